@@ -1,0 +1,1 @@
+//! Kubernetes access: watches that feed the snapshot, reads and writes.

@@ -1,0 +1,1 @@
+//! Layers, the cluster snapshot and the forecast.

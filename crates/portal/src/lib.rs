@@ -1,0 +1,1 @@
+//! Use cases: what a caller may do, doing it, and recording it.

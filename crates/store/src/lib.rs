@@ -1,0 +1,1 @@
+//! The database: what Kubernetes does not keep.

@@ -1,0 +1,1 @@
+//! Manifests, workload kinds, templates and policies.
