@@ -1,1 +1,19 @@
-//! Plain types that cross the wire.
+//! Plain types that cross the wire, and the rules that belong to them alone.
+//!
+//! The browser half links this crate, so it must not know Kubernetes clients, async or I/O.
+
+pub mod forecast;
+pub mod forms;
+pub mod history;
+pub mod layers;
+pub mod names;
+pub mod problem;
+pub mod quantity;
+pub mod resources;
+pub mod taints;
+pub mod template;
+pub mod views;
+pub mod words;
+
+/// Labels, annotations or a node selector.
+pub type StringMap = std::collections::BTreeMap<String, String>;

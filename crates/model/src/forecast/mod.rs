@@ -1,0 +1,138 @@
+//! Where a workload's pods would land, and why. `docs/api.md` describes the JSON.
+
+mod cause;
+mod finding;
+mod nodes;
+
+use std::{fmt, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+
+pub use self::{
+    cause::{Cause, Filter},
+    finding::{Code, Finding},
+    nodes::Nodes,
+};
+use crate::layers::{Conflict, Resolved};
+
+/// From best to worst, so the verdict on a whole is the greatest of its parts'.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Verdict {
+    /// Every pod has a place now.
+    Fits,
+    /// The pods fit once a node pool grows.
+    Scales,
+    /// It could run, but the room or quota is in use now.
+    Waits,
+    /// It would not fit even on an empty cluster.
+    Unschedulable,
+    /// The API server would refuse it or its pods.
+    Rejected,
+    /// Layers disagree, or one is malformed.
+    Conflict,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Forecast {
+    pub kind: String,
+    pub name: String,
+    pub namespace: String,
+    pub verdict: Verdict,
+    /// The verdict as a headline: "5 of 7 pods would start now".
+    pub summary: String,
+    /// The main pod set comes first.
+    pub pod_sets: Vec<PodSetForecast>,
+    pub conflicts: Vec<Conflict>,
+    pub errors: Vec<Finding>,
+    pub warnings: Vec<Finding>,
+    pub suggestions: Vec<Suggestion>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PodSetForecast {
+    pub name: String,
+    pub verdict: Verdict,
+    pub count: u32,
+    /// How many of `count` fit beside the other sets.
+    pub placed: u32,
+    /// Why the rest do not, in one sentence.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shortage: Option<String>,
+    /// The nodes that would take one pod of this set now.
+    pub feasible: Nodes,
+    /// The nodes that would take one if other workloads left.
+    pub busy: Nodes,
+    /// Every reason for every other node, in the scheduler's order.
+    pub refused: Vec<Refusal>,
+    /// One way to place the pods. The scheduler may pick other feasible nodes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub landing: Vec<Landing>,
+    #[serde(flatten)]
+    pub resolved: Resolved,
+}
+
+/// One reason, and the nodes that it rules out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Refusal {
+    pub filter: Filter,
+    /// `cause` in words.
+    pub reason: String,
+    pub cause: Cause,
+    pub nodes: Nodes,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Landing {
+    pub node: Arc<str>,
+    pub pods: u32,
+}
+
+/// A change that was forecast, with the verdict that it got.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Suggestion {
+    pub message: String,
+    pub verdict: Verdict,
+}
+
+impl Verdict {
+    /// Whether the pods would start without anything else having to end.
+    pub fn starts(self) -> bool {
+        self <= Self::Scales
+    }
+
+    /// Whether no confirmation can make a submission go through.
+    pub fn blocks(self) -> bool {
+        self >= Self::Rejected
+    }
+}
+
+impl Forecast {
+    /// Every sentence that says why the verdict is not better.
+    pub fn causes(&self) -> impl Iterator<Item = String> {
+        let conflicts = self.conflicts.iter().map(Conflict::to_string);
+        let errors = self.errors.iter().map(|error| error.message.clone());
+        conflicts.chain(errors).chain(self.pod_sets.iter().filter_map(|set| set.shortage.clone()))
+    }
+}
+
+impl Refusal {
+    pub fn new(cause: Cause, nodes: Nodes) -> Self {
+        Self { filter: cause.filter(), reason: cause.to_string(), cause, nodes }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Fits => "fits",
+            Self::Scales => "scales",
+            Self::Waits => "waits",
+            Self::Unschedulable => "unschedulable",
+            Self::Rejected => "rejected",
+            Self::Conflict => "conflict",
+        })
+    }
+}

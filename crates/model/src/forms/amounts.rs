@@ -1,0 +1,39 @@
+//! Numbers as people type them into a form.
+
+use crate::{names::require, quantity::Quantity};
+
+/// Kubernetes and KubeRay keep counts in 32-bit signed integers.
+const LARGEST_COUNT: u32 = i32::MAX.unsigned_abs();
+
+pub fn parse_count(text: &str) -> Result<u32, String> {
+    let count = text.trim().parse::<u64>().map_err(|_| "Enter a whole number, 0 or more.")?;
+    u32::try_from(count).ok().filter(|count| *count <= LARGEST_COUNT).ok_or_else(|| "That is too many.".to_owned())
+}
+
+pub(super) fn parse_cpu(text: &str) -> Result<Quantity, String> {
+    let cpu: Quantity = text.parse().map_err(|_| "Enter cores, like 2, 0.5 or 500m.")?;
+    require(cpu >= Quantity::millis(1), "Enter at least 1m, a thousandth of a core.")?;
+    require(cpu <= Quantity::units(LARGEST_COUNT.into()), "That is too many.")?;
+    Ok(cpu.as_stored())
+}
+
+/// A bare number means GiB, as it does in KubeRay's templates. `4 GiB` and `4GB` are understood too.
+pub(super) fn parse_memory(text: &str) -> Result<Quantity, String> {
+    let text = text.replace(' ', "");
+    let is_bare = text.ends_with(|c: char| c.is_ascii_digit());
+    let quantity = match text.strip_suffix("iB") {
+        _ if is_bare => format!("{text}Gi"),
+        Some(stem) => format!("{stem}i"),
+        None => text.strip_suffix('B').filter(|stem| stem.ends_with(['M', 'G', 'T'])).unwrap_or(&text).to_owned(),
+    };
+    let memory: Quantity = quantity.parse().map_err(|_| "Enter GiB, like 4 or 1.5, or a size like 512Mi.")?;
+    require(!text.ends_with('m'), "A lowercase m means thousandths of a byte. For mebibytes write Mi.")?;
+    require(memory >= Quantity::mebibytes(1), "Enter at least 1Mi.")?;
+    require(memory <= Quantity::mebibytes(LARGEST_COUNT), "That is too much. A bare number means GiB.")?;
+    Ok(if memory.is_whole() { memory } else { Quantity::mebibytes(whole_mebibytes(memory)) })
+}
+
+/// `0.1` GiB is no whole number of bytes, and Kubernetes warns about those.
+fn whole_mebibytes(memory: Quantity) -> u32 {
+    u32::try_from(memory.to_units().unsigned_abs().div_ceil(1 << 20)).unwrap_or(LARGEST_COUNT)
+}

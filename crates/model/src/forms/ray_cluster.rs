@@ -1,0 +1,111 @@
+use serde::{Deserialize, Serialize};
+
+use super::amounts::parse_count;
+use crate::{
+    names::{self, require},
+    problem::FieldErrors,
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RayClusterForm {
+    pub name: String,
+    pub image: String,
+    pub head_template: String,
+    pub autoscaling: bool,
+    pub workers: Vec<WorkerGroupForm>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct WorkerGroupForm {
+    pub name: String,
+    pub template: String,
+    pub replicas: String,
+    /// Read only with autoscaling. Blank means 0.
+    pub min_replicas: String,
+    /// Read only with autoscaling. Blank means `replicas`.
+    pub max_replicas: String,
+}
+
+/// A [`RayClusterForm`] without mistakes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RayCluster {
+    pub name: String,
+    pub image: String,
+    pub head_template: String,
+    pub autoscaling: bool,
+    pub workers: Vec<WorkerGroup>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WorkerGroup {
+    pub name: String,
+    pub template: String,
+    pub replicas: u32,
+    /// The autoscaler's least and most.
+    pub bounds: Option<(u32, u32)>,
+}
+
+impl RayCluster {
+    /// The KubeRay operator ignores a cluster with a longer name.
+    pub const LONGEST_NAME: usize = 53;
+    /// The name of the head's pod set.
+    pub const HEAD: &str = "head";
+}
+
+impl RayClusterForm {
+    /// The form as a newcomer first sees it, with every group on `template`.
+    pub fn starter(template: &str) -> Self {
+        let mut form =
+            Self { image: "rayproject/ray:2.46.0".to_owned(), head_template: template.to_owned(), ..Self::default() };
+        form.add_worker_group();
+        form
+    }
+
+    pub fn add_worker_group(&mut self) {
+        let mut names = std::iter::once("workers".to_owned()).chain((2..).map(|number| format!("workers-{number}")));
+        let name = names.find(|name| self.workers.iter().all(|group| group.name != *name)).unwrap_or_default();
+        let template = self.head_template.clone();
+        self.workers.push(WorkerGroupForm { name, template, replicas: "1".to_owned(), ..WorkerGroupForm::default() });
+    }
+
+    pub fn parse(&self) -> Result<RayCluster, FieldErrors> {
+        let mut errors = FieldErrors::default();
+        let (name, image) = (self.name.trim().to_owned(), self.image.trim().to_owned());
+        errors.note("name", names::service_name(&name, RayCluster::LONGEST_NAME));
+        let is_image = !image.is_empty() && !image.contains(char::is_whitespace);
+        errors.note("image", require(is_image, "Enter an image, like rayproject/ray:2.46.0."));
+        errors.note("head_template", require(!self.head_template.is_empty(), "Choose a template."));
+
+        let mut workers: Vec<WorkerGroup> = Vec::new();
+        for (row, form) in self.workers.iter().enumerate() {
+            let field = |name: &str| format!("workers[{row}][{name}]");
+            let group = form.read(self.autoscaling, field, &mut errors);
+            let is_taken = group.name == RayCluster::HEAD || workers.iter().any(|other| other.name == group.name);
+            errors.note(field("name"), require(!is_taken, "Another group has this name."));
+            workers.push(group);
+        }
+        let head_template = self.head_template.clone();
+        errors.into_result(RayCluster { name, image, head_template, autoscaling: self.autoscaling, workers })
+    }
+}
+
+impl WorkerGroupForm {
+    fn read(&self, autoscaling: bool, field: impl Fn(&str) -> String, errors: &mut FieldErrors) -> WorkerGroup {
+        let name = self.name.trim().to_owned();
+        errors.note(field("name"), names::dns_label(&name, 63));
+        errors.note(field("template"), require(!self.template.is_empty(), "Choose a template."));
+        let replicas = errors.note(field("replicas"), parse_count(&self.replicas));
+        let bounds = replicas.filter(|_| autoscaling).and_then(|replicas| {
+            let count_or = |text: &str, blank| if text.trim().is_empty() { Ok(blank) } else { parse_count(text) };
+            let least = count_or(&self.min_replicas, 0).and_then(|least| {
+                require(least <= replicas, "The minimum cannot be above the replicas.").map(|()| least)
+            });
+            let most = count_or(&self.max_replicas, replicas)
+                .and_then(|most| require(most >= replicas, "The maximum cannot be below the replicas.").map(|()| most));
+            errors.note(field("min_replicas"), least).zip(errors.note(field("max_replicas"), most))
+        });
+        WorkerGroup { name, template: self.template.clone(), replicas: replicas.unwrap_or_default(), bounds }
+    }
+}

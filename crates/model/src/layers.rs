@@ -1,0 +1,125 @@
+//! What the layers gave a pod set, and who gave it.
+
+use std::{collections::BTreeMap, fmt};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{quantity::Quantity, taints::Toleration, words};
+
+/// The layers, in the order in which they are applied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Layer {
+    Workload,
+    Template,
+    Namespace,
+    Check,
+    Default,
+    /// Not Berth's: what the workload's operator adds to its pods. It is shown and never written.
+    Operator,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Source {
+    pub layer: Layer,
+    pub name: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sourced<T> {
+    pub value: T,
+    pub from: Source,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Field {
+    NodeSelector,
+    Tolerations,
+    Resources,
+    Labels,
+    Annotations,
+    Env,
+}
+
+/// The sum of the layers for one pod set.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Resolved {
+    pub node_selector: BTreeMap<String, Sourced<String>>,
+    pub tolerations: Vec<Sourced<Toleration>>,
+    /// The requests of the first container.
+    pub resources: BTreeMap<String, Sourced<Quantity>>,
+    pub labels: BTreeMap<String, Sourced<String>>,
+    pub annotations: BTreeMap<String, Sourced<String>>,
+    /// The variables that Berth or the operator sets, by `container/NAME`. Users' own are never shown.
+    pub env: BTreeMap<String, Sourced<String>>,
+}
+
+/// One key that layers give different values.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Conflict {
+    pub pod_set: String,
+    pub field: Field,
+    pub key: String,
+    pub values: Vec<Sourced<String>>,
+}
+
+impl Source {
+    pub fn new(layer: Layer, name: impl Into<String>) -> Self {
+        Self { layer, name: name.into() }
+    }
+
+    /// Berth's own defaults.
+    pub fn berth() -> Self {
+        Self::new(Layer::Default, "berth")
+    }
+
+    pub fn gives<T>(&self, value: T) -> Sourced<T> {
+        Sourced { value, from: self.clone() }
+    }
+}
+
+impl fmt::Display for Layer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Workload => "workload",
+            Self::Template => "template",
+            Self::Namespace => "namespace",
+            Self::Check => "check",
+            Self::Default => "default",
+            Self::Operator => "operator",
+        })
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.layer {
+            Layer::Default => f.write_str("Berth's default"),
+            Layer::Workload => f.write_str("the manifest"),
+            layer => write!(f, "{layer} {}", self.name),
+        }
+    }
+}
+
+impl fmt::Display for Field {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::NodeSelector => "node selector",
+            Self::Tolerations => "toleration",
+            Self::Resources => "resource",
+            Self::Labels => "label",
+            Self::Annotations => "annotation",
+            Self::Env => "variable",
+        })
+    }
+}
+
+impl fmt::Display for Conflict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let values = self.values.iter().map(|Sourced { value, from }| format!("{value:?} in {from}"));
+        write!(f, "For {}, the {} {} is {}.", self.pod_set, self.field, self.key, words::list(values, usize::MAX))
+    }
+}

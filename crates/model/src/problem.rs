@@ -1,0 +1,146 @@
+//! Why a request could not be carried out, as every entry point tells it.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::forecast::{Forecast, Verdict};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[serde(tag = "problem", content = "detail", rename_all = "camelCase")]
+pub enum Problem {
+    #[error("{0}")]
+    Invalid(FieldErrors),
+    /// The forecast stands in the way of a submission.
+    #[error("{}. {}", .0.summary, .0.causes().collect::<Vec<_>>().join(" "))]
+    Refused(Box<Forecast>),
+    /// The API server turned the request down; this is its message.
+    #[error("{0}")]
+    Rejected(String),
+    #[error("{0} does not exist.")]
+    NotFound(String),
+    #[error("{0} already exists.")]
+    AlreadyExists(String),
+    #[error("{0} was changed by someone else in the meantime.")]
+    Changed(String),
+    /// Kubernetes denied a permission; this is its message.
+    #[error("{0}")]
+    Forbidden(String),
+    /// The cluster has no definition for this kind.
+    #[error("This cluster does not know the kind {0}.")]
+    NotInstalled(String),
+    #[error("The cluster cannot be reached: {0}")]
+    Unreachable(String),
+    #[error("Berth is still reading the cluster.")]
+    Loading,
+    #[error("{0}")]
+    Internal(String),
+}
+
+/// What is wrong with one field. `field` is a path such as `workers[0][replicas]`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FieldError {
+    pub field: String,
+    pub message: String,
+}
+
+/// Every mistake in one form or request, so that all are reported at once.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FieldErrors(Vec<FieldError>);
+
+impl Problem {
+    pub fn at(field: impl Into<String>, message: impl fmt::Display) -> Self {
+        let mut errors = FieldErrors::default();
+        errors.add(field, message);
+        Self::Invalid(errors)
+    }
+
+    pub fn title(&self) -> &'static str {
+        match self {
+            Self::Invalid(_) => "Something needs correcting",
+            Self::Refused(_) => "Nothing was launched",
+            Self::Rejected(_) => "Kubernetes turned this down",
+            Self::NotFound(_) => "Not found",
+            Self::AlreadyExists(_) => "That name is taken",
+            Self::Changed(_) => "Someone else changed this",
+            Self::Forbidden(_) => "Not allowed",
+            Self::NotInstalled(_) => "Not installed",
+            Self::Unreachable(_) => "The cluster cannot be reached",
+            Self::Loading => "Reading the cluster",
+            Self::Internal(_) => "Something went wrong in Berth",
+        }
+    }
+
+    pub fn next_step(&self) -> &'static str {
+        match self {
+            Self::Refused(forecast) if forecast.verdict == Verdict::Unschedulable => {
+                "Change the workload, or confirm that it should be submitted and stay pending."
+            }
+            Self::Invalid(_) | Self::Refused(_) | Self::Rejected(_) => "Correct it and try again. Nothing was written.",
+            Self::NotFound(_) => "Check the name and the namespace.",
+            Self::AlreadyExists(_) => "Choose another name.",
+            Self::Changed(_) => "Look at the current version, then make your change again.",
+            Self::Forbidden(_) => "Ask a cluster admin for a role with this permission, or choose another namespace.",
+            Self::NotInstalled(kind) if kind.starts_with("Ray") => {
+                "Install the KubeRay operator, which brings the definitions of Ray's kinds. Berth needs no restart."
+            }
+            Self::NotInstalled(_) => "Install the operator that defines this kind. Berth needs no restart.",
+            Self::Unreachable(_) => "Check that `kubectl get nodes` works with Berth's kubeconfig. Berth keeps trying.",
+            Self::Loading => "Try again in a moment.",
+            Self::Internal(_) => "Try again. Berth's log has the details.",
+        }
+    }
+
+    pub fn http_status(&self) -> u16 {
+        match self {
+            Self::Invalid(_) | Self::Refused(_) | Self::Rejected(_) => 400,
+            Self::Forbidden(_) => 403,
+            Self::NotFound(_) => 404,
+            Self::AlreadyExists(_) | Self::Changed(_) => 409,
+            Self::Internal(_) => 500,
+            Self::NotInstalled(_) => 501,
+            Self::Unreachable(_) | Self::Loading => 503,
+        }
+    }
+}
+
+impl From<FieldErrors> for Problem {
+    fn from(errors: FieldErrors) -> Self {
+        Self::Invalid(errors)
+    }
+}
+
+impl FieldErrors {
+    pub fn add(&mut self, field: impl Into<String>, message: impl fmt::Display) {
+        self.0.push(FieldError { field: field.into(), message: message.to_string() });
+    }
+
+    /// Passes a good value on, and notes a bad one under `field`.
+    pub fn note<T>(&mut self, field: impl Into<String>, checked: Result<T, impl fmt::Display>) -> Option<T> {
+        checked.map_err(|message| self.add(field, message)).ok()
+    }
+
+    /// `value`, if nothing was noted.
+    pub fn into_result<T>(self, value: T) -> Result<T, Self> {
+        if self.is_empty() { Ok(value) } else { Err(self) }
+    }
+
+    pub fn message_for(&self, field: &str) -> Option<&str> {
+        self.iter().find(|error| error.field == field).map(|error| error.message.as_str())
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &FieldError> {
+        self.0.iter()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl fmt::Display for FieldErrors {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines: Vec<_> = self.iter().map(|FieldError { field, message }| format!("{field}: {message}")).collect();
+        f.write_str(&lines.join("\n"))
+    }
+}

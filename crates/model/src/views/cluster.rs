@@ -1,0 +1,34 @@
+use serde::{Deserialize, Serialize};
+
+use crate::taints::Taint;
+
+/// What the frame around every page shows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ClusterInfo {
+    pub namespaces: Vec<String>,
+    /// Whether the nodes are a sandbox's simulated ones.
+    pub simulated: bool,
+    /// Why what Berth knows of the cluster may be out of date.
+    pub stale: Option<String>,
+}
+
+/// What the cluster's nodes really have, for forms to offer.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct NodeChoices {
+    pub labels: Vec<LabelChoice>,
+    pub taints: Vec<TaintChoice>,
+    pub extended_resources: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LabelChoice {
+    pub key: String,
+    /// The most common values, each with its number of nodes.
+    pub values: Vec<(String, usize)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TaintChoice {
+    pub taint: Taint,
+    pub nodes: usize,
+}
