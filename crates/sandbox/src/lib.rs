@@ -1,1 +1,91 @@
-//! A real local control plane with simulated nodes.
+//! A real local Kubernetes control plane with simulated nodes: Berth's demo, and the fixture of its tests.
+//!
+//! - `control_plane` runs the real etcd, API server, scheduler and controller manager.
+//! - `stand_ins` simulates what a control plane lacks: kubelets and the Ray operator.
+//! - `sample` is the fleet, and what runs on it at first.
+//! - `dir` is where all of it keeps its state.
+
+mod control_plane;
+mod dir;
+mod error;
+mod objects;
+mod sample;
+mod stand_ins;
+mod wait;
+
+use std::path::{Path, PathBuf};
+
+use control_plane::{ControlPlane, Program};
+use dir::Dir;
+pub use error::Error;
+use error::Result;
+use stand_ins::StandIns;
+
+/// What a sandbox has besides its control plane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Contents {
+    /// All of [`Empty`](Self::Empty), and a sample of nodes, namespaces, templates and running pods.
+    Sample,
+    /// The sandbox's own Ray CRDs, and the simulated kubelet and Ray operator. No nodes.
+    Empty,
+    /// Nothing: no CRDs and no stand-ins.
+    Bare,
+}
+
+/// A running sandbox. Its programs end when it is dropped, and when this process ends in any way.
+///
+/// The client and the stand-ins run on the Tokio runtime that started the sandbox, and stop with it.
+pub struct Sandbox {
+    // Dropped in this order, so that the directory stays locked until the programs are told to end.
+    stand_ins: StandIns,
+    control_plane: ControlPlane,
+    dir: Dir,
+}
+
+impl Sandbox {
+    /// Starts a sandbox that keeps its state in `dir`, and returns when it is ready for pods.
+    ///
+    /// A directory that was used before is taken up as it was left. The sample is loaded only once.
+    pub async fn start(dir: &Path, contents: Contents) -> Result<Self> {
+        let dir = Dir::open(dir)?;
+        let mut control_plane = ControlPlane::start(&dir).await?;
+        let client = control_plane.client();
+
+        let mut stand_ins = StandIns::default();
+        if contents != Contents::Bare {
+            // The garbage collector looks for new kinds when it starts, and then only every 30 s.
+            control_plane.supervise(stand_ins::install_crds(&client)).await?;
+            stand_ins.start(&client);
+        }
+        control_plane.run(Program::Scheduler, &dir)?;
+        control_plane.run(Program::ControllerManager, &dir)?;
+        control_plane.supervise(wait::for_service_account(&client, "default")).await?;
+
+        if contents == Contents::Sample && !dir.has_sample() {
+            control_plane.supervise(sample::load(&client)).await?;
+            dir.remember_sample()?;
+        }
+        Ok(Self { stand_ins, control_plane, dir })
+    }
+
+    /// The kubeconfig of the cluster's administrator. Its port and credentials are new at every start.
+    pub fn kubeconfig(&self) -> PathBuf {
+        self.dir.kubeconfig()
+    }
+
+    /// A client that acts as the cluster's administrator.
+    pub fn client(&self) -> kube::Client {
+        self.control_plane.client()
+    }
+
+    /// Resolves if one of the control plane's programs ends. Cancel safe.
+    pub async fn failed(&mut self) -> Error {
+        self.control_plane.failed().await
+    }
+
+    /// Ends the programs, and waits until they are gone.
+    pub async fn stop(mut self) {
+        self.stand_ins.stop().await;
+        self.control_plane.stop().await;
+    }
+}

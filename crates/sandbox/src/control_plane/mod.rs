@@ -1,0 +1,94 @@
+//! The real etcd, API server, scheduler and controller manager, as child processes.
+
+mod access;
+mod process;
+mod program;
+
+use std::{
+    env,
+    net::{Ipv4Addr, TcpListener},
+};
+
+use futures::{FutureExt, future};
+use kube::Client;
+use process::Process;
+pub use program::Program;
+
+use crate::{Error, Result, dir::Dir, wait};
+
+pub struct ControlPlane {
+    processes: Vec<Process>,
+    client: Client,
+    port: u16,
+}
+
+impl ControlPlane {
+    /// Starts etcd and the API server, writes the kubeconfig, and returns when requests are served.
+    pub async fn start(dir: &Dir) -> Result<Self> {
+        Program::require_all(&env::var_os("PATH").unwrap_or_default())?;
+        let port = free_port()?;
+        let token = access::renew(dir)?;
+        let mut processes = vec![spawn(Program::Etcd, dir, port)?, spawn(Program::ApiServer, dir, port)?];
+        let client = supervise(&mut processes, connect(dir, port, &token)).await?;
+        Ok(Self { processes, client, port })
+    }
+
+    /// Starts one more program.
+    pub fn run(&mut self, program: Program, dir: &Dir) -> Result<()> {
+        self.processes.push(spawn(program, dir, self.port)?);
+        Ok(())
+    }
+
+    pub fn client(&self) -> Client {
+        self.client.clone()
+    }
+
+    /// Does `work`, unless a program ends first.
+    pub async fn supervise<T>(&mut self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        supervise(&mut self.processes, work).await
+    }
+
+    pub async fn failed(&mut self) -> Error {
+        first_exit(&mut self.processes).await
+    }
+
+    pub async fn stop(&mut self) {
+        future::join_all(self.processes.drain(..).map(Process::stop)).await;
+    }
+}
+
+fn spawn(program: Program, dir: &Dir, port: u16) -> Result<Process> {
+    let name = program.name();
+    tracing::info!("Starting {name}");
+    program.clean_up(&dir.control_plane());
+    Process::spawn(name, program.arguments(port), &dir.control_plane(), dir.logs().join(format!("{name}.log")))
+}
+
+async fn connect(dir: &Dir, port: u16, token: &str) -> Result<Client> {
+    access::write_kubeconfig(dir, port, token).await?;
+    let client = access::client(dir).await?;
+    wait::until("the API server", || async {
+        let mut request = http::Request::new(Vec::new());
+        *request.uri_mut() = http::Uri::from_static("/readyz");
+        client.request_text(request).await.is_ok()
+    })
+    .await?;
+    Ok(client)
+}
+
+async fn supervise<T>(processes: &mut [Process], work: impl Future<Output = Result<T>>) -> Result<T> {
+    tokio::select! {
+        biased;
+        error = first_exit(processes) => Err(error),
+        result = work => result,
+    }
+}
+
+async fn first_exit(processes: &mut [Process]) -> Error {
+    future::select_all(processes.iter_mut().map(|process| process.exited().boxed())).await.0
+}
+
+fn free_port() -> Result<u16> {
+    let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|listener| listener.local_addr());
+    Ok(address.map_err(Error::io("find a free port"))?.port())
+}

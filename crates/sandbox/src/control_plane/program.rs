@@ -1,0 +1,122 @@
+//! The four programs, and how each is configured.
+
+use std::{env, ffi::OsStr, fs, os::unix::fs::PermissionsExt, path::Path};
+
+use super::access::{CERTIFICATE, CERTIFICATES, KEY, TOKENS};
+use crate::{Error, Result};
+
+// Sockets keep other users out of etcd, which has no authentication. Their paths are relative, since one may
+// not be longer than 107 bytes, and look like `host:port`, since etcd accepts nothing else.
+const ETCD_CLIENTS: &str = "unix://etcd-clients:0";
+const ETCD_PEERS: &str = "unix://etcd-peers:0";
+
+#[derive(Clone, Copy, Debug)]
+pub enum Program {
+    Etcd,
+    ApiServer,
+    Scheduler,
+    ControllerManager,
+}
+
+impl Program {
+    const ALL: [Self; 4] = [Self::Etcd, Self::ApiServer, Self::Scheduler, Self::ControllerManager];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Etcd => "etcd",
+            Self::ApiServer => "kube-apiserver",
+            Self::Scheduler => "kube-scheduler",
+            Self::ControllerManager => "kube-controller-manager",
+        }
+    }
+
+    /// Names every program that `search_path` lacks, before any is started.
+    pub fn require_all(search_path: &OsStr) -> Result<()> {
+        let is_found = |name| env::split_paths(search_path).any(|folder| is_executable(&folder.join(name)));
+        let missing: Vec<_> = Self::ALL.into_iter().map(Self::name).filter(|&name| !is_found(name)).collect();
+        if missing.is_empty() { Ok(()) } else { Err(Error::MissingPrograms(missing)) }
+    }
+
+    /// Removes what a killed run of this program left in the way of the next.
+    pub fn clean_up(self, working_dir: &Path) {
+        if let Self::Etcd = self {
+            for url in [ETCD_CLIENTS, ETCD_PEERS] {
+                // If a socket stays, etcd says so in its log.
+                let _ = fs::remove_file(working_dir.join(url.trim_start_matches("unix://")));
+            }
+        }
+    }
+
+    /// The arguments for a control plane whose API server is on `port`. Paths are relative to the working directory.
+    pub fn arguments(self, port: u16) -> Vec<String> {
+        match self {
+            Self::Etcd => flags(&[
+                ("data-dir", "etcd"),
+                ("logger", "zap"),
+                ("listen-client-urls", ETCD_CLIENTS),
+                ("advertise-client-urls", ETCD_CLIENTS),
+                ("listen-peer-urls", ETCD_PEERS),
+                ("initial-advertise-peer-urls", ETCD_PEERS),
+                ("initial-cluster", &format!("default={ETCD_PEERS}")),
+            ]),
+            Self::ApiServer => flags(&[
+                ("etcd-servers", ETCD_CLIENTS),
+                ("bind-address", "127.0.0.1"),
+                ("advertise-address", "127.0.0.1"),
+                ("secure-port", &port.to_string()),
+                ("cert-dir", CERTIFICATES),
+                ("token-auth-file", TOKENS),
+                ("authorization-mode", "RBAC"),
+                ("service-account-issuer", "https://kubernetes.default.svc"),
+                ("service-account-key-file", KEY),
+                ("service-account-signing-key-file", KEY),
+                ("service-cluster-ip-range", "10.96.0.0/16"),
+                // An endpoint may not be a loopback address.
+                ("endpoint-reconciler-type", "none"),
+                // It would taint every new node as not ready, and nothing would take that back.
+                ("disable-admission-plugins", "TaintNodesByCondition"),
+            ]),
+            Self::Scheduler => flags(&CLIENT),
+            Self::ControllerManager => [
+                flags(&CLIENT),
+                flags(&[
+                    ("service-account-private-key-file", KEY),
+                    ("root-ca-file", CERTIFICATE),
+                    // It would evict the pods of nodes that send no heartbeat.
+                    ("controllers", "*,-node-lifecycle-controller"),
+                    // The default is a folder under /usr, which it would create.
+                    ("flex-volume-plugin-dir", "volume-plugins"),
+                ]),
+            ]
+            .concat(),
+        }
+    }
+}
+
+/// For a program that is the only one of its kind, and only talks to the API server.
+const CLIENT: [(&str, &str); 3] = [("kubeconfig", "../kubeconfig"), ("leader-elect", "false"), ("secure-port", "0")];
+
+fn flags(flags: &[(&str, &str)]) -> Vec<String> {
+    flags.iter().map(|(name, value)| format!("--{name}={value}")).collect()
+}
+
+fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::fs::symlink;
+
+    use super::*;
+
+    #[test]
+    fn every_missing_program_is_named_with_how_to_get_it() {
+        let folder = tempfile::tempdir().unwrap();
+        symlink("/bin/sh", folder.path().join("kube-apiserver")).unwrap();
+        fs::write(folder.path().join("etcd"), "not executable").unwrap();
+        let message = Program::require_all(folder.path().as_os_str()).unwrap_err().to_string();
+        assert!(message.contains("PATH: etcd, kube-scheduler, kube-controller-manager."), "{message}");
+        assert!(message.contains("scripts/sandbox"), "{message}");
+    }
+}

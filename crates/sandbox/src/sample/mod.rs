@@ -1,0 +1,114 @@
+//! The sample fleet and what runs on it, as `sample.yaml` describes them.
+
+mod fleet;
+mod tenants;
+
+use std::{collections::BTreeMap, fmt::Debug};
+
+use fleet::Pool;
+use futures::future::try_join_all;
+use k8s_openapi::{
+    NamespaceResourceScope,
+    api::core::v1::{ConfigMap, Namespace, Node, Pod, ResourceQuota},
+};
+use kube::{Api, Client, Resource, api::ListParams};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::Value;
+use tenants::{App, Shape, Tenant};
+
+use crate::{
+    Error, Result,
+    objects::{SIMULATED, create_if_absent},
+    wait,
+};
+
+type Labels = BTreeMap<String, String>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Sample {
+    pools: Vec<Pool>,
+    templates: BTreeMap<String, Shape>,
+    namespaces: Vec<Tenant>,
+    apps: Vec<App>,
+}
+
+impl Sample {
+    fn read() -> Result<Self> {
+        serde_saphyr::from_str(include_str!("sample.yaml")).map_err(|error| Error::Sample(Box::new(error)))
+    }
+}
+
+/// Creates what is missing of the sample, and returns when its pods are Running.
+pub async fn load(client: &Client) -> Result<()> {
+    tracing::info!("Loading the sample of simulated nodes and pods");
+    let sample = Sample::read()?;
+    let version = client.apiserver_version().await?.git_version;
+    let nodes = sample.pools.iter().flat_map(|pool| pool.nodes(&version));
+    try_join_all(nodes.map(|node| create_if_absent(Api::<Node>::all(client.clone()), node))).await?;
+    try_join_all(sample.namespaces.iter().map(|tenant| load_tenant(client, &sample, tenant))).await?;
+
+    let pods = Api::<Pod>::all(client.clone());
+    let pending = ListParams::default().labels(SIMULATED).fields("status.phase=Pending,spec.nodeName!=");
+    wait::until("the sample's pods", || async { pods.list(&pending).await.is_ok_and(|pods| pods.items.is_empty()) })
+        .await
+}
+
+async fn load_tenant(client: &Client, sample: &Sample, tenant: &Tenant) -> Result<()> {
+    let namespace = tenant.name.as_str();
+    create_if_absent(Api::<Namespace>::all(client.clone()), tenant.namespace()).await?;
+    let templates = sample.templates.iter().map(|(name, shape)| shape.template(name, namespace)).collect();
+    create_all::<ConfigMap>(client, namespace, templates).await?;
+
+    wait::for_service_account(client, namespace).await?;
+    let pods = sample.apps.iter().filter(|app| app.namespace == namespace).flat_map(App::pods).collect();
+    create_all::<Pod>(client, namespace, pods).await?;
+
+    let Some(quota) = tenant.quota() else { return Ok(()) };
+    create_all::<ResourceQuota>(client, namespace, vec![quota]).await?;
+    // Until its usage is counted, a quota either refuses every pod or is not applied.
+    let quotas = Api::<ResourceQuota>::namespaced(client.clone(), namespace);
+    wait::until("the sample's quota", || async {
+        quotas.get(tenants::QUOTA).await.is_ok_and(|quota| quota.status.is_some_and(|status| status.used.is_some()))
+    })
+    .await
+}
+
+async fn create_all<K>(client: &Client, namespace: &str, manifests: Vec<Value>) -> Result<()>
+where
+    K: Resource<Scope = NamespaceResourceScope, DynamicType = ()> + Clone + Debug + DeserializeOwned + Serialize,
+{
+    let api = Api::<K>::namespaced(client.clone(), namespace);
+    try_join_all(manifests.into_iter().map(|manifest| create_if_absent(api.clone(), manifest))).await?;
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{fleet::Size, *};
+
+    /// The sample's pods name their nodes, so no scheduler checks this.
+    #[test]
+    fn every_sample_pod_is_on_a_node_that_matches_and_has_room() {
+        let sample = Sample::read().unwrap();
+        let mut free = BTreeMap::new();
+        for pool in &sample.pools {
+            for node in pool.nodes("v1.34.0") {
+                free.insert(node["metadata"]["name"].as_str().unwrap().to_owned(), (node, pool.size));
+            }
+        }
+        for app in &sample.apps {
+            let tenant = sample.namespaces.iter().find(|tenant| tenant.name == app.namespace).unwrap();
+            for (name, &count) in &app.nodes {
+                let (node, room) = free.get_mut(name).unwrap();
+                for (key, value) in app.shape.node_selector.iter().chain(&tenant.node_selector) {
+                    assert_eq!(node["metadata"]["labels"][key], *value, "{name}");
+                }
+                let take = |room: u32, each: u32| room.checked_sub(each * count).expect(name);
+                let Size { cpu, memory, gpu } = app.shape.size;
+                *room = Size { cpu: take(room.cpu, cpu), memory: take(room.memory, memory), gpu: take(room.gpu, gpu) };
+            }
+        }
+        assert_eq!(["a100-1", "a100-2", "a100-3", "a100-4"].map(|name| free[name].1.gpu), [3, 1, 0, 0]);
+    }
+}

@@ -1,0 +1,93 @@
+# A pool's nodes are named POOL-1, POOL-2, … and take its zones in turn. Memory is in GiB.
+pools:
+  - name: general
+    count: 7
+    named: [ray-test-worker2]
+    cordoned: [general-7]
+    zones: [eu-west-a, eu-west-b, us-east-a]
+    size: {cpu: 32, memory: 128}
+  - name: high-memory
+    count: 2
+    zones: [us-east-a]
+    size: {cpu: 64, memory: 512}
+  - name: a100
+    count: 4
+    zones: [eu-west-a, eu-west-b]
+    size: {cpu: 48, memory: 384, gpu: 4}
+    labels: {nvidia.com/gpu.product: NVIDIA-A100-SXM4-80GB}
+    taints:
+      - &gpu-taint {key: nvidia.com/gpu, value: present, effect: NoSchedule}
+  - name: l4-spot
+    count: 4
+    zones: [eu-west-a, eu-west-b]
+    size: {cpu: 48, memory: 192, gpu: 4}
+    labels: {nvidia.com/gpu.product: NVIDIA-L4, capacity-type: spot}
+    taints:
+      - *gpu-taint
+      - {key: spot, value: "true", effect: NoSchedule}
+  - name: arm64
+    count: 2
+    zones: [eu-west-b, us-east-a]
+    size: {cpu: 16, memory: 64}
+    labels: {kubernetes.io/arch: arm64}
+  - name: windows
+    count: 2
+    zones: [eu-west-a, us-east-a]
+    size: {cpu: 16, memory: 64}
+    labels: {kubernetes.io/os: windows}
+
+# Every namespace gets every template.
+templates:
+  small: &small
+    size: {cpu: 2, memory: 4}
+  a100: &a100
+    size: {cpu: 8, memory: 64, gpu: 1}
+    nodeSelector: {pool: a100}
+    tolerations:
+      - &gpu {key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}
+  l4-spot: &l4-spot
+    size: {cpu: 6, memory: 24, gpu: 1}
+    nodeSelector: {pool: l4-spot}
+    tolerations:
+      - *gpu
+      - &spot {key: spot, operator: Equal, value: "true", effect: NoSchedule}
+  high-memory: &high-memory
+    size: {cpu: 16, memory: 256}
+    nodeSelector: {pool: high-memory, topology.kubernetes.io/region: us-east}
+
+namespaces:
+  - name: default
+  - name: team-vision
+    nodeSelector: {topology.kubernetes.io/region: eu-west}
+    tolerations: [*spot]
+  - name: team-data
+    quota: {requests.cpu: "96", requests.memory: 640Gi, requests.nvidia.com/gpu: "4"}
+  - name: team-edge
+    nodeSelector: {pool: arm64}
+
+# Pods that already run, and how many of them on which node.
+apps:
+  - name: trainer
+    namespace: team-vision
+    shape: *a100
+    nodes: {a100-1: 1, a100-2: 3, a100-3: 4, a100-4: 4}
+  - name: inference
+    namespace: team-vision
+    shape: *l4-spot
+    nodes: {l4-spot-1: 3, l4-spot-2: 2, l4-spot-3: 2}
+  - name: feature-store
+    namespace: team-data
+    shape: *high-memory
+    nodes: {high-memory-1: 1}
+  - name: etl
+    namespace: team-data
+    shape: {size: {cpu: 14, memory: 48}, nodeSelector: {pool: general}}
+    nodes: {general-3: 2, general-6: 2}
+  - name: web
+    namespace: default
+    shape: {size: {cpu: 10, memory: 32}, nodeSelector: {pool: general}}
+    nodes: {general-1: 3, general-2: 3, general-4: 2, general-5: 2, general-7: 1}
+  - name: gateway
+    namespace: team-edge
+    shape: *small
+    nodes: {arm64-1: 2, arm64-2: 1}

@@ -1,0 +1,112 @@
+//! The sample's namespaces, with their policies, quotas, templates and pods.
+
+use std::collections::BTreeMap;
+
+use k8s_openapi::api::core::v1::Toleration;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Labels, fleet::Size};
+use crate::objects::SIMULATED;
+
+/// The name of a tenant's ResourceQuota.
+pub const QUOTA: &str = "compute";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Tenant {
+    pub name: String,
+    #[serde(default)]
+    pub node_selector: Labels,
+    #[serde(default)]
+    tolerations: Vec<Toleration>,
+    quota: Option<BTreeMap<String, String>>,
+}
+
+impl Tenant {
+    pub fn namespace(&self) -> Value {
+        let mut annotations = BTreeMap::new();
+        if !self.node_selector.is_empty() {
+            annotations.insert("controller.devfile.io/node-selector", json!(self.node_selector).to_string());
+        }
+        if !self.tolerations.is_empty() {
+            annotations.insert("controller.devfile.io/pod-tolerations", json!(self.tolerations).to_string());
+        }
+        json!({"metadata": {"name": self.name, "annotations": annotations}})
+    }
+
+    pub fn quota(&self) -> Option<Value> {
+        self.quota.as_ref().map(|hard| json!({"metadata": {"name": QUOTA}, "spec": {"hard": hard}}))
+    }
+}
+
+/// The size and the placement of a pod.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Shape {
+    pub size: Size,
+    #[serde(default)]
+    pub node_selector: Labels,
+    #[serde(default)]
+    tolerations: Vec<Toleration>,
+}
+
+impl Shape {
+    /// A compute template, as the KubeRay API server stores one in a ConfigMap.
+    pub fn template(&self, name: &str, namespace: &str) -> Value {
+        json!({
+            "metadata": {
+                "name": name,
+                "labels": {"ray.io/config-type": "compute-template", "ray.io/compute-template": name},
+            },
+            "data": {
+                "name": name,
+                "namespace": namespace,
+                "cpu": self.size.cpu.to_string(),
+                "memory": self.size.memory.to_string(),
+                "gpu": self.size.gpu.to_string(),
+                "gpu_accelerator": "",
+                "extended_resources": "null",
+                "node_selector": json!(self.node_selector).to_string(),
+                "tolerations": json!(self.tolerations).to_string(),
+            },
+        })
+    }
+}
+
+/// Pods that take up room from the start. They name their nodes, so that every sandbox begins the same.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct App {
+    name: String,
+    pub namespace: String,
+    pub shape: Shape,
+    pub nodes: BTreeMap<String, u32>,
+}
+
+impl App {
+    pub fn pods(&self) -> Vec<Value> {
+        let nodes = self.nodes.iter().flat_map(|(node, &count)| (0..count).map(move |_| node));
+        nodes.zip(1..).map(|(node, number)| self.pod(number, node)).collect()
+    }
+
+    fn pod(&self, number: u32, node: &str) -> Value {
+        let resources = self.shape.size.resources();
+        json!({
+            "metadata": {
+                "name": format!("{}-{number}", self.name),
+                "labels": {SIMULATED: "true", "app.kubernetes.io/name": self.name},
+            },
+            "spec": {
+                "nodeName": node,
+                "nodeSelector": self.shape.node_selector,
+                "tolerations": self.shape.tolerations,
+                "containers": [{
+                    "name": self.name,
+                    "image": format!("simulated.invalid/{}:1", self.name),
+                    "resources": {"requests": resources, "limits": resources},
+                }],
+            },
+        })
+    }
+}

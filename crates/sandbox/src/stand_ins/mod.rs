@@ -1,0 +1,33 @@
+//! Simulations of what a bare control plane lacks. They only write to the API: no container ever runs.
+
+mod kubelet;
+mod ray;
+
+use std::{sync::Arc, time::Duration};
+
+use kube::{Client, ResourceExt, runtime::controller::Action};
+pub use ray::install_crds;
+use tokio::task::JoinSet;
+
+/// The running stand-ins. Dropping them stops them.
+#[derive(Default)]
+pub struct StandIns(JoinSet<()>);
+
+impl StandIns {
+    pub fn start(&mut self, client: &Client) {
+        tracing::info!("Starting the simulated kubelet and Ray operator");
+        self.0.spawn(kubelet::run(client.clone()));
+        self.0.spawn(ray::run(client.clone()));
+    }
+
+    pub async fn stop(&mut self) {
+        self.0.shutdown().await;
+    }
+}
+
+const RETRY: Duration = Duration::from_secs(2);
+
+fn retry<K: ResourceExt>(object: Arc<K>, error: &kube::Error, _: Arc<Client>) -> Action {
+    tracing::debug!(%error, object = object.name_any(), "A stand-in will try again");
+    Action::requeue(RETRY)
+}
