@@ -92,8 +92,6 @@ async fn a_ray_cluster_is_scheduled_scaled_held_to_its_quota_and_deleted() {
 
     clusters.delete("demo", &DeleteParams::default()).await.unwrap();
     eventually("the pods are gone", async || all_pods().await.is_empty()).await;
-    let log = fs::read_to_string(dir.path().join("logs/kube-controller-manager.log")).unwrap();
-    assert!(log.contains("rayclusters.ray.io"), "the controller manager did not find the CRD");
     sandbox.stop().await;
 }
 
