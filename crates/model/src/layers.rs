@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{quantity::Quantity, taints::Toleration, words};
 
 /// The layers, in the order in which they are applied.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Layer {
     Workload,
@@ -19,7 +19,7 @@ pub enum Layer {
     Operator,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Source {
     pub layer: Layer,
     pub name: String,
@@ -31,7 +31,7 @@ pub struct Sourced<T> {
     pub from: Source,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Field {
     NodeSelector,
@@ -42,13 +42,16 @@ pub enum Field {
     Env,
 }
 
+/// Marks a limit among [`Resolved::resources`].
+pub const LIMIT_PREFIX: &str = "limits.";
+
 /// The sum of the layers for one pod set.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Resolved {
     pub node_selector: BTreeMap<String, Sourced<String>>,
     pub tolerations: Vec<Sourced<Toleration>>,
-    /// The requests of the first container.
+    /// Of the first container: requests under their names, limits under `limits.` and their names.
     pub resources: BTreeMap<String, Sourced<Quantity>>,
     pub labels: BTreeMap<String, Sourced<String>>,
     pub annotations: BTreeMap<String, Sourced<String>>,

@@ -1,1 +1,17 @@
 //! Layers, the cluster snapshot and the forecast.
+//!
+//! Everything here is a pure function: no I/O, no async and no clock.
+//!
+//! - [`api`] is the part of Kubernetes' objects that a forecast reads.
+//! - [`snapshot`] indexes those objects, one watch event at a time.
+//! - [`layers`] merges what a manifest, a template and a namespace ask for.
+//! - [`forecast`] runs the scheduler's filters over a snapshot, and packs whole workloads.
+
+// Lets `api_structs!` name this crate the same way inside and outside it.
+extern crate self as berth_placement;
+
+pub mod api;
+mod filters;
+pub mod forecast;
+pub mod layers;
+pub mod snapshot;

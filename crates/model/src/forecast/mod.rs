@@ -118,6 +118,24 @@ impl Forecast {
     }
 }
 
+/// The headline for a verdict on these pod sets.
+pub fn summarize(verdict: Verdict, pod_sets: &[PodSetForecast]) -> String {
+    let total = |number: fn(&PodSetForecast) -> u32| pod_sets.iter().map(number).map(u64::from).sum::<u64>();
+    match (verdict, total(|set| set.placed), total(|set| set.count)) {
+        (Verdict::Conflict, ..) => "The layers cannot be merged".to_owned(),
+        (Verdict::Rejected, ..) => "Kubernetes would refuse this".to_owned(),
+        (Verdict::Unschedulable, _, 1) => "The pod can never be placed".to_owned(),
+        (Verdict::Unschedulable, _, all) => format!("These {all} pods can never all be placed"),
+        (Verdict::Scales, ..) => "It would start once a node pool grows".to_owned(),
+        (Verdict::Waits, _, 1) => "The pod would wait".to_owned(),
+        (Verdict::Waits, placed, all) => format!("{placed} of {all} pods would start now"),
+        (Verdict::Fits, _, 0) => "It starts no pods for now".to_owned(),
+        (Verdict::Fits, _, 1) => "The pod would start now".to_owned(),
+        (Verdict::Fits, _, 2) => "Both pods would start now".to_owned(),
+        (Verdict::Fits, _, all) => format!("All {all} pods would start now"),
+    }
+}
+
 impl Refusal {
     pub fn new(cause: Cause, nodes: Nodes) -> Self {
         Self { filter: cause.filter(), reason: cause.to_string(), cause, nodes }

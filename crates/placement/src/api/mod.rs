@@ -1,0 +1,71 @@
+//! The fields of Kubernetes objects that a forecast reads, and no others.
+//!
+//! Unlike k8s-openapi's types these hold exact quantities and enums, and they cannot hold environment values or commands.
+
+mod meta;
+mod node;
+mod object;
+mod pod;
+mod requests;
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+pub use self::{
+    meta::{Meta, Owner},
+    node::Node,
+    object::{ConfigMap, Kind, Malformed, Namespace, Object, Resource},
+    pod::{Container, Pod, PodSpec, Requirements},
+};
+
+/// A value that is not what its field needs.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{path}: {cause}")]
+pub struct BadField {
+    /// Like `spec.containers[0].resources`.
+    pub path: String,
+    pub cause: String,
+}
+
+/// Reads JSON as Kubernetes does: `null` means absent, and unknown fields are passed over.
+pub fn read<T: DeserializeOwned>(mut value: Value) -> Result<T, BadField> {
+    drop_nulls(&mut value);
+    serde_path_to_error::deserialize(value)
+        .map_err(|error| BadField { path: error.path().to_string(), cause: error.into_inner().to_string() })
+}
+
+fn drop_nulls(value: &mut Value) {
+    match value {
+        Value::Object(fields) => fields.retain(|_, field| {
+            drop_nulls(field);
+            !field.is_null()
+        }),
+        Value::Array(items) => items.iter_mut().for_each(drop_nulls),
+        _ => {}
+    }
+}
+
+/// Whether a field is at its zero value, which Kubernetes leaves out.
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// Declares structs in Kubernetes' JSON style: camelCase names, every field optional, zero values left out.
+#[macro_export]
+macro_rules! api_structs {
+    ($(
+        $(#[$attribute:meta])*
+        $visibility:vis struct $name:ident {
+            $($(#[$field_attribute:meta])* $field_visibility:vis $field:ident: $type:ty,)*
+        }
+    )*) => {$(
+        #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        #[serde(default, rename_all = "camelCase")]
+        $(#[$attribute])*
+        $visibility struct $name {$(
+            $(#[$field_attribute])*
+            #[serde(skip_serializing_if = "berth_placement::api::is_default")]
+            $field_visibility $field: $type,
+        )*}
+    )*};
+}

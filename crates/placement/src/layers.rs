@@ -1,0 +1,103 @@
+//! The merge of layers. It overwrites nothing: equal values merge, and unequal ones are a conflict.
+
+use std::collections::BTreeMap;
+
+use berth_model::{
+    StringMap,
+    layers::{Conflict, Field, Resolved, Source, Sourced},
+    resources::Resources,
+    taints::Toleration,
+};
+
+use crate::api::PodSpec;
+
+const OS_LABEL: &str = "kubernetes.io/os";
+const OS_LABELS: [&str; 2] = [OS_LABEL, "beta.kubernetes.io/os"];
+
+/// What one layer asks for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Contribution {
+    pub from: Source,
+    pub node_selector: StringMap,
+    pub tolerations: Vec<Toleration>,
+    /// Keyed as [`Resolved::resources`] is.
+    pub resources: Resources,
+    pub labels: StringMap,
+    pub annotations: StringMap,
+}
+
+impl Contribution {
+    pub fn empty(from: Source) -> Self {
+        Self {
+            from,
+            node_selector: StringMap::new(),
+            tolerations: Vec::new(),
+            resources: Resources::new(),
+            labels: StringMap::new(),
+            annotations: StringMap::new(),
+        }
+    }
+
+    /// The last layer: Linux, unless the pod or one of `layers` has chosen an operating system.
+    pub fn default_os(pod: &PodSpec, layers: &[Self]) -> Self {
+        let is_chosen = OS_LABELS.iter().any(|key| layers.iter().any(|layer| layer.node_selector.contains_key(*key)));
+        let mut default = Self::empty(Source::berth());
+        if !is_chosen {
+            // The scheduler ignores `spec.os`, so the selector has to say it again.
+            let os = pod.os.as_ref().map_or("linux", |os| &os.name);
+            default.node_selector.insert(OS_LABEL.to_owned(), os.to_owned());
+        }
+        default
+    }
+}
+
+/// The sum of `layers`, each value with the first layer that gave it, and every conflict among them.
+pub fn merge(pod_set: &str, layers: &[Contribution]) -> (Resolved, Vec<Conflict>) {
+    let mut merge = Merge { pod_set, layers, conflicts: Vec::new() };
+    let resolved = Resolved {
+        node_selector: merge.by_key(Field::NodeSelector, |layer| &layer.node_selector),
+        tolerations: merge.tolerations(),
+        resources: merge.by_key(Field::Resources, |layer| &layer.resources),
+        labels: merge.by_key(Field::Labels, |layer| &layer.labels),
+        annotations: merge.by_key(Field::Annotations, |layer| &layer.annotations),
+        env: BTreeMap::new(),
+    };
+    (resolved, merge.conflicts)
+}
+
+struct Merge<'a> {
+    pod_set: &'a str,
+    layers: &'a [Contribution],
+    conflicts: Vec<Conflict>,
+}
+
+impl Merge<'_> {
+    fn by_key<T: Clone + PartialEq + ToString>(
+        &mut self,
+        field: Field,
+        values: impl Fn(&Contribution) -> &BTreeMap<String, T>,
+    ) -> BTreeMap<String, Sourced<T>> {
+        let mut offers: BTreeMap<&String, Vec<(&Source, &T)>> = BTreeMap::new();
+        for layer in self.layers {
+            for (key, value) in values(layer) {
+                offers.entry(key).or_default().push((&layer.from, value));
+            }
+        }
+        let mut merged = BTreeMap::new();
+        for (key, offers) in offers {
+            let (from, first) = offers[0];
+            merged.insert(key.clone(), from.gives(first.clone()));
+            if offers.iter().any(|(_, value)| *value != first) {
+                let values = offers.iter().map(|(from, value)| from.gives(value.to_string())).collect();
+                self.conflicts.push(Conflict { pod_set: self.pod_set.to_owned(), field, key: key.clone(), values });
+            }
+        }
+        merged
+    }
+
+    fn tolerations(&self) -> Vec<Sourced<Toleration>> {
+        let mut seen = std::collections::HashSet::new();
+        let all = self.layers.iter().flat_map(|layer| layer.tolerations.iter().map(move |one| (&layer.from, one)));
+        all.filter(|(_, one)| seen.insert(*one)).map(|(from, one)| from.gives(one.clone())).collect()
+    }
+}

@@ -1,0 +1,200 @@
+use std::{
+    collections::{BTreeMap, HashSet},
+    hash::{BuildHasher, RandomState},
+    sync::Arc,
+};
+
+use berth_model::views::PodPhase;
+
+use super::{Footprint, Labels, NodeId, Resident, Snapshot, interner::Interner, load::Move, node_set::Column};
+use crate::api::{Kind, Malformed, Node, Object, Owner, Pod};
+
+/// A sweep visits every shared value, so it waits until this many may have become unused.
+const DEPARTURES_PER_SWEEP: usize = 10_000;
+
+/// The writer's side of a [`Snapshot`].
+#[derive(Default)]
+pub struct Index {
+    snapshot: Snapshot,
+    strings: Interner<str>,
+    labels: Interner<Labels>,
+    owners: Interner<Owner>,
+    footprints: Interner<Footprint>,
+    departures: usize,
+    /// How many pods name each node, finished ones too.
+    tenants: Column<u32>,
+    /// For each kind being listed, hashes of the keys seen so far.
+    listings: BTreeMap<Kind, HashSet<u64>>,
+    hasher: RandomState,
+}
+
+impl Index {
+    pub fn snapshot(&self) -> Snapshot {
+        self.snapshot.clone()
+    }
+
+    /// Adds an object, or replaces the one of its name.
+    pub fn apply(&mut self, object: Object) {
+        let (kind, metadata) = (object.kind(), object.metadata());
+        let (namespace, name) = (metadata.namespace.clone(), metadata.name.clone());
+        self.mark(kind, &namespace, &name, None);
+        match object {
+            Object::Namespace(object) => drop(self.snapshot.namespaces.set("", &name, Some(object.into()))),
+            Object::ConfigMap(object) => drop(self.snapshot.templates.set(&namespace, &name, Some(object.into()))),
+            Object::Node(node) => self.set_node(&name, Some(&node)),
+            Object::Pod(pod) => self.set_pod(&namespace, &name, Some(&pod)),
+        }
+    }
+
+    /// Notes an object that cannot be read. Its last readable state stays, and forecasts warn of it.
+    pub fn flag(&mut self, fault: Malformed) {
+        let fault = Arc::new(fault);
+        self.mark(fault.kind, &fault.namespace, &fault.name, Some(fault.clone()));
+    }
+
+    pub fn remove(&mut self, kind: Kind, namespace: &str, name: &str) {
+        self.snapshot.unreadable.entry(kind).or_default().set(namespace, name, None);
+        match kind {
+            Kind::Namespace => drop(self.snapshot.namespaces.set("", name, None)),
+            Kind::ConfigMap => drop(self.snapshot.templates.set(namespace, name, None)),
+            Kind::Node => self.set_node(name, None),
+            Kind::Pod => self.set_pod(namespace, name, None),
+        }
+    }
+
+    /// Notes that a kind is not being watched, until its next listing finishes.
+    pub fn report_outage(&mut self, kind: Kind, cause: String) {
+        self.snapshot.outages.insert(kind, cause);
+    }
+
+    /// Starts to note which objects of a kind still exist. The old ones stay meanwhile.
+    pub fn start_listing(&mut self, kind: Kind) {
+        self.listings.insert(kind, HashSet::new());
+    }
+
+    /// Removes the objects of a kind that were not applied since [`start_listing`](Self::start_listing).
+    pub fn finish_listing(&mut self, kind: Kind) {
+        let Some(seen) = self.listings.remove(&kind) else { return };
+        let gone = self.keys(kind).filter(|key| !seen.contains(&self.hasher.hash_one(key)));
+        let gone: Vec<_> = gone.map(|(namespace, name)| (namespace.to_owned(), name.to_owned())).collect();
+        for (namespace, name) in gone {
+            self.remove(kind, &namespace, &name);
+        }
+        self.snapshot.outages.remove(&kind);
+    }
+
+    fn mark(&mut self, kind: Kind, namespace: &str, name: &str, fault: Option<Arc<Malformed>>) {
+        if let Some(seen) = self.listings.get_mut(&kind) {
+            seen.insert(self.hasher.hash_one((namespace, name)));
+        }
+        self.snapshot.unreadable.entry(kind).or_default().set(namespace, name, fault);
+    }
+
+    fn keys(&self, kind: Kind) -> impl Iterator<Item = (&str, &str)> {
+        let Snapshot { nodes, pods, namespaces, templates, unreadable, .. } = &self.snapshot;
+        let readable = match kind {
+            Kind::Namespace => namespaces.keys(),
+            Kind::ConfigMap => templates.keys(),
+            Kind::Node => Box::new(nodes.all().iter().map(|node| ("", &**nodes.name(node)))),
+            Kind::Pod => pods.keys(),
+        };
+        readable.chain(unreadable.get(&kind).into_iter().flat_map(|shelf| shelf.keys()))
+    }
+
+    fn set_node(&mut self, name: &str, object: Option<&Node>) {
+        let nodes = Arc::make_mut(&mut self.snapshot.nodes);
+        let node = nodes.enroll(name);
+        nodes.set(node, object);
+        self.release_if_unused(node);
+    }
+
+    fn set_pod(&mut self, namespace: &str, name: &str, pod: Option<&Pod>) {
+        let new = pod.map(|pod| self.resident(pod));
+        // Most events are about a status that no filter reads.
+        if self.snapshot.pods.get(namespace, name) == new.as_ref() {
+            return;
+        }
+        if let Some(new) = &new {
+            self.record(Move::In, new);
+        }
+        if let Some(old) = self.snapshot.pods.set(namespace, name, new) {
+            self.record(Move::Out, &old);
+            self.departures += 1;
+        }
+        if self.departures >= DEPARTURES_PER_SWEEP {
+            self.sweep();
+        }
+    }
+
+    fn resident(&mut self, pod: &Pod) -> Resident {
+        let node = Some(&pod.spec.node_name).filter(|name| !name.is_empty()).map(|name| {
+            self.snapshot.nodes.find(name).unwrap_or_else(|| Arc::make_mut(&mut self.snapshot.nodes).enroll(name))
+        });
+        let is_leaving = pod.metadata.deletion_timestamp.is_some() && !pod.is_finished();
+        Resident {
+            node,
+            phase: if is_leaving { PodPhase::Terminating } else { pod.status.phase },
+            labels: self.labels.share(Labels::shared(&pod.metadata.labels, |text| self.strings.share(text))),
+            controller: pod.metadata.controller().map(|owner| self.owners.share(owner.clone())),
+            footprint: self.footprints.share(Footprint::of(pod)),
+        }
+    }
+
+    fn record(&mut self, direction: Move, pod: &Resident) {
+        if let Some(node) = pod.seat() {
+            self.snapshot.load.record(direction, &pod.footprint, node);
+            if pod.is_daemon() {
+                self.snapshot.daemon_load.record(direction, &pod.footprint, node);
+            }
+        }
+        if let Some(node) = pod.node {
+            let tenants = self.tenants.get_mut(node);
+            *tenants = tenants.saturating_add_signed(direction as i32);
+            self.release_if_unused(node);
+        }
+    }
+
+    fn release_if_unused(&mut self, node: NodeId) {
+        if self.tenants.get(node) == 0 && !self.snapshot.nodes.all().contains(node) {
+            Arc::make_mut(&mut self.snapshot.nodes).release(node);
+        }
+    }
+
+    fn sweep(&mut self) {
+        self.departures = 0;
+        self.footprints.sweep();
+        self.owners.sweep();
+        self.labels.sweep();
+        self.strings.sweep();
+        self.snapshot.load.requested.sweep();
+        self.snapshot.daemon_load.requested.sweep();
+        Arc::make_mut(&mut self.snapshot.nodes).allocatable.sweep();
+    }
+}
+
+impl FromIterator<Object> for Snapshot {
+    fn from_iter<I: IntoIterator<Item = Object>>(objects: I) -> Self {
+        Self::default().with(objects)
+    }
+}
+
+impl Snapshot {
+    /// A copy that also holds `objects`.
+    #[must_use]
+    pub fn with(&self, objects: impl IntoIterator<Item = Object>) -> Self {
+        let mut index = Index::resume(self.clone());
+        objects.into_iter().for_each(|object| index.apply(object));
+        index.snapshot
+    }
+}
+
+impl Index {
+    /// An index for changing a copy of a snapshot. It never gives up a position that the snapshot has.
+    pub fn resume(snapshot: Snapshot) -> Self {
+        let mut tenants = Column::default();
+        for position in (0..snapshot.nodes.positions()).rev() {
+            *tenants.get_mut(NodeId::at(position)) = u32::MAX / 2;
+        }
+        Self { snapshot, tenants, ..Self::default() }
+    }
+}

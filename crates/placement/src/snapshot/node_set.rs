@@ -1,0 +1,121 @@
+use std::ops::{BitAnd, BitAndAssign, BitOrAssign, Sub, SubAssign};
+
+use fixedbitset::{Block, FixedBitSet};
+
+/// A node's position in the snapshot's columns. It is reused once the node and its pods are gone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct NodeId(u32);
+
+impl NodeId {
+    pub fn at(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Some of one snapshot's nodes, a bit each.
+#[derive(Clone, Debug, Default)]
+pub struct NodeSet(FixedBitSet);
+
+impl NodeSet {
+    pub fn len(&self) -> usize {
+        self.0.count_ones(..)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_clear()
+    }
+
+    pub(crate) fn contains(&self, node: NodeId) -> bool {
+        self.0.contains(node.index())
+    }
+
+    pub(crate) fn set(&mut self, node: NodeId, is_member: bool) {
+        self.0.grow(node.index() + 1);
+        self.0.set(node.index(), is_member);
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = NodeId> {
+        self.0.ones().map(NodeId::at)
+    }
+
+    /// The members that pass `test`. It is also asked about vacant positions, which keeps the loop free of branches.
+    pub(crate) fn select(&self, mut test: impl FnMut(NodeId) -> bool) -> Self {
+        const BITS: usize = Block::BITS as usize;
+        let blocks = self.0.as_slice().iter().enumerate().map(|(block, &members)| match members {
+            0 => 0,
+            _ => {
+                members & (0..BITS).fold(0, |bits, bit| bits | Block::from(test(NodeId::at(block * BITS + bit))) << bit)
+            }
+        });
+        Self(FixedBitSet::with_capacity_and_blocks(self.0.len(), blocks))
+    }
+}
+
+impl FromIterator<NodeId> for NodeSet {
+    fn from_iter<I: IntoIterator<Item = NodeId>>(nodes: I) -> Self {
+        Self(nodes.into_iter().map(NodeId::index).collect())
+    }
+}
+
+impl BitAndAssign<&Self> for NodeSet {
+    fn bitand_assign(&mut self, other: &Self) {
+        self.0.intersect_with(&other.0);
+    }
+}
+
+impl BitOrAssign<&Self> for NodeSet {
+    fn bitor_assign(&mut self, other: &Self) {
+        self.0.union_with(&other.0);
+    }
+}
+
+impl SubAssign<&Self> for NodeSet {
+    fn sub_assign(&mut self, other: &Self) {
+        self.0.difference_with(&other.0);
+    }
+}
+
+impl BitAnd for &NodeSet {
+    type Output = NodeSet;
+
+    fn bitand(self, other: Self) -> NodeSet {
+        let mut both = self.clone();
+        both &= other;
+        both
+    }
+}
+
+impl Sub for &NodeSet {
+    type Output = NodeSet;
+
+    fn sub(self, other: Self) -> NodeSet {
+        let mut rest = self.clone();
+        rest -= other;
+        rest
+    }
+}
+
+/// One value for each node; the default for a node that was never given one.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Column<T>(Vec<T>);
+
+impl<T: Clone + Default> Column<T> {
+    pub fn get(&self, node: NodeId) -> T {
+        self.0.get(node.index()).cloned().unwrap_or_default()
+    }
+
+    pub fn get_mut(&mut self, node: NodeId) -> &mut T {
+        if self.0.len() <= node.index() {
+            self.0.resize(node.index() + 1, T::default());
+        }
+        &mut self.0[node.index()]
+    }
+
+    pub fn as_slice(&self) -> &[T] {
+        &self.0
+    }
+}

@@ -1,0 +1,146 @@
+use std::{collections::BTreeMap, sync::Arc};
+
+use berth_model::taints::Taint;
+
+use super::{
+    LabelColumn, NodeSet,
+    amounts::{Amounts, to_amount},
+    node_set::NodeId,
+};
+use crate::api::Node;
+
+/// The nodes, stored by column so that a filter judges all of them in one tight loop.
+#[derive(Clone, Default)]
+pub struct Nodes {
+    roster: Arc<Roster>,
+    /// The nodes that exist. A pod can hold a position for a node that does not.
+    present: NodeSet,
+    pub(crate) cordoned: NodeSet,
+    pub(crate) labels: BTreeMap<Arc<str>, Arc<LabelColumn>>,
+    pub(crate) taints: BTreeMap<Taint, NodeSet>,
+    pub(crate) allocatable: Amounts,
+}
+
+/// Which name holds which position.
+#[derive(Clone, Default)]
+struct Roster {
+    names: Vec<Arc<str>>,
+    by_name: Vec<NodeId>,
+    vacant: Vec<NodeId>,
+}
+
+impl Roster {
+    fn search(&self, name: &str) -> Result<usize, usize> {
+        self.by_name.binary_search_by(|node| (*self.names[node.index()]).cmp(name))
+    }
+}
+
+impl Nodes {
+    pub fn all(&self) -> &NodeSet {
+        &self.present
+    }
+
+    pub fn with_label(&self, key: &str, value: &str) -> NodeSet {
+        let found = self.labels.get(key).and_then(|column| Some((column, column.domain_named(value)?)));
+        found.map_or_else(NodeSet::default, |(column, domain)| {
+            self.present.select(|node| column.domain_of(node) == Some(domain))
+        })
+    }
+
+    /// The names of `nodes`, in order.
+    pub fn names(&self, nodes: &NodeSet) -> Vec<Arc<str>> {
+        let mut names = Vec::with_capacity(nodes.len());
+        names.extend(self.in_order(nodes).map(|node| self.name(node).clone()));
+        names
+    }
+
+    pub(crate) fn in_order(&self, nodes: &NodeSet) -> impl Iterator<Item = NodeId> {
+        self.roster.by_name.iter().copied().filter(|node| nodes.contains(*node))
+    }
+
+    pub(crate) fn name(&self, node: NodeId) -> &Arc<str> {
+        &self.roster.names[node.index()]
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<NodeId> {
+        self.roster.search(name).ok().map(|rank| self.roster.by_name[rank])
+    }
+
+    /// One more than the highest position.
+    pub(crate) fn positions(&self) -> usize {
+        self.roster.names.len()
+    }
+
+    /// The position for `name`, which is given one if it has none.
+    pub(super) fn enroll(&mut self, name: &str) -> NodeId {
+        let rank = match self.roster.search(name) {
+            Ok(rank) => return self.roster.by_name[rank],
+            Err(rank) => rank,
+        };
+        let roster = Arc::make_mut(&mut self.roster);
+        let node = roster.vacant.pop().unwrap_or_else(|| {
+            roster.names.push(Arc::default());
+            NodeId::at(roster.names.len() - 1)
+        });
+        roster.names[node.index()] = name.into();
+        roster.by_name.insert(rank, node);
+        node
+    }
+
+    /// Gives up the position of a node that is gone and has no pods left.
+    pub(super) fn release(&mut self, node: NodeId) {
+        let roster = Arc::make_mut(&mut self.roster);
+        if let Ok(rank) = roster.search(&roster.names[node.index()]) {
+            roster.by_name.remove(rank);
+            roster.names[node.index()] = Arc::default();
+            roster.vacant.push(node);
+        }
+    }
+
+    /// Makes the node at a position look like `object`, or with `None` makes it absent.
+    /// Only the columns that differ are copied.
+    pub(super) fn set(&mut self, node: NodeId, object: Option<&Node>) {
+        let blank = Node::default();
+        self.present.set(node, object.is_some());
+        let object = object.unwrap_or(&blank);
+        self.cordoned.set(node, object.spec.unschedulable);
+        self.set_labels(node, object);
+        self.set_taints(node, &object.spec.taints);
+        self.set_allocatable(node, object);
+    }
+
+    fn set_labels(&mut self, node: NodeId, Node { metadata, .. }: &Node) {
+        for key in metadata.labels.keys() {
+            self.labels.entry(key.as_str().into()).or_default();
+        }
+        self.labels.retain(|key, column| {
+            let value = metadata.labels.get(&**key).map(String::as_str);
+            if column.value_of(node) != value {
+                Arc::make_mut(column).set(node, value);
+            }
+            !column.is_empty()
+        });
+    }
+
+    fn set_taints(&mut self, node: NodeId, taints: &[Taint]) {
+        for taint in taints {
+            self.taints.entry(taint.clone()).or_default();
+        }
+        self.taints.retain(|taint, nodes| {
+            nodes.set(node, taints.contains(taint));
+            !nodes.is_empty()
+        });
+    }
+
+    fn set_allocatable(&mut self, node: NodeId, object: &Node) {
+        let mut changes: BTreeMap<String, i64> =
+            object.allocatable().iter().map(|(name, amount)| (name.clone(), to_amount(name, *amount))).collect();
+        for (resource, old) in self.allocatable.on(node) {
+            let change = changes.entry(resource.to_owned()).or_default();
+            *change = change.wrapping_sub(old);
+        }
+        for (resource, change) in changes.into_iter().filter(|(_, change)| *change != 0) {
+            self.allocatable.add(&resource, node, change);
+        }
+    }
+}
