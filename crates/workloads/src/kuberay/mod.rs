@@ -1,0 +1,35 @@
+//! The messages of the KubeRay API server's v1 API, and the objects that they stand for.
+//!
+//! This model stays at the edge: a request becomes a plain manifest, which then takes the same path as any other.
+
+mod autoscaler;
+mod cluster;
+mod environment;
+mod group;
+mod proto;
+mod template;
+mod volume;
+
+use berth_model::problem::Problem;
+use berth_placement::api::{self, BadField};
+use serde::de::DeserializeOwned;
+
+pub use self::{cluster::Cluster, template::ComputeTemplate};
+
+/// On a pod template: the name of its compute template.
+pub(crate) const TEMPLATE_ANNOTATION: &str = "ray.io/compute-template";
+
+/// The label, as key and value, of the objects that this API makes and finds.
+pub const MANAGED_BY: (&str, &str) = ("app.kubernetes.io/managed-by", "kuberay-apiserver");
+
+/// Reads a request's body.
+pub fn decode<T: DeserializeOwned>(body: &[u8]) -> Result<T, Problem> {
+    let value =
+        serde_json::from_slice(body).map_err(|error| Problem::at("body", format!("This is not JSON: {error}.")))?;
+    api::read(value)
+        .map_err(|BadField { path, cause }| Problem::at(if path == "." { "body".into() } else { path }, cause))
+}
+
+fn check_namespace(in_body: &str, in_path: &str) -> Result<(), String> {
+    if in_body == in_path { Ok(()) } else { Err(format!("It must be {in_path:?}, as in the path.")) }
+}

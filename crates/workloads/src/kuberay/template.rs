@@ -1,0 +1,77 @@
+use std::collections::BTreeMap;
+
+use berth_model::{
+    StringMap,
+    problem::FieldErrors,
+    taints::Toleration,
+    template::{BrokenTemplate, Template},
+};
+use berth_placement::{api::ConfigMap, api_structs};
+
+use super::{check_namespace, proto::Count};
+use crate::template::StoredTemplate;
+
+api_structs! {
+    pub struct ComputeTemplate {
+        name: String,
+        namespace: String,
+        cpu: Count,
+        memory: Count,
+        gpu: Count,
+        #[serde(alias = "gpu_accelerator")]
+        gpu_accelerator: String,
+        tolerations: Vec<Toleration>,
+        #[serde(alias = "extended_resources")]
+        extended_resources: BTreeMap<String, Count>,
+        #[serde(alias = "memory_unit")]
+        memory_unit: String,
+        #[serde(alias = "node_selector")]
+        node_selector: StringMap,
+    }
+}
+
+impl ComputeTemplate {
+    pub fn read(config_map: &ConfigMap) -> Result<Self, BrokenTemplate> {
+        let stored = StoredTemplate::read(config_map)?;
+        stored.template()?;
+        Ok(Self {
+            name: stored.name,
+            namespace: config_map.metadata.namespace.clone(),
+            cpu: Count(stored.cpu),
+            memory: Count(stored.memory),
+            gpu: Count(stored.gpu),
+            gpu_accelerator: stored.gpu_accelerator,
+            tolerations: stored.tolerations,
+            extended_resources: stored
+                .extended_resources
+                .into_iter()
+                .map(|(name, count)| (name, Count(count)))
+                .collect(),
+            memory_unit: stored.memory_unit,
+            node_selector: stored.node_selector,
+        })
+    }
+
+    /// What to store for a request to `namespace`.
+    pub fn into_stored(self, namespace: &str) -> Result<StoredTemplate, FieldErrors> {
+        let mut errors = FieldErrors::default();
+        errors.note("name", Template::check_name(&self.name));
+        errors.note("namespace", check_namespace(&self.namespace, namespace));
+        let stored = StoredTemplate {
+            name: self.name,
+            cpu: *self.cpu,
+            exact_cpu: None,
+            memory: *self.memory,
+            memory_unit: self.memory_unit,
+            gpu: *self.gpu,
+            gpu_accelerator: self.gpu_accelerator,
+            extended_resources: self.extended_resources.into_iter().map(|(name, count)| (name, *count)).collect(),
+            tolerations: self.tolerations,
+            node_selector: self.node_selector,
+        };
+        if let Err(BrokenTemplate { key, cause, .. }) = stored.template() {
+            errors.add(key, cause);
+        }
+        errors.into_result(stored)
+    }
+}

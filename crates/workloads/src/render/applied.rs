@@ -1,0 +1,121 @@
+//! The record of what Berth added to a workload, kept in an annotation so that it can be taken back.
+
+use berth_model::{
+    layers::{Field, LIMIT_PREFIX, Source},
+    quantity::Quantity,
+    taints::Toleration,
+};
+use berth_placement::api::BadField;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::{Value, json};
+
+use crate::{json, kinds::Slot};
+
+const ANNOTATION: &str = "berth.dev/applied";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Applied {
+    pub pod_set: String,
+    pub field: Field,
+    pub key: String,
+    pub value: Value,
+    pub source: Source,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub revision: Option<String>,
+}
+
+/// Where a value goes: JSON pointers from the top of the manifest.
+enum Place<'a> {
+    Entry { map: String, key: &'a str },
+    Item { list: String },
+}
+
+/// Removes each recorded value that is still as Berth wrote it. One that someone has changed is theirs now.
+pub(super) fn take_back(object: &mut Value, slots: &[Slot]) -> Result<(), BadField> {
+    let Some(text) = object["metadata"]["annotations"][ANNOTATION].as_str() else { return Ok(()) };
+    let record: Vec<Applied> = serde_json::from_str(text).map_err(|error| BadField {
+        path: format!("metadata.annotations.{ANNOTATION}"),
+        cause: format!("{error}; remove the annotation, and the values that it lists"),
+    })?;
+    for applied in &record {
+        if let Some(slot) = slots.iter().find(|slot| slot.name == applied.pod_set) {
+            applied.remove(object, slot);
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn record(object: &mut Value, applied: &[Applied]) {
+    if applied.is_empty() {
+        object
+            .pointer_mut("/metadata/annotations")
+            .and_then(Value::as_object_mut)
+            .map(|all| all.shift_remove(ANNOTATION));
+    } else if let Some(annotations) = json::object_at(object, "/metadata/annotations") {
+        annotations.insert(ANNOTATION.to_owned(), json!(applied).to_string().into());
+    }
+}
+
+impl Applied {
+    pub fn write(&self, object: &mut Value, slot: &Slot) {
+        let value = self.value.clone();
+        match self.place(object, slot) {
+            Some(Place::Entry { map, key }) => {
+                drop(json::object_at(object, &map).map(|map| map.insert(key.to_owned(), value)))
+            }
+            Some(Place::Item { list }) => drop(json::list_at(object, &list).map(|list| {
+                // A variable goes first, so that the container's own can refer to it.
+                list.insert(if self.field == Field::Env { 0 } else { list.len() }, value);
+            })),
+            None => {}
+        }
+    }
+
+    fn remove(&self, object: &mut Value, slot: &Slot) -> Option<Value> {
+        match self.place(object, slot)? {
+            Place::Entry { map, key } => {
+                let map = object.pointer_mut(&map)?.as_object_mut()?;
+                self.is_unchanged(map.get(key)?).then(|| map.shift_remove(key))?
+            }
+            Place::Item { list } => {
+                let list = object.pointer_mut(&list)?.as_array_mut()?;
+                list.iter().rposition(|item| self.is_unchanged(item)).map(|index| list.remove(index))
+            }
+        }
+    }
+
+    /// The API server may have spelt the value another way since.
+    fn is_unchanged(&self, found: &Value) -> bool {
+        fn same<T: DeserializeOwned + PartialEq>(a: &Value, b: &Value) -> bool {
+            matches!((T::deserialize(a), T::deserialize(b)), (Ok(a), Ok(b)) if a == b)
+        }
+        match self.field {
+            Field::Resources => same::<Quantity>(&self.value, found),
+            Field::Tolerations => same::<Toleration>(&self.value, found),
+            _ => self.value == *found,
+        }
+    }
+
+    fn place(&self, object: &Value, slot: &Slot) -> Option<Place<'_>> {
+        let under = |path: &str| format!("{}/{path}", slot.template);
+        let key = self.key.as_str();
+        Some(match self.field {
+            Field::NodeSelector => Place::Entry { map: under("spec/nodeSelector"), key },
+            Field::Labels => Place::Entry { map: under("metadata/labels"), key },
+            Field::Annotations => Place::Entry { map: under("metadata/annotations"), key },
+            Field::Tolerations => Place::Item { list: under("spec/tolerations") },
+            Field::Resources => match key.strip_prefix(LIMIT_PREFIX) {
+                Some(key) => Place::Entry { map: under("spec/containers/0/resources/limits"), key },
+                None => Place::Entry { map: under("spec/containers/0/resources/requests"), key },
+            },
+            Field::Env => {
+                let (container, _) = key.rsplit_once('/')?;
+                [under("spec/containers"), under("spec/initContainers")].into_iter().find_map(|list| {
+                    let index = json::items(object.pointer(&list)?).iter().position(|one| one["name"] == container)?;
+                    Some(Place::Item { list: format!("{list}/{index}/env") })
+                })?
+            }
+        })
+    }
+}

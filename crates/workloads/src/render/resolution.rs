@@ -1,0 +1,97 @@
+//! The layers of one pod set, merged and written into the manifest.
+
+use std::collections::BTreeMap;
+
+use berth_model::layers::{Conflict, Field, Layer, Resolved, Source, Sourced};
+use berth_placement::{
+    api::{BadField, Pod},
+    layers::Contribution,
+};
+use serde::Serialize;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use super::{
+    TEMPLATE_ANNOTATION,
+    applied::Applied,
+    contributions::{Surroundings, workload_layer},
+};
+use crate::{json, kinds::Slot};
+
+pub struct Resolution {
+    /// The source of what the manifest itself says.
+    pub(crate) workload: Source,
+    pub(crate) resolved: Resolved,
+    pub(crate) conflicts: Vec<Conflict>,
+    pub(super) applied: Vec<Applied>,
+    revisions: BTreeMap<Source, String>,
+}
+
+impl Resolution {
+    pub(super) fn new(workload: Source) -> Self {
+        Self {
+            workload,
+            resolved: Resolved::default(),
+            conflicts: Vec::new(),
+            applied: Vec::new(),
+            revisions: BTreeMap::new(),
+        }
+    }
+
+    pub(super) fn merge(
+        &mut self,
+        object: &mut Value,
+        slot: &Slot,
+        surroundings: &mut Surroundings,
+    ) -> Result<(), BadField> {
+        let pod: Pod = json::read_at(object, &slot.template)?;
+        let template = pod.metadata.annotations.get(TEMPLATE_ANNOTATION).and_then(|name| surroundings.template(name));
+        let stored_layers = template.iter().chain(surroundings.policy());
+        self.revisions = stored_layers.map(|layer| (layer.from.clone(), revision(layer))).collect();
+
+        let layers = [Some(workload_layer(self.workload.clone(), &pod)), template].into_iter().flatten().collect();
+        let (resolved, conflicts) = surroundings.merge(&slot.name, &pod, layers);
+        self.add_entries(object, slot, Field::Resources, &resolved.resources);
+        self.add_entries(object, slot, Field::NodeSelector, &resolved.node_selector);
+        for toleration in resolved.tolerations.iter().filter(|one| one.from.layer != Layer::Workload) {
+            self.add(
+                object,
+                slot,
+                Field::Tolerations,
+                &toleration.value.key,
+                toleration.from.gives(json!(toleration.value)),
+            );
+        }
+        self.add_entries(object, slot, Field::Labels, &resolved.labels);
+        self.add_entries(object, slot, Field::Annotations, &resolved.annotations);
+        (self.resolved, self.conflicts) = (resolved, conflicts);
+        Ok(())
+    }
+
+    /// Writes a value into the pod set's template, and records it.
+    pub(crate) fn add(&mut self, object: &mut Value, slot: &Slot, field: Field, key: &str, value: Sourced<Value>) {
+        let Sourced { value, from: source } = value;
+        let revision = self.revisions.get(&source).cloned();
+        let applied = Applied { pod_set: slot.name.clone(), field, key: key.to_owned(), value, source, revision };
+        applied.write(object, slot);
+        self.applied.push(applied);
+    }
+
+    fn add_entries<T: Serialize>(
+        &mut self,
+        object: &mut Value,
+        slot: &Slot,
+        field: Field,
+        entries: &BTreeMap<String, Sourced<T>>,
+    ) {
+        for (key, entry) in entries.iter().filter(|(_, entry)| entry.from.layer != Layer::Workload) {
+            self.add(object, slot, field, key, entry.from.gives(json!(entry.value)));
+        }
+    }
+}
+
+/// Names what a layer asks for. Unlike a resource version it is the same offline, and after an unrelated edit.
+fn revision(layer: &Contribution) -> String {
+    let content = json!([layer.resources, layer.node_selector, layer.tolerations, layer.labels, layer.annotations]);
+    Sha256::digest(content.to_string()).iter().take(5).map(|byte| format!("{byte:02x}")).collect()
+}
