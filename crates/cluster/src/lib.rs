@@ -1,1 +1,15 @@
-//! Kubernetes access: watches that feed the snapshot, reads and writes.
+//! Kubernetes access: [`Api`] reads and writes objects, and a [`Feed`] keeps a snapshot current from watches.
+//!
+//! Objects cross this boundary as JSON and failures as [`Problem`](berth_model::problem::Problem)s, so no other
+//! crate needs to know the client.
+
+mod api;
+mod connection;
+mod errors;
+mod feed;
+
+pub use self::{
+    api::{Api, Mode},
+    connection::{ConnectError, Kubeconfig},
+    feed::Feed,
+};

@@ -1,0 +1,142 @@
+//! Requests to the API server.
+
+use std::time::Duration;
+
+use berth_model::problem::Problem;
+use berth_placement::api::{Kind, Resource};
+use kube::{
+    Client,
+    api::{ApiResource, DeleteParams, DynamicObject, ListParams, Patch, PatchParams, PostParams},
+};
+use serde_json::{Value, json};
+
+use crate::errors::explain;
+
+const FIELD_MANAGER: &str = "berth";
+const TIMEOUT: Duration = Duration::from_secs(20);
+/// As client-go's pager.
+const PAGE_SIZE: u32 = 500;
+
+#[derive(Clone)]
+pub struct Api {
+    client: Client,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    /// Every check and admission step runs, and nothing is stored.
+    DryRun,
+    Write,
+}
+
+/// In every method an empty `namespace` means all namespaces, or a kind that has none.
+impl Api {
+    pub(crate) fn new(client: Client) -> Self {
+        Self { client }
+    }
+
+    pub async fn get(&self, resource: Resource, namespace: &str, name: &str) -> Result<Value, Problem> {
+        let api = self.of(resource, namespace)?;
+        send(resource, name, api.get(segment(resource.kind, name)?)).await.map(|object| json!(object))
+    }
+
+    /// Every object that has the label, if one is given.
+    pub async fn list(
+        &self,
+        resource: Resource,
+        namespace: &str,
+        label: Option<(&str, &str)>,
+    ) -> Result<Vec<Value>, Problem> {
+        let api = self.of(resource, namespace)?;
+        let mut params = ListParams { label_selector: label.map(selector), ..ListParams::default().limit(PAGE_SIZE) };
+        let mut objects = Vec::new();
+        loop {
+            let page = send(resource, "", api.list(&params)).await?;
+            objects.extend(page.items.iter().map(|object| json!(object)));
+            params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
+            if params.continue_token.is_none() {
+                return Ok(objects);
+            }
+        }
+    }
+
+    pub async fn create(&self, resource: Resource, object: &Value, mode: Mode) -> Result<Value, Problem> {
+        let object: DynamicObject =
+            serde_json::from_value(object.clone()).map_err(|error| Problem::at("metadata", error))?;
+        let api = self.of(resource, object.metadata.namespace.as_deref().unwrap_or_default())?;
+        let params = PostParams { dry_run: mode == Mode::DryRun, field_manager: Some(FIELD_MANAGER.to_owned()) };
+        let name = object.metadata.name.as_deref().unwrap_or_default();
+        send(resource, name, api.create(&params, &object)).await.map(|object| json!(object))
+    }
+
+    /// Applies a JSON patch.
+    pub async fn patch(&self, resource: Resource, namespace: &str, name: &str, patch: Value) -> Result<(), Problem> {
+        let patch =
+            serde_json::from_value(patch).map_err(|error| Problem::Internal(format!("Not a patch: {error}")))?;
+        let params = PatchParams { field_manager: Some(FIELD_MANAGER.to_owned()), ..PatchParams::default() };
+        let api = self.of(resource, namespace)?;
+        send(resource, name, api.patch(segment(resource.kind, name)?, &params, &Patch::<()>::Json(patch)))
+            .await
+            .map(drop)
+    }
+
+    /// Deletes an object and what it owns. Left to itself, the API would orphan a Job's pods.
+    pub async fn delete(&self, resource: Resource, namespace: &str, name: &str) -> Result<(), Problem> {
+        let api = self.of(resource, namespace)?;
+        send(resource, name, api.delete(segment(resource.kind, name)?, &DeleteParams::background())).await.map(drop)
+    }
+
+    /// Fails with [`Problem::NotInstalled`] if the cluster does not know the kind.
+    pub async fn check_installed(&self, resource: Resource) -> Result<(), Problem> {
+        if !resource.api_version.contains('/') {
+            return Ok(());
+        }
+        let served = send(resource, "", self.client.list_api_group_resources(resource.api_version)).await?;
+        let is_served = served.resources.iter().any(|served| served.name == resource.plural);
+        if is_served { Ok(()) } else { Err(Problem::NotInstalled(resource.kind.to_owned())) }
+    }
+
+    pub(crate) fn everywhere(&self, resource: Resource) -> kube::Api<DynamicObject> {
+        kube::Api::all_with(self.client.clone(), &dynamic(resource))
+    }
+
+    fn of(&self, resource: Resource, namespace: &str) -> Result<kube::Api<DynamicObject>, Problem> {
+        if namespace.is_empty() {
+            return Ok(self.everywhere(resource));
+        }
+        Ok(kube::Api::namespaced_with(self.client.clone(), segment("Namespace", namespace)?, &dynamic(resource)))
+    }
+}
+
+/// The label selector that limits a kind to the objects that a snapshot holds.
+pub(crate) fn snapshot_selector(kind: Kind) -> Option<String> {
+    (kind == Kind::ConfigMap).then(|| selector(Kind::TEMPLATE_LABEL))
+}
+
+fn selector((key, value): (&str, &str)) -> String {
+    format!("{key}={value}")
+}
+
+fn dynamic(Resource { api_version, kind, plural }: Resource) -> ApiResource {
+    let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
+    ApiResource {
+        group: group.into(),
+        version: version.into(),
+        api_version: api_version.into(),
+        kind: kind.into(),
+        plural: plural.into(),
+    }
+}
+
+/// The client puts names into URLs as they are, so text that could change the URL must not reach it.
+fn segment<'a>(kind: &str, name: &'a str) -> Result<&'a str, Problem> {
+    let is_plain =
+        name.chars().all(|c| c.is_ascii_alphanumeric() || "-._:".contains(c)) && !matches!(name, "" | "." | "..");
+    if is_plain { Ok(name) } else { Err(Problem::NotFound(format!("{kind} {name}"))) }
+}
+
+async fn send<T>(resource: Resource, name: &str, request: impl Future<Output = kube::Result<T>>) -> Result<T, Problem> {
+    let reply = tokio::time::timeout(TIMEOUT, request).await;
+    let reply = reply.map_err(|_| Problem::Unreachable(format!("no answer within {} seconds", TIMEOUT.as_secs())))?;
+    reply.map_err(|error| explain(&error, resource, name))
+}

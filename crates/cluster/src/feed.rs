@@ -1,0 +1,172 @@
+//! Watches that keep a snapshot current.
+
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
+
+use berth_model::problem::Problem;
+use berth_placement::{
+    api::Kind,
+    snapshot::{Index, Snapshot},
+};
+use futures::{Stream, StreamExt, stream};
+use kube::{
+    ResourceExt,
+    api::DynamicObject,
+    runtime::watcher::{self, Event},
+};
+use serde_json::{Value, json};
+use tokio::{
+    sync::watch,
+    time::{Instant, sleep, sleep_until, timeout},
+};
+
+use crate::{
+    Api,
+    api::snapshot_selector,
+    errors::{explain, explain_status},
+};
+
+const PUBLISH_INTERVAL: Duration = Duration::from_millis(100);
+/// How long a request waits for the first snapshot before it is told to try again.
+const LOAD_PATIENCE: Duration = Duration::from_secs(5);
+/// How long a write waits to be seen by the watches.
+const ECHO_PATIENCE: Duration = Duration::from_secs(2);
+const FIRST_PAUSE: Duration = Duration::from_millis(250);
+const LONGEST_PAUSE: Duration = Duration::from_secs(8);
+
+/// A snapshot, or why there is none yet.
+type Published = Result<Arc<Snapshot>, Problem>;
+type Update = (Kind, Result<Event<DynamicObject>, Problem>);
+
+/// The latest snapshot of one cluster. Its watches end when the last copy is dropped.
+#[derive(Clone)]
+pub struct Feed(watch::Receiver<Published>);
+
+impl Feed {
+    pub fn start(api: &Api) -> Self {
+        let watches = Kind::ALL.iter().map(|kind| watch_forever(api.clone(), *kind).boxed());
+        let (sender, receiver) = watch::channel(Err(Problem::Loading));
+        tokio::spawn(Indexer::new().run(stream::select_all(watches), sender));
+        Self(receiver)
+    }
+
+    pub fn latest(&self) -> Published {
+        self.0.borrow().clone()
+    }
+
+    /// As [`latest`](Self::latest), but just after a start it waits a little for the first.
+    pub async fn snapshot(&self) -> Published {
+        self.wait(LOAD_PATIENCE, |published| !matches!(published, Err(Problem::Loading))).await;
+        self.latest()
+    }
+
+    /// Waits briefly until a write shows in the snapshot, so that the writer's next request sees it.
+    pub async fn catch_up(&self, shows: impl Fn(&Snapshot) -> bool) {
+        self.wait(ECHO_PATIENCE, |published| published.as_deref().is_ok_and(&shows)).await;
+    }
+
+    async fn wait(&self, patience: Duration, until: impl FnMut(&Published) -> bool) {
+        let _ = timeout(patience, self.0.clone().wait_for(until)).await;
+    }
+}
+
+/// After any failure the kind is listed anew. A resumed watch would be cheaper, but it is silent while nothing changes,
+/// and only a finished listing proves that the snapshot is current again.
+fn watch_forever(api: Api, kind: Kind) -> impl Stream<Item = Update> {
+    let config = watcher::Config { label_selector: snapshot_selector(kind), ..watcher::Config::default() };
+    let open = move || watcher::watcher(api.everywhere(kind.resource()), config.clone()).boxed();
+    stream::unfold((open(), open, FIRST_PAUSE, false), move |(mut events, open, mut pause, failed)| async move {
+        if failed {
+            sleep(pause).await;
+            (events, pause) = (open(), LONGEST_PAUSE.min(pause * 2));
+        }
+        let event = events.next().await?.map_err(|error| explain_watch(&error, kind));
+        if matches!(event, Ok(Event::Apply(_) | Event::Delete(_))) {
+            pause = FIRST_PAUSE;
+        }
+        let failed = event.is_err();
+        Some(((kind, event), (events, open, pause, failed)))
+    })
+}
+
+fn explain_watch(error: &watcher::Error, kind: Kind) -> Problem {
+    use watcher::Error::{InitialListFailed, NoResourceVersion, WatchError, WatchFailed, WatchStartFailed};
+    match error {
+        InitialListFailed(error) | WatchStartFailed(error) | WatchFailed(error) => explain(error, kind.resource(), ""),
+        WatchError(status) => explain_status(status, kind.resource(), ""),
+        NoResourceVersion => Problem::Unreachable(error.to_string()),
+    }
+}
+
+/// The one task that writes to the index.
+struct Indexer {
+    index: Index,
+    /// The kinds that have never been listed whole, each with why not.
+    awaited: BTreeMap<Kind, Problem>,
+}
+
+impl Indexer {
+    fn new() -> Self {
+        Self { index: Index::default(), awaited: Kind::ALL.iter().map(|kind| (*kind, Problem::Loading)).collect() }
+    }
+
+    async fn run(mut self, mut updates: impl Stream<Item = Update> + Unpin, sender: watch::Sender<Published>) {
+        let (mut next_publication, mut has_news) = (Instant::now(), false);
+        loop {
+            tokio::select! {
+                biased;
+                () = sender.closed() => return,
+                () = sleep_until(next_publication), if has_news => {
+                    drop(sender.send_replace(self.published()));
+                    (next_publication, has_news) = (Instant::now() + PUBLISH_INTERVAL, false);
+                }
+                Some((kind, event)) = updates.next() => {
+                    self.apply(kind, event);
+                    has_news = true;
+                    // A page of a listing arrives all at once, and would keep this thread from other tasks.
+                    tokio::task::consume_budget().await;
+                }
+            }
+        }
+    }
+
+    fn apply(&mut self, kind: Kind, event: Result<Event<DynamicObject>, Problem>) {
+        match event {
+            Ok(Event::Init) => self.index.start_listing(kind),
+            Ok(Event::InitApply(object) | Event::Apply(object)) => match kind.read(into_json(object)) {
+                Ok(object) => self.index.apply(object),
+                Err(fault) => {
+                    tracing::warn!("cannot read {fault}");
+                    self.index.flag(fault);
+                }
+            },
+            Ok(Event::Delete(object)) => {
+                self.index.remove(kind, &object.namespace().unwrap_or_default(), &object.name_any())
+            }
+            Ok(Event::InitDone) => {
+                self.index.finish_listing(kind);
+                self.awaited.remove(&kind);
+            }
+            Err(problem) => {
+                tracing::warn!("cannot watch {}: {problem}", kind.resource().plural);
+                self.index.report_outage(kind, problem.to_string());
+                self.awaited.entry(kind).and_modify(|cause| *cause = problem);
+            }
+        }
+    }
+
+    fn published(&self) -> Published {
+        match self.awaited.values().min_by_key(|cause| **cause == Problem::Loading) {
+            Some(cause) => Err(cause.clone()),
+            None => Ok(Arc::new(self.index.snapshot())),
+        }
+    }
+}
+
+/// Without copying the body, and without the bulkiest part of the metadata.
+fn into_json(DynamicObject { mut metadata, mut data, .. }: DynamicObject) -> Value {
+    metadata.managed_fields = None;
+    if let Some(fields) = data.as_object_mut() {
+        fields.insert("metadata".to_owned(), json!(metadata));
+    }
+    data
+}

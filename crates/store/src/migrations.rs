@@ -1,0 +1,16 @@
+//! The schema's steps. sqlx checks each applied step against its checksum, so a released one is never edited.
+
+use sqlx::{
+    SqlStr,
+    migrate::{Migration, MigrationType, Migrator},
+};
+
+/// Listed by hand: `sqlx::migrate!` would build all of sqlx a second time, for the compiler.
+const SQLITE: [(&str, &str); 1] = [("history", include_str!("../migrations/sqlite/0001_history.sql"))];
+
+pub(crate) fn sqlite() -> Migrator {
+    let steps = (1..).zip(SQLITE).map(|(version, (description, sql))| {
+        Migration::new(version, description.into(), MigrationType::Simple, SqlStr::from_static(sql), false)
+    });
+    Migrator::with_migrations(steps.collect())
+}
