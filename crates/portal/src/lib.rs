@@ -1,1 +1,85 @@
-//! Use cases: what a caller may do, doing it, and recording it.
+//! Berth's use cases. The pages, both REST APIs and the CLI call these and decide nothing themselves.
+
+mod cluster;
+mod history;
+mod kuberay;
+mod launch;
+mod previews;
+mod submit;
+mod templates;
+mod workloads;
+
+use std::sync::Arc;
+
+use berth_cluster::{Api, Feed};
+use berth_model::{history::EntryPoint, problem::Problem};
+use berth_placement::snapshot::Snapshot;
+use berth_store::Store;
+
+use self::cluster::InstalledKinds;
+pub use self::submit::{Consent, Submitted};
+
+/// One cluster and its history.
+#[derive(Clone)]
+pub struct Portal {
+    api: Api,
+    feed: Feed,
+    store: Store,
+    installed: Arc<InstalledKinds>,
+    /// Who writes are recorded as, since no one signs in.
+    user: Arc<str>,
+}
+
+/// One caller's use of a [`Portal`].
+#[derive(Clone)]
+pub struct Session {
+    portal: Portal,
+    via: EntryPoint,
+}
+
+impl Portal {
+    /// Starts watching the cluster, which need not be reachable yet.
+    pub fn start(api: Api, store: Store, user: &str) -> Self {
+        Self { feed: Feed::start(&api), api, store, installed: Arc::default(), user: user.into() }
+    }
+
+    pub fn session(&self, via: EntryPoint) -> Session {
+        Session { portal: self.clone(), via }
+    }
+
+    /// Succeeds once the snapshot is loaded.
+    pub fn readiness(&self) -> Result<(), Problem> {
+        self.feed.latest().map(drop)
+    }
+
+    /// As [`readiness`](Self::readiness), after waiting a little for the first snapshot.
+    pub async fn loaded(&self) -> Result<(), Problem> {
+        self.feed.snapshot().await.map(drop)
+    }
+}
+
+impl Session {
+    fn api(&self) -> &Api {
+        &self.portal.api
+    }
+
+    /// The latest snapshot, if it has this namespace.
+    async fn snapshot_of(&self, namespace: &str) -> Result<Arc<Snapshot>, Problem> {
+        let snapshot = self.portal.feed.snapshot().await?;
+        match snapshot.namespaces.named(namespace) {
+            Some(_) => Ok(snapshot),
+            None => Err(Problem::NotFound(format!("Namespace {namespace}"))),
+        }
+    }
+}
+
+/// Runs a forecast, or other work that grows with the cluster, off the async threads.
+async fn compute<T: Send + 'static>(work: impl FnOnce() -> Result<T, Problem> + Send + 'static) -> Result<T, Problem> {
+    tokio::task::spawn_blocking(work).await.map_err(|error| internal("The forecast failed", error))?
+}
+
+/// Logs the cause of a fault of Berth's own, and keeps it from the caller.
+fn internal(what: &str, cause: impl std::fmt::Display) -> Problem {
+    tracing::error!("{what}: {cause}");
+    Problem::Internal(format!("{what}."))
+}

@@ -1,0 +1,53 @@
+//! The launch page's form.
+
+use berth_model::{
+    forms::RayClusterForm,
+    problem::Problem,
+    views::{LaunchPreview, WorkloadName},
+};
+use berth_workloads::{
+    kinds::{
+        Kind,
+        ray::{self, RayCluster},
+    },
+    render,
+};
+
+use crate::{Consent, Session, compute, previews, submit::bad_field};
+
+/// Stands in for a name that has not been typed yet.
+const UNNAMED: &str = "unnamed";
+
+impl Session {
+    pub async fn preview_launch(&self, namespace: &str, form: &RayClusterForm) -> Result<LaunchPreview, Problem> {
+        let snapshot = self.snapshot_of(namespace).await?;
+        self.check_installed(RayCluster.resource()).await?;
+        let name = if form.name.trim().is_empty() { UNNAMED } else { &form.name };
+        let manifest = ray::cluster_manifest(&RayClusterForm { name: name.to_owned(), ..form.clone() }.parse()?);
+        let namespace = namespace.to_owned();
+        compute(move || {
+            let rendered = render::render(&RayCluster, manifest, &namespace, &snapshot).map_err(bad_field)?;
+            previews::of_workload(&rendered, &snapshot)
+        })
+        .await
+    }
+
+    pub async fn launch(
+        &self,
+        namespace: &str,
+        form: &RayClusterForm,
+        consent: Consent,
+    ) -> Result<WorkloadName, Problem> {
+        let manifest = ray::cluster_manifest(&form.parse()?);
+        let forecast = self.submit(&RayCluster, manifest, namespace, consent).await.map_err(at_name_field)?.forecast;
+        Ok(WorkloadName { kind: forecast.kind, name: forecast.name })
+    }
+}
+
+/// In a form, a name that is taken is a mistake in the name field.
+pub(crate) fn at_name_field(problem: Problem) -> Problem {
+    match problem {
+        Problem::AlreadyExists(_) => Problem::at("name", "This name is taken."),
+        other => other,
+    }
+}

@@ -1,0 +1,104 @@
+//! Forecasts, shaped for pages.
+
+use berth_model::{
+    forecast::Verdict,
+    layers::{Field, LIMIT_PREFIX, Layer, Resolved, Source, Sourced},
+    problem::Problem,
+    resources::{self, Resources},
+    template::Template,
+    views::{Availability, LaunchPreview, NodeMap, PodSetView, SourceRow},
+};
+use berth_placement::{
+    forecast::{self, Detail, PodSet, SetOutlook},
+    snapshot::{Nodes, Snapshot},
+};
+use berth_workloads::{
+    render::{self, Rendered},
+    yaml,
+};
+use itertools::Itertools;
+
+pub(crate) fn of_workload(rendered: &Rendered, snapshot: &Snapshot) -> Result<LaunchPreview, Problem> {
+    let outlook = rendered.outlook(snapshot);
+    let pod_sets = outlook.sets.iter().zip(&rendered.resolved).map(|(set, resolved)| PodSetView {
+        map: set.map(&snapshot.nodes),
+        sources: source_rows(resolved, set, &snapshot.nodes),
+    });
+    Ok(LaunchPreview {
+        forecast: rendered.report(&outlook, snapshot, Detail::Counts),
+        pod_sets: pod_sets.collect(),
+        yaml: yaml::print(&rendered.object)?,
+    })
+}
+
+/// What pods of one template could expect in a namespace.
+pub(crate) struct Reach {
+    pub availability: Availability,
+    one_pod: Option<SetOutlook>,
+}
+
+impl Reach {
+    pub fn of(template: &Template, namespace: &str, snapshot: &Snapshot) -> Self {
+        let pod = match render::probe(template, namespace, snapshot) {
+            Ok(pod) => pod,
+            Err(why) => return Self::blocked(why),
+        };
+        let judge = |count| {
+            let set = PodSet { name: template.name.clone(), count, pod: pod.clone() };
+            forecast::forecast(snapshot, &[set]).sets.pop()
+        };
+        let one_pod = judge(1);
+        let availability = match one_pod.as_ref().map(|set| (set.verdict, set.shortage.clone().unwrap_or_default())) {
+            Some((Verdict::Waits, why)) => Availability::Full(why),
+            Some((Verdict::Unschedulable, why)) => Availability::Nowhere(why),
+            _ => Availability::Room(judge(u32::MAX).map_or(0, |set| set.placed)),
+        };
+        Self { availability, one_pod: one_pod.map(SetOutlook::without_landing) }
+    }
+
+    pub fn blocked(why: String) -> Self {
+        Self { availability: Availability::Blocked(why), one_pod: None }
+    }
+
+    pub fn map(&self, nodes: &Nodes) -> NodeMap {
+        self.one_pod.as_ref().map(|set| set.map(nodes)).unwrap_or_default()
+    }
+
+    /// The nodes that match, whether or not they have room now.
+    pub fn matching(&self) -> usize {
+        self.one_pod.as_ref().map_or(0, |set| set.feasible.len() + set.busy.len())
+    }
+}
+
+/// From the broadest layer to the narrowest, so that the nodes left count down.
+fn source_rows(resolved: &Resolved, set: &SetOutlook, nodes: &Nodes) -> Vec<SourceRow> {
+    let row = |field, value, from: &Source| SourceRow { field, value, from: from.clone(), nodes_left: None };
+    let entry = |field, (key, one): (&String, &Sourced<String>)| row(field, format!("{key}={}", one.value), &one.from);
+
+    let mut left = nodes.all().clone();
+    let selector = resolved.node_selector.iter().sorted_by_key(|(_, one)| std::cmp::Reverse(one.from.layer));
+    let selector = selector.map(|(key, one)| {
+        left &= &nodes.with_label(key, &one.value);
+        SourceRow { nodes_left: Some(left.len()), ..entry(Field::NodeSelector, (key, one)) }
+    });
+    let tolerations = resolved.tolerations.iter().map(|one| row(Field::Tolerations, one.value.to_string(), &one.from));
+
+    let requests = resolved.resources.iter().filter(|(key, _)| !key.starts_with(LIMIT_PREFIX));
+    let requests = requests.into_group_map_by(|(_, one)| &one.from).into_iter().sorted_by_key(|(from, _)| *from);
+    let requests = requests.map(|(from, amounts)| {
+        let amounts: Resources = amounts.into_iter().map(|(name, one)| (name.clone(), one.value)).collect();
+        SourceRow {
+            nodes_left: Some(set.feasible.len()),
+            ..row(Field::Resources, resources::describe_all(&amounts), from)
+        }
+    });
+
+    let added = |(_, one): &(&String, &Sourced<String>)| one.from.layer != Layer::Workload;
+    let labels = resolved.labels.iter().filter(added).map(|label| entry(Field::Labels, label));
+    let annotations = resolved.annotations.iter().filter(added).map(|annotation| entry(Field::Annotations, annotation));
+    let env = resolved.env.iter().map(|(key, one)| {
+        let (container, variable) = key.rsplit_once('/').unwrap_or_default();
+        row(Field::Env, format!("{variable}={} in {container}", one.value), &one.from)
+    });
+    selector.chain(tolerations).chain(requests).chain(labels).chain(annotations).chain(env).collect()
+}

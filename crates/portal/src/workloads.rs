@@ -1,0 +1,115 @@
+//! Workloads that exist: list, scale and delete. None of this needs their templates to be there still.
+
+use berth_model::{
+    forms::parse_count,
+    history::Action,
+    problem::Problem,
+    views::{PodPhase, PodSetSummary, PodSummary, WorkloadName, WorkloadSummary},
+};
+use berth_placement::snapshot::{Resident, Snapshot};
+use berth_workloads::{
+    kinds::{self, Kind, Slot},
+    render,
+};
+use itertools::Itertools;
+use serde_json::Value;
+
+use crate::{Session, compute, history::Target, submit::bad_field};
+
+const MOST_PODS_LISTED: usize = 20;
+
+impl Session {
+    /// The newest first.
+    pub async fn workloads(&self, namespace: &str) -> Result<Vec<WorkloadSummary>, Problem> {
+        let snapshot = self.snapshot_of(namespace).await?;
+        let mut found = Vec::new();
+        for kind in kinds::ALL {
+            found.extend(
+                self.api().list(kind.resource(), namespace, None).await?.into_iter().map(|object| (kind, object)),
+            );
+        }
+        let namespace = namespace.to_owned();
+        compute(move || {
+            let summaries = found.iter().map(|(kind, object)| summarize(*kind, object, &namespace, &snapshot));
+            Ok(summaries.sorted_by_key(|summary| std::cmp::Reverse(summary.created)).collect())
+        })
+        .await
+    }
+
+    pub async fn scale(
+        &self,
+        namespace: &str,
+        workload: &WorkloadName,
+        pod_set: &str,
+        replicas: &str,
+    ) -> Result<(), Problem> {
+        let replicas = parse_count(replicas).map_err(|advice| Problem::at("replicas", advice))?;
+        let kind = kind_of(workload)?;
+        let object = self.api().get(kind.resource(), namespace, &workload.name).await?;
+        let snapshot = self.snapshot_of(namespace).await?;
+        let slot = kind.slots(&object).map_err(bad_field)?.into_iter().find(|slot| slot.name == pod_set);
+        let patch = slot.and_then(|slot| {
+            let staying =
+                pods_of(&slot, namespace, &snapshot).into_iter().filter(|(_, pod)| pod.phase < PodPhase::Terminating);
+            kind.scale(&object, pod_set, replicas, &staying.map(|(name, _)| name).collect_vec())
+        });
+        let patch = patch.ok_or_else(|| Problem::NotFound(format!("A scalable pod set {pod_set} of {workload}")))?;
+        let (api, key) = (self.api().clone(), (namespace.to_owned(), workload.name.clone()));
+        let scale = async move { api.patch(kind.resource(), &key.0, &key.1, patch).await };
+        self.recorded(Action::Scale, target(namespace, workload), format!("{pod_set} to {replicas}"), scale).await
+    }
+
+    pub async fn delete_workload(&self, namespace: &str, workload: &WorkloadName) -> Result<(), Problem> {
+        let resource = kind_of(workload)?.resource();
+        let (api, key) = (self.api().clone(), (namespace.to_owned(), workload.name.clone()));
+        let delete = async move { api.delete(resource, &key.0, &key.1).await };
+        self.recorded(Action::Delete, target(namespace, workload), String::new(), delete).await
+    }
+}
+
+fn kind_of(workload: &WorkloadName) -> Result<&'static dyn Kind, Problem> {
+    kinds::named(&workload.kind).ok_or_else(|| Problem::NotFound(workload.to_string()))
+}
+
+fn target<'a>(namespace: &'a str, workload: &'a WorkloadName) -> Target<'a> {
+    Target { namespace, kind: &workload.kind, name: &workload.name }
+}
+
+fn summarize(kind: &dyn Kind, object: &Value, namespace: &str, snapshot: &Snapshot) -> WorkloadSummary {
+    let metadata = &object["metadata"];
+    let slots = kind.slots(object);
+    WorkloadSummary {
+        workload: WorkloadName {
+            kind: kind.resource().kind.to_owned(),
+            name: metadata["name"].as_str().unwrap_or_default().to_owned(),
+        },
+        created: metadata["creationTimestamp"].as_str().and_then(|text| text.parse().ok()),
+        deleting: metadata.get("deletionTimestamp").is_some(),
+        pod_sets: slots.iter().flatten().map(|slot| summarize_set(object, slot, namespace, snapshot)).collect(),
+        unreadable: slots.err().map(|fault| fault.to_string()),
+    }
+}
+
+/// Waiting pods first.
+fn pods_of<'a>(slot: &Slot, namespace: &str, snapshot: &'a Snapshot) -> Vec<(&'a str, &'a Resident)> {
+    let pods = snapshot.pods.within(namespace).filter(|(_, pod)| pod.labels.includes(&slot.selector));
+    pods.sorted_by_key(|(_, pod)| pod.phase).collect()
+}
+
+fn summarize_set(object: &Value, slot: &Slot, namespace: &str, snapshot: &Snapshot) -> PodSetSummary {
+    let pods = pods_of(slot, namespace, snapshot);
+    let listed = pods.iter().take(MOST_PODS_LISTED).map(|(name, pod)| PodSummary {
+        name: (*name).to_owned(),
+        phase: pod.phase,
+        node: pod.node_name(&snapshot.nodes).map(str::to_owned),
+    });
+    PodSetSummary {
+        name: slot.name.clone(),
+        template: render::template_of(object, slot),
+        wanted: slot.count,
+        running: pods.iter().filter(|(_, pod)| pod.phase == PodPhase::Running).count(),
+        replicas: slot.replicas,
+        pods: listed.collect(),
+        more_pods: pods.len().saturating_sub(MOST_PODS_LISTED),
+    }
+}

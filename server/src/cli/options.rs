@@ -1,0 +1,78 @@
+//! Flags that several commands share.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, bail};
+use berth_cluster::{Api, Kubeconfig};
+use berth_store::Store;
+use clap::Args;
+use tokio::net::{TcpListener, lookup_host};
+
+#[derive(Args)]
+pub struct ClusterOptions {
+    /// The kubeconfig file [default: $KUBECONFIG, ~/.kube/config, or the pod's service account]
+    #[arg(long, env = "BERTH_KUBECONFIG", value_name = "FILE")]
+    kubeconfig: Option<PathBuf>,
+    /// The kubeconfig's context [default: its current one]
+    #[arg(long, env = "BERTH_CONTEXT")]
+    context: Option<String>,
+}
+
+#[derive(Args)]
+pub struct DatabaseOptions {
+    /// Where the history is kept, as sqlite://PATH [default: berth.db in your data folder]
+    #[arg(long, env = "BERTH_DATABASE", value_name = "URL", hide_env_values = true)]
+    database: Option<String>,
+}
+
+#[derive(Args)]
+pub struct ListenOptions {
+    /// The loopback address to serve on; port 0 picks a free one
+    #[arg(long, env = "BERTH_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8888")]
+    listen: String,
+}
+
+impl ClusterOptions {
+    pub async fn connect(&self) -> anyhow::Result<Api> {
+        Ok(Kubeconfig { path: self.kubeconfig.clone(), context: self.context.clone() }.connect().await?)
+    }
+}
+
+impl DatabaseOptions {
+    pub async fn open(&self) -> anyhow::Result<Store> {
+        let store = match &self.database {
+            Some(url) => Store::connect(url).await,
+            None => Store::open_file(&data_folder()?.join("berth.db")).await,
+        };
+        store.context("cannot open the database")
+    }
+}
+
+impl ListenOptions {
+    pub async fn bind(&self) -> anyhow::Result<TcpListener> {
+        let listen = &self.listen;
+        let found =
+            lookup_host(listen).await.with_context(|| format!("--listen {listen} is not like 127.0.0.1:8888"))?;
+        let addresses: Vec<_> = found.collect();
+        if !addresses.iter().all(|address| address.ip().is_loopback()) {
+            bail!(
+                "refusing to listen on {listen}: without sign-in, anyone who reached it could act with your credentials"
+            );
+        }
+        TcpListener::bind(addresses.as_slice())
+            .await
+            .with_context(|| format!("cannot listen on {listen} (see --listen)"))
+    }
+}
+
+/// Berth's folder among the user's data, made if it is missing.
+pub fn data_folder() -> anyhow::Result<PathBuf> {
+    let folder = dirs::data_dir().context("cannot find your data folder: set HOME or XDG_DATA_HOME")?.join("berth");
+    std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    Ok(folder)
+}
+
+/// The person who started Berth. Without sign-in, every write is theirs.
+pub fn local_user() -> String {
+    ["USER", "LOGNAME"].into_iter().find_map(|name| std::env::var(name).ok()).unwrap_or_else(|| "local".to_owned())
+}

@@ -1,0 +1,44 @@
+//! Berth's own API, under `/api/v1`.
+
+mod history;
+
+use axum::{
+    Json, Router,
+    http::StatusCode,
+    response::{IntoResponse, Response},
+    routing::get,
+};
+use berth_model::problem::Problem;
+use berth_portal::Portal;
+use serde::Serialize;
+
+pub fn router() -> Router<Portal> {
+    Router::new()
+        .route("/namespaces/{namespace}/history", get(history::list))
+        .fallback(async || Failure(Problem::NotFound("This route".to_owned())))
+}
+
+pub struct Failure(Problem);
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Self {
+        Self(problem)
+    }
+}
+
+impl IntoResponse for Failure {
+    fn into_response(self) -> Response {
+        #[derive(Serialize)]
+        struct Body {
+            message: String,
+            #[serde(flatten)]
+            problem: Problem,
+        }
+        let Self(problem) = self;
+        (status_of(&problem), Json(Body { message: problem.to_string(), problem })).into_response()
+    }
+}
+
+pub fn status_of(problem: &Problem) -> StatusCode {
+    StatusCode::from_u16(problem.http_status()).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
+}

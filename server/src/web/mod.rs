@@ -1,0 +1,50 @@
+//! The HTTP server: pages, Berth's own API and KubeRay's.
+
+mod api;
+mod guards;
+mod health;
+mod kuberay;
+mod ui;
+
+use std::time::Duration;
+
+use axum::Router;
+use berth_portal::Portal;
+use tokio::{
+    net::TcpListener,
+    signal::unix::{SignalKind, signal},
+    sync::oneshot,
+};
+
+/// How long requests that are under way get to finish after a stop.
+const GRACE: Duration = Duration::from_secs(5);
+
+pub async fn serve(listener: TcpListener, portal: Portal, stop: impl Future<Output = ()>) -> anyhow::Result<()> {
+    let (drain, draining) = oneshot::channel::<()>();
+    let server = axum::serve(listener, router(portal)).with_graceful_shutdown(async { drop(draining.await) });
+    let deadline = async {
+        stop.await;
+        drop(drain);
+        tokio::time::sleep(GRACE).await;
+    };
+    tokio::select! {
+        served = server => Ok(served?),
+        () = deadline => Ok(()),
+    }
+}
+
+/// Resolves on Ctrl-C or `SIGTERM`.
+pub async fn interrupted() {
+    let terminated = async { signal(SignalKind::terminate()).ok()?.recv().await };
+    tokio::select! {
+        Ok(()) = tokio::signal::ctrl_c() => {}
+        Some(()) = terminated => {}
+        else => std::future::pending().await,
+    }
+}
+
+fn router(portal: Portal) -> Router {
+    let services =
+        Router::new().nest("/apis/v1", kuberay::router()).nest("/api/v1", api::router()).merge(health::router());
+    guards::protect(services.with_state(portal.clone()).merge(ui::router(portal)))
+}
