@@ -1,0 +1,6 @@
+#![cfg(test)]
+
+mod fixtures;
+mod forecast;
+mod index;
+mod layers;

@@ -1,0 +1,53 @@
+//! A namespace `team` with a template `small`, and manifests to render in it.
+
+use berth_placement::{
+    api::{Kind, Object},
+    snapshot::Snapshot,
+};
+use berth_workloads::{
+    kinds::ray::RayCluster,
+    policy,
+    render::{self, Rendered},
+};
+use proptest::{prelude::ProptestConfig, test_runner::RngSeed};
+use serde_json::{Value, json};
+
+pub fn seeded() -> ProptestConfig {
+    ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+}
+
+pub fn yaml(text: &str) -> Value {
+    serde_saphyr::from_str(text).unwrap()
+}
+
+pub fn namespace(selector: &str, tolerations: &str) -> Object {
+    let annotations = json!({ policy::NODE_SELECTOR: selector, policy::TOLERATIONS: tolerations });
+    Kind::Namespace.read(json!({ "metadata": { "name": "team", "annotations": annotations } })).unwrap()
+}
+
+/// `selector` is the namespace's. The template has 2 CPUs and 4 GiB, on `pool=cpu`.
+pub fn team(selector: &str) -> Snapshot {
+    let data = json!({ "cpu": "2", "memory": "4", "node_selector": r#"{"pool":"cpu"}"# });
+    let template = json!({ "metadata": { "name": "small", "namespace": "team" }, "data": data });
+    [namespace(selector, r#"[{"key":"spot","operator":"Exists"}]"#), Kind::ConfigMap.read(template).unwrap()]
+        .into_iter()
+        .collect()
+}
+
+/// A RayCluster named `train` whose head uses the template `small`.
+pub fn ray_cluster(head_spec: &str) -> Value {
+    let template = json!({ "metadata": { "annotations": { "berth.dev/template": "small" } }, "spec": yaml(head_spec) });
+    json!({ "apiVersion": "ray.io/v1", "kind": "RayCluster", "metadata": { "name": "train" }, "spec": { "headGroupSpec": { "template": template } } })
+}
+
+pub fn rendered(manifest: Value, snapshot: &Snapshot) -> Rendered {
+    render::render(&RayCluster, manifest, "team", snapshot).unwrap()
+}
+
+pub fn head(rendered: &Rendered) -> &Value {
+    &rendered.object["spec"]["headGroupSpec"]["template"]["spec"]
+}
+
+pub fn conflicts(rendered: &Rendered) -> Vec<String> {
+    rendered.conflicts.iter().map(ToString::to_string).collect()
+}

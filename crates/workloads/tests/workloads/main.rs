@@ -1,0 +1,7 @@
+#![cfg(test)]
+
+mod fixtures;
+mod policy;
+mod ray;
+mod render;
+mod template;

@@ -1,0 +1,8 @@
+//! The `berth` binary, run as a process. Tests that need a control plane start a real one of their own.
+#![cfg(test)]
+
+mod guards;
+mod launch;
+#[path = "../support/mod.rs"]
+mod support;
+mod troubles;

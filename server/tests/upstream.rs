@@ -1,0 +1,42 @@
+//! What Berth writes, judged by a real API server that has the upstream projects' own schemas.
+//!
+//! The schemas are not part of this repository, so `cargo test` leaves this program out. `.ci/shared-checks` runs it.
+#![cfg(test)]
+
+mod support;
+
+use berth_sandbox::Contents;
+use serde_json::json;
+use support::{Cluster, cluster_request};
+
+async fn cluster_with(project: &str) -> Cluster {
+    let crds = std::env::var("BERTH_UPSTREAM_CRDS").expect("BERTH_UPSTREAM_CRDS names the folder of upstream schemas");
+    let cluster = Cluster::start(Contents::Bare).await;
+    cluster.kubectl(&["apply", "--server-side", "-f", &format!("{crds}/{project}")], "").await;
+    cluster.kubectl(&["wait", "--for", "condition=Established", "crd", "--all"], "").await;
+    cluster
+}
+
+#[tokio::test]
+async fn kuberays_schema_accepts_a_cluster_and_prunes_none_of_its_placement() {
+    let cluster = cluster_with("kuberay").await;
+    let server = cluster.serve().await;
+    let tolerations = json!([{ "key": "gpu", "operator": "Exists" }]);
+    let template = json!({
+        "name": "gpu", "namespace": "default", "cpu": 2, "memory": 2, "gpu": 1,
+        "nodeSelector": { "pool": "gpu" }, "tolerations": tolerations,
+    });
+    server.post("/apis/v1/namespaces/default/compute_templates", &template).await.ok();
+    server.post("/apis/v1/namespaces/default/clusters", &cluster_request("default", "train", "gpu")).await.ok();
+
+    let stored = cluster.get("raycluster train").await;
+    for group in [&stored["spec"]["headGroupSpec"], &stored["spec"]["workerGroupSpecs"][0]] {
+        let pod = &group["template"]["spec"];
+        assert_eq!(pod["nodeSelector"], json!({ "kubernetes.io/os": "linux", "pool": "gpu" }));
+        assert_eq!(pod["tolerations"], tolerations);
+        assert_eq!(
+            pod["containers"][0]["resources"]["limits"],
+            json!({ "cpu": "2", "memory": "2Gi", "nvidia.com/gpu": "1" })
+        );
+    }
+}
