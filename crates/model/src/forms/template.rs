@@ -28,6 +28,8 @@ pub struct TemplateForm {
     pub node_selector: Vec<Pair>,
     /// Each as [`Toleration`](crate::taints::Toleration) prints itself: `key=value:NoSchedule`.
     pub tolerations: Vec<String>,
+    /// More tolerations, spelt the same way: those ticked among the cluster's taints.
+    pub ticked: Vec<String>,
 }
 
 impl TemplateForm {
@@ -73,8 +75,10 @@ impl TemplateForm {
                 template.node_selector.insert(key.to_owned(), value.to_owned());
             }
         }
-        for (row, text) in self.tolerations.iter().enumerate().filter(|(_, text)| !text.trim().is_empty()) {
-            let toleration = errors.note(format!("tolerations[{row}]"), text.parse());
+        let ticked = self.ticked.iter().map(|text| ("ticked".to_owned(), text));
+        let typed = self.tolerations.iter().enumerate().map(|(row, text)| (format!("tolerations[{row}]"), text));
+        for (field, text) in ticked.chain(typed).filter(|(_, text)| !text.trim().is_empty()) {
+            let toleration = errors.note(field, text.parse());
             template.tolerations.extend(toleration.filter(|new| !template.tolerations.contains(new)));
         }
     }
