@@ -1,0 +1,44 @@
+use berth_model::problem::Problem;
+use leptos::prelude::*;
+use leptos_meta::Title;
+
+use crate::urls;
+
+/// Takes the place of a page that cannot be shown, and sets the response's status.
+#[component]
+pub fn ProblemPage(problem: Problem) -> impl IntoView {
+    #[cfg(feature = "ssr")]
+    if let (Some(response), Ok(status)) =
+        (use_context::<leptos_axum::ResponseOptions>(), problem.http_status().try_into())
+    {
+        response.set_status(status);
+    }
+    // An empty address is this page's own, and `external` makes the router leave the link to the browser.
+    let (href, step) = match problem {
+        Problem::NotFound(_) | Problem::Invalid(_) => (urls::home(), "Go to the start page"),
+        _ => (String::new(), "Try again"),
+    };
+    view! {
+        <Title text=problem.title() />
+        <section class="card empty">
+            <h1>{problem.title()}</h1>
+            <p class="message">{problem.to_string()}</p>
+            <p class="muted">{problem.next_step()}</p>
+            <a class="button" rel="external" href=href>{step}</a>
+        </section>
+    }
+    .into_any()
+}
+
+/// Says why something failed, on a page that stays. Mistakes in a form are left to its fields.
+pub fn problem_panel(problem: Problem) -> AnyView {
+    let message = (!matches!(problem, Problem::Invalid(_))).then(|| problem.to_string());
+    view! {
+        <section class="card callout bad" role="alert">
+            <h2>{problem.title()}</h2>
+            {message.map(|message| view! { <p class="message">{message}</p> })}
+            <p class="muted">{problem.next_step()}</p>
+        </section>
+    }
+    .into_any()
+}

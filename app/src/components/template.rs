@@ -1,0 +1,84 @@
+use berth_model::{
+    problem::FieldErrors,
+    resources,
+    views::{Availability, TemplateCard},
+};
+use leptos::prelude::*;
+
+use super::{FieldError, Tag, Tone};
+
+#[component]
+pub fn AvailabilityTag(availability: Availability) -> impl IntoView {
+    view! { <Tag tone=tone(&availability) text=availability.to_string() /> }.into_any()
+}
+
+pub fn template_size(card: &TemplateCard) -> String {
+    card.template.as_ref().map_or_else(|_| "cannot be read".to_owned(), |it| resources::describe_all(&it.resources))
+}
+
+/// Radio buttons for the templates, which fold away to the chosen one.
+#[component]
+pub fn TemplatePicker(
+    #[prop(into)] name: String,
+    cards: Memo<Vec<TemplateCard>>,
+    chosen: Signal<String>,
+    errors: Signal<FieldErrors>,
+    #[prop(optional)] open: bool,
+) -> impl IntoView {
+    let error = FieldError::new(&name, name.clone(), errors);
+    // A chosen template that has gone stays on the list, so that the choice is not changed silently.
+    let options = move || {
+        let mut names: Vec<_> = cards.read().iter().map(|card| card.name().to_owned()).collect();
+        names.extend(Some(chosen.get()).filter(|chosen| !chosen.is_empty() && !names.contains(chosen)));
+        names
+    };
+    let option = move |template: String| {
+        let is_chosen = chosen.with_untracked(|chosen| *chosen == template);
+        view! {
+            <label class="choice">
+                <input type="radio" name=name.clone() value=template.clone() checked=is_chosen />
+                {move || describe(&template, &cards.read())}
+            </label>
+        }
+    };
+    view! {
+        <details class="picker" open=open>
+            <summary>
+                <small class="when-open">"Template"</small>
+                <span class="choice when-closed">{move || describe(&chosen.read(), &cards.read())}</span>
+            </summary>
+            <div
+                class="choices"
+                role="radiogroup"
+                aria-label="Template"
+                aria-invalid=move || error.invalid()
+                aria-describedby=move || error.described_by()
+            >
+                <For each=options key=String::clone children=option />
+            </div>
+        </details>
+        {error.view()}
+    }
+    .into_any()
+}
+
+fn describe(name: &str, cards: &[TemplateCard]) -> AnyView {
+    let card = cards.iter().find(|card| card.name() == name);
+    let availability = card.map(|TemplateCard { availability, .. }| {
+        let why = availability.why().map(str::to_owned);
+        view! { <span class=tone(availability).on("end toned") title=why>{availability.to_string()}</span> }
+    });
+    view! {
+        <span><b>{name.to_owned()}</b> " " <small>{card.map_or_else(|| "not found".to_owned(), template_size)}</small></span>
+        {availability}
+    }
+    .into_any()
+}
+
+fn tone(availability: &Availability) -> Tone {
+    match availability {
+        Availability::Room(_) => Tone::Ok,
+        Availability::Full(_) => Tone::Wait,
+        Availability::Nowhere(_) | Availability::Blocked(_) => Tone::Bad,
+    }
+}

@@ -1,0 +1,63 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{List, decode};
+
+/// What the pressed button asks for. `Display` gives the button's value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Intent {
+    /// Show the form again with a new preview, and write nothing.
+    #[default]
+    Preview,
+    Add(List),
+    Remove(List, usize),
+    Submit,
+    /// Submit, although the pods would stay pending.
+    SubmitAnyway,
+    Delete,
+}
+
+impl Intent {
+    /// The intent of a posted form.
+    pub fn of(body: &str) -> Self {
+        #[derive(Deserialize)]
+        struct Pressed {
+            intent: String,
+        }
+        decode(body).map(|Pressed { intent }| Self::parse(&intent)).unwrap_or_default()
+    }
+
+    /// Anything unknown is a preview, which does no harm.
+    pub(super) fn parse(value: &str) -> Self {
+        let row = value.rsplit('-').next().and_then(|row| row.parse().ok()).unwrap_or_default();
+        let edits = List::ALL.into_iter().flat_map(|list| [Self::Add(list), Self::Remove(list, row)]);
+        let mut known = edits.chain([Self::Submit, Self::SubmitAnyway, Self::Delete]);
+        known.find(|intent| intent.to_string() == value).unwrap_or_default()
+    }
+
+    pub fn submits(self) -> bool {
+        matches!(self, Self::Submit | Self::SubmitAnyway)
+    }
+
+    #[cfg(feature = "ssr")]
+    pub fn consent(self) -> berth_portal::Consent {
+        match self {
+            Self::SubmitAnyway => berth_portal::Consent::EvenIfUnschedulable,
+            _ => berth_portal::Consent::IfSchedulable,
+        }
+    }
+}
+
+impl fmt::Display for Intent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Preview => f.write_str("preview"),
+            Self::Add(list) => write!(f, "add-{}", list.name()),
+            Self::Remove(list, row) => write!(f, "remove-{}-{row}", list.name()),
+            Self::Submit => f.write_str("submit"),
+            Self::SubmitAnyway => f.write_str("submit-anyway"),
+            Self::Delete => f.write_str("delete"),
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Forms that work with and without the browser half.
+//!
+//! Every form posts to its own page. The browser half stops that post and reads the same text with the same
+//! [`decode`], so the inputs are the only state and the two ways cannot drift apart.
+
+mod draft;
+mod intent;
+mod rows;
+
+use berth_model::{problem::Problem, views::WorkloadName};
+use leptos::{
+    ev::SubmitEvent,
+    prelude::*,
+    web_sys::{FormData, HtmlFormElement, UrlSearchParams},
+};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+pub(crate) use self::draft::{Draft, DraftForm};
+pub use self::{
+    intent::Intent,
+    rows::{List, Rows},
+};
+
+/// A posted form on its way back to its page, with what stopped it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Returned<F> {
+    pub form: F,
+    pub problem: Option<Problem>,
+}
+
+/// Scales one pod set of a workload, or deletes the workload.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct WorkloadForm {
+    pub kind: String,
+    pub name: String,
+    pub pod_set: String,
+    pub replicas: String,
+}
+
+/// The form that deletes a template. The address names the template.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DeleteForm {}
+
+impl WorkloadForm {
+    pub fn workload(&self) -> WorkloadName {
+        WorkloadName { kind: self.kind.clone(), name: self.name.clone() }
+    }
+}
+
+/// Reads a form from the text that a browser posts.
+pub fn decode<F: DeserializeOwned>(body: &str) -> Result<F, Problem> {
+    // Not strict, because browsers escape the brackets in `workers[0][name]`.
+    serde_qs::Config::new(3, false).deserialize_str(body).map_err(|error| Problem::at("form", error))
+}
+
+/// Stops a form's post, and gives what it would have sent.
+pub(crate) fn intercept<F: DeserializeOwned>(event: &SubmitEvent) -> Option<(F, Intent)> {
+    let form = read(&event_target(event))?;
+    let pressed = event.submitter().and_then(|button| button.get_attribute("value"));
+    event.prevent_default();
+    Some((form, pressed.as_deref().map(Intent::parse).unwrap_or_default()))
+}
+
+fn read<F: DeserializeOwned>(element: &HtmlFormElement) -> Option<F> {
+    let inputs = FormData::new_with_form(element).ok()?;
+    let body = UrlSearchParams::new_with_str_sequence_sequence(&inputs).ok()?;
+    decode(&String::from(body.to_string())).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use berth_model::forms::{RayClusterForm, TemplateForm};
+
+    use super::*;
+
+    #[test]
+    fn typed_text_survives_whatever_it_holds() {
+        let form: TemplateForm =
+            decode("name=a%5B0%5D%3D%26+%C3%A9%25&cpu=&tolerations%5B0%5D=&intent=submit").unwrap();
+        assert_eq!(form.name, "a[0]=& é%");
+        assert_eq!(form.tolerations, [""]);
+    }
+
+    #[test]
+    fn rows_keep_their_order_beyond_ten() {
+        let body: Vec<_> = (0..12).map(|row| format!("workers%5B{row}%5D%5Breplicas%5D={row}")).collect();
+        let form: RayClusterForm = decode(&body.join("&")).unwrap();
+        let replicas: Vec<u32> = form.workers.iter().map(|group| group.replicas.parse().unwrap()).collect();
+        assert_eq!(replicas, Vec::from_iter(0..12));
+    }
+}

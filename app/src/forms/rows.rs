@@ -1,0 +1,63 @@
+use berth_model::forms::{RayClusterForm, TemplateForm};
+use serde::{Deserialize, Serialize};
+
+use super::Intent;
+
+/// A part of a form to which one can add rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum List {
+    Workers,
+    Extended,
+    NodeSelector,
+    Tolerations,
+}
+
+/// A form with [`List`]s.
+pub trait Rows {
+    /// Adds or removes a row, if that is the intent.
+    fn edit_rows(&mut self, intent: Intent);
+}
+
+impl List {
+    pub(super) const ALL: [Self; 4] = [Self::Workers, Self::Extended, Self::NodeSelector, Self::Tolerations];
+
+    /// The form's field that holds the rows.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Workers => "workers",
+            Self::Extended => "extended",
+            Self::NodeSelector => "node_selector",
+            Self::Tolerations => "tolerations",
+        }
+    }
+
+    /// The name of one input in a row.
+    pub(crate) fn input(self, row: usize, field: &str) -> String {
+        format!("{}[{row}][{field}]", self.name())
+    }
+
+    fn edit<T: Default>(self, rows: &mut Vec<T>, intent: Intent) {
+        match intent {
+            Intent::Add(list) if list == self => rows.push(T::default()),
+            Intent::Remove(list, row) if list == self && row < rows.len() => drop(rows.remove(row)),
+            _ => {}
+        }
+    }
+}
+
+impl Rows for RayClusterForm {
+    fn edit_rows(&mut self, intent: Intent) {
+        match intent {
+            Intent::Add(List::Workers) => self.add_worker_group(),
+            _ => List::Workers.edit(&mut self.workers, intent),
+        }
+    }
+}
+
+impl Rows for TemplateForm {
+    fn edit_rows(&mut self, intent: Intent) {
+        List::Extended.edit(&mut self.extended, intent);
+        List::NodeSelector.edit(&mut self.node_selector, intent);
+        List::Tolerations.edit(&mut self.tolerations, intent);
+    }
+}

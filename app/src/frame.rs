@@ -1,0 +1,98 @@
+//! What surrounds every page: the navigation, and what to know about the cluster.
+
+use berth_model::{problem::Problem, views::ClusterInfo};
+use leptos::{html, prelude::*};
+use leptos_router::{components::Outlet, hooks::use_location};
+
+use crate::{
+    components::{Tag, Tone},
+    live,
+    server::{ask, read_cluster},
+    urls::Section,
+};
+
+#[component]
+pub fn Frame(ns: Memo<String>) -> impl IntoView {
+    let cluster = Resource::new(|| (), |()| ask(read_cluster()));
+    live::regularly(move || cluster.refetch());
+    let path = use_location().pathname;
+    let current = Memo::new(move |_| Section::of(&path.read(), &ns.read()));
+    let link = move |section: Section| {
+        let is_current = move || (current.get() == Some(section)).then_some("page");
+        view! { <a href=move || section.url(&ns.read()) aria-current=is_current>{label(section)}</a> }
+    };
+    let is_simulated = move || cluster.get().and_then(Result::ok).is_some_and(|cluster| cluster.simulated);
+    let simulated = || view! { <Tag tone=Tone::Wait text="simulated nodes" /> };
+    view! {
+        <div class="frame">
+            <aside class="sidebar">
+                <div class="brand">
+                    <b>"Berth"</b>
+                    <Transition>{move || is_simulated().then(simulated)}</Transition>
+                </div>
+                <NamespacePicker ns current cluster />
+                <nav aria-label="Pages">{Section::ALL.map(link)}</nav>
+            </aside>
+            <main>
+                <Transition>{move || cluster.get().and_then(stale_banner)}</Transition>
+                <Outlet />
+            </main>
+        </div>
+    }
+    .into_any()
+}
+
+#[component]
+fn NamespacePicker(
+    ns: Memo<String>,
+    current: Memo<Option<Section>>,
+    cluster: Resource<Result<ClusterInfo, Problem>>,
+) -> impl IntoView {
+    let menu = NodeRef::<html::Details>::new();
+    let close = move |_| {
+        if let Some(menu) = menu.get() {
+            menu.set_open(false);
+        }
+    };
+    let links = move || {
+        let section = current.get().unwrap_or(Section::Launch);
+        let names = cluster.get().and_then(Result::ok).map(|cluster| cluster.namespaces).unwrap_or_default();
+        let link = |name: String| {
+            let (href, is_current) = (section.url(&name), (name == *ns.read()).then_some("true"));
+            view! { <a href=href aria-current=is_current>{name}</a> }
+        };
+        names.into_iter().map(link).collect_view()
+    };
+    view! {
+        <details class="menu" node_ref=menu>
+            <summary class="button">
+                <span class="visually-hidden">"Namespace: "</span>
+                <span>{ns}</span>
+            </summary>
+            <nav class="popover" aria-label="Namespaces" on:click=close>
+                <Transition>{links}</Transition>
+            </nav>
+        </details>
+    }
+    .into_any()
+}
+
+fn stale_banner(cluster: Result<ClusterInfo, Problem>) -> Option<AnyView> {
+    let why = cluster.map_or_else(|problem| Some(problem.to_string()), |cluster| cluster.stale)?;
+    let banner = view! {
+        <p class="banner" role="status">
+            <b>"What you see may be out of date. "</b>
+            {why}
+        </p>
+    };
+    Some(banner.into_any())
+}
+
+fn label(section: Section) -> &'static str {
+    match section {
+        Section::Launch => "Launch",
+        Section::Workloads => "Workloads",
+        Section::Templates => "Templates",
+        Section::History => "History",
+    }
+}

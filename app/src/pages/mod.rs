@@ -1,0 +1,13 @@
+mod history;
+mod launch;
+mod not_found;
+mod templates;
+mod workloads;
+
+pub use self::{
+    history::HistoryPage,
+    launch::LaunchPage,
+    not_found::NotFoundPage,
+    templates::{NewTemplatePage, TemplatePage, TemplatesPage},
+    workloads::WorkloadsPage,
+};

@@ -1,0 +1,64 @@
+use leptos::prelude::*;
+use leptos_meta::{Title, provide_meta_context};
+use leptos_router::{
+    components::{ParentRoute, Route, Router, Routes},
+    hooks::{use_params_map, use_query_map},
+    path,
+};
+
+use crate::{
+    frame::Frame,
+    pages::{HistoryPage, LaunchPage, NewTemplatePage, NotFoundPage, TemplatePage, TemplatesPage, WorkloadsPage},
+};
+
+#[component]
+pub fn App() -> impl IntoView {
+    provide_meta_context();
+    // Browser tests wait for this mark.
+    Effect::new(|| _ = document().body().map(|body| body.set_attribute("data-hydrated", "")));
+
+    let launch = || with(query("template"), |ns, template| view! { <LaunchPage ns template /> }.into_any());
+    let workloads = || page(|ns| view! { <WorkloadsPage ns /> }.into_any());
+    let templates = || page(|ns| view! { <TemplatesPage ns /> }.into_any());
+    let template = || with(param("name"), |ns, name| view! { <TemplatePage ns name /> }.into_any());
+    let new_template = || page(|ns| view! { <NewTemplatePage ns /> }.into_any());
+    let history = || with(query("before"), |ns, id| view! { <HistoryPage ns before=id.parse().ok() /> }.into_any());
+    view! {
+        <Title formatter=|page| format!("{page} · Berth") />
+        <Router>
+            <Routes fallback=NotFoundPage>
+                <ParentRoute path=path!("/ns/:namespace") view=|| view! { <Frame ns=param("namespace") /> }>
+                    <Route path=path!("launch") view=launch />
+                    <Route path=path!("workloads") view=workloads />
+                    <Route path=path!("templates") view=templates />
+                    <Route path=path!("templates/:name") view=template />
+                    <Route path=path!("new-template") view=new_template />
+                    <Route path=path!("history") view=history />
+                </ParentRoute>
+            </Routes>
+        </Router>
+    }
+    .into_any()
+}
+
+/// Builds a page anew when the namespace changes, so that pages can take it as a plain value.
+fn page(build: fn(String) -> AnyView) -> AnyView {
+    let ns = param("namespace");
+    (move || build(ns.get())).into_any()
+}
+
+/// A [`page`] that depends on one more part of the address.
+fn with(part: Memo<String>, build: fn(String, String) -> AnyView) -> AnyView {
+    let ns = param("namespace");
+    (move || build(ns.get(), part.get())).into_any()
+}
+
+fn param(name: &'static str) -> Memo<String> {
+    let params = use_params_map();
+    Memo::new(move |_| params.read().get(name).unwrap_or_default())
+}
+
+fn query(name: &'static str) -> Memo<String> {
+    let query = use_query_map();
+    Memo::new(move |_| query.read().get(name).unwrap_or_default())
+}

@@ -1,0 +1,71 @@
+//! Every address that a page links to or that the server redirects to.
+
+use leptos_router::location::Url;
+
+/// The parts of a namespace that the navigation leads to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Section {
+    Launch,
+    Workloads,
+    Templates,
+    History,
+}
+
+impl Section {
+    pub(crate) const ALL: [Self; 4] = [Self::Launch, Self::Workloads, Self::Templates, Self::History];
+
+    pub fn url(self, namespace: &str) -> String {
+        let segment = match self {
+            Self::Launch => "launch",
+            Self::Workloads => "workloads",
+            Self::Templates => "templates",
+            Self::History => "history",
+        };
+        within(namespace, segment)
+    }
+
+    /// The section that the page at `path` belongs to.
+    pub(crate) fn of(path: &str, namespace: &str) -> Option<Self> {
+        let section = Self::ALL.into_iter().find(|section| path.starts_with(&section.url(namespace)));
+        section.or_else(|| (path == new_template(namespace)).then_some(Self::Templates))
+    }
+}
+
+pub(crate) fn home() -> String {
+    rooted("")
+}
+
+#[cfg(feature = "ssr")]
+pub(crate) fn asset(name: &str) -> String {
+    rooted(&format!("assets/{name}"))
+}
+
+pub(crate) fn launch_with(namespace: &str, template: &str) -> String {
+    format!("{}?template={}", Section::Launch.url(namespace), escape(template))
+}
+
+pub(crate) fn template(namespace: &str, name: &str) -> String {
+    format!("{}/{}", Section::Templates.url(namespace), escape(name))
+}
+
+/// Not under `templates/`, where it would hide a template of the same name.
+pub(crate) fn new_template(namespace: &str) -> String {
+    within(namespace, "new-template")
+}
+
+pub(crate) fn history_before(namespace: &str, id: i64) -> String {
+    format!("{}?before={id}", Section::History.url(namespace))
+}
+
+fn within(namespace: &str, page: &str) -> String {
+    rooted(&format!("ns/{}/{page}", escape(namespace)))
+}
+
+/// Leaves `-` and `.` alone on the server too, so that both halves spell a Kubernetes name alike.
+fn escape(name: &str) -> String {
+    Url::escape(name).replace("%2D", "-").replace("%2E", ".")
+}
+
+fn rooted(path: &str) -> String {
+    format!("/{path}")
+}
