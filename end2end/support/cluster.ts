@@ -1,0 +1,17 @@
+import { execFileSync } from "node:child_process";
+
+/** Asks the sandbox's API server itself, so that no test has to take a page's word. Returns the words printed. */
+function get(namespace: string, ...args: string[]): string[] {
+  const output = execFileSync("kubectl", ["get", "--namespace", namespace, ...args], { encoding: "utf8" });
+  return output.split(/\s+/).filter(Boolean);
+}
+
+export function names(kind: "rayclusters" | "configmaps", namespace = "default"): string[] {
+  return get(namespace, kind, "--output", "jsonpath={.items[*].metadata.name}");
+}
+
+/** The node of each pod of a Ray cluster that the scheduler has bound. */
+export function nodesOf(cluster: string): string[] {
+  const pods = ["pods", "--selector", `ray.io/cluster=${cluster}`];
+  return get("default", ...pods, "--output", "jsonpath={.items[*].spec.nodeName}");
+}

@@ -1,0 +1,42 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+
+const LONGEST_START_MS = 120_000;
+
+/** Starts the sandbox that all tests share, and returns what stops it. */
+export default async function startSandbox(): Promise<() => Promise<void>> {
+  const binary = process.env.BERTH;
+  if (!binary) throw new Error("Set BERTH to the path of the berth binary, or run scripts/test.");
+
+  const dir = await mkdtemp(join(tmpdir(), "berth-end2end-"));
+  const sandbox = spawn(binary, ["sandbox", "--dir", dir, "--listen", "127.0.0.1:0"]);
+  let log = "";
+  sandbox.stderr.on("data", (chunk: Buffer) => (log += chunk.toString()));
+  const ended = once(sandbox, "exit").catch((error: unknown) => (log += String(error)));
+  const stop = async () => {
+    sandbox.kill("SIGINT");
+    await ended;
+    await rm(dir, { recursive: true, force: true });
+  };
+
+  const url = await new Promise<string | undefined>((resolve) => {
+    createInterface(sandbox.stdout).on("line", (line) => {
+      const address = /http:\/\/127\.0\.0\.1:\d+/.exec(line);
+      if (address) resolve(address[0]);
+    });
+    const giveUp = () => { resolve(undefined); };
+    void ended.then(giveUp);
+    setTimeout(giveUp, LONGEST_START_MS).unref();
+  });
+  if (!url) {
+    await stop();
+    throw new Error(`The sandbox did not start.\n${log}`);
+  }
+  process.env.BERTH_URL = url;
+  process.env.KUBECONFIG = join(dir, "kubeconfig");
+  return stop;
+}

@@ -1,0 +1,50 @@
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
+
+export { expect };
+
+/** Fails on any error or warning in the console. */
+export const test = base.extend<{ expectedStatus: number | undefined }>({
+  // Chromium logs a page's own error status. A test that asks for such a page names the status here.
+  expectedStatus: [undefined, { option: true }],
+  page: async ({ page, expectedStatus }, use) => {
+    const complaints: string[] = [];
+    page.on("pageerror", (error) => complaints.push(error.message));
+    page.on("console", (message) => {
+      const isExpected = expectedStatus && message.text().includes(`responded with a status of ${String(expectedStatus)}`);
+      if (["error", "warning"].includes(message.type()) && !isExpected) complaints.push(message.text());
+    });
+    await use(page);
+    expect(complaints).toEqual([]);
+  },
+});
+
+export async function hydrated(page: Page): Promise<void> {
+  await expect(page.locator("body[data-hydrated]")).toBeAttached();
+}
+
+export async function open(page: Page, path: string): Promise<void> {
+  await page.goto(path);
+  await hydrated(page);
+}
+
+export function region(page: Page, name: string): Locator {
+  return page.getByRole("region", { name, exact: true });
+}
+
+export function field(within: Page | Locator, label: string): Locator {
+  return within.getByLabel(label, { exact: true });
+}
+
+export async function press(within: Page | Locator, name: string): Promise<void> {
+  await within.getByRole("button", { name, exact: true }).click();
+}
+
+export async function goTo(page: Page, section: string): Promise<void> {
+  await page.getByRole("navigation", { name: "Pages" }).getByRole("link", { name: section }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText(section);
+}
+
+export async function chooseTemplate(group: Locator, template: string): Promise<void> {
+  if (await group.getByRole("radiogroup").isHidden()) await group.locator("summary").click();
+  await group.locator(`input[value="${template}"]`).check();
+}

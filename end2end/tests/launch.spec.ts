@@ -1,0 +1,75 @@
+import { names } from "../support/cluster";
+import { chooseTemplate, expect, field, hydrated, open, press, region, test } from "../support/test";
+
+test("a conflict with the namespace's policy names both sources and cannot be launched", async ({ page }) => {
+  await open(page, "/ns/default/launch");
+  await page.getByText("Namespace:").locator("..").click();
+  await page.getByRole("link", { name: "team-vision" }).click();
+  await expect(region(page, "Sources")).toContainText("namespace · team-vision");
+
+  await chooseTemplate(region(page, "Worker group 1"), "high-memory");
+  await expect(region(page, "Verdict")).toContainText('"us-east" in template high-memory');
+  await expect(region(page, "Verdict")).toContainText('"eu-west" in namespace team-vision');
+  await expect(page.getByRole("button", { name: "Launch", exact: true })).toBeDisabled();
+});
+
+test("a cluster that could never run is launched only after a confirmation", async ({ page }) => {
+  await open(page, "/ns/team-edge/launch");
+  await field(region(page, "Cluster"), "Name").fill("too-many");
+  await field(page, "Replicas").fill("40");
+  await expect(region(page, "Verdict")).toContainText("unschedulable");
+  await page.getByText("Launch…").click();
+  expect(names("rayclusters", "team-edge")).not.toContain("too-many");
+  await press(page, "Launch anyway");
+  await expect(region(page, "RayCluster too-many")).toContainText("no node yet");
+});
+
+test("removing a worker group keeps what was typed into the others", async ({ page }) => {
+  await open(page, "/ns/default/launch");
+  await press(page, "Add worker group");
+  await field(region(page, "Worker group 2"), "Replicas").fill("3");
+  await chooseTemplate(region(page, "Worker group 2"), "l4-spot");
+  await press(page, "Remove worker group 1");
+
+  await expect(region(page, "Worker group 2")).toBeHidden();
+  await expect(field(page, "Replicas")).toHaveValue("3");
+  await expect(page.getByRole("radio", { name: "l4-spot" })).toBeChecked();
+  await expect(region(page, "Where they land").getByRole("button")).toHaveText(["head", "workers-2"]);
+});
+
+test("text typed before the page comes alive is kept and forecast", async ({ page }) => {
+  let release = () => {};
+  const typed = new Promise<void>((resolve) => (release = resolve));
+  await page.route("**/*.wasm", (route) => typed.then(() => route.continue()));
+  await page.goto("/ns/default/launch", { waitUntil: "domcontentloaded" });
+  await field(page, "Replicas").fill("6");
+  release();
+
+  await hydrated(page);
+  await expect(region(page, "Verdict")).toContainText("7 pods");
+  await expect(field(page, "Replicas")).toHaveValue("6");
+  await expect(field(page, "Replicas")).toBeFocused();
+});
+
+test("a slow forecast does not replace a newer one", async ({ page }) => {
+  await page.clock.install();
+  await open(page, "/ns/default/launch");
+  // No timed refresh may come and put things right.
+  await page.clock.pauseAt(Date.now() + 60_000);
+  let release = () => {};
+  const overtaken = new Promise<void>((resolve) => (release = resolve));
+  await page.route("**/ui/preview_launch", async (route) => {
+    if (route.request().postData()?.includes('"replicas":"4"')) await overtaken;
+    await route.continue();
+  });
+
+  await field(page, "Replicas").fill("4");
+  await field(page, "Replicas").fill("8");
+  await expect(region(page, "Verdict")).toContainText("9 pods");
+  const slow = page.waitForResponse("**/ui/preview_launch");
+  release();
+  await (await slow).finished();
+  // A round trip gives the page the time to act on the reply.
+  await page.evaluate(() => fetch("/healthz").then((reply) => reply.text()));
+  await expect(region(page, "Verdict")).toContainText("9 pods");
+});
