@@ -1,8 +1,59 @@
-//! Pages, server functions and assets.
+//! The pages, their server functions and their assets.
 
-use axum::Router;
-use berth_portal::Portal;
+mod assets;
+mod posts;
+mod render;
 
-pub fn router(_portal: Portal) -> Router {
-    Router::new()
+use std::{convert::Infallible, sync::Arc};
+
+use axum::{
+    Router,
+    extract::{FromRequestParts, Request},
+    http::request::Parts,
+    response::{IntoResponse, Redirect},
+    routing::{get, post},
+};
+use berth_app::urls::Section;
+use berth_model::history::EntryPoint;
+use berth_portal::{Portal, Session};
+use leptos::{prelude::provide_context, server_fn::axum::server_fn_paths};
+
+const USUAL_NAMESPACE: &str = "default";
+
+pub fn router(portal: Portal) -> Router {
+    render::start_executor();
+    let pages = Router::new()
+        .route("/", get(home))
+        .route("/assets/{name}", get(assets::serve))
+        .route("/ns/{namespace}/launch", get(render::page).post(posts::launch))
+        .route("/ns/{namespace}/workloads", get(render::page).post(posts::change_workload))
+        .route("/ns/{namespace}/templates", get(render::page))
+        .route("/ns/{namespace}/templates/{name}", get(render::page).post(posts::delete_template))
+        .route("/ns/{namespace}/new-template", get(render::page).post(posts::create_template))
+        .route("/ns/{namespace}/history", get(render::page))
+        .fallback(render::page);
+    server_fn_paths().fold(pages, |router, (path, _)| router.route(path, post(server_function))).with_state(portal)
+}
+
+/// The portal as the person behind a request may use it.
+#[derive(Clone)]
+struct Visitor(Arc<Session>);
+
+impl FromRequestParts<Portal> for Visitor {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(_: &mut Parts, portal: &Portal) -> Result<Self, Infallible> {
+        Ok(Self(Arc::new(portal.session(EntryPoint::Ui))))
+    }
+}
+
+async fn home(Visitor(session): Visitor) -> Redirect {
+    // If the cluster cannot be read, the launch page says why.
+    let namespaces = session.cluster_info().await.map(|cluster| cluster.namespaces).unwrap_or_default();
+    let namespace = namespaces.iter().find(|name| *name == USUAL_NAMESPACE).or(namespaces.first());
+    Redirect::to(&Section::Launch.url(namespace.map_or(USUAL_NAMESPACE, String::as_str)))
+}
+
+async fn server_function(Visitor(session): Visitor, request: Request) -> impl IntoResponse {
+    leptos_axum::handle_server_fns_with_context(move || provide_context(Arc::clone(&session)), request).await
 }

@@ -1,0 +1,105 @@
+//! Forms that the browser posted itself, because the browser half is missing or has not loaded yet.
+//!
+//! A success redirects. Anything else shows the form's page again, with everything that was typed.
+
+use axum::{
+    body::Body,
+    extract::{FromRequest, Path, Request},
+    http::{StatusCode, request::Parts},
+    response::{IntoResponse, Redirect, Response},
+};
+use berth_app::{
+    forms::{self, DeleteForm, Intent, Returned, Rows, WorkloadForm},
+    urls::Section,
+};
+use berth_model::{
+    forms::{RayClusterForm, TemplateForm},
+    problem::Problem,
+};
+use berth_portal::Portal;
+use serde::de::DeserializeOwned;
+
+use super::{Visitor, render};
+
+pub async fn launch(Path(ns): Path<String>, visitor: Visitor, post: Post<RayClusterForm>) -> Response {
+    if !post.intent.submits() {
+        return post.revise(visitor).await;
+    }
+    let outcome = visitor.0.launch(&ns, &post.form, post.intent.consent()).await;
+    post.conclude(outcome.map(|_| Section::Workloads.url(&ns)), visitor).await
+}
+
+pub async fn create_template(Path(ns): Path<String>, visitor: Visitor, post: Post<TemplateForm>) -> Response {
+    if !post.intent.submits() {
+        return post.revise(visitor).await;
+    }
+    let outcome = visitor.0.create_template(&ns, &post.form).await;
+    post.conclude(outcome.map(|_| Section::Templates.url(&ns)), visitor).await
+}
+
+pub async fn delete_template(
+    Path((ns, name)): Path<(String, String)>,
+    visitor: Visitor,
+    post: Post<DeleteForm>,
+) -> Response {
+    if post.intent != Intent::Delete {
+        return post.show_again(None, visitor).await;
+    }
+    let outcome = visitor.0.delete_template(&ns, &name).await;
+    post.conclude(outcome.map(|()| Section::Templates.url(&ns)), visitor).await
+}
+
+pub async fn change_workload(Path(ns): Path<String>, visitor: Visitor, post: Post<WorkloadForm>) -> Response {
+    let form = &post.form;
+    let outcome = match post.intent {
+        Intent::Delete => visitor.0.delete_workload(&ns, &form.workload()).await,
+        Intent::Submit => visitor.0.scale(&ns, &form.workload(), &form.pod_set, &form.replicas).await,
+        _ => return post.show_again(None, visitor).await,
+    };
+    post.conclude(outcome.map(|()| Section::Workloads.url(&ns)), visitor).await
+}
+
+pub struct Post<F> {
+    form: F,
+    intent: Intent,
+    request: Parts,
+}
+
+impl<F: DeserializeOwned> FromRequest<Portal> for Post<F> {
+    type Rejection = Response;
+
+    async fn from_request(request: Request, portal: &Portal) -> Result<Self, Response> {
+        let (request, body) = request.into_parts();
+        let body = String::from_request(Request::from_parts(request.clone(), body), portal).await;
+        let body = body.map_err(IntoResponse::into_response)?;
+        let form = forms::decode(&body).map_err(|problem| (status(&problem), problem.to_string()).into_response())?;
+        Ok(Self { form, intent: Intent::of(&body), request })
+    }
+}
+
+impl<F: Clone + Send + Sync + 'static> Post<F> {
+    async fn revise(mut self, visitor: Visitor) -> Response
+    where
+        F: Rows,
+    {
+        self.form.edit_rows(self.intent);
+        self.show_again(None, visitor).await
+    }
+
+    /// A good `outcome` is the address to go to.
+    async fn conclude(self, outcome: Result<String, Problem>, visitor: Visitor) -> Response {
+        match outcome {
+            Ok(next) => Redirect::to(&next).into_response(),
+            Err(problem) => (status(&problem), self.show_again(Some(problem), visitor).await).into_response(),
+        }
+    }
+
+    async fn show_again(self, problem: Option<Problem>, visitor: Visitor) -> Response {
+        let returned = Returned { form: self.form, problem };
+        render::page_with(returned, visitor, Request::from_parts(self.request, Body::empty())).await
+    }
+}
+
+fn status(problem: &Problem) -> StatusCode {
+    StatusCode::from_u16(problem.http_status()).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
+}
