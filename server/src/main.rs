@@ -18,7 +18,13 @@ async fn main() -> ExitCode {
     logs.with_ansi(std::io::stderr().is_terminal()).init();
 
     cli::Cli::parse().run().await.unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
+        eprintln!("error: {}", one_line(&error));
         ExitCode::from(TROUBLE)
     })
+}
+
+/// An error and its causes, without those that an earlier message has already quoted.
+fn one_line(error: &anyhow::Error) -> String {
+    let add = |line: String, cause: String| if line.contains(&cause) { line } else { format!("{line}: {cause}") };
+    error.chain().map(ToString::to_string).reduce(add).unwrap_or_default()
 }

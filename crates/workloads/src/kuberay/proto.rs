@@ -49,6 +49,7 @@ pub fn variant<'de, D: Deserializer<'de>>(deserializer: D, names: &[&str]) -> Re
 macro_rules! proto_enums {
     ($(enum $name:ident { $first:ident = $first_text:literal $(, $variant:ident = $text:literal)* })*) => {$(
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        #[allow(clippy::enum_variant_names, reason = "variants are spelt as Kubernetes spells them")]
         pub enum $name {
             #[default]
             $first,
