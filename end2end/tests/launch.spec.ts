@@ -3,7 +3,7 @@ import { chooseTemplate, expect, field, hydrated, open, press, region, test } fr
 
 test("a conflict with the namespace's policy names both sources and cannot be launched", async ({ page }) => {
   await open(page, "/ns/default/launch");
-  await page.getByText("Namespace:").locator("..").click();
+  await page.getByText("Namespace: default", { exact: true }).click();
   await page.getByRole("link", { name: "team-vision" }).click();
   await expect(region(page, "Sources")).toContainText("namespace · team-vision");
 

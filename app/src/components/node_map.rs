@@ -1,3 +1,5 @@
+use std::cmp::Reverse;
+
 use berth_model::{
     views::{NodeMap, Pool, Tile, TileState},
     words,
@@ -6,6 +8,7 @@ use leptos::prelude::*;
 
 /// How many nodes a pool's note names before it says "and 7 more".
 const NAMED_NODES: usize = 3;
+const NAMED_REASONS: usize = 2;
 
 /// The nodes as tiles, a pool to a row, with why a pod would or would not run there.
 #[component]
@@ -30,7 +33,24 @@ pub fn NodeMapView(map: NodeMap) -> impl IntoView {
 fn pool_row(pool: &Pool, reasons: &[String]) -> AnyView {
     let tiles = pool.tiles.iter().map(|node| tile(node, reasons)).collect_view();
     let hidden = pool.nodes.saturating_sub(pool.tiles.len());
-    let refusals = pool.reasons.iter().filter_map(|shared| {
+    view! {
+        <li class="pool">
+            <div><b>{pool.name.clone()}</b> " " <small>{words::count(pool.nodes, "node")}</small></div>
+            <div class="tiles">{tiles} {(hidden > 0).then(|| view! { <small>{format!("+{hidden}")}</small> })}</div>
+            <div class="pool-notes">
+                {welcome(pool).map(|nodes| view! { <p class="toned ok">{nodes}</p> })}
+                <p class="muted">{refusals(pool, reasons)}</p>
+            </div>
+        </li>
+    }
+    .into_any()
+}
+
+/// The reasons that rule out the most nodes. Each tile has all of its own.
+fn refusals(pool: &Pool, reasons: &[String]) -> String {
+    let mut widest: Vec<_> = pool.reasons.iter().collect();
+    widest.sort_by_key(|shared| Reverse(shared.nodes));
+    let shown = widest.iter().take(NAMED_REASONS).filter_map(|shared| {
         let reason = reasons.get(shared.reason)?;
         Some(if shared.nodes == pool.nodes {
             reason.clone()
@@ -38,17 +58,8 @@ fn pool_row(pool: &Pool, reasons: &[String]) -> AnyView {
             format!("{} of {}: {reason}", shared.nodes, pool.nodes)
         })
     });
-    view! {
-        <li class="pool">
-            <div><b>{pool.name.clone()}</b> " " <small>{words::count(pool.nodes, "node")}</small></div>
-            <div class="tiles">{tiles} {(hidden > 0).then(|| view! { <small>{format!("+{hidden}")}</small> })}</div>
-            <div class="pool-notes">
-                {welcome(pool).map(|nodes| view! { <p class="toned ok">{nodes}</p> })}
-                {refusals.map(|reason| view! { <p class="muted">{reason}</p> }).collect_view()}
-            </div>
-        </li>
-    }
-    .into_any()
+    let more = widest.len().saturating_sub(NAMED_REASONS);
+    shown.chain((more > 0).then(|| format!("{more} more"))).collect::<Vec<_>>().join(" · ")
 }
 
 /// Names the nodes that pods land on, or else those that have room.

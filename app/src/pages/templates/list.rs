@@ -50,8 +50,8 @@ fn row(ns: &str, card: &TemplateCard) -> AnyView {
     let why = availability.why().map(|why| view! { <p class="muted note">{why.to_owned()}</p> }.into_any());
     view! {
         <tr>
-            <td><a href=urls::template(ns, card.name())>{card.name().to_owned()}</a></td>
-            <td>{template_size(card)}</td>
+            <td class="unbroken"><a href=urls::template(ns, card.name())>{card.name().to_owned()}</a></td>
+            <td class="unbroken">{template_size(card)}</td>
             <td>{selector}</td>
             <td>{tolerations}</td>
             <td><AvailabilityTag availability /> {why}</td>
