@@ -22,6 +22,8 @@ pub enum Error {
     Exited { program: &'static str, status: ExitStatus, log: PathBuf },
     #[error("gave up waiting for {0}; see the logs in the sandbox's directory")]
     TimedOut(String),
+    #[error("the scheduler serves no metrics; start the sandbox with `Tuning::scheduler_metrics`")]
+    NoMetrics,
     #[error("cannot {action}")]
     Io { action: String, source: io::Error },
     #[error("cannot use the sandbox's kubeconfig")]

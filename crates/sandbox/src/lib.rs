@@ -11,6 +11,7 @@ mod error;
 mod objects;
 mod sample;
 mod stand_ins;
+mod tuning;
 mod wait;
 
 use std::path::{Path, PathBuf};
@@ -20,6 +21,7 @@ use dir::Dir;
 pub use error::Error;
 use error::Result;
 use stand_ins::StandIns;
+pub use tuning::Tuning;
 
 /// What a sandbox has besides its control plane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,8 +49,13 @@ impl Sandbox {
     ///
     /// A directory that was used before is taken up as it was left. The sample is loaded only once.
     pub async fn start(dir: &Path, contents: Contents) -> Result<Self> {
+        Self::start_with(dir, contents, Tuning::default()).await
+    }
+
+    /// As [`start`](Self::start), with changes to the control plane. The sample needs the controller manager.
+    pub async fn start_with(dir: &Path, contents: Contents, tuning: Tuning) -> Result<Self> {
         let dir = Dir::open(dir)?;
-        let mut control_plane = ControlPlane::start(&dir).await?;
+        let mut control_plane = ControlPlane::start(&dir, tuning.clone()).await?;
         let client = control_plane.client();
 
         let mut stand_ins = StandIns::default();
@@ -57,15 +64,29 @@ impl Sandbox {
             control_plane.supervise(stand_ins::install_crds(&client)).await?;
             stand_ins.start(&client);
         }
-        control_plane.run(Program::Scheduler, &dir)?;
-        control_plane.run(Program::ControllerManager, &dir)?;
-        control_plane.supervise(wait::for_service_account(&client, "default")).await?;
+        if tuning.scheduler {
+            control_plane.run_scheduler(&dir).await?;
+        }
+        if tuning.controller_manager {
+            control_plane.run(Program::ControllerManager, &dir)?;
+            control_plane.supervise(wait::for_service_account(&client, "default")).await?;
+        }
 
         if contents == Contents::Sample && !dir.has_sample() {
             control_plane.supervise(sample::load(&client)).await?;
             dir.remember_sample()?;
         }
         Ok(Self { stand_ins, control_plane, dir })
+    }
+
+    /// Starts the scheduler that [`Tuning::scheduler`] held back. One that serves metrics is awaited until it does.
+    pub async fn start_scheduler(&mut self) -> Result<()> {
+        self.control_plane.run_scheduler(&self.dir).await
+    }
+
+    /// The scheduler's metrics, in Prometheus' text format.
+    pub async fn scheduler_metrics(&self) -> Result<String> {
+        self.control_plane.scheduler_metrics().await
     }
 
     /// The kubeconfig of the cluster's administrator. Its port and credentials are new at every start.

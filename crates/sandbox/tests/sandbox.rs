@@ -4,7 +4,7 @@
 
 use std::{fs, os::unix::fs::PermissionsExt, path::Path, time::Duration};
 
-use berth_sandbox::{Contents, Error, Sandbox};
+use berth_sandbox::{Contents, Error, Sandbox, Tuning};
 use k8s_openapi::api::core::v1::{ConfigMap, Node, Pod, ResourceQuota};
 use kube::{
     Api, ResourceExt,
@@ -42,6 +42,32 @@ async fn the_sample_is_loaded_once_and_changes_outlast_a_restart() {
     assert!(templates.get_opt("a100").await.unwrap().is_some());
     drop(sandbox);
     eventually("no process is left after a drop", async || processes_in(&dir).is_empty()).await;
+}
+
+#[tokio::test]
+#[ignore = "needs a control plane; run scripts/test"]
+async fn a_tuned_scheduler_starts_late_and_serves_its_metrics() {
+    let dir = tempfile::tempdir().unwrap();
+    let tuning = Tuning {
+        scheduler_config: Some(json!({"profiles": [{"schedulerName": "tuned"}]})),
+        scheduler_metrics: true,
+        scheduler: false,
+        controller_manager: false,
+        ..Tuning::default()
+    };
+    let mut sandbox = Sandbox::start_with(dir.path(), Contents::Bare, tuning).await.unwrap();
+    let create = PostParams::default();
+    let node = json!({"metadata": {"name": "n"}, "status": {"allocatable": {"pods": "9"}}});
+    Api::<Node>::all(sandbox.client()).create(&create, &from_value(node).unwrap()).await.unwrap();
+    let spec = json!({"schedulerName": "tuned", "containers": [{"name": "main", "image": "none"}]});
+    let pod = from_value(json!({"metadata": {"name": "p"}, "spec": spec})).unwrap();
+    let pods = Api::<Pod>::namespaced(sandbox.client(), "default");
+    eventually("the namespace takes a pod", async || pods.create(&create, &pod).await.is_ok()).await;
+    assert!(matches!(sandbox.scheduler_metrics().await, Err(Error::NoMetrics)));
+
+    sandbox.start_scheduler().await.unwrap();
+    let scheduled = r#"scheduler_schedule_attempts_total{profile="tuned",result="scheduled"} 1"#;
+    eventually("the pod is counted", async || sandbox.scheduler_metrics().await.unwrap().contains(scheduled)).await;
 }
 
 #[tokio::test]

@@ -63,8 +63,12 @@ users:
     write_private(&dir.kubeconfig(), &kubeconfig)
 }
 
-pub async fn client(dir: &Dir) -> Result<Client> {
-    let kubeconfig = Kubeconfig::read_from(dir.kubeconfig())?;
+/// The administrator's client for the program on `port`. All of them serve the same certificate.
+pub async fn client(dir: &Dir, port: u16) -> Result<Client> {
+    let mut kubeconfig = Kubeconfig::read_from(dir.kubeconfig())?;
+    for cluster in kubeconfig.clusters.iter_mut().filter_map(|named| named.cluster.as_mut()) {
+        cluster.server = Some(format!("https://127.0.0.1:{port}"));
+    }
     let mut config = Config::from_custom_kubeconfig(kubeconfig, &KubeConfigOptions::default()).await?;
     // A proxy from the environment cannot reach this machine's loopback.
     config.proxy_url = None;

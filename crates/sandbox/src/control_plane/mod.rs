@@ -13,30 +13,48 @@ use futures::{FutureExt, future};
 use kube::Client;
 use process::Process;
 pub use program::Program;
+use program::Setup;
 
-use crate::{Error, Result, dir::Dir, wait};
+use crate::{Error, Result, Tuning, dir::Dir, wait};
 
 pub struct ControlPlane {
     processes: Vec<Process>,
     client: Client,
-    port: u16,
+    /// Set once the scheduler serves its metrics.
+    scheduler: Option<Client>,
+    setup: Setup,
 }
 
 impl ControlPlane {
     /// Starts etcd and the API server, writes the kubeconfig, and returns when requests are served.
-    pub async fn start(dir: &Dir) -> Result<Self> {
+    pub async fn start(dir: &Dir, tuning: Tuning) -> Result<Self> {
         Program::require_all(&env::var_os("PATH").unwrap_or_default())?;
-        let port = free_port()?;
+        let setup = Setup { api_port: free_port()?, scheduler_port: None, tuning };
         let token = access::renew(dir)?;
-        let mut processes = vec![spawn(Program::Etcd, dir, port)?, spawn(Program::ApiServer, dir, port)?];
-        let client = supervise(&mut processes, connect(dir, port, &token)).await?;
-        Ok(Self { processes, client, port })
+        let mut processes = vec![spawn(Program::Etcd, dir, &setup)?, spawn(Program::ApiServer, dir, &setup)?];
+        let client = supervise(&mut processes, connect(dir, setup.api_port, &token)).await?;
+        Ok(Self { processes, client, scheduler: None, setup })
     }
 
     /// Starts one more program.
     pub fn run(&mut self, program: Program, dir: &Dir) -> Result<()> {
-        self.processes.push(spawn(program, dir, self.port)?);
+        self.processes.push(spawn(program, dir, &self.setup)?);
         Ok(())
+    }
+
+    pub async fn run_scheduler(&mut self, dir: &Dir) -> Result<()> {
+        self.setup.scheduler_port = self.setup.tuning.scheduler_metrics.then(free_port).transpose()?;
+        self.run(Program::Scheduler, dir)?;
+        if let Some(port) = self.setup.scheduler_port {
+            let scheduler = access::client(dir, port).await?;
+            self.supervise(wait::until("the scheduler", || async { get(&scheduler, "/readyz").await.is_ok() })).await?;
+            self.scheduler = Some(scheduler);
+        }
+        Ok(())
+    }
+
+    pub async fn scheduler_metrics(&self) -> Result<String> {
+        get(self.scheduler.as_ref().ok_or(Error::NoMetrics)?, "/metrics").await
     }
 
     pub fn client(&self) -> Client {
@@ -57,23 +75,25 @@ impl ControlPlane {
     }
 }
 
-fn spawn(program: Program, dir: &Dir, port: u16) -> Result<Process> {
+fn spawn(program: Program, dir: &Dir, setup: &Setup) -> Result<Process> {
     let name = program.name();
     tracing::info!("Starting {name}");
     program.clean_up(&dir.control_plane());
-    Process::spawn(name, program.arguments(port), &dir.control_plane(), dir.logs().join(format!("{name}.log")))
+    program.configure(&dir.control_plane(), &setup.tuning)?;
+    Process::spawn(name, program.arguments(setup), &dir.control_plane(), dir.logs().join(format!("{name}.log")))
 }
 
 async fn connect(dir: &Dir, port: u16, token: &str) -> Result<Client> {
     access::write_kubeconfig(dir, port, token).await?;
-    let client = access::client(dir).await?;
-    wait::until("the API server", || async {
-        let mut request = http::Request::new(Vec::new());
-        *request.uri_mut() = http::Uri::from_static("/readyz");
-        client.request_text(request).await.is_ok()
-    })
-    .await?;
+    let client = access::client(dir, port).await?;
+    wait::until("the API server", || async { get(&client, "/readyz").await.is_ok() }).await?;
     Ok(client)
+}
+
+async fn get(client: &Client, path: &'static str) -> Result<String> {
+    let mut request = http::Request::new(Vec::new());
+    *request.uri_mut() = http::Uri::from_static(path);
+    Ok(client.request_text(request).await?)
 }
 
 async fn supervise<T>(processes: &mut [Process], work: impl Future<Output = Result<T>>) -> Result<T> {

@@ -2,13 +2,25 @@
 
 use std::{env, ffi::OsStr, fs, os::unix::fs::PermissionsExt, path::Path};
 
+use serde_json::json;
+
 use super::access::{CERTIFICATE, CERTIFICATES, KEY, TOKENS};
-use crate::{Error, Result};
+use crate::{Error, Result, Tuning, dir::write_private};
 
 // Sockets keep other users out of etcd, which has no authentication. Their paths are relative, since one may
 // not be longer than 107 bytes, and look like `host:port`, since etcd accepts nothing else.
 const ETCD_CLIENTS: &str = "unix://etcd-clients:0";
 const ETCD_PEERS: &str = "unix://etcd-peers:0";
+
+const KUBECONFIG: &str = "../kubeconfig";
+const SCHEDULER_CONFIG: &str = "scheduler.json";
+
+/// What differs between one control plane and the next.
+pub struct Setup {
+    pub api_port: u16,
+    pub scheduler_port: Option<u16>,
+    pub tuning: Tuning,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub enum Program {
@@ -47,8 +59,39 @@ impl Program {
         }
     }
 
-    /// The arguments for a control plane whose API server is on `port`. Paths are relative to the working directory.
-    pub fn arguments(self, port: u16) -> Vec<String> {
+    /// Writes the files that the arguments name.
+    pub fn configure(self, working_dir: &Path, tuning: &Tuning) -> Result<()> {
+        let Self::Scheduler = self else { return Ok(()) };
+        let mut config = json!({
+            "apiVersion": "kubescheduler.config.k8s.io/v1",
+            "kind": "KubeSchedulerConfiguration",
+            "clientConnection": {"kubeconfig": KUBECONFIG},
+            "leaderElection": {"leaderElect": false},
+        });
+        if let Some(patch) = &tuning.scheduler_config {
+            json_patch::merge(&mut config, patch);
+        }
+        write_private(&working_dir.join(SCHEDULER_CONFIG), &config.to_string())
+    }
+
+    /// Paths are relative to the working directory.
+    pub fn arguments(self, setup: &Setup) -> Vec<String> {
+        let mut arguments = self.own_arguments(setup);
+        match self {
+            Self::Etcd => arguments.extend_from_slice(&setup.tuning.etcd_flags),
+            Self::ApiServer => {
+                if !setup.tuning.controller_manager {
+                    // Nothing would make the account that it demands. A repeated list flag adds to the list.
+                    arguments.extend(flags(&[("disable-admission-plugins", "ServiceAccount")]));
+                }
+                arguments.extend_from_slice(&setup.tuning.api_server_flags);
+            }
+            Self::Scheduler | Self::ControllerManager => {}
+        }
+        arguments
+    }
+
+    fn own_arguments(self, setup: &Setup) -> Vec<String> {
         match self {
             Self::Etcd => flags(&[
                 ("data-dir", "etcd"),
@@ -63,7 +106,7 @@ impl Program {
                 ("etcd-servers", ETCD_CLIENTS),
                 ("bind-address", "127.0.0.1"),
                 ("advertise-address", "127.0.0.1"),
-                ("secure-port", &port.to_string()),
+                ("secure-port", &setup.api_port.to_string()),
                 ("cert-dir", CERTIFICATES),
                 ("token-auth-file", TOKENS),
                 ("authorization-mode", "RBAC"),
@@ -76,25 +119,31 @@ impl Program {
                 // It would taint every new node as not ready, and nothing would take that back.
                 ("disable-admission-plugins", "TaintNodesByCondition"),
             ]),
-            Self::Scheduler => flags(&CLIENT),
-            Self::ControllerManager => [
-                flags(&CLIENT),
-                flags(&[
-                    ("service-account-private-key-file", KEY),
-                    ("root-ca-file", CERTIFICATE),
-                    // It would evict the pods of nodes that send no heartbeat.
-                    ("controllers", "*,-node-lifecycle-controller"),
-                    // The default is a folder under /usr, which it would create.
-                    ("flex-volume-plugin-dir", "volume-plugins"),
-                ]),
-            ]
-            .concat(),
+            Self::Scheduler => flags(&[
+                ("config", SCHEDULER_CONFIG),
+                // Port 0 serves nothing.
+                ("secure-port", &setup.scheduler_port.unwrap_or(0).to_string()),
+                ("bind-address", "127.0.0.1"),
+                ("tls-cert-file", CERTIFICATE),
+                ("tls-private-key-file", KEY),
+                ("authentication-kubeconfig", KUBECONFIG),
+                ("authentication-skip-lookup", "true"),
+                ("authorization-kubeconfig", KUBECONFIG),
+            ]),
+            Self::ControllerManager => flags(&[
+                ("kubeconfig", KUBECONFIG),
+                ("leader-elect", "false"),
+                ("secure-port", "0"),
+                ("service-account-private-key-file", KEY),
+                ("root-ca-file", CERTIFICATE),
+                // It would evict the pods of nodes that send no heartbeat.
+                ("controllers", "*,-node-lifecycle-controller"),
+                // The default is a folder under /usr, which it would create.
+                ("flex-volume-plugin-dir", "volume-plugins"),
+            ]),
         }
     }
 }
-
-/// For a program that is the only one of its kind, and only talks to the API server.
-const CLIENT: [(&str, &str); 3] = [("kubeconfig", "../kubeconfig"), ("leader-elect", "false"), ("secure-port", "0")];
 
 fn flags(flags: &[(&str, &str)]) -> Vec<String> {
     flags.iter().map(|(name, value)| format!("--{name}={value}")).collect()

@@ -1,0 +1,33 @@
+//! How tests and benchmarks change the control plane.
+
+use serde_json::Value;
+
+/// Changes to the control plane. The default is what [`Sandbox::start`](crate::Sandbox::start) runs.
+#[derive(Clone, Debug)]
+pub struct Tuning {
+    /// A JSON merge patch for the `KubeSchedulerConfiguration`.
+    pub scheduler_config: Option<Value>,
+    /// Gives the scheduler a loopback port, for [`Sandbox::scheduler_metrics`](crate::Sandbox::scheduler_metrics).
+    pub scheduler_metrics: bool,
+    /// If false, nothing is scheduled until [`Sandbox::start_scheduler`](crate::Sandbox::start_scheduler).
+    pub scheduler: bool,
+    /// If false, pods need no service account, no quota is counted, and no garbage is collected.
+    pub controller_manager: bool,
+    /// Whole arguments, such as `--watch-cache=false`. They come after the sandbox's own.
+    pub api_server_flags: Vec<String>,
+    /// As `api_server_flags`.
+    pub etcd_flags: Vec<String>,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self {
+            scheduler_config: None,
+            scheduler_metrics: false,
+            scheduler: true,
+            controller_manager: true,
+            api_server_flags: Vec::new(),
+            etcd_flags: Vec::new(),
+        }
+    }
+}
