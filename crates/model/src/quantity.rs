@@ -74,6 +74,11 @@ impl Quantity {
         self.nanos % NANOS_PER_UNIT == 0
     }
 
+    /// How many times `part` goes into it whole. `None` if `part` is nothing.
+    pub fn holds(self, part: Self) -> Option<u32> {
+        (part.nanos > 0).then(|| u32::try_from(self.nanos.max(0) / part.nanos).unwrap_or(u32::MAX))
+    }
+
     fn rounded_to(self, step: i128) -> i64 {
         self.steps_of(step).clamp(i64::MIN.into(), i64::MAX.into()) as i64
     }

@@ -42,6 +42,11 @@ pub fn describe(resource: &str, amount: Quantity) -> String {
     }
 }
 
+/// As [`describe`], for an amount that stands alone in a sentence, where `64 GiB` would not say of what.
+pub fn describe_alone(resource: &str, amount: Quantity) -> String {
+    describe(resource, amount) + if resource == MEMORY { " of memory" } else { "" }
+}
+
 /// Several amounts, CPU and memory first: `8 CPU · 64 GiB · 1 GPU`.
 pub fn describe_all(resources: &Resources) -> String {
     let mut amounts: Vec<_> = resources.iter().collect();

@@ -40,7 +40,10 @@ impl Contribution {
 
     /// The last layer: Linux, unless the pod or one of `layers` has chosen an operating system.
     pub fn default_os(pod: &PodSpec, layers: &[Self]) -> Self {
-        let is_chosen = OS_LABELS.iter().any(|key| layers.iter().any(|layer| layer.node_selector.contains_key(*key)));
+        let terms = pod.node_affinity().into_iter().flat_map(|affinity| &affinity.node_selector_terms);
+        let by_affinity = terms.flat_map(|term| &term.match_expressions).map(|requirement| &requirement.key);
+        let mut keys = layers.iter().flat_map(|layer| layer.node_selector.keys()).chain(by_affinity);
+        let is_chosen = keys.any(|key| OS_LABELS.contains(&key.as_str()));
         let mut default = Self::empty(Source::berth());
         if !is_chosen {
             // The scheduler ignores `spec.os`, so the selector has to say it again.

@@ -5,13 +5,16 @@
 //! - [`api`] is the part of Kubernetes' objects that a forecast reads.
 //! - [`snapshot`] indexes those objects, one watch event at a time.
 //! - [`layers`] merges what a manifest, a template and a namespace ask for.
-//! - [`forecast`] runs the scheduler's filters over a snapshot, and packs whole workloads.
+//! - [`forecast`] puts a workload through `admission`, the scheduler's `filters` and their `gates`, and `packing`.
 
 // Lets `api_structs!` name this crate the same way inside and outside it.
 extern crate self as berth_placement;
 
+mod admission;
 pub mod api;
 mod filters;
 pub mod forecast;
+mod gates;
 pub mod layers;
+mod packing;
 pub mod snapshot;

@@ -12,29 +12,122 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Filter {
     NodeUnschedulable,
+    NodeName,
     TaintToleration,
     NodeAffinity,
+    NodePorts,
     NodeResourcesFit,
+    VolumeRestrictions,
+    NodeVolumeLimits,
+    VolumeBinding,
+    VolumeZone,
+    PodTopologySpread,
+    InterPodAffinity,
 }
 
-/// Why a node would not take a pod. It reads as a sentence about the node.
+/// Why a node would not take a pod. None of it names another pod, which may be another tenant's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Cause {
     Cordoned,
-    Taint { taint: Taint },
-    Selector { key: String, value: String },
-    Insufficient { resource: String, needs: Quantity, most_free: Quantity },
+    OtherNode {
+        node: String,
+    },
+    Taint {
+        taint: Taint,
+    },
+    Selector {
+        key: String,
+        value: String,
+    },
+    NodeAffinity {
+        requirement: String,
+    },
+    Port {
+        port: u16,
+        protocol: String,
+    },
+    Insufficient {
+        resource: String,
+        needs: Quantity,
+    },
+    DiskInUse {
+        disk: String,
+    },
+    ClaimInUse {
+        claim: String,
+    },
+    VolumeLimit {
+        driver: String,
+    },
+    Claim {
+        claim: String,
+        state: ClaimState,
+    },
+    VolumeAffinity {
+        claim: String,
+    },
+    NoVolume {
+        claim: String,
+    },
+    VolumeZone {
+        claim: String,
+        key: String,
+        values: Vec<String>,
+    },
+    NoTopology {
+        topology_key: String,
+    },
+    Skew {
+        topology_key: String,
+        max_skew: u32,
+    },
+    PodAffinity {
+        selector: String,
+        topology_key: String,
+    },
+    PodAntiAffinity {
+        selector: String,
+        topology_key: String,
+    },
+    /// Another pod's anti-affinity keeps this one away.
+    Repelled {
+        topology_key: String,
+    },
+}
+
+/// What keeps a claim from being used on any node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum ClaimState {
+    Missing,
+    Unbound,
+    Deleting,
+    VolumeLost,
 }
 
 impl Cause {
     pub fn filter(&self) -> Filter {
         match self {
             Self::Cordoned => Filter::NodeUnschedulable,
+            Self::OtherNode { .. } => Filter::NodeName,
             Self::Taint { .. } => Filter::TaintToleration,
-            Self::Selector { .. } => Filter::NodeAffinity,
+            Self::Selector { .. } | Self::NodeAffinity { .. } => Filter::NodeAffinity,
+            Self::Port { .. } => Filter::NodePorts,
             Self::Insufficient { .. } => Filter::NodeResourcesFit,
+            Self::DiskInUse { .. } | Self::ClaimInUse { .. } => Filter::VolumeRestrictions,
+            Self::VolumeLimit { .. } => Filter::NodeVolumeLimits,
+            Self::Claim { .. } | Self::VolumeAffinity { .. } | Self::NoVolume { .. } => Filter::VolumeBinding,
+            Self::VolumeZone { .. } => Filter::VolumeZone,
+            Self::NoTopology { .. } | Self::Skew { .. } => Filter::PodTopologySpread,
+            Self::PodAffinity { .. } | Self::PodAntiAffinity { .. } | Self::Repelled { .. } => Filter::InterPodAffinity,
         }
+    }
+}
+
+impl fmt::Display for Filter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
     }
 }
 
@@ -42,14 +135,49 @@ impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Cordoned => write!(f, "is cordoned"),
+            Self::OtherNode { node } => write!(f, "is not {node}"),
             Self::Taint { taint } => write!(f, "has the taint {taint}"),
             Self::Selector { key, value } => write!(f, "does not match {key}={value}"),
-            Self::Insufficient { resource, needs, .. } => match resource.as_str() {
+            Self::NodeAffinity { requirement } => write!(f, "does not match {requirement}"),
+            Self::Port { port, protocol } => write!(f, "has the port {port}/{protocol} in use"),
+            Self::Insufficient { resource, needs } => match resource.as_str() {
                 PODS => write!(f, "has no room for another pod"),
-                CPU => write!(f, "needs {}", resources::describe(CPU, *needs)),
-                MEMORY => write!(f, "needs {} of memory", resources::describe(MEMORY, *needs)),
+                CPU | MEMORY => write!(f, "needs {}", resources::describe_alone(resource, *needs)),
                 _ => write!(f, "needs {needs} {resource}"),
             },
+            Self::DiskInUse { disk } => write!(f, "has the disk {disk} in use"),
+            Self::ClaimInUse { claim } => write!(f, "cannot have the ReadWriteOncePod claim {claim}, which is in use"),
+            Self::VolumeLimit { driver } => write!(f, "can attach no more volumes of {driver}"),
+            Self::Claim { claim, state } => write!(f, "needs the claim {claim}, {state}"),
+            Self::VolumeAffinity { claim } => write!(f, "cannot reach the volume of the claim {claim}"),
+            Self::NoVolume { claim } => write!(f, "can get no volume for the claim {claim}"),
+            Self::VolumeZone { claim, values, .. } => {
+                write!(f, "is not in {}, as the claim {claim} is", values.join(" or "))
+            }
+            Self::NoTopology { topology_key } => write!(f, "has no {topology_key} to spread over"),
+            Self::Skew { topology_key, max_skew } => {
+                write!(f, "would skew the spread over {topology_key} by more than {max_skew}")
+            }
+            Self::PodAffinity { selector, topology_key } => {
+                write!(f, "shares no {topology_key} with pods of {selector}")
+            }
+            Self::PodAntiAffinity { selector, topology_key } => {
+                write!(f, "shares its {topology_key} with pods of {selector}")
+            }
+            Self::Repelled { topology_key } => {
+                write!(f, "shares its {topology_key} with a pod that keeps this one away")
+            }
         }
+    }
+}
+
+impl fmt::Display for ClaimState {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Missing => "which does not exist",
+            Self::Unbound => "which is not bound yet",
+            Self::Deleting => "which is being deleted",
+            Self::VolumeLost => "whose volume is gone",
+        })
     }
 }

@@ -1,3 +1,5 @@
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use super::Nodes;
@@ -15,12 +17,47 @@ pub struct Finding {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Code {
+    // A layer cannot be used.
     MalformedPolicy,
     MalformedTemplate,
     TemplateNotFound,
-    /// The API server turned down a dry run.
+
+    // The API server would refuse the workload or its pods.
+    InvalidPod,
+    LimitRange,
+    PriorityClass,
+    RuntimeClass,
+    /// Also an error of `waits`, when the quota is only used up for now.
+    QuotaExceeded,
+    /// A quota requires a request or limit that a container lacks.
+    QuotaUnspecified,
     DryRunFailed,
+
+    // The forecast may be wrong.
+    PackingDependent,
+    ResourceClaims,
+    OtherScheduler,
+    SchedulingGates,
+    SchedulerBypassed,
+    Preemption,
+    VolumeNotProvisioned,
+    PendingPodsAhead,
     StaleSnapshot,
+    ExtendedResourceToleration,
+    NamespaceNotFound,
+    DryRunSkipped,
+
+    // The forecast holds, and something else may go wrong.
+    VolumeNotShareable,
+    CannotGrow,
+    ServiceAccountNotFound,
+    Suspended,
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 impl Code {

@@ -3,15 +3,19 @@
 mod cause;
 mod finding;
 mod nodes;
+mod room;
+mod suggestion;
 
 use std::{fmt, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    cause::{Cause, Filter},
+    cause::{Cause, ClaimState, Filter},
     finding::{Code, Finding},
     nodes::Nodes,
+    room::{FreeSlot, Growth, Room, Supply},
+    suggestion::{Change, Suggestion},
 };
 use crate::layers::{Conflict, Resolved};
 
@@ -71,6 +75,8 @@ pub struct PodSetForecast {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub landing: Vec<Landing>,
     #[serde(flatten)]
+    pub room: Room,
+    #[serde(flatten)]
     pub resolved: Resolved,
 }
 
@@ -90,13 +96,6 @@ pub struct Landing {
     pub pods: u32,
 }
 
-/// A change that was forecast, with the verdict that it got.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Suggestion {
-    pub message: String,
-    pub verdict: Verdict,
-}
-
 impl Verdict {
     /// Whether the pods would start without anything else having to end.
     pub fn starts(self) -> bool {
@@ -110,6 +109,13 @@ impl Verdict {
 }
 
 impl Forecast {
+    /// Notes that the API server would refuse the workload.
+    pub fn reject(&mut self, error: Finding) {
+        self.verdict = self.verdict.max(Verdict::Rejected);
+        self.summary = summarize(self.verdict, &self.pod_sets);
+        self.errors.push(error);
+    }
+
     /// Every sentence that says why the verdict is not better.
     pub fn causes(&self) -> impl Iterator<Item = String> {
         let conflicts = self.conflicts.iter().map(Conflict::to_string);

@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::amounts::parse_count;
 use crate::{
+    forecast::Change,
     names::{self, require},
     problem::FieldErrors,
 };
@@ -68,6 +69,35 @@ impl RayClusterForm {
         let name = names.find(|name| self.workers.iter().all(|group| group.name != *name)).unwrap_or_default();
         let template = self.head_template.clone();
         self.workers.push(WorkerGroupForm { name, template, replicas: "1".to_owned(), ..WorkerGroupForm::default() });
+    }
+
+    /// The form with a suggestion's changes made, if it has a field for each.
+    pub fn with_changes(mut self, changes: &[Change]) -> Option<Self> {
+        for change in changes {
+            match change {
+                Change::Template { pod_set, name } if pod_set == RayCluster::HEAD => {
+                    self.head_template.clone_from(name)
+                }
+                Change::Template { pod_set, name } => self.group(pod_set)?.template.clone_from(name),
+                Change::Replicas { pod_set, replicas } => {
+                    let group = self.group(pod_set)?;
+                    if parse_count(&group.min_replicas).is_ok_and(|least| least > *replicas) {
+                        group.min_replicas = replicas.to_string();
+                    }
+                    // What was asked for stays the size that an autoscaler may reach.
+                    let asked = std::mem::replace(&mut group.replicas, replicas.to_string());
+                    if group.max_replicas.trim().is_empty() {
+                        group.max_replicas = asked;
+                    }
+                }
+                _ => return None,
+            }
+        }
+        Some(self)
+    }
+
+    fn group(&mut self, name: &str) -> Option<&mut WorkerGroupForm> {
+        self.workers.iter_mut().find(|group| group.name.trim() == name)
     }
 
     pub fn parse(&self) -> Result<RayCluster, FieldErrors> {

@@ -19,6 +19,8 @@ pub struct LaunchPreview {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PodSetView {
     pub map: NodeMap,
+    /// The largest free slot, and how far the set could grow.
+    pub notes: Vec<String>,
     pub sources: Vec<SourceRow>,
 }
 

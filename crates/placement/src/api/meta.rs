@@ -4,11 +4,19 @@ use serde::{Deserialize, Deserializer};
 use crate::api_structs;
 
 /// Other annotations are dropped: some hold a whole manifest, with its environment values.
-const ANNOTATION_PREFIXES: [&str; 2] = ["berth.dev/", "controller.devfile.io/"];
+const ANNOTATION_PREFIXES: [&str; 6] = [
+    "berth.dev/",
+    "controller.devfile.io/",
+    "pv.kubernetes.io/bind-completed",
+    "storageclass.kubernetes.io/is-default-class",
+    "volume.beta.kubernetes.io/storage-class",
+    "volume.kubernetes.io/selected-node",
+];
 
 api_structs! {
     pub struct Meta {
         pub name: String,
+        pub generate_name: String,
         pub namespace: String,
         pub labels: StringMap,
         #[serde(deserialize_with = "known_annotations")]

@@ -2,20 +2,31 @@
 //!
 //! Unlike k8s-openapi's types these hold exact quantities and enums, and they cannot hold environment values or commands.
 
+mod affinity;
 mod meta;
 mod node;
 mod object;
 mod pod;
+mod policy;
 mod requests;
+mod selector;
+mod storage;
 
+use berth_model::problem::Problem;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub use self::{
+    affinity::{Inclusion, PodTerm, SpreadConstraint},
     meta::{Meta, Owner},
     node::Node,
-    object::{ConfigMap, Kind, Malformed, Namespace, Object, Resource},
-    pod::{Container, Pod, PodSpec, Requirements},
+    object::{ConfigMap, Kind, Malformed, Namespace, Object, Resource, Stored},
+    pod::{Container, HostPort, Pod, PodSpec, Requirements},
+    policy::{ClusterFacts, LimitItem, LimitRange, PriorityClass, QuotaScope, ResourceQuota, RuntimeClass, ScopeName},
+    selector::{LabelSelector, NodeSelector, NodeTerm, Relation, Requirement},
+    storage::{
+        CSINode, ClaimSpec, Disk, PersistentVolume, PersistentVolumeClaim, StorageClass, Volume, VolumeAttachment,
+    },
 };
 
 /// A value that is not what its field needs.
@@ -25,6 +36,12 @@ pub struct BadField {
     /// Like `spec.containers[0].resources`.
     pub path: String,
     pub cause: String,
+}
+
+impl From<BadField> for Problem {
+    fn from(BadField { path, cause }: BadField) -> Self {
+        Self::at(path, cause)
+    }
 }
 
 /// Reads JSON as Kubernetes does: `null` means absent, and unknown fields are passed over.

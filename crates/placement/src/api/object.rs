@@ -1,10 +1,13 @@
-use std::fmt;
+use std::{fmt, sync::Arc};
 
 use berth_model::StringMap;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{BadField, Meta, Node, Pod, read};
+use super::{
+    BadField, CSINode, ClusterFacts, LimitRange, Meta, Node, PersistentVolume, PersistentVolumeClaim, Pod,
+    PriorityClass, ResourceQuota, RuntimeClass, StorageClass, VolumeAttachment, read,
+};
 use crate::api_structs;
 
 api_structs! {
@@ -26,6 +29,13 @@ pub struct Resource {
     pub plural: &'static str,
 }
 
+/// The type of one kind of [`Object`].
+pub trait Stored {
+    const KIND: Kind;
+
+    fn of(object: &Object) -> Option<&Self>;
+}
+
 /// Declares [`Kind`] and [`Object`] from one table, so that a new kind is one new row.
 macro_rules! kinds {
     ($($kind:ident in $api_version:literal as $plural:literal,)*) => {
@@ -38,7 +48,7 @@ macro_rules! kinds {
         #[derive(Clone, Debug, PartialEq, Serialize)]
         #[serde(tag = "kind")]
         pub enum Object {
-            $($kind(Box<$kind>),)*
+            $($kind(Arc<$kind>),)*
         }
 
         impl Kind {
@@ -56,6 +66,14 @@ macro_rules! kinds {
                 }
             }
         }
+
+        $(impl Stored for $kind {
+            const KIND: Kind = Kind::$kind;
+
+            fn of(object: &Object) -> Option<&Self> {
+                if let Object::$kind(object) = object { Some(object) } else { None }
+            }
+        })*
 
         impl Object {
             pub fn kind(&self) -> Kind {
@@ -78,6 +96,16 @@ kinds! {
     ConfigMap in "v1" as "configmaps",
     Node in "v1" as "nodes",
     Pod in "v1" as "pods",
+    LimitRange in "v1" as "limitranges",
+    ResourceQuota in "v1" as "resourcequotas",
+    PriorityClass in "scheduling.k8s.io/v1" as "priorityclasses",
+    RuntimeClass in "node.k8s.io/v1" as "runtimeclasses",
+    PersistentVolumeClaim in "v1" as "persistentvolumeclaims",
+    PersistentVolume in "v1" as "persistentvolumes",
+    StorageClass in "storage.k8s.io/v1" as "storageclasses",
+    CSINode in "storage.k8s.io/v1" as "csinodes",
+    VolumeAttachment in "storage.k8s.io/v1" as "volumeattachments",
+    ClusterFacts in "berth.dev/v1alpha1" as "clusterfacts",
 }
 
 /// An object of a known kind that cannot be read.
@@ -94,10 +122,62 @@ impl Kind {
     /// The label, as key and value, that marks a ConfigMap as a compute template. No other ConfigMap is read.
     pub const TEMPLATE_LABEL: (&str, &str) = ("ray.io/config-type", "compute-template");
 
+    /// The kinds that the API server holds. [`ClusterFacts`] are Berth's own findings.
+    pub fn served() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|kind| *kind != Self::ClusterFacts)
+    }
+
+    /// The label that limits a kind to the objects that a snapshot holds.
+    pub fn label(self) -> Option<(&'static str, &'static str)> {
+        (self == Self::ConfigMap).then_some(Self::TEMPLATE_LABEL)
+    }
+
+    /// Whether a forecast is worthless without this kind, and not merely less sure.
+    pub fn is_essential(self) -> bool {
+        matches!(self, Self::Namespace | Self::ConfigMap | Self::Node | Self::Pod)
+    }
+
+    pub fn is_namespaced(self) -> bool {
+        matches!(
+            self,
+            Self::ConfigMap | Self::Pod | Self::LimitRange | Self::ResourceQuota | Self::PersistentVolumeClaim
+        )
+    }
+
     pub fn read(self, value: Value) -> Result<Object, Malformed> {
         let text = |field: &str| value["metadata"][field].as_str().unwrap_or_default().to_owned();
         let (namespace, name) = (text("namespace"), text("name"));
         self.parse(value).map_err(|field| Malformed { kind: self, namespace, name, field })
+    }
+}
+
+impl Resource {
+    pub fn group(&self) -> &'static str {
+        group_of(self.api_version)
+    }
+
+    /// Whether an object is of this kind, in any version.
+    pub fn describes(&self, object: &Value) -> bool {
+        object["kind"] == self.kind
+            && object["apiVersion"].as_str().is_none_or(|version| group_of(version) == self.group())
+    }
+}
+
+fn group_of(api_version: &str) -> &str {
+    api_version.split_once('/').map_or("", |(group, _)| group)
+}
+
+impl Object {
+    /// As a document that [`Kind::read`] reads back.
+    pub fn document(&self) -> impl Serialize {
+        #[derive(Serialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Document<'a> {
+            api_version: &'static str,
+            #[serde(flatten)]
+            object: &'a Object,
+        }
+        Document { api_version: self.kind().resource().api_version, object: self }
     }
 }
 

@@ -1,4 +1,4 @@
-//! What a whole pod asks of its node, as `PodRequests` in k8s.io/component-helpers sums it.
+//! What a whole pod asks of its node, as `PodRequests` and `PodLimits` in k8s.io/component-helpers sum it.
 
 use berth_model::resources::Resources;
 
@@ -6,16 +6,40 @@ use super::{Container, Pod, PodSpec};
 
 impl Pod {
     pub fn requests(&self) -> Resources {
-        let mut requests = self.spec.peak(|container| container.resources.effective_requests());
+        let mut requests = self.spec.peak(|container| self.held_by(container));
+        requests.extend(self.spec.resources.requests.iter().map(|(name, amount)| (name.clone(), amount.as_stored())));
         add(&mut requests, &self.spec.overhead);
         requests
+    }
+
+    pub fn limits(&self) -> Resources {
+        let mut limits = self.spec.peak(|container| container.resources.limits.clone());
+        limits.extend(self.spec.resources.limits.clone());
+        for (name, limit) in limits.iter_mut().filter(|(_, limit)| !limit.is_zero()) {
+            *limit += self.spec.overhead.get(name).copied().unwrap_or_default();
+        }
+        limits
+    }
+
+    /// During a resize a container holds the larger of its old and new sizes, unless the kubelet has refused the new.
+    fn held_by(&self, container: &Container) -> Resources {
+        let sidecars = self.status.init_container_statuses.iter().filter(|_| container.is_sidecar());
+        let status = self.status.container_statuses.iter().chain(sidecars).find(|status| status.name == container.name);
+        let Some((status, running)) = status.and_then(|status| Some((status, status.resources.as_ref()?))) else {
+            return container.resources.effective_requests();
+        };
+        let is_refused = self.status.conditions.first().is_some_and(|resize| resize.reason == "Infeasible");
+        let mut held = if is_refused { Resources::new() } else { container.resources.effective_requests() };
+        raise(&mut held, &running.requests);
+        raise(&mut held, &status.allocated_resources);
+        held
     }
 }
 
 impl PodSpec {
     /// The most that the containers hold at one time. Init containers run one by one, each beside the sidecars
     /// declared before it; then all sidecars run beside the main containers.
-    fn peak(&self, amounts: impl Fn(&Container) -> Resources) -> Resources {
+    pub(crate) fn peak(&self, amounts: impl Fn(&Container) -> Resources) -> Resources {
         let (mut peak, mut running) = (Resources::new(), Resources::new());
         for container in &self.init_containers {
             let mut during = running.clone();
@@ -28,8 +52,8 @@ impl PodSpec {
         for container in &self.containers {
             add(&mut running, &amounts(container));
         }
-        raise(&mut peak, &running);
-        peak
+        raise(&mut running, &peak);
+        running
     }
 }
 

@@ -14,5 +14,5 @@ pub(super) fn barriers(case: &Case) -> Vec<Barrier> {
     if case.pod().spec.tolerations.iter().any(|toleration| toleration.tolerates(&cordon)) {
         return Vec::new();
     }
-    vec![Barrier { cause: Cause::Cordoned, nodes: case.nodes().cordoned.clone() }]
+    vec![Barrier { cause: Cause::Cordoned, nodes: case.among & &case.nodes().cordoned }]
 }

@@ -8,6 +8,6 @@ pub(super) fn barriers(case: &Case) -> Vec<Barrier> {
     let tolerations = &case.pod().spec.tolerations;
     (case.nodes().taints.iter())
         .filter(|(taint, _)| taint.effect.refuses_pods() && !tolerations.iter().any(|one| one.tolerates(taint)))
-        .map(|(taint, nodes)| Barrier { cause: Cause::Taint { taint: taint.clone() }, nodes: nodes.clone() })
+        .map(|(taint, nodes)| Barrier { cause: Cause::Taint { taint: taint.clone() }, nodes: case.among & nodes })
         .collect()
 }

@@ -1,32 +1,54 @@
 //! Where a workload's pods would land, and why.
 
+mod caveats;
 mod choices;
+mod judgement;
 mod map;
-mod packing;
 mod report;
 mod shortage;
+mod supply;
 
-use berth_model::forecast::{Code, Finding, Verdict};
+use berth_model::forecast::{Finding, Growth, Room, Verdict};
+use itertools::Itertools;
 
-use self::packing::{Packing, Seating};
+use self::judgement::Judgement;
 pub use self::{choices::node_choices, report::Detail};
 use crate::{
+    admission::{self, quota::Quotas},
     api::Pod,
     filters::{Applicant, Barrier, Case, When},
+    packing::Packing,
     snapshot::{NodeId, NodeSet, Snapshot},
 };
 
-/// Pods that are alike, as their controller would send them to the API server.
+/// Pods that are alike.
 #[derive(Clone, Debug)]
 pub struct PodSet {
     pub name: String,
     pub count: u32,
+    /// How many pods an autoscaler may grow it to.
+    pub most: Option<u32>,
+    /// With its namespace, which is the same for all of a workload's sets.
     pub pod: Pod,
+    pub origin: Origin,
+}
+
+/// Who sends the pods to the API server.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Origin {
+    /// A controller, which tries again while a quota is used up.
+    #[default]
+    Controller,
+    /// The caller, once.
+    Caller,
+    /// No one: the pod exists, and has been through admission.
+    Stored,
 }
 
 /// A forecast with its nodes still as sets. Its methods need the snapshot that it was made from.
 #[derive(Clone, Debug)]
 pub struct Outlook {
+    pub verdict: Verdict,
     pub sets: Vec<SetOutlook>,
     pub errors: Vec<Finding>,
     pub warnings: Vec<Finding>,
@@ -38,77 +60,110 @@ pub struct SetOutlook {
     pub verdict: Verdict,
     pub count: u32,
     pub placed: u32,
-    /// Why the rest do not fit.
+    /// Why the nodes do not take the rest.
     pub shortage: Option<String>,
     pub feasible: NodeSet,
     /// Nodes that would be feasible if other workloads left.
     pub busy: NodeSet,
+    pub room: Room,
     /// In the scheduler's order.
     refused: Vec<Barrier>,
     landing: Vec<(NodeId, u32)>,
 }
 
-impl Outlook {
-    pub fn verdict(&self) -> Verdict {
-        self.sets.iter().map(|set| set.verdict).max().unwrap_or(Verdict::Fits)
+impl PodSet {
+    pub fn new(name: impl Into<String>, count: u32, pod: Pod) -> Self {
+        Self { name: name.into(), count, most: None, pod, origin: Origin::Controller }
     }
-}
-
-/// Judges all of a workload's pod sets together: each placed pod counts for the next.
-pub fn forecast(snapshot: &Snapshot, sets: &[PodSet]) -> Outlook {
-    let workload: Vec<_> = sets.iter().map(|set| Applicant::new(set.pod.clone())).collect();
-    let mut judged = Vec::new();
-    let (mut now, mut vacated) = (Vec::new(), Vec::new());
-    for (set, PodSet { count, .. }) in sets.iter().enumerate() {
-        let case = Case { snapshot, workload: &workload, set, when: When::Now };
-        let mut refused = case.barriers();
-        let mut allowed = snapshot.nodes.all().clone();
-        refused.iter().for_each(|barrier| allowed -= &barrier.nodes);
-
-        let (causes, gates): (Vec<_>, Vec<_>) = case.gates(&allowed).into_iter().unzip();
-        let shut = causes
-            .into_iter()
-            .zip(&gates)
-            .map(|(cause, gate)| Barrier { cause, nodes: gate.refused(snapshot.nodes.all()) });
-        refused.extend(shut.filter(|barrier| !barrier.nodes.is_empty()));
-        refused.sort_by_key(|barrier| barrier.cause.filter());
-        let mut feasible = allowed.clone();
-        refused.iter().for_each(|barrier| feasible -= &barrier.nodes);
-
-        let later: Vec<_> =
-            Case { when: When::Vacated, ..case }.gates(&allowed).into_iter().map(|(_, gate)| gate).collect();
-        let mut possible = allowed.clone();
-        later.iter().for_each(|gate| possible -= &gate.refused(&allowed));
-
-        now.push(Seating { count: *count, nodes: feasible.clone(), gates });
-        vacated.push(Seating { count: *count, nodes: possible.clone(), gates: later });
-        judged.push((refused, &possible - &feasible, feasible));
-    }
-
-    let now = Packing::best(&now);
-    let vacated = (!now.is_complete()).then(|| Packing::best(&vacated));
-    let sets = sets.iter().zip(judged).enumerate().map(|(index, (set, (refused, busy, feasible)))| {
-        let placed = now.placed(index);
-        let at_best = vacated.as_ref().map_or(set.count, |packing| packing.placed(index));
-        let verdict = match () {
-            () if at_best < set.count => Verdict::Unschedulable,
-            () if placed < set.count => Verdict::Waits,
-            () => Verdict::Fits,
-        };
-        let (name, landing) = (set.name.clone(), now.landing(index));
-        let mut outlook =
-            SetOutlook { name, verdict, count: set.count, placed, shortage: None, feasible, busy, refused, landing };
-        outlook.shortage = shortage::explain(&outlook, at_best, snapshot);
-        outlook
-    });
-    let warnings = snapshot.staleness().map(|cause| Code::StaleSnapshot.says(cause)).into_iter().collect();
-    Outlook { sets: sets.collect(), errors: Vec::new(), warnings }
 }
 
 impl SetOutlook {
-    /// For a probe, whose pod is not going to land anywhere.
-    #[must_use]
-    pub fn without_landing(self) -> Self {
-        Self { landing: Vec::new(), ..self }
+    /// Takes back the placement, since nothing is going to be placed.
+    pub fn withdraw(&mut self, verdict: Verdict) {
+        (self.verdict, self.placed, self.shortage, self.room.growth) = (verdict, 0, None, None);
+        self.landing.clear();
+    }
+}
+
+/// Judges all of a workload's pod sets together: first as the API server would, then as the scheduler would, with each
+/// placed pod counting for the next.
+pub fn forecast(snapshot: &Snapshot, sets: &[PodSet]) -> Outlook {
+    let (workload, faults): (Vec<_>, Vec<_>) = sets.iter().map(|set| admit(set, snapshot)).unzip();
+    let counts = sets.iter().map(|set| set.count).collect_vec();
+    let charged = sets
+        .iter()
+        .zip(&workload)
+        .map(|(set, one)| (set.origin != Origin::Stored).then_some((set.name.as_str(), &one.pod)));
+    let quotas = Quotas::of(&charged.collect_vec(), snapshot);
+    let (by_quota, quota_errors) = match quotas.judge(&counts) {
+        (Verdict::Waits, errors) if sets.iter().any(|set| set.origin == Origin::Caller) => (Verdict::Rejected, errors),
+        judged => judged,
+    };
+
+    let case = |set| Case { snapshot, among: snapshot.nodes.all(), workload: &workload, set, when: When::Now };
+    let (judgements, now, vacated): (Vec<_>, Vec<_>, Vec<_>) =
+        (0..sets.len()).map(|set| Judgement::of(&case(set), counts[set])).multiunzip();
+    let now = Packing::best(now);
+    let vacated = (!now.board.is_complete()).then(|| Packing::best(vacated));
+
+    let mut started = vec![0; sets.len()];
+    let mut outlooks = Vec::new();
+    for (index, (set, judgement)) in sets.iter().zip(judgements).enumerate() {
+        let with_node = now.board.placed(index);
+        let at_best = vacated.as_ref().map_or(set.count, |packing| packing.board.placed(index));
+        let by_nodes = verdict_of(set.count, with_node, at_best);
+        let room = supply::survey(&case(index), &judgement.suited, set.count, with_node);
+        let growth = set.most.map(|most| {
+            let fits = now.grown(index, most.min(set.count.saturating_add(quotas.headroom(index, &counts))));
+            Growth { most, fits }
+        });
+        let is_refused = !faults[index].is_empty() || by_quota == Verdict::Rejected;
+        let placed = if is_refused { 0 } else { with_node.min(quotas.headroom(index, &started)) };
+        started[index] = placed;
+        let shortage = shortage::explain(&case(index), set, &judgement, &room, with_node, at_best);
+        outlooks.push(SetOutlook {
+            name: set.name.clone(),
+            verdict: if is_refused {
+                Verdict::Rejected
+            } else {
+                by_nodes.max(verdict_of(set.count, placed, set.count))
+            },
+            count: set.count,
+            placed,
+            shortage,
+            room: Room { growth, ..room },
+            landing: now.board.landing(index, placed),
+            busy: &judgement.possible - &judgement.feasible,
+            feasible: judgement.feasible,
+            refused: judgement.refused,
+        });
+    }
+
+    let mut warnings =
+        outlooks.iter().enumerate().flat_map(|(set, outlook)| caveats::of_set(&case(set), outlook)).collect_vec();
+    warnings.extend(caveats::of_workload(snapshot, &now, vacated.as_ref()));
+    Outlook {
+        verdict: outlooks.iter().map(|set| set.verdict).fold(by_quota, Verdict::max),
+        sets: outlooks,
+        errors: faults.into_iter().flatten().chain(quota_errors).collect(),
+        warnings,
+    }
+}
+
+fn admit(set: &PodSet, snapshot: &Snapshot) -> (Applicant, Vec<Finding>) {
+    let mut pod = set.pod.clone();
+    let faults =
+        if set.origin == Origin::Stored { Vec::new() } else { admission::admit(&mut pod, &set.name, snapshot) };
+    (Applicant::new(pod), faults)
+}
+
+/// `at_best` is how many pods would have a place if other workloads left.
+fn verdict_of(count: u32, placed: u32, at_best: u32) -> Verdict {
+    if at_best < count {
+        Verdict::Unschedulable
+    } else if placed < count {
+        Verdict::Waits
+    } else {
+        Verdict::Fits
     }
 }

@@ -42,6 +42,7 @@ impl SetOutlook {
             busy: detail.tell(&self.busy, nodes),
             refused: refused.collect(),
             landing,
+            room: self.room.clone(),
             resolved,
         }
     }

@@ -1,25 +1,121 @@
-//! One sentence on why a pod set does not fit.
+//! One sentence on why the nodes do not take all of a pod set.
 
-use berth_model::{forecast::Verdict, words};
+use std::cmp::Reverse;
 
-use super::SetOutlook;
-use crate::snapshot::Snapshot;
+use berth_model::{
+    forecast::{Cause, Filter, Room, Supply},
+    resources, words,
+};
+use itertools::Itertools;
 
-/// `at_best` is how many of the pods would fit if other workloads left.
-pub(super) fn explain(set: &SetOutlook, at_best: u32, snapshot: &Snapshot) -> Option<String> {
-    let SetOutlook { name, count, placed, .. } = set;
-    Some(match set.verdict {
-        Verdict::Waits => {
-            format!("{} of {name} would wait: the nodes that suit it are full.", words::count(count - placed, "pod"))
+use super::{PodSet, judgement::Judgement, supply::Stock};
+use crate::{
+    filters::{Case, When},
+    snapshot::NodeSet,
+};
+
+/// `placed` pods have a node now, and `at_best` would have if other workloads left.
+pub(super) fn explain(
+    case: &Case,
+    set: &PodSet,
+    judgement: &Judgement,
+    room: &Room,
+    placed: u32,
+    at_best: u32,
+) -> Option<String> {
+    let PodSet { name, count, .. } = set;
+    if at_best == 0 && *count > 0 {
+        let also = room.fragmentation.as_ref().map(|pieces| format!(" {pieces}.")).unwrap_or_default();
+        Some(format!("No node can take {name}: {}.{also}", never(case, judgement)))
+    } else if at_best < *count {
+        Some(format!("Even on an empty cluster only {at_best} of the {count} pods of {name} would fit."))
+    } else if placed < *count {
+        Some(format!(
+            "{} of {name} would wait: {}.",
+            words::count(count - placed, "pod"),
+            for_now(judgement, room, *count)
+        ))
+    } else {
+        None
+    }
+}
+
+/// From the pod's own wishes, to what the nodes demand, to their size: the first step that leaves no node.
+fn never(case: &Case, judgement: &Judgement) -> String {
+    if case.among.is_empty() {
+        return "the cluster has no nodes".to_owned();
+    }
+    let wishes = judgement
+        .refused
+        .iter()
+        .filter(|one| matches!(one.cause.filter(), Filter::NodeAffinity | Filter::NodeName))
+        .collect_vec();
+    let wanted = wishes.iter().fold(case.among.clone(), |rest, wish| &rest - &wish.nodes);
+    if wanted.is_empty() {
+        let unmet = wishes
+            .iter()
+            .filter(|wish| wish.nodes.len() == case.among.len())
+            .map(|wish| wish_in_words(&wish.cause))
+            .collect_vec();
+        return match unmet.as_slice() {
+            [] => format!("none has all of {}", words::list(wishes.iter().map(|wish| wish_in_words(&wish.cause)), 5)),
+            _ => format!("none has {}", unmet.join(" or ")),
+        };
+    }
+    if judgement.suited.is_empty() {
+        return commonest_reasons(judgement, &wanted);
+    }
+    let stocks = Stock::all(&Case { when: When::Vacated, ..*case }, &judgement.suited);
+    match stocks.iter().find(|stock| stock.most() < stock.needs) {
+        Some(stock) => format!(
+            "it needs {}, and the most that a node that suits it offers is {}",
+            stock.describe(stock.needs),
+            stock.describe(stock.most())
+        ),
+        None if judgement.possible.is_empty() => commonest_reasons(judgement, &judgement.suited),
+        None => "the workload's other pods take the room".to_owned(),
+    }
+}
+
+fn for_now(judgement: &Judgement, room: &Room, count: u32) -> String {
+    let short = room.supply.iter().find(|supply| supply.free < supply.needs * count);
+    match (&room.fragmentation, short) {
+        (Some(pieces), _) => pieces.clone(),
+        (None, Some(Supply { resource, free, allocatable, .. })) => {
+            let [free, all] = [free, allocatable].map(|amount| resources::describe_alone(resource, *amount));
+            format!("the nodes that suit it have {free} free, of {all}")
         }
-        Verdict::Unschedulable if at_best > 0 => {
-            format!("Even on an empty cluster only {at_best} of the {count} pods of {name} would fit.")
+        (None, None) if judgement.feasible.is_empty() => commonest_reasons(judgement, &judgement.suited),
+        (None, None) => "no node that suits it has a place left".to_owned(),
+    }
+}
+
+fn commonest_reasons(judgement: &Judgement, nodes: &NodeSet) -> String {
+    let tally = judgement.refused.iter().map(|barrier| (&barrier.cause, (&barrier.nodes & nodes).len()));
+    let mut commonest = tally.filter(|(_, refused)| *refused > 0).sorted_by_key(|(_, refused)| Reverse(*refused));
+    let Some((cause, refused)) = commonest.next() else {
+        return "the workload's other pods stand in its way".to_owned();
+    };
+    let subject = |refused| {
+        if refused == nodes.len() {
+            "each node that it selects".to_owned()
+        } else {
+            format!("{refused} of the nodes that it selects")
         }
-        Verdict::Unschedulable if snapshot.nodes.all().is_empty() => "The cluster has no nodes.".to_owned(),
-        Verdict::Unschedulable => match set.refused.iter().max_by_key(|barrier| barrier.nodes.len()) {
-            Some(widest) => format!("No node can take {name}. The most common reason: it {}.", widest.cause),
-            None => format!("No node can take {name} beside the other pods."),
-        },
-        _ => return None,
-    })
+    };
+    match (cause, commonest.next().filter(|_| refused < nodes.len())) {
+        (Cause::Claim { .. } | Cause::ClaimInUse { .. }, _) => format!("it {cause}"),
+        (Cause::Insufficient { .. }, _) => "no node that suits it has room for all that it requests".to_owned(),
+        (_, None) => format!("{} {cause}", subject(refused)),
+        (_, Some((second, _))) => format!("one node that it selects {cause}, another {second}"),
+    }
+}
+
+fn wish_in_words(cause: &Cause) -> String {
+    match cause {
+        Cause::Selector { key, value } => format!("{key}={value}"),
+        Cause::NodeAffinity { requirement } => requirement.clone(),
+        Cause::OtherNode { node } => format!("the name {node}"),
+        other => other.to_string(),
+    }
 }

@@ -39,10 +39,9 @@ impl Index {
         let (namespace, name) = (metadata.namespace.clone(), metadata.name.clone());
         self.mark(kind, &namespace, &name, None);
         match object {
-            Object::Namespace(object) => drop(self.snapshot.namespaces.set("", &name, Some(object.into()))),
-            Object::ConfigMap(object) => drop(self.snapshot.templates.set(&namespace, &name, Some(object.into()))),
             Object::Node(node) => self.set_node(&name, Some(&node)),
-            Object::Pod(pod) => self.set_pod(&namespace, &name, Some(&pod)),
+            Object::Pod(pod) => self.set_pod(&namespace, &name, Some(pod)),
+            other => drop(self.snapshot.objects.entry(kind).or_default().set(&namespace, &name, Some(other))),
         }
     }
 
@@ -55,10 +54,9 @@ impl Index {
     pub fn remove(&mut self, kind: Kind, namespace: &str, name: &str) {
         self.snapshot.unreadable.entry(kind).or_default().set(namespace, name, None);
         match kind {
-            Kind::Namespace => drop(self.snapshot.namespaces.set("", name, None)),
-            Kind::ConfigMap => drop(self.snapshot.templates.set(namespace, name, None)),
             Kind::Node => self.set_node(name, None),
             Kind::Pod => self.set_pod(namespace, name, None),
+            _ => drop(self.snapshot.objects.entry(kind).or_default().set(namespace, name, None)),
         }
     }
 
@@ -91,12 +89,11 @@ impl Index {
     }
 
     fn keys(&self, kind: Kind) -> impl Iterator<Item = (&str, &str)> {
-        let Snapshot { nodes, pods, namespaces, templates, unreadable, .. } = &self.snapshot;
+        let Snapshot { nodes, pods, objects, unreadable, .. } = &self.snapshot;
         let readable = match kind {
-            Kind::Namespace => namespaces.keys(),
-            Kind::ConfigMap => templates.keys(),
             Kind::Node => Box::new(nodes.all().iter().map(|node| ("", &**nodes.name(node)))),
             Kind::Pod => pods.keys(),
+            _ => Box::new(objects.get(&kind).into_iter().flat_map(|shelf| shelf.keys())),
         };
         readable.chain(unreadable.get(&kind).into_iter().flat_map(|shelf| shelf.keys()))
     }
@@ -108,8 +105,10 @@ impl Index {
         self.release_if_unused(node);
     }
 
-    fn set_pod(&mut self, namespace: &str, name: &str, pod: Option<&Pod>) {
-        let new = pod.map(|pod| self.resident(pod));
+    fn set_pod(&mut self, namespace: &str, name: &str, pod: Option<Arc<Pod>>) {
+        let new = pod.as_deref().map(|pod| self.resident(pod));
+        let is_waiting = new.as_ref().is_some_and(|new| new.node.is_none() && new.phase == PodPhase::Pending);
+        self.snapshot.waiting.set(namespace, name, pod.filter(|_| is_waiting));
         // Most events are about a status that no filter reads.
         if self.snapshot.pods.get(namespace, name) == new.as_ref() {
             return;
@@ -133,6 +132,7 @@ impl Index {
         let is_leaving = pod.metadata.deletion_timestamp.is_some() && !pod.is_finished();
         Resident {
             node,
+            is_daemon: pod.is_daemon(),
             phase: if is_leaving { PodPhase::Terminating } else { pod.status.phase },
             labels: self.labels.share(Labels::shared(&pod.metadata.labels, |text| self.strings.share(text))),
             controller: pod.metadata.controller().map(|owner| self.owners.share(owner.clone())),
@@ -143,7 +143,7 @@ impl Index {
     fn record(&mut self, direction: Move, pod: &Resident) {
         if let Some(node) = pod.seat() {
             self.snapshot.load.record(direction, &pod.footprint, node);
-            if pod.is_daemon() {
+            if pod.is_daemon {
                 self.snapshot.daemon_load.record(direction, &pod.footprint, node);
             }
         }

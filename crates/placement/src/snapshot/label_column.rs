@@ -28,7 +28,16 @@ impl LabelColumn {
     }
 
     pub fn value_of(&self, node: NodeId) -> Option<&str> {
-        self.domain_of(node).map(|domain| &*self.domains[domain].value)
+        self.domain_of(node).map(|domain| self.value(domain))
+    }
+
+    pub fn value(&self, domain: usize) -> &str {
+        &self.domains[domain].value
+    }
+
+    /// One more than the highest domain.
+    pub fn domain_count(&self) -> usize {
+        self.domains.len()
     }
 
     /// Each value with its number of nodes.

@@ -24,14 +24,16 @@ pub(crate) use self::{
     resident::Footprint,
 };
 pub use self::{index::Index, labels::Labels, node_set::NodeSet, nodes::Nodes, resident::Resident, shelf::Shelf};
-use crate::api::{ConfigMap, Kind, Malformed, Namespace};
+use crate::api::{Kind, Malformed, Object, Pod, Stored};
 
 #[derive(Clone, Default)]
 pub struct Snapshot {
     pub nodes: Arc<Nodes>,
     pub pods: Shelf<Resident>,
-    pub namespaces: Shelf<Arc<Namespace>>,
-    pub templates: Shelf<Arc<ConfigMap>>,
+    /// The pods that wait for a node, whole.
+    pub waiting: Shelf<Arc<Pod>>,
+    /// Every kind but nodes and pods.
+    objects: BTreeMap<Kind, Shelf<Object>>,
     /// What all bound pods hold.
     pub(crate) load: Load,
     /// What DaemonSets' pods hold. They stay however long one waits.
@@ -41,6 +43,21 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    pub fn get<T: Stored>(&self, namespace: &str, name: &str) -> Option<&T> {
+        self.objects.get(&T::KIND)?.get(namespace, name).and_then(T::of)
+    }
+
+    /// An object that has no namespace.
+    pub fn named<T: Stored>(&self, name: &str) -> Option<&T> {
+        self.get("", name)
+    }
+
+    /// In the order of their names. Objects that have no namespace are within `""`.
+    pub fn within<'a, T: Stored + 'a>(&'a self, namespace: &str) -> impl Iterator<Item = &'a T> + use<'a, T> {
+        let objects = self.objects.get(&T::KIND).map(|shelf| shelf.within(namespace));
+        objects.into_iter().flatten().filter_map(|(_, object)| T::of(object))
+    }
+
     /// Why this may not be the cluster as it is now: a watch is down, or an object could not be read.
     pub fn staleness(&self) -> Option<String> {
         let outages = self

@@ -40,11 +40,30 @@ impl Nodes {
         &self.present
     }
 
-    pub fn with_label(&self, key: &str, value: &str) -> NodeSet {
+    /// Those of `among` that have a label.
+    pub fn with_label(&self, among: &NodeSet, key: &str, value: &str) -> NodeSet {
         let found = self.labels.get(key).and_then(|column| Some((column, column.domain_named(value)?)));
         found.map_or_else(NodeSet::default, |(column, domain)| {
-            self.present.select(|node| column.domain_of(node) == Some(domain))
+            among.select(|node| column.domain_of(node) == Some(domain))
         })
+    }
+
+    /// Those of `among` whose value for a label, or lack of one, passes `test`. It is asked once for each value.
+    pub(crate) fn where_label(&self, among: &NodeSet, key: &str, test: impl Fn(Option<&str>) -> bool) -> NodeSet {
+        let column = self.column(key);
+        let passes: Vec<_> = (0..column.domain_count()).map(|domain| test(Some(column.value(domain)))).collect();
+        let absent_passes = test(None);
+        among.select(|node| column.domain_of(node).map_or(absent_passes, |domain| passes[domain]))
+    }
+
+    /// An empty column for a label that no node has.
+    pub(crate) fn column(&self, key: &str) -> Arc<LabelColumn> {
+        self.labels.get(key).cloned().unwrap_or_default()
+    }
+
+    /// Each label's key, with the values that nodes have for it.
+    pub fn label_values(&self) -> impl Iterator<Item = (&str, impl Iterator<Item = &str>)> {
+        self.labels.iter().map(|(key, column)| (&**key, column.values().map(|(value, _)| value)))
     }
 
     /// The names of `nodes`, in order.

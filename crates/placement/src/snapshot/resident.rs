@@ -3,7 +3,7 @@ use std::sync::Arc;
 use berth_model::{resources::PODS, views::PodPhase};
 
 use super::{Labels, NodeId, Nodes, to_amount};
-use crate::api::{Owner, Pod};
+use crate::api::{Disk, HostPort, Owner, Pod, PodTerm, Volume};
 
 /// A pod that exists, cut down to what filters read. Pods that are alike share nearly all of it.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,6 +11,7 @@ pub struct Resident {
     pub phase: PodPhase,
     pub labels: Arc<Labels>,
     pub controller: Option<Arc<Owner>>,
+    pub(crate) is_daemon: bool,
     pub(crate) node: Option<NodeId>,
     pub(crate) footprint: Arc<Footprint>,
 }
@@ -20,6 +21,13 @@ pub struct Resident {
 pub(crate) struct Footprint {
     /// Amounts above zero, with one of `pods`.
     pub requests: Vec<(Box<str>, i64)>,
+    pub priority: i32,
+    pub ports: Box<[HostPort]>,
+    /// The names of its claims, in its own namespace.
+    pub claims: Box<[String]>,
+    pub disks: Box<[Disk]>,
+    /// Each term names its namespaces.
+    pub anti_affinity: Box<[PodTerm]>,
 }
 
 impl Resident {
@@ -31,11 +39,6 @@ impl Resident {
     pub(crate) fn seat(&self) -> Option<NodeId> {
         self.node.filter(|_| !matches!(self.phase, PodPhase::Succeeded | PodPhase::Failed))
     }
-
-    /// Whether it belongs to its node, as a DaemonSet's pod or a static pod does.
-    pub(crate) fn is_daemon(&self) -> bool {
-        self.controller.as_ref().is_some_and(|owner| matches!(owner.kind.as_str(), "DaemonSet" | "Node"))
-    }
 }
 
 impl Footprint {
@@ -43,7 +46,20 @@ impl Footprint {
         let amounts = pod.requests().into_iter().map(|(name, quantity)| (to_amount(&name, quantity), name));
         let requests =
             amounts.filter(|(amount, name)| *amount > 0 && name != PODS).map(|(amount, name)| (name.into(), amount));
-        Self { requests: std::iter::once((PODS.into(), 1)).chain(requests).collect() }
+        let volumes = || pod.spec.volumes.iter();
+        Self {
+            requests: std::iter::once((PODS.into(), 1)).chain(requests).collect(),
+            priority: pod.spec.priority.unwrap_or_default(),
+            ports: pod.spec.host_ports().collect(),
+            claims: volumes().filter_map(|volume| volume.claim_name(&pod.metadata.name)).collect(),
+            disks: volumes().filter_map(Volume::disk).collect(),
+            anti_affinity: pod
+                .spec
+                .anti_affinity()
+                .iter()
+                .map(|term| term.declared_in(&pod.metadata.namespace))
+                .collect(),
+        }
     }
 
     pub fn request(&self, resource: &str) -> i64 {

@@ -17,11 +17,6 @@ impl<T: Clone> Shelf<T> {
         self.0.get(namespace)?.get(name)
     }
 
-    /// An object that has no namespace.
-    pub fn named(&self, name: &str) -> Option<&T> {
-        self.get("", name)
-    }
-
     /// Names and objects, in the order of the names.
     pub fn within<'a>(&'a self, namespace: &str) -> impl Iterator<Item = (&'a str, &'a T)> + use<'a, T> {
         self.0.get(namespace).into_iter().flatten().map(|(name, object)| (&**name, object))

@@ -49,7 +49,7 @@ pub fn asking(amounts: &str) -> String {
 /// A pod set in the namespace `team` whose pods have the label `app: NAME`.
 pub fn set(name: &str, count: u32, spec: &str) -> PodSet {
     let pod = yaml(&format!("{{metadata: {{namespace: team, labels: {{app: {name}}}}}, spec: {{{spec}}}}}"));
-    PodSet { name: name.to_owned(), count, pod: api::read(pod).unwrap() }
+    PodSet::new(name, count, api::read(pod).unwrap())
 }
 
 pub fn judge(snapshot: &Snapshot, sets: &[PodSet]) -> Vec<PodSetForecast> {

@@ -1,0 +1,73 @@
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    quantity::Quantity,
+    resources::{self, Resources},
+    words,
+};
+
+/// The room on the nodes that suit a pod set, before any of the workload is placed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Room {
+    /// One for each resource that the pods request.
+    pub supply: Vec<Supply>,
+    /// The node with the most free of the scarcest of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub largest_slot: Option<FreeSlot>,
+    /// Set when enough is free in all, but not in large enough pieces.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fragmentation: Option<String>,
+    /// Set for a group that an autoscaler may grow.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub growth: Option<Growth>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Supply {
+    pub resource: String,
+    /// For one pod.
+    pub needs: Quantity,
+    pub free: Quantity,
+    pub allocatable: Quantity,
+    /// On one node.
+    pub most_free: Quantity,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FreeSlot {
+    pub node: Arc<str>,
+    pub free: Resources,
+}
+
+/// In pods.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Growth {
+    /// What the autoscaler may ask for.
+    pub most: u32,
+    /// How many of those fit now, with the rest of the workload at its present size.
+    pub fits: u32,
+}
+
+impl Room {
+    /// The largest slot and the growth, a sentence each.
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        let slot = self.largest_slot.as_ref().map(|FreeSlot { node, free }| {
+            format!("The largest free slot is {} on {node}.", resources::describe_all(free))
+        });
+        let growth = self.growth.map(|Growth { most, fits }| match most {
+            _ if fits == most => format!("It could grow to its maximum of {}.", words::count(most, "pod")),
+            Growth::UNBOUNDED.. => format!("It could grow to {}.", words::count(fits, "pod")),
+            _ => format!("It could grow to {fits} of its maximum of {}.", words::count(most, "pod")),
+        });
+        slot.into_iter().chain(growth)
+    }
+}
+
+impl Growth {
+    /// KubeRay's maximum when none is set.
+    pub const UNBOUNDED: u32 = i32::MAX.unsigned_abs();
+}

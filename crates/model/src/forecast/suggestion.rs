@@ -1,0 +1,40 @@
+use serde::{Deserialize, Serialize};
+
+use super::Verdict;
+use crate::quantity::Quantity;
+
+/// Changes that were forecast together, with the verdict that they got.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Suggestion {
+    pub message: String,
+    pub verdict: Verdict,
+    pub changes: Vec<Change>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Change {
+    Template {
+        pod_set: String,
+        name: String,
+    },
+    Replicas {
+        pod_set: String,
+        replicas: u32,
+    },
+    /// Of the first container.
+    Request {
+        pod_set: String,
+        resource: String,
+        amount: Quantity,
+    },
+    /// A label's key or value, in the manifest's selector or node affinity, or else in the named template's selector.
+    Respell {
+        pod_set: String,
+        template: Option<String>,
+        from: String,
+        to: String,
+    },
+    /// Give up the manifest's own resources for the template's.
+    Resize,
+}

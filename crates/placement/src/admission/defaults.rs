@@ -1,0 +1,81 @@
+//! What the API server fills in by itself.
+
+use berth_model::{
+    resources::{self, CPU, MEMORY},
+    taints::{Effect, Operator, Toleration},
+};
+use itertools::Itertools;
+
+use crate::{
+    api::{ClusterFacts, Pod, PodSpec, Relation, Requirements},
+    snapshot::Snapshot,
+};
+
+/// `DefaultTolerationSeconds` lets every pod stay a while on a node with one of these taints.
+const TROUBLE_TAINTS: [&str; 2] = ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"];
+
+pub(super) fn fill_resources(spec: &mut PodSpec) {
+    for container in spec.containers.iter_mut().chain(&mut spec.init_containers) {
+        container.resources.requests = container.resources.effective_requests();
+        container.resources.limits.values_mut().for_each(|limit| *limit = limit.as_stored());
+    }
+    if spec.resources.is_empty() {
+        return;
+    }
+    let (summed_requests, summed_limits) =
+        (spec.peak(|one| one.resources.requests.clone()), spec.peak(|one| one.resources.limits.clone()));
+    let Requirements { requests, limits } = &mut spec.resources;
+    for (name, amount) in
+        summed_limits.into_iter().filter(|(name, _)| resources::is_huge_pages(name) && !requests.contains_key(name))
+    {
+        limits.entry(name).or_insert(amount);
+    }
+    // A pod with limits of its own requests what its containers do, or else its limits.
+    if !limits.is_empty() {
+        let summed = summed_requests.into_iter().filter(|(name, _)| name == CPU || name == MEMORY);
+        for (name, amount) in summed.chain(limits.clone()) {
+            requests.entry(name).or_insert(amount);
+        }
+    }
+}
+
+pub(super) fn add_tolerations(spec: &mut PodSpec, snapshot: &Snapshot) {
+    let any_value = |key: &str, effect| Toleration {
+        key: key.to_owned(),
+        operator: Operator::Exists,
+        effect: Some(effect),
+        ..Toleration::default()
+    };
+    let mut added = Vec::new();
+    for key in TROUBLE_TAINTS {
+        let mentions = |own: &Toleration| {
+            (own.key.is_empty() || own.key == key) && own.effect.is_none_or(|effect| effect == Effect::NoExecute)
+        };
+        added.extend((!spec.tolerations.iter().any(mentions)).then(|| any_value(key, Effect::NoExecute)));
+    }
+    if snapshot.named::<ClusterFacts>(ClusterFacts::NAME).is_some_and(|facts| facts.extended_resource_toleration) {
+        let requested = spec.all_containers().flat_map(|container| container.resources.requests.keys());
+        added.extend(
+            requested
+                .filter(|name| resources::is_extended(name))
+                .unique()
+                .map(|name| any_value(name, Effect::NoSchedule)),
+        );
+    }
+    spec.tolerations.extend(added);
+}
+
+/// `matchLabelKeys` and `mismatchLabelKeys` become part of their selectors, with the pod's own values.
+pub(super) fn narrow_selectors(Pod { metadata, spec, .. }: &mut Pod) {
+    for term in spec.affinity.pod_affinity.required.iter_mut().chain(&mut spec.affinity.pod_anti_affinity.required) {
+        if let Some(selector) = &mut term.label_selector {
+            selector.narrow(&term.match_label_keys, Relation::In, &metadata.labels);
+            selector.narrow(&term.mismatch_label_keys, Relation::NotIn, &metadata.labels);
+        }
+    }
+    for constraint in &mut spec.topology_spread_constraints {
+        if let Some(selector) = &mut constraint.label_selector {
+            selector.narrow(&constraint.match_label_keys, Relation::In, &metadata.labels);
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! What the API server does to a pod before the scheduler sees it, in its order: defaults, the plugins that change
+//! the pod, validation, and the plugins that only judge it.
+//!
+//! Every step leaves an admitted pod as it is, so a pod that came back from a dry run can pass through again.
+
+mod defaults;
+mod limit_range;
+mod priority;
+pub(crate) mod quota;
+mod runtime_class;
+mod validation;
+
+use berth_model::forecast::{Code, Finding};
+
+use crate::{api::Pod, snapshot::Snapshot};
+
+/// Turns `pod` into what would be stored, and gives every reason to refuse it. Quotas judge whole workloads: see [`quota`].
+pub(crate) fn admit(pod: &mut Pod, pod_set: &str, snapshot: &Snapshot) -> Vec<Finding> {
+    defaults::fill_resources(&mut pod.spec);
+    limit_range::fill(pod, snapshot);
+    let priority = priority::resolve(&mut pod.spec, snapshot).err();
+    defaults::add_tolerations(&mut pod.spec, snapshot);
+    let runtime_class = runtime_class::resolve(&mut pod.spec, snapshot).err();
+    defaults::narrow_selectors(pod);
+
+    let faults = (priority.map(|fault| (Code::PriorityClass, fault)).into_iter())
+        .chain(runtime_class.map(|fault| (Code::RuntimeClass, fault)))
+        .chain(validation::faults(&pod.spec).into_iter().map(|fault| (Code::InvalidPod, fault)))
+        .chain(limit_range::faults(pod, snapshot).into_iter().map(|fault| (Code::LimitRange, fault)));
+    faults.map(|(code, fault)| code.says(format!("In {pod_set}, {fault}."))).collect()
+}

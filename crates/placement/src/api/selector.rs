@@ -1,0 +1,136 @@
+use std::fmt;
+
+use berth_model::StringMap;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use crate::api_structs;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Relation {
+    In,
+    NotIn,
+    Exists,
+    DoesNotExist,
+    Gt,
+    Lt,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Requirement {
+    pub key: String,
+    pub operator: Relation,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub values: Vec<String>,
+}
+
+api_structs! {
+    /// An empty one matches everything.
+    #[derive(Hash)]
+    pub struct LabelSelector {
+        pub match_labels: StringMap,
+        pub match_expressions: Vec<Requirement>,
+    }
+
+    /// Matches a node that any of its terms matches.
+    pub struct NodeSelector {
+        pub node_selector_terms: Vec<NodeTerm>,
+    }
+
+    /// An empty one matches nothing.
+    pub struct NodeTerm {
+        pub match_expressions: Vec<Requirement>,
+        pub match_fields: Vec<Requirement>,
+    }
+}
+
+impl Relation {
+    /// Whether a label's value, or its absence, stands in this relation to `values`.
+    pub fn holds(self, label: Option<&str>, values: &[String]) -> bool {
+        let is_listed = || label.is_some_and(|label| values.iter().any(|value| value == label));
+        let order = || Some(label?.parse::<i64>().ok()?.cmp(&values.first()?.parse().ok()?));
+        match self {
+            Self::In => is_listed(),
+            Self::NotIn => !is_listed(),
+            Self::Exists => label.is_some(),
+            Self::DoesNotExist => label.is_none(),
+            Self::Gt => order().is_some_and(|order| order.is_gt()),
+            Self::Lt => order().is_some_and(|order| order.is_lt()),
+        }
+    }
+}
+
+impl Requirement {
+    pub fn holds(&self, label: Option<&str>) -> bool {
+        self.operator.holds(label, &self.values)
+    }
+}
+
+impl LabelSelector {
+    /// `label` gives an object's value for a key.
+    pub fn matches<'a>(&self, label: impl Fn(&str) -> Option<&'a str>) -> bool {
+        self.match_labels.iter().all(|(key, value)| label(key) == Some(value))
+            && self.match_expressions.iter().all(|requirement| requirement.holds(label(&requirement.key)))
+    }
+
+    pub fn matches_map(&self, labels: &StringMap) -> bool {
+        self.matches(|key| labels.get(key).map(String::as_str))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.match_labels.is_empty() && self.match_expressions.is_empty()
+    }
+
+    /// Adds that each of `keys` relates so to the value in `labels`, where that has one.
+    pub(crate) fn narrow(&mut self, keys: &[String], operator: Relation, labels: &StringMap) {
+        for (key, value) in keys.iter().filter_map(|key| labels.get_key_value(key)) {
+            let requirement = Requirement { key: key.clone(), operator, values: vec![value.clone()] };
+            if !self.match_expressions.contains(&requirement) {
+                self.match_expressions.push(requirement);
+            }
+        }
+    }
+}
+
+impl NodeTerm {
+    pub fn requirements(&self) -> impl Iterator<Item = &Requirement> {
+        self.match_expressions.iter().chain(&self.match_fields)
+    }
+}
+
+/// As `kubectl --selector` spells it.
+impl fmt::Display for Requirement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (key, values) = (&self.key, self.values.join(","));
+        match self.operator {
+            Relation::In if self.values.len() == 1 => write!(f, "{key}={values}"),
+            Relation::NotIn if self.values.len() == 1 => write!(f, "{key}!={values}"),
+            Relation::In => write!(f, "{key} in ({values})"),
+            Relation::NotIn => write!(f, "{key} notin ({values})"),
+            Relation::Exists => write!(f, "{key}"),
+            Relation::DoesNotExist => write!(f, "!{key}"),
+            Relation::Gt => write!(f, "{key}>{values}"),
+            Relation::Lt => write!(f, "{key}<{values}"),
+        }
+    }
+}
+
+impl fmt::Display for LabelSelector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_empty() {
+            return f.write_str("any labels");
+        }
+        let labels = self.match_labels.iter().map(|(key, value)| format!("{key}={value}"));
+        f.write_str(&labels.chain(self.match_expressions.iter().map(Requirement::to_string)).join(","))
+    }
+}
+
+impl fmt::Display for NodeSelector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let term = |term: &NodeTerm| match term.requirements().join(",") {
+            text if text.is_empty() => "an empty term".to_owned(),
+            text => text,
+        };
+        f.write_str(&self.node_selector_terms.iter().map(term).join(" or "))
+    }
+}

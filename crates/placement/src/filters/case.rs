@@ -1,0 +1,97 @@
+//! What every filter is given.
+
+use berth_model::forecast::Cause;
+
+use super::Barrier;
+use crate::{
+    api::Pod,
+    gates::{Budget, Gate, Scope},
+    snapshot::{Footprint, Load, NodeId, NodeSet, Nodes, Resident, Snapshot},
+};
+
+/// A pod that looks for a node.
+pub(crate) struct Applicant {
+    pub pod: Pod,
+    pub footprint: Footprint,
+}
+
+impl Applicant {
+    pub fn new(pod: Pod) -> Self {
+        Self { footprint: Footprint::of(&pod), pod }
+    }
+}
+
+/// Which of today's pods to reckon with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum When {
+    Now,
+    /// After every pod that can leave has left.
+    Vacated,
+}
+
+/// One pod set's view of the cluster, with the workload's other sets.
+#[derive(Clone, Copy)]
+pub(crate) struct Case<'a> {
+    pub snapshot: &'a Snapshot,
+    /// The nodes to judge.
+    pub among: &'a NodeSet,
+    pub workload: &'a [Applicant],
+    /// The position in `workload` of the set being judged.
+    pub set: usize,
+    pub when: When,
+}
+
+impl<'a> Case<'a> {
+    pub fn applicant(&self) -> &'a Applicant {
+        &self.workload[self.set]
+    }
+
+    pub fn pod(&self) -> &'a Pod {
+        &self.applicant().pod
+    }
+
+    pub fn namespace(&self) -> &'a str {
+        &self.pod().metadata.namespace
+    }
+
+    pub fn nodes(&self) -> &'a Nodes {
+        &self.snapshot.nodes
+    }
+
+    pub fn load(&self) -> &'a Load {
+        match self.when {
+            When::Now => &self.snapshot.load,
+            When::Vacated => &self.snapshot.daemon_load,
+        }
+    }
+
+    /// The pods of a namespace that hold room, each with its node.
+    pub fn neighbours(&self, namespace: &str) -> impl Iterator<Item = (NodeId, &'a Resident)> + use<'a> {
+        let when = self.when;
+        let staying = self.snapshot.pods.within(namespace).filter(move |(_, pod)| when == When::Now || pod.is_daemon);
+        staying.filter_map(|(_, pod)| Some((pod.seat()?, pod)))
+    }
+
+    /// An answer for each of the workload's sets.
+    pub(super) fn per_set<T>(&self, answer: impl Fn(&Applicant) -> T) -> Vec<T> {
+        self.workload.iter().map(answer).collect()
+    }
+
+    /// Rules out every node but those that `pass`.
+    pub(super) fn barrier(&self, cause: Cause, pass: &NodeSet) -> Barrier {
+        Barrier { cause, nodes: self.among - pass }
+    }
+
+    /// A gate that keeps the pod apart from the pods of `namespaces`, and of the workload, that `clash` with it.
+    pub(super) fn apart_from(
+        &self,
+        scope: Scope,
+        namespaces: impl Iterator<Item = &'a str>,
+        clash: impl Fn(&Footprint) -> bool,
+    ) -> Gate {
+        let neighbours = namespaces.flat_map(|namespace| self.neighbours(namespace));
+        let occupied = neighbours.filter(|(_, pod)| clash(&pod.footprint)).map(|(node, _)| node);
+        let clashes = self.per_set(|other| clash(&other.footprint));
+        Gate::Budget(Budget::exclusion(scope, self.nodes(), occupied, clashes, self.set))
+    }
+}

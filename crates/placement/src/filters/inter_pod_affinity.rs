@@ -1,0 +1,109 @@
+//! A pod must share domains with the pods that it follows, and none with those that it avoids or that avoid it.
+
+use std::collections::BTreeMap;
+
+use berth_model::forecast::Cause;
+use itertools::Itertools;
+
+use super::{Applicant, Case, When};
+use crate::{
+    api::{Namespace, PodTerm},
+    gates::{Attraction, Budget, Gate, Scope},
+    snapshot::NodeId,
+};
+
+pub(super) fn gates(case: &Case) -> Vec<(Cause, Gate)> {
+    let avoided = case.applicant().footprint.anti_affinity.iter().map(|term| anti_affinity(case, term));
+    affinity(case).into_iter().chain(avoided).chain(repulsions(case)).collect()
+}
+
+/// One gate for all terms, since only a pod that matches them all counts for any.
+fn affinity(case: &Case) -> Option<(Cause, Gate)> {
+    let terms = case.pod().spec.pod_affinity().iter().map(|term| term.declared_in(case.namespace())).collect_vec();
+    if terms.is_empty() {
+        return None;
+    }
+    let drawing_sets = case.per_set(|other| terms.iter().all(|term| selects(case, term, other)));
+    // Waiting for the pods that it follows to leave would not help, unless it can stand in for them.
+    let case = &Case { when: if drawing_sets[case.set] { case.when } else { When::Now }, ..*case };
+    let mut attraction =
+        Attraction::new(terms.iter().map(|term| case.nodes().column(&term.topology_key)), drawing_sets, case.set);
+    nodes_of_matches(case, &terms).for_each(|node| attraction.add(node, 1));
+    let cause = Cause::PodAffinity {
+        selector: terms.iter().map(describe).unique().join(","),
+        topology_key: terms.iter().map(|term| &term.topology_key).unique().join(" and "),
+    };
+    Some((cause, Gate::Attraction(attraction)))
+}
+
+fn anti_affinity(case: &Case, term: &PodTerm) -> (Cause, Gate) {
+    let occupied = nodes_of_matches(case, std::slice::from_ref(term));
+    let gate = exclusion(case, &term.topology_key, occupied, case.per_set(|other| selects(case, term, other)));
+    (Cause::PodAntiAffinity { selector: describe(term), topology_key: term.topology_key.clone() }, gate)
+}
+
+/// The terms of other pods, bound or in this workload, that select this one. One gate for each topology.
+fn repulsions(case: &Case) -> Vec<(Cause, Gate)> {
+    let repels = |term: &PodTerm| selects(case, term, case.applicant());
+    let mut occupied: BTreeMap<&str, Vec<NodeId>> = BTreeMap::new();
+    for (term, nodes) in case.load().repulsions(case.namespace()).filter(|(term, _)| repels(term)) {
+        occupied.entry(&term.topology_key).or_default().extend(nodes);
+    }
+    // The set's own terms already keep its pods from each other.
+    let others = || {
+        case.workload
+            .iter()
+            .enumerate()
+            .map(|(set, other)| if set == case.set { &[][..] } else { &other.footprint.anti_affinity })
+    };
+    for term in others().flatten().filter(|term| repels(term)) {
+        occupied.entry(&term.topology_key).or_default();
+    }
+    let gates = occupied.into_iter().map(|(key, nodes)| {
+        let clashes = others().map(|terms| terms.iter().any(|term| term.topology_key == key && repels(term))).collect();
+        (Cause::Repelled { topology_key: key.to_owned() }, exclusion(case, key, nodes.into_iter(), clashes))
+    });
+    gates.collect()
+}
+
+fn exclusion(case: &Case, topology_key: &str, occupied: impl Iterator<Item = NodeId>, clashes: Vec<bool>) -> Gate {
+    let scope = Scope::Label(case.nodes().column(topology_key));
+    Gate::Budget(Budget::exclusion(scope, case.nodes(), occupied, clashes, case.set))
+}
+
+/// The node of each bound pod that matches all of `terms`.
+fn nodes_of_matches<'a>(case: &'a Case<'a>, terms: &'a [PodTerm]) -> impl Iterator<Item = NodeId> {
+    let namespaces = match terms.iter().find_map(PodTerm::only_namespace) {
+        Some(only) => vec![only],
+        None => case.snapshot.pods.namespaces().collect(),
+    };
+    let namespaces =
+        namespaces.into_iter().filter(move |namespace| terms.iter().all(|term| reaches(case, term, namespace)));
+    let matches = namespaces.flat_map(move |namespace| case.neighbours(namespace)).filter(move |(_, pod)| {
+        terms.iter().all(|term| {
+            term.label_selector.as_ref().is_some_and(|selector| selector.matches(|key| pod.labels.get(key)))
+        })
+    });
+    matches.map(|(node, _)| node)
+}
+
+fn selects(case: &Case, term: &PodTerm, applicant: &Applicant) -> bool {
+    let metadata = &applicant.pod.metadata;
+    term.label_selector.as_ref().is_some_and(|selector| selector.matches_map(&metadata.labels))
+        && reaches(case, term, &metadata.namespace)
+}
+
+fn reaches(case: &Case, term: &PodTerm, namespace: &str) -> bool {
+    term.namespaces.iter().any(|listed| listed == namespace)
+        || term.namespace_selector.as_ref().is_some_and(|selector| {
+            let labels = case.snapshot.named::<Namespace>(namespace).map(|object| &object.metadata.labels);
+            selector.matches(|key| match key {
+                "kubernetes.io/metadata.name" => Some(namespace),
+                _ => labels?.get(key).map(String::as_str),
+            })
+        })
+}
+
+fn describe(term: &PodTerm) -> String {
+    term.label_selector.as_ref().map_or_else(|| "no selector".to_owned(), ToString::to_string)
+}

@@ -1,0 +1,62 @@
+//! A pod may not put its domain more than `maxSkew` matching pods ahead of the emptiest.
+
+use berth_model::{forecast::Cause, views::PodPhase};
+
+use super::{Barrier, Case, node_affinity, taint_toleration};
+use crate::{
+    api::{Inclusion, SpreadConstraint},
+    gates::{Gate, Spread},
+    snapshot::NodeSet,
+};
+
+pub(super) fn barriers(case: &Case) -> Vec<Barrier> {
+    let barriers = case.pod().spec.hard_spread().map(|SpreadConstraint { topology_key, .. }| {
+        let column = case.nodes().column(topology_key);
+        let nodes = case.among.select(|node| column.domain_of(node).is_none());
+        Barrier { cause: Cause::NoTopology { topology_key: topology_key.clone() }, nodes }
+    });
+    barriers.collect()
+}
+
+pub(super) fn gates(case: &Case) -> Vec<(Cause, Gate)> {
+    let gates = case.pod().spec.hard_spread().map(|constraint| {
+        let cause = Cause::Skew { topology_key: constraint.topology_key.clone(), max_skew: constraint.max_skew };
+        (cause, Gate::Spread(spread(case, constraint)))
+    });
+    gates.collect()
+}
+
+fn spread(case: &Case, constraint: &SpreadConstraint) -> Spread {
+    let selector = constraint.label_selector.as_ref();
+    let matches_itself = selector.is_some_and(|selector| selector.matches_map(&case.pod().metadata.labels));
+    // Upstream, an empty selector matches the pod itself and yet counts no others.
+    let counting = selector.filter(|selector| !selector.is_empty());
+    let mut spread = Spread::new(
+        case.nodes().column(&constraint.topology_key),
+        eligible(case, constraint),
+        i64::from(constraint.max_skew) - i64::from(matches_itself),
+        constraint.min_domains.unwrap_or(1) as usize,
+        case.per_set(|other| counting.is_some_and(|selector| selector.matches_map(&other.pod.metadata.labels))),
+        case.set,
+    );
+    if let Some(selector) = counting {
+        let staying = case.neighbours(case.namespace()).filter(|(_, pod)| pod.phase != PodPhase::Terminating);
+        staying
+            .filter(|(_, pod)| selector.matches(|key| pod.labels.get(key)))
+            .for_each(|(node, _)| spread.add(node, 1));
+    }
+    spread
+}
+
+/// The nodes that have the labels of all the pod's constraints, and that this one's policies include.
+fn eligible(case: &Case, constraint: &SpreadConstraint) -> NodeSet {
+    let case = &Case { among: case.nodes().all(), ..*case };
+    let mut excluded = barriers(case);
+    if constraint.node_affinity_policy != Some(Inclusion::Ignore) {
+        excluded.extend(node_affinity::barriers(case));
+    }
+    if constraint.node_taints_policy == Some(Inclusion::Honor) {
+        excluded.extend(taint_toleration::barriers(case));
+    }
+    excluded.iter().fold(case.among.clone(), |rest, barrier| &rest - &barrier.nodes)
+}

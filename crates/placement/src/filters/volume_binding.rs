@@ -1,0 +1,125 @@
+//! A node must reach the volumes of the pod's bound claims, and be able to get volumes for those that wait for it.
+
+use std::collections::HashMap;
+
+use berth_model::forecast::{Cause, ClaimState};
+use itertools::Itertools;
+
+use super::{
+    Barrier, Case, Claimed,
+    node_affinity::{Fields, matching},
+};
+use crate::{
+    api::{PersistentVolume, PersistentVolumeClaim, Relation, StorageClass},
+    snapshot::NodeSet,
+};
+
+pub(super) fn barriers(case: &Case) -> Vec<Barrier> {
+    let mut barriers = Vec::new();
+    let mut waiting = Vec::new();
+    for claimed in Claimed::by(case.pod(), case.snapshot) {
+        let claim = claimed.name.clone();
+        match (fault(&claimed), claimed.volume, claimed.claim.zip(claimed.class)) {
+            (Some(state), ..) => barriers.push(case.barrier(Cause::Claim { claim, state }, &NodeSet::default())),
+            (None, Some(volume), _) => {
+                barriers.push(case.barrier(Cause::VolumeAffinity { claim }, &reach(case, volume)))
+            }
+            (None, None, Some((object, class))) => waiting.push((claim, object, class)),
+            (None, None, None) => {}
+        }
+    }
+    // The smallest claim picks first, and a volume that one claim takes on a node is gone for the next.
+    waiting.sort_by_key(|(_, claim, _)| claim.spec.resources.requests.storage);
+    let mut untaken = HashMap::new();
+    for (name, claim, class) in waiting {
+        let served = match claim.selected_node() {
+            Some(node) => &provisionable(case, class) & &case.nodes().find(node).into_iter().collect(),
+            None => {
+                let mut served = take_volumes(case, claim, class, &mut untaken);
+                served |= &provisionable(case, class);
+                served
+            }
+        };
+        barriers.push(case.barrier(Cause::NoVolume { claim: name }, &served));
+    }
+    barriers
+}
+
+fn fault(claimed: &Claimed) -> Option<ClaimState> {
+    match claimed.claim {
+        None => Some(ClaimState::Missing),
+        Some(_) if claimed.is_template => None,
+        Some(claim) if claim.status.phase == "Lost" => Some(ClaimState::VolumeLost),
+        Some(claim) if claim.metadata.deletion_timestamp.is_some() => Some(ClaimState::Deleting),
+        Some(claim) if claim.is_bound() => claimed.volume.is_none().then_some(ClaimState::VolumeLost),
+        Some(_) => (!claimed.waits_for_pod()).then_some(ClaimState::Unbound),
+    }
+}
+
+fn reach(case: &Case, volume: &PersistentVolume) -> NodeSet {
+    let required = volume.spec.node_affinity.required.as_ref();
+    required.map_or_else(|| case.among.clone(), |selector| matching(case, selector, Fields::Ignore))
+}
+
+/// The nodes on which an existing volume would serve the claim. `untaken` has, for each volume that an earlier claim
+/// looked at, the nodes on which it is still to be had.
+fn take_volumes<'a>(
+    case: &Case<'a>,
+    claim: &PersistentVolumeClaim,
+    class: &StorageClass,
+    untaken: &mut HashMap<&'a str, NodeSet>,
+) -> NodeSet {
+    let alike =
+        case.snapshot.within::<PersistentVolume>("").filter(|volume| is_alike(volume, claim, class)).collect_vec();
+    let is_reserved = |volume: &&PersistentVolume| {
+        (volume.spec.claim_ref.as_ref())
+            .is_some_and(|to| (&to.namespace, &to.name) == (&case.pod().metadata.namespace, &claim.metadata.name))
+    };
+    if let Some(reserved) = alike.iter().copied().find(is_reserved) {
+        return reach(case, reserved);
+    }
+    let mut served = NodeSet::default();
+    for volume in alike
+        .into_iter()
+        .filter(|volume| is_on_offer(volume, claim))
+        .sorted_by_key(|volume| volume.spec.capacity.storage)
+    {
+        let free_on = untaken.entry(&volume.metadata.name).or_insert_with(|| reach(case, volume));
+        let taken_on = &*free_on - &served;
+        *free_on -= &taken_on;
+        served |= &taken_on;
+    }
+    served
+}
+
+fn is_alike(volume: &PersistentVolume, claim: &PersistentVolumeClaim, class: &StorageClass) -> bool {
+    volume.class_name() == class.metadata.name
+        && volume.spec.capacity.storage >= claim.spec.resources.requests.storage
+        && (volume.spec.volume_mode == "Block") == (claim.spec.volume_mode == "Block")
+        && volume.spec.volume_attributes_class_name == claim.spec.volume_attributes_class_name
+        && volume.metadata.deletion_timestamp.is_none()
+}
+
+fn is_on_offer(volume: &PersistentVolume, claim: &PersistentVolumeClaim) -> bool {
+    volume.spec.claim_ref.is_none()
+        && volume.status.phase == "Available"
+        && claim.spec.selector.as_ref().is_none_or(|selector| selector.matches_map(&volume.metadata.labels))
+        && claim.spec.access_modes.iter().all(|mode| volume.spec.access_modes.contains(mode))
+}
+
+/// The nodes for which the class can make a volume.
+fn provisionable(case: &Case, class: &StorageClass) -> NodeSet {
+    if !class.provisions() {
+        return NodeSet::default();
+    }
+    if class.allowed_topologies.is_empty() {
+        return case.among.clone();
+    }
+    let mut any = NodeSet::default();
+    for term in class.allowed_topologies.iter().filter(|term| !term.match_label_expressions.is_empty()) {
+        any |= &term.match_label_expressions.iter().fold(case.among.clone(), |all, label| {
+            case.nodes().where_label(&all, &label.key, |value| Relation::In.holds(value, &label.values))
+        });
+    }
+    any
+}

@@ -1,0 +1,55 @@
+//! Every node, judged for the first pod of one set.
+
+use berth_model::forecast::{Cause, ClaimState};
+use itertools::Itertools;
+
+use crate::{
+    filters::{Barrier, Case, When},
+    packing::Seating,
+    snapshot::NodeSet,
+};
+
+pub(super) struct Judgement {
+    /// In the scheduler's order.
+    pub refused: Vec<Barrier>,
+    /// The nodes whose labels, taints and volumes suit the pod, whatever runs on them.
+    pub suited: NodeSet,
+    /// Those that would take it if other workloads left.
+    pub possible: NodeSet,
+    /// Those that would take it now.
+    pub feasible: NodeSet,
+}
+
+impl Judgement {
+    /// Also gives what packing needs: the set as it is now, and as it would be if other workloads left.
+    pub fn of(case: &Case, count: u32) -> (Self, Seating, Seating) {
+        let mut refused = case.barriers();
+        let past = |among: &NodeSet, shut: &mut dyn Iterator<Item = &NodeSet>| {
+            shut.fold(among.clone(), |rest, nodes| &rest - nodes)
+        };
+        // A claim that is not bound yet soon will be.
+        let lasting =
+            refused.iter().filter(|barrier| !matches!(barrier.cause, Cause::Claim { state: ClaimState::Unbound, .. }));
+        let suited = past(case.among, &mut lasting.map(|barrier| &barrier.nodes));
+        let open = past(&suited, &mut refused.iter().map(|barrier| &barrier.nodes));
+
+        let (causes, gates): (Vec<_>, Vec<_>) = case.gates().into_iter().unzip();
+        let shut = gates.iter().map(|gate| gate.refused(case.among)).collect_vec();
+        let feasible = past(&open, &mut shut.iter());
+        let now = Seating::new(count, open, gates, &shut, case.workload.len());
+        refused.extend(
+            causes
+                .into_iter()
+                .zip(shut)
+                .filter(|(_, nodes)| !nodes.is_empty())
+                .map(|(cause, nodes)| Barrier { cause, nodes }),
+        );
+        refused.sort_by_key(|barrier| barrier.cause.filter());
+
+        let gates = Case { when: When::Vacated, ..*case }.gates().into_iter().map(|(_, gate)| gate).collect_vec();
+        let shut = gates.iter().map(|gate| gate.refused(&suited)).collect_vec();
+        let possible = past(&suited, &mut shut.iter());
+        let vacated = Seating::new(count, suited.clone(), gates, &shut, case.workload.len());
+        (Self { refused, suited, possible, feasible }, now, vacated)
+    }
+}
