@@ -1,7 +1,7 @@
 //! The forecast beside a launch form. It knows nothing of the form or of the kind of workload.
 
 use berth_model::{
-    forecast::{Forecast, Verdict},
+    forecast::{Change, Forecast, Suggestion},
     layers::{Layer, Source},
     views::{LaunchPreview, PodSetView, SourceRow},
 };
@@ -9,8 +9,11 @@ use leptos::prelude::*;
 
 use super::{NodeMapView, Tag, Tone};
 
+/// For a suggestion's changes, what makes them in the form. `None` if the form cannot.
+type Action = Callback<Vec<Change>, Option<Callback<()>>>;
+
 #[component]
-pub fn ForecastPanel(preview: Memo<Option<LaunchPreview>>) -> impl IntoView {
+pub fn ForecastPanel(preview: Memo<Option<LaunchPreview>>, action: Action) -> impl IntoView {
     let names = Memo::new(move |_| {
         let preview = preview.read();
         preview.iter().flat_map(|preview| &preview.forecast.pod_sets).map(|set| set.name.clone()).collect::<Vec<_>>()
@@ -37,7 +40,7 @@ pub fn ForecastPanel(preview: Memo<Option<LaunchPreview>>) -> impl IntoView {
     let shown_name = move || shown.get().and_then(|index| names.read().get(index).cloned());
     let yaml = move || preview.read().as_ref().map(|preview| preview.yaml.clone()).unwrap_or_default();
     view! {
-        <div role="status">{move || preview.read().as_ref().map(|preview| verdict(&preview.forecast))}</div>
+        <div role="status">{move || preview.read().as_ref().map(|preview| verdict(&preview.forecast, action))}</div>
         <section class="card" aria-label="Where they land" hidden=move || names.read().is_empty()>
             <div class="row">
                 <h2>"Where they land"</h2>
@@ -45,7 +48,7 @@ pub fn ForecastPanel(preview: Memo<Option<LaunchPreview>>) -> impl IntoView {
                     {move || names.get().into_iter().enumerate().map(tab).collect_view()}
                 </div>
             </div>
-            {each_set(|set| view! { <NodeMapView map=set.map /> }.into_any())}
+            {each_set(landing)}
         </section>
         <section class="card" aria-label="Sources" hidden=move || names.read().is_empty()>
             <div class="row">
@@ -62,25 +65,39 @@ pub fn ForecastPanel(preview: Memo<Option<LaunchPreview>>) -> impl IntoView {
     .into_any()
 }
 
-fn verdict(forecast: &Forecast) -> AnyView {
+fn verdict(forecast: &Forecast, action: Action) -> AnyView {
     let tone = Tone::from(forecast.verdict);
     let line = |tag: Option<(Tone, String)>, text: String| {
         view! { <p>{tag.map(|(tone, text)| view! { <Tag tone text /> " " })} {text}</p> }
     };
     let causes = forecast.causes().map(|cause| line(None, cause));
     let warnings = forecast.warnings.iter().map(|it| line(Some((Tone::Wait, "warning".into())), it.message.clone()));
-    let outlook = |verdict: Verdict| Some((verdict.into(), format!("then it {verdict}")));
-    let suggestions = forecast.suggestions.iter().map(|it| line(outlook(it.verdict), it.message.clone()));
+    let suggestions = forecast.suggestions.iter().map(|it| suggestion(it, action));
     view! {
         <section class=tone.on("card callout verdict") aria-label="Verdict">
             <div class="row">
                 <h2>{forecast.summary.clone()}</h2>
                 <span class="end"><Tag tone text=forecast.verdict.to_string() /></span>
             </div>
-            {causes.chain(warnings).chain(suggestions).collect_view()}
+            {causes.chain(warnings).collect_view()}
+            {suggestions.collect_view()}
         </section>
     }
     .into_any()
+}
+
+fn suggestion(Suggestion { message, verdict, changes }: &Suggestion, action: Action) -> AnyView {
+    let label = format!("Apply: {message}");
+    let button = action.run(changes.clone()).map(|apply| {
+        view! { <button type="button" class="button end when-live" aria-label=label on:click=move |_| apply.run(())>"Apply"</button> }
+    });
+    let (tone, text) = (Tone::from(*verdict), format!("then it {verdict}"));
+    view! { <div class="row suggestion"><p>{message.clone()} " " <Tag tone text /></p>{button}</div> }.into_any()
+}
+
+fn landing(PodSetView { map, notes, .. }: PodSetView) -> AnyView {
+    let notes = (!notes.is_empty()).then(|| view! { <p class="notes">{notes.join(" ")}</p> });
+    view! { <NodeMapView map /> {notes} }.into_any()
 }
 
 /// Without the browser half there are no tabs, and every pod set is shown under its name.

@@ -17,6 +17,8 @@ pub struct Draft<F> {
     pub errors: Signal<FieldErrors>,
     /// Counts the times that rows were added or removed.
     layout: RwSignal<usize>,
+    /// Counts the times that the whole form was replaced.
+    edition: RwSignal<usize>,
 }
 
 impl<F> Clone for Draft<F> {
@@ -34,7 +36,14 @@ impl<F: Clone + PartialEq + Send + Sync + 'static> Draft<F> {
             Some(Problem::Invalid(errors)) => errors,
             _ => mistakes.get(),
         });
-        Self { form: RwSignal::new(form), problem, mistakes, errors, layout: RwSignal::new(0) }
+        Self {
+            form: RwSignal::new(form),
+            problem,
+            mistakes,
+            errors,
+            layout: RwSignal::new(0),
+            edition: RwSignal::new(0),
+        }
     }
 
     /// One view for each row of a list. An input's name holds its row, so all are built anew when rows come or go.
@@ -49,6 +58,17 @@ impl<F: Clone + PartialEq + Send + Sync + 'static> Draft<F> {
             rows.into_iter().enumerate().map(move |(index, value)| ((layout, index), value))
         };
         view! { <For each=rows key=|(key, _)| *key children=move |((_, index), value)| row(index, value) /> }.into_any()
+    }
+
+    /// Puts other values into the inputs that [`inputs`](Self::inputs) built.
+    pub fn replace(self, form: F) {
+        self.take(form);
+        *self.edition.write() += 1;
+    }
+
+    /// Builds the inputs, and builds them anew when the form is replaced.
+    pub fn inputs(self, build: impl Fn() -> AnyView + Clone + Send + 'static) -> AnyView {
+        view! { <For each=move || [self.edition.get()] key=|edition| *edition children=move |_| build() /> }.into_any()
     }
 
     fn take(self, typed: F) {

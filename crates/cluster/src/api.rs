@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use berth_model::problem::Problem;
-use berth_placement::api::{Kind, Resource};
+use berth_placement::api::Resource;
 use kube::{
     Client,
     api::{ApiResource, DeleteParams, DynamicObject, ListParams, Patch, PatchParams, PostParams},
@@ -47,17 +47,22 @@ impl Api {
         namespace: &str,
         label: Option<(&str, &str)>,
     ) -> Result<Vec<Value>, Problem> {
-        let api = self.of(resource, namespace)?;
-        let mut params = ListParams { label_selector: label.map(selector), ..ListParams::default().limit(PAGE_SIZE) };
-        let mut objects = Vec::new();
-        loop {
-            let page = send(resource, "", api.list(&params)).await?;
-            objects.extend(page.items.iter().map(|object| json!(object)));
-            params.continue_token = page.metadata.continue_.filter(|token| !token.is_empty());
-            if params.continue_token.is_none() {
-                return Ok(objects);
-            }
+        let (mut pages, mut objects) = (self.pages(resource, namespace, label)?, Vec::new());
+        while let Some(page) = pages.next().await? {
+            objects.extend(page);
         }
+        Ok(objects)
+    }
+
+    /// As [`list`](Self::list), a page at a time.
+    pub fn pages(&self, resource: Resource, namespace: &str, label: Option<(&str, &str)>) -> Result<Pages, Problem> {
+        let params = ListParams { label_selector: label.map(selector), ..ListParams::default().limit(PAGE_SIZE) };
+        Ok(Pages { api: self.of(resource, namespace)?, resource, next: Some(params) })
+    }
+
+    /// The namespace of the kubeconfig's context, or of the pod that Berth runs in.
+    pub fn default_namespace(&self) -> &str {
+        self.client.default_namespace()
     }
 
     pub async fn create(&self, resource: Resource, object: &Value, mode: Mode) -> Result<Value, Problem> {
@@ -108,12 +113,23 @@ impl Api {
     }
 }
 
-/// The label selector that limits a kind to the objects that a snapshot holds.
-pub(crate) fn snapshot_selector(kind: Kind) -> Option<String> {
-    (kind == Kind::ConfigMap).then(|| selector(Kind::TEMPLATE_LABEL))
+pub struct Pages {
+    api: kube::Api<DynamicObject>,
+    resource: Resource,
+    next: Option<ListParams>,
 }
 
-fn selector((key, value): (&str, &str)) -> String {
+impl Pages {
+    pub async fn next(&mut self) -> Result<Option<Vec<Value>>, Problem> {
+        let Some(params) = self.next.take() else { return Ok(None) };
+        let page = send(self.resource, "", self.api.list(&params)).await?;
+        self.next =
+            page.metadata.continue_.filter(|token| !token.is_empty()).map(|token| params.continue_token(&token));
+        Ok(Some(page.items.iter().map(|object| json!(object)).collect()))
+    }
+}
+
+pub(crate) fn selector((key, value): (&str, &str)) -> String {
     format!("{key}={value}")
 }
 

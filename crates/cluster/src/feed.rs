@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use berth_model::problem::Problem;
 use berth_placement::{
-    api::Kind,
+    api::{ClusterFacts, Kind, Object},
     snapshot::{Index, Snapshot},
 };
 use futures::{Stream, StreamExt, stream};
@@ -21,7 +21,7 @@ use tokio::{
 
 use crate::{
     Api,
-    api::snapshot_selector,
+    api::selector,
     errors::{explain, explain_status},
 };
 
@@ -31,19 +31,27 @@ const LOAD_PATIENCE: Duration = Duration::from_secs(5);
 /// How long a write waits to be seen by the watches.
 const ECHO_PATIENCE: Duration = Duration::from_secs(2);
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
+const LONGEST_PROBE_PAUSE: Duration = Duration::from_secs(600);
 const LONGEST_PAUSE: Duration = Duration::from_secs(8);
 
 /// A snapshot, or why there is none yet.
 type Published = Result<Arc<Snapshot>, Problem>;
-type Update = (Kind, Result<Event<DynamicObject>, Problem>);
+
+#[expect(clippy::large_enum_variant, reason = "nearly every update is an event")]
+enum Update {
+    Watched(Kind, Result<Event<DynamicObject>, Problem>),
+    Probed(Option<ClusterFacts>),
+}
 
 /// The latest snapshot of one cluster. Its watches end when the last copy is dropped.
 #[derive(Clone)]
 pub struct Feed(watch::Receiver<Published>);
 
 impl Feed {
-    pub fn start(api: &Api) -> Self {
-        let watches = Kind::ALL.iter().map(|kind| watch_forever(api.clone(), *kind).boxed());
+    /// Unless the caller says whether the `ExtendedResourceToleration` plugin runs, a dry run finds out.
+    pub fn start(api: &Api, extended_resource_toleration: Option<bool>) -> Self {
+        let watches = Kind::served().map(|kind| watch_forever(api.clone(), kind).boxed());
+        let watches = watches.chain([probe(api.clone(), extended_resource_toleration).boxed()]);
         let (sender, receiver) = watch::channel(Err(Problem::Loading));
         tokio::spawn(Indexer::new().run(stream::select_all(watches), sender));
         Self(receiver)
@@ -56,6 +64,12 @@ impl Feed {
     /// As [`latest`](Self::latest), but just after a start it waits a little for the first.
     pub async fn snapshot(&self) -> Published {
         self.wait(LOAD_PATIENCE, |published| !matches!(published, Err(Problem::Loading))).await;
+        self.latest()
+    }
+
+    /// Waits for the first snapshot or the first failure, however long that takes.
+    pub async fn loaded(&self) -> Published {
+        self.wait(Duration::MAX, |published| !matches!(published, Err(Problem::Loading))).await;
         self.latest()
     }
 
@@ -72,7 +86,7 @@ impl Feed {
 /// After any failure the kind is listed anew. A resumed watch would be cheaper, but it is silent while nothing changes,
 /// and only a finished listing proves that the snapshot is current again.
 fn watch_forever(api: Api, kind: Kind) -> impl Stream<Item = Update> {
-    let config = watcher::Config { label_selector: snapshot_selector(kind), ..watcher::Config::default() };
+    let config = watcher::Config { label_selector: kind.label().map(selector), ..watcher::Config::default() };
     let open = move || watcher::watcher(api.everywhere(kind.resource()), config.clone()).boxed();
     stream::unfold((open(), open, FIRST_PAUSE, false), move |(mut events, open, mut pause, failed)| async move {
         if failed {
@@ -84,7 +98,17 @@ fn watch_forever(api: Api, kind: Kind) -> impl Stream<Item = Update> {
             pause = FIRST_PAUSE;
         }
         let failed = event.is_err();
-        Some(((kind, event), (events, open, pause, failed)))
+        Some((Update::Watched(kind, event), (events, open, pause, failed)))
+    })
+}
+
+/// Asks until there is an answer, which then holds: the plugins change only when the API server is set up anew.
+fn probe(api: Api, stated: Option<bool>) -> impl Stream<Item = Update> {
+    stream::unfold((api, Some(Duration::ZERO)), move |(api, pause)| async move {
+        sleep(pause?).await;
+        let facts = api.facts(stated).await;
+        let next = pause.filter(|_| facts.is_none()).map(|pause| (pause * 2).clamp(FIRST_PAUSE, LONGEST_PROBE_PAUSE));
+        Some((Update::Probed(facts), (api, next)))
     })
 }
 
@@ -119,8 +143,11 @@ impl Indexer {
                     drop(sender.send_replace(self.published()));
                     (next_publication, has_news) = (Instant::now() + PUBLISH_INTERVAL, false);
                 }
-                Some((kind, event)) = updates.next() => {
-                    self.apply(kind, event);
+                Some(update) = updates.next() => {
+                    match update {
+                        Update::Watched(kind, event) => self.apply(kind, event),
+                        Update::Probed(facts) => self.learn(facts),
+                    }
                     has_news = true;
                     // A page of a listing arrives all at once, and would keep this thread from other tasks.
                     tokio::task::consume_budget().await;
@@ -149,8 +176,18 @@ impl Indexer {
             Err(problem) => {
                 tracing::warn!("cannot watch {}: {problem}", kind.resource().plural);
                 self.index.report_outage(kind, problem.to_string());
+                if !kind.is_essential() && matches!(problem, Problem::Forbidden(_)) {
+                    self.awaited.remove(&kind);
+                }
                 self.awaited.entry(kind).and_modify(|cause| *cause = problem);
             }
+        }
+    }
+
+    fn learn(&mut self, facts: Option<ClusterFacts>) {
+        self.awaited.remove(&Kind::ClusterFacts);
+        if let Some(facts) = facts {
+            self.index.apply(Object::ClusterFacts(facts.into()));
         }
     }
 

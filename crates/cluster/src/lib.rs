@@ -6,10 +6,11 @@
 mod api;
 mod connection;
 mod errors;
+mod facts;
 mod feed;
 
 pub use self::{
-    api::{Api, Mode},
+    api::{Api, Mode, Pages},
     connection::{ConnectError, Kubeconfig},
     feed::Feed,
 };

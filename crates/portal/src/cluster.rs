@@ -10,7 +10,10 @@ use berth_model::{
     problem::Problem,
     views::{ClusterInfo, NodeChoices},
 };
-use berth_placement::{api::Resource, forecast};
+use berth_placement::{
+    api::{Namespace, Resource},
+    forecast,
+};
 
 use crate::{Session, compute};
 
@@ -26,8 +29,8 @@ impl Session {
     pub async fn cluster_info(&self) -> Result<ClusterInfo, Problem> {
         let snapshot = self.portal.feed.snapshot().await?;
         Ok(ClusterInfo {
-            namespaces: snapshot.namespaces.within("").map(|(name, _)| name.to_owned()).collect(),
-            simulated: !snapshot.nodes.with_label(SIMULATED.0, SIMULATED.1).is_empty(),
+            namespaces: snapshot.within::<Namespace>("").map(|namespace| namespace.metadata.name.clone()).collect(),
+            simulated: !snapshot.nodes.with_label(snapshot.nodes.all(), SIMULATED.0, SIMULATED.1).is_empty(),
             stale: snapshot.staleness(),
         })
     }

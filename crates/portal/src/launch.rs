@@ -10,10 +10,10 @@ use berth_workloads::{
         Kind,
         ray::{self, RayCluster},
     },
-    render,
+    render::{self, Treatment},
 };
 
-use crate::{Consent, Session, compute, previews, submit::bad_field};
+use crate::{Consent, Session, compute, previews};
 
 /// Stands in for a name that has not been typed yet.
 const UNNAMED: &str = "unnamed";
@@ -26,7 +26,7 @@ impl Session {
         let manifest = ray::cluster_manifest(&RayClusterForm { name: name.to_owned(), ..form.clone() }.parse()?);
         let namespace = namespace.to_owned();
         compute(move || {
-            let rendered = render::render(&RayCluster, manifest, &namespace, &snapshot).map_err(bad_field)?;
+            let rendered = render::render(&RayCluster, manifest, &namespace, Treatment::Layered, &snapshot)?;
             previews::of_workload(&rendered, &snapshot)
         })
         .await

@@ -4,6 +4,7 @@ mod cluster;
 mod history;
 mod kuberay;
 mod launch;
+mod manifests;
 mod previews;
 mod submit;
 mod templates;
@@ -13,7 +14,7 @@ use std::sync::Arc;
 
 use berth_cluster::{Api, Feed};
 use berth_model::{history::EntryPoint, problem::Problem};
-use berth_placement::snapshot::Snapshot;
+use berth_placement::{api::Namespace, snapshot::Snapshot};
 use berth_store::Store;
 
 use self::cluster::InstalledKinds;
@@ -38,9 +39,9 @@ pub struct Session {
 }
 
 impl Portal {
-    /// Starts watching the cluster, which need not be reachable yet.
-    pub fn start(api: Api, store: Store, user: &str) -> Self {
-        Self { feed: Feed::start(&api), api, store, installed: Arc::default(), user: user.into() }
+    /// The cluster need not be reachable yet.
+    pub fn new(api: Api, feed: Feed, store: Store, user: &str) -> Self {
+        Self { feed, api, store, installed: Arc::default(), user: user.into() }
     }
 
     pub fn session(&self, via: EntryPoint) -> Session {
@@ -52,9 +53,9 @@ impl Portal {
         self.feed.latest().map(drop)
     }
 
-    /// As [`readiness`](Self::readiness), after waiting a little for the first snapshot.
+    /// As [`readiness`](Self::readiness), after waiting for the first snapshot.
     pub async fn loaded(&self) -> Result<(), Problem> {
-        self.feed.snapshot().await.map(drop)
+        self.feed.loaded().await.map(drop)
     }
 }
 
@@ -66,7 +67,7 @@ impl Session {
     /// The latest snapshot, if it has this namespace.
     async fn snapshot_of(&self, namespace: &str) -> Result<Arc<Snapshot>, Problem> {
         let snapshot = self.portal.feed.snapshot().await?;
-        match snapshot.namespaces.named(namespace) {
+        match snapshot.named::<Namespace>(namespace) {
             Some(_) => Ok(snapshot),
             None => Err(Problem::NotFound(format!("Namespace {namespace}"))),
         }

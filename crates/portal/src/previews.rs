@@ -22,6 +22,7 @@ pub(crate) fn of_workload(rendered: &Rendered, snapshot: &Snapshot) -> Result<La
     let outlook = rendered.outlook(snapshot);
     let pod_sets = outlook.sets.iter().zip(&rendered.resolved).map(|(set, resolved)| PodSetView {
         map: set.map(&snapshot.nodes),
+        notes: set.room.notes().collect(),
         sources: source_rows(resolved, set, &snapshot.nodes),
     });
     Ok(LaunchPreview {
@@ -43,17 +44,22 @@ impl Reach {
             Ok(pod) => pod,
             Err(why) => return Self::blocked(why),
         };
-        let judge = |count| {
-            let set = PodSet { name: template.name.clone(), count, pod: pod.clone() };
-            forecast::forecast(snapshot, &[set]).sets.pop()
+        // As a group that starts with one pod and may grow without end, it tells both things in one forecast.
+        let set = PodSet { most: Some(u32::MAX), ..PodSet::new(&template.name, 1, pod) };
+        let mut outlook = forecast::forecast(snapshot, &[set]);
+        let mut one_pod = outlook.sets.pop();
+        let shortage = one_pod.as_ref().and_then(|set| set.shortage.clone());
+        let why = outlook.errors.into_iter().map(|error| error.message).chain(shortage).join(" ");
+        let availability = match outlook.verdict {
+            Verdict::Fits | Verdict::Scales => {
+                Availability::Room(one_pod.as_ref().and_then(|set| set.room.growth).map_or(0, |growth| growth.fits))
+            }
+            Verdict::Waits => Availability::Full(why),
+            Verdict::Unschedulable => Availability::Nowhere(why),
+            Verdict::Rejected | Verdict::Conflict => Availability::Blocked(why),
         };
-        let one_pod = judge(1);
-        let availability = match one_pod.as_ref().map(|set| (set.verdict, set.shortage.clone().unwrap_or_default())) {
-            Some((Verdict::Waits, why)) => Availability::Full(why),
-            Some((Verdict::Unschedulable, why)) => Availability::Nowhere(why),
-            _ => Availability::Room(judge(u32::MAX).map_or(0, |set| set.placed)),
-        };
-        Self { availability, one_pod: one_pod.map(SetOutlook::without_landing) }
+        one_pod.iter_mut().for_each(|set| set.withdraw(outlook.verdict));
+        Self { availability, one_pod }
     }
 
     pub fn blocked(why: String) -> Self {
@@ -78,7 +84,7 @@ fn source_rows(resolved: &Resolved, set: &SetOutlook, nodes: &Nodes) -> Vec<Sour
     let mut left = nodes.all().clone();
     let selector = resolved.node_selector.iter().sorted_by_key(|(_, one)| std::cmp::Reverse(one.from.layer));
     let selector = selector.map(|(key, one)| {
-        left &= &nodes.with_label(key, &one.value);
+        left = nodes.with_label(&left, key, &one.value);
         SourceRow { nodes_left: Some(left.len()), ..entry(Field::NodeSelector, (key, one)) }
     });
     let tolerations = resolved.tolerations.iter().map(|one| row(Field::Tolerations, one.value.to_string(), &one.from));

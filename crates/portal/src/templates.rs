@@ -19,7 +19,7 @@ use berth_workloads::{
 };
 use serde_json::{Value, json};
 
-use crate::{Session, compute, history::Target, launch::at_name_field, previews::Reach, submit::bad_field};
+use crate::{Session, compute, history::Target, launch::at_name_field, previews::Reach};
 
 const KIND: &str = "Template";
 /// ConfigMaps, under the name that people know these by.
@@ -68,7 +68,7 @@ impl Session {
         let (api, key) = (self.api().clone(), (namespace.to_owned(), name.to_owned()));
         let delete = async move { api.delete(TEMPLATES, &key.0, &key.1).await };
         self.recorded(Action::Delete, Target { namespace, kind: KIND, name }, String::new(), delete).await?;
-        self.portal.feed.catch_up(|snapshot| snapshot.templates.get(namespace, name).is_none()).await;
+        self.portal.feed.catch_up(|snapshot| snapshot.get::<ConfigMap>(namespace, name).is_none()).await;
         Ok(())
     }
 
@@ -77,7 +77,7 @@ impl Session {
         let size = stored.template().map(|template| resources::describe_all(&template.resources)).unwrap_or_default();
         let create = async move { api.create(TEMPLATES, &object, Mode::Write).await };
         let created = self.recorded(Action::Create, Target { namespace, kind: KIND, name }, size, create).await?;
-        self.portal.feed.catch_up(|snapshot| snapshot.templates.get(namespace, name).is_some()).await;
+        self.portal.feed.catch_up(|snapshot| snapshot.get::<ConfigMap>(namespace, name).is_some()).await;
         read(created)
     }
 
@@ -98,7 +98,7 @@ impl Session {
 }
 
 fn read(object: Value) -> Result<ConfigMap, Problem> {
-    api::read(object).map_err(bad_field)
+    Ok(api::read(object)?)
 }
 
 fn card(config_map: &ConfigMap, snapshot: &Snapshot) -> (TemplateCard, Reach) {

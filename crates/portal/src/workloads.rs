@@ -14,7 +14,7 @@ use berth_workloads::{
 use itertools::Itertools;
 use serde_json::Value;
 
-use crate::{Session, compute, history::Target, submit::bad_field};
+use crate::{Session, compute, history::Target};
 
 const MOST_PODS_LISTED: usize = 20;
 
@@ -23,10 +23,18 @@ impl Session {
     pub async fn workloads(&self, namespace: &str) -> Result<Vec<WorkloadSummary>, Problem> {
         let snapshot = self.snapshot_of(namespace).await?;
         let mut found = Vec::new();
-        for kind in kinds::ALL {
-            found.extend(
-                self.api().list(kind.resource(), namespace, None).await?.into_iter().map(|object| (kind, object)),
-            );
+        let lists = kinds::ALL.map(async |kind| (kind, self.api().list(kind.resource(), namespace, None).await));
+        let mut faults = Vec::new();
+        for (kind, list) in futures::future::join_all(lists).await {
+            match list {
+                Ok(objects) => found.extend(objects.into_iter().filter(is_listed).map(|object| (kind, object))),
+                Err(fault @ (Problem::NotInstalled(_) | Problem::Forbidden(_))) => faults.push(fault),
+                Err(problem) => return Err(problem),
+            }
+        }
+        // One kind that is missing or denied does not hide the others.
+        if let (true, Some(fault)) = (faults.len() == kinds::ALL.len(), faults.pop()) {
+            return Err(fault);
         }
         let namespace = namespace.to_owned();
         compute(move || {
@@ -47,10 +55,11 @@ impl Session {
         let kind = kind_of(workload)?;
         let object = self.api().get(kind.resource(), namespace, &workload.name).await?;
         let snapshot = self.snapshot_of(namespace).await?;
-        let slot = kind.slots(&object).map_err(bad_field)?.into_iter().find(|slot| slot.name == pod_set);
+        let slot = kind.slots(&object)?.into_iter().find(|slot| slot.name == pod_set);
         let patch = slot.and_then(|slot| {
-            let staying =
-                pods_of(&slot, namespace, &snapshot).into_iter().filter(|(_, pod)| pod.phase < PodPhase::Terminating);
+            let staying = pods_of(&object, &slot, namespace, &snapshot)
+                .into_iter()
+                .filter(|(_, pod)| pod.phase < PodPhase::Terminating);
             kind.scale(&object, pod_set, replicas, &staying.map(|(name, _)| name).collect_vec())
         });
         let patch = patch.ok_or_else(|| Problem::NotFound(format!("A scalable pod set {pod_set} of {workload}")))?;
@@ -65,6 +74,11 @@ impl Session {
         let delete = async move { api.delete(resource, &key.0, &key.1).await };
         self.recorded(Action::Delete, target(namespace, workload), String::new(), delete).await
     }
+}
+
+/// What a controller made is shown under the workload that owns it.
+fn is_listed(object: &Value) -> bool {
+    object["metadata"]["ownerReferences"].as_array().into_iter().flatten().all(|owner| owner["controller"] != true)
 }
 
 fn kind_of(workload: &WorkloadName) -> Result<&'static dyn Kind, Problem> {
@@ -91,13 +105,13 @@ fn summarize(kind: &dyn Kind, object: &Value, namespace: &str, snapshot: &Snapsh
 }
 
 /// Waiting pods first.
-fn pods_of<'a>(slot: &Slot, namespace: &str, snapshot: &'a Snapshot) -> Vec<(&'a str, &'a Resident)> {
-    let pods = snapshot.pods.within(namespace).filter(|(_, pod)| pod.labels.includes(&slot.selector));
+fn pods_of<'a>(object: &Value, slot: &Slot, namespace: &str, snapshot: &'a Snapshot) -> Vec<(&'a str, &'a Resident)> {
+    let pods = snapshot.pods.within(namespace).filter(|(name, pod)| slot.has_pod(object, name, &pod.labels));
     pods.sorted_by_key(|(_, pod)| pod.phase).collect()
 }
 
 fn summarize_set(object: &Value, slot: &Slot, namespace: &str, snapshot: &Snapshot) -> PodSetSummary {
-    let pods = pods_of(slot, namespace, snapshot);
+    let pods = pods_of(object, slot, namespace, snapshot);
     let listed = pods.iter().take(MOST_PODS_LISTED).map(|(name, pod)| PodSummary {
         name: (*name).to_owned(),
         phase: pod.phase,

@@ -1,8 +1,14 @@
 //! The command line: one file for each command.
 
+mod explain;
 mod options;
+mod output;
+mod report;
 mod sandbox;
 mod serve;
+mod snapshot;
+mod source;
+mod why;
 
 use std::process::ExitCode;
 
@@ -22,12 +28,21 @@ enum Command {
     Serve(serve::Serve),
     /// Start a local control plane with simulated nodes, and serve Berth on it
     Sandbox(sandbox::Sandbox),
+    /// Forecast where a manifest's pods would land, and why
+    Explain(explain::Explain),
+    /// Explain why a pod is pending
+    Why(why::Why),
+    /// Print what a forecast reads from the cluster, without environment values, commands or Secrets
+    Snapshot(snapshot::Snapshot),
 }
 
 impl Cli {
     pub async fn run(self) -> anyhow::Result<ExitCode> {
         match self.command {
             Command::Serve(command) => command.run().await.map(|()| ExitCode::SUCCESS),
+            Command::Explain(command) => command.run().await,
+            Command::Why(command) => command.run().await,
+            Command::Snapshot(command) => command.run().await.map(|()| ExitCode::SUCCESS),
             Command::Sandbox(command) => command.run().await.map(|()| ExitCode::SUCCESS),
         }
     }

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, bail};
-use berth_cluster::{Api, Kubeconfig};
+use berth_cluster::{Api, Feed, Kubeconfig};
+use berth_placement::api::{ClusterFacts, Object};
+use berth_portal::Portal;
 use berth_store::Store;
 use clap::Args;
 use tokio::net::{TcpListener, lookup_host};
@@ -16,6 +18,9 @@ pub struct ClusterOptions {
     /// The kubeconfig's context [default: its current one]
     #[arg(long, env = "BERTH_CONTEXT")]
     context: Option<String>,
+    /// Whether the API server runs the ExtendedResourceToleration plugin [default: found out by a dry run]
+    #[arg(long, env = "BERTH_EXTENDED_RESOURCE_TOLERATION", value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
+    pub extended_resource_toleration: Option<bool>,
 }
 
 #[derive(Args)]
@@ -33,6 +38,16 @@ pub struct ListenOptions {
 }
 
 impl ClusterOptions {
+    /// What the flags say about the API server.
+    pub fn stated_facts(&self) -> Option<Object> {
+        self.extended_resource_toleration.map(|is_on| Object::ClusterFacts(ClusterFacts::new(is_on).into()))
+    }
+
+    pub async fn portal(&self, store: Store) -> anyhow::Result<Portal> {
+        let api = self.connect().await?;
+        Ok(Portal::new(api.clone(), Feed::start(&api, self.extended_resource_toleration), store, &local_user()))
+    }
+
     pub async fn connect(&self) -> anyhow::Result<Api> {
         Ok(Kubeconfig { path: self.kubeconfig.clone(), context: self.context.clone() }.connect().await?)
     }

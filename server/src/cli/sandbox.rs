@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use berth_cluster::Kubeconfig;
+use berth_cluster::{Feed, Kubeconfig};
 use berth_portal::Portal;
 use berth_sandbox::Contents;
 use berth_store::Store;
@@ -39,7 +39,7 @@ impl Sandbox {
 
 async fn serve(listener: TcpListener, kubeconfig: PathBuf, database: PathBuf) -> anyhow::Result<()> {
     let api = Kubeconfig { path: Some(kubeconfig.clone()), context: None }.connect().await?;
-    let portal = Portal::start(api, Store::open_file(&database).await?, &local_user());
+    let portal = Portal::new(api.clone(), Feed::start(&api, None), Store::open_file(&database).await?, &local_user());
     portal.loaded().await?;
     println!("Berth is at http://{}", listener.local_addr()?);
     println!("The control plane is real and its nodes are simulated. Ctrl-C stops it.");

@@ -1,7 +1,6 @@
-use berth_portal::Portal;
 use clap::Args;
 
-use super::options::{ClusterOptions, DatabaseOptions, ListenOptions, local_user};
+use super::options::{ClusterOptions, DatabaseOptions, ListenOptions};
 use crate::web;
 
 #[derive(Args)]
@@ -17,7 +16,7 @@ pub struct Serve {
 impl Serve {
     pub async fn run(self) -> anyhow::Result<()> {
         let listener = self.listen.bind().await?;
-        let portal = Portal::start(self.cluster.connect().await?, self.database.open().await?, &local_user());
+        let portal = self.cluster.portal(self.database.open().await?).await?;
         println!("Berth is at http://{}", listener.local_addr()?);
         web::serve(listener, portal, web::interrupted()).await
     }

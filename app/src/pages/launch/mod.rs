@@ -1,7 +1,7 @@
 mod ray_cluster;
 
 use berth_model::{
-    forecast::Verdict,
+    forecast::{Change, Verdict},
     forms::RayClusterForm,
     problem::{FieldErrors, Problem},
     views::{Availability, LaunchPreview, TemplateCard},
@@ -104,6 +104,10 @@ fn Launcher(ns: StoredValue<String>, opening: Opening) -> impl IntoView {
     let is_outdated = move || obstacle.read().is_some();
     let verdict = Memo::new(move |_| preview.read().as_ref().filter(|_| !is_outdated()).map(|it| it.forecast.verdict));
 
+    let action = Callback::new(move |changes: Vec<Change>| {
+        let changed = move || draft.form.get_untracked().with_changes(&changes);
+        changed().map(|_| Callback::new(move |()| changed().into_iter().for_each(|form| draft.replace(form))))
+    });
     let submit = move |form, intent| async move { ask(launch(ns.get_value(), form, intent)).await.map(drop) };
     view! {
         <DraftForm draft submit then=Section::Workloads.url(&ns.get_value())>
@@ -113,10 +117,10 @@ fn Launcher(ns: StoredValue<String>, opening: Opening) -> impl IntoView {
             </PageHeader>
             {move || draft.problem.get().map(problem_panel)}
             <div class="split">
-                <div class="stack"><RayClusterFields draft cards preview /></div>
+                <div class="stack">{draft.inputs(move || view! { <RayClusterFields draft cards preview /> }.into_any())}</div>
                 <div class="stack">
                     {move || obstacle.get().map(no_forecast)}
-                    <div class="stack" class:outdated=is_outdated><ForecastPanel preview /></div>
+                    <div class="stack" class:outdated=is_outdated><ForecastPanel preview action /></div>
                 </div>
             </div>
         </DraftForm>

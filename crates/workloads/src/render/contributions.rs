@@ -7,24 +7,27 @@ use berth_model::{
     template::Template,
 };
 use berth_placement::{
-    api::{Container, Pod},
+    api::{Container, Namespace, Pod},
     layers::{self, Contribution},
     snapshot::Snapshot,
 };
 
+use super::Treatment;
 use crate::{policy::Policy, template};
 
 /// The layers that come from the cluster, and what is wrong with those that were asked for.
 pub(super) struct Surroundings<'a> {
     namespace: &'a str,
     snapshot: &'a Snapshot,
+    pub treatment: Treatment,
     policy: Option<Contribution>,
     pub errors: Vec<Finding>,
 }
 
 impl<'a> Surroundings<'a> {
-    pub fn of(namespace: &'a str, snapshot: &'a Snapshot) -> Self {
-        let (policy, errors) = match snapshot.namespaces.named(namespace).map(|object| Policy::of(object)).transpose() {
+    pub fn of(namespace: &'a str, treatment: Treatment, snapshot: &'a Snapshot) -> Self {
+        let object = snapshot.named::<Namespace>(namespace).filter(|_| treatment.has_layers());
+        let (policy, errors) = match object.map(Policy::of).transpose() {
             Ok(policy) => (policy, Vec::new()),
             Err(fault) => (None, vec![Code::MalformedPolicy.says(fault.to_string())]),
         };
@@ -33,12 +36,12 @@ impl<'a> Surroundings<'a> {
             tolerations,
             ..Contribution::empty(Source::new(Layer::Namespace, namespace))
         });
-        Self { namespace, snapshot, policy, errors }
+        Self { namespace, snapshot, treatment, policy, errors }
     }
 
     pub fn template(&mut self, name: &str) -> Option<Contribution> {
         let missing = || Code::TemplateNotFound.says(format!("Namespace {} has no template {name}.", self.namespace));
-        let found = self.snapshot.templates.get(self.namespace, name).ok_or_else(missing).and_then(|config_map| {
+        let found = self.snapshot.get(self.namespace, name).ok_or_else(missing).and_then(|config_map| {
             template::read(config_map).map_err(|broken| Code::MalformedTemplate.says(broken.to_string()))
         });
         found.map(|template| template_layer(&template)).map_err(|finding| self.errors.push(finding)).ok()
@@ -52,7 +55,7 @@ impl<'a> Surroundings<'a> {
     /// Merges a pod set's own layers with those that follow them.
     pub fn merge(&self, pod_set: &str, pod: &Pod, mut layers: Vec<Contribution>) -> (Resolved, Vec<Conflict>) {
         layers.extend(self.policy.clone());
-        layers.push(Contribution::default_os(&pod.spec, &layers));
+        layers.extend(self.treatment.has_layers().then(|| Contribution::default_os(&pod.spec, &layers)));
         let (resolved, mut conflicts) = layers::merge(pod_set, &layers);
         // A request and a limit that both differ are one mistake.
         let requests = conflicts.iter().filter(|conflict| conflict.field == Field::Resources);
@@ -89,7 +92,7 @@ fn keyed(mut requests: Resources, limits: &Resources) -> Resources {
 }
 
 /// A pod of one container that has just what was resolved.
-pub(super) fn pod_of(resolved: &Resolved) -> Pod {
+pub(super) fn pod_of(resolved: &Resolved, namespace: &str) -> Pod {
     let mut container = Container { name: "main".to_owned(), ..Container::default() };
     for (key, amount) in &resolved.resources {
         match key.strip_prefix(LIMIT_PREFIX) {
@@ -98,6 +101,7 @@ pub(super) fn pod_of(resolved: &Resolved) -> Pod {
         };
     }
     let mut pod = Pod::default();
+    namespace.clone_into(&mut pod.metadata.namespace);
     pod.spec.containers.push(container);
     pod.spec.node_selector = resolved.node_selector.iter().map(|(key, one)| (key.clone(), one.value.clone())).collect();
     pod.spec.tolerations = resolved.tolerations.iter().map(|one| one.value.clone()).collect();

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::{
-    TEMPLATE_ANNOTATION,
+    TEMPLATE_ANNOTATION, Treatment,
     applied::Applied,
     contributions::{Surroundings, workload_layer},
 };
@@ -44,8 +44,12 @@ impl Resolution {
         slot: &Slot,
         surroundings: &mut Surroundings,
     ) -> Result<(), BadField> {
-        let pod: Pod = json::read_at(object, &slot.template)?;
-        let template = pod.metadata.annotations.get(TEMPLATE_ANNOTATION).and_then(|name| surroundings.template(name));
+        let mut pod: Pod = json::read_at(object, &slot.template)?;
+        let chosen = pod.metadata.annotations.get(TEMPLATE_ANNOTATION).filter(|_| surroundings.treatment.has_layers());
+        let template = chosen.and_then(|name| surroundings.template(name));
+        if let Some(template) = template.as_ref().filter(|_| surroundings.treatment == Treatment::Resized) {
+            give_way(&mut pod, template);
+        }
         let stored_layers = template.iter().chain(surroundings.policy());
         self.revisions = stored_layers.map(|layer| (layer.from.clone(), revision(layer))).collect();
 
@@ -87,6 +91,14 @@ impl Resolution {
         for (key, entry) in entries.iter().filter(|(_, entry)| entry.from.layer != Layer::Workload) {
             self.add(object, slot, field, key, entry.from.gives(json!(entry.value)));
         }
+    }
+}
+
+/// Forgets the pod's own amounts where they are not the template's, so that the template's are written over them.
+fn give_way(pod: &mut Pod, template: &Contribution) {
+    let Some(container) = pod.spec.containers.first_mut() else { return };
+    for amounts in [&mut container.resources.requests, &mut container.resources.limits] {
+        amounts.retain(|name, amount| template.resources.get(name).is_none_or(|wanted| wanted == amount));
     }
 }
 

@@ -41,7 +41,7 @@ pub fn ray_cluster(head_spec: &str) -> Value {
 }
 
 pub fn rendered(manifest: Value, snapshot: &Snapshot) -> Rendered {
-    render::render(&RayCluster, manifest, "team", snapshot).unwrap()
+    render::render(&RayCluster, manifest, "team", render::Treatment::Layered, snapshot).unwrap()
 }
 
 pub fn head(rendered: &Rendered) -> &Value {

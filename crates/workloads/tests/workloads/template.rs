@@ -63,7 +63,7 @@ proptest! {
         tolerations in prop::collection::vec("[st](=v)?(:NoSchedule)?", 0..3),
     ) {
         let node_selector = selector.into_iter().map(|(key, value)| Pair { key, value }).collect();
-        let form = TemplateForm { name: "t".into(), cpu, memory, gpus, gpu_resource, node_selector, tolerations, extended: vec![] };
+        let form = TemplateForm { name: "t".into(), cpu, memory, gpus, gpu_resource, node_selector, tolerations, ..TemplateForm::default() };
         let template = form.parse().unwrap();
         prop_assert_eq!(read(StoredTemplate::from(&template).config_map("team")), Ok(template));
     }

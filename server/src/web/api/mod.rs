@@ -1,12 +1,13 @@
 //! Berth's own API, under `/api/v1`.
 
 mod history;
+mod manifests;
 
 use axum::{
     Json, Router,
     http::StatusCode,
     response::{IntoResponse, Response},
-    routing::get,
+    routing::{get, post},
 };
 use berth_model::problem::Problem;
 use berth_portal::Portal;
@@ -14,6 +15,8 @@ use serde::Serialize;
 
 pub fn router() -> Router<Portal> {
     Router::new()
+        .route("/namespaces/{namespace}/forecasts", post(manifests::forecast))
+        .route("/namespaces/{namespace}/workloads", post(manifests::submit))
         .route("/namespaces/{namespace}/history", get(history::list))
         .fallback(async || Failure(Problem::NotFound("This route".to_owned())))
 }

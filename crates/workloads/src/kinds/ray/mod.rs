@@ -8,7 +8,7 @@ use berth_placement::api::{BadField, Resource};
 use serde_json::{Value, json};
 
 pub use self::form::cluster_manifest;
-use super::{Kind, Slot};
+use super::{Kind, Slot, name_of};
 use crate::{json, render::Resolution};
 
 pub struct RayCluster;
@@ -19,7 +19,7 @@ impl Kind for RayCluster {
     }
 
     fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
-        groups::slots(object, "/spec", &json::text(&object["metadata"]["name"]))
+        groups::slots(object, "/spec", &name_of(object))
     }
 
     fn finish(&self, object: &mut Value, slot: &Slot, resolution: &mut Resolution) {

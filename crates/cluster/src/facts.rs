@@ -1,0 +1,47 @@
+//! Finding out how the API server is configured, where no object says so.
+
+use berth_placement::api::{ClusterFacts, Kind};
+use serde_json::json;
+
+use crate::{Api, Mode};
+
+/// A device that no node has.
+const PROBE_RESOURCE: &str = "berth.dev/probe";
+
+impl Api {
+    /// What the caller has said, or else what a dry run shows. `None` if no dry run was accepted.
+    pub async fn facts(&self, extended_resource_toleration: Option<bool>) -> Option<ClusterFacts> {
+        if let Some(is_on) = extended_resource_toleration {
+            return Some(ClusterFacts::new(is_on));
+        }
+        for namespace in [self.default_namespace(), "default"] {
+            if let Some(is_on) = self.adds_tolerations(namespace).await {
+                return Some(ClusterFacts::new(is_on));
+            }
+        }
+        None
+    }
+
+    /// The pod is sized for the usual quotas and limit ranges, and meets the strictest Pod Security level.
+    async fn adds_tolerations(&self, namespace: &str) -> Option<bool> {
+        let pod = json!({
+            "apiVersion": "v1",
+            "kind": "Pod",
+            "metadata": { "generateName": "berth-dry-run-", "namespace": namespace },
+            "spec": { "containers": [{
+                "name": "probe",
+                "image": "probe",
+                "resources": { "limits": { "cpu": "100m", "memory": "128Mi", PROBE_RESOURCE: "1" } },
+                "securityContext": {
+                    "allowPrivilegeEscalation": false,
+                    "capabilities": { "drop": ["ALL"] },
+                    "runAsNonRoot": true,
+                    "seccompProfile": { "type": "RuntimeDefault" },
+                },
+            }]},
+        });
+        let admitted = self.create(Kind::Pod.resource(), &pod, Mode::DryRun).await.ok()?;
+        let mut tolerations = admitted["spec"]["tolerations"].as_array().into_iter().flatten();
+        Some(tolerations.any(|toleration| toleration["key"] == PROBE_RESOURCE))
+    }
+}

@@ -1,0 +1,99 @@
+//! A file of Kubernetes objects, read as `kubectl` reads it: YAML documents or a stream of JSON, with lists unpacked.
+
+use std::fmt;
+
+use berth_model::problem::Problem;
+use berth_placement::api::BadField;
+use serde_json::Value;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Document {
+    pub value: Value,
+    /// Its position among the file's documents that are not empty, from 1. A list's items share the list's.
+    pub number: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct DocumentError {
+    pub number: Option<usize>,
+    /// The object, as `Job train`.
+    pub subject: Option<String>,
+    pub cause: String,
+}
+
+/// Reads what a person typed or sent, within limits on its size and nesting.
+pub fn read(text: &str) -> Result<Vec<Document>, DocumentError> {
+    parse(text, serde_saphyr::Options::default().budget)
+}
+
+/// Reads a whole cluster's objects.
+pub fn read_unbounded(text: &str) -> Result<Vec<Document>, DocumentError> {
+    let budget = serde_saphyr::budget! {
+        max_events: usize::MAX, max_nodes: usize::MAX, max_documents: usize::MAX, max_total_scalar_bytes: usize::MAX,
+    };
+    parse(text, budget)
+}
+
+fn parse(text: &str, budget: Option<serde_saphyr::Budget>) -> Result<Vec<Document>, DocumentError> {
+    let text = text.trim_start_matches('\u{feff}');
+    // JSON objects that follow each other are no YAML, and one large one reads far faster as JSON.
+    let as_json: Result<Vec<Value>, _> = serde_json::Deserializer::from_str(text).into_iter().collect();
+    let values = as_json.or_else(|_| {
+        let options = serde_saphyr::options! { budget: budget, legacy_octal_numbers: true, with_snippet: false };
+        serde_saphyr::from_multiple_with_options(text, options)
+    });
+    let values = values.map_err(|error| DocumentError { number: None, subject: None, cause: error.to_string() })?;
+    let mut documents = Vec::new();
+    for (number, value) in (1..).zip(values.into_iter().filter(|value| !value.is_null())) {
+        unpack(Document { value, number }, &mut documents)?;
+    }
+    Ok(documents)
+}
+
+fn unpack(mut document: Document, documents: &mut Vec<Document>) -> Result<(), DocumentError> {
+    let Some(kind) = document.value["kind"].as_str().map(str::to_owned) else {
+        return Err(document.error("this is not a Kubernetes object: it has no kind"));
+    };
+    let version = document.value["apiVersion"].clone();
+    let Some((item_kind, items)) = kind.strip_suffix("List").zip(document.value.get_mut("items")) else {
+        documents.push(document);
+        return Ok(());
+    };
+    for mut value in items.as_array_mut().map(std::mem::take).unwrap_or_default() {
+        // The API server leaves these out of the items of a list of one kind.
+        if let Some(fields) = value.as_object_mut().filter(|_| !item_kind.is_empty()) {
+            fields.entry("apiVersion").or_insert_with(|| version.clone());
+            fields.entry("kind").or_insert_with(|| item_kind.into());
+        }
+        unpack(Document { value, number: document.number }, documents)?;
+    }
+    Ok(())
+}
+
+impl Document {
+    pub fn error(&self, cause: impl ToString) -> DocumentError {
+        let subject = self.value["kind"].as_str().zip(self.value["metadata"]["name"].as_str());
+        let subject = subject.map(|(kind, name)| format!("{kind} {name}"));
+        DocumentError { number: Some(self.number), subject, cause: cause.to_string() }
+    }
+
+    pub fn bad_field(&self, fault: &BadField) -> DocumentError {
+        self.error(fault)
+    }
+}
+
+impl fmt::Display for DocumentError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.number, &self.subject) {
+            (Some(number), Some(subject)) => write!(f, "document {number} ({subject}): {}", self.cause),
+            (Some(number), None) => write!(f, "document {number}: {}", self.cause),
+            (None, _) => f.write_str(&self.cause),
+        }
+    }
+}
+
+impl From<DocumentError> for Problem {
+    fn from(error: DocumentError) -> Self {
+        Self::at("manifest", error)
+    }
+}

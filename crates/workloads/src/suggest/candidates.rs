@@ -1,0 +1,164 @@
+//! Changes that might make one pod set fit.
+
+use berth_model::{
+    forecast::{Change, Verdict},
+    layers::Layer,
+    quantity::Quantity,
+    resources::{self, CPU, Resources},
+};
+use berth_placement::{
+    api::{ConfigMap, Relation},
+    forecast::SetOutlook,
+    snapshot::Snapshot,
+};
+use itertools::Itertools;
+
+use super::changes;
+use crate::{
+    render::{self, Rendered},
+    template,
+};
+
+/// Each costs a forecast.
+const MOST_TEMPLATES_TRIED: usize = 12;
+
+pub(super) struct Search<'a> {
+    pub rendered: &'a Rendered,
+    pub set: usize,
+    pub outlook: &'a SetOutlook,
+    pub snapshot: &'a Snapshot,
+    /// The changes already made for other sets.
+    pub earlier: &'a [Change],
+}
+
+impl Search<'_> {
+    fn pod_set(&self) -> String {
+        self.outlook.name.clone()
+    }
+
+    fn helps(&self, change: &Change) -> bool {
+        let changes = [self.earlier, std::slice::from_ref(change)].concat();
+        let outlook = changes::outlook_after(self.rendered, &changes, self.snapshot);
+        outlook.is_some_and(|outlook| outlook.sets.get(self.set).is_some_and(|set| set.verdict == Verdict::Fits))
+    }
+
+    /// The change for the largest number from 1 to `most` that helps, taking it that smaller numbers help too.
+    fn largest(&self, most: u32, change: impl Fn(u32) -> Change) -> Option<Change> {
+        if most == 0 || !self.helps(&change(1)) {
+            return None;
+        }
+        let (mut good, mut bad) = if self.helps(&change(most)) { (most, most) } else { (1, most) };
+        while bad - good > 1 {
+            let middle = good.midpoint(bad);
+            *(if self.helps(&change(middle)) { &mut good } else { &mut bad }) = middle;
+        }
+        Some(change(good))
+    }
+
+    fn first_container_requests(&self) -> Resources {
+        let first = self.rendered.pod_sets[self.set].pod.spec.containers.first();
+        first.map(|container| container.resources.effective_requests()).unwrap_or_default()
+    }
+}
+
+/// Templates that have the same kinds of devices, the nearest in size first.
+pub(super) fn other_templates(search: &Search) -> impl Iterator<Item = Change> {
+    let Search { rendered, snapshot, .. } = search;
+    let (wanted, current) =
+        (search.first_container_requests(), render::template_of(&rendered.object, &rendered.slots[search.set]));
+    let devices =
+        |resources: &Resources| resources.keys().filter(|name| resources::is_extended(name)).cloned().collect_vec();
+    let templates = snapshot.within::<ConfigMap>(&rendered.namespace).filter(|_| rendered.treatment.has_layers());
+    let others = templates.filter_map(|config_map| template::read(config_map).ok());
+    let others =
+        others.filter(|other| Some(&other.name) != current.as_ref() && devices(&other.resources) == devices(&wanted));
+    let nearest = others.sorted_by_cached_key(|other| distance(&wanted, &other.resources)).take(MOST_TEMPLATES_TRIED);
+    nearest
+        .map(|other| Change::Template { pod_set: search.pod_set(), name: other.name })
+        .filter(|change| search.helps(change))
+}
+
+/// The sum of the differences, each in percent of the larger amount.
+fn distance(a: &Resources, b: &Resources) -> u32 {
+    let differences = a.iter().map(|(name, &own)| {
+        let other = b.get(name).copied().unwrap_or_default();
+        ((own.max(other) - own.min(other)) * 100).holds(own.max(other)).unwrap_or_default()
+    });
+    differences.sum()
+}
+
+pub(super) fn fewer_replicas(search: &Search) -> Option<Change> {
+    let fewer = search.rendered.slots[search.set].replicas?.saturating_sub(1);
+    // A workload that is refused places nothing, so that says nothing of how many could be placed.
+    let most = if search.outlook.verdict.blocks() { fewer } else { fewer.min(search.outlook.placed) };
+    search.largest(most, |replicas| Change::Replicas { pod_set: search.pod_set(), replicas })
+}
+
+/// Less of a resource that the manifest itself sets, the scarcest first.
+pub(super) fn smaller_request(search: &Search) -> Option<Change> {
+    let (requests, resolved) = (search.first_container_requests(), &search.rendered.resolved[search.set]);
+    search.outlook.room.supply.iter().find_map(|supply| {
+        let resource = &supply.resource;
+        let amount = *requests
+            .get(resource)
+            .filter(|_| resolved.resources.get(resource).is_some_and(|own| own.from.layer == Layer::Workload))?;
+        let step = match resource.as_str() {
+            CPU => Quantity::millis(if amount > Quantity::units(4) { 500 } else { 100 }),
+            _ if !resources::is_bytes(resource) => Quantity::units(1),
+            _ => Quantity::mebibytes(if amount > Quantity::mebibytes(4096) { 1024 } else { 64 }),
+        };
+        let fewer_steps = (amount - Quantity::millis(1)).holds(step)?;
+        search.largest(fewer_steps, |steps| Change::Request {
+            pod_set: search.pod_set(),
+            resource: resource.clone(),
+            amount: step * steps,
+        })
+    })
+}
+
+/// A key or value that no node has, and that is nearly one that some have.
+pub(super) fn respell_label(search: &Search) -> Option<Change> {
+    let selector =
+        search.rendered.resolved[search.set].node_selector.iter().filter_map(|(key, one)| match one.from.layer {
+            Layer::Workload => Some((None, key, &one.value)),
+            Layer::Template => Some((Some(one.from.name.clone()), key, &one.value)),
+            _ => None,
+        });
+    let terms = search.rendered.pod_sets[search.set]
+        .pod
+        .spec
+        .node_affinity()
+        .into_iter()
+        .flat_map(|affinity| &affinity.node_selector_terms);
+    let required =
+        terms.flat_map(|term| &term.match_expressions).filter(|requirement| requirement.operator == Relation::In);
+    let affinity =
+        required.flat_map(|requirement| requirement.values.iter().map(|value| (None, &requirement.key, value)));
+
+    let labels = || search.snapshot.nodes.label_values();
+    let mut changes = selector.chain(affinity).flat_map(|(template, key, value)| {
+        let (from, near) = match labels().find(|(known, _)| known == key) {
+            Some((_, values)) => (value, near_misses(value, values)),
+            None => (key, near_misses(key, labels().map(|(known, _)| known))),
+        };
+        near.into_iter().map(move |to| Change::Respell {
+            pod_set: search.pod_set(),
+            template: template.clone(),
+            from: from.clone(),
+            to: to.to_owned(),
+        })
+    });
+    changes.find(|change| search.helps(change))
+}
+
+/// The closest few of `known`; none if `typed` is among them.
+fn near_misses<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let known = known.collect_vec();
+    if known.contains(&typed) {
+        return Vec::new();
+    }
+    // In a very short word one letter is no slip, but another word.
+    let (lower, slips) = (typed.to_lowercase(), (typed.len() / 3).min(2));
+    let scored = known.into_iter().map(|word| (strsim::osa_distance(&lower, &word.to_lowercase()), word));
+    scored.filter(|(distance, _)| *distance <= slips).k_smallest(3).map(|(_, word)| word).collect()
+}

@@ -1,0 +1,98 @@
+//! Making a [`Change`] to a manifest, and saying it in words.
+
+use berth_model::{forecast::Change, quantity::Quantity, resources, words};
+use berth_placement::{
+    api::{ConfigMap, Kind},
+    forecast::Outlook,
+    snapshot::Snapshot,
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::{
+    kinds::Slot,
+    render::{self, Rendered, Treatment},
+    template::{self, StoredTemplate},
+};
+
+/// `None` if the changes cannot be made.
+pub(super) fn outlook_after(rendered: &Rendered, changes: &[Change], snapshot: &Snapshot) -> Option<Outlook> {
+    let (mut object, mut snapshot, mut treatment) = (rendered.object.clone(), snapshot.clone(), rendered.treatment);
+    let slot = |name: &String| rendered.slots.iter().find(|slot| slot.name == *name);
+    for change in changes {
+        match change {
+            Change::Template { pod_set, name } => render::choose_template(&mut object, slot(pod_set)?, name),
+            Change::Replicas { pod_set, replicas } => {
+                let patch =
+                    json_patch::Patch::deserialize(rendered.kind.scale(&object, pod_set, *replicas, &[])?).ok()?;
+                json_patch::patch(&mut object, &patch).ok()?;
+            }
+            Change::Request { pod_set, resource, amount } => request(&mut object, slot(pod_set)?, resource, *amount)?,
+            Change::Respell { pod_set, template: None, from, to } => {
+                for field in ["nodeSelector", "affinity/nodeAffinity"] {
+                    let pointer = format!("{}/spec/{field}", slot(pod_set)?.template);
+                    object.pointer_mut(&pointer).into_iter().for_each(|value| respell(value, from, to));
+                }
+            }
+            Change::Respell { template: Some(name), from, to, .. } => {
+                let mut stored = StoredTemplate::read(snapshot.get(&rendered.namespace, name)?).ok()?;
+                let mut selector = json!(stored.node_selector);
+                respell(&mut selector, from, to);
+                stored.node_selector = serde_json::from_value(selector).ok()?;
+                snapshot = snapshot.with(Kind::ConfigMap.read(stored.config_map(&rendered.namespace)));
+            }
+            Change::Resize => treatment = Treatment::Resized,
+        }
+    }
+    Some(render::render(rendered.kind, object, &rendered.namespace, treatment, &snapshot).ok()?.outlook(&snapshot))
+}
+
+/// A limit that stood for the request, or equalled it, comes down with it.
+fn request(object: &mut Value, slot: &Slot, resource: &str, amount: Quantity) -> Option<()> {
+    let size = object.pointer_mut(&format!("{}/spec/containers/0/resources", slot.template))?;
+    let [request, limit] = ["requests", "limits"].map(|list| Quantity::deserialize(&size[list][resource]).ok());
+    for (list, follows) in [("requests", request.is_some()), ("limits", limit.is_some() && request.or(limit) == limit)]
+    {
+        if follows {
+            *size.get_mut(list)?.get_mut(resource)? = json!(amount);
+        }
+    }
+    Some(())
+}
+
+/// Replaces a word wherever it is a whole key or a whole string.
+fn respell(value: &mut Value, from: &str, to: &str) {
+    match value {
+        Value::String(text) if text == from => to.clone_into(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| respell(item, from, to)),
+        Value::Object(fields) => {
+            fields.values_mut().for_each(|field| respell(field, from, to));
+            fields.shift_remove(from).map(|moved| fields.insert(to.to_owned(), moved));
+        }
+        _ => {}
+    }
+}
+
+pub(super) fn describe(change: &Change, rendered: &Rendered, snapshot: &Snapshot) -> String {
+    match change {
+        Change::Template { pod_set, name } => {
+            let template =
+                snapshot.get::<ConfigMap>(&rendered.namespace, name).and_then(|found| template::read(found).ok());
+            let size = template.map(|template| resources::describe_all(&template.resources)).unwrap_or_default();
+            format!("Use the template {name} ({size}) for {pod_set}.")
+        }
+        Change::Replicas { pod_set, replicas } => {
+            format!("Start with {} of {pod_set}.", words::count(replicas, "replica"))
+        }
+        Change::Request { pod_set, resource, amount } => {
+            format!("Ask for {} in {pod_set}.", resources::describe_alone(resource, *amount))
+        }
+        Change::Respell { pod_set, template: None, from, to } => {
+            format!("Select {to} in {pod_set}: no node has {from}.")
+        }
+        Change::Respell { template: Some(name), from, to, .. } => {
+            format!("Correct {from} to {to} in the template {name}: no node has {from}.")
+        }
+        Change::Resize => "Take the template's resources in place of the manifest's (--resize).".to_owned(),
+    }
+}

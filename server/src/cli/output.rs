@@ -1,0 +1,87 @@
+//! Writing to standard output.
+
+use std::{
+    fmt::Display,
+    io::{ErrorKind, Write},
+    process::ExitCode,
+};
+
+use berth_model::forecast::Forecast;
+use berth_workloads::yaml;
+use clap::{Args, ValueEnum};
+use serde::Serialize;
+
+use super::report::Report;
+
+#[derive(Args)]
+pub struct ForecastOutput {
+    /// How to print each forecast
+    #[arg(short, long, value_name = "FORMAT", default_value = "text")]
+    output: ForecastFormat,
+}
+
+#[derive(Args)]
+pub struct ObjectOutput {
+    /// How to print each object
+    #[arg(short, long, value_name = "FORMAT", default_value = "yaml")]
+    output: ObjectFormat,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ForecastFormat {
+    Text,
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ObjectFormat {
+    Yaml,
+    Json,
+}
+
+impl ForecastOutput {
+    /// The status is success if every workload would start.
+    pub fn print(&self, forecasts: &[Forecast]) -> anyhow::Result<ExitCode> {
+        for (index, forecast) in forecasts.iter().enumerate() {
+            match self.output {
+                ForecastFormat::Text => {
+                    print(format_args!("{}{}", if index > 0 { "\n" } else { "" }, Report(forecast)))?
+                }
+                ForecastFormat::Json => print_json(forecast)?,
+            }
+        }
+        Ok(if forecasts.iter().all(|forecast| forecast.verdict.starts()) {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        })
+    }
+
+    pub fn print_message(&self, message: &str) -> anyhow::Result<()> {
+        match self.output {
+            ForecastFormat::Text => print(format_args!("{message}\n")),
+            ForecastFormat::Json => print_json(&serde_json::json!({ "message": message })),
+        }
+    }
+}
+
+impl ObjectOutput {
+    pub fn print(&self, object: &impl Serialize) -> anyhow::Result<()> {
+        match self.output {
+            ObjectFormat::Yaml => print(format_args!("---\n{}", yaml::print(object)?)),
+            ObjectFormat::Json => print_json(object),
+        }
+    }
+}
+
+fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
+    print(serde_json::to_string_pretty(value)? + "\n")
+}
+
+/// Colours are dropped unless it is a terminal. A reader that has had enough, such as `head`, is no error.
+pub fn print(text: impl Display) -> anyhow::Result<()> {
+    match anstream::stdout().write_all(text.to_string().as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,117 @@
+//! A forecast for a terminal, laid out like a compiler's message: the verdict, its causes, the nodes, what to do.
+
+use std::{
+    cmp::Reverse,
+    collections::BTreeMap,
+    fmt::{self, Display, Formatter},
+};
+
+use anstyle::{AnsiColor, Style};
+use berth_model::{
+    forecast::{Forecast, PodSetForecast, Refusal, Verdict},
+    layers::Layer,
+    words,
+};
+use itertools::Itertools;
+
+const MOST_NAMES: usize = 6;
+const MOST_GROUPS: usize = 8;
+
+const BOLD: Style = Style::new().bold();
+const FAINT: Style = Style::new().dimmed();
+const GOOD: Style = AnsiColor::Green.on_default().bold();
+const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
+const BAD: Style = AnsiColor::Red.on_default().bold();
+const HELPFUL: Style = AnsiColor::Cyan.on_default().bold();
+
+pub struct Report<'a>(pub &'a Forecast);
+
+impl Display for Report<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self(forecast @ Forecast { verdict, summary, kind, name, namespace, .. }) = self;
+        let tone = match verdict {
+            Verdict::Fits | Verdict::Scales => GOOD,
+            Verdict::Waits => DOUBTFUL,
+            Verdict::Unschedulable | Verdict::Rejected | Verdict::Conflict => BAD,
+        };
+        line(f, tone, verdict, format_args!("{BOLD}{summary}{BOLD:#}"))?;
+        writeln!(f, " {FAINT}-->{FAINT:#} {}", Plain(format_args!("{kind} {name} in {namespace}")))?;
+        for cause in forecast.causes() {
+            writeln!(f, "  {FAINT}={FAINT:#} {}", Plain(cause))?;
+        }
+        for set in forecast.pod_sets.iter().filter(|_| !verdict.blocks()) {
+            pod_set(f, set)?;
+        }
+        if !forecast.warnings.is_empty() || !forecast.suggestions.is_empty() {
+            writeln!(f)?;
+        }
+        for warning in &forecast.warnings {
+            line(f, DOUBTFUL, format_args!("warning[{}]", warning.code), Plain(&warning.message))?;
+        }
+        for suggestion in &forecast.suggestions {
+            line(f, HELPFUL, "help", format_args!("{} Then it {}.", Plain(&suggestion.message), suggestion.verdict))?;
+        }
+        Ok(())
+    }
+}
+
+fn line(f: &mut Formatter<'_>, style: Style, label: impl Display, text: impl Display) -> fmt::Result {
+    writeln!(f, "{style}{label}{style:#}: {text}")
+}
+
+fn pod_set(f: &mut Formatter<'_>, set: &PodSetForecast) -> fmt::Result {
+    writeln!(f, "\n{BOLD}{}{BOLD:#}: {} of {} placed", Plain(&set.name), set.placed, words::count(set.count, "pod"))?;
+    let row = |f: &mut Formatter<'_>, style: Style, label: &str, text: String| {
+        writeln!(f, "  {style}{label:>8}{style:#}  {}", Plain(text))
+    };
+    let selector = set.resolved.node_selector.iter().filter(|(_, one)| one.from.layer != Layer::Workload);
+    for (key, one) in selector {
+        row(f, FAINT, "selects", format!("{key}={}, from {}", one.value, one.from))?;
+    }
+    if !set.feasible.is_empty() {
+        row(f, GOOD, "room on", nodes(set.feasible.names().iter(), set.feasible.len()))?;
+    }
+    let groups = alike(set);
+    for (reasons, names) in groups.iter().take(MOST_GROUPS) {
+        let (style, label) = if names.iter().all(|name| set.busy.names().iter().any(|busy| **busy == **name)) {
+            (DOUBTFUL, "busy")
+        } else {
+            (BAD, "not on")
+        };
+        row(f, style, label, nodes(names.iter(), names.len()))?;
+        for Refusal { reason, filter, .. } in reasons.iter().map(|reason| &set.refused[*reason]) {
+            writeln!(f, "              {} {FAINT}({filter}){FAINT:#}", Plain(reason))?;
+        }
+    }
+    if let Some(rest) = groups.get(MOST_GROUPS..).filter(|rest| !rest.is_empty()) {
+        let more = words::count(rest.iter().map(|(_, names)| names.len()).sum::<usize>(), "more node");
+        row(f, BAD, "not on", format!("{more}; -o json has every reason"))?;
+    }
+    set.room.notes().try_for_each(|note| row(f, FAINT, "note", note))
+}
+
+/// Nodes that fail alike, with the positions of their reasons. Those that come nearest to fitting are first.
+fn alike(set: &PodSetForecast) -> Vec<(Vec<usize>, Vec<&str>)> {
+    let mut by_node: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    for (reason, refusal) in set.refused.iter().enumerate() {
+        refusal.nodes.names().iter().for_each(|node| by_node.entry(node).or_default().push(reason));
+    }
+    let groups = by_node.into_iter().map(|(node, reasons)| (reasons, node)).into_group_map();
+    groups
+        .into_iter()
+        .sorted_by_key(|(reasons, nodes)| (reasons.len(), Reverse(reasons.clone()), nodes.len()))
+        .collect()
+}
+
+fn nodes(names: impl Iterator<Item = impl Display>, count: usize) -> String {
+    if count > MOST_NAMES + 1 { words::list(names, MOST_NAMES) } else { names.into_iter().join(", ") }
+}
+
+/// Text from a manifest or a cluster, without the control characters that would act on the terminal.
+pub struct Plain<T>(pub T);
+
+impl<T: Display> Display for Plain<T> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.to_string().replace(|c: char| c.is_control() && c != '\n', "\u{fffd}"))
+    }
+}

@@ -1,0 +1,37 @@
+use berth_model::problem::Problem;
+use berth_placement::api::{Kind, Object};
+use clap::Args;
+
+use super::{options::ClusterOptions, output::ObjectOutput};
+
+#[derive(Args)]
+pub struct Snapshot {
+    #[command(flatten)]
+    cluster: ClusterOptions,
+    #[command(flatten)]
+    output: ObjectOutput,
+}
+
+impl Snapshot {
+    pub async fn run(self) -> anyhow::Result<()> {
+        let api = self.cluster.connect().await?;
+        for kind in Kind::served() {
+            let mut pages = api.pages(kind.resource(), "", kind.label())?;
+            loop {
+                match pages.next().await {
+                    Ok(Some(page)) => {
+                        page.into_iter().try_for_each(|value| self.output.print(&kind.read(value)?.document()))?
+                    }
+                    Ok(None) => break,
+                    Err(problem @ Problem::Forbidden(_)) if !kind.is_essential() => {
+                        eprintln!("warning: the snapshot has no {}: {problem}", kind.resource().plural);
+                        break;
+                    }
+                    Err(problem) => return Err(problem.into()),
+                }
+            }
+        }
+        let facts = api.facts(self.cluster.extended_resource_toleration).await;
+        facts.map_or(Ok(()), |facts| self.output.print(&Object::ClusterFacts(facts.into()).document()))
+    }
+}

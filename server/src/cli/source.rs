@@ -1,0 +1,91 @@
+//! Where the commands that need no server get their manifest and their cluster.
+
+use std::{
+    io::Read,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use anyhow::Context;
+use berth_cluster::Feed;
+use berth_placement::snapshot::Snapshot;
+use berth_workloads::{
+    batch::{Options, TemplateChoice},
+    render::Treatment,
+    snapshot_file,
+};
+use clap::Args;
+
+use super::options::ClusterOptions;
+
+#[derive(Args)]
+pub struct Source {
+    /// Read the cluster from this file of objects, as `berth snapshot` or `kubectl get` prints them
+    #[arg(long, value_name = "SNAPSHOT")]
+    cluster: Option<PathBuf>,
+    #[command(flatten)]
+    live: ClusterOptions,
+}
+
+#[derive(Args)]
+pub struct NamespaceOption {
+    /// The namespace of objects that name none [default: the kubeconfig's, or default]
+    #[arg(short, long, value_name = "NS")]
+    namespace: Option<String>,
+}
+
+#[derive(Args)]
+pub struct ManifestOptions {
+    /// The manifest, in YAML or JSON; - is standard input
+    #[arg(short, long, alias = "filename")]
+    file: PathBuf,
+    #[command(flatten)]
+    namespace: NamespaceOption,
+    /// A compute template for every pod set, or for the one named; may be repeated
+    #[arg(long, value_name = "[PODSET=]NAME")]
+    template: Vec<TemplateChoice>,
+    /// Where the manifest and its template disagree on a resource, take the template's
+    #[arg(long)]
+    resize: bool,
+}
+
+impl Source {
+    /// The snapshot, and the namespace to use when none is given.
+    pub async fn load(&self) -> anyhow::Result<(Arc<Snapshot>, String)> {
+        let Some(path) = &self.cluster else {
+            let api = self.live.connect().await?;
+            let snapshot = Feed::start(&api, self.live.extended_resource_toleration).loaded().await?;
+            return Ok((snapshot, api.default_namespace().to_owned()));
+        };
+        let snapshot = snapshot_file::read(&read_text(path)?).with_context(|| path.display().to_string())?;
+        Ok((Arc::new(snapshot.with(self.live.stated_facts())), "default".to_owned()))
+    }
+}
+
+impl NamespaceOption {
+    pub fn or(&self, default: &str) -> String {
+        self.namespace.as_deref().unwrap_or(default).to_owned()
+    }
+}
+
+impl ManifestOptions {
+    pub fn text(&self) -> anyhow::Result<String> {
+        read_text(&self.file)
+    }
+
+    pub fn options(&self, default_namespace: &str) -> Options {
+        let treatment = if self.resize { Treatment::Resized } else { Treatment::Layered };
+        Options { namespace: self.namespace.or(default_namespace), templates: self.template.clone(), treatment }
+    }
+}
+
+/// A file, or standard input for `-`.
+pub fn read_text(path: &Path) -> anyhow::Result<String> {
+    let mut text = String::new();
+    let read = if path == "-" {
+        std::io::stdin().read_to_string(&mut text).map(|_| text)
+    } else {
+        std::fs::read_to_string(path)
+    };
+    read.with_context(|| format!("cannot read {}", path.display()))
+}
