@@ -2,12 +2,15 @@
 
 use std::{
     fs::{self, DirBuilder, File, TryLockError},
-    io::Write,
+    io::{ErrorKind, Write},
     os::unix::fs::{DirBuilderExt, OpenOptionsExt},
     path::{self, Path, PathBuf},
 };
 
-use crate::{Error, Result};
+use crate::{Error, Result, copy::Facts};
+
+/// Relative to the programs' working directory.
+pub const ETCD_DATA: &str = "etcd";
 
 /// A sandbox's directory, locked for as long as this value lives.
 #[derive(Debug)]
@@ -46,12 +49,34 @@ impl Dir {
         self.root.join("logs")
     }
 
-    pub fn has_sample(&self) -> bool {
-        self.sample_marker().exists()
+    pub fn require_unused(&self) -> Result<()> {
+        if self.control_plane().join(ETCD_DATA).exists() { Err(Error::Used(self.root.clone())) } else { Ok(()) }
+    }
+
+    /// A copy of another cluster takes the place of the sample.
+    pub fn needs_sample(&self) -> bool {
+        !self.sample_marker().exists() && !self.copy_marker().exists()
+    }
+
+    /// The facts of the cluster that this one is a copy of.
+    pub fn copy(&self) -> Result<Option<Facts>> {
+        let path = self.copy_marker();
+        match fs::read(&path).and_then(|json| Ok(serde_json::from_slice(&json)?)) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            facts => facts.map(Some).map_err(Error::file("read", &path)),
+        }
+    }
+
+    pub fn remember_copy(&self, facts: Facts) -> Result<()> {
+        write_private(&self.copy_marker(), &serde_json::to_string(&facts)?)
     }
 
     pub fn remember_sample(&self) -> Result<()> {
         write_private(&self.sample_marker(), "")
+    }
+
+    fn copy_marker(&self) -> PathBuf {
+        self.control_plane().join("copy.json")
     }
 
     fn sample_marker(&self) -> PathBuf {

@@ -18,6 +18,8 @@ pub enum Error {
     MissingPrograms(Vec<&'static str>),
     #[error("another sandbox is running in {}; stop it, or choose another directory", .0.display())]
     InUse(PathBuf),
+    #[error("{} already holds a cluster; choose another directory for the snapshot, or delete this one", .0.display())]
+    Used(PathBuf),
     #[error("{program} ended ({status}); see {}", log.display())]
     Exited { program: &'static str, status: ExitStatus, log: PathBuf },
     #[error("gave up waiting for {0}; see the logs in the sandbox's directory")]

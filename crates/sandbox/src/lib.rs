@@ -3,9 +3,11 @@
 //! - `control_plane` runs the real etcd, API server, scheduler and controller manager.
 //! - `stand_ins` simulates what a control plane lacks: kubelets and the Ray operator.
 //! - `sample` is the fleet, and what runs on it at first.
+//! - `copy` loads a snapshot of another cluster in place of the sample.
 //! - `dir` is where all of it keeps its state.
 
 mod control_plane;
+mod copy;
 mod dir;
 mod error;
 mod objects;
@@ -17,6 +19,7 @@ mod wait;
 use std::path::{Path, PathBuf};
 
 use control_plane::{ControlPlane, Program};
+pub use copy::{LeftOut, Refused};
 use dir::Dir;
 pub use error::Error;
 use error::Result;
@@ -54,7 +57,19 @@ impl Sandbox {
 
     /// As [`start`](Self::start), with changes to the control plane. The sample needs the controller manager.
     pub async fn start_with(dir: &Path, contents: Contents, tuning: Tuning) -> Result<Self> {
+        Self::start_in(Dir::open(dir)?, contents, tuning).await
+    }
+
+    /// Starts a sandbox that holds a snapshot's objects in place of the sample. `dir` must not hold a cluster yet.
+    ///
+    /// An object that cannot be loaded is named in [`LeftOut`], and does not keep the others out.
+    pub async fn start_from(dir: &Path, snapshot: Vec<serde_json::Value>) -> Result<(Self, LeftOut)> {
         let dir = Dir::open(dir)?;
+        let left_out = copy::load(&dir, snapshot).await?;
+        Ok((Self::start_in(dir, Contents::Empty, Tuning::default()).await?, left_out))
+    }
+
+    async fn start_in(dir: Dir, contents: Contents, tuning: Tuning) -> Result<Self> {
         let mut control_plane = ControlPlane::start(&dir, tuning.clone()).await?;
         let client = control_plane.client();
 
@@ -72,7 +87,7 @@ impl Sandbox {
             control_plane.supervise(wait::for_service_account(&client, "default")).await?;
         }
 
-        if contents == Contents::Sample && !dir.has_sample() {
+        if contents == Contents::Sample && dir.needs_sample() {
             control_plane.supervise(sample::load(&client)).await?;
             dir.remember_sample()?;
         }

@@ -1,20 +1,31 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use anyhow::{Context, ensure};
 use berth_cluster::{Feed, Kubeconfig};
 use berth_portal::Portal;
-use berth_sandbox::Contents;
+use berth_sandbox::{Contents, LeftOut};
 use berth_store::Store;
+use berth_workloads::documents;
 use clap::Args;
+use itertools::Itertools;
+use serde_json::Value;
 use tokio::net::TcpListener;
 
-use super::options::{ListenOptions, data_folder, local_user};
+use super::{
+    options::{ListenOptions, data_folder, local_user},
+    source::read_text,
+};
 use crate::web;
 
 #[derive(Args)]
 pub struct Sandbox {
-    /// Where the sandbox keeps its state and its kubeconfig [default: sandbox in your data folder]
+    /// Where the sandbox keeps its state and its kubeconfig [default: sandbox in your data folder, or with --from a
+    /// temporary one]
     #[arg(long)]
     dir: Option<PathBuf>,
+    /// Hold a copy of a cluster in place of the sample: what `berth snapshot` or `kubectl get -o yaml` printed
+    #[arg(long, value_name = "SNAPSHOT")]
+    from: Option<PathBuf>,
     #[command(flatten)]
     listen: ListenOptions,
 }
@@ -22,9 +33,18 @@ pub struct Sandbox {
 impl Sandbox {
     pub async fn run(self) -> anyhow::Result<()> {
         let listener = self.listen.bind().await?;
-        let dir = self.dir.map_or_else(|| data_folder().map(|folder| folder.join("sandbox")), Ok)?;
+        let snapshot = self.from.as_deref().map(read).transpose()?;
+        let temporary;
+        let dir = match self.dir {
+            Some(dir) => dir,
+            None if snapshot.is_some() => {
+                temporary = tempfile::tempdir().context("cannot make a temporary directory (see --dir)")?;
+                temporary.path().to_owned()
+            }
+            None => data_folder()?.join("sandbox"),
+        };
         let mut sandbox = tokio::select! {
-            started = berth_sandbox::Sandbox::start(&dir, Contents::Sample) => started?,
+            started = start(&dir, snapshot) => started?,
             () = web::interrupted() => return Ok(()),
         };
         let kubeconfig = sandbox.kubeconfig();
@@ -35,6 +55,26 @@ impl Sandbox {
         sandbox.stop().await;
         ended
     }
+}
+
+fn read(file: &Path) -> anyhow::Result<Vec<Value>> {
+    let text = read_text(file)?;
+    let documents = documents::read_unbounded(&text).with_context(|| file.display().to_string())?;
+    ensure!(!documents.is_empty(), "{} holds no objects", file.display());
+    Ok(documents.into_iter().map(|document| document.value).collect())
+}
+
+async fn start(dir: &Path, snapshot: Option<Vec<Value>>) -> Result<berth_sandbox::Sandbox, berth_sandbox::Error> {
+    let Some(snapshot) = snapshot else { return berth_sandbox::Sandbox::start(dir, Contents::Sample).await };
+    let (sandbox, LeftOut { passed_over, refused }) = berth_sandbox::Sandbox::start_from(dir, snapshot).await?;
+    for object in &refused {
+        eprintln!("warning: cannot load {object}");
+    }
+    if !passed_over.is_empty() {
+        let kinds = passed_over.iter().map(|(kind, count)| format!("{kind} ({count})")).join(", ");
+        eprintln!("Passed over kinds that no forecast reads: {kinds}");
+    }
+    Ok(sandbox)
 }
 
 async fn serve(listener: TcpListener, kubeconfig: PathBuf, database: PathBuf) -> anyhow::Result<()> {

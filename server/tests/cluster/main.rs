@@ -1,6 +1,7 @@
 //! The `berth` binary, run as a process. Tests that need a control plane start a real one of their own.
 #![cfg(test)]
 
+mod copy;
 mod guards;
 mod launch;
 #[path = "../support/mod.rs"]

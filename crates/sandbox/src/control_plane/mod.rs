@@ -29,7 +29,7 @@ impl ControlPlane {
     /// Starts etcd and the API server, writes the kubeconfig, and returns when requests are served.
     pub async fn start(dir: &Dir, tuning: Tuning) -> Result<Self> {
         Program::require_all(&env::var_os("PATH").unwrap_or_default())?;
-        let setup = Setup { api_port: free_port()?, scheduler_port: None, tuning };
+        let setup = Setup { api_port: free_port()?, scheduler_port: None, tuning, copy: dir.copy()? };
         let token = access::renew(dir)?;
         let mut processes = vec![spawn(Program::Etcd, dir, &setup)?, spawn(Program::ApiServer, dir, &setup)?];
         let client = supervise(&mut processes, connect(dir, setup.api_port, &token)).await?;

@@ -5,7 +5,11 @@ use std::{env, ffi::OsStr, fs, os::unix::fs::PermissionsExt, path::Path};
 use serde_json::json;
 
 use super::access::{CERTIFICATE, CERTIFICATES, KEY, TOKENS};
-use crate::{Error, Result, Tuning, dir::write_private};
+use crate::{
+    Error, Result, Tuning,
+    copy::{Facts, IDLE_CONTROLLERS},
+    dir::{ETCD_DATA, write_private},
+};
 
 // Sockets keep other users out of etcd, which has no authentication. Their paths are relative, since one may
 // not be longer than 107 bytes, and look like `host:port`, since etcd accepts nothing else.
@@ -20,6 +24,8 @@ pub struct Setup {
     pub api_port: u16,
     pub scheduler_port: Option<u16>,
     pub tuning: Tuning,
+    /// Set if the cluster is a copy of another.
+    pub copy: Option<Facts>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -84,7 +90,13 @@ impl Program {
                     // Nothing would make the account that it demands. A repeated list flag adds to the list.
                     arguments.extend(flags(&[("disable-admission-plugins", "ServiceAccount")]));
                 }
+                if setup.copy.is_some_and(|facts| facts.extended_resource_toleration) {
+                    arguments.extend(flags(&[("enable-admission-plugins", "ExtendedResourceToleration")]));
+                }
                 arguments.extend_from_slice(&setup.tuning.api_server_flags);
+            }
+            Self::ControllerManager if setup.copy.is_some() => {
+                arguments.extend(flags(&[("controllers", IDLE_CONTROLLERS)]));
             }
             Self::Scheduler | Self::ControllerManager => {}
         }
@@ -94,7 +106,7 @@ impl Program {
     fn own_arguments(self, setup: &Setup) -> Vec<String> {
         match self {
             Self::Etcd => flags(&[
-                ("data-dir", "etcd"),
+                ("data-dir", ETCD_DATA),
                 ("logger", "zap"),
                 ("listen-client-urls", ETCD_CLIENTS),
                 ("advertise-client-urls", ETCD_CLIENTS),
@@ -114,6 +126,8 @@ impl Program {
                 ("service-account-key-file", KEY),
                 ("service-account-signing-key-file", KEY),
                 ("service-cluster-ip-range", "10.96.0.0/16"),
+                // Clusters allow it, and here no container runs.
+                ("allow-privileged", "true"),
                 // An endpoint may not be a loopback address.
                 ("endpoint-reconciler-type", "none"),
                 // It would taint every new node as not ready, and nothing would take that back.
