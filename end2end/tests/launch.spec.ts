@@ -73,3 +73,17 @@ test("a slow forecast does not replace a newer one", async ({ page }) => {
   await page.evaluate(() => fetch("/healthz").then((reply) => reply.text()));
   await expect(region(page, "Verdict")).toContainText("9 pods");
 });
+
+test("a suggestion was forecast beforehand, and applying it fills in the form", async ({ page }) => {
+  await open(page, "/ns/team-vision/launch");
+  await page.getByRole("switch").check();
+  await chooseTemplate(region(page, "Worker group 1"), "a100");
+  await field(page, "Replicas").fill("6");
+  await expect(region(page, "Verdict")).toContainText("have 4 GPUs free");
+
+  await press(page, "Apply: Start with 4 replicas of workers.");
+  await expect(field(page, "Replicas")).toHaveValue("4");
+  await expect(region(page, "Verdict")).toContainText("All 5 pods would start now");
+  await page.getByRole("button", { name: "workers", exact: true }).click();
+  await expect(region(page, "Where they land")).toContainText("It could grow to 4 of its maximum of 6 pods.");
+});

@@ -8,7 +8,7 @@ use std::{
 
 use anstyle::{AnsiColor, Style};
 use berth_model::{
-    forecast::{Forecast, PodSetForecast, Refusal, Verdict},
+    forecast::{Filter, Forecast, PodSetForecast, Refusal, Verdict},
     layers::Layer,
     words,
 };
@@ -95,6 +95,11 @@ fn alike(set: &PodSetForecast) -> Vec<(Vec<usize>, Vec<&str>)> {
     let mut by_node: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     for (reason, refusal) in set.refused.iter().enumerate() {
         refusal.nodes.names().iter().for_each(|node| by_node.entry(node).or_default().push(reason));
+    }
+    // What is in use on a node is beside the point if the pod could not go there anyway.
+    let is_decisive = |reason: &usize| set.refused[*reason].filter <= Filter::NodeAffinity;
+    for reasons in by_node.values_mut().filter(|reasons| reasons.iter().any(is_decisive)) {
+        reasons.retain(is_decisive);
     }
     let groups = by_node.into_iter().map(|(node, reasons)| (reasons, node)).into_group_map();
     groups

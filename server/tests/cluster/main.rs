@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod copy;
+mod forecasts;
 mod guards;
 mod launch;
 #[path = "../support/mod.rs"]

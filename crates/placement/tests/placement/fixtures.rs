@@ -1,6 +1,9 @@
 //! Small clusters, written as YAML.
 
-use berth_model::{forecast::PodSetForecast, layers::Resolved};
+use berth_model::{
+    forecast::{Code, Finding, PodSetForecast},
+    layers::Resolved,
+};
 use berth_placement::{
     api::{self, Kind, Object},
     forecast::{self, Detail, PodSet},
@@ -64,4 +67,24 @@ pub fn reasons(set: &PodSetForecast) -> Vec<String> {
 
 pub fn feasible(set: &PodSetForecast) -> String {
     set.feasible.names().join(" ")
+}
+
+pub const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
+
+/// `relation` is `podAffinity` or `podAntiAffinity`.
+pub fn near(relation: &str, topology: &str, app: &str) -> String {
+    format!(
+        "affinity: {{{relation}: {{{REQUIRED}: [{{topologyKey: {topology}, labelSelector: {{matchLabels: {{app: {app}}}}}}}]}}}}"
+    )
+}
+
+pub fn spread(topology: &str, app: &str) -> String {
+    let selector = format!("labelSelector: {{matchLabels: {{app: {app}}}}}");
+    format!(
+        "topologySpreadConstraints: [{{topologyKey: {topology}, maxSkew: 1, whenUnsatisfiable: DoNotSchedule, {selector}}}]"
+    )
+}
+
+pub fn codes(findings: &[Finding]) -> Vec<Code> {
+    findings.iter().map(|finding| finding.code).collect()
 }

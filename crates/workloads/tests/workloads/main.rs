@@ -4,4 +4,6 @@ mod fixtures;
 mod policy;
 mod ray;
 mod render;
+mod snapshot_file;
+mod suggestions;
 mod template;

@@ -1,0 +1,123 @@
+//! `explain`, `why`, `snapshot`, the forecasts route, and the dry runs at submission.
+
+use berth_sandbox::{Contents, Sandbox, Tuning};
+use serde_json::{Value, json};
+
+use crate::support::{Cluster, Output, berth, eventually, run};
+
+fn job(name: &str, pods: u32, limits: Value) -> Value {
+    let container = json!({ "name": "main", "image": "app", "command": ["secret-command"], "env": [{ "name": "KEY", "value": "secret-value" }], "resources": { "limits": limits } });
+    let template = json!({ "spec": { "restartPolicy": "Never", "containers": [container] } });
+    json!({ "apiVersion": "batch/v1", "kind": "Job", "metadata": { "name": name }, "spec": { "parallelism": pods, "template": template } })
+}
+
+async fn command(cluster: &Cluster, arguments: &str, input: &str) -> Output {
+    run(berth().env("KUBECONFIG", cluster.sandbox.kubeconfig()).args(arguments.split(' ')), input).await
+}
+
+#[tokio::test]
+async fn explain_reads_like_a_compiler_message_and_its_status_tells_the_verdict() {
+    let nodes = [("gpu-1", "gpu", 2), ("cpu-1", "cpu", 0), ("cpu-2", "cpu", 0)].map(|(name, pool, gpus)| {
+        let labels = json!({ "kubernetes.io/os": "linux", "pool": pool });
+        json!({ "kind": "Node", "metadata": { "name": name, "labels": labels }, "status": { "allocatable": { "pods": 9, "nvidia.com/gpu": gpus } } })
+    });
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, json!({ "kind": "List", "items": nodes }).to_string()).unwrap();
+    let explain =
+        async |input: &str| run(berth().args(["explain", "-f", "-", "--cluster"]).arg(file.path()), input).await;
+
+    let mut train = job("train", 3, json!({ "nvidia.com/gpu": 1 }));
+    train["spec"]["template"]["spec"]["nodeSelector"] = json!({ "pool": "gpu" });
+    let output = explain(&train.to_string()).await;
+    let expected = "\
+unschedulable: These 3 pods can never all be placed
+ --> Job train in default
+  = Even on an empty cluster only 2 of the 3 pods of main would fit.
+
+main: 2 of 3 pods placed
+   selects  kubernetes.io/os=linux, from Berth's default
+   room on  gpu-1
+    not on  cpu-1, cpu-2
+              does not match pool=gpu (NodeAffinity)
+      note  The largest free slot is 2 GPUs on gpu-1.
+
+help: Start with 2 replicas of main. Then it fits.
+";
+    assert_eq!((output.code, output.stdout.as_str()), (1, expected));
+    assert_eq!(explain(&job("train", 2, json!({})).to_string()).await.code, 0);
+    for unanswerable in ["", "kind: [", "kind: ConfigMap"] {
+        assert_eq!(explain(unanswerable).await.code, 2, "{unanswerable}");
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs a control plane; run scripts/test"]
+async fn the_cluster_its_snapshot_and_the_route_give_one_forecast() {
+    let cluster = Cluster::start(Contents::Sample).await;
+    cluster.kubectl(&["apply", "-f", "-"], &job("giant", 1, json!({ "cpu": 100 })).to_string()).await;
+    let pod = eventually("the job has a pod", async || {
+        cluster.get("pods -l job-name=giant").await["items"][0]["metadata"]["name"].as_str().map(str::to_owned)
+    })
+    .await;
+    let why = command(&cluster, &format!("why {pod}"), "").await;
+    assert!(
+        why.code == 1 && why.stdout.contains("it needs 100 CPU") && why.stdout.contains("Ask for 64 CPU"),
+        "{}",
+        why.stdout
+    );
+    assert_eq!(command(&cluster, "why nobody", "").await.code, 2);
+
+    let snapshot = command(&cluster, "snapshot", "").await.stdout;
+    assert!(
+        snapshot.contains(&pod)
+            && snapshot.contains("extendedResourceToleration: false")
+            && !snapshot.contains("secret-")
+    );
+    let file = cluster.dir.path().join("snapshot.yaml");
+    std::fs::write(&file, snapshot).unwrap();
+
+    let (train, explain) = (job("train", 6, json!({})), "explain -f - -n team-vision --template a100 -o json");
+    let live: Value = serde_json::from_str(&command(&cluster, explain, &train.to_string()).await.stdout).unwrap();
+    let offline =
+        command(&cluster, &format!("{explain} --cluster {}", file.display()), &train.to_string()).await.stdout;
+    assert_eq!(
+        json!([live["verdict"], live["podSets"][0]["placed"], live["podSets"][0]["feasible"]]),
+        json!(["waits", 4, ["a100-1", "a100-2"]])
+    );
+    assert_eq!(serde_json::from_str::<Value>(&offline).unwrap(), live);
+
+    let (server, route) = (cluster.serve().await, "/api/v1/namespaces/team-vision/forecasts?template=a100");
+    assert_eq!(server.post(route, &train).await.ok(), live);
+    let both = json!({ "kind": "List", "items": [train, train] });
+    assert_eq!(server.post(&format!("{route}&nodes=count"), &both).await.ok()["items"][1]["podSets"][0]["feasible"], 2);
+}
+
+#[tokio::test]
+#[ignore = "needs a control plane; run scripts/test"]
+async fn a_submission_is_judged_by_the_pod_that_the_api_server_would_store() {
+    let dir = tempfile::tempdir().unwrap();
+    let plugins = "--enable-admission-plugins=ExtendedResourceToleration,PodNodeSelector";
+    let tuning = Tuning { api_server_flags: vec![plugins.to_owned()], ..Tuning::default() };
+    let cluster = Cluster { sandbox: Sandbox::start_with(dir.path(), Contents::Sample, tuning).await.unwrap(), dir };
+    cluster.kubectl(&["label", "namespace", "team-vision", "pod-security.kubernetes.io/enforce=restricted"], "").await;
+    cluster
+        .kubectl(&["annotate", "namespace", "team-edge", "scheduler.alpha.kubernetes.io/node-selector=rack=none"], "")
+        .await;
+    let server = cluster.serve().await;
+    let send = async |route: &str, job: &Value| server.post(&format!("/api/v1/namespaces/{route}"), job).await;
+
+    assert_eq!(send("default/forecasts", &job("gpu", 1, json!({ "nvidia.com/gpu": 1 }))).await.ok()["verdict"], "fits");
+
+    let mut plain = job("plain", 1, json!({ "cpu": 1 }));
+    plain["spec"]["template"]["spec"]["serviceAccountName"] = "later".into();
+    assert_eq!(send("team-vision/forecasts", &plain).await.ok()["verdict"], "fits");
+    let denied = send("team-vision/workloads", &plain).await;
+    denied.fails(400, &["violates PodSecurity"]);
+    assert_eq!(denied.body["detail"]["verdict"], "rejected");
+    send("team-edge/workloads", &plain).await.fails(400, &["none has rack=none"]);
+    assert_eq!(cluster.get("jobs -A").await["items"], json!([]));
+
+    let accepted = send("default/workloads", &plain).await.ok();
+    assert!(accepted.to_string().contains("service-account-not-found"), "{accepted}");
+    assert_eq!(cluster.get("job plain").await["metadata"]["name"], "plain");
+}
