@@ -21,7 +21,7 @@ pub const NOT_BOUND: &str = "workloads not bound in full";
 pub struct Record {
     /// How often each outcome, and each filter, really occurred.
     pub seen: BTreeMap<&'static str, usize>,
-    pub disagreements: Vec<String>,
+    pub disagreements: usize,
 }
 
 /// What really happened, and how the forecast differs from that.
@@ -39,17 +39,18 @@ impl Record {
         let forecasts = explain(&manifests, &file).await;
         let (of_pods, of_workloads) = forecasts.split_at(scenario.pods.len());
 
-        let earlier = self.disagreements.len();
+        let earlier = self.disagreements;
         let mut note = |manifest: &Value, Finding { seen, fault }| {
             seen.into_iter().for_each(|outcome| *self.seen.entry(outcome).or_default() += 1);
             let (seed, case, file) = (scenario.seed, name(manifest), file.display());
-            self.disagreements.extend(fault.map(|fault| {
-                format!(
+            if let Some(fault) = fault {
+                self.disagreements += 1;
+                println!(
                     "seed {seed}, {case}: {fault}\n  manifest: {manifest}\n  cluster: {file}\n  \
                      again: BERTH_DIFFERENTIAL_SEED={seed} BERTH_DIFFERENTIAL_ONLY={case} \
-                     cargo test --workspace --test differential -- --ignored"
-                )
-            }));
+                     cargo test --workspace --test differential -- --ignored\n"
+                );
+            }
         };
 
         let pods = scenario.pods.iter().zip(of_pods);
@@ -75,7 +76,7 @@ impl Record {
         }
 
         truth.clear(&stored).await;
-        if self.disagreements.len() == earlier {
+        if self.disagreements == earlier {
             fs::remove_file(file).unwrap();
         }
     }

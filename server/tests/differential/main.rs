@@ -41,7 +41,7 @@ async fn forecasts_agree_with_the_real_api_server_and_scheduler() {
 
     let Record { seen, disagreements } = record;
     println!("{seen:#?}");
-    assert!(disagreements.is_empty(), "{}\n\n{} cases disagree", disagreements.join("\n\n"), disagreements.len());
+    assert_eq!(disagreements, 0, "the cases above disagree");
     if only.is_none() {
         for outcome in tally::FILTERS.map(|(_, filter)| filter).into_iter().chain([ADMITTED, REFUSED, BOUND, NOT_BOUND])
         {

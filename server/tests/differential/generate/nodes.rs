@@ -1,5 +1,6 @@
 //! Nodes, and the fields of a pod that choose among them.
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{
@@ -41,8 +42,9 @@ pub fn node(name: &str) -> Value {
     })
 }
 
+/// No two have the same key, as a runtime class may not repeat a toleration.
 pub fn tolerations() -> Vec<Value> {
-    several(1..=3, |_| {
+    let tolerations = several(1..=3, |_| {
         let key = pick(&["dedicated", "dedicated", "spot", NOT_READY, "node.kubernetes.io/unschedulable", ""]);
         let effect = maybe(50, || pick(&EFFECTS));
         if key.is_empty() || chance(50) {
@@ -50,7 +52,8 @@ pub fn tolerations() -> Vec<Value> {
         } else {
             json!({"key": key, "operator": maybe(50, || "Equal"), "value": pick(&POOLS), "effect": effect})
         }
-    })
+    });
+    tolerations.into_iter().unique_by(|toleration| toleration["key"].clone()).collect()
 }
 
 pub fn selector() -> Value {
