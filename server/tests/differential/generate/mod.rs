@@ -51,7 +51,7 @@ impl Scenario {
             .into_iter()
             .chain(names.nodes.iter().map(|name| nodes::node(name)))
             .chain(storage::objects(&names))
-            .chain(several(3..=14, |index| pods::resident(index, &names)))
+            .chain(pods::residents(&names))
             .chain(policies::objects(&names));
         Self {
             seed,

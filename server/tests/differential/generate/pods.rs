@@ -4,11 +4,18 @@ use serde_json::{Value, json};
 
 use super::{
     Names,
-    dice::{chance, maybe, pick},
+    dice::{chance, maybe, pick, several},
     neighbours, nodes, policies, resources, storage,
 };
 
-pub fn resident(index: usize, names: &Names) -> Value {
+/// The finished ones come first. When a pod ends, the scheduler frees its host ports even if another pod holds them too.
+pub fn residents(names: &Names) -> Vec<Value> {
+    let mut pods = several(3..=14, |index| resident(index, names));
+    pods.sort_by_key(|pod| !matches!(pod["status"]["phase"].as_str(), Some("Succeeded" | "Failed")));
+    pods
+}
+
+fn resident(index: usize, names: &Names) -> Value {
     let mut pod = pod(&format!("resident-{index}"), names, 35);
     pod["spec"]["nodeName"] = pick(&names.nodes).into();
     pod["spec"]["affinity"] = json!({

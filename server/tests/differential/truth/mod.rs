@@ -44,7 +44,8 @@ impl Truth {
     /// Creates the objects, and returns them as they are stored.
     pub async fn create(&self, objects: &[Value]) -> Vec<Value> {
         let mut stored = Vec::new();
-        for batch in objects.chunk_by(|one, next| one["kind"] == next["kind"]) {
+        let stage = |object: &Value| [object["kind"].clone(), object["status"]["phase"].clone()];
+        for batch in objects.chunk_by(|one, next| stage(one) == stage(next)) {
             stored.extend(join_all(batch.iter().map(|object| self.create_one(object))).await);
         }
         stored
