@@ -1,0 +1,61 @@
+//! The memory of a real `berth serve` that lists the fleet.
+
+use std::{fs, path::Path, process::Stdio, time::Duration};
+
+use anyhow::{Context, Result, bail};
+use http::Request;
+use kube::{Client, Config};
+use tokio::{
+    io::{AsyncBufReadExt, BufReader},
+    process::Command,
+    time::{sleep, timeout},
+};
+
+use crate::timing::{judge, row, table};
+
+const LIMIT_MEGABYTES: u64 = 200;
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
+const PATIENCE: Duration = Duration::from_secs(1800);
+
+pub async fn measure(berth: &Path, kubeconfig: &Path) -> Result<()> {
+    let data = tempfile::tempdir()?;
+    let mut server = Command::new(berth)
+        .args(["serve", "--listen=127.0.0.1:0", "--kubeconfig"])
+        .arg(kubeconfig)
+        .arg(format!("--database=sqlite://{}/berth.db", data.path().display()))
+        .stdout(Stdio::piped())
+        .kill_on_drop(true)
+        .spawn()
+        .with_context(|| format!("cannot start {}", berth.display()))?;
+    let mut output = BufReader::new(server.stdout.take().context("the server has no output")?).lines();
+    let greeting = output.next_line().await?.context("the server ended at once")?;
+    let url =
+        greeting.split_whitespace().find(|word| word.starts_with("http://")).context("the server named no URL")?;
+
+    let client = Client::try_from(Config::new(url.parse()?))?;
+    let listing = async {
+        while client.request_text(Request::get("/readyz").body(Vec::new())?).await.is_err() {
+            if let Some(status) = server.try_wait()? {
+                bail!("the server ended with {status}");
+            }
+            sleep(POLL_INTERVAL).await;
+        }
+        Ok(())
+    };
+    timeout(PATIENCE, listing).await.context("the server did not get ready")??;
+
+    let status = fs::read_to_string(format!("/proc/{}/status", server.id().context("the server has ended")?))?;
+    let (peak, ready) = (megabytes(&status, "VmHWM:")?, megabytes(&status, "VmRSS:")?);
+    let code = megabytes(&status, "RssFile:")?;
+    table("Resident memory", &["Process", "Once ready", "Of that, the program's files", "Peak", "Target"]);
+    let verdict = judge(format!("{LIMIT_MEGABYTES} MB"), peak <= LIMIT_MEGABYTES);
+    row("`berth serve`", &[format!("{ready} MB"), format!("{code} MB"), format!("{peak} MB"), verdict]);
+    Ok(())
+}
+
+/// A field of `/proc/PID/status`, which counts in units of 1,024 bytes.
+fn megabytes(status: &str, field: &str) -> Result<u64> {
+    let amount = status.lines().find_map(|line| line.strip_prefix(field)?.split_whitespace().next());
+    let kibibytes: u64 = amount.with_context(|| format!("the server's status has no {field}"))?.parse()?;
+    Ok((kibibytes * 1024).div_ceil(1_000_000))
+}

@@ -1,0 +1,77 @@
+//! Berth's benchmark. It prints Markdown; `docs/performance.md` has the method and the figures.
+//!
+//! - `fleet` makes up a cluster, and `probes` the workloads to forecast on it.
+//! - `events` and `forecasts` time the index and the forecast in this process.
+//! - `control_plane` loads the fleet into a real API server, for the real scheduler and the real `berth serve`.
+
+mod control_plane;
+mod dice;
+mod events;
+mod fleet;
+mod forecasts;
+mod probes;
+mod timing;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use berth_placement::snapshot::Snapshot;
+use clap::{Parser, value_parser};
+
+use crate::{
+    control_plane::{scheduler, server},
+    fleet::Fleet,
+};
+
+/// Times the forecast on a generated fleet, beside the real scheduler.
+#[derive(Parser)]
+struct Options {
+    /// The size of the fleet. It has 30 pods for each node.
+    #[arg(long, default_value_t = 5000, value_parser = value_parser!(u16).range(100..))]
+    nodes: u16,
+    /// Leave out the scheduler and the server's memory.
+    #[arg(long, conflicts_with = "dir")]
+    no_control_plane: bool,
+    /// Leave out the fleets of a tenth and of ten times the size.
+    #[arg(long)]
+    no_growth: bool,
+    /// The `berth` binary whose memory is measured. Without one, none is.
+    #[arg(long, env = "BERTH_BINARY", value_name = "FILE")]
+    berth: Option<PathBuf>,
+    /// Keep the control plane's data here, so that the next run need not load the fleet again.
+    #[arg(long)]
+    dir: Option<PathBuf>,
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<()> {
+    let options = Options::parse();
+    let fleet = Fleet::new(options.nodes.into());
+    println!("The fleet is generated. It has {fleet}");
+    if options.no_control_plane {
+        return in_process(&fleet, &options).map(drop);
+    }
+
+    let scratch = tempfile::tempdir()?;
+    let mut sandbox = control_plane::start(options.dir.as_deref().unwrap_or(scratch.path()), &fleet).await?;
+    if let Some(berth) = &options.berth {
+        eprintln!("Waiting for the server to list the fleet");
+        server::measure(berth, &sandbox.kubeconfig()).await?;
+    }
+    eprintln!("Waiting for the scheduler to list the fleet");
+    scheduler::start(&mut sandbox).await?;
+    let snapshot = in_process(&fleet, &options)?;
+    scheduler::compare(&sandbox, &snapshot).await?;
+    sandbox.stop().await;
+    Ok(())
+}
+
+fn in_process(fleet: &Fleet, options: &Options) -> Result<Snapshot> {
+    eprintln!("Timing; keep the machine quiet from here on");
+    let snapshot = events::measure(fleet)?;
+    forecasts::latency(&snapshot)?;
+    if !options.no_growth {
+        forecasts::growth(fleet)?;
+    }
+    Ok(snapshot)
+}

@@ -1,0 +1,147 @@
+//! The workloads that are forecast. They are the same for every size of fleet.
+
+use anyhow::Result;
+use berth_placement::{api, forecast::PodSet};
+use serde_json::{Value, json};
+
+use crate::{
+    dice::Dice,
+    fleet::{
+        self, NAMESPACES, Size,
+        pools::{A100, COMPUTE, GENERAL, HOSTNAME, POOL, POOLS, Pool, RACK, SPOT, ZONE, ZONES},
+        workload::{APP, COMPONENT, anti_affinity, away_from, node_affinity, spread},
+    },
+};
+
+const SEED: u64 = 2;
+
+/// A workload: pods, each with how many there are of it.
+pub struct Probe(pub Vec<(u32, Value)>);
+
+/// One kind of workload, and a row of the report.
+pub struct Family {
+    pub name: &'static str,
+    /// The limit for the 99th percentile, in milliseconds.
+    pub target: u32,
+    samples: usize,
+    draw: fn(&mut Dice) -> Probe,
+}
+
+pub const SINGLE_PODS: [Family; 2] = [
+    Family { name: "One pod: selector, tolerations, resources", target: 1, samples: 1000, draw: plain_pod },
+    Family { name: "One pod: anti-affinity and spread", target: 10, samples: 1000, draw: choosy_pod },
+];
+
+pub const WORKLOADS: [Family; 3] = [
+    Family { name: "1,000 pods in four sets", target: 50, samples: 200, draw: plain_workload },
+    Family { name: "1,000 pods: anti-affinity and spread", target: 50, samples: 200, draw: choosy_workload },
+    Family { name: "1,000 pods, too large to fit", target: 50, samples: 200, draw: oversized_workload },
+];
+
+impl Family {
+    pub fn probes(&self) -> impl Iterator<Item = Probe> {
+        let mut dice = Dice::new(SEED);
+        (0..self.samples).map(move |_| (self.draw)(&mut dice))
+    }
+}
+
+impl Probe {
+    pub fn pod_sets(&self) -> Result<Vec<PodSet>> {
+        let sets = self.0.iter().enumerate();
+        sets.map(|(set, (count, pod))| {
+            Ok(PodSet { name: format!("set-{set}"), count: *count, pod: api::read(pod.clone())? })
+        })
+        .collect()
+    }
+}
+
+fn plain_pod(dice: &mut Dice) -> Probe {
+    Probe(vec![(1, any_pod(dice).1)])
+}
+
+fn choosy_pod(dice: &mut Dice) -> Probe {
+    let (app, mut pod) = any_pod(dice);
+    let mut terms = vec![away_from(&app)];
+    if dice.percent(10) {
+        // The costliest kind of term: it is about the pods of every namespace.
+        let caches = json!({"matchExpressions": [{"key": COMPONENT, "operator": "In", "values": ["cache"]}]});
+        terms.push(json!({"topologyKey": HOSTNAME, "namespaceSelector": {}, "labelSelector": caches}));
+    }
+    let mut constraints = vec![spread(&app, ZONE, dice.pick(&[1, 2, 5]))];
+    if dice.percent(50) {
+        constraints.push(spread(&app, dice.pick(&[HOSTNAME, RACK]), 1));
+    }
+    pod["spec"]["affinity"]["podAntiAffinity"] = anti_affinity(&terms)["podAntiAffinity"].take();
+    pod["spec"]["topologySpreadConstraints"] = constraints.into();
+    Probe(vec![(1, pod)])
+}
+
+/// A head, and workers in three pools.
+fn plain_workload(dice: &mut Dice) -> Probe {
+    let namespace = fleet::namespace(dice.skewed_below(NAMESPACES));
+    let sets = [(COMPUTE, 1), (GENERAL, 600), (SPOT, 349), (A100, 50)];
+    let sets = sets.into_iter().enumerate().map(|(set, (pool, count))| {
+        let size = Size { gpus: pool.size.gpus.min(1), ..size(dice) };
+        (count, pod(&namespace, &set_app(set), &pool, size))
+    });
+    Probe(sets.collect())
+}
+
+fn choosy_workload(dice: &mut Dice) -> Probe {
+    let mut probe = plain_workload(dice);
+    for (set, (_, pod)) in probe.0.iter_mut().enumerate().skip(1) {
+        let app = set_app(set);
+        let mut constraints = vec![spread(&app, ZONE, dice.pick(&[1, 2, 5]))];
+        if set == 1 {
+            pod["spec"]["affinity"] = anti_affinity(&[away_from(&app), away_from(&set_app(0))]);
+        } else {
+            constraints.push(spread(&app, HOSTNAME, 2));
+        }
+        pod["spec"]["topologySpreadConstraints"] = constraints.into();
+    }
+    probe
+}
+
+/// Its last set wants more GPUs than are free.
+fn oversized_workload(dice: &mut Dice) -> Probe {
+    let (gpus, mut probe) = (dice.pick(&[4, 8]), choosy_workload(dice));
+    for ((count, _), new) in probe.0.iter_mut().zip([1, 400, 249, 350]) {
+        *count = new;
+    }
+    if let Some((_, pod)) = probe.0.last_mut() {
+        pod["spec"]["containers"][0]["resources"] = Size { gpus, ..size(dice) }.requirements();
+    }
+    probe
+}
+
+fn set_app(set: usize) -> String {
+    format!("training-{set}")
+}
+
+/// A pod for any pool, with its app's name. Most are one more replica of an app that runs.
+fn any_pod(dice: &mut Dice) -> (String, Value) {
+    let namespace = fleet::namespace(dice.skewed_below(NAMESPACES));
+    let app = if dice.percent(70) { fleet::app(dice.below(10)) } else { "newcomer".to_owned() };
+    let pool = &POOLS[dice.below(POOLS.len())];
+    let size = Size { gpus: pool.size.gpus.min(dice.pick(&[1, 1, 2, 4])), ..size(dice) };
+    let mut pod = pod(&namespace, &app, pool, size);
+    if dice.percent(30) {
+        pod["spec"]["nodeSelector"] = json!({"kubernetes.io/arch": "amd64"});
+        pod["spec"]["affinity"] = node_affinity(json!({"matchExpressions": [
+            {"key": POOL, "operator": "In", "values": [pool.name, GENERAL.name, COMPUTE.name]},
+            {"key": ZONE, "operator": "NotIn", "values": [dice.pick(&ZONES)]},
+        ]}));
+    }
+    (app, pod)
+}
+
+fn size(dice: &mut Dice) -> Size {
+    Size { millicpus: dice.pick(&[250, 500, 1000, 2000]), mebibytes: dice.pick(&[512, 1024, 4096, 8192]), gpus: 0 }
+}
+
+fn pod(namespace: &str, app: &str, pool: &Pool, size: Size) -> Value {
+    let container = json!({"name": "main", "image": "example.com/probe:1", "resources": size.requirements()});
+    let mut spec = json!({"containers": [container]});
+    pool.attract(&mut spec);
+    json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"namespace": namespace, "labels": {APP: app}}, "spec": spec})
+}
