@@ -34,7 +34,7 @@ pub fn latency(snapshot: &Snapshot) -> Result<()> {
     for family in SINGLE_PODS.iter().chain(&WORKLOADS) {
         let workloads = workloads(family, usize::MAX)?;
         let [counted, named] = [Detail::Counts, Detail::Names].map(|detail| times(snapshot, &workloads, detail));
-        let fitting = workloads.iter().filter(|sets| forecast(snapshot, sets).verdict() == Verdict::Fits).count();
+        let fitting = workloads.iter().filter(|sets| forecast(snapshot, sets).verdict == Verdict::Fits).count();
         let slowest = counted.percentile(99).max(named.percentile(99));
         let cells = [
             format!("{fitting} of {}", workloads.len()),

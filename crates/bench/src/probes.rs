@@ -49,7 +49,7 @@ impl Probe {
     pub fn pod_sets(&self) -> Result<Vec<PodSet>> {
         let sets = self.0.iter().enumerate();
         sets.map(|(set, (count, pod))| {
-            Ok(PodSet { name: format!("set-{set}"), count: *count, pod: api::read(pod.clone())? })
+            Ok(PodSet::new(format!("set-{set}"), *count, api::read(pod.clone())?))
         })
         .collect()
     }
@@ -131,6 +131,10 @@ fn any_pod(dice: &mut Dice) -> (String, Value) {
             {"key": POOL, "operator": "In", "values": [pool.name, GENERAL.name, COMPUTE.name]},
             {"key": ZONE, "operator": "NotIn", "values": [dice.pick(&ZONES)]},
         ]}));
+    }
+    if dice.percent(5) {
+        let port = 8000 + dice.below(100);
+        pod["spec"]["containers"][0]["ports"] = json!([{"containerPort": port, "hostPort": port}]);
     }
     (app, pod)
 }

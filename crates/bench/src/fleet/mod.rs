@@ -8,7 +8,7 @@ use std::fmt;
 
 use anyhow::{Result, bail};
 use berth_placement::{
-    api::{Kind, Object},
+    api::{Kind, Object, Pod},
     snapshot::{Index, Snapshot},
 };
 use serde_json::{Value, json};
@@ -111,10 +111,10 @@ impl Fleet {
         for workload in &self.workloads {
             let Object::Pod(template) = Kind::Pod.read(workload.template())? else { bail!("a pod is not a pod") };
             for Replica { name, node, labels } in workload.replicas(&self.nodes) {
-                let mut pod = template.clone();
+                let mut pod = Pod::clone(&template);
                 (pod.metadata.name, pod.spec.node_name) = (name, node);
                 pod.metadata.labels.extend(labels.into_iter().map(|(key, value)| (key.to_owned(), value)));
-                index.apply(Object::Pod(pod));
+                index.apply(Object::Pod(pod.into()));
             }
         }
         Ok(index.snapshot())
