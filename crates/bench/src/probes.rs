@@ -48,10 +48,7 @@ impl Family {
 impl Probe {
     pub fn pod_sets(&self) -> Result<Vec<PodSet>> {
         let sets = self.0.iter().enumerate();
-        sets.map(|(set, (count, pod))| {
-            Ok(PodSet::new(format!("set-{set}"), *count, api::read(pod.clone())?))
-        })
-        .collect()
+        sets.map(|(set, (count, pod))| Ok(PodSet::new(format!("set-{set}"), *count, api::read(pod.clone())?))).collect()
     }
 }
 

@@ -81,6 +81,20 @@ impl LabelSelector {
         self.match_labels.is_empty() && self.match_expressions.is_empty()
     }
 
+    /// A key, and the values of which every match has one for it.
+    pub(crate) fn demand(&self) -> Option<(&str, &[String])> {
+        let labels = self.match_labels.iter().map(|(key, value)| (key.as_str(), std::slice::from_ref(value)));
+        let lists = self.match_expressions.iter().filter(|requirement| requirement.operator == Relation::In);
+        labels.chain(lists.map(|requirement| (requirement.key.as_str(), requirement.values.as_slice()))).next()
+    }
+
+    /// The selector for what both match.
+    pub(crate) fn and(mut self, other: Self) -> Self {
+        let is_one_of = |(key, value)| Requirement { key, operator: Relation::In, values: vec![value] };
+        self.match_expressions.extend(other.match_labels.into_iter().map(is_one_of).chain(other.match_expressions));
+        self
+    }
+
     /// Adds that each of `keys` relates so to the value in `labels`, where that has one.
     pub(crate) fn narrow(&mut self, keys: &[String], operator: Relation, labels: &StringMap) {
         for (key, value) in keys.iter().filter_map(|key| labels.get_key_value(key)) {

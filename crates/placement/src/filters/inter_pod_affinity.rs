@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::{Applicant, Case, When};
 use crate::{
-    api::{Namespace, PodTerm},
+    api::{LabelSelector, Namespace, PodTerm},
     gates::{Attraction, Budget, Gate, Scope},
     snapshot::NodeId,
 };
@@ -28,7 +28,7 @@ fn affinity(case: &Case) -> Option<(Cause, Gate)> {
     let case = &Case { when: if drawing_sets[case.set] { case.when } else { When::Now }, ..*case };
     let mut attraction =
         Attraction::new(terms.iter().map(|term| case.nodes().column(&term.topology_key)), drawing_sets, case.set);
-    nodes_of_matches(case, &terms).for_each(|node| attraction.add(node, 1));
+    nodes_of_matches(case, &terms).into_iter().for_each(|(node, pods)| attraction.add(node, pods.into()));
     let cause = Cause::PodAffinity {
         selector: terms.iter().map(describe).unique().join(","),
         topology_key: terms.iter().map(|term| &term.topology_key).unique().join(" and "),
@@ -37,7 +37,7 @@ fn affinity(case: &Case) -> Option<(Cause, Gate)> {
 }
 
 fn anti_affinity(case: &Case, term: &PodTerm) -> (Cause, Gate) {
-    let occupied = nodes_of_matches(case, std::slice::from_ref(term));
+    let occupied = nodes_of_matches(case, std::slice::from_ref(term)).into_iter().map(|(node, _)| node);
     let gate = exclusion(case, &term.topology_key, occupied, case.per_set(|other| selects(case, term, other)));
     (Cause::PodAntiAffinity { selector: describe(term), topology_key: term.topology_key.clone() }, gate)
 }
@@ -71,20 +71,19 @@ fn exclusion(case: &Case, topology_key: &str, occupied: impl Iterator<Item = Nod
     Gate::Budget(Budget::exclusion(scope, case.nodes(), occupied, clashes, case.set))
 }
 
-/// The node of each bound pod that matches all of `terms`.
-fn nodes_of_matches<'a>(case: &'a Case<'a>, terms: &'a [PodTerm]) -> impl Iterator<Item = NodeId> {
+/// The nodes of the bound pods that match all of `terms`, each with a number of such pods.
+fn nodes_of_matches(case: &Case, terms: &[PodTerm]) -> Vec<(NodeId, u32)> {
+    let mut selectors = terms.iter().map(|term| term.label_selector.clone());
+    let Some(selector) = selectors.fold_options(LabelSelector::default(), LabelSelector::and) else {
+        return Vec::new();
+    };
     let namespaces = match terms.iter().find_map(PodTerm::only_namespace) {
         Some(only) => vec![only],
         None => case.snapshot.pods.namespaces().collect(),
     };
-    let namespaces =
-        namespaces.into_iter().filter(move |namespace| terms.iter().all(|term| reaches(case, term, namespace)));
-    let matches = namespaces.flat_map(move |namespace| case.neighbours(namespace)).filter(move |(_, pod)| {
-        terms.iter().all(|term| {
-            term.label_selector.as_ref().is_some_and(|selector| selector.matches(|key| pod.labels.get(key)))
-        })
-    });
-    matches.map(|(node, _)| node)
+    let namespaces = namespaces.into_iter().filter(|namespace| terms.iter().all(|term| reaches(case, term, namespace)));
+    let matches = namespaces.flat_map(|namespace| case.load().matching(namespace, &selector));
+    matches.map(|(seat, pods)| (seat.node, pods)).collect()
 }
 
 fn selects(case: &Case, term: &PodTerm, applicant: &Applicant) -> bool {

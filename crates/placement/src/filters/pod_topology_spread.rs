@@ -1,6 +1,6 @@
 //! A pod may not put its domain more than `maxSkew` matching pods ahead of the emptiest.
 
-use berth_model::{forecast::Cause, views::PodPhase};
+use berth_model::forecast::Cause;
 
 use super::{Barrier, Case, node_affinity, taint_toleration};
 use crate::{
@@ -40,10 +40,8 @@ fn spread(case: &Case, constraint: &SpreadConstraint) -> Spread {
         case.set,
     );
     if let Some(selector) = counting {
-        let staying = case.neighbours(case.namespace()).filter(|(_, pod)| pod.phase != PodPhase::Terminating);
-        staying
-            .filter(|(_, pod)| selector.matches(|key| pod.labels.get(key)))
-            .for_each(|(node, _)| spread.add(node, 1));
+        let staying = case.load().matching(case.namespace(), selector).filter(|(seat, _)| !seat.is_terminating);
+        staying.for_each(|(seat, pods)| spread.add(seat.node, pods.into()));
     }
     spread
 }

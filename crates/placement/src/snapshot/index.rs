@@ -6,7 +6,7 @@ use std::{
 
 use berth_model::views::PodPhase;
 
-use super::{Footprint, Labels, NodeId, Resident, Snapshot, interner::Interner, load::Move, node_set::Column};
+use super::{Footprint, Labels, NodeId, Resident, Snapshot, interner::Interner, node_set::Column, tally::Move};
 use crate::api::{Kind, Malformed, Node, Object, Owner, Pod};
 
 /// A sweep visits every shared value, so it waits until this many may have become unused.
@@ -114,10 +114,10 @@ impl Index {
             return;
         }
         if let Some(new) = &new {
-            self.record(Move::In, new);
+            self.record(Move::In, namespace, new);
         }
         if let Some(old) = self.snapshot.pods.set(namespace, name, new) {
-            self.record(Move::Out, &old);
+            self.record(Move::Out, namespace, &old);
             self.departures += 1;
         }
         if self.departures >= DEPARTURES_PER_SWEEP {
@@ -140,11 +140,11 @@ impl Index {
         }
     }
 
-    fn record(&mut self, direction: Move, pod: &Resident) {
+    fn record(&mut self, direction: Move, namespace: &str, pod: &Resident) {
         if let Some(node) = pod.seat() {
-            self.snapshot.load.record(direction, &pod.footprint, node);
+            self.snapshot.load.record(direction, namespace, pod, node);
             if pod.is_daemon {
-                self.snapshot.daemon_load.record(direction, &pod.footprint, node);
+                self.snapshot.daemon_load.record(direction, namespace, pod, node);
             }
         }
         if let Some(node) = pod.node {

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use berth_model::StringMap;
 
 /// A pod's labels, in the order of their keys.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Labels(Box<[(Arc<str>, Arc<str>)]>);
 
 impl Labels {
@@ -14,6 +14,10 @@ impl Labels {
     pub fn get(&self, key: &str) -> Option<&str> {
         // A scan beats a search here: there are few, and most keys differ in length.
         self.0.iter().find(|(own, _)| **own == *key).map(|(_, value)| &**value)
+    }
+
+    pub(super) fn values(&self) -> impl Iterator<Item = &Arc<str>> {
+        self.0.iter().map(|(_, value)| value)
     }
 
     pub fn includes(&self, wanted: &StringMap) -> bool {

@@ -1,33 +1,48 @@
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
-use super::{Footprint, NodeId, Nodes, amounts::Amounts};
-use crate::api::PodTerm;
+use berth_model::views::PodPhase;
+use imbl::HashMap;
+
+use super::{
+    NodeId, Nodes, Resident,
+    amounts::Amounts,
+    census::{Census, Seat},
+    tally::{Move, Tally, revise},
+};
+use crate::api::{HostPort, LabelSelector, PodTerm};
 
 /// What bound pods hold, summed so that a forecast need not visit them.
 #[derive(Clone, Default)]
 pub(crate) struct Load {
     pub requested: Amounts,
+    /// By namespace.
+    censuses: HashMap<Arc<str>, Census>,
     /// For each anti-affinity term, where its pods are. A term that reaches one namespace is filed under it, and any
     /// other under `""`.
-    repulsions: imbl::HashMap<String, imbl::HashMap<Arc<PodTerm>, Arc<Tally<NodeId>>>>,
-    priorities: Arc<Tally<i32>>,
-}
-
-/// How many pods there are for each key. No count is zero.
-type Tally<K> = BTreeMap<K, u32>;
-
-/// Whether a pod comes or goes.
-#[derive(Clone, Copy)]
-pub(super) enum Move {
-    In = 1,
-    Out = -1,
+    repulsions: HashMap<Arc<str>, HashMap<Arc<PodTerm>, Tally<NodeId>>>,
+    ports: HashMap<HostPort, Tally<NodeId>>,
+    priorities: Tally<i32>,
 }
 
 impl Load {
+    /// Where the pods of a namespace that a selector matches are, and how many.
+    pub fn matching<'a>(
+        &'a self,
+        namespace: &str,
+        selector: &'a LabelSelector,
+    ) -> impl Iterator<Item = (Seat, u32)> + use<'a> {
+        self.censuses.get(namespace).into_iter().flat_map(|census| census.matching(selector))
+    }
+
     /// The anti-affinity terms that may reach a namespace, each with the nodes of the pods that have it.
     pub fn repulsions(&self, namespace: &str) -> impl Iterator<Item = (&PodTerm, impl Iterator<Item = NodeId>)> {
         let terms = [namespace, ""].map(|key| self.repulsions.get(key)).into_iter().flatten().flatten();
-        terms.map(|(term, nodes)| (&**term, nodes.keys().copied()))
+        terms.map(|(term, nodes)| (&**term, nodes.keys()))
+    }
+
+    /// Each port that is held, with the nodes where it is.
+    pub fn ports(&self) -> impl Iterator<Item = (&HostPort, impl Iterator<Item = NodeId>)> {
+        self.ports.iter().map(|(port, nodes)| (port, nodes.keys()))
     }
 
     pub fn free(&self, nodes: &Nodes, resource: &str, node: NodeId) -> i64 {
@@ -36,33 +51,24 @@ impl Load {
     }
 
     pub fn lowest_priority(&self) -> Option<i32> {
-        self.priorities.keys().next().copied()
+        self.priorities.keys().next()
     }
 
-    pub(super) fn record(&mut self, direction: Move, footprint: &Footprint, node: NodeId) {
+    pub(super) fn record(&mut self, direction: Move, namespace: &str, pod: &Resident, node: NodeId) {
+        let footprint = &pod.footprint;
         for (resource, amount) in &footprint.requests {
             self.requested.add(resource, node, amount * direction as i64);
         }
-        count(&mut self.priorities, footprint.priority, direction);
+        let seat = Seat { node, is_terminating: pod.phase == PodPhase::Terminating };
+        revise(&mut self.censuses, namespace.into(), |census| census.count(&pod.labels, seat, direction));
         for term in &footprint.anti_affinity {
-            let namespace = term.only_namespace().unwrap_or_default();
-            let terms = self.repulsions.entry(namespace.to_owned()).or_default();
-            let nodes = terms.entry(term.clone().into()).or_default();
-            count(nodes, node, direction);
-            if nodes.is_empty() {
-                terms.remove(term);
-            }
-            if terms.is_empty() {
-                self.repulsions.remove(namespace);
-            }
+            revise(&mut self.repulsions, term.only_namespace().unwrap_or_default().into(), |terms| {
+                revise(terms, term.clone().into(), |nodes| nodes.count(node, direction));
+            });
         }
+        for port in &footprint.ports {
+            revise(&mut self.ports, port.clone(), |nodes| nodes.count(node, direction));
+        }
+        self.priorities.count(footprint.priority, direction);
     }
-}
-
-fn count<K: Ord + Copy>(tally: &mut Arc<Tally<K>>, key: K, direction: Move) {
-    let tally = Arc::make_mut(tally);
-    match tally.get(&key).copied().unwrap_or_default().saturating_add_signed(direction as i32) {
-        0 => tally.remove(&key),
-        pods => tally.insert(key, pods),
-    };
 }

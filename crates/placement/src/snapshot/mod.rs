@@ -4,6 +4,7 @@
 //! reference counts, and shares with later copies all that has not changed.
 
 mod amounts;
+mod census;
 mod index;
 mod interner;
 mod label_column;
@@ -13,6 +14,7 @@ mod node_set;
 mod nodes;
 mod resident;
 mod shelf;
+mod tally;
 
 use std::{collections::BTreeMap, sync::Arc};
 
