@@ -8,7 +8,7 @@ use crate::{
     dice::Dice,
     fleet::{
         self, NAMESPACES, Size,
-        pools::{A100, COMPUTE, GENERAL, HOSTNAME, POOL, POOLS, Pool, RACK, SPOT, ZONE, ZONES},
+        pools::{COMPUTE, GENERAL, HOSTNAME, MEMORY, POOL, POOLS, Pool, RACK, SPOT, ZONE, ZONES},
         workload::{APP, COMPONENT, anti_affinity, away_from, node_affinity, spread},
     },
 };
@@ -76,11 +76,11 @@ fn choosy_pod(dice: &mut Dice) -> Probe {
 /// A head, and workers in three pools.
 fn plain_workload(dice: &mut Dice) -> Probe {
     let namespace = fleet::namespace(dice.skewed_below(NAMESPACES));
-    let sets = [(COMPUTE, 1), (GENERAL, 600), (SPOT, 349), (A100, 50)];
-    let sets = sets.into_iter().enumerate().map(|(set, (pool, count))| {
-        let size = Size { gpus: pool.size.gpus.min(1), ..size(dice) };
-        (count, pod(&namespace, &set_app(set), &pool, size))
-    });
+    let sets = [(COMPUTE, 1), (GENERAL, 600), (SPOT, 349), (MEMORY, 50)];
+    let sets = sets
+        .into_iter()
+        .enumerate()
+        .map(|(set, (pool, count))| (count, pod(&namespace, &set_app(set), &pool, size(dice))));
     Probe(sets.collect())
 }
 
@@ -99,14 +99,12 @@ fn choosy_workload(dice: &mut Dice) -> Probe {
     probe
 }
 
-/// Its last set wants more GPUs than are free.
+/// Only some of its workers find a node with that many free CPUs.
 fn oversized_workload(dice: &mut Dice) -> Probe {
-    let (gpus, mut probe) = (dice.pick(&[4, 8]), choosy_workload(dice));
-    for ((count, _), new) in probe.0.iter_mut().zip([1, 400, 249, 350]) {
-        *count = new;
-    }
-    if let Some((_, pod)) = probe.0.last_mut() {
-        pod["spec"]["containers"][0]["resources"] = Size { gpus, ..size(dice) }.requirements();
+    let mut probe = choosy_workload(dice);
+    for (_, pod) in probe.0.iter_mut().skip(1) {
+        let size = Size { millicpus: dice.pick(&[8000, 10_000, 12_000]), ..size(dice) };
+        pod["spec"]["containers"][0]["resources"] = size.requirements();
     }
     probe
 }

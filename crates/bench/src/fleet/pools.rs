@@ -32,13 +32,13 @@ const fn machine(cpus: u32, gibibytes: u32, gpus: u32) -> Size {
 pub const GENERAL: Pool = Pool { name: "general", size: machine(16, 64, 0), taint: None, nodes: 500, workloads: 520 };
 pub const COMPUTE: Pool = Pool { name: "compute", size: machine(32, 64, 0), taint: None, nodes: 150, workloads: 200 };
 pub const SPOT: Pool = Pool { name: "spot", size: machine(16, 64, 0), taint: Some("spot"), nodes: 140, workloads: 140 };
-pub const A100: Pool = Pool { name: "a100", size: machine(96, 1024, 8), taint: Some(GPU), nodes: 40, workloads: 6 };
+pub const MEMORY: Pool = Pool { name: "memory", size: machine(16, 128, 0), taint: None, nodes: 100, workloads: 110 };
 pub static POOLS: [Pool; 7] = [
     GENERAL,
     COMPUTE,
     SPOT,
-    A100,
-    Pool { name: "memory", size: machine(16, 128, 0), taint: None, nodes: 100, workloads: 110 },
+    Pool { name: "a100", size: machine(96, 1024, 8), taint: Some(GPU), nodes: 40, workloads: 6 },
+    MEMORY,
     Pool { name: "t4", size: machine(48, 192, 4), taint: Some(GPU), nodes: 40, workloads: 4 },
     Pool { name: "system", size: machine(8, 32, 0), taint: Some("system"), nodes: 30, workloads: 20 },
 ];
