@@ -2,6 +2,7 @@
 
 mod admission;
 mod caveats;
+mod census;
 mod filters;
 mod fixtures;
 mod forecast;
