@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use berth_model::problem::Problem;
-use berth_placement::api::Resource;
+use berth_placement::api::{Kind, Resource};
 use kube::{
     Client,
-    api::{ApiResource, DeleteParams, DynamicObject, ListParams, Patch, PatchParams, PostParams},
+    api::{ApiResource, DeleteParams, DynamicObject, ListParams, Patch, PatchParams},
 };
 use serde_json::{Value, json};
 
@@ -69,9 +69,22 @@ impl Api {
         let object: DynamicObject =
             serde_json::from_value(object.clone()).map_err(|error| Problem::at("metadata", error))?;
         let api = self.of(resource, object.metadata.namespace.as_deref().unwrap_or_default())?;
-        let params = PostParams { dry_run: mode == Mode::DryRun, field_manager: Some(FIELD_MANAGER.to_owned()) };
-        let name = object.metadata.name.as_deref().unwrap_or_default();
-        send(resource, name, api.create(&params, &object)).await.map(|object| json!(object))
+        // The client's `PostParams` cannot ask for strict validation, without which a misspelt field is dropped in silence.
+        let dry_run = if mode == Mode::DryRun { "&dryRun=All" } else { "" };
+        let url = format!("{}?fieldManager={FIELD_MANAGER}&fieldValidation=Strict{dry_run}", api.resource_url());
+        let request = http::Request::post(url)
+            .header(http::header::CONTENT_TYPE, "application/json")
+            .body(json!(object).to_string().into_bytes());
+        let request = request.map_err(|error| Problem::Internal(format!("Not a request: {error}")))?;
+        send(resource, object.metadata.name.as_deref().unwrap_or_default(), self.client.request(request)).await
+    }
+
+    /// Whether the API server answers at all.
+    pub(crate) async fn ping(&self) -> Result<(), Problem> {
+        match send(Kind::Node.resource(), "", self.client.apiserver_version()).await {
+            Err(silence @ Problem::Unreachable(_)) => Err(silence),
+            _ => Ok(()),
+        }
     }
 
     /// Applies a JSON patch.

@@ -31,6 +31,7 @@ const LOAD_PATIENCE: Duration = Duration::from_secs(5);
 /// How long a write waits to be seen by the watches.
 const ECHO_PATIENCE: Duration = Duration::from_secs(2);
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
+const HEARTBEAT: Duration = Duration::from_secs(5);
 const LONGEST_PROBE_PAUSE: Duration = Duration::from_secs(600);
 const LONGEST_PAUSE: Duration = Duration::from_secs(8);
 
@@ -41,6 +42,7 @@ type Published = Result<Arc<Snapshot>, Problem>;
 enum Update {
     Watched(Kind, Result<Event<DynamicObject>, Problem>),
     Probed(Option<ClusterFacts>),
+    Pinged(Result<(), Problem>),
 }
 
 /// The latest snapshot of one cluster. Its watches end when the last copy is dropped.
@@ -51,7 +53,8 @@ impl Feed {
     /// Unless the caller says whether the `ExtendedResourceToleration` plugin runs, a dry run finds out.
     pub fn start(api: &Api, extended_resource_toleration: Option<bool>) -> Self {
         let watches = Kind::served().map(|kind| watch_forever(api.clone(), kind).boxed());
-        let watches = watches.chain([probe(api.clone(), extended_resource_toleration).boxed()]);
+        let watches =
+            watches.chain([probe(api.clone(), extended_resource_toleration).boxed(), heartbeat(api.clone()).boxed()]);
         let (sender, receiver) = watch::channel(Err(Problem::Loading));
         tokio::spawn(Indexer::new().run(stream::select_all(watches), sender));
         Self(receiver)
@@ -112,6 +115,14 @@ fn probe(api: Api, stated: Option<bool>) -> impl Stream<Item = Update> {
     })
 }
 
+/// A connection that has gone dead looks just like a watch on which nothing happens.
+fn heartbeat(api: Api) -> impl Stream<Item = Update> {
+    stream::unfold(api, |api| async move {
+        sleep(HEARTBEAT).await;
+        Some((Update::Pinged(api.ping().await), api))
+    })
+}
+
 fn explain_watch(error: &watcher::Error, kind: Kind) -> Problem {
     use watcher::Error::{InitialListFailed, NoResourceVersion, WatchError, WatchFailed, WatchStartFailed};
     match error {
@@ -147,6 +158,7 @@ impl Indexer {
                     match update {
                         Update::Watched(kind, event) => self.apply(kind, event),
                         Update::Probed(facts) => self.learn(facts),
+                        Update::Pinged(reply) => self.index.report_silence(reply.err().map(|problem| problem.to_string())),
                     }
                     has_news = true;
                     // A page of a listing arrives all at once, and would keep this thread from other tasks.

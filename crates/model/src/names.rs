@@ -38,6 +38,12 @@ pub fn label_key(key: &str) -> Checked {
     label_value(name)
 }
 
+/// The name of an extended resource.
+pub fn device(name: &str) -> Checked {
+    label_key(name)?;
+    require(crate::resources::is_extended(name), "Name it with its vendor's domain, like nvidia.com/gpu.")
+}
+
 pub fn label_value(value: &str) -> Checked {
     if value.is_empty() {
         return Ok(());

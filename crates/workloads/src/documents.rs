@@ -59,7 +59,10 @@ fn unpack(mut document: Document, documents: &mut Vec<Document>) -> Result<(), D
         documents.push(document);
         return Ok(());
     };
-    for mut value in items.as_array_mut().map(std::mem::take).unwrap_or_default() {
+    let Ok(items) = serde_json::from_value::<Option<Vec<Value>>>(items.take()) else {
+        return Err(document.error("its items are not a list"));
+    };
+    for mut value in items.unwrap_or_default() {
         // The API server leaves these out of the items of a list of one kind.
         if let Some(fields) = value.as_object_mut().filter(|_| !item_kind.is_empty()) {
             fields.entry("apiVersion").or_insert_with(|| version.clone());

@@ -9,10 +9,18 @@ use crate::documents::{self, Document, DocumentError};
 
 /// Other kinds and unknown fields are passed over. An object of a known kind that cannot be read is an error.
 pub fn read(text: &str) -> Result<Snapshot, DocumentError> {
-    documents::read_unbounded(text)?
+    let mut objects = documents::read_unbounded(text)?
         .into_iter()
         .filter_map(|document| object(document, "default").transpose())
-        .collect()
+        .peekable();
+    match objects.peek() {
+        Some(_) => objects.collect(),
+        None => Err(DocumentError {
+            number: None,
+            subject: None,
+            cause: "it has no nodes, nor anything else that a forecast reads".to_owned(),
+        }),
+    }
 }
 
 /// The object, if a snapshot holds its like. `namespace` is for one that names none.

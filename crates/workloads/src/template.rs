@@ -6,7 +6,7 @@ use berth_model::{
     StringMap,
     names::{self, Checked},
     quantity::Quantity,
-    resources::{self, CPU, MEMORY, NVIDIA_GPU},
+    resources::{self, CPU, EPHEMERAL_STORAGE, MEMORY, NVIDIA_GPU},
     taints::Toleration,
     template::{BrokenTemplate, Template},
 };
@@ -88,10 +88,15 @@ impl StoredTemplate {
         let fixed = [
             ("cpu", above_zero(self.cpu)),
             ("memory", above_zero(self.memory)),
-            ("gpu_accelerator", names::label_key(or(&self.gpu_accelerator, NVIDIA_GPU))),
+            (
+                "gpu_accelerator",
+                if self.gpu > 0 { names::device(or(&self.gpu_accelerator, NVIDIA_GPU)) } else { Ok(()) },
+            ),
         ];
-        let extended =
-            self.extended_resources.keys().map(move |name| ("extended_resources", about(name, names::label_key(name))));
+        let extended = self.extended_resources.keys().map(move |name| {
+            let is_native = name == EPHEMERAL_STORAGE || resources::is_huge_pages(name);
+            ("extended_resources", about(name, if is_native { Ok(()) } else { names::device(name) }))
+        });
         let tolerations = self.tolerations.iter().map(move |one| ("tolerations", about(&one.to_string(), one.check())));
         let selector = self.node_selector.iter().map(move |(key, value)| {
             ("node_selector", about(key, names::label_key(key).and_then(|()| names::label_value(value))))

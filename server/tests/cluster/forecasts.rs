@@ -30,7 +30,7 @@ async fn explain_reads_like_a_compiler_message_and_its_status_tells_the_verdict(
     train["spec"]["template"]["spec"]["nodeSelector"] = json!({ "pool": "gpu" });
     let output = explain(&train.to_string()).await;
     let expected = "\
-unschedulable: These 3 pods can never all be placed
+unschedulable: These 3 pods can never all run at once
  --> Job train in default
   = Even on an empty cluster only 2 of the 3 pods of main would fit.
 
@@ -115,6 +115,11 @@ async fn a_submission_is_judged_by_the_pod_that_the_api_server_would_store() {
     denied.fails(400, &["violates PodSecurity"]);
     assert_eq!(denied.body["detail"]["verdict"], "rejected");
     send("team-edge/workloads", &plain).await.fails(400, &["none has rack=none"]);
+    let mut misspelt = plain.clone();
+    misspelt["spec"]["template"]["spec"]["nodeselector"] = json!({ "pool": "a100" });
+    send("default/workloads", &misspelt).await.fails(400, &["unknown field", "nodeselector"]);
+    misspelt["metadata"]["namespace"] = "team-data".into();
+    send("default/workloads", &misspelt).await.fails(400, &["names the namespace team-data"]);
     assert_eq!(cluster.get("jobs -A").await["items"], json!([]));
 
     let accepted = send("default/workloads", &plain).await.ok();

@@ -50,6 +50,8 @@ pub enum Code {
     // The forecast holds, and something else may go wrong.
     VolumeNotShareable,
     CannotGrow,
+    /// A quota on the number of such workloads is used up.
+    ObjectQuota,
     ServiceAccountNotFound,
     Suspended,
 }

@@ -112,7 +112,7 @@ impl Forecast {
     /// Notes that the API server would refuse the workload.
     pub fn reject(&mut self, error: Finding) {
         self.verdict = self.verdict.max(Verdict::Rejected);
-        self.summary = summarize(self.verdict, &self.pod_sets);
+        self.summary = summarize(self.verdict, &self.pod_sets, &self.warnings);
         self.errors.push(error);
     }
 
@@ -124,14 +124,25 @@ impl Forecast {
     }
 }
 
-/// The headline for a verdict on these pod sets.
-pub fn summarize(verdict: Verdict, pod_sets: &[PodSetForecast]) -> String {
+/// The headline for a verdict on these pod sets. It does not promise a start that something else has to allow.
+pub fn summarize(verdict: Verdict, pod_sets: &[PodSetForecast], warnings: &[Finding]) -> String {
+    let condition = warnings.iter().filter(|_| verdict <= Verdict::Waits).find_map(|warning| match warning.code {
+        Code::SchedulingGates => Some("It is held by scheduling gates. Without them"),
+        Code::Suspended => Some("It is suspended. If it were resumed"),
+        Code::OtherScheduler => Some("Another scheduler decides. With the default one"),
+        _ => None,
+    });
+    let outcome = outcome(verdict, pod_sets);
+    condition.map(|condition| format!("{condition}, {}", outcome.to_lowercase())).unwrap_or(outcome)
+}
+
+fn outcome(verdict: Verdict, pod_sets: &[PodSetForecast]) -> String {
     let total = |number: fn(&PodSetForecast) -> u32| pod_sets.iter().map(number).map(u64::from).sum::<u64>();
     match (verdict, total(|set| set.placed), total(|set| set.count)) {
         (Verdict::Conflict, ..) => "The layers cannot be merged".to_owned(),
-        (Verdict::Rejected, ..) => "Kubernetes would refuse this".to_owned(),
+        (Verdict::Rejected, ..) => "Kubernetes would refuse this or its pods".to_owned(),
         (Verdict::Unschedulable, _, 1) => "The pod can never be placed".to_owned(),
-        (Verdict::Unschedulable, _, all) => format!("These {all} pods can never all be placed"),
+        (Verdict::Unschedulable, _, all) => format!("These {all} pods can never all run at once"),
         (Verdict::Scales, ..) => "It would start once a node pool grows".to_owned(),
         (Verdict::Waits, _, 1) => "The pod would wait".to_owned(),
         (Verdict::Waits, placed, all) => format!("{placed} of {all} pods would start now"),

@@ -6,10 +6,10 @@ use super::{
     filled,
 };
 use crate::{
-    names::{self, Checked, require},
+    names::{self, require},
     problem::FieldErrors,
     quantity::Quantity,
-    resources::{self, CPU, MEMORY, NVIDIA_GPU},
+    resources::{CPU, MEMORY, NVIDIA_GPU},
     template::Template,
 };
 
@@ -59,7 +59,7 @@ impl TemplateForm {
         });
         for (name_field, name, count_field, count) in gpus.into_iter().chain(extended) {
             let unique = require(!resources.contains_key(name), "This resource is already listed.");
-            let named = errors.note::<()>(name_field, check_extended(name).and(unique));
+            let named = errors.note::<()>(name_field, names::device(name).and(unique));
             if let (Some(()), Some(count @ 1..)) = (named, errors.note::<u32>(count_field, parse_count(count))) {
                 resources.insert(name.to_owned(), Quantity::units(count.into()));
             }
@@ -82,9 +82,4 @@ impl TemplateForm {
             template.tolerations.extend(toleration.filter(|new| !template.tolerations.contains(new)));
         }
     }
-}
-
-fn check_extended(name: &str) -> Checked {
-    names::label_key(name)?;
-    require(resources::is_extended(name), "Name it with its vendor's domain, like nvidia.com/gpu.")
 }

@@ -39,14 +39,13 @@ impl<'a> Quotas<'a> {
                 .iter()
                 .map(|pod| pod.map(|(_, pod)| Requirements { requests: pod.requests(), limits: pod.limits() }))
                 .collect_vec();
-            // The status lags a new quota by a moment.
-            let hard = if quota.status.hard.is_empty() { &quota.spec.hard } else { &quota.status.hard };
+            let hard = quota.hard();
             quotas.lines.extend(hard.iter().map(|(name, hard)| {
                 Line {
                     quota: &quota.metadata.name,
                     name,
                     hard: *hard,
-                    used: quota.status.used.get(name).copied().unwrap_or_default(),
+                    used: quota.used(name),
                     charges: sizes
                         .iter()
                         .map(|size| size.as_ref().and_then(|size| charge(name, size)).unwrap_or_default())
@@ -76,8 +75,10 @@ impl<'a> Quotas<'a> {
                     (Verdict::Waits, format!("has {left} of {hard} left"))
                 };
                 verdict = verdict.max(outcome);
-                errors
-                    .push(Code::QuotaExceeded.says(format!("It needs {needs} {name}, and the quota {quota} {state}.")));
+                errors.push(
+                    Code::QuotaExceeded
+                        .says(format!("Its pods need {needs} {name} in all, and the quota {quota} {state}.")),
+                );
             }
         }
         (verdict, errors)

@@ -1,6 +1,6 @@
 //! The objects that the API server's admission plugins read.
 
-use berth_model::{StringMap, resources::Resources, taints::Toleration};
+use berth_model::{StringMap, quantity::Quantity, resources::Resources, taints::Toleration};
 use serde::{Deserialize, Serialize};
 
 use super::{Meta, Relation};
@@ -67,6 +67,17 @@ api_structs! {
     pub struct Scheduling {
         pub node_selector: StringMap,
         pub tolerations: Vec<Toleration>,
+    }
+}
+
+impl ResourceQuota {
+    /// The status lags a new quota by a moment.
+    pub fn hard(&self) -> &Resources {
+        if self.status.hard.is_empty() { &self.spec.hard } else { &self.status.hard }
+    }
+
+    pub fn used(&self, line: &str) -> Quantity {
+        self.status.used.get(line).copied().unwrap_or_default()
     }
 }
 

@@ -65,6 +65,11 @@ impl Index {
         self.snapshot.outages.insert(kind, cause);
     }
 
+    /// Notes why the API server does not answer, or with `None` that it does.
+    pub fn report_silence(&mut self, cause: Option<String>) {
+        self.snapshot.silence = cause;
+    }
+
     /// Starts to note which objects of a kind still exist. The old ones stay meanwhile.
     pub fn start_listing(&mut self, kind: Kind) {
         self.listings.insert(kind, HashSet::new());

@@ -11,6 +11,9 @@ use super::{
 };
 use crate::api::{HostPort, LabelSelector, PodTerm};
 
+/// 4 PiB. Any node is full with such a request, and a node's sum of them cannot overflow.
+const LARGEST_REQUEST: i64 = 1 << 52;
+
 /// What bound pods hold, summed so that a forecast need not visit them.
 #[derive(Clone, Default)]
 pub(crate) struct Load {
@@ -57,7 +60,7 @@ impl Load {
     pub(super) fn record(&mut self, direction: Move, namespace: &str, pod: &Resident, node: NodeId) {
         let footprint = &pod.footprint;
         for (resource, amount) in &footprint.requests {
-            self.requested.add(resource, node, amount * direction as i64);
+            self.requested.add(resource, node, amount.min(&LARGEST_REQUEST) * direction as i64);
         }
         let seat = Seat { node, is_terminating: pod.phase == PodPhase::Terminating };
         revise(&mut self.censuses, namespace.into(), |census| census.count(&pod.labels, seat, direction));

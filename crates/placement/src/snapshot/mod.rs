@@ -42,6 +42,7 @@ pub struct Snapshot {
     pub(crate) daemon_load: Load,
     unreadable: BTreeMap<Kind, Shelf<Arc<Malformed>>>,
     outages: BTreeMap<Kind, String>,
+    silence: Option<String>,
 }
 
 impl Snapshot {
@@ -67,6 +68,12 @@ impl Snapshot {
             .iter()
             .map(|(kind, cause)| format!("{} are not being watched. {cause}", kind.resource().plural));
         let unreadable = self.unreadable.values().flat_map(Shelf::values).map(|fault| format!("cannot read {fault}"));
-        outages.chain(unreadable).next().map(|cause| format!("What Berth knows may be out of date: {cause}"))
+        self.silence
+            .clone()
+            .into_iter()
+            .chain(outages)
+            .chain(unreadable)
+            .next()
+            .map(|cause| format!("What Berth knows may be out of date: {cause}"))
     }
 }

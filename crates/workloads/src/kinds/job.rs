@@ -14,6 +14,7 @@ api_structs! {
         parallelism: Option<u32>,
         completions: Option<u32>,
         suspend: bool,
+        completion_mode: String,
     }
 }
 
@@ -25,6 +26,11 @@ impl Kind for Job {
     fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
         let spec: JobSpec = json::read_at(object, "/spec")?;
         let (name, parallelism) = (name_of(object), spec.parallelism.unwrap_or(1));
+        let mut default_labels =
+            labels([("job-name", &name), ("batch.kubernetes.io/controller-uid", NEW_UID), ("controller-uid", NEW_UID)]);
+        if spec.completion_mode == "Indexed" {
+            default_labels.extend(labels([("batch.kubernetes.io/job-completion-index", "0")]));
+        }
         Ok(vec![Slot {
             name: MAIN.to_owned(),
             count: parallelism.min(spec.completions.unwrap_or(u32::MAX)),
@@ -32,11 +38,7 @@ impl Kind for Job {
             is_suspended: spec.suspend,
             template: "/spec/template".to_owned(),
             selector: labels([("batch.kubernetes.io/job-name", &name)]),
-            default_labels: labels([
-                ("job-name", &name),
-                ("batch.kubernetes.io/controller-uid", NEW_UID),
-                ("controller-uid", NEW_UID),
-            ]),
+            default_labels,
             ..Slot::default()
         }])
     }

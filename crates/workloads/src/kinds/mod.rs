@@ -61,6 +61,8 @@ pub struct Slot {
     pub count: u32,
     /// The number that scaling sets. It differs from `count` where a replica is several pods.
     pub replicas: Option<u32>,
+    /// The least that `replicas` may be, unless that bound is lowered with it.
+    pub fewest: u32,
     /// How many pods an autoscaler may grow it to.
     pub most: Option<u32>,
     /// `count` is then how many pods there will be once it is resumed.

@@ -101,7 +101,7 @@ pub fn render(
         applied::record(&mut object, &record);
     }
     let errors = surroundings.errors.into_iter().unique_by(|error| error.message.clone()).collect();
-    let warnings = report::warnings(&slots, namespace, snapshot);
+    let warnings = report::warnings(kind.resource(), &slots, namespace, snapshot);
     let namespace = namespace.to_owned();
     Ok(Rendered {
         kind,

@@ -2,7 +2,7 @@
 
 use berth_model::forecast::{self, Code, Finding, Forecast, Verdict};
 use berth_placement::{
-    api::Namespace,
+    api::{Namespace, Resource, ResourceQuota},
     forecast::{self as scheduler, Detail, Outlook},
     snapshot::Snapshot,
 };
@@ -35,23 +35,24 @@ impl Rendered {
         let sets = outlook.sets.iter().zip(&self.resolved);
         let pod_sets: Vec<_> =
             sets.map(|(set, resolved)| set.report(&snapshot.nodes, detail, resolved.clone())).collect();
+        let warnings: Vec<_> = self.warnings.iter().chain(&outlook.warnings).cloned().collect();
         Forecast {
             kind: self.workload.kind.clone(),
             name: self.workload.name.clone(),
             namespace: self.namespace.clone(),
             verdict: outlook.verdict,
-            summary: forecast::summarize(outlook.verdict, &pod_sets),
+            summary: forecast::summarize(outlook.verdict, &pod_sets, &warnings),
             pod_sets,
             conflicts: self.conflicts.clone(),
             errors: self.errors.iter().chain(&outlook.errors).cloned().collect(),
-            warnings: self.warnings.iter().chain(&outlook.warnings).cloned().collect(),
+            warnings,
             suggestions: suggest::suggestions(self, outlook, snapshot),
         }
     }
 }
 
 /// What can be said of a workload without looking at any node.
-pub(super) fn warnings(slots: &[Slot], namespace: &str, snapshot: &Snapshot) -> Vec<Finding> {
+pub(super) fn warnings(resource: Resource, slots: &[Slot], namespace: &str, snapshot: &Snapshot) -> Vec<Finding> {
     let suspended = slots.iter().any(|slot| slot.is_suspended).then(|| {
         Code::Suspended.says("It is suspended, and starts no pods until it is resumed. This forecast is for then.")
     });
@@ -61,5 +62,16 @@ pub(super) fn warnings(slots: &[Slot], namespace: &str, snapshot: &Snapshot) -> 
     let unknown = is_unknown.then(|| {
         Code::NamespaceNotFound.says(format!("The namespace {namespace} does not exist, so no policy was applied."))
     });
-    suspended.into_iter().chain(unknown).collect()
+    // Only a warning, since an update takes no more of it. Pods have no group, and their count is charged with them.
+    let line = format!("count/{}.{}", resource.plural, resource.group());
+    let full = snapshot
+        .within::<ResourceQuota>(namespace)
+        .filter(|quota| quota.hard().get(&line).is_some_and(|hard| quota.used(&line) >= *hard));
+    let full = full.map(|quota| {
+        Code::ObjectQuota.says(format!(
+            "The quota {} has no {line} left, so a new {} will be refused.",
+            quota.metadata.name, resource.kind
+        ))
+    });
+    suspended.into_iter().chain(unknown).chain(full).collect()
 }

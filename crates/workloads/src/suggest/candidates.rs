@@ -1,5 +1,7 @@
 //! Changes that might make one pod set fit.
 
+use std::cell::Cell;
+
 use berth_model::{
     forecast::{Change, Verdict},
     layers::Layer,
@@ -29,6 +31,8 @@ pub(super) struct Search<'a> {
     pub snapshot: &'a Snapshot,
     /// The changes already made for other sets.
     pub earlier: &'a [Change],
+    /// How many more forecasts may be spent on suggestions for this workload.
+    pub budget: &'a Cell<usize>,
 }
 
 impl Search<'_> {
@@ -37,6 +41,9 @@ impl Search<'_> {
     }
 
     fn helps(&self, change: &Change) -> bool {
+        if self.budget.replace(self.budget.get().saturating_sub(1)) == 0 {
+            return false;
+        }
         let changes = [self.earlier, std::slice::from_ref(change)].concat();
         let outlook = changes::outlook_after(self.rendered, &changes, self.snapshot);
         outlook.is_some_and(|outlook| outlook.sets.get(self.set).is_some_and(|set| set.verdict == Verdict::Fits))
@@ -157,8 +164,25 @@ fn near_misses<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Vec<&'a
     if known.contains(&typed) {
         return Vec::new();
     }
-    // In a very short word one letter is no slip, but another word.
-    let (lower, slips) = (typed.to_lowercase(), (typed.len() / 3).min(2));
-    let scored = known.into_iter().map(|word| (strsim::osa_distance(&lower, &word.to_lowercase()), word));
-    scored.filter(|(distance, _)| *distance <= slips).k_smallest(3).map(|(_, word)| word).collect()
+    known
+        .into_iter()
+        .filter(|word| is_slip(typed, word))
+        .sorted_by_key(|word| strsim::osa_distance(typed, word))
+        .take(3)
+        .collect()
+}
+
+/// Case, punctuation, or one character too many, too few or out of turn. A different character counts only within a
+/// word: `h100` and `team-b` are other things than `a100` and `team-a`, not slips for them.
+fn is_slip(typed: &str, known: &str) -> bool {
+    let parts = |text: &str| text.to_lowercase().split(|c: char| !c.is_alphanumeric()).map(str::to_owned).collect_vec();
+    let (typed, known) = (parts(typed), parts(known));
+    let differing =
+        typed.iter().zip(&known).filter(|(a, b)| a != b).exactly_one().ok().filter(|_| typed.len() == known.len());
+    typed.concat() == known.concat()
+        || differing.is_some_and(|(a, b)| {
+            let is_replaced = strsim::hamming(a, b) == Ok(1);
+            let is_word = a.len() > 3 && a.chars().chain(b.chars()).all(char::is_alphabetic);
+            a.len().max(b.len()) > 2 && strsim::osa_distance(a, b) == 1 && (is_word || !is_replaced)
+        })
 }

@@ -82,7 +82,9 @@ pub(super) fn describe(change: &Change, rendered: &Rendered, snapshot: &Snapshot
             format!("Use the template {name} ({size}) for {pod_set}.")
         }
         Change::Replicas { pod_set, replicas } => {
-            format!("Start with {} of {pod_set}.", words::count(replicas, "replica"))
+            let is_below = rendered.slots.iter().any(|slot| slot.name == *pod_set && slot.fewest > *replicas);
+            let minimum = if is_below { ", and lower its minReplicas to match" } else { "" };
+            format!("Start with {} of {pod_set}{minimum}.", words::count(replicas, "replica"))
         }
         Change::Request { pod_set, resource, amount } => {
             format!("Ask for {} in {pod_set}.", resources::describe_alone(resource, *amount))

@@ -5,12 +5,17 @@
 mod candidates;
 mod changes;
 
+use std::cell::Cell;
+
 use berth_model::forecast::{Change, Suggestion, Verdict};
 use berth_placement::{forecast::Outlook, snapshot::Snapshot};
 use itertools::Itertools;
 
 use self::candidates::Search;
 use crate::render::Rendered;
+
+/// The forecasts that suggestions may take, times the pod sets in each.
+const MOST_WORK: usize = 320;
 
 /// Looks for one change that makes a pod set fit, on top of the changes made so far.
 type Remedy = fn(&Search) -> Option<Change>;
@@ -30,7 +35,8 @@ pub(crate) fn suggestions(rendered: &Rendered, outlook: &Outlook, snapshot: &Sna
     let resize = (!rendered.conflicts.is_empty())
         .then(|| vec![Change::Resize])
         .filter(|resize| fits(rendered, resize, snapshot));
-    let found = REMEDIES.into_iter().filter_map(|remedy| cure(remedy, rendered, outlook, snapshot));
+    let budget = Cell::new(MOST_WORK / outlook.sets.len().max(1));
+    let found = REMEDIES.into_iter().filter_map(|remedy| cure(remedy, rendered, outlook, snapshot, &budget));
     let suggestions = resize.into_iter().chain(found).map(|changes| Suggestion {
         message: changes.iter().map(|change| changes::describe(change, rendered, snapshot)).join(" "),
         verdict: Verdict::Fits,
@@ -40,10 +46,16 @@ pub(crate) fn suggestions(rendered: &Rendered, outlook: &Outlook, snapshot: &Sna
 }
 
 /// Applies one remedy to each set that does not fit, until the whole does. Workers come before their head.
-fn cure(remedy: Remedy, rendered: &Rendered, outlook: &Outlook, snapshot: &Snapshot) -> Option<Vec<Change>> {
+fn cure(
+    remedy: Remedy,
+    rendered: &Rendered,
+    outlook: &Outlook,
+    snapshot: &Snapshot,
+    budget: &Cell<usize>,
+) -> Option<Vec<Change>> {
     let mut changes = Vec::new();
     for (set, outlook) in outlook.sets.iter().enumerate().rev().filter(|(_, set)| set.verdict != Verdict::Fits) {
-        if let Some(change) = remedy(&Search { rendered, set, outlook, snapshot, earlier: &changes }) {
+        if let Some(change) = remedy(&Search { rendered, set, outlook, snapshot, earlier: &changes, budget }) {
             changes.push(change);
             if fits(rendered, &changes, snapshot) {
                 return Some(changes);

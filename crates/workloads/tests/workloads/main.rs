@@ -1,6 +1,7 @@
 #![cfg(test)]
 
 mod fixtures;
+mod job;
 mod policy;
 mod ray;
 mod render;

@@ -31,6 +31,7 @@ fn a_malformed_object_is_an_error_that_names_it() {
             "Node b: spec.taints[0].effect",
         ),
         ("{kind: Pod, metadata: {name: p}, spec: {containers: 1}}", "Pod default/p: spec.containers"),
+        ("{kind: List, items: {kind: Node}}", "its items are not a list"),
         ("{kind: Node}", "a Node has no name"),
         ("{metadata: {name: b}}", "it has no kind"),
     ] {

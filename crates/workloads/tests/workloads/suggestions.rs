@@ -86,6 +86,11 @@ fn a_near_miss_in_a_label_is_corrected_where_it_was_written() {
 }
 
 #[test]
+fn other_hardware_is_no_near_miss() {
+    check("default", None, (1, "", "nodeSelector: {accelerator: h100}"), &[]);
+}
+
+#[test]
 fn neither_a_taint_nor_a_namespaces_policy_is_got_around() {
     check("default", None, (1, "cpu: 1", "nodeSelector: {pool: reserved}"), &[]);
     check("pinned", None, (1, "cpu: 1", ""), &[]);

@@ -40,6 +40,7 @@ fn a_wrong_key_is_named_and_never_read_as_zero() {
         ("memory", "4Gi"),
         ("memory_unit", "GB"),
         ("gpu", "-1"),
+        ("extended_resources", r#"{"cpu": 3}"#),
         ("node_selector", "pool=gpu"),
         ("tolerations", r#"[{"key": "a", "operator": "In"}]"#),
         ("extended_resources", r#"{"not a name": 1}"#),

@@ -1,8 +1,11 @@
 use axum::{
     Json,
-    extract::{Path, Query, State},
+    extract::{Path, Query, State, rejection::QueryRejection},
 };
-use berth_model::history::{EntryPoint, Page};
+use berth_model::{
+    history::{EntryPoint, Page},
+    problem::Problem,
+};
 use berth_portal::Portal;
 use serde::Deserialize;
 
@@ -16,7 +19,8 @@ pub struct Paging {
 pub async fn list(
     State(portal): State<Portal>,
     Path(namespace): Path<String>,
-    Query(paging): Query<Paging>,
+    paging: Result<Query<Paging>, QueryRejection>,
 ) -> Result<Json<Page>, Failure> {
+    let paging = paging.map_err(|_| Problem::at("before", "Give the id of an entry."))?;
     Ok(Json(portal.session(EntryPoint::Api).history(&namespace, paging.before).await?))
 }

@@ -74,6 +74,7 @@ pub(super) fn slots(object: &Value, at: &str, cluster: &str) -> Result<Vec<Slot>
         name: group.group_name.clone(),
         count: if spec.suspend { 0 } else { group.pods(group.replicas) },
         replicas: Some(group.replicas),
+        fewest: group.min_replicas,
         most: (spec.enable_in_tree_autoscaling && !spec.suspend).then(|| group.pods(Growth::UNBOUNDED)),
         template: format!("{at}/workerGroupSpecs/{index}/template"),
         extra_containers: collector.iter().cloned().collect(),
