@@ -46,6 +46,8 @@ fn entry(Entry { at, write, outcome, error, .. }: Entry) -> AnyView {
     let action = match write.action {
         Action::Create => "Create",
         Action::Scale => "Scale",
+        Action::Update => "Update",
+        Action::Replace => "Replace",
         Action::Delete => "Delete",
     };
     let via = match write.via {

@@ -12,14 +12,14 @@ use serde_json::{Value, json};
 
 use crate::errors::explain;
 
-const FIELD_MANAGER: &str = "berth";
+pub(crate) const FIELD_MANAGER: &str = "berth";
 const TIMEOUT: Duration = Duration::from_secs(20);
 /// As client-go's pager.
 const PAGE_SIZE: u32 = 500;
 
 #[derive(Clone)]
 pub struct Api {
-    client: Client,
+    pub(crate) client: Client,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,17 +66,25 @@ impl Api {
     }
 
     pub async fn create(&self, resource: Resource, object: &Value, mode: Mode) -> Result<Value, Problem> {
-        let object: DynamicObject =
-            serde_json::from_value(object.clone()).map_err(|error| Problem::at("metadata", error))?;
-        let api = self.of(resource, object.metadata.namespace.as_deref().unwrap_or_default())?;
+        let api = self.of(resource, object["metadata"]["namespace"].as_str().unwrap_or_default())?;
+        self.post(&api, resource.kind, object, mode).await
+    }
+
+    pub(crate) async fn post(
+        &self,
+        api: &kube::Api<DynamicObject>,
+        kind: &str,
+        object: &Value,
+        mode: Mode,
+    ) -> Result<Value, Problem> {
         // The client's `PostParams` cannot ask for strict validation, without which a misspelt field is dropped in silence.
         let dry_run = if mode == Mode::DryRun { "&dryRun=All" } else { "" };
         let url = format!("{}?fieldManager={FIELD_MANAGER}&fieldValidation=Strict{dry_run}", api.resource_url());
         let request = http::Request::post(url)
             .header(http::header::CONTENT_TYPE, "application/json")
-            .body(json!(object).to_string().into_bytes());
+            .body(object.to_string().into_bytes());
         let request = request.map_err(|error| Problem::Internal(format!("Not a request: {error}")))?;
-        send(resource, object.metadata.name.as_deref().unwrap_or_default(), self.client.request(request)).await
+        send_about(kind, object["metadata"]["name"].as_str().unwrap_or_default(), self.client.request(request)).await
     }
 
     /// Whether the API server answers at all.
@@ -158,14 +166,22 @@ fn dynamic(Resource { api_version, kind, plural }: Resource) -> ApiResource {
 }
 
 /// The client puts names into URLs as they are, so text that could change the URL must not reach it.
-fn segment<'a>(kind: &str, name: &'a str) -> Result<&'a str, Problem> {
+pub(crate) fn segment<'a>(kind: &str, name: &'a str) -> Result<&'a str, Problem> {
     let is_plain =
         name.chars().all(|c| c.is_ascii_alphanumeric() || "-._:".contains(c)) && !matches!(name, "" | "." | "..");
     if is_plain { Ok(name) } else { Err(Problem::NotFound(format!("{kind} {name}"))) }
 }
 
 async fn send<T>(resource: Resource, name: &str, request: impl Future<Output = kube::Result<T>>) -> Result<T, Problem> {
+    send_about(resource.kind, name, request).await
+}
+
+pub(crate) async fn send_about<T>(
+    kind: &str,
+    name: &str,
+    request: impl Future<Output = kube::Result<T>>,
+) -> Result<T, Problem> {
     let reply = tokio::time::timeout(TIMEOUT, request).await;
     let reply = reply.map_err(|_| Problem::Unreachable(format!("no answer within {} seconds", TIMEOUT.as_secs())))?;
-    reply.map_err(|error| explain(&error, resource, name))
+    reply.map_err(|error| explain(&error, kind, name))
 }

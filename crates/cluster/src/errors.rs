@@ -1,13 +1,12 @@
 //! What the client's failures mean to a person.
 
 use berth_model::problem::Problem;
-use berth_placement::api::Resource;
 use kube::core::Status;
 
 /// `name` is the object that the request was about, if it was about one.
-pub(crate) fn explain(error: &kube::Error, resource: Resource, name: &str) -> Problem {
+pub(crate) fn explain(error: &kube::Error, kind: &str, name: &str) -> Problem {
     match error {
-        kube::Error::Api(status) => explain_status(status, resource, name),
+        kube::Error::Api(status) => explain_status(status, kind, name),
         // The innermost cause is the telling one, such as "Connection refused", and holds no request or credentials.
         other => {
             let causes = std::iter::successors(Some(other as &dyn std::error::Error), |error| error.source());
@@ -16,8 +15,8 @@ pub(crate) fn explain(error: &kube::Error, resource: Resource, name: &str) -> Pr
     }
 }
 
-pub(crate) fn explain_status(status: &Status, resource: Resource, name: &str) -> Problem {
-    let subject = format!("{} {name}", resource.kind);
+pub(crate) fn explain_status(status: &Status, kind: &str, name: &str) -> Problem {
+    let subject = format!("{kind} {name}");
     let about = status.details.as_ref().filter(|details| !details.name.is_empty());
     match (status.code, about) {
         (401, _) => Problem::Forbidden("The cluster does not accept Berth's credentials.".to_owned()),
@@ -27,7 +26,7 @@ pub(crate) fn explain_status(status: &Status, resource: Resource, name: &str) ->
             Problem::NotFound(format!("Namespace {}", details.name))
         }
         (404, Some(_)) => Problem::NotFound(subject),
-        (404, None) => Problem::NotInstalled(resource.kind.to_owned()),
+        (404, None) => Problem::NotInstalled(kind.to_owned()),
         (409, _) if status.is_already_exists() => Problem::AlreadyExists(subject),
         (409, _) => Problem::Changed(subject),
         (429 | 502..=504, _) => Problem::Unreachable(status.message.clone()),

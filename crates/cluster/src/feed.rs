@@ -126,8 +126,10 @@ fn heartbeat(api: Api) -> impl Stream<Item = Update> {
 fn explain_watch(error: &watcher::Error, kind: Kind) -> Problem {
     use watcher::Error::{InitialListFailed, NoResourceVersion, WatchError, WatchFailed, WatchStartFailed};
     match error {
-        InitialListFailed(error) | WatchStartFailed(error) | WatchFailed(error) => explain(error, kind.resource(), ""),
-        WatchError(status) => explain_status(status, kind.resource(), ""),
+        InitialListFailed(error) | WatchStartFailed(error) | WatchFailed(error) => {
+            explain(error, kind.resource().kind, "")
+        }
+        WatchError(status) => explain_status(status, kind.resource().kind, ""),
         NoResourceVersion => Problem::Unreachable(error.to_string()),
     }
 }
@@ -182,6 +184,12 @@ impl Indexer {
                 self.index.remove(kind, &object.namespace().unwrap_or_default(), &object.name_any())
             }
             Ok(Event::InitDone) => {
+                self.index.finish_listing(kind);
+                self.awaited.remove(&kind);
+            }
+            // A kind that the cluster does not know has no objects. The watch finds it once it is installed.
+            Err(Problem::NotInstalled(_)) if !kind.is_essential() => {
+                self.index.start_listing(kind);
                 self.index.finish_listing(kind);
                 self.awaited.remove(&kind);
             }

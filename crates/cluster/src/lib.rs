@@ -3,6 +3,7 @@
 //! Objects cross this boundary as JSON and failures as [`Problem`](berth_model::problem::Problem)s, so no other
 //! crate needs to know the client.
 
+mod any_kind;
 mod api;
 mod connection;
 mod errors;
@@ -10,6 +11,7 @@ mod facts;
 mod feed;
 
 pub use self::{
+    any_kind::{Address, Applied},
     api::{Api, Mode, Pages},
     connection::{ConnectError, Kubeconfig},
     feed::Feed,

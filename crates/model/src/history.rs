@@ -53,8 +53,10 @@ pub enum EntryPoint {
 #[serde(rename_all = "kebab-case")]
 pub enum Action {
     Create,
+    Update,
     Scale,
     Delete,
+    Replace,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,7 +4,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::forecast::{Forecast, Verdict};
+use crate::{
+    forecast::{Forecast, Verdict},
+    submission::Step,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
 #[serde(tag = "problem", content = "detail", rename_all = "camelCase")]
@@ -14,6 +17,12 @@ pub enum Problem {
     /// The forecast stands in the way of a submission.
     #[error("{}. {}", .0.summary, .0.causes().collect::<Vec<_>>().join(" "))]
     Refused(Box<Forecast>),
+    /// Nothing was written, because some of these steps would change what exists.
+    #[error("{}", .0.iter().filter_map(Step::consequence).collect::<Vec<_>>().join(" "))]
+    NeedsConsent(Vec<Step>),
+    /// A write failed after others had succeeded.
+    #[error("{cause} Written before that: {}. Nothing after it was written.", .written.join(", "))]
+    Partial { written: Vec<String>, cause: String },
     /// The API server turned the request down; this is its message.
     #[error("{0}")]
     Rejected(String),
@@ -60,6 +69,8 @@ impl Problem {
             Self::Invalid(_) => "Something needs correcting",
             Self::Refused(_) => "Nothing was launched",
             Self::Rejected(_) => "Kubernetes turned this down",
+            Self::NeedsConsent(_) => "This would change what exists",
+            Self::Partial { .. } => "Only a part was written",
             Self::NotFound(_) => "Not found",
             Self::AlreadyExists(_) => "That name is taken",
             Self::Changed(_) => "Someone else changed this",
@@ -77,6 +88,8 @@ impl Problem {
                 "Change the workload, or confirm that it should be submitted and stay pending."
             }
             Self::Invalid(_) | Self::Refused(_) | Self::Rejected(_) => "Correct it and try again. Nothing was written.",
+            Self::NeedsConsent(_) => "Look at the changes, and confirm them. Nothing was written.",
+            Self::Partial { .. } => "Correct the cause and submit again. What was written stays as it is.",
             Self::NotFound(_) => "Check the name and the namespace.",
             Self::AlreadyExists(_) => "Choose another name.",
             Self::Changed(_) => "Look at the current version, then make your change again.",
@@ -96,7 +109,7 @@ impl Problem {
             Self::Invalid(_) | Self::Refused(_) | Self::Rejected(_) => 400,
             Self::Forbidden(_) => 403,
             Self::NotFound(_) => 404,
-            Self::AlreadyExists(_) | Self::Changed(_) => 409,
+            Self::AlreadyExists(_) | Self::Changed(_) | Self::NeedsConsent(_) | Self::Partial { .. } => 409,
             Self::Internal(_) => 500,
             Self::NotInstalled(_) => 501,
             Self::Unreachable(_) | Self::Loading => 503,

@@ -11,8 +11,8 @@ use berth_model::{
 
 use crate::api::PodSpec;
 
-const OS_LABEL: &str = "kubernetes.io/os";
-const OS_LABELS: [&str; 2] = [OS_LABEL, "beta.kubernetes.io/os"];
+pub(crate) const OS_LABEL: &str = "kubernetes.io/os";
+pub(crate) const OS_LABELS: [&str; 2] = [OS_LABEL, "beta.kubernetes.io/os"];
 
 /// What one layer asks for.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,10 +40,8 @@ impl Contribution {
 
     /// The last layer: Linux, unless the pod or one of `layers` has chosen an operating system.
     pub fn default_os(pod: &PodSpec, layers: &[Self]) -> Self {
-        let terms = pod.node_affinity().into_iter().flat_map(|affinity| &affinity.node_selector_terms);
-        let by_affinity = terms.flat_map(|term| &term.match_expressions).map(|requirement| &requirement.key);
-        let mut keys = layers.iter().flat_map(|layer| layer.node_selector.keys()).chain(by_affinity);
-        let is_chosen = keys.any(|key| OS_LABELS.contains(&key.as_str()));
+        let mut keys = layers.iter().flat_map(|layer| layer.node_selector.keys());
+        let is_chosen = pod.chooses_os() || keys.any(|key| OS_LABELS.contains(&key.as_str()));
         let mut default = Self::empty(Source::berth());
         if !is_chosen {
             // The scheduler ignores `spec.os`, so the selector has to say it again.

@@ -1,9 +1,10 @@
 //! The use cases of KubeRay's v1 API, in its own messages.
 
-use berth_model::{forecast::Forecast, problem::Problem, template::BrokenTemplate};
+use berth_model::{forecast::Forecast, problem::Problem, submission::Existing, template::BrokenTemplate};
 use berth_workloads::{
-    kinds::ray::RayCluster,
+    batch::Options,
     kuberay::{Cluster, ComputeTemplate},
+    render::Treatment,
 };
 use jiff::Timestamp;
 
@@ -33,8 +34,12 @@ impl Session {
     /// Scripts expect a cluster to be accepted whether or not it fits, so only a conflict or a rejection stops it.
     pub async fn create_cluster(&self, namespace: &str, message: &Cluster) -> Result<(Cluster, Forecast), Problem> {
         let manifest = message.manifest(namespace, Timestamp::now())?;
-        let submitted = self.submit(&RayCluster, manifest, namespace, Consent::EvenIfUnschedulable).await?;
-        Ok((Cluster::read(&submitted.object), submitted.forecast))
+        let options = Options { namespace: namespace.to_owned(), templates: Vec::new(), treatment: Treatment::Layered };
+        let batch = self.render_for_writing(&manifest.to_string(), &options).await?;
+        let (mut receipt, stored) =
+            self.submit(batch, namespace, Consent::EvenIfUnschedulable, Existing::Refuse).await?;
+        let created = stored.first().map(Cluster::read).zip(receipt.forecasts.pop());
+        created.ok_or_else(|| Problem::Internal("The cluster was not submitted.".to_owned()))
     }
 }
 

@@ -39,8 +39,14 @@ impl Session {
         consent: Consent,
     ) -> Result<WorkloadName, Problem> {
         let manifest = ray::cluster_manifest(&form.parse()?);
-        let forecast = self.submit(&RayCluster, manifest, namespace, consent).await.map_err(at_name_field)?.forecast;
-        Ok(WorkloadName { kind: forecast.kind, name: forecast.name })
+        let options = berth_workloads::batch::Options {
+            namespace: namespace.to_owned(),
+            templates: Vec::new(),
+            treatment: Treatment::Layered,
+        };
+        let existing = berth_model::submission::Existing::Refuse;
+        self.submit_manifest(&manifest.to_string(), &options, consent, existing).await.map_err(at_name_field)?;
+        Ok(WorkloadName { kind: "RayCluster".to_owned(), name: form.name.trim().to_owned() })
     }
 }
 

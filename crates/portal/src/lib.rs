@@ -18,7 +18,7 @@ use berth_placement::{api::Namespace, snapshot::Snapshot};
 use berth_store::Store;
 
 use self::cluster::InstalledKinds;
-pub use self::submit::{Consent, Submitted};
+pub use self::submit::Consent;
 
 /// One cluster and its history.
 #[derive(Clone)]
@@ -46,6 +46,10 @@ impl Portal {
 
     pub fn session(&self, via: EntryPoint) -> Session {
         Session { portal: self.clone(), via }
+    }
+
+    pub fn default_namespace(&self) -> &str {
+        self.api.default_namespace()
     }
 
     /// Succeeds once the snapshot is loaded.

@@ -1,42 +1,48 @@
 //! Manifests as text.
 
-use berth_model::{forecast::Forecast, problem::Problem};
-use berth_placement::forecast::Detail;
-use berth_workloads::batch::{Batch, Item, Options};
+use berth_model::{
+    forecast::Forecast,
+    history::EntryPoint,
+    problem::Problem,
+    submission::{Existing, Receipt},
+};
+use berth_placement::{forecast::Detail, snapshot::Snapshot};
+use berth_workloads::batch::{Batch, Options};
 
 use crate::{Consent, Session, compute};
 
 impl Session {
     /// One forecast for each workload in the text.
-    pub async fn forecasts(&self, text: String, options: Options, detail: Detail) -> Result<Vec<Forecast>, Problem> {
-        let snapshot = self.snapshot_of(&options.namespace).await?;
-        compute(move || {
-            let batch = Batch::render(&text, &options, &snapshot)?;
-            batch.require_workloads()?;
-            confine(&batch, &options.namespace)?;
-            Ok(batch.workloads().map(|rendered| rendered.forecast(&snapshot, detail)).collect())
-        })
-        .await
+    pub async fn forecasts(&self, text: &str, options: &Options, detail: Detail) -> Result<Vec<Forecast>, Problem> {
+        let batch = self.render(text, options, Snapshot::clone(&*self.snapshot_of(&options.namespace).await?)).await?;
+        batch.require_workloads()?;
+        compute(move || Ok(batch.forecasts(detail))).await
     }
 
-    pub async fn submit_manifest(&self, text: &str, options: &Options, consent: Consent) -> Result<Forecast, Problem> {
-        let snapshot = self.snapshot_for_writing(&options.namespace).await?;
-        let batch = Batch::render(text, options, &snapshot)?;
-        confine(&batch, &options.namespace)?;
-        match <[Item; 1]>::try_from(batch.items) {
-            Ok([Item::Workload(rendered)]) => Ok(self.submit_rendered(*rendered, snapshot, consent).await?.forecast),
-            _ => Err(Problem::at("manifest", "Submit one workload at a time.")),
+    pub async fn submit_manifest(
+        &self,
+        text: &str,
+        options: &Options,
+        consent: Consent,
+        existing: Existing,
+    ) -> Result<Receipt, Problem> {
+        let batch = self.render_for_writing(text, options).await?;
+        Ok(self.submit(batch, &options.namespace, consent, existing).await?.0)
+    }
+
+    pub(crate) async fn render_for_writing(&self, text: &str, options: &Options) -> Result<Batch, Problem> {
+        self.render(text, options, self.snapshot_for_writing(&options.namespace).await?).await
+    }
+
+    async fn render(&self, text: &str, options: &Options, snapshot: Snapshot) -> Result<Batch, Problem> {
+        let (text, own) = (text.to_owned(), options.clone());
+        let batch = compute(move || Batch::render(&text, &own, &snapshot)).await?;
+        // A request to one namespace stays in it, as in the Kubernetes API. People mean theirs as a default, as with `-n`.
+        match batch.namespaces.iter().find(|name| **name != options.namespace && self.via == EntryPoint::Api) {
+            Some(stray) => {
+                Err(Problem::at("manifest", format!("It names the namespace {stray}, not {}.", options.namespace)))
+            }
+            None => Ok(batch),
         }
-    }
-}
-
-/// A request to one namespace stays in it, as in the Kubernetes API.
-fn confine(batch: &Batch, namespace: &str) -> Result<(), Problem> {
-    match batch.workloads().find(|rendered| rendered.namespace != namespace) {
-        Some(stray) => Err(Problem::at(
-            "manifest",
-            format!("{} names the namespace {}, not {namespace}.", stray.workload, stray.namespace),
-        )),
-        None => Ok(()),
     }
 }

@@ -8,7 +8,7 @@ use berth_model::{
 };
 use berth_placement::snapshot::{Resident, Snapshot};
 use berth_workloads::{
-    kinds::{self, Kind, Slot},
+    kinds::{self, Kind, Role, Slot},
     render,
 };
 use itertools::Itertools;
@@ -99,15 +99,19 @@ fn summarize(kind: &dyn Kind, object: &Value, namespace: &str, snapshot: &Snapsh
         },
         created: metadata["creationTimestamp"].as_str().and_then(|text| text.parse().ok()),
         deleting: metadata.get("deletionTimestamp").is_some(),
-        pod_sets: slots.iter().flatten().map(|slot| summarize_set(object, slot, namespace, snapshot)).collect(),
+        pod_sets: slots
+            .iter()
+            .flatten()
+            .filter(|slot| !matches!(slot.role, Role::Cleanup | Role::Absent))
+            .map(|slot| summarize_set(object, slot, namespace, snapshot))
+            .collect(),
         unreadable: slots.err().map(|fault| fault.to_string()),
     }
 }
 
 /// Waiting pods first.
 fn pods_of<'a>(object: &Value, slot: &Slot, namespace: &str, snapshot: &'a Snapshot) -> Vec<(&'a str, &'a Resident)> {
-    let pods = snapshot.pods.within(namespace).filter(|(name, pod)| slot.has_pod(object, name, &pod.labels));
-    pods.sorted_by_key(|(_, pod)| pod.phase).collect()
+    slot.pods(object, namespace, snapshot).into_iter().sorted_by_key(|(_, pod)| pod.phase).collect()
 }
 
 fn summarize_set(object: &Value, slot: &Slot, namespace: &str, snapshot: &Snapshot) -> PodSetSummary {

@@ -1,14 +1,23 @@
 //! A whole file: its workloads rendered, and its other objects as they are, in order.
 
-use std::{convert::Infallible, str::FromStr};
+use std::{cell::LazyCell, convert::Infallible, str::FromStr};
 
-use berth_model::{problem::Problem, words};
-use berth_placement::snapshot::Snapshot;
+use berth_model::{
+    forecast::{Code, Finding, Forecast},
+    problem::Problem,
+    words,
+};
+use berth_placement::{forecast::Detail, snapshot::Snapshot};
 use serde_json::Value;
 
 use crate::{
-    documents::{self, Document},
     kinds::{self, Kind},
+    reading::{
+        documents::{self, Document},
+        lines::Lines,
+        proofread::{self, Remark},
+        snapshot_file, tidy,
+    },
     render::{self, Rendered, Treatment},
 };
 
@@ -34,49 +43,88 @@ pub enum Item {
 
 pub struct Batch {
     pub items: Vec<Item>,
+    /// About the file, and no one workload in it.
+    pub warnings: Vec<Finding>,
+    /// The cluster with the file's new claims, classes, templates and namespaces. Forecasts should read this one.
+    pub snapshot: Snapshot,
+    /// The namespaces that the file's objects name themselves.
+    pub namespaces: Vec<String>,
 }
 
 impl Batch {
     pub fn render(text: &str, options: &Options, snapshot: &Snapshot) -> Result<Self, Problem> {
-        let documents = documents::read(text)?;
+        let mut documents = documents::read(text)?;
         if documents.is_empty() {
             return Err(Problem::at("manifest", "There is no object in it."));
         }
-        let mut pod_sets = Vec::new();
-        let items = documents.into_iter().map(|document| match kinds::of(&document.value) {
-            Some(kind) => {
-                let rendered = workload(kind, &document, options, snapshot)?;
-                pod_sets.extend(rendered.pod_sets.iter().map(|set| set.name.clone()));
-                Ok(Item::Workload(Box::new(rendered)))
-            }
-            None => Ok(Item::Other(document.value)),
-        });
-        let items = items.collect::<Result<_, Problem>>()?;
-        match options
-            .templates
-            .iter()
-            .filter_map(|choice| choice.pod_set.as_ref())
-            .find(|name| !pod_sets.contains(name))
-        {
-            Some(name) => {
-                Err(Problem::at("template", format!("There is no pod set {name}, only {}.", words::list(pod_sets, 10))))
-            }
-            None => Ok(Self { items }),
+        documents.iter_mut().for_each(|document| tidy::forget_server_fields(&mut document.value));
+        let named = documents.iter().filter_map(|document| document.value["metadata"]["namespace"].as_str());
+        let namespaces = named.filter(|name| !name.is_empty()).map(str::to_owned).collect();
+        let snapshot = with_new_objects(snapshot, &documents, &options.namespace)?;
+        let mut batch = Self { items: Vec::new(), warnings: Vec::new(), snapshot, namespaces };
+
+        let lines = LazyCell::new(|| Lines::of(text));
+        for document in documents {
+            let line_of = |path: &str| lines.find(&document, path);
+            let item = match kinds::of(&document.value) {
+                Some(kind) => Item::Workload(workload(kind, &document, options, &batch.snapshot, line_of)?.into()),
+                None => {
+                    batch.warnings.extend(holds_containers(&document.value).then(|| {
+                        Code::NotPlaced.says(
+                            document
+                                .error("it holds containers, but Berth does not know its kind and has not placed them")
+                                .to_string(),
+                        )
+                    }));
+                    Item::Other(document.value)
+                }
+            };
+            batch.items.push(item);
         }
+        batch.check_choices(options).map(|()| batch)
     }
 
     pub fn workloads(&self) -> impl Iterator<Item = &Rendered> {
         self.items.iter().filter_map(|item| if let Item::Workload(rendered) = item { Some(&**rendered) } else { None })
     }
 
+    /// One for each workload. The first also carries the warnings about the file.
+    pub fn forecasts(&self, detail: Detail) -> Vec<Forecast> {
+        let mut forecasts: Vec<_> =
+            self.workloads().map(|rendered| rendered.forecast(&self.snapshot, detail)).collect();
+        forecasts.first_mut().into_iter().for_each(|first| first.warnings.extend_from_slice(&self.warnings));
+        forecasts
+    }
+
     /// Fails if there is nothing to forecast.
     pub fn require_workloads(&self) -> Result<(), Problem> {
         let known = words::list(kinds::ALL.map(|kind| kind.resource().kind), usize::MAX);
-        self.workloads()
-            .next()
-            .map(drop)
-            .ok_or_else(|| Problem::at("manifest", format!("There is no workload in it. Berth places {known}.")))
+        let unplaced: String = self.warnings.iter().map(|warning| format!(" In {}.", warning.message)).collect();
+        let none = || Problem::at("manifest", format!("There is no workload in it. Berth places {known}.{unplaced}"));
+        self.workloads().next().map(drop).ok_or_else(none)
     }
+
+    fn check_choices(&self, options: &Options) -> Result<(), Problem> {
+        let open = self.workloads().flat_map(|rendered| &rendered.slots).filter(|slot| slot.is_writable());
+        let open: Vec<_> = open.map(|slot| &slot.name).collect();
+        match options.templates.iter().filter_map(|choice| choice.pod_set.as_ref()).find(|name| !open.contains(name)) {
+            Some(name) => Err(Problem::at(
+                "template",
+                format!("No pod set {name} can take a template, only {}.", words::list(open, 10)),
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+/// What exists is never replaced here, or a file could bring its own policy.
+fn with_new_objects(snapshot: &Snapshot, documents: &[Document], namespace: &str) -> Result<Snapshot, Problem> {
+    let others =
+        documents.iter().filter(|document| kinds::of(&document.value).is_none() && document.value["kind"] != "Node");
+    let objects = others.filter_map(|document| snapshot_file::object(document.clone(), namespace).transpose());
+    let mut objects = objects.collect::<Result<Vec<_>, _>>()?;
+    objects.retain(|object| !snapshot.has(object));
+    Ok(if objects.is_empty() { snapshot.clone() } else { snapshot.with(objects) })
 }
 
 fn workload(
@@ -84,21 +132,36 @@ fn workload(
     document: &Document,
     options: &Options,
     snapshot: &Snapshot,
+    line_of: impl Fn(&str) -> Option<u64>,
 ) -> Result<Rendered, Problem> {
+    let place = |path: &str| line_of(path).map_or_else(|| path.to_owned(), |line| format!("line {line}: {path}"));
     let mut object = document.value.clone();
-    let rendered = kind.slots(&object).and_then(|slots| {
-        for slot in slots {
-            let is_for_it = |choice: &&TemplateChoice| choice.pod_set.as_ref().is_none_or(|name| *name == slot.name);
-            // One that names the pod set outranks one for all.
-            if let Some(choice) =
-                options.templates.iter().filter(is_for_it).max_by_key(|choice| choice.pod_set.is_some())
-            {
-                render::choose_template(&mut object, &slot, &choice.name);
-            }
-        }
-        render::render(kind, object, &options.namespace, options.treatment, snapshot)
-    });
-    Ok(rendered.map_err(|fault| document.bad_field(&fault))?)
+    tidy::quote_fractions(&mut object);
+    let rendered = render::render_with(kind, object, options, snapshot);
+    let mut rendered = rendered.map_err(|fault| {
+        // What Berth misses is often there under a misspelt name.
+        let slots = kind.slots(&document.value).unwrap_or_default();
+        let slips = proofread::remarks(kind, &document.value, &slots)
+            .into_iter()
+            .filter(|remark| remark.code == Code::UnknownField);
+        let slips: String =
+            slips.take(3).map(|Remark { path, advice, .. }| format!(". At {} {advice}", place(&path))).collect();
+        document.error(format!("{}: {}{slips}", place(&fault.path), fault.cause))
+    })?;
+    for Remark { code, path, advice } in proofread::remarks(kind, &document.value, &rendered.slots).into_iter().take(20)
+    {
+        let finding = code.says(format!("In document {}, {} {advice}", document.number, place(&path)));
+        if code == Code::InvalidPod { &mut rendered.rejections } else { &mut rendered.warnings }.push(finding);
+    }
+    Ok(rendered)
+}
+
+fn holds_containers(value: &Value) -> bool {
+    match value {
+        Value::Object(fields) => value["containers"][0].is_object() || fields.values().any(holds_containers),
+        Value::Array(items) => items.iter().any(holds_containers),
+        _ => false,
+    }
 }
 
 impl Item {

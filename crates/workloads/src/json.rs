@@ -18,7 +18,7 @@ pub fn bad_field(pointer: &str, cause: impl Into<String>) -> BadField {
 }
 
 /// `/spec/containers/0` as people read it: `spec.containers[0]`.
-fn dotted(pointer: &str) -> String {
+pub fn dotted(pointer: &str) -> String {
     let step = |step: &str| if step.parse::<usize>().is_ok() { format!("[{step}]") } else { format!(".{step}") };
     pointer.split('/').skip(1).map(step).collect::<String>().trim_start_matches('.').to_owned()
 }

@@ -3,14 +3,17 @@
 //! Everything here is a pure function: no I/O, no async and no clock.
 
 pub mod batch;
-pub mod documents;
+pub mod diff;
 mod json;
 pub mod kinds;
 pub mod kuberay;
 pub mod policy;
+mod reading;
 pub mod render;
-pub mod snapshot_file;
+pub mod secrets;
 mod suggest;
 pub mod template;
 pub mod why;
 pub mod yaml;
+
+pub use self::reading::{documents, snapshot_file};

@@ -32,7 +32,6 @@ impl Explain {
         }
         let batch = Batch::render(&text, &options, &snapshot)?;
         batch.require_workloads()?;
-        let forecasts: Vec<_> = batch.workloads().map(|rendered| rendered.forecast(&snapshot, Detail::Names)).collect();
-        self.output.print(&forecasts)
+        self.output.print(&batch.forecasts(Detail::Names))
     }
 }

@@ -3,11 +3,13 @@
 mod explain;
 mod options;
 mod output;
+mod render;
 mod report;
 mod sandbox;
 mod serve;
 mod snapshot;
 mod source;
+mod submit;
 mod why;
 
 use std::process::ExitCode;
@@ -30,6 +32,10 @@ enum Command {
     Sandbox(sandbox::Sandbox),
     /// Forecast where a manifest's pods would land, and why
     Explain(explain::Explain),
+    /// Print a manifest as it would be submitted
+    Render(render::Render),
+    /// Place, forecast, dry-run and submit a manifest
+    Submit(submit::Submit),
     /// Explain why a pod is pending
     Why(why::Why),
     /// Print what a forecast reads from the cluster, without environment values, commands or Secrets
@@ -41,6 +47,8 @@ impl Cli {
         match self.command {
             Command::Serve(command) => command.run().await.map(|()| ExitCode::SUCCESS),
             Command::Explain(command) => command.run().await,
+            Command::Render(command) => command.run().await,
+            Command::Submit(command) => command.run().await,
             Command::Why(command) => command.run().await,
             Command::Snapshot(command) => command.run().await.map(|()| ExitCode::SUCCESS),
             Command::Sandbox(command) => command.run().await.map(|()| ExitCode::SUCCESS),

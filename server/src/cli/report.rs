@@ -8,7 +8,7 @@ use std::{
 
 use anstyle::{AnsiColor, Style};
 use berth_model::{
-    forecast::{Filter, Forecast, PodSetForecast, Refusal, Verdict},
+    forecast::{Completed, Filter, Forecast, PodSetForecast, Refusal, Verdict},
     layers::Layer,
     words,
 };
@@ -41,6 +41,14 @@ impl Display for Report<'_> {
         }
         for set in forecast.pod_sets.iter().filter(|_| !verdict.blocks()) {
             pod_set(f, set)?;
+        }
+        for Completed { field, value, is_default } in &forecast.completed {
+            writeln!(
+                f,
+                "  {FAINT}{:>8}{FAINT:#}  {}",
+                if *is_default { "default" } else { "given" },
+                Plain(format_args!("{field}: {value}"))
+            )?;
         }
         if !forecast.warnings.is_empty() || !forecast.suggestions.is_empty() {
             writeln!(f)?;
@@ -108,7 +116,11 @@ fn alike(set: &PodSetForecast) -> Vec<(Vec<usize>, Vec<&str>)> {
         .collect()
 }
 
-fn nodes(names: impl Iterator<Item = impl Display>, count: usize) -> String {
+/// Nodes that were only counted have no names.
+fn nodes(names: impl ExactSizeIterator<Item = impl Display>, count: usize) -> String {
+    if names.len() == 0 {
+        return words::count(count, "node");
+    }
     if count > MOST_NAMES + 1 { words::list(names, MOST_NAMES) } else { names.into_iter().join(", ") }
 }
 

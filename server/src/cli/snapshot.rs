@@ -22,7 +22,7 @@ impl Snapshot {
                     Ok(Some(page)) => {
                         page.into_iter().try_for_each(|value| self.output.print(&kind.read(value)?.document()))?
                     }
-                    Ok(None) => break,
+                    Ok(None) | Err(Problem::NotInstalled(_)) => break,
                     Err(problem @ Problem::Forbidden(_)) if !kind.is_essential() => {
                         eprintln!("warning: the snapshot has no {}: {problem}", kind.resource().plural);
                         break;

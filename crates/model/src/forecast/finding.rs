@@ -24,6 +24,7 @@ pub enum Code {
 
     // The API server would refuse the workload or its pods.
     InvalidPod,
+    MissingField,
     LimitRange,
     PriorityClass,
     RuntimeClass,
@@ -46,6 +47,7 @@ pub enum Code {
     ExtendedResourceToleration,
     NamespaceNotFound,
     DryRunSkipped,
+    UnresolvedContainers,
 
     // The forecast holds, and something else may go wrong.
     VolumeNotShareable,
@@ -54,6 +56,12 @@ pub enum Code {
     ObjectQuota,
     ServiceAccountNotFound,
     Suspended,
+    NodesNotCovered,
+    NoGateway,
+    CleanupUnschedulable,
+    NotPlaced,
+    UnknownField,
+    TinyQuantity,
 }
 
 impl fmt::Display for Code {

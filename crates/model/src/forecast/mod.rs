@@ -52,6 +52,18 @@ pub struct Forecast {
     pub errors: Vec<Finding>,
     pub warnings: Vec<Finding>,
     pub suggestions: Vec<Suggestion>,
+    /// For a kind that may be given in part: every field, and whether it is a default.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub completed: Vec<Completed>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Completed {
+    pub field: String,
+    /// A secret is masked.
+    pub value: String,
+    pub is_default: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

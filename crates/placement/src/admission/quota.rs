@@ -4,13 +4,14 @@ use berth_model::{
     forecast::{Code, Finding, Verdict},
     quantity::Quantity,
     resources::{self, CPU, EPHEMERAL_STORAGE, MEMORY},
+    views::PodPhase,
     words,
 };
 use itertools::Itertools;
 
 use crate::{
     api::{Pod, PodSpec, QuotaScope, Relation, Requirements, ResourceQuota, ScopeName},
-    snapshot::Snapshot,
+    snapshot::{Resident, Snapshot, from_amount},
 };
 
 /// The lines of a namespace's quotas that a workload is charged to.
@@ -59,6 +60,20 @@ impl<'a> Quotas<'a> {
             quotas.unspecified.extend(faults);
         }
         quotas
+    }
+
+    /// Gives back what pods of a set are charged now. The snapshot has no limits of theirs, so those of a new pod stand in.
+    pub fn release<'b>(&mut self, set: usize, pods: impl Iterator<Item = &'b Resident>) {
+        for pod in pods.filter(|pod| pod.phase == PodPhase::Pending || pod.seat().is_some()) {
+            let requests =
+                pod.footprint.requests.iter().map(|(name, amount)| (name.to_string(), from_amount(name, *amount)));
+            let size = Requirements { requests: requests.collect(), ..Requirements::default() };
+            for line in self.lines.iter_mut().filter(|line| !line.charges[set].is_zero()) {
+                let held =
+                    if line.name.starts_with("limits.") { Some(line.charges[set]) } else { charge(line.name, &size) };
+                line.used = (line.used - held.unwrap_or_default()).max(Quantity::ZERO);
+            }
+        }
     }
 
     /// The verdict on this many pods of each set, with an error for each line that stands in the way.

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{LabelSelector, NodeSelector, PodSpec};
-use crate::api_structs;
+use crate::{api_structs, layers::OS_LABELS};
 
 api_structs! {
     pub struct Affinity {
@@ -61,6 +61,13 @@ pub enum Inclusion {
 impl PodSpec {
     pub fn node_affinity(&self) -> Option<&NodeSelector> {
         self.affinity.node_affinity.required.as_ref()
+    }
+
+    /// Whether its selector or its required affinity speaks of the operating system.
+    pub fn chooses_os(&self) -> bool {
+        let terms = self.node_affinity().into_iter().flat_map(|affinity| &affinity.node_selector_terms);
+        let by_affinity = terms.flat_map(|term| &term.match_expressions).map(|requirement| &requirement.key);
+        self.node_selector.keys().chain(by_affinity).any(|key| OS_LABELS.contains(&key.as_str()))
     }
 
     pub fn pod_affinity(&self) -> &[PodTerm] {

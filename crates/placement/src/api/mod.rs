@@ -8,6 +8,7 @@ mod node;
 mod object;
 mod pod;
 mod policy;
+mod ray;
 mod requests;
 mod selector;
 mod storage;
@@ -21,11 +22,13 @@ pub use self::{
     meta::{Meta, Owner},
     node::Node,
     object::{ConfigMap, Kind, Malformed, Namespace, Object, Resource, Stored},
-    pod::{Container, HostPort, Pod, PodSpec, Requirements},
+    pod::{Container, ContainerPort, HostPort, Pod, PodSpec, Requirements},
     policy::{ClusterFacts, LimitItem, LimitRange, PriorityClass, QuotaScope, ResourceQuota, RuntimeClass, ScopeName},
+    ray::RayCluster,
     selector::{LabelSelector, NodeSelector, NodeTerm, Relation, Requirement},
     storage::{
-        CSINode, ClaimSpec, Disk, PersistentVolume, PersistentVolumeClaim, StorageClass, Volume, VolumeAttachment,
+        CSINode, ClaimSpec, Disk, Ephemeral, PersistentVolume, PersistentVolumeClaim, StorageClass, Volume,
+        VolumeAttachment,
     },
 };
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{
     BadField, CSINode, ClusterFacts, LimitRange, Meta, Node, PersistentVolume, PersistentVolumeClaim, Pod,
-    PriorityClass, ResourceQuota, RuntimeClass, StorageClass, VolumeAttachment, read,
+    PriorityClass, RayCluster, ResourceQuota, RuntimeClass, StorageClass, VolumeAttachment, read,
 };
 use crate::api_structs;
 
@@ -105,6 +105,7 @@ kinds! {
     StorageClass in "storage.k8s.io/v1" as "storageclasses",
     CSINode in "storage.k8s.io/v1" as "csinodes",
     VolumeAttachment in "storage.k8s.io/v1" as "volumeattachments",
+    RayCluster in "ray.io/v1" as "rayclusters",
     ClusterFacts in "berth.dev/v1alpha1" as "clusterfacts",
 }
 
@@ -140,7 +141,12 @@ impl Kind {
     pub fn is_namespaced(self) -> bool {
         matches!(
             self,
-            Self::ConfigMap | Self::Pod | Self::LimitRange | Self::ResourceQuota | Self::PersistentVolumeClaim
+            Self::ConfigMap
+                | Self::Pod
+                | Self::LimitRange
+                | Self::ResourceQuota
+                | Self::PersistentVolumeClaim
+                | Self::RayCluster
         )
     }
 

@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use crate::{
     filters::{Barrier, Case, When},
+    gates::{Budget, Gate, Scope},
     packing::Seating,
     snapshot::NodeSet,
 };
@@ -22,7 +23,15 @@ pub(super) struct Judgement {
 
 impl Judgement {
     /// Also gives what packing needs: the set as it is now, and as it would be if other workloads left.
-    pub fn of(case: &Case, count: u32) -> (Self, Seating, Seating) {
+    pub fn of(case: &Case, count: u32, one_per_node: bool) -> (Self, Seating, Seating) {
+        let seating = |nodes, gates, shut: &[NodeSet]| {
+            let mut seating = Seating::new(count, nodes, gates, shut, case.workload.len());
+            let own = (0..case.workload.len()).map(|set| set == case.set).collect();
+            seating.gates.extend(one_per_node.then(|| {
+                Gate::Budget(Budget::exclusion(Scope::Node, case.nodes(), std::iter::empty(), own, case.set))
+            }));
+            seating
+        };
         let mut refused = case.barriers();
         let past = |among: &NodeSet, shut: &mut dyn Iterator<Item = &NodeSet>| {
             shut.fold(among.clone(), |rest, nodes| &rest - nodes)
@@ -36,7 +45,7 @@ impl Judgement {
         let (causes, gates): (Vec<_>, Vec<_>) = case.gates().into_iter().unzip();
         let shut = gates.iter().map(|gate| gate.refused(case.among)).collect_vec();
         let feasible = past(&open, &mut shut.iter());
-        let now = Seating::new(count, open, gates, &shut, case.workload.len());
+        let now = seating(open, gates, &shut);
         refused.extend(
             causes
                 .into_iter()
@@ -49,7 +58,7 @@ impl Judgement {
         let gates = Case { when: When::Vacated, ..*case }.gates().into_iter().map(|(_, gate)| gate).collect_vec();
         let shut = gates.iter().map(|gate| gate.refused(&suited)).collect_vec();
         let possible = past(&suited, &mut shut.iter());
-        let vacated = Seating::new(count, suited.clone(), gates, &shut, case.workload.len());
+        let vacated = seating(suited.clone(), gates, &shut);
         (Self { refused, suited, possible, feasible }, now, vacated)
     }
 }

@@ -2,6 +2,7 @@
 
 mod caveats;
 mod choices;
+mod coverage;
 mod judgement;
 mod map;
 mod report;
@@ -12,13 +13,13 @@ use berth_model::forecast::{Finding, Growth, Room, Verdict};
 use itertools::Itertools;
 
 use self::judgement::Judgement;
-pub use self::{choices::node_choices, report::Detail};
+pub use self::{choices::node_choices, coverage::Coverage, report::Detail};
 use crate::{
     admission::{self, quota::Quotas},
-    api::Pod,
+    api::{Kind, Pod},
     filters::{Applicant, Barrier, Case, When},
     packing::Packing,
-    snapshot::{NodeId, NodeSet, Snapshot},
+    snapshot::{Index, NodeId, NodeSet, Snapshot},
 };
 
 /// Pods that are alike.
@@ -31,6 +32,10 @@ pub struct PodSet {
     /// With its namespace, which is the same for all of a workload's sets.
     pub pod: Pod,
     pub origin: Origin,
+    /// Set for a DaemonSet, whose nodes decide its count.
+    pub per_node: Option<Coverage>,
+    /// The names of its pods that exist. An update gives up their room and their quota.
+    pub replaces: Vec<String>,
 }
 
 /// Who sends the pods to the API server.
@@ -73,7 +78,15 @@ pub struct SetOutlook {
 
 impl PodSet {
     pub fn new(name: impl Into<String>, count: u32, pod: Pod) -> Self {
-        Self { name: name.into(), count, most: None, pod, origin: Origin::Controller }
+        Self {
+            name: name.into(),
+            count,
+            most: None,
+            pod,
+            origin: Origin::Controller,
+            per_node: None,
+            replaces: Vec::new(),
+        }
     }
 }
 
@@ -87,48 +100,55 @@ impl SetOutlook {
 
 /// Judges all of a workload's pod sets together: first as the API server would, then as the scheduler would, with each
 /// placed pod counting for the next.
-pub fn forecast(snapshot: &Snapshot, sets: &[PodSet]) -> Outlook {
+pub fn forecast(today: &Snapshot, sets: &[PodSet]) -> Outlook {
+    let freed = without_own_pods(today, sets);
+    let snapshot = freed.as_ref().unwrap_or(today);
     let (workload, faults): (Vec<_>, Vec<_>) = sets.iter().map(|set| admit(set, snapshot)).unzip();
-    let counts = sets.iter().map(|set| set.count).collect_vec();
+    let case = |set| Case { snapshot, among: snapshot.nodes.all(), workload: &workload, set, when: When::Now };
+    let count = |(index, set): (usize, &PodSet)| {
+        set.per_node.map_or(set.count, |_| coverage::targets(&case(index)).len() as u32)
+    };
+    let counts = sets.iter().enumerate().map(count).collect_vec();
     let charged = sets
         .iter()
         .zip(&workload)
         .map(|(set, one)| (set.origin != Origin::Stored).then_some((set.name.as_str(), &one.pod)));
-    let quotas = Quotas::of(&charged.collect_vec(), snapshot);
+    let mut quotas = Quotas::of(&charged.collect_vec(), snapshot);
+    for (index, set) in sets.iter().enumerate() {
+        quotas.release(index, set.replaces.iter().filter_map(|name| today.pods.get(&set.pod.metadata.namespace, name)));
+    }
     let (by_quota, quota_errors) = match quotas.judge(&counts) {
         (Verdict::Waits, errors) if sets.iter().any(|set| set.origin == Origin::Caller) => (Verdict::Rejected, errors),
         judged => judged,
     };
 
-    let case = |set| Case { snapshot, among: snapshot.nodes.all(), workload: &workload, set, when: When::Now };
     let (judgements, now, vacated): (Vec<_>, Vec<_>, Vec<_>) =
-        (0..sets.len()).map(|set| Judgement::of(&case(set), counts[set])).multiunzip();
+        (0..sets.len()).map(|set| Judgement::of(&case(set), counts[set], sets[set].per_node.is_some())).multiunzip();
     let now = Packing::best(now);
     let vacated = (!now.board.is_complete()).then(|| Packing::best(vacated));
 
     let mut started = vec![0; sets.len()];
     let mut outlooks = Vec::new();
     for (index, (set, judgement)) in sets.iter().zip(judgements).enumerate() {
+        let count = counts[index];
         let with_node = now.board.placed(index);
-        let at_best = vacated.as_ref().map_or(set.count, |packing| packing.board.placed(index));
-        let by_nodes = verdict_of(set.count, with_node, at_best);
-        let room = supply::survey(&case(index), &judgement.suited, set.count, with_node);
+        let at_best = vacated.as_ref().map_or(count, |packing| packing.board.placed(index));
+        // A DaemonSet that reaches no node starts nothing, which is never what was meant.
+        let reaches_none = count == 0 && set.per_node == Some(Coverage::AllNodes);
+        let by_nodes = verdict_of(count.max(reaches_none.into()), with_node, at_best);
+        let room = supply::survey(&case(index), &judgement.suited, count, with_node);
         let growth = set.most.map(|most| {
-            let fits = now.grown(index, most.min(set.count.saturating_add(quotas.headroom(index, &counts))));
+            let fits = now.grown(index, most.min(count.saturating_add(quotas.headroom(index, &counts))));
             Growth { most, fits }
         });
         let is_refused = !faults[index].is_empty() || by_quota == Verdict::Rejected;
         let placed = if is_refused { 0 } else { with_node.min(quotas.headroom(index, &started)) };
         started[index] = placed;
-        let shortage = shortage::explain(&case(index), set, &judgement, &room, with_node, at_best);
+        let shortage = shortage::explain(&case(index), (&set.name, count), &judgement, &room, with_node, at_best);
         outlooks.push(SetOutlook {
             name: set.name.clone(),
-            verdict: if is_refused {
-                Verdict::Rejected
-            } else {
-                by_nodes.max(verdict_of(set.count, placed, set.count))
-            },
-            count: set.count,
+            verdict: if is_refused { Verdict::Rejected } else { by_nodes.max(verdict_of(count, placed, count)) },
+            count,
             placed,
             shortage,
             room: Room { growth, ..room },
@@ -141,6 +161,12 @@ pub fn forecast(snapshot: &Snapshot, sets: &[PodSet]) -> Outlook {
 
     let mut warnings =
         outlooks.iter().enumerate().flat_map(|(set, outlook)| caveats::of_set(&case(set), outlook)).collect_vec();
+    warnings.extend(
+        outlooks
+            .iter()
+            .enumerate()
+            .filter_map(|(set, outlook)| coverage::gaps(&case(set), outlook, sets[set].per_node?)),
+    );
     warnings.extend(caveats::of_workload(snapshot, &now, vacated.as_ref()));
     Outlook {
         verdict: outlooks.iter().map(|set| set.verdict).fold(by_quota, Verdict::max),
@@ -148,6 +174,16 @@ pub fn forecast(snapshot: &Snapshot, sets: &[PodSet]) -> Outlook {
         errors: faults.into_iter().flatten().chain(quota_errors).collect(),
         warnings,
     }
+}
+
+/// `None` if the workload has no pods yet.
+fn without_own_pods(snapshot: &Snapshot, sets: &[PodSet]) -> Option<Snapshot> {
+    let mut own =
+        sets.iter().flat_map(|set| set.replaces.iter().map(|name| (&set.pod.metadata.namespace, name))).peekable();
+    own.peek()?;
+    let mut index = Index::resume(snapshot.clone());
+    own.for_each(|(namespace, name)| index.remove(Kind::Pod, namespace, name));
+    Some(index.snapshot())
 }
 
 fn admit(set: &PodSet, snapshot: &Snapshot) -> (Applicant, Vec<Finding>) {

@@ -8,7 +8,7 @@ use berth_model::{
 };
 use itertools::Itertools;
 
-use super::{PodSet, judgement::Judgement, supply::Stock};
+use super::{judgement::Judgement, supply::Stock};
 use crate::{
     filters::{Case, When},
     snapshot::NodeSet,
@@ -17,23 +17,22 @@ use crate::{
 /// `placed` pods have a node now, and `at_best` would have if other workloads left.
 pub(super) fn explain(
     case: &Case,
-    set: &PodSet,
+    (name, count): (&str, u32),
     judgement: &Judgement,
     room: &Room,
     placed: u32,
     at_best: u32,
 ) -> Option<String> {
-    let PodSet { name, count, .. } = set;
-    if at_best == 0 && *count > 0 {
+    if at_best == 0 && count > 0 {
         let also = room.fragmentation.as_ref().map(|pieces| format!(" {pieces}.")).unwrap_or_default();
         Some(format!("No node can take {name}: {}.{also}", never(case, judgement)))
-    } else if at_best < *count {
+    } else if at_best < count {
         Some(format!("Even on an empty cluster only {at_best} of the {count} pods of {name} would fit."))
-    } else if placed < *count {
+    } else if placed < count {
         Some(format!(
             "{} of {name} would wait: {}.",
             words::count(count - placed, "pod"),
-            for_now(judgement, room, *count)
+            for_now(judgement, room, count)
         ))
     } else {
         None

@@ -50,6 +50,12 @@ impl Snapshot {
         self.objects.get(&T::KIND)?.get(namespace, name).and_then(T::of)
     }
 
+    /// Whether it holds an object of this kind and name. It does not tell for nodes and pods.
+    pub fn has(&self, object: &Object) -> bool {
+        let metadata = object.metadata();
+        self.objects.get(&object.kind()).is_some_and(|shelf| shelf.get(&metadata.namespace, &metadata.name).is_some())
+    }
+
     /// An object that has no namespace.
     pub fn named<T: Stored>(&self, name: &str) -> Option<&T> {
         self.get("", name)

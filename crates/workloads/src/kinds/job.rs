@@ -1,13 +1,19 @@
+//! Jobs, and the kinds that make them.
+
 use berth_placement::{
     api::{BadField, Resource},
     api_structs,
 };
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::{Kind, MAIN, NEW_UID, Slot, labels, name_of};
+use super::{Kind, MAIN, Maker, NEW_UID, Slot, labels, name_of, set_number};
 use crate::json;
 
 pub struct Job;
+pub struct CronJob;
+pub struct JobSet;
+
+pub(super) const NAME_LABEL: &str = "batch.kubernetes.io/job-name";
 
 api_structs! {
     struct JobSpec {
@@ -16,6 +22,40 @@ api_structs! {
         suspend: bool,
         completion_mode: String,
     }
+
+    struct JobSetSpec {
+        suspend: bool,
+        replicated_jobs: Vec<ReplicatedJob>,
+    }
+
+    struct ReplicatedJob {
+        name: String,
+        replicas: Option<u32>,
+    }
+}
+
+/// The pods of the Job whose spec is at a JSON pointer.
+fn slot(object: &Value, at: &str, job: &str) -> Result<Slot, BadField> {
+    let spec: JobSpec = json::read_at(object, at)?;
+    let parallelism = spec.parallelism.unwrap_or(1);
+    let mut default_labels = labels([
+        (NAME_LABEL, job),
+        ("job-name", job),
+        ("batch.kubernetes.io/controller-uid", NEW_UID),
+        ("controller-uid", NEW_UID),
+    ]);
+    if spec.completion_mode == "Indexed" {
+        default_labels.extend(labels([("batch.kubernetes.io/job-completion-index", "0")]));
+    }
+    Ok(Slot {
+        name: MAIN.to_owned(),
+        count: parallelism.min(spec.completions.unwrap_or(u32::MAX)),
+        replicas: Some(parallelism),
+        is_suspended: spec.suspend,
+        template: format!("{at}/template"),
+        default_labels,
+        ..Slot::default()
+    })
 }
 
 impl Kind for Job {
@@ -24,26 +64,61 @@ impl Kind for Job {
     }
 
     fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
-        let spec: JobSpec = json::read_at(object, "/spec")?;
-        let (name, parallelism) = (name_of(object), spec.parallelism.unwrap_or(1));
-        let mut default_labels =
-            labels([("job-name", &name), ("batch.kubernetes.io/controller-uid", NEW_UID), ("controller-uid", NEW_UID)]);
-        if spec.completion_mode == "Indexed" {
-            default_labels.extend(labels([("batch.kubernetes.io/job-completion-index", "0")]));
-        }
+        let name = name_of(object);
+        Ok(vec![Slot { selector: labels([(NAME_LABEL, &name)]), ..slot(object, "/spec", &name)? }])
+    }
+
+    fn scale(&self, _: &Value, _: &str, replicas: u32, _: &[&str]) -> Option<Value> {
+        set_number("/spec/parallelism", replicas)
+    }
+}
+
+impl Kind for CronJob {
+    fn resource(&self) -> Resource {
+        Resource { api_version: "batch/v1", kind: "CronJob", plural: "cronjobs" }
+    }
+
+    /// The pods of one run.
+    fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
+        let name = name_of(object);
+        let run = slot(object, "/spec/jobTemplate/spec", &format!("{name}-0"))?;
         Ok(vec![Slot {
-            name: MAIN.to_owned(),
-            count: parallelism.min(spec.completions.unwrap_or(u32::MAX)),
-            replicas: Some(parallelism),
-            is_suspended: spec.suspend,
-            template: "/spec/template".to_owned(),
-            selector: labels([("batch.kubernetes.io/job-name", &name)]),
-            default_labels,
-            ..Slot::default()
+            is_suspended: run.is_suspended || object["spec"]["suspend"] == true,
+            maker: Maker::Under(name),
+            ..run
         }])
     }
 
     fn scale(&self, _: &Value, _: &str, replicas: u32, _: &[&str]) -> Option<Value> {
-        Some(json!([{ "op": "add", "path": "/spec/parallelism", "value": replicas }]))
+        set_number("/spec/jobTemplate/spec/parallelism", replicas)
+    }
+}
+
+impl Kind for JobSet {
+    fn resource(&self) -> Resource {
+        Resource { api_version: "jobset.x-k8s.io/v1alpha2", kind: "JobSet", plural: "jobsets" }
+    }
+
+    fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
+        let (spec, set): (JobSetSpec, _) = (json::read_at(object, "/spec")?, name_of(object));
+        let slots = spec.replicated_jobs.into_iter().enumerate().map(|(index, ReplicatedJob { name, replicas })| {
+            let one = slot(object, &format!("/spec/replicatedJobs/{index}/template/spec"), &format!("{set}-{name}-0"))?;
+            Ok(Slot {
+                count: one.count.saturating_mul(replicas.unwrap_or(1)),
+                replicas: None,
+                is_suspended: spec.suspend,
+                selector: labels([
+                    ("jobset.sigs.k8s.io/jobset-name", &set),
+                    ("jobset.sigs.k8s.io/replicatedjob-name", &name),
+                ]),
+                name,
+                ..one
+            })
+        });
+        slots.collect()
+    }
+
+    fn vocabulary(&self) -> &'static [&'static str] {
+        &["replicatedJobs", "replicas", "template", "parallelism", "completions", "suspend"]
     }
 }

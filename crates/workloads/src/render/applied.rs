@@ -9,7 +9,10 @@ use berth_placement::api::BadField;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
-use crate::{json, kinds::Slot};
+use crate::{
+    json,
+    kinds::{Form, Slot, dev_workspace},
+};
 
 const ANNOTATION: &str = "berth.dev/applied";
 
@@ -26,8 +29,8 @@ pub(super) struct Applied {
 }
 
 /// Where a value goes: JSON pointers from the top of the manifest.
-enum Place<'a> {
-    Entry { map: String, key: &'a str },
+enum Place {
+    Entry { map: String, key: String },
     Item { list: String },
 }
 
@@ -39,7 +42,7 @@ pub(super) fn take_back(object: &mut Value, slots: &[Slot]) -> Result<(), BadFie
         cause: format!("{error}; remove the annotation, and the values that it lists"),
     })?;
     for applied in &record {
-        if let Some(slot) = slots.iter().find(|slot| slot.name == applied.pod_set) {
+        if let Some(slot) = slots.iter().find(|slot| slot.name == applied.pod_set && slot.is_writable()) {
             applied.remove(object, slot);
         }
     }
@@ -61,12 +64,12 @@ impl Applied {
     pub fn write(&self, object: &mut Value, slot: &Slot) {
         let value = self.value.clone();
         match self.place(object, slot) {
-            Some(Place::Entry { map, key }) => {
-                drop(json::object_at(object, &map).map(|map| map.insert(key.to_owned(), value)))
-            }
+            Some(Place::Entry { map, key }) => drop(json::object_at(object, &map).map(|map| map.insert(key, value))),
             Some(Place::Item { list }) => drop(json::list_at(object, &list).map(|list| {
                 // A variable goes first, so that the container's own can refer to it.
-                list.insert(if self.field == Field::Env { 0 } else { list.len() }, value);
+                if !list.contains(&value) {
+                    list.insert(if self.field == Field::Env { 0 } else { list.len() }, value);
+                }
             })),
             None => {}
         }
@@ -76,7 +79,7 @@ impl Applied {
         match self.place(object, slot)? {
             Place::Entry { map, key } => {
                 let map = object.pointer_mut(&map)?.as_object_mut()?;
-                self.is_unchanged(map.get(key)?).then(|| map.shift_remove(key))?
+                self.is_unchanged(map.get(&key)?).then(|| map.shift_remove(&key))?
             }
             Place::Item { list } => {
                 let list = object.pointer_mut(&list)?.as_array_mut()?;
@@ -97,18 +100,23 @@ impl Applied {
         }
     }
 
-    fn place(&self, object: &Value, slot: &Slot) -> Option<Place<'_>> {
+    fn place(&self, object: &Value, slot: &Slot) -> Option<Place> {
         let under = |path: &str| format!("{}/{path}", slot.template);
-        let key = self.key.as_str();
+        let key = self.key.clone();
         Some(match self.field {
             Field::NodeSelector => Place::Entry { map: under("spec/nodeSelector"), key },
             Field::Labels => Place::Entry { map: under("metadata/labels"), key },
             Field::Annotations => Place::Entry { map: under("metadata/annotations"), key },
             Field::Tolerations => Place::Item { list: under("spec/tolerations") },
-            Field::Resources => match key.strip_prefix(LIMIT_PREFIX) {
-                Some(key) => Place::Entry { map: under("spec/containers/0/resources/limits"), key },
-                None => Place::Entry { map: under("spec/containers/0/resources/requests"), key },
-            },
+            Field::Resources => {
+                let (list, resource) =
+                    key.strip_prefix(LIMIT_PREFIX).map_or(("requests", key.as_str()), |name| ("limits", name));
+                let (map, key) = match &slot.form {
+                    Form::Overrides { component } => dev_workspace::place_of(component.as_ref()?, list, resource),
+                    _ => (under(&format!("spec/containers/0/resources/{list}")), resource.to_owned()),
+                };
+                Place::Entry { map, key }
+            }
             Field::Env => {
                 let (container, _) = key.rsplit_once('/')?;
                 [under("spec/containers"), under("spec/initContainers")].into_iter().find_map(|list| {

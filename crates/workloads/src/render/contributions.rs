@@ -7,13 +7,13 @@ use berth_model::{
     template::Template,
 };
 use berth_placement::{
-    api::{Container, Namespace, Pod},
+    api::{Container, Namespace, Pod, Requirements},
     layers::{self, Contribution},
     snapshot::Snapshot,
 };
 
 use super::Treatment;
-use crate::{policy::Policy, template};
+use crate::{kinds::Slot, policy::Policy, template};
 
 /// The layers that come from the cluster, and what is wrong with those that were asked for.
 pub(super) struct Surroundings<'a> {
@@ -22,6 +22,7 @@ pub(super) struct Surroundings<'a> {
     pub treatment: Treatment,
     policy: Option<Contribution>,
     pub errors: Vec<Finding>,
+    pub warnings: Vec<Finding>,
 }
 
 impl<'a> Surroundings<'a> {
@@ -36,15 +37,24 @@ impl<'a> Surroundings<'a> {
             tolerations,
             ..Contribution::empty(Source::new(Layer::Namespace, namespace))
         });
-        Self { namespace, snapshot, treatment, policy, errors }
+        Self { namespace, snapshot, treatment, policy, errors, warnings: Vec::new() }
     }
 
-    pub fn template(&mut self, name: &str) -> Option<Contribution> {
+    pub fn template(&mut self, name: &str, slot: &Slot) -> Option<Contribution> {
         let missing = || Code::TemplateNotFound.says(format!("Namespace {} has no template {name}.", self.namespace));
         let found = self.snapshot.get(self.namespace, name).ok_or_else(missing).and_then(|config_map| {
             template::read(config_map).map_err(|broken| Code::MalformedTemplate.says(broken.to_string()))
         });
-        found.map(|template| template_layer(&template)).map_err(|finding| self.errors.push(finding)).ok()
+        let mut layer = template_layer(&found.map_err(|finding| self.errors.push(finding)).ok()?);
+        if !slot.has_size() {
+            layer.resources.clear();
+            let message = format!(
+                "The template {name} gives {} only its nodes: the manifest has no container there to size.",
+                slot.name
+            );
+            self.warnings.push(Code::NotPlaced.says(message));
+        }
+        Some(layer)
     }
 
     /// The namespace's layer.
@@ -85,6 +95,10 @@ pub(super) fn template_layer(template: &Template) -> Contribution {
     }
 }
 
+pub(super) fn size_layer(size: &Requirements) -> Contribution {
+    Contribution { resources: keyed(size.requests.clone(), &size.limits), ..Contribution::empty(Source::berth()) }
+}
+
 /// Requests and limits in one map, as [`Resolved::resources`] holds them.
 fn keyed(mut requests: Resources, limits: &Resources) -> Resources {
     requests.extend(limits.iter().map(|(name, amount)| (format!("{LIMIT_PREFIX}{name}"), *amount)));
@@ -103,7 +117,11 @@ pub(super) fn pod_of(resolved: &Resolved, namespace: &str) -> Pod {
     let mut pod = Pod::default();
     namespace.clone_into(&mut pod.metadata.namespace);
     pod.spec.containers.push(container);
+    place(&mut pod, resolved);
+    pod
+}
+
+pub(super) fn place(pod: &mut Pod, resolved: &Resolved) {
     pod.spec.node_selector = resolved.node_selector.iter().map(|(key, one)| (key.clone(), one.value.clone())).collect();
     pod.spec.tolerations = resolved.tolerations.iter().map(|one| one.value.clone()).collect();
-    pod
 }

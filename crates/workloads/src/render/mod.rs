@@ -7,7 +7,7 @@ mod resolution;
 mod trial;
 
 use berth_model::{
-    forecast::Finding,
+    forecast::{Completed, Finding},
     layers::{Conflict, Layer, Resolved, Source},
     template::Template,
     views::WorkloadName,
@@ -23,8 +23,9 @@ use serde_json::Value;
 use self::contributions::{Surroundings, template_layer};
 pub use self::resolution::Resolution;
 use crate::{
+    batch::{Options, TemplateChoice},
     json,
-    kinds::{self, Kind, Slot},
+    kinds::{self, Completion, Form, Kind, Role, Slot},
 };
 
 /// On a pod template: the name of its compute template.
@@ -58,7 +59,10 @@ pub struct Rendered {
     pub conflicts: Vec<Conflict>,
     /// Layers that are missing or malformed.
     pub errors: Vec<Finding>,
+    /// Reasons for the API server to refuse it that the forecast would not find.
+    pub rejections: Vec<Finding>,
     pub warnings: Vec<Finding>,
+    completed: Vec<Completed>,
     /// One for each pod set.
     pub(crate) slots: Vec<Slot>,
     pub(crate) treatment: Treatment,
@@ -67,42 +71,73 @@ pub struct Rendered {
 /// Applies today's layers to a workload. `namespace` is for a manifest that names none.
 pub fn render(
     kind: &'static dyn Kind,
-    mut object: Value,
+    object: Value,
     namespace: &str,
     treatment: Treatment,
     snapshot: &Snapshot,
 ) -> Result<Rendered, BadField> {
+    render_with(kind, object, &Options { namespace: namespace.to_owned(), templates: Vec::new(), treatment }, snapshot)
+}
+
+pub(crate) fn render_with(
+    kind: &'static dyn Kind,
+    mut object: Value,
+    options: &Options,
+    snapshot: &Snapshot,
+) -> Result<Rendered, BadField> {
+    let treatment = options.treatment;
+    let completion = if treatment.has_layers() {
+        kind.complete(&mut object, &options.namespace, snapshot)
+    } else {
+        Completion::default()
+    };
     let metadata: Meta = json::read_at(&object, "/metadata")?;
-    let namespace = if metadata.namespace.is_empty() { namespace } else { &metadata.namespace };
+    let namespace = if metadata.namespace.is_empty() { &options.namespace } else { &metadata.namespace };
     let workload = WorkloadName { kind: kind.resource().kind.to_owned(), name: kinds::name_of(&object) };
-    let slots = kind.slots(&object)?;
+    let mut slots = kind.slots(&object)?;
     check_slots(&object, &slots)?;
+    slots.iter().for_each(|slot| choose_among(&mut object, slot, &options.templates));
     if treatment.has_layers() {
         applied::take_back(&mut object, &slots)?;
     }
 
+    // Two pod sets may share their settings, and neither should take the other's additions for the manifest's own.
+    let declared = slots.iter().map(|slot| slot.declared(&object)).collect::<Result<Vec<_>, _>>()?;
     let mut surroundings = Surroundings::of(namespace, treatment, snapshot);
     let (mut pod_sets, mut resolved, mut conflicts, mut record) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for slot in &slots {
-        let mut resolution = Resolution::new(Source::new(Layer::Workload, &workload.name));
-        resolution.merge(&mut object, slot, &mut surroundings)?;
+    for (slot, declared) in slots.iter().zip(declared) {
+        let own = if slot.is_writable() { Layer::Workload } else { Layer::Operator };
+        let mut resolution = Resolution::new(Source::new(own, &workload.name));
+        let pod = resolution.merge(&mut object, slot, declared, &mut surroundings)?;
         if treatment.has_layers() {
             kind.finish(&mut object, slot, &mut resolution);
         }
-        let pod = slot.pod(json::read_at(&object, &slot.template)?, namespace);
-        let origin = if treatment == Treatment::Stored { Origin::Stored } else { slot.origin };
-        pod_sets.push(PodSet { most: slot.most, origin, ..PodSet::new(&slot.name, slot.count, pod) });
-        resolved.push(resolution.resolved);
+        if slot.role != Role::Absent {
+            let origin = if treatment == Treatment::Stored { Origin::Stored } else { slot.origin };
+            let own_pods = if origin == Origin::Stored { Vec::new() } else { slot.pods(&object, namespace, snapshot) };
+            let replaces = own_pods.into_iter().map(|(name, _)| name.to_owned()).collect();
+            let set = PodSet::new(&slot.name, slot.count, slot.pod(pod, namespace));
+            pod_sets.push(PodSet { most: slot.most, origin, per_node: slot.per_node, replaces, ..set });
+            resolved.push(resolution.resolved);
+        }
         conflicts.extend(resolution.conflicts);
         record.extend(resolution.applied);
     }
-    json::object_at(&mut object, "/metadata").map(|metadata| metadata.insert("namespace".into(), namespace.into()));
+    slots.retain(|slot| slot.role != Role::Absent);
+    json::object_at(&mut object, "/metadata")
+        .map(|metadata| metadata.insert("namespace".into(), namespace.as_str().into()));
     if treatment.has_layers() {
         applied::record(&mut object, &record);
     }
+    let Completion { fields: completed, rejections, mut warnings } = completion;
+    warnings.extend(surroundings.warnings.into_iter().chain(report::warnings(
+        kind.resource(),
+        &slots,
+        namespace,
+        snapshot,
+    )));
     let errors = surroundings.errors.into_iter().unique_by(|error| error.message.clone()).collect();
-    let warnings = report::warnings(kind.resource(), &slots, namespace, snapshot);
-    let namespace = namespace.to_owned();
+    let namespace = namespace.clone();
     Ok(Rendered {
         kind,
         object,
@@ -112,10 +147,21 @@ pub fn render(
         resolved,
         conflicts,
         errors,
+        rejections,
         warnings,
+        completed,
         slots,
         treatment,
     })
+}
+
+/// A choice that names the pod set outranks one for all.
+fn choose_among(object: &mut Value, slot: &Slot, choices: &[TemplateChoice]) {
+    let applies =
+        |choice: &&TemplateChoice| choice.pod_set.as_ref().map_or(slot.role != Role::Helper, |name| *name == slot.name);
+    if let Some(choice) = choices.iter().filter(applies).max_by_key(|choice| choice.pod_set.is_some()) {
+        choose_template(object, slot, &choice.name);
+    }
 }
 
 /// A pod that has nothing but a template and the namespace's layers, or why the two cannot be used together.
@@ -129,12 +175,15 @@ pub fn probe(template: &Template, namespace: &str, snapshot: &Snapshot) -> Resul
 
 /// The compute template that a pod set was made from, by Berth or by the KubeRay API server.
 pub fn template_of(object: &Value, slot: &Slot) -> Option<String> {
-    let annotations = &object.pointer(&slot.template)?["metadata"]["annotations"];
+    let annotations = &object.pointer(&slot.template).filter(|_| slot.is_writable())?["metadata"]["annotations"];
     let keys = [TEMPLATE_ANNOTATION, crate::kuberay::TEMPLATE_ANNOTATION];
     keys.into_iter().find_map(|key| annotations[key].as_str()).map(str::to_owned)
 }
 
 pub(crate) fn choose_template(object: &mut Value, slot: &Slot, name: &str) {
+    if !slot.is_writable() {
+        return;
+    }
     let annotations = json::object_at(object, &format!("{}/metadata/annotations", slot.template));
     annotations.map(|annotations| annotations.insert(TEMPLATE_ANNOTATION.to_owned(), name.into()));
 }
@@ -147,7 +196,7 @@ fn check_slots(object: &Value, slots: &[Slot]) -> Result<(), BadField> {
         return Err(json::bad_field(&twin.template, format!("another pod set is also named {:?}", twin.name)));
     }
     for slot in slots {
-        if json::read_at::<Pod>(object, &slot.template)?.spec.containers.is_empty() {
+        if slot.declared(object)?.spec.containers.is_empty() && matches!(slot.form, Form::Template) {
             return Err(json::bad_field(&format!("{}/spec/containers", slot.template), "a pod needs a container"));
         }
     }

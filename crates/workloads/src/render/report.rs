@@ -1,6 +1,6 @@
 //! The forecast of a rendered workload.
 
-use berth_model::forecast::{self, Code, Finding, Forecast, Verdict};
+use berth_model::forecast::{self, Code, Finding, Forecast, Nodes, Verdict};
 use berth_placement::{
     api::{Namespace, Resource, ResourceQuota},
     forecast::{self as scheduler, Detail, Outlook},
@@ -8,7 +8,10 @@ use berth_placement::{
 };
 
 use super::Rendered;
-use crate::{kinds::Slot, suggest};
+use crate::{
+    kinds::{Role, Slot},
+    suggest,
+};
 
 impl Rendered {
     pub fn has_conflict(&self) -> bool {
@@ -16,12 +19,39 @@ impl Rendered {
     }
 
     pub fn outlook(&self, snapshot: &Snapshot) -> Outlook {
-        let mut outlook = scheduler::forecast(snapshot, &self.pod_sets);
+        let is_cleanup = |set: &usize| self.slots[*set].role == Role::Cleanup;
+        let (cleanups, together): (Vec<_>, Vec<_>) = (0..self.pod_sets.len()).partition(is_cleanup);
+        let mut outlook = scheduler::forecast(
+            snapshot,
+            &together.into_iter().map(|set| self.pod_sets[set].clone()).collect::<Vec<_>>(),
+        );
+        for set in cleanups {
+            let alone = scheduler::forecast(snapshot, &self.pod_sets[set..=set]);
+            let causes = alone
+                .errors
+                .into_iter()
+                .map(|error| error.message)
+                .chain(alone.sets.iter().filter_map(|set| set.shortage.clone()));
+            let message = format!(
+                "Deleting it would never finish, since its cleanup job could not start. {}",
+                causes.collect::<Vec<_>>().join(" ")
+            );
+            outlook
+                .warnings
+                .extend((alone.verdict >= Verdict::Unschedulable).then(|| Code::CleanupUnschedulable.says(message)));
+            outlook.sets.splice(set..set, alone.sets);
+        }
+        self.kind.comment(&mut outlook.warnings, snapshot);
+        if !self.rejections.is_empty() {
+            outlook.verdict = outlook.verdict.max(Verdict::Rejected);
+        }
+        if self.has_conflict() {
+            outlook.verdict = Verdict::Conflict;
+        }
         for set in &mut outlook.sets {
             if !self.errors.is_empty() || self.conflicts.iter().any(|conflict| conflict.pod_set == set.name) {
                 // Where its pods would go is an accident of which value came first.
                 set.withdraw(Verdict::Conflict);
-                outlook.verdict = Verdict::Conflict;
             }
         }
         outlook
@@ -35,16 +65,25 @@ impl Rendered {
         let sets = outlook.sets.iter().zip(&self.resolved);
         let pod_sets: Vec<_> =
             sets.map(|(set, resolved)| set.report(&snapshot.nodes, detail, resolved.clone())).collect();
-        let warnings: Vec<_> = self.warnings.iter().chain(&outlook.warnings).cloned().collect();
+        let mut warnings: Vec<_> = self.warnings.iter().chain(&outlook.warnings).cloned().collect();
+        for nodes in
+            warnings.iter_mut().filter_map(|warning| warning.nodes.as_mut()).filter(|_| detail == Detail::Counts)
+        {
+            *nodes = Nodes::Counted(nodes.len());
+        }
+        let starting =
+            pod_sets.iter().zip(&self.slots).filter(|(_, slot)| slot.role != Role::Cleanup).map(|(set, _)| set.clone());
+        let summary = forecast::summarize(outlook.verdict, &starting.collect::<Vec<_>>(), &warnings);
         Forecast {
             kind: self.workload.kind.clone(),
             name: self.workload.name.clone(),
             namespace: self.namespace.clone(),
             verdict: outlook.verdict,
-            summary: forecast::summarize(outlook.verdict, &pod_sets, &warnings),
+            summary,
+            completed: self.completed.clone(),
             pod_sets,
             conflicts: self.conflicts.clone(),
-            errors: self.errors.iter().chain(&outlook.errors).cloned().collect(),
+            errors: self.errors.iter().chain(&self.rejections).chain(&outlook.errors).cloned().collect(),
             warnings,
             suggestions: suggest::suggestions(self, outlook, snapshot),
         }

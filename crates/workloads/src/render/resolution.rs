@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use berth_model::layers::{Conflict, Field, Layer, Resolved, Source, Sourced};
 use berth_placement::{
     api::{BadField, Pod},
-    layers::Contribution,
+    layers::{self, Contribution},
 };
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -14,9 +14,9 @@ use sha2::{Digest, Sha256};
 use super::{
     TEMPLATE_ANNOTATION, Treatment,
     applied::Applied,
-    contributions::{Surroundings, workload_layer},
+    contributions::{Surroundings, place, size_layer, workload_layer},
 };
-use crate::{json, kinds::Slot};
+use crate::kinds::{Form, Slot};
 
 pub struct Resolution {
     /// The source of what the manifest itself says.
@@ -38,22 +38,39 @@ impl Resolution {
         }
     }
 
+    /// Gives the pod as it is declared afterwards.
     pub(super) fn merge(
         &mut self,
         object: &mut Value,
         slot: &Slot,
+        mut pod: Pod,
         surroundings: &mut Surroundings,
-    ) -> Result<(), BadField> {
-        let mut pod: Pod = json::read_at(object, &slot.template)?;
+    ) -> Result<Pod, BadField> {
+        if let Form::Fixed { gets_policy, .. } = slot.form {
+            let layers = [
+                Some(workload_layer(self.workload.clone(), &pod)),
+                surroundings.policy().filter(|_| gets_policy).cloned(),
+            ];
+            (self.resolved, self.conflicts) =
+                layers::merge(&slot.name, &layers.into_iter().flatten().collect::<Vec<_>>());
+            place(&mut pod, &self.resolved);
+            return Ok(pod);
+        }
         let chosen = pod.metadata.annotations.get(TEMPLATE_ANNOTATION).filter(|_| surroundings.treatment.has_layers());
-        let template = chosen.and_then(|name| surroundings.template(name));
+        let template = chosen.and_then(|name| surroundings.template(name, slot));
         if let Some(template) = template.as_ref().filter(|_| surroundings.treatment == Treatment::Resized) {
             give_way(&mut pod, template);
         }
         let stored_layers = template.iter().chain(surroundings.policy());
         self.revisions = stored_layers.map(|layer| (layer.from.clone(), revision(layer))).collect();
 
-        let layers = [Some(workload_layer(self.workload.clone(), &pod)), template].into_iter().flatten().collect();
+        let own = workload_layer(self.workload.clone(), &pod);
+        let default = slot
+            .default_size
+            .as_ref()
+            .filter(|_| own.resources.is_empty() && surroundings.treatment.has_layers())
+            .map(size_layer);
+        let layers = [Some(own), template.or(default)].into_iter().flatten().collect();
         let (resolved, conflicts) = surroundings.merge(&slot.name, &pod, layers);
         self.add_entries(object, slot, Field::Resources, &resolved.resources);
         self.add_entries(object, slot, Field::NodeSelector, &resolved.node_selector);
@@ -69,7 +86,7 @@ impl Resolution {
         self.add_entries(object, slot, Field::Labels, &resolved.labels);
         self.add_entries(object, slot, Field::Annotations, &resolved.annotations);
         (self.resolved, self.conflicts) = (resolved, conflicts);
-        Ok(())
+        slot.declared(object)
     }
 
     /// Writes a value into the pod set's template, and records it.

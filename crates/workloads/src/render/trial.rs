@@ -1,16 +1,23 @@
-//! One pod of each set, for a dry run. A controller's object is accepted even when its pods will be refused.
+//! One pod of each set, for a dry run.
 
 use berth_placement::api::{self, BadField};
 use serde_json::{Value, json};
 
 use super::Rendered;
+use crate::{json, kinds::Form};
 
 impl Rendered {
     /// The pod that a set's controller would send, less the containers that it would add: those could only be
     /// guessed at, and a guess might be what a policy refuses.
     pub fn trial_pod(&self, set: usize) -> Option<Value> {
         let (slot, pod) = (self.slots.get(set)?, &self.pod_sets.get(set)?.pod);
-        let template = self.object.pointer(&slot.template)?;
+        let template = self.object.pointer(&slot.template).filter(|_| matches!(slot.form, Form::Template))?;
+        let mut spec = template["spec"].clone();
+        for volume in &slot.extra_volumes {
+            let volumes = json::list_at(&mut spec, "/volumes")?;
+            volumes.retain(|own| own["name"] != volume.name);
+            volumes.push(json!({ "name": volume.name, "emptyDir": {} }));
+        }
         Some(json!({
             "apiVersion": "v1",
             "kind": "Pod",
@@ -20,7 +27,7 @@ impl Rendered {
                 "labels": pod.metadata.labels,
                 "annotations": template["metadata"]["annotations"],
             },
-            "spec": template["spec"],
+            "spec": spec,
         }))
     }
 

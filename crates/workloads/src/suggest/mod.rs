@@ -29,7 +29,7 @@ const REMEDIES: [Remedy; 5] = [
 ];
 
 pub(crate) fn suggestions(rendered: &Rendered, outlook: &Outlook, snapshot: &Snapshot) -> Vec<Suggestion> {
-    if outlook.verdict == Verdict::Fits {
+    if outlook.verdict == Verdict::Fits || !rendered.rejections.is_empty() {
         return Vec::new();
     }
     let resize = (!rendered.conflicts.is_empty())

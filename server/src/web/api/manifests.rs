@@ -5,7 +5,11 @@ use axum::{
     extract::{FromRequest, FromRequestParts, Path, Query, Request, State},
     response::{IntoResponse, Response},
 };
-use berth_model::{forecast::Forecast, history::EntryPoint, problem::Problem};
+use berth_model::{
+    history::EntryPoint,
+    problem::Problem,
+    submission::{Existing, Receipt},
+};
 use berth_placement::forecast::Detail;
 use berth_portal::{Consent, Portal};
 use berth_workloads::{batch::Options, render::Treatment};
@@ -19,18 +23,21 @@ pub struct Sent {
     options: Options,
     detail: Detail,
     consent: Consent,
+    existing: Existing,
 }
 
 pub async fn forecast(State(portal): State<Portal>, sent: Sent) -> Result<Response, Failure> {
-    let forecasts = portal.session(EntryPoint::Api).forecasts(sent.text, sent.options, sent.detail).await?;
+    let forecasts = portal.session(EntryPoint::Api).forecasts(&sent.text, &sent.options, sent.detail).await?;
     Ok(match forecasts.as_slice() {
         [only] => Json(only).into_response(),
         several => Json(json!({ "items": several })).into_response(),
     })
 }
 
-pub async fn submit(State(portal): State<Portal>, sent: Sent) -> Result<Json<Forecast>, Failure> {
-    Ok(Json(portal.session(EntryPoint::Api).submit_manifest(&sent.text, &sent.options, sent.consent).await?))
+pub async fn submit(State(portal): State<Portal>, sent: Sent) -> Result<Json<Receipt>, Failure> {
+    Ok(Json(
+        portal.session(EntryPoint::Api).submit_manifest(&sent.text, &sent.options, sent.consent, sent.existing).await?,
+    ))
 }
 
 impl<S: Send + Sync> FromRequest<S> for Sent {
@@ -48,6 +55,7 @@ impl<S: Send + Sync> FromRequest<S> for Sent {
             options: Options { namespace, templates: Vec::new(), treatment: Treatment::Layered },
             detail: Detail::Names,
             consent: Consent::IfSchedulable,
+            existing: Existing::Update,
         };
         for (name, value) in query {
             match (name.as_str(), value.as_str()) {
@@ -55,11 +63,14 @@ impl<S: Send + Sync> FromRequest<S> for Sent {
                 ("nodes", "count") => sent.detail = Detail::Counts,
                 ("resize", "" | "true" | "1") => sent.options.treatment = Treatment::Resized,
                 ("force", "" | "true" | "1") => sent.consent = Consent::EvenIfUnschedulable,
+                ("existing", word) if let Ok(existing) = serde_json::from_value(word.into()) => {
+                    sent.existing = existing
+                }
                 ("nodes", "names") | ("resize" | "force", "false" | "0") => {}
                 _ => {
                     return Err(Problem::at(
                         name,
-                        "Berth takes template=[PODSET=]NAME, nodes=count, resize=true and force=true.",
+                        "Berth takes template=[PODSET=]NAME, nodes=count, resize=true, force=true and existing=refuse|ask|update|replace.",
                     )
                     .into());
                 }

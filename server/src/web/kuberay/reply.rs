@@ -61,7 +61,7 @@ fn grpc_code(problem: &Problem) -> u8 {
         Problem::NotFound(_) => 5,
         Problem::AlreadyExists(_) => 6,
         Problem::Forbidden(_) => 7,
-        Problem::Changed(_) => 10,
+        Problem::Changed(_) | Problem::NeedsConsent(_) | Problem::Partial { .. } => 10,
         Problem::NotInstalled(_) => 12,
         Problem::Internal(_) => 13,
         Problem::Unreachable(_) | Problem::Loading => 14,

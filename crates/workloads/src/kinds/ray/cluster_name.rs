@@ -13,7 +13,7 @@ const VARIABLE: &str = "RAY_CLUSTER_NAME";
 
 /// `spec` is a JSON pointer to the cluster's spec.
 pub(super) fn provide(object: &mut Value, spec: &str, slot: &Slot, resolution: &mut Resolution) {
-    let cluster = slot.selector.get(CLUSTER_LABEL).map_or("", String::as_str);
+    let cluster = slot.default_labels.get(CLUSTER_LABEL).map_or("", String::as_str);
     for (name, pointer, setter) in containers(object, spec, slot) {
         let key = format!("{name}/{VARIABLE}");
         let env = format!("{pointer}/env");

@@ -1,20 +1,15 @@
 //! The pods that the KubeRay operator makes from a cluster's spec.
 
-use berth_model::{
-    forecast::Growth,
-    forms::RayCluster,
-    quantity::Quantity,
-    resources::{CPU, MEMORY},
-};
+use berth_model::{forecast::Growth, forms::RayCluster};
 use berth_placement::{
     api::{BadField, Container, Requirements},
     api_structs,
 };
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{
     json,
-    kinds::{Slot, labels},
+    kinds::{Maker, Slot, labels, size},
 };
 
 pub(super) const AUTOSCALER: &str = "autoscaler";
@@ -48,14 +43,24 @@ api_structs! {
 }
 
 /// The head, then each worker group, of the spec at a JSON pointer.
-pub(super) fn slots(object: &Value, at: &str, cluster: &str) -> Result<Vec<Slot>, BadField> {
+pub(super) fn slots(object: &Value, at: &str, maker: Maker) -> Result<Vec<Slot>, BadField> {
+    let (cluster, is_known) = match &maker {
+        Maker::Named(name) => (name.clone(), true),
+        Maker::Under(owner) => (format!("{owner}-xxxxx"), false),
+        Maker::Any => (String::new(), false),
+    };
     let spec: ClusterSpec = json::read_at(object, at)?;
     let collector = spec.history_server_options.collector_options.as_ref();
     let collector = collector.map(|options| options.container("ray-history-collector", 50, 64));
     let autoscaler = spec.enable_in_tree_autoscaling.then(|| spec.autoscaler_options.container(AUTOSCALER, 500, 512));
     let slot = |node_type: &str, group: &str| Slot {
-        selector: labels([(CLUSTER_LABEL, cluster), ("ray.io/node-type", node_type), ("ray.io/group", group)]),
+        selector: labels([("ray.io/node-type", node_type), ("ray.io/group", group)])
+            .into_iter()
+            .chain(is_known.then(|| (CLUSTER_LABEL.to_owned(), cluster.clone())))
+            .collect(),
+        maker: maker.clone(),
         default_labels: labels([
+            (CLUSTER_LABEL, &cluster),
             ("ray.io/is-ray-node", "yes"),
             ("ray.io/identifier", &format!("{cluster}-{node_type}")),
             ("app.kubernetes.io/name", "kuberay"),
@@ -104,6 +109,30 @@ impl ContainerOptions {
 }
 
 fn sized(name: &str, millicores: i64, mebibytes: u32) -> Container {
-    let amounts = [(CPU, Quantity::millis(millicores)), (MEMORY, Quantity::mebibytes(mebibytes))];
-    Container::sized(name, amounts.into_iter().map(|(name, amount)| (name.to_owned(), amount)).collect())
+    Container::sized(name, size(millicores, mebibytes))
+}
+
+/// A JSON patch that scales one worker group of the spec at a JSON pointer.
+pub(super) fn scale(object: &Value, at: &str, pod_set: &str, replicas: u32, pods: &[&str]) -> Option<Value> {
+    let spec = object.pointer(at)?;
+    let groups = json::items(&spec["workerGroupSpecs"]);
+    let (index, group) = groups.iter().enumerate().find(|(_, group)| group["groupName"] == pod_set)?;
+    let path = |field: &str| format!("{at}/workerGroupSpecs/{index}/{field}");
+    let set = |field: &str| json!({ "op": "add", "path": path(field), "value": replicas });
+    let mut patch = vec![json!({ "op": "test", "path": path("groupName"), "value": pod_set }), set("replicas")];
+    // The operator holds `replicas` between the bounds, so a bound that is in the way moves along.
+    if group["minReplicas"].as_u64().is_some_and(|least| least > replicas.into()) {
+        patch.push(set("minReplicas"));
+    }
+    if group["maxReplicas"].as_u64().is_some_and(|most| most < replicas.into()) {
+        patch.push(set("maxReplicas"));
+    }
+    // Beside the autoscaler, the operator removes only the workers that are named to it.
+    let kept = u64::from(replicas).saturating_mul(group["numOfHosts"].as_u64().unwrap_or(1));
+    let surplus = pods.len().saturating_sub(usize::try_from(kept).unwrap_or(usize::MAX));
+    if spec["enableInTreeAutoscaling"] == true && surplus > 0 {
+        let strategy = json!({ "workersToDelete": pods[..surplus] });
+        patch.push(json!({ "op": "add", "path": path("scaleStrategy"), "value": strategy }));
+    }
+    Some(patch.into())
 }

@@ -3,15 +3,39 @@
 mod cluster_name;
 mod form;
 mod groups;
+mod job;
 
 use berth_placement::api::{BadField, Resource};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-pub use self::form::cluster_manifest;
-use super::{Kind, Slot, name_of};
-use crate::{json, render::Resolution};
+pub use self::{form::cluster_manifest, job::RayJob};
+use super::{Kind, Maker, Slot, name_of};
+use crate::render::Resolution;
+
+const VOCABULARY: &[&str] = &[
+    "headGroupSpec",
+    "workerGroupSpecs",
+    "groupName",
+    "replicas",
+    "minReplicas",
+    "maxReplicas",
+    "numOfHosts",
+    "template",
+    "enableInTreeAutoscaling",
+    "autoscalerOptions",
+    "rayStartParams",
+    "rayClusterSpec",
+    "rayClusterConfig",
+    "clusterSelector",
+    "submitterPodTemplate",
+    "submissionMode",
+    "shutdownAfterJobFinishes",
+    "entrypoint",
+    "suspend",
+];
 
 pub struct RayCluster;
+pub struct RayService;
 
 impl Kind for RayCluster {
     fn resource(&self) -> Resource {
@@ -19,7 +43,7 @@ impl Kind for RayCluster {
     }
 
     fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
-        groups::slots(object, "/spec", &name_of(object))
+        groups::slots(object, "/spec", Maker::Named(name_of(object)))
     }
 
     fn finish(&self, object: &mut Value, slot: &Slot, resolution: &mut Resolution) {
@@ -27,25 +51,36 @@ impl Kind for RayCluster {
     }
 
     fn scale(&self, object: &Value, pod_set: &str, replicas: u32, pods: &[&str]) -> Option<Value> {
-        let groups = json::items(&object["spec"]["workerGroupSpecs"]);
-        let (index, group) = groups.iter().enumerate().find(|(_, group)| group["groupName"] == pod_set)?;
-        let path = |field: &str| format!("/spec/workerGroupSpecs/{index}/{field}");
-        let set = |field: &str| json!({ "op": "add", "path": path(field), "value": replicas });
-        let mut patch = vec![json!({ "op": "test", "path": path("groupName"), "value": pod_set }), set("replicas")];
-        // The operator holds `replicas` between the bounds, so a bound that is in the way moves along.
-        if group["minReplicas"].as_u64().is_some_and(|least| least > replicas.into()) {
-            patch.push(set("minReplicas"));
-        }
-        if group["maxReplicas"].as_u64().is_some_and(|most| most < replicas.into()) {
-            patch.push(set("maxReplicas"));
-        }
-        // Beside the autoscaler, the operator removes only the workers that are named to it.
-        let kept = u64::from(replicas).saturating_mul(group["numOfHosts"].as_u64().unwrap_or(1));
-        let surplus = pods.len().saturating_sub(usize::try_from(kept).unwrap_or(usize::MAX));
-        if object["spec"]["enableInTreeAutoscaling"] == true && surplus > 0 {
-            let strategy = json!({ "workersToDelete": pods[..surplus] });
-            patch.push(json!({ "op": "add", "path": path("scaleStrategy"), "value": strategy }));
-        }
-        Some(patch.into())
+        groups::scale(object, "/spec", pod_set, replicas, pods)
+    }
+
+    fn vocabulary(&self) -> &'static [&'static str] {
+        VOCABULARY
+    }
+}
+
+impl RayService {
+    const CLUSTER: &str = "/spec/rayClusterConfig";
+}
+
+impl Kind for RayService {
+    fn resource(&self) -> Resource {
+        Resource { api_version: "ray.io/v1", kind: "RayService", plural: "rayservices" }
+    }
+
+    fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
+        groups::slots(object, Self::CLUSTER, Maker::Under(name_of(object)))
+    }
+
+    fn finish(&self, object: &mut Value, slot: &Slot, resolution: &mut Resolution) {
+        cluster_name::provide(object, Self::CLUSTER, slot, resolution);
+    }
+
+    fn scale(&self, object: &Value, pod_set: &str, replicas: u32, pods: &[&str]) -> Option<Value> {
+        groups::scale(object, Self::CLUSTER, pod_set, replicas, pods)
+    }
+
+    fn vocabulary(&self) -> &'static [&'static str] {
+        VOCABULARY
     }
 }

@@ -5,7 +5,7 @@ use berth_placement::{
     snapshot::Snapshot,
 };
 
-use crate::documents::{self, Document, DocumentError};
+use super::documents::{self, Document, DocumentError};
 
 /// Other kinds and unknown fields are passed over. An object of a known kind that cannot be read is an error.
 pub fn read(text: &str) -> Result<Snapshot, DocumentError> {
@@ -25,7 +25,7 @@ pub fn read(text: &str) -> Result<Snapshot, DocumentError> {
 
 /// The object, if a snapshot holds its like. `namespace` is for one that names none.
 pub(crate) fn object(
-    Document { mut value, number }: Document,
+    Document { mut value, number, .. }: Document,
     namespace: &str,
 ) -> Result<Option<Object>, DocumentError> {
     let kind = Kind::ALL.iter().find(|kind| kind.resource().describes(&value));

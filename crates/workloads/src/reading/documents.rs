@@ -3,7 +3,6 @@
 use std::fmt;
 
 use berth_model::problem::Problem;
-use berth_placement::api::BadField;
 use serde_json::Value;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -11,6 +10,8 @@ pub struct Document {
     pub value: Value,
     /// Its position among the file's documents that are not empty, from 1. A list's items share the list's.
     pub number: usize,
+    /// For an item of a list, its path there.
+    pub(crate) within: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -34,18 +35,19 @@ pub fn read_unbounded(text: &str) -> Result<Vec<Document>, DocumentError> {
     parse(text, budget)
 }
 
+pub(super) fn yaml_options(budget: Option<serde_saphyr::Budget>) -> serde_saphyr::Options {
+    serde_saphyr::options! { budget: budget, legacy_octal_numbers: true, with_snippet: false }
+}
+
 fn parse(text: &str, budget: Option<serde_saphyr::Budget>) -> Result<Vec<Document>, DocumentError> {
     let text = text.trim_start_matches('\u{feff}');
     // JSON objects that follow each other are no YAML, and one large one reads far faster as JSON.
     let as_json: Result<Vec<Value>, _> = serde_json::Deserializer::from_str(text).into_iter().collect();
-    let values = as_json.or_else(|_| {
-        let options = serde_saphyr::options! { budget: budget, legacy_octal_numbers: true, with_snippet: false };
-        serde_saphyr::from_multiple_with_options(text, options)
-    });
+    let values = as_json.or_else(|_| serde_saphyr::from_multiple_with_options(text, yaml_options(budget)));
     let values = values.map_err(|error| DocumentError { number: None, subject: None, cause: error.to_string() })?;
     let mut documents = Vec::new();
     for (number, value) in (1..).zip(values.into_iter().filter(|value| !value.is_null())) {
-        unpack(Document { value, number }, &mut documents)?;
+        unpack(Document { value, number, within: String::new() }, &mut documents)?;
     }
     Ok(documents)
 }
@@ -62,13 +64,16 @@ fn unpack(mut document: Document, documents: &mut Vec<Document>) -> Result<(), D
     let Ok(items) = serde_json::from_value::<Option<Vec<Value>>>(items.take()) else {
         return Err(document.error("its items are not a list"));
     };
-    for mut value in items.unwrap_or_default() {
+    for (index, mut value) in items.into_iter().flatten().enumerate() {
         // The API server leaves these out of the items of a list of one kind.
         if let Some(fields) = value.as_object_mut().filter(|_| !item_kind.is_empty()) {
             fields.entry("apiVersion").or_insert_with(|| version.clone());
             fields.entry("kind").or_insert_with(|| item_kind.into());
         }
-        unpack(Document { value, number: document.number }, documents)?;
+        unpack(
+            Document { value, number: document.number, within: format!("{}.items[{index}]", document.within) },
+            documents,
+        )?;
     }
     Ok(())
 }
@@ -78,10 +83,6 @@ impl Document {
         let subject = self.value["kind"].as_str().zip(self.value["metadata"]["name"].as_str());
         let subject = subject.map(|(kind, name)| format!("{kind} {name}"));
         DocumentError { number: Some(self.number), subject, cause: cause.to_string() }
-    }
-
-    pub fn bad_field(&self, fault: &BadField) -> DocumentError {
-        self.error(fault)
     }
 }
 

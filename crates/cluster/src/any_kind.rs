@@ -1,0 +1,126 @@
+//! Objects of any kind, as a manifest names them.
+
+use std::time::Duration;
+
+use berth_model::problem::Problem;
+use kube::{
+    api::{DeleteParams, DynamicObject, Patch, PatchParams},
+    core::{GroupVersionKind, TypeMeta},
+    discovery::{self, Scope},
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::{
+    Api, Mode,
+    api::{FIELD_MANAGER, segment, send_about},
+};
+
+/// How the API server words its refusals to change a field.
+const IMMUTABLE: [&str; 3] = ["immutable", "pod updates may not change", "updates to statefulset spec"];
+/// Above the default grace period of a pod.
+const DELETION_PATIENCE: Duration = Duration::from_secs(60);
+
+/// The place in the cluster of one object, which may not exist yet.
+#[derive(Clone)]
+pub struct Address {
+    api: Api,
+    collection: kube::Api<DynamicObject>,
+    pub kind: String,
+    /// Empty for a kind that has none.
+    pub namespace: String,
+    /// Empty if the API server is to make one up.
+    pub name: String,
+}
+
+pub enum Applied {
+    Stored(Value),
+    /// Nothing was changed, because these fields cannot be.
+    Immutable(Vec<String>),
+}
+
+impl Api {
+    /// `namespace` is for an object that needs one and names none.
+    pub async fn address_of(&self, object: &Value, namespace: &str) -> Result<Address, Problem> {
+        let kind = object["kind"].as_str().unwrap_or_default();
+        let gvk = TypeMeta::deserialize(object).ok().and_then(|types| GroupVersionKind::try_from(types).ok());
+        let gvk = gvk.filter(|gvk| {
+            segment(kind, &gvk.version).is_ok() && (gvk.group.is_empty() || segment(kind, &gvk.group).is_ok())
+        });
+        let gvk = gvk.ok_or_else(|| Problem::at("manifest", format!("A {kind} needs an apiVersion, like apps/v1.")))?;
+        let found = async {
+            match discovery::pinned_kind(&self.client, &gvk).await {
+                Err(kube::Error::Discovery(_)) => Ok(None),
+                other => other.map(Some),
+            }
+        };
+        let (resource, capabilities) =
+            send_about(kind, "", found).await?.ok_or_else(|| Problem::NotInstalled(kind.to_owned()))?;
+
+        let text = |field: &str| object["metadata"][field].as_str().filter(|text| !text.is_empty());
+        let (namespace, collection) = match capabilities.scope {
+            Scope::Cluster => ("", kube::Api::all_with(self.client.clone(), &resource)),
+            Scope::Namespaced => {
+                let namespace = segment("Namespace", text("namespace").unwrap_or(namespace))?;
+                (namespace, kube::Api::namespaced_with(self.client.clone(), namespace, &resource))
+            }
+        };
+        let name = text("name").map(|name| {
+            segment(kind, name).map_err(|_| Problem::at("name", format!("{name:?} is no name for a {kind}.")))
+        });
+        let name = name.transpose()?.unwrap_or_default().to_owned();
+        Ok(Address { api: self.clone(), collection, kind: kind.to_owned(), namespace: namespace.to_owned(), name })
+    }
+}
+
+impl Address {
+    pub async fn get(&self) -> Result<Option<Value>, Problem> {
+        if self.name.is_empty() {
+            return Ok(None);
+        }
+        Ok(send_about(&self.kind, &self.name, self.collection.get_opt(&self.name)).await?.map(|object| json!(object)))
+    }
+
+    pub async fn create(&self, object: &Value, mode: Mode) -> Result<Value, Problem> {
+        self.api.post(&self.collection, &self.kind, object, mode).await
+    }
+
+    /// Server-side apply, which also removes the fields that Berth set before and `object` no longer has.
+    pub async fn apply(&self, object: &Value, mode: Mode) -> Result<Applied, Problem> {
+        if self.name.is_empty() {
+            return self.create(object, mode).await.map(Applied::Stored);
+        }
+        let params = PatchParams {
+            dry_run: mode == Mode::DryRun,
+            ..PatchParams::apply(FIELD_MANAGER).force().validation_strict()
+        };
+        let applied = async {
+            match self.collection.patch(&self.name, &params, &Patch::Apply(object)).await {
+                Err(kube::Error::Api(status)) if IMMUTABLE.iter().any(|words| status.message.contains(words)) => {
+                    let causes = status.details.iter().flat_map(|details| &details.causes);
+                    Ok(Applied::Immutable(causes.map(|cause| cause.field.clone()).collect()))
+                }
+                other => other.map(|object| Applied::Stored(json!(object))),
+            }
+        };
+        send_about(&self.kind, &self.name, applied).await
+    }
+
+    /// Returns once the name is free again.
+    pub async fn delete(&self) -> Result<(), Problem> {
+        send_about(&self.kind, &self.name, self.collection.delete(&self.name, &DeleteParams::background())).await?;
+        let gone = async {
+            while self.get().await?.is_some() {
+                tokio::time::sleep(Duration::from_millis(250)).await;
+            }
+            Ok(())
+        };
+        let slow = || {
+            Err(Problem::Rejected(format!(
+                "{} {} is still being deleted. Submit again once it is gone.",
+                self.kind, self.name
+            )))
+        };
+        tokio::time::timeout(DELETION_PATIENCE, gone).await.unwrap_or_else(|_| slow())
+    }
+}

@@ -1,0 +1,67 @@
+//! Pod sets that run one pod on each node, and the nodes that they leave without a working one.
+
+use berth_model::{
+    forecast::{Code, Filter, Finding, Nodes},
+    words,
+};
+
+use super::SetOutlook;
+use crate::{
+    filters::{Barrier, Case},
+    layers::OS_LABEL,
+    snapshot::NodeSet,
+};
+
+const MOST_REASONS: usize = 3;
+
+/// Which nodes ought to have a pod.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Coverage {
+    AllNodes,
+    /// It is meant for only those that its selector picks.
+    SelectedNodes,
+}
+
+/// The nodes that the DaemonSet controller makes a pod for. It looks at labels and taints, and not at room.
+pub(super) fn targets(case: &Case) -> NodeSet {
+    past(case.among, &case.barriers(), &[Filter::NodeName, Filter::TaintToleration, Filter::NodeAffinity])
+}
+
+fn past(nodes: &NodeSet, barriers: &[Barrier], filters: &[Filter]) -> NodeSet {
+    let barriers = barriers.iter().filter(|barrier| filters.contains(&barrier.cause.filter()));
+    barriers.fold(nodes.clone(), |rest, barrier| &rest - &barrier.nodes)
+}
+
+pub(super) fn gaps(case: &Case, set: &SetOutlook, coverage: Coverage) -> Option<Finding> {
+    let nodes = case.nodes();
+    let expected = match coverage {
+        Coverage::AllNodes => case.among.clone(),
+        Coverage::SelectedNodes => past(case.among, &set.refused, &[Filter::NodeAffinity]),
+    };
+    let landed: NodeSet = set.landing.iter().map(|(node, _)| *node).collect();
+    // A pod that does not say which system it is for is taken to be for Linux.
+    let spec = &case.pod().spec;
+    let is_for_any = !spec.chooses_os() && spec.os.as_ref().is_none_or(|os| os.name != "windows");
+    let failing = if is_for_any { nodes.with_label(&landed, OS_LABEL, "windows") } else { NodeSet::default() };
+    let uncovered = &expected - &(&landed - &failing);
+    if uncovered.is_empty() || set.verdict.blocks() {
+        return None;
+    }
+
+    let refusals = set.refused.iter().map(|barrier| (&barrier.nodes, barrier.cause.to_string()));
+    let causes =
+        [(&failing, "runs Windows, where the pod is sent and cannot run".to_owned())].into_iter().chain(refusals);
+    let mut unexplained = uncovered.clone();
+    let groups = causes.chain([(&uncovered, "has no room left for it".to_owned())]).filter_map(|(refused, cause)| {
+        let group = &unexplained & refused;
+        unexplained -= &group;
+        (!group.is_empty()).then(|| format!("{} ({cause})", words::list(nodes.names(&group), 4)))
+    });
+    let message = format!(
+        "{} would have no working pod of {}: {}.",
+        words::count(uncovered.len(), "node"),
+        set.name,
+        words::list(groups, MOST_REASONS)
+    );
+    Some(Finding { nodes: Some(Nodes::Named(nodes.names(&uncovered))), ..Code::NodesNotCovered.says(message) })
+}

@@ -1,0 +1,120 @@
+//! What writing one object would do, found out by a dry run.
+
+use std::time::Duration;
+
+use berth_cluster::{Address, Api, Applied, Mode};
+use berth_model::{
+    problem::Problem,
+    submission::{Effect, Existing, Step},
+};
+use berth_workloads::{diff, secrets};
+use serde_json::Value;
+
+/// A new definition is served within moments, and a new namespace gets its service account as soon.
+const TRIES: usize = 40;
+const PAUSE: Duration = Duration::from_millis(250);
+
+pub(super) struct Planned {
+    pub step: Step,
+    pub object: Value,
+    address: Address,
+    existing: Existing,
+}
+
+impl Planned {
+    pub async fn of(api: &Api, object: &Value, namespace: &str, existing: Existing) -> Result<Self, Problem> {
+        let address = api.address_of(object, namespace).await?;
+        let (effect, diff, immutable) =
+            dry_run(&address, object, existing).await.map_err(|problem| scrub(problem, object))?;
+        let name = object["metadata"]["name"]
+            .as_str()
+            .or(object["metadata"]["generateName"].as_str())
+            .unwrap_or_default()
+            .to_owned();
+        let step =
+            Step { kind: address.kind.clone(), name, namespace: address.namespace.clone(), effect, diff, immutable };
+        Ok(Self { step, object: object.clone(), address, existing })
+    }
+
+    /// For an object whose namespace or definition has only just been written.
+    pub async fn once_possible(
+        api: &Api,
+        object: &Value,
+        namespace: &str,
+        existing: Existing,
+    ) -> Result<Self, Problem> {
+        for _ in 1..TRIES {
+            match Self::of(api, object, namespace, existing).await {
+                Err(Problem::NotInstalled(_)) => tokio::time::sleep(PAUSE).await,
+                Err(Problem::Rejected(message)) if super::trial::is_about_account(&message) => {
+                    tokio::time::sleep(PAUSE).await
+                }
+                settled => return settled,
+            }
+        }
+        Self::of(api, object, namespace, existing).await
+    }
+
+    pub async fn carry_out(self) -> Result<Value, Problem> {
+        let Self { step, object, address, existing } = self;
+        let write = async {
+            if existing == Existing::Refuse {
+                return address.create(&object, Mode::Write).await;
+            }
+            if step.effect == Effect::Replace {
+                address.delete().await?;
+            }
+            match address.apply(&object, Mode::Write).await {
+                Ok(Applied::Stored(stored)) => Ok(stored),
+                Ok(Applied::Immutable(_)) => Err(Problem::Changed(step.to_string())),
+                Err(problem) if step.effect == Effect::Replace => {
+                    Err(Problem::Rejected(format!("{step} was deleted, and could not be made anew: {problem}")))
+                }
+                Err(problem) => Err(problem),
+            }
+        };
+        write.await.map_err(|problem| scrub(problem, &object))
+    }
+}
+
+async fn dry_run(
+    address: &Address,
+    object: &Value,
+    existing: Existing,
+) -> Result<(Effect, String, Vec<String>), Problem> {
+    let stored = if existing == Existing::Refuse { None } else { address.get().await? };
+    let Some(stored) = stored else {
+        return address.create(object, Mode::DryRun).await.map(|_| (Effect::Create, String::new(), Vec::new()));
+    };
+    match address.apply(object, Mode::DryRun).await? {
+        Applied::Stored(updated) => {
+            let diff = diff::between(&stored, &updated)?;
+            Ok((if diff.is_some() { Effect::Update } else { Effect::Unchanged }, diff.unwrap_or_default(), Vec::new()))
+        }
+        // The name is the last thing that a create checks, so this tells that the new object would be accepted.
+        Applied::Immutable(fields) => match address.create(object, Mode::DryRun).await {
+            Ok(_) | Err(Problem::AlreadyExists(_)) => Ok((
+                Effect::Replace,
+                diff::between(&stored, &diff::overlaid(&stored, object))?.unwrap_or_default(),
+                fields,
+            )),
+            Err(problem) => Err(problem),
+        },
+    }
+}
+
+/// Whether a dry run failed only for want of a namespace or a definition among the `earlier` objects of the file.
+pub(super) fn awaits(problem: &Problem, earlier: &[&Value]) -> bool {
+    earlier.iter().any(|object| match (problem, object["kind"].as_str(), object["metadata"]["name"].as_str()) {
+        (Problem::NotInstalled(kind), Some("CustomResourceDefinition"), _) => object["spec"]["names"]["kind"] == *kind,
+        (Problem::NotFound(missing), Some("Namespace"), Some(name)) => *missing == format!("Namespace {name}"),
+        _ => false,
+    })
+}
+
+fn scrub(problem: Problem, object: &Value) -> Problem {
+    match problem {
+        Problem::Rejected(message) => Problem::Rejected(secrets::scrubbed(&message, object)),
+        other => other,
+    }
+}

@@ -1,0 +1,41 @@
+//! What an update would change.
+
+use berth_model::problem::Problem;
+use serde_json::Value;
+use similar::TextDiff;
+
+use crate::{reading::tidy, secrets, yaml};
+
+/// A unified diff of two versions of a stored object, with secrets masked. `None` if they are the same.
+pub fn between(old: &Value, new: &Value) -> Result<Option<String>, Problem> {
+    let [old, new] = [old, new].map(|object| {
+        let mut object = object.clone();
+        tidy::forget_server_fields(&mut object);
+        object.sort_all_objects();
+        object
+    });
+    if old == new {
+        return Ok(None);
+    }
+    let (old, new) = (yaml::print(&secrets::masked(&old))?, yaml::print(&secrets::masked(&new))?);
+    Ok(Some(TextDiff::from_lines(&old, &new).unified_diff().to_string()))
+}
+
+/// `stored` with the fields of `wanted` laid over it, for a change that the API server would not dry-run.
+pub fn overlaid(stored: &Value, wanted: &Value) -> Value {
+    match (stored, wanted) {
+        (Value::Object(stored), Value::Object(wanted)) => {
+            let mut merged = stored.clone();
+            merged.extend(
+                wanted
+                    .iter()
+                    .map(|(key, value)| (key.clone(), overlaid(stored.get(key).unwrap_or(&Value::Null), value))),
+            );
+            merged.into()
+        }
+        (Value::Array(stored), Value::Array(wanted)) if stored.len() == wanted.len() => {
+            stored.iter().zip(wanted).map(|(stored, wanted)| overlaid(stored, wanted)).collect()
+        }
+        _ => wanted.clone(),
+    }
+}

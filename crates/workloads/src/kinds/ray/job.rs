@@ -1,0 +1,113 @@
+//! A RayJob: a cluster, or a selected one, and the pod that submits the work to it.
+
+use berth_model::forecast::Code;
+use berth_placement::{
+    api::{self, BadField, Container, PodSpec, Requirements, Resource},
+    snapshot::Snapshot,
+};
+use serde_json::{Value, json};
+
+use super::{VOCABULARY, cluster_name, groups};
+use crate::{
+    json,
+    kinds::{Completion, Form, Kind, Maker, Role, Slot, job::NAME_LABEL, labels, name_of, size},
+    render::Resolution,
+};
+
+pub struct RayJob;
+
+const CLUSTER: &str = "/spec/rayClusterSpec";
+const SUBMITTER: &str = "/spec/submitterPodTemplate";
+const CONTAINER: &str = "ray-job-submitter";
+/// On a submitter's template that Berth wrote in place of the operator's default.
+const GENERATED: &str = "berth.dev/generated";
+
+impl Kind for RayJob {
+    fn resource(&self) -> Resource {
+        Resource { api_version: "ray.io/v1", kind: "RayJob", plural: "rayjobs" }
+    }
+
+    /// The operator's default submitter has no selector or tolerations, and can get some only by being spelt out.
+    fn complete(&self, object: &mut Value, namespace: &str, snapshot: &Snapshot) -> Completion {
+        if mode(object) != "K8sJobMode" || (object["spec"]["submitterPodTemplate"].is_object() && !is_generated(object))
+        {
+            return Completion::default();
+        }
+        let namespace = object["metadata"]["namespace"].as_str().unwrap_or(namespace);
+        let image = match object["spec"]["clusterSelector"][groups::CLUSTER_LABEL].as_str() {
+            Some(cluster) => snapshot.get(namespace, cluster).and_then(api::RayCluster::head_image),
+            None => {
+                object["spec"]["rayClusterSpec"]["headGroupSpec"]["template"]["spec"]["containers"][0]["image"].as_str()
+            }
+        };
+        match (image.map(Value::from), is_generated(object)) {
+            (Some(image), true) => {
+                drop(object.pointer_mut(&format!("{SUBMITTER}/spec/containers/0/image")).map(|old| *old = image))
+            }
+            (Some(image), false) => {
+                let pod = json!({ "restartPolicy": "Never", "containers": [{ "name": CONTAINER, "image": image }] });
+                let template = json!({ "metadata": { "annotations": { GENERATED: "true" } }, "spec": pod });
+                json::object_at(object, "/spec").map(|spec| spec.insert("submitterPodTemplate".to_owned(), template));
+            }
+            (None, true) => {}
+            (None, false) => {
+                let message = "The submitter was not placed: it takes its image from the cluster's head, which Berth cannot read.";
+                return Completion { warnings: vec![Code::NotPlaced.says(message)], ..Completion::default() };
+            }
+        }
+        Completion::default()
+    }
+
+    fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
+        let (name, spec) = (name_of(object), &object["spec"]);
+        let selects = spec["clusterSelector"].as_object().is_some_and(|selector| !selector.is_empty());
+        let mut slots = if selects { Vec::new() } else { groups::slots(object, CLUSTER, Maker::Under(name.clone()))? };
+        let resources = Requirements { requests: size(500, 200), limits: size(1000, 1024) };
+        let default = Container { name: CONTAINER.to_owned(), resources, ..Container::default() };
+        match (mode(object), slots.first_mut()) {
+            ("SidecarMode", Some(head)) => head.extra_containers.push(default),
+            ("K8sJobMode", _) => slots.push(Slot {
+                name: "submitter".to_owned(),
+                role: if selects { Role::Worker } else { Role::Helper },
+                count: 1,
+                template: SUBMITTER.to_owned(),
+                default_size: is_generated(object).then(|| default.resources.clone()),
+                form: if spec["submitterPodTemplate"].is_object() {
+                    Form::Template
+                } else {
+                    Form::Fixed {
+                        spec: PodSpec { containers: vec![default], ..PodSpec::default() }.into(),
+                        gets_policy: false,
+                    }
+                },
+                selector: labels([(NAME_LABEL, &name)]),
+                ..Slot::default()
+            }),
+            _ => {}
+        }
+        slots.iter_mut().for_each(|slot| slot.is_suspended = spec["suspend"] == true);
+        Ok(slots)
+    }
+
+    fn finish(&self, object: &mut Value, slot: &Slot, resolution: &mut Resolution) {
+        if slot.template != SUBMITTER {
+            cluster_name::provide(object, CLUSTER, slot, resolution);
+        }
+    }
+
+    fn scale(&self, object: &Value, pod_set: &str, replicas: u32, pods: &[&str]) -> Option<Value> {
+        groups::scale(object, CLUSTER, pod_set, replicas, pods)
+    }
+
+    fn vocabulary(&self) -> &'static [&'static str] {
+        VOCABULARY
+    }
+}
+
+fn mode(object: &Value) -> &str {
+    object["spec"]["submissionMode"].as_str().unwrap_or("K8sJobMode")
+}
+
+fn is_generated(object: &Value) -> bool {
+    object["spec"]["submitterPodTemplate"]["metadata"]["annotations"][GENERATED] == "true"
+}

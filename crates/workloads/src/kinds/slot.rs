@@ -1,0 +1,158 @@
+//! A pod set's place in a manifest.
+
+use berth_model::{StringMap, taints::Toleration};
+use berth_placement::{
+    api::{BadField, Container, Pod, PodSpec, Requirements, Volume},
+    forecast::{Coverage, Origin},
+    snapshot::{Resident, Snapshot},
+};
+use serde_json::Value;
+
+use super::dev_workspace;
+use crate::json;
+
+#[derive(Clone, Debug, Default)]
+pub struct Slot {
+    pub name: String,
+    pub role: Role,
+    pub count: u32,
+    /// Set for a DaemonSet, whose nodes decide its count.
+    pub per_node: Option<Coverage>,
+    /// The number that scaling sets. It differs from `count` where a replica is several pods.
+    pub replicas: Option<u32>,
+    /// The least that `replicas` may be, unless that bound is lowered with it.
+    pub fewest: u32,
+    /// How many pods an autoscaler may grow it to.
+    pub most: Option<u32>,
+    /// `count` is then how many pods there will be once it is resumed.
+    pub is_suspended: bool,
+    pub origin: Origin,
+
+    /// A JSON pointer to the pod template, or to what stands in for one.
+    pub template: String,
+    pub form: Form,
+    /// The size of its first container when neither the manifest nor a template gives one.
+    pub default_size: Option<Requirements>,
+
+    /// Labels that all its pods have. With `maker`, they tell them from all others in the namespace.
+    pub selector: StringMap,
+    pub maker: Maker,
+    /// Labels that the controller gives unless the template has them.
+    pub default_labels: StringMap,
+    pub extra_containers: Vec<Container>,
+    pub extra_init_containers: Vec<Container>,
+    pub extra_volumes: Vec<Volume>,
+    pub extra_tolerations: Vec<Toleration>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    #[default]
+    Worker,
+    /// It runs beside the others, and a template that is chosen for all of them is not meant for it.
+    Helper,
+    /// It runs when the others are gone, so it needs no room beside them and does not decide the verdict.
+    Cleanup,
+    /// It is switched off. Its settings get the layers, and it is not forecast.
+    Absent,
+}
+
+/// How much of the pods a manifest can say.
+#[derive(Clone, Debug, Default)]
+pub enum Form {
+    /// A whole pod template.
+    #[default]
+    Template,
+    /// A DevWorkspace's patch on its pod, with the size in the component at this JSON pointer.
+    Overrides { component: Option<String> },
+    /// A node selector and tolerations.
+    Placement,
+    /// Nothing: the operator makes this pod, and may give it the namespace's policy itself.
+    Fixed { spec: Box<PodSpec>, gets_policy: bool },
+}
+
+/// The name of the controller that owns the pods directly.
+#[derive(Clone, Debug, Default)]
+pub enum Maker {
+    #[default]
+    Any,
+    Named(String),
+    /// This name and a generated suffix, as a Deployment's ReplicaSets have.
+    Under(String),
+}
+
+impl Slot {
+    /// The pod as far as the manifest declares it.
+    pub(crate) fn declared(&self, object: &Value) -> Result<Pod, BadField> {
+        match &self.form {
+            Form::Template => json::read_at(object, &self.template),
+            Form::Overrides { component } => {
+                let mut pod: Pod = json::read_at(object, &self.template)?;
+                pod.spec.containers =
+                    component.iter().map(|at| dev_workspace::container(object, at)).collect::<Result<_, _>>()?;
+                Ok(pod)
+            }
+            Form::Placement => {
+                let mut pod = Pod::default();
+                pod.metadata.annotations = json::read_at(object, &format!("{}/metadata/annotations", self.template))?;
+                let PodSpec { node_selector, tolerations, .. } =
+                    json::read_at(object, &format!("{}/spec", self.template))?;
+                pod.spec = PodSpec { node_selector, tolerations, ..PodSpec::default() };
+                Ok(pod)
+            }
+            Form::Fixed { spec, .. } => Ok(Pod { spec: PodSpec::clone(spec), ..Pod::default() }),
+        }
+    }
+
+    /// The pod that the controller would make from what is declared.
+    pub(crate) fn pod(&self, mut pod: Pod, namespace: &str) -> Pod {
+        namespace.clone_into(&mut pod.metadata.namespace);
+        let own = std::mem::replace(&mut pod.metadata.labels, self.default_labels.clone());
+        pod.metadata.labels.extend(own.into_iter().chain(self.selector.clone()));
+        pod.spec.containers.extend_from_slice(&self.extra_containers);
+        pod.spec.init_containers.extend_from_slice(&self.extra_init_containers);
+        pod.spec.volumes.retain(|own| self.extra_volumes.iter().all(|extra| extra.name != own.name));
+        pod.spec.volumes.extend_from_slice(&self.extra_volumes);
+        pod.spec.tolerations.extend_from_slice(&self.extra_tolerations);
+        if matches!(self.form, Form::Overrides { .. }) {
+            pod.spec.containers.iter_mut().for_each(dev_workspace::fill_memory);
+        }
+        pod
+    }
+
+    pub(crate) fn is_writable(&self) -> bool {
+        !matches!(self.form, Form::Fixed { .. })
+    }
+
+    /// Whether a template's resources have somewhere to go.
+    pub(crate) fn has_size(&self) -> bool {
+        matches!(self.form, Form::Template | Form::Overrides { component: Some(_) })
+    }
+
+    /// The pods that this set of `object` has now, by name.
+    pub fn pods<'a>(&self, object: &Value, namespace: &str, snapshot: &'a Snapshot) -> Vec<(&'a str, &'a Resident)> {
+        let is_own = |(name, pod): &(&str, &Resident)| match self.origin {
+            Origin::Controller => {
+                let is_made_here = pod.controller.as_ref().is_none_or(|owner| self.maker.is(&owner.name));
+                let is_told_apart =
+                    !self.selector.is_empty() || (pod.controller.is_some() && !matches!(self.maker, Maker::Any));
+                is_made_here && is_told_apart && pod.labels.includes(&self.selector)
+            }
+            Origin::Caller | Origin::Stored => object["metadata"]["name"] == *name,
+        };
+        snapshot.pods.within(namespace).filter(is_own).collect()
+    }
+}
+
+impl Maker {
+    fn is(&self, owner: &str) -> bool {
+        match self {
+            Self::Any => true,
+            Self::Named(name) => name == owner,
+            // Older KubeRay releases put the kind between the name and the suffix.
+            Self::Under(name) => {
+                owner.rsplit_once('-').is_some_and(|(stem, _)| stem.trim_end_matches("-raycluster") == name)
+            }
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! From text, as people save it, to objects.
+
+pub mod documents;
+pub(crate) mod lines;
+pub(crate) mod proofread;
+pub mod snapshot_file;
+pub(crate) mod tidy;

@@ -1,0 +1,49 @@
+//! Making an object as it was saved the same as a clean one.
+
+use serde_json::Value;
+
+const SERVER_METADATA: [&str; 6] =
+    ["uid", "resourceVersion", "creationTimestamp", "generation", "managedFields", "selfLink"];
+const SERVER_ANNOTATIONS: [&str; 2] =
+    ["kubectl.kubernetes.io/last-applied-configuration", "deployment.kubernetes.io/revision"];
+const JOB_UID_LABELS: [&str; 2] = ["batch.kubernetes.io/controller-uid", "controller-uid"];
+
+/// Removes what the API server added to an object that was read back from it.
+pub(crate) fn forget_server_fields(object: &mut Value) {
+    if SERVER_METADATA.iter().all(|field| object["metadata"][field].is_null()) {
+        return;
+    }
+    remove(object, "", &["status"]);
+    remove(object, "/metadata", &SERVER_METADATA);
+    remove(object, "/metadata/annotations", &SERVER_ANNOTATIONS);
+    if object["kind"] == "Job" && object["spec"]["manualSelector"] != true {
+        remove(object, "/spec", &["selector"]);
+        remove(object, "/metadata/labels", &JOB_UID_LABELS);
+        remove(object, "/spec/template/metadata/labels", &JOB_UID_LABELS);
+    }
+    if object["kind"] == "Pod" {
+        remove(object, "/spec", &["nodeName"]);
+    }
+}
+
+fn remove(object: &mut Value, pointer: &str, keys: &[&str]) {
+    if let Some(fields) = object.pointer_mut(pointer).and_then(Value::as_object_mut) {
+        fields.retain(|key, _| !keys.contains(&key.as_str()));
+    }
+}
+
+/// Turns `cpu: 0.5` into `cpu: "0.5"`. A custom kind's schema takes a quantity only as a string or a whole number.
+pub(crate) fn quote_fractions(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(quote_fractions),
+        Value::Object(fields) => {
+            let lists = fields.get_mut("resources").and_then(Value::as_object_mut).into_iter().flatten();
+            let lists = lists.filter(|(list, _)| matches!(list.as_str(), "requests" | "limits"));
+            let amounts =
+                lists.filter_map(|(_, amounts)| amounts.as_object_mut()).flat_map(|amounts| amounts.values_mut());
+            amounts.filter(|amount| amount.is_f64()).for_each(|amount| *amount = amount.to_string().into());
+            fields.values_mut().for_each(quote_fractions);
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,80 @@
+use std::process::ExitCode;
+
+use berth_model::{
+    forecast::Verdict,
+    history::EntryPoint,
+    problem::Problem,
+    submission::{Effect, Existing, Step},
+};
+use berth_portal::Consent;
+use clap::Args;
+
+use super::{
+    options::{ClusterOptions, DatabaseOptions},
+    output::print,
+    report::{Plain, Report},
+    source::ManifestOptions,
+};
+
+#[derive(Args)]
+pub struct Submit {
+    #[command(flatten)]
+    manifest: ManifestOptions,
+    /// Submit even what would not fit on an empty cluster
+    #[arg(long)]
+    force: bool,
+    /// Where an update would change an immutable field, delete the object and make it anew
+    #[arg(long)]
+    replace: bool,
+    #[command(flatten)]
+    cluster: ClusterOptions,
+    #[command(flatten)]
+    database: DatabaseOptions,
+}
+
+impl Submit {
+    pub async fn run(self) -> anyhow::Result<ExitCode> {
+        let text = self.manifest.text()?;
+        let portal = self.cluster.portal(self.database.open().await?).await?;
+        portal.loaded().await?;
+        let options = self.manifest.options(portal.default_namespace());
+        let consent = if self.force { Consent::EvenIfUnschedulable } else { Consent::IfSchedulable };
+        let existing = if self.replace { Existing::Replace } else { Existing::Update };
+        match portal.session(EntryPoint::Cli).submit_manifest(&text, &options, consent, existing).await {
+            Ok(receipt) => {
+                receipt.forecasts.iter().try_for_each(|forecast| print(format_args!("{}\n", Report(forecast))))?;
+                receipt
+                    .items
+                    .iter()
+                    .try_for_each(|step| print(Plain(format_args!("{}{step} {}\n", step.diff, done(step)))))?;
+                return Ok(ExitCode::SUCCESS);
+            }
+            Err(Problem::Refused(forecast)) => {
+                let hint = if forecast.verdict == Verdict::Unschedulable {
+                    " With --force it is submitted all the same."
+                } else {
+                    ""
+                };
+                print(format_args!("{}\nNothing was written.{hint}\n", Report(&forecast)))?;
+            }
+            Err(Problem::NeedsConsent(steps)) => {
+                let changes = steps.iter().filter_map(|step| Some(format!("{}{}\n", step.diff, step.consequence()?)));
+                print(Plain(format_args!(
+                    "{}Nothing was written. With --replace Berth goes ahead.\n",
+                    changes.collect::<String>()
+                )))?;
+            }
+            Err(problem) => return Err(problem.into()),
+        }
+        Ok(ExitCode::FAILURE)
+    }
+}
+
+fn done(step: &Step) -> &'static str {
+    match step.effect {
+        Effect::Create => "created",
+        Effect::Update => "updated",
+        Effect::Replace => "replaced",
+        Effect::Unchanged => "unchanged",
+    }
+}
