@@ -90,9 +90,11 @@ fn stale_banner(cluster: Result<ClusterInfo, Problem>) -> Option<AnyView> {
 
 fn label(section: Section) -> &'static str {
     match section {
+        Section::Overview => "Overview",
         Section::Launch => "Launch",
         Section::Workloads => "Workloads",
         Section::Templates => "Templates",
+        Section::Policy => "Namespace policy",
         Section::History => "History",
     }
 }

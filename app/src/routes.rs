@@ -8,7 +8,10 @@ use leptos_router::{
 
 use crate::{
     frame::Frame,
-    pages::{HistoryPage, LaunchPage, NewTemplatePage, NotFoundPage, TemplatePage, TemplatesPage, WorkloadsPage},
+    pages::{
+        HistoryPage, LaunchPage, NewTemplatePage, NotFoundPage, OverviewPage, PolicyPage, TemplatePage, TemplatesPage,
+        WorkloadsPage,
+    },
 };
 
 #[component]
@@ -22,6 +25,8 @@ pub fn App() -> impl IntoView {
     let templates = || page(|ns| view! { <TemplatesPage ns /> }.into_any());
     let template = || with(param("name"), |ns, name| view! { <TemplatePage ns name /> }.into_any());
     let new_template = || page(|ns| view! { <NewTemplatePage ns /> }.into_any());
+    let policy = || page(|ns| view! { <PolicyPage ns /> }.into_any());
+    let overview = || view! { <OverviewPage /> }.into_any();
     let history = || with(query("before"), |ns, id| view! { <HistoryPage ns before=id.parse().ok() /> }.into_any());
     view! {
         <Title formatter=|page| format!("{page} · Berth") />
@@ -33,6 +38,8 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("templates") view=templates />
                     <Route path=path!("templates/:name") view=template />
                     <Route path=path!("new-template") view=new_template />
+                    <Route path=path!("policy") view=policy />
+                    <Route path=path!("overview") view=overview />
                     <Route path=path!("history") view=history />
                 </ParentRoute>
             </Routes>

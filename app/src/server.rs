@@ -1,13 +1,13 @@
 //! Server functions. Each is a public endpoint that calls the portal once and decides nothing.
 
 use berth_model::{
-    forms::{RayClusterForm, TemplateForm},
+    forms::{PolicyForm, RayClusterForm, TemplateForm},
     history::Page,
     problem::Problem,
     template::Template,
     views::{
-        ClusterInfo, LaunchPreview, NodeChoices, TemplateCard, TemplateDetail, TemplatePreview, WorkloadName,
-        WorkloadSummary,
+        BrokenNamespace, ClusterInfo, LaunchPreview, Manager, NodeChoices, PolicyDetail, PolicyPreview, TemplateCard,
+        TemplateDetail, TemplatePreview, WorkloadName, WorkloadSummary,
     },
 };
 use leptos::{prelude::*, server_fn::codec::Json};
@@ -87,6 +87,26 @@ pub async fn scale(ns: String, form: WorkloadForm) -> Reply<()> {
 #[server(prefix = "/ui", endpoint = "delete_workload", input = Json)]
 pub async fn delete_workload(ns: String, workload: WorkloadName) -> Reply<()> {
     Ok(session()?.delete_workload(&ns, &workload).await)
+}
+
+#[server(prefix = "/ui", endpoint = "read_policy", input = Json)]
+pub async fn read_policy(ns: String) -> Reply<PolicyDetail> {
+    Ok(session()?.policy_detail(&ns).await)
+}
+
+#[server(prefix = "/ui", endpoint = "preview_policy", input = Json)]
+pub async fn preview_policy(ns: String, form: PolicyForm, manager: Option<Manager>) -> Reply<PolicyPreview> {
+    Ok(session()?.preview_policy(&ns, form, manager).await)
+}
+
+#[server(prefix = "/ui", endpoint = "save_policy", input = Json)]
+pub async fn save_policy(ns: String, form: PolicyForm) -> Reply<()> {
+    Ok(session()?.save_policy(&ns, &form).await)
+}
+
+#[server(prefix = "/ui", endpoint = "list_broken_namespaces", input = Json)]
+pub async fn list_broken_namespaces() -> Reply<Vec<BrokenNamespace>> {
+    Ok(session()?.broken_namespaces().await)
 }
 
 #[server(prefix = "/ui", endpoint = "read_history", input = Json)]

@@ -5,20 +5,25 @@ use leptos_router::location::Url;
 /// The parts of a namespace that the navigation leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Section {
+    Overview,
     Launch,
     Workloads,
     Templates,
+    Policy,
     History,
 }
 
 impl Section {
-    pub(crate) const ALL: [Self; 4] = [Self::Launch, Self::Workloads, Self::Templates, Self::History];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Overview, Self::Launch, Self::Workloads, Self::Templates, Self::Policy, Self::History];
 
     pub fn url(self, namespace: &str) -> String {
         let segment = match self {
+            Self::Overview => "overview",
             Self::Launch => "launch",
             Self::Workloads => "workloads",
             Self::Templates => "templates",
+            Self::Policy => "policy",
             Self::History => "history",
         };
         within(namespace, segment)
@@ -51,6 +56,10 @@ pub(crate) fn template(namespace: &str, name: &str) -> String {
 /// Not under `templates/`, where it would hide a template of the same name.
 pub(crate) fn new_template(namespace: &str) -> String {
     within(namespace, "new-template")
+}
+
+pub fn saved_policy(namespace: &str) -> String {
+    format!("{}?saved=true", Section::Policy.url(namespace))
 }
 
 pub(crate) fn history_before(namespace: &str, id: i64) -> String {

@@ -15,3 +15,12 @@ export function nodesOf(cluster: string): string[] {
   const pods = ["pods", "--selector", `ray.io/cluster=${cluster}`];
   return get("default", ...pods, "--output", "jsonpath={.items[*].spec.nodeName}");
 }
+
+export function create(object: object): void {
+  execFileSync("kubectl", ["create", "--filename", "-"], { input: JSON.stringify(object) });
+}
+
+export function annotationsOf(namespace: string): Record<string, string> {
+  const output = execFileSync("kubectl", ["get", "namespace", namespace, "--output", "json"], { encoding: "utf8" });
+  return (JSON.parse(output) as { metadata: { annotations?: Record<string, string> } }).metadata.annotations ?? {};
+}

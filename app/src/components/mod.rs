@@ -5,6 +5,7 @@ mod fields;
 mod forecast;
 mod node_map;
 mod page;
+mod placement;
 mod problem;
 mod status;
 mod template;
@@ -15,6 +16,7 @@ pub use self::{
     forecast::ForecastPanel,
     node_map::NodeMapView,
     page::{Empty, PageHeader, Time, loaded},
+    placement::{datalist, placement_fields},
     problem::{ProblemPage, problem_panel},
     status::{Tag, Tone},
     template::{AvailabilityTag, TemplatePicker, template_size},

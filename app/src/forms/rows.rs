@@ -1,4 +1,4 @@
-use berth_model::forms::{RayClusterForm, TemplateForm};
+use berth_model::forms::{PolicyForm, RayClusterForm, TemplateForm};
 use serde::{Deserialize, Serialize};
 
 use super::Intent;
@@ -57,6 +57,13 @@ impl Rows for RayClusterForm {
 impl Rows for TemplateForm {
     fn edit_rows(&mut self, intent: Intent) {
         List::Extended.edit(&mut self.extended, intent);
+        List::NodeSelector.edit(&mut self.node_selector, intent);
+        List::Tolerations.edit(&mut self.tolerations, intent);
+    }
+}
+
+impl Rows for PolicyForm {
+    fn edit_rows(&mut self, intent: Intent) {
         List::NodeSelector.edit(&mut self.node_selector, intent);
         List::Tolerations.edit(&mut self.tolerations, intent);
     }

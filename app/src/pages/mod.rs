@@ -1,6 +1,8 @@
 mod history;
 mod launch;
 mod not_found;
+mod overview;
+mod policy;
 mod templates;
 mod workloads;
 
@@ -8,6 +10,8 @@ pub use self::{
     history::HistoryPage,
     launch::LaunchPage,
     not_found::NotFoundPage,
+    overview::OverviewPage,
+    policy::PolicyPage,
     templates::{NewTemplatePage, TemplatePage, TemplatesPage},
     workloads::WorkloadsPage,
 };

@@ -5,6 +5,8 @@ mod history;
 mod kuberay;
 mod launch;
 mod manifests;
+mod policy;
+mod policy_preview;
 mod previews;
 mod submit;
 mod templates;

@@ -5,6 +5,7 @@ mod copy;
 mod forecasts;
 mod guards;
 mod launch;
+mod policy;
 #[path = "../support/mod.rs"]
 mod support;
 mod troubles;

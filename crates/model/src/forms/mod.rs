@@ -3,6 +3,8 @@
 //! A mistake is filed under its input's name, with brackets for nesting: `workers[0][replicas]`.
 
 mod amounts;
+mod placement;
+mod policy;
 mod ray_cluster;
 mod template;
 
@@ -10,6 +12,8 @@ use serde::{Deserialize, Serialize};
 
 pub use self::{
     amounts::parse_count,
+    placement::PlacementForm,
+    policy::PolicyForm,
     ray_cluster::{RayCluster, RayClusterForm, WorkerGroup, WorkerGroupForm},
     template::TemplateForm,
 };

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Pair,
+    Pair, PlacementForm,
     amounts::{parse_count, parse_cpu, parse_memory},
     filled,
 };
@@ -44,7 +44,7 @@ impl TemplateForm {
         let mut template = Template { name: self.name.trim().to_owned(), ..Template::default() };
         errors.note("name", Template::check_name(&template.name));
         self.read_resources(&mut template, &mut errors);
-        self.read_placement(&mut template, &mut errors);
+        (template.node_selector, template.tolerations) = self.read_placement(&mut errors);
         (template, errors)
     }
 
@@ -65,21 +65,18 @@ impl TemplateForm {
             }
         }
     }
+}
 
-    fn read_placement(&self, template: &mut Template, errors: &mut FieldErrors) {
-        for (row, key, value) in filled(&self.node_selector) {
-            let unique = require(!template.node_selector.contains_key(key), "This label is already listed.");
-            let key_is_good = errors.note(format!("node_selector[{row}][key]"), names::label_key(key).and(unique));
-            let value_is_good = errors.note(format!("node_selector[{row}][value]"), names::label_value(value));
-            if key_is_good.and(value_is_good).is_some() {
-                template.node_selector.insert(key.to_owned(), value.to_owned());
-            }
-        }
-        let ticked = self.ticked.iter().map(|text| ("ticked".to_owned(), text));
-        let typed = self.tolerations.iter().enumerate().map(|(row, text)| (format!("tolerations[{row}]"), text));
-        for (field, text) in ticked.chain(typed).filter(|(_, text)| !text.trim().is_empty()) {
-            let toleration = errors.note(field, text.parse());
-            template.tolerations.extend(toleration.filter(|new| !template.tolerations.contains(new)));
-        }
+impl PlacementForm for TemplateForm {
+    fn node_selector(&self) -> &[Pair] {
+        &self.node_selector
+    }
+
+    fn tolerations(&self) -> &[String] {
+        &self.tolerations
+    }
+
+    fn ticked(&self) -> &[String] {
+        &self.ticked
     }
 }

@@ -3,6 +3,7 @@
 mod cluster;
 mod launch;
 mod node_map;
+mod policy;
 mod templates;
 mod workloads;
 
@@ -10,6 +11,7 @@ pub use self::{
     cluster::{ClusterInfo, LabelChoice, NodeChoices, TaintChoice},
     launch::{LaunchPreview, PodSetView, SourceRow},
     node_map::{NodeMap, Pool, PoolReason, Tile, TileState},
+    policy::{AnnotationFault, BrokenNamespace, Manager, PolicyDetail, PolicyPreview, Sample, Stray, TemplateAtRisk},
     templates::{Availability, TemplateCard, TemplateDetail, TemplatePreview},
     workloads::{PodPhase, PodSetSummary, PodSummary, WorkloadName, WorkloadSummary},
 };

@@ -3,6 +3,7 @@
 //! An [`Index`] takes watch events one at a time. A [`Snapshot`] is an immutable copy of it that costs a few
 //! reference counts, and shares with later copies all that has not changed.
 
+mod allowance;
 mod amounts;
 mod census;
 mod index;

@@ -2,6 +2,7 @@
 
 mod history;
 mod manifests;
+mod policy;
 
 use axum::{
     Json, Router,
@@ -17,6 +18,7 @@ pub fn router() -> Router<Portal> {
     Router::new()
         .route("/namespaces/{namespace}/forecasts", post(manifests::forecast))
         .route("/namespaces/{namespace}/workloads", post(manifests::submit))
+        .route("/namespaces/{namespace}/policy", get(policy::read).put(policy::replace))
         .route("/namespaces/{namespace}/history", get(history::list))
         .fallback(async || Failure(Problem::NotFound("This route".to_owned())))
 }

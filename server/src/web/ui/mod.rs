@@ -30,6 +30,8 @@ pub fn router(portal: Portal) -> Router {
         .route("/ns/{namespace}/templates", get(render::page))
         .route("/ns/{namespace}/templates/{name}", get(render::page).post(posts::delete_template))
         .route("/ns/{namespace}/new-template", get(render::page).post(posts::create_template))
+        .route("/ns/{namespace}/policy", get(render::page).post(posts::save_policy))
+        .route("/ns/{namespace}/overview", get(render::page))
         .route("/ns/{namespace}/history", get(render::page))
         .fallback(render::page);
     server_fn_paths().fold(pages, |router, (path, _)| router.route(path, post(server_function))).with_state(portal)

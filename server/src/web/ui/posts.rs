@@ -10,10 +10,10 @@ use axum::{
 };
 use berth_app::{
     forms::{self, DeleteForm, Intent, Returned, Rows, WorkloadForm},
-    urls::Section,
+    urls::{self, Section},
 };
 use berth_model::{
-    forms::{RayClusterForm, TemplateForm},
+    forms::{PolicyForm, RayClusterForm, TemplateForm},
     problem::Problem,
 };
 use berth_portal::Portal;
@@ -47,6 +47,14 @@ pub async fn delete_template(
     }
     let outcome = visitor.0.delete_template(&ns, &name).await;
     post.conclude(outcome.map(|()| Section::Templates.url(&ns)), visitor).await
+}
+
+pub async fn save_policy(Path(ns): Path<String>, visitor: Visitor, post: Post<PolicyForm>) -> Response {
+    if !post.intent.submits() {
+        return post.revise(visitor).await;
+    }
+    let outcome = visitor.0.save_policy(&ns, &post.form).await;
+    post.conclude(outcome.map(|()| urls::saved_policy(&ns)), visitor).await
 }
 
 pub async fn change_workload(Path(ns): Path<String>, visitor: Visitor, post: Post<WorkloadForm>) -> Response {

@@ -1,0 +1,120 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Availability, NodeChoices};
+use crate::{forms::PolicyForm, problem::FieldErrors};
+
+/// A namespace's policy as it is stored.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PolicyDetail {
+    /// With the repair in place of a malformed annotation.
+    pub form: PolicyForm,
+    pub choices: NodeChoices,
+    pub faults: Vec<AnnotationFault>,
+    pub manager: Option<Manager>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AnnotationFault {
+    pub annotation: String,
+    pub text: String,
+    pub line: usize,
+    /// In bytes, from 1.
+    pub column: usize,
+    pub cause: String,
+    /// Strict JSON for what the text seems to mean.
+    pub repair: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BrokenNamespace {
+    pub name: String,
+    pub faults: Vec<AnnotationFault>,
+}
+
+/// A tool that owns a namespace, and may undo an edit to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Manager {
+    ArgoCd,
+    Flux,
+    Helm,
+    Che,
+}
+
+/// What saving a policy form would change, leaving out the fields that have mistakes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PolicyPreview {
+    pub errors: FieldErrors,
+    /// The revision that is stored now.
+    pub revision: String,
+    /// That policy, in a few words.
+    pub stored: String,
+    pub is_unchanged: bool,
+    /// The nodes open to a pod that has nothing but the policy.
+    pub allowed: usize,
+    pub nodes: usize,
+    pub gained: Sample<String>,
+    pub lost: Sample<String>,
+    pub templates: Sample<TemplateAtRisk>,
+    pub strays: Sample<Stray>,
+    /// The change as YAML, for the source of the namespace's [`Manager`].
+    pub change: Option<String>,
+}
+
+/// The first few of a list that grows with the cluster.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sample<T> {
+    pub first: Vec<T>,
+    pub more: usize,
+}
+
+/// A template that would conflict with a policy, or fit no node under it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TemplateAtRisk {
+    pub name: String,
+    pub availability: Availability,
+    /// Whether it is of no use today either.
+    pub already: bool,
+}
+
+/// The pods of one controller that run on nodes which a policy would not allow.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stray {
+    pub kind: String,
+    pub name: String,
+    pub pods: usize,
+    pub nodes: String,
+}
+
+impl<T> Sample<T> {
+    const SIZE: usize = 12;
+
+    pub fn total(&self) -> usize {
+        self.first.len() + self.more
+    }
+}
+
+impl<T> FromIterator<T> for Sample<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        let mut items = items.into_iter().fuse();
+        Self { first: items.by_ref().take(Self::SIZE).collect(), more: items.count() }
+    }
+}
+
+impl fmt::Display for AnnotationFault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Line {}, column {}: {}", self.line, self.column, self.cause)
+    }
+}
+
+impl fmt::Display for Manager {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::ArgoCd => "Argo CD",
+            Self::Flux => "Flux",
+            Self::Helm => "Helm",
+            Self::Che => "Eclipse Che",
+        })
+    }
+}

@@ -1,0 +1,28 @@
+//! The nodes that a selector and tolerations allow, whatever else a pod asks for.
+
+use berth_model::{StringMap, taints::Toleration};
+
+use super::{NodeSet, Nodes, Resident};
+
+impl Nodes {
+    pub fn selected(&self, selector: &StringMap) -> NodeSet {
+        selector.iter().fold(self.all().clone(), |left, (key, value)| self.with_label(&left, key, value))
+    }
+
+    pub fn allowed(&self, selector: &StringMap, tolerations: &[Toleration]) -> NodeSet {
+        let mut allowed = self.selected(selector);
+        for (taint, nodes) in &self.taints {
+            if taint.effect.refuses_pods() && !tolerations.iter().any(|one| one.tolerates(taint)) {
+                allowed -= nodes;
+            }
+        }
+        allowed
+    }
+}
+
+impl Resident {
+    /// A pod that has ended runs nowhere.
+    pub fn runs_on(&self, nodes: &NodeSet) -> bool {
+        self.seat().is_some_and(|node| nodes.contains(node))
+    }
+}

@@ -1,0 +1,101 @@
+//! A namespace's policy. Reads go to the API server, so that they see every earlier write.
+
+use berth_cluster::Api;
+use berth_model::{
+    StringMap,
+    forms::{PlacementForm, PolicyForm},
+    history::Action,
+    problem::{FieldErrors, Problem},
+    views::{BrokenNamespace, PolicyDetail},
+};
+use berth_placement::api::{self, Kind, Namespace, Resource};
+use berth_workloads::policy::{self, Policy, StoredPolicy};
+use serde_json::json;
+
+use crate::{Session, compute, history::Target};
+
+const KIND: &str = "Policy";
+const NAMESPACES: Resource = Kind::Namespace.resource();
+/// How often a write is tried while the namespace keeps changing under it.
+const ATTEMPTS: usize = 8;
+
+impl Session {
+    /// The policy and its revision.
+    pub async fn policy(&self, namespace: &str) -> Result<(Policy, String), Problem> {
+        let object: Namespace = api::read(self.api().get(NAMESPACES, "", namespace).await?)?;
+        let policy = Policy::of(&object).map_err(|fault| Problem::at("policy", fault))?;
+        Ok((policy, policy::revision(&object.metadata.annotations)))
+    }
+
+    pub async fn policy_detail(&self, namespace: &str) -> Result<PolicyDetail, Problem> {
+        let (object, choices) = tokio::try_join!(self.api().get(NAMESPACES, "", namespace), self.node_choices())?;
+        let manager = policy::manager_of(&object);
+        let annotations = api::read::<Namespace>(object)?.metadata.annotations;
+        let StoredPolicy { policy, faults } = StoredPolicy::read(&annotations);
+        let revision = policy::revision(&annotations);
+        let form = PolicyForm::new(revision, policy.node_selector, &policy.tolerations, &choices.taints);
+        Ok(PolicyDetail { form, choices, faults, manager })
+    }
+
+    pub async fn broken_namespaces(&self) -> Result<Vec<BrokenNamespace>, Problem> {
+        let snapshot = self.portal.feed.snapshot().await?;
+        compute(move || {
+            let namespaces = snapshot.within::<Namespace>("").map(|Namespace { metadata }| BrokenNamespace {
+                name: metadata.name.clone(),
+                faults: StoredPolicy::read(&metadata.annotations).faults,
+            });
+            Ok(namespaces.filter(|namespace| !namespace.faults.is_empty()).collect())
+        })
+        .await
+    }
+
+    pub async fn save_policy(&self, namespace: &str, form: &PolicyForm) -> Result<(), Problem> {
+        let ((policy, errors), form) = (draft(form), form.clone());
+        self.set_policy(namespace, errors.into_result(policy)?, move |stored| form.may_replace(stored)).await.map(drop)
+    }
+
+    /// Replaces the policy if `may_replace` agrees to the stored revision, and gives the new revision.
+    pub async fn set_policy(
+        &self,
+        namespace: &str,
+        policy: Policy,
+        may_replace: impl Fn(&str) -> bool + Send + 'static,
+    ) -> Result<String, Problem> {
+        let (target, detail) = (Target { namespace, kind: KIND, name: namespace }, format!("to {policy}"));
+        let attempt = write(self.api().clone(), namespace.to_owned(), policy, may_replace);
+        let revision = self.recorded(Action::Update, target, detail, attempt).await?;
+        let is_new = |object: &Namespace| policy::revision(&object.metadata.annotations) == revision;
+        self.portal.feed.catch_up(|snapshot| snapshot.named::<Namespace>(namespace).is_some_and(is_new)).await;
+        Ok(revision)
+    }
+}
+
+/// What can be read of a form so far, and the mistakes in the rest.
+pub(crate) fn draft(form: &PolicyForm) -> (Policy, FieldErrors) {
+    let mut errors = FieldErrors::default();
+    let (node_selector, tolerations) = form.read_placement(&mut errors);
+    (Policy { node_selector, tolerations }, errors)
+}
+
+async fn write(api: Api, name: String, policy: Policy, may_replace: impl Fn(&str) -> bool) -> Result<String, Problem> {
+    for _ in 0..ATTEMPTS {
+        let object = api.get(NAMESPACES, "", &name).await?;
+        let metadata = &object["metadata"];
+        // Not through `Namespace`, which keeps only the annotations that Berth reads.
+        let stored = metadata.get("annotations").cloned().map(api::read::<StringMap>).transpose()?.unwrap_or_default();
+        if !may_replace(&policy::revision(&stored)) {
+            break;
+        }
+        let annotations = policy.written_over(&stored);
+        // With the version that was read, the API server refuses the patch if anything has changed since.
+        let patch = json!([
+            { "op": "replace", "path": "/metadata/resourceVersion", "value": metadata["resourceVersion"] },
+            { "op": "add", "path": "/metadata/annotations", "value": annotations },
+        ]);
+        match api.patch(NAMESPACES, "", &name, patch).await {
+            Err(Problem::Changed(_)) => {}
+            outcome => return outcome.map(|()| policy::revision(&annotations)),
+        }
+    }
+    Err(Problem::Changed(format!("The policy of namespace {name}")))
+}

@@ -1,0 +1,98 @@
+//! What a policy would change, worked out on a copy of the snapshot that already has it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use berth_model::{
+    forms::PolicyForm,
+    problem::Problem,
+    views::{Availability, Manager, PolicyPreview, Sample, Stray, TemplateAtRisk},
+    words,
+};
+use berth_placement::{
+    api::{ConfigMap, Namespace, Object},
+    snapshot::{NodeSet, Snapshot},
+};
+use berth_workloads::{
+    policy::{self, Policy},
+    template,
+};
+
+use crate::{Session, compute, policy::draft, previews::Reach};
+
+const NODES_NAMED: usize = 3;
+
+impl Session {
+    pub async fn preview_policy(
+        &self,
+        namespace: &str,
+        form: PolicyForm,
+        manager: Option<Manager>,
+    ) -> Result<PolicyPreview, Problem> {
+        let (snapshot, namespace) = (self.portal.feed.snapshot().await?, namespace.to_owned());
+        compute(move || preview(&snapshot, &namespace, &form, manager)).await
+    }
+}
+
+fn preview(now: &Snapshot, name: &str, form: &PolicyForm, manager: Option<Manager>) -> Result<PolicyPreview, Problem> {
+    let stored = now.named::<Namespace>(name).ok_or_else(|| Problem::NotFound(format!("Namespace {name}")))?;
+    let ((new, errors), old) = (draft(form), Policy::of(stored));
+    let mut edited = stored.clone();
+    edited.metadata.annotations = new.written_over(&stored.metadata.annotations);
+    let is_unchanged = errors.is_empty() && edited.metadata.annotations == stored.metadata.annotations;
+
+    let nodes = &now.nodes;
+    let allowed = |policy: &Policy| nodes.allowed(&policy.node_selector, &policy.tolerations);
+    // A malformed policy lets nothing start.
+    let (before, after) = (old.as_ref().map(allowed).unwrap_or_default(), allowed(&new));
+    let lost = &before - &after;
+    // A pod on a node whose taint neither policy tolerates brought its own toleration, and may keep it.
+    let mut barred = nodes.all() - &nodes.selected(&new.node_selector);
+    barred |= &lost;
+    let names = |set: &NodeSet| -> Sample<String> { nodes.names(set).iter().map(ToString::to_string).collect() };
+    Ok(PolicyPreview {
+        errors,
+        revision: policy::revision(&stored.metadata.annotations),
+        stored: old.map_or_else(|fault| fault.to_string(), |policy| policy.to_string()),
+        is_unchanged,
+        allowed: after.len(),
+        nodes: nodes.all().len(),
+        gained: names(&(&after - &before)),
+        lost: names(&lost),
+        templates: templates_at_risk(now, &now.with([Object::Namespace(edited.into())]), name),
+        strays: strays(now, name, &barred),
+        change: manager.map(|manager| policy::change_for(manager, name, &new)).transpose()?,
+    })
+}
+
+/// Those that the change itself puts at risk come first.
+fn templates_at_risk(now: &Snapshot, then: &Snapshot, namespace: &str) -> Sample<TemplateAtRisk> {
+    let templates = now.within::<ConfigMap>(namespace).filter_map(|config_map| template::read(config_map).ok());
+    let at_risk = templates.filter_map(|template| {
+        let trouble = |snapshot| {
+            Some(Reach::of(&template, namespace, snapshot).availability)
+                .filter(|it| matches!(it, Availability::Nowhere(_) | Availability::Blocked(_)))
+        };
+        let availability = trouble(then)?;
+        Some(TemplateAtRisk { name: template.name.clone(), availability, already: trouble(now).is_some() })
+    });
+    let (old, new): (Vec<_>, Vec<_>) = at_risk.partition(|template| template.already);
+    new.into_iter().chain(old).collect()
+}
+
+fn strays(snapshot: &Snapshot, namespace: &str, barred: &NodeSet) -> Sample<Stray> {
+    let mut by_controller: BTreeMap<(&str, &str), (usize, BTreeSet<&str>)> = BTreeMap::new();
+    for (name, pod) in snapshot.pods.within(namespace).filter(|(_, pod)| pod.runs_on(barred)) {
+        let controller =
+            pod.controller.as_ref().map_or(("Pod", name), |owner| (owner.kind.as_str(), owner.name.as_str()));
+        let (pods, nodes) = by_controller.entry(controller).or_default();
+        *pods += 1;
+        nodes.extend(pod.node_name(&snapshot.nodes));
+    }
+    let strays = by_controller.into_iter().map(|((kind, name), (pods, nodes))| Stray {
+        kind: kind.to_owned(),
+        name: name.to_owned(),
+        pods,
+        nodes: words::list(nodes, NODES_NAMED),
+    });
+    strays.collect()
+}
