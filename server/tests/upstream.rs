@@ -9,17 +9,19 @@ use berth_sandbox::Contents;
 use serde_json::json;
 use support::{Cluster, cluster_request};
 
-async fn cluster_with(project: &str) -> Cluster {
+async fn cluster_with(projects: &[&str]) -> Cluster {
     let crds = std::env::var("BERTH_UPSTREAM_CRDS").expect("BERTH_UPSTREAM_CRDS names the folder of upstream schemas");
     let cluster = Cluster::start(Contents::Bare).await;
-    cluster.kubectl(&["apply", "--server-side", "-f", &format!("{crds}/{project}")], "").await;
+    for project in projects {
+        cluster.kubectl(&["apply", "--server-side", "-f", &format!("{crds}/{project}")], "").await;
+    }
     cluster.kubectl(&["wait", "--for", "condition=Established", "crd", "--all"], "").await;
     cluster
 }
 
 #[tokio::test]
 async fn kuberays_schema_accepts_a_cluster_and_prunes_none_of_its_placement() {
-    let cluster = cluster_with("kuberay").await;
+    let cluster = cluster_with(&["kuberay"]).await;
     let server = cluster.serve().await;
     let tolerations = json!([{ "key": "gpu", "operator": "Exists" }]);
     let template = json!({
@@ -38,5 +40,39 @@ async fn kuberays_schema_accepts_a_cluster_and_prunes_none_of_its_placement() {
             pod["containers"][0]["resources"]["limits"],
             json!({ "cpu": "2", "memory": "2Gi", "nvidia.com/gpu": "1" })
         );
+    }
+}
+
+#[tokio::test]
+async fn the_real_schemas_accept_a_workspace_a_ray_job_and_a_submariner_of_a_few_lines() {
+    let cluster = cluster_with(&["devworkspace", "submariner", "kuberay"]).await;
+    cluster.kubectl(&["create", "namespace", "submariner-operator"], "").await;
+    let server = cluster.serve().await;
+    let template = json!({ "name": "gpu", "namespace": "default", "cpu": 2, "memory": 2, "gpu": 1 });
+    server.post("/apis/v1/namespaces/default/compute_templates", &template).await.ok();
+
+    let components = json!([{ "name": "tools", "container": { "image": "tools" } }]);
+    let head = json!({ "template": { "spec": { "containers": [{ "name": "ray", "image": "ray", "resources": { "requests": { "cpu": 0.5 } } }] } } });
+    let manifests = [
+        (
+            "workspace.devfile.io/v1alpha2",
+            "DevWorkspace",
+            "&template=gpu",
+            json!({ "started": true, "template": { "components": components } }),
+        ),
+        ("ray.io/v1", "RayJob", "", json!({ "entrypoint": "true", "rayClusterSpec": { "headGroupSpec": head } })),
+        (
+            "submariner.io/v1alpha1",
+            "Submariner",
+            "",
+            json!({ "clusterID": "east", "brokerK8sApiServer": "broker", "brokerK8sRemoteNamespace": "shared" }),
+        ),
+    ];
+    for (version, kind, query, spec) in manifests {
+        let manifest =
+            json!({ "apiVersion": version, "kind": kind, "metadata": { "name": "few-lines" }, "spec": spec });
+        server.post(&format!("/api/v1/namespaces/default/workloads?force=true{query}"), &manifest).await.ok();
+        let stored = cluster.get(&format!("{kind} -A")).await["items"][0]["spec"].to_string();
+        assert!(stored.contains(r#""kubernetes.io/os":"linux""#), "{stored}");
     }
 }

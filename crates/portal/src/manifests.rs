@@ -6,7 +6,7 @@ use berth_model::{
     problem::Problem,
     submission::{Existing, Receipt},
 };
-use berth_placement::{forecast::Detail, snapshot::Snapshot};
+use berth_placement::{api::Namespace, forecast::Detail, snapshot::Snapshot};
 use berth_workloads::batch::{Batch, Options};
 
 use crate::{Consent, Session, compute};
@@ -31,7 +31,14 @@ impl Session {
     }
 
     pub(crate) async fn render_for_writing(&self, text: &str, options: &Options) -> Result<Batch, Problem> {
-        self.render(text, options, self.snapshot_for_writing(&options.namespace).await?).await
+        let namespace = &options.namespace;
+        let batch = self.render(text, options, self.snapshot_for_writing(namespace).await?).await?;
+        // Otherwise the first complaint would be about a missing template.
+        let is_needed = batch.workloads().any(|rendered| rendered.namespace == *namespace);
+        if is_needed && batch.snapshot.named::<Namespace>(namespace).is_none() {
+            return Err(Problem::NotFound(format!("Namespace {namespace}")));
+        }
+        Ok(batch)
     }
 
     async fn render(&self, text: &str, options: &Options, snapshot: Snapshot) -> Result<Batch, Problem> {

@@ -6,6 +6,7 @@ mod forecasts;
 mod guards;
 mod launch;
 mod policy;
+mod submit;
 #[path = "../support/mod.rs"]
 mod support;
 mod troubles;

@@ -4,6 +4,7 @@ use berth_model::{
     forecast::{Code, Filter, Finding, Nodes},
     words,
 };
+use itertools::Itertools;
 
 use super::SetOutlook;
 use crate::{
@@ -12,7 +13,7 @@ use crate::{
     snapshot::NodeSet,
 };
 
-const MOST_REASONS: usize = 3;
+const MOST_REASONS: usize = 5;
 
 /// Which nodes ought to have a pod.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +62,7 @@ pub(super) fn gaps(case: &Case, set: &SetOutlook, coverage: Coverage) -> Option<
         "{} would have no working pod of {}: {}.",
         words::count(uncovered.len(), "node"),
         set.name,
-        words::list(groups, MOST_REASONS)
+        groups.take(MOST_REASONS).join("; ")
     );
     Some(Finding { nodes: Some(Nodes::Named(nodes.names(&uncovered))), ..Code::NodesNotCovered.says(message) })
 }

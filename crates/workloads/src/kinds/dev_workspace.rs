@@ -79,6 +79,7 @@ impl Kind for DevWorkspace {
             "started",
             "template",
             "components",
+            "component",
             "container",
             "attributes",
             "memoryRequest",

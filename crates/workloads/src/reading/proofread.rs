@@ -94,8 +94,7 @@ fn check_template(object: &Value, pointer: &str, remarks: &mut Vec<Remark>) {
             {
                 if resources::is_bytes(name) && !amount.is_zero() && *amount < Quantity::mebibytes(1) {
                     let advice = format!(
-                        "is {amount}, which is {}. For mebibytes write Mi.",
-                        resources::describe(resources::MEMORY, *amount)
+                        "is {amount}, less than a mebibyte: a bare number is bytes, and m is thousandths. Write Mi or Gi."
                     );
                     remarks.push(Remark {
                         code: Code::TinyQuantity,

@@ -2,8 +2,10 @@
 
 mod fixtures;
 mod job;
+mod kinds;
 mod policy;
 mod ray;
+mod reading;
 mod render;
 mod snapshot_file;
 mod suggestions;

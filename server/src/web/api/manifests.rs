@@ -63,8 +63,9 @@ impl<S: Send + Sync> FromRequest<S> for Sent {
                 ("nodes", "count") => sent.detail = Detail::Counts,
                 ("resize", "" | "true" | "1") => sent.options.treatment = Treatment::Resized,
                 ("force", "" | "true" | "1") => sent.consent = Consent::EvenIfUnschedulable,
-                ("existing", word) if let Ok(existing) = serde_json::from_value(word.into()) => {
-                    sent.existing = existing
+                ("existing", word) => {
+                    sent.existing =
+                        serde_json::from_value(word.into()).map_err(|error| Problem::at("existing", error))?;
                 }
                 ("nodes", "names") | ("resize" | "force", "false" | "0") => {}
                 _ => {

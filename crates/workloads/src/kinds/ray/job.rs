@@ -42,7 +42,8 @@ impl Kind for RayJob {
         };
         match (image.map(Value::from), is_generated(object)) {
             (Some(image), true) => {
-                drop(object.pointer_mut(&format!("{SUBMITTER}/spec/containers/0/image")).map(|old| *old = image))
+                json::object_at(object, &format!("{SUBMITTER}/spec/containers/0"))
+                    .map(|own| own.insert("image".into(), image));
             }
             (Some(image), false) => {
                 let pod = json!({ "restartPolicy": "Never", "containers": [{ "name": CONTAINER, "image": image }] });
