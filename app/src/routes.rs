@@ -20,7 +20,10 @@ pub fn App() -> impl IntoView {
     // Browser tests wait for this mark.
     Effect::new(|| _ = document().body().map(|body| body.set_attribute("data-hydrated", "")));
 
-    let launch = || with(query("template"), |ns, template| view! { <LaunchPage ns template /> }.into_any());
+    let launch = || {
+        let (ns, kind, template) = (param("namespace"), query("kind"), query("template"));
+        (move || view! { <LaunchPage ns=ns.get() kind=kind.get() template=template.get() /> }.into_any()).into_any()
+    };
     let workloads = || page(|ns| view! { <WorkloadsPage ns /> }.into_any());
     let templates = || page(|ns| view! { <TemplatesPage ns /> }.into_any());
     let template = || with(param("name"), |ns, name| view! { <TemplatePage ns name /> }.into_any());

@@ -1,7 +1,7 @@
 //! Server functions. Each is a public endpoint that calls the portal once and decides nothing.
 
 use berth_model::{
-    forms::{PolicyForm, RayClusterForm, TemplateForm},
+    forms::{LaunchForm, PolicyForm, TemplateForm},
     history::Page,
     problem::Problem,
     template::Template,
@@ -65,13 +65,13 @@ pub async fn delete_template(ns: String, name: String) -> Reply<()> {
 }
 
 #[server(prefix = "/ui", endpoint = "preview_launch", input = Json)]
-pub async fn preview_launch(ns: String, form: RayClusterForm) -> Reply<LaunchPreview> {
+pub async fn preview_launch(ns: String, form: LaunchForm) -> Reply<LaunchPreview> {
     Ok(session()?.preview_launch(&ns, &form).await)
 }
 
 #[server(prefix = "/ui", endpoint = "launch", input = Json)]
-pub async fn launch(ns: String, form: RayClusterForm, intent: Intent) -> Reply<WorkloadName> {
-    Ok(session()?.launch(&ns, &form, intent.consent()).await)
+pub async fn launch(ns: String, form: LaunchForm, intent: Intent) -> Reply<()> {
+    Ok(session()?.launch(&ns, &form, intent.consent(), intent.existing()).await.map(drop))
 }
 
 #[server(prefix = "/ui", endpoint = "list_workloads", input = Json)]

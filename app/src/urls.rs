@@ -49,6 +49,10 @@ pub(crate) fn launch_with(namespace: &str, template: &str) -> String {
     format!("{}?template={}", Section::Launch.url(namespace), escape(template))
 }
 
+pub(crate) fn launch_tab(namespace: &str, kind: &str) -> String {
+    format!("{}?kind={kind}", Section::Launch.url(namespace))
+}
+
 pub(crate) fn template(namespace: &str, name: &str) -> String {
     format!("{}/{}", Section::Templates.url(namespace), escape(name))
 }

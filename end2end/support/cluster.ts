@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 
 /** Asks the sandbox's API server itself, so that no test has to take a page's word. Returns the words printed. */
-function get(namespace: string, ...args: string[]): string[] {
+export function get(namespace: string, ...args: string[]): string[] {
   const output = execFileSync("kubectl", ["get", "--namespace", namespace, ...args], { encoding: "utf8" });
   return output.split(/\s+/).filter(Boolean);
 }

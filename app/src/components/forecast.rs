@@ -1,29 +1,28 @@
 //! The forecast beside a launch form. It knows nothing of the form or of the kind of workload.
 
+use std::cmp::Reverse;
+
 use berth_model::{
-    forecast::{Change, Forecast, Suggestion},
+    forecast::{Change, Completed, Forecast, Suggestion},
     layers::{Layer, Source},
-    views::{LaunchPreview, PodSetView, SourceRow},
+    views::{PodSetView, SourceRow, WorkloadPreview},
 };
 use leptos::prelude::*;
 
 use super::{NodeMapView, Tag, Tone};
 
 /// For a suggestion's changes, what makes them in the form. `None` if the form cannot.
-type Action = Callback<Vec<Change>, Option<Callback<()>>>;
+pub type SuggestionAction = Callback<Vec<Change>, Option<Callback<()>>>;
 
 #[component]
-pub fn ForecastPanel(preview: Memo<Option<LaunchPreview>>, action: Action) -> impl IntoView {
+pub fn ForecastPanel(preview: Memo<Option<WorkloadPreview>>, action: SuggestionAction) -> impl IntoView {
     let names = Memo::new(move |_| {
         let preview = preview.read();
         preview.iter().flat_map(|preview| &preview.forecast.pod_sets).map(|set| set.name.clone()).collect::<Vec<_>>()
     });
     let picked = RwSignal::new(None::<usize>);
-    // Until someone picks a pod set, the one with the worst verdict is shown.
     let shown = Memo::new(move |_| {
-        let preview = preview.read();
-        let sets = preview.iter().flat_map(|preview| &preview.forecast.pod_sets).enumerate();
-        let worst = sets.max_by_key(|(_, set)| set.verdict).map(|(index, _)| index);
+        let worst = preview.read().as_ref().and_then(most_telling);
         picked.get().filter(|index| *index < names.read().len()).or(worst)
     });
     let tab = move |(index, name): (usize, String)| {
@@ -38,9 +37,10 @@ pub fn ForecastPanel(preview: Memo<Option<LaunchPreview>>, action: Action) -> im
         }
     };
     let shown_name = move || shown.get().and_then(|index| names.read().get(index).cloned());
-    let yaml = move || preview.read().as_ref().map(|preview| preview.yaml.clone()).unwrap_or_default();
+    let fields = move || preview.read().as_ref().and_then(|preview| completed(&preview.forecast.completed));
     view! {
         <div role="status">{move || preview.read().as_ref().map(|preview| verdict(&preview.forecast, action))}</div>
+        {fields}
         <section class="card" aria-label="Where they land" hidden=move || names.read().is_empty()>
             <div class="row">
                 <h2>"Where they land"</h2>
@@ -57,15 +57,20 @@ pub fn ForecastPanel(preview: Memo<Option<LaunchPreview>>, action: Action) -> im
             </div>
             {each_set(|set| sources(set.sources))}
         </section>
-        <details class="card" hidden=move || yaml().is_empty()>
-            <summary><h2>"YAML"</h2></summary>
-            <pre tabindex="0">{yaml}</pre>
-        </details>
     }
     .into_any()
 }
 
-fn verdict(forecast: &Forecast, action: Action) -> AnyView {
+/// The pod set to show until someone picks one: that with the worst verdict. Among equals it is the last that has a
+/// template (workers, not their head or submitter), or else the main one.
+fn most_telling(preview: &WorkloadPreview) -> Option<usize> {
+    let has_template = |view: &PodSetView| view.sources.iter().any(|row| row.from.layer == Layer::Template);
+    let sets = preview.forecast.pod_sets.iter().zip(&preview.pod_sets).enumerate();
+    let ranks = sets.map(|(index, (set, view))| (set.verdict, has_template(view).then_some(index), Reverse(index)));
+    ranks.max().map(|(_, _, Reverse(index))| index)
+}
+
+fn verdict(forecast: &Forecast, action: SuggestionAction) -> AnyView {
     let tone = Tone::from(forecast.verdict);
     let line = |tag: Option<(Tone, String)>, text: String| {
         view! { <p>{tag.map(|(tone, text)| view! { <Tag tone text /> " " })} {text}</p> }
@@ -86,13 +91,34 @@ fn verdict(forecast: &Forecast, action: Action) -> AnyView {
     .into_any()
 }
 
-fn suggestion(Suggestion { message, verdict, changes }: &Suggestion, action: Action) -> AnyView {
+fn suggestion(Suggestion { message, verdict, changes }: &Suggestion, action: SuggestionAction) -> AnyView {
     let label = format!("Apply: {message}");
     let button = action.run(changes.clone()).map(|apply| {
         view! { <button type="button" class="button end when-live" aria-label=label on:click=move |_| apply.run(())>"Apply"</button> }
     });
     let (tone, text) = (Tone::from(*verdict), format!("then it {verdict}"));
     view! { <div class="row suggestion"><p>{message.clone()} " " <Tag tone text /></p>{button}</div> }.into_any()
+}
+
+/// The fields of a resource that Berth completed, if it did.
+fn completed(fields: &[Completed]) -> Option<AnyView> {
+    let row = |Completed { field, value, is_default }: Completed| {
+        let (tone, text) = if is_default { (Tone::Muted, "default") } else { (Tone::Accent, "given") };
+        view! { <tr><td><code>{field}</code></td><td><code>{value}</code></td><td><Tag tone text /></td></tr> }
+    };
+    (!fields.is_empty()).then(|| {
+        let rows = fields.iter().cloned().map(row).collect_view();
+        view! {
+            <section class="card" aria-label="Given and default values">
+                <h2>"Given and default values"</h2>
+                <table>
+                    <thead><tr><th>"Field"</th><th>"Value"</th><th>"From"</th></tr></thead>
+                    <tbody>{rows}</tbody>
+                </table>
+            </section>
+        }
+        .into_any()
+    })
 }
 
 fn landing(PodSetView { map, notes, .. }: PodSetView) -> AnyView {

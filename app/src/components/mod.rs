@@ -13,7 +13,7 @@ mod template;
 pub use self::{
     buttons::{Button, Confirm, PreviewButton, RemoveButton},
     fields::{FieldError, TextField},
-    forecast::ForecastPanel,
+    forecast::{ForecastPanel, SuggestionAction},
     node_map::NodeMapView,
     page::{Empty, PageHeader, Time, loaded},
     placement::{datalist, placement_fields},

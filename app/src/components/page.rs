@@ -34,12 +34,14 @@ where
 pub fn PageHeader(
     #[prop(into)] title: String,
     #[prop(optional)] about: Option<&'static str>,
+    #[prop(optional)] tabs: Option<AnyView>,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
     view! {
         <Title text=title.clone() />
         <header class="page-header">
             <h1>{title}</h1>
+            {tabs}
             <p class="muted">{about}</p>
             <div class="row end">{children.map(|children| children())}</div>
         </header>

@@ -132,7 +132,7 @@ where
 }
 
 fn focus_first_mistake() {
-    let first = document().query_selector("input[aria-invalid]").ok().flatten();
+    let first = document().query_selector(":is(input, textarea)[aria-invalid]").ok().flatten();
     if let Some(input) = first.as_ref().and_then(JsCast::dyn_ref::<HtmlElement>) {
         _ = input.focus();
     }

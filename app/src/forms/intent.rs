@@ -1,5 +1,6 @@
 use std::fmt;
 
+use berth_model::submission::Existing;
 use serde::{Deserialize, Serialize};
 
 use super::{List, decode};
@@ -15,6 +16,10 @@ pub enum Intent {
     Submit,
     /// Submit, although the pods would stay pending.
     SubmitAnyway,
+    /// Submit, after seeing what it changes in objects that exist.
+    Update,
+    /// As `Update`, and delete first what cannot be changed.
+    Replace,
     Delete,
 }
 
@@ -32,19 +37,28 @@ impl Intent {
     pub(super) fn parse(value: &str) -> Self {
         let row = value.rsplit('-').next().and_then(|row| row.parse().ok()).unwrap_or_default();
         let edits = List::ALL.into_iter().flat_map(|list| [Self::Add(list), Self::Remove(list, row)]);
-        let mut known = edits.chain([Self::Submit, Self::SubmitAnyway, Self::Delete]);
+        let mut known = edits.chain([Self::Submit, Self::SubmitAnyway, Self::Update, Self::Replace, Self::Delete]);
         known.find(|intent| intent.to_string() == value).unwrap_or_default()
     }
 
     pub fn submits(self) -> bool {
-        matches!(self, Self::Submit | Self::SubmitAnyway)
+        matches!(self, Self::Submit | Self::SubmitAnyway | Self::Update | Self::Replace)
     }
 
     #[cfg(feature = "ssr")]
     pub fn consent(self) -> berth_portal::Consent {
         match self {
-            Self::SubmitAnyway => berth_portal::Consent::EvenIfUnschedulable,
+            // Changes are offered for review only once the forecast has been accepted.
+            Self::SubmitAnyway | Self::Update | Self::Replace => berth_portal::Consent::EvenIfUnschedulable,
             _ => berth_portal::Consent::IfSchedulable,
+        }
+    }
+
+    pub fn existing(self) -> Existing {
+        match self {
+            Self::Update => Existing::Update,
+            Self::Replace => Existing::Replace,
+            _ => Existing::Ask,
         }
     }
 }
@@ -57,6 +71,8 @@ impl fmt::Display for Intent {
             Self::Remove(list, row) => write!(f, "remove-{}-{row}", list.name()),
             Self::Submit => f.write_str("submit"),
             Self::SubmitAnyway => f.write_str("submit-anyway"),
+            Self::Update => f.write_str("update"),
+            Self::Replace => f.write_str("replace"),
             Self::Delete => f.write_str("delete"),
         }
     }

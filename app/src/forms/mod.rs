@@ -70,7 +70,7 @@ fn read<F: DeserializeOwned>(element: &HtmlFormElement) -> Option<F> {
 
 #[cfg(test)]
 mod tests {
-    use berth_model::forms::{RayClusterForm, TemplateForm};
+    use berth_model::forms::{LaunchForm, LaunchKind, RayClusterForm, TemplateForm};
 
     use super::*;
 
@@ -80,6 +80,17 @@ mod tests {
             decode("name=a%5B0%5D%3D%26+%C3%A9%25&cpu=&tolerations%5B0%5D=&intent=submit").unwrap();
         assert_eq!(form.name, "a[0]=& é%");
         assert_eq!(form.tolerations, [""]);
+    }
+
+    #[test]
+    fn a_posted_launch_form_is_read_as_its_tab() {
+        for kind in LaunchKind::ALL {
+            assert_eq!(decode::<LaunchForm>(&format!("kind={}", kind.slug())).unwrap().kind(), kind);
+        }
+        let body = "kind=ray-job&name=7&autoscaling=true&workers[0][replicas]=2&env[0][key]=A&queue=&intent=submit";
+        let LaunchForm::RayJob(job) = decode::<LaunchForm>(body).unwrap() else { panic!("another tab") };
+        assert_eq!((&*job.cluster.name, job.cluster.autoscaling, job.keep_cluster), ("7", true, false));
+        assert_eq!((&*job.cluster.workers[0].replicas, &*job.runtime.env[0].key), ("2", "A"));
     }
 
     #[test]

@@ -1,4 +1,4 @@
-use berth_model::forms::{PolicyForm, RayClusterForm, TemplateForm};
+use berth_model::forms::{LaunchForm, PolicyForm, RayClusterForm, RuntimeForm, TemplateForm};
 use serde::{Deserialize, Serialize};
 
 use super::Intent;
@@ -7,6 +7,8 @@ use super::Intent;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum List {
     Workers,
+    Env,
+    Claims,
     Extended,
     NodeSelector,
     Tolerations,
@@ -19,12 +21,15 @@ pub trait Rows {
 }
 
 impl List {
-    pub(super) const ALL: [Self; 4] = [Self::Workers, Self::Extended, Self::NodeSelector, Self::Tolerations];
+    pub(super) const ALL: [Self; 6] =
+        [Self::Workers, Self::Env, Self::Claims, Self::Extended, Self::NodeSelector, Self::Tolerations];
 
     /// The form's field that holds the rows.
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Workers => "workers",
+            Self::Env => "env",
+            Self::Claims => "claims",
             Self::Extended => "extended",
             Self::NodeSelector => "node_selector",
             Self::Tolerations => "tolerations",
@@ -42,6 +47,27 @@ impl List {
             Intent::Remove(list, row) if list == self && row < rows.len() => drop(rows.remove(row)),
             _ => {}
         }
+    }
+}
+
+impl Rows for LaunchForm {
+    fn edit_rows(&mut self, intent: Intent) {
+        match self {
+            Self::RayCluster(cluster) => cluster.edit_rows(intent),
+            Self::RayJob(job) => {
+                job.cluster.edit_rows(intent);
+                job.runtime.edit_rows(intent);
+            }
+            Self::Job(job) => job.runtime.edit_rows(intent),
+            Self::Workspace(_) | Self::Yaml(_) => {}
+        }
+    }
+}
+
+impl Rows for RuntimeForm {
+    fn edit_rows(&mut self, intent: Intent) {
+        List::Env.edit(&mut self.env, intent);
+        List::Claims.edit(&mut self.claims, intent);
     }
 }
 

@@ -1,52 +1,52 @@
-//! The launch page's form.
+//! The launch page's forms.
 
 use berth_model::{
-    forms::RayClusterForm,
+    forms::{LaunchForm, LaunchKind},
     problem::Problem,
-    views::{LaunchPreview, WorkloadName},
+    submission::{Existing, Receipt},
+    views::LaunchPreview,
 };
-use berth_workloads::{
-    kinds::{
-        Kind,
-        ray::{self, RayCluster},
-    },
-    render::{self, Treatment},
-};
+use berth_workloads::{batch::Batch, forms};
 
 use crate::{Consent, Session, compute, previews};
 
-/// Stands in for a name that has not been typed yet.
-const UNNAMED: &str = "unnamed";
-
 impl Session {
-    pub async fn preview_launch(&self, namespace: &str, form: &RayClusterForm) -> Result<LaunchPreview, Problem> {
+    pub async fn preview_launch(&self, namespace: &str, form: &LaunchForm) -> Result<LaunchPreview, Problem> {
         let snapshot = self.snapshot_of(namespace).await?;
-        self.check_installed(RayCluster.resource()).await?;
-        let name = if form.name.trim().is_empty() { UNNAMED } else { &form.name };
-        let manifest = ray::cluster_manifest(&RayClusterForm { name: name.to_owned(), ..form.clone() }.parse()?);
-        let namespace = namespace.to_owned();
-        compute(move || {
-            let rendered = render::render(&RayCluster, manifest, &namespace, Treatment::Layered, &snapshot)?;
-            previews::of_workload(&rendered, &snapshot)
-        })
-        .await
+        let (text, options) = forms::manifest(&form.clone().with_stand_ins(), namespace)?;
+        if text.trim().is_empty() {
+            return Ok(LaunchPreview::default());
+        }
+        let previewed = compute(move || {
+            let batch = Batch::render(&text, &options, &snapshot)?;
+            let resources: Vec<_> = batch.workloads().map(|rendered| rendered.kind.resource()).collect();
+            Ok((previews::of_batch(&batch)?, resources))
+        });
+        let (preview, resources) = previewed.await.map_err(|problem| as_seen_on(form.kind(), problem))?;
+        for resource in resources {
+            self.check_installed(resource).await?;
+        }
+        Ok(preview)
     }
 
     pub async fn launch(
         &self,
         namespace: &str,
-        form: &RayClusterForm,
+        form: &LaunchForm,
         consent: Consent,
-    ) -> Result<WorkloadName, Problem> {
-        let manifest = ray::cluster_manifest(&form.parse()?);
-        let options = berth_workloads::batch::Options {
-            namespace: namespace.to_owned(),
-            templates: Vec::new(),
-            treatment: Treatment::Layered,
-        };
-        let existing = berth_model::submission::Existing::Refuse;
-        self.submit_manifest(&manifest.to_string(), &options, consent, existing).await.map_err(at_name_field)?;
-        Ok(WorkloadName { kind: "RayCluster".to_owned(), name: form.name.trim().to_owned() })
+        existing: Existing,
+    ) -> Result<Receipt, Problem> {
+        let (text, options) = forms::manifest(form, namespace)?;
+        let receipt = self.submit_manifest(&text, &options, consent, existing).await;
+        receipt.map_err(|problem| as_seen_on(form.kind(), problem))
+    }
+}
+
+/// Only the YAML tab has a field at which to show a mistake in the manifest.
+fn as_seen_on(tab: LaunchKind, problem: Problem) -> Problem {
+    match problem {
+        Problem::Invalid(errors) if tab != LaunchKind::Yaml => Problem::Rejected(errors.to_string()),
+        other => other,
     }
 }
 

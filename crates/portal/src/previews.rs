@@ -6,30 +6,36 @@ use berth_model::{
     problem::Problem,
     resources::{self, Resources},
     template::Template,
-    views::{Availability, LaunchPreview, NodeMap, PodSetView, SourceRow},
+    views::{Availability, LaunchPreview, NodeMap, PodSetView, SourceRow, WorkloadPreview},
 };
 use berth_placement::{
     forecast::{self, Detail, PodSet, SetOutlook},
     snapshot::{Nodes, Snapshot},
 };
 use berth_workloads::{
+    batch::Batch,
     render::{self, Rendered},
-    yaml,
+    secrets, yaml,
 };
 use itertools::Itertools;
 
-pub(crate) fn of_workload(rendered: &Rendered, snapshot: &Snapshot) -> Result<LaunchPreview, Problem> {
+pub(crate) fn of_batch(batch: &Batch) -> Result<LaunchPreview, Problem> {
+    let documents = batch.items.iter().map(|item| yaml::print(&secrets::masked(item.object())));
+    Ok(LaunchPreview {
+        workloads: batch.workloads().map(|rendered| of_workload(rendered, &batch.snapshot)).collect(),
+        warnings: batch.warnings.iter().map(|warning| warning.message.clone()).collect(),
+        yaml: documents.collect::<Result<Vec<_>, _>>()?.join("---\n"),
+    })
+}
+
+fn of_workload(rendered: &Rendered, snapshot: &Snapshot) -> WorkloadPreview {
     let outlook = rendered.outlook(snapshot);
     let pod_sets = outlook.sets.iter().zip(&rendered.resolved).map(|(set, resolved)| PodSetView {
         map: set.map(&snapshot.nodes),
         notes: set.room.notes().collect(),
         sources: source_rows(resolved, set, &snapshot.nodes),
     });
-    Ok(LaunchPreview {
-        forecast: rendered.report(&outlook, snapshot, Detail::Counts),
-        pod_sets: pod_sets.collect(),
-        yaml: yaml::print(&rendered.object)?,
-    })
+    WorkloadPreview { forecast: rendered.report(&outlook, snapshot, Detail::Counts), pod_sets: pod_sets.collect() }
 }
 
 /// What pods of one template could expect in a namespace.

@@ -31,7 +31,7 @@ pub use tuning::Tuning;
 pub enum Contents {
     /// All of [`Empty`](Self::Empty), and a sample of nodes, namespaces, templates and running pods.
     Sample,
-    /// The sandbox's own Ray CRDs, and the simulated kubelet and Ray operator. No nodes.
+    /// The sandbox's own CRDs, and the simulated kubelet and Ray operator. No nodes.
     Empty,
     /// Nothing: no CRDs and no stand-ins.
     Bare,

@@ -4,6 +4,7 @@
 
 pub mod batch;
 pub mod diff;
+pub mod forms;
 mod json;
 pub mod kinds;
 pub mod kuberay;

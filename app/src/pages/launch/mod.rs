@@ -1,17 +1,25 @@
-mod ray_cluster;
+mod inputs;
+mod job;
+mod manifest;
+mod outlook;
+mod ray;
+mod review;
+mod runtime;
+mod tabs;
+mod workspace;
 
 use berth_model::{
     forecast::{Change, Verdict},
-    forms::RayClusterForm,
+    forms::{LaunchForm, LaunchKind},
     problem::{FieldErrors, Problem},
     views::{Availability, LaunchPreview, TemplateCard},
 };
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use self::ray_cluster::RayClusterFields;
+use self::{inputs::Inputs, outlook::Outlook, review::review, tabs::tabs};
 use crate::{
-    components::{Button, Confirm, Empty, ForecastPanel, PageHeader, PreviewButton, loaded, problem_panel},
+    components::{Button, Confirm, Empty, PageHeader, PreviewButton, loaded, problem_panel},
     forms::{Draft, DraftForm, Intent, Returned},
     live,
     server::{ask, launch, list_templates, preview_launch},
@@ -22,20 +30,20 @@ use crate::{
 #[derive(Clone, Serialize, Deserialize)]
 struct Opening {
     cards: Vec<TemplateCard>,
-    draft: Returned<RayClusterForm>,
+    draft: Returned<LaunchForm>,
     preview: Result<LaunchPreview, Problem>,
 }
 
-/// `template` is the one to start from; if it is blank, the page picks one.
+/// `kind` names the tab. `template` is the one to start from; if it is blank, the page picks one.
 #[component]
-pub fn LaunchPage(ns: String, template: String) -> impl IntoView {
-    let ns = StoredValue::new(ns);
-    let returned = use_context::<Returned<RayClusterForm>>();
+pub fn LaunchPage(ns: String, kind: String, template: String) -> impl IntoView {
+    let (ns, kind) = (StoredValue::new(ns), LaunchKind::from_slug(&kind));
+    let returned = use_context::<Returned<LaunchForm>>();
     loaded(
-        move || open(ns.get_value(), template.clone(), returned.clone()),
+        move || open(ns.get_value(), kind, template.clone(), returned.clone()),
         move |opening| match opening {
             Some(opening) => view! { <Launcher ns opening /> }.into_any(),
-            None => no_templates(&ns.get_value()),
+            None => no_templates(&ns.get_value(), kind),
         },
     )
 }
@@ -43,8 +51,9 @@ pub fn LaunchPage(ns: String, template: String) -> impl IntoView {
 /// `None` if there is no template to launch with.
 async fn open(
     ns: String,
+    kind: LaunchKind,
     template: String,
-    returned: Option<Returned<RayClusterForm>>,
+    returned: Option<Returned<LaunchForm>>,
 ) -> Result<Option<Opening>, Problem> {
     let cards = ask(list_templates(ns.clone())).await;
     // What was typed comes back, whatever else has gone wrong.
@@ -53,10 +62,11 @@ async fn open(
         return Ok(Some(Opening { cards: cards.unwrap_or_default(), draft, preview }));
     }
     let cards = cards?;
-    let Some(roomiest) = roomiest(&cards) else { return Ok(None) };
-    let form = RayClusterForm::starter(if template.is_empty() { roomiest } else { &template });
+    let template = Some(template.as_str()).filter(|name| !name.is_empty()).or_else(|| roomiest(&cards));
+    let Some(form) = kind.starter(template) else { return Ok(None) };
     let preview = match ask(preview_launch(ns, form.clone())).await {
-        preview @ (Ok(_) | Err(Problem::Invalid(_))) => preview,
+        // A kind that is not installed leaves the other tabs within reach.
+        preview @ (Ok(_) | Err(Problem::Invalid(_) | Problem::NotInstalled(_))) => preview,
         Err(problem) => return Err(problem),
     };
     Ok(Some(Opening { cards, draft: Returned { form, problem: None }, preview }))
@@ -67,12 +77,12 @@ fn roomiest(cards: &[TemplateCard]) -> Option<&str> {
     cards.iter().max_by_key(room).map(TemplateCard::name)
 }
 
-fn no_templates(ns: &str) -> AnyView {
+fn no_templates(ns: &str, kind: LaunchKind) -> AnyView {
     view! {
-        <PageHeader title="Launch" />
+        <PageHeader title="Launch" tabs=tabs(ns, kind) />
         <Empty
             title="This namespace has no templates yet"
-            text="A template says how large a pod is and which nodes it runs on. A launch needs one."
+            text="A template says how large a pod is and which nodes it runs on. This form needs one."
             step="Create a template"
             href=urls::new_template(ns)
         />
@@ -82,6 +92,7 @@ fn no_templates(ns: &str) -> AnyView {
 
 #[component]
 fn Launcher(ns: StoredValue<String>, opening: Opening) -> impl IntoView {
+    let kind = opening.draft.form.kind();
     let draft = Draft::new(opening.draft);
 
     let cards = RwSignal::new(opening.cards);
@@ -89,50 +100,47 @@ fn Launcher(ns: StoredValue<String>, opening: Opening) -> impl IntoView {
     let cards = Memo::new(move |_| cards.get());
 
     // The last forecast stays on screen when a newer one cannot be made, and `obstacle` says why.
-    let (preview, obstacle) = (RwSignal::new(None), RwSignal::new(None));
+    let (preview, obstacle) = (RwSignal::new(LaunchPreview::default()), RwSignal::new(None));
     let show = move |reply: Result<LaunchPreview, Problem>| {
         draft.mistakes.set(if let Err(Problem::Invalid(errors)) = &reply {
             errors.clone()
         } else {
             FieldErrors::default()
         });
-        obstacle.set(reply.map(|fresh| preview.set(Some(fresh))).err());
+        obstacle.set(reply.map(|fresh| preview.set(fresh)).err());
     };
     show(opening.preview);
     live::follow(move || ask(preview_launch(ns.get_value(), draft.form.get())), show);
     let preview = Memo::new(move |_| preview.get());
-    let is_outdated = move || obstacle.read().is_some();
-    let verdict = Memo::new(move |_| preview.read().as_ref().filter(|_| !is_outdated()).map(|it| it.forecast.verdict));
+    let verdict = Memo::new(move |_| preview.read().verdict().filter(|_| obstacle.read().is_none()));
 
     let action = Callback::new(move |changes: Vec<Change>| {
         let changed = move || draft.form.get_untracked().with_changes(&changes);
         changed().map(|_| Callback::new(move |()| changed().into_iter().for_each(|form| draft.replace(form))))
     });
-    let submit = move |form, intent| async move { ask(launch(ns.get_value(), form, intent)).await.map(drop) };
+    let submit = move |form, intent| ask(launch(ns.get_value(), form, intent));
+    let inputs = Inputs { draft, cards, preview };
+    // A plain page cannot withdraw the review when an input changes, so there it takes the inputs' place.
+    let is_in_review = move || matches!(*draft.problem.read(), Some(Problem::NeedsConsent(_)));
     view! {
         <DraftForm draft submit then=Section::Workloads.url(&ns.get_value())>
-            <PageHeader title="Launch" about="Ray cluster">
+            <PageHeader title="Launch" tabs=tabs(&ns.get_value(), kind)>
                 <PreviewButton text="Update forecast" />
-                {move || launch_button(verdict.get())}
+                {move || (!is_in_review()).then(|| launch_button(verdict.get()))}
             </PageHeader>
-            {move || draft.problem.get().map(problem_panel)}
-            <div class="split">
-                <div class="stack">{draft.inputs(move || view! { <RayClusterFields draft cards preview /> }.into_any())}</div>
-                <div class="stack">
-                    {move || obstacle.get().map(no_forecast)}
-                    <div class="stack" class:outdated=is_outdated><ForecastPanel preview action /></div>
-                </div>
+            {move || draft.problem.get().map(setback)}
+            <div class="split" class:when-live=is_in_review>
+                <div class="stack">{draft.inputs(move || inputs.view())}</div>
+                <div class="stack"><Outlook ns preview obstacle action /></div>
             </div>
         </DraftForm>
     }
     .into_any()
 }
 
-fn no_forecast(problem: Problem) -> AnyView {
+fn setback(problem: Problem) -> AnyView {
     match problem {
-        Problem::Invalid(_) => {
-            view! { <p class="banner">"The forecast is paused until the marked fields are corrected."</p> }.into_any()
-        }
+        Problem::NeedsConsent(steps) => review(steps),
         problem => problem_panel(problem),
     }
 }

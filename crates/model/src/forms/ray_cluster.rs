@@ -1,11 +1,13 @@
 use serde::{Deserialize, Serialize};
 
-use super::amounts::parse_count;
+use super::{amounts::parse_count, chosen, image};
 use crate::{
     forecast::Change,
     names::{self, require},
     problem::FieldErrors,
 };
+
+const RAY_IMAGE: &str = "rayproject/ray:2.46.0";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -13,6 +15,7 @@ pub struct RayClusterForm {
     pub name: String,
     pub image: String,
     pub head_template: String,
+    #[serde(deserialize_with = "super::switch")]
     pub autoscaling: bool,
     pub workers: Vec<WorkerGroupForm>,
 }
@@ -58,8 +61,7 @@ impl RayCluster {
 impl RayClusterForm {
     /// The form as a newcomer first sees it, with every group on `template`.
     pub fn starter(template: &str) -> Self {
-        let mut form =
-            Self { image: "rayproject/ray:2.46.0".to_owned(), head_template: template.to_owned(), ..Self::default() };
+        let mut form = Self { image: RAY_IMAGE.to_owned(), head_template: template.to_owned(), ..Self::default() };
         form.add_worker_group();
         form
     }
@@ -71,29 +73,25 @@ impl RayClusterForm {
         self.workers.push(WorkerGroupForm { name, template, replicas: "1".to_owned(), ..WorkerGroupForm::default() });
     }
 
-    /// The form with a suggestion's changes made, if it has a field for each.
-    pub fn with_changes(mut self, changes: &[Change]) -> Option<Self> {
-        for change in changes {
-            match change {
-                Change::Template { pod_set, name } if pod_set == RayCluster::HEAD => {
-                    self.head_template.clone_from(name)
+    /// Makes a suggestion's change, if there is a field for it.
+    pub(super) fn apply(&mut self, change: &Change) -> Option<()> {
+        match change {
+            Change::Template { pod_set, name } if pod_set == RayCluster::HEAD => self.head_template.clone_from(name),
+            Change::Template { pod_set, name } => self.group(pod_set)?.template.clone_from(name),
+            Change::Replicas { pod_set, replicas } => {
+                let group = self.group(pod_set)?;
+                if parse_count(&group.min_replicas).is_ok_and(|least| least > *replicas) {
+                    group.min_replicas = replicas.to_string();
                 }
-                Change::Template { pod_set, name } => self.group(pod_set)?.template.clone_from(name),
-                Change::Replicas { pod_set, replicas } => {
-                    let group = self.group(pod_set)?;
-                    if parse_count(&group.min_replicas).is_ok_and(|least| least > *replicas) {
-                        group.min_replicas = replicas.to_string();
-                    }
-                    // What was asked for stays the size that an autoscaler may reach.
-                    let asked = std::mem::replace(&mut group.replicas, replicas.to_string());
-                    if group.max_replicas.trim().is_empty() {
-                        group.max_replicas = asked;
-                    }
+                // What was asked for stays the size that an autoscaler may reach.
+                let asked = std::mem::replace(&mut group.replicas, replicas.to_string());
+                if group.max_replicas.trim().is_empty() {
+                    group.max_replicas = asked;
                 }
-                _ => return None,
             }
+            _ => return None,
         }
-        Some(self)
+        Some(())
     }
 
     fn group(&mut self, name: &str) -> Option<&mut WorkerGroupForm> {
@@ -102,22 +100,25 @@ impl RayClusterForm {
 
     pub fn parse(&self) -> Result<RayCluster, FieldErrors> {
         let mut errors = FieldErrors::default();
-        let (name, image) = (self.name.trim().to_owned(), self.image.trim().to_owned());
-        errors.note("name", names::service_name(&name, RayCluster::LONGEST_NAME));
-        let is_image = !image.is_empty() && !image.contains(char::is_whitespace);
-        errors.note("image", require(is_image, "Enter an image, like rayproject/ray:2.46.0."));
-        errors.note("head_template", require(!self.head_template.is_empty(), "Choose a template."));
+        let cluster = self.read(RayCluster::LONGEST_NAME, &mut errors);
+        errors.into_result(cluster)
+    }
+
+    pub(super) fn read(&self, longest_name: usize, errors: &mut FieldErrors) -> RayCluster {
+        let name = self.name.trim().to_owned();
+        errors.note("name", names::service_name(&name, longest_name));
+        let image = image(&self.image, RAY_IMAGE, errors);
+        let head_template = chosen("head_template", &self.head_template, errors);
 
         let mut workers: Vec<WorkerGroup> = Vec::new();
         for (row, form) in self.workers.iter().enumerate() {
             let field = |name: &str| format!("workers[{row}][{name}]");
-            let group = form.read(self.autoscaling, field, &mut errors);
+            let group = form.read(self.autoscaling, field, errors);
             let is_taken = group.name == RayCluster::HEAD || workers.iter().any(|other| other.name == group.name);
             errors.note(field("name"), require(!is_taken, "Another group has this name."));
             workers.push(group);
         }
-        let head_template = self.head_template.clone();
-        errors.into_result(RayCluster { name, image, head_template, autoscaling: self.autoscaling, workers })
+        RayCluster { name, image, head_template, autoscaling: self.autoscaling, workers }
     }
 }
 
@@ -125,7 +126,7 @@ impl WorkerGroupForm {
     fn read(&self, autoscaling: bool, field: impl Fn(&str) -> String, errors: &mut FieldErrors) -> WorkerGroup {
         let name = self.name.trim().to_owned();
         errors.note(field("name"), names::dns_label(&name, 63));
-        errors.note(field("template"), require(!self.template.is_empty(), "Choose a template."));
+        let template = chosen(&field("template"), &self.template, errors);
         let replicas = errors.note(field("replicas"), parse_count(&self.replicas));
         let bounds = replicas.filter(|_| autoscaling).and_then(|replicas| {
             let count_or = |text: &str, blank| if text.trim().is_empty() { Ok(blank) } else { parse_count(text) };
@@ -136,6 +137,6 @@ impl WorkerGroupForm {
                 .and_then(|most| require(most >= replicas, "The maximum cannot be below the replicas.").map(|()| most));
             errors.note(field("min_replicas"), least).zip(errors.note(field("max_replicas"), most))
         });
-        WorkerGroup { name, template: self.template.clone(), replicas: replicas.unwrap_or_default(), bounds }
+        WorkerGroup { name, template, replicas: replicas.unwrap_or_default(), bounds }
     }
 }

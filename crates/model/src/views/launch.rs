@@ -2,18 +2,33 @@ use serde::{Deserialize, Serialize};
 
 use super::NodeMap;
 use crate::{
-    forecast::Forecast,
+    forecast::{Forecast, Verdict},
     layers::{Field, Source},
 };
 
 /// What would happen if the launch form were submitted now.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct LaunchPreview {
+    pub workloads: Vec<WorkloadPreview>,
+    /// About the manifests as a whole.
+    pub warnings: Vec<String>,
+    /// Every object as it would be written, with secrets masked.
+    pub yaml: String,
+}
+
+impl LaunchPreview {
+    /// The worst of the workloads' verdicts.
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.workloads.iter().map(|workload| workload.forecast.verdict).max()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WorkloadPreview {
     /// Its nodes are counted, not named; the maps name them.
     pub forecast: Forecast,
     /// One for each of the forecast's pod sets, in the same order.
     pub pod_sets: Vec<PodSetView>,
-    pub yaml: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

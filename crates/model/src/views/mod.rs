@@ -9,7 +9,7 @@ mod workloads;
 
 pub use self::{
     cluster::{ClusterInfo, LabelChoice, NodeChoices, TaintChoice},
-    launch::{LaunchPreview, PodSetView, SourceRow},
+    launch::{LaunchPreview, PodSetView, SourceRow, WorkloadPreview},
     node_map::{NodeMap, Pool, PoolReason, Tile, TileState},
     policy::{AnnotationFault, BrokenNamespace, Manager, PolicyDetail, PolicyPreview, Sample, Stray, TemplateAtRisk},
     templates::{Availability, TemplateCard, TemplateDetail, TemplatePreview},

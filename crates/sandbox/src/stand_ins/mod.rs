@@ -1,12 +1,13 @@
 //! Simulations of what a bare control plane lacks. They only write to the API: no container ever runs.
 
+mod crds;
 mod kubelet;
 mod ray;
 
 use std::{sync::Arc, time::Duration};
 
+pub use crds::install_crds;
 use kube::{Client, ResourceExt, runtime::controller::Action};
-pub use ray::install_crds;
 use tokio::task::JoinSet;
 
 /// The running stand-ins. Dropping them stops them.

@@ -1,6 +1,7 @@
 #![cfg(test)]
 
 mod fixtures;
+mod forms;
 mod job;
 mod kinds;
 mod policy;

@@ -13,7 +13,7 @@ use berth_app::{
     urls::{self, Section},
 };
 use berth_model::{
-    forms::{PolicyForm, RayClusterForm, TemplateForm},
+    forms::{LaunchForm, PolicyForm, TemplateForm},
     problem::Problem,
 };
 use berth_portal::Portal;
@@ -21,11 +21,11 @@ use serde::de::DeserializeOwned;
 
 use super::{Visitor, render};
 
-pub async fn launch(Path(ns): Path<String>, visitor: Visitor, post: Post<RayClusterForm>) -> Response {
+pub async fn launch(Path(ns): Path<String>, visitor: Visitor, post: Post<LaunchForm>) -> Response {
     if !post.intent.submits() {
         return post.revise(visitor).await;
     }
-    let outcome = visitor.0.launch(&ns, &post.form, post.intent.consent()).await;
+    let outcome = visitor.0.launch(&ns, &post.form, post.intent.consent(), post.intent.existing()).await;
     post.conclude(outcome.map(|_| Section::Workloads.url(&ns)), visitor).await
 }
 

@@ -1,6 +1,5 @@
 //! A simulated Ray operator: it keeps the pods of every RayCluster as KubeRay would. Ray itself does not run.
 
-mod crds;
 mod plan;
 mod pods;
 mod spec;
@@ -9,7 +8,6 @@ mod tests;
 
 use std::sync::Arc;
 
-pub use crds::install_crds;
 use futures::StreamExt;
 use k8s_openapi::api::core::v1::Pod;
 use kube::{
@@ -33,7 +31,7 @@ pub async fn run(client: Client) {
 }
 
 fn ray_cluster() -> ApiResource {
-    crds::resource("RayCluster")
+    super::crds::ray("RayCluster")
 }
 
 /// Reads from the API server, not from a cache: a cache that lags behind the last pass would lead to duplicates.

@@ -1,14 +1,13 @@
 //! KubeRay's kinds.
 
 mod cluster_name;
-mod form;
 mod groups;
 mod job;
 
 use berth_placement::api::{BadField, Resource};
 use serde_json::Value;
 
-pub use self::{form::cluster_manifest, job::RayJob};
+pub use self::job::RayJob;
 use super::{Kind, Maker, Slot, name_of};
 use crate::render::Resolution;
 

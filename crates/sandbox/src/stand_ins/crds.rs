@@ -1,4 +1,4 @@
-//! The sandbox's own Ray CRDs. They have KubeRay's names and no schemas, so they accept any spec.
+//! The sandbox's own CRDs. They have the real ones' names and no schemas, so they accept any spec.
 
 use futures::future::try_join_all;
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
@@ -15,13 +15,20 @@ use crate::{
     wait,
 };
 
-pub fn resource(kind: &str) -> ApiResource {
+pub fn ray(kind: &str) -> ApiResource {
     ApiResource::from_gvk(&GroupVersionKind::gvk("ray.io", "v1", kind))
 }
 
-/// Installs the CRDs that are missing. KubeRay's own, if someone has applied them, stay.
+/// Installs the CRDs that are missing. The real ones, if someone has applied them, stay.
 pub async fn install_crds(client: &Client) -> Result<()> {
-    try_join_all(["RayCluster", "RayJob", "RayService"].map(|kind| install(client, resource(kind)))).await?;
+    let resources = [
+        ray("RayCluster"),
+        ray("RayJob"),
+        ray("RayService"),
+        ApiResource::from_gvk(&GroupVersionKind::gvk("workspace.devfile.io", "v1alpha2", "DevWorkspace")),
+        ApiResource::from_gvk(&GroupVersionKind::gvk("submariner.io", "v1alpha1", "Submariner")),
+    ];
+    try_join_all(resources.map(|resource| install(client, resource))).await?;
     Ok(())
 }
 

@@ -1,0 +1,69 @@
+//! The inputs that a Job and a Ray job share.
+
+use berth_model::forms::{JobForm, LaunchForm, Pair, RayJobForm, RuntimeForm};
+use leptos::prelude::*;
+
+use super::inputs::Inputs;
+use crate::{
+    components::{Button, RemoveButton, TextField},
+    forms::{Intent, List},
+};
+
+pub fn fields(inputs: Inputs, form: RuntimeForm) -> AnyView {
+    let variable = move |row, pair| pair_row(inputs, List::Env, "variable", ["Variable", "Value"], row, pair);
+    let claim = move |row, pair| pair_row(inputs, List::Claims, "volume claim", ["Claim", "Mount path"], row, pair);
+    view! {
+        <section class="card" aria-label="Environment">
+            <h2>"Environment"</h2>
+            {inputs.draft.rows(variables, variable)}
+            <Button intent=Intent::Add(List::Env) text="Add variable" class="add quiet" />
+        </section>
+        <section class="card" aria-label="Storage">
+            <h2>"Storage"</h2>
+            {inputs.text("shared_memory", "Shared memory", form.shared_memory, "GiB at /dev/shm, like 2")}
+            {inputs.draft.rows(claims, claim)}
+            <Button intent=Intent::Add(List::Claims) text="Add volume claim" class="add quiet" />
+        </section>
+        <section class="card" aria-label="Account and queue">
+            <div class="fields">
+                {inputs.text("service_account", "Service account", form.service_account, "default")}
+                {inputs.text("queue", "Kueue queue", form.queue, "None")}
+            </div>
+        </section>
+    }
+    .into_any()
+}
+
+fn runtime(form: &LaunchForm) -> Option<&RuntimeForm> {
+    match form {
+        LaunchForm::Job(JobForm { runtime, .. }) | LaunchForm::RayJob(RayJobForm { runtime, .. }) => Some(runtime),
+        _ => None,
+    }
+}
+
+fn variables(form: &LaunchForm) -> &[Pair] {
+    runtime(form).map(|runtime| runtime.env.as_slice()).unwrap_or_default()
+}
+
+fn claims(form: &LaunchForm) -> &[Pair] {
+    runtime(form).map(|runtime| runtime.claims.as_slice()).unwrap_or_default()
+}
+
+fn pair_row(
+    inputs: Inputs,
+    list: List,
+    what: &'static str,
+    [key_label, value_label]: [&'static str; 2],
+    row: usize,
+    pair: Pair,
+) -> AnyView {
+    let errors = inputs.draft.errors;
+    view! {
+        <div class="fields">
+            <TextField name=list.input(row, "key") label=key_label value=pair.key errors />
+            <TextField name=list.input(row, "value") label=value_label value=pair.value errors />
+            <RemoveButton list row what />
+        </div>
+    }
+    .into_any()
+}

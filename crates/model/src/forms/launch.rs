@@ -1,0 +1,141 @@
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{JobForm, ManifestForm, RayClusterForm, RayJobForm, WorkspaceForm};
+use crate::forecast::Change;
+
+/// A tab of the launch page.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum LaunchKind {
+    #[default]
+    RayCluster,
+    RayJob,
+    Job,
+    Workspace,
+    Yaml,
+}
+
+/// What was typed on one tab. The input `kind` says which, as [`LaunchKind::slug`] spells it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(remote = "Self", tag = "kind", rename_all = "kebab-case")]
+pub enum LaunchForm {
+    RayCluster(RayClusterForm),
+    RayJob(RayJobForm),
+    Job(JobForm),
+    Workspace(WorkspaceForm),
+    Yaml(ManifestForm),
+}
+
+impl LaunchKind {
+    pub const ALL: [Self; 5] = [Self::RayCluster, Self::RayJob, Self::Job, Self::Workspace, Self::Yaml];
+
+    /// Anything unknown is the first tab.
+    pub fn from_slug(slug: &str) -> Self {
+        Self::ALL.into_iter().find(|kind| kind.slug() == slug).unwrap_or_default()
+    }
+
+    pub fn slug(self) -> &'static str {
+        match self {
+            Self::RayCluster => "ray-cluster",
+            Self::RayJob => "ray-job",
+            Self::Job => "job",
+            Self::Workspace => "workspace",
+            Self::Yaml => "yaml",
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::RayCluster => "Ray cluster",
+            Self::RayJob => "Ray job",
+            Self::Job => "Job",
+            Self::Workspace => "Workspace",
+            Self::Yaml => "YAML",
+        }
+    }
+
+    /// The tab as a newcomer first sees it. `None` if it needs a template and there is none.
+    pub fn starter(self, template: Option<&str>) -> Option<LaunchForm> {
+        Some(match self {
+            Self::RayCluster => LaunchForm::RayCluster(RayClusterForm::starter(template?)),
+            Self::RayJob => LaunchForm::RayJob(RayJobForm::starter(template?)),
+            Self::Job => LaunchForm::Job(JobForm::starter(template?)),
+            Self::Workspace => LaunchForm::Workspace(WorkspaceForm::starter(template?)),
+            Self::Yaml => LaunchForm::Yaml(ManifestForm::default()),
+        })
+    }
+}
+
+impl LaunchForm {
+    pub fn kind(&self) -> LaunchKind {
+        match self {
+            Self::RayCluster(_) => LaunchKind::RayCluster,
+            Self::RayJob(_) => LaunchKind::RayJob,
+            Self::Job(_) => LaunchKind::Job,
+            Self::Workspace(_) => LaunchKind::Workspace,
+            Self::Yaml(_) => LaunchKind::Yaml,
+        }
+    }
+
+    /// The Ray cluster that this starts, alone or for a job.
+    pub fn ray_cluster(&self) -> Option<&RayClusterForm> {
+        match self {
+            Self::RayCluster(cluster) | Self::RayJob(RayJobForm { cluster, .. }) => Some(cluster),
+            _ => None,
+        }
+    }
+
+    /// Fills the blanks that must be filled for a launch but do not change a forecast.
+    pub fn with_stand_ins(mut self) -> Self {
+        let fill = |text: &mut String, stand_in: &str| {
+            if text.trim().is_empty() {
+                stand_in.clone_into(text);
+            }
+        };
+        if let Self::RayJob(job) = &mut self {
+            fill(&mut job.entrypoint, "python main.py");
+        }
+        match &mut self {
+            Self::RayCluster(RayClusterForm { name, .. })
+            | Self::RayJob(RayJobForm { cluster: RayClusterForm { name, .. }, .. })
+            | Self::Job(JobForm { name, .. })
+            | Self::Workspace(WorkspaceForm { name, .. }) => fill(name, "unnamed"),
+            Self::Yaml(_) => {}
+        }
+        self
+    }
+
+    /// The form with a suggestion's changes made, if it has a field for each.
+    pub fn with_changes(mut self, changes: &[Change]) -> Option<Self> {
+        for change in changes {
+            match (&mut self, change) {
+                (Self::RayCluster(cluster) | Self::RayJob(RayJobForm { cluster, .. }), _) => cluster.apply(change)?,
+                (
+                    Self::Job(JobForm { template, .. }) | Self::Workspace(WorkspaceForm { template, .. }),
+                    Change::Template { name, .. },
+                ) => template.clone_from(name),
+                (Self::Job(job), Change::Replicas { replicas, .. }) => job.run_at_once(*replicas),
+                (Self::Yaml(manifest), Change::Resize) => manifest.resize = true,
+                _ => return None,
+            }
+        }
+        Some(self)
+    }
+}
+
+impl Serialize for LaunchForm {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for LaunchForm {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        /// A posted form can be read only as a map. Flattening asks for one, and a tagged enum alone does not.
+        #[derive(Deserialize)]
+        struct Inputs {
+            #[serde(flatten, with = "LaunchForm")]
+            form: LaunchForm,
+        }
+        Inputs::deserialize(deserializer).map(|inputs| inputs.form)
+    }
+}

@@ -1,0 +1,34 @@
+//! The manifests that the launch page's forms stand for.
+
+mod job;
+mod pod;
+mod ray;
+mod workspace;
+
+use berth_model::{forms::LaunchForm, problem::FieldErrors};
+
+use crate::{
+    batch::{Options, TemplateChoice},
+    render::Treatment,
+};
+
+/// A form as the text and options that every other entry point gives.
+pub fn manifest(form: &LaunchForm, namespace: &str) -> Result<(String, Options), FieldErrors> {
+    let mut options = Options { namespace: namespace.to_owned(), templates: Vec::new(), treatment: Treatment::Layered };
+    let text = match form {
+        LaunchForm::RayCluster(form) => ray::cluster(&form.parse()?).to_string(),
+        LaunchForm::RayJob(form) => ray::job(&form.parse()?).to_string(),
+        LaunchForm::Job(form) => job::manifest(&form.parse()?).to_string(),
+        LaunchForm::Workspace(form) => workspace::manifest(&form.parse()?).to_string(),
+        LaunchForm::Yaml(form) => {
+            if !form.template.is_empty() {
+                options.templates.push(TemplateChoice { pod_set: None, name: form.template.clone() });
+            }
+            if form.resize {
+                options.treatment = Treatment::Resized;
+            }
+            form.manifest.clone()
+        }
+    };
+    Ok((text, options))
+}

@@ -1,0 +1,58 @@
+use berth_model::forms::{RayCluster, RayJob, Runtime, WorkerGroup};
+use serde_json::{Value, json};
+
+use super::pod::{self, PodTemplate};
+use crate::json::omit_empty;
+
+pub(super) fn cluster(cluster: &RayCluster) -> Value {
+    json!({
+        "apiVersion": "ray.io/v1",
+        "kind": "RayCluster",
+        "metadata": { "name": cluster.name },
+        "spec": cluster_spec(cluster, &Runtime::default()),
+    })
+}
+
+pub(super) fn job(job: &RayJob) -> Value {
+    json!({
+        "apiVersion": "ray.io/v1",
+        "kind": "RayJob",
+        "metadata": pod::metadata(&job.cluster.name, &job.runtime),
+        "spec": omit_empty(json!({
+            "entrypoint": job.entrypoint,
+            "shutdownAfterJobFinishes": !job.keep_cluster,
+            "suspend": job.runtime.queue.is_some(),
+            "rayClusterSpec": cluster_spec(&job.cluster, &job.runtime),
+        })),
+    })
+}
+
+fn cluster_spec(form: &RayCluster, runtime: &Runtime) -> Value {
+    let pod = |container: &str, template: &str| {
+        PodTemplate { container, image: &form.image, command: None, restart_policy: None, template, runtime }.to_json()
+    };
+    let worker = |group: &WorkerGroup| {
+        let (least, most) = group.bounds.unzip();
+        let bounds = omit_empty(json!({ "minReplicas": least, "maxReplicas": most }));
+        let fields = [
+            json!({ "groupName": group.name, "replicas": group.replicas }),
+            bounds,
+            json!({ "rayStartParams": {}, "template": pod("ray-worker", &group.template) }),
+        ];
+        fields.iter().filter_map(Value::as_object).flat_map(Clone::clone).collect::<Value>()
+    };
+    omit_empty(json!({
+        "rayVersion": ray_version(&form.image),
+        "enableInTreeAutoscaling": form.autoscaling,
+        "headGroupSpec": { "rayStartParams": {}, "template": pod("ray-head", &form.head_template) },
+        "workerGroupSpecs": form.workers.iter().map(worker).collect::<Value>(),
+    }))
+}
+
+/// `2.46.0` from `rayproject/ray:2.46.0-gpu`. Other images' tags say nothing about Ray.
+fn ray_version(image: &str) -> Option<&str> {
+    let (_, tag) = image.rsplit_once(':').filter(|(repository, _)| repository.contains("rayproject/"))?;
+    tag.split('-')
+        .next()
+        .filter(|version| version.contains('.') && version.split('.').all(|n| n.parse::<u32>().is_ok()))
+}
