@@ -188,7 +188,8 @@ impl Indexer {
                 self.awaited.remove(&kind);
             }
             // A kind that the cluster does not know has no objects. The watch finds it once it is installed.
-            Err(Problem::NotInstalled(_)) if !kind.is_essential() => {
+            // The one forecast that reads RayClusters says so itself when it cannot.
+            Err(Problem::NotInstalled(_) | Problem::Forbidden(_)) if kind == Kind::RayCluster => {
                 self.index.start_listing(kind);
                 self.index.finish_listing(kind);
                 self.awaited.remove(&kind);

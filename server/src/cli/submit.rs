@@ -40,13 +40,19 @@ impl Submit {
         let options = self.manifest.options(portal.default_namespace());
         let consent = if self.force { Consent::EvenIfUnschedulable } else { Consent::IfSchedulable };
         let existing = if self.replace { Existing::Replace } else { Existing::Update };
-        match portal.session(EntryPoint::Cli).submit_manifest(&text, &options, consent, existing).await {
+        let session = portal.session(EntryPoint::Cli);
+        let mut outcome = session.submit_manifest(&text, &options, consent, Existing::Ask).await;
+        if let Err(Problem::NeedsConsent(steps)) = &outcome {
+            let changes = steps.iter().filter_map(|step| Some(format!("{}\n{}\n", step.consequence()?, step.diff)));
+            print(Plain(changes.collect::<String>()))?;
+            if steps.iter().all(|step| existing.allows(step.effect)) {
+                outcome = session.submit_manifest(&text, &options, consent, existing).await;
+            }
+        }
+        match outcome {
             Ok(receipt) => {
                 receipt.forecasts.iter().try_for_each(|forecast| print(format_args!("{}\n", Report(forecast))))?;
-                receipt
-                    .items
-                    .iter()
-                    .try_for_each(|step| print(Plain(format_args!("{}{step} {}\n", step.diff, done(step)))))?;
+                receipt.items.iter().try_for_each(|step| print(Plain(format_args!("{step} {}\n", done(step)))))?;
                 return Ok(ExitCode::SUCCESS);
             }
             Err(Problem::Refused(forecast)) => {
@@ -57,13 +63,7 @@ impl Submit {
                 };
                 print(format_args!("{}\nNothing was written.{hint}\n", Report(&forecast)))?;
             }
-            Err(Problem::NeedsConsent(steps)) => {
-                let changes = steps.iter().filter_map(|step| Some(format!("{}{}\n", step.diff, step.consequence()?)));
-                print(Plain(format_args!(
-                    "{}Nothing was written. With --replace Berth goes ahead.\n",
-                    changes.collect::<String>()
-                )))?;
-            }
+            Err(Problem::NeedsConsent(_)) => print("Nothing was written. With --replace Berth goes ahead.\n")?,
             Err(problem) => return Err(problem.into()),
         }
         Ok(ExitCode::FAILURE)
