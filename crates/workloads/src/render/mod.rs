@@ -106,8 +106,12 @@ pub(crate) fn render_with(
     let mut surroundings = Surroundings::of(namespace, treatment, snapshot);
     let (mut pod_sets, mut resolved, mut conflicts, mut record) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (slot, declared) in slots.iter().zip(declared) {
-        let own = if slot.is_writable() { Layer::Workload } else { Layer::Operator };
-        let mut resolution = Resolution::new(Source::new(own, &workload.name));
+        let own = if slot.is_writable() {
+            Source::new(Layer::Workload, &workload.name)
+        } else {
+            Source::new(Layer::Operator, workload.kind.to_lowercase())
+        };
+        let mut resolution = Resolution::new(own);
         let pod = resolution.merge(&mut object, slot, declared, &mut surroundings)?;
         if treatment.has_layers() {
             kind.finish(&mut object, slot, &mut resolution);
