@@ -13,3 +13,5 @@ dependencies:
   - kubernetes-client=1.34.3
   - nodejs=22.22.3
   - shellcheck=0.11.0
+  - ray-default=2.54.0
+  - python=3.11

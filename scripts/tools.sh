@@ -52,6 +52,7 @@ pins() {
     kubernetes) packages=kubernetes-server ;;
     kubectl) packages=kubernetes-client ;;
     node) packages=nodejs ;;
+    ray) packages='ray-default|python' ;;
     *) packages=$1 ;;
   esac
   sed -nE "s/^ *- (($packages)=[^ ]+).*/\1/p" "$root/environment.yml"
@@ -84,6 +85,13 @@ need() {
     export PATH=$tools/$tool/bin:$PATH
     is_usable "$tool" || die "the $tool in $tools/$tool does not run; delete that folder and try again"
   done
+}
+
+# Exports BERTH_TEST_RAY, the `ray` command. It stays off the PATH, where its Python would hide the user's.
+need_ray() {
+  [[ -n ${BERTH_TEST_RAY:-} ]] && return
+  install_tool ray
+  export BERTH_TEST_RAY=$tools/ray/bin/ray
 }
 
 # Prints the path of the debug binary, wherever cargo is set to put it.

@@ -5,18 +5,46 @@
 
 mod support;
 
+use std::path::PathBuf;
+
 use berth_sandbox::Contents;
 use serde_json::json;
-use support::{Cluster, cluster_request};
+use support::{Cluster, cluster_request, run};
+use tokio::process::Command;
+
+fn shared(path: &str) -> PathBuf {
+    PathBuf::from(std::env::var("BERTH_SHARED").expect("BERTH_SHARED names the folder of upstream material")).join(path)
+}
 
 async fn cluster_with(projects: &[&str]) -> Cluster {
-    let crds = std::env::var("BERTH_UPSTREAM_CRDS").expect("BERTH_UPSTREAM_CRDS names the folder of upstream schemas");
+    let crds = shared("crds").display().to_string();
     let cluster = Cluster::start(Contents::Bare).await;
     for project in projects {
         cluster.kubectl(&["apply", "--server-side", "-f", &format!("{crds}/{project}")], "").await;
     }
     cluster.kubectl(&["wait", "--for", "condition=Established", "crd", "--all"], "").await;
     cluster
+}
+
+/// Sends each request of a recording, and compares the reply and the stored objects with KubeRay's.
+async fn replay(recording: &str) {
+    let cluster = cluster_with(&["kuberay"]).await;
+    let server = cluster.serve().await;
+    let mut command = Command::new("python3");
+    command.args([shared("tools/replay_exchanges.py"), shared("kuberay").join(recording)]).arg(&server.url);
+    let output = run(command.arg("--kubeconfig").arg(cluster.sandbox.kubeconfig()), "").await;
+    assert_eq!(output.code, 0, "{}{}", output.stdout, output.stderr);
+    print!("{recording}: {}", output.stdout);
+}
+
+#[tokio::test]
+async fn exchanges_recorded_from_the_kuberay_api_server_replay_alike() {
+    replay("exchanges.jsonl").await;
+}
+
+#[tokio::test]
+async fn exchanges_recorded_with_node_selectors_replay_alike() {
+    replay("exchanges-node-selector.jsonl").await;
 }
 
 #[tokio::test]

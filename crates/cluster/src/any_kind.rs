@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use berth_model::problem::Problem;
+use http::Method;
 use kube::{
     api::{DeleteParams, DynamicObject, Patch, PatchParams},
     core::{GroupVersionKind, TypeMeta},
@@ -86,9 +87,15 @@ impl Address {
     }
 
     /// Server-side apply, which also removes the fields that Berth set before and `object` no longer has.
+    ///
+    /// An `object` that names a `resourceVersion` takes the place of that version whole, whoever set its fields.
     pub async fn apply(&self, object: &Value, mode: Mode) -> Result<Applied, Problem> {
         if self.name.is_empty() {
             return self.create(object, mode).await.map(Applied::Stored);
+        }
+        if object["metadata"]["resourceVersion"].is_string() {
+            let path = format!("{}/{}", self.collection.resource_url(), self.name);
+            return self.api.store(Method::PUT, &path, &self.kind, object, mode).await.map(Applied::Stored);
         }
         let params = PatchParams {
             dry_run: mode == Mode::DryRun,

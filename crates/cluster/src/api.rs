@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use berth_model::problem::Problem;
 use berth_placement::api::{Kind, Resource};
+use http::Method;
 use kube::{
     Client,
     api::{ApiResource, DeleteParams, DynamicObject, ListParams, Patch, PatchParams},
@@ -29,6 +30,21 @@ pub enum Mode {
     Write,
 }
 
+/// Which part of a list to read.
+#[derive(Clone, Debug, Default)]
+pub struct Paging {
+    /// `None` for all that remains.
+    pub limit: Option<u32>,
+    /// The `next` of the page before.
+    pub token: Option<String>,
+}
+
+pub struct Page<T> {
+    pub items: Vec<T>,
+    /// `None` on the last page.
+    pub next: Option<String>,
+}
+
 /// In every method an empty `namespace` means all namespaces, or a kind that has none.
 impl Api {
     pub(crate) fn new(client: Client) -> Self {
@@ -47,11 +63,38 @@ impl Api {
         namespace: &str,
         label: Option<(&str, &str)>,
     ) -> Result<Vec<Value>, Problem> {
-        let (mut pages, mut objects) = (self.pages(resource, namespace, label)?, Vec::new());
-        while let Some(page) = pages.next().await? {
-            objects.extend(page);
-        }
-        Ok(objects)
+        self.pages(resource, namespace, label)?.all().await
+    }
+
+    /// Every object whose fields have these values. Each kind lets only some of its fields be selected.
+    pub async fn list_where(
+        &self,
+        resource: Resource,
+        namespace: &str,
+        fields: &[(&str, &str)],
+    ) -> Result<Vec<Value>, Problem> {
+        let terms = fields.iter().map(|&(field, value)| Ok(selector((field, segment(resource.kind, value)?))));
+        let terms = terms.collect::<Result<Vec<_>, Problem>>()?;
+        let params = ListParams::default().fields(&terms.join(",")).limit(PAGE_SIZE);
+        Pages { api: self.of(resource, namespace)?, resource, next: Some(params) }.all().await
+    }
+
+    /// One page of the objects that have the label, for a caller who keeps the token.
+    pub async fn page(
+        &self,
+        resource: Resource,
+        namespace: &str,
+        label: (&str, &str),
+        paging: Paging,
+    ) -> Result<Page<Value>, Problem> {
+        let params = ListParams {
+            limit: paging.limit,
+            continue_token: paging.token,
+            ..ListParams::default().labels(&selector(label))
+        };
+        let mut pages = Pages { api: self.of(resource, namespace)?, resource, next: Some(params) };
+        let items = pages.next().await?.unwrap_or_default();
+        Ok(Page { items, next: pages.next.and_then(|params| params.continue_token) })
     }
 
     /// As [`list`](Self::list), a page at a time.
@@ -77,10 +120,23 @@ impl Api {
         object: &Value,
         mode: Mode,
     ) -> Result<Value, Problem> {
+        self.store(Method::POST, api.resource_url(), kind, object, mode).await
+    }
+
+    pub(crate) async fn store(
+        &self,
+        method: Method,
+        path: &str,
+        kind: &str,
+        object: &Value,
+        mode: Mode,
+    ) -> Result<Value, Problem> {
         // The client's `PostParams` cannot ask for strict validation, without which a misspelt field is dropped in silence.
         let dry_run = if mode == Mode::DryRun { "&dryRun=All" } else { "" };
-        let url = format!("{}?fieldManager={FIELD_MANAGER}&fieldValidation=Strict{dry_run}", api.resource_url());
-        let request = http::Request::post(url)
+        let url = format!("{path}?fieldManager={FIELD_MANAGER}&fieldValidation=Strict{dry_run}");
+        let request = http::Request::builder()
+            .method(method)
+            .uri(url)
             .header(http::header::CONTENT_TYPE, "application/json")
             .body(object.to_string().into_bytes());
         let request = request.map_err(|error| Problem::Internal(format!("Not a request: {error}")))?;
@@ -141,6 +197,14 @@ pub struct Pages {
 }
 
 impl Pages {
+    async fn all(mut self) -> Result<Vec<Value>, Problem> {
+        let mut objects = Vec::new();
+        while let Some(page) = self.next().await? {
+            objects.extend(page);
+        }
+        Ok(objects)
+    }
+
     pub async fn next(&mut self) -> Result<Option<Vec<Value>>, Problem> {
         let Some(params) = self.next.take() else { return Ok(None) };
         let page = send(self.resource, "", self.api.list(&params)).await?;

@@ -7,12 +7,13 @@ use kube::core::Status;
 pub(crate) fn explain(error: &kube::Error, kind: &str, name: &str) -> Problem {
     match error {
         kube::Error::Api(status) => explain_status(status, kind, name),
-        // The innermost cause is the telling one, such as "Connection refused", and holds no request or credentials.
-        other => {
-            let causes = std::iter::successors(Some(other as &dyn std::error::Error), |error| error.source());
-            Problem::Unreachable(causes.last().map(ToString::to_string).unwrap_or_default())
-        }
+        other => Problem::Unreachable(innermost_cause(other)),
     }
+}
+
+/// The innermost cause is the telling one, such as "Connection refused", and holds no request or credentials.
+pub(crate) fn innermost_cause(error: &(dyn std::error::Error + 'static)) -> String {
+    std::iter::successors(Some(error), |error| error.source()).last().map(ToString::to_string).unwrap_or_default()
 }
 
 pub(crate) fn explain_status(status: &Status, kind: &str, name: &str) -> Problem {

@@ -3,16 +3,20 @@
 //! Objects cross this boundary as JSON and failures as [`Problem`](berth_model::problem::Problem)s, so no other
 //! crate needs to know the client.
 
+mod access;
 mod any_kind;
 mod api;
 mod connection;
+mod dashboard;
 mod errors;
 mod facts;
 mod feed;
 
 pub use self::{
+    access::Right,
     any_kind::{Address, Applied},
-    api::{Api, Mode, Pages},
+    api::{Api, Mode, Page, Pages, Paging},
     connection::{ConnectError, Kubeconfig},
+    dashboard::{Dashboard, DashboardPattern},
     feed::Feed,
 };

@@ -14,13 +14,20 @@ mod workloads;
 
 use std::sync::Arc;
 
-use berth_cluster::{Api, Feed};
+use berth_cluster::{Api, DashboardPattern, Feed};
 use berth_model::{history::EntryPoint, problem::Problem};
 use berth_placement::{api::Namespace, snapshot::Snapshot};
 use berth_store::Store;
 
 use self::cluster::InstalledKinds;
 pub use self::submit::Consent;
+
+/// What the person who runs the server decides, and no request can change.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// Where job submissions are sent.
+    pub ray_dashboard: DashboardPattern,
+}
 
 /// One cluster and its history.
 #[derive(Clone)]
@@ -29,6 +36,7 @@ pub struct Portal {
     feed: Feed,
     store: Store,
     installed: Arc<InstalledKinds>,
+    settings: Arc<Settings>,
     /// Who writes are recorded as, since no one signs in.
     user: Arc<str>,
 }
@@ -42,8 +50,8 @@ pub struct Session {
 
 impl Portal {
     /// The cluster need not be reachable yet.
-    pub fn new(api: Api, feed: Feed, store: Store, user: &str) -> Self {
-        Self { feed, api, store, installed: Arc::default(), user: user.into() }
+    pub fn new(api: Api, feed: Feed, store: Store, user: &str, settings: Settings) -> Self {
+        Self { feed, api, store, installed: Arc::default(), settings: settings.into(), user: user.into() }
     }
 
     pub fn session(&self, via: EntryPoint) -> Session {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, bail};
 use berth_cluster::{Api, Feed, Kubeconfig};
 use berth_placement::api::{ClusterFacts, Object};
-use berth_portal::Portal;
+use berth_portal::{Portal, Settings};
 use berth_store::Store;
 use clap::Args;
 use tokio::net::{TcpListener, lookup_host};
@@ -43,9 +43,15 @@ impl ClusterOptions {
         self.extended_resource_toleration.map(|is_on| Object::ClusterFacts(ClusterFacts::new(is_on).into()))
     }
 
-    pub async fn portal(&self, store: Store) -> anyhow::Result<Portal> {
+    pub async fn portal(&self, store: Store, settings: Settings) -> anyhow::Result<Portal> {
         let api = self.connect().await?;
-        Ok(Portal::new(api.clone(), Feed::start(&api, self.extended_resource_toleration), store, &local_user()))
+        Ok(Portal::new(
+            api.clone(),
+            Feed::start(&api, self.extended_resource_toleration),
+            store,
+            &local_user(),
+            settings,
+        ))
     }
 
     pub async fn connect(&self) -> anyhow::Result<Api> {

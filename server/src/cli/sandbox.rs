@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use berth_cluster::{Feed, Kubeconfig};
-use berth_portal::Portal;
+use berth_portal::{Portal, Settings};
 use berth_sandbox::{Contents, LeftOut};
 use berth_store::Store;
 use berth_workloads::documents;
@@ -79,7 +79,13 @@ async fn start(dir: &Path, snapshot: Option<Vec<Value>>) -> Result<berth_sandbox
 
 async fn serve(listener: TcpListener, kubeconfig: PathBuf, database: PathBuf) -> anyhow::Result<()> {
     let api = Kubeconfig { path: Some(kubeconfig.clone()), context: None }.connect().await?;
-    let portal = Portal::new(api.clone(), Feed::start(&api, None), Store::open_file(&database).await?, &local_user());
+    let portal = Portal::new(
+        api.clone(),
+        Feed::start(&api, None),
+        Store::open_file(&database).await?,
+        &local_user(),
+        Settings::default(),
+    );
     portal.loaded().await?;
     println!("Berth is at http://{}", listener.local_addr()?);
     println!("The control plane is real and its nodes are simulated. Ctrl-C stops it.");

@@ -1,3 +1,5 @@
+use berth_cluster::DashboardPattern;
+use berth_portal::Settings;
 use clap::Args;
 
 use super::options::{ClusterOptions, DatabaseOptions, ListenOptions};
@@ -11,12 +13,16 @@ pub struct Serve {
     listen: ListenOptions,
     #[command(flatten)]
     database: DatabaseOptions,
+    /// Where job submissions reach a Ray cluster's head service
+    #[arg(long, env = "BERTH_RAY_DASHBOARD", value_name = "URL", default_value = DashboardPattern::IN_CLUSTER)]
+    ray_dashboard: DashboardPattern,
 }
 
 impl Serve {
     pub async fn run(self) -> anyhow::Result<()> {
         let listener = self.listen.bind().await?;
-        let portal = self.cluster.portal(self.database.open().await?).await?;
+        let settings = Settings { ray_dashboard: self.ray_dashboard };
+        let portal = self.cluster.portal(self.database.open().await?, settings).await?;
         println!("Berth is at http://{}", listener.local_addr()?);
         web::serve(listener, portal, web::interrupted()).await
     }

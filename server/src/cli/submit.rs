@@ -6,7 +6,7 @@ use berth_model::{
     problem::Problem,
     submission::{Effect, Existing, Step},
 };
-use berth_portal::Consent;
+use berth_portal::{Consent, Settings};
 use clap::Args;
 
 use super::{
@@ -35,7 +35,7 @@ pub struct Submit {
 impl Submit {
     pub async fn run(self) -> anyhow::Result<ExitCode> {
         let text = self.manifest.text()?;
-        let portal = self.cluster.portal(self.database.open().await?).await?;
+        let portal = self.cluster.portal(self.database.open().await?, Settings::default()).await?;
         portal.loaded().await?;
         let options = self.manifest.options(portal.default_namespace());
         let consent = if self.force { Consent::EvenIfUnschedulable } else { Consent::IfSchedulable };

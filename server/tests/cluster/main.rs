@@ -4,6 +4,7 @@
 mod copy;
 mod forecasts;
 mod guards;
+mod kuberay;
 mod launch;
 mod policy;
 mod submit;

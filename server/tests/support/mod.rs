@@ -68,11 +68,17 @@ pub struct Reply {
 
 impl Server {
     pub async fn start(kubeconfig: &Path) -> Self {
+        Self::start_with(kubeconfig, &[]).await
+    }
+
+    /// With these variables in its environment.
+    pub async fn start_with(kubeconfig: &Path, variables: &[(&str, &str)]) -> Self {
         let dir = tempfile::tempdir().unwrap();
         let mut command = berth();
         command
             .args(["serve", "--listen", "127.0.0.1:0", "--kubeconfig"])
             .arg(kubeconfig)
+            .envs(variables.iter().copied())
             .env("XDG_DATA_HOME", dir.path());
         let mut process = command.env("BERTH_LOG", "berth=error").stdout(Stdio::piped()).spawn().unwrap();
         let line = BufReader::new(process.stdout.as_mut().unwrap()).lines().next_line().await.unwrap();

@@ -1,20 +1,22 @@
-use berth_model::{problem::FieldErrors, quantity::Quantity};
+use berth_model::problem::FieldErrors;
 use berth_placement::api_structs;
 use serde_json::{Value, json};
 
 use super::{
     environment::{Environment, Source, ValueFrom},
-    proto::Count,
+    proto::{Seconds, lenient},
+    size::Size,
     volume::Volume,
 };
 use crate::json::{items, omit_empty, text};
 
+const DEFAULT_SIZE: Size<&str> = Size { cpu: "500m", memory: "512Mi" };
 /// The sources that the autoscaler takes whole, with their fields in an `envFrom`.
 const WHOLE_SOURCES: [(Source, &str); 2] = [(Source::ConfigMap, "configMapRef"), (Source::Secret, "secretRef")];
 
 api_structs! {
     pub struct AutoscalerOptions {
-        idle_timeout_seconds: Count,
+        idle_timeout_seconds: Seconds,
         upscaling_mode: String,
         image: String,
         image_pull_policy: String,
@@ -27,38 +29,34 @@ api_structs! {
 
 impl AutoscalerOptions {
     pub fn check(&self, at: &str, errors: &mut FieldErrors) {
-        for (field, amount) in [("cpu", &self.cpu), ("memory", &self.memory)] {
-            if !amount.is_empty() {
-                errors.note(format!("{at}.{field}"), amount.parse::<Quantity>());
-            }
-        }
+        self.size().check(at, errors);
+    }
+
+    fn size(&self) -> Size<&str> {
+        Size { cpu: &self.cpu, memory: &self.memory }
     }
 
     pub fn spec(&self) -> Value {
-        let or = |amount: &str, default: &str| if amount.is_empty() { default } else { amount }.to_owned();
-        let size = json!({ "cpu": or(&self.cpu, "500m"), "memory": or(&self.memory, "512Mi") });
-        let is_sized = !self.cpu.is_empty() || !self.memory.is_empty();
         let Environment { values, values_from } = self.envs.clone().unwrap_or_default();
         let env_from = values_from.values().filter_map(|from| {
             let (_, field) = WHOLE_SOURCES.iter().find(|(source, _)| *source == from.source)?;
             Some(json!({ *field: { "name": from.name } }))
         });
         omit_empty(json!({
-            "idleTimeoutSeconds": Some(self.idle_timeout_seconds).filter(|seconds| **seconds > 0),
+            "idleTimeoutSeconds": self.idle_timeout_seconds,
             "upscalingMode": self.upscaling_mode,
             "image": self.image,
             "imagePullPolicy": self.image_pull_policy.eq_ignore_ascii_case("always").then_some("Always"),
             "env": Environment { values, ..Environment::default() }.entries().collect::<Value>(),
             "envFrom": env_from.collect::<Value>(),
             "volumeMounts": self.volumes.iter().map(Volume::mount).collect::<Value>(),
-            "resources": is_sized.then(|| json!({ "limits": size, "requests": size })),
+            "resources": self.size().is_given().then(|| self.size().requirements(&DEFAULT_SIZE)),
         }))
     }
 
     pub fn read(spec: &Value) -> Self {
-        let size = spec["resources"].get("limits").unwrap_or(&spec["resources"]["requests"]);
-        let amount =
-            |name: &str| super::proto::lenient::<Option<Quantity>>(&size[name]).map(|amount| amount.to_string());
+        let size = spec.get("resources").map(|all| Size::read(all.get("limits").unwrap_or(&all["requests"])));
+        let (cpu, memory) = size.map(|size| (size.cpu, size.memory)).unwrap_or_default();
         let mut envs = Environment::read(items(&spec["env"]).iter());
         envs.values_from.extend(items(&spec["envFrom"]).iter().enumerate().filter_map(|(index, entry)| {
             let (source, found) =
@@ -66,12 +64,12 @@ impl AutoscalerOptions {
             Some((index.to_string(), ValueFrom { source, name: text(&found["name"]), key: String::new() }))
         }));
         Self {
-            idle_timeout_seconds: (&spec["idleTimeoutSeconds"]).into(),
+            idle_timeout_seconds: lenient(&spec["idleTimeoutSeconds"]),
             upscaling_mode: text(&spec["upscalingMode"]),
             image: text(&spec["image"]),
             image_pull_policy: text(&spec["imagePullPolicy"]),
-            cpu: amount("cpu").unwrap_or_default(),
-            memory: amount("memory").unwrap_or_default(),
+            cpu,
+            memory,
             envs: Some(envs).filter(|envs| *envs != Environment::default()),
             volumes: items(&spec["volumeMounts"]).iter().map(Volume::read_mount).collect(),
         }

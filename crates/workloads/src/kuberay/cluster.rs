@@ -1,17 +1,24 @@
 use berth_model::{StringMap, forms::RayCluster, names, problem::FieldErrors};
-use berth_placement::api_structs;
+use berth_placement::{api::Resource, api_structs};
 use jiff::Timestamp;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{
-    MANAGED_BY,
-    autoscaler::AutoscalerOptions,
-    check_namespace,
+    Events, Subject, Workload,
+    cluster_spec::ClusterSpec,
     environment::Environment,
-    group::{Group, Role, Shared},
+    event::Event,
+    group::Shared,
     proto::{lenient, proto_enums},
+    workload::{CREATED_ANNOTATION, Identity, NAME_LABEL, USER_LABEL, annotations_of, stamp},
 };
-use crate::json::{items, omit_empty, text};
+use crate::{
+    json::text,
+    kinds::{Kind, ray},
+};
+
+const STAGE_LABEL: &str = "ray.io/environment";
+const VERSION_LABEL: &str = "ray.io/version";
 
 proto_enums! {
     enum Stage { Dev = "DEV", Testing = "TESTING", Staging = "STAGING", Production = "PRODUCTION" }
@@ -34,111 +41,57 @@ api_structs! {
         cluster_state: String,
         #[serde(skip_deserializing)]
         service_endpoint: StringMap,
-    }
-
-    struct ClusterSpec {
-        #[serde(alias = "head_group_spec")]
-        head_group_spec: Group,
-        #[serde(alias = "worker_group_spec")]
-        worker_group_spec: Vec<Group>,
-        enable_in_tree_autoscaling: bool,
-        autoscaler_options: Option<AutoscalerOptions>,
-        head_service_annotations: StringMap,
+        #[serde(skip_deserializing)]
+        events: Vec<Event>,
     }
 }
 
 impl Cluster {
-    /// The RayCluster for a request to `namespace`, before Berth's layers.
-    pub fn manifest(&self, namespace: &str, now: Timestamp) -> Result<Value, FieldErrors> {
-        let mut errors = FieldErrors::default();
-        errors.note("name", names::service_name(&self.name, RayCluster::LONGEST_NAME));
-        errors.note("namespace", check_namespace(&self.namespace, namespace));
-        if self.user.is_empty() {
-            errors.add("user", "This is required.");
-        }
-        errors.note("user", names::label_value(&self.user));
+    /// Whether a stored RayCluster takes job submissions.
+    pub fn is_ready(object: &Value) -> bool {
+        text(&object["status"]["state"]).eq_ignore_ascii_case("ready")
+    }
+}
+
+impl Workload for Cluster {
+    fn resource() -> Resource {
+        ray::RayCluster.resource()
+    }
+
+    fn manifest(&self, namespace: &str, now: Timestamp) -> Result<Value, FieldErrors> {
+        let identity = Identity { name: &self.name, namespace: &self.namespace, user: &self.user };
+        let mut errors = identity.check(namespace, RayCluster::LONGEST_NAME);
         errors.note("version", names::label_value(&self.version));
         self.cluster_spec.check(&mut errors);
 
+        let stage = Stage::NAMES[self.environment as usize];
+        let labels = [(NAME_LABEL, &*self.name), (STAGE_LABEL, stage), (VERSION_LABEL, &self.version)];
         let mut annotations = self.annotations.clone();
-        let stamp = now.strftime("%Y-%m-%d %H:%M:%S%.f +0000 UTC").to_string();
-        annotations.insert("ray.io/creation-timestamp".to_owned(), stamp);
+        annotations.extend([stamp(CREATED_ANNOTATION, now)]);
         let serves = annotations.get("ray.io/enable-serve-service").is_some_and(|enabled| enabled == "true");
-        errors.into_result(json!({
-            "apiVersion": "ray.io/v1",
-            "kind": "RayCluster",
-            "metadata": {
-                "name": self.name,
-                "labels": {
-                    MANAGED_BY.0: MANAGED_BY.1,
-                    "app.kubernetes.io/name": "kuberay",
-                    "ray.io/cluster-name": self.name,
-                    "ray.io/environment": Stage::NAMES[self.environment as usize],
-                    "ray.io/user": self.user,
-                    "ray.io/version": self.version,
-                },
-                "annotations": annotations,
-            },
-            "spec": self.cluster_spec.spec(&Shared { version: &self.version, envs: self.envs.as_ref(), serves }),
-        }))
+        let spec = self.cluster_spec.spec(&Shared { version: &self.version, envs: self.envs.as_ref(), serves });
+        errors.into_result(identity.object(Self::resource(), &labels, &annotations, spec))
     }
 
-    /// The message for a stored RayCluster.
-    pub fn read(object: &Value) -> Self {
-        let metadata = &object["metadata"];
+    fn subjects(object: &Value) -> Vec<Subject> {
+        vec![Subject::of(Self::resource(), object)]
+    }
+
+    fn read(object: &Value, events: &Events) -> Self {
+        let (metadata, labels) = (&object["metadata"], &object["metadata"]["labels"]);
         Self {
             name: text(&metadata["name"]),
             namespace: text(&metadata["namespace"]),
-            user: text(&metadata["labels"]["ray.io/user"]),
-            version: text(&metadata["labels"]["ray.io/version"]),
-            environment: lenient(&metadata["labels"]["ray.io/environment"]),
+            user: text(&labels[USER_LABEL]),
+            version: text(&labels[VERSION_LABEL]),
+            environment: lenient(&labels[STAGE_LABEL]),
             cluster_spec: ClusterSpec::read(&object["spec"]),
-            annotations: lenient(&metadata["annotations"]),
+            annotations: annotations_of(metadata),
             envs: None,
             created_at: text(&metadata["creationTimestamp"]),
             cluster_state: text(&object["status"]["state"]),
             service_endpoint: lenient(&object["status"]["endpoints"]),
-        }
-    }
-}
-
-impl ClusterSpec {
-    fn check(&self, errors: &mut FieldErrors) {
-        self.head_group_spec.check(Role::Head, "clusterSpec.headGroupSpec", errors);
-        for (index, group) in self.worker_group_spec.iter().enumerate() {
-            group.check(Role::Worker, &format!("clusterSpec.workerGroupSpec[{index}]"), errors);
-        }
-        if let Some(options) = self.active_autoscaler() {
-            options.check("clusterSpec.autoscalerOptions", errors);
-        }
-    }
-
-    fn active_autoscaler(&self) -> Option<&AutoscalerOptions> {
-        self.autoscaler_options.as_ref().filter(|_| self.enable_in_tree_autoscaling)
-    }
-
-    fn spec(&self, shared: &Shared) -> Value {
-        omit_empty(json!({
-            "rayVersion": shared.version,
-            "enableInTreeAutoscaling": self.enable_in_tree_autoscaling,
-            "autoscalerOptions": self.active_autoscaler().map(AutoscalerOptions::spec),
-            "headServiceAnnotations": self.head_service_annotations,
-            "headGroupSpec": self.head_group_spec.spec(Role::Head, shared),
-            "workerGroupSpecs": self.worker_group_spec.iter().map(|group| group.spec(Role::Worker, shared)).collect::<Value>(),
-        }))
-    }
-
-    fn read(spec: &Value) -> Self {
-        let autoscales = spec["enableInTreeAutoscaling"] == true;
-        Self {
-            head_group_spec: Group::read(Role::Head, &spec["headGroupSpec"]),
-            worker_group_spec: items(&spec["workerGroupSpecs"])
-                .iter()
-                .map(|group| Group::read(Role::Worker, group))
-                .collect(),
-            enable_in_tree_autoscaling: autoscales,
-            autoscaler_options: spec.get("autoscalerOptions").filter(|_| autoscales).map(AutoscalerOptions::read),
-            head_service_annotations: lenient(&spec["headServiceAnnotations"]),
+            events: events.about(&Self::subjects(object), &text(&labels[NAME_LABEL])),
         }
     }
 }

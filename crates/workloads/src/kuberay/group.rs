@@ -7,6 +7,7 @@ use super::{
     environment::{Environment, Source, ValueFrom},
     proto::{Count, lenient},
     volume::Volume,
+    workload::annotations_of,
 };
 use crate::{
     json::{items, omit_empty, text},
@@ -14,6 +15,30 @@ use crate::{
 };
 
 const IMAGE_ANNOTATION: &str = "ray.io/compute-image";
+
+// What the operator or the platform sets on pods, which replies leave out.
+const RESERVED_ANNOTATIONS: [&str; 8] = [
+    "ray.io/health-state",
+    "ray.io/ft-enabled",
+    "openshift.io/scc",
+    "cni.projectcalico.org/podIP",
+    "cni.projectcalico.org/podIPs",
+    "cni.projectcalico.org/containerID",
+    "k8s.v1.cni.cncf.io/network-status",
+    "k8s.v1.cni.cncf.io/networks-status",
+];
+const RESERVED_LABELS: [&str; 8] = [
+    "app.kubernetes.io/created-by",
+    "app.kubernetes.io/name",
+    "ray.io/cluster",
+    "ray.io/cluster-dashboard",
+    "ray.io/group",
+    "ray.io/identifier",
+    "ray.io/is-ray-node",
+    "ray.io/node-type",
+];
+const RESERVED_ENV: [&str; 4] = ["RAY_CLUSTER_NAME", "RAY_PORT", "RAY_ADDRESS", "RAY_USAGE_STATS_KUBERAY_IN_USE"];
+const RESERVED_WORKER_ENV: [&str; 3] = ["FQ_RAY_IP", "RAY_IP", "REDIS_PASSWORD"];
 
 api_structs! {
     /// A `HeadGroupSpec` or a `WorkerGroupSpec`. They differ only in a few fields, which the other leaves at zero.
@@ -142,12 +167,13 @@ impl Group {
 
     pub fn read(role: Role, spec: &Value) -> Self {
         let (metadata, pod) = (&spec["template"]["metadata"], &spec["template"]["spec"]);
-        let container = &pod["containers"][0];
-        let mut annotations: StringMap = lenient(&metadata["annotations"]);
-        annotations.remove(render::TEMPLATE_ANNOTATION);
-        let own_env = role.own_env();
-        let env =
-            items(&container["env"]).iter().filter(|entry| own_env.iter().all(|own| own["name"] != entry["name"]));
+        let container = items(&pod["containers"]).iter().find(|one| one["name"] == role.container());
+        let container = container.unwrap_or(&Value::Null);
+        let (mut annotations, mut labels) = (annotations_of(metadata), lenient::<StringMap>(&metadata["labels"]));
+        annotations.retain(|key, _| !RESERVED_ANNOTATIONS.contains(&key.as_str()));
+        labels.retain(|key, _| !RESERVED_LABELS.contains(&key.as_str()));
+        let reserved = role.reserved_env();
+        let env = items(&container["env"]).iter().filter(|entry| !reserved.contains(&entry["name"]));
         Self {
             group_name: text(&spec["groupName"]),
             compute_template: annotations.remove(TEMPLATE_ANNOTATION).unwrap_or_default(),
@@ -163,8 +189,8 @@ impl Group {
             image_pull_secret: text(&pod["imagePullSecrets"][0]["name"]),
             environment: container.get("env").map(|_| Environment::read(env)),
             annotations,
-            labels: lenient(&metadata["labels"]),
-            image_pull_policy: Some(text(&container["imagePullPolicy"]))
+            labels,
+            image_pull_policy: Some(text(&pod["containers"][0]["imagePullPolicy"]))
                 .filter(|policy| policy == "Always")
                 .unwrap_or_default(),
             security_context: lenient::<Option<SecurityContext>>(&container["securityContext"])
@@ -196,6 +222,13 @@ impl Role {
             Self::Head => head.map(|(name, port)| json!({ "name": name, "containerPort": port })).collect(),
             Self::Worker => json!([{ "containerPort": 80 }]),
         }
+    }
+
+    /// The names of the variables that replies leave out.
+    fn reserved_env(self) -> Vec<Value> {
+        let operators =
+            RESERVED_ENV.into_iter().chain(RESERVED_WORKER_ENV.into_iter().filter(|_| self == Self::Worker));
+        self.own_env().iter().map(|entry| entry["name"].clone()).chain(operators.map(Value::from)).collect()
     }
 
     /// The variables that this API gives every Ray container.

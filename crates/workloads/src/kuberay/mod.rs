@@ -4,17 +4,32 @@
 
 mod autoscaler;
 mod cluster;
+mod cluster_spec;
 mod environment;
+mod event;
 mod group;
+mod job;
 mod proto;
+mod service;
+mod size;
+mod submission;
 mod template;
 mod volume;
+mod workload;
 
 use berth_model::problem::Problem;
 use berth_placement::api::{self, BadField};
 use serde::de::DeserializeOwned;
 
-pub use self::{cluster::Cluster, template::ComputeTemplate};
+pub use self::{
+    cluster::Cluster,
+    event::{Events, Subject},
+    job::Job,
+    service::Service,
+    submission::{Submission, SubmissionInfo},
+    template::ComputeTemplate,
+    workload::{Workload, is_managed},
+};
 
 /// On a pod template: the name of its compute template.
 pub(crate) const TEMPLATE_ANNOTATION: &str = "ray.io/compute-template";

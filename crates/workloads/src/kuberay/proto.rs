@@ -1,20 +1,56 @@
 //! Protobuf's JSON: integers may come as strings, and enums come by name or number and go out as numbers.
 
-use std::{fmt, ops::Deref};
+use std::{fmt, ops::Deref, str::FromStr};
 
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
-use serde_json::Value;
+use serde_json::{Number, Value};
 
 /// A whole number that is not negative.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Count(pub u32);
 
+/// A period. KubeRay takes one that is not above 0 for absent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Seconds(Option<u32>);
+
+/// A share of a resource. KubeRay takes one that is not above 0 for absent.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Fraction(Option<Number>);
+
+/// A number, bare or in a string, that `convert` accepts. `wanted` says which those are.
+fn number<'de, D: Deserializer<'de>, T>(
+    deserializer: D,
+    wanted: &str,
+    convert: impl FnOnce(f64) -> Option<T>,
+) -> Result<T, D::Error> {
+    let value = Value::deserialize(deserializer)?;
+    let number = value.as_f64().or_else(|| value.as_str()?.parse::<Number>().ok()?.as_f64());
+    number.and_then(convert).ok_or_else(|| D::Error::custom(format!("{value} is not {wanted}")))
+}
+
+/// By way of text, since a cast would round and saturate in silence.
+fn whole<T: FromStr>(number: f64) -> Option<T> {
+    number.to_string().parse().ok()
+}
+
 impl<'de> Deserialize<'de> for Count {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let value = Value::deserialize(deserializer)?;
-        let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        let count = text.strip_suffix(".0").unwrap_or(&text).parse();
-        count.map(Self).map_err(|_| D::Error::custom(format!("{value} is not a whole number from 0 up")))
+        number(deserializer, "a whole number from 0 up", whole).map(Self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Seconds {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let seconds: i32 = number(deserializer, "a whole number of seconds", whole)?;
+        Ok(Self((seconds > 0).then_some(seconds.unsigned_abs())))
+    }
+}
+
+impl<'de> Deserialize<'de> for Fraction {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let share = number(deserializer, "a number", Some)?;
+        let shortest = whole::<u32>(share).map(Number::from).or_else(|| Number::from_f64(share));
+        Ok(Self(shortest.filter(|_| share > 0.0)))
     }
 }
 
@@ -38,11 +74,13 @@ impl fmt::Display for Count {
     }
 }
 
-/// The position among `names` of an enum value.
+/// The position among `names` of an enum value. Like an unknown field, an unknown name is ignored.
 pub fn variant<'de, D: Deserializer<'de>>(deserializer: D, names: &[&str]) -> Result<usize, D::Error> {
     let value = Value::deserialize(deserializer)?;
     let found = names.iter().enumerate().position(|(number, name)| value == *name || value == number);
-    found.ok_or_else(|| D::Error::custom(format!("{value} is not one of {}", names.join(", "))))
+    found
+        .or(value.is_string().then_some(0))
+        .ok_or_else(|| D::Error::custom(format!("{value} is not one of {}", names.join(", "))))
 }
 
 /// Declares protobuf enums. Variants are numbered in order, from 0, which is the default.

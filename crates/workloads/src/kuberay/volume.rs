@@ -2,7 +2,7 @@ use berth_model::{StringMap, quantity::Quantity};
 use berth_placement::api_structs;
 use serde_json::{Value, json};
 
-use super::{MANAGED_BY, proto::proto_enums};
+use super::{MANAGED_BY, proto::proto_enums, size::canonical};
 use crate::json::{items, omit_empty, text};
 
 proto_enums! {
@@ -84,12 +84,12 @@ impl Volume {
             VolumeType::HostPath => json!({ "path": self.source, "type": spelling(self.host_path_type) }),
             VolumeType::ConfigMap => json!({ "name": self.source, "items": items }),
             VolumeType::Secret => json!({ "secretName": self.source, "items": items }),
-            VolumeType::EmptyDir => json!({ "sizeLimit": self.storage }),
+            VolumeType::EmptyDir => json!({ "sizeLimit": canonical(&self.storage) }),
             VolumeType::Ephemeral => json!({ "volumeClaimTemplate": {
                 "metadata": { "labels": { MANAGED_BY.0: MANAGED_BY.1 } },
                 "spec": omit_empty(json!({
                     "accessModes": [spelling(self.access_mode)],
-                    "resources": { "requests": { "storage": self.storage } },
+                    "resources": { "requests": { "storage": canonical(&self.storage) } },
                     "storageClassName": self.storage_class_name,
                 })),
             }}),
@@ -125,6 +125,7 @@ impl Volume {
             name: text(&entry["name"]),
             volume_type,
             source: first_text(&[&found["claimName"], &found["path"], &found["name"], &found["secretName"]]),
+            read_only: mount["readOnly"] == true || found["readOnly"] == true,
             host_path_type: spelt(HostPathType::ALL, &found["type"]),
             storage_class_name: text(&claim["storageClassName"]),
             access_mode: spelt(AccessMode::ALL, &claim["accessModes"][0]),

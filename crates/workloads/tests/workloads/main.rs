@@ -4,6 +4,7 @@ mod fixtures;
 mod forms;
 mod job;
 mod kinds;
+mod kuberay;
 mod policy;
 mod ray;
 mod reading;

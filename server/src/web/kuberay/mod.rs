@@ -1,8 +1,9 @@
 //! The KubeRay API server's v1 API, under `/apis/v1`.
 
-mod clusters;
 mod reply;
+mod submissions;
 mod templates;
+mod workloads;
 
 use std::convert::Infallible;
 
@@ -11,22 +12,26 @@ use axum::{
     body::Bytes,
     extract::{FromRequest, FromRequestParts, Request},
     http::request::Parts,
-    routing::{get, post},
+    routing::get,
 };
 use berth_model::{history::EntryPoint, problem::Problem};
 use berth_portal::{Portal, Session};
 use berth_workloads::kuberay;
 use serde::de::DeserializeOwned;
 
-use self::reply::Failure;
+use self::reply::{Code, Failure};
 
 pub fn router() -> Router<Portal> {
     Router::new()
         .route("/compute_templates", get(templates::list_all))
         .route("/namespaces/{namespace}/compute_templates", get(templates::list).post(templates::create))
         .route("/namespaces/{namespace}/compute_templates/{name}", get(templates::get).delete(templates::delete))
-        .route("/namespaces/{namespace}/clusters", post(clusters::create))
-        .fallback(async || Failure(Problem::NotFound("This route".to_owned())))
+        .merge(workloads::router())
+        .merge(submissions::router())
+        .method_not_allowed_fallback(async || {
+            Failure::coded(Code::Unimplemented, "This route does not take that method.")
+        })
+        .fallback(async || Failure::coded(Code::NotFound, "This route does not exist."))
 }
 
 struct Caller(Session);

@@ -2,14 +2,12 @@
 
 use axum::{
     Json,
-    http::{HeaderValue, header},
+    http::{HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
 use berth_model::problem::Problem;
 use serde::Serialize;
-use serde_json::json;
-
-use crate::web::api::status_of;
+use serde_json::{Value, json};
 
 pub struct Reply<T> {
     pub message: T,
@@ -17,7 +15,32 @@ pub struct Reply<T> {
     pub warnings: Vec<String>,
 }
 
-pub struct Failure(pub Problem);
+pub struct Failure {
+    code: Code,
+    message: String,
+}
+
+/// gRPC's status codes.
+#[derive(Clone, Copy)]
+pub enum Code {
+    Unknown = 2,
+    InvalidArgument = 3,
+    NotFound = 5,
+    AlreadyExists = 6,
+    PermissionDenied = 7,
+    Aborted = 10,
+    Unimplemented = 12,
+    Internal = 13,
+    Unavailable = 14,
+}
+
+impl Reply<Value> {
+    /// A message of these fields, without those that are empty.
+    pub fn of<const N: usize>(fields: [(&str, Value); N]) -> Self {
+        let is_empty = |value: &Value| value.is_null() || value == "" || value.as_array().is_some_and(Vec::is_empty);
+        fields.into_iter().filter(|(_, value)| !is_empty(value)).collect::<Value>().into()
+    }
+}
 
 impl<T> From<T> for Reply<T> {
     fn from(message: T) -> Self {
@@ -43,27 +66,46 @@ fn warning_header(text: &str) -> Option<HeaderValue> {
 
 impl From<Problem> for Failure {
     fn from(problem: Problem) -> Self {
-        Self(problem)
+        Self { code: Code::of(&problem), message: problem.to_string() }
+    }
+}
+
+impl Failure {
+    /// For a problem that KubeRay reports under another code than its own, which clients may rely on.
+    pub fn coded(code: Code, message: impl ToString) -> Self {
+        Self { code, message: message.to_string() }
     }
 }
 
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
-        let Self(problem) = self;
-        (status_of(&problem), Json(json!({ "code": grpc_code(&problem), "message": problem.to_string() })))
-            .into_response()
+        (self.code.status(), Json(json!({ "code": self.code as u8, "message": self.message }))).into_response()
     }
 }
 
-fn grpc_code(problem: &Problem) -> u8 {
-    match problem {
-        Problem::Invalid(_) | Problem::Refused(_) | Problem::Rejected(_) => 3,
-        Problem::NotFound(_) => 5,
-        Problem::AlreadyExists(_) => 6,
-        Problem::Forbidden(_) => 7,
-        Problem::Changed(_) | Problem::NeedsConsent(_) | Problem::Partial { .. } => 10,
-        Problem::NotInstalled(_) => 12,
-        Problem::Internal(_) => 13,
-        Problem::Unreachable(_) | Problem::Loading => 14,
+impl Code {
+    fn of(problem: &Problem) -> Self {
+        match problem {
+            Problem::Invalid(_) | Problem::Refused(_) | Problem::Rejected(_) => Self::InvalidArgument,
+            Problem::NotFound(_) => Self::NotFound,
+            Problem::AlreadyExists(_) => Self::AlreadyExists,
+            Problem::Forbidden(_) => Self::PermissionDenied,
+            Problem::Changed(_) | Problem::NeedsConsent(_) | Problem::Partial { .. } => Self::Aborted,
+            Problem::NotInstalled(_) => Self::Unimplemented,
+            Problem::Internal(_) => Self::Internal,
+            Problem::Unreachable(_) | Problem::Loading => Self::Unavailable,
+        }
+    }
+
+    fn status(self) -> StatusCode {
+        match self {
+            Self::InvalidArgument => StatusCode::BAD_REQUEST,
+            Self::PermissionDenied => StatusCode::FORBIDDEN,
+            Self::NotFound => StatusCode::NOT_FOUND,
+            Self::AlreadyExists | Self::Aborted => StatusCode::CONFLICT,
+            Self::Unknown | Self::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+            Self::Unimplemented => StatusCode::NOT_IMPLEMENTED,
+            Self::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+        }
     }
 }

@@ -29,7 +29,8 @@ impl Kind for RayJob {
 
     /// The operator's default submitter has no selector or tolerations, and can get some only by being spelt out.
     fn complete(&self, object: &mut Value, namespace: &str, snapshot: &Snapshot) -> Completion {
-        if mode(object) != "K8sJobMode" || (object["spec"]["submitterPodTemplate"].is_object() && !is_generated(object))
+        if mode(object) != "K8sJobMode"
+            || (object["spec"]["submitterPodTemplate"].is_object() && !has_generated_submitter(object))
         {
             return Completion::default();
         }
@@ -40,7 +41,7 @@ impl Kind for RayJob {
                 object["spec"]["rayClusterSpec"]["headGroupSpec"]["template"]["spec"]["containers"][0]["image"].as_str()
             }
         };
-        match (image.map(Value::from), is_generated(object)) {
+        match (image.map(Value::from), has_generated_submitter(object)) {
             (Some(image), true) => {
                 json::object_at(object, &format!("{SUBMITTER}/spec/containers/0"))
                     .map(|own| own.insert("image".into(), image));
@@ -72,7 +73,7 @@ impl Kind for RayJob {
                 role: if selects { Role::Worker } else { Role::Helper },
                 count: 1,
                 template: SUBMITTER.to_owned(),
-                default_size: is_generated(object).then(|| default.resources.clone()),
+                default_size: has_generated_submitter(object).then(|| default.resources.clone()),
                 form: if spec["submitterPodTemplate"].is_object() {
                     Form::Template
                 } else {
@@ -109,6 +110,6 @@ fn mode(object: &Value) -> &str {
     object["spec"]["submissionMode"].as_str().unwrap_or("K8sJobMode")
 }
 
-fn is_generated(object: &Value) -> bool {
+pub(crate) fn has_generated_submitter(object: &Value) -> bool {
     object["spec"]["submitterPodTemplate"]["metadata"]["annotations"][GENERATED] == "true"
 }

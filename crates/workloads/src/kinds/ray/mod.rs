@@ -8,6 +8,7 @@ use berth_placement::api::{BadField, Resource};
 use serde_json::Value;
 
 pub use self::job::RayJob;
+pub(crate) use self::job::has_generated_submitter;
 use super::{Kind, Maker, Slot, name_of};
 use crate::render::Resolution;
 

@@ -1,0 +1,46 @@
+//! Asking the API server what the caller may do, for actions that it will not see itself.
+
+use std::fmt;
+
+use berth_model::problem::Problem;
+use berth_placement::api::Resource;
+use serde::Serialize;
+use serde_json::json;
+
+use crate::{Api, Mode};
+
+const REVIEW: Resource = Resource {
+    api_version: "authorization.k8s.io/v1",
+    kind: "SelfSubjectAccessReview",
+    plural: "selfsubjectaccessreviews",
+};
+
+/// A permission, in RBAC's terms. An empty `group` is the core one; an empty `namespace` or `name` means all.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub struct Right<'a> {
+    pub verb: &'a str,
+    pub group: &'a str,
+    pub resource: &'a str,
+    pub subresource: &'a str,
+    pub namespace: &'a str,
+    pub name: &'a str,
+}
+
+impl Api {
+    /// Whether the user whose credentials these are has the right.
+    pub async fn may(&self, right: Right<'_>) -> Result<bool, Problem> {
+        let spec = json!({ "resourceAttributes": right });
+        let review = json!({ "apiVersion": REVIEW.api_version, "kind": REVIEW.kind, "spec": spec });
+        Ok(self.create(REVIEW, &review, Mode::Write).await?["status"]["allowed"] == true)
+    }
+}
+
+/// Like `get services/proxy on web in namespace shop`.
+impl fmt::Display for Right<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.verb, self.resource)?;
+        let parts =
+            [(".", self.group), ("/", self.subresource), (" on ", self.name), (" in namespace ", self.namespace)];
+        parts.iter().filter(|(_, part)| !part.is_empty()).try_for_each(|(lead, part)| write!(f, "{lead}{part}"))
+    }
+}

@@ -1,0 +1,176 @@
+//! The job API of a Ray head's dashboard.
+//!
+//! Whoever owns a Ray cluster decides what its head answers, so replies are bounded and never lead anywhere else.
+
+use std::{str::FromStr, time::Duration};
+
+use berth_model::{names, problem::Problem};
+use reqwest::{Client, Method, StatusCode, Url, redirect};
+use serde_json::Value;
+
+use crate::errors::innermost_cause;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+/// For the whole exchange. A head that has just started takes some seconds over its first job.
+const TIMEOUT: Duration = Duration::from_secs(30);
+const LARGEST_REPLY_MIB: usize = 16;
+const LONGEST_COMPLAINT: usize = 500;
+
+/// Where head services are reached: a URL in which `{service}` and `{namespace}` stand for their names.
+#[derive(Clone, Debug)]
+pub struct DashboardPattern(String);
+
+/// The dashboard behind one head service.
+pub struct Dashboard {
+    client: Client,
+    base: Url,
+    service: String,
+}
+
+impl DashboardPattern {
+    pub const IN_CLUSTER: &str = "http://{service}.{namespace}.svc.cluster.local:8265";
+
+    /// Makes no request.
+    pub fn dashboard(&self, namespace: &str, service: &str) -> Result<Dashboard, Problem> {
+        let base = self.url(namespace, service).map_err(|cause| {
+            Problem::Rejected(format!("The service {service} in namespace {namespace} has no address. {cause}"))
+        })?;
+        let client = Client::builder()
+            .no_proxy()
+            .redirect(redirect::Policy::none())
+            .connect_timeout(CONNECT_TIMEOUT)
+            .timeout(TIMEOUT)
+            .user_agent("berth")
+            .build()
+            .map_err(|error| Problem::Internal(format!("No client for Ray: {error}")))?;
+        Ok(Dashboard { client, base, service: service.to_owned() })
+    }
+
+    /// Only single DNS labels are filled in: a dot or a slash would name another host.
+    fn url(&self, namespace: &str, service: &str) -> Result<Url, String> {
+        [namespace, service].into_iter().try_for_each(|name| names::dns_label(name, 63))?;
+        let text = self.0.replace("{service}", service).replace("{namespace}", namespace);
+        if text.contains(['{', '}']) {
+            return Err("Only {service} and {namespace} can be filled in.".to_owned());
+        }
+        let url = Url::parse(&text).ok().filter(|url| url.scheme() == "http");
+        url.ok_or_else(|| format!("Write an http URL, like {}.", Self::IN_CLUSTER))
+    }
+}
+
+impl Default for DashboardPattern {
+    fn default() -> Self {
+        Self(Self::IN_CLUSTER.to_owned())
+    }
+}
+
+impl FromStr for DashboardPattern {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let pattern = Self(text.to_owned());
+        pattern.url("default", "head").map(|_| pattern)
+    }
+}
+
+impl Dashboard {
+    /// Gives the submission's id, which Ray makes up if the request has none.
+    pub async fn submit(&self, request: &Value) -> Result<String, Problem> {
+        let id = request["submission_id"].as_str().unwrap_or_default();
+        if !fits_in_path(id) {
+            return Err(Problem::at("submissionId", "Use no control characters, and more than dots."));
+        }
+        let reply = self.send(Method::POST, &[""], Some(request), id).await?;
+        self.text(&reply["submission_id"])
+    }
+
+    pub async fn jobs(&self) -> Result<Vec<Value>, Problem> {
+        match self.send(Method::GET, &[""], None, "").await? {
+            Value::Array(jobs) => Ok(jobs),
+            _ => Err(self.misbehaved("no list of jobs")),
+        }
+    }
+
+    pub async fn job(&self, id: &str) -> Result<Value, Problem> {
+        self.send(Method::GET, &[id], None, id).await
+    }
+
+    pub async fn log(&self, id: &str) -> Result<String, Problem> {
+        self.text(&self.send(Method::GET, &[id, "logs"], None, id).await?["logs"])
+    }
+
+    /// Whether there was anything to stop.
+    pub async fn stop(&self, id: &str) -> Result<bool, Problem> {
+        Ok(self.send(Method::POST, &[id, "stop"], None, id).await?["stopped"] == true)
+    }
+
+    pub async fn delete(&self, id: &str) -> Result<(), Problem> {
+        self.send(Method::DELETE, &[id], None, id).await.map(drop)
+    }
+
+    /// `path` is under `/api/jobs`. `id` is the submission that the request is about, if there is one.
+    async fn send(&self, method: Method, path: &[&str], body: Option<&Value>, id: &str) -> Result<Value, Problem> {
+        let subject = format!("Job submission {id}");
+        let mut url = self.base.clone();
+        match url.path_segments_mut() {
+            Ok(mut segments) if fits_in_path(id) => segments.pop_if_empty().extend(["api", "jobs"]).extend(path),
+            _ => return Err(Problem::NotFound(subject)),
+        };
+        let mut request = self.client.request(method, url);
+        if let Some(body) = body {
+            request = request.json(body);
+        }
+        let (status, reply) = self.exchange(request).await?;
+        if status.is_success() {
+            return serde_json::from_slice(&reply).map_err(|_| self.misbehaved("something other than JSON"));
+        }
+        // Ray answers with a traceback, and with 500 for some mistakes of the caller's.
+        let complaint = last_line(&String::from_utf8_lossy(&reply));
+        Err(match status {
+            _ if status.is_redirection() => self.misbehaved("a redirect, which Berth does not follow"),
+            StatusCode::NOT_FOUND if !id.is_empty() && body.is_none() => Problem::NotFound(subject),
+            _ if complaint.contains("use a different submission_id") => Problem::AlreadyExists(subject),
+            _ if status == StatusCode::BAD_REQUEST || complaint.contains("non-terminal state") => {
+                Problem::Rejected(format!("Ray turned this down: {complaint}"))
+            }
+            _ => self.misbehaved(&format!("{status}: {complaint}")),
+        })
+    }
+
+    async fn exchange(&self, request: reqwest::RequestBuilder) -> Result<(StatusCode, Vec<u8>), Problem> {
+        let silent = |error: reqwest::Error| {
+            Problem::Unreachable(format!(
+                "the Ray head at {} gave no answer: {}",
+                self.service,
+                innermost_cause(&error)
+            ))
+        };
+        let (mut response, mut reply) = (request.send().await.map_err(silent)?, Vec::new());
+        while let Some(chunk) = response.chunk().await.map_err(silent)? {
+            reply.extend_from_slice(&chunk);
+            if reply.len() > LARGEST_REPLY_MIB << 20 {
+                return Err(self.misbehaved(&format!("more than {LARGEST_REPLY_MIB} MiB")));
+            }
+        }
+        Ok((response.status(), reply))
+    }
+
+    fn text(&self, field: &Value) -> Result<String, Problem> {
+        field.as_str().map(str::to_owned).ok_or_else(|| self.misbehaved("JSON of another shape than Ray's"))
+    }
+
+    fn misbehaved(&self, answer: &str) -> Problem {
+        Problem::Internal(format!("The Ray head at {} answered with {}.", self.service, answer.trim_end_matches('.')))
+    }
+}
+
+/// URLs escape any text in a segment, except that they resolve dots and drop some control characters.
+fn fits_in_path(id: &str) -> bool {
+    !matches!(id, "." | "..") && !id.contains(char::is_control)
+}
+
+/// The last one with words in it.
+fn last_line(text: &str) -> String {
+    let line = text.lines().rfind(|line| line.contains(char::is_alphanumeric));
+    line.unwrap_or_default().trim().chars().take(LONGEST_COMPLAINT).collect()
+}

@@ -1,0 +1,89 @@
+//! Job submissions, relayed to the head of a Ray cluster.
+//!
+//! They run code, and Kubernetes never sees them. So the caller needs the right that would let them reach the same
+//! service through the API server.
+
+use berth_cluster::{Dashboard, Right};
+use berth_model::{history::Action, problem::Problem};
+use berth_placement::api::Resource;
+use berth_workloads::kuberay::{Cluster, Submission, SubmissionInfo};
+
+use crate::{Session, history::Target};
+
+const SERVICE: Resource = Resource { api_version: "v1", kind: "Service", plural: "services" };
+const READ: &str = "get";
+const WRITE: &str = "create";
+
+impl Session {
+    /// Gives the submission's id.
+    pub async fn submit_ray_job(&self, namespace: &str, cluster: &str, job: &Submission) -> Result<String, Problem> {
+        let request = job.request()?;
+        let submit = |head: Dashboard, _| async move { head.submit(&request).await };
+        self.change_submission(Action::Create, "", (namespace, cluster, &job.submission_id), submit).await
+    }
+
+    pub async fn submissions(&self, namespace: &str, cluster: &str) -> Result<Vec<SubmissionInfo>, Problem> {
+        Ok(self.head(READ, namespace, cluster).await?.jobs().await?.iter().map(SubmissionInfo::read).collect())
+    }
+
+    pub async fn submission(&self, namespace: &str, cluster: &str, id: &str) -> Result<SubmissionInfo, Problem> {
+        Ok(SubmissionInfo::read(&self.head(READ, namespace, cluster).await?.job(id).await?))
+    }
+
+    pub async fn submission_log(&self, namespace: &str, cluster: &str, id: &str) -> Result<String, Problem> {
+        self.head(READ, namespace, cluster).await?.log(id).await
+    }
+
+    /// Succeeds too for a job that has ended.
+    pub async fn stop_submission(&self, namespace: &str, cluster: &str, id: &str) -> Result<(), Problem> {
+        let stop = |head: Dashboard, id: String| async move {
+            if head.stop(&id).await? || SubmissionInfo::read(&head.job(&id).await?).has_ended() {
+                return Ok(());
+            }
+            Err(Problem::Internal(format!("Ray did not stop the job submission {id}.")))
+        };
+        self.change_submission(Action::Update, "stop", (namespace, cluster, id), stop).await
+    }
+
+    /// Succeeds too for a job that is gone, as KubeRay does.
+    pub async fn delete_submission(&self, namespace: &str, cluster: &str, id: &str) -> Result<(), Problem> {
+        let delete = |head: Dashboard, id: String| async move {
+            match head.delete(&id).await {
+                Err(Problem::NotFound(_)) => Ok(()),
+                other => other,
+            }
+        };
+        self.change_submission(Action::Delete, "", (namespace, cluster, id), delete).await
+    }
+
+    /// The history names the job and not its command or environment, which may hold secrets.
+    async fn change_submission<T: Send + 'static, F: Future<Output = Result<T, Problem>> + Send + 'static>(
+        &self,
+        action: Action,
+        detail: &str,
+        (namespace, cluster, id): (&str, &str, &str),
+        change: impl FnOnce(Dashboard, String) -> F,
+    ) -> Result<T, Problem> {
+        let attempt = self.head(WRITE, namespace, cluster).await.map(|head| change(head, id.to_owned()));
+        let name = if id.is_empty() { cluster.to_owned() } else { format!("{cluster}/{id}") };
+        let target = Target { namespace, kind: "JobSubmission", name: &name };
+        self.recorded(action, target, detail.to_owned(), async { attempt?.await }).await
+    }
+
+    /// The dashboard of a ready cluster, for a caller who may use `verb` on its head service.
+    async fn head(&self, verb: &str, namespace: &str, cluster: &str) -> Result<Dashboard, Problem> {
+        let name = &format!("{cluster}-head-svc");
+        let right = Right { verb, group: "", resource: SERVICE.plural, subresource: "proxy", namespace, name };
+        if !self.api().may(right).await? {
+            return Err(Problem::Forbidden(format!("This needs the right to {right}.")));
+        }
+        if !Cluster::is_ready(&self.managed::<Cluster>(namespace, cluster).await?) {
+            return Err(Problem::Unreachable(format!("RayCluster {cluster} is not ready.")));
+        }
+        let service = self.api().get(SERVICE, namespace, name).await;
+        if service.is_ok_and(|service| service["spec"]["type"] == "ExternalName") {
+            return Err(Problem::Rejected(format!("The service {name} is an alias for another host, not a Ray head.")));
+        }
+        self.portal.settings.ray_dashboard.dashboard(namespace, name)
+    }
+}

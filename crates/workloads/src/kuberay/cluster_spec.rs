@@ -1,0 +1,66 @@
+use berth_model::{StringMap, problem::FieldErrors};
+use berth_placement::api_structs;
+use serde_json::{Value, json};
+
+use super::{
+    autoscaler::AutoscalerOptions,
+    group::{Group, Role, Shared},
+    proto::lenient,
+};
+use crate::json::{items, omit_empty};
+
+api_structs! {
+    pub struct ClusterSpec {
+        #[serde(alias = "head_group_spec")]
+        head_group_spec: Group,
+        #[serde(alias = "worker_group_spec")]
+        worker_group_spec: Vec<Group>,
+        enable_in_tree_autoscaling: bool,
+        autoscaler_options: Option<AutoscalerOptions>,
+        head_service_annotations: StringMap,
+    }
+}
+
+impl ClusterSpec {
+    pub fn check(&self, errors: &mut FieldErrors) {
+        self.head_group_spec.check(Role::Head, "clusterSpec.headGroupSpec", errors);
+        for (index, group) in self.worker_group_spec.iter().enumerate() {
+            group.check(Role::Worker, &format!("clusterSpec.workerGroupSpec[{index}]"), errors);
+        }
+        if let Some(options) = self.active_autoscaler() {
+            options.check("clusterSpec.autoscalerOptions", errors);
+        }
+    }
+
+    fn active_autoscaler(&self) -> Option<&AutoscalerOptions> {
+        self.autoscaler_options.as_ref().filter(|_| self.enable_in_tree_autoscaling)
+    }
+
+    pub fn spec(&self, shared: &Shared) -> Value {
+        let mut spec = omit_empty(json!({
+            "rayVersion": shared.version,
+            "enableInTreeAutoscaling": self.enable_in_tree_autoscaling,
+            "headServiceAnnotations": self.head_service_annotations,
+            "headGroupSpec": self.head_group_spec.spec(Role::Head, shared),
+            "workerGroupSpecs": self.worker_group_spec.iter().map(|group| group.spec(Role::Worker, shared)).collect::<Value>(),
+        }));
+        if let Some(options) = self.active_autoscaler() {
+            spec["autoscalerOptions"] = options.spec();
+        }
+        spec
+    }
+
+    pub fn read(spec: &Value) -> Self {
+        let autoscales = spec["enableInTreeAutoscaling"] == true;
+        Self {
+            head_group_spec: Group::read(Role::Head, &spec["headGroupSpec"]),
+            worker_group_spec: items(&spec["workerGroupSpecs"])
+                .iter()
+                .map(|group| Group::read(Role::Worker, group))
+                .collect(),
+            enable_in_tree_autoscaling: autoscales,
+            autoscaler_options: spec.get("autoscalerOptions").filter(|_| autoscales).map(AutoscalerOptions::read),
+            head_service_annotations: lenient(&spec["headServiceAnnotations"]),
+        }
+    }
+}
