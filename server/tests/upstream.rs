@@ -104,3 +104,30 @@ async fn the_real_schemas_accept_a_workspace_a_ray_job_and_a_submariner_of_a_few
         assert!(stored.contains(r#""kubernetes.io/os":"linux""#), "{stored}");
     }
 }
+
+#[tokio::test]
+async fn kuberays_schema_accepts_the_fields_that_no_recording_has() {
+    let cluster = cluster_with(&["kuberay"]).await;
+    let server = cluster.serve().await;
+    let template = json!({ "name": "small", "namespace": "default", "cpu": 1, "memory": 1 });
+    server.post("/apis/v1/namespaces/default/compute_templates", &template).await.ok();
+    let volumes = json!([
+        { "name": "host", "mountPath": "/host", "volumeType": 1, "source": "/etc/hosts", "hostPathType": 1, "mountPropagationMode": 1 },
+        { "name": "work", "mountPath": "/work", "volumeType": 2, "storage": "5Gi", "storageClassName": "fast", "accessMode": 2 },
+        { "name": "keys", "mountPath": "/keys", "volumeType": 4, "source": "keys", "items": { "one": "one.pem" } },
+        { "name": "temp", "mountPath": "/temp", "volumeType": 5, "storage": "100Mi" },
+    ]);
+    let job = json!({ "entrypoint": "true", "entrypointNumGpus": 0.25, "entrypointResources": "{}", "activeDeadlineSeconds": 60 });
+    let service =
+        json!({ "serveConfigV2": "{}", "serviceUnhealthySecondThreshold": 9, "deploymentUnhealthySecondThreshold": 8 });
+    for (collection, fields) in [("jobs", job), ("services", service)] {
+        let fields = fields.as_object().unwrap();
+        let mut request = cluster_request("default", "full", "small");
+        request.as_object_mut().unwrap().extend(fields.clone());
+        request["clusterSpec"]["headGroupSpec"]["volumes"] = volumes.clone();
+        let reply = server.post(&format!("/apis/v1/namespaces/default/{collection}"), &request).await.ok();
+        fields.iter().for_each(|(field, value)| assert_eq!(reply[field], *value, "{field}"));
+        assert_eq!(reply["clusterSpec"]["headGroupSpec"]["volumes"], volumes);
+        assert_eq!(reply.get("jobSubmitter"), None);
+    }
+}

@@ -169,7 +169,7 @@ fn fits_in_path(id: &str) -> bool {
     !matches!(id, "." | "..") && !id.contains(char::is_control)
 }
 
-/// The last one with words in it.
+/// Ray may end a traceback with a line that is only a full stop.
 fn last_line(text: &str) -> String {
     let line = text.lines().rfind(|line| line.contains(char::is_alphanumeric));
     line.unwrap_or_default().trim().chars().take(LONGEST_COMPLAINT).collect()
