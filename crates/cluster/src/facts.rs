@@ -1,12 +1,29 @@
 //! Finding out how the API server is configured, where no object says so.
 
-use berth_placement::api::{ClusterFacts, Kind};
+use berth_placement::api::{Catalog, ClusterFacts, Kind, Object};
 use serde_json::json;
 
 use crate::{Api, Mode};
 
 /// A device that no node has.
 const PROBE_RESOURCE: &str = "berth.dev/probe";
+
+/// What Berth is told about a cluster, and a snapshot carries.
+#[derive(Clone, Debug, Default)]
+pub struct Stated {
+    /// Whether that admission plugin runs. Without a word on it, a dry run finds out.
+    pub extended_resource_toleration: Option<bool>,
+    /// The namespace whose templates are offered to others.
+    pub catalog: Option<String>,
+}
+
+impl Stated {
+    pub fn objects(&self) -> impl Iterator<Item = Object> {
+        let facts =
+            self.extended_resource_toleration.map(|is_on| Object::ClusterFacts(ClusterFacts::new(is_on).into()));
+        facts.into_iter().chain(self.catalog.as_deref().map(Catalog::at))
+    }
+}
 
 impl Api {
     /// What the caller has said, or else what a dry run shows. `None` if no dry run was accepted.

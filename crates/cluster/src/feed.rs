@@ -20,7 +20,7 @@ use tokio::{
 };
 
 use crate::{
-    Api,
+    Api, Stated,
     api::selector,
     errors::{explain, explain_status},
 };
@@ -50,13 +50,12 @@ enum Update {
 pub struct Feed(watch::Receiver<Published>);
 
 impl Feed {
-    /// Unless the caller says whether the `ExtendedResourceToleration` plugin runs, a dry run finds out.
-    pub fn start(api: &Api, extended_resource_toleration: Option<bool>) -> Self {
+    pub fn start(api: &Api, stated: &Stated) -> Self {
         let watches = Kind::served().map(|kind| watch_forever(api.clone(), kind).boxed());
-        let watches =
-            watches.chain([probe(api.clone(), extended_resource_toleration).boxed(), heartbeat(api.clone()).boxed()]);
+        let watches = watches
+            .chain([probe(api.clone(), stated.extended_resource_toleration).boxed(), heartbeat(api.clone()).boxed()]);
         let (sender, receiver) = watch::channel(Err(Problem::Loading));
-        tokio::spawn(Indexer::new().run(stream::select_all(watches), sender));
+        tokio::spawn(Indexer::new(stated).run(stream::select_all(watches), sender));
         Self(receiver)
     }
 
@@ -142,8 +141,13 @@ struct Indexer {
 }
 
 impl Indexer {
-    fn new() -> Self {
-        Self { index: Index::default(), awaited: Kind::ALL.iter().map(|kind| (*kind, Problem::Loading)).collect() }
+    fn new(stated: &Stated) -> Self {
+        let mut index = Index::default();
+        stated.objects().for_each(|object| index.apply(object));
+        Self {
+            index,
+            awaited: Kind::served().chain([Kind::ClusterFacts]).map(|kind| (kind, Problem::Loading)).collect(),
+        }
     }
 
     async fn run(mut self, mut updates: impl Stream<Item = Update> + Unpin, sender: watch::Sender<Published>) {

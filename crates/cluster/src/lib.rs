@@ -18,5 +18,6 @@ pub use self::{
     api::{Api, Mode, Page, Pages, Paging},
     connection::{ConnectError, Kubeconfig},
     dashboard::{Dashboard, DashboardPattern},
+    facts::Stated,
     feed::Feed,
 };

@@ -15,6 +15,8 @@ pub struct Write {
     pub name: String,
     /// What was asked for, in a few words: "trainers to 4".
     pub detail: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub versions: Option<Versions>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +30,13 @@ pub struct Entry {
     /// Why it failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+}
+
+/// What a write to a template replaced, and with what. `None` where there was no such object.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Versions {
+    pub before: Option<crate::StringMap>,
+    pub after: Option<crate::StringMap>,
 }
 
 /// Entries from the newest to the oldest.

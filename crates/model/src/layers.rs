@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{quantity::Quantity, taints::Toleration, words};
+use crate::{quantity::Quantity, selector::Requirement, taints::Toleration, words};
 
 /// The layers, in the order in which they are applied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -40,6 +40,11 @@ pub enum Field {
     Labels,
     Annotations,
     Env,
+    NodeAffinity,
+    /// A field of the pod's spec that names a class.
+    Classes,
+    /// A label of the workload itself, such as its queue.
+    WorkloadLabels,
 }
 
 /// Marks a limit among [`Resolved::resources`].
@@ -50,7 +55,16 @@ pub const LIMIT_PREFIX: &str = "limits.";
 #[serde(default, rename_all = "camelCase")]
 pub struct Resolved {
     pub node_selector: BTreeMap<String, Sourced<String>>,
+    /// What the layers add to each term of the manifest's own required node affinity.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub node_affinity: Vec<Sourced<Requirement>>,
     pub tolerations: Vec<Sourced<Toleration>>,
+    /// By the name of the field: `priorityClassName`, `runtimeClassName`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub classes: BTreeMap<String, Sourced<String>>,
+    /// Labels of the workload itself, which hold for all its pod sets.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub workload_labels: BTreeMap<String, Sourced<String>>,
     /// Of the first container: requests under their names, limits under `limits.` and their names.
     pub resources: BTreeMap<String, Sourced<Quantity>>,
     pub labels: BTreeMap<String, Sourced<String>>,
@@ -113,7 +127,9 @@ impl fmt::Display for Field {
             Self::NodeSelector => "node selector",
             Self::Tolerations => "toleration",
             Self::Resources => "resource",
-            Self::Labels => "label",
+            Self::Labels | Self::WorkloadLabels => "label",
+            Self::NodeAffinity => "node affinity",
+            Self::Classes => "class",
             Self::Annotations => "annotation",
             Self::Env => "variable",
         })

@@ -10,6 +10,7 @@ pub mod names;
 pub mod problem;
 pub mod quantity;
 pub mod resources;
+pub mod selector;
 pub mod submission;
 pub mod taints;
 pub mod template;

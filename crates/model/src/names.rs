@@ -44,6 +44,17 @@ pub fn device(name: &str) -> Checked {
     require(crate::resources::is_extended(name), "Name it with its vendor's domain, like nvidia.com/gpu.")
 }
 
+/// The name of anything that a container can request.
+pub fn resource(name: &str) -> Checked {
+    if name == crate::resources::CPU || crate::resources::is_bytes(name) { label_key(name) } else { device(name) }
+}
+
+/// The key of an annotation that a layer gives.
+pub fn annotation_key(key: &str) -> Checked {
+    label_key(&key.to_ascii_lowercase())?;
+    require(!key.starts_with("berth.dev/"), "Keys under berth.dev/ are Berth's own.")
+}
+
 pub fn label_value(value: &str) -> Checked {
     if value.is_empty() {
         return Ok(());

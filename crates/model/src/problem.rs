@@ -32,6 +32,9 @@ pub enum Problem {
     AlreadyExists(String),
     #[error("{0} was changed by someone else in the meantime.")]
     Changed(String),
+    /// Nothing was deleted, because these workloads use the template.
+    #[error("The template is used by {}.", crate::words::list(.0, 5))]
+    InUse(Vec<String>),
     /// Kubernetes denied a permission; this is its message.
     #[error("{0}")]
     Forbidden(String),
@@ -64,6 +67,12 @@ impl Problem {
         Self::Invalid(errors)
     }
 
+    /// This problem, met after these objects were written.
+    #[must_use]
+    pub fn after(self, written: Vec<String>) -> Self {
+        if written.is_empty() { self } else { Self::Partial { written, cause: self.to_string() } }
+    }
+
     pub fn title(&self) -> &'static str {
         match self {
             Self::Invalid(_) => "Something needs correcting",
@@ -74,6 +83,7 @@ impl Problem {
             Self::NotFound(_) => "Not found",
             Self::AlreadyExists(_) => "That name is taken",
             Self::Changed(_) => "Someone else changed this",
+            Self::InUse(_) => "It is in use",
             Self::Forbidden(_) => "Not allowed",
             Self::NotInstalled(_) => "Not installed",
             Self::Unreachable(_) => "The cluster cannot be reached",
@@ -93,6 +103,7 @@ impl Problem {
             Self::NotFound(_) => "Check the name and the namespace.",
             Self::AlreadyExists(_) => "Choose another name.",
             Self::Changed(_) => "Look at the current version, then make your change again.",
+            Self::InUse(_) => "Confirm to delete it all the same. Its workloads keep running.",
             Self::Forbidden(_) => "Ask a cluster admin for a role with this permission, or choose another namespace.",
             Self::NotInstalled(kind) if kind.starts_with("Ray") => {
                 "Install the KubeRay operator, which brings the definitions of Ray's kinds. Berth needs no restart."
@@ -109,7 +120,11 @@ impl Problem {
             Self::Invalid(_) | Self::Refused(_) | Self::Rejected(_) => 400,
             Self::Forbidden(_) => 403,
             Self::NotFound(_) => 404,
-            Self::AlreadyExists(_) | Self::Changed(_) | Self::NeedsConsent(_) | Self::Partial { .. } => 409,
+            Self::AlreadyExists(_)
+            | Self::Changed(_)
+            | Self::InUse(_)
+            | Self::NeedsConsent(_)
+            | Self::Partial { .. } => 409,
             Self::Internal(_) => 500,
             Self::NotInstalled(_) => 501,
             Self::Unreachable(_) | Self::Loading => 503,

@@ -54,6 +54,19 @@ impl Effect {
     }
 }
 
+impl Taint {
+    /// Whether Kubernetes or an autoscaler puts it on a node that is in trouble or on its way out. It marks no pool.
+    pub fn is_passing(&self) -> bool {
+        const PREFIXES: [&str; 4] = [
+            "node.kubernetes.io/",
+            "node.cloudprovider.kubernetes.io/",
+            "karpenter.sh/",
+            "ToBeDeletedByClusterAutoscaler",
+        ];
+        PREFIXES.iter().any(|prefix| self.key.starts_with(prefix))
+    }
+}
+
 impl Toleration {
     pub fn tolerates(&self, taint: &Taint) -> bool {
         self.effect.is_none_or(|effect| effect == taint.effect)

@@ -1,17 +1,53 @@
 //! Compute templates: a size, and the nodes to run it on.
 
+use std::{collections::BTreeMap, fmt};
+
 use serde::{Deserialize, Serialize};
 
-use crate::{StringMap, names, resources::Resources, taints::Toleration};
+use crate::{
+    StringMap,
+    names::{self, Checked, require},
+    quantity::Quantity,
+    resources::{self, CPU, MEMORY, Resources},
+    selector::AllOf,
+    taints::Toleration,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(default, rename_all = "camelCase")]
 pub struct Template {
     pub name: String,
-    /// Requests, and equal limits, of a pod set's first container.
+    pub display_name: String,
+    pub description: String,
+    /// It is listed, and nothing new can use it.
+    pub disabled: bool,
+    /// What a pod set's first container requests, unless it asks for another amount within a range.
     pub resources: Resources,
+    /// A resource without one is limited to its request.
+    pub limits: Resources,
+    /// A resource without one is fixed.
+    pub ranges: BTreeMap<String, Range>,
     pub node_selector: StringMap,
+    pub node_affinity: AllOf,
     pub tolerations: Vec<Toleration>,
+    pub labels: StringMap,
+    pub annotations: StringMap,
+    pub priority_class: String,
+    pub runtime_class: String,
+    /// A LocalQueue of Kueue.
+    pub queue: String,
+    /// In the catalog: the labels of the namespaces that it is offered to.
+    pub offered_to: AllOf,
+    /// In the catalog: it wins over a namespace's own template of this name.
+    pub locked: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Range {
+    pub min: Quantity,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max: Option<Quantity>,
 }
 
 /// A template's ConfigMap that cannot be read.
@@ -23,9 +59,152 @@ pub struct BrokenTemplate {
     pub cause: String,
 }
 
+/// Something in a template that no pod could be made from. Forms, the API and ConfigMaps each say where it is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub part: Part,
+    /// The resource or key, in a part that has several.
+    pub subject: String,
+    pub advice: String,
+}
+
+/// The fields of a [`Template`] that can be wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Part {
+    Resources,
+    Limits,
+    Ranges,
+    NodeSelector,
+    NodeAffinity,
+    Tolerations,
+    Labels,
+    Annotations,
+    PriorityClass,
+    RuntimeClass,
+    Queue,
+    OfferedTo,
+}
+
+/// KubeRay keeps counts in 32 bits.
+const LARGEST_COUNT: Quantity = Quantity::units(i32::MAX as i64);
+
 impl Template {
     /// The name is a ConfigMap's name and also a label's value.
-    pub fn check_name(name: &str) -> names::Checked {
+    pub fn check_name(name: &str) -> Checked {
         names::subdomain(name).and_then(|()| names::label_value(name))
+    }
+
+    /// What to call it on a page.
+    pub fn title(&self) -> &str {
+        if self.display_name.is_empty() { &self.name } else { &self.display_name }
+    }
+
+    /// A duplicate is usable at once, and displaces no one's own template.
+    #[must_use]
+    pub fn copied_as(self, name: String) -> Self {
+        Self { name, disabled: false, locked: false, ..self }
+    }
+
+    pub fn default_of(&self, resource: &str) -> Quantity {
+        self.resources.get(resource).copied().unwrap_or_default()
+    }
+
+    /// The resources that it says anything about, each once.
+    pub fn resource_names(&self) -> impl Iterator<Item = &str> {
+        let all = self.resources.keys().chain(self.ranges.keys()).chain(self.limits.keys());
+        all.map(String::as_str).collect::<std::collections::BTreeSet<_>>().into_iter()
+    }
+
+    pub fn faults(&self) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        let mut check = |part, subject: &str, checked: Checked| {
+            faults.extend(checked.err().map(|advice| Fault { part, subject: subject.to_owned(), advice }));
+        };
+        for resource in [CPU, MEMORY].into_iter().filter(|name| !self.resources.contains_key(*name)) {
+            check(Part::Resources, resource, Err("This is required.".to_owned()));
+        }
+        for (resource, amount) in &self.resources {
+            let is_there = require(*amount > Quantity::ZERO, "It must be above 0.");
+            check(Part::Resources, resource, is_there.and(check_amount(resource, *amount)));
+        }
+        for (resource, limit) in &self.limits {
+            check(Part::Limits, resource, self.check_limit(resource, *limit));
+        }
+        for (resource, range) in &self.ranges {
+            check(Part::Ranges, resource, range.check(resource, self.default_of(resource)));
+        }
+        for (part, labels) in [(Part::NodeSelector, &self.node_selector), (Part::Labels, &self.labels)] {
+            labels
+                .iter()
+                .for_each(|(key, value)| check(part, key, names::label_key(key).and(names::label_value(value))));
+        }
+        self.annotations.keys().for_each(|key| check(Part::Annotations, key, names::annotation_key(key)));
+        self.tolerations.iter().for_each(|one| check(Part::Tolerations, &one.to_string(), one.check()));
+        for (part, all) in [(Part::NodeAffinity, &self.node_affinity), (Part::OfferedTo, &self.offered_to)] {
+            all.0.iter().for_each(|one| check(part, &one.key, one.check()));
+        }
+        for (part, name) in [(Part::PriorityClass, &self.priority_class), (Part::RuntimeClass, &self.runtime_class)] {
+            check(part, "", if name.is_empty() { Ok(()) } else { names::subdomain(name) });
+        }
+        check(Part::Queue, "", if self.queue.is_empty() { Ok(()) } else { Self::check_name(&self.queue) });
+        faults
+    }
+
+    fn check_limit(&self, resource: &str, limit: Quantity) -> Checked {
+        check_amount(resource, limit)?;
+        let can_overcommit = !resources::is_extended(resource) && !resources::is_huge_pages(resource);
+        require(can_overcommit, "Kubernetes limits this resource to exactly its request.")?;
+        require(self.resources.contains_key(resource), "A limit needs a default above 0.")?;
+        require(limit >= self.default_of(resource), "The limit cannot be below the default.")
+    }
+}
+
+fn check_amount(resource: &str, amount: Quantity) -> Checked {
+    names::resource(resource)?;
+    require(amount >= Quantity::ZERO, "It cannot be below 0.")?;
+    if resource == CPU {
+        require(amount == amount.as_stored(), "Kubernetes counts in thousandths of a core.")?;
+    } else {
+        require(amount.is_whole(), "It must come to a whole number.")?;
+    }
+    let largest =
+        if resources::is_bytes(resource) { Quantity::mebibytes(i32::MAX.unsigned_abs()) } else { LARGEST_COUNT };
+    require(amount <= largest, "That is too much.")
+}
+
+impl Range {
+    pub fn contains(self, amount: Quantity) -> bool {
+        amount >= self.min && self.max.is_none_or(|max| amount <= max)
+    }
+
+    fn check(self, resource: &str, default: Quantity) -> Checked {
+        [Some(self.min), self.max].into_iter().flatten().try_for_each(|bound| check_amount(resource, bound))?;
+        require(self.max.is_none_or(|max| max >= self.min), "The maximum cannot be below the minimum.")?;
+        require(self.contains(default), &format!("The default, {default}, must be {self}."))
+    }
+}
+
+impl fmt::Display for Range {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.max {
+            Some(max) => write!(f, "{} to {max}", self.min),
+            None => write!(f, "{} or more", self.min),
+        }
+    }
+}
+
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.subject.as_str() {
+            "" => f.write_str(&self.advice),
+            subject => write!(f, "{subject}: {}", self.advice),
+        }
     }
 }

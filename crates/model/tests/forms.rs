@@ -1,9 +1,10 @@
 #![cfg(test)]
 
 use berth_model::{
-    forms::{Pair, RayClusterForm, TemplateForm},
+    forms::{AmountForm, Pair, RayClusterForm, TemplateForm},
     problem::FieldErrors,
     resources,
+    selector::AllOf,
     taints::Toleration,
 };
 
@@ -15,8 +16,13 @@ fn pair(key: &str, value: &str) -> Pair {
     Pair { key: key.to_owned(), value: value.to_owned() }
 }
 
+fn amount(name: &str, default: &str) -> AmountForm {
+    AmountForm { name: name.to_owned(), default: default.to_owned(), ..AmountForm::default() }
+}
+
 fn sized(cpu: &str, memory: &str) -> TemplateForm {
-    TemplateForm { name: "small".to_owned(), cpu: cpu.to_owned(), memory: memory.to_owned(), ..TemplateForm::default() }
+    let resources = vec![amount("cpu", cpu), amount("memory", memory)];
+    TemplateForm { name: "small".to_owned(), resources, ..TemplateForm::default() }
 }
 
 #[test]
@@ -37,30 +43,43 @@ fn sizes_are_read_as_people_type_them() {
 #[test]
 fn millibytes_are_named_as_the_mistake_that_they_are() {
     let errors = sized("1", "512m").parse().unwrap_err();
-    assert!(errors.message_for("memory").unwrap().contains("write Mi"));
+    assert!(errors.message_for("resources[1][default]").unwrap().contains("write Mi"));
 }
 
 #[test]
 fn every_mistake_in_a_template_is_filed_under_its_field() {
     let form = TemplateForm {
         name: "Not Valid".to_owned(),
-        gpus: "1.5".to_owned(),
-        extended: vec![pair("", ""), pair("nic", "1")],
+        resources: vec![
+            amount("cpu", "0"),
+            amount("memory", "lots"),
+            amount("nvidia.com/gpu", "1.5"),
+            amount("", ""),
+            amount("nic", "1"),
+            AmountForm { min: "2".to_owned(), ..amount("example.com/nic", "1") },
+            AmountForm { limit: "2".to_owned(), ..amount("example.com/fpga", "1") },
+        ],
+        node_affinity: "zone in a".to_owned(),
+        queue: "A queue".to_owned(),
         node_selector: vec![pair("pool", "a"), pair("pool", "b"), pair("zone", "a b")],
         tolerations: vec!["spot=true:Never".to_owned()],
-        ..sized("0", "lots")
+        ..TemplateForm::default()
     };
     assert_eq!(
         fields(&form.parse().unwrap_err()),
         [
             "name",
-            "cpu",
-            "memory",
-            "gpus",
-            "extended[1][key]",
             "node_selector[1][key]",
             "node_selector[2][value]",
-            "tolerations[0]"
+            "tolerations[0]",
+            "node_affinity",
+            "resources[1][default]",
+            "resources[2][default]",
+            "resources[4][name]",
+            "resources[0][default]",
+            "resources[6][limit]",
+            "resources[5][default]",
+            "queue"
         ]
     );
 }
@@ -89,4 +108,14 @@ fn every_mistake_in_a_ray_cluster_is_filed_under_its_field() {
         fields(&form.parse().unwrap_err()),
         ["name", "workers[0][max_replicas]", "workers[1][replicas]", "workers[1][name]"]
     );
+}
+
+#[test]
+fn requirements_are_read_as_kubectl_spells_them() {
+    let all: AllOf = " zone in (a, b),tier==gold\n!spot, cores>8 ,arch != arm64, gpu, os notin(x,y),".parse().unwrap();
+    assert_eq!(all.to_string(), "zone in (a,b), tier=gold, !spot, cores>8, arch!=arm64, gpu, os notin (x,y)");
+    assert_eq!(all.to_string().parse(), Ok(all));
+    for wrong in ["zone in (a", "zone in ()", "zone is (a)", "cores>many", "=a", "a=b c"] {
+        assert!(wrong.parse::<AllOf>().unwrap_err().starts_with(wrong), "{wrong}");
+    }
 }

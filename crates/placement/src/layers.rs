@@ -1,6 +1,6 @@
 //! The merge of layers. It overwrites nothing: equal values merge, and unequal ones are a conflict.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, hash::Hash};
 
 use berth_model::{
     StringMap,
@@ -9,7 +9,7 @@ use berth_model::{
     taints::Toleration,
 };
 
-use crate::api::PodSpec;
+use crate::api::{PodSpec, Requirement};
 
 pub(crate) const OS_LABEL: &str = "kubernetes.io/os";
 pub(crate) const OS_LABELS: [&str; 2] = [OS_LABEL, "beta.kubernetes.io/os"];
@@ -18,12 +18,17 @@ pub(crate) const OS_LABELS: [&str; 2] = [OS_LABEL, "beta.kubernetes.io/os"];
 #[derive(Clone, Debug, PartialEq)]
 pub struct Contribution {
     pub from: Source,
+    /// Of the stored object that it was read from.
+    pub revision: Option<String>,
     pub node_selector: StringMap,
+    pub node_affinity: Vec<Requirement>,
     pub tolerations: Vec<Toleration>,
     /// Keyed as [`Resolved::resources`] is.
     pub resources: Resources,
     pub labels: StringMap,
     pub annotations: StringMap,
+    pub classes: StringMap,
+    pub workload_labels: StringMap,
 }
 
 impl Contribution {
@@ -35,12 +40,29 @@ impl Contribution {
             resources: Resources::new(),
             labels: StringMap::new(),
             annotations: StringMap::new(),
+            revision: None,
+            node_affinity: Vec::new(),
+            classes: StringMap::new(),
+            workload_labels: StringMap::new(),
+        }
+    }
+
+    /// Only its node selector and tolerations.
+    #[must_use]
+    pub fn placement(self) -> Self {
+        Self {
+            revision: self.revision,
+            node_selector: self.node_selector,
+            tolerations: self.tolerations,
+            ..Self::empty(self.from)
         }
     }
 
     /// The last layer: Linux, unless the pod or one of `layers` has chosen an operating system.
     pub fn default_os(pod: &PodSpec, layers: &[Self]) -> Self {
-        let mut keys = layers.iter().flat_map(|layer| layer.node_selector.keys());
+        let mut keys = layers
+            .iter()
+            .flat_map(|layer| layer.node_selector.keys().chain(layer.node_affinity.iter().map(|one| &one.key)));
         let is_chosen = pod.chooses_os() || keys.any(|key| OS_LABELS.contains(&key.as_str()));
         let mut default = Self::empty(Source::berth());
         if !is_chosen {
@@ -57,10 +79,13 @@ pub fn merge(pod_set: &str, layers: &[Contribution]) -> (Resolved, Vec<Conflict>
     let mut merge = Merge { pod_set, layers, conflicts: Vec::new() };
     let resolved = Resolved {
         node_selector: merge.by_key(Field::NodeSelector, |layer| &layer.node_selector),
-        tolerations: merge.tolerations(),
+        node_affinity: merge.union(|layer| &layer.node_affinity),
+        tolerations: merge.union(|layer| &layer.tolerations),
         resources: merge.by_key(Field::Resources, |layer| &layer.resources),
         labels: merge.by_key(Field::Labels, |layer| &layer.labels),
         annotations: merge.by_key(Field::Annotations, |layer| &layer.annotations),
+        classes: merge.by_key(Field::Classes, |layer| &layer.classes),
+        workload_labels: merge.by_key(Field::WorkloadLabels, |layer| &layer.workload_labels),
         env: BTreeMap::new(),
     };
     (resolved, merge.conflicts)
@@ -96,9 +121,9 @@ impl Merge<'_> {
         merged
     }
 
-    fn tolerations(&self) -> Vec<Sourced<Toleration>> {
+    fn union<T: Clone + Eq + Hash>(&self, items: impl Fn(&Contribution) -> &Vec<T>) -> Vec<Sourced<T>> {
         let mut seen = std::collections::HashSet::new();
-        let all = self.layers.iter().flat_map(|layer| layer.tolerations.iter().map(move |one| (&layer.from, one)));
+        let all = self.layers.iter().flat_map(|layer| items(layer).iter().map(move |one| (&layer.from, one)));
         all.filter(|(_, one)| seen.insert(*one)).map(|(from, one)| from.gives(one.clone())).collect()
     }
 }

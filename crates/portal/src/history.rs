@@ -1,7 +1,7 @@
 //! Every write goes through [`Session::recorded`].
 
 use berth_model::{
-    history::{Action, Page, Write},
+    history::{Action, Page, Versions, Write},
     problem::Problem,
 };
 use jiff::Timestamp;
@@ -32,7 +32,20 @@ impl Session {
         detail: String,
         attempt: impl Future<Output = Result<T, Problem>> + Send + 'static,
     ) -> Result<T, Problem> {
+        self.recorded_with(None, action, target, detail, attempt).await
+    }
+
+    /// As [`recorded`](Self::recorded), for an object whose earlier versions can be restored.
+    pub(crate) async fn recorded_with<T: Send + 'static>(
+        &self,
+        versions: Option<Versions>,
+        action: Action,
+        target: Target<'_>,
+        detail: String,
+        attempt: impl Future<Output = Result<T, Problem>> + Send + 'static,
+    ) -> Result<T, Problem> {
         let write = Write {
+            versions,
             user: self.portal.user.to_string(),
             via: self.via,
             action,

@@ -8,6 +8,7 @@ mod manifests;
 mod policy;
 mod policy_preview;
 mod previews;
+mod snapshots;
 mod submit;
 mod templates;
 mod workloads;
@@ -16,11 +17,13 @@ use std::sync::Arc;
 
 use berth_cluster::{Api, DashboardPattern, Feed};
 use berth_model::{history::EntryPoint, problem::Problem};
-use berth_placement::{api::Namespace, snapshot::Snapshot};
 use berth_store::Store;
 
 use self::cluster::InstalledKinds;
-pub use self::submit::Consent;
+pub use self::{submit::Consent, templates::Precondition};
+
+/// How often a write is tried while its object keeps changing under it.
+const ATTEMPTS: usize = 8;
 
 /// What the person who runs the server decides, and no request can change.
 #[derive(Clone, Debug, Default)]
@@ -76,15 +79,6 @@ impl Portal {
 impl Session {
     fn api(&self) -> &Api {
         &self.portal.api
-    }
-
-    /// The latest snapshot, if it has this namespace.
-    async fn snapshot_of(&self, namespace: &str) -> Result<Arc<Snapshot>, Problem> {
-        let snapshot = self.portal.feed.snapshot().await?;
-        match snapshot.named::<Namespace>(namespace) {
-            Some(_) => Ok(snapshot),
-            None => Err(Problem::NotFound(format!("Namespace {namespace}"))),
-        }
     }
 }
 

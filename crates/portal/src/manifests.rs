@@ -6,10 +6,10 @@ use berth_model::{
     problem::Problem,
     submission::{Existing, Receipt},
 };
-use berth_placement::{api::Namespace, forecast::Detail, snapshot::Snapshot};
+use berth_placement::{forecast::Detail, snapshot::Snapshot};
 use berth_workloads::batch::{Batch, Options};
 
-use crate::{Consent, Session, compute};
+use crate::{Consent, Session, compute, snapshots::require_namespace};
 
 impl Session {
     /// One forecast for each workload in the text.
@@ -32,11 +32,11 @@ impl Session {
 
     pub(crate) async fn render_for_writing(&self, text: &str, options: &Options) -> Result<Batch, Problem> {
         let namespace = &options.namespace;
-        let batch = self.render(text, options, self.snapshot_for_writing(namespace).await?).await?;
+        let batch = self.render(text, options, self.fresh_snapshot(namespace).await?).await?;
         // Otherwise the first complaint would be about a missing template.
         let is_needed = batch.workloads().any(|rendered| rendered.namespace == *namespace);
-        if is_needed && batch.snapshot.named::<Namespace>(namespace).is_none() {
-            return Err(Problem::NotFound(format!("Namespace {namespace}")));
+        if is_needed {
+            require_namespace(&batch.snapshot, namespace)?;
         }
         Ok(batch)
     }

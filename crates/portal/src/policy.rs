@@ -12,12 +12,10 @@ use berth_placement::api::{self, Kind, Namespace, Resource};
 use berth_workloads::policy::{self, Policy, StoredPolicy};
 use serde_json::json;
 
-use crate::{Session, compute, history::Target};
+use crate::{ATTEMPTS, Session, compute, history::Target};
 
 const KIND: &str = "Policy";
 const NAMESPACES: Resource = Kind::Namespace.resource();
-/// How often a write is tried while the namespace keeps changing under it.
-const ATTEMPTS: usize = 8;
 
 impl Session {
     /// The policy and its revision.
@@ -29,7 +27,7 @@ impl Session {
 
     pub async fn policy_detail(&self, namespace: &str) -> Result<PolicyDetail, Problem> {
         let (object, choices) = tokio::try_join!(self.api().get(NAMESPACES, "", namespace), self.node_choices())?;
-        let manager = policy::manager_of(&object);
+        let manager = berth_workloads::manager::of(&object);
         let annotations = api::read::<Namespace>(object)?.metadata.annotations;
         let StoredPolicy { policy, faults } = StoredPolicy::read(&annotations);
         let revision = policy::revision(&annotations);

@@ -9,15 +9,19 @@ use berth_model::{
     words,
 };
 use berth_placement::{
-    api::{ConfigMap, Namespace, Object},
+    api::{Namespace, Object},
     snapshot::{NodeSet, Snapshot},
 };
 use berth_workloads::{
     policy::{self, Policy},
-    template,
+    template::{self, catalog},
 };
 
-use crate::{Session, compute, policy::draft, previews::Reach};
+use crate::{
+    Session, compute,
+    policy::draft,
+    previews::{Reach, sample_of},
+};
 
 const NODES_NAMED: usize = 3;
 
@@ -48,7 +52,7 @@ fn preview(now: &Snapshot, name: &str, form: &PolicyForm, manager: Option<Manage
     // A pod on a node whose taint neither policy tolerates brought its own toleration, and may keep it.
     let mut barred = nodes.all() - &nodes.selected(&new.node_selector);
     barred |= &lost;
-    let names = |set: &NodeSet| -> Sample<String> { nodes.names(set).iter().map(ToString::to_string).collect() };
+
     Ok(PolicyPreview {
         errors,
         revision: policy::revision(&stored.metadata.annotations),
@@ -56,8 +60,8 @@ fn preview(now: &Snapshot, name: &str, form: &PolicyForm, manager: Option<Manage
         is_unchanged,
         allowed: after.len(),
         nodes: nodes.all().len(),
-        gained: names(&(&after - &before)),
-        lost: names(&lost),
+        gained: sample_of(&(&after - &before), nodes),
+        lost: sample_of(&lost, nodes),
         templates: templates_at_risk(now, &now.with([Object::Namespace(edited.into())]), name),
         strays: strays(now, name, &barred),
         change: manager.map(|manager| policy::change_for(manager, name, &new)).transpose()?,
@@ -66,7 +70,9 @@ fn preview(now: &Snapshot, name: &str, form: &PolicyForm, manager: Option<Manage
 
 /// Those that the change itself puts at risk come first.
 fn templates_at_risk(now: &Snapshot, then: &Snapshot, namespace: &str) -> Sample<TemplateAtRisk> {
-    let templates = now.within::<ConfigMap>(namespace).filter_map(|config_map| template::read(config_map).ok());
+    let offers = catalog::offers(namespace, now).into_iter().filter(|offer| offer.provenance.is_in_use());
+    let templates =
+        offers.filter_map(|offer| template::read(offer.config_map).ok()).filter(|template| !template.disabled);
     let at_risk = templates.filter_map(|template| {
         let trouble = |snapshot| {
             Some(Reach::of(&template, namespace, snapshot).availability)

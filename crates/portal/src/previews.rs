@@ -6,11 +6,11 @@ use berth_model::{
     problem::Problem,
     resources::{self, Resources},
     template::Template,
-    views::{Availability, LaunchPreview, NodeMap, PodSetView, SourceRow, WorkloadPreview},
+    views::{Availability, LaunchPreview, NodeMap, PodSetView, Sample, SourceRow, WorkloadPreview},
 };
 use berth_placement::{
     forecast::{self, Detail, PodSet, SetOutlook},
-    snapshot::{Nodes, Snapshot},
+    snapshot::{NodeSet, Nodes, Snapshot},
 };
 use berth_workloads::{
     batch::Batch,
@@ -77,9 +77,13 @@ impl Reach {
     }
 
     /// The nodes that match, whether or not they have room now.
-    pub fn matching(&self) -> usize {
-        self.one_pod.as_ref().map_or(0, |set| set.feasible.len() + set.busy.len())
+    pub fn matching(&self) -> NodeSet {
+        self.one_pod.as_ref().map(SetOutlook::possible).unwrap_or_default()
     }
+}
+
+pub(crate) fn sample_of(set: &NodeSet, nodes: &Nodes) -> Sample<String> {
+    nodes.names(set).iter().map(ToString::to_string).collect()
 }
 
 /// From the broadest layer to the narrowest, so that the nodes left count down.
@@ -112,5 +116,17 @@ fn source_rows(resolved: &Resolved, set: &SetOutlook, nodes: &Nodes) -> Vec<Sour
         let (container, variable) = key.rsplit_once('/').unwrap_or_default();
         row(Field::Env, format!("{variable}={} in {container}", one.value), &one.from)
     });
-    selector.chain(tolerations).chain(requests).chain(labels).chain(annotations).chain(env).collect()
+    let affinity = resolved.node_affinity.iter().map(|one| row(Field::NodeAffinity, one.value.to_string(), &one.from));
+    let classes = resolved.classes.iter().filter(added).map(|class| entry(Field::Classes, class));
+    let shared = resolved.workload_labels.iter().filter(added).map(|label| entry(Field::WorkloadLabels, label));
+    selector
+        .chain(affinity)
+        .chain(tolerations)
+        .chain(requests)
+        .chain(classes)
+        .chain(shared)
+        .chain(labels)
+        .chain(annotations)
+        .chain(env)
+        .collect()
 }

@@ -9,7 +9,7 @@ use berth_model::{
 use berth_placement::snapshot::{Resident, Snapshot};
 use berth_workloads::{
     kinds::{self, Kind, Role, Slot},
-    render,
+    render::{self, TemplateUse},
 };
 use itertools::Itertools;
 use serde_json::Value;
@@ -21,7 +21,17 @@ const MOST_PODS_LISTED: usize = 20;
 impl Session {
     /// The newest first.
     pub async fn workloads(&self, namespace: &str) -> Result<Vec<WorkloadSummary>, Problem> {
-        let snapshot = self.snapshot_of(namespace).await?;
+        let (snapshot, found) = tokio::try_join!(self.snapshot_of(namespace), self.stored_workloads(namespace))?;
+        let namespace = namespace.to_owned();
+        compute(move || {
+            let summaries = found.iter().map(|(kind, object)| summarize(*kind, object, &namespace, &snapshot));
+            Ok(summaries.sorted_by_key(|summary| std::cmp::Reverse(summary.created)).collect())
+        })
+        .await
+    }
+
+    /// Those that no controller made. An empty `namespace` means all of them.
+    pub(crate) async fn stored_workloads(&self, namespace: &str) -> Result<Vec<(&'static dyn Kind, Value)>, Problem> {
         let mut found = Vec::new();
         let lists = kinds::ALL.map(async |kind| (kind, self.api().list(kind.resource(), namespace, None).await));
         let mut faults = Vec::new();
@@ -36,12 +46,7 @@ impl Session {
         if let (true, Some(fault)) = (faults.len() == kinds::ALL.len(), faults.pop()) {
             return Err(fault);
         }
-        let namespace = namespace.to_owned();
-        compute(move || {
-            let summaries = found.iter().map(|(kind, object)| summarize(*kind, object, &namespace, &snapshot));
-            Ok(summaries.sorted_by_key(|summary| std::cmp::Reverse(summary.created)).collect())
-        })
-        .await
+        Ok(found)
     }
 
     pub async fn scale(
@@ -89,21 +94,25 @@ fn target<'a>(namespace: &'a str, workload: &'a WorkloadName) -> Target<'a> {
     Target { namespace, kind: &workload.kind, name: &workload.name }
 }
 
-fn summarize(kind: &dyn Kind, object: &Value, namespace: &str, snapshot: &Snapshot) -> WorkloadSummary {
+pub(crate) fn name_of(kind: &dyn Kind, object: &Value) -> WorkloadName {
+    let name = object["metadata"]["name"].as_str().unwrap_or_default();
+    WorkloadName { kind: kind.resource().kind.to_owned(), name: name.to_owned() }
+}
+
+fn summarize(kind: &'static dyn Kind, object: &Value, namespace: &str, snapshot: &Snapshot) -> WorkloadSummary {
     let metadata = &object["metadata"];
-    let slots = kind.slots(object);
+    let (slots, uses) = (kind.slots(object), render::template_uses(kind, object, namespace, snapshot));
     WorkloadSummary {
-        workload: WorkloadName {
-            kind: kind.resource().kind.to_owned(),
-            name: metadata["name"].as_str().unwrap_or_default().to_owned(),
-        },
+        workload: name_of(kind, object),
         created: metadata["creationTimestamp"].as_str().and_then(|text| text.parse().ok()),
         deleting: metadata.get("deletionTimestamp").is_some(),
         pod_sets: slots
             .iter()
             .flatten()
             .filter(|slot| !matches!(slot.role, Role::Cleanup | Role::Absent))
-            .map(|slot| summarize_set(object, slot, namespace, snapshot))
+            .map(|slot| {
+                summarize_set(object, slot, uses.iter().find(|one| one.pod_set == slot.name), namespace, snapshot)
+            })
             .collect(),
         unreadable: slots.err().map(|fault| fault.to_string()),
     }
@@ -114,7 +123,13 @@ fn pods_of<'a>(object: &Value, slot: &Slot, namespace: &str, snapshot: &'a Snaps
     slot.pods(object, namespace, snapshot).into_iter().sorted_by_key(|(_, pod)| pod.phase).collect()
 }
 
-fn summarize_set(object: &Value, slot: &Slot, namespace: &str, snapshot: &Snapshot) -> PodSetSummary {
+fn summarize_set(
+    object: &Value,
+    slot: &Slot,
+    template: Option<&TemplateUse>,
+    namespace: &str,
+    snapshot: &Snapshot,
+) -> PodSetSummary {
     let pods = pods_of(object, slot, namespace, snapshot);
     let listed = pods.iter().take(MOST_PODS_LISTED).map(|(name, pod)| PodSummary {
         name: (*name).to_owned(),
@@ -123,7 +138,8 @@ fn summarize_set(object: &Value, slot: &Slot, namespace: &str, snapshot: &Snapsh
     });
     PodSetSummary {
         name: slot.name.clone(),
-        template: render::template_of(object, slot),
+        template: template.map(|one| one.template.clone()),
+        standing: template.map(|one| one.standing),
         wanted: slot.count,
         running: pods.iter().filter(|(_, pod)| pod.phase == PodPhase::Running).count(),
         replicas: slot.replicas,

@@ -13,8 +13,8 @@ impl Store {
     /// Records that a write is about to be attempted, and returns the entry's id.
     pub async fn begin(&self, write: &Write, at: Timestamp) -> Result<i64, Error> {
         let insert = sqlx::query_scalar(
-            "INSERT INTO history (at_millis, actor, via, action, namespace, kind, name, detail, outcome)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING id",
+            "INSERT INTO history (at_millis, actor, via, action, namespace, kind, name, detail, outcome, versions)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) RETURNING id",
         );
         let insert =
             (insert.bind(at.as_millisecond()).bind(&write.user).bind(word(write.via)).bind(word(write.action)))
@@ -22,7 +22,8 @@ impl Store {
                 .bind(&write.kind)
                 .bind(&write.name)
                 .bind(&write.detail)
-                .bind(word(Outcome::Started));
+                .bind(word(Outcome::Started))
+                .bind(write.versions.as_ref().map(|versions| serde_json::json!(versions).to_string()));
         Ok(insert.fetch_one(&self.pool).await?)
     }
 
@@ -32,6 +33,15 @@ impl Store {
         let update = sqlx::query("UPDATE history SET outcome = $1, error = $2 WHERE id = $3");
         update.bind(word(outcome)).bind(error).bind(id).execute(&self.pool).await?;
         Ok(())
+    }
+
+    /// The latest writes to one object that succeeded, from the newest to the oldest.
+    pub async fn writes_to(&self, namespace: &str, kind: &str, name: &str) -> Result<Vec<Entry>, Error> {
+        let select = sqlx::query(
+            "SELECT * FROM history WHERE namespace = $1 AND kind = $2 AND name = $3 AND outcome = $4 ORDER BY id DESC LIMIT $5",
+        );
+        let select = select.bind(namespace).bind(kind).bind(name).bind(word(Outcome::Succeeded)).bind(PAGE_SIZE as i64);
+        Ok(select.try_map(|row| entry(&row)).fetch_all(&self.pool).await?)
     }
 
     /// A namespace's newest entries, or those older than the entry `before`.
@@ -58,6 +68,8 @@ fn entry(row: &SqliteRow) -> sqlx::Result<Entry> {
             kind: row.try_get("kind")?,
             name: row.try_get("name")?,
             detail: row.try_get("detail")?,
+            versions: (row.try_get::<Option<&str>, _>("versions")?.map(serde_json::from_str).transpose())
+                .map_err(|error| sqlx::Error::Decode(error.into()))?,
         },
         outcome: from_word(row.try_get("outcome")?)?,
         error: row.try_get("error")?,

@@ -6,7 +6,10 @@ use sqlx::{
 };
 
 /// Listed by hand: `sqlx::migrate!` would build all of sqlx a second time, for the compiler.
-const SQLITE: [(&str, &str); 1] = [("history", include_str!("../migrations/sqlite/0001_history.sql"))];
+const SQLITE: [(&str, &str); 2] = [
+    ("history", include_str!("../migrations/sqlite/0001_history.sql")),
+    ("versions", include_str!("../migrations/sqlite/0002_versions.sql")),
+];
 
 pub(crate) fn sqlite() -> Migrator {
     let steps = (1..).zip(SQLITE).map(|(version, (description, sql))| {

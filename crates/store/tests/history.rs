@@ -1,6 +1,6 @@
 #![cfg(test)]
 
-use berth_model::history::{Action, EntryPoint, Outcome, Write};
+use berth_model::history::{Action, EntryPoint, Outcome, Versions, Write};
 use berth_store::Store;
 use jiff::Timestamp;
 
@@ -13,6 +13,7 @@ fn write(namespace: &str, name: &str) -> Write {
         kind: "Template".to_owned(),
         name: name.to_owned(),
         detail: "'); DROP TABLE history; --".to_owned(),
+        versions: Some(Versions { before: None, after: Some([("cpu".to_owned(), "2".to_owned())].into()) }),
     }
 }
 

@@ -1,7 +1,7 @@
 //! What an update would change.
 
-use berth_model::problem::Problem;
-use serde_json::Value;
+use berth_model::{StringMap, problem::Problem};
+use serde_json::{Value, json};
 use similar::TextDiff;
 
 use crate::{reading::tidy, secrets, yaml};
@@ -19,6 +19,11 @@ pub fn between(old: &Value, new: &Value) -> Result<Option<String>, Problem> {
     }
     let (old, new) = (yaml::print(&secrets::masked(&old))?, yaml::print(&secrets::masked(&new))?);
     Ok(Some(TextDiff::from_lines(&old, &new).unified_diff().to_string()))
+}
+
+/// A unified diff of two versions of a ConfigMap's data.
+pub fn of_data(old: &StringMap, new: &StringMap) -> Result<Option<String>, Problem> {
+    between(&json!(old), &json!(new))
 }
 
 /// `stored` with the fields of `wanted` laid over it, for a change that the API server would not dry-run.

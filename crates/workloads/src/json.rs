@@ -1,5 +1,6 @@
 //! Editing manifests as JSON, which keeps the fields that Berth does not know.
 
+use berth_model::problem::{FieldErrors, Problem};
 use berth_placement::api::{self, BadField};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -71,4 +72,14 @@ pub fn omit_empty(mut value: Value) -> Value {
         });
     }
     value
+}
+
+/// Reads a request's body, in which a field that is not known is a mistake. `whole` is what to call the body.
+pub fn read_strictly<T: DeserializeOwned>(body: &str, whole: &str) -> Result<T, Problem> {
+    let fields: Map<String, Value> =
+        serde_json::from_str(body.trim_start_matches('\u{feff}')).map_err(|error| Problem::at(whole, error))?;
+    let mut errors = FieldErrors::default();
+    let mut unknown = |path: serde_ignored::Path| errors.add(path.to_string(), format!("A {whole} has no such field."));
+    let read = serde_path_to_error::deserialize(serde_ignored::Deserializer::new(Value::Object(fields), &mut unknown));
+    Ok(errors.into_result(read.map_err(|error| Problem::at(error.path().to_string(), error.inner()))?)?)
 }

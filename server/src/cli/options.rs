@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, bail};
-use berth_cluster::{Api, Feed, Kubeconfig};
-use berth_placement::api::{ClusterFacts, Object};
+use berth_cluster::{Api, Feed, Kubeconfig, Stated};
+use berth_model::names;
 use berth_portal::{Portal, Settings};
 use berth_store::Store;
 use clap::Args;
@@ -20,7 +20,10 @@ pub struct ClusterOptions {
     context: Option<String>,
     /// Whether the API server runs the ExtendedResourceToleration plugin [default: found out by a dry run]
     #[arg(long, env = "BERTH_EXTENDED_RESOURCE_TOLERATION", value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
-    pub extended_resource_toleration: Option<bool>,
+    extended_resource_toleration: Option<bool>,
+    /// The namespace whose templates are offered to the others
+    #[arg(long, env = "BERTH_CATALOG_NAMESPACE", value_name = "NS", value_parser = namespace)]
+    catalog_namespace: Option<String>,
 }
 
 #[derive(Args)]
@@ -38,20 +41,16 @@ pub struct ListenOptions {
 }
 
 impl ClusterOptions {
-    /// What the flags say about the API server.
-    pub fn stated_facts(&self) -> Option<Object> {
-        self.extended_resource_toleration.map(|is_on| Object::ClusterFacts(ClusterFacts::new(is_on).into()))
+    pub fn stated(&self) -> Stated {
+        Stated {
+            extended_resource_toleration: self.extended_resource_toleration,
+            catalog: self.catalog_namespace.clone(),
+        }
     }
 
     pub async fn portal(&self, store: Store, settings: Settings) -> anyhow::Result<Portal> {
         let api = self.connect().await?;
-        Ok(Portal::new(
-            api.clone(),
-            Feed::start(&api, self.extended_resource_toleration),
-            store,
-            &local_user(),
-            settings,
-        ))
+        Ok(Portal::new(api.clone(), Feed::start(&api, &self.stated()), store, &local_user(), settings))
     }
 
     pub async fn connect(&self) -> anyhow::Result<Api> {
@@ -84,6 +83,10 @@ impl ListenOptions {
             .await
             .with_context(|| format!("cannot listen on {listen} (see --listen)"))
     }
+}
+
+fn namespace(name: &str) -> Result<String, String> {
+    names::dns_label(name, 63).map(|()| name.to_owned())
 }
 
 /// Berth's folder among the user's data, made if it is missing.

@@ -8,7 +8,7 @@ use std::{
 
 use anstyle::{AnsiColor, Style};
 use berth_model::{
-    forecast::{Completed, Filter, Forecast, PodSetForecast, Refusal, Verdict},
+    forecast::{Change, Completed, Filter, Forecast, PodSetForecast, Refusal, Verdict},
     layers::Layer,
     words,
 };
@@ -57,7 +57,13 @@ impl Display for Report<'_> {
             line(f, DOUBTFUL, format_args!("warning[{}]", warning.code), Plain(&warning.message))?;
         }
         for suggestion in &forecast.suggestions {
-            line(f, HELPFUL, "help", format_args!("{} Then it {}.", Plain(&suggestion.message), suggestion.verdict))?;
+            let flag = if suggestion.changes.contains(&Change::Resize) { " (--resize)" } else { "" };
+            line(
+                f,
+                HELPFUL,
+                "help",
+                format_args!("{} Then it {}{flag}.", Plain(&suggestion.message), suggestion.verdict),
+            )?;
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use berth_cluster::{Feed, Kubeconfig};
+use berth_cluster::{Feed, Kubeconfig, Stated};
 use berth_portal::{Portal, Settings};
 use berth_sandbox::{Contents, LeftOut};
 use berth_store::Store;
@@ -81,7 +81,7 @@ async fn serve(listener: TcpListener, kubeconfig: PathBuf, database: PathBuf) ->
     let api = Kubeconfig { path: Some(kubeconfig.clone()), context: None }.connect().await?;
     let portal = Portal::new(
         api.clone(),
-        Feed::start(&api, None),
+        Feed::start(&api, &Stated::default()),
         Store::open_file(&database).await?,
         &local_user(),
         Settings::default(),

@@ -1,5 +1,5 @@
 use berth_model::problem::Problem;
-use berth_placement::api::{Kind, Object};
+use berth_placement::api::Kind;
 use clap::Args;
 
 use super::{options::ClusterOptions, output::ObjectOutput};
@@ -31,7 +31,9 @@ impl Snapshot {
                 }
             }
         }
-        let facts = api.facts(self.cluster.extended_resource_toleration).await;
-        facts.map_or(Ok(()), |facts| self.output.print(&Object::ClusterFacts(facts.into()).document()))
+        let mut stated = self.cluster.stated();
+        let facts = api.facts(stated.extended_resource_toleration).await;
+        stated.extended_resource_toleration = facts.map(|facts| facts.extended_resource_toleration);
+        stated.objects().try_for_each(|object| self.output.print(&object.document()))
     }
 }

@@ -54,11 +54,11 @@ impl Source {
     pub async fn load(&self) -> anyhow::Result<(Arc<Snapshot>, String)> {
         let Some(path) = &self.cluster else {
             let api = self.live.connect().await?;
-            let snapshot = Feed::start(&api, self.live.extended_resource_toleration).loaded().await?;
+            let snapshot = Feed::start(&api, &self.live.stated()).loaded().await?;
             return Ok((snapshot, api.default_namespace().to_owned()));
         };
         let snapshot = snapshot_file::read(&read_text(path)?).with_context(|| path.display().to_string())?;
-        Ok((Arc::new(snapshot.with(self.live.stated_facts())), "default".to_owned()))
+        Ok((Arc::new(snapshot.with(self.live.stated().objects())), "default".to_owned()))
     }
 }
 

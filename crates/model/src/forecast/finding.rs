@@ -21,6 +21,7 @@ pub enum Code {
     MalformedPolicy,
     MalformedTemplate,
     TemplateNotFound,
+    TemplateDisabled,
 
     // The API server would refuse the workload or its pods.
     InvalidPod,

@@ -1,6 +1,10 @@
 //! Numbers as people type them into a form.
 
-use crate::{names::require, quantity::Quantity};
+use crate::{
+    names::require,
+    quantity::Quantity,
+    resources::{self, CPU},
+};
 
 /// Kubernetes and KubeRay keep counts in 32-bit signed integers.
 const LARGEST_COUNT: u32 = i32::MAX.unsigned_abs();
@@ -10,7 +14,29 @@ pub fn parse_count(text: &str) -> Result<u32, String> {
     u32::try_from(count).ok().filter(|count| *count <= LARGEST_COUNT).ok_or_else(|| "That is too many.".to_owned())
 }
 
-pub(super) fn parse_cpu(text: &str) -> Result<Quantity, String> {
+/// An amount of any resource, 0 included.
+pub fn parse_amount(resource: &str, text: &str) -> Result<Quantity, String> {
+    match resource {
+        _ if text.trim() == "0" => Ok(Quantity::ZERO),
+        CPU => parse_cpu(text),
+        _ if resources::is_bytes(resource) => parse_memory(text),
+        _ => parse_count(text).map(|count| Quantity::units(count.into())),
+    }
+}
+
+/// Text that [`parse_amount`] reads as this amount.
+pub fn print_amount(resource: &str, amount: Quantity) -> String {
+    let text = amount.to_string();
+    let would_mean_gibibytes =
+        resources::is_bytes(resource) && !amount.is_zero() && text.ends_with(|c: char| c.is_ascii_digit());
+    match resource {
+        _ if would_mean_gibibytes => format!("{}.{:03}k", amount.to_units() / 1000, amount.to_units() % 1000),
+        _ if resources::is_extended(resource) => amount.to_units().to_string(),
+        _ => text,
+    }
+}
+
+fn parse_cpu(text: &str) -> Result<Quantity, String> {
     let cpu: Quantity = text.parse().map_err(|_| "Enter cores, like 2, 0.5 or 500m.")?;
     require(cpu >= Quantity::millis(1), "Enter at least 1m, a thousandth of a core.")?;
     require(cpu <= Quantity::units(LARGEST_COUNT.into()), "That is too many.")?;

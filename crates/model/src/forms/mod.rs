@@ -17,7 +17,7 @@ mod workspace;
 use serde::{Deserialize, Deserializer, Serialize};
 
 pub use self::{
-    amounts::parse_count,
+    amounts::{parse_amount, parse_count, print_amount},
     job::{Job, JobForm},
     launch::{LaunchForm, LaunchKind},
     manifest::ManifestForm,
@@ -26,10 +26,14 @@ pub use self::{
     ray_cluster::{RayCluster, RayClusterForm, WorkerGroup, WorkerGroupForm},
     ray_job::{RayJob, RayJobForm},
     runtime::{Mount, Runtime, RuntimeForm},
-    template::TemplateForm,
+    template::{AmountForm, ImportForm, TemplateForm},
     workspace::{Workspace, WorkspaceForm},
 };
-use crate::{names::require, problem::FieldErrors};
+use crate::{
+    StringMap,
+    names::{self, Checked, require},
+    problem::FieldErrors,
+};
 
 /// A row of two inputs. One that is left blank is ignored.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,6 +47,36 @@ pub struct Pair {
 fn filled(rows: &[Pair]) -> impl Iterator<Item = (usize, &str, &str)> {
     let trimmed = rows.iter().enumerate().map(|(row, pair)| (row, pair.key.trim(), pair.value.trim()));
     trimmed.filter(|(_, key, value)| !key.is_empty() || !value.is_empty())
+}
+
+fn rows(map: &StringMap) -> Vec<Pair> {
+    map.iter().map(|(key, value)| Pair { key: key.clone(), value: value.clone() }).collect()
+}
+
+/// The rows of the input `field` that can be read. Mistakes in the others are noted.
+fn read_rows(
+    field: &str,
+    rows: &[Pair],
+    [check_key, check_value]: [fn(&str) -> Checked; 2],
+    errors: &mut FieldErrors,
+) -> StringMap {
+    let mut map = StringMap::new();
+    for (row, key, value) in filled(rows) {
+        let unique = require(!map.contains_key(key), "This key is already listed.");
+        let key_is_good = errors.note(format!("{field}[{row}][key]"), check_key(key).and(unique));
+        if key_is_good.and(errors.note(format!("{field}[{row}][value]"), check_value(value))).is_some() {
+            map.insert(key.to_owned(), value.to_owned());
+        }
+    }
+    map
+}
+
+fn read_labels(field: &str, rows: &[Pair], errors: &mut FieldErrors) -> StringMap {
+    read_rows(field, rows, [names::label_key, names::label_value], errors)
+}
+
+fn read_annotations(rows: &[Pair], errors: &mut FieldErrors) -> StringMap {
+    read_rows("annotations", rows, [names::annotation_key, |_| Ok(())], errors)
 }
 
 /// The text, trimmed, unless it is blank.

@@ -1,10 +1,5 @@
-use super::{Pair, filled};
-use crate::{
-    StringMap,
-    names::{self, require},
-    problem::FieldErrors,
-    taints::Toleration,
-};
+use super::{Pair, read_labels, rows};
+use crate::{StringMap, problem::FieldErrors, taints::Toleration, views::TaintChoice};
 
 /// A form that has a node selector and tolerations, in fields of these names.
 pub trait PlacementForm {
@@ -18,15 +13,8 @@ pub trait PlacementForm {
 
     /// The rows that can be read. Mistakes in the others are noted.
     fn read_placement(&self, errors: &mut FieldErrors) -> (StringMap, Vec<Toleration>) {
-        let (mut selector, mut tolerations) = (StringMap::new(), Vec::<Toleration>::new());
-        for (row, key, value) in filled(self.node_selector()) {
-            let unique = require(!selector.contains_key(key), "This label is already listed.");
-            let key_is_good = errors.note(format!("node_selector[{row}][key]"), names::label_key(key).and(unique));
-            let value_is_good = errors.note(format!("node_selector[{row}][value]"), names::label_value(value));
-            if key_is_good.and(value_is_good).is_some() {
-                selector.insert(key.to_owned(), value.to_owned());
-            }
-        }
+        let (selector, mut tolerations) =
+            (read_labels("node_selector", self.node_selector(), errors), Vec::<Toleration>::new());
         let ticked = self.ticked().iter().map(|text| ("ticked".to_owned(), text));
         let typed = self.tolerations().iter().enumerate().map(|(row, text)| (format!("tolerations[{row}]"), text));
         for (field, text) in ticked.chain(typed).filter(|(_, text)| !text.trim().is_empty()) {
@@ -35,4 +23,16 @@ pub trait PlacementForm {
         }
         (selector, tolerations)
     }
+}
+
+/// The rows of a selector, with a blank one if there is none.
+pub(super) fn selector_rows(selector: &StringMap) -> Vec<Pair> {
+    if selector.is_empty() { vec![Pair::default()] } else { rows(selector) }
+}
+
+/// A toleration of one of the `offered` taints becomes a tick, and any other a row.
+pub(super) fn ticks_and_rows(tolerations: &[Toleration], offered: &[TaintChoice]) -> (Vec<String>, Vec<String>) {
+    let is_offered = |one: &&Toleration| offered.iter().any(|choice| Toleration::from(&choice.taint) == **one);
+    let ticks = tolerations.iter().filter(is_offered).map(Toleration::to_string);
+    (ticks.collect(), tolerations.iter().filter(|one| !is_offered(one)).map(Toleration::to_string).collect())
 }

@@ -1,6 +1,9 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Pair, PlacementForm};
+use super::{
+    Pair, PlacementForm,
+    placement::{selector_rows, ticks_and_rows},
+};
 use crate::{StringMap, taints::Toleration, views::TaintChoice};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,19 +19,9 @@ pub struct PolicyForm {
 }
 
 impl PolicyForm {
-    /// A toleration of one of the `offered` taints becomes a tick, and any other a row.
     pub fn new(revision: String, selector: StringMap, tolerations: &[Toleration], offered: &[TaintChoice]) -> Self {
-        let mut form = Self { revision, ..Self::default() };
-        form.node_selector.extend(selector.into_iter().map(|(key, value)| Pair { key, value }));
-        if form.node_selector.is_empty() {
-            form.node_selector.push(Pair::default());
-        }
-        for toleration in tolerations {
-            let is_offered = offered.iter().any(|choice| Toleration::from(&choice.taint) == *toleration);
-            let list = if is_offered { &mut form.ticked } else { &mut form.tolerations };
-            list.push(toleration.to_string());
-        }
-        form
+        let (ticked, tolerations) = ticks_and_rows(tolerations, offered);
+        Self { revision, node_selector: selector_rows(&selector), tolerations, ticked, ..Self::default() }
     }
 
     /// Whether saving over this revision loses nothing that the person has not seen.

@@ -1,38 +1,110 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Pair, PlacementForm,
-    amounts::{parse_count, parse_cpu, parse_memory},
-    filled,
+    Pair, PlacementForm, optional, parse_amount,
+    placement::{selector_rows, ticks_and_rows},
+    print_amount, read_annotations, read_labels, rows,
 };
 use crate::{
     names::{self, require},
     problem::FieldErrors,
-    quantity::Quantity,
-    resources::{CPU, MEMORY, NVIDIA_GPU},
-    template::Template,
+    resources::{self, CPU, MEMORY, NVIDIA_GPU},
+    template::{Fault, Part, Range, Template},
+    views::TaintChoice,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct TemplateForm {
+    /// The revision that the form was opened with. Blank for a template that does not exist yet.
+    pub revision: String,
+    /// A later revision, which the person has seen and chosen to replace.
+    pub replaces: String,
+    /// For a duplicate: the template whose unknown keys it keeps.
+    pub copy_of: String,
     pub name: String,
-    pub cpu: String,
-    pub memory: String,
-    /// Blank means none.
-    pub gpus: String,
-    /// Blank means `nvidia.com/gpu`.
-    pub gpu_resource: String,
-    /// Resource names and counts.
-    pub extended: Vec<Pair>,
+    pub display_name: String,
+    pub description: String,
+    #[serde(deserialize_with = "super::switch")]
+    pub disabled: bool,
+    /// CPU, memory, a kind of GPU, then any others.
+    pub resources: Vec<AmountForm>,
     pub node_selector: Vec<Pair>,
+    /// As `kubectl --selector` spells it.
+    pub node_affinity: String,
     /// Each as [`Toleration`](crate::taints::Toleration) prints itself: `key=value:NoSchedule`.
     pub tolerations: Vec<String>,
     /// More tolerations, spelt the same way: those ticked among the cluster's taints.
     pub ticked: Vec<String>,
+    pub labels: Vec<Pair>,
+    pub annotations: Vec<Pair>,
+    pub priority_class: String,
+    pub runtime_class: String,
+    pub queue: String,
+    /// As `kubectl --selector` spells it.
+    pub offered_to: String,
+    #[serde(deserialize_with = "super::switch")]
+    pub locked: bool,
+}
+
+/// One resource of a template. A row without any amount is ignored.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct AmountForm {
+    pub name: String,
+    pub default: String,
+    /// With a maximum, blank means the default. With neither, the amount is fixed.
+    pub min: String,
+    /// With a minimum, blank means no maximum.
+    pub max: String,
+    /// Blank means the request.
+    pub limit: String,
+}
+
+/// Templates or hardware profiles, pasted or uploaded.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ImportForm {
+    pub manifest: String,
 }
 
 impl TemplateForm {
+    /// The form that gives this template. `offered` are the taints that it has ticks for.
+    pub fn of(template: &Template, offered: &[TaintChoice]) -> Self {
+        let gpu = template.resource_names().find(|name| resources::is_gpu(name)).unwrap_or(NVIDIA_GPU);
+        let usual = [CPU, MEMORY, gpu];
+        let names = usual.into_iter().chain(template.resource_names().filter(|name| !usual.contains(name)));
+        let (ticked, tolerations) = ticks_and_rows(&template.tolerations, offered);
+        Self {
+            name: template.name.clone(),
+            display_name: template.display_name.clone(),
+            description: template.description.clone(),
+            disabled: template.disabled,
+            resources: names.map(|name| AmountForm::of(template, name)).collect(),
+            node_selector: selector_rows(&template.node_selector),
+            node_affinity: template.node_affinity.to_string(),
+            tolerations,
+            ticked,
+            labels: rows(&template.labels),
+            annotations: rows(&template.annotations),
+            priority_class: template.priority_class.clone(),
+            runtime_class: template.runtime_class.clone(),
+            queue: template.queue.clone(),
+            offered_to: template.offered_to.to_string(),
+            locked: template.locked,
+            ..Self::default()
+        }
+    }
+
+    pub fn is_edit(&self) -> bool {
+        !self.revision.is_empty()
+    }
+
+    /// Whether saving over this revision loses nothing that the person has not seen.
+    pub fn may_replace(&self, revision: &str) -> bool {
+        self.revision == revision || self.replaces == revision
+    }
+
     pub fn parse(&self) -> Result<Template, FieldErrors> {
         let (template, errors) = self.draft();
         errors.into_result(template)
@@ -41,29 +113,82 @@ impl TemplateForm {
     /// What can be read so far, for a preview while the form is still being filled in, and the mistakes in the rest.
     pub fn draft(&self) -> (Template, FieldErrors) {
         let mut errors = FieldErrors::default();
-        let mut template = Template { name: self.name.trim().to_owned(), ..Template::default() };
-        errors.note("name", Template::check_name(&template.name));
-        self.read_resources(&mut template, &mut errors);
-        (template.node_selector, template.tolerations) = self.read_placement(&mut errors);
+        let trimmed = |text: &str| text.trim().to_owned();
+        errors.note("name", Template::check_name(self.name.trim()));
+        let (node_selector, tolerations) = self.read_placement(&mut errors);
+        let mut template = Template {
+            name: trimmed(&self.name),
+            display_name: trimmed(&self.display_name),
+            description: trimmed(&self.description).replace("\r\n", "\n"),
+            disabled: self.disabled,
+            node_selector,
+            node_affinity: errors.note("node_affinity", self.node_affinity.parse()).unwrap_or_default(),
+            tolerations,
+            labels: read_labels("labels", &self.labels, &mut errors),
+            annotations: read_annotations(&self.annotations, &mut errors),
+            priority_class: trimmed(&self.priority_class),
+            runtime_class: trimmed(&self.runtime_class),
+            queue: trimmed(&self.queue),
+            offered_to: errors.note("offered_to", self.offered_to.parse()).unwrap_or_default(),
+            locked: self.locked,
+            ..Template::default()
+        };
+        for (row, amounts) in self.resources.iter().enumerate().filter(|(_, amounts)| !amounts.is_blank()) {
+            amounts.read(|input| format!("resources[{row}][{input}]"), &mut template, &mut errors);
+        }
+        for fault in template.faults() {
+            let field = self.field_of(&fault);
+            if errors.message_for(&field).is_none() {
+                errors.add(field, fault.advice);
+            }
+        }
         (template, errors)
     }
 
-    fn read_resources(&self, Template { resources, .. }: &mut Template, errors: &mut FieldErrors) {
-        resources.extend(errors.note("cpu", parse_cpu(&self.cpu)).map(|cpu| (CPU.to_owned(), cpu)));
-        resources.extend(errors.note("memory", parse_memory(&self.memory)).map(|memory| (MEMORY.to_owned(), memory)));
-
-        let gpu = Some(self.gpu_resource.trim()).filter(|name| !name.is_empty()).unwrap_or(NVIDIA_GPU);
-        let gpus = (!self.gpus.trim().is_empty()).then(|| ("gpu_resource".into(), gpu, "gpus".into(), &*self.gpus));
-        let extended = filled(&self.extended).map(|(row, name, count)| {
-            (format!("extended[{row}][key]"), name, format!("extended[{row}][value]"), count)
-        });
-        for (name_field, name, count_field, count) in gpus.into_iter().chain(extended) {
-            let unique = require(!resources.contains_key(name), "This resource is already listed.");
-            let named = errors.note::<()>(name_field, names::device(name).and(unique));
-            if let (Some(()), Some(count @ 1..)) = (named, errors.note::<u32>(count_field, parse_count(count))) {
-                resources.insert(name.to_owned(), Quantity::units(count.into()));
-            }
+    /// Rows were checked as they were read, so only amounts and names can still be at fault.
+    fn field_of(&self, fault: &Fault) -> String {
+        let row = self.resources.iter().position(|row| row.name.trim() == fault.subject);
+        let amount = |input| row.map_or_else(|| fault.subject.clone(), |row| format!("resources[{row}][{input}]"));
+        match fault.part {
+            Part::Resources | Part::Ranges => amount("default"),
+            Part::Limits => amount("limit"),
+            Part::PriorityClass => "priority_class".to_owned(),
+            Part::RuntimeClass => "runtime_class".to_owned(),
+            other => other.to_string(),
         }
+    }
+}
+
+impl AmountForm {
+    fn of(template: &Template, name: &str) -> Self {
+        let text = |amount: Option<&_>| amount.map(|amount| print_amount(name, *amount)).unwrap_or_default();
+        let range = template.ranges.get(name);
+        Self {
+            name: name.to_owned(),
+            default: text(template.resources.get(name)),
+            min: text(range.map(|range| &range.min)),
+            max: text(range.and_then(|range| range.max.as_ref())),
+            limit: text(template.limits.get(name)),
+        }
+    }
+
+    fn is_blank(&self) -> bool {
+        [&self.default, &self.min, &self.max, &self.limit].iter().all(|text| text.trim().is_empty())
+    }
+
+    fn read(&self, field: impl Fn(&str) -> String, template: &mut Template, errors: &mut FieldErrors) -> Option<()> {
+        let name = self.name.trim();
+        let unique = require(template.resource_names().all(|other| other != name), "This resource is already listed.");
+        errors.note(field("name"), names::resource(name).and(unique))?;
+        let inputs = [("default", &self.default), ("min", &self.min), ("max", &self.max), ("limit", &self.limit)];
+        let [default, min, max, limit] =
+            inputs.map(|(input, text)| errors.note(field(input), parse_amount(name, &optional(text)?)));
+        let entry = |amount| (name.to_owned(), amount);
+        template.resources.extend(default.filter(|amount| !amount.is_zero()).map(entry));
+        template.limits.extend(limit.map(entry));
+        min.or(max)?;
+        template.ranges.insert(name.to_owned(), Range { min: min.or(default).unwrap_or_default(), max });
+        Some(())
     }
 }
 

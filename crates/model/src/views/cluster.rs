@@ -18,6 +18,8 @@ pub struct NodeChoices {
     pub labels: Vec<LabelChoice>,
     pub taints: Vec<TaintChoice>,
     pub extended_resources: Vec<String>,
+    /// The node pools, by the label that names them.
+    pub pools: Option<LabelChoice>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

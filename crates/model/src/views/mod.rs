@@ -12,6 +12,9 @@ pub use self::{
     launch::{LaunchPreview, PodSetView, SourceRow, WorkloadPreview},
     node_map::{NodeMap, Pool, PoolReason, Tile, TileState},
     policy::{AnnotationFault, BrokenNamespace, Manager, PolicyDetail, PolicyPreview, Sample, Stray, TemplateAtRisk},
-    templates::{Availability, TemplateCard, TemplateDetail, TemplatePreview},
+    templates::{
+        Availability, EditPreview, ImportItem, Provenance, Revision, Standing, Start, TemplateCard, TemplateDetail,
+        TemplateEditor, TemplatePreview, TemplateUser,
+    },
     workloads::{PodPhase, PodSetSummary, PodSummary, WorkloadName, WorkloadSummary},
 };

@@ -33,7 +33,7 @@ pub struct BrokenNamespace {
     pub faults: Vec<AnnotationFault>,
 }
 
-/// A tool that owns a namespace, and may undo an edit to it.
+/// A tool that owns a namespace or a template, and may undo an edit to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Manager {
     ArgoCd,
@@ -92,6 +92,12 @@ impl<T> Sample<T> {
 
     pub fn total(&self) -> usize {
         self.first.len() + self.more
+    }
+}
+
+impl<T> Default for Sample<T> {
+    fn default() -> Self {
+        Self { first: Vec::new(), more: 0 }
     }
 }
 

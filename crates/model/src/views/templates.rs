@@ -1,21 +1,48 @@
 use std::fmt;
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::NodeMap;
+use super::{Manager, NodeChoices, NodeMap, Sample, WorkloadName};
 use crate::{
+    forms::TemplateForm,
     problem::FieldErrors,
+    submission::Effect,
     template::{BrokenTemplate, Template},
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TemplateCard {
     pub template: Result<Template, BrokenTemplate>,
+    pub revision: String,
+    pub provenance: Provenance,
     pub availability: Availability,
+}
+
+/// Whose a template is, as one namespace sees it. `catalog` is the catalog's namespace.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Provenance {
+    Own,
+    /// This namespace is the catalog, so others are offered it too.
+    Shared,
+    /// It is the catalog's, and is edited there.
+    Catalog {
+        catalog: String,
+    },
+    /// The namespace's own, in place of the catalog's of this name.
+    Overrides {
+        catalog: String,
+    },
+    /// The namespace's own, and not in use: the catalog's of this name is locked.
+    Overridden {
+        catalog: String,
+    },
 }
 
 /// What a pod of a template could expect in a namespace now. `Display` gives a few words for a card.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub enum Availability {
     /// There is room for this many.
     Room(u32),
@@ -33,9 +60,55 @@ pub struct TemplateDetail {
     pub map: NodeMap,
     /// The ConfigMap that holds it.
     pub yaml: String,
+    pub manager: Option<Manager>,
+    pub users: Sample<TemplateUser>,
+    /// What the KubeRay API server would not see of it, a sentence each.
+    pub unseen_by_kuberay: Vec<String>,
 }
 
-/// What a template form would reach as it stands, leaving out the fields that have mistakes.
+/// A workload that has pods of a template.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TemplateUser {
+    pub namespace: String,
+    #[serde(flatten)]
+    pub workload: WorkloadName,
+    pub standing: Standing,
+}
+
+/// How a pod set stands to its template as that is now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Standing {
+    /// It has just what the current revision gives.
+    Current,
+    Outdated,
+    /// The template is deleted or broken.
+    Gone,
+}
+
+/// What a template's editor opens with.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Start {
+    Blank,
+    Edit(String),
+    Copy(String),
+    /// One of [`NodeChoices::pools`].
+    Pool(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TemplateEditor {
+    /// A key that cannot be read is left blank.
+    pub form: TemplateForm,
+    pub choices: NodeChoices,
+    pub broken: Option<BrokenTemplate>,
+    pub manager: Option<Manager>,
+    pub users: Sample<TemplateUser>,
+    /// Whether this namespace is the catalog.
+    pub is_catalog: bool,
+}
+
+/// What a template would reach as it stands, leaving out the fields that have mistakes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TemplatePreview {
     pub errors: FieldErrors,
@@ -44,6 +117,47 @@ pub struct TemplatePreview {
     /// The nodes that match, whether or not they have room now.
     pub matching: usize,
     pub nodes: usize,
+    /// What the KubeRay API server would not see of it, a sentence each.
+    pub unseen_by_kuberay: Vec<String>,
+    pub edit: Option<EditPreview>,
+}
+
+/// What saving would change in a template that exists.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EditPreview {
+    /// The revision that is stored now.
+    pub revision: String,
+    /// Unified, from that revision. `None` if nothing would change.
+    pub diff: Option<String>,
+    pub gained: Sample<String>,
+    pub lost: Sample<String>,
+    /// The new ConfigMap as YAML, for the source of the template's [`Manager`].
+    pub change: Option<String>,
+}
+
+/// A state that a template has been in.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Revision {
+    pub revision: String,
+    /// Who saved it, and when. `None` for one that was not made through Berth.
+    pub user: Option<String>,
+    pub at: Option<Timestamp>,
+    pub is_current: bool,
+    /// What restoring it would change, as a unified diff.
+    pub diff: Option<String>,
+}
+
+/// One template of a file that is being imported.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ImportItem {
+    pub template: Template,
+    pub effect: Effect,
+    /// Unified, for an update.
+    pub diff: Option<String>,
+    /// What the file says that the template cannot, and what had to be filled in; a sentence each.
+    pub lost: Vec<String>,
+    pub availability: Availability,
 }
 
 impl TemplateCard {
@@ -51,6 +165,17 @@ impl TemplateCard {
         match &self.template {
             Ok(Template { name, .. }) | Err(BrokenTemplate { name, .. }) => name,
         }
+    }
+}
+
+impl Provenance {
+    /// Whether the template can be changed from this namespace.
+    pub fn is_own(&self) -> bool {
+        !matches!(self, Self::Catalog { .. })
+    }
+
+    pub fn is_in_use(&self) -> bool {
+        !matches!(self, Self::Overridden { .. })
     }
 }
 

@@ -3,6 +3,8 @@ use std::fmt;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::Standing;
+
 /// Names a workload within a namespace.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct WorkloadName {
@@ -24,6 +26,8 @@ pub struct WorkloadSummary {
 pub struct PodSetSummary {
     pub name: String,
     pub template: Option<String>,
+    /// Set if it has a template.
+    pub standing: Option<Standing>,
     pub wanted: u32,
     pub running: usize,
     /// The number that scaling sets, if this set can be scaled.

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{LabelSelector, NodeSelector, PodSpec};
+use super::{LabelSelector, NodeSelector, NodeTerm, PodSpec, Requirement};
 use crate::{api_structs, layers::OS_LABELS};
 
 api_structs! {
@@ -61,6 +61,13 @@ pub enum Inclusion {
 impl PodSpec {
     pub fn node_affinity(&self) -> Option<&NodeSelector> {
         self.affinity.node_affinity.required.as_ref()
+    }
+
+    /// Narrows each term of its node affinity.
+    pub fn require(&mut self, requirement: &Requirement) {
+        let terms = &mut self.affinity.node_affinity.required.get_or_insert_default().node_selector_terms;
+        terms.extend(terms.is_empty().then(NodeTerm::default));
+        terms.iter_mut().for_each(|term| term.match_expressions.push(requirement.clone()));
     }
 
     /// Whether its selector or its required affinity speaks of the operating system.

@@ -21,7 +21,7 @@ pub use self::{
     affinity::{Inclusion, PodTerm, SpreadConstraint},
     meta::{Meta, Owner},
     node::Node,
-    object::{ConfigMap, Kind, Malformed, Namespace, Object, Resource, Stored},
+    object::{Catalog, ConfigMap, Kind, Malformed, Namespace, Object, Resource, Stored},
     pod::{Container, ContainerPort, HostPort, Pod, PodSpec, Requirements},
     policy::{ClusterFacts, LimitItem, LimitRange, PriorityClass, QuotaScope, ResourceQuota, RuntimeClass, ScopeName},
     ray::RayCluster,
@@ -68,6 +68,11 @@ fn drop_nulls(value: &mut Value) {
 /// Whether a field is at its zero value, which Kubernetes leaves out.
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
+}
+
+/// Go's structs cannot tell an empty text from one that was left out.
+pub fn or_default<'a>(text: &'a str, default: &'a str) -> &'a str {
+    if text.is_empty() { default } else { text }
 }
 
 /// Declares structs in Kubernetes' JSON style: camelCase names, every field optional, zero values left out.

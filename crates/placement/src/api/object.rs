@@ -15,6 +15,11 @@ api_structs! {
         pub metadata: Meta,
     }
 
+    /// Berth's setting of where shared templates are: its name is that namespace's.
+    pub struct Catalog {
+        pub metadata: Meta,
+    }
+
     pub struct ConfigMap {
         pub metadata: Meta,
         pub data: StringMap,
@@ -107,6 +112,7 @@ kinds! {
     VolumeAttachment in "storage.k8s.io/v1" as "volumeattachments",
     RayCluster in "ray.io/v1" as "rayclusters",
     ClusterFacts in "berth.dev/v1alpha1" as "clusterfacts",
+    Catalog in "berth.dev/v1alpha1" as "catalogs",
 }
 
 /// An object of a known kind that cannot be read.
@@ -123,9 +129,9 @@ impl Kind {
     /// The label, as key and value, that marks a ConfigMap as a compute template. No other ConfigMap is read.
     pub const TEMPLATE_LABEL: (&str, &str) = ("ray.io/config-type", "compute-template");
 
-    /// The kinds that the API server holds. [`ClusterFacts`] are Berth's own findings.
+    /// The kinds that the API server holds. [`ClusterFacts`] and the [`Catalog`] are Berth's own.
     pub fn served() -> impl Iterator<Item = Self> {
-        Self::ALL.iter().copied().filter(|kind| *kind != Self::ClusterFacts)
+        Self::ALL.iter().copied().filter(|kind| !matches!(kind, Self::ClusterFacts | Self::Catalog))
     }
 
     /// The label that limits a kind to the objects that a snapshot holds.
@@ -154,6 +160,12 @@ impl Kind {
         let text = |field: &str| value["metadata"][field].as_str().unwrap_or_default().to_owned();
         let (namespace, name) = (text("namespace"), text("name"));
         self.parse(value).map_err(|field| Malformed { kind: self, namespace, name, field })
+    }
+}
+
+impl Catalog {
+    pub fn at(namespace: &str) -> Object {
+        Object::Catalog(Arc::new(Self { metadata: Meta { name: namespace.to_owned(), ..Meta::default() } }))
     }
 }
 

@@ -1,7 +1,7 @@
 use berth_model::{StringMap, resources::Resources, taints::Toleration, views::PodPhase};
 use serde::{Deserialize, Deserializer};
 
-use super::{Meta, SpreadConstraint, Volume, affinity::Affinity};
+use super::{Meta, SpreadConstraint, Volume, affinity::Affinity, or_default};
 use crate::api_structs;
 
 const ANY_ADDRESS: &str = "0.0.0.0";
@@ -130,11 +130,10 @@ impl PodSpec {
 impl ContainerPort {
     pub fn on_host(&self, host_network: bool) -> Option<HostPort> {
         let port = if self.host_port == 0 && host_network { self.container_port } else { self.host_port };
-        let or = |text: &str, default: &str| if text.is_empty() { default } else { text }.to_owned();
         (port > 0).then(|| HostPort {
             port,
-            protocol: or(&self.protocol, "TCP"),
-            address: or(&self.host_ip, ANY_ADDRESS),
+            protocol: or_default(&self.protocol, "TCP").to_owned(),
+            address: or_default(&self.host_ip, ANY_ADDRESS).to_owned(),
         })
     }
 }

@@ -1,28 +1,10 @@
 use std::fmt;
 
 use berth_model::StringMap;
+pub use berth_model::selector::{Relation, Requirement};
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
 
 use crate::api_structs;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Relation {
-    In,
-    NotIn,
-    Exists,
-    DoesNotExist,
-    Gt,
-    Lt,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Requirement {
-    pub key: String,
-    pub operator: Relation,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub values: Vec<String>,
-}
 
 api_structs! {
     /// An empty one matches everything.
@@ -41,28 +23,6 @@ api_structs! {
     pub struct NodeTerm {
         pub match_expressions: Vec<Requirement>,
         pub match_fields: Vec<Requirement>,
-    }
-}
-
-impl Relation {
-    /// Whether a label's value, or its absence, stands in this relation to `values`.
-    pub fn holds(self, label: Option<&str>, values: &[String]) -> bool {
-        let is_listed = || label.is_some_and(|label| values.iter().any(|value| value == label));
-        let order = || Some(label?.parse::<i64>().ok()?.cmp(&values.first()?.parse().ok()?));
-        match self {
-            Self::In => is_listed(),
-            Self::NotIn => !is_listed(),
-            Self::Exists => label.is_some(),
-            Self::DoesNotExist => label.is_none(),
-            Self::Gt => order().is_some_and(|order| order.is_gt()),
-            Self::Lt => order().is_some_and(|order| order.is_lt()),
-        }
-    }
-}
-
-impl Requirement {
-    pub fn holds(&self, label: Option<&str>) -> bool {
-        self.operator.holds(label, &self.values)
     }
 }
 
@@ -109,23 +69,6 @@ impl LabelSelector {
 impl NodeTerm {
     pub fn requirements(&self) -> impl Iterator<Item = &Requirement> {
         self.match_expressions.iter().chain(&self.match_fields)
-    }
-}
-
-/// As `kubectl --selector` spells it.
-impl fmt::Display for Requirement {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (key, values) = (&self.key, self.values.join(","));
-        match self.operator {
-            Relation::In if self.values.len() == 1 => write!(f, "{key}={values}"),
-            Relation::NotIn if self.values.len() == 1 => write!(f, "{key}!={values}"),
-            Relation::In => write!(f, "{key} in ({values})"),
-            Relation::NotIn => write!(f, "{key} notin ({values})"),
-            Relation::Exists => write!(f, "{key}"),
-            Relation::DoesNotExist => write!(f, "!{key}"),
-            Relation::Gt => write!(f, "{key}>{values}"),
-            Relation::Lt => write!(f, "{key}<{values}"),
-        }
     }
 }
 

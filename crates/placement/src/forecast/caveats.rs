@@ -76,20 +76,13 @@ fn volumes(case: &Case, set: &SetOutlook) -> impl Iterator<Item = Finding> {
     })
 }
 
-/// The nodes that the pods that have no place are waiting for.
-fn awaited(set: &SetOutlook) -> NodeSet {
-    let mut nodes = set.busy.clone();
-    nodes |= &set.feasible;
-    nodes
-}
-
 fn preemption(case: &Case, set: &SetOutlook) -> Option<Finding> {
     let priority = case.applicant().footprint.priority;
     let could_preempt = case.pod().spec.preemption_policy != "Never" && case.load().lowest_priority()? < priority;
     if set.verdict != Verdict::Waits || set.shortage.is_none() || !could_preempt {
         return None;
     }
-    let nodes = awaited(set);
+    let nodes = set.possible();
     let mut neighbours = case.snapshot.pods.namespaces().flat_map(|namespace| case.neighbours(namespace));
     neighbours.any(|(node, pod)| nodes.contains(node) && pod.footprint.priority < priority).then(|| {
         Code::Preemption.says(format!(
@@ -111,7 +104,7 @@ fn pods_ahead(case: &Case, set: &SetOutlook) -> Option<Finding> {
     });
     let rivals = alike.take(MOST_RIVALS).collect_vec();
     let contested: NodeSet = match set.verdict {
-        Verdict::Waits => awaited(set).iter().take(MOST_CONTESTED_NODES).collect(),
+        Verdict::Waits => set.possible().iter().take(MOST_CONTESTED_NODES).collect(),
         // With a node to spare for each of them, none can take this set's place.
         Verdict::Fits
             if set.feasible.len() < set.landing.len() + rivals.iter().map(|(pods, _)| pods).sum::<usize>() =>
@@ -163,7 +156,7 @@ fn extended_resource_toleration(case: &Case, set: &SetOutlook) -> Option<Finding
 fn cannot_grow(_: &Case, set: &SetOutlook) -> Option<Finding> {
     let has_no_node = set.count == 0
         && set.room.growth.is_some_and(|growth| growth.most > 0 && growth.fits == 0)
-        && awaited(set).is_empty();
+        && set.possible().is_empty();
     has_no_node.then(|| {
         Code::CannotGrow.says(format!("{} starts with no pods, and no node could take one when it grows.", set.name))
     })

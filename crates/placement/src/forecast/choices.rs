@@ -1,6 +1,6 @@
 //! The labels, taints and resources that forms offer.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, sync::Arc};
 
 use berth_model::{
     resources,
@@ -8,23 +8,21 @@ use berth_model::{
 };
 use itertools::Itertools;
 
-use crate::snapshot::Nodes;
+use crate::snapshot::{LabelColumn, Nodes};
 
 const MOST_CHOICES: usize = 100;
 
-/// Kubernetes puts these taints on nodes in trouble; they mark no pool.
-const CONDITION_TAINTS: &str = "node.kubernetes.io/";
-
 pub fn node_choices(nodes: &Nodes) -> NodeChoices {
-    let labels = nodes.labels.iter().map(|(key, column)| {
+    let choice = |(key, column): (&Arc<str>, &Arc<LabelColumn>)| {
         let common = column.values().k_smallest_by_key(MOST_CHOICES, |&(value, nodes)| (Reverse(nodes), value));
         LabelChoice { key: key.to_string(), values: common.map(|(value, nodes)| (value.to_owned(), nodes)).collect() }
-    });
-    let taints = nodes.taints.iter().filter(|(taint, _)| !taint.key.starts_with(CONDITION_TAINTS));
+    };
+    let taints = nodes.taints.iter().filter(|(taint, _)| !taint.is_passing());
     let taints = taints.map(|(taint, nodes)| TaintChoice { taint: taint.clone(), nodes: nodes.len() });
     let extended = nodes.allocatable.resources().filter(|name| resources::is_extended(name));
     NodeChoices {
-        labels: labels.collect(),
+        labels: nodes.labels.iter().map(choice).collect(),
+        pools: nodes.pool_label().map(choice),
         taints: taints.sorted_by_key(|choice| Reverse(choice.nodes)).take(MOST_CHOICES).collect(),
         extended_resources: extended.map(str::to_owned).collect(),
     }

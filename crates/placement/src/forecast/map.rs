@@ -10,24 +10,12 @@ use berth_model::views::{NodeMap, Pool, PoolReason, Tile, TileState};
 use super::SetOutlook;
 use crate::snapshot::{NodeId, Nodes};
 
-/// Labels that name a node's pool, from the most telling to the least.
-const POOL_LABELS: [&str; 9] = [
-    "pool",
-    "karpenter.sh/nodepool",
-    "cloud.google.com/gke-nodepool",
-    "eks.amazonaws.com/nodegroup",
-    "kubernetes.azure.com/agentpool",
-    "node-pool",
-    "nodepool",
-    "node.kubernetes.io/instance-type",
-    "topology.kubernetes.io/zone",
-];
 const MOST_POOLS: usize = 16;
 const MOST_TILES: usize = 40;
 
 impl SetOutlook {
     pub fn map(&self, nodes: &Nodes) -> NodeMap {
-        let label = POOL_LABELS.into_iter().find_map(|key| nodes.labels.get_key_value(key));
+        let label = nodes.pool_label();
         let landing: HashMap<_, _> = self.landing.iter().copied().collect();
         let mut pools: BTreeMap<&str, Vec<(TileState, NodeId)>> = BTreeMap::new();
         for node in nodes.in_order(nodes.all()) {

@@ -91,6 +91,13 @@ impl PodSet {
 }
 
 impl SetOutlook {
+    /// The nodes that would take a pod, now or if other workloads left.
+    pub fn possible(&self) -> NodeSet {
+        let mut nodes = self.busy.clone();
+        nodes |= &self.feasible;
+        nodes
+    }
+
     /// Takes back the placement, since nothing is going to be placed.
     pub fn withdraw(&mut self, verdict: Verdict) {
         (self.verdict, self.placed, self.shortage, self.room.growth) = (verdict, 0, None, None);

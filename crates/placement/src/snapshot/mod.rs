@@ -13,6 +13,7 @@ mod labels;
 mod load;
 mod node_set;
 mod nodes;
+mod pools;
 mod resident;
 mod shelf;
 mod tally;
@@ -26,7 +27,9 @@ pub(crate) use self::{
     node_set::NodeId,
     resident::Footprint,
 };
-pub use self::{index::Index, labels::Labels, node_set::NodeSet, nodes::Nodes, resident::Resident, shelf::Shelf};
+pub use self::{
+    index::Index, labels::Labels, node_set::NodeSet, nodes::Nodes, pools::PoolProfile, resident::Resident, shelf::Shelf,
+};
 use crate::api::{Kind, Malformed, Object, Pod, Stored};
 
 #[derive(Clone, Default)]

@@ -9,11 +9,7 @@ use berth_model::{
     problem::Problem,
     submission::{Effect, Existing, Receipt, Step},
 };
-use berth_placement::{
-    api::{ConfigMap, Kind, Object},
-    forecast::Detail,
-    snapshot::{Index, Snapshot},
-};
+use berth_placement::{api::Kind, forecast::Detail};
 use berth_workloads::batch::{Batch, Item};
 use serde_json::Value;
 
@@ -127,7 +123,7 @@ impl Session {
                     .filter(|step| step.effect != Effect::Unchanged)
                     .map(Step::to_string)
                     .collect::<Vec<_>>();
-                if written.is_empty() { problem } else { Problem::Partial { written, cause: problem.to_string() } }
+                problem.after(written)
             })?;
             steps.push(step);
             stored.push(object);
@@ -150,29 +146,5 @@ impl Session {
             .await?;
         stored["metadata"]["name"].as_str().unwrap_or_default().clone_into(&mut step.name);
         Ok((step, stored))
-    }
-
-    /// The latest snapshot, with the namespace's policy and templates read afresh: what is written must not rest on a
-    /// watch that lags.
-    pub(crate) async fn snapshot_for_writing(&self, namespace: &str) -> Result<Snapshot, Problem> {
-        let own = async {
-            match self.api().get(Kind::Namespace.resource(), "", namespace).await {
-                // The file may be about to make it.
-                Err(Problem::NotFound(_)) => Ok(None),
-                found => found.map(Some),
-            }
-        };
-        let (snapshot, own, templates) =
-            tokio::try_join!(self.portal.feed.snapshot(), own, self.config_maps(namespace))?;
-        let mut index = Index::resume(Snapshot::clone(&snapshot));
-        for template in snapshot.within::<ConfigMap>(namespace) {
-            index.remove(Kind::ConfigMap, namespace, &template.metadata.name);
-        }
-        templates.into_iter().for_each(|template| index.apply(Object::ConfigMap(template.into())));
-        match own {
-            Some(own) => index.apply(Kind::Namespace.read(own).map_err(|fault| Problem::Rejected(fault.to_string()))?),
-            None => index.remove(Kind::Namespace, "", namespace),
-        }
-        Ok(index.snapshot())
     }
 }

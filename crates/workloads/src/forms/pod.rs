@@ -4,9 +4,8 @@ use berth_model::forms::Runtime;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use crate::{json::omit_empty, render::TEMPLATE_ANNOTATION};
+use crate::{json::omit_empty, render::TEMPLATE_ANNOTATION, template::QUEUE_LABEL};
 
-const QUEUE_LABEL: &str = "kueue.x-k8s.io/queue-name";
 const SHARED_MEMORY: &str = "shared-memory";
 
 /// A pod template with one container.

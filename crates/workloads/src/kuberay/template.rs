@@ -9,7 +9,7 @@ use berth_model::{
 use berth_placement::{api::ConfigMap, api_structs};
 
 use super::{check_namespace, proto::Count};
-use crate::template::StoredTemplate;
+use crate::template::{self, KubeRayKeys};
 
 api_structs! {
     pub struct ComputeTemplate {
@@ -32,10 +32,10 @@ api_structs! {
 
 impl ComputeTemplate {
     pub fn read(config_map: &ConfigMap) -> Result<Self, BrokenTemplate> {
-        let stored = StoredTemplate::read(config_map)?;
-        stored.template()?;
+        template::read(config_map)?;
+        let stored = KubeRayKeys::read(&config_map.data);
         Ok(Self {
-            name: stored.name,
+            name: config_map.metadata.name.clone(),
             namespace: config_map.metadata.namespace.clone(),
             cpu: Count(stored.cpu),
             memory: Count(stored.memory),
@@ -53,14 +53,12 @@ impl ComputeTemplate {
     }
 
     /// What to store for a request to `namespace`.
-    pub fn into_stored(self, namespace: &str) -> Result<StoredTemplate, FieldErrors> {
+    pub fn into_stored(self, namespace: &str) -> Result<ConfigMap, FieldErrors> {
         let mut errors = FieldErrors::default();
         errors.note("name", Template::check_name(&self.name));
         errors.note("namespace", check_namespace(&self.namespace, namespace));
-        let stored = StoredTemplate {
-            name: self.name,
+        let keys = KubeRayKeys {
             cpu: *self.cpu,
-            exact_cpu: None,
             memory: *self.memory,
             memory_unit: self.memory_unit,
             gpu: *self.gpu,
@@ -69,7 +67,8 @@ impl ComputeTemplate {
             tolerations: self.tolerations,
             node_selector: self.node_selector,
         };
-        if let Err(BrokenTemplate { key, cause, .. }) = stored.template() {
+        let stored = template::stored(namespace, &self.name, template::identified(keys.data(), &self.name, namespace));
+        if let Err(BrokenTemplate { key, cause, .. }) = template::read(&stored) {
             errors.add(key, cause);
         }
         errors.into_result(stored)

@@ -1,7 +1,7 @@
 //! A namespace's placement policy: the two annotations of the DevWorkspace Operator, read as its Go decoder reads them.
 
-mod manager;
 mod repair;
+mod source;
 mod stored;
 
 use std::collections::BTreeMap;
@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer, Serialize, de::DeserializeOwned, de::Erro
 use serde_json::{Map, Value};
 
 pub use self::{
-    manager::{change_for, manager_of},
+    source::change_for,
     stored::{StoredPolicy, revision},
 };
 

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use berth_model::{StringMap, views::AnnotationFault};
 use serde::Serialize;
 use serde_json::json;
-use sha2::{Digest, Sha256};
 
 use super::{NODE_SELECTOR, Policy, TOLERATIONS, read_selector, read_tolerations, repair, text};
 
@@ -45,10 +44,9 @@ impl Policy {
     }
 }
 
-/// Names the text of the two annotations. Unlike a resource version it outlives an unrelated edit to the namespace.
+/// Names the text of the two annotations.
 pub fn revision(annotations: &StringMap) -> String {
-    let content = json!([text(annotations, NODE_SELECTOR), text(annotations, TOLERATIONS)]);
-    Sha256::digest(content.to_string()).iter().take(10).map(|byte| format!("{byte:02x}")).collect()
+    crate::revision::of(&[text(annotations, NODE_SELECTOR), text(annotations, TOLERATIONS)])
 }
 
 fn salvage<T: Serialize + Default>(

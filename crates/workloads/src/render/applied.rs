@@ -5,7 +5,7 @@ use berth_model::{
     quantity::Quantity,
     taints::Toleration,
 };
-use berth_placement::api::BadField;
+use berth_placement::api::{BadField, Requirement};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
@@ -15,12 +15,14 @@ use crate::{
 };
 
 const ANNOTATION: &str = "berth.dev/applied";
+const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Applied {
     pub pod_set: String,
     pub field: Field,
+    /// For node affinity, the position of the term.
     pub key: String,
     pub value: Value,
     pub source: Source,
@@ -34,19 +36,33 @@ enum Place {
     Item { list: String },
 }
 
-/// Removes each recorded value that is still as Berth wrote it. One that someone has changed is theirs now.
-pub(super) fn take_back(object: &mut Value, slots: &[Slot]) -> Result<(), BadField> {
-    let Some(text) = object["metadata"]["annotations"][ANNOTATION].as_str() else { return Ok(()) };
-    let record: Vec<Applied> = serde_json::from_str(text).map_err(|error| BadField {
+pub(super) fn recorded(object: &Value) -> Result<Vec<Applied>, BadField> {
+    let text = object["metadata"]["annotations"][ANNOTATION].as_str().unwrap_or("[]");
+    serde_json::from_str(text).map_err(|error| BadField {
         path: format!("metadata.annotations.{ANNOTATION}"),
         cause: format!("{error}; remove the annotation, and the values that it lists"),
-    })?;
+    })
+}
+
+/// Removes each recorded value that is still as Berth wrote it. One that someone has changed is theirs now.
+pub(super) fn take_back(object: &mut Value, slots: &[Slot]) -> Result<(), BadField> {
+    let record = recorded(object)?;
     for applied in &record {
         if let Some(slot) = slots.iter().find(|slot| slot.name == applied.pod_set && slot.is_writable()) {
-            applied.remove(object, slot);
+            let is_removed = applied.remove(object, slot).is_some();
+            if is_removed && applied.field == Field::NodeAffinity {
+                drop_emptied_affinity(object, slot);
+            }
         }
     }
     Ok(())
+}
+
+/// A term that Berth made would match no node once it is empty.
+fn drop_emptied_affinity(object: &mut Value, slot: &Slot) -> Option<Value> {
+    let affinity = object.pointer_mut(&format!("{}/spec/affinity/nodeAffinity", slot.template))?.as_object_mut()?;
+    let is_emptied = affinity.get(REQUIRED)?["nodeSelectorTerms"] == json!([{ "matchExpressions": [] }]);
+    is_emptied.then(|| affinity.shift_remove(REQUIRED))?
 }
 
 pub(super) fn record(object: &mut Value, applied: &[Applied]) {
@@ -63,6 +79,10 @@ pub(super) fn record(object: &mut Value, applied: &[Applied]) {
 impl Applied {
     pub fn write(&self, object: &mut Value, slot: &Slot) {
         let value = self.value.clone();
+        if self.field == Field::NodeAffinity {
+            let terms = json::list_at(object, &terms_of(slot)).filter(|terms| terms.is_empty());
+            terms.into_iter().for_each(|terms| terms.push(json!({})));
+        }
         match self.place(object, slot) {
             Some(Place::Entry { map, key }) => drop(json::object_at(object, &map).map(|map| map.insert(key, value))),
             Some(Place::Item { list }) => drop(json::list_at(object, &list).map(|list| {
@@ -96,6 +116,7 @@ impl Applied {
         match self.field {
             Field::Resources => same::<Quantity>(&self.value, found),
             Field::Tolerations => same::<Toleration>(&self.value, found),
+            Field::NodeAffinity => same::<Requirement>(&self.value, found),
             _ => self.value == *found,
         }
     }
@@ -107,6 +128,9 @@ impl Applied {
             Field::NodeSelector => Place::Entry { map: under("spec/nodeSelector"), key },
             Field::Labels => Place::Entry { map: under("metadata/labels"), key },
             Field::Annotations => Place::Entry { map: under("metadata/annotations"), key },
+            Field::Classes => Place::Entry { map: under("spec"), key },
+            Field::WorkloadLabels => Place::Entry { map: "/metadata/labels".to_owned(), key },
+            Field::NodeAffinity => Place::Item { list: format!("{}/{key}/matchExpressions", terms_of(slot)) },
             Field::Tolerations => Place::Item { list: under("spec/tolerations") },
             Field::Resources => {
                 let (list, resource) =
@@ -126,4 +150,8 @@ impl Applied {
             }
         })
     }
+}
+
+fn terms_of(slot: &Slot) -> String {
+    format!("{}/spec/affinity/nodeAffinity/{REQUIRED}/nodeSelectorTerms", slot.template)
 }

@@ -1,6 +1,7 @@
 //! What each layer asks for.
 
 use berth_model::{
+    StringMap,
     forecast::{Code, Finding},
     layers::{Conflict, Field, LIMIT_PREFIX, Layer, Resolved, Source},
     resources::Resources,
@@ -12,8 +13,15 @@ use berth_placement::{
     snapshot::Snapshot,
 };
 
-use super::Treatment;
-use crate::{kinds::Slot, policy::Policy, template};
+use super::{Treatment, sizing};
+use crate::{
+    kinds::{Form, Slot},
+    policy::{self, Policy},
+    template::{self, QUEUE_LABEL, catalog},
+};
+
+const PRIORITY_CLASS: &str = "priorityClassName";
+const RUNTIME_CLASS: &str = "runtimeClassName";
 
 /// The layers that come from the cluster, and what is wrong with those that were asked for.
 pub(super) struct Surroundings<'a> {
@@ -21,6 +29,8 @@ pub(super) struct Surroundings<'a> {
     snapshot: &'a Snapshot,
     pub treatment: Treatment,
     policy: Option<Contribution>,
+    /// What the manifest and earlier pod sets say of the labels that all pod sets share.
+    shared: Vec<Contribution>,
     pub errors: Vec<Finding>,
     pub warnings: Vec<Finding>,
 }
@@ -35,26 +45,46 @@ impl<'a> Surroundings<'a> {
         let policy = policy.map(|Policy { node_selector, tolerations }| Contribution {
             node_selector,
             tolerations,
+            revision: object.map(|object| policy::revision(&object.metadata.annotations)),
             ..Contribution::empty(Source::new(Layer::Namespace, namespace))
         });
-        Self { namespace, snapshot, treatment, policy, errors, warnings: Vec::new() }
+        Self { namespace, snapshot, treatment, policy, shared: Vec::new(), errors, warnings: Vec::new() }
     }
 
-    pub fn template(&mut self, name: &str, slot: &Slot) -> Option<Contribution> {
+    /// Notes the workload's own labels, before any layer has added to them.
+    pub fn with_own_labels(mut self, from: Source, labels: &StringMap) -> Self {
+        let queue = labels.get_key_value(QUEUE_LABEL).map(|(key, queue)| (key.clone(), queue.clone()));
+        self.shared.push(Contribution { workload_labels: queue.into_iter().collect(), ..Contribution::empty(from) });
+        self
+    }
+
+    /// The template of this name, and its revision.
+    pub fn template(&mut self, name: &str) -> Option<(Template, String)> {
         let missing = || Code::TemplateNotFound.says(format!("Namespace {} has no template {name}.", self.namespace));
-        let found = self.snapshot.get(self.namespace, name).ok_or_else(missing).and_then(|config_map| {
-            template::read(config_map).map_err(|broken| Code::MalformedTemplate.says(broken.to_string()))
+        let found = catalog::find(self.namespace, name, self.snapshot).ok_or_else(missing).and_then(|config_map| {
+            let template =
+                template::read(config_map).map_err(|broken| Code::MalformedTemplate.says(broken.to_string()))?;
+            Ok((template, template::revision(config_map)))
         });
-        let mut layer = template_layer(&found.map_err(|finding| self.errors.push(finding)).ok()?);
+        let found = found.map_err(|finding| self.errors.push(finding)).ok()?;
+        self.errors
+            .extend(found.0.disabled.then(|| Code::TemplateDisabled.says(format!("The template {name} is disabled."))));
+        Some(found)
+    }
+
+    /// As much of a layer as the manifest has a place for.
+    pub fn fitted(&mut self, whole: Contribution, slot: &Slot) -> Contribution {
+        let mut layer = if matches!(slot.form, Form::Placement) { whole.clone().placement() } else { whole.clone() };
         if !slot.has_size() {
             layer.resources.clear();
-            let message = format!(
-                "The template {name} gives {} only its nodes: the manifest has no container there to size.",
-                slot.name
-            );
-            self.warnings.push(Code::NotPlaced.says(message));
         }
-        Some(layer)
+        self.warnings.extend((layer != whole).then(|| {
+            Code::NotPlaced.says(format!(
+                "The {} gives {} only its nodes: the manifest has no place there for the rest.",
+                layer.from, slot.name
+            ))
+        }));
+        layer
     }
 
     /// The namespace's layer.
@@ -63,7 +93,15 @@ impl<'a> Surroundings<'a> {
     }
 
     /// Merges a pod set's own layers with those that follow them.
-    pub fn merge(&self, pod_set: &str, pod: &Pod, mut layers: Vec<Contribution>) -> (Resolved, Vec<Conflict>) {
+    pub fn merge(&mut self, pod_set: &str, pod: &Pod, mut layers: Vec<Contribution>) -> (Resolved, Vec<Conflict>) {
+        if let Some(layer) = layers.iter().find(|layer| !layer.workload_labels.is_empty()) {
+            let own = Contribution {
+                workload_labels: layer.workload_labels.clone(),
+                ..Contribution::empty(layer.from.clone())
+            };
+            layers.splice(..0, self.shared.iter().filter(|earlier| **earlier != own).cloned());
+            self.shared.push(own);
+        }
         layers.extend(self.policy.clone());
         layers.extend(self.treatment.has_layers().then(|| Contribution::default_os(&pod.spec, &layers)));
         let (resolved, mut conflicts) = layers::merge(pod_set, &layers);
@@ -75,24 +113,41 @@ impl<'a> Surroundings<'a> {
     }
 }
 
-pub(super) fn workload_layer(from: Source, pod: &Pod) -> Contribution {
+pub(super) fn workload_layer(from: Source, pod: &Pod, template: Option<&Template>) -> Contribution {
     let first = pod.spec.containers.first().map(|container| &container.resources);
     Contribution {
         node_selector: pod.spec.node_selector.clone(),
         tolerations: pod.spec.tolerations.clone(),
-        resources: first.map(|first| keyed(first.effective_requests(), &first.limits)).unwrap_or_default(),
+        resources: first.map(|first| keyed(sizing::requests_of(first, template), &first.limits)).unwrap_or_default(),
         labels: pod.metadata.labels.clone(),
+        classes: named([
+            (PRIORITY_CLASS, &pod.spec.priority_class_name),
+            (RUNTIME_CLASS, &pod.spec.runtime_class_name),
+        ]),
         ..Contribution::empty(from)
     }
 }
 
-pub(super) fn template_layer(template: &Template) -> Contribution {
+pub(super) fn template_layer(template: &Template, pod: &Pod) -> Contribution {
+    let own = pod.spec.containers.first().map(|container| container.resources.clone()).unwrap_or_default();
+    let size = sizing::asked_by(template, &own);
     Contribution {
+        from: Source::new(Layer::Template, &template.name),
+        revision: None,
         node_selector: template.node_selector.clone(),
+        node_affinity: template.node_affinity.0.clone(),
         tolerations: template.tolerations.clone(),
-        resources: keyed(template.resources.clone(), &template.resources),
-        ..Contribution::empty(Source::new(Layer::Template, &template.name))
+        resources: keyed(size.requests, &size.limits),
+        labels: template.labels.clone(),
+        annotations: template.annotations.clone(),
+        classes: named([(PRIORITY_CLASS, &template.priority_class), (RUNTIME_CLASS, &template.runtime_class)]),
+        workload_labels: named([(QUEUE_LABEL, &template.queue)]),
     }
+}
+
+/// An empty name means none.
+fn named<const N: usize>(names: [(&str, &String); N]) -> StringMap {
+    names.into_iter().filter(|(_, name)| !name.is_empty()).map(|(key, name)| (key.to_owned(), name.clone())).collect()
 }
 
 pub(super) fn size_layer(size: &Requirements) -> Contribution {
@@ -118,6 +173,10 @@ pub(super) fn pod_of(resolved: &Resolved, namespace: &str) -> Pod {
     namespace.clone_into(&mut pod.metadata.namespace);
     pod.spec.containers.push(container);
     place(&mut pod, resolved);
+    resolved.node_affinity.iter().for_each(|one| pod.spec.require(&one.value));
+    let class = |field: &str| resolved.classes.get(field).map(|one| one.value.clone()).unwrap_or_default();
+    (pod.spec.priority_class_name, pod.spec.runtime_class_name) = (class(PRIORITY_CLASS), class(RUNTIME_CLASS));
+    pod.metadata.labels = resolved.labels.iter().map(|(key, one)| (key.clone(), one.value.clone())).collect();
     pod
 }
 

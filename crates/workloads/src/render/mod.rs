@@ -4,6 +4,8 @@ mod applied;
 mod contributions;
 mod report;
 mod resolution;
+mod sizing;
+mod standing;
 mod trial;
 
 use berth_model::{
@@ -21,7 +23,10 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use self::contributions::{Surroundings, template_layer};
-pub use self::resolution::Resolution;
+pub use self::{
+    resolution::Resolution,
+    standing::{TemplateUse, template_uses},
+};
 use crate::{
     batch::{Options, TemplateChoice},
     json,
@@ -103,11 +108,13 @@ pub(crate) fn render_with(
 
     // Two pod sets may share their settings, and neither should take the other's additions for the manifest's own.
     let declared = slots.iter().map(|slot| slot.declared(&object)).collect::<Result<Vec<_>, _>>()?;
-    let mut surroundings = Surroundings::of(namespace, treatment, snapshot);
+    let manifest = Source::new(Layer::Workload, &workload.name);
+    let mut surroundings = Surroundings::of(namespace, treatment, snapshot)
+        .with_own_labels(manifest.clone(), &json::read_at(&object, "/metadata/labels")?);
     let (mut pod_sets, mut resolved, mut conflicts, mut record) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for (slot, declared) in slots.iter().zip(declared) {
         let own = if slot.is_writable() {
-            Source::new(Layer::Workload, &workload.name)
+            manifest.clone()
         } else {
             Source::new(Layer::Operator, workload.kind.to_lowercase())
         };
@@ -170,8 +177,8 @@ fn choose_among(object: &mut Value, slot: &Slot, choices: &[TemplateChoice]) {
 
 /// A pod that has nothing but a template and the namespace's layers, or why the two cannot be used together.
 pub fn probe(template: &Template, namespace: &str, snapshot: &Snapshot) -> Result<Pod, String> {
-    let surroundings = Surroundings::of(namespace, Treatment::Layered, snapshot);
-    let (resolved, conflicts) = surroundings.merge(&template.name, &Pod::default(), vec![template_layer(template)]);
+    let (mut surroundings, bare) = (Surroundings::of(namespace, Treatment::Layered, snapshot), Pod::default());
+    let (resolved, conflicts) = surroundings.merge(&template.name, &bare, vec![template_layer(template, &bare)]);
     let error = surroundings.errors.first().map(|error| error.message.clone());
     let fault = error.or_else(|| conflicts.first().map(Conflict::to_string));
     fault.map_or_else(|| Ok(contributions::pod_of(&resolved, namespace)), Err)

@@ -4,19 +4,22 @@ use std::collections::BTreeMap;
 
 use berth_model::layers::{Conflict, Field, Layer, Resolved, Source, Sourced};
 use berth_placement::{
-    api::{BadField, Pod},
+    api::{BadField, Pod, Requirement},
     layers::{self, Contribution},
 };
 use serde::Serialize;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use super::{
     TEMPLATE_ANNOTATION, Treatment,
     applied::Applied,
-    contributions::{Surroundings, place, size_layer, workload_layer},
+    contributions::{Surroundings, place, size_layer, template_layer, workload_layer},
+    sizing,
 };
-use crate::kinds::{Form, Slot};
+use crate::{
+    json,
+    kinds::{Form, Slot},
+};
 
 pub struct Resolution {
     /// The source of what the manifest itself says.
@@ -48,7 +51,7 @@ impl Resolution {
     ) -> Result<Pod, BadField> {
         if let Form::Fixed { gets_policy, .. } = slot.form {
             let layers = [
-                Some(workload_layer(self.workload.clone(), &pod)),
+                Some(workload_layer(self.workload.clone(), &pod, None)),
                 surroundings.policy().filter(|_| gets_policy).cloned(),
             ];
             (self.resolved, self.conflicts) =
@@ -57,21 +60,29 @@ impl Resolution {
             return Ok(pod);
         }
         let chosen = pod.metadata.annotations.get(TEMPLATE_ANNOTATION).filter(|_| surroundings.treatment.has_layers());
-        let template = chosen.and_then(|name| surroundings.template(name, slot));
-        if let Some(template) = template.as_ref().filter(|_| surroundings.treatment == Treatment::Resized) {
-            give_way(&mut pod, template);
+        let (template, revision) = chosen.and_then(|name| surroundings.template(name)).unzip();
+        let yielding = pod.spec.containers.first_mut().filter(|_| surroundings.treatment == Treatment::Resized);
+        if let Some((container, template)) = yielding.zip(template.as_ref()) {
+            sizing::give_way(&mut container.resources, template);
         }
-        let stored_layers = template.iter().chain(surroundings.policy());
-        self.revisions = stored_layers.map(|layer| (layer.from.clone(), revision(layer))).collect();
+        let given = template.as_ref().map(|template| Contribution { revision, ..template_layer(template, &pod) });
+        let given = given.map(|layer| surroundings.fitted(layer, slot));
+        let stored_layers: Vec<_> = given.iter().chain(surroundings.policy()).collect();
+        self.revisions =
+            stored_layers.iter().filter_map(|layer| Some((layer.from.clone(), layer.revision.clone()?))).collect();
 
-        let own = workload_layer(self.workload.clone(), &pod);
+        let mut own = workload_layer(self.workload.clone(), &pod, template.as_ref());
+        // Only those that a layer also sets: others may hold a whole manifest, with its environment values.
+        own.annotations = json::read_at(object, &format!("{}/metadata/annotations", slot.template))?;
+        own.annotations.retain(|key, _| stored_layers.iter().any(|layer| layer.annotations.contains_key(key)));
         let default = slot
             .default_size
             .as_ref()
             .filter(|_| own.resources.is_empty() && surroundings.treatment.has_layers())
             .map(size_layer);
-        let layers = [Some(own), template.or(default)].into_iter().flatten().collect();
-        let (resolved, conflicts) = surroundings.merge(&slot.name, &pod, layers);
+        let layers = [Some(own), given.or(default)].into_iter().flatten().collect();
+        let (resolved, mut conflicts) = surroundings.merge(&slot.name, &pod, layers);
+        template.iter().for_each(|template| sizing::name_ranges(&mut conflicts, template));
         self.add_entries(object, slot, Field::Resources, &resolved.resources);
         self.add_entries(object, slot, Field::NodeSelector, &resolved.node_selector);
         for toleration in resolved.tolerations.iter().filter(|one| one.from.layer != Layer::Workload) {
@@ -83,6 +94,9 @@ impl Resolution {
                 toleration.from.gives(json!(toleration.value)),
             );
         }
+        self.add_affinity(object, slot, &pod, &resolved.node_affinity);
+        self.add_entries(object, slot, Field::Classes, &resolved.classes);
+        self.add_entries(object, slot, Field::WorkloadLabels, &resolved.workload_labels);
         self.add_entries(object, slot, Field::Labels, &resolved.labels);
         self.add_entries(object, slot, Field::Annotations, &resolved.annotations);
         (self.resolved, self.conflicts) = (resolved, conflicts);
@@ -98,6 +112,21 @@ impl Resolution {
         self.applied.push(applied);
     }
 
+    /// A node has to match just one term, so each gets every requirement. An empty term matches no node, and stays so.
+    fn add_affinity(&mut self, object: &mut Value, slot: &Slot, pod: &Pod, requirements: &[Sourced<Requirement>]) {
+        let terms = pod.spec.node_affinity().map_or(&[][..], |affinity| &affinity.node_selector_terms);
+        for (index, term) in (0..terms.len().max(1)).map(|index| (index, terms.get(index))) {
+            let lacks = |one: &&Sourced<Requirement>| {
+                term.is_none_or(|term| {
+                    term.requirements().next().is_some() && !term.match_expressions.contains(&one.value)
+                })
+            };
+            for one in requirements.iter().filter(lacks) {
+                self.add(object, slot, Field::NodeAffinity, &index.to_string(), one.from.gives(json!(one.value)));
+            }
+        }
+    }
+
     fn add_entries<T: Serialize>(
         &mut self,
         object: &mut Value,
@@ -109,18 +138,4 @@ impl Resolution {
             self.add(object, slot, field, key, entry.from.gives(json!(entry.value)));
         }
     }
-}
-
-/// Forgets the pod's own amounts where they are not the template's, so that the template's are written over them.
-fn give_way(pod: &mut Pod, template: &Contribution) {
-    let Some(container) = pod.spec.containers.first_mut() else { return };
-    for amounts in [&mut container.resources.requests, &mut container.resources.limits] {
-        amounts.retain(|name, amount| template.resources.get(name).is_none_or(|wanted| wanted == amount));
-    }
-}
-
-/// Names what a layer asks for. Unlike a resource version it is the same offline, and after an unrelated edit.
-fn revision(layer: &Contribution) -> String {
-    let content = json!([layer.resources, layer.node_selector, layer.tolerations, layer.labels, layer.annotations]);
-    Sha256::digest(content.to_string()).iter().take(5).map(|byte| format!("{byte:02x}")).collect()
 }

@@ -1,18 +1,14 @@
 //! Making a [`Change`] to a manifest, and saying it in words.
 
 use berth_model::{forecast::Change, quantity::Quantity, resources, words};
-use berth_placement::{
-    api::{ConfigMap, Kind},
-    forecast::Outlook,
-    snapshot::Snapshot,
-};
+use berth_placement::{api::Object, forecast::Outlook, snapshot::Snapshot};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
     kinds::Slot,
     render::{self, Rendered, Treatment},
-    template::{self, StoredTemplate},
+    template::{self, catalog},
 };
 
 /// `None` if the changes cannot be made.
@@ -35,11 +31,13 @@ pub(super) fn outlook_after(rendered: &Rendered, changes: &[Change], snapshot: &
                 }
             }
             Change::Respell { template: Some(name), from, to, .. } => {
-                let mut stored = StoredTemplate::read(snapshot.get(&rendered.namespace, name)?).ok()?;
-                let mut selector = json!(stored.node_selector);
+                let mut stored = catalog::find(&rendered.namespace, name, &snapshot)?.clone();
+                let mut edited = template::read(&stored).ok()?;
+                let mut selector = json!(edited.node_selector);
                 respell(&mut selector, from, to);
-                stored.node_selector = serde_json::from_value(selector).ok()?;
-                snapshot = snapshot.with(Kind::ConfigMap.read(stored.config_map(&rendered.namespace)));
+                edited.node_selector = serde_json::from_value(selector).ok()?;
+                stored.data = template::written_over(&edited, &stored.metadata.namespace, &stored.data);
+                snapshot = snapshot.with([Object::ConfigMap(stored.into())]);
             }
             Change::Resize => treatment = Treatment::Resized,
         }
@@ -77,7 +75,7 @@ pub(super) fn describe(change: &Change, rendered: &Rendered, snapshot: &Snapshot
     match change {
         Change::Template { pod_set, name } => {
             let template =
-                snapshot.get::<ConfigMap>(&rendered.namespace, name).and_then(|found| template::read(found).ok());
+                catalog::find(&rendered.namespace, name, snapshot).and_then(|found| template::read(found).ok());
             let size = template.map(|template| resources::describe_all(&template.resources)).unwrap_or_default();
             format!("Use the template {name} ({size}) for {pod_set}.")
         }
@@ -95,6 +93,6 @@ pub(super) fn describe(change: &Change, rendered: &Rendered, snapshot: &Snapshot
         Change::Respell { template: Some(name), from, to, .. } => {
             format!("Correct {from} to {to} in the template {name}: no node has {from}.")
         }
-        Change::Resize => "Take the template's resources in place of the manifest's (--resize).".to_owned(),
+        Change::Resize => "Take the template's resources in place of the manifest's.".to_owned(),
     }
 }

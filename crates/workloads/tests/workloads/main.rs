@@ -12,3 +12,4 @@ mod render;
 mod snapshot_file;
 mod suggestions;
 mod template;
+mod template_layer;

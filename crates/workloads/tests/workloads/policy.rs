@@ -1,6 +1,6 @@
 use berth_model::{StringMap, views::Manager};
 use berth_placement::api::Object;
-use berth_workloads::policy::{NODE_SELECTOR, Policy, StoredPolicy, TOLERATIONS, manager_of};
+use berth_workloads::policy::{NODE_SELECTOR, Policy, StoredPolicy, TOLERATIONS};
 use serde_json::json;
 
 use crate::fixtures::namespace;
@@ -126,6 +126,6 @@ fn a_namespace_is_known_by_the_marks_of_its_manager() {
         (json!({ "labels": { "app.kubernetes.io/managed-by": "Helm" } }), Some(Manager::Helm)),
         (json!({ "labels": { "app.kubernetes.io/part-of": "che.eclipse.org" } }), None),
     ] {
-        assert_eq!(manager_of(&json!({ "metadata": metadata })), manager, "{metadata}");
+        assert_eq!(berth_workloads::manager::of(&json!({ "metadata": metadata })), manager, "{metadata}");
     }
 }

@@ -98,10 +98,5 @@ fn neither_a_taint_nor_a_namespaces_policy_is_got_around() {
 
 #[test]
 fn a_conflict_over_resources_can_be_settled_for_the_template() {
-    check(
-        "default",
-        Some("modest"),
-        (1, "cpu: 3", ""),
-        &["Take the template's resources in place of the manifest's (--resize)."],
-    );
+    check("default", Some("modest"), (1, "cpu: 3", ""), &["Take the template's resources in place of the manifest's."]);
 }

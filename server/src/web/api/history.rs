@@ -1,15 +1,11 @@
-use axum::{
-    Json,
-    extract::{Path, Query, State, rejection::QueryRejection},
-};
-use berth_model::{
-    history::{EntryPoint, Page},
-    problem::Problem,
-};
-use berth_portal::Portal;
+use axum::{Json, extract::Path};
+use berth_model::history::Page;
 use serde::Deserialize;
 
-use super::Failure;
+use super::{
+    Failure,
+    extract::{Caller, Params},
+};
 
 #[derive(Deserialize)]
 pub struct Paging {
@@ -17,10 +13,9 @@ pub struct Paging {
 }
 
 pub async fn list(
-    State(portal): State<Portal>,
+    Caller(session): Caller,
     Path(namespace): Path<String>,
-    paging: Result<Query<Paging>, QueryRejection>,
+    Params(paging): Params<Paging>,
 ) -> Result<Json<Page>, Failure> {
-    let paging = paging.map_err(|_| Problem::at("before", "Give the id of an entry."))?;
-    Ok(Json(portal.session(EntryPoint::Api).history(&namespace, paging.before).await?))
+    Ok(Json(session.history(&namespace, paging.before).await?))
 }

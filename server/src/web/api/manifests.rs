@@ -2,20 +2,19 @@
 
 use axum::{
     Json,
-    extract::{FromRequest, FromRequestParts, Path, Query, Request, State},
+    extract::{FromRequest, FromRequestParts, Path, Query, Request},
     response::{IntoResponse, Response},
 };
 use berth_model::{
-    history::EntryPoint,
     problem::Problem,
     submission::{Existing, Receipt},
 };
 use berth_placement::forecast::Detail;
-use berth_portal::{Consent, Portal};
+use berth_portal::Consent;
 use berth_workloads::{batch::Options, render::Treatment};
 use serde_json::json;
 
-use super::Failure;
+use super::{Failure, extract::Caller};
 
 /// A manifest, with what the path and the query say about it.
 pub struct Sent {
@@ -26,18 +25,16 @@ pub struct Sent {
     existing: Existing,
 }
 
-pub async fn forecast(State(portal): State<Portal>, sent: Sent) -> Result<Response, Failure> {
-    let forecasts = portal.session(EntryPoint::Api).forecasts(&sent.text, &sent.options, sent.detail).await?;
+pub async fn forecast(Caller(session): Caller, sent: Sent) -> Result<Response, Failure> {
+    let forecasts = session.forecasts(&sent.text, &sent.options, sent.detail).await?;
     Ok(match forecasts.as_slice() {
         [only] => Json(only).into_response(),
         several => Json(json!({ "items": several })).into_response(),
     })
 }
 
-pub async fn submit(State(portal): State<Portal>, sent: Sent) -> Result<Json<Receipt>, Failure> {
-    Ok(Json(
-        portal.session(EntryPoint::Api).submit_manifest(&sent.text, &sent.options, sent.consent, sent.existing).await?,
-    ))
+pub async fn submit(Caller(session): Caller, sent: Sent) -> Result<Json<Receipt>, Failure> {
+    Ok(Json(session.submit_manifest(&sent.text, &sent.options, sent.consent, sent.existing).await?))
 }
 
 impl<S: Send + Sync> FromRequest<S> for Sent {

@@ -1,8 +1,11 @@
 //! Berth's own API, under `/api/v1`.
 
+mod extract;
 mod history;
 mod manifests;
 mod policy;
+mod revisions;
+mod templates;
 
 use axum::{
     Json, Router,
@@ -20,6 +23,7 @@ pub fn router() -> Router<Portal> {
         .route("/namespaces/{namespace}/workloads", post(manifests::submit))
         .route("/namespaces/{namespace}/policy", get(policy::read).put(policy::replace))
         .route("/namespaces/{namespace}/history", get(history::list))
+        .nest("/namespaces/{namespace}", templates::router())
         .fallback(async || Failure(Problem::NotFound("This route".to_owned())))
 }
 

@@ -90,7 +90,9 @@ impl Code {
             Problem::NotFound(_) => Self::NotFound,
             Problem::AlreadyExists(_) => Self::AlreadyExists,
             Problem::Forbidden(_) => Self::PermissionDenied,
-            Problem::Changed(_) | Problem::NeedsConsent(_) | Problem::Partial { .. } => Self::Aborted,
+            Problem::Changed(_) | Problem::InUse(_) | Problem::NeedsConsent(_) | Problem::Partial { .. } => {
+                Self::Aborted
+            }
             Problem::NotInstalled(_) => Self::Unimplemented,
             Problem::Internal(_) => Self::Internal,
             Problem::Unreachable(_) | Problem::Loading => Self::Unavailable,

@@ -1,0 +1,75 @@
+//! The templates that a namespace is offered, and what their pods could expect there.
+
+use berth_model::{
+    problem::Problem,
+    views::{Provenance, TemplateCard, TemplateDetail},
+};
+use berth_placement::{api::ConfigMap, snapshot::Snapshot};
+use berth_workloads::{
+    template::{
+        self,
+        catalog::{self, Offer},
+    },
+    yaml,
+};
+
+use super::not_found;
+use crate::{Session, compute, previews::Reach};
+
+impl Session {
+    pub async fn template_cards(&self, namespace: &str) -> Result<Vec<TemplateCard>, Problem> {
+        let (snapshot, namespace) = (self.fresh_snapshot_of(namespace).await?, namespace.to_owned());
+        compute(move || {
+            Ok(catalog::offers(&namespace, &snapshot)
+                .into_iter()
+                .map(|offer| card(offer, &namespace, &snapshot).0)
+                .collect())
+        })
+        .await
+    }
+
+    /// Of the namespace's own template of this name, or else the catalog's.
+    pub async fn template_detail(&self, namespace: &str, name: &str) -> Result<TemplateDetail, Problem> {
+        let (snapshot, own) =
+            tokio::try_join!(self.fresh_snapshot_of(namespace), self.fetch_if_there(namespace, name))?;
+        let users = self.template_users(namespace, name, &snapshot).await?.into_iter().collect();
+        let (namespace, name) = (namespace.to_owned(), name.to_owned());
+        compute(move || {
+            let offer = catalog::named(&namespace, &name, &snapshot).pop().ok_or_else(|| not_found(&name))?;
+            let yaml = yaml::print(&template::manifest(offer.config_map))?;
+            let (card, reach) = card(offer, &namespace, &snapshot);
+            Ok(TemplateDetail {
+                unseen_by_kuberay: card.template.iter().flat_map(template::unseen_by_kuberay).collect(),
+                card,
+                map: reach.map(&snapshot.nodes),
+                yaml,
+                manager: own.and_then(|own| own.manager),
+                users,
+            })
+        })
+        .await
+    }
+
+    /// The template that [`template_detail`](Self::template_detail) shows.
+    pub(super) async fn offered(&self, namespace: &str, name: &str) -> Result<ConfigMap, Problem> {
+        let snapshot = self.fresh_snapshot_of(namespace).await?;
+        catalog::named(namespace, name, &snapshot)
+            .pop()
+            .map(|offer| offer.config_map.clone())
+            .ok_or_else(|| not_found(name))
+    }
+}
+
+fn card(Offer { config_map, provenance }: Offer, namespace: &str, snapshot: &Snapshot) -> (TemplateCard, Reach) {
+    let template = template::read(config_map);
+    let reach = match (&template, &provenance) {
+        (_, Provenance::Overridden { catalog }) => Reach::blocked(format!(
+            "The catalog in {catalog} has a locked template of this name, which is used instead."
+        )),
+        (Err(broken), _) => Reach::blocked(broken.to_string()),
+        (Ok(template), _) if template.disabled => Reach::blocked("It is disabled.".to_owned()),
+        (Ok(template), _) => Reach::of(template, namespace, snapshot),
+    };
+    let revision = template::revision(config_map);
+    (TemplateCard { template, revision, provenance, availability: reach.availability.clone() }, reach)
+}

@@ -1,0 +1,110 @@
+//! What the editor opens with, and what saving would do.
+
+use berth_model::{
+    forms::TemplateForm,
+    problem::{FieldErrors, Problem},
+    template::Template,
+    views::{EditPreview, Sample, Start, TemplateEditor, TemplatePreview},
+};
+use berth_placement::snapshot::{NodeSet, Snapshot};
+use berth_workloads::{
+    diff,
+    template::{self, catalog},
+    yaml,
+};
+
+use super::Fetched;
+use crate::{
+    Session, compute,
+    previews::{Reach, sample_of},
+};
+
+impl Session {
+    pub async fn template_editor(&self, namespace: &str, start: &Start) -> Result<TemplateEditor, Problem> {
+        let (snapshot, choices) = tokio::try_join!(self.snapshot_of(namespace), self.node_choices())?;
+        let form = |template: &Template| TemplateForm::of(template, &choices.taints);
+        let mut editor = TemplateEditor {
+            is_catalog: catalog::namespace(&snapshot) == Some(namespace),
+            ..TemplateEditor::default()
+        };
+        editor.form = match start {
+            Start::Blank => form(&Template::default()),
+            Start::Pool(pool) => {
+                let profile = snapshot.pool(pool).ok_or_else(|| Problem::NotFound(format!("The node pool {pool}")))?;
+                form(&template::for_pool(pool, profile))
+            }
+            Start::Copy(name) => {
+                let (original, broken) = template::salvage(&self.offered(namespace, name).await?);
+                editor.broken = broken;
+                TemplateForm { copy_of: name.clone(), ..form(&original.copied_as(format!("{name}-copy"))) }
+            }
+            Start::Edit(name) => {
+                let Fetched { config_map, manager, .. } = self.fetch(namespace, name).await?;
+                let (template, broken) = template::salvage(&config_map);
+                (editor.broken, editor.manager) = (broken, manager);
+                editor.users = self.template_users(namespace, name, &snapshot).await?.into_iter().collect();
+                TemplateForm { revision: template::revision(&config_map), ..form(&template) }
+            }
+        };
+        Ok(TemplateEditor { choices, ..editor })
+    }
+
+    pub async fn preview_template(&self, namespace: &str, form: &TemplateForm) -> Result<TemplatePreview, Problem> {
+        let (mut draft, errors) = form.draft();
+        let stored = if form.is_edit() { self.fetch_if_there(namespace, &draft.name).await? } else { None };
+        if draft.name.is_empty() {
+            "(new)".clone_into(&mut draft.name);
+        }
+        self.preview(namespace, draft, errors, stored).await
+    }
+
+    /// What saving `template` would do, over the one of its name if there is one.
+    pub async fn preview_saving(&self, namespace: &str, template: Template) -> Result<TemplatePreview, Problem> {
+        let stored = self.fetch_if_there(namespace, &template.name).await?;
+        self.preview(namespace, template, FieldErrors::default(), stored).await
+    }
+
+    async fn preview(
+        &self,
+        namespace: &str,
+        draft: Template,
+        errors: FieldErrors,
+        stored: Option<Fetched>,
+    ) -> Result<TemplatePreview, Problem> {
+        let (snapshot, namespace) = (self.snapshot_of(namespace).await?, namespace.to_owned());
+        compute(move || {
+            let reach = Reach::of(&draft, &namespace, &snapshot);
+            let matching = reach.matching();
+            Ok(TemplatePreview {
+                errors,
+                map: reach.map(&snapshot.nodes),
+                availability: reach.availability,
+                matching: matching.len(),
+                nodes: snapshot.nodes.all().len(),
+                unseen_by_kuberay: template::unseen_by_kuberay(&draft),
+                edit: stored.map(|stored| compare(stored, &draft, &matching, &snapshot)).transpose()?,
+            })
+        })
+        .await
+    }
+}
+
+/// `after` are the nodes that `draft` matches.
+fn compare(
+    Fetched { config_map: old, manager, .. }: Fetched,
+    draft: &Template,
+    after: &NodeSet,
+    snapshot: &Snapshot,
+) -> Result<EditPreview, Problem> {
+    let namespace = &old.metadata.namespace;
+    let before = template::read(&old).map(|old| Reach::of(&old, namespace, snapshot).matching()).unwrap_or_default();
+    let new = template::stored(namespace, &draft.name, template::written_over(draft, namespace, &old.data));
+    let names = |nodes: NodeSet| -> Sample<String> { sample_of(&nodes, &snapshot.nodes) };
+    Ok(EditPreview {
+        revision: template::revision(&old),
+        diff: diff::of_data(&old.data, &new.data)?,
+        gained: names(after - &before),
+        lost: names(&before - after),
+        change: manager.map(|_| yaml::print(&template::manifest(&new))).transpose()?,
+    })
+}

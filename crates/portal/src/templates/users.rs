@@ -1,0 +1,37 @@
+//! The workloads that use a template.
+
+use berth_model::{problem::Problem, views::TemplateUser};
+use berth_placement::snapshot::Snapshot;
+use berth_workloads::{render, template::catalog};
+
+use crate::{Session, compute, workloads::name_of};
+
+impl Session {
+    /// In the catalog's namespace, those of every namespace.
+    pub(super) async fn template_users(
+        &self,
+        namespace: &str,
+        name: &str,
+        snapshot: &Snapshot,
+    ) -> Result<Vec<TemplateUser>, Problem> {
+        let is_shared = catalog::namespace(snapshot) == Some(namespace);
+        let workloads = match self.stored_workloads(if is_shared { "" } else { namespace }).await {
+            Err(Problem::Forbidden(_)) => Vec::new(),
+            listed => listed?,
+        };
+        let (home, name, snapshot) = (namespace.to_owned(), name.to_owned(), snapshot.clone());
+        compute(move || {
+            let shown = catalog::named(&home, &name, &snapshot).pop().map(|offer| offer.config_map);
+            let users = workloads.iter().filter_map(|(kind, object)| {
+                let namespace = object["metadata"]["namespace"]
+                    .as_str()
+                    .filter(|at| catalog::find(at, &name, &snapshot) == shown)?;
+                let uses = render::template_uses(*kind, object, namespace, &snapshot).into_iter();
+                let standing = uses.filter(|one| one.template == name).map(|one| one.standing).max()?;
+                Some(TemplateUser { namespace: namespace.to_owned(), workload: name_of(*kind, object), standing })
+            });
+            Ok(users.collect())
+        })
+        .await
+    }
+}

@@ -1,0 +1,155 @@
+//! Making, changing and deleting templates.
+
+use berth_cluster::Mode;
+use berth_model::{
+    StringMap,
+    forms::TemplateForm,
+    history::{Action, Versions},
+    problem::Problem,
+    resources,
+    template::Template,
+};
+use berth_placement::api::ConfigMap;
+use berth_workloads::template;
+use serde_json::json;
+
+use super::{Fetched, KIND, TEMPLATES};
+use crate::{ATTEMPTS, Session, history::Target, launch::at_name_field};
+
+/// Says of the stored revision whether it may be replaced.
+pub type Precondition<'a> = &'a (dyn Fn(&str) -> bool + Sync);
+
+impl Session {
+    pub async fn save_template(&self, namespace: &str, form: &TemplateForm) -> Result<Template, Problem> {
+        let template = form.parse()?;
+        if form.is_edit() {
+            self.replace_template(namespace, &template, &|stored| form.may_replace(stored)).await?;
+        } else {
+            let original = Some(form.copy_of.as_str()).filter(|name| !name.is_empty());
+            self.create_template(namespace, &template, original).await.map_err(at_name_field)?;
+        }
+        Ok(template)
+    }
+
+    /// It gets the unknown keys of the template `copy_of`.
+    pub async fn create_template(&self, namespace: &str, new: &Template, copy_of: Option<&str>) -> Result<(), Problem> {
+        let base = match copy_of {
+            Some(original) => self.offered(namespace, original).await?.data,
+            None => StringMap::new(),
+        };
+        let data = template::written_over(new, namespace, &base);
+        self.store_template(namespace, &template::stored(namespace, &new.name, data)).await.map(drop)
+    }
+
+    pub async fn duplicate_template(&self, namespace: &str, name: &str, new_name: &str) -> Result<(), Problem> {
+        Template::check_name(new_name).map_err(|advice| Problem::at("name", advice))?;
+        let original = readable(&self.offered(namespace, name).await?)?;
+        self.create_template(namespace, &original.copied_as(new_name.to_owned()), Some(name)).await
+    }
+
+    pub async fn replace_template(
+        &self,
+        namespace: &str,
+        new: &Template,
+        may_replace: Precondition<'_>,
+    ) -> Result<(), Problem> {
+        self.rewrite(namespace, &new.name, may_replace, |old| Ok(template::written_over(new, namespace, &old.data)))
+            .await
+    }
+
+    pub async fn set_template_disabled(&self, namespace: &str, name: &str, disabled: bool) -> Result<(), Problem> {
+        let edit = |old: &ConfigMap| {
+            Ok(template::written_over(&Template { disabled, ..readable(old)? }, namespace, &old.data))
+        };
+        self.rewrite(namespace, name, &|_| true, edit).await
+    }
+
+    pub async fn delete_unused_template(&self, namespace: &str, name: &str) -> Result<(), Problem> {
+        let (snapshot, _) = tokio::try_join!(self.fresh_snapshot_of(namespace), self.fetch(namespace, name))?;
+        let users = self.template_users(namespace, name, &snapshot).await?;
+        if users.is_empty() {
+            return self.delete_template(namespace, name).await;
+        }
+        let elsewhere = |at: &str| if at == namespace { String::new() } else { format!(" in {at}") };
+        Err(Problem::InUse(
+            users.iter().map(|user| format!("{}{}", user.workload, elsewhere(&user.namespace))).collect(),
+        ))
+    }
+
+    /// Its workloads keep what it gave them.
+    pub async fn delete_template(&self, namespace: &str, name: &str) -> Result<(), Problem> {
+        let before = self.config_map(namespace, name).await?.data;
+        let (api, key) = (self.api().clone(), (namespace.to_owned(), name.to_owned()));
+        let delete = async move { api.delete(TEMPLATES, &key.0, &key.1).await };
+        self.write_template(namespace, name, Versions { before: Some(before), after: None }, delete).await
+    }
+
+    pub(crate) async fn store_template(&self, namespace: &str, new: &ConfigMap) -> Result<ConfigMap, Problem> {
+        let (api, object) = (self.api().clone(), template::manifest(new));
+        let create = async move { api.create(TEMPLATES, &object, Mode::Write).await.map(drop) };
+        let versions = Versions { before: None, after: Some(new.data.clone()) };
+        self.write_template(namespace, &new.metadata.name, versions, create).await.map(|()| new.clone())
+    }
+
+    /// Changes the data and nothing else, so that the ConfigMap keeps its labels, annotations and owners.
+    pub(super) async fn rewrite(
+        &self,
+        namespace: &str,
+        name: &str,
+        may_replace: Precondition<'_>,
+        edit: impl Fn(&ConfigMap) -> Result<StringMap, Problem>,
+    ) -> Result<(), Problem> {
+        let changed = || Problem::Changed(format!("{KIND} {name}"));
+        for _ in 0..ATTEMPTS {
+            let Fetched { config_map: old, resource_version, .. } = self.fetch(namespace, name).await?;
+            let (data, is_stale) = (edit(&old)?, !may_replace(&template::revision(&old)));
+            if data == old.data {
+                return Ok(());
+            }
+            // With the version that was read, the API server refuses the patch if anything has changed since.
+            let patch = json!([
+                { "op": "replace", "path": "/metadata/resourceVersion", "value": resource_version },
+                { "op": "add", "path": "/data", "value": data },
+            ]);
+            let (api, key, refusal) = (self.api().clone(), (namespace.to_owned(), name.to_owned()), changed());
+            let attempt =
+                async move { if is_stale { Err(refusal) } else { api.patch(TEMPLATES, &key.0, &key.1, patch).await } };
+            match self
+                .write_template(namespace, name, Versions { before: Some(old.data), after: Some(data) }, attempt)
+                .await
+            {
+                Err(Problem::Changed(_)) if !is_stale => {}
+                outcome => return outcome,
+            }
+        }
+        Err(changed())
+    }
+
+    async fn write_template(
+        &self,
+        namespace: &str,
+        name: &str,
+        versions: Versions,
+        attempt: impl Future<Output = Result<(), Problem>> + Send + 'static,
+    ) -> Result<(), Problem> {
+        let after = versions.after.clone();
+        let action = match (&versions.before, &after) {
+            (None, _) => Action::Create,
+            (_, None) => Action::Delete,
+            _ => Action::Update,
+        };
+        let summary = after
+            .clone()
+            .map(|data| template::salvage(&template::stored(namespace, name, data)).0)
+            .map(|new| resources::describe_all(&new.resources) + if new.disabled { ", disabled" } else { "" });
+        let target = Target { namespace, kind: KIND, name };
+        self.recorded_with(Some(versions), action, target, summary.unwrap_or_default(), attempt).await?;
+        let shows = |stored: Option<&ConfigMap>| stored.map(|stored| &stored.data) == after.as_ref();
+        self.portal.feed.catch_up(|snapshot| shows(snapshot.get(namespace, name))).await;
+        Ok(())
+    }
+}
+
+fn readable(config_map: &ConfigMap) -> Result<Template, Problem> {
+    template::read(config_map).map_err(|broken| Problem::at(broken.key.clone(), broken))
+}

@@ -1,0 +1,138 @@
+//! What a template with ranges, limits, affinity and classes does to a manifest.
+
+use berth_model::{StringMap, views::Standing};
+use berth_placement::{api::Object, snapshot::Snapshot};
+use berth_workloads::{
+    kinds::ray::RayCluster,
+    render::{self, Treatment},
+    template,
+};
+use serde_json::{Value, json};
+
+use crate::fixtures::{conflicts, head, ray_cluster, rendered, team, yaml};
+
+const RANGED: &str = "resources: {cpu: 2, memory: 4Gi}, limits: {memory: 8Gi}, ranges: {cpu: {min: 1, max: 8}, nvidia.com/gpu: {max: 2}}";
+
+fn with(name: &str, fields: &str, snapshot: &Snapshot) -> Snapshot {
+    let template = template::from_request(&yaml(&format!("{{{fields}}}")).to_string(), name).unwrap();
+    let data = template::written_over(&template, "team", &StringMap::new());
+    snapshot.with([Object::ConfigMap(template::stored("team", name, data).into())])
+}
+
+fn small(fields: &str) -> Snapshot {
+    with("small", fields, &team(""))
+}
+
+fn asking(resources: &str) -> Value {
+    ray_cluster(&format!("containers: [{{name: ray, resources: {resources}}}]"))
+}
+
+#[test]
+fn an_amount_within_its_range_is_kept_and_the_rest_is_filled_in() {
+    for (own, expected) in [
+        ("{}", "{requests: {cpu: '2', memory: 4Gi}, limits: {cpu: '2', memory: 8Gi}}"),
+        ("{requests: {cpu: '8'}}", "{requests: {cpu: '8', memory: 4Gi}, limits: {cpu: '8', memory: 8Gi}}"),
+        (
+            "{requests: {cpu: '1'}, limits: {cpu: '4'}}",
+            "{requests: {cpu: '1', memory: 4Gi}, limits: {cpu: '4', memory: 8Gi}}",
+        ),
+        (
+            "{limits: {memory: 8Gi, nvidia.com/gpu: '2'}}",
+            "{requests: {cpu: '2', memory: 4Gi}, limits: {cpu: '2', memory: 8Gi, nvidia.com/gpu: '2'}}",
+        ),
+    ] {
+        let rendered = rendered(asking(own), &small(RANGED));
+        assert_eq!(
+            (&head(&rendered)["containers"][0]["resources"], conflicts(&rendered)),
+            (&yaml(expected), vec![]),
+            "{own}"
+        );
+    }
+}
+
+#[test]
+fn an_amount_outside_its_range_is_a_conflict_that_resizing_settles() {
+    for (own, key, value, range) in [
+        ("{requests: {cpu: 9}}", "cpu", "9", "1 to 8"),
+        ("{requests: {cpu: 500m}, limits: {cpu: 2}}", "cpu", "500m", "1 to 8"),
+        ("{requests: {cpu: 2}, limits: {cpu: 16}}", "limits.cpu", "16", "1 to 8"),
+        ("{limits: {nvidia.com/gpu: 4}}", "nvidia.com/gpu", "4", "0 to 2"),
+    ] {
+        let snapshot = small(RANGED);
+        let message =
+            format!(r#"For head, the resource {key} is "{value}" in the manifest and "{range}" in template small."#);
+        assert_eq!(conflicts(&rendered(asking(own), &snapshot)), [message]);
+        let mut resized =
+            render::render(&RayCluster, asking(own), "team", Treatment::Resized, &snapshot).unwrap().object;
+        resized["metadata"]["annotations"] = json!({});
+        assert_eq!(conflicts(&rendered(resized, &snapshot)), [""; 0], "{own}");
+    }
+}
+
+#[test]
+fn affinity_narrows_each_term_and_is_taken_back_whole() {
+    const REQUIRED: &str = "/affinity/nodeAffinity/requiredDuringSchedulingIgnoredDuringExecution";
+    let zoned = small(&format!("{RANGED}, nodeAffinity: [{{key: zone, operator: Exists}}]"));
+    let terms =
+        "[{matchExpressions: [{key: a, operator: Exists}]}, {matchExpressions: [{key: zone, operator: Exists}]}]";
+    let own = format!(
+        "{{containers: [{{name: ray}}], affinity: {{nodeAffinity: {{requiredDuringSchedulingIgnoredDuringExecution: {{nodeSelectorTerms: {terms}}}}}}}}}"
+    );
+    for (manifest, expected) in [(asking("{}"), "zone"), (ray_cluster(&own), "a,zone or zone")] {
+        let before = manifest["spec"]["headGroupSpec"]["template"]["spec"].pointer(REQUIRED).cloned();
+        let once = rendered(manifest, &zoned);
+        assert_eq!(once.pod_sets[0].pod.spec.node_affinity().unwrap().to_string(), expected);
+        assert_eq!(rendered(once.object.clone(), &zoned).object, once.object);
+        assert_eq!(head(&rendered(once.object, &small(RANGED))).pointer(REQUIRED), before.as_ref());
+    }
+}
+
+#[test]
+fn classes_annotations_and_the_queue_are_added_and_never_overwritten() {
+    let snapshot = small(&format!("{RANGED}, priorityClass: high, annotations: {{note: a}}, queue: research"));
+    let added = rendered(asking("{}"), &snapshot);
+    let (queue, pod) = (
+        &added.object["metadata"]["labels"][template::QUEUE_LABEL],
+        &added.object["spec"]["headGroupSpec"]["template"],
+    );
+    assert_eq!(
+        [queue, &pod["spec"]["priorityClassName"], &pod["metadata"]["annotations"]["note"]],
+        ["research", "high", "a"]
+    );
+
+    let mut manifest = ray_cluster("{priorityClassName: low, containers: [{name: ray}]}");
+    manifest["metadata"]["labels"] = json!({ template::QUEUE_LABEL: "other" });
+    manifest["spec"]["headGroupSpec"]["template"]["metadata"]["annotations"]["note"] = "b".into();
+    let keys: Vec<_> = rendered(manifest, &snapshot).conflicts.into_iter().map(|conflict| conflict.key).collect();
+    assert_eq!(keys, ["note", "priorityClassName", template::QUEUE_LABEL]);
+}
+
+#[test]
+fn two_templates_of_one_workload_must_agree_on_the_queue() {
+    let snapshot = with("big", &format!("{RANGED}, queue: b"), &small(&format!("{RANGED}, queue: a")));
+    let mut manifest = asking("{}");
+    manifest["spec"]["workerGroupSpecs"] = yaml(
+        "[{groupName: w, template: {metadata: {annotations: {berth.dev/template: big}}, spec: {containers: [{name: ray}]}}}]",
+    );
+    let message = r#"For w, the label kueue.x-k8s.io/queue-name is "a" in template small and "b" in template big."#;
+    assert_eq!(conflicts(&rendered(manifest, &snapshot)), [message]);
+}
+
+#[test]
+fn a_disabled_template_blocks_a_submission() {
+    let errors = rendered(asking("{}"), &small(&format!("{RANGED}, disabled: true"))).errors;
+    assert_eq!(errors[0].message, "The template small is disabled.");
+}
+
+#[test]
+fn a_workload_is_outdated_only_by_an_edit_that_would_change_its_pods() {
+    let stored = rendered(asking("{requests: {cpu: 6}}"), &small(RANGED)).object;
+    for (snapshot, expected) in [
+        (small(&format!("{RANGED}, description: New, disabled: true")), Standing::Current),
+        (small(&format!("{RANGED}, labels: {{a: b}}")), Standing::Outdated),
+        (small(&RANGED.replace("max: 8", "max: 4")), Standing::Outdated),
+        (Snapshot::default(), Standing::Gone),
+    ] {
+        assert_eq!(render::template_uses(&RayCluster, &stored, "team", &snapshot)[0].standing, expected);
+    }
+}

@@ -1,0 +1,45 @@
+//! Parts of a request, with their mistakes told as this API tells any other.
+
+use std::convert::Infallible;
+
+use axum::{
+    extract::{FromRequest, FromRequestParts, Query, Request},
+    http::request::Parts,
+};
+use berth_model::{history::EntryPoint, problem::Problem};
+use berth_portal::{Portal, Session};
+use serde::de::DeserializeOwned;
+
+use super::Failure;
+
+pub struct Caller(pub Session);
+
+/// The body.
+pub struct Text(pub String);
+
+/// The query.
+pub struct Params<T>(pub T);
+
+impl FromRequestParts<Portal> for Caller {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(_: &mut Parts, portal: &Portal) -> Result<Self, Infallible> {
+        Ok(Self(portal.session(EntryPoint::Api)))
+    }
+}
+
+impl<S: Send + Sync> FromRequest<S> for Text {
+    type Rejection = Failure;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
+        Ok(Self(String::from_request(request, state).await.map_err(|error| Problem::at("body", error.body_text()))?))
+    }
+}
+
+impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Params<T> {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Failure> {
+        Ok(Self(Query::try_from_uri(&parts.uri).map_err(|error| Problem::at("query", error.body_text()))?.0))
+    }
+}
