@@ -10,4 +10,5 @@ mod policy;
 mod submit;
 #[path = "../support/mod.rs"]
 mod support;
+mod templates;
 mod troubles;

@@ -62,11 +62,13 @@ impl Resolution {
         let chosen = pod.metadata.annotations.get(TEMPLATE_ANNOTATION).filter(|_| surroundings.treatment.has_layers());
         let (template, revision) = chosen.and_then(|name| surroundings.template(name)).unzip();
         let yielding = pod.spec.containers.first_mut().filter(|_| surroundings.treatment == Treatment::Resized);
-        if let Some((container, template)) = yielding.zip(template.as_ref()) {
-            sizing::give_way(&mut container.resources, template);
-        }
-        let given = template.as_ref().map(|template| Contribution { revision, ..template_layer(template, &pod) });
-        let given = given.map(|layer| surroundings.fitted(layer, slot));
+        let zeros =
+            yielding.zip(template.as_ref()).map(|(own, template)| sizing::give_way(&mut own.resources, template));
+        let given = template.as_ref().map(|template| {
+            let layer = template_layer(template, &pod);
+            let resources = zeros.into_iter().flatten().chain(layer.resources).collect();
+            surroundings.fitted(Contribution { revision, resources, ..layer }, slot)
+        });
         let stored_layers: Vec<_> = given.iter().chain(surroundings.policy()).collect();
         self.revisions =
             stored_layers.iter().filter_map(|layer| Some((layer.from.clone(), layer.revision.clone()?))).collect();

@@ -2,6 +2,7 @@
 
 use berth_model::{
     layers::{Conflict, Field, LIMIT_PREFIX, Layer},
+    quantity::Quantity,
     resources::Resources,
     template::Template,
 };
@@ -37,15 +38,19 @@ pub(super) fn requests_of(own: &Requirements, template: Option<&Template>) -> Re
 }
 
 /// Forgets each resource that the template does not accept as it is, so that the template's is written over it.
-pub(super) fn give_way(own: &mut Requirements, template: &Template) {
+/// Gives zeros for those, which hold where the template's default is none.
+pub(super) fn give_way(own: &mut Requirements, template: &Template) -> Resources {
     let (asked, requests) = (asked_by(template, own), requests_of(own, Some(template)));
+    let mut zeros = Resources::new();
     for (name, request) in &asked.requests {
         let differs = |own: Option<_>, asked| own.is_some_and(|own| Some(own) != asked);
         if differs(requests.get(name), Some(request)) || differs(own.limits.get(name), asked.limits.get(name)) {
             own.requests.remove(name);
             own.limits.remove(name);
+            zeros.extend([name.clone(), format!("{LIMIT_PREFIX}{name}")].map(|key| (key, Quantity::ZERO)));
         }
     }
+    zeros
 }
 
 /// What conflicts with a ranged resource is the range, and not its default.

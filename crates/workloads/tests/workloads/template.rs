@@ -187,7 +187,8 @@ fn a_template_for_a_pool_fills_its_smallest_node_beside_the_daemons() {
               spec: {{taints: [{{key: gpu, effect: NoSchedule}}, {{key: node.kubernetes.io/not-ready, effect: NoSchedule}}]}}}}"
         ))
     };
-    let daemon = "{metadata: {name: d, namespace: n, ownerReferences: [{kind: DaemonSet, name: d, controller: true}]},
+    let daemon =
+        "{metadata: {name: d, namespace: team, ownerReferences: [{kind: DaemonSet, name: d, controller: true}]},
         spec: {nodeName: a, containers: [{resources: {requests: {cpu: 1, memory: 1Gi}}}]}}";
     let objects = [Kind::Node.read(node("a", 16)), Kind::Node.read(node("b", 32)), Kind::Pod.read(yaml(daemon))];
     let snapshot: Snapshot = objects.into_iter().map(Result::unwrap).collect();
