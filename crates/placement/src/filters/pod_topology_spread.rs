@@ -56,5 +56,5 @@ fn eligible(case: &Case, constraint: &SpreadConstraint) -> NodeSet {
     if constraint.node_taints_policy == Some(Inclusion::Honor) {
         excluded.extend(taint_toleration::barriers(case));
     }
-    excluded.iter().fold(case.among.clone(), |rest, barrier| &rest - &barrier.nodes)
+    case.among.without(excluded.iter().map(|barrier| &barrier.nodes))
 }

@@ -119,7 +119,7 @@ fn pods_ahead(case: &Case, set: &SetOutlook) -> Option<Finding> {
         // While this set waits for room, so may the rival. A nominated one has room on its way.
         let is_patient = set.verdict == Verdict::Waits || !pod.status.nominated_node_name.is_empty();
         let load = Case { when: if is_patient { When::Vacated } else { When::Now }, ..rival }.load();
-        let suited = rival.barriers().iter().fold(contested.clone(), |rest, barrier| &rest - &barrier.nodes);
+        let suited = contested.without(rival.barriers().iter().map(|barrier| &barrier.nodes));
         suited.iter().any(|node| {
             workload[0]
                 .footprint

@@ -30,7 +30,7 @@ pub(super) fn targets(case: &Case) -> NodeSet {
 
 fn past(nodes: &NodeSet, barriers: &[Barrier], filters: &[Filter]) -> NodeSet {
     let barriers = barriers.iter().filter(|barrier| filters.contains(&barrier.cause.filter()));
-    barriers.fold(nodes.clone(), |rest, barrier| &rest - &barrier.nodes)
+    nodes.without(barriers.map(|barrier| &barrier.nodes))
 }
 
 pub(super) fn gaps(case: &Case, set: &SetOutlook, coverage: Coverage) -> Option<Finding> {

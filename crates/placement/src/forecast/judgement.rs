@@ -33,18 +33,15 @@ impl Judgement {
             seating
         };
         let mut refused = case.barriers();
-        let past = |among: &NodeSet, shut: &mut dyn Iterator<Item = &NodeSet>| {
-            shut.fold(among.clone(), |rest, nodes| &rest - nodes)
-        };
         // A claim that is not bound yet soon will be.
         let lasting =
             refused.iter().filter(|barrier| !matches!(barrier.cause, Cause::Claim { state: ClaimState::Unbound, .. }));
-        let suited = past(case.among, &mut lasting.map(|barrier| &barrier.nodes));
-        let open = past(&suited, &mut refused.iter().map(|barrier| &barrier.nodes));
+        let suited = case.among.without(lasting.map(|barrier| &barrier.nodes));
+        let open = suited.without(refused.iter().map(|barrier| &barrier.nodes));
 
         let (causes, gates): (Vec<_>, Vec<_>) = case.gates().into_iter().unzip();
         let shut = gates.iter().map(|gate| gate.refused(case.among)).collect_vec();
-        let feasible = past(&open, &mut shut.iter());
+        let feasible = open.without(&shut);
         let now = seating(open, gates, &shut);
         refused.extend(
             causes
@@ -57,7 +54,7 @@ impl Judgement {
 
         let gates = Case { when: When::Vacated, ..*case }.gates().into_iter().map(|(_, gate)| gate).collect_vec();
         let shut = gates.iter().map(|gate| gate.refused(&suited)).collect_vec();
-        let possible = past(&suited, &mut shut.iter());
+        let possible = suited.without(&shut);
         let vacated = seating(suited.clone(), gates, &shut);
         (Self { refused, suited, possible, feasible }, now, vacated)
     }

@@ -49,7 +49,7 @@ fn never(case: &Case, judgement: &Judgement) -> String {
         .iter()
         .filter(|one| matches!(one.cause.filter(), Filter::NodeAffinity | Filter::NodeName))
         .collect_vec();
-    let wanted = wishes.iter().fold(case.among.clone(), |rest, wish| &rest - &wish.nodes);
+    let wanted = case.among.without(wishes.iter().map(|wish| &wish.nodes));
     if wanted.is_empty() {
         let unmet = wishes
             .iter()

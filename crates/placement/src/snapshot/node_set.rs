@@ -29,6 +29,13 @@ impl NodeSet {
         self.0.is_clear()
     }
 
+    /// The nodes that are in none of `others`.
+    pub(crate) fn without<'a>(&self, others: impl IntoIterator<Item = &'a Self>) -> Self {
+        let mut rest = self.clone();
+        others.into_iter().for_each(|other| rest -= other);
+        rest
+    }
+
     pub(crate) fn contains(&self, node: NodeId) -> bool {
         self.0.contains(node.index())
     }

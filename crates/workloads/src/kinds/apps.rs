@@ -8,7 +8,7 @@ use berth_placement::{
 };
 use serde_json::Value;
 
-use super::{Kind, MAIN, Maker, NEW_UID, Slot, labels, name_of, set_number};
+use super::{Kind, MAIN, Maker, NEW_UID, Slot, labels, name_of};
 use crate::json;
 
 pub struct Deployment;
@@ -39,6 +39,7 @@ fn replicated(object: &Value) -> Result<(Slot, Spec), BadField> {
         name: MAIN.to_owned(),
         count: replicas,
         replicas: Some(replicas),
+        replicas_at: Some("/spec/replicas".to_owned()),
         template: "/spec/template".to_owned(),
         selector: selector.cloned().unwrap_or_default(),
         maker: Maker::Named(name_of(object)),
@@ -56,10 +57,6 @@ impl Kind for Deployment {
         let default_labels = labels([("pod-template-hash", NEW_UID)]);
         Ok(vec![Slot { maker: Maker::Under(name_of(object)), default_labels, ..replicated(object)?.0 }])
     }
-
-    fn scale(&self, _: &Value, _: &str, replicas: u32, _: &[&str]) -> Option<Value> {
-        set_number("/spec/replicas", replicas)
-    }
 }
 
 impl Kind for ReplicaSet {
@@ -69,10 +66,6 @@ impl Kind for ReplicaSet {
 
     fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
         Ok(vec![replicated(object)?.0])
-    }
-
-    fn scale(&self, _: &Value, _: &str, replicas: u32, _: &[&str]) -> Option<Value> {
-        set_number("/spec/replicas", replicas)
     }
 }
 
@@ -92,10 +85,6 @@ impl Kind for StatefulSet {
         let default_labels = labels([("controller-revision-hash", NEW_UID), ("apps.kubernetes.io/pod-index", "0")]);
         Ok(vec![Slot { extra_volumes: volumes.collect(), default_labels, ..slot }])
     }
-
-    fn scale(&self, _: &Value, _: &str, replicas: u32, _: &[&str]) -> Option<Value> {
-        set_number("/spec/replicas", replicas)
-    }
 }
 
 impl Kind for DaemonSet {
@@ -111,6 +100,7 @@ impl Kind for DaemonSet {
             per_node: Some(Coverage::AllNodes),
             count: count.unwrap_or(0),
             replicas: None,
+            replicas_at: None,
             extra_tolerations,
             ..slot
         }])

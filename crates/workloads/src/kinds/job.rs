@@ -6,7 +6,7 @@ use berth_placement::{
 };
 use serde_json::Value;
 
-use super::{Kind, MAIN, Maker, NEW_UID, Slot, labels, name_of, set_number};
+use super::{Kind, MAIN, Maker, NEW_UID, Slot, labels, name_of};
 use crate::json;
 
 pub struct Job;
@@ -51,6 +51,7 @@ fn slot(object: &Value, at: &str, job: &str) -> Result<Slot, BadField> {
         name: MAIN.to_owned(),
         count: parallelism.min(spec.completions.unwrap_or(u32::MAX)),
         replicas: Some(parallelism),
+        replicas_at: Some(format!("{at}/parallelism")),
         is_suspended: spec.suspend,
         template: format!("{at}/template"),
         default_labels,
@@ -66,10 +67,6 @@ impl Kind for Job {
     fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
         let name = name_of(object);
         Ok(vec![Slot { selector: labels([(NAME_LABEL, &name)]), ..slot(object, "/spec", &name)? }])
-    }
-
-    fn scale(&self, _: &Value, _: &str, replicas: u32, _: &[&str]) -> Option<Value> {
-        set_number("/spec/parallelism", replicas)
     }
 }
 
@@ -88,10 +85,6 @@ impl Kind for CronJob {
             ..run
         }])
     }
-
-    fn scale(&self, _: &Value, _: &str, replicas: u32, _: &[&str]) -> Option<Value> {
-        set_number("/spec/jobTemplate/spec/parallelism", replicas)
-    }
 }
 
 impl Kind for JobSet {
@@ -106,6 +99,7 @@ impl Kind for JobSet {
             Ok(Slot {
                 count: one.count.saturating_mul(replicas.unwrap_or(1)),
                 replicas: None,
+                replicas_at: None,
                 is_suspended: spec.suspend,
                 selector: labels([
                     ("jobset.sigs.k8s.io/jobset-name", &set),

@@ -64,8 +64,9 @@ pub trait Kind: Sync {
 
     /// A JSON patch that gives a pod set this many replicas, if it can be scaled.
     /// `pods` are the names of its pods, those that matter least first.
-    fn scale(&self, _object: &Value, _pod_set: &str, _replicas: u32, _pods: &[&str]) -> Option<Value> {
-        None
+    fn scale(&self, object: &Value, pod_set: &str, replicas: u32, _pods: &[&str]) -> Option<Value> {
+        let path = self.slots(object).ok()?.into_iter().find(|slot| slot.name == pod_set)?.replicas_at?;
+        Some(serde_json::json!([{ "op": "add", "path": path, "value": replicas }]))
     }
 
     /// For a custom kind, the fields of its own that Berth knows, by which a misspelt one is told from a new one.
@@ -110,9 +111,4 @@ fn size(millicores: i64, mebibytes: u32) -> Resources {
         .filter(|(_, amount)| !amount.is_zero())
         .map(|(name, amount)| (name.to_owned(), amount))
         .collect()
-}
-
-/// A JSON patch that sets one number.
-fn set_number(pointer: &str, number: u32) -> Option<Value> {
-    Some(serde_json::json!([{ "op": "add", "path": pointer, "value": number }]))
 }

@@ -20,6 +20,8 @@ pub struct Slot {
     pub per_node: Option<Coverage>,
     /// The number that scaling sets. It differs from `count` where a replica is several pods.
     pub replicas: Option<u32>,
+    /// A JSON pointer to `replicas`, for a set that is scaled by changing just that.
+    pub replicas_at: Option<String>,
     /// The least that `replicas` may be, unless that bound is lowered with it.
     pub fewest: u32,
     /// How many pods an autoscaler may grow it to.
