@@ -1,3 +1,4 @@
+use berth_model::views::Start;
 use leptos::prelude::*;
 use leptos_meta::{Title, provide_meta_context};
 use leptos_router::{
@@ -9,8 +10,8 @@ use leptos_router::{
 use crate::{
     frame::Frame,
     pages::{
-        HistoryPage, LaunchPage, NewTemplatePage, NotFoundPage, OverviewPage, PolicyPage, TemplatePage, TemplatesPage,
-        WorkloadsPage,
+        HistoryPage, ImportPage, LaunchPage, NotFoundPage, OverviewPage, PolicyPage, TemplateEditorPage, TemplatePage,
+        TemplatesPage, WorkloadsPage,
     },
 };
 
@@ -27,7 +28,13 @@ pub fn App() -> impl IntoView {
     let workloads = || page(|ns| view! { <WorkloadsPage ns /> }.into_any());
     let templates = || page(|ns| view! { <TemplatesPage ns /> }.into_any());
     let template = || with(param("name"), |ns, name| view! { <TemplatePage ns name /> }.into_any());
-    let new_template = || page(|ns| view! { <NewTemplatePage ns /> }.into_any());
+    let edit_template =
+        || with(param("name"), |ns, name| view! { <TemplateEditorPage ns start=Start::Edit(name) /> }.into_any());
+    let new_template = || {
+        let (ns, copy, pool) = (param("namespace"), query("copy"), query("pool"));
+        (move || view! { <TemplateEditorPage ns=ns.get() start=start(copy.get(), pool.get()) /> }.into_any()).into_any()
+    };
+    let import = || page(|ns| view! { <ImportPage ns /> }.into_any());
     let policy = || page(|ns| view! { <PolicyPage ns /> }.into_any());
     let overview = || view! { <OverviewPage /> }.into_any();
     let history = || with(query("before"), |ns, id| view! { <HistoryPage ns before=id.parse().ok() /> }.into_any());
@@ -41,6 +48,8 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("templates") view=templates />
                     <Route path=path!("templates/:name") view=template />
                     <Route path=path!("new-template") view=new_template />
+                    <Route path=path!("templates/:name/edit") view=edit_template />
+                    <Route path=path!("import-templates") view=import />
                     <Route path=path!("policy") view=policy />
                     <Route path=path!("overview") view=overview />
                     <Route path=path!("history") view=history />
@@ -49,6 +58,14 @@ pub fn App() -> impl IntoView {
         </Router>
     }
     .into_any()
+}
+
+fn start(copy: String, pool: String) -> Start {
+    match (copy.is_empty(), pool.is_empty()) {
+        (false, _) => Start::Copy(copy),
+        (_, false) => Start::Pool(pool),
+        _ => Start::Blank,
+    }
 }
 
 /// Builds a page anew when the namespace changes, so that pages can take it as a plain value.

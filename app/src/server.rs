@@ -1,18 +1,17 @@
 //! Server functions. Each is a public endpoint that calls the portal once and decides nothing.
 
 use berth_model::{
-    forms::{LaunchForm, PolicyForm, TemplateForm},
+    forms::{ImportForm, LaunchForm, PolicyForm, TemplateForm},
     history::Page,
     problem::Problem,
-    template::Template,
     views::{
-        BrokenNamespace, ClusterInfo, LaunchPreview, Manager, NodeChoices, PolicyDetail, PolicyPreview, TemplateCard,
-        TemplateDetail, TemplatePreview, WorkloadName, WorkloadSummary,
+        BrokenNamespace, ClusterInfo, ImportItem, LaunchPreview, Manager, NodeChoices, PolicyDetail, PolicyPreview,
+        Revision, Start, TemplateCard, TemplateDetail, TemplateEditor, TemplatePreview, WorkloadName, WorkloadSummary,
     },
 };
 use leptos::{prelude::*, server_fn::codec::Json};
 
-use crate::forms::{Intent, WorkloadForm};
+use crate::forms::{Intent, TemplateAction, WorkloadForm};
 
 /// The portal's answer, if one arrived.
 ///
@@ -54,14 +53,34 @@ pub async fn preview_template(ns: String, form: TemplateForm) -> Reply<TemplateP
     Ok(session()?.preview_template(&ns, &form).await)
 }
 
-#[server(prefix = "/ui", endpoint = "create_template", input = Json)]
-pub async fn create_template(ns: String, form: TemplateForm) -> Reply<Template> {
-    Ok(session()?.create_template(&ns, &form).await)
+#[server(prefix = "/ui", endpoint = "open_template_editor", input = Json)]
+pub async fn open_template_editor(ns: String, start: Start) -> Reply<TemplateEditor> {
+    Ok(session()?.template_editor(&ns, &start).await)
 }
 
-#[server(prefix = "/ui", endpoint = "delete_template", input = Json)]
-pub async fn delete_template(ns: String, name: String) -> Reply<()> {
-    Ok(session()?.delete_template(&ns, &name).await)
+#[server(prefix = "/ui", endpoint = "save_template", input = Json)]
+pub async fn save_template(ns: String, form: TemplateForm) -> Reply<()> {
+    Ok(session()?.save_template(&ns, &form).await.map(drop))
+}
+
+#[server(prefix = "/ui", endpoint = "act_on_template", input = Json)]
+pub async fn act_on_template(ns: String, name: String, action: TemplateAction, intent: Intent) -> Reply<()> {
+    Ok(action.carry_out(intent, &*session()?, &ns, &name).await)
+}
+
+#[server(prefix = "/ui", endpoint = "list_template_revisions", input = Json)]
+pub async fn list_template_revisions(ns: String, name: String) -> Reply<Vec<Revision>> {
+    Ok(session()?.template_revisions(&ns, &name).await)
+}
+
+#[server(prefix = "/ui", endpoint = "preview_import", input = Json)]
+pub async fn preview_import(ns: String, form: ImportForm) -> Reply<Vec<ImportItem>> {
+    Ok(session()?.preview_import(&ns, &form.manifest).await)
+}
+
+#[server(prefix = "/ui", endpoint = "import_templates", input = Json)]
+pub async fn import_templates(ns: String, form: ImportForm, intent: Intent) -> Reply<()> {
+    Ok(session()?.import_templates(&ns, &form.manifest, intent.existing()).await.map(drop))
 }
 
 #[server(prefix = "/ui", endpoint = "preview_launch", input = Json)]

@@ -1,5 +1,6 @@
 //! Every address that a page links to or that the server redirects to.
 
+use berth_model::{forms::TemplateForm, views::Start};
 use leptos_router::location::Url;
 
 /// The parts of a namespace that the navigation leads to.
@@ -32,7 +33,8 @@ impl Section {
     /// The section that the page at `path` belongs to.
     pub(crate) fn of(path: &str, namespace: &str) -> Option<Self> {
         let section = Self::ALL.into_iter().find(|section| path.starts_with(&section.url(namespace)));
-        section.or_else(|| (path == new_template(namespace)).then_some(Self::Templates))
+        let adds_templates = path == template_editor(namespace, &Start::Blank) || path == template_import(namespace);
+        section.or(adds_templates.then_some(Self::Templates))
     }
 }
 
@@ -53,13 +55,34 @@ pub(crate) fn launch_tab(namespace: &str, kind: &str) -> String {
     format!("{}?kind={kind}", Section::Launch.url(namespace))
 }
 
-pub(crate) fn template(namespace: &str, name: &str) -> String {
+pub fn template(namespace: &str, name: &str) -> String {
     format!("{}/{}", Section::Templates.url(namespace), escape(name))
 }
 
-/// Not under `templates/`, where it would hide a template of the same name.
-pub(crate) fn new_template(namespace: &str) -> String {
-    within(namespace, "new-template")
+/// A new template is not under `templates/`, where it would hide a template of the same name.
+pub(crate) fn template_editor(namespace: &str, start: &Start) -> String {
+    let new = within(namespace, "new-template");
+    match start {
+        Start::Blank => new,
+        Start::Edit(name) => format!("{}/edit", template(namespace, name)),
+        Start::Copy(name) => format!("{new}?copy={}", escape(name)),
+        Start::Pool(pool) => format!("{new}?pool={}", escape(pool)),
+    }
+}
+
+/// Where saving this form leads.
+pub fn saved_template(namespace: &str, form: &TemplateForm) -> String {
+    if form.is_edit() { template(namespace, &form.name) } else { Section::Templates.url(namespace) }
+}
+
+pub(crate) fn template_import(namespace: &str) -> String {
+    within(namespace, "import-templates")
+}
+
+/// The YAML of one template, or of all that the namespace owns.
+pub(crate) fn template_export(namespace: &str, name: Option<&str>) -> String {
+    let query = name.map(|name| format!("?name={}", escape(name))).unwrap_or_default();
+    rooted(&format!("api/v1/namespaces/{}/template-export{query}", escape(namespace)))
 }
 
 pub fn saved_policy(namespace: &str) -> String {

@@ -20,6 +20,22 @@ export function create(object: object): void {
   execFileSync("kubectl", ["create", "--filename", "-"], { input: JSON.stringify(object) });
 }
 
+/** The data of a template's ConfigMap. */
+export function storedTemplate(namespace: string, name: string): Record<string, string> {
+  const args = ["get", "configmap", name, "--namespace", namespace, "--output", "json"];
+  return (JSON.parse(execFileSync("kubectl", args, { encoding: "utf8" })) as { data: Record<string, string> }).data;
+}
+
+/** Writes a template as KubeRay or a person with kubectl would. */
+export function createTemplate(namespace: string, name: string, data: object = {}, annotations: object = {}): void {
+  create({
+    apiVersion: "v1",
+    kind: "ConfigMap",
+    metadata: { name, namespace, annotations, labels: { "ray.io/config-type": "compute-template" } },
+    data: { name, namespace, cpu: "1", memory: "1", ...data },
+  });
+}
+
 export function annotationsOf(namespace: string): Record<string, string> {
   const output = execFileSync("kubectl", ["get", "namespace", namespace, "--output", "json"], { encoding: "utf8" });
   return (JSON.parse(output) as { metadata: { annotations?: Record<string, string> } }).metadata.annotations ?? {};

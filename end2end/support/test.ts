@@ -1,5 +1,7 @@
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 
+import { create } from "./cluster";
+
 export { expect };
 
 /** Fails on any error or warning in the console. */
@@ -25,6 +27,11 @@ export async function hydrated(page: Page): Promise<void> {
 export async function open(page: Page, path: string): Promise<void> {
   await page.goto(path);
   await hydrated(page);
+}
+
+export async function createNamespace(page: Page, name: string, annotations: Record<string, string> = {}): Promise<void> {
+  create({ apiVersion: "v1", kind: "Namespace", metadata: { name, annotations } });
+  await expect.poll(async () => (await page.request.get(`/ns/${name}/templates`)).status()).toBe(200);
 }
 
 export function region(page: Page, name: string): Locator {

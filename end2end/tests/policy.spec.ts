@@ -1,17 +1,12 @@
 import type { Page } from "@playwright/test";
 
-import { annotationsOf, create } from "../support/cluster";
-import { expect, field, open, press, region, test } from "../support/test";
+import { annotationsOf, create, createTemplate } from "../support/cluster";
+import { createNamespace, expect, field, open, press, region, test } from "../support/test";
 
 const SELECTOR = "controller.devfile.io/node-selector";
 const TOLERATIONS = "controller.devfile.io/pod-tolerations";
 const HOSTNAME = "kubernetes.io/hostname";
 const [NODE, OTHER_NODE] = ["ray-test-worker2", "general-1"];
-
-async function createNamespace(page: Page, name: string, annotations: Record<string, string> = {}): Promise<void> {
-  create({ apiVersion: "v1", kind: "Namespace", metadata: { name, annotations } });
-  await expect.poll(async () => (await page.request.get(`/ns/${name}/templates`)).status()).toBe(200);
-}
 
 async function select(page: Page, label: string, value: string): Promise<void> {
   await field(page, "Label").fill(label);
@@ -38,12 +33,7 @@ test("a broken annotation is found on the overview and repaired", async ({ page 
 test("a policy is previewed, saved and emptied", async ({ page }) => {
   const namespace = "policy-set";
   await createNamespace(page, namespace);
-  create({
-    apiVersion: "v1",
-    kind: "ConfigMap",
-    metadata: { name: "pinned", namespace, labels: { "ray.io/config-type": "compute-template" } },
-    data: { name: "pinned", namespace, cpu: "1", memory: "1", node_selector: JSON.stringify({ [HOSTNAME]: OTHER_NODE }) },
-  });
+  createTemplate(namespace, "pinned", { node_selector: JSON.stringify({ [HOSTNAME]: OTHER_NODE }) });
   const spec = { nodeName: OTHER_NODE, containers: [{ name: "main", image: "busybox" }] };
   await expect(() => { create({ apiVersion: "v1", kind: "Pod", metadata: { name: "early", namespace }, spec }); }).toPass();
 

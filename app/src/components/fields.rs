@@ -1,11 +1,14 @@
-use berth_model::problem::FieldErrors;
-use leptos::prelude::*;
+use berth_model::{forms::Pair, problem::FieldErrors};
+use leptos::{html, prelude::*};
+
+use super::{RemoveButton, TextArea};
+use crate::forms::List;
 
 /// A labelled input with its mistake, if `errors` has one under `name`.
 #[component]
 pub fn TextField(
     #[prop(into)] name: String,
-    label: &'static str,
+    #[prop(into)] label: String,
     /// What it holds until someone types.
     #[prop(into)]
     value: Signal<String>,
@@ -18,9 +21,14 @@ pub fn TextField(
     #[prop(optional, into)]
     offers: MaybeProp<String>,
     #[prop(optional)] numeric: bool,
+    /// Shown below it while there is no mistake.
+    #[prop(optional, into)]
+    hint: MaybeProp<String>,
 ) -> impl IntoView {
     let id = id.unwrap_or_else(|| name.clone());
     let error = FieldError::new(&id, name.clone(), errors);
+    let hint_id = StoredValue::new(format!("{id}-hint"));
+    let hint = move || hint.get().filter(|_| error.invalid().is_none());
     view! {
         <div class="field">
             <label for=id.clone()>{label}</label>
@@ -35,10 +43,74 @@ pub fn TextField(
                 autocapitalize="off"
                 spellcheck="false"
                 aria-invalid=move || error.invalid()
-                aria-describedby=move || error.described_by()
+                aria-describedby=move || error.described_by().or_else(|| hint().map(|_| hint_id.get_value()))
             />
+            {move || hint().map(|hint| view! { <small id=hint_id.get_value()>{hint}</small> })}
             {error.view()}
         </div>
+    }
+    .into_any()
+}
+
+pub fn switch(name: &'static str, label: &'static str, about: &'static str, is_on: bool) -> AnyView {
+    view! {
+        <label class="check">
+            <input type="checkbox" role="switch" name=name value="true" checked=is_on />
+            <span>{label} " " <small>{about}</small></span>
+        </label>
+    }
+    .into_any()
+}
+
+/// One row of a list of pairs. `what` names a row for its remove button.
+pub fn pair_row(
+    errors: Signal<FieldErrors>,
+    list: List,
+    what: &'static str,
+    [key_label, label]: [&'static str; 2],
+    row: usize,
+    Pair { key, value }: Pair,
+) -> AnyView {
+    let name = list.input(row, "value");
+    // An `<input>` would drop the line breaks of a stored value.
+    let value = if value.contains('\n') {
+        view! { <TextArea name label value errors rows=3 /> }.into_any()
+    } else {
+        view! { <TextField name label value errors /> }.into_any()
+    };
+    view! {
+        <div class="fields">
+            <TextField name=list.input(row, "key") label=key_label value=key errors />
+            {value}
+            <RemoveButton list row what />
+        </div>
+    }
+    .into_any()
+}
+
+/// Inputs that few people need. They are folded away unless they hold something or are wrong.
+#[component]
+pub fn Fold(
+    title: &'static str,
+    is_filled: bool,
+    /// What the inputs' names start with.
+    inputs: &'static [&'static str],
+    errors: Signal<FieldErrors>,
+    children: Children,
+) -> impl IntoView {
+    let is_wrong = move || errors.read().iter().any(|error| inputs.iter().any(|input| error.field.starts_with(input)));
+    let element = NodeRef::<html::Details>::new();
+    Effect::new(move || {
+        if let Some(fold) = element.get().filter(|_| is_wrong()) {
+            fold.set_open(true);
+        }
+    });
+    let is_open = is_filled || untrack(is_wrong);
+    view! {
+        <details class="card" open=is_open node_ref=element>
+            <summary><h2>{title}</h2></summary>
+            <div class="stack">{children()}</div>
+        </details>
     }
     .into_any()
 }

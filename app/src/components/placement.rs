@@ -74,9 +74,10 @@ fn tolerations<F: PlacementForm + Clone + PartialEq + Send + Sync + 'static>(
         }
     });
     let typed = move |row, value: String| {
+        let hint = "To stay only for a while: key:NoExecute for 300s";
         view! {
             <div class="fields">
-                <TextField name=format!("tolerations[{row}]") label="Toleration" value errors placeholder="key=value:NoSchedule" />
+                <TextField name=format!("tolerations[{row}]") label="Toleration" value errors placeholder="key=value:NoSchedule" hint />
                 <RemoveButton list=List::Tolerations row what="toleration" />
             </div>
         }

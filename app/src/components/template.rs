@@ -1,7 +1,7 @@
 use berth_model::{
     problem::FieldErrors,
     resources,
-    views::{Availability, TemplateCard},
+    views::{Availability, Standing, TemplateCard},
 };
 use leptos::prelude::*;
 
@@ -10,6 +10,15 @@ use super::{FieldError, Tag, Tone};
 #[component]
 pub fn AvailabilityTag(availability: Availability) -> impl IntoView {
     view! { <Tag tone=tone(&availability) text=availability.to_string() /> }.into_any()
+}
+
+pub fn standing_tag(standing: Standing) -> AnyView {
+    let (tone, text) = match standing {
+        Standing::Current => (Tone::Ok, "current revision"),
+        Standing::Outdated => (Tone::Wait, "older revision"),
+        Standing::Gone => (Tone::Muted, "template deleted or broken"),
+    };
+    view! { <Tag tone text /> }.into_any()
 }
 
 pub fn template_size(card: &TemplateCard) -> String {
@@ -26,9 +35,11 @@ pub fn TemplatePicker(
     #[prop(optional)] open: bool,
 ) -> impl IntoView {
     let error = FieldError::new(&name, name.clone(), errors);
-    // A chosen template that has gone stays on the list, so that the choice is not changed silently.
+    // A chosen template that has gone or been disabled stays on the list, so that the choice is not changed silently.
     let options = move || {
-        let mut names: Vec<_> = cards.read().iter().map(|card| card.name().to_owned()).collect();
+        let cards = cards.read();
+        let mut names: Vec<_> =
+            cards.iter().filter(|card| card.can_be_chosen()).map(|card| card.name().to_owned()).collect();
         names.extend(Some(chosen.get()).filter(|chosen| !chosen.is_empty() && !names.contains(chosen)));
         names
     };
@@ -63,13 +74,19 @@ pub fn TemplatePicker(
 }
 
 fn describe(name: &str, cards: &[TemplateCard]) -> AnyView {
-    let card = cards.iter().find(|card| card.name() == name);
+    let card = TemplateCard::find(cards, name);
     let availability = card.map(|TemplateCard { availability, .. }| {
         let why = availability.why().map(str::to_owned);
         view! { <span class=tone(availability).on("end toned") title=why>{availability.to_string()}</span> }
     });
+    let title = card.map_or(name, TemplateCard::title).to_owned();
+    let name = (title != name).then(|| view! { " " <code class="muted">{name.to_owned()}</code> });
+    let about =
+        card.and_then(|card| card.template.as_ref().ok()).map(|it| it.description.clone()).filter(|it| !it.is_empty());
     view! {
-        <span><b>{name.to_owned()}</b> " " <small>{card.map_or_else(|| "not found".to_owned(), template_size)}</small></span>
+        <span title=about>
+            <b>{title} {name}</b> " " <small>{card.map_or_else(|| "not found".to_owned(), template_size)}</small>
+        </span>
         {availability}
     }
     .into_any()

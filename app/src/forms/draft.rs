@@ -71,6 +71,12 @@ impl<F: Clone + PartialEq + Send + Sync + 'static> Draft<F> {
         view! { <For each=move || [self.edition.get()] key=|edition| *edition children=move |_| build() /> }.into_any()
     }
 
+    /// Whether changes wait to be confirmed. A plain page cannot withdraw them when an input changes, so there they
+    /// take the inputs' place.
+    pub fn is_in_review(self) -> bool {
+        matches!(*self.problem.read(), Some(Problem::NeedsConsent(_)))
+    }
+
     fn take(self, typed: F) {
         if self.form.with_untracked(|form| *form != typed) {
             self.form.set(typed);

@@ -21,6 +21,11 @@ pub enum Intent {
     /// As `Update`, and delete first what cannot be changed.
     Replace,
     Delete,
+    /// Delete, although it is in use.
+    DeleteAnyway,
+    Disable,
+    Enable,
+    Restore,
 }
 
 impl Intent {
@@ -37,12 +42,18 @@ impl Intent {
     pub(super) fn parse(value: &str) -> Self {
         let row = value.rsplit('-').next().and_then(|row| row.parse().ok()).unwrap_or_default();
         let edits = List::ALL.into_iter().flat_map(|list| [Self::Add(list), Self::Remove(list, row)]);
-        let mut known = edits.chain([Self::Submit, Self::SubmitAnyway, Self::Update, Self::Replace, Self::Delete]);
+        let submissions = [Self::Submit, Self::SubmitAnyway, Self::Update, Self::Replace];
+        let actions = [Self::Delete, Self::DeleteAnyway, Self::Disable, Self::Enable, Self::Restore];
+        let mut known = edits.chain(submissions).chain(actions);
         known.find(|intent| intent.to_string() == value).unwrap_or_default()
     }
 
     pub fn submits(self) -> bool {
         matches!(self, Self::Submit | Self::SubmitAnyway | Self::Update | Self::Replace)
+    }
+
+    pub fn deletes(self) -> bool {
+        matches!(self, Self::Delete | Self::DeleteAnyway)
     }
 
     #[cfg(feature = "ssr")]
@@ -74,6 +85,10 @@ impl fmt::Display for Intent {
             Self::Update => f.write_str("update"),
             Self::Replace => f.write_str("replace"),
             Self::Delete => f.write_str("delete"),
+            Self::DeleteAnyway => f.write_str("delete-anyway"),
+            Self::Disable => f.write_str("disable"),
+            Self::Enable => f.write_str("enable"),
+            Self::Restore => f.write_str("restore"),
         }
     }
 }

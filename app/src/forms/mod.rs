@@ -6,6 +6,7 @@
 mod draft;
 mod intent;
 mod rows;
+mod template_action;
 
 use berth_model::{problem::Problem, views::WorkloadName};
 use leptos::{
@@ -19,6 +20,7 @@ pub(crate) use self::draft::{Draft, DraftForm};
 pub use self::{
     intent::Intent,
     rows::{List, Rows},
+    template_action::TemplateAction,
 };
 
 /// A posted form on its way back to its page, with what stopped it.
@@ -38,10 +40,6 @@ pub struct WorkloadForm {
     pub replicas: String,
 }
 
-/// The form that deletes a template. The address names the template.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct DeleteForm {}
-
 impl WorkloadForm {
     pub fn workload(&self) -> WorkloadName {
         WorkloadName { kind: self.kind.clone(), name: self.name.clone() }
@@ -51,7 +49,7 @@ impl WorkloadForm {
 /// Reads a form from the text that a browser posts.
 pub fn decode<F: DeserializeOwned>(body: &str) -> Result<F, Problem> {
     // Not strict, because browsers escape the brackets in `workers[0][name]`.
-    serde_qs::Config::new(3, false).deserialize_str(body).map_err(|error| Problem::at("form", error))
+    serde_qs::Config::new(5, false).deserialize_str(body).map_err(|error| Problem::at("form", error))
 }
 
 /// Stops a form's post, and gives what it would have sent.
@@ -77,7 +75,7 @@ mod tests {
     #[test]
     fn typed_text_survives_whatever_it_holds() {
         let form: TemplateForm =
-            decode("name=a%5B0%5D%3D%26+%C3%A9%25&cpu=&tolerations%5B0%5D=&intent=submit").unwrap();
+            decode("name=a%5B0%5D%3D%26+%C3%A9%25&queue=&tolerations%5B0%5D=&intent=submit").unwrap();
         assert_eq!(form.name, "a[0]=& é%");
         assert_eq!(form.tolerations, [""]);
     }
@@ -91,6 +89,14 @@ mod tests {
         let LaunchForm::RayJob(job) = decode::<LaunchForm>(body).unwrap() else { panic!("another tab") };
         assert_eq!((&*job.cluster.name, job.cluster.autoscaling, job.keep_cluster), ("7", true, false));
         assert_eq!((&*job.cluster.workers[0].replicas, &*job.runtime.env[0].key), ("2", "A"));
+    }
+
+    #[test]
+    fn an_amount_is_read_under_its_resources_name() {
+        let body =
+            "kind=ray-job&workers%5B0%5D%5Bsize%5D%5Basked%5D%5Bnvidia.com%2Fgpu%5D=2&workers[0][size][template]=a100";
+        let LaunchForm::RayJob(job) = decode::<LaunchForm>(body).unwrap() else { panic!("another tab") };
+        assert_eq!(job.cluster.workers[0].size.typed("a100", "nvidia.com/gpu"), Some("2"));
     }
 
     #[test]

@@ -1,4 +1,4 @@
-use berth_model::forms::{LaunchForm, PolicyForm, RayClusterForm, RuntimeForm, TemplateForm};
+use berth_model::forms::{ImportForm, LaunchForm, PolicyForm, RayClusterForm, RuntimeForm, TemplateForm};
 use serde::{Deserialize, Serialize};
 
 use super::Intent;
@@ -9,9 +9,11 @@ pub enum List {
     Workers,
     Env,
     Claims,
-    Extended,
+    Resources,
     NodeSelector,
     Tolerations,
+    Labels,
+    Annotations,
 }
 
 /// A form with [`List`]s.
@@ -21,8 +23,16 @@ pub trait Rows {
 }
 
 impl List {
-    pub(super) const ALL: [Self; 6] =
-        [Self::Workers, Self::Env, Self::Claims, Self::Extended, Self::NodeSelector, Self::Tolerations];
+    pub(super) const ALL: [Self; 8] = [
+        Self::Workers,
+        Self::Env,
+        Self::Claims,
+        Self::Resources,
+        Self::NodeSelector,
+        Self::Tolerations,
+        Self::Labels,
+        Self::Annotations,
+    ];
 
     /// The form's field that holds the rows.
     pub(crate) fn name(self) -> &'static str {
@@ -30,9 +40,11 @@ impl List {
             Self::Workers => "workers",
             Self::Env => "env",
             Self::Claims => "claims",
-            Self::Extended => "extended",
+            Self::Resources => "resources",
             Self::NodeSelector => "node_selector",
             Self::Tolerations => "tolerations",
+            Self::Labels => "labels",
+            Self::Annotations => "annotations",
         }
     }
 
@@ -82,10 +94,16 @@ impl Rows for RayClusterForm {
 
 impl Rows for TemplateForm {
     fn edit_rows(&mut self, intent: Intent) {
-        List::Extended.edit(&mut self.extended, intent);
+        List::Resources.edit(&mut self.resources, intent);
+        List::Labels.edit(&mut self.labels, intent);
+        List::Annotations.edit(&mut self.annotations, intent);
         List::NodeSelector.edit(&mut self.node_selector, intent);
         List::Tolerations.edit(&mut self.tolerations, intent);
     }
+}
+
+impl Rows for ImportForm {
+    fn edit_rows(&mut self, _: Intent) {}
 }
 
 impl Rows for PolicyForm {

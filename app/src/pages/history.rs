@@ -24,7 +24,7 @@ pub fn HistoryPage(ns: String, before: Option<i64>) -> impl IntoView {
 
 fn entries(ns: &str, Page { items, next }: Page, is_first: bool) -> AnyView {
     if items.is_empty() && is_first {
-        let text = "Launches, scaling, deletions and new templates are recorded here, also when they fail.";
+        let text = "Launches, scaling, deletions and changes to templates are recorded here, also when they fail.";
         return view! { <Empty title="Nothing has been written yet" text step="Launch a workload" href=Section::Launch.url(ns) /> }
             .into_any();
     }

@@ -12,6 +12,6 @@ pub use self::{
     not_found::NotFoundPage,
     overview::OverviewPage,
     policy::PolicyPage,
-    templates::{NewTemplatePage, TemplatePage, TemplatesPage},
+    templates::{ImportPage, TemplateEditorPage, TemplatePage, TemplatesPage},
     workloads::WorkloadsPage,
 };

@@ -50,8 +50,13 @@ pub fn describe_alone(resource: &str, amount: Quantity) -> String {
 /// Several amounts, CPU and memory first: `8 CPU · 64 GiB · 1 GPU`.
 pub fn describe_all(resources: &Resources) -> String {
     let mut amounts: Vec<_> = resources.iter().collect();
-    amounts.sort_by_key(|(name, _)| (*name != CPU, *name != MEMORY, !is_gpu(name)));
+    amounts.sort_by_key(|(name, _)| rank(name));
     amounts.into_iter().map(|(name, amount)| describe(name, *amount)).collect::<Vec<_>>().join(" · ")
+}
+
+/// Sorts CPU first, then memory, then GPUs.
+pub fn rank(resource: &str) -> [bool; 3] {
+    [resource != CPU, resource != MEMORY, !is_gpu(resource)]
 }
 
 fn describe_bytes(amount: Quantity) -> String {

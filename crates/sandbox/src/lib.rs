@@ -23,6 +23,7 @@ pub use copy::{LeftOut, Refused};
 use dir::Dir;
 pub use error::Error;
 use error::Result;
+pub use sample::CATALOG;
 use stand_ins::StandIns;
 pub use tuning::Tuning;
 

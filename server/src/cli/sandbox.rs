@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use berth_cluster::{Feed, Kubeconfig, Stated};
 use berth_portal::{Portal, Settings};
-use berth_sandbox::{Contents, LeftOut};
+use berth_sandbox::{CATALOG, Contents, LeftOut};
 use berth_store::Store;
 use berth_workloads::documents;
 use clap::Args;
@@ -79,9 +79,10 @@ async fn start(dir: &Path, snapshot: Option<Vec<Value>>) -> Result<berth_sandbox
 
 async fn serve(listener: TcpListener, kubeconfig: PathBuf, database: PathBuf) -> anyhow::Result<()> {
     let api = Kubeconfig { path: Some(kubeconfig.clone()), context: None }.connect().await?;
+    let stated = Stated { catalog: Some(CATALOG.to_owned()), ..Stated::default() };
     let portal = Portal::new(
         api.clone(),
-        Feed::start(&api, &Stated::default()),
+        Feed::start(&api, &stated),
         Store::open_file(&database).await?,
         &local_user(),
         Settings::default(),

@@ -2,12 +2,12 @@
 
 use berth_model::{
     forecast::Verdict,
-    forms::LaunchForm,
+    forms::{JobForm, LaunchForm, SizeForm, WorkspaceForm},
     views::{LaunchPreview, TemplateCard},
 };
 use leptos::prelude::*;
 
-use super::{job, manifest, ray, workspace};
+use super::{job, manifest, ray, size, workspace};
 use crate::{
     components::{FieldError, Tag, TemplatePicker, TextField},
     forms::Draft,
@@ -66,15 +66,20 @@ impl Inputs {
         .into_any()
     }
 
-    /// The template picker of a form that has only one.
+    /// The template and the size of a form that has only one pod set.
     pub fn template(self) -> AnyView {
         let Self { draft, cards, .. } = self;
-        let chosen = Signal::derive(move || match &*draft.form.read() {
-            LaunchForm::Job(job) => job.template.clone(),
-            LaunchForm::Workspace(workspace) => workspace.template.clone(),
-            _ => String::new(),
+        let current = Memo::new(move |_| match draft.form.get() {
+            LaunchForm::Job(JobForm { template, size, .. })
+            | LaunchForm::Workspace(WorkspaceForm { template, size, .. }) => (template, size),
+            _ => (String::new(), SizeForm::default()),
         });
-        view! { <TemplatePicker name="template" cards chosen errors=draft.errors open=true /> }.into_any()
+        let (chosen, size) = (Signal::derive(move || current.get().0), Signal::derive(move || current.get().1));
+        view! {
+            <TemplatePicker name="template" cards chosen errors=draft.errors open=true />
+            {size::fields(self, "size".to_owned(), chosen, size)}
+        }
+        .into_any()
     }
 
     /// How one pod set fares in the forecast.
@@ -88,14 +93,4 @@ impl Inputs {
         let tone = set.verdict.into();
         Some(view! { <Tag tone text /> }.into_any())
     }
-}
-
-pub fn switch(name: &'static str, label: &'static str, about: &'static str, is_on: bool) -> AnyView {
-    view! {
-        <label class="check">
-            <input type="checkbox" role="switch" name=name value="true" checked=is_on />
-            <span>{label} " " <small>{about}</small></span>
-        </label>
-    }
-    .into_any()
 }

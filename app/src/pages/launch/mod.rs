@@ -3,8 +3,8 @@ mod job;
 mod manifest;
 mod outlook;
 mod ray;
-mod review;
 mod runtime;
+mod size;
 mod tabs;
 mod workspace;
 
@@ -12,14 +12,14 @@ use berth_model::{
     forecast::{Change, Verdict},
     forms::{LaunchForm, LaunchKind},
     problem::{FieldErrors, Problem},
-    views::{Availability, LaunchPreview, TemplateCard},
+    views::{Availability, LaunchPreview, Start, TemplateCard},
 };
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use self::{inputs::Inputs, outlook::Outlook, review::review, tabs::tabs};
+use self::{inputs::Inputs, outlook::Outlook, tabs::tabs};
 use crate::{
-    components::{Button, Confirm, Empty, PageHeader, PreviewButton, loaded, problem_panel},
+    components::{Button, Confirm, Empty, PageHeader, PreviewButton, loaded, setback},
     forms::{Draft, DraftForm, Intent, Returned},
     live,
     server::{ask, launch, list_templates, preview_launch},
@@ -74,17 +74,17 @@ async fn open(
 
 fn roomiest(cards: &[TemplateCard]) -> Option<&str> {
     let room = |card: &&TemplateCard| if let Availability::Room(pods) = card.availability { pods } else { 0 };
-    cards.iter().max_by_key(room).map(TemplateCard::name)
+    cards.iter().filter(|card| card.can_be_chosen()).max_by_key(room).map(TemplateCard::name)
 }
 
 fn no_templates(ns: &str, kind: LaunchKind) -> AnyView {
     view! {
         <PageHeader title="Launch" tabs=tabs(ns, kind) />
         <Empty
-            title="This namespace has no templates yet"
+            title="This namespace has no template to launch with"
             text="A template says how large a pod is and which nodes it runs on. This form needs one."
             step="Create a template"
-            href=urls::new_template(ns)
+            href=urls::template_editor(ns, &Start::Blank)
         />
     }
     .into_any()
@@ -120,8 +120,7 @@ fn Launcher(ns: StoredValue<String>, opening: Opening) -> impl IntoView {
     });
     let submit = move |form, intent| ask(launch(ns.get_value(), form, intent));
     let inputs = Inputs { draft, cards, preview };
-    // A plain page cannot withdraw the review when an input changes, so there it takes the inputs' place.
-    let is_in_review = move || matches!(*draft.problem.read(), Some(Problem::NeedsConsent(_)));
+    let is_in_review = move || draft.is_in_review();
     view! {
         <DraftForm draft submit then=Section::Workloads.url(&ns.get_value())>
             <PageHeader title="Launch" tabs=tabs(&ns.get_value(), kind)>
@@ -129,20 +128,13 @@ fn Launcher(ns: StoredValue<String>, opening: Opening) -> impl IntoView {
                 {move || (!is_in_review()).then(|| launch_button(verdict.get()))}
             </PageHeader>
             {move || draft.problem.get().map(setback)}
-            <div class="split" class:when-live=is_in_review>
+            <div class="split" class:wide={kind == LaunchKind::Yaml} class:when-live=is_in_review>
                 <div class="stack">{draft.inputs(move || inputs.view())}</div>
                 <div class="stack"><Outlook ns preview obstacle action /></div>
             </div>
         </DraftForm>
     }
     .into_any()
-}
-
-fn setback(problem: Problem) -> AnyView {
-    match problem {
-        Problem::NeedsConsent(steps) => review(steps),
-        problem => problem_panel(problem),
-    }
 }
 
 fn launch_button(verdict: Option<Verdict>) -> AnyView {

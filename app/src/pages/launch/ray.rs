@@ -1,12 +1,9 @@
 use berth_model::forms::{LaunchForm, RayCluster, RayClusterForm, RayJobForm, WorkerGroupForm};
 use leptos::prelude::*;
 
-use super::{
-    inputs::{Inputs, switch},
-    runtime,
-};
+use super::{inputs::Inputs, runtime, size};
 use crate::{
-    components::{Button, RemoveButton, TemplatePicker, TextField},
+    components::{Button, RemoveButton, TemplatePicker, TextField, switch},
     forms::{Intent, List},
 };
 
@@ -47,9 +44,9 @@ fn autoscaler(is_on: bool) -> AnyView {
 
 fn groups(inputs: Inputs) -> AnyView {
     let Inputs { draft, cards, .. } = inputs;
-    let chosen = Signal::derive(move || {
-        draft.form.read().ray_cluster().map(|cluster| cluster.head_template.clone()).unwrap_or_default()
-    });
+    let current = Memo::new(move |_| draft.form.read().ray_cluster().cloned().unwrap_or_default());
+    let chosen = Signal::derive(move || current.read().head_template.clone());
+    let size = Signal::derive(move || current.read().head_size.clone());
     view! {
         <section class="card" aria-label="Head">
             <div class="row">
@@ -57,6 +54,7 @@ fn groups(inputs: Inputs) -> AnyView {
                 <span class="end">{move || inputs.fit(RayCluster::HEAD)}</span>
             </div>
             <TemplatePicker name="head_template" cards chosen errors=draft.errors />
+            {size::fields(inputs, "head_size".to_owned(), chosen, size)}
         </section>
         {draft.rows(workers, move |row, group| worker_group(inputs, row, group))}
         <Button intent=Intent::Add(List::Workers) text="Add worker group" class="add" />
@@ -74,6 +72,7 @@ fn worker_group(inputs: Inputs, row: usize, group: WorkerGroupForm) -> AnyView {
     let input = move |field| List::Workers.input(row, field);
     let current = Memo::new(move |_| workers(&draft.form.read()).get(row).cloned().unwrap_or_default());
     let chosen = Signal::derive(move || current.read().template.clone());
+    let size = Signal::derive(move || current.read().size.clone());
     view! {
         <section class="card" aria-label=format!("Worker group {}", row + 1)>
             <div class="row">
@@ -90,6 +89,7 @@ fn worker_group(inputs: Inputs, row: usize, group: WorkerGroupForm) -> AnyView {
                 <TextField name=input("max_replicas") label="Scale up to" value=group.max_replicas errors placeholder="the replicas" numeric=true />
             </div>
             <TemplatePicker name=input("template") cards chosen errors open=true />
+            {size::fields(inputs, input("size"), chosen, size)}
         </section>
     }
     .into_any()

@@ -5,13 +5,14 @@ use leptos::prelude::*;
 
 use super::inputs::Inputs;
 use crate::{
-    components::{Button, RemoveButton, TextField},
+    components::{Button, pair_row},
     forms::{Intent, List},
 };
 
 pub fn fields(inputs: Inputs, form: RuntimeForm) -> AnyView {
-    let variable = move |row, pair| pair_row(inputs, List::Env, "variable", ["Variable", "Value"], row, pair);
-    let claim = move |row, pair| pair_row(inputs, List::Claims, "volume claim", ["Claim", "Mount path"], row, pair);
+    let errors = inputs.draft.errors;
+    let variable = move |row, pair| pair_row(errors, List::Env, "variable", ["Variable", "Value"], row, pair);
+    let claim = move |row, pair| pair_row(errors, List::Claims, "volume claim", ["Claim", "Mount path"], row, pair);
     view! {
         <section class="card" aria-label="Environment">
             <h2>"Environment"</h2>
@@ -47,23 +48,4 @@ fn variables(form: &LaunchForm) -> &[Pair] {
 
 fn claims(form: &LaunchForm) -> &[Pair] {
     runtime(form).map(|runtime| runtime.claims.as_slice()).unwrap_or_default()
-}
-
-fn pair_row(
-    inputs: Inputs,
-    list: List,
-    what: &'static str,
-    [key_label, value_label]: [&'static str; 2],
-    row: usize,
-    pair: Pair,
-) -> AnyView {
-    let errors = inputs.draft.errors;
-    view! {
-        <div class="fields">
-            <TextField name=list.input(row, "key") label=key_label value=pair.key errors />
-            <TextField name=list.input(row, "value") label=value_label value=pair.value errors />
-            <RemoveButton list row what />
-        </div>
-    }
-    .into_any()
 }

@@ -13,8 +13,8 @@ use leptos_router::hooks::use_query_map;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    components::{Button, PageHeader, PreviewButton, Tag, Tone, loaded, placement_fields, problem_panel},
-    forms::{Draft, DraftForm, Intent, Returned},
+    components::{PageHeader, PreviewButton, Tag, Tone, loaded, managed, placement_fields, problem_panel, save_button},
+    forms::{Draft, DraftForm, Returned},
     live,
     server::{ask, preview_policy, read_policy, save_policy},
     urls,
@@ -89,18 +89,18 @@ fn Editor(ns: StoredValue<String>, opening: Opening) -> impl IntoView {
         }
         .into_any()
     };
-    let (text, class) = if manager.is_some() { ("Save anyway", "") } else { ("Save policy", "primary") };
+    let change = Memo::new(move |_| preview.get().and_then(|preview| preview.change));
     view! {
         <DraftForm draft submit then=urls::saved_policy(&ns.get_value())>
             <PageHeader title="Namespace policy" about="A team's nodes, set once">
                 <span role="status">{move || is_saved().then(|| view! { <Tag tone=Tone::Ok text="saved" /> })}</span>
                 <PreviewButton text="Update preview" />
-                <Button intent=Intent::Submit text class />
+                {save_button("Save policy", manager)}
             </PageHeader>
             {move || draft.problem.get().map(problem_panel)}
             {notices::rival(draft, preview)}
             {move || notices::faults(faults.get())}
-            {manager.map(|manager| notices::managed(manager, preview))}
+            {manager.map(|manager| managed(manager, "namespace", change))}
             <div class="split">
                 <div class="stack">{draft.inputs(fields)}</div>
                 <div class="stack">

@@ -1,13 +1,13 @@
-//! What to know before saving: a malformed annotation, another writer, an owner, and who enforces the policy.
+//! What to know before saving: a malformed annotation, another writer, and who enforces the policy.
 
 use berth_model::{
     forms::PolicyForm,
-    views::{AnnotationFault, Manager, PolicyPreview},
+    views::{AnnotationFault, PolicyPreview},
 };
 use leptos::prelude::*;
 
 use crate::{
-    components::Button,
+    components::{Button, Rival},
     forms::{Draft, Intent},
 };
 
@@ -66,44 +66,10 @@ fn marked(fault: &AnnotationFault) -> String {
 
 /// Shows a policy that was saved since the form was opened.
 pub fn rival(draft: Draft<PolicyForm>, preview: Memo<Option<PolicyPreview>>) -> AnyView {
-    let newer = move || preview.get().filter(|preview| draft.form.with(|form| form.revision != preview.revision));
-    let panel = move |PolicyPreview { revision, stored, .. }: PolicyPreview| {
-        let is_ticked = draft.form.with_untracked(|form| form.replaces == revision);
-        view! {
-            <section class="card callout wait" aria-label="Newer policy">
-                <h2>"The policy has changed since you opened this page"</h2>
-                <p>"It is now: " <code>{stored}</code></p>
-                <label class="check">
-                    <input type="checkbox" name="replaces" value=revision checked=is_ticked />
-                    "Replace it with mine when I save"
-                </label>
-            </section>
-        }
-        .into_any()
-    };
-    // Keyed, so that a tick given to one revision does not pass to the next.
-    view! { <For each=newer key=|preview| preview.revision.clone() children=panel /> }.into_any()
-}
-
-pub fn managed(manager: Manager, preview: Memo<Option<PolicyPreview>>) -> AnyView {
-    let advice = match manager {
-        Manager::ArgoCd | Manager::Flux => {
-            "Its next sync can undo what you save here. Copy this into the namespace's manifest in Git instead."
-        }
-        Manager::Helm => "The next upgrade can undo what you save here. Copy this into the chart instead.",
-        Manager::Che => {
-            "Che overwrites what you save here. Copy this into the CheCluster instead, where it holds for every user."
-        }
-    };
-    let change = Memo::new(move |_| preview.get().and_then(|preview| preview.change).unwrap_or_default());
-    view! {
-        <section class="card callout wait" aria-label="Owner">
-            <h2>{format!("{manager} owns this namespace")}</h2>
-            <p class="muted">{advice}</p>
-            <pre class="listing whole" tabindex="0">{move || change.get()}</pre>
-        </section>
-    }
-    .into_any()
+    let newer = Memo::new(move |_| preview.get().map(|it| it.revision).filter(|it| *it != draft.form.read().revision));
+    let replaces = Signal::derive(move || draft.form.read().replaces.clone());
+    let stored = move || preview.get().map(|preview| preview.stored);
+    view! { <Rival what="policy" newer replaces><p>"It is now: " <code>{stored}</code></p></Rival> }.into_any()
 }
 
 pub fn enforcement() -> AnyView {

@@ -1,61 +1,111 @@
-use berth_model::views::TemplateCard;
+use berth_model::{
+    problem::Problem,
+    template::Template,
+    views::{LabelChoice, Provenance, Start, TemplateCard},
+    words,
+};
 use leptos::prelude::*;
 
-use super::placement;
+use super::facts::{badges, chips};
 use crate::{
     components::{AvailabilityTag, Empty, PageHeader, loaded, template_size},
-    server::{ask, list_templates},
+    server::{ask, list_templates, read_node_choices},
     urls,
 };
 
 #[component]
 pub fn TemplatesPage(ns: String) -> impl IntoView {
     let ns = StoredValue::new(ns);
-    loaded(
-        move || ask(list_templates(ns.get_value())),
-        move |cards| {
-            view! {
-                <PageHeader title="Templates" about="A size, and the nodes to run it on">
-                    <a class="button primary" href=urls::new_template(&ns.get_value())>"New template"</a>
-                </PageHeader>
-                {table(&ns.get_value(), &cards)}
-            }
-            .into_any()
-        },
-    )
+    loaded(move || open(ns.get_value()), move |(cards, pools)| page(&ns.get_value(), &cards, pools))
+}
+
+async fn open(ns: String) -> Result<(Vec<TemplateCard>, Option<LabelChoice>), Problem> {
+    Ok((ask(list_templates(ns)).await?, ask(read_node_choices()).await?.pools))
+}
+
+fn page(ns: &str, cards: &[TemplateCard], pools: Option<LabelChoice>) -> AnyView {
+    let export = cards.iter().any(|card| card.provenance.is_own()).then(|| urls::template_export(ns, None));
+    let (import, new) = (urls::template_import(ns), urls::template_editor(ns, &Start::Blank));
+    let pools = pools.map(|pools| pool_menu(ns, pools));
+    view! {
+        <PageHeader title="Templates" about="A size, and the nodes to run it on">
+            {export.map(|href| view! { <a class="button" href=href download="templates.yaml">"Export all"</a> })}
+            <a class="button" href=import>"Import"</a>
+            {pools}
+            <a class="button primary" href=new>"New template"</a>
+        </PageHeader>
+        {table(ns, cards)}
+    }
+    .into_any()
+}
+
+fn pool_menu(ns: &str, LabelChoice { values, .. }: LabelChoice) -> AnyView {
+    let link = |(pool, nodes): (String, usize)| {
+        let href = urls::template_editor(ns, &Start::Pool(pool.clone()));
+        view! { <a class="row" href=href>{pool} " " <small class="end">{words::count(nodes, "node")}</small></a> }
+    };
+    let links: Vec<_> = values.into_iter().map(link).collect();
+    view! {
+        <details class="menu">
+            <summary class="button">"From a node pool"</summary>
+            <nav class="popover" aria-label="Node pools">{links}</nav>
+        </details>
+    }
+    .into_any()
 }
 
 fn table(ns: &str, cards: &[TemplateCard]) -> AnyView {
     if cards.is_empty() {
         let text = "Describe a size and its nodes once, and everyone in this namespace can launch with it.";
-        return view! { <Empty title="No templates yet" text step="Create a template" href=urls::new_template(ns) /> }
-            .into_any();
+        let href = urls::template_editor(ns, &Start::Blank);
+        return view! { <Empty title="No templates yet" text step="Create a template" href /> }.into_any();
     }
     view! {
         <div class="card scrolls">
-            <table class="roomy">
+            <table class="roomy stacks">
                 <thead>
-                    <tr><th>"Name"</th><th>"Size"</th><th>"Node selector"</th><th>"Tolerations"</th><th>"Right now"</th></tr>
+                    <tr><th>"Name"</th><th>"Size"</th><th>"Nodes"</th><th>"Tolerations"</th><th>"Right now"</th></tr>
                 </thead>
-                <tbody>{cards.iter().map(|card| row(ns, card)).collect_view()}</tbody>
+                <tbody>{cards.iter().map(|card| row(card, address(ns, card, cards))).collect_view()}</tbody>
             </table>
         </div>
     }
     .into_any()
 }
 
-fn row(ns: &str, card: &TemplateCard) -> AnyView {
-    let (selector, tolerations) = placement(card);
+/// A catalog's template is seen from here, unless the namespace's own has that address.
+fn address(ns: &str, card: &TemplateCard, all: &[TemplateCard]) -> String {
+    let has_namesake = all.iter().any(|other| other.name() == card.name() && other.provenance.is_own());
+    match &card.provenance {
+        Provenance::Catalog { catalog } if has_namesake => urls::template(catalog, card.name()),
+        _ => urls::template(ns, card.name()),
+    }
+}
+
+fn row(card: &TemplateCard, href: String) -> AnyView {
+    let Template { display_name, description, ranges, node_selector, node_affinity, tolerations, .. } =
+        card.template.clone().unwrap_or_default();
+    let name = (!display_name.is_empty()).then(|| view! { " " <code class="muted">{card.name().to_owned()}</code> });
+    let labels = node_selector.iter().map(|(key, value)| format!("{key}={value}"));
+    let nodes = labels.chain(node_affinity.0.iter().map(ToString::to_string)).collect();
+    let adjustable = (!ranges.is_empty()).then(|| format!("Adjustable: {}", words::list(ranges.keys(), 3)));
     let availability = card.availability.clone();
-    let why = availability.why().map(|why| view! { <p class="muted note">{why.to_owned()}</p> }.into_any());
+    let why = availability.why().map(str::to_owned);
     view! {
         <tr>
-            <td class="unbroken"><a href=urls::template(ns, card.name())>{card.name().to_owned()}</a></td>
-            <td class="unbroken">{template_size(card)}</td>
-            <td>{selector}</td>
-            <td>{tolerations}</td>
-            <td><AvailabilityTag availability /> {why}</td>
+            <td>
+                <a href=href>{card.title().to_owned()}</a> {name} {badges(card)}
+                {note(Some(description).filter(|text| !text.is_empty()))}
+            </td>
+            <td><span class="unbroken">{template_size(card)}</span> {note(adjustable)}</td>
+            <td data-label="Nodes">{chips(nodes)}</td>
+            <td data-label="Tolerations">{chips(tolerations.iter().map(ToString::to_string).collect())}</td>
+            <td><AvailabilityTag availability /> {note(why)}</td>
         </tr>
     }
     .into_any()
+}
+
+fn note(text: Option<String>) -> Option<AnyView> {
+    text.map(|text| view! { <p class="muted note">{text}</p> }.into_any())
 }

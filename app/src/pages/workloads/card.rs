@@ -9,7 +9,7 @@ use leptos::prelude::*;
 
 use super::Failure;
 use crate::{
-    components::{Button, Confirm, Tag, TextField, Time, Tone},
+    components::{Button, Confirm, Tag, TextField, Time, Tone, standing_tag},
     forms::{Intent, Returned},
 };
 
@@ -71,7 +71,7 @@ fn PodSet(workload: WorkloadName, set: Memo<PodSetSummary>, failure: RwSignal<Fa
     };
     view! {
         <div class="workload-set" role="group" aria-label=name.clone()>
-            <div><h3>{name.clone()}</h3><small>{about}</small></div>
+            <div><h3>{name.clone()}</h3><small>{about}</small><p>{move || set.read().standing.map(standing_tag)}</p></div>
             <ul class="pods">{move || set.get().pods.into_iter().map(pod).collect_view()} {more}</ul>
             {replicas.map(|_| view! { <ScaleForm workload set failure /> })}
         </div>

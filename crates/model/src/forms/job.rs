@@ -1,9 +1,10 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Runtime, RuntimeForm, amounts::parse_count, chosen, image, optional};
+use super::{Runtime, RuntimeForm, SizeForm, amounts::parse_count, chosen, image, optional};
 use crate::{
     names::{self, require},
     problem::FieldErrors,
+    resources::Resources,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,6 +15,7 @@ pub struct JobForm {
     /// A line for `sh`. Blank means the image's own command.
     pub command: String,
     pub template: String,
+    pub size: SizeForm,
     pub pods: String,
     /// Blank means `pods`.
     pub completions: String,
@@ -28,6 +30,7 @@ pub struct Job {
     pub image: String,
     pub command: Option<String>,
     pub template: String,
+    pub requests: Resources,
     pub pods: u32,
     pub completions: u32,
     pub runtime: Runtime,
@@ -61,6 +64,7 @@ impl JobForm {
             image: image(&self.image, "python:3.13", &mut errors),
             command: optional(&self.command),
             template: chosen("template", &self.template, &mut errors),
+            requests: self.size.read("size", &self.template, &mut errors),
             pods,
             completions,
             runtime: self.runtime.read(&mut errors),

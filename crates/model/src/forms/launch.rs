@@ -110,9 +110,9 @@ impl LaunchForm {
             match (&mut self, change) {
                 (Self::RayCluster(cluster) | Self::RayJob(RayJobForm { cluster, .. }), _) => cluster.apply(change)?,
                 (
-                    Self::Job(JobForm { template, .. }) | Self::Workspace(WorkspaceForm { template, .. }),
+                    Self::Job(JobForm { template, size, .. }) | Self::Workspace(WorkspaceForm { template, size, .. }),
                     Change::Template { name, .. },
-                ) => template.clone_from(name),
+                ) => size.change_template(template, name),
                 (Self::Job(job), Change::Replicas { replicas, .. }) => job.run_at_once(*replicas),
                 (Self::Yaml(manifest), Change::Resize) => manifest.resize = true,
                 _ => return None,

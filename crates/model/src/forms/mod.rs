@@ -11,6 +11,7 @@ mod policy;
 mod ray_cluster;
 mod ray_job;
 mod runtime;
+mod size;
 mod template;
 mod workspace;
 
@@ -26,6 +27,7 @@ pub use self::{
     ray_cluster::{RayCluster, RayClusterForm, WorkerGroup, WorkerGroupForm},
     ray_job::{RayJob, RayJobForm},
     runtime::{Mount, Runtime, RuntimeForm},
+    size::SizeForm,
     template::{AmountForm, ImportForm, TemplateForm},
     workspace::{Workspace, WorkspaceForm},
 };

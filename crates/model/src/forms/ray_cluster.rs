@@ -1,10 +1,11 @@
 use serde::{Deserialize, Serialize};
 
-use super::{amounts::parse_count, chosen, image};
+use super::{SizeForm, amounts::parse_count, chosen, image};
 use crate::{
     forecast::Change,
     names::{self, require},
     problem::FieldErrors,
+    resources::Resources,
 };
 
 const RAY_IMAGE: &str = "rayproject/ray:2.46.0";
@@ -15,6 +16,7 @@ pub struct RayClusterForm {
     pub name: String,
     pub image: String,
     pub head_template: String,
+    pub head_size: SizeForm,
     #[serde(deserialize_with = "super::switch")]
     pub autoscaling: bool,
     pub workers: Vec<WorkerGroupForm>,
@@ -25,6 +27,7 @@ pub struct RayClusterForm {
 pub struct WorkerGroupForm {
     pub name: String,
     pub template: String,
+    pub size: SizeForm,
     pub replicas: String,
     /// Read only with autoscaling. Blank means 0.
     pub min_replicas: String,
@@ -38,6 +41,7 @@ pub struct RayCluster {
     pub name: String,
     pub image: String,
     pub head_template: String,
+    pub head_requests: Resources,
     pub autoscaling: bool,
     pub workers: Vec<WorkerGroup>,
 }
@@ -46,6 +50,7 @@ pub struct RayCluster {
 pub struct WorkerGroup {
     pub name: String,
     pub template: String,
+    pub requests: Resources,
     pub replicas: u32,
     /// The autoscaler's least and most.
     pub bounds: Option<(u32, u32)>,
@@ -76,8 +81,13 @@ impl RayClusterForm {
     /// Makes a suggestion's change, if there is a field for it.
     pub(super) fn apply(&mut self, change: &Change) -> Option<()> {
         match change {
-            Change::Template { pod_set, name } if pod_set == RayCluster::HEAD => self.head_template.clone_from(name),
-            Change::Template { pod_set, name } => self.group(pod_set)?.template.clone_from(name),
+            Change::Template { pod_set, name } if pod_set == RayCluster::HEAD => {
+                self.head_size.change_template(&mut self.head_template, name)
+            }
+            Change::Template { pod_set, name } => {
+                let group = self.group(pod_set)?;
+                group.size.change_template(&mut group.template, name);
+            }
             Change::Replicas { pod_set, replicas } => {
                 let group = self.group(pod_set)?;
                 if parse_count(&group.min_replicas).is_ok_and(|least| least > *replicas) {
@@ -109,6 +119,7 @@ impl RayClusterForm {
         errors.note("name", names::service_name(&name, longest_name));
         let image = image(&self.image, RAY_IMAGE, errors);
         let head_template = chosen("head_template", &self.head_template, errors);
+        let head_requests = self.head_size.read("head_size", &head_template, errors);
 
         let mut workers: Vec<WorkerGroup> = Vec::new();
         for (row, form) in self.workers.iter().enumerate() {
@@ -118,7 +129,7 @@ impl RayClusterForm {
             errors.note(field("name"), require(!is_taken, "Another group has this name."));
             workers.push(group);
         }
-        RayCluster { name, image, head_template, autoscaling: self.autoscaling, workers }
+        RayCluster { name, image, head_template, head_requests, autoscaling: self.autoscaling, workers }
     }
 }
 
@@ -127,6 +138,7 @@ impl WorkerGroupForm {
         let name = self.name.trim().to_owned();
         errors.note(field("name"), names::dns_label(&name, 63));
         let template = chosen(&field("template"), &self.template, errors);
+        let requests = self.size.read(&field("size"), &template, errors);
         let replicas = errors.note(field("replicas"), parse_count(&self.replicas));
         let bounds = replicas.filter(|_| autoscaling).and_then(|replicas| {
             let count_or = |text: &str, blank| if text.trim().is_empty() { Ok(blank) } else { parse_count(text) };
@@ -137,6 +149,6 @@ impl WorkerGroupForm {
                 .and_then(|most| require(most >= replicas, "The maximum cannot be below the replicas.").map(|()| most));
             errors.note(field("min_replicas"), least).zip(errors.note(field("max_replicas"), most))
         });
-        WorkerGroup { name, template, replicas: replicas.unwrap_or_default(), bounds }
+        WorkerGroup { name, template, requests, replicas: replicas.unwrap_or_default(), bounds }
     }
 }

@@ -1,9 +1,10 @@
 use serde::{Deserialize, Serialize};
 
-use super::{chosen, image, optional};
+use super::{SizeForm, chosen, image, optional};
 use crate::{
     names::{self, require},
     problem::FieldErrors,
+    resources::Resources,
 };
 
 const DEVELOPER_IMAGE: &str = "quay.io/devfile/universal-developer-image:ubi9-latest";
@@ -14,6 +15,7 @@ pub struct WorkspaceForm {
     pub name: String,
     pub image: String,
     pub template: String,
+    pub size: SizeForm,
     pub repository: String,
     /// One of [`Workspace::STORAGE_TYPES`].
     pub storage: String,
@@ -25,6 +27,7 @@ pub struct Workspace {
     pub name: String,
     pub image: String,
     pub template: String,
+    pub requests: Resources,
     pub repository: Option<String>,
     pub storage: String,
 }
@@ -52,6 +55,7 @@ impl WorkspaceForm {
             name: self.name.trim().to_owned(),
             image: image(&self.image, DEVELOPER_IMAGE, &mut errors),
             template: chosen("template", &self.template, &mut errors),
+            requests: self.size.read("size", &self.template, &mut errors),
             repository: optional(&self.repository),
             storage: self.storage.clone(),
         };

@@ -161,6 +161,19 @@ pub struct ImportItem {
 }
 
 impl TemplateCard {
+    /// The one that a workload gets by this name.
+    pub fn find<'a>(cards: &'a [Self], name: &str) -> Option<&'a Self> {
+        cards.iter().find(|card| card.name() == name && card.provenance.is_in_use())
+    }
+
+    pub fn can_be_chosen(&self) -> bool {
+        self.provenance.is_in_use() && !self.template.as_ref().is_ok_and(|template| template.disabled)
+    }
+
+    pub fn title(&self) -> &str {
+        self.template.as_ref().map_or(self.name(), Template::title)
+    }
+
     pub fn name(&self) -> &str {
         match &self.template {
             Ok(Template { name, .. }) | Err(BrokenTemplate { name, .. }) => name,

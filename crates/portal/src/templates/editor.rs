@@ -3,6 +3,8 @@
 use berth_model::{
     forms::TemplateForm,
     problem::{FieldErrors, Problem},
+    quantity::Quantity,
+    resources::{CPU, MEMORY},
     template::Template,
     views::{EditPreview, Sample, Start, TemplateEditor, TemplatePreview},
 };
@@ -28,7 +30,13 @@ impl Session {
             ..TemplateEditor::default()
         };
         editor.form = match start {
-            Start::Blank => form(&Template::default()),
+            Start::Blank => {
+                let size = [(CPU, Quantity::units(2)), (MEMORY, Quantity::mebibytes(4096))];
+                form(&Template {
+                    resources: size.map(|(name, amount)| (name.to_owned(), amount)).into(),
+                    ..Template::default()
+                })
+            }
             Start::Pool(pool) => {
                 let profile = snapshot.pool(pool).ok_or_else(|| Problem::NotFound(format!("The node pool {pool}")))?;
                 form(&template::for_pool(pool, profile))

@@ -1,6 +1,7 @@
 //! The sample fleet and what runs on it, as `sample.yaml` describes them.
 
 mod fleet;
+mod templates;
 mod tenants;
 
 use std::{collections::BTreeMap, fmt::Debug};
@@ -13,8 +14,10 @@ use k8s_openapi::{
 };
 use kube::{Api, Client, Resource, api::ListParams};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use serde_json::Value;
-use tenants::{App, Shape, Tenant};
+use serde_json::{Value, json};
+pub use templates::CATALOG;
+use templates::{Template, config_maps};
+use tenants::{App, Tenant};
 
 use crate::{
     Error, Result,
@@ -28,7 +31,8 @@ type Labels = BTreeMap<String, String>;
 #[serde(deny_unknown_fields)]
 struct Sample {
     pools: Vec<Pool>,
-    templates: BTreeMap<String, Shape>,
+    templates: BTreeMap<String, Template>,
+    catalog: BTreeMap<String, Template>,
     namespaces: Vec<Tenant>,
     apps: Vec<App>,
 }
@@ -47,6 +51,8 @@ pub async fn load(client: &Client) -> Result<()> {
     let nodes = sample.pools.iter().flat_map(|pool| pool.nodes(&version));
     try_join_all(nodes.map(|node| create_if_absent(Api::<Node>::all(client.clone()), node))).await?;
     try_join_all(sample.namespaces.iter().map(|tenant| load_tenant(client, &sample, tenant))).await?;
+    create_if_absent(Api::<Namespace>::all(client.clone()), json!({"metadata": {"name": CATALOG}})).await?;
+    create_all::<ConfigMap>(client, CATALOG, config_maps(&sample.catalog, CATALOG)).await?;
 
     let pods = Api::<Pod>::all(client.clone());
     let pending = ListParams::default().labels(SIMULATED).fields("status.phase=Pending,spec.nodeName!=");
@@ -57,8 +63,7 @@ pub async fn load(client: &Client) -> Result<()> {
 async fn load_tenant(client: &Client, sample: &Sample, tenant: &Tenant) -> Result<()> {
     let namespace = tenant.name.as_str();
     create_if_absent(Api::<Namespace>::all(client.clone()), tenant.namespace()).await?;
-    let templates = sample.templates.iter().map(|(name, shape)| shape.template(name, namespace)).collect();
-    create_all::<ConfigMap>(client, namespace, templates).await?;
+    create_all::<ConfigMap>(client, namespace, config_maps(&sample.templates, namespace)).await?;
 
     wait::for_service_account(client, namespace).await?;
     let pods = sample.apps.iter().filter(|app| app.namespace == namespace).flat_map(App::pods).collect();

@@ -36,24 +36,55 @@ pools:
     size: {cpu: 16, memory: 64}
     labels: {kubernetes.io/os: windows}
 
-# Every namespace gets every template.
+# Every namespace below gets every template.
 templates:
-  small: &small
-    size: {cpu: 2, memory: 4}
-  a100: &a100
-    size: {cpu: 8, memory: 64, gpu: 1}
-    nodeSelector: {pool: a100}
-    tolerations:
-      - &gpu {key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}
-  l4-spot: &l4-spot
-    size: {cpu: 6, memory: 24, gpu: 1}
-    nodeSelector: {pool: l4-spot}
-    tolerations:
-      - *gpu
-      - &spot {key: spot, operator: Equal, value: "true", effect: NoSchedule}
-  high-memory: &high-memory
-    size: {cpu: 16, memory: 256}
-    nodeSelector: {pool: high-memory, topology.kubernetes.io/region: us-east}
+  small:
+    shape: &small
+      size: {cpu: 2, memory: 4}
+  a100:
+    displayName: NVIDIA A100
+    description: For training. Take up to a whole node.
+    ranges:
+      cpu: {min: "4", max: "48"}
+      memory: {min: 32Gi, max: 384Gi}
+      nvidia.com/gpu: {min: "1", max: "4"}
+    shape: &a100
+      size: {cpu: 8, memory: 64, gpu: 1}
+      nodeSelector: {pool: a100}
+      tolerations:
+        - &gpu {key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}
+  l4-spot:
+    displayName: Spot L4
+    description: For inference, and for work that can be interrupted.
+    shape: &l4-spot
+      size: {cpu: 6, memory: 24, gpu: 1}
+      nodeSelector: {pool: l4-spot}
+      tolerations:
+        - *gpu
+        - &spot {key: spot, operator: Equal, value: "true", effect: NoSchedule}
+  high-memory:
+    shape: &high-memory
+      size: {cpu: 16, memory: 256}
+      nodeSelector: {pool: high-memory, topology.kubernetes.io/region: us-east}
+
+# These are in the catalog's namespace, which offers them to all others.
+catalog:
+  notebook:
+    displayName: Notebook
+    description: For interactive work on the general pool.
+    ranges:
+      cpu: {min: "1", max: "8"}
+      memory: {min: 2Gi, max: 32Gi}
+    shape:
+      size: {cpu: 4, memory: 8}
+      nodeSelector: {pool: general}
+  arm-build:
+    displayName: Arm build
+    description: For building arm64 images.
+    locked: true
+    shape:
+      size: {cpu: 8, memory: 16}
+      nodeSelector: {kubernetes.io/arch: arm64}
 
 namespaces:
   - name: default

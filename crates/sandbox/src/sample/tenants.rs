@@ -1,4 +1,4 @@
-//! The sample's namespaces, with their policies, quotas, templates and pods.
+//! The sample's namespaces, with their policies, quotas and pods.
 
 use std::collections::BTreeMap;
 
@@ -48,30 +48,7 @@ pub struct Shape {
     #[serde(default)]
     pub node_selector: Labels,
     #[serde(default)]
-    tolerations: Vec<Toleration>,
-}
-
-impl Shape {
-    /// A compute template, as the KubeRay API server stores one in a ConfigMap.
-    pub fn template(&self, name: &str, namespace: &str) -> Value {
-        json!({
-            "metadata": {
-                "name": name,
-                "labels": {"ray.io/config-type": "compute-template", "ray.io/compute-template": name},
-            },
-            "data": {
-                "name": name,
-                "namespace": namespace,
-                "cpu": self.size.cpu.to_string(),
-                "memory": self.size.memory.to_string(),
-                "gpu": self.size.gpu.to_string(),
-                "gpu_accelerator": "",
-                "extended_resources": "null",
-                "node_selector": json!(self.node_selector).to_string(),
-                "tolerations": json!(self.tolerations).to_string(),
-            },
-        })
-    }
+    pub tolerations: Vec<Toleration>,
 }
 
 /// Pods that take up room from the start. They name their nodes, so that every sandbox begins the same.

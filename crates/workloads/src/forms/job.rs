@@ -11,6 +11,7 @@ pub(super) fn manifest(job: &Job) -> Value {
         command: job.command.as_deref().map(|line| ["/bin/sh", "-c", line]),
         restart_policy: Some("Never"),
         template: &job.template,
+        requests: &job.requests,
         runtime: &job.runtime,
     };
     json!({

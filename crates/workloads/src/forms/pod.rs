@@ -1,6 +1,6 @@
 //! What the forms' manifests have in common.
 
-use berth_model::forms::Runtime;
+use berth_model::{forms::Runtime, resources::Resources};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -15,6 +15,7 @@ pub(super) struct PodTemplate<'a> {
     pub command: Option<[&'a str; 3]>,
     pub restart_policy: Option<&'a str>,
     pub template: &'a str,
+    pub requests: &'a Resources,
     pub runtime: &'a Runtime,
 }
 
@@ -27,6 +28,7 @@ impl PodTemplate<'_> {
             "image": self.image,
             "command": self.command,
             "env": env.collect::<Value>(),
+            "resources": (!self.requests.is_empty()).then(|| json!({ "requests": self.requests })),
             "volumeMounts": mounts,
         }));
         json!({

@@ -1,4 +1,7 @@
-use berth_model::forms::{RayCluster, RayJob, Runtime, WorkerGroup};
+use berth_model::{
+    forms::{RayCluster, RayJob, Runtime, WorkerGroup},
+    resources::Resources,
+};
 use serde_json::{Value, json};
 
 use super::pod::{self, PodTemplate};
@@ -28,8 +31,9 @@ pub(super) fn job(job: &RayJob) -> Value {
 }
 
 fn cluster_spec(form: &RayCluster, runtime: &Runtime) -> Value {
-    let pod = |container: &str, template: &str| {
-        PodTemplate { container, image: &form.image, command: None, restart_policy: None, template, runtime }.to_json()
+    let pod = |container: &str, template: &str, requests: &Resources| {
+        PodTemplate { container, image: &form.image, command: None, restart_policy: None, template, requests, runtime }
+            .to_json()
     };
     let worker = |group: &WorkerGroup| {
         let (least, most) = group.bounds.unzip();
@@ -37,14 +41,14 @@ fn cluster_spec(form: &RayCluster, runtime: &Runtime) -> Value {
         let fields = [
             json!({ "groupName": group.name, "replicas": group.replicas }),
             bounds,
-            json!({ "rayStartParams": {}, "template": pod("ray-worker", &group.template) }),
+            json!({ "rayStartParams": {}, "template": pod("ray-worker", &group.template, &group.requests) }),
         ];
         fields.iter().filter_map(Value::as_object).flat_map(Clone::clone).collect::<Value>()
     };
     omit_empty(json!({
         "rayVersion": ray_version(&form.image),
         "enableInTreeAutoscaling": form.autoscaling,
-        "headGroupSpec": { "rayStartParams": {}, "template": pod("ray-head", &form.head_template) },
+        "headGroupSpec": { "rayStartParams": {}, "template": pod("ray-head", &form.head_template, &form.head_requests) },
         "workerGroupSpecs": form.workers.iter().map(worker).collect::<Value>(),
     }))
 }

@@ -2,17 +2,27 @@ use berth_model::forms::Workspace;
 use serde_json::{Value, json};
 
 use super::pod;
-use crate::json::omit_empty;
+use crate::{
+    json::{self, omit_empty},
+    kinds::dev_workspace::place_of,
+};
 
 pub(super) fn manifest(workspace: &Workspace) -> Value {
     let project = |url| json!({ "name": workspace.name, "git": { "remotes": { "origin": url } } });
+    let mut component = json!({ "name": "tools", "container": { "image": workspace.image } });
+    for (resource, amount) in &workspace.requests {
+        let (pointer, key) = place_of("", "requests", resource);
+        if let Some(amounts) = json::object_at(&mut component, &pointer) {
+            amounts.insert(key, json!(amount));
+        }
+    }
     let template = omit_empty(json!({
         "attributes": {
             "controller.devfile.io/storage-type": workspace.storage,
             "pod-overrides": { "metadata": pod::choice_of(&workspace.template) },
         },
         "projects": workspace.repository.iter().map(project).collect::<Value>(),
-        "components": [{ "name": "tools", "container": { "image": workspace.image } }],
+        "components": [component],
     }));
     json!({
         "apiVersion": "workspace.devfile.io/v1alpha2",

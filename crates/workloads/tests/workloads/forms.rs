@@ -1,4 +1,8 @@
-use berth_model::forms::{JobForm, LaunchForm, Pair, RayJobForm, RuntimeForm};
+use berth_model::{
+    StringMap,
+    forecast::Change,
+    forms::{JobForm, LaunchForm, Pair, RayClusterForm, RayJobForm, RuntimeForm, SizeForm, WorkspaceForm},
+};
 use berth_workloads::forms;
 use serde_json::{Value, json};
 
@@ -51,4 +55,48 @@ fn every_mistake_in_a_ray_job_is_filed_under_its_input() {
     let errors = forms::manifest(&form, "default").unwrap_err();
     let fields: Vec<_> = errors.iter().map(|error| error.field.as_str()).collect();
     assert_eq!(fields, ["name", "env[1][key]", "claims[0][value]", "entrypoint", "queue"]);
+}
+
+/// Two GPUs and 96 GiB were typed, and the CPU was left at its default.
+fn size(template: &str) -> SizeForm {
+    let amounts = |memory: &str, gpus: &str| -> StringMap {
+        [("cpu", "8"), ("memory", memory), ("nvidia.com/gpu", gpus)]
+            .map(|(name, text)| (name.to_owned(), text.to_owned()))
+            .into()
+    };
+    SizeForm { template: template.to_owned(), asked: amounts("96", "2"), defaults: amounts("64Gi", "1") }
+}
+
+#[test]
+fn chosen_amounts_are_requested_only_with_the_template_that_they_were_typed_for() {
+    let mut form = RayClusterForm { head_size: size("other"), ..RayClusterForm::starter("a100") };
+    form.workers[0].size = size("a100");
+    let spec = &manifest(LaunchForm::RayCluster(form))["spec"];
+    let resources = |group: &Value| group["template"]["spec"]["containers"][0]["resources"].clone();
+    assert_eq!(resources(&spec["headGroupSpec"]), Value::Null);
+    assert_eq!(
+        resources(&spec["workerGroupSpecs"][0]),
+        json!({ "requests": { "memory": "96Gi", "nvidia.com/gpu": "2" } })
+    );
+}
+
+#[test]
+fn a_suggested_template_keeps_the_chosen_amounts() {
+    let form = LaunchForm::Job(JobForm { size: size("a100"), ..JobForm::starter("a100") });
+    let change = Change::Template { pod_set: "main".to_owned(), name: "l4".to_owned() };
+    let job = manifest(form.with_changes(&[change]).unwrap());
+    let requests = &job["spec"]["template"]["spec"]["containers"][0]["resources"]["requests"];
+    assert_eq!(*requests, json!({ "memory": "96Gi", "nvidia.com/gpu": "2" }));
+}
+
+#[test]
+fn a_workspace_has_its_chosen_amounts_in_its_component() {
+    let workspace =
+        manifest(LaunchForm::Workspace(WorkspaceForm { size: size("a100"), ..WorkspaceForm::starter("a100") }));
+    let component = &workspace["spec"]["template"]["components"][0];
+    assert_eq!(component["container"]["memoryRequest"], "96Gi");
+    assert_eq!(
+        component["attributes"]["container-overrides"]["resources"]["requests"],
+        json!({ "nvidia.com/gpu": "2" })
+    );
 }

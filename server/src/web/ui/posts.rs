@@ -9,15 +9,15 @@ use axum::{
     response::{IntoResponse, Redirect, Response},
 };
 use berth_app::{
-    forms::{self, DeleteForm, Intent, Returned, Rows, WorkloadForm},
+    forms::{self, Intent, Returned, Rows, TemplateAction, WorkloadForm},
     urls::{self, Section},
 };
 use berth_model::{
-    forms::{LaunchForm, PolicyForm, TemplateForm},
+    forms::{ImportForm, LaunchForm, PolicyForm, TemplateForm},
     problem::Problem,
 };
 use berth_portal::Portal;
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, de::DeserializeOwned};
 
 use super::{Visitor, render};
 
@@ -29,24 +29,40 @@ pub async fn launch(Path(ns): Path<String>, visitor: Visitor, post: Post<LaunchF
     post.conclude(outcome.map(|_| Section::Workloads.url(&ns)), visitor).await
 }
 
-pub async fn create_template(Path(ns): Path<String>, visitor: Visitor, post: Post<TemplateForm>) -> Response {
+/// The part of an address that the editor needs, whether or not it names a template too.
+#[derive(Deserialize)]
+pub struct Within {
+    namespace: String,
+}
+
+pub async fn save_template(
+    Path(Within { namespace: ns }): Path<Within>,
+    visitor: Visitor,
+    post: Post<TemplateForm>,
+) -> Response {
     if !post.intent.submits() {
         return post.revise(visitor).await;
     }
-    let outcome = visitor.0.create_template(&ns, &post.form).await;
-    post.conclude(outcome.map(|_| Section::Templates.url(&ns)), visitor).await
+    let outcome = visitor.0.save_template(&ns, &post.form).await.map(|_| urls::saved_template(&ns, &post.form));
+    post.conclude(outcome, visitor).await
 }
 
-pub async fn delete_template(
+pub async fn act_on_template(
     Path((ns, name)): Path<(String, String)>,
     visitor: Visitor,
-    post: Post<DeleteForm>,
+    post: Post<TemplateAction>,
 ) -> Response {
-    if post.intent != Intent::Delete {
-        return post.show_again(None, visitor).await;
+    let next = if post.intent.deletes() { Section::Templates.url(&ns) } else { urls::template(&ns, &name) };
+    let outcome = post.form.carry_out(post.intent, &visitor.0, &ns, &name).await;
+    post.conclude(outcome.map(|()| next), visitor).await
+}
+
+pub async fn import_templates(Path(ns): Path<String>, visitor: Visitor, post: Post<ImportForm>) -> Response {
+    if !post.intent.submits() {
+        return post.revise(visitor).await;
     }
-    let outcome = visitor.0.delete_template(&ns, &name).await;
-    post.conclude(outcome.map(|()| Section::Templates.url(&ns)), visitor).await
+    let outcome = visitor.0.import_templates(&ns, &post.form.manifest, post.intent.existing()).await;
+    post.conclude(outcome.map(|_| Section::Templates.url(&ns)), visitor).await
 }
 
 pub async fn save_policy(Path(ns): Path<String>, visitor: Visitor, post: Post<PolicyForm>) -> Response {

@@ -1,14 +1,23 @@
 //! What a submission would change in objects that exist, to be confirmed.
 
-use berth_model::submission::{Effect, Step};
+use berth_model::{
+    problem::Problem,
+    submission::{Effect, Step},
+};
 use leptos::prelude::*;
 
-use crate::{
-    components::{Button, Tag, Tone},
-    forms::Intent,
-};
+use super::{Button, effect_tag, problem_panel, unified_diff};
+use crate::forms::Intent;
 
-pub fn review(steps: Vec<Step>) -> AnyView {
+/// Why a submission did not go through: changes to confirm, or a failure.
+pub fn setback(problem: Problem) -> AnyView {
+    match problem {
+        Problem::NeedsConsent(steps) => review(steps),
+        problem => problem_panel(problem),
+    }
+}
+
+fn review(steps: Vec<Step>) -> AnyView {
     let (intent, text, class) = if steps.iter().any(|step| matches!(step.effect, Effect::Replace)) {
         (Intent::Replace, "Delete and replace", "danger")
     } else {
@@ -29,12 +38,6 @@ pub fn review(steps: Vec<Step>) -> AnyView {
 }
 
 fn step(Step { kind, name, effect, diff, immutable, .. }: Step) -> AnyView {
-    let (tone, text) = match effect {
-        Effect::Create => (Tone::Ok, "new"),
-        Effect::Update => (Tone::Wait, "update"),
-        Effect::Replace => (Tone::Bad, "replace"),
-        Effect::Unchanged => (Tone::Muted, "unchanged"),
-    };
     let why = (!immutable.is_empty()).then(|| {
         view! {
             <p>
@@ -43,18 +46,6 @@ fn step(Step { kind, name, effect, diff, immutable, .. }: Step) -> AnyView {
             </p>
         }
     });
-    let lines: Vec<_> = diff.lines().map(diff_line).collect();
-    let diff = (!lines.is_empty()).then(|| view! { <pre class="diff" tabindex="0">{lines}</pre> });
-    view! { <div class="row"><h3>{format!("{kind} {name}")}</h3><Tag tone text /></div> {why} {diff} }.into_any()
-}
-
-fn diff_line(line: &str) -> AnyView {
-    let class = match line.chars().next() {
-        Some('+') => "changed ok",
-        Some('-') => "changed bad",
-        Some('@') => "muted",
-        _ => "",
-    };
-    let line = format!("{line}\n");
-    view! { <span class=class>{line}</span> }.into_any()
+    view! { <div class="row"><h3>{format!("{kind} {name}")}</h3>{effect_tag(effect)}</div> {why} {unified_diff(diff)} }
+        .into_any()
 }

@@ -1,0 +1,119 @@
+//! The one form for a template that is new, edited, duplicated or made from a node pool.
+
+mod amounts;
+mod effects;
+mod fields;
+
+use berth_model::{
+    forms::TemplateForm,
+    problem::{FieldErrors, Problem},
+    views::{Start, TemplateEditor, TemplatePreview},
+};
+use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::facts;
+use crate::{
+    components::{PageHeader, PreviewButton, Rival, loaded, managed, problem_panel, save_button, unified_diff},
+    forms::{Draft, DraftForm, Returned},
+    live,
+    server::{ask, open_template_editor, preview_template, save_template},
+    urls,
+};
+
+/// What the page opens with.
+#[derive(Clone, Serialize, Deserialize)]
+struct Opening {
+    editor: TemplateEditor,
+    draft: Returned<TemplateForm>,
+    preview: Result<TemplatePreview, Problem>,
+}
+
+#[component]
+pub fn TemplateEditorPage(ns: String, start: Start) -> impl IntoView {
+    let (ns, start) = (StoredValue::new(ns), StoredValue::new(start));
+    let returned = use_context::<Returned<TemplateForm>>();
+    loaded(
+        move || open(ns.get_value(), start.get_value(), returned.clone()),
+        move |opening| view! { <Editor ns start=start.get_value() opening /> }.into_any(),
+    )
+}
+
+async fn open(ns: String, start: Start, returned: Option<Returned<TemplateForm>>) -> Result<Opening, Problem> {
+    let editor = ask(open_template_editor(ns.clone(), start)).await;
+    let (editor, draft) = match returned {
+        // What was typed comes back, whatever else has gone wrong.
+        Some(draft) => (editor.unwrap_or_default(), draft),
+        None => editor.map(|editor| (editor.clone(), Returned { form: editor.form, problem: None }))?,
+    };
+    let preview = ask(preview_template(ns, draft.form.clone())).await;
+    Ok(Opening { editor, draft, preview })
+}
+
+#[component]
+fn Editor(ns: StoredValue<String>, start: Start, opening: Opening) -> impl IntoView {
+    let Opening { editor, draft, preview: first_preview } = opening;
+    let TemplateEditor { choices, broken, manager, users, is_catalog, .. } = editor;
+    let (is_edit, then) = (draft.form.is_edit(), urls::saved_template(&ns.get_value(), &draft.form));
+    let draft = Draft::new(draft);
+    let (preview, obstacle) = (RwSignal::new(None), RwSignal::new(None));
+    let show = move |reply: Result<TemplatePreview, Problem>| {
+        if let Ok(fresh) = &reply {
+            draft.mistakes.set(draft.form.with_untracked(|form| worth_showing(&fresh.errors, form)));
+        }
+        obstacle.set(reply.map(|fresh| preview.set(Some(fresh))).err());
+    };
+    show(first_preview);
+    live::follow(move || ask(preview_template(ns.get_value(), draft.form.get())), show);
+    let preview = Memo::new(move |_| preview.get());
+
+    let edit = Memo::new(move |_| preview.get().and_then(|preview| preview.edit));
+    let newer = Memo::new(move |_| edit.get().map(|edit| edit.revision).filter(|it| *it != draft.form.read().revision));
+    let replaces = Signal::derive(move || draft.form.read().replaces.clone());
+    let change = Memo::new(move |_| edit.get().and_then(|edit| edit.change));
+    let submit = move |form, _| ask(save_template(ns.get_value(), form));
+    let repair = "What could not be read is blank below. Fill in what was meant, and save.";
+    view! {
+        <DraftForm draft submit then>
+            <PageHeader title=title(&start)>
+                <PreviewButton text=if is_edit { "Update preview" } else { "Update matching nodes" } />
+                {save_button(if is_edit { "Save template" } else { "Create template" }, manager)}
+            </PageHeader>
+            {move || draft.problem.get().map(problem_panel)}
+            <Rival what="template" newer replaces>
+                <p>"Saving yours would change the newer one like this:"</p>
+                {move || edit.get().and_then(|edit| edit.diff).map(unified_diff)}
+            </Rival>
+            {broken.map(|broken| facts::broken(broken, repair))}
+            {manager.map(|manager| managed(manager, "template", change))}
+            <div class="split wide">
+                <div class="stack">{fields::all(draft, choices, is_catalog)}</div>
+                <div class="stack">
+                    {move || obstacle.get().map(problem_panel)}
+                    {move || edit.get().map(|edit| effects::changes(edit, newer.read().is_some()))}
+                    {move || preview.get().map(effects::reach)}
+                    {is_edit.then(|| facts::users(users))}
+                </div>
+            </div>
+        </DraftForm>
+    }
+    .into_any()
+}
+
+fn title(start: &Start) -> String {
+    match start {
+        Start::Blank => "New template".to_owned(),
+        Start::Edit(name) => format!("Edit {name}"),
+        Start::Copy(name) => format!("Duplicate {name}"),
+        Start::Pool(pool) => format!("New template for the pool {pool}"),
+    }
+}
+
+/// A name that has not been typed yet is no mistake until the form is submitted.
+fn worth_showing(errors: &FieldErrors, form: &TemplateForm) -> FieldErrors {
+    let mut shown = FieldErrors::default();
+    for error in errors.iter().filter(|error| error.field != "name" || !form.name.is_empty()) {
+        shown.add(&error.field, &error.message);
+    }
+    shown
+}

@@ -1,0 +1,121 @@
+//! What several pages say about a template.
+
+use berth_model::{
+    StringMap, resources,
+    selector::AllOf,
+    template::{BrokenTemplate, Template},
+    views::{Provenance, Sample, TemplateCard, TemplateUser},
+};
+use leptos::prelude::*;
+
+use crate::{
+    components::{Tag, Tone, sample_table, standing_tag},
+    urls::Section,
+};
+
+/// The terms of a `<dl>`, leaving out those that the template does not set.
+pub fn terms(template: &Template) -> AnyView {
+    let pairs = |map: &StringMap| map.iter().map(|(key, value)| format!("{key}={value}")).collect();
+    let each = |all: &AllOf| all.0.iter().map(ToString::to_string).collect();
+    let one = |name: &String| Vec::from_iter((!name.is_empty()).then(|| name.clone()));
+    let lists: [(&str, Vec<String>); 11] = [
+        ("Ranges", template.ranges.iter().map(|(resource, range)| format!("{resource} {range}")).collect()),
+        ("Limits", template.limits.iter().map(|(resource, limit)| format!("{resource} {limit}")).collect()),
+        ("Node selector", pairs(&template.node_selector)),
+        ("Node affinity", each(&template.node_affinity)),
+        ("Tolerations", template.tolerations.iter().map(ToString::to_string).collect()),
+        ("Labels", pairs(&template.labels)),
+        ("Annotations", pairs(&template.annotations)),
+        ("Priority class", one(&template.priority_class)),
+        ("Runtime class", one(&template.runtime_class)),
+        ("Kueue queue", one(&template.queue)),
+        ("Offered to", each(&template.offered_to)),
+    ];
+    let set = lists.into_iter().filter(|(_, texts)| !texts.is_empty());
+    let terms: Vec<_> = set.map(|(term, texts)| view! { <dt>{term}</dt><dd>{chips(texts)}</dd> }).collect();
+    let size = resources::describe_all(&template.resources);
+    view! { <dt>"Size"</dt><dd>{size}</dd> {terms} }.into_any()
+}
+
+pub fn chips(texts: Vec<String>) -> AnyView {
+    if texts.is_empty() {
+        return view! { <span class="muted">"none"</span> }.into_any();
+    }
+    view! { <span class="chips">{texts.into_iter().map(|text| view! { <code>{text}</code> }).collect_view()}</span> }
+        .into_any()
+}
+
+pub fn badges(card: &TemplateCard) -> AnyView {
+    let provenance = match card.provenance {
+        Provenance::Own => None,
+        Provenance::Shared => Some((Tone::Accent, "shared")),
+        Provenance::Catalog { .. } => Some((Tone::Accent, "catalog")),
+        Provenance::Overrides { .. } => Some((Tone::Accent, "overrides the catalog")),
+        Provenance::Overridden { .. } => Some((Tone::Wait, "overridden")),
+    };
+    let is_in_catalog = matches!(card.provenance, Provenance::Shared | Provenance::Catalog { .. });
+    let states = match &card.template {
+        Ok(template) => [
+            (template.locked && is_in_catalog).then_some((Tone::Muted, "locked")),
+            template.disabled.then_some((Tone::Muted, "disabled")),
+        ],
+        Err(_) => [Some((Tone::Bad, "broken")), None],
+    };
+    let all = provenance.into_iter().chain(states.into_iter().flatten());
+    all.map(|(tone, text)| view! { " " <Tag tone text /> }).collect_view().into_any()
+}
+
+pub fn broken(BrokenTemplate { key, cause, .. }: BrokenTemplate, next_step: &'static str) -> AnyView {
+    view! {
+        <section class="card callout bad" aria-label="Broken template">
+            <h2>"This template cannot be read"</h2>
+            <p><code>{key}</code> " " <b>{cause}</b></p>
+            <p class="muted">{next_step}</p>
+        </section>
+    }
+    .into_any()
+}
+
+pub fn users(users: Sample<TemplateUser>) -> AnyView {
+    view! {
+        <section class="card" aria-label="Used by">
+            <div>
+                <h2>"Workloads that use it"</h2>
+                <small>"A change moves no pod. A workload takes it when it is next submitted."</small>
+            </div>
+            {sample_table(users, user)}
+        </section>
+    }
+    .into_any()
+}
+
+fn user(TemplateUser { namespace, workload, standing }: TemplateUser) -> AnyView {
+    let href = Section::Workloads.url(&namespace);
+    view! {
+        <tr>
+            <td>{workload.kind} " " <a href=href>{workload.name}</a> " " <small>{format!("in {namespace}")}</small></td>
+            <td class="number">{standing_tag(standing)}</td>
+        </tr>
+    }
+    .into_any()
+}
+
+pub fn unseen_by_kuberay(sentences: Vec<String>) -> Option<AnyView> {
+    (!sentences.is_empty()).then(|| {
+        view! {
+            <section class="card" aria-label="Unseen by KubeRay">
+                <div>
+                    <h2>"What KubeRay would not see"</h2>
+                    <small>"This matters only where KubeRay's own API server reads the template."</small>
+                </div>
+                {bullets(sentences)}
+            </section>
+        }
+        .into_any()
+    })
+}
+
+pub fn bullets(sentences: Vec<String>) -> AnyView {
+    view! { <ul class="bullets">{sentences.into_iter().map(|text| view! { <li>{text}</li> }).collect_view()}</ul> }
+        .into_any()
+}
