@@ -47,9 +47,14 @@ impl Session {
             let versions = entry.write.versions.take().unwrap_or_default();
             [versions.after.map(|data| (data, Some(entry))), versions.before.map(|data| (data, None))]
         });
-        let merged = states.flatten().coalesce(|newer, older| {
-            if newer.0 == older.0 { Ok((newer.0, newer.1.or(older.1))) } else { Err((newer, older)) }
+        let mut states: Vec<_> = states.flatten().collect();
+        states.dedup_by(|older, newer| {
+            let is_same = older.0 == newer.0;
+            if is_same && newer.1.is_none() {
+                newer.1 = older.1.take();
+            }
+            is_same
         });
-        Ok(merged.collect())
+        Ok(states)
     }
 }
