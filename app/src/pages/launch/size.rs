@@ -46,7 +46,7 @@ fn amount(
         (format!("{size_name}[asked][{resource}]"), format!("{size_name}[defaults][{resource}]"));
     let label = match resource.as_str() {
         CPU => "CPU cores".to_owned(),
-        MEMORY => "Memory".to_owned(),
+        MEMORY => "Memory in GiB".to_owned(),
         other => other.to_owned(),
     };
     let (resource, field) = (StoredValue::new(resource), name.clone());

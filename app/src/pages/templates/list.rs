@@ -64,7 +64,7 @@ fn table(ns: &str, cards: &[TemplateCard]) -> AnyView {
         <div class="card scrolls">
             <table class="roomy stacks">
                 <thead>
-                    <tr><th>"Name"</th><th>"Size"</th><th>"Nodes"</th><th>"Tolerations"</th><th>"Right now"</th></tr>
+                    <tr><th>"Name"</th><th>"Size"</th><th>"Node selector"</th><th>"Tolerations"</th><th>"Right now"</th></tr>
                 </thead>
                 <tbody>{cards.iter().map(|card| row(card, address(ns, card, cards))).collect_view()}</tbody>
             </table>
@@ -88,6 +88,9 @@ fn row(card: &TemplateCard, href: String) -> AnyView {
     let name = (!display_name.is_empty()).then(|| view! { " " <code class="muted">{card.name().to_owned()}</code> });
     let labels = node_selector.iter().map(|(key, value)| format!("{key}={value}"));
     let nodes = labels.chain(node_affinity.0.iter().map(ToString::to_string)).collect();
+    // Of a broken template nothing is known, which is not the same as "none".
+    let is_known = card.template.is_ok();
+    let cell = |label: &'static str, texts| view! { <td data-label=is_known.then_some(label)>{is_known.then(|| chips(texts))}</td> };
     let adjustable = (!ranges.is_empty()).then(|| format!("Adjustable: {}", words::list(ranges.keys(), 3)));
     let availability = card.availability.clone();
     let why = availability.why().map(str::to_owned);
@@ -98,8 +101,8 @@ fn row(card: &TemplateCard, href: String) -> AnyView {
                 {note(Some(description).filter(|text| !text.is_empty()))}
             </td>
             <td><span class="unbroken">{template_size(card)}</span> {note(adjustable)}</td>
-            <td data-label="Nodes">{chips(nodes)}</td>
-            <td data-label="Tolerations">{chips(tolerations.iter().map(ToString::to_string).collect())}</td>
+            {cell("Node selector", nodes)}
+            {cell("Tolerations", tolerations.iter().map(ToString::to_string).collect())}
             <td><AvailabilityTag availability /> {note(why)}</td>
         </tr>
     }

@@ -67,7 +67,8 @@ fn read_rows(
         let unique = require(!map.contains_key(key), "This key is already listed.");
         let key_is_good = errors.note(format!("{field}[{row}][key]"), check_key(key).and(unique));
         if key_is_good.and(errors.note(format!("{field}[{row}][value]"), check_value(value))).is_some() {
-            map.insert(key.to_owned(), value.to_owned());
+            // A browser posts a line break as CRLF.
+            map.insert(key.to_owned(), value.replace("\r\n", "\n"));
         }
     }
     map

@@ -28,15 +28,16 @@ pub fn all(ns: &str, TemplateDetail { card, users, .. }: &TemplateDetail) -> Any
             view! { <form method="post"><Button intent text /></form> }
         });
         let edit = link(if template.is_some() { "Edit" } else { "Repair" }, Start::Edit(name.clone()));
-        view! { {edit} {switch} <form method="post">{delete(&name, users)}</form> }
+        view! { {edit} {switch} }
     });
     let copies = template.map(|_| {
         let (href, file) = (urls::template_export(ns, Some(&name)), format!("{name}.yaml"));
         view! { {link("Duplicate", Start::Copy(name.clone()))} <a class="button" href=href download=file>"Export"</a> }
     });
+    let removal = card.provenance.is_own().then(|| view! { <form method="post">{delete(&name, users)}</form> });
     let launch = (template.is_some() && card.can_be_chosen())
         .then(|| view! { <a class="button primary" href=urls::launch_with(ns, &name)>"Launch with it"</a> });
-    (changes, copies, launch).into_any()
+    (changes, copies, removal, launch).into_any()
 }
 
 fn delete(name: &str, users: &Sample<TemplateUser>) -> AnyView {

@@ -17,7 +17,7 @@ pub fn list(revisions: Vec<Revision>) -> AnyView {
 }
 
 fn revision(Revision { revision, user, at, is_current, diff }: Revision) -> AnyView {
-    let author = user.map_or_else(|| "not saved through Berth".to_owned(), |user| format!("by {user}"));
+    let author = user.map_or_else(|| "not saved through Berth".to_owned(), |user| format!("by {user},"));
     let about = view! { <code>{revision.clone()}</code> <span class="muted">{author} " " {at.map(|at| view! { <Time at /> })}</span> };
     if is_current {
         return view! { <li class="row">{about}<span class="end"><Tag tone=Tone::Ok text="current" /></span></li> }

@@ -39,8 +39,7 @@ fn resource(draft: Draft<TemplateForm>, row: usize, amounts: AmountForm) -> AnyV
         view! { <span>{what.clone()}</span><input type="hidden" name=name value=resource /> }.into_any()
     } else {
         let label = if row == GPU_ROW { "GPU resource".to_owned() } else { format!("{what}: name") };
-        view! { <TextField name label value=resource errors offers="resources" placeholder="example.com/device" /> }
-            .into_any()
+        view! { <TextField name label value=resource errors offers="resources" placeholder="Its name" /> }.into_any()
     };
     let amount = |(input, label, value): (&str, String, String)| {
         view! { <TextField name=List::Resources.input(row, input) label value errors /> }.into_any()
