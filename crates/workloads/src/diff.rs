@@ -21,9 +21,12 @@ pub fn between(old: &Value, new: &Value) -> Result<Option<String>, Problem> {
     Ok(Some(TextDiff::from_lines(&old, &new).unified_diff().to_string()))
 }
 
-/// A unified diff of two versions of a ConfigMap's data.
+/// A unified diff of two versions of a ConfigMap's data. JSON in it is unfolded, so that each change has its own line.
 pub fn of_data(old: &StringMap, new: &StringMap) -> Result<Option<String>, Problem> {
-    between(&json!(old), &json!(new))
+    let unfold = |text: &String| text.parse().ok().filter(|json: &Value| json.is_object() || json.is_array());
+    let [old, new] =
+        [old, new].map(|data| data.iter().map(|(key, text)| (key, unfold(text).unwrap_or(json!(text)))).collect());
+    between(&old, &new)
 }
 
 /// `stored` with the fields of `wanted` laid over it, for a change that the API server would not dry-run.
