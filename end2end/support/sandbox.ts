@@ -18,6 +18,8 @@ export default async function startSandbox(): Promise<() => Promise<void>> {
   sandbox.stderr.on("data", (chunk: Buffer) => (log += chunk.toString()));
   const ended = once(sandbox, "exit").catch((error: unknown) => (log += String(error)));
   const stop = async () => {
+    const ending = sandbox.signalCode ?? sandbox.exitCode;
+    if (ending !== null && process.env.BERTH_URL) console.error(`The sandbox ended early (${String(ending)}).\n${log}`);
     sandbox.kill("SIGINT");
     await ended;
     await rm(dir, { recursive: true, force: true });
