@@ -19,8 +19,11 @@ use crate::forms::{Intent, TemplateAction, WorkloadForm};
 type Reply<T> = Result<Result<T, Problem>, ServerFnError>;
 
 /// Awaits a server function, and counts a missing answer as one more problem.
-pub(crate) async fn ask<T>(call: impl Future<Output = Reply<T>>) -> Result<T, Problem> {
-    call.await.unwrap_or_else(|error| Err(Problem::Internal(format!("Berth did not answer ({error})."))))
+pub(crate) fn ask<T>(call: impl Future<Output = Reply<T>>) -> impl Future<Output = Result<T, Problem>> {
+    // On the server the call holds the portal's whole future, which Leptos would copy into frame after frame until a
+    // debug build's stack overflows.
+    let call = Box::pin(call);
+    async { call.await.unwrap_or_else(|error| Err(Problem::Internal(format!("Berth did not answer ({error}).")))) }
 }
 
 #[cfg(feature = "ssr")]
