@@ -33,7 +33,9 @@ impl Session {
     /// Those that no controller made. An empty `namespace` means all of them.
     pub(crate) async fn stored_workloads(&self, namespace: &str) -> Result<Vec<(&'static dyn Kind, Value)>, Problem> {
         let mut found = Vec::new();
-        let lists = kinds::ALL.map(async |kind| (kind, self.api().list(kind.resource(), namespace, None).await));
+        // Boxed, because an array of these futures takes most of a debug build's stack.
+        let list = async |kind: &'static dyn Kind| (kind, self.api().list(kind.resource(), namespace, None).await);
+        let lists = kinds::ALL.map(|kind| Box::pin(list(kind)));
         let mut faults = Vec::new();
         for (kind, list) in futures::future::join_all(lists).await {
             match list {
