@@ -154,7 +154,7 @@ fn sources(rows: Vec<SourceRow>) -> AnyView {
     .into_any()
 }
 
-fn source(Source { layer, name }: &Source) -> AnyView {
+fn source(Source { layer, name, .. }: &Source) -> AnyView {
     let (tone, text) = match layer {
         Layer::Workload | Layer::Default => (Tone::Muted, layer.to_string()),
         Layer::Operator => (Tone::Muted, format!("{layer} · {name}")),

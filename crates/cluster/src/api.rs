@@ -178,6 +178,14 @@ impl Api {
         if is_served { Ok(()) } else { Err(Problem::NotInstalled(resource.kind.to_owned())) }
     }
 
+    /// The kind in a version that the cluster serves.
+    pub async fn served(&self, resource: Resource) -> Result<Resource, Problem> {
+        match (self.check_installed(resource).await, resource.older()) {
+            (Err(Problem::NotInstalled(_)), Some(older)) => self.check_installed(older).await.map(|()| older),
+            (checked, _) => checked.map(|()| resource),
+        }
+    }
+
     pub(crate) fn everywhere(&self, resource: Resource) -> kube::Api<DynamicObject> {
         kube::Api::all_with(self.client.clone(), &dynamic(resource))
     }

@@ -4,10 +4,13 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use berth_model::problem::Problem;
 use berth_placement::{
-    api::{ClusterFacts, Kind, Object},
+    api::{ClusterFacts, Kind, Object, Resource},
     snapshot::{Index, Snapshot},
 };
-use futures::{Stream, StreamExt, stream};
+use futures::{
+    Stream, StreamExt,
+    stream::{self, BoxStream},
+};
 use kube::{
     ResourceExt,
     api::DynamicObject,
@@ -89,19 +92,41 @@ impl Feed {
 /// and only a finished listing proves that the snapshot is current again.
 fn watch_forever(api: Api, kind: Kind) -> impl Stream<Item = Update> {
     let config = watcher::Config { label_selector: kind.label().map(selector), ..watcher::Config::default() };
-    let open = move || watcher::watcher(api.everywhere(kind.resource()), config.clone()).boxed();
-    stream::unfold((open(), open, FIRST_PAUSE, false), move |(mut events, open, mut pause, failed)| async move {
-        if failed {
-            sleep(pause).await;
-            (events, pause) = (open(), LONGEST_PAUSE.min(pause * 2));
+    let open = move |api: &Api, resource| watcher::watcher(api.everywhere(resource), config.clone()).boxed();
+    let watch =
+        Watch { events: open(&api, kind.resource()), resource: kind.resource(), pause: FIRST_PAUSE, has_failed: false };
+    stream::unfold((api, open, watch), move |(api, open, mut watch)| async move {
+        if watch.has_failed {
+            sleep(watch.pause).await;
+            (watch.events, watch.pause) = (open(&api, watch.resource), LONGEST_PAUSE.min(watch.pause * 2));
         }
-        let event = events.next().await?.map_err(|error| explain_watch(&error, kind));
-        if matches!(event, Ok(Event::Apply(_) | Event::Delete(_))) {
-            pause = FIRST_PAUSE;
+        let mut event = watch.events.next().await?.map_err(|error| explain_watch(&error, kind));
+        match &event {
+            Ok(Event::Apply(_) | Event::Delete(_)) => watch.pause = FIRST_PAUSE,
+            // The API server denies a kind whether or not it has it.
+            Err(Problem::Forbidden(_) | Problem::NotInstalled(_)) if watch.resource.is_custom() => {
+                match api.served(kind.resource()).await {
+                    Ok(served) if served != watch.resource => {
+                        (watch.events, watch.resource) = (open(&api, served), served);
+                        event = Ok(Event::Init);
+                    }
+                    Err(missing @ Problem::NotInstalled(_)) => event = Err(missing),
+                    _ => {}
+                }
+            }
+            _ => {}
         }
-        let failed = event.is_err();
-        Some((Update::Watched(kind, event), (events, open, pause, failed)))
+        watch.has_failed = event.is_err();
+        Some((Update::Watched(kind, event), (api, open, watch)))
     })
+}
+
+struct Watch {
+    events: BoxStream<'static, watcher::Result<Event<DynamicObject>>>,
+    /// In the version that the cluster serves.
+    resource: Resource,
+    pause: Duration,
+    has_failed: bool,
 }
 
 /// Asks until there is an answer, which then holds: the plugins change only when the API server is set up anew.
@@ -193,7 +218,12 @@ impl Indexer {
             }
             // A kind that the cluster does not know has no objects. The watch finds it once it is installed.
             // The one forecast that reads RayClusters says so itself when it cannot.
-            Err(Problem::NotInstalled(_) | Problem::Forbidden(_)) if kind == Kind::RayCluster => {
+            Err(problem)
+                if matches!(
+                    (&problem, kind),
+                    (Problem::NotInstalled(_), _) | (Problem::Forbidden(_), Kind::RayCluster)
+                ) && kind.resource().is_custom() =>
+            {
                 self.index.start_listing(kind);
                 self.index.finish_listing(kind);
                 self.awaited.remove(&kind);

@@ -32,11 +32,21 @@ pub struct Entry {
     pub error: Option<String>,
 }
 
-/// What a write to a template replaced, and with what. `None` where there was no such object.
+/// What a write to a template or a rule replaced, and with what. `None` where there was no such object.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Versions {
     pub before: Option<crate::StringMap>,
     pub after: Option<crate::StringMap>,
+}
+
+impl Versions {
+    pub fn action(&self) -> Action {
+        match (&self.before, &self.after) {
+            (None, _) => Action::Create,
+            (_, None) => Action::Delete,
+            _ => Action::Update,
+        }
+    }
 }
 
 /// Entries from the newest to the oldest.

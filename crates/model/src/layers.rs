@@ -23,6 +23,18 @@ pub enum Layer {
 pub struct Source {
     pub layer: Layer,
     pub name: String,
+    /// In the `check` layer, for what is added when Kueue starts the workload. It is shown and never written.
+    #[serde(default, rename = "atAdmission", skip_serializing_if = "Option::is_none")]
+    pub at_admission: Option<Admitter>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Admitter {
+    Flavor,
+    Rule,
+    /// An admission check, of Berth's or another controller's.
+    Check,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,7 +97,34 @@ pub struct Conflict {
 
 impl Source {
     pub fn new(layer: Layer, name: impl Into<String>) -> Self {
-        Self { layer, name: name.into() }
+        Self { layer, name: name.into(), at_admission: None }
+    }
+
+    pub fn rule(name: &str) -> Self {
+        Self::new(Layer::Check, name)
+    }
+
+    pub fn flavor(name: &str) -> Self {
+        Self::rule(name).admitted_as(Admitter::Flavor)
+    }
+
+    pub fn admission_check(name: &str) -> Self {
+        Self::rule(name).admitted_as(Admitter::Check)
+    }
+
+    #[must_use]
+    pub fn admitted_as(self, admitter: Admitter) -> Self {
+        Self { at_admission: Some(admitter), ..self }
+    }
+
+    /// The kind of thing that it is, as people call it.
+    pub fn noun(&self) -> String {
+        match (self.layer, self.at_admission) {
+            (_, Some(Admitter::Flavor)) => "flavor".to_owned(),
+            (_, Some(Admitter::Check)) => "admission check".to_owned(),
+            (Layer::Check, _) => "rule".to_owned(),
+            (layer, _) => layer.to_string(),
+        }
     }
 
     /// Berth's own defaults.
@@ -116,7 +155,7 @@ impl fmt::Display for Source {
         match self.layer {
             Layer::Default => f.write_str("Berth's default"),
             Layer::Workload => f.write_str("the manifest"),
-            layer => write!(f, "{layer} {}", self.name),
+            _ => write!(f, "{} {}", self.noun(), self.name),
         }
     }
 }

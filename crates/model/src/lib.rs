@@ -10,11 +10,13 @@ pub mod names;
 pub mod problem;
 pub mod quantity;
 pub mod resources;
+pub mod rule;
 pub mod selector;
 pub mod submission;
 pub mod taints;
 pub mod template;
 pub mod views;
+pub mod webhook;
 pub mod words;
 
 /// Labels, annotations or a node selector.

@@ -149,3 +149,84 @@ impl FromStr for AllOf {
         parts.filter(|part| !part.trim().is_empty()).map(str::parse).collect::<Result<_, _>>().map(Self)
     }
 }
+
+/// An empty one matches everything.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct LabelSelector {
+    #[serde(skip_serializing_if = "StringMap::is_empty")]
+    pub match_labels: StringMap,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub match_expressions: Vec<Requirement>,
+}
+
+impl LabelSelector {
+    /// `label` gives an object's value for a key.
+    pub fn matches<'a>(&self, label: impl Fn(&str) -> Option<&'a str>) -> bool {
+        self.match_labels.iter().all(|(key, value)| label(key) == Some(value))
+            && self.match_expressions.iter().all(|requirement| requirement.holds(label(&requirement.key)))
+    }
+
+    pub fn matches_map(&self, labels: &StringMap) -> bool {
+        self.matches(|key| labels.get(key).map(String::as_str))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.match_labels.is_empty() && self.match_expressions.is_empty()
+    }
+
+    /// A key, and the values of which every match has one for it.
+    pub fn demand(&self) -> Option<(&str, &[String])> {
+        let labels = self.match_labels.iter().map(|(key, value)| (key.as_str(), std::slice::from_ref(value)));
+        let lists = self.match_expressions.iter().filter(|requirement| requirement.operator == Relation::In);
+        labels.chain(lists.map(|requirement| (requirement.key.as_str(), requirement.values.as_slice()))).next()
+    }
+
+    /// The selector for what both match.
+    #[must_use]
+    pub fn and(mut self, other: Self) -> Self {
+        let is_one_of = |(key, value)| Requirement { key, operator: Relation::In, values: vec![value] };
+        self.match_expressions.extend(other.match_labels.into_iter().map(is_one_of).chain(other.match_expressions));
+        self
+    }
+
+    /// Adds that each of `keys` relates so to the value in `labels`, where that has one.
+    pub fn narrow(&mut self, keys: &[String], operator: Relation, labels: &StringMap) {
+        for (key, value) in keys.iter().filter_map(|key| labels.get_key_value(key)) {
+            let requirement = Requirement { key: key.clone(), operator, values: vec![value.clone()] };
+            if !self.match_expressions.contains(&requirement) {
+                self.match_expressions.push(requirement);
+            }
+        }
+    }
+}
+
+impl From<&LabelSelector> for AllOf {
+    fn from(selector: &LabelSelector) -> Self {
+        Self(LabelSelector::default().and(selector.clone()).match_expressions)
+    }
+}
+
+impl From<AllOf> for LabelSelector {
+    fn from(AllOf(requirements): AllOf) -> Self {
+        let mut selector = Self::default();
+        for one in requirements {
+            match (one.operator, one.values.as_slice()) {
+                (Relation::In, [value]) if !selector.match_labels.contains_key(&one.key) => {
+                    selector.match_labels.insert(one.key, value.clone());
+                }
+                _ => selector.match_expressions.push(one),
+            }
+        }
+        selector
+    }
+}
+
+impl fmt::Display for LabelSelector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_empty() {
+            return f.write_str("any labels");
+        }
+        f.write_str(&AllOf::from(self).0.iter().map(Requirement::to_string).collect::<Vec<_>>().join(","))
+    }
+}

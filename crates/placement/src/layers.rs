@@ -1,15 +1,19 @@
 //! The merge of layers. It overwrites nothing: equal values merge, and unequal ones are a conflict.
 
-use std::{collections::BTreeMap, hash::Hash};
+use std::{
+    collections::{BTreeMap, HashSet},
+    hash::Hash,
+};
 
 use berth_model::{
     StringMap,
     layers::{Conflict, Field, Resolved, Source, Sourced},
     resources::Resources,
+    rule::Updates,
     taints::Toleration,
 };
 
-use crate::api::{PodSpec, Requirement};
+use crate::api::{PodSpec, Requirement, kueue::ResourceFlavor};
 
 pub(crate) const OS_LABEL: &str = "kubernetes.io/os";
 pub(crate) const OS_LABELS: [&str; 2] = [OS_LABEL, "beta.kubernetes.io/os"];
@@ -45,6 +49,27 @@ impl Contribution {
             classes: StringMap::new(),
             workload_labels: StringMap::new(),
         }
+    }
+
+    pub fn of_updates(from: Source, updates: &Updates) -> Self {
+        let Updates { labels, annotations, node_selector, tolerations } = updates.clone();
+        Self { labels, annotations, node_selector, tolerations, ..Self::empty(from) }
+    }
+
+    pub fn of_flavor(ResourceFlavor { metadata, spec }: &ResourceFlavor) -> Self {
+        Self {
+            node_selector: spec.node_labels.clone(),
+            tolerations: spec.tolerations.clone(),
+            ..Self::empty(Source::flavor(&metadata.name))
+        }
+    }
+
+    /// The flavors of one pod set. Where two label one key, Kueue keeps either value and reports no conflict.
+    pub fn of_flavors<'a>(flavors: impl IntoIterator<Item = &'a ResourceFlavor>) -> Vec<Self> {
+        let mut seen = HashSet::new();
+        let mut layers: Vec<_> = flavors.into_iter().map(Self::of_flavor).collect();
+        layers.iter_mut().for_each(|layer| layer.node_selector.retain(|key, _| seen.insert(key.clone())));
+        layers
     }
 
     /// Only its node selector and tolerations.
@@ -122,7 +147,7 @@ impl Merge<'_> {
     }
 
     fn union<T: Clone + Eq + Hash>(&self, items: impl Fn(&Contribution) -> &Vec<T>) -> Vec<Sourced<T>> {
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         let all = self.layers.iter().flat_map(|layer| items(layer).iter().map(move |one| (&layer.from, one)));
         all.filter(|(_, one)| seen.insert(*one)).map(|(from, one)| from.gives(one.clone())).collect()
     }

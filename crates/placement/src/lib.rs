@@ -5,6 +5,7 @@
 //! - [`api`] is the part of Kubernetes' objects that a forecast reads.
 //! - [`snapshot`] indexes those objects, one watch event at a time.
 //! - [`layers`] merges what a manifest, a template and a namespace ask for.
+//! - [`queue`] gives a workload the flavors and the quota that Kueue would.
 //! - [`forecast`] puts a workload through `admission`, the scheduler's `filters` and their `gates`, and `packing`.
 
 // Lets `api_structs!` name this crate the same way inside and outside it.
@@ -17,4 +18,5 @@ pub mod forecast;
 mod gates;
 pub mod layers;
 mod packing;
+pub mod queue;
 pub mod snapshot;

@@ -8,6 +8,8 @@ mod manifests;
 mod policy;
 mod policy_preview;
 mod previews;
+mod queues;
+mod rules;
 mod snapshots;
 mod submit;
 mod templates;
@@ -18,6 +20,8 @@ use std::sync::Arc;
 use berth_cluster::{Api, DashboardPattern, Feed};
 use berth_model::{history::EntryPoint, problem::Problem};
 use berth_store::Store;
+use serde::Serialize;
+use serde_json::{Value, json};
 
 use self::cluster::InstalledKinds;
 pub use self::{submit::Consent, templates::Precondition};
@@ -80,6 +84,14 @@ impl Session {
     fn api(&self) -> &Api {
         &self.portal.api
     }
+}
+
+/// A JSON patch that sets one field. The API server refuses it if the object has changed since it had this version.
+fn overwriting(resource_version: &Value, path: &str, value: &impl Serialize) -> Value {
+    json!([
+        { "op": "replace", "path": "/metadata/resourceVersion", "value": resource_version },
+        { "op": "add", "path": path, "value": value },
+    ])
 }
 
 /// Runs a forecast, or other work that grows with the cluster, off the async threads.

@@ -10,9 +10,8 @@ use berth_model::{
 };
 use berth_placement::api::{self, Kind, Namespace, Resource};
 use berth_workloads::policy::{self, Policy, StoredPolicy};
-use serde_json::json;
 
-use crate::{ATTEMPTS, Session, compute, history::Target};
+use crate::{ATTEMPTS, Session, compute, history::Target, overwriting};
 
 const KIND: &str = "Policy";
 const NAMESPACES: Resource = Kind::Namespace.resource();
@@ -85,11 +84,7 @@ async fn write(api: Api, name: String, policy: Policy, may_replace: impl Fn(&str
             break;
         }
         let annotations = policy.written_over(&stored);
-        // With the version that was read, the API server refuses the patch if anything has changed since.
-        let patch = json!([
-            { "op": "replace", "path": "/metadata/resourceVersion", "value": metadata["resourceVersion"] },
-            { "op": "add", "path": "/metadata/annotations", "value": annotations },
-        ]);
+        let patch = overwriting(&metadata["resourceVersion"], "/metadata/annotations", &annotations);
         match api.patch(NAMESPACES, "", &name, patch).await {
             Err(Problem::Changed(_)) => {}
             outcome => return outcome.map(|()| policy::revision(&annotations)),

@@ -33,7 +33,7 @@ fn of_workload(rendered: &Rendered, snapshot: &Snapshot) -> WorkloadPreview {
     let pod_sets = outlook.sets.iter().zip(&rendered.resolved).map(|(set, resolved)| PodSetView {
         map: set.map(&snapshot.nodes),
         notes: set.room.notes().collect(),
-        sources: source_rows(resolved, set, &snapshot.nodes),
+        sources: source_rows(resolved, set.feasible.len(), &snapshot.nodes),
     });
     WorkloadPreview { forecast: rendered.report(&outlook, snapshot, Detail::Counts), pod_sets: pod_sets.collect() }
 }
@@ -86,8 +86,8 @@ pub(crate) fn sample_of(set: &NodeSet, nodes: &Nodes) -> Sample<String> {
     nodes.names(set).iter().map(ToString::to_string).collect()
 }
 
-/// From the broadest layer to the narrowest, so that the nodes left count down.
-fn source_rows(resolved: &Resolved, set: &SetOutlook, nodes: &Nodes) -> Vec<SourceRow> {
+/// From the broadest layer to the narrowest, so that the nodes left count down to those that are `feasible`.
+pub(crate) fn source_rows(resolved: &Resolved, feasible: usize, nodes: &Nodes) -> Vec<SourceRow> {
     let row = |field, value, from: &Source| SourceRow { field, value, from: from.clone(), nodes_left: None };
     let entry = |field, (key, one): (&String, &Sourced<String>)| row(field, format!("{key}={}", one.value), &one.from);
 
@@ -103,10 +103,7 @@ fn source_rows(resolved: &Resolved, set: &SetOutlook, nodes: &Nodes) -> Vec<Sour
     let requests = requests.into_group_map_by(|(_, one)| &one.from).into_iter().sorted_by_key(|(from, _)| *from);
     let requests = requests.map(|(from, amounts)| {
         let amounts: Resources = amounts.into_iter().map(|(name, one)| (name.clone(), one.value)).collect();
-        SourceRow {
-            nodes_left: Some(set.feasible.len()),
-            ..row(Field::Resources, resources::describe_all(&amounts), from)
-        }
+        SourceRow { nodes_left: Some(feasible), ..row(Field::Resources, resources::describe_all(&amounts), from) }
     });
 
     let added = |(_, one): &(&String, &Sourced<String>)| one.from.layer != Layer::Workload;

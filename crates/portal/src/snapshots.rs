@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use berth_model::problem::Problem;
 use berth_placement::{
-    api::{ConfigMap, Kind, Namespace},
+    api::{ConfigMap, Kind, Namespace, PlacementRule},
     snapshot::{Index, Snapshot},
 };
 use berth_workloads::template::catalog;
 use serde_json::Value;
 
-use crate::{Session, templates::TEMPLATES};
+use crate::{Session, rules::RULES, templates::TEMPLATES};
 
 impl Session {
     /// The latest snapshot, if it has this namespace.
@@ -24,7 +24,7 @@ impl Session {
         require_namespace(&snapshot, namespace).map(|()| snapshot)
     }
 
-    /// The latest snapshot, with the namespace's policy and templates read afresh: what is written must not rest on a
+    /// The latest snapshot, with the namespace's policy, its templates and the rules read afresh: what is written must not rest on a
     /// watch that lags. The namespace may be missing, since a file may be about to make it.
     pub(crate) async fn fresh_snapshot(&self, namespace: &str) -> Result<Snapshot, Problem> {
         let (snapshot, api) = (self.portal.feed.snapshot().await?, &self.portal.api);
@@ -37,6 +37,16 @@ impl Session {
             snapshot.within::<ConfigMap>(home).for_each(|old| index.remove(Kind::ConfigMap, home, &old.metadata.name));
             for template in api.list(TEMPLATES, home, Some(Kind::TEMPLATE_LABEL)).await? {
                 put(&mut index, Kind::ConfigMap, template)?;
+            }
+        }
+        match api.list(RULES, "", None).await {
+            // A forecast warns of rules that cannot be read.
+            Err(Problem::NotInstalled(_) | Problem::Forbidden(_)) => {}
+            rules => {
+                snapshot
+                    .within::<PlacementRule>("")
+                    .for_each(|old| index.remove(Kind::PlacementRule, "", &old.metadata.name));
+                rules?.into_iter().try_for_each(|rule| put(&mut index, Kind::PlacementRule, rule))?;
             }
         }
         Ok(index.snapshot())

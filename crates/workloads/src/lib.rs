@@ -13,6 +13,7 @@ pub mod policy;
 mod reading;
 pub mod render;
 pub mod revision;
+pub mod rule;
 pub mod secrets;
 mod suggest;
 pub mod template;

@@ -40,6 +40,8 @@ enum Command {
     Why(why::Why),
     /// Print what a forecast reads from the cluster, without environment values, commands or Secrets
     Snapshot(snapshot::Snapshot),
+    /// Print the definitions of Berth's own kinds, for `kubectl apply -f -`
+    Crds,
 }
 
 impl Cli {
@@ -51,6 +53,7 @@ impl Cli {
             Command::Submit(command) => command.run().await,
             Command::Why(command) => command.run().await,
             Command::Snapshot(command) => command.run().await.map(|()| ExitCode::SUCCESS),
+            Command::Crds => output::print(berth_workloads::rule::CRD).map(|()| ExitCode::SUCCESS),
             Command::Sandbox(command) => command.run().await.map(|()| ExitCode::SUCCESS),
         }
     }

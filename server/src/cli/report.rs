@@ -8,7 +8,7 @@ use std::{
 
 use anstyle::{AnsiColor, Style};
 use berth_model::{
-    forecast::{Change, Completed, Filter, Forecast, PodSetForecast, Refusal, Verdict},
+    forecast::{Change, Completed, Filter, Forecast, PodSetForecast, QueueForecast, Refusal, Verdict},
     layers::Layer,
     words,
 };
@@ -39,6 +39,7 @@ impl Display for Report<'_> {
         for cause in forecast.causes() {
             writeln!(f, "  {FAINT}={FAINT:#} {}", Plain(cause))?;
         }
+        forecast.queue.iter().filter(|_| !verdict.blocks()).try_for_each(|one| queue(f, one))?;
         for set in forecast.pod_sets.iter().filter(|_| !verdict.blocks()) {
             pod_set(f, set)?;
         }
@@ -73,11 +74,31 @@ fn line(f: &mut Formatter<'_>, style: Style, label: impl Display, text: impl Dis
     writeln!(f, "{style}{label}{style:#}: {text}")
 }
 
+fn row(f: &mut Formatter<'_>, style: Style, label: &str, text: impl Display) -> fmt::Result {
+    writeln!(f, "  {style}{label:>8}{style:#}  {}", Plain(text))
+}
+
+fn queue(f: &mut Formatter<'_>, queue: &QueueForecast) -> fmt::Result {
+    writeln!(f, "\n{BOLD}queue {}{BOLD:#}", Plain(&queue.name))?;
+    for (label, answer) in [("quota", &queue.quota), ("nodes", &queue.nodes)] {
+        row(f, if answer.verdict.starts() { GOOD } else { DOUBTFUL }, label, &answer.summary)?;
+    }
+    for choice in &queue.flavors {
+        let (flavor, how) =
+            (choice.flavor.as_deref().unwrap_or("none"), if choice.borrows { ", borrowed" } else { "" });
+        row(
+            f,
+            FAINT,
+            "flavor",
+            format_args!("{flavor} for {} of {}{how}", choice.resources.join(", "), choice.pod_set),
+        )?;
+        choice.skipped.iter().try_for_each(|one| row(f, FAINT, "", format_args!("{} {}", one.flavor, one.reason)))?;
+    }
+    queue.checks.iter().try_for_each(|check| row(f, FAINT, "check", check))
+}
+
 fn pod_set(f: &mut Formatter<'_>, set: &PodSetForecast) -> fmt::Result {
     writeln!(f, "\n{BOLD}{}{BOLD:#}: {} of {} placed", Plain(&set.name), set.placed, words::count(set.count, "pod"))?;
-    let row = |f: &mut Formatter<'_>, style: Style, label: &str, text: String| {
-        writeln!(f, "  {style}{label:>8}{style:#}  {}", Plain(text))
-    };
     let selector = set.resolved.node_selector.iter().filter(|(_, one)| one.from.layer != Layer::Workload);
     for (key, one) in selector {
         row(f, FAINT, "selects", format!("{key}={}, from {}", one.value, one.from))?;

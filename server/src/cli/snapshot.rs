@@ -16,13 +16,17 @@ impl Snapshot {
     pub async fn run(self) -> anyhow::Result<()> {
         let api = self.cluster.connect().await?;
         for kind in Kind::served() {
-            let mut pages = api.pages(kind.resource(), "", kind.label())?;
+            let resource = match api.served(kind.resource()).await {
+                Err(Problem::NotInstalled(_)) => continue,
+                served => served?,
+            };
+            let mut pages = api.pages(resource, "", kind.label())?;
             loop {
                 match pages.next().await {
                     Ok(Some(page)) => {
                         page.into_iter().try_for_each(|value| self.output.print(&kind.read(value)?.document()))?
                     }
-                    Ok(None) | Err(Problem::NotInstalled(_)) => break,
+                    Ok(None) => break,
                     Err(problem @ Problem::Forbidden(_)) if !kind.is_essential() => {
                         eprintln!("warning: the snapshot has no {}: {problem}", kind.resource().plural);
                         break;

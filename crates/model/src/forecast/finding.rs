@@ -20,6 +20,7 @@ pub enum Code {
     // A layer cannot be used.
     MalformedPolicy,
     MalformedTemplate,
+    MalformedRule,
     TemplateNotFound,
     TemplateDisabled,
 
@@ -34,6 +35,14 @@ pub enum Code {
     /// A quota requires a request or limit that a container lacks.
     QuotaUnspecified,
     DryRunFailed,
+    /// Kueue's own webhook would refuse it.
+    NotQueueable,
+
+    // Kueue would hold it back.
+    QueueQuota,
+    /// A warning where Berth sees nothing of Kueue.
+    QueueNotFound,
+    QueueInactive,
 
     // The forecast may be wrong.
     PackingDependent,
@@ -49,6 +58,11 @@ pub enum Code {
     NamespaceNotFound,
     DryRunSkipped,
     UnresolvedContainers,
+    QueuedAhead,
+    NestedCohort,
+    TopologyAware,
+    ForeignCheck,
+    AdmittedInParts,
 
     // The forecast holds, and something else may go wrong.
     VolumeNotShareable,

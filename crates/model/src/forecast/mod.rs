@@ -3,6 +3,7 @@
 mod cause;
 mod finding;
 mod nodes;
+mod queue;
 mod room;
 mod suggestion;
 
@@ -14,6 +15,7 @@ pub use self::{
     cause::{Cause, ClaimState, Filter},
     finding::{Code, Finding},
     nodes::Nodes,
+    queue::{Answer, FlavorChoice, QueueForecast, SkippedFlavor},
     room::{FreeSlot, Growth, Room, Supply},
     suggestion::{Change, Suggestion},
 };
@@ -52,6 +54,9 @@ pub struct Forecast {
     pub errors: Vec<Finding>,
     pub warnings: Vec<Finding>,
     pub suggestions: Vec<Suggestion>,
+    /// For a workload that Kueue would queue.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub queue: Option<QueueForecast>,
     /// For a kind that may be given in part: every field, and whether it is a default.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub completed: Vec<Completed>,

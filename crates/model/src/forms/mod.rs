@@ -10,6 +10,7 @@ mod placement;
 mod policy;
 mod ray_cluster;
 mod ray_job;
+mod rule;
 mod runtime;
 mod size;
 mod template;
@@ -26,6 +27,7 @@ pub use self::{
     policy::PolicyForm,
     ray_cluster::{RayCluster, RayClusterForm, WorkerGroup, WorkerGroupForm},
     ray_job::{RayJob, RayJobForm},
+    rule::RuleForm,
     runtime::{Mount, Runtime, RuntimeForm},
     size::SizeForm,
     template::{AmountForm, ImportForm, TemplateForm},

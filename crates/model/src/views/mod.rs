@@ -4,6 +4,8 @@ mod cluster;
 mod launch;
 mod node_map;
 mod policy;
+mod queues;
+mod rules;
 mod templates;
 mod workloads;
 
@@ -12,6 +14,8 @@ pub use self::{
     launch::{LaunchPreview, PodSetView, SourceRow, WorkloadPreview},
     node_map::{NodeMap, Pool, PoolReason, Tile, TileState},
     policy::{AnnotationFault, BrokenNamespace, Manager, PolicyDetail, PolicyPreview, Sample, Stray, TemplateAtRisk},
+    queues::{CheckState, CheckView, QueueState, QueueView, QueuedWorkload, QuotaRow},
+    rules::{Clash, RuleEditor, RulePreview, RuleSummary},
     templates::{
         Availability, EditPreview, ImportItem, Provenance, Revision, Standing, Start, TemplateCard, TemplateDetail,
         TemplateEditor, TemplatePreview, TemplateUser,

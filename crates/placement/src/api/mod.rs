@@ -3,6 +3,7 @@
 //! Unlike k8s-openapi's types these hold exact quantities and enums, and they cannot hold environment values or commands.
 
 mod affinity;
+pub mod kueue;
 mod meta;
 mod node;
 mod object;
@@ -10,6 +11,7 @@ mod pod;
 mod policy;
 mod ray;
 mod requests;
+mod rule;
 mod selector;
 mod storage;
 
@@ -25,6 +27,7 @@ pub use self::{
     pod::{Container, ContainerPort, HostPort, Pod, PodSpec, Requirements},
     policy::{ClusterFacts, LimitItem, LimitRange, PriorityClass, QuotaScope, ResourceQuota, RuntimeClass, ScopeName},
     ray::RayCluster,
+    rule::PlacementRule,
     selector::{LabelSelector, NodeSelector, NodeTerm, Relation, Requirement},
     storage::{
         CSINode, ClaimSpec, Disk, Ephemeral, PersistentVolume, PersistentVolumeClaim, StorageClass, Volume,

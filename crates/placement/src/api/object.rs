@@ -5,8 +5,10 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{
-    BadField, CSINode, ClusterFacts, LimitRange, Meta, Node, PersistentVolume, PersistentVolumeClaim, Pod,
-    PriorityClass, RayCluster, ResourceQuota, RuntimeClass, StorageClass, VolumeAttachment, read,
+    BadField, CSINode, ClusterFacts, LimitRange, Meta, Node, PersistentVolume, PersistentVolumeClaim, PlacementRule,
+    Pod, PriorityClass, RayCluster, ResourceQuota, RuntimeClass, StorageClass, VolumeAttachment,
+    kueue::{AdmissionCheck, ClusterQueue, Cohort, LocalQueue, ResourceFlavor},
+    read,
 };
 use crate::api_structs;
 
@@ -111,6 +113,12 @@ kinds! {
     CSINode in "storage.k8s.io/v1" as "csinodes",
     VolumeAttachment in "storage.k8s.io/v1" as "volumeattachments",
     RayCluster in "ray.io/v1" as "rayclusters",
+    PlacementRule in "berth.dev/v1alpha1" as "placementrules",
+    LocalQueue in "kueue.x-k8s.io/v1beta2" as "localqueues",
+    ClusterQueue in "kueue.x-k8s.io/v1beta2" as "clusterqueues",
+    Cohort in "kueue.x-k8s.io/v1beta2" as "cohorts",
+    ResourceFlavor in "kueue.x-k8s.io/v1beta2" as "resourceflavors",
+    AdmissionCheck in "kueue.x-k8s.io/v1beta2" as "admissionchecks",
     ClusterFacts in "berth.dev/v1alpha1" as "clusterfacts",
     Catalog in "berth.dev/v1alpha1" as "catalogs",
 }
@@ -153,6 +161,7 @@ impl Kind {
                 | Self::ResourceQuota
                 | Self::PersistentVolumeClaim
                 | Self::RayCluster
+                | Self::LocalQueue
         )
     }
 
@@ -172,6 +181,16 @@ impl Catalog {
 impl Resource {
     pub fn group(&self) -> &'static str {
         group_of(self.api_version)
+    }
+
+    /// The version to use on a cluster that does not serve this one.
+    pub fn older(self) -> Option<Self> {
+        (self.api_version == "kueue.x-k8s.io/v1beta2").then_some(Self { api_version: "kueue.x-k8s.io/v1beta1", ..self })
+    }
+
+    /// Whether a cluster has it only once its definition is installed.
+    pub fn is_custom(&self) -> bool {
+        self.group().contains('.') && !self.group().ends_with(".k8s.io")
     }
 
     /// Whether an object is of this kind, in any version.

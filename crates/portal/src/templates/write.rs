@@ -1,20 +1,12 @@
 //! Making, changing and deleting templates.
 
 use berth_cluster::Mode;
-use berth_model::{
-    StringMap,
-    forms::TemplateForm,
-    history::{Action, Versions},
-    problem::Problem,
-    resources,
-    template::Template,
-};
+use berth_model::{StringMap, forms::TemplateForm, history::Versions, problem::Problem, resources, template::Template};
 use berth_placement::api::ConfigMap;
 use berth_workloads::template;
-use serde_json::json;
 
 use super::{Fetched, KIND, TEMPLATES};
-use crate::{ATTEMPTS, Session, history::Target, launch::at_name_field};
+use crate::{ATTEMPTS, Session, history::Target, launch::at_name_field, overwriting};
 
 /// Says of the stored revision whether it may be replaced.
 pub type Precondition<'a> = &'a (dyn Fn(&str) -> bool + Sync);
@@ -106,11 +98,7 @@ impl Session {
             if data == old.data {
                 return Ok(());
             }
-            // With the version that was read, the API server refuses the patch if anything has changed since.
-            let patch = json!([
-                { "op": "replace", "path": "/metadata/resourceVersion", "value": resource_version },
-                { "op": "add", "path": "/data", "value": data },
-            ]);
+            let patch = overwriting(&resource_version, "/data", &data);
             let (api, key, refusal) = (self.api().clone(), (namespace.to_owned(), name.to_owned()), changed());
             let attempt =
                 async move { if is_stale { Err(refusal) } else { api.patch(TEMPLATES, &key.0, &key.1, patch).await } };
@@ -132,12 +120,7 @@ impl Session {
         versions: Versions,
         attempt: impl Future<Output = Result<(), Problem>> + Send + 'static,
     ) -> Result<(), Problem> {
-        let after = versions.after.clone();
-        let action = match (&versions.before, &after) {
-            (None, _) => Action::Create,
-            (_, None) => Action::Delete,
-            _ => Action::Update,
-        };
+        let (action, after) = (versions.action(), versions.after.clone());
         let summary = after
             .clone()
             .map(|data| template::salvage(&template::stored(namespace, name, data)).0)

@@ -8,7 +8,7 @@ use berth_placement::{
 };
 use serde_json::Value;
 
-use super::{Kind, MAIN, Maker, NEW_UID, Slot, labels, name_of};
+use super::{Kind, MAIN, Maker, NEW_UID, Queueing, Slot, labels, name_of};
 use crate::json;
 
 pub struct Deployment;
@@ -57,6 +57,14 @@ impl Kind for Deployment {
         let default_labels = labels([("pod-template-hash", NEW_UID)]);
         Ok(vec![Slot { maker: Maker::Under(name_of(object)), default_labels, ..replicated(object)?.0 }])
     }
+
+    fn queueing(&self, _: &Value) -> Option<Queueing> {
+        Some(Queueing {
+            labels: &["/metadata/labels", "/spec/template/metadata/labels"],
+            refusal: None,
+            is_pod_by_pod: true,
+        })
+    }
 }
 
 impl Kind for ReplicaSet {
@@ -84,6 +92,10 @@ impl Kind for StatefulSet {
         });
         let default_labels = labels([("controller-revision-hash", NEW_UID), ("apps.kubernetes.io/pod-index", "0")]);
         Ok(vec![Slot { extra_volumes: volumes.collect(), default_labels, ..slot }])
+    }
+
+    fn queueing(&self, _: &Value) -> Option<Queueing> {
+        Some(Queueing::WHOLE)
     }
 }
 

@@ -6,7 +6,7 @@ use berth_placement::{
 };
 use serde_json::Value;
 
-use super::{Kind, MAIN, Maker, NEW_UID, Slot, labels, name_of};
+use super::{Kind, MAIN, Maker, NEW_UID, Queueing, Slot, labels, name_of};
 use crate::json;
 
 pub struct Job;
@@ -68,6 +68,10 @@ impl Kind for Job {
         let name = name_of(object);
         Ok(vec![Slot { selector: labels([(NAME_LABEL, &name)]), ..slot(object, "/spec", &name)? }])
     }
+
+    fn queueing(&self, _: &Value) -> Option<Queueing> {
+        Some(Queueing::WHOLE)
+    }
 }
 
 impl Kind for CronJob {
@@ -84,6 +88,10 @@ impl Kind for CronJob {
             maker: Maker::Under(name),
             ..run
         }])
+    }
+
+    fn queueing(&self, _: &Value) -> Option<Queueing> {
+        Some(Queueing { labels: &["/spec/jobTemplate/metadata/labels"], ..Queueing::WHOLE })
     }
 }
 
@@ -114,5 +122,9 @@ impl Kind for JobSet {
 
     fn vocabulary(&self) -> &'static [&'static str] {
         &["replicatedJobs", "replicas", "template", "parallelism", "completions", "suspend"]
+    }
+
+    fn queueing(&self, _: &Value) -> Option<Queueing> {
+        Some(Queueing::WHOLE)
     }
 }

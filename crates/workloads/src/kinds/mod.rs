@@ -69,6 +69,11 @@ pub trait Kind: Sync {
         Some(serde_json::json!([{ "op": "add", "path": path, "value": replicas }]))
     }
 
+    /// `None` for a kind that Kueue does not manage.
+    fn queueing(&self, _object: &Value) -> Option<Queueing> {
+        None
+    }
+
     /// For a custom kind, the fields of its own that Berth knows, by which a misspelt one is told from a new one.
     fn vocabulary(&self) -> &'static [&'static str] {
         &[]
@@ -81,6 +86,20 @@ pub struct Completion {
     /// What is missing and has no default.
     pub rejections: Vec<Finding>,
     pub warnings: Vec<Finding>,
+}
+
+/// How Kueue treats a workload.
+#[derive(Clone, Copy, Debug)]
+pub struct Queueing {
+    /// JSON pointers to the labels that may name its queue.
+    pub labels: &'static [&'static str],
+    /// Why Kueue's webhook would not let it join one.
+    pub refusal: Option<&'static str>,
+    pub is_pod_by_pod: bool,
+}
+
+impl Queueing {
+    const WHOLE: Self = Self { labels: &["/metadata/labels"], refusal: None, is_pod_by_pod: false };
 }
 
 pub fn named(kind: &str) -> Option<&'static dyn Kind> {

@@ -4,7 +4,7 @@ use berth_placement::{
 };
 use serde_json::Value;
 
-use super::{Kind, MAIN, Slot};
+use super::{Kind, MAIN, Queueing, Slot};
 
 /// A pod that no controller makes. It is its own pod template.
 pub struct BarePod;
@@ -16,5 +16,9 @@ impl Kind for BarePod {
 
     fn slots(&self, _: &Value) -> Result<Vec<Slot>, BadField> {
         Ok(vec![Slot { name: MAIN.to_owned(), count: 1, origin: Origin::Caller, ..Slot::default() }])
+    }
+
+    fn queueing(&self, _: &Value) -> Option<Queueing> {
+        Some(Queueing::WHOLE)
     }
 }

@@ -6,8 +6,14 @@ mod stored;
 
 use std::collections::BTreeMap;
 
-use berth_model::{StringMap, names, problem::Problem, taints::Toleration};
-use berth_placement::api::Namespace;
+use berth_model::{
+    StringMap,
+    layers::{Layer, Source},
+    names,
+    problem::Problem,
+    taints::Toleration,
+};
+use berth_placement::{api::Namespace, layers::Contribution};
 use serde::{Deserialize, Deserializer, Serialize, de::DeserializeOwned, de::Error as _};
 use serde_json::{Map, Value};
 
@@ -50,6 +56,17 @@ impl Policy {
             tolerations: read_tolerations(text(annotations, TOLERATIONS))
                 .map_err(|error| malformed(TOLERATIONS, error))?,
         })
+    }
+
+    /// As the layer of the namespace that it was read from.
+    pub(crate) fn layer(self, Namespace { metadata }: &Namespace) -> Contribution {
+        let (Self { node_selector, tolerations }, revision) = (self, Some(revision(&metadata.annotations)));
+        Contribution {
+            node_selector,
+            tolerations,
+            revision,
+            ..Contribution::empty(Source::new(Layer::Namespace, &metadata.name))
+        }
     }
 
     /// Reads a request's body. Unlike Go it refuses an unknown field: a misspelt `effect` would tolerate every effect.

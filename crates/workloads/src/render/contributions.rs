@@ -16,7 +16,8 @@ use berth_placement::{
 use super::{Treatment, sizing};
 use crate::{
     kinds::{Form, Slot},
-    policy::{self, Policy},
+    policy::Policy,
+    rule,
     template::{self, QUEUE_LABEL, catalog},
 };
 
@@ -42,12 +43,7 @@ impl<'a> Surroundings<'a> {
             Ok(policy) => (policy, Vec::new()),
             Err(fault) => (None, vec![Code::MalformedPolicy.says(fault.to_string())]),
         };
-        let policy = policy.map(|Policy { node_selector, tolerations }| Contribution {
-            node_selector,
-            tolerations,
-            revision: object.map(|object| policy::revision(&object.metadata.annotations)),
-            ..Contribution::empty(Source::new(Layer::Namespace, namespace))
-        });
+        let policy = policy.zip(object).map(|(policy, object)| policy.layer(object));
         Self { namespace, snapshot, treatment, policy, shared: Vec::new(), errors, warnings: Vec::new() }
     }
 
@@ -92,7 +88,26 @@ impl<'a> Surroundings<'a> {
         self.policy.as_ref()
     }
 
-    /// Merges a pod set's own layers with those that follow them.
+    /// The layers that follow a pod set's own and its template's: the policy, then the rules.
+    pub fn imposed(&mut self, pod_set: &str) -> Vec<Contribution> {
+        let mut layers = Vec::from_iter(self.policy.clone());
+        for rule in rule::at_submission(self.snapshot).filter(|_| self.treatment.has_layers()) {
+            let Some(layer) = rule::layer(rule, self.namespace, pod_set, self.snapshot) else { continue };
+            match rule::faults(rule) {
+                Some(fault) => self.errors.push(Code::MalformedRule.says(fault)),
+                None => layers.push(layer),
+            }
+        }
+        layers
+    }
+
+    /// The conflicts of a pod set's tolerations with the taints that rules reserve.
+    pub fn trespasses(&self, pod_set: &str, resolved: &Resolved, is_daemon: bool) -> Vec<Conflict> {
+        let tolerations = if self.treatment.has_layers() { &*resolved.tolerations } else { &[] };
+        rule::trespasses(pod_set, tolerations, self.namespace, is_daemon, self.snapshot)
+    }
+
+    /// Merges a pod set's layers, and the default after them.
     pub fn merge(&mut self, pod_set: &str, pod: &Pod, mut layers: Vec<Contribution>) -> (Resolved, Vec<Conflict>) {
         if let Some(layer) = layers.iter().find(|layer| !layer.workload_labels.is_empty()) {
             let own = Contribution {
@@ -102,7 +117,6 @@ impl<'a> Surroundings<'a> {
             layers.splice(..0, self.shared.iter().filter(|earlier| **earlier != own).cloned());
             self.shared.push(own);
         }
-        layers.extend(self.policy.clone());
         layers.extend(self.treatment.has_layers().then(|| Contribution::default_os(&pod.spec, &layers)));
         let (resolved, mut conflicts) = layers::merge(pod_set, &layers);
         // A request and a limit that both differ are one mistake.
@@ -128,7 +142,7 @@ pub(super) fn workload_layer(from: Source, pod: &Pod, template: Option<&Template
     }
 }
 
-pub(super) fn template_layer(template: &Template, pod: &Pod) -> Contribution {
+pub(crate) fn template_layer(template: &Template, pod: &Pod) -> Contribution {
     let own = pod.spec.containers.first().map(|container| container.resources.clone()).unwrap_or_default();
     let size = sizing::asked_by(template, &own);
     Contribution {

@@ -2,6 +2,7 @@
 
 mod applied;
 mod contributions;
+mod queue;
 mod report;
 mod resolution;
 mod sizing;
@@ -22,7 +23,8 @@ use berth_placement::{
 use itertools::Itertools;
 use serde_json::Value;
 
-use self::contributions::{Surroundings, template_layer};
+use self::contributions::Surroundings;
+pub(crate) use self::contributions::template_layer;
 pub use self::{
     resolution::Resolution,
     standing::{TemplateUse, template_uses},
@@ -68,6 +70,8 @@ pub struct Rendered {
     pub rejections: Vec<Finding>,
     pub warnings: Vec<Finding>,
     completed: Vec<Completed>,
+    /// Set if Kueue would queue it.
+    queued: Option<queue::Queued>,
     /// One for each pod set.
     pub(crate) slots: Vec<Slot>,
     pub(crate) treatment: Treatment,
@@ -149,7 +153,8 @@ pub(crate) fn render_with(
     )));
     let errors = surroundings.errors.into_iter().unique_by(|error| error.message.clone()).collect();
     let namespace = namespace.clone();
-    Ok(Rendered {
+    let mut rendered = Rendered {
+        queued: None,
         kind,
         object,
         workload,
@@ -163,7 +168,9 @@ pub(crate) fn render_with(
         completed,
         slots,
         treatment,
-    })
+    };
+    rendered.enqueue(snapshot)?;
+    Ok(rendered)
 }
 
 /// A choice that names the pod set outranks one for all.
@@ -178,7 +185,10 @@ fn choose_among(object: &mut Value, slot: &Slot, choices: &[TemplateChoice]) {
 /// A pod that has nothing but a template and the namespace's layers, or why the two cannot be used together.
 pub fn probe(template: &Template, namespace: &str, snapshot: &Snapshot) -> Result<Pod, String> {
     let (mut surroundings, bare) = (Surroundings::of(namespace, Treatment::Layered, snapshot), Pod::default());
-    let (resolved, conflicts) = surroundings.merge(&template.name, &bare, vec![template_layer(template, &bare)]);
+    // Rules for named pod sets do not count, since the template could be used for any.
+    let layers = std::iter::once(template_layer(template, &bare)).chain(surroundings.imposed("")).collect();
+    let (resolved, mut conflicts) = surroundings.merge(&template.name, &bare, layers);
+    conflicts.extend(surroundings.trespasses(&template.name, &resolved, false));
     let error = surroundings.errors.first().map(|error| error.message.clone());
     let fault = error.or_else(|| conflicts.first().map(Conflict::to_string));
     fault.map_or_else(|| Ok(contributions::pod_of(&resolved, namespace)), Err)

@@ -1,13 +1,13 @@
 //! The forecast of a rendered workload.
 
-use berth_model::forecast::{self, Code, Finding, Forecast, Nodes, Verdict};
+use berth_model::forecast::{self, Answer, Code, Finding, Forecast, Nodes, Verdict};
 use berth_placement::{
     api::{Namespace, Resource, ResourceQuota},
     forecast::{self as scheduler, Detail, Outlook},
     snapshot::Snapshot,
 };
 
-use super::Rendered;
+use super::{Rendered, queue::Queued};
 use crate::{
     kinds::{Role, Slot},
     suggest,
@@ -42,6 +42,11 @@ impl Rendered {
             outlook.sets.splice(set..set, alone.sets);
         }
         self.kind.comment(&mut outlook.warnings, snapshot);
+        if let Some(Queued { assignment, .. }) = &self.queued {
+            outlook.verdict = outlook.verdict.max(assignment.quota.verdict);
+            outlook.errors.extend_from_slice(&assignment.errors);
+            outlook.warnings.extend_from_slice(&assignment.warnings);
+        }
         if !self.rejections.is_empty() {
             outlook.verdict = outlook.verdict.max(Verdict::Rejected);
         }
@@ -73,13 +78,24 @@ impl Rendered {
         }
         let starting =
             pod_sets.iter().zip(&self.slots).filter(|(_, slot)| slot.role != Role::Cleanup).map(|(set, _)| set.clone());
-        let summary = forecast::summarize(outlook.verdict, &starting.collect::<Vec<_>>(), &warnings);
+        let starting: Vec<_> = starting.collect();
+        let answer = |verdict| Answer { verdict, summary: forecast::summarize(verdict, &starting, &warnings) };
+        let queue = self.queued.as_ref().map(|queued| {
+            queued.report(answer(starting.iter().map(|set| set.verdict).fold(Verdict::Fits, Verdict::max)))
+        });
+        // Quota comes first, so it is the headline if it is no better than the nodes.
+        let by_quota = queue
+            .as_ref()
+            .map(|queue| &queue.quota)
+            .filter(|quota| quota.verdict == outlook.verdict && !quota.verdict.starts());
+        let Answer { summary, .. } = by_quota.cloned().unwrap_or_else(|| answer(outlook.verdict));
         Forecast {
             kind: self.workload.kind.clone(),
             name: self.workload.name.clone(),
             namespace: self.namespace.clone(),
             verdict: outlook.verdict,
             summary,
+            queue,
             completed: self.completed.clone(),
             pod_sets,
             conflicts: self.conflicts.clone(),

@@ -56,6 +56,7 @@ impl Resolution {
             ];
             (self.resolved, self.conflicts) =
                 layers::merge(&slot.name, &layers.into_iter().flatten().collect::<Vec<_>>());
+            self.conflicts.extend(surroundings.trespasses(&slot.name, &self.resolved, slot.per_node.is_some()));
             place(&mut pod, &self.resolved);
             return Ok(pod);
         }
@@ -69,7 +70,9 @@ impl Resolution {
             let resources = zeros.into_iter().flatten().chain(layer.resources).collect();
             surroundings.fitted(Contribution { revision, resources, ..layer }, slot)
         });
-        let stored_layers: Vec<_> = given.iter().chain(surroundings.policy()).collect();
+        let imposed: Vec<_> =
+            surroundings.imposed(&slot.name).into_iter().map(|layer| surroundings.fitted(layer, slot)).collect();
+        let stored_layers: Vec<_> = given.iter().chain(&imposed).collect();
         self.revisions =
             stored_layers.iter().filter_map(|layer| Some((layer.from.clone(), layer.revision.clone()?))).collect();
 
@@ -82,8 +85,9 @@ impl Resolution {
             .as_ref()
             .filter(|_| own.resources.is_empty() && surroundings.treatment.has_layers())
             .map(size_layer);
-        let layers = [Some(own), given.or(default)].into_iter().flatten().collect();
+        let layers = [Some(own), given.or(default)].into_iter().flatten().chain(imposed).collect();
         let (resolved, mut conflicts) = surroundings.merge(&slot.name, &pod, layers);
+        conflicts.extend(surroundings.trespasses(&slot.name, &resolved, slot.per_node.is_some()));
         template.iter().for_each(|template| sizing::name_ranges(&mut conflicts, template));
         self.add_entries(object, slot, Field::Resources, &resolved.resources);
         self.add_entries(object, slot, Field::NodeSelector, &resolved.node_selector);

@@ -35,6 +35,7 @@ impl Rendered {
     pub fn adopt(&mut self, set: usize, admitted: Value) -> Result<(), BadField> {
         if let Some((slot, pod_set)) = self.slots.get(set).zip(self.pod_sets.get_mut(set)) {
             pod_set.pod = slot.pod(api::read(admitted)?, &self.namespace);
+            self.queued.iter().for_each(|queued| queued.start(set, &mut pod_set.pod));
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! The smallest changes that would make a workload fit. Each is offered only after it was forecast.
 //!
-//! None adds a toleration or touches what a namespace's policy gives: those are an admin's decisions.
+//! None adds a toleration or touches what a policy or a rule gives: those are an admin's decisions.
 
 mod candidates;
 mod changes;

@@ -8,7 +8,7 @@ use axum::{
 };
 use berth_model::{history::EntryPoint, problem::Problem};
 use berth_portal::{Portal, Session};
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, de::DeserializeOwned};
 
 use super::Failure;
 
@@ -19,6 +19,12 @@ pub struct Text(pub String);
 
 /// The query.
 pub struct Params<T>(pub T);
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct Saving {
+    pub dry_run: bool,
+}
 
 impl FromRequestParts<Portal> for Caller {
     type Rejection = Infallible;

@@ -4,7 +4,9 @@ mod extract;
 mod history;
 mod manifests;
 mod policy;
+mod queues;
 mod revisions;
+mod rules;
 mod templates;
 
 use axum::{
@@ -23,6 +25,9 @@ pub fn router() -> Router<Portal> {
         .route("/namespaces/{namespace}/workloads", post(manifests::submit))
         .route("/namespaces/{namespace}/policy", get(policy::read).put(policy::replace))
         .route("/namespaces/{namespace}/history", get(history::list))
+        .route("/namespaces/{namespace}/queues", get(queues::list))
+        .route("/rules", get(rules::list))
+        .route("/rules/{name}", get(rules::read).put(rules::save).delete(rules::delete))
         .nest("/namespaces/{namespace}", templates::router())
         .fallback(async || Failure(Problem::NotFound("This route".to_owned())))
 }

@@ -20,7 +20,7 @@ use serde_json::{Value, json};
 
 use super::{
     Failure,
-    extract::{Caller, Params, Text},
+    extract::{Caller, Params, Saving, Text},
     revisions::{may_replace, refusal, tagged},
 };
 
@@ -40,12 +40,6 @@ pub fn router() -> Router<Portal> {
         .route("/template-export", get(export))
         .route("/template-import", post(import))
         .route("/template-proposal", get(propose))
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-struct Saving {
-    dry_run: bool,
 }
 
 #[derive(Default, Deserialize)]

@@ -5,12 +5,12 @@ use berth_placement::{
     api::{self, BadField, Container, PodSpec, Requirements, Resource},
     snapshot::Snapshot,
 };
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::{VOCABULARY, cluster_name, groups};
 use crate::{
     json,
-    kinds::{Completion, Form, Kind, Maker, Role, Slot, job::NAME_LABEL, labels, name_of, size},
+    kinds::{Completion, Form, Kind, Maker, Queueing, Role, Slot, job::NAME_LABEL, labels, name_of, size},
     render::Resolution,
 };
 
@@ -103,6 +103,18 @@ impl Kind for RayJob {
 
     fn vocabulary(&self) -> &'static [&'static str] {
         VOCABULARY
+    }
+
+    fn queueing(&self, object: &Value) -> Option<Queueing> {
+        // One that borrows a cluster has no pods of its own worth queueing.
+        let cluster =
+            object.pointer(CLUSTER).filter(|_| object["spec"]["clusterSelector"].as_object().is_none_or(Map::is_empty));
+        let lingers = object["spec"]["shutdownAfterJobFinishes"] != true;
+        let queueing = cluster.map(|_| super::queueing(object, CLUSTER))?;
+        Some(Queueing {
+            refusal: lingers.then_some("a RayJob needs shutdownAfterJobFinishes").or(queueing.refusal),
+            ..queueing
+        })
     }
 }
 

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 pub use self::job::RayJob;
 pub(crate) use self::job::has_generated_submitter;
-use super::{Kind, Maker, Slot, name_of};
+use super::{Kind, Maker, Queueing, Slot, name_of};
 use crate::render::Resolution;
 
 const VOCABULARY: &[&str] = &[
@@ -57,6 +57,10 @@ impl Kind for RayCluster {
     fn vocabulary(&self) -> &'static [&'static str] {
         VOCABULARY
     }
+
+    fn queueing(&self, object: &Value) -> Option<Queueing> {
+        Some(queueing(object, "/spec"))
+    }
 }
 
 impl RayService {
@@ -83,4 +87,16 @@ impl Kind for RayService {
     fn vocabulary(&self) -> &'static [&'static str] {
         VOCABULARY
     }
+
+    fn queueing(&self, object: &Value) -> Option<Queueing> {
+        Some(queueing(object, Self::CLUSTER))
+    }
+}
+
+/// `spec` is a JSON pointer to the cluster's spec.
+fn queueing(object: &Value, spec: &str) -> Queueing {
+    let autoscales = object.pointer(spec).is_some_and(|spec| spec["enableInTreeAutoscaling"] == true);
+    let is_elastic = object["metadata"]["annotations"]["kueue.x-k8s.io/elastic-job"] == "true";
+    let refusal = "a Ray cluster that autoscales needs the annotation kueue.x-k8s.io/elastic-job";
+    Queueing { refusal: (autoscales && !is_elastic).then_some(refusal), ..Queueing::WHOLE }
 }

@@ -1,0 +1,70 @@
+//! How much of a flavor a ClusterQueue can use, with what it may borrow from a flat cohort.
+
+use berth_model::quantity::Quantity;
+
+use crate::{
+    api::kueue::{Amount, ClusterQueue, Cohort, FlavorAmounts, ResourceGroup},
+    snapshot::Snapshot,
+};
+
+/// Of one resource in one flavor.
+#[derive(Clone, Copy, Debug)]
+pub struct Quota {
+    pub nominal: Quantity,
+    pub used: Quantity,
+    pub available: Quantity,
+    /// What would be available if nothing were in use.
+    pub most: Quantity,
+}
+
+/// A queue's part in its cohort. What it will not lend is kept apart, and is used up first.
+struct Share {
+    amount: Amount,
+    used: Quantity,
+    kept: Quantity,
+}
+
+impl Quota {
+    pub fn of(queue: &ClusterQueue, flavor: &str, resource: &str, snapshot: &Snapshot) -> Self {
+        let own = Share::of(queue, flavor, resource);
+        let (nominal, used, cohort) = (own.amount.nominal_quota, own.used, &queue.spec.cohort_name);
+        if cohort.is_empty() {
+            return Self { nominal, used, available: above(nominal, used), most: nominal };
+        }
+        let members = snapshot.within::<ClusterQueue>("").filter(|member| member.spec.cohort_name == *cohort);
+        let shares: Vec<_> = members.map(|member| Share::of(member, flavor, resource)).collect();
+        let cohorts_own = snapshot
+            .named::<Cohort>(cohort)
+            .map(|cohort| declared(&cohort.spec.resource_groups, flavor, resource).nominal_quota);
+        let pooled: Quantity =
+            shares.iter().map(|share| share.amount.nominal_quota - share.kept).chain(cohorts_own).sum();
+        let drawn: Quantity = shares.iter().map(|share| above(share.used, share.kept)).sum();
+        let capped = |amount: Quantity, spent| {
+            own.amount.borrowing_limit.map_or(amount, |limit| amount.min(above(nominal + limit, spent)))
+        };
+        let available = above(above(own.kept, used) + pooled, drawn);
+        Self { nominal, used, available: capped(available, used), most: capped(own.kept + pooled, Quantity::ZERO) }
+    }
+}
+
+impl Share {
+    fn of(queue: &ClusterQueue, flavor: &str, resource: &str) -> Self {
+        let amount = declared(&queue.spec.resource_groups, flavor, resource);
+        let kept = amount.lending_limit.map_or(Quantity::ZERO, |lent| above(amount.nominal_quota, lent));
+        Self { used: find(&queue.status.flavors_reservation, flavor, resource).total, amount, kept }
+    }
+}
+
+fn declared(groups: &[ResourceGroup], flavor: &str, resource: &str) -> Amount {
+    find(groups.iter().flat_map(|group| &group.flavors), flavor, resource)
+}
+
+fn find<'a>(flavors: impl IntoIterator<Item = &'a FlavorAmounts>, flavor: &str, resource: &str) -> Amount {
+    let mut amounts = flavors.into_iter().filter(|one| one.name == flavor).flat_map(|one| &one.resources);
+    amounts.find(|amount| amount.name == resource).cloned().unwrap_or_default()
+}
+
+/// By how much `amount` exceeds `mark`.
+fn above(amount: Quantity, mark: Quantity) -> Quantity {
+    (amount - mark).max(Quantity::ZERO)
+}

@@ -1,0 +1,126 @@
+//! A namespace's queues in Kueue, and the workloads in them.
+
+use std::cmp::Reverse;
+
+use berth_model::{
+    layers::{Admitter, Source},
+    problem::Problem,
+    views::{CheckView, QueueState, QueueView, QueuedWorkload, QuotaRow, SourceRow, WorkloadName},
+};
+use berth_placement::{
+    api::{
+        self,
+        kueue::{AdmissionCheck, ClusterQueue, LocalQueue, PodSetAssignment, Workload},
+    },
+    layers::{self, Contribution},
+    queue::{self, Quota},
+    snapshot::Snapshot,
+};
+use itertools::Itertools;
+use jiff::Timestamp;
+
+use crate::{Session, compute, previews};
+
+const MOST_WORKLOADS_LISTED: usize = 100;
+
+impl Session {
+    pub async fn queue_names(&self, namespace: &str) -> Result<Vec<String>, Problem> {
+        let snapshot = self.snapshot_of(namespace).await?;
+        Ok(snapshot.within::<LocalQueue>(namespace).map(|queue| queue.metadata.name.clone()).collect())
+    }
+
+    pub async fn queues(&self, namespace: &str) -> Result<Vec<QueueView>, Problem> {
+        let (snapshot, resource) =
+            tokio::try_join!(self.snapshot_of(namespace), self.api().served(Workload::RESOURCE))?;
+        let (stored, namespace) = (self.api().list(resource, namespace, None).await?, namespace.to_owned());
+        compute(move || {
+            let workloads = stored.into_iter().map(|object| {
+                let created = object["metadata"]["creationTimestamp"].as_str().and_then(|text| text.parse().ok());
+                Ok((api::read::<Workload>(object)?, created))
+            });
+            let workloads = workloads.collect::<Result<Vec<_>, Problem>>()?;
+            Ok(snapshot.within::<LocalQueue>(&namespace).map(|local| view(local, &workloads, &snapshot)).collect())
+        })
+        .await
+    }
+}
+
+fn view(local: &LocalQueue, workloads: &[(Workload, Option<Timestamp>)], snapshot: &Snapshot) -> QueueView {
+    let parent = snapshot.named::<ClusterQueue>(&local.spec.cluster_queue);
+    let own = workloads.iter().filter(|(workload, _)| workload.spec.queue_name == local.metadata.name);
+    let mut own =
+        own.sorted_by_key(|(workload, created)| (state_of(workload).0, Reverse(workload.spec.priority), *created));
+    QueueView {
+        name: local.metadata.name.clone(),
+        cluster_queue: local.spec.cluster_queue.clone(),
+        cohort: parent.map(|parent| parent.spec.cohort_name.clone()).unwrap_or_default(),
+        trouble: queue::trouble(local, snapshot).map(|(_, cause)| cause.message),
+        quota: parent.map(|parent| quota_rows(parent, snapshot)).unwrap_or_default(),
+        checks: parent.into_iter().flat_map(|parent| parent.checks(|_| true)).cloned().collect(),
+        workloads: own
+            .by_ref()
+            .take(MOST_WORKLOADS_LISTED)
+            .map(|(workload, created)| queued(workload, *created, snapshot))
+            .collect(),
+        more_workloads: own.len(),
+    }
+}
+
+fn quota_rows(queue: &ClusterQueue, snapshot: &Snapshot) -> Vec<QuotaRow> {
+    let flavors = queue.spec.resource_groups.iter().flat_map(|group| &group.flavors);
+    let lines = flavors
+        .flat_map(|flavor| flavor.resources.iter().map(move |amount| (flavor.name.clone(), amount.name.clone())));
+    let rows = lines.map(|(flavor, resource)| {
+        let Quota { nominal, used, available, .. } = Quota::of(queue, &flavor, &resource, snapshot);
+        QuotaRow { flavor, resource, nominal, used, available }
+    });
+    rows.collect()
+}
+
+/// With the condition that tells most about it.
+fn state_of(workload: &Workload) -> (QueueState, &'static str) {
+    if workload.is("Finished") {
+        (QueueState::Finished, "Finished")
+    } else if workload.spec.active == Some(false) {
+        (QueueState::Deactivated, "Evicted")
+    } else if workload.is("Admitted") {
+        (QueueState::Admitted, "Admitted")
+    } else {
+        (if workload.is("QuotaReserved") { QueueState::Checking } else { QueueState::Waiting }, "QuotaReserved")
+    }
+}
+
+fn queued(workload: &Workload, created: Option<Timestamp>, snapshot: &Snapshot) -> QueuedWorkload {
+    let (state, condition) = state_of(workload);
+    let (kind, name) = workload
+        .metadata
+        .controller()
+        .map_or((Workload::RESOURCE.kind, &workload.metadata.name), |owner| (&owner.kind, &owner.name));
+    let checks = workload.status.admission_checks.iter();
+    let assignments = workload.status.admission.iter().flat_map(|admission| &admission.pod_set_assignments);
+    QueuedWorkload {
+        workload: WorkloadName { kind: kind.to_owned(), name: name.clone() },
+        created,
+        state,
+        message: workload.condition(condition).map(|condition| condition.message.clone()).unwrap_or_default(),
+        checks: checks
+            .map(|check| CheckView { name: check.name.clone(), state: check.state, message: check.message.clone() })
+            .collect(),
+        added: assignments
+            .flat_map(|set| added(workload, set, snapshot).into_iter().map(|row| (set.name.clone(), row)))
+            .collect(),
+    }
+}
+
+fn added(workload: &Workload, set: &PodSetAssignment, snapshot: &Snapshot) -> Vec<SourceRow> {
+    let mut added = Contribution::of_flavors(set.flavors.values().unique().filter_map(|name| snapshot.named(name)));
+    added.extend(workload.status.admission_checks.iter().filter_map(|check| {
+        let rule = snapshot.named::<AdmissionCheck>(&check.name).and_then(AdmissionCheck::rule);
+        let from = rule.map_or_else(
+            || Source::admission_check(&check.name),
+            |rule| Source::rule(rule).admitted_as(Admitter::Rule),
+        );
+        Some(Contribution::of_updates(from, check.update_for(&set.name)?))
+    }));
+    previews::source_rows(&layers::merge(&set.name, &added).0, 0, &snapshot.nodes)
+}

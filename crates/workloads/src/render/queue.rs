@@ -1,0 +1,158 @@
+//! What Kueue adds to a workload when it starts it. This is forecast and shown, and never written.
+
+use std::collections::BTreeMap;
+
+use berth_model::{
+    StringMap,
+    forecast::{Answer, Code, QueueForecast},
+    layers::{Admitter, Layer, Resolved, Source, Sourced},
+    words,
+};
+use berth_placement::{
+    api::{
+        BadField, PlacementRule, Pod,
+        kueue::{AdmissionCheck, ClusterQueue, LocalQueue},
+    },
+    layers::{self, Contribution},
+    queue::{self, Assignment},
+    snapshot::Snapshot,
+};
+
+use super::{Rendered, Treatment};
+use crate::{json, kinds::Queueing, rule, template::QUEUE_LABEL};
+
+/// The queue of a job that names none.
+const DEFAULT_QUEUE: &str = "default";
+
+#[derive(Clone)]
+pub(super) struct Queued {
+    pub assignment: Assignment,
+    /// For each pod set, what its flavors and checks add.
+    additions: Vec<Vec<Contribution>>,
+}
+
+impl Rendered {
+    pub(super) fn enqueue(&mut self, snapshot: &Snapshot) -> Result<(), BadField> {
+        let Some(Queueing { labels, refusal, is_pod_by_pod }) =
+            self.kind.queueing(&self.object).filter(|_| self.treatment != Treatment::Stored)
+        else {
+            return Ok(());
+        };
+        let mut named = labels.iter().filter_map(|at| self.object.pointer(at)?[QUEUE_LABEL].as_str());
+        let Some(name) =
+            named.next().or(snapshot.get::<LocalQueue>(&self.namespace, DEFAULT_QUEUE).map(|_| DEFAULT_QUEUE))
+        else {
+            return Ok(());
+        };
+        if snapshot.within::<ClusterQueue>("").next().is_none()
+            && snapshot.get::<LocalQueue>(&self.namespace, name).is_none()
+        {
+            let message = format!("It names the queue {name}, and Berth sees no queue of Kueue in this cluster.");
+            self.warnings.push(Code::QueueNotFound.says(message));
+            return Ok(());
+        }
+        let assignment = queue::assign(name, &self.namespace, &self.pod_sets, snapshot);
+        self.rejections
+            .extend(refusal.map(|cause| Code::NotQueueable.says(format!("Kueue refuses to queue it: {cause}."))));
+        // Kueue resumes it.
+        self.warnings.retain(|warning| warning.code != Code::Suspended);
+        self.warnings.extend(is_pod_by_pod.then(|| {
+            Code::AdmittedInParts.says(
+                "Kueue admits its pods one at a time, so some may start while others wait, and with other flavors.",
+            )
+        }));
+        let rules = self.rules_of(&assignment, snapshot);
+        let mut additions = Vec::new();
+        for set in 0..self.pod_sets.len() {
+            let name = &self.pod_sets[set].name;
+            let rules = rules.iter().filter_map(|rule| rule::layer(rule, &self.namespace, name, snapshot));
+            let rules =
+                rules.map(|layer| Contribution { from: layer.from.clone().admitted_as(Admitter::Rule), ..layer });
+            let added: Vec<_> =
+                Contribution::of_flavors(assignment.flavors_of(name, snapshot)).into_iter().chain(rules).collect();
+            self.start(set, &added, snapshot)?;
+            additions.push(added);
+        }
+        self.queued = Some(Queued { assignment, additions });
+        Ok(())
+    }
+
+    /// The rules of its checks. What another controller's check will add cannot be known.
+    fn rules_of<'a>(&mut self, assignment: &Assignment, snapshot: &'a Snapshot) -> Vec<&'a PlacementRule> {
+        let rule_of = |check: &str| snapshot.named::<PlacementRule>(snapshot.named::<AdmissionCheck>(check)?.rule()?);
+        let foreign = words::list(assignment.checks.iter().filter(|check| rule_of(check).is_none()), 5);
+        self.warnings.extend((!foreign.is_empty()).then(|| {
+            Code::ForeignCheck
+                .says(format!("Berth cannot tell what these admission checks will decide or add: {foreign}."))
+        }));
+        assignment.checks.iter().filter_map(|check| rule_of(check)).collect()
+    }
+
+    /// Tries Kueue's merge for one pod set, and judges the set from here on as it would be started.
+    fn start(&mut self, set: usize, added: &[Contribution], snapshot: &Snapshot) -> Result<(), BadField> {
+        let (slot, resolved) = (&self.slots[set], &mut self.resolved[set]);
+        let written: StringMap = json::read_at(&self.object, &format!("{}/metadata/annotations", slot.template))?;
+        let manifest = Source::new(Layer::Workload, &self.workload.name);
+        for (key, value) in
+            written.into_iter().filter(|(key, _)| added.iter().any(|layer| layer.annotations.contains_key(key)))
+        {
+            resolved.annotations.entry(key).or_insert_with(|| manifest.gives(value));
+        }
+        let (merged, conflicts) = layers::merge(&slot.name, &[as_layers(resolved), added.to_vec()].concat());
+        let new = &merged.tolerations[resolved.tolerations.len().min(merged.tolerations.len())..];
+        self.conflicts.extend(conflicts.into_iter().chain(rule::trespasses(
+            &slot.name,
+            new,
+            &self.namespace,
+            false,
+            snapshot,
+        )));
+        let Resolved { node_selector, tolerations, labels, annotations, .. } = merged;
+        *resolved = Resolved { node_selector, tolerations, labels, annotations, ..std::mem::take(resolved) };
+        add_to(&mut self.pod_sets[set].pod, added);
+        Ok(())
+    }
+}
+
+impl Queued {
+    /// For a pod that was made from the manifest anew.
+    pub fn start(&self, set: usize, pod: &mut Pod) {
+        add_to(pod, self.additions.get(set).map_or(&[], Vec::as_slice));
+    }
+
+    pub fn report(&self, nodes: Answer) -> QueueForecast {
+        let Assignment { queue: name, cluster_queue, quota, flavors, checks, .. } = self.assignment.clone();
+        QueueForecast { name, cluster_queue, quota, nodes, flavors, checks }
+    }
+}
+
+fn add_to(pod: &mut Pod, added: &[Contribution]) {
+    for layer in added {
+        pod.metadata.labels.extend(layer.labels.clone());
+        pod.spec.node_selector.extend(layer.node_selector.clone());
+        pod.spec.tolerations.extend_from_slice(&layer.tolerations);
+    }
+}
+
+/// One layer for each value, so that a conflict names whoever first gave it.
+fn as_layers(resolved: &Resolved) -> Vec<Contribution> {
+    let entries = |entries: &BTreeMap<String, Sourced<String>>, field: fn(&mut Contribution) -> &mut StringMap| {
+        let layers = entries.iter().map(|(key, one)| {
+            let mut layer = Contribution::empty(one.from.clone());
+            field(&mut layer).insert(key.clone(), one.value.clone());
+            layer
+        });
+        layers.collect::<Vec<_>>()
+    };
+    let tolerations = resolved
+        .tolerations
+        .iter()
+        .map(|one| Contribution { tolerations: vec![one.value.clone()], ..Contribution::empty(one.from.clone()) });
+    [
+        tolerations.collect(),
+        entries(&resolved.node_selector, |layer| &mut layer.node_selector),
+        entries(&resolved.labels, |layer| &mut layer.labels),
+        entries(&resolved.annotations, |layer| &mut layer.annotations),
+    ]
+    .concat()
+}

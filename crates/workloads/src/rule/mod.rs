@@ -1,0 +1,121 @@
+//! Placement rules: the `check` layer, and the taints that they reserve.
+
+mod clashes;
+
+use berth_model::{
+    layers::{Conflict, Field, Source, Sourced},
+    problem::{FieldErrors, Problem},
+    rule::{Reservation, Rule, When},
+    taints::Toleration,
+};
+use berth_placement::{
+    api::{Kind, Namespace, PlacementRule},
+    layers::Contribution,
+    snapshot::Snapshot,
+};
+use serde_json::{Value, json};
+
+pub use self::clashes::clashes;
+use crate::{json::read_strictly, revision};
+
+/// The definition of the kind.
+pub const CRD: &str = include_str!("../../../../deploy/crds/placementrules.yaml");
+
+pub fn selects(rule: &Rule, namespace: &str, snapshot: &Snapshot) -> bool {
+    let labels = snapshot.named::<Namespace>(namespace).map(|namespace| &namespace.metadata.labels);
+    // The API server gives every namespace this label, and a snapshot written by hand may lack it.
+    let label = |key: &str| {
+        if key == "kubernetes.io/metadata.name" { Some(namespace) } else { labels?.get(key).map(String::as_str) }
+    };
+    rule.namespace_selector.matches(label)
+}
+
+/// The namespaces that it selects.
+pub fn reach<'a>(rule: &'a Rule, snapshot: &'a Snapshot) -> impl Iterator<Item = &'a str> {
+    let names = snapshot.within::<Namespace>("").map(|namespace| namespace.metadata.name.as_str());
+    names.filter(|name| selects(rule, name, snapshot))
+}
+
+/// What a rule gives a pod set, whenever it is applied. `None` if it is not for that namespace or pod set.
+pub fn layer(rule: &PlacementRule, namespace: &str, pod_set: &str, snapshot: &Snapshot) -> Option<Contribution> {
+    (rule.spec.covers(pod_set) && selects(&rule.spec, namespace, snapshot)).then(|| whole_layer(rule))
+}
+
+fn whole_layer(PlacementRule { metadata, spec }: &PlacementRule) -> Contribution {
+    Contribution {
+        revision: Some(revision::of(spec)),
+        ..Contribution::of_updates(Source::rule(&metadata.name), &spec.updates)
+    }
+}
+
+/// The rules that apply when a workload is submitted, by name.
+pub(crate) fn at_submission(snapshot: &Snapshot) -> impl Iterator<Item = &PlacementRule> {
+    snapshot.within::<PlacementRule>("").filter(|rule| rule.spec.when == When::Submit)
+}
+
+/// Why it cannot be applied, as a sentence.
+pub fn faults(rule: &PlacementRule) -> Option<String> {
+    let faults = rule.spec.faults();
+    faults
+        .iter()
+        .next()
+        .map(|fault| format!("The rule {} is malformed at {}: {}", rule.metadata.name, fault.field, fault.message))
+}
+
+/// A conflict for each toleration of a taint that is reserved for other namespaces.
+pub fn trespasses(
+    pod_set: &str,
+    tolerations: &[Sourced<Toleration>],
+    namespace: &str,
+    is_daemon: bool,
+    snapshot: &Snapshot,
+) -> Vec<Conflict> {
+    let reserving = snapshot.within::<PlacementRule>("").filter(|rule| !rule.spec.reserved_taints.is_empty());
+    let (own, foreign): (Vec<_>, Vec<_>) = reserving.partition(|rule| selects(&rule.spec, namespace, snapshot));
+    // Several rules may reserve one taint, each for its own namespaces.
+    let is_allowed =
+        |taints: &Reservation| own.iter().flat_map(|rule| &rule.spec.reserved_taints).any(|own| own.includes(taints));
+    let mut conflicts = Vec::new();
+    for rule in foreign.iter().filter(|rule| !(is_daemon && rule.spec.exempt_daemon_sets)) {
+        for (reserved, one) in itertools::iproduct!(&rule.spec.reserved_taints, tolerations) {
+            if reserved.tolerated_by(&one.value).is_some_and(|taints| !is_allowed(&taints)) {
+                let claim = Source::rule(&rule.metadata.name).gives("reserved for other namespaces".to_owned());
+                let values = vec![one.from.gives(one.value.to_string()), claim];
+                conflicts.push(Conflict {
+                    pod_set: pod_set.to_owned(),
+                    field: Field::Tolerations,
+                    key: reserved.key.clone(),
+                    values,
+                });
+            }
+        }
+    }
+    conflicts
+}
+
+/// A rule's `status`, without the time of its condition.
+pub fn status(rule: &PlacementRule, generation: Option<i64>, snapshot: &Snapshot) -> Value {
+    let (namespaces, clashes) = (reach(&rule.spec, snapshot).count(), clashes(rule, snapshot));
+    let (status, reason, message) = match (faults(rule), clashes.first()) {
+        (Some(fault), _) => ("False", "Malformed", fault),
+        (None, Some(clash)) => ("True", "HasConflicts", clash.conflict.to_string()),
+        (None, None) => ("True", "Valid", "It conflicts with no template, policy, flavor or other rule.".to_owned()),
+    };
+    json!({
+        "observedGeneration": generation,
+        "namespaces": namespaces,
+        "conflicts": clashes.len(),
+        "conditions": [{ "type": "Ready", "status": status, "reason": reason, "message": message, "observedGeneration": generation }],
+    })
+}
+
+pub fn manifest(name: &str, rule: &Rule) -> Value {
+    let resource = Kind::PlacementRule.resource();
+    json!({ "apiVersion": resource.api_version, "kind": resource.kind, "metadata": { "name": name }, "spec": rule })
+}
+
+/// Reads a request's body, which is a rule's `spec`.
+pub fn from_request(body: &str) -> Result<Rule, Problem> {
+    let rule: Rule = read_strictly(body, "rule")?;
+    Ok(FieldErrors::into_result(rule.faults(), rule)?)
+}
