@@ -52,6 +52,8 @@ impl Rendered {
         }
         if self.has_conflict() {
             outlook.verdict = Verdict::Conflict;
+            // They are about pods that were merged only in part.
+            outlook.errors.clear();
         }
         for set in &mut outlook.sets {
             if !self.errors.is_empty() || self.conflicts.iter().any(|conflict| conflict.pod_set == set.name) {

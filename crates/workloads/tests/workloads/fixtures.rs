@@ -51,3 +51,36 @@ pub fn head(rendered: &Rendered) -> &Value {
 pub fn conflicts(rendered: &Rendered) -> Vec<String> {
     rendered.conflicts.iter().map(ToString::to_string).collect()
 }
+
+/// Namespaces `team` (labelled `tier=gold`) and `other`, a node of 8 CPUs in each of the pools `a` and `b`, and more.
+pub fn cluster(objects: &[&str]) -> Snapshot {
+    let node = |pool| {
+        format!(
+            "{{kind: Node, metadata: {{name: {pool}, labels: {{pool: {pool}, kubernetes.io/os: linux}}}}, status: {{allocatable: {{cpu: 8, pods: 9}}}}}}"
+        )
+    };
+    let given = [
+        "{kind: Namespace, metadata: {name: team, labels: {tier: gold}}}",
+        "{kind: Namespace, metadata: {name: other}}",
+        &node("a"),
+        &node("b"),
+    ];
+    berth_workloads::snapshot_file::read(&[&given, objects].concat().join("\n---\n")).unwrap()
+}
+
+/// A Job of one-CPU pods. `labels` are its own, and `pod` has more fields of its pods' spec.
+pub fn job(labels: &str, pods: u32, pod: &str) -> Value {
+    let spec = format!("{{containers: [{{name: main, resources: {{requests: {{cpu: 1}}}}}}], {pod}}}");
+    yaml(&format!(
+        "{{kind: Job, metadata: {{name: j, labels: {{{labels}}}}}, spec: {{parallelism: {pods}, template: {{spec: {spec}}}}}}}"
+    ))
+}
+
+pub fn rendered_in(namespace: &str, manifest: Value, snapshot: &Snapshot) -> Rendered {
+    let kind = berth_workloads::kinds::of(&manifest).unwrap();
+    render::render(kind, manifest, namespace, render::Treatment::Layered, snapshot).unwrap()
+}
+
+pub fn rule(name: &str, spec: &str) -> String {
+    format!("{{kind: PlacementRule, metadata: {{name: {name}}}, spec: {{{spec}}}}}")
+}
