@@ -1,7 +1,7 @@
 //! A real local Kubernetes control plane with simulated nodes: Berth's demo, and the fixture of its tests.
 //!
 //! - `control_plane` runs the real etcd, API server, scheduler and controller manager.
-//! - `stand_ins` simulates what a control plane lacks: kubelets and the Ray operator.
+//! - `stand_ins` simulates what a control plane lacks: kubelets, the Ray operator and Kueue.
 //! - `sample` is the fleet, and what runs on it at first.
 //! - `copy` loads a snapshot of another cluster in place of the sample.
 //! - `dir` is where all of it keeps its state.
@@ -30,9 +30,9 @@ pub use tuning::Tuning;
 /// What a sandbox has besides its control plane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Contents {
-    /// All of [`Empty`](Self::Empty), and a sample of nodes, namespaces, templates and running pods.
+    /// All of [`Empty`](Self::Empty), and a sample of nodes, namespaces, templates, queues, rules and running pods.
     Sample,
-    /// The sandbox's own CRDs, and the simulated kubelet and Ray operator. No nodes.
+    /// The sandbox's own CRDs, and the simulated kubelet, Ray operator and Kueue. No nodes.
     Empty,
     /// Nothing: no CRDs and no stand-ins.
     Bare,
@@ -79,6 +79,9 @@ impl Sandbox {
             // The garbage collector looks for new kinds when it starts, and then only every 30 s.
             control_plane.supervise(stand_ins::install_crds(&client)).await?;
             stand_ins.start(&client);
+            if tuning.kueue {
+                stand_ins.start_kueue(&client);
+            }
         }
         if tuning.scheduler {
             control_plane.run_scheduler(&dir).await?;

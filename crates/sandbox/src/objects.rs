@@ -6,10 +6,15 @@ use kube::{Api, api::PostParams};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use crate::Result;
+use crate::{Error, Result};
 
 /// The label, set to `true`, on every node and pod that the sandbox makes up.
 pub const SIMULATED: &str = "berth.dev/simulated";
+
+/// Reads YAML that is built in.
+pub fn from_yaml<T: DeserializeOwned>(text: &str) -> Result<T> {
+    serde_saphyr::from_str(text).map_err(|error| Error::Sample(Box::new(error)))
+}
 
 /// Creates an object, and leaves alone one of that name that is already there.
 pub async fn create_if_absent<K>(api: Api<K>, manifest: Value) -> Result<()>

@@ -13,6 +13,8 @@ pub struct Tuning {
     pub scheduler: bool,
     /// If false, pods need no service account, no quota is counted, and no garbage is collected.
     pub controller_manager: bool,
+    /// If false, Kueue's kinds are there and nothing acts on them.
+    pub kueue: bool,
     /// Whole arguments, such as `--watch-cache=false`. They come after the sandbox's own.
     pub api_server_flags: Vec<String>,
     /// As `api_server_flags`.
@@ -26,6 +28,7 @@ impl Default for Tuning {
             scheduler_metrics: false,
             scheduler: true,
             controller_manager: true,
+            kueue: true,
             api_server_flags: Vec::new(),
             etcd_flags: Vec::new(),
         }

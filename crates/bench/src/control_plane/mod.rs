@@ -23,6 +23,7 @@ pub async fn start(dir: &Path, fleet: &Fleet) -> Result<Sandbox> {
     let owned = |flags: &[&str]| flags.iter().map(|flag| (*flag).to_owned()).collect();
     // The flags only shorten the loading. None changes what the scheduler or Berth has to do.
     let tuning = Tuning {
+        kueue: false,
         scheduler_config: Some(scheduler::config()),
         scheduler_metrics: true,
         scheduler: false,

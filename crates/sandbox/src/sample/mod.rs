@@ -1,6 +1,7 @@
 //! The sample fleet and what runs on it, as `sample.yaml` describes them.
 
 mod fleet;
+mod queues;
 mod templates;
 mod tenants;
 
@@ -20,8 +21,8 @@ use templates::{Template, config_maps};
 use tenants::{App, Tenant};
 
 use crate::{
-    Error, Result,
-    objects::{SIMULATED, create_if_absent},
+    Result,
+    objects::{SIMULATED, create_if_absent, from_yaml},
     wait,
 };
 
@@ -39,7 +40,7 @@ struct Sample {
 
 impl Sample {
     fn read() -> Result<Self> {
-        serde_saphyr::from_str(include_str!("sample.yaml")).map_err(|error| Error::Sample(Box::new(error)))
+        from_yaml(include_str!("sample.yaml"))
     }
 }
 
@@ -53,6 +54,7 @@ pub async fn load(client: &Client) -> Result<()> {
     try_join_all(sample.namespaces.iter().map(|tenant| load_tenant(client, &sample, tenant))).await?;
     create_if_absent(Api::<Namespace>::all(client.clone()), json!({"metadata": {"name": CATALOG}})).await?;
     create_all::<ConfigMap>(client, CATALOG, config_maps(&sample.catalog, CATALOG)).await?;
+    queues::load(client).await?;
 
     let pods = Api::<Pod>::all(client.clone());
     let pending = ListParams::default().labels(SIMULATED).fields("status.phase=Pending,spec.nodeName!=");

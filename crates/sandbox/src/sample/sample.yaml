@@ -95,6 +95,7 @@ namespaces:
     quota: {requests.cpu: "96", requests.memory: 640Gi, requests.nvidia.com/gpu: "4"}
   - name: team-edge
     nodeSelector: {pool: arm64}
+  - name: team-research
   - name: submariner-operator
 
 # Pods that already run, and how many of them on which node.

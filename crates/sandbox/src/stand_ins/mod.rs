@@ -2,6 +2,7 @@
 
 mod crds;
 mod kubelet;
+mod kueue;
 mod ray;
 
 use std::{sync::Arc, time::Duration};
@@ -19,6 +20,11 @@ impl StandIns {
         tracing::info!("Starting the simulated kubelet and Ray operator");
         self.0.spawn(kubelet::run(client.clone()));
         self.0.spawn(ray::run(client.clone()));
+    }
+
+    pub fn start_kueue(&mut self, client: &Client) {
+        tracing::info!("Starting the simulated Kueue");
+        self.0.spawn(kueue::run(client.clone()));
     }
 
     pub async fn stop(&mut self) {

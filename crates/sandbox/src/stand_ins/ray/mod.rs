@@ -18,7 +18,7 @@ use kube::{
 use plan::Plan;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use spec::ClusterSpec;
+pub use spec::ClusterSpec;
 
 pub async fn run(client: Client) {
     // Untyped, since without a schema one malformed cluster would otherwise end the watch of all.
