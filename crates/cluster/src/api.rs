@@ -6,8 +6,8 @@ use berth_model::problem::Problem;
 use berth_placement::api::{Kind, Resource};
 use http::Method;
 use kube::{
-    Client,
-    api::{ApiResource, DeleteParams, DynamicObject, ListParams, Patch, PatchParams},
+    Client, ResourceExt,
+    api::{ApiResource, DeleteParams, DynamicObject, ListParams, Patch, PatchParams, PostParams},
 };
 use serde_json::{Value, json};
 
@@ -162,6 +162,17 @@ impl Api {
             .map(drop)
     }
 
+    /// Not strict: an older schema drops the fields that it does not know yet.
+    pub(crate) async fn replace_status(
+        &self,
+        resource: Resource,
+        object: &DynamicObject,
+    ) -> Result<DynamicObject, Problem> {
+        let (api, name) = (self.of(resource, &object.namespace().unwrap_or_default())?, object.name_any());
+        let params = PostParams { field_manager: Some(FIELD_MANAGER.to_owned()), ..PostParams::default() };
+        send(resource, &name, api.replace_status(&name, &params, object)).await
+    }
+
     /// Deletes an object and what it owns. Left to itself, the API would orphan a Job's pods.
     pub async fn delete(&self, resource: Resource, namespace: &str, name: &str) -> Result<(), Problem> {
         let api = self.of(resource, namespace)?;
@@ -226,7 +237,7 @@ pub(crate) fn selector((key, value): (&str, &str)) -> String {
     format!("{key}={value}")
 }
 
-fn dynamic(Resource { api_version, kind, plural }: Resource) -> ApiResource {
+pub(crate) fn dynamic(Resource { api_version, kind, plural }: Resource) -> ApiResource {
     let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
     ApiResource {
         group: group.into(),

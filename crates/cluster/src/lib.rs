@@ -7,6 +7,7 @@ mod access;
 mod any_kind;
 mod api;
 mod connection;
+mod control;
 mod dashboard;
 mod errors;
 mod facts;
@@ -17,6 +18,7 @@ pub use self::{
     any_kind::{Address, Applied},
     api::{Api, Mode, Page, Pages, Paging},
     connection::{ConnectError, Kubeconfig},
+    control::{Peers, Review, Reviewer},
     dashboard::{Dashboard, DashboardPattern},
     facts::Stated,
     feed::Feed,

@@ -1,6 +1,7 @@
 //! Berth's use cases. The pages, both REST APIs and the CLI call these and decide nothing themselves.
 
 mod cluster;
+mod controllers;
 mod history;
 mod kuberay;
 mod launch;

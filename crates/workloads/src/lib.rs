@@ -3,11 +3,13 @@
 //! Everything here is a pure function: no I/O, no async and no clock.
 
 pub mod batch;
+pub mod conditions;
 pub mod diff;
 pub mod forms;
 mod json;
 pub mod kinds;
 pub mod kuberay;
+pub mod kueue;
 pub mod manager;
 pub mod policy;
 mod reading;

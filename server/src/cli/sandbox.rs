@@ -88,6 +88,7 @@ async fn serve(listener: TcpListener, kubeconfig: PathBuf, database: PathBuf) ->
         Settings::default(),
     );
     portal.loaded().await?;
+    tokio::spawn(portal.clone().run_controllers());
     println!("Berth is at http://{}", listener.local_addr()?);
     println!("The control plane is real and its nodes are simulated. Ctrl-C stops it.");
     println!("For kubectl, use the kubeconfig {}", kubeconfig.display());

@@ -23,6 +23,7 @@ impl Serve {
         let listener = self.listen.bind().await?;
         let settings = Settings { ray_dashboard: self.ray_dashboard };
         let portal = self.cluster.portal(self.database.open().await?, settings).await?;
+        tokio::spawn(portal.clone().run_controllers());
         println!("Berth is at http://{}", listener.local_addr()?);
         web::serve(listener, portal, web::interrupted()).await
     }

@@ -7,6 +7,7 @@ mod guards;
 mod kuberay;
 mod launch;
 mod policy;
+mod queues;
 mod rules;
 mod submit;
 #[path = "../support/mod.rs"]

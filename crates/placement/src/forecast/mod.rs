@@ -5,6 +5,7 @@ mod choices;
 mod coverage;
 mod judgement;
 mod map;
+mod occupancy;
 mod report;
 mod shortage;
 mod supply;
@@ -13,7 +14,7 @@ use berth_model::forecast::{Finding, Growth, Room, Verdict};
 use itertools::Itertools;
 
 use self::judgement::Judgement;
-pub use self::{choices::node_choices, coverage::Coverage, report::Detail};
+pub use self::{choices::node_choices, coverage::Coverage, occupancy::occupied, report::Detail};
 use crate::{
     admission::{self, quota::Quotas},
     api::{Kind, Pod},

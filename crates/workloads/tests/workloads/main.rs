@@ -5,6 +5,7 @@ mod forms;
 mod job;
 mod kinds;
 mod kuberay;
+mod kueue_check;
 mod policy;
 mod queue;
 mod ray;

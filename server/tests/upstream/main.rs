@@ -3,6 +3,8 @@
 //! The schemas are not part of this repository, so `cargo test` leaves this program out. `.ci/shared-checks` runs it.
 #![cfg(test)]
 
+mod kueue;
+#[path = "../support/mod.rs"]
 mod support;
 
 use std::path::PathBuf;
@@ -19,6 +21,7 @@ fn shared(path: &str) -> PathBuf {
 async fn cluster_with(projects: &[&str]) -> Cluster {
     let crds = shared("crds").display().to_string();
     let cluster = Cluster::start(Contents::Bare).await;
+    cluster.kubectl(&["apply", "-f", "-"], include_str!("../../../deploy/crds/placementrules.yaml")).await;
     for project in projects {
         cluster.kubectl(&["apply", "--server-side", "-f", &format!("{crds}/{project}")], "").await;
     }

@@ -1,0 +1,58 @@
+//! What Berth keeps up by itself: Kueue's admission checks, and the statuses of rules.
+
+use std::time::Duration;
+
+use berth_cluster::{Peers, Review};
+use berth_placement::{
+    api::{self, Kind, kueue::Workload},
+    snapshot::Snapshot,
+};
+use berth_workloads::{
+    conditions,
+    kueue::{activity, check},
+    rule,
+};
+use jiff::Timestamp;
+use serde_json::Value;
+
+use crate::Portal;
+
+/// An answer also rests on the snapshot, whose changes are far too many to wake a controller for.
+const CHECK_INTERVAL: Duration = Duration::from_secs(2);
+const RULE_INTERVAL: Duration = Duration::from_secs(10);
+
+impl Portal {
+    /// Runs every controller until it is dropped. Only one Berth in a cluster should: each counts the room on its own.
+    pub async fn run_controllers(self) {
+        let Self { api, feed, .. } = &self;
+        tokio::join!(
+            api.control(Kind::AdmissionCheck.resource(), feed, review_check),
+            api.control(Workload::RESOURCE, feed, review_workload),
+            api.control(Kind::PlacementRule.resource(), feed, review_rule),
+        );
+    }
+}
+
+fn review_check(check: &Value, _: &Peers, snapshot: &Snapshot) -> Review {
+    let status = activity::status(check, snapshot, now());
+    Review { again: status.is_some().then_some(CHECK_INTERVAL), status }
+}
+
+fn review_workload(workload: &Value, peers: &Peers, snapshot: &Snapshot) -> Review {
+    if !check::is_being_checked(&workload["status"]) {
+        return Review::default();
+    }
+    let status = check::answer(workload, || peers.with_status(check::has_quota), snapshot, now());
+    Review { status: Some(status), again: Some(CHECK_INTERVAL) }
+}
+
+fn review_rule(object: &Value, _: &Peers, snapshot: &Snapshot) -> Review {
+    let Ok(rule) = api::read(object.clone()) else { return Review::default() };
+    let status = rule::status(&rule, object["metadata"]["generation"].as_i64(), snapshot);
+    Review { status: Some(conditions::update(&object["status"], &status, now())), again: Some(RULE_INTERVAL) }
+}
+
+/// Kubernetes keeps times in whole seconds.
+fn now() -> Timestamp {
+    Timestamp::from_second(Timestamp::now().as_second()).unwrap_or_default()
+}

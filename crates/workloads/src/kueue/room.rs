@@ -1,0 +1,74 @@
+//! Whether a Workload's pods fit on nodes, once those that Berth has passed have taken their room.
+
+use berth_model::views::{CheckState, PodPhase};
+use berth_placement::{
+    api::{
+        Owner,
+        kueue::{AdmissionCheck, Workload},
+    },
+    forecast::{self, PodSet},
+    snapshot::{Resident, Snapshot},
+};
+use itertools::Itertools;
+
+use super::start::Start;
+
+/// Kueue puts it on the pods that it starts. Older releases do not.
+const POD_SET_LABEL: &str = "kueue.x-k8s.io/podset";
+
+/// The forecast's reason, if the pods would not start.
+pub(super) fn shortage(pod_sets: &[PodSet], others: &[Workload], today: &Snapshot) -> Option<String> {
+    let passed = others.iter().filter(|other| was_passed(other, today));
+    let coming = passed.map(|other| (other, unbound(other, today))).filter(|(_, sets)| !sets.is_empty()).collect_vec();
+    let snapshot = coming
+        .iter()
+        .fold(today.clone(), |snapshot, (other, sets)| forecast::occupied(&snapshot, &other.metadata.name, sets));
+    let outlook = forecast::forecast(&snapshot, pod_sets);
+    if outlook.verdict.starts() {
+        return None;
+    }
+    let errors = outlook.errors.into_iter().map(|error| error.message);
+    let shortages = outlook.sets.into_iter().filter_map(|set| set.shortage);
+    let note = (!coming.is_empty()).then(|| "Workloads that were just passed count against the room.".to_owned());
+    Some(errors.chain(shortages).chain(note).join(" "))
+}
+
+fn was_passed(workload: &Workload, snapshot: &Snapshot) -> bool {
+    let entries = || workload.status.admission_checks.iter();
+    let is_berths = |name: &str| snapshot.named(name).is_some_and(AdmissionCheck::is_berths);
+    workload.spec.active != Some(false)
+        && entries().any(|entry| entry.state == CheckState::Ready && is_berths(&entry.name))
+        && entries().all(|entry| matches!(entry.state, CheckState::Ready | CheckState::Pending))
+}
+
+/// The pods that the snapshot does not count yet.
+fn unbound(workload: &Workload, snapshot: &Snapshot) -> Vec<PodSet> {
+    let Ok(Start { mut pod_sets, .. }) = Start::of(workload, &[], snapshot) else { return Vec::new() };
+    let owners = &workload.metadata.owner_references;
+    let bound = snapshot.pods.within(&workload.metadata.namespace).filter(|(name, pod)| {
+        let is_spent = matches!(pod.phase, PodPhase::Failed | PodPhase::Terminating);
+        !is_spent && pod.node_name(&snapshot.nodes).is_some() && owners.iter().any(|job| belongs(name, pod, job))
+    });
+    for (_, pod) in bound {
+        let is_its_set = |set: &&mut PodSet| match pod.labels.get(POD_SET_LABEL) {
+            Some(name) => name == set.name,
+            None => set.pod.metadata.labels.iter().all(|(key, value)| pod.labels.get(key) == Some(value)),
+        };
+        if let Some(set) = pod_sets.iter_mut().filter(|set| set.count > 0).find(is_its_set) {
+            set.count -= 1;
+        }
+    }
+    pod_sets.retain(|set| set.count > 0);
+    pod_sets
+}
+
+/// A job such as a RayJob or a JobSet makes its pods through objects of another kind, which it names after itself.
+fn belongs(name: &str, pod: &Resident, job: &Owner) -> bool {
+    match pod.controller.as_deref() {
+        _ if job.kind == "Pod" => job.name == name,
+        Some(maker) if maker.kind == job.kind => maker.name == job.name,
+        Some(_) if matches!(job.kind.as_str(), "Job" | "RayCluster") => false,
+        Some(maker) => maker.name.strip_prefix(&job.name).is_some_and(|rest| rest.is_empty() || rest.starts_with('-')),
+        None => false,
+    }
+}

@@ -1,0 +1,73 @@
+//! A Workload as Kueue would start it.
+
+use berth_model::{
+    layers::{Conflict, Layer, Source},
+    rule::Updates,
+    views::CheckState,
+};
+use berth_placement::{
+    api::{
+        Meta, PlacementRule, Pod,
+        kueue::{PodTemplate, ResourceFlavor, Workload, WorkloadPodSet},
+    },
+    forecast::PodSet,
+    layers::{self, Contribution},
+    snapshot::Snapshot,
+};
+use itertools::Itertools;
+
+use crate::rule;
+
+/// The pod sets after Kueue's merge, and what would make that merge fail or break a rule.
+pub(super) struct Start {
+    pub pod_sets: Vec<PodSet>,
+    pub conflicts: Vec<Conflict>,
+}
+
+impl Start {
+    /// Merges the job, its flavors and the updates of its `Ready` checks. For a check in `rules`, what its
+    /// rule gives takes the place of the stored update. Fails with the name of a flavor that is not known.
+    pub fn of(workload: &Workload, rules: &[(&str, &PlacementRule)], snapshot: &Snapshot) -> Result<Self, String> {
+        let namespace = &workload.metadata.namespace;
+        let assignments = workload.status.admission.iter().flat_map(|admission| &admission.pod_set_assignments);
+        let mut start = Self { pod_sets: Vec::new(), conflicts: Vec::new() };
+        for WorkloadPodSet { name, count, template } in &workload.spec.pod_sets {
+            let assignment = assignments.clone().find(|assignment| assignment.name == *name);
+            let flavors = assignment.iter().flat_map(|assignment| assignment.flavors.values()).unique();
+            let flavors: Vec<_> =
+                flavors.map(|name| snapshot.named::<ResourceFlavor>(name).ok_or(name)).try_collect()?;
+            let checks = workload.status.admission_checks.iter().filter_map(|entry| {
+                match rules.iter().find(|(check, _)| *check == entry.name) {
+                    Some((_, rule)) => rule::layer(rule, namespace, name, snapshot),
+                    None => entry
+                        .update_for(name)
+                        .filter(|_| entry.state == CheckState::Ready)
+                        .map(|updates| Contribution::of_updates(Source::admission_check(&entry.name), updates)),
+                }
+            });
+            let layers = [own_layer(template)].into_iter().chain(Contribution::of_flavors(flavors)).chain(checks);
+            let (resolved, conflicts) = layers::merge(name, &layers.collect_vec());
+            start.conflicts.extend(conflicts);
+            start.conflicts.extend(rule::trespasses(name, &resolved.tolerations, namespace, false, snapshot));
+
+            let labels = resolved.labels.into_iter().map(|(key, one)| (key, one.value)).collect();
+            let metadata = Meta { namespace: namespace.clone(), labels, ..Meta::default() };
+            let mut pod = Pod { metadata, spec: template.spec.clone(), ..Pod::default() };
+            pod.spec.node_selector = resolved.node_selector.into_iter().map(|(key, one)| (key, one.value)).collect();
+            pod.spec.tolerations = resolved.tolerations.into_iter().map(|one| one.value).collect();
+            // Kueue may admit fewer pods than were asked for.
+            start.pod_sets.push(PodSet::new(name, assignment.and_then(|one| one.count).unwrap_or(*count), pod));
+        }
+        Ok(start)
+    }
+}
+
+fn own_layer(PodTemplate { metadata, spec }: &PodTemplate) -> Contribution {
+    let updates = Updates {
+        labels: metadata.labels.clone(),
+        annotations: metadata.annotations.clone(),
+        node_selector: spec.node_selector.clone(),
+        tolerations: spec.tolerations.clone(),
+    };
+    Contribution::of_updates(Source::new(Layer::Workload, ""), &updates)
+}
