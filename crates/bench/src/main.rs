@@ -3,6 +3,7 @@
 //! - `fleet` makes up a cluster, and `probes` the workloads to forecast on it.
 //! - `events` and `forecasts` time the index and the forecast in this process.
 //! - `control_plane` loads the fleet into a real API server, for the real scheduler and the real `berth serve`.
+//! - `webhook` times the admission webhook of a real `berth serve`.
 
 mod control_plane;
 mod dice;
@@ -11,12 +12,13 @@ mod fleet;
 mod forecasts;
 mod probes;
 mod timing;
+mod webhook;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 use berth_placement::snapshot::Snapshot;
-use clap::{Parser, value_parser};
+use clap::{Parser, Subcommand, value_parser};
 
 use crate::{
     control_plane::{scheduler, server},
@@ -25,7 +27,10 @@ use crate::{
 
 /// Times the forecast on a generated fleet, beside the real scheduler.
 #[derive(Parser)]
+#[command(args_conflicts_with_subcommands = true)]
 struct Options {
+    #[command(subcommand)]
+    instead: Option<Other>,
     /// The size of the fleet. It has 30 pods for each node.
     #[arg(long, default_value_t = 5000, value_parser = value_parser!(u16).range(100..))]
     nodes: u16,
@@ -43,9 +48,18 @@ struct Options {
     dir: Option<PathBuf>,
 }
 
+#[derive(Subcommand)]
+enum Other {
+    /// Time the admission webhook, beside a handler that does nothing.
+    Webhook(webhook::Options),
+}
+
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
     let options = Options::parse();
+    if let Some(Other::Webhook(options)) = &options.instead {
+        return webhook::measure(options).await;
+    }
     let fleet = Fleet::new(options.nodes.into());
     println!("The fleet is generated. It has {fleet}");
     if options.no_control_plane {

@@ -14,6 +14,7 @@ mod rules;
 mod snapshots;
 mod submit;
 mod templates;
+mod webhook;
 mod workloads;
 
 use std::sync::Arc;
@@ -35,6 +36,8 @@ const ATTEMPTS: usize = 8;
 pub struct Settings {
     /// Where job submissions are sent.
     pub ray_dashboard: DashboardPattern,
+    /// Where Berth itself runs, which the webhook leaves alone. Empty for nowhere in the cluster.
+    pub own_namespace: String,
 }
 
 /// One cluster and its history.

@@ -15,6 +15,7 @@ mod sample;
 mod stand_ins;
 mod tuning;
 mod wait;
+mod webhook;
 
 use std::path::{Path, PathBuf};
 
@@ -26,6 +27,7 @@ use error::Result;
 pub use sample::CATALOG;
 use stand_ins::StandIns;
 pub use tuning::Tuning;
+pub use webhook::ServingCertificate;
 
 /// What a sandbox has besides its control plane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,9 +80,10 @@ impl Sandbox {
         if contents != Contents::Bare {
             // The garbage collector looks for new kinds when it starts, and then only every 30 s.
             control_plane.supervise(stand_ins::install_crds(&client)).await?;
-            stand_ins.start(&client);
+            let controllers = control_plane.controllers_client(&dir).await?;
+            stand_ins.start(&controllers);
             if tuning.kueue {
-                stand_ins.start_kueue(&client);
+                stand_ins.start_kueue(&controllers);
             }
         }
         if tuning.scheduler {

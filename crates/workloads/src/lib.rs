@@ -19,6 +19,7 @@ pub mod rule;
 pub mod secrets;
 mod suggest;
 pub mod template;
+pub mod webhook;
 pub mod why;
 pub mod yaml;
 

@@ -10,6 +10,7 @@ mod serve;
 mod snapshot;
 mod source;
 mod submit;
+mod webhook;
 mod why;
 
 use std::process::ExitCode;
@@ -42,6 +43,8 @@ enum Command {
     Snapshot(snapshot::Snapshot),
     /// Print the definitions of Berth's own kinds, for `kubectl apply -f -`
     Crds,
+    /// Print the configuration that has the API server call Berth's admission webhook
+    WebhookConfig(webhook::WebhookConfig),
 }
 
 impl Cli {
@@ -54,6 +57,7 @@ impl Cli {
             Command::Why(command) => command.run().await,
             Command::Snapshot(command) => command.run().await.map(|()| ExitCode::SUCCESS),
             Command::Crds => output::print(berth_workloads::rule::CRD).map(|()| ExitCode::SUCCESS),
+            Command::WebhookConfig(command) => command.run().map(|()| ExitCode::SUCCESS),
             Command::Sandbox(command) => command.run().await.map(|()| ExitCode::SUCCESS),
         }
     }

@@ -85,7 +85,7 @@ impl ListenOptions {
     }
 }
 
-fn namespace(name: &str) -> Result<String, String> {
+pub fn namespace(name: &str) -> Result<String, String> {
     names::dns_label(name, 63).map(|()| name.to_owned())
 }
 

@@ -3,9 +3,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use berth_cluster::{Feed, Kubeconfig, Stated};
 use berth_portal::{Portal, Settings};
-use berth_sandbox::{CATALOG, Contents, LeftOut};
+use berth_sandbox::{CATALOG, Contents, LeftOut, ServingCertificate};
 use berth_store::Store;
-use berth_workloads::documents;
+use berth_workloads::{
+    documents,
+    webhook::configuration::{Address, Configuration, DEFAULT_OWN_NAMESPACE, DEFAULT_TIMEOUT_SECONDS},
+};
 use clap::Args;
 use itertools::Itertools;
 use serde_json::Value;
@@ -15,7 +18,7 @@ use super::{
     options::{ListenOptions, data_folder, local_user},
     source::read_text,
 };
-use crate::web;
+use crate::web::{self, Certificate, TlsListener};
 
 #[derive(Args)]
 pub struct Sandbox {
@@ -47,9 +50,9 @@ impl Sandbox {
             started = start(&dir, snapshot) => started?,
             () = web::interrupted() => return Ok(()),
         };
-        let kubeconfig = sandbox.kubeconfig();
+        let (kubeconfig, webhook) = (sandbox.kubeconfig(), install_webhook(&sandbox).await?);
         let ended = tokio::select! {
-            served = serve(listener, kubeconfig, dir.join("berth.db")) => served,
+            served = serve(listener, webhook, kubeconfig, dir.join("berth.db")) => served,
             error = sandbox.failed() => Err(error.into()),
         };
         sandbox.stop().await;
@@ -77,7 +80,27 @@ async fn start(dir: &Path, snapshot: Option<Vec<Value>>) -> Result<berth_sandbox
     Ok(sandbox)
 }
 
-async fn serve(listener: TcpListener, kubeconfig: PathBuf, database: PathBuf) -> anyhow::Result<()> {
+/// Its port and its certificate are new at every start.
+async fn install_webhook(sandbox: &berth_sandbox::Sandbox) -> anyhow::Result<TlsListener> {
+    let ServingCertificate { chain, key, authority } = sandbox.serving_certificate()?;
+    let tcp = TcpListener::bind("127.0.0.1:0").await.context("cannot listen for the webhook")?;
+    let configuration = Configuration {
+        address: Address::Url(format!("https://{}", tcp.local_addr()?)),
+        ca_bundle: Some(authority),
+        fails_closed: false,
+        timeout_seconds: DEFAULT_TIMEOUT_SECONDS,
+        own_namespace: DEFAULT_OWN_NAMESPACE.to_owned(),
+    };
+    sandbox.install_webhook(&configuration.manifest()).await?;
+    Ok(TlsListener::new(tcp, Certificate::load(chain, key).await?))
+}
+
+async fn serve(
+    listener: TcpListener,
+    webhook: TlsListener,
+    kubeconfig: PathBuf,
+    database: PathBuf,
+) -> anyhow::Result<()> {
     let api = Kubeconfig { path: Some(kubeconfig.clone()), context: None }.connect().await?;
     let stated = Stated { catalog: Some(CATALOG.to_owned()), ..Stated::default() };
     let portal = Portal::new(
@@ -85,12 +108,12 @@ async fn serve(listener: TcpListener, kubeconfig: PathBuf, database: PathBuf) ->
         Feed::start(&api, &stated),
         Store::open_file(&database).await?,
         &local_user(),
-        Settings::default(),
+        Settings { own_namespace: DEFAULT_OWN_NAMESPACE.to_owned(), ..Settings::default() },
     );
     portal.loaded().await?;
     tokio::spawn(portal.clone().run_controllers());
     println!("Berth is at http://{}", listener.local_addr()?);
     println!("The control plane is real and its nodes are simulated. Ctrl-C stops it.");
     println!("For kubectl, use the kubeconfig {}", kubeconfig.display());
-    web::serve(listener, portal, web::interrupted()).await
+    web::serve(listener, Some(webhook), portal, web::interrupted()).await
 }

@@ -1,8 +1,12 @@
+use axum::serve::Listener;
 use berth_cluster::DashboardPattern;
 use berth_portal::Settings;
 use clap::Args;
 
-use super::options::{ClusterOptions, DatabaseOptions, ListenOptions};
+use super::{
+    options::{ClusterOptions, DatabaseOptions, ListenOptions},
+    webhook::{OwnNamespace, WebhookOptions},
+};
 use crate::web;
 
 #[derive(Args)]
@@ -16,15 +20,23 @@ pub struct Serve {
     /// Where job submissions reach a Ray cluster's head service
     #[arg(long, env = "BERTH_RAY_DASHBOARD", value_name = "URL", default_value = DashboardPattern::IN_CLUSTER)]
     ray_dashboard: DashboardPattern,
+    #[command(flatten)]
+    webhook: WebhookOptions,
+    #[command(flatten)]
+    own: OwnNamespace,
 }
 
 impl Serve {
     pub async fn run(self) -> anyhow::Result<()> {
         let listener = self.listen.bind().await?;
-        let settings = Settings { ray_dashboard: self.ray_dashboard };
+        let webhook = self.webhook.bind().await?;
+        let settings = Settings { ray_dashboard: self.ray_dashboard, own_namespace: self.own.own_namespace };
         let portal = self.cluster.portal(self.database.open().await?, settings).await?;
         tokio::spawn(portal.clone().run_controllers());
         println!("Berth is at http://{}", listener.local_addr()?);
-        web::serve(listener, portal, web::interrupted()).await
+        if let Some(webhook) = &webhook {
+            println!("Its webhook is at https://{}", webhook.local_addr()?);
+        }
+        web::serve(listener, webhook, portal, web::interrupted()).await
     }
 }

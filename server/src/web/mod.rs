@@ -1,27 +1,42 @@
-//! The HTTP server: pages, Berth's own API and KubeRay's.
+//! The HTTP server: pages, Berth's own API, KubeRay's, and the admission webhook.
 
 mod api;
 mod guards;
 mod health;
 mod kuberay;
 mod ui;
+mod webhook;
 
 use std::time::Duration;
 
 use axum::Router;
 use berth_portal::Portal;
+use futures::{FutureExt, TryFutureExt, future::try_join};
 use tokio::{
     net::TcpListener,
     signal::unix::{SignalKind, signal},
     sync::oneshot,
 };
 
+pub use self::webhook::{Certificate, TlsListener};
+
 /// How long requests that are under way get to finish after a stop.
 const GRACE: Duration = Duration::from_secs(5);
 
-pub async fn serve(listener: TcpListener, portal: Portal, stop: impl Future<Output = ()>) -> anyhow::Result<()> {
+pub async fn serve(
+    listener: TcpListener,
+    webhook: Option<TlsListener>,
+    portal: Portal,
+    stop: impl Future<Output = ()>,
+) -> anyhow::Result<()> {
     let (drain, draining) = oneshot::channel::<()>();
-    let server = axum::serve(listener, router(portal)).with_graceful_shutdown(async { drop(draining.await) });
+    let draining = draining.map(drop).shared();
+    let pages = axum::serve(listener, router(portal.clone())).with_graceful_shutdown(draining.clone());
+    let reviews = async {
+        let Some(listener) = webhook else { return Ok(()) };
+        axum::serve(listener, webhook::router(portal)).with_graceful_shutdown(draining).await
+    };
+    let server = try_join(pages.into_future(), reviews).map_ok(drop);
     let deadline = async {
         stop.await;
         drop(drain);

@@ -14,3 +14,4 @@ mod submit;
 mod support;
 mod templates;
 mod troubles;
+mod webhook;

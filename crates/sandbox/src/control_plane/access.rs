@@ -1,6 +1,6 @@
 //! The credentials of the API server and of its administrator.
 
-use std::{fs, io};
+use std::{fs, io, path::Path};
 
 use k8s_openapi::ByteString;
 use kube::{
@@ -16,6 +16,7 @@ use crate::{
 
 // Relative to the programs' working directory.
 pub const TOKENS: &str = "tokens.csv";
+pub const CONTROLLERS_KUBECONFIG: &str = "controllers.kubeconfig";
 pub const CERTIFICATES: &str = "certs";
 pub const CERTIFICATE: &str = "certs/apiserver.crt";
 /// The API server makes this key for TLS before it reads any other, so it can sign service account tokens too.
@@ -60,12 +61,19 @@ users:
       token: "{token}"
 "#
     );
+    // As in any cluster, admission can tell a controller's request from a person's.
+    let as_controller = "      as: system:kube-controller-manager\n      as-groups: [system:masters]\n";
+    write_private(&dir.control_plane().join(CONTROLLERS_KUBECONFIG), &format!("{kubeconfig}{as_controller}"))?;
     write_private(&dir.kubeconfig(), &kubeconfig)
 }
 
 /// The administrator's client for the program on `port`. All of them serve the same certificate.
 pub async fn client(dir: &Dir, port: u16) -> Result<Client> {
-    let mut kubeconfig = Kubeconfig::read_from(dir.kubeconfig())?;
+    client_from(&dir.kubeconfig(), port).await
+}
+
+pub async fn client_from(kubeconfig: &Path, port: u16) -> Result<Client> {
+    let mut kubeconfig = Kubeconfig::read_from(kubeconfig)?;
     for cluster in kubeconfig.clusters.iter_mut().filter_map(|named| named.cluster.as_mut()) {
         cluster.server = Some(format!("https://127.0.0.1:{port}"));
     }

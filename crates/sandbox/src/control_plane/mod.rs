@@ -9,6 +9,7 @@ use std::{
     net::{Ipv4Addr, TcpListener},
 };
 
+pub use access::{CERTIFICATE, KEY};
 use futures::{FutureExt, future};
 use kube::Client;
 use process::Process;
@@ -59,6 +60,11 @@ impl ControlPlane {
 
     pub fn client(&self) -> Client {
         self.client.clone()
+    }
+
+    /// A client that an admission webhook takes for a controller.
+    pub async fn controllers_client(&self, dir: &Dir) -> Result<Client> {
+        access::client_from(&dir.control_plane().join(access::CONTROLLERS_KUBECONFIG), self.setup.api_port).await
     }
 
     /// Does `work`, unless a program ends first.

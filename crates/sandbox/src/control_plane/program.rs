@@ -4,7 +4,7 @@ use std::{env, ffi::OsStr, fs, os::unix::fs::PermissionsExt, path::Path};
 
 use serde_json::json;
 
-use super::access::{CERTIFICATE, CERTIFICATES, KEY, TOKENS};
+use super::access::{CERTIFICATE, CERTIFICATES, CONTROLLERS_KUBECONFIG, KEY, TOKENS};
 use crate::{
     Error, Result, Tuning,
     copy::{Facts, IDLE_CONTROLLERS},
@@ -145,7 +145,7 @@ impl Program {
                 ("authorization-kubeconfig", KUBECONFIG),
             ]),
             Self::ControllerManager => flags(&[
-                ("kubeconfig", KUBECONFIG),
+                ("kubeconfig", CONTROLLERS_KUBECONFIG),
                 ("leader-elect", "false"),
                 ("secure-port", "0"),
                 ("service-account-private-key-file", KEY),

@@ -91,6 +91,9 @@ namespaces:
   - name: team-vision
     nodeSelector: {topology.kubernetes.io/region: eu-west}
     tolerations: [*spot]
+  - name: team-platform
+    labels: {berth.dev/webhook: enforce}
+    nodeSelector: {pool: general}
   - name: team-data
     quota: {requests.cpu: "96", requests.memory: 640Gi, requests.nvidia.com/gpu: "4"}
   - name: team-edge

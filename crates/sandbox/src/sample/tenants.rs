@@ -17,6 +17,8 @@ pub const QUOTA: &str = "compute";
 pub struct Tenant {
     pub name: String,
     #[serde(default)]
+    labels: Labels,
+    #[serde(default)]
     pub node_selector: Labels,
     #[serde(default)]
     tolerations: Vec<Toleration>,
@@ -32,7 +34,7 @@ impl Tenant {
         if !self.tolerations.is_empty() {
             annotations.insert("controller.devfile.io/pod-tolerations", json!(self.tolerations).to_string());
         }
-        json!({"metadata": {"name": self.name, "annotations": annotations}})
+        json!({"metadata": {"name": self.name, "labels": self.labels, "annotations": annotations}})
     }
 
     pub fn quota(&self) -> Option<Value> {

@@ -1,7 +1,7 @@
 //! One small adapter for each kind of workload. An adapter says where a manifest's pod templates are, how many pods
 //! each stands for, and what their controller adds to them.
 
-mod apps;
+pub(crate) mod apps;
 pub(crate) mod dev_workspace;
 pub mod job;
 pub mod pod;
@@ -60,7 +60,7 @@ pub trait Kind: Sync {
     fn finish(&self, _object: &mut Value, _slot: &Slot, _resolution: &mut Resolution) {}
 
     /// Adds to a forecast's warnings what they mean for this kind.
-    fn comment(&self, _warnings: &mut Vec<Finding>, _snapshot: &Snapshot) {}
+    fn comment(&self, _warnings: &mut Vec<Finding>, _namespace: &str, _snapshot: &Snapshot) {}
 
     /// A JSON patch that gives a pod set this many replicas, if it can be scaled.
     /// `pods` are the names of its pods, those that matter least first.

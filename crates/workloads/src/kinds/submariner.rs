@@ -3,6 +3,7 @@
 use berth_model::{
     forecast::{Code, Completed, Finding},
     taints::{Operator, Toleration},
+    webhook::Mode,
     words,
 };
 use berth_placement::{
@@ -13,7 +14,7 @@ use berth_placement::{
 use serde_json::{Value, json};
 
 use super::{Completion, Form, Kind, Role, Slot, labels};
-use crate::{json, secrets};
+use crate::{json, secrets, webhook};
 
 pub struct Submariner;
 
@@ -87,13 +88,17 @@ impl Kind for Submariner {
         Ok(slots.into_iter().flatten().collect())
     }
 
-    fn comment(&self, warnings: &mut Vec<Finding>, snapshot: &Snapshot) {
+    fn comment(&self, warnings: &mut Vec<Finding>, namespace: &str, snapshot: &Snapshot) {
+        let fate = if snapshot.named(namespace).and_then(webhook::mode_of) == Some(Mode::Enforce) {
+            "This namespace has opted in to Berth's webhook, which sends route agents only to Linux nodes."
+        } else {
+            "Route agents will still be sent to them: spec.nodeSelector does not reach that DaemonSet."
+        };
         let about_agent = format!("pod of {ROUTE_AGENT}:");
         for warning in
             warnings.iter_mut().filter(|one| one.code == Code::NodesNotCovered && one.message.contains(&about_agent))
         {
-            warning.message += " Those nodes can neither use nor provide multi-cluster services. Route agents will still be \
-                                sent to them: spec.nodeSelector does not reach that DaemonSet.";
+            warning.message += &format!(" Those nodes can neither use nor provide multi-cluster services. {fate}");
         }
         let (key, value) = GATEWAY_LABEL;
         if snapshot.nodes.with_label(snapshot.nodes.all(), key, value).is_empty() {

@@ -19,7 +19,7 @@ const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Applied {
+pub(crate) struct Applied {
     pub pod_set: String,
     pub field: Field,
     /// For node affinity, the position of the term.
@@ -36,7 +36,7 @@ enum Place {
     Item { list: String },
 }
 
-pub(super) fn recorded(object: &Value) -> Result<Vec<Applied>, BadField> {
+pub(crate) fn recorded(object: &Value) -> Result<Vec<Applied>, BadField> {
     let text = object["metadata"]["annotations"][ANNOTATION].as_str().unwrap_or("[]");
     serde_json::from_str(text).map_err(|error| BadField {
         path: format!("metadata.annotations.{ANNOTATION}"),
@@ -56,6 +56,23 @@ pub(super) fn take_back(object: &mut Value, slots: &[Slot]) -> Result<(), BadFie
         }
     }
     Ok(())
+}
+
+/// Gives an edited workload each value that Berth gave `old` and the edit left out, unless it has a new record.
+pub(crate) fn restore(object: &mut Value, slots: &[Slot], old: &Value, old_slots: &[Slot]) {
+    let [own, old_own] = [&*object, old].map(|one| &one["metadata"]["annotations"][ANNOTATION]);
+    let Some(mut given) = recorded(old).ok().filter(|_| own.is_null() || own == old_own) else { return };
+    given.retain(|applied| {
+        let [slot, old_slot] = [slots, old_slots].map(|all| all.iter().find(|slot| slot.name == applied.pod_set));
+        let is_held = old_slot.and_then(|slot| applied.found(old, slot)).is_some_and(|one| applied.is_unchanged(one));
+        if let Some(slot) = slot.filter(|slot| is_held && applied.found(object, slot).is_none()) {
+            applied.write(object, slot);
+        }
+        is_held
+    });
+    if object["metadata"]["annotations"][ANNOTATION].is_null() {
+        record(object, &given);
+    }
 }
 
 /// A term that Berth made would match no node once it is empty.
@@ -92,6 +109,14 @@ impl Applied {
                 }
             })),
             None => {}
+        }
+    }
+
+    /// What stands in this value's place.
+    fn found<'a>(&self, object: &'a Value, slot: &Slot) -> Option<&'a Value> {
+        match self.place(object, slot)? {
+            Place::Entry { map, key } => object.pointer(&map)?.get(&key),
+            Place::Item { list } => json::items(object.pointer(&list)?).iter().find(|item| self.is_unchanged(item)),
         }
     }
 

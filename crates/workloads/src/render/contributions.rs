@@ -117,7 +117,7 @@ impl<'a> Surroundings<'a> {
             layers.splice(..0, self.shared.iter().filter(|earlier| **earlier != own).cloned());
             self.shared.push(own);
         }
-        layers.extend(self.treatment.has_layers().then(|| Contribution::default_os(&pod.spec, &layers)));
+        layers.extend(self.treatment.has_all_layers().then(|| Contribution::default_os(&pod.spec, &layers)));
         let (resolved, mut conflicts) = layers::merge(pod_set, &layers);
         // A request and a limit that both differ are one mistake.
         let requests = conflicts.iter().filter(|conflict| conflict.field == Field::Resources);

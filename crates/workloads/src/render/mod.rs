@@ -1,6 +1,6 @@
 //! The one path from a manifest to its forecast: find the pod sets, merge the layers into each, judge them together.
 
-mod applied;
+pub(crate) mod applied;
 mod contributions;
 mod queue;
 mod report;
@@ -47,6 +47,8 @@ pub enum Treatment {
     Layered,
     /// Layered, and where the manifest and its template disagree on a resource, the template wins.
     Resized,
+    /// Only the namespace's and the rules' layers, for a pod that a controller has made.
+    Imposed,
     /// No layers and no defaults.
     AsIs,
     /// As it is, and it is a pod that the API server has already admitted.
@@ -226,6 +228,11 @@ fn check_slots(object: &Value, slots: &[Slot]) -> Result<(), BadField> {
 
 impl Treatment {
     pub(crate) fn has_layers(self) -> bool {
+        self.has_all_layers() || self == Self::Imposed
+    }
+
+    /// With the template and the defaults.
+    fn has_all_layers(self) -> bool {
         matches!(self, Self::Layered | Self::Resized)
     }
 }

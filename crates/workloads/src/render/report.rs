@@ -41,7 +41,7 @@ impl Rendered {
                 .extend((alone.verdict >= Verdict::Unschedulable).then(|| Code::CleanupUnschedulable.says(message)));
             outlook.sets.splice(set..set, alone.sets);
         }
-        self.kind.comment(&mut outlook.warnings, snapshot);
+        self.kind.comment(&mut outlook.warnings, &self.namespace, snapshot);
         if let Some(Queued { assignment, .. }) = &self.queued {
             outlook.verdict = outlook.verdict.max(assignment.quota.verdict);
             outlook.errors.extend_from_slice(&assignment.errors);

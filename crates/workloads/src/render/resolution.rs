@@ -60,7 +60,8 @@ impl Resolution {
             place(&mut pod, &self.resolved);
             return Ok(pod);
         }
-        let chosen = pod.metadata.annotations.get(TEMPLATE_ANNOTATION).filter(|_| surroundings.treatment.has_layers());
+        let chosen =
+            pod.metadata.annotations.get(TEMPLATE_ANNOTATION).filter(|_| surroundings.treatment.has_all_layers());
         let (template, revision) = chosen.and_then(|name| surroundings.template(name)).unzip();
         let yielding = pod.spec.containers.first_mut().filter(|_| surroundings.treatment == Treatment::Resized);
         let zeros =

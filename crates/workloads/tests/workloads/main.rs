@@ -16,3 +16,4 @@ mod snapshot_file;
 mod suggestions;
 mod template;
 mod template_layer;
+mod webhook;

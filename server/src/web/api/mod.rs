@@ -8,6 +8,7 @@ mod queues;
 mod revisions;
 mod rules;
 mod templates;
+mod webhook;
 
 use axum::{
     Json, Router,
@@ -24,6 +25,7 @@ pub fn router() -> Router<Portal> {
         .route("/namespaces/{namespace}/forecasts", post(manifests::forecast))
         .route("/namespaces/{namespace}/workloads", post(manifests::submit))
         .route("/namespaces/{namespace}/policy", get(policy::read).put(policy::replace))
+        .route("/namespaces/{namespace}/webhook", get(webhook::read).put(webhook::replace))
         .route("/namespaces/{namespace}/history", get(history::list))
         .route("/namespaces/{namespace}/queues", get(queues::list))
         .route("/rules", get(rules::list))
