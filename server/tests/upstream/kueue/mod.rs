@@ -156,13 +156,13 @@ async fn workloads_that_were_just_passed_count_against_the_room() {
     let (a, b) = (stage.answer("a", "fit").await, stage.answer("b", "fit").await);
     let (winner, passed, held) = if a["state"] == "Ready" { ("a", a, b) } else { ("b", b, a) };
     assert_says(&passed, "Ready", &[]);
-    assert_says(&held, "Retry", &["cpu"]);
+    assert_says(&held, "Retry", &["1 CPU free"]);
     assert!(held["requeueAfterSeconds"].as_u64().unwrap() > 0);
 
     drop(server);
     let server = stage.cluster.serve().await;
     stage.queue("after-restart", of(2)).await;
-    assert_says(&stage.answer("after-restart", "fit").await, "Retry", &["cpu"]);
+    assert_says(&stage.answer("after-restart", "fit").await, "Retry", &["1 CPU free"]);
 
     // Once the winner's pods are bound, they count once and not twice.
     drop(server);

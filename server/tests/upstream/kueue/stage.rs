@@ -88,7 +88,7 @@ impl Stage {
     /// Waits until a check's condition `Active` has this reason, and returns the condition.
     pub async fn activity(&self, check: &str, reason: &str) -> Value {
         eventually(&format!("check {check} says {reason}"), async || {
-            let active = self.cluster.get(&format!("admissioncheck {check}")).await["status"]["conditions"][0].take();
+            let active = self.cluster.get(&format!("admissioncheck {check}")).await["status"]["conditions"][0].clone();
             (active["type"] == "Active" && active["reason"] == reason).then_some(active)
         })
         .await
