@@ -93,8 +93,10 @@ fn label(section: Section) -> &'static str {
         Section::Overview => "Overview",
         Section::Launch => "Launch",
         Section::Workloads => "Workloads",
+        Section::Queues => "Queues",
         Section::Templates => "Templates",
         Section::Policy => "Namespace policy",
+        Section::Rules => "Rules",
         Section::History => "History",
     }
 }

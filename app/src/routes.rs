@@ -10,8 +10,8 @@ use leptos_router::{
 use crate::{
     frame::Frame,
     pages::{
-        HistoryPage, ImportPage, LaunchPage, NotFoundPage, OverviewPage, PolicyPage, TemplateEditorPage, TemplatePage,
-        TemplatesPage, WorkloadsPage,
+        HistoryPage, ImportPage, LaunchPage, NotFoundPage, OverviewPage, PolicyPage, QueuesPage, RuleEditorPage,
+        RulesPage, TemplateEditorPage, TemplatePage, TemplatesPage, WorkloadsPage,
     },
 };
 
@@ -36,6 +36,10 @@ pub fn App() -> impl IntoView {
     };
     let import = || page(|ns| view! { <ImportPage ns /> }.into_any());
     let policy = || page(|ns| view! { <PolicyPage ns /> }.into_any());
+    let queues = || page(|ns| view! { <QueuesPage ns /> }.into_any());
+    let rules = || page(|ns| view! { <RulesPage ns /> }.into_any());
+    let new_rule = || page(|ns| view! { <RuleEditorPage ns name=None /> }.into_any());
+    let edit_rule = || with(param("name"), |ns, name| view! { <RuleEditorPage ns name=Some(name) /> }.into_any());
     let overview = || view! { <OverviewPage /> }.into_any();
     let history = || with(query("before"), |ns, id| view! { <HistoryPage ns before=id.parse().ok() /> }.into_any());
     view! {
@@ -51,6 +55,10 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("templates/:name/edit") view=edit_template />
                     <Route path=path!("import-templates") view=import />
                     <Route path=path!("policy") view=policy />
+                    <Route path=path!("queues") view=queues />
+                    <Route path=path!("rules") view=rules />
+                    <Route path=path!("new-rule") view=new_rule />
+                    <Route path=path!("rules/:name") view=edit_rule />
                     <Route path=path!("overview") view=overview />
                     <Route path=path!("history") view=history />
                 </ParentRoute>

@@ -1,17 +1,19 @@
 //! Server functions. Each is a public endpoint that calls the portal once and decides nothing.
 
 use berth_model::{
-    forms::{ImportForm, LaunchForm, PolicyForm, TemplateForm},
+    forms::{ImportForm, LaunchForm, PolicyForm, RuleForm, TemplateForm},
     history::Page,
     problem::Problem,
     views::{
         BrokenNamespace, ClusterInfo, ImportItem, LaunchPreview, Manager, NodeChoices, PolicyDetail, PolicyPreview,
-        Revision, Start, TemplateCard, TemplateDetail, TemplateEditor, TemplatePreview, WorkloadName, WorkloadSummary,
+        QueueView, Revision, RuleEditor, RulePreview, RuleSummary, Start, TemplateCard, TemplateDetail, TemplateEditor,
+        TemplatePreview, WorkloadName, WorkloadSummary,
     },
+    webhook::WebhookState,
 };
 use leptos::{prelude::*, server_fn::codec::Json};
 
-use crate::forms::{Intent, TemplateAction, WorkloadForm};
+use crate::forms::{Intent, TemplateAction, WebhookSwitch, WorkloadForm};
 
 /// The portal's answer, if one arrived.
 ///
@@ -134,4 +136,49 @@ pub async fn list_broken_namespaces() -> Reply<Vec<BrokenNamespace>> {
 #[server(prefix = "/ui", endpoint = "read_history", input = Json)]
 pub async fn read_history(ns: String, before: Option<i64>) -> Reply<Page> {
     Ok(session()?.history(&ns, before).await)
+}
+
+#[server(prefix = "/ui", endpoint = "list_rules", input = Json)]
+pub async fn list_rules() -> Reply<Vec<RuleSummary>> {
+    Ok(session()?.rules().await)
+}
+
+#[server(prefix = "/ui", endpoint = "open_rule_editor", input = Json)]
+pub async fn open_rule_editor(name: Option<String>) -> Reply<RuleEditor> {
+    Ok(session()?.rule_editor(name.as_deref()).await)
+}
+
+#[server(prefix = "/ui", endpoint = "preview_rule", input = Json)]
+pub async fn preview_rule(form: RuleForm) -> Reply<RulePreview> {
+    Ok(session()?.preview_rule(&form).await)
+}
+
+#[server(prefix = "/ui", endpoint = "save_rule", input = Json)]
+pub async fn save_rule(form: RuleForm) -> Reply<()> {
+    Ok(session()?.save_rule(&form).await)
+}
+
+#[server(prefix = "/ui", endpoint = "delete_rule", input = Json)]
+pub async fn delete_rule(name: String) -> Reply<()> {
+    Ok(session()?.delete_rule(&name).await)
+}
+
+#[server(prefix = "/ui", endpoint = "list_queues", input = Json)]
+pub async fn list_queues(ns: String) -> Reply<Vec<QueueView>> {
+    Ok(session()?.queues(&ns).await)
+}
+
+#[server(prefix = "/ui", endpoint = "list_queue_names", input = Json)]
+pub async fn list_queue_names(ns: String) -> Reply<Vec<String>> {
+    Ok(session()?.queue_names(&ns).await)
+}
+
+#[server(prefix = "/ui", endpoint = "read_webhook", input = Json)]
+pub async fn read_webhook(ns: String) -> Reply<WebhookState> {
+    Ok(session()?.webhook_state(&ns).await)
+}
+
+#[server(prefix = "/ui", endpoint = "switch_webhook", input = Json)]
+pub async fn switch_webhook(switch: WebhookSwitch) -> Reply<()> {
+    Ok(session()?.set_webhook_mode(&switch.namespace, switch.mode).await)
 }

@@ -9,22 +9,34 @@ pub enum Section {
     Overview,
     Launch,
     Workloads,
+    Queues,
     Templates,
     Policy,
+    Rules,
     History,
 }
 
 impl Section {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Overview, Self::Launch, Self::Workloads, Self::Templates, Self::Policy, Self::History];
+    pub(crate) const ALL: [Self; 8] = [
+        Self::Overview,
+        Self::Launch,
+        Self::Workloads,
+        Self::Queues,
+        Self::Templates,
+        Self::Policy,
+        Self::Rules,
+        Self::History,
+    ];
 
     pub fn url(self, namespace: &str) -> String {
         let segment = match self {
             Self::Overview => "overview",
             Self::Launch => "launch",
             Self::Workloads => "workloads",
+            Self::Queues => "queues",
             Self::Templates => "templates",
             Self::Policy => "policy",
+            Self::Rules => "rules",
             Self::History => "history",
         };
         within(namespace, segment)
@@ -34,7 +46,8 @@ impl Section {
     pub(crate) fn of(path: &str, namespace: &str) -> Option<Self> {
         let section = Self::ALL.into_iter().find(|section| path.starts_with(&section.url(namespace)));
         let adds_templates = path == template_editor(namespace, &Start::Blank) || path == template_import(namespace);
-        section.or(adds_templates.then_some(Self::Templates))
+        let adds_rule = path == rule_editor(namespace, None);
+        section.or(adds_templates.then_some(Self::Templates)).or(adds_rule.then_some(Self::Rules))
     }
 }
 
@@ -83,6 +96,11 @@ pub(crate) fn template_import(namespace: &str) -> String {
 pub(crate) fn template_export(namespace: &str, name: Option<&str>) -> String {
     let query = name.map(|name| format!("?name={}", escape(name))).unwrap_or_default();
     rooted(&format!("api/v1/namespaces/{}/template-export{query}", escape(namespace)))
+}
+
+/// Of a new rule, if there is no `name`.
+pub(crate) fn rule_editor(namespace: &str, name: Option<&str>) -> String {
+    within(namespace, &name.map_or_else(|| "new-rule".to_owned(), |name| format!("rules/{}", escape(name))))
 }
 
 pub fn saved_policy(namespace: &str) -> String {

@@ -40,3 +40,16 @@ export function annotationsOf(namespace: string): Record<string, string> {
   const output = execFileSync("kubectl", ["get", "namespace", namespace, "--output", "json"], { encoding: "utf8" });
   return (JSON.parse(output) as { metadata: { annotations?: Record<string, string> } }).metadata.annotations ?? {};
 }
+
+/** One field of one object. It is empty if either is missing. */
+export function stored(namespace: string, object: string, path: string): string {
+  return get(namespace, object, "--ignore-not-found", "--output", `jsonpath={${path}}`).join(" ");
+}
+
+export function createRule(name: string, spec: object, annotations: object = {}): void {
+  create({ apiVersion: "berth.dev/v1alpha1", kind: "PlacementRule", metadata: { name, annotations }, spec });
+}
+
+export function kubectl(...args: string[]): void {
+  execFileSync("kubectl", args);
+}

@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 
-import { get } from "../support/cluster";
+import { get, stored } from "../support/cluster";
 import { chooseTemplate, expect, field, open, press, region, test } from "../support/test";
 
 const TEXT = "YAML or JSON";
@@ -16,10 +16,6 @@ spec:
     spec:
       containers: [{name: web, image: "${image}"}]
 `;
-}
-
-function stored(object: string, path: string): string[] {
-  return get("default", object, "--output", `jsonpath={${path}}`);
 }
 
 test("a partial Submariner shows its defaults and the Windows nodes, and not its secret", async ({ page }) => {
@@ -94,7 +90,7 @@ for (const javaScriptEnabled of [true, false]) {
         if (kind === "ray-job") await field(page, "Entrypoint").fill("python main.py");
         await press(page, "Launch");
         await expect(page).toHaveURL("/ns/default/workloads");
-        expect(stored(`${resource}/${name}`, ".metadata.name")).toEqual([name]);
+        expect(stored("default", `${resource}/${name}`, ".metadata.name")).toBe(name);
       });
     }
 
@@ -102,22 +98,22 @@ for (const javaScriptEnabled of [true, false]) {
       test.use({ expectedStatus: 409 });
 
       test("a changed Deployment is shown as a diff first, and an immutable field is named", async ({ page }) => {
-        const image = () => stored(`deployment/${name}`, ".spec.template.spec.containers[0].image");
+        const image = () => stored("default", `deployment/${name}`, ".spec.template.spec.containers[0].image");
         await launch(page, deployment(name, "nginx:1.27"));
         await expect(page).toHaveURL("/ns/default/workloads");
 
         await launch(page, deployment(name, "nginx:1.28"));
         await expect(region(page, "Changes")).toContainText(/-.*nginx:1\.27[^]*\+.*nginx:1\.28/);
-        expect(image()).toEqual(["nginx:1.27"]);
+        expect(image()).toBe("nginx:1.27");
         await press(page, "Update");
         await expect(page).toHaveURL("/ns/default/workloads");
-        expect(image()).toEqual(["nginx:1.28"]);
+        expect(image()).toBe("nginx:1.28");
 
         await launch(page, deployment(name, "nginx:1.28", "renamed"));
         await expect(region(page, "Changes")).toContainText("does not let spec.selector change");
         await press(page, "Delete and replace");
         await expect(page).toHaveURL("/ns/default/workloads");
-        expect(stored(`deployment/${name}`, ".spec.selector.matchLabels.app")).toEqual(["renamed"]);
+        expect(stored("default", `deployment/${name}`, ".spec.selector.matchLabels.app")).toBe("renamed");
       });
     });
 

@@ -3,7 +3,7 @@
 use berth_model::{submission::Effect, views::Sample};
 use leptos::prelude::*;
 
-use super::{Tag, Tone};
+use super::{Tag, Tone, and_more, sample_chips};
 
 pub fn effect_tag(effect: Effect) -> AnyView {
     let (tone, text) = match effect {
@@ -40,20 +40,13 @@ pub fn node_changes(gained: Sample<String>, lost: Sample<String>) -> AnyView {
 
 fn node_names(tone: Tone, change: &str, names: Sample<String>) -> Option<AnyView> {
     let text = format!("{} {change}", names.total());
-    let chips = names.first.iter().map(|name| view! { <code>{name.clone()}</code> }).collect_view();
-    let rest = more(names.more);
-    (names.total() > 0)
-        .then(|| view! { <div class="row"><Tag tone text /><span class="chips">{chips}</span>{rest}</div> }.into_any())
+    (names.total() > 0).then(|| view! { <div class="row"><Tag tone text />{sample_chips(names)}</div> }.into_any())
 }
 
 pub fn sample_table<T>(items: Sample<T>, row: fn(T) -> AnyView) -> AnyView {
     if items.total() == 0 {
         return view! { <p class="muted">"None."</p> }.into_any();
     }
-    let (rows, rest) = (items.first.into_iter().map(row).collect::<Vec<_>>(), more(items.more));
+    let (rows, rest) = (items.first.into_iter().map(row).collect::<Vec<_>>(), and_more(items.more));
     view! { <table><tbody>{rows}</tbody></table> {rest} }.into_any()
-}
-
-fn more(count: usize) -> Option<AnyView> {
-    (count > 0).then(|| view! { <small>{format!("and {count} more")}</small> }.into_any())
 }

@@ -9,7 +9,7 @@ use berth_model::{
 };
 use leptos::prelude::*;
 
-use super::{NodeMapView, Tag, Tone};
+use super::{NodeMapView, Tag, Tone, queue::queue_forecast};
 
 /// For a suggestion's changes, what makes them in the form. `None` if the form cannot.
 pub type SuggestionAction = Callback<Vec<Change>, Option<Callback<()>>>;
@@ -40,6 +40,7 @@ pub fn ForecastPanel(preview: Memo<Option<WorkloadPreview>>, action: SuggestionA
     let fields = move || preview.read().as_ref().and_then(|preview| completed(&preview.forecast.completed));
     view! {
         <div role="status">{move || preview.read().as_ref().map(|preview| verdict(&preview.forecast, action))}</div>
+        {move || preview.read().as_ref().and_then(|preview| preview.forecast.queue.clone()).map(queue_forecast)}
         {fields}
         <section class="card" aria-label="Where they land" hidden=move || names.read().is_empty()>
             <div class="row">
@@ -133,12 +134,16 @@ fn pod_set(name: String, is_shown: bool, content: AnyView) -> AnyView {
 }
 
 fn sources(rows: Vec<SourceRow>) -> AnyView {
+    let legend = rows.iter().any(|row| row.from.at_admission.is_some()).then(|| {
+        view! { <p class="notes muted">"What is marked “at start” is added when Kueue starts the workload. Berth never writes it."</p> }
+    });
     let row = |SourceRow { field, value, from, nodes_left }| {
+        let later = from.at_admission.map(|_| view! { " " <small class="unbroken">"at start"</small> });
         view! {
             <tr>
                 <td class="sentence">{field.to_string()}</td>
                 <td><code>{value}</code></td>
-                <td>{source(&from)}</td>
+                <td>{source_tag(&from)} {later}</td>
                 <td class="number">{nodes_left}</td>
             </tr>
         }
@@ -150,15 +155,17 @@ fn sources(rows: Vec<SourceRow>) -> AnyView {
                 <tbody>{rows.into_iter().map(row).collect_view()}</tbody>
             </table>
         </div>
+        {legend}
     }
     .into_any()
 }
 
-fn source(Source { layer, name, .. }: &Source) -> AnyView {
-    let (tone, text) = match layer {
-        Layer::Workload | Layer::Default => (Tone::Muted, layer.to_string()),
-        Layer::Operator => (Tone::Muted, format!("{layer} · {name}")),
-        Layer::Template | Layer::Namespace | Layer::Check => (Tone::Accent, format!("{layer} · {name}")),
+pub fn source_tag(source: &Source) -> AnyView {
+    let (noun, name) = (source.noun(), &source.name);
+    let (tone, text) = match source.layer {
+        Layer::Workload | Layer::Default => (Tone::Muted, noun),
+        Layer::Operator => (Tone::Muted, format!("{noun} · {name}")),
+        Layer::Template | Layer::Namespace | Layer::Check => (Tone::Accent, format!("{noun} · {name}")),
     };
     view! { <Tag tone text /> }.into_any()
 }

@@ -4,28 +4,33 @@ mod buttons;
 mod changes;
 mod fields;
 mod forecast;
+mod lists;
 mod node_map;
 mod page;
 mod placement;
 mod problem;
+mod queue;
 mod review;
 mod status;
 mod template;
 mod text_area;
+mod webhook;
 mod writers;
 
 pub use self::{
     buttons::{Button, Confirm, PreviewButton, RemoveButton},
     changes::{effect_tag, node_changes, sample_table, unified_diff},
     fields::{FieldError, Fold, TextField, pair_row, switch},
-    forecast::{ForecastPanel, SuggestionAction},
+    forecast::{ForecastPanel, SuggestionAction, source_tag},
+    lists::{and_more, bullets, chip_terms, chips, pairs, sample_chips},
     node_map::NodeMapView,
     page::{Empty, PageHeader, Time, loaded},
-    placement::{datalist, placement_fields},
+    placement::{datalist, metadata_fields, placement_fields},
     problem::{ProblemPage, problem_panel},
     review::setback,
     status::{Tag, Tone},
     template::{AvailabilityTag, TemplatePicker, standing_tag, template_size},
     text_area::{TextArea, manifest_field},
+    webhook::{SUBMARINER, Webhook},
     writers::{Rival, managed, save_button},
 };

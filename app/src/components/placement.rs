@@ -1,4 +1,4 @@
-//! The fields of a node selector and tolerations, which templates and policies share.
+//! The fields that templates, policies and rules share.
 
 use berth_model::{
     forms::{Pair, PlacementForm},
@@ -8,7 +8,7 @@ use berth_model::{
 };
 use leptos::prelude::*;
 
-use super::{Button, FieldError, RemoveButton, TextField};
+use super::{Button, FieldError, Fold, RemoveButton, TextField, pair_row};
 use crate::forms::{Draft, Intent, List};
 
 pub fn placement_fields<F: PlacementForm + Clone + PartialEq + Send + Sync + 'static>(
@@ -91,6 +91,28 @@ fn tolerations<F: PlacementForm + Clone + PartialEq + Send + Sync + 'static>(
             {draft.rows(F::tolerations, typed)}
             <Button intent=Intent::Add(List::Tolerations) text="Type a toleration" class="add quiet" />
         </section>
+    }
+    .into_any()
+}
+
+pub fn metadata_fields<F: Clone + PartialEq + Send + Sync + 'static>(
+    draft: Draft<F>,
+    labels: fn(&F) -> &[Pair],
+    annotations: fn(&F) -> &[Pair],
+) -> AnyView {
+    let is_filled = draft.form.with_untracked(|form| !labels(form).is_empty() || !annotations(form).is_empty());
+    let (errors, inputs) = (draft.errors, &["labels", "annotations"]);
+    let label = move |row, pair| pair_row(errors, List::Labels, "pod label", ["Pod label", "Label value"], row, pair);
+    let annotation = move |row, pair| {
+        pair_row(errors, List::Annotations, "annotation", ["Annotation", "Annotation value"], row, pair)
+    };
+    view! {
+        <Fold title="Labels and annotations of the pods" is_filled inputs errors>
+            {draft.rows(labels, label)}
+            <Button intent=Intent::Add(List::Labels) text="Add a pod label" class="add quiet" />
+            {draft.rows(annotations, annotation)}
+            <Button intent=Intent::Add(List::Annotations) text="Add an annotation" class="add quiet" />
+        </Fold>
     }
     .into_any()
 }

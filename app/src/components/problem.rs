@@ -23,7 +23,7 @@ pub fn ProblemPage(problem: Problem) -> impl IntoView {
         <section class="card empty">
             <h1>{problem.title()}</h1>
             <p class="message">{problem.to_string()}</p>
-            <p class="muted">{problem.next_step()}</p>
+            <p class="muted">{with_code(problem.next_step())}</p>
             <a class="button" rel="external" href=href>{step}</a>
         </section>
     }
@@ -37,8 +37,17 @@ pub fn problem_panel(problem: Problem) -> AnyView {
         <section class="card callout bad" role="alert">
             <h2>{problem.title()}</h2>
             {message.map(|message| view! { <p class="message">{message}</p> })}
-            <p class="muted">{problem.next_step()}</p>
+            <p class="muted">{with_code(problem.next_step())}</p>
         </section>
     }
     .into_any()
+}
+
+/// Sets what stands between backticks as code.
+fn with_code(text: &'static str) -> Vec<AnyView> {
+    let part = |(index, part): (usize, &'static str)| match index % 2 {
+        0 => part.into_any(),
+        _ => view! { <code>{part}</code> }.into_any(),
+    };
+    text.split('`').enumerate().map(part).collect()
 }

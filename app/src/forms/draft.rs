@@ -4,6 +4,7 @@ use leptos_router::{NavigateOptions, hooks::use_navigate};
 use serde::de::DeserializeOwned;
 
 use super::{Intent, Returned, Rows, intercept, read};
+use crate::live;
 
 /// A form while it is being filled in.
 pub struct Draft<F> {
@@ -46,6 +47,30 @@ impl<F: Clone + PartialEq + Send + Sync + 'static> Draft<F> {
         }
     }
 
+    /// Keeps a preview of the form current, and its mistakes at the fields. The last preview stays when a newer one
+    /// cannot be made, and the second signal says why.
+    pub fn previews<P, Reply>(
+        self,
+        first: Result<P, Problem>,
+        request: impl Fn(F) -> Reply + 'static,
+        mistakes: fn(&P, &F) -> FieldErrors,
+    ) -> (Memo<Option<P>>, RwSignal<Option<Problem>>)
+    where
+        P: Clone + PartialEq + Send + Sync + 'static,
+        Reply: Future<Output = Result<P, Problem>> + 'static,
+    {
+        let (preview, obstacle) = (RwSignal::new(None), RwSignal::new(None));
+        let show = move |reply: Result<P, Problem>| {
+            if let Ok(fresh) = &reply {
+                self.mistakes.set(self.form.with_untracked(|form| mistakes(fresh, form)));
+            }
+            obstacle.set(reply.map(|fresh| preview.set(Some(fresh))).err());
+        };
+        show(first);
+        live::follow(move || request(self.form.get()), show);
+        (Memo::new(move |_| preview.get()), obstacle)
+    }
+
     /// One view for each row of a list. An input's name holds its row, so all are built anew when rows come or go.
     pub fn rows<T: Clone + Send + 'static>(
         self,
@@ -83,6 +108,15 @@ impl<F: Clone + PartialEq + Send + Sync + 'static> Draft<F> {
             self.problem.set(None);
         }
     }
+}
+
+/// A name that has not been typed yet is no mistake until the form is submitted.
+pub fn worth_showing(errors: &FieldErrors, name: &str) -> FieldErrors {
+    let mut shown = FieldErrors::default();
+    for error in errors.iter().filter(|error| error.field != "name" || !name.is_empty()) {
+        shown.add(&error.field, &error.message);
+    }
+    shown
 }
 
 /// The `<form>` of a draft. Once `submit` has succeeded, the browser goes to `then`.

@@ -7,6 +7,7 @@ mod draft;
 mod intent;
 mod rows;
 mod template_action;
+mod webhook_switch;
 
 use berth_model::{problem::Problem, views::WorkloadName};
 use leptos::{
@@ -16,11 +17,12 @@ use leptos::{
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-pub(crate) use self::draft::{Draft, DraftForm};
+pub(crate) use self::draft::{Draft, DraftForm, worth_showing};
 pub use self::{
     intent::Intent,
     rows::{List, Rows},
     template_action::TemplateAction,
+    webhook_switch::WebhookSwitch,
 };
 
 /// A posted form on its way back to its page, with what stopped it.
@@ -44,6 +46,12 @@ impl WorkloadForm {
     pub fn workload(&self) -> WorkloadName {
         WorkloadName { kind: self.kind.clone(), name: self.name.clone() }
     }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RuleDeletion {
+    pub name: String,
 }
 
 /// Reads a form from the text that a browser posts.

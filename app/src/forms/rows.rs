@@ -1,4 +1,4 @@
-use berth_model::forms::{ImportForm, LaunchForm, PolicyForm, RayClusterForm, RuntimeForm, TemplateForm};
+use berth_model::forms::{ImportForm, LaunchForm, PolicyForm, RayClusterForm, RuleForm, RuntimeForm, TemplateForm};
 use serde::{Deserialize, Serialize};
 
 use super::Intent;
@@ -14,6 +14,7 @@ pub enum List {
     Tolerations,
     Labels,
     Annotations,
+    ReservedTaints,
 }
 
 /// A form with [`List`]s.
@@ -23,7 +24,7 @@ pub trait Rows {
 }
 
 impl List {
-    pub(super) const ALL: [Self; 8] = [
+    pub(super) const ALL: [Self; 9] = [
         Self::Workers,
         Self::Env,
         Self::Claims,
@@ -32,6 +33,7 @@ impl List {
         Self::Tolerations,
         Self::Labels,
         Self::Annotations,
+        Self::ReservedTaints,
     ];
 
     /// The form's field that holds the rows.
@@ -45,6 +47,7 @@ impl List {
             Self::Tolerations => "tolerations",
             Self::Labels => "labels",
             Self::Annotations => "annotations",
+            Self::ReservedTaints => "reserved_taints",
         }
     }
 
@@ -99,6 +102,16 @@ impl Rows for TemplateForm {
         List::Annotations.edit(&mut self.annotations, intent);
         List::NodeSelector.edit(&mut self.node_selector, intent);
         List::Tolerations.edit(&mut self.tolerations, intent);
+    }
+}
+
+impl Rows for RuleForm {
+    fn edit_rows(&mut self, intent: Intent) {
+        List::Labels.edit(&mut self.labels, intent);
+        List::Annotations.edit(&mut self.annotations, intent);
+        List::NodeSelector.edit(&mut self.node_selector, intent);
+        List::Tolerations.edit(&mut self.tolerations, intent);
+        List::ReservedTaints.edit(&mut self.reserved_taints, intent);
     }
 }
 

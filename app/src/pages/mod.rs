@@ -3,6 +3,8 @@ mod launch;
 mod not_found;
 mod overview;
 mod policy;
+mod queues;
+mod rules;
 mod templates;
 mod workloads;
 
@@ -12,6 +14,8 @@ pub use self::{
     not_found::NotFoundPage,
     overview::OverviewPage,
     policy::PolicyPage,
+    queues::QueuesPage,
+    rules::{RuleEditorPage, RulesPage},
     templates::{ImportPage, TemplateEditorPage, TemplatePage, TemplatesPage},
     workloads::WorkloadsPage,
 };

@@ -108,6 +108,9 @@ impl Problem {
             Self::NotInstalled(kind) if kind.starts_with("Ray") => {
                 "Install the KubeRay operator, which brings the definitions of Ray's kinds. Berth needs no restart."
             }
+            Self::NotInstalled(kind) if kind == "PlacementRule" => {
+                "Run `berth crds | kubectl apply -f -`. Berth needs no restart."
+            }
             Self::NotInstalled(_) => "Install the operator that defines this kind. Berth needs no restart.",
             Self::Unreachable(_) => "Check that `kubectl get nodes` works with Berth's kubeconfig. Berth keeps trying.",
             Self::Loading => "Try again in a moment.",

@@ -19,10 +19,10 @@ use serde::{Deserialize, Serialize};
 
 use self::{inputs::Inputs, outlook::Outlook, tabs::tabs};
 use crate::{
-    components::{Button, Confirm, Empty, PageHeader, PreviewButton, loaded, setback},
+    components::{Button, Confirm, Empty, PageHeader, PreviewButton, SUBMARINER, Webhook, datalist, loaded, setback},
     forms::{Draft, DraftForm, Intent, Returned},
     live,
-    server::{ask, launch, list_templates, preview_launch},
+    server::{ask, launch, list_queue_names, list_templates, preview_launch},
     urls::{self, Section},
 };
 
@@ -32,6 +32,27 @@ struct Opening {
     cards: Vec<TemplateCard>,
     draft: Returned<LaunchForm>,
     preview: Result<LaunchPreview, Problem>,
+    queues: Vec<String>,
+    webhook: Option<Webhook>,
+}
+
+impl Opening {
+    /// Adds what the page can do without.
+    async fn with(
+        ns: String,
+        cards: Vec<TemplateCard>,
+        draft: Returned<LaunchForm>,
+        preview: Result<LaunchPreview, Problem>,
+    ) -> Self {
+        let queues = ask(list_queue_names(ns)).await.unwrap_or_default();
+        let webhook = Webhook::read(preview.as_ref().ok().and_then(submariners_namespace)).await;
+        Self { cards, draft, preview, queues, webhook }
+    }
+}
+
+fn submariners_namespace(preview: &LaunchPreview) -> Option<String> {
+    let mut forecasts = preview.workloads.iter().map(|workload| &workload.forecast);
+    forecasts.find(|forecast| forecast.kind == SUBMARINER).map(|forecast| forecast.namespace.clone())
 }
 
 /// `kind` names the tab. `template` is the one to start from; if it is blank, the page picks one.
@@ -58,18 +79,18 @@ async fn open(
     let cards = ask(list_templates(ns.clone())).await;
     // What was typed comes back, whatever else has gone wrong.
     if let Some(draft) = returned {
-        let preview = ask(preview_launch(ns, draft.form.clone())).await;
-        return Ok(Some(Opening { cards: cards.unwrap_or_default(), draft, preview }));
+        let preview = ask(preview_launch(ns.clone(), draft.form.clone())).await;
+        return Ok(Some(Opening::with(ns, cards.unwrap_or_default(), draft, preview).await));
     }
     let cards = cards?;
     let template = Some(template.as_str()).filter(|name| !name.is_empty()).or_else(|| roomiest(&cards));
     let Some(form) = kind.starter(template) else { return Ok(None) };
-    let preview = match ask(preview_launch(ns, form.clone())).await {
+    let preview = match ask(preview_launch(ns.clone(), form.clone())).await {
         // A kind that is not installed leaves the other tabs within reach.
         preview @ (Ok(_) | Err(Problem::Invalid(_) | Problem::NotInstalled(_))) => preview,
         Err(problem) => return Err(problem),
     };
-    Ok(Some(Opening { cards, draft: Returned { form, problem: None }, preview }))
+    Ok(Some(Opening::with(ns, cards, Returned { form, problem: None }, preview).await))
 }
 
 fn roomiest(cards: &[TemplateCard]) -> Option<&str> {
@@ -120,6 +141,8 @@ fn Launcher(ns: StoredValue<String>, opening: Opening) -> impl IntoView {
     });
     let submit = move |form, intent| ask(launch(ns.get_value(), form, intent));
     let inputs = Inputs { draft, cards, preview };
+    let submariner = Memo::new(move |_| submariners_namespace(&preview.read()));
+    let (webhook, queues) = (opening.webhook, opening.queues.into_iter().map(|name| (name, None)).collect());
     let is_in_review = move || draft.is_in_review();
     view! {
         <DraftForm draft submit then=Section::Workloads.url(&ns.get_value())>
@@ -130,8 +153,12 @@ fn Launcher(ns: StoredValue<String>, opening: Opening) -> impl IntoView {
             {move || draft.problem.get().map(setback)}
             <div class="split" class:wide={kind == LaunchKind::Yaml} class:when-live=is_in_review>
                 <div class="stack">{draft.inputs(move || inputs.view())}</div>
-                <div class="stack"><Outlook ns preview obstacle action /></div>
+                <div class="stack">
+                    {Webhook::followed(webhook, submariner, Webhook::submariner_offer)}
+                    <Outlook ns preview obstacle action />
+                </div>
             </div>
+            {datalist(runtime::QUEUES.to_owned(), queues)}
         </DraftForm>
     }
     .into_any()

@@ -5,9 +5,12 @@ use leptos::prelude::*;
 
 use super::inputs::Inputs;
 use crate::{
-    components::{Button, pair_row},
+    components::{Button, TextField, pair_row},
     forms::{Intent, List},
 };
+
+/// The id of the list of the namespace's queues.
+pub const QUEUES: &str = "queues";
 
 pub fn fields(inputs: Inputs, form: RuntimeForm) -> AnyView {
     let errors = inputs.draft.errors;
@@ -28,7 +31,7 @@ pub fn fields(inputs: Inputs, form: RuntimeForm) -> AnyView {
         <section class="card" aria-label="Account and queue">
             <div class="fields">
                 {inputs.text("service_account", "Service account", form.service_account, "default")}
-                {inputs.text("queue", "Kueue queue", form.queue, "None")}
+                <TextField name="queue" label="Kueue queue" value=form.queue errors placeholder="None" offers=QUEUES />
             </div>
         </section>
     }

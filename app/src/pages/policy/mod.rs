@@ -13,7 +13,9 @@ use leptos_router::hooks::use_query_map;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    components::{PageHeader, PreviewButton, Tag, Tone, loaded, managed, placement_fields, problem_panel, save_button},
+    components::{
+        PageHeader, PreviewButton, Tag, Tone, Webhook, loaded, managed, placement_fields, problem_panel, save_button,
+    },
     forms::{Draft, DraftForm, Returned},
     live,
     server::{ask, preview_policy, read_policy, save_policy},
@@ -26,6 +28,7 @@ struct Opening {
     detail: PolicyDetail,
     draft: Returned<PolicyForm>,
     preview: Result<PolicyPreview, Problem>,
+    webhook: Option<Webhook>,
 }
 
 #[component]
@@ -42,13 +45,15 @@ async fn open(ns: String, returned: Option<Returned<PolicyForm>>) -> Result<Open
         Some(draft) => (detail.unwrap_or_default(), draft),
         None => detail.map(|detail| (detail.clone(), Returned { form: detail.form, problem: None }))?,
     };
+    let webhook = Webhook::read(Some(ns.clone())).await;
     let preview = ask(preview_policy(ns, draft.form.clone(), detail.manager)).await;
-    Ok(Opening { detail, draft, preview })
+    Ok(Opening { detail, draft, preview, webhook })
 }
 
 #[component]
 fn Editor(ns: StoredValue<String>, opening: Opening) -> impl IntoView {
-    let Opening { detail: PolicyDetail { choices, faults, manager, .. }, draft, preview: first_preview } = opening;
+    let Opening { detail: PolicyDetail { choices, faults, manager, .. }, draft, preview: first_preview, webhook } =
+        opening;
     let (draft, faults) = (Draft::new(draft), RwSignal::new(faults));
     let (preview, obstacle) = (RwSignal::new(None::<PolicyPreview>), RwSignal::new(None));
     let show = move |reply: Result<PolicyPreview, Problem>| {
@@ -106,6 +111,7 @@ fn Editor(ns: StoredValue<String>, opening: Opening) -> impl IntoView {
                 <div class="stack">
                     {move || obstacle.get().map(problem_panel)}
                     {move || preview.get().map(effects::panels)}
+                    {Webhook::followed(webhook, Memo::new(move |_| Some(ns.get_value())), Webhook::settings)}
                     {notices::enforcement()}
                 </div>
             </div>

@@ -83,7 +83,10 @@ pub fn enforcement() -> AnyView {
                         <td>"DevWorkspace Operator"</td>
                         <td class="muted">"Where it is installed: the workspace pod, the PVC cleanup job and the async storage server."</td>
                     </tr>
-                    <tr><td>"No one"</td><td class="muted">"Any other pod, such as one made with kubectl."</td></tr>
+                    <tr>
+                        <td>"The webhook"</td>
+                        <td class="muted">"Any other pod, such as one made with kubectl, but only while it is set to enforce."</td>
+                    </tr>
                 </tbody>
             </table>
         </section>

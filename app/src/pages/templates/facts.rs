@@ -1,7 +1,7 @@
 //! What several pages say about a template.
 
 use berth_model::{
-    StringMap, resources,
+    resources,
     selector::AllOf,
     template::{BrokenTemplate, Template},
     views::{Provenance, Sample, TemplateCard, TemplateUser},
@@ -9,16 +9,15 @@ use berth_model::{
 use leptos::prelude::*;
 
 use crate::{
-    components::{Tag, Tone, sample_table, standing_tag},
+    components::{Tag, Tone, bullets, chip_terms, pairs, sample_table, standing_tag},
     urls::Section,
 };
 
 /// The terms of a `<dl>`, leaving out those that the template does not set.
 pub fn terms(template: &Template) -> AnyView {
-    let pairs = |map: &StringMap| map.iter().map(|(key, value)| format!("{key}={value}")).collect();
     let each = |all: &AllOf| all.0.iter().map(ToString::to_string).collect();
     let one = |name: &String| Vec::from_iter((!name.is_empty()).then(|| name.clone()));
-    let lists: [(&str, Vec<String>); 11] = [
+    let lists = vec![
         ("Ranges", template.ranges.iter().map(|(resource, range)| format!("{resource} {range}")).collect()),
         ("Limits", template.limits.iter().map(|(resource, limit)| format!("{resource} {limit}")).collect()),
         ("Node selector", pairs(&template.node_selector)),
@@ -31,18 +30,8 @@ pub fn terms(template: &Template) -> AnyView {
         ("Kueue queue", one(&template.queue)),
         ("Offered to", each(&template.offered_to)),
     ];
-    let set = lists.into_iter().filter(|(_, texts)| !texts.is_empty());
-    let terms: Vec<_> = set.map(|(term, texts)| view! { <dt>{term}</dt><dd>{chips(texts)}</dd> }).collect();
     let size = resources::describe_all(&template.resources);
-    view! { <dt>"Size"</dt><dd>{size}</dd> {terms} }.into_any()
-}
-
-pub fn chips(texts: Vec<String>) -> AnyView {
-    if texts.is_empty() {
-        return view! { <span class="muted">"none"</span> }.into_any();
-    }
-    view! { <span class="chips">{texts.into_iter().map(|text| view! { <code>{text}</code> }).collect_view()}</span> }
-        .into_any()
+    view! { <dt>"Size"</dt><dd>{size}</dd> {chip_terms(lists)} }.into_any()
 }
 
 pub fn badges(card: &TemplateCard) -> AnyView {
@@ -113,9 +102,4 @@ pub fn unseen_by_kuberay(sentences: Vec<String>) -> Option<AnyView> {
         }
         .into_any()
     })
-}
-
-pub fn bullets(sentences: Vec<String>) -> AnyView {
-    view! { <ul class="bullets">{sentences.into_iter().map(|text| view! { <li>{text}</li> }).collect_view()}</ul> }
-        .into_any()
 }

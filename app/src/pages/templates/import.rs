@@ -10,8 +10,8 @@ use leptos::prelude::*;
 use super::facts;
 use crate::{
     components::{
-        AvailabilityTag, Button, PageHeader, PreviewButton, effect_tag, loaded, manifest_field, problem_panel, setback,
-        unified_diff,
+        AvailabilityTag, Button, PageHeader, PreviewButton, bullets, effect_tag, loaded, manifest_field, problem_panel,
+        setback, unified_diff,
     },
     forms::{Draft, DraftForm, Intent, Returned},
     live,
@@ -93,8 +93,8 @@ fn item(ImportItem { template, effect, diff, lost, availability }: ImportItem) -
     let why = availability.why().map(|why| view! { <p class="muted">{why.to_owned()}</p> });
     let name =
         (!template.display_name.is_empty()).then(|| view! { <code class="muted">{template.name.clone()}</code> });
-    let lost = (!lost.is_empty())
-        .then(|| view! { <div class="banner"><b>"Lost or filled in"</b>{facts::bullets(lost)}</div> });
+    let lost =
+        (!lost.is_empty()).then(|| view! { <div class="banner"><b>"Lost or filled in"</b>{bullets(lost)}</div> });
     view! {
         <section class="card" aria-label=format!("Template {}", template.name)>
             <div class="row">

@@ -6,9 +6,9 @@ use berth_model::{
 };
 use leptos::prelude::*;
 
-use super::facts::{badges, chips};
+use super::facts::badges;
 use crate::{
-    components::{AvailabilityTag, Empty, PageHeader, loaded, template_size},
+    components::{AvailabilityTag, Empty, PageHeader, chips, loaded, template_size},
     server::{ask, list_templates, read_node_choices},
     urls,
 };

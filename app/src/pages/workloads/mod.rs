@@ -5,7 +5,7 @@ use leptos::{prelude::*, task::spawn_local};
 
 use self::card::WorkloadCard;
 use crate::{
-    components::{Empty, PageHeader, loaded, problem_panel},
+    components::{Empty, PageHeader, SUBMARINER, Webhook, loaded, problem_panel},
     forms::{self, Intent, Returned, WorkloadForm},
     live,
     server::{ask, delete_workload, list_workloads, scale},
@@ -19,17 +19,28 @@ type Failure = Option<Returned<WorkloadForm>>;
 pub fn WorkloadsPage(ns: String) -> impl IntoView {
     let ns = StoredValue::new(ns);
     let failure: Failure = use_context();
+    let open = move |failure: Failure| async move {
+        let workloads = ask(list_workloads(ns.get_value())).await?;
+        let webhook = Webhook::read(has_submariner(&workloads).then(|| ns.get_value())).await;
+        Ok((workloads, failure, webhook))
+    };
     loaded(
-        move || {
-            let (workloads, failure) = (ask(list_workloads(ns.get_value())), failure.clone());
-            async move { Ok((workloads.await?, failure)) }
-        },
-        move |(workloads, failure)| view! { <Workloads ns workloads failure /> }.into_any(),
+        move || open(failure.clone()),
+        move |(workloads, failure, webhook)| view! { <Workloads ns workloads failure webhook /> }.into_any(),
     )
 }
 
+fn has_submariner(workloads: &[WorkloadSummary]) -> bool {
+    workloads.iter().any(|summary| summary.workload.kind == SUBMARINER)
+}
+
 #[component]
-fn Workloads(ns: StoredValue<String>, workloads: Vec<WorkloadSummary>, failure: Failure) -> impl IntoView {
+fn Workloads(
+    ns: StoredValue<String>,
+    workloads: Vec<WorkloadSummary>,
+    failure: Failure,
+    webhook: Option<Webhook>,
+) -> impl IntoView {
     let (workloads, failure) = (RwSignal::new(workloads), RwSignal::new(failure));
     let obstacle = RwSignal::new(None);
     let written = Trigger::new();
@@ -64,6 +75,7 @@ fn Workloads(ns: StoredValue<String>, workloads: Vec<WorkloadSummary>, failure: 
         });
         view! { <WorkloadCard summary failure /> }
     };
+    let submariner = Memo::new(move |_| has_submariner(&workloads.read()).then(|| ns.get_value()));
     let launch = move || Section::Launch.url(&ns.get_value());
     let text = "Launch one, and its pods and their nodes appear here.";
     view! {
@@ -77,6 +89,7 @@ fn Workloads(ns: StoredValue<String>, workloads: Vec<WorkloadSummary>, failure: 
         <div class="stack" on:submit=on_submit>
             <For each=move || workloads.get() key=|it| it.workload.to_string() children=card />
         </div>
+        <form class="stack" method="post">{Webhook::followed(webhook, submariner, Webhook::submariner_offer)}</form>
     }
     .into_any()
 }

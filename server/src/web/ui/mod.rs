@@ -33,6 +33,10 @@ pub fn router(portal: Portal) -> Router {
         .route("/ns/{namespace}/new-template", get(render::page).post(posts::save_template))
         .route("/ns/{namespace}/import-templates", get(render::page).post(posts::import_templates))
         .route("/ns/{namespace}/policy", get(render::page).post(posts::save_policy))
+        .route("/ns/{namespace}/queues", get(render::page))
+        .route("/ns/{namespace}/rules", get(render::page).post(posts::delete_rule))
+        .route("/ns/{namespace}/rules/{name}", get(render::page).post(posts::save_rule))
+        .route("/ns/{namespace}/new-rule", get(render::page).post(posts::save_rule))
         .route("/ns/{namespace}/overview", get(render::page))
         .route("/ns/{namespace}/history", get(render::page))
         .fallback(render::page);

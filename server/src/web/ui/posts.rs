@@ -9,11 +9,11 @@ use axum::{
     response::{IntoResponse, Redirect, Response},
 };
 use berth_app::{
-    forms::{self, Intent, Returned, Rows, TemplateAction, WorkloadForm},
+    forms::{self, Intent, Returned, Rows, RuleDeletion, TemplateAction, WebhookSwitch, WorkloadForm},
     urls::{self, Section},
 };
 use berth_model::{
-    forms::{ImportForm, LaunchForm, PolicyForm, TemplateForm},
+    forms::{ImportForm, LaunchForm, PolicyForm, RuleForm, TemplateForm},
     problem::Problem,
 };
 use berth_portal::Portal;
@@ -29,7 +29,7 @@ pub async fn launch(Path(ns): Path<String>, visitor: Visitor, post: Post<LaunchF
     post.conclude(outcome.map(|_| Section::Workloads.url(&ns)), visitor).await
 }
 
-/// The part of an address that the editor needs, whether or not it names a template too.
+/// The part of an address that an editor needs, whether or not it names a template or a rule too.
 #[derive(Deserialize)]
 pub struct Within {
     namespace: String,
@@ -73,12 +73,32 @@ pub async fn save_policy(Path(ns): Path<String>, visitor: Visitor, post: Post<Po
     post.conclude(outcome.map(|()| urls::saved_policy(&ns)), visitor).await
 }
 
+pub async fn save_rule(
+    Path(Within { namespace: ns }): Path<Within>,
+    visitor: Visitor,
+    post: Post<RuleForm>,
+) -> Response {
+    if !post.intent.submits() {
+        return post.revise(visitor).await;
+    }
+    let outcome = visitor.0.save_rule(&post.form).await;
+    post.conclude(outcome.map(|()| Section::Rules.url(&ns)), visitor).await
+}
+
+pub async fn delete_rule(Path(ns): Path<String>, visitor: Visitor, post: Post<RuleDeletion>) -> Response {
+    if !post.intent.deletes() {
+        return post.stay(visitor).await;
+    }
+    let outcome = visitor.0.delete_rule(&post.form.name).await;
+    post.conclude(outcome.map(|()| Section::Rules.url(&ns)), visitor).await
+}
+
 pub async fn change_workload(Path(ns): Path<String>, visitor: Visitor, post: Post<WorkloadForm>) -> Response {
     let form = &post.form;
     let outcome = match post.intent {
         Intent::Delete => visitor.0.delete_workload(&ns, &form.workload()).await,
         Intent::Submit => visitor.0.scale(&ns, &form.workload(), &form.pod_set, &form.replicas).await,
-        _ => return post.show_again(None, visitor).await,
+        _ => return post.stay(visitor).await,
     };
     post.conclude(outcome.map(|()| Section::Workloads.url(&ns)), visitor).await
 }
@@ -86,6 +106,7 @@ pub async fn change_workload(Path(ns): Path<String>, visitor: Visitor, post: Pos
 pub struct Post<F> {
     form: F,
     intent: Intent,
+    switch: Option<WebhookSwitch>,
     request: Parts,
 }
 
@@ -97,7 +118,7 @@ impl<F: DeserializeOwned> FromRequest<Portal> for Post<F> {
         let body = String::from_request(Request::from_parts(request.clone(), body), portal).await;
         let body = body.map_err(IntoResponse::into_response)?;
         let form = forms::decode(&body).map_err(|problem| (status(&problem), problem.to_string()).into_response())?;
-        Ok(Self { form, intent: Intent::of(&body), request })
+        Ok(Self { form, intent: Intent::of(&body), switch: WebhookSwitch::of(&body), request })
     }
 }
 
@@ -107,6 +128,16 @@ impl<F: Clone + Send + Sync + 'static> Post<F> {
         F: Rows,
     {
         self.form.edit_rows(self.intent);
+        self.stay(visitor).await
+    }
+
+    /// Shows the form again, after switching the webhook if one of its buttons was pressed.
+    async fn stay(self, visitor: Visitor) -> Response {
+        if let Some(WebhookSwitch { namespace, mode }) = &self.switch
+            && let Err(problem) = visitor.0.set_webhook_mode(namespace, *mode).await
+        {
+            return self.conclude(Err(problem), visitor).await;
+        }
         self.show_again(None, visitor).await
     }
 

@@ -7,9 +7,8 @@ use berth_model::{
 use leptos::prelude::*;
 
 use crate::{
-    components::{Button, Confirm},
+    components::{Button, Confirm, bullets},
     forms::Intent,
-    pages::templates::facts,
     urls,
 };
 
@@ -56,7 +55,7 @@ pub fn in_use(workloads: Vec<String>) -> AnyView {
     view! {
         <section class="card callout wait" aria-label="In use">
             <h2 role="alert">"Nothing was deleted, because the template is in use"</h2>
-            {facts::bullets(workloads)}
+            {bullets(workloads)}
             <p class="muted">{KEEP_RUNNING}</p>
             <form method="post"><Button intent=Intent::DeleteAnyway text="Delete anyway" class="danger" /></form>
         </section>

@@ -3,8 +3,8 @@ use leptos::prelude::*;
 
 use super::amounts;
 use crate::{
-    components::{Button, Fold, TextArea, TextField, pair_row, placement_fields, switch},
-    forms::{Draft, Intent, List},
+    components::{Fold, TextArea, TextField, metadata_fields, placement_fields, switch},
+    forms::Draft,
 };
 
 pub fn all(draft: Draft<TemplateForm>, choices: NodeChoices, is_catalog: bool) -> AnyView {
@@ -13,7 +13,7 @@ pub fn all(draft: Draft<TemplateForm>, choices: NodeChoices, is_catalog: bool) -
         {amounts::table(draft, choices.extended_resources)}
         {placement_fields(draft, choices.labels, choices.taints)}
         {scheduling(draft)}
-        {metadata(draft)}
+        {metadata_fields(draft, |form| &form.labels, |form| &form.annotations)}
         {audience(draft, is_catalog)}
     }
     .into_any()
@@ -53,24 +53,6 @@ fn scheduling(draft: Draft<TemplateForm>) -> AnyView {
                 <TextField name="runtime_class" label="Runtime class" value=runtime_class errors />
                 <TextField name="queue" label="Kueue queue" value=queue errors />
             </div>
-        </Fold>
-    }
-    .into_any()
-}
-
-fn metadata(draft: Draft<TemplateForm>) -> AnyView {
-    let is_filled = draft.form.with_untracked(|form| !form.labels.is_empty() || !form.annotations.is_empty());
-    let (errors, inputs) = (draft.errors, &["labels", "annotations"]);
-    let label = move |row, pair| pair_row(errors, List::Labels, "pod label", ["Pod label", "Label value"], row, pair);
-    let annotation = move |row, pair| {
-        pair_row(errors, List::Annotations, "annotation", ["Annotation", "Annotation value"], row, pair)
-    };
-    view! {
-        <Fold title="Labels and annotations of the pods" is_filled inputs errors>
-            {draft.rows(|form| &form.labels, label)}
-            <Button intent=Intent::Add(List::Labels) text="Add a pod label" class="add quiet" />
-            {draft.rows(|form| &form.annotations, annotation)}
-            <Button intent=Intent::Add(List::Annotations) text="Add an annotation" class="add quiet" />
         </Fold>
     }
     .into_any()

@@ -6,7 +6,7 @@ mod fields;
 
 use berth_model::{
     forms::TemplateForm,
-    problem::{FieldErrors, Problem},
+    problem::Problem,
     views::{Start, TemplateEditor, TemplatePreview},
 };
 use leptos::prelude::*;
@@ -15,8 +15,7 @@ use serde::{Deserialize, Serialize};
 use super::facts;
 use crate::{
     components::{PageHeader, PreviewButton, Rival, loaded, managed, problem_panel, save_button, unified_diff},
-    forms::{Draft, DraftForm, Returned},
-    live,
+    forms::{Draft, DraftForm, Returned, worth_showing},
     server::{ask, open_template_editor, preview_template, save_template},
     urls,
 };
@@ -56,16 +55,9 @@ fn Editor(ns: StoredValue<String>, start: Start, opening: Opening) -> impl IntoV
     let TemplateEditor { choices, broken, manager, users, is_catalog, .. } = editor;
     let (is_edit, then) = (draft.form.is_edit(), urls::saved_template(&ns.get_value(), &draft.form));
     let draft = Draft::new(draft);
-    let (preview, obstacle) = (RwSignal::new(None), RwSignal::new(None));
-    let show = move |reply: Result<TemplatePreview, Problem>| {
-        if let Ok(fresh) = &reply {
-            draft.mistakes.set(draft.form.with_untracked(|form| worth_showing(&fresh.errors, form)));
-        }
-        obstacle.set(reply.map(|fresh| preview.set(Some(fresh))).err());
-    };
-    show(first_preview);
-    live::follow(move || ask(preview_template(ns.get_value(), draft.form.get())), show);
-    let preview = Memo::new(move |_| preview.get());
+    let request = move |form| ask(preview_template(ns.get_value(), form));
+    let (preview, obstacle) =
+        draft.previews(first_preview, request, |preview, form| worth_showing(&preview.errors, &form.name));
 
     let edit = Memo::new(move |_| preview.get().and_then(|preview| preview.edit));
     let newer = Memo::new(move |_| edit.get().map(|edit| edit.revision).filter(|it| *it != draft.form.read().revision));
@@ -107,13 +99,4 @@ fn title(start: &Start) -> String {
         Start::Copy(name) => format!("Duplicate {name}"),
         Start::Pool(pool) => format!("New template for the pool {pool}"),
     }
-}
-
-/// A name that has not been typed yet is no mistake until the form is submitted.
-fn worth_showing(errors: &FieldErrors, form: &TemplateForm) -> FieldErrors {
-    let mut shown = FieldErrors::default();
-    for error in errors.iter().filter(|error| error.field != "name" || !form.name.is_empty()) {
-        shown.add(&error.field, &error.message);
-    }
-    shown
 }

@@ -1,0 +1,41 @@
+use berth_model::{resources, views::QuotaRow};
+use leptos::prelude::*;
+
+use crate::components::{Tag, Tone};
+
+pub fn table(rows: Vec<QuotaRow>) -> Option<AnyView> {
+    let flavors = rows.chunk_by(|a, b| a.flavor == b.flavor);
+    let rows: Vec<_> =
+        flavors.flat_map(|rows| rows.iter().enumerate()).map(|(index, it)| row(it, index == 0)).collect();
+    (!rows.is_empty()).then(|| {
+        view! {
+            <table class="quota" aria-label="Quota">
+                <thead><tr><th>"Flavor"</th><th>"Resource"</th><th>"In use by all namespaces"</th></tr></thead>
+                <tbody>{rows}</tbody>
+            </table>
+        }
+        .into_any()
+    })
+}
+
+fn row(QuotaRow { flavor, resource, nominal, used, available }: &QuotaRow, is_first: bool) -> AnyView {
+    let [quota, in_use, free] = [nominal, used, available].map(|amount| resources::describe(resource, *amount));
+    let in_use = if used.is_zero() { "0".to_owned() } else { in_use };
+    let (label, flavor) = (format!("{resource} of {flavor}"), flavor.clone());
+    let borrows = (used > nominal).then(|| view! { <Tag tone=Tone::Wait text="borrowing" /> });
+    view! {
+        <tr>
+            <td><b class:visually-hidden=!is_first>{flavor}</b></td>
+            <td><code>{resource.clone()}</code></td>
+            <td>
+                <div class="row">
+                    <meter max=nominal.to_millis().max(1) value=used.to_millis() aria-label=label></meter>
+                    <span>{format!("{in_use} of {quota}")}</span>
+                    {borrows}
+                    <small class="end">{format!("{free} available")}</small>
+                </div>
+            </td>
+        </tr>
+    }
+    .into_any()
+}

@@ -1,0 +1,46 @@
+//! The side of the editor that says what saving would do.
+
+use berth_model::{
+    views::{Clash, RulePreview},
+    words,
+};
+use leptos::prelude::*;
+
+use crate::components::{Tag, Tone, sample_chips, sample_table, unified_diff};
+
+pub fn changes(diff: Option<String>) -> AnyView {
+    let content = diff.map_or_else(|| view! { <p class="muted">"Nothing yet."</p> }.into_any(), unified_diff);
+    view! { <section class="card" aria-label="Changes"><h2>"What saving changes"</h2>{content}</section> }.into_any()
+}
+
+pub fn reach(RulePreview { namespaces, clashes, .. }: RulePreview) -> AnyView {
+    let (tone, text) = match clashes.total() {
+        0 => (Tone::Ok, "no conflict".to_owned()),
+        count => (Tone::Bad, words::count(count, "conflict")),
+    };
+    let reach = format!("Reaches {}", words::count(namespaces.total(), "namespace"));
+    view! {
+        <section class="card verdict" aria-label="Reach">
+            <h2 role="status">{reach}</h2>
+            <p>{sample_chips(namespaces)}</p>
+        </section>
+        <section class="card" aria-label="Conflicts">
+            <div>
+                <div class="row" role="status">
+                    <h2>"Templates, policies, flavors and other rules"</h2>
+                    <span class="end"><Tag tone text /></span>
+                </div>
+                <small>"No value overwrites another. A workload that meets both sides of a conflict is turned down."</small>
+            </div>
+            {(clashes.total() > 0).then(|| sample_table(clashes, clash))}
+        </section>
+    }
+    .into_any()
+}
+
+fn clash(Clash { conflict, namespaces }: Clash) -> AnyView {
+    view! {
+        <tr><td><p class="message">{conflict.to_string()}</p><p><small>"In "</small>{sample_chips(namespaces)}</p></td></tr>
+    }
+    .into_any()
+}
