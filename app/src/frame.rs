@@ -1,11 +1,11 @@
 //! What surrounds every page: the navigation, and what to know about the cluster.
 
 use berth_model::{problem::Problem, views::ClusterInfo};
-use leptos::{html, prelude::*};
+use leptos::prelude::*;
 use leptos_router::{components::Outlet, hooks::use_location};
 
 use crate::{
-    components::{Tag, Tone},
+    components::{NamespacePicker, Tag, Tone},
     live,
     server::{ask, read_cluster},
     urls::Section,
@@ -13,7 +13,8 @@ use crate::{
 
 #[component]
 pub fn Frame(ns: Memo<String>) -> impl IntoView {
-    let cluster = Resource::new(|| (), |()| ask(read_cluster()));
+    let cluster = Resource::new(move || ns.get(), |ns| ask(read_cluster(ns)));
+    provide_context(cluster);
     live::regularly(move || cluster.refetch());
     let path = use_location().pathname;
     let current = Memo::new(move |_| Section::of(&path.read(), &ns.read()));
@@ -30,7 +31,7 @@ pub fn Frame(ns: Memo<String>) -> impl IntoView {
                     <b>"Berth"</b>
                     <Transition>{move || is_simulated().then(simulated)}</Transition>
                 </div>
-                <NamespacePicker ns current cluster />
+                <NamespacePicker ns current />
                 <nav aria-label="Pages">{Section::ALL.map(link)}</nav>
             </aside>
             <main>
@@ -38,41 +39,6 @@ pub fn Frame(ns: Memo<String>) -> impl IntoView {
                 <Outlet />
             </main>
         </div>
-    }
-    .into_any()
-}
-
-#[component]
-fn NamespacePicker(
-    ns: Memo<String>,
-    current: Memo<Option<Section>>,
-    cluster: Resource<Result<ClusterInfo, Problem>>,
-) -> impl IntoView {
-    let menu = NodeRef::<html::Details>::new();
-    let close = move |_| {
-        if let Some(menu) = menu.get() {
-            menu.set_open(false);
-        }
-    };
-    let links = move || {
-        let section = current.get().unwrap_or(Section::Launch);
-        let names = cluster.get().and_then(Result::ok).map(|cluster| cluster.namespaces).unwrap_or_default();
-        let link = |name: String| {
-            let (href, is_current) = (section.url(&name), (name == *ns.read()).then_some("true"));
-            view! { <a href=href aria-current=is_current>{name}</a> }
-        };
-        names.into_iter().map(link).collect_view()
-    };
-    view! {
-        <details class="menu" node_ref=menu>
-            <summary class="button">
-                <span class="visually-hidden">"Namespace: "</span>
-                <span>{ns}</span>
-            </summary>
-            <nav class="popover" aria-label="Namespaces" on:click=close>
-                <Transition>{links}</Transition>
-            </nav>
-        </details>
     }
     .into_any()
 }

@@ -5,9 +5,9 @@ use berth_model::{
     history::Page,
     problem::Problem,
     views::{
-        BrokenNamespace, ClusterInfo, ImportItem, LaunchPreview, Manager, NodeChoices, PolicyDetail, PolicyPreview,
-        QueueView, Revision, RuleEditor, RulePreview, RuleSummary, Start, TemplateCard, TemplateDetail, TemplateEditor,
-        TemplatePreview, WorkloadName, WorkloadSummary,
+        BrokenNamespace, ClusterInfo, ImportItem, LaunchPreview, Manager, NamespaceChoices, NodeChoices, PolicyDetail,
+        PolicyPreview, QueueView, Revision, RuleEditor, RulePreview, RuleSummary, Start, TemplateCard, TemplateDetail,
+        TemplateEditor, TemplatePreview, WorkloadName, WorkloadSummary,
     },
     webhook::WebhookState,
 };
@@ -34,13 +34,18 @@ fn session() -> Result<std::sync::Arc<berth_portal::Session>, ServerFnError> {
 }
 
 #[server(prefix = "/ui", endpoint = "read_cluster", input = Json)]
-pub async fn read_cluster() -> Reply<ClusterInfo> {
-    Ok(session()?.cluster_info().await)
+pub async fn read_cluster(ns: String) -> Reply<ClusterInfo> {
+    Ok(session()?.cluster_info(&ns).await)
+}
+
+#[server(prefix = "/ui", endpoint = "list_namespaces", input = Json)]
+pub async fn list_namespaces(search: String) -> Reply<NamespaceChoices> {
+    Ok(session()?.namespaces(&search).await)
 }
 
 #[server(prefix = "/ui", endpoint = "read_node_choices", input = Json)]
-pub async fn read_node_choices() -> Reply<NodeChoices> {
-    Ok(session()?.node_choices().await)
+pub async fn read_node_choices(ns: String) -> Reply<NodeChoices> {
+    Ok(session()?.node_choices(&ns).await)
 }
 
 #[server(prefix = "/ui", endpoint = "list_templates", input = Json)]

@@ -11,13 +11,17 @@ use tracing_subscriber::EnvFilter;
 /// The exit status of a command that could not answer.
 const TROUBLE: u8 = 2;
 
-#[tokio::main]
-async fn main() -> ExitCode {
+/// Rendering a page nests deeply, and in a debug build each frame is large.
+const STACK_BYTES: usize = 8 << 20;
+
+fn main() -> ExitCode {
     let filter = EnvFilter::try_from_env("BERTH_LOG").unwrap_or_else(|_| EnvFilter::new("berth=info"));
     let logs = tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(std::io::stderr);
     logs.with_ansi(std::io::stderr().is_terminal()).init();
 
-    cli::Cli::parse().run().await.unwrap_or_else(|error| {
+    let cli = cli::Cli::parse();
+    let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(STACK_BYTES).build();
+    runtime.map_err(Into::into).and_then(|runtime| runtime.block_on(cli.run())).unwrap_or_else(|error| {
         eprintln!("error: {}", one_line(&error));
         ExitCode::from(TROUBLE)
     })

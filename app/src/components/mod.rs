@@ -1,10 +1,12 @@
 //! What pages are made of. Each component ends in `into_any`, which keeps types, builds and the wasm small.
 
+mod allowed;
 mod buttons;
 mod changes;
 mod fields;
 mod forecast;
 mod lists;
+mod namespace_picker;
 mod node_map;
 mod page;
 mod placement;
@@ -18,11 +20,13 @@ mod webhook;
 mod writers;
 
 pub use self::{
+    allowed::Allowed,
     buttons::{Button, Confirm, PreviewButton, RemoveButton},
     changes::{effect_tag, node_changes, sample_table, unified_diff},
     fields::{FieldError, Fold, TextField, pair_row, switch},
     forecast::{ForecastPanel, SuggestionAction, source_tag},
     lists::{and_more, bullets, chip_terms, chips, pairs, sample_chips},
+    namespace_picker::NamespacePicker,
     node_map::NodeMapView,
     page::{Empty, PageHeader, Time, loaded},
     placement::{datalist, metadata_fields, placement_fields},

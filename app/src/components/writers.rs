@@ -1,9 +1,10 @@
 //! Others who write to what a page edits: a person who saved first, and a tool that owns it.
 
+use berth_model::access::Ability;
 use berth_model::views::Manager;
 use leptos::prelude::*;
 
-use super::Button;
+use super::{Allowed, Button};
 use crate::forms::Intent;
 
 /// Shows a revision that was saved since the form was opened, with the form's input `replaces`.
@@ -57,7 +58,7 @@ pub fn managed(manager: Manager, what: &str, change: Memo<Option<String>>) -> An
 }
 
 /// A form's save button, which steps back where a manager may undo the save.
-pub fn save_button(text: &'static str, manager: Option<Manager>) -> AnyView {
+pub fn save_button(to: Ability, text: &'static str, manager: Option<Manager>) -> AnyView {
     let (text, class) = if manager.is_some() { ("Save anyway", "") } else { (text, "primary") };
-    view! { <Button intent=Intent::Submit text class /> }.into_any()
+    view! { <Allowed to><Button intent=Intent::Submit text class /></Allowed> }.into_any()
 }

@@ -21,6 +21,8 @@ const PAGE_SIZE: u32 = 500;
 #[derive(Clone)]
 pub struct Api {
     pub(crate) client: Client,
+    /// Without any credentials. Berth's own certificate would outrank a caller's token.
+    pub(crate) bare: Client,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,10 +49,6 @@ pub struct Page<T> {
 
 /// In every method an empty `namespace` means all namespaces, or a kind that has none.
 impl Api {
-    pub(crate) fn new(client: Client) -> Self {
-        Self { client }
-    }
-
     pub async fn get(&self, resource: Resource, namespace: &str, name: &str) -> Result<Value, Problem> {
         let api = self.of(resource, namespace)?;
         send(resource, name, api.get(segment(resource.kind, name)?)).await.map(|object| json!(object))

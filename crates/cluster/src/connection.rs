@@ -35,6 +35,8 @@ impl Kubeconfig {
             (None, Some(_)) => Config::from_kubeconfig(&options).await?,
             (None, None) => Config::infer().await.map_err(ConnectError::NotConfigured)?,
         };
-        Ok(Api::new(Client::try_from(config)?))
+        let mut bare = config.clone();
+        bare.auth_info = config::AuthInfo::default();
+        Ok(Api { client: Client::try_from(config)?, bare: Client::try_from(bare)? })
     }
 }

@@ -20,6 +20,7 @@ pub(crate) fn explain_status(status: &Status, kind: &str, name: &str) -> Problem
     let subject = format!("{kind} {name}");
     let about = status.details.as_ref().filter(|details| !details.name.is_empty());
     match (status.code, about) {
+        (401, _) if status.reason == crate::identity::SIGNED_OUT => Problem::signed_out(),
         (401, _) => Problem::Forbidden("The cluster does not accept Berth's credentials.".to_owned()),
         // Admission plugins answer 403 too. Only the authorizer's message names the user.
         (403, _) if status.message.contains("forbidden: User \"") => Problem::Forbidden(status.message.clone()),

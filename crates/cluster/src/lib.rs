@@ -6,20 +6,24 @@
 mod access;
 mod any_kind;
 mod api;
+mod bindings;
 mod connection;
 mod control;
 mod dashboard;
 mod errors;
 mod facts;
 mod feed;
+mod identity;
 
 pub use self::{
     access::Right,
     any_kind::{Address, Applied},
     api::{Api, Mode, Page, Pages, Paging},
+    bindings::Bindings,
     connection::{ConnectError, Kubeconfig},
     control::{Peers, Review, Reviewer},
     dashboard::{Dashboard, DashboardPattern},
     facts::Stated,
     feed::Feed,
+    identity::{Identity, IdentityKey},
 };

@@ -2,6 +2,7 @@
 //!
 //! The browser half links this crate, so it must not know Kubernetes clients, async or I/O.
 
+pub mod access;
 pub mod forecast;
 pub mod forms;
 pub mod history;

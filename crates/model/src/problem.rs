@@ -35,6 +35,9 @@ pub enum Problem {
     /// Nothing was deleted, because these workloads use the template.
     #[error("The template is used by {}.", crate::words::list(.0, 5))]
     InUse(Vec<String>),
+    /// The request has no credentials that hold; this says why.
+    #[error("{0}")]
+    SignedOut(String),
     /// Kubernetes denied a permission; this is its message.
     #[error("{0}")]
     Forbidden(String),
@@ -61,6 +64,10 @@ pub struct FieldError {
 pub struct FieldErrors(Vec<FieldError>);
 
 impl Problem {
+    pub fn signed_out() -> Self {
+        Self::SignedOut("You are not signed in.".to_owned())
+    }
+
     pub fn at(field: impl Into<String>, message: impl fmt::Display) -> Self {
         let mut errors = FieldErrors::default();
         errors.add(field, message);
@@ -84,6 +91,7 @@ impl Problem {
             Self::AlreadyExists(_) => "That name is taken",
             Self::Changed(_) => "Someone else changed this",
             Self::InUse(_) => "It is in use",
+            Self::SignedOut(_) => "Sign in",
             Self::Forbidden(_) => "Not allowed",
             Self::NotInstalled(_) => "Not installed",
             Self::Unreachable(_) => "The cluster cannot be reached",
@@ -104,6 +112,7 @@ impl Problem {
             Self::AlreadyExists(_) => "Choose another name.",
             Self::Changed(_) => "Look at the current version, then make your change again.",
             Self::InUse(_) => "Confirm to delete it all the same. Its workloads keep running.",
+            Self::SignedOut(_) => "Sign in, and try again.",
             Self::Forbidden(_) => "Ask a cluster admin for a role with this permission, or choose another namespace.",
             Self::NotInstalled(kind) if kind.starts_with("Ray") => {
                 "Install the KubeRay operator, which brings the definitions of Ray's kinds. Berth needs no restart."
@@ -121,6 +130,7 @@ impl Problem {
     pub fn http_status(&self) -> u16 {
         match self {
             Self::Invalid(_) | Self::Refused(_) | Self::Rejected(_) => 400,
+            Self::SignedOut(_) => 401,
             Self::Forbidden(_) => 403,
             Self::NotFound(_) => 404,
             Self::AlreadyExists(_)

@@ -7,13 +7,11 @@ use std::{
 };
 
 use berth_model::{
+    access::Ability,
     problem::Problem,
     views::{ClusterInfo, NodeChoices},
 };
-use berth_placement::{
-    api::{Namespace, Resource},
-    forecast,
-};
+use berth_placement::{api::Resource, forecast};
 
 use crate::{Session, compute};
 
@@ -26,16 +24,22 @@ const INSTALLED_FOR: Duration = Duration::from_secs(30);
 pub(crate) struct InstalledKinds(Mutex<HashMap<Resource, Instant>>);
 
 impl Session {
-    pub async fn cluster_info(&self) -> Result<ClusterInfo, Problem> {
-        let snapshot = self.portal.feed.snapshot().await?;
+    pub async fn cluster_info(&self, namespace: &str) -> Result<ClusterInfo, Problem> {
+        let (identity, snapshot) = (self.identity()?, self.portal.feed.snapshot().await?);
         Ok(ClusterInfo {
-            namespaces: snapshot.within::<Namespace>("").map(|namespace| namespace.metadata.name.clone()).collect(),
+            user: (!identity.is_local()).then(|| identity.user().to_owned()),
+            denials: self.denials(namespace).await?,
             simulated: !snapshot.nodes.with_label(snapshot.nodes.all(), SIMULATED.0, SIMULATED.1).is_empty(),
             stale: snapshot.staleness(),
         })
     }
 
-    pub async fn node_choices(&self) -> Result<NodeChoices, Problem> {
+    pub async fn node_choices(&self, namespace: &str) -> Result<NodeChoices, Problem> {
+        self.require(Ability::Forecast, namespace).await?;
+        self.unguarded_node_choices().await
+    }
+
+    pub(crate) async fn unguarded_node_choices(&self) -> Result<NodeChoices, Problem> {
         let snapshot = self.portal.feed.snapshot().await?;
         compute(move || Ok(forecast::node_choices(&snapshot.nodes))).await
     }

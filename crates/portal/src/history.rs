@@ -1,6 +1,7 @@
 //! Every write goes through [`Session::recorded`].
 
 use berth_model::{
+    access::Ability,
     history::{Action, Page, Versions, Write},
     problem::Problem,
 };
@@ -17,6 +18,7 @@ pub(crate) struct Target<'a> {
 
 impl Session {
     pub async fn history(&self, namespace: &str, before: Option<i64>) -> Result<Page, Problem> {
+        self.require(Ability::ReadHistory, namespace).await?;
         self.portal
             .store
             .history(namespace, before)
@@ -46,7 +48,7 @@ impl Session {
     ) -> Result<T, Problem> {
         let write = Write {
             versions,
-            user: self.portal.user.to_string(),
+            user: self.identity()?.user().to_owned(),
             via: self.via,
             action,
             namespace: target.namespace.to_owned(),

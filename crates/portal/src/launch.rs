@@ -6,7 +6,8 @@ use berth_model::{
     submission::{Existing, Receipt},
     views::LaunchPreview,
 };
-use berth_workloads::{batch::Batch, forms};
+use berth_placement::snapshot::Snapshot;
+use berth_workloads::forms;
 
 use crate::{Consent, Session, compute, previews};
 
@@ -17,12 +18,12 @@ impl Session {
         if text.trim().is_empty() {
             return Ok(LaunchPreview::default());
         }
-        let previewed = compute(move || {
-            let batch = Batch::render(&text, &options, &snapshot)?;
-            let resources: Vec<_> = batch.workloads().map(|rendered| rendered.kind.resource()).collect();
-            Ok((previews::of_batch(&batch)?, resources))
-        });
-        let (preview, resources) = previewed.await.map_err(|problem| as_seen_on(form.kind(), problem))?;
+        let batch = self
+            .render(&text, &options, Snapshot::clone(&snapshot))
+            .await
+            .map_err(|problem| as_seen_on(form.kind(), problem))?;
+        let resources: Vec<_> = batch.workloads().map(|rendered| rendered.kind.resource()).collect();
+        let preview = compute(move || previews::of_batch(&batch)).await?;
         for resource in resources {
             self.check_installed(resource).await?;
         }

@@ -1,5 +1,6 @@
 //! Berth's use cases. The pages, both REST APIs and the CLI call these and decide nothing themselves.
 
+mod access;
 mod cluster;
 mod controllers;
 mod history;
@@ -19,13 +20,14 @@ mod workloads;
 
 use std::sync::Arc;
 
+pub use berth_cluster::Identity;
 use berth_cluster::{Api, DashboardPattern, Feed};
 use berth_model::{history::EntryPoint, problem::Problem};
 use berth_store::Store;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use self::cluster::InstalledKinds;
+use self::{access::Answers, cluster::InstalledKinds};
 pub use self::{submit::Consent, templates::Precondition};
 
 /// How often a write is tried while its object keeps changing under it.
@@ -48,7 +50,8 @@ pub struct Portal {
     store: Store,
     installed: Arc<InstalledKinds>,
     settings: Arc<Settings>,
-    /// Who writes are recorded as, since no one signs in.
+    answers: Arc<Answers>,
+    /// The person who started Berth.
     user: Arc<str>,
 }
 
@@ -57,16 +60,33 @@ pub struct Portal {
 pub struct Session {
     portal: Portal,
     via: EntryPoint,
+    /// Without one, every use case answers [`Problem::SignedOut`].
+    identity: Option<Arc<Identity>>,
+    /// With the caller's rights.
+    api: Api,
 }
 
 impl Portal {
     /// The cluster need not be reachable yet.
     pub fn new(api: Api, feed: Feed, store: Store, user: &str, settings: Settings) -> Self {
-        Self { feed, api, store, installed: Arc::default(), settings: settings.into(), user: user.into() }
+        Self {
+            feed,
+            api,
+            store,
+            installed: Arc::default(),
+            answers: Arc::default(),
+            settings: settings.into(),
+            user: user.into(),
+        }
     }
 
-    pub fn session(&self, via: EntryPoint) -> Session {
-        Session { portal: self.clone(), via }
+    pub fn session(&self, via: EntryPoint, identity: Option<Identity>) -> Session {
+        Session {
+            portal: self.clone(),
+            via,
+            api: self.api.acting_as(identity.as_ref()),
+            identity: identity.map(Arc::new),
+        }
     }
 
     pub fn default_namespace(&self) -> &str {
@@ -86,7 +106,7 @@ impl Portal {
 
 impl Session {
     fn api(&self) -> &Api {
-        &self.portal.api
+        &self.api
     }
 }
 

@@ -1,6 +1,9 @@
 //! Manifests as text.
 
+use std::collections::BTreeSet;
+
 use berth_model::{
+    access::Ability,
     forecast::Forecast,
     history::EntryPoint,
     problem::Problem,
@@ -41,9 +44,14 @@ impl Session {
         Ok(batch)
     }
 
-    async fn render(&self, text: &str, options: &Options, snapshot: Snapshot) -> Result<Batch, Problem> {
+    pub(crate) async fn render(&self, text: &str, options: &Options, snapshot: Snapshot) -> Result<Batch, Problem> {
         let (text, own) = (text.to_owned(), options.clone());
         let batch = compute(move || Batch::render(&text, &own, &snapshot)).await?;
+        // A workload may name a namespace of its own, and so may its kind.
+        let elsewhere: BTreeSet<_> = batch.workloads().map(|rendered| rendered.namespace.clone()).collect();
+        for namespace in elsewhere {
+            self.require(Ability::Forecast, &namespace).await?;
+        }
         // A request to one namespace stays in it, as in the Kubernetes API. People mean theirs as a default, as with `-n`.
         match batch.namespaces.iter().find(|name| **name != options.namespace && self.via == EntryPoint::Api) {
             Some(stray) => {

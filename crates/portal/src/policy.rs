@@ -25,7 +25,8 @@ impl Session {
     }
 
     pub async fn policy_detail(&self, namespace: &str) -> Result<PolicyDetail, Problem> {
-        let (object, choices) = tokio::try_join!(self.api().get(NAMESPACES, "", namespace), self.node_choices())?;
+        let (object, choices) =
+            tokio::try_join!(self.api().get(NAMESPACES, "", namespace), self.node_choices(namespace))?;
         let manager = berth_workloads::manager::of(&object);
         let annotations = api::read::<Namespace>(object)?.metadata.annotations;
         let StoredPolicy { policy, faults } = StoredPolicy::read(&annotations);
@@ -35,15 +36,15 @@ impl Session {
     }
 
     pub async fn broken_namespaces(&self) -> Result<Vec<BrokenNamespace>, Problem> {
-        let snapshot = self.portal.feed.snapshot().await?;
-        compute(move || {
+        let (_, snapshot) = (self.identity()?, self.portal.feed.snapshot().await?);
+        let broken = compute(move || {
             let namespaces = snapshot.within::<Namespace>("").map(|Namespace { metadata }| BrokenNamespace {
                 name: metadata.name.clone(),
                 faults: StoredPolicy::read(&metadata.annotations).faults,
             });
             Ok(namespaces.filter(|namespace| !namespace.faults.is_empty()).collect())
-        })
-        .await
+        });
+        self.only_own(broken.await?, |namespace: &BrokenNamespace| &namespace.name).await
     }
 
     pub async fn save_policy(&self, namespace: &str, form: &PolicyForm) -> Result<(), Problem> {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use berth_model::{
+    access::Ability,
     forms::PolicyForm,
     problem::Problem,
     views::{Availability, Manager, PolicyPreview, Sample, Stray, TemplateAtRisk},
@@ -32,7 +33,8 @@ impl Session {
         form: PolicyForm,
         manager: Option<Manager>,
     ) -> Result<PolicyPreview, Problem> {
-        let (snapshot, namespace) = (self.portal.feed.snapshot().await?, namespace.to_owned());
+        self.require(Ability::ReadPods, namespace).await?;
+        let (snapshot, namespace) = (self.snapshot_of(namespace).await?, namespace.to_owned());
         compute(move || preview(&snapshot, &namespace, &form, manager)).await
     }
 }

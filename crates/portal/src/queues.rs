@@ -46,7 +46,7 @@ impl Session {
 }
 
 fn view(local: &LocalQueue, workloads: &[(Workload, Option<Timestamp>)], snapshot: &Snapshot) -> QueueView {
-    let parent = snapshot.named::<ClusterQueue>(&local.spec.cluster_queue);
+    let parent = queue::parent_of(local, snapshot);
     let own = workloads.iter().filter(|(workload, _)| workload.spec.queue_name == local.metadata.name);
     let mut own =
         own.sorted_by_key(|(workload, created)| (state_of(workload).0, Reverse(workload.spec.priority), *created));

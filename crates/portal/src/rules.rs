@@ -1,8 +1,11 @@
 //! Placement rules. They have no namespace, and neither have their entries in the history.
 
+use std::sync::Arc;
+
 use berth_cluster::Mode;
 use berth_model::{
     StringMap,
+    access::Ability,
     forms::RuleForm,
     history::Versions,
     names,
@@ -23,19 +26,19 @@ pub(crate) const RULES: Resource = Kind::PlacementRule.resource();
 
 impl Session {
     pub async fn rules(&self) -> Result<Vec<RuleSummary>, Problem> {
-        let (snapshot, stored) = tokio::try_join!(self.portal.feed.snapshot(), self.api().list(RULES, "", None))?;
+        let (snapshot, stored) = tokio::try_join!(self.snapshot_for_rules(), self.api().list(RULES, "", None))?;
         compute(move || stored.into_iter().map(|object| Ok(summarize(api::read(object)?, &snapshot))).collect()).await
     }
 
     pub async fn rule(&self, name: &str) -> Result<RuleSummary, Problem> {
-        let (snapshot, object) = tokio::try_join!(self.portal.feed.snapshot(), self.api().get(RULES, "", name))?;
+        let (snapshot, object) = tokio::try_join!(self.snapshot_for_rules(), self.api().get(RULES, "", name))?;
         compute(move || Ok(summarize(api::read(object)?, &snapshot))).await
     }
 
     /// For the rule of this name, or for a new one.
     pub async fn rule_editor(&self, name: Option<&str>) -> Result<RuleEditor, Problem> {
-        let (snapshot, choices, ()) =
-            tokio::try_join!(self.portal.feed.snapshot(), self.node_choices(), self.check_installed(RULES))?;
+        let snapshot = self.snapshot_for_rules().await?;
+        let (choices, ()) = tokio::try_join!(self.unguarded_node_choices(), self.check_installed(RULES))?;
         let Some(name) = name else {
             return Ok(RuleEditor {
                 form: RuleForm::of("", &Rule::default(), &choices.taints),
@@ -60,7 +63,7 @@ impl Session {
         spec: Rule,
         errors: FieldErrors,
     ) -> Result<RulePreview, Problem> {
-        let snapshot = self.portal.feed.snapshot().await?;
+        let snapshot = self.snapshot_for_rules().await?;
         let draft = PlacementRule { metadata: Meta { name: name.to_owned(), ..Meta::default() }, spec };
         compute(move || {
             let stored = snapshot.named::<PlacementRule>(&draft.metadata.name).map(|stored| &stored.spec);
@@ -118,6 +121,13 @@ impl Session {
         let old = spec_of(&self.api().get(RULES, "", name).await?)?;
         let (api, key) = (self.api().clone(), name.to_owned());
         self.write_rule(name, Some(&old), None, async move { api.delete(RULES, "", &key).await }).await
+    }
+
+    /// What a rule reaches and conflicts with is about every namespace.
+    async fn snapshot_for_rules(&self) -> Result<Arc<Snapshot>, Problem> {
+        self.require(Ability::ReadRules, "").await?;
+        self.require(Ability::ReadEverything, "").await?;
+        self.portal.feed.snapshot().await
     }
 
     async fn write_rule(

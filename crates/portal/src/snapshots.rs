@@ -1,8 +1,8 @@
-//! The snapshots that use cases read.
+//! The snapshots that use cases read. Each is handed out only to a caller who may see forecasts in the namespace.
 
 use std::sync::Arc;
 
-use berth_model::problem::Problem;
+use berth_model::{access::Ability, problem::Problem};
 use berth_placement::{
     api::{ConfigMap, Kind, Namespace, PlacementRule},
     snapshot::{Index, Snapshot},
@@ -15,6 +15,7 @@ use crate::{Session, rules::RULES, templates::TEMPLATES};
 impl Session {
     /// The latest snapshot, if it has this namespace.
     pub(crate) async fn snapshot_of(&self, namespace: &str) -> Result<Arc<Snapshot>, Problem> {
+        self.require(Ability::Forecast, namespace).await?;
         let snapshot = self.portal.feed.snapshot().await?;
         require_namespace(&snapshot, namespace).map(|()| snapshot)
     }
@@ -24,9 +25,10 @@ impl Session {
         require_namespace(&snapshot, namespace).map(|()| snapshot)
     }
 
-    /// The latest snapshot, with the namespace's policy, its templates and the rules read afresh: what is written must not rest on a
-    /// watch that lags. The namespace may be missing, since a file may be about to make it.
+    /// The latest snapshot, with the namespace's policy, its templates and the rules read afresh: what is written
+    /// must not rest on a watch that lags. The namespace may be missing, since a file may be about to make it.
     pub(crate) async fn fresh_snapshot(&self, namespace: &str) -> Result<Snapshot, Problem> {
+        self.require(Ability::Forecast, namespace).await?;
         let (snapshot, api) = (self.portal.feed.snapshot().await?, &self.portal.api);
         let mut index = Index::resume(Snapshot::clone(&snapshot));
         match api.get(Kind::Namespace.resource(), "", namespace).await {

@@ -24,7 +24,7 @@ impl Session {
     pub async fn webhook_state(&self, namespace: &str) -> Result<WebhookState, Problem> {
         let (object, stored) = tokio::join!(
             self.api().get(NAMESPACES, "", namespace),
-            self.api().get(configuration::RESOURCE, "", configuration::NAME),
+            self.portal.api.get(configuration::RESOURCE, "", configuration::NAME),
         );
         let mode = webhook::mode_of(&api::read(object?)?);
         let registration = match stored {

@@ -1,6 +1,7 @@
 //! Workloads that exist: list, scale and delete. None of this needs their templates to be there still.
 
 use berth_model::{
+    access::Ability,
     forms::parse_count,
     history::Action,
     problem::Problem,
@@ -14,14 +15,16 @@ use berth_workloads::{
 use itertools::Itertools;
 use serde_json::Value;
 
-use crate::{Session, compute, history::Target};
+use crate::{Session, compute, history::Target, snapshots::require_namespace};
 
 const MOST_PODS_LISTED: usize = 20;
 
 impl Session {
     /// The newest first.
     pub async fn workloads(&self, namespace: &str) -> Result<Vec<WorkloadSummary>, Problem> {
-        let (snapshot, found) = tokio::try_join!(self.snapshot_of(namespace), self.stored_workloads(namespace))?;
+        self.require(Ability::ReadPods, namespace).await?;
+        let (snapshot, found) = tokio::try_join!(self.portal.feed.snapshot(), self.stored_workloads(namespace))?;
+        require_namespace(&snapshot, namespace)?;
         let namespace = namespace.to_owned();
         compute(move || {
             let summaries = found.iter().map(|(kind, object)| summarize(*kind, object, &namespace, &snapshot));
@@ -61,7 +64,7 @@ impl Session {
         let replicas = parse_count(replicas).map_err(|advice| Problem::at("replicas", advice))?;
         let kind = kind_of(workload)?;
         let object = self.api().get(kind.resource(), namespace, &workload.name).await?;
-        let snapshot = self.snapshot_of(namespace).await?;
+        let snapshot = self.portal.feed.snapshot().await?;
         let slot = kind.slots(&object)?.into_iter().find(|slot| slot.name == pod_set);
         let patch = slot.and_then(|slot| {
             let staying = pods_of(&object, &slot, namespace, &snapshot)

@@ -1,6 +1,7 @@
 //! The database. It holds only what Kubernetes does not keep: the history of writes.
 
 mod history;
+mod logins;
 mod migrations;
 
 use std::path::Path;

@@ -6,9 +6,10 @@ use sqlx::{
 };
 
 /// Listed by hand: `sqlx::migrate!` would build all of sqlx a second time, for the compiler.
-const SQLITE: [(&str, &str); 2] = [
+const SQLITE: [(&str, &str); 3] = [
     ("history", include_str!("../migrations/sqlite/0001_history.sql")),
     ("versions", include_str!("../migrations/sqlite/0002_versions.sql")),
+    ("logins", include_str!("../migrations/sqlite/0003_logins.sql")),
 ];
 
 pub(crate) fn sqlite() -> Migrator {

@@ -40,7 +40,7 @@ impl Submit {
         let options = self.manifest.options(portal.default_namespace());
         let consent = if self.force { Consent::EvenIfUnschedulable } else { Consent::IfSchedulable };
         let existing = if self.replace { Existing::Replace } else { Existing::Update };
-        let session = portal.session(EntryPoint::Cli);
+        let session = portal.session(EntryPoint::Cli, Some(portal.local_identity()));
         let mut outcome = session.submit_manifest(&text, &options, consent, Existing::Ask).await;
         if let Err(Problem::NeedsConsent(steps)) = &outcome {
             let changes = steps.iter().filter_map(|step| Some(format!("{}\n{}\n", step.consequence()?, step.diff)));

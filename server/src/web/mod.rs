@@ -1,6 +1,7 @@
 //! The HTTP server: pages, Berth's own API, KubeRay's, and the admission webhook.
 
 mod api;
+mod auth;
 mod guards;
 mod health;
 mod kuberay;
@@ -61,5 +62,8 @@ pub async fn interrupted() {
 fn router(portal: Portal) -> Router {
     let services =
         Router::new().nest("/apis/v1", kuberay::router()).nest("/api/v1", api::router()).merge(health::router());
-    guards::protect(services.with_state(portal.clone()).merge(ui::router(portal)))
+    let router = services.with_state(portal.clone()).merge(ui::router(portal.clone()));
+    // The test of every route's guard takes the routes from here.
+    tracing::trace!(target: "routes", ?router);
+    guards::protect(auth::identify(router, &portal))
 }

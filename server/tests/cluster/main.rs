@@ -13,5 +13,6 @@ mod submit;
 #[path = "../support/mod.rs"]
 mod support;
 mod templates;
+mod tenants;
 mod troubles;
 mod webhook;

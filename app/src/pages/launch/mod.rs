@@ -9,6 +9,7 @@ mod tabs;
 mod workspace;
 
 use berth_model::{
+    access::Ability,
     forecast::{Change, Verdict},
     forms::{LaunchForm, LaunchKind},
     problem::{FieldErrors, Problem},
@@ -19,7 +20,9 @@ use serde::{Deserialize, Serialize};
 
 use self::{inputs::Inputs, outlook::Outlook, tabs::tabs};
 use crate::{
-    components::{Button, Confirm, Empty, PageHeader, PreviewButton, SUBMARINER, Webhook, datalist, loaded, setback},
+    components::{
+        Allowed, Button, Confirm, Empty, PageHeader, PreviewButton, SUBMARINER, Webhook, datalist, loaded, setback,
+    },
     forms::{Draft, DraftForm, Intent, Returned},
     live,
     server::{ask, launch, list_queue_names, list_templates, preview_launch},
@@ -148,7 +151,7 @@ fn Launcher(ns: StoredValue<String>, opening: Opening) -> impl IntoView {
         <DraftForm draft submit then=Section::Workloads.url(&ns.get_value())>
             <PageHeader title="Launch" tabs=tabs(&ns.get_value(), kind)>
                 <PreviewButton text="Update forecast" />
-                {move || (!is_in_review()).then(|| launch_button(verdict.get()))}
+                <Allowed to=Ability::Launch>{move || (!is_in_review()).then(|| launch_button(verdict.get()))}</Allowed>
             </PageHeader>
             {move || draft.problem.get().map(setback)}
             <div class="split" class:wide={kind == LaunchKind::Yaml} class:when-live=is_in_review>

@@ -4,6 +4,7 @@ mod effects;
 mod notices;
 
 use berth_model::{
+    access::Ability,
     forms::PolicyForm,
     problem::Problem,
     views::{PolicyDetail, PolicyPreview},
@@ -14,7 +15,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     components::{
-        PageHeader, PreviewButton, Tag, Tone, Webhook, loaded, managed, placement_fields, problem_panel, save_button,
+        Allowed, PageHeader, PreviewButton, Tag, Tone, Webhook, loaded, managed, placement_fields, problem_panel,
+        save_button,
     },
     forms::{Draft, DraftForm, Returned},
     live,
@@ -100,7 +102,7 @@ fn Editor(ns: StoredValue<String>, opening: Opening) -> impl IntoView {
             <PageHeader title="Namespace policy" about="A team's nodes, set once">
                 <span role="status">{move || is_saved().then(|| view! { <Tag tone=Tone::Ok text="saved" /> })}</span>
                 <PreviewButton text="Update preview" />
-                {save_button("Save policy", manager)}
+                {save_button(Ability::EditPolicy, "Save policy", manager)}
             </PageHeader>
             {move || draft.problem.get().map(problem_panel)}
             {notices::rival(draft, preview)}
@@ -111,7 +113,7 @@ fn Editor(ns: StoredValue<String>, opening: Opening) -> impl IntoView {
                 <div class="stack">
                     {move || obstacle.get().map(problem_panel)}
                     {move || preview.get().map(effects::panels)}
-                    {Webhook::followed(webhook, Memo::new(move |_| Some(ns.get_value())), Webhook::settings)}
+                    <Allowed to=Ability::EditPolicy>{Webhook::followed(webhook, Memo::new(move |_| Some(ns.get_value())), Webhook::settings)}</Allowed>
                     {notices::enforcement()}
                 </div>
             </div>

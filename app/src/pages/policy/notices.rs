@@ -1,13 +1,14 @@
 //! What to know before saving: a malformed annotation, another writer, and who enforces the policy.
 
 use berth_model::{
+    access::Ability,
     forms::PolicyForm,
     views::{AnnotationFault, PolicyPreview},
 };
 use leptos::prelude::*;
 
 use crate::{
-    components::{Button, Rival},
+    components::{Allowed, Button, Rival},
     forms::{Draft, Intent},
 };
 
@@ -18,7 +19,7 @@ pub fn faults(faults: Vec<AnnotationFault>) -> Option<AnyView> {
     let next_step = if faults.iter().all(|fault| fault.repair.is_some()) {
         view! {
             <div class="row">
-                <Button intent=Intent::Submit text="Accept the repair" class="primary" />
+                <Allowed to=Ability::EditPolicy><Button intent=Intent::Submit text="Accept the repair" class="primary" /></Allowed>
                 <small>"The fields below hold the repair, and this saves them."</small>
             </div>
         }

@@ -20,7 +20,7 @@ use crate::{
 pub fn QueuesPage(ns: String) -> impl IntoView {
     let ns = StoredValue::new(ns);
     loaded(
-        move || async move { Ok((read(ns.get_value()).await?, ask(read_cluster()).await?.simulated)) },
+        move || async move { Ok((read(ns.get_value()).await?, ask(read_cluster(ns.get_value())).await?.simulated)) },
         move |(queues, is_simulated)| view! { <Queues ns queues is_simulated /> }.into_any(),
     )
 }

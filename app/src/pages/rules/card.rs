@@ -1,6 +1,7 @@
 //! One rule in the list.
 
 use berth_model::{
+    access::Ability,
     problem::FieldErrors,
     rule::{Rule, Updates, When},
     views::RuleSummary,
@@ -9,7 +10,7 @@ use berth_model::{
 use leptos::prelude::*;
 
 use crate::{
-    components::{Confirm, Tag, Tone, bullets, chip_terms, chips, pairs, sample_chips},
+    components::{Allowed, Confirm, Tag, Tone, bullets, chip_terms, chips, pairs, sample_chips},
     forms::Intent,
     urls,
 };
@@ -36,7 +37,7 @@ pub fn card(ns: &str, RuleSummary { name, spec, namespaces, checks, faults, .. }
                 <form class="row end" method="post">
                     <a class="button" href=href>"Edit"</a>
                     <input type="hidden" name="name" value=name.clone() />
-                    <Confirm text="Delete…" question answer="Delete rule" intent=Intent::Delete />
+                    <Allowed to=Ability::EditRules><Confirm text="Delete…" question answer="Delete rule" intent=Intent::Delete /></Allowed>
                 </form>
             </div>
             {malformed(&faults)}

@@ -1,6 +1,7 @@
 //! Templates from a file: an export, or Open Data Hub's hardware profiles.
 
 use berth_model::{
+    access::Ability,
     forms::ImportForm,
     problem::{FieldErrors, Problem},
     views::ImportItem,
@@ -10,8 +11,8 @@ use leptos::prelude::*;
 use super::facts;
 use crate::{
     components::{
-        AvailabilityTag, Button, PageHeader, PreviewButton, bullets, effect_tag, loaded, manifest_field, problem_panel,
-        setback, unified_diff,
+        Allowed, AvailabilityTag, Button, PageHeader, PreviewButton, bullets, effect_tag, loaded, manifest_field,
+        problem_panel, setback, unified_diff,
     },
     forms::{Draft, DraftForm, Intent, Returned},
     live,
@@ -60,7 +61,7 @@ fn Importer(ns: StoredValue<String>, draft: Returned<ImportForm>, first_preview:
         <DraftForm draft submit then=Section::Templates.url(&ns.get_value())>
             <PageHeader title="Import templates">
                 <PreviewButton text="Update preview" />
-                {move || (!draft.is_in_review()).then(|| view! { <Button intent=Intent::Submit text="Import" class="primary" /> })}
+                {move || (!draft.is_in_review()).then(|| view! { <Allowed to=Ability::EditTemplates><Button intent=Intent::Submit text="Import" class="primary" /></Allowed> })}
             </PageHeader>
             {move || draft.problem.get().map(setback)}
             <div class="split wide" class:when-live=move || draft.is_in_review()>

@@ -20,7 +20,7 @@ pub fn TemplatesPage(ns: String) -> impl IntoView {
 }
 
 async fn open(ns: String) -> Result<(Vec<TemplateCard>, Option<LabelChoice>), Problem> {
-    Ok((ask(list_templates(ns)).await?, ask(read_node_choices()).await?.pools))
+    Ok((ask(list_templates(ns.clone())).await?, ask(read_node_choices(ns)).await?.pools))
 }
 
 fn page(ns: &str, cards: &[TemplateCard], pools: Option<LabelChoice>) -> AnyView {

@@ -1,6 +1,7 @@
 //! One workload. A refresh changes the text around its forms and leaves the forms in place.
 
 use berth_model::{
+    access::Ability,
     problem::{FieldErrors, Problem},
     views::{PodPhase, PodSetSummary, PodSummary, WorkloadName, WorkloadSummary},
     words,
@@ -9,7 +10,7 @@ use leptos::prelude::*;
 
 use super::Failure;
 use crate::{
-    components::{Button, Confirm, Tag, TextField, Time, Tone, standing_tag},
+    components::{Allowed, Button, Confirm, Tag, TextField, Time, Tone, standing_tag},
     forms::{Intent, Returned},
 };
 
@@ -34,7 +35,7 @@ pub fn WorkloadCard(summary: Memo<WorkloadSummary>, failure: RwSignal<Failure>) 
                 <small class="end">{created.map(|at| view! { <Time at /> })}</small>
                 <form method="post">
                     {identity}
-                    <Confirm text="Delete…" question answer="Delete workload" intent=Intent::Delete />
+                    <Allowed to=Ability::DeleteWorkloads><Confirm text="Delete…" question answer="Delete workload" intent=Intent::Delete /></Allowed>
                 </form>
             </div>
             {move || summary.read().unreadable.clone().map(|why| view! { <p class="banner">{why}</p> })}
@@ -110,7 +111,7 @@ fn ScaleForm(workload: WorkloadName, set: Memo<PodSetSummary>, failure: RwSignal
         <form class="fields scale" method="post">
             {hidden}
             <TextField id name="replicas" label="Replicas" value errors numeric=true />
-            <Button intent=Intent::Submit text="Scale" />
+            <Allowed to=Ability::Scale><Button intent=Intent::Submit text="Scale" /></Allowed>
         </form>
     }
     .into_any()

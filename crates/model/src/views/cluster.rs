@@ -1,15 +1,26 @@
 use serde::{Deserialize, Serialize};
 
-use crate::taints::Taint;
+use crate::{access::Denial, taints::Taint};
 
 /// What the frame around every page shows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ClusterInfo {
-    pub namespaces: Vec<String>,
+    /// Who is signed in. `None` where no one has to be.
+    pub user: Option<String>,
+    /// What they may not do in the namespace that they are in.
+    pub denials: Vec<Denial>,
     /// Whether the nodes are a sandbox's simulated ones.
     pub simulated: bool,
     /// Why what Berth knows of the cluster may be out of date.
     pub stale: Option<String>,
+}
+
+/// The first few of a person's namespaces that match a search.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NamespaceChoices {
+    pub names: Vec<String>,
+    /// Whether a narrower search might find others.
+    pub has_more: bool,
 }
 
 /// What the cluster's nodes really have, for forms to offer.

@@ -10,7 +10,7 @@ mod templates;
 mod workloads;
 
 pub use self::{
-    cluster::{ClusterInfo, LabelChoice, NodeChoices, TaintChoice},
+    cluster::{ClusterInfo, LabelChoice, NamespaceChoices, NodeChoices, TaintChoice},
     launch::{LaunchPreview, PodSetView, SourceRow, WorkloadPreview},
     node_map::{NodeMap, Pool, PoolReason, Tile, TileState},
     policy::{AnnotationFault, BrokenNamespace, Manager, PolicyDetail, PolicyPreview, Sample, Stray, TemplateAtRisk},

@@ -53,7 +53,7 @@ pub fn assign(queue: &str, namespace: &str, sets: &[PodSet], snapshot: &Snapshot
     if let Some((verdict, cause)) = local.map_or_else(|| Some(missing()), |local| trouble(local, snapshot)) {
         assignment.hold(verdict, cause);
     }
-    if let Some(cluster_queue) = snapshot.named::<ClusterQueue>(&assignment.cluster_queue) {
+    if let Some(cluster_queue) = local.and_then(|local| parent_of(local, snapshot)) {
         let mut assigner = Assigner { queue: cluster_queue, snapshot, taken: BTreeMap::new() };
         sets.iter().for_each(|set| assignment.add(set, &mut assigner));
         let checks = cluster_queue
@@ -64,18 +64,23 @@ pub fn assign(queue: &str, namespace: &str, sets: &[PodSet], snapshot: &Snapshot
     assignment
 }
 
+/// A queue's ClusterQueue, if that serves its namespace. Any other's quota is not for that namespace to see.
+pub fn parent_of<'a>(local: &LocalQueue, snapshot: &'a Snapshot) -> Option<&'a ClusterQueue> {
+    let namespace = snapshot.named::<Namespace>(&local.metadata.namespace);
+    let label = |key: &str| namespace?.metadata.labels.get(key).map(String::as_str);
+    let parent = snapshot.named::<ClusterQueue>(&local.spec.cluster_queue)?;
+    parent.spec.namespace_selector.as_ref()?.matches(label).then_some(parent)
+}
+
 /// Why a queue admits nothing, whatever it is asked for.
 pub fn trouble(local: &LocalQueue, snapshot: &Snapshot) -> Option<(Verdict, Finding)> {
     let (name, namespace, parent) = (&local.metadata.name, &local.metadata.namespace, &local.spec.cluster_queue);
-    let never = |message| Some((Verdict::Unschedulable, Code::QueueInactive.says(message)));
-    let Some(ClusterQueue { spec, status, .. }) = snapshot.named(parent) else {
-        return never(format!("The queue {name} belongs to the ClusterQueue {parent}, which does not exist."));
+    let Some(ClusterQueue { spec, status, .. }) = parent_of(local, snapshot) else {
+        let message = format!(
+            "The queue {name} belongs to the ClusterQueue {parent}, which does not exist or does not select the namespace {namespace}."
+        );
+        return Some((Verdict::Unschedulable, Code::QueueInactive.says(message)));
     };
-    let labels =
-        snapshot.named::<Namespace>(namespace).map(|namespace| namespace.metadata.labels.clone()).unwrap_or_default();
-    if !spec.namespace_selector.as_ref().is_some_and(|selector| selector.matches_map(&labels)) {
-        return never(format!("The ClusterQueue {parent} does not select the namespace {namespace}."));
-    }
     let is_stopped = [&local.spec.stop_policy, &spec.stop_policy].iter().any(|policy| policy.starts_with("Hold"));
     let inactive =
         status.conditions.iter().find(|condition| condition.r#type == "Active" && condition.status == "False");

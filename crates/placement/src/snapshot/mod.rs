@@ -77,7 +77,12 @@ impl Snapshot {
             .outages
             .iter()
             .map(|(kind, cause)| format!("{} are not being watched. {cause}", kind.resource().plural));
-        let unreadable = self.unreadable.values().flat_map(Shelf::values).map(|fault| format!("cannot read {fault}"));
+        // It may be another tenant's, so it is not named.
+        let unreadable = self
+            .unreadable
+            .values()
+            .flat_map(Shelf::values)
+            .map(|fault| format!("cannot read a {}, which Berth's log names.", fault.kind));
         self.silence
             .clone()
             .into_iter()

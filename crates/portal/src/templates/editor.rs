@@ -23,7 +23,7 @@ use crate::{
 
 impl Session {
     pub async fn template_editor(&self, namespace: &str, start: &Start) -> Result<TemplateEditor, Problem> {
-        let (snapshot, choices) = tokio::try_join!(self.snapshot_of(namespace), self.node_choices())?;
+        let (snapshot, choices) = tokio::try_join!(self.snapshot_of(namespace), self.node_choices(namespace))?;
         let form = |template: &Template| TemplateForm::of(template, &choices.taints);
         let mut editor = TemplateEditor {
             is_catalog: catalog::namespace(&snapshot) == Some(namespace),

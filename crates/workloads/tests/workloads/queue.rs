@@ -64,7 +64,7 @@ fn the_first_flavor_that_suits_and_has_quota_is_taken_and_nodes_are_judged_apart
         (1, "", tainted, "b: fits, fits"),
         (2, "nodeSelector: {pool: a}", &cluster_queue("c", "", "", 3), "a: waits, fits"),
         (1, "", &cluster_queue("c", "stopPolicy: Hold", "", 0), "a: waits, fits"),
-        (1, "", &cluster_queue("c", "", "", 0).replace("namespaceSelector: {},", ""), "a: unschedulable, fits"),
+        (1, "", &cluster_queue("c", "", "", 0).replace("namespaceSelector: {},", ""), ": unschedulable, fits"),
         (1, "initContainers: [{name: i, resources: {requests: {memory: 1Mi}}}]", "", "a: unschedulable, unschedulable"),
     ] {
         assert_eq!(outcome(job(QUEUED, pods, pod), &[object]), expected, "{pods} {pod} {object}");

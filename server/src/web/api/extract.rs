@@ -1,7 +1,5 @@
 //! Parts of a request, with their mistakes told as this API tells any other.
 
-use std::convert::Infallible;
-
 use axum::{
     extract::{FromRequest, FromRequestParts, Query, Request},
     http::request::Parts,
@@ -27,10 +25,11 @@ pub struct Saving {
 }
 
 impl FromRequestParts<Portal> for Caller {
-    type Rejection = Infallible;
+    type Rejection = Failure;
 
-    async fn from_request_parts(_: &mut Parts, portal: &Portal) -> Result<Self, Infallible> {
-        Ok(Self(portal.session(EntryPoint::Api)))
+    async fn from_request_parts(parts: &mut Parts, portal: &Portal) -> Result<Self, Failure> {
+        let identity = parts.extensions.get().cloned().ok_or_else(Problem::signed_out)?;
+        Ok(Self(portal.session(EntryPoint::Api, Some(identity))))
     }
 }
 

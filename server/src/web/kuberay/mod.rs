@@ -5,8 +5,6 @@ mod submissions;
 mod templates;
 mod workloads;
 
-use std::convert::Infallible;
-
 use axum::{
     Router,
     body::Bytes,
@@ -37,10 +35,11 @@ pub fn router() -> Router<Portal> {
 struct Caller(Session);
 
 impl FromRequestParts<Portal> for Caller {
-    type Rejection = Infallible;
+    type Rejection = Failure;
 
-    async fn from_request_parts(_: &mut Parts, portal: &Portal) -> Result<Self, Infallible> {
-        Ok(Self(portal.session(EntryPoint::KuberayApi)))
+    async fn from_request_parts(parts: &mut Parts, portal: &Portal) -> Result<Self, Failure> {
+        let identity = parts.extensions.get().cloned().ok_or_else(Problem::signed_out)?;
+        Ok(Self(portal.session(EntryPoint::KuberayApi, Some(identity))))
     }
 }
 

@@ -32,6 +32,7 @@ pub enum Code {
     Unimplemented = 12,
     Internal = 13,
     Unavailable = 14,
+    Unauthenticated = 16,
 }
 
 impl Reply<Value> {
@@ -89,6 +90,7 @@ impl Code {
             Problem::Invalid(_) | Problem::Refused(_) | Problem::Rejected(_) => Self::InvalidArgument,
             Problem::NotFound(_) => Self::NotFound,
             Problem::AlreadyExists(_) => Self::AlreadyExists,
+            Problem::SignedOut(_) => Self::Unauthenticated,
             Problem::Forbidden(_) => Self::PermissionDenied,
             Problem::Changed(_) | Problem::InUse(_) | Problem::NeedsConsent(_) | Problem::Partial { .. } => {
                 Self::Aborted
@@ -102,6 +104,7 @@ impl Code {
     fn status(self) -> StatusCode {
         match self {
             Self::InvalidArgument => StatusCode::BAD_REQUEST,
+            Self::Unauthenticated => StatusCode::UNAUTHORIZED,
             Self::PermissionDenied => StatusCode::FORBIDDEN,
             Self::NotFound => StatusCode::NOT_FOUND,
             Self::AlreadyExists | Self::Aborted => StatusCode::CONFLICT,

@@ -18,8 +18,6 @@ use berth_model::history::EntryPoint;
 use berth_portal::{Portal, Session};
 use leptos::{prelude::provide_context, server_fn::axum::server_fn_paths};
 
-const USUAL_NAMESPACE: &str = "default";
-
 pub fn router(portal: Portal) -> Router {
     render::start_executor();
     let pages = Router::new()
@@ -50,16 +48,13 @@ struct Visitor(Arc<Session>);
 impl FromRequestParts<Portal> for Visitor {
     type Rejection = Infallible;
 
-    async fn from_request_parts(_: &mut Parts, portal: &Portal) -> Result<Self, Infallible> {
-        Ok(Self(Arc::new(portal.session(EntryPoint::Ui))))
+    async fn from_request_parts(parts: &mut Parts, portal: &Portal) -> Result<Self, Infallible> {
+        Ok(Self(Arc::new(portal.session(EntryPoint::Ui, parts.extensions.get().cloned()))))
     }
 }
 
 async fn home(Visitor(session): Visitor) -> Redirect {
-    // If the cluster cannot be read, the launch page says why.
-    let namespaces = session.cluster_info().await.map(|cluster| cluster.namespaces).unwrap_or_default();
-    let namespace = namespaces.iter().find(|name| *name == USUAL_NAMESPACE).or(namespaces.first());
-    Redirect::to(&Section::Launch.url(namespace.map_or(USUAL_NAMESPACE, String::as_str)))
+    Redirect::to(&Section::Launch.url(&session.home_namespace().await))
 }
 
 async fn server_function(Visitor(session): Visitor, request: Request) -> impl IntoResponse {

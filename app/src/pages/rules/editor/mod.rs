@@ -4,6 +4,7 @@ mod effects;
 mod fields;
 
 use berth_model::{
+    access::Ability,
     forms::RuleForm,
     problem::Problem,
     views::{RuleEditor, RulePreview},
@@ -67,7 +68,7 @@ fn Editor(ns: String, opening: Opening) -> impl IntoView {
         <DraftForm draft submit then=Section::Rules.url(&ns)>
             <PageHeader title about="A rule holds across the cluster">
                 <PreviewButton text="Update preview" />
-                {save_button(if is_edit { "Save rule" } else { "Create rule" }, manager)}
+                {save_button(Ability::EditRules, if is_edit { "Save rule" } else { "Create rule" }, manager)}
             </PageHeader>
             {move || draft.problem.get().map(problem_panel)}
             <Rival what="rule" newer replaces>

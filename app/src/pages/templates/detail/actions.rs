@@ -1,13 +1,14 @@
 //! What can be done with a template.
 
 use berth_model::{
+    access::Ability,
     views::{Sample, Start, TemplateDetail, TemplateUser},
     words,
 };
 use leptos::prelude::*;
 
 use crate::{
-    components::{Button, Confirm, bullets},
+    components::{Allowed, Button, Confirm, bullets},
     forms::Intent,
     urls,
 };
@@ -24,7 +25,7 @@ pub fn all(ns: &str, TemplateDetail { card, users, .. }: &TemplateDetail) -> Any
         let switch = template.map(|template| {
             let (intent, text) =
                 if template.disabled { (Intent::Enable, "Enable") } else { (Intent::Disable, "Disable") };
-            view! { <form method="post"><Button intent text /></form> }
+            view! { <form method="post"><Allowed to=Ability::EditTemplates><Button intent text /></Allowed></form> }
         });
         let edit = link(if template.is_some() { "Edit" } else { "Repair" }, Start::Edit(name.clone()));
         view! { {edit} {switch} }
@@ -47,7 +48,7 @@ fn delete(name: &str, users: &Sample<TemplateUser>) -> AnyView {
         let all = words::list(named.chain(std::iter::repeat_n(String::new(), users.more)), NAMED_USERS);
         (format!("The template {name} is used by {all}. {KEEP_RUNNING}"), Intent::DeleteAnyway)
     };
-    view! { <Confirm text="Delete…" question answer="Delete template" intent /> }.into_any()
+    view! { <Allowed to=Ability::EditTemplates><Confirm text="Delete…" question answer="Delete template" intent /></Allowed> }.into_any()
 }
 
 /// Asks again, about workloads that took the template after the page was opened.

@@ -1,8 +1,9 @@
+use berth_model::access::Ability;
 use berth_model::views::Revision;
 use leptos::prelude::*;
 
 use crate::{
-    components::{Button, Tag, Time, Tone, unified_diff},
+    components::{Allowed, Button, Tag, Time, Tone, unified_diff},
     forms::Intent,
 };
 
@@ -35,7 +36,7 @@ fn revision(Revision { revision, user, at, is_current, diff }: Revision) -> AnyV
                     <input type="hidden" name="revision" value=revision />
                     <small>"What restoring it changes:"</small>
                     {diff.map(unified_diff)}
-                    <div><Button intent=Intent::Restore text="Restore this revision" /></div>
+                    <div><Allowed to=Ability::EditTemplates><Button intent=Intent::Restore text="Restore this revision" /></Allowed></div>
                 </form>
             </details>
         </li>

@@ -5,6 +5,7 @@ mod effects;
 mod fields;
 
 use berth_model::{
+    access::Ability,
     forms::TemplateForm,
     problem::Problem,
     views::{Start, TemplateEditor, TemplatePreview},
@@ -69,7 +70,7 @@ fn Editor(ns: StoredValue<String>, start: Start, opening: Opening) -> impl IntoV
         <DraftForm draft submit then>
             <PageHeader title=title(&start)>
                 <PreviewButton text=if is_edit { "Update preview" } else { "Update matching nodes" } />
-                {save_button(if is_edit { "Save template" } else { "Create template" }, manager)}
+                {save_button(Ability::EditTemplates, if is_edit { "Save template" } else { "Create template" }, manager)}
             </PageHeader>
             {move || draft.problem.get().map(problem_panel)}
             <Rival what="template" newer replaces>

@@ -1,0 +1,33 @@
+//! What a person can do in Berth. Kubernetes' RBAC decides each; `docs/security.md` says by which permissions.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Ability {
+    /// See forecasts, and so the namespace's templates, policy, quota and queues.
+    Forecast,
+    ReadPods,
+    ReadHistory,
+    ReadRules,
+    /// See every namespace's name, templates and policy.
+    ReadEverything,
+    Launch,
+    Scale,
+    DeleteWorkloads,
+    EditTemplates,
+    EditPolicy,
+    EditRules,
+}
+
+/// An ability that a person lacks, with a sentence on what it takes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Denial {
+    pub ability: Ability,
+    pub reason: String,
+}
+
+impl Ability {
+    /// Those that pages have controls for.
+    pub const WRITES: [Self; 6] =
+        [Self::Launch, Self::Scale, Self::DeleteWorkloads, Self::EditTemplates, Self::EditPolicy, Self::EditRules];
+}

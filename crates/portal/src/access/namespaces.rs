@@ -1,0 +1,59 @@
+//! The namespaces that a person can work in.
+
+use berth_cluster::Bindings;
+use berth_model::{access::Ability, problem::Problem, views::NamespaceChoices};
+use berth_placement::api::Namespace;
+use futures::{StreamExt, TryStreamExt, stream};
+
+use crate::Session;
+
+const MOST_LISTED: usize = 30;
+/// Whatever the size of the cluster, one search asks about no more namespaces than this.
+const MOST_REVIEWED: usize = 60;
+const REVIEWS_AT_ONCE: usize = 8;
+const USUAL: &str = "default";
+
+impl Session {
+    /// Those whose names hold `search`. One that is named exactly is found even if no RoleBinding points to it.
+    pub async fn namespaces(&self, search: &str) -> Result<NamespaceChoices, Problem> {
+        let (search, sees_all) = (search.trim().to_lowercase(), self.can(Ability::Forecast, "").await?);
+        let snapshot = self.portal.feed.snapshot().await?;
+        let all = || snapshot.within::<Namespace>("").map(|namespace| namespace.metadata.name.clone()).collect();
+        let mut candidates: Vec<String> =
+            if sees_all { all() } else { self.bound_namespaces().await?.unwrap_or_else(all) };
+        candidates.retain(|name| name.contains(&search) && *name != search);
+        candidates.splice(..0, snapshot.named::<Namespace>(&search).map(|_| search));
+        let is_cut = candidates.len() > MOST_REVIEWED;
+        candidates.truncate(MOST_REVIEWED);
+        let mut names = self.only_own(candidates, String::as_str).await?;
+        let has_more = is_cut || names.len() > MOST_LISTED;
+        names.truncate(MOST_LISTED);
+        Ok(NamespaceChoices { names, has_more })
+    }
+
+    /// Where to start. If the person has no namespace, or the cluster cannot be read, the page there says so.
+    pub async fn home_namespace(&self) -> String {
+        let found =
+            if self.can(Ability::Forecast, USUAL).await == Ok(false) { self.namespaces("").await.ok() } else { None };
+        found.and_then(|found| found.names.into_iter().next()).unwrap_or_else(|| USUAL.to_owned())
+    }
+
+    /// The items whose namespaces the caller may work in.
+    pub(crate) async fn only_own<T: Send>(&self, items: Vec<T>, namespace: fn(&T) -> &str) -> Result<Vec<T>, Problem> {
+        if self.can(Ability::Forecast, "").await? {
+            return Ok(items);
+        }
+        let mut reviews = Vec::new();
+        for item in items {
+            let name = namespace(&item).to_owned();
+            reviews.push(async move { Ok::<_, Problem>(self.can(Ability::Forecast, &name).await?.then_some(item)) });
+        }
+        let answers: Vec<Option<T>> = stream::iter(reviews).buffered(REVIEWS_AT_ONCE).try_collect().await?;
+        Ok(answers.into_iter().flatten().collect())
+    }
+
+    async fn bound_namespaces(&self) -> Result<Option<Vec<String>>, Problem> {
+        let bindings = self.portal.answers.bindings.get_or_init(|| Bindings::watch(&self.portal.api));
+        Ok(bindings.namespaces_of(self.identity()?).await)
+    }
+}

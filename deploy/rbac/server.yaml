@@ -1,0 +1,29 @@
+# Berth's own account, where people sign in. docs/security.md gives the reason for each line.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: berth-server}
+rules:
+  - apiGroups: [""]
+    resources: [nodes, pods, namespaces, configmaps, limitranges, resourcequotas, persistentvolumeclaims, persistentvolumes]
+    verbs: [list, watch]
+  - {apiGroups: [""], resources: [namespaces], verbs: [get]}
+  - {apiGroups: [scheduling.k8s.io], resources: [priorityclasses], verbs: [list, watch]}
+  - {apiGroups: [node.k8s.io], resources: [runtimeclasses], verbs: [list, watch]}
+  - {apiGroups: [storage.k8s.io], resources: [storageclasses, csinodes, volumeattachments], verbs: [list, watch]}
+  - {apiGroups: [ray.io], resources: [rayclusters], verbs: [list, watch]}
+  - {apiGroups: [berth.dev], resources: [placementrules], verbs: [list, watch]}
+  - {apiGroups: [berth.dev], resources: [placementrules/status], verbs: [update]}
+  - apiGroups: [kueue.x-k8s.io]
+    resources: [localqueues, clusterqueues, cohorts, resourceflavors, admissionchecks, workloads]
+    verbs: [list, watch]
+  - {apiGroups: [kueue.x-k8s.io], resources: [admissionchecks/status, workloads/status], verbs: [update]}
+  - {apiGroups: [admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations], resourceNames: [berth], verbs: [get]}
+  - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings], verbs: [list, watch]}
+  - {apiGroups: [authentication.k8s.io], resources: [tokenreviews], verbs: [create]}
+---
+# Only for --auth oidc and --auth proxy.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: berth-impersonator}
+rules:
+  - {apiGroups: [""], resources: [users, groups], verbs: [impersonate]}

@@ -1,0 +1,115 @@
+//! Several teams on one Berth, which runs with the role that it ships and takes people by their tokens.
+
+mod routes;
+
+use berth_sandbox::Contents;
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use crate::support::{Cluster, Reply, Server, eventually, send};
+
+const ROLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../deploy/rbac");
+
+struct Tenancy {
+    cluster: Cluster,
+    server: Server,
+}
+
+impl Tenancy {
+    async fn start() -> Self {
+        let cluster = Cluster::start(Contents::Sample).await;
+        cluster.kubectl(&["apply", "-f", ROLES], "").await;
+        let kubeconfig = cluster.account("berth", cluster.get("clusterrole berth-server").await["rules"].take()).await;
+        let server = Server::start_with(&kubeconfig, &[("BERTH_AUTH", "token")]).await;
+        eventually("Berth is ready", async || (server.get("/readyz").await.status == 200).then_some(())).await;
+        Self { cluster, server }
+    }
+
+    /// The token of a new account that has this role in one namespace.
+    async fn member(&self, namespace: &str, role: &str) -> String {
+        let kubectl = async |line: String| self.cluster.kubectl(&line.split(' ').collect::<Vec<_>>(), "").await;
+        kubectl(format!("create serviceaccount {role} -n {namespace}")).await;
+        kubectl(format!(
+            "create rolebinding {role} -n {namespace} --clusterrole {role} --serviceaccount {namespace}:{role}"
+        ))
+        .await;
+        kubectl(format!("create token {role} -n {namespace}")).await.trim().to_owned()
+    }
+
+    async fn ask(&self, token: &str, method: Method, path: &str, body: &Value) -> Reply {
+        send(self.server.request(method, path).bearer_auth(token).json(body)).await
+    }
+}
+
+fn job(namespace: &str, template: &str) -> Value {
+    json!({
+        "apiVersion": "batch/v1", "kind": "Job", "metadata": { "name": "made", "namespace": namespace },
+        "spec": { "template": {
+            "metadata": { "annotations": { "berth.dev/template": template } },
+            "spec": { "restartPolicy": "Never", "containers": [{ "name": "main", "image": "busybox" }] },
+        }},
+    })
+}
+
+#[tokio::test]
+#[ignore = "needs a control plane; run scripts/test"]
+async fn a_member_of_one_namespace_gets_a_full_forecast_and_writes_as_themselves() {
+    let tenancy = Tenancy::start().await;
+    let token = tenancy.member("team-data", "berth-user").await;
+    let post = async |path: &str, body: &Value| tenancy.ask(&token, Method::POST, path, body).await;
+
+    let forecast = post("/api/v1/namespaces/team-data/forecasts", &job("team-data", "a100")).await.ok();
+    assert_eq!(
+        (&forecast["podSets"][0]["feasible"], &forecast["warnings"]),
+        (&json!(["a100-1", "a100-2"]), &json!([]))
+    );
+    post("/api/v1/namespaces/team-data/workloads", &job("team-data", "a100")).await.ok();
+    let history = tenancy.ask(&token, Method::GET, "/api/v1/namespaces/team-data/history", &Value::Null).await.ok();
+    assert_eq!(history["items"][0]["user"], "system:serviceaccount:team-data:berth-user");
+
+    post("/api/v1/namespaces/team-data/templates/small/disable", &json!({}))
+        .await
+        .fails(403, &["berth-user", "cannot patch"]);
+    let denials = post("/ui/read_cluster", &json!({ "ns": "team-data" })).await.ok()["Ok"]["denials"].take();
+    let denied: Vec<_> = denials.as_array().unwrap().iter().map(|denial| &denial["ability"]).collect();
+    assert_eq!(denied, ["EditTemplates", "EditPolicy", "EditRules"]);
+    let [theirs, absent] = ["team-vision", "team-absent"].map(|name| format!("/api/v1/namespaces/{name}/forecasts"));
+    let [theirs, absent] = [post(&theirs, &json!({})).await, post(&absent, &json!({})).await];
+    assert_eq!((theirs.status, theirs.body.to_string().replace("vision", "absent")), (403, absent.body.to_string()));
+
+    tenancy.cluster.kubectl(&["delete", "rolebinding", "berth-user", "-n", "team-data"], "").await;
+    let is_refused = async || {
+        (post("/api/v1/namespaces/team-data/forecasts", &job("team-data", "a100")).await.status == 403).then_some(())
+    };
+    eventually("the right is gone", is_refused).await;
+}
+
+#[tokio::test]
+#[ignore = "needs a control plane; run scripts/test"]
+async fn the_picker_finds_a_persons_namespaces_among_two_thousand_with_a_few_reviews() {
+    let tenancy = Tenancy::start().await;
+    let namespaces: Vec<_> = (0..2000).map(|number| json!({ "apiVersion": "v1", "kind": "Namespace", "metadata": { "name": format!("many-{number}") } })).collect();
+    let parts = namespaces
+        .chunks(250)
+        .map(|items| json!({ "apiVersion": "v1", "kind": "List", "items": items }).to_string())
+        .collect::<Vec<_>>();
+    futures::future::join_all(
+        parts.iter().map(|list| tenancy.cluster.kubectl(&["create", "--validate=false", "-f", "-"], list)),
+    )
+    .await;
+    let token = tenancy.member("many-1999", "berth-viewer").await;
+    let reviews = async || {
+        let metrics = tenancy.cluster.kubectl(&["get", "--raw", "/metrics"], "").await;
+        let lines = metrics
+            .lines()
+            .filter(|line| line.starts_with("apiserver_request_total") && line.contains("selfsubjectaccessreviews"));
+        lines.map(|line| line.rsplit(' ').next().unwrap().parse::<u32>().unwrap()).sum::<u32>()
+    };
+
+    let found = async |search| {
+        tenancy.ask(&token, Method::POST, "/ui/list_namespaces", &json!({ "search": search })).await.ok()["Ok"].take()
+    };
+    assert_eq!(found("").await, json!({ "names": ["many-1999"], "has_more": false }));
+    assert_eq!(found("many-1").await["names"], json!(["many-1999"]));
+    assert!((1..60).contains(&reviews().await));
+}

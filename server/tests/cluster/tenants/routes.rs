@@ -1,0 +1,189 @@
+//! Every route and server function, as people who may not use them.
+
+use std::{collections::BTreeSet, process::Stdio};
+
+use reqwest::{Method, RequestBuilder};
+use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, BufReader};
+
+use super::{Tenancy, job};
+use crate::support::{berth, cluster_request, send};
+
+const VICTIM: &str = "team-vision";
+/// In the victim's template, policy, workload, pod, rule and history, and in no request.
+const MARK: &str = "hush";
+const KINDS: &str = "configmaps,jobs,rayclusters,rayjobs,rayservices,namespaces,placementrules";
+
+#[tokio::test]
+#[ignore = "needs a control plane; run scripts/test"]
+async fn no_route_leaks_or_writes_for_nobody_another_tenant_or_a_viewer() {
+    let tenancy = Tenancy::start().await;
+    furnish(&tenancy).await;
+    let routes = routes(&tenancy).await;
+    assert!(routes.len() > 70 && routes.contains("/ui/launch"), "{routes:?}");
+    let (stranger, viewer) =
+        (tenancy.member("team-data", "berth-admin").await, tenancy.member(VICTIM, "berth-viewer").await);
+    let before = state(&tenancy).await;
+
+    let (mut understood, mut seen_by_viewer) = (BTreeSet::new(), 0);
+    for (who, token) in [("nobody", None), ("another tenant", Some(&stranger)), ("a viewer", Some(&viewer))] {
+        for route in &routes {
+            for request in requests(&tenancy, route) {
+                let reply = send(token.into_iter().fold(request, RequestBuilder::bearer_auth)).await;
+                let body = reply.body.to_string();
+                if who == "a viewer" {
+                    seen_by_viewer += usize::from(body.contains(MARK));
+                    understood.extend((reply.status == 200).then_some(route));
+                } else {
+                    assert!(!body.contains(MARK), "{route} leaks to {who}: {body}");
+                }
+                if token.is_none() {
+                    let is_refused = [401, 405, 501].contains(&reply.status);
+                    assert!(is_refused || !route.starts_with("/api"), "{route} answers {who} with {}", reply.status);
+                    assert!(!body.contains("general-1"), "{route} shows nodes to {who}");
+                }
+            }
+        }
+    }
+    // A manifest may name another namespace than the page that it is pasted into.
+    let pasted = json!({ "ns": "team-data", "form": { "kind": "yaml", "manifest": job(VICTIM, "target").to_string() }, "intent": "SubmitAnyway" });
+    for function in ["/ui/preview_launch", "/ui/launch"] {
+        assert_eq!(tenancy.ask(&stranger, Method::POST, function, &pasted).await.ok()["Err"]["problem"], "forbidden");
+    }
+
+    assert_eq!(state(&tenancy).await, before);
+    assert!(seen_by_viewer > 20, "the requests must be ones that could leak");
+    let unreached: Vec<_> =
+        routes.iter().filter(|route| route.starts_with("/ui/") && !understood.contains(route)).collect();
+    assert!(unreached.is_empty(), "give these server functions their arguments in `arguments`: {unreached:?}");
+}
+
+/// From the router itself, which the server logs.
+async fn routes(tenancy: &Tenancy) -> BTreeSet<String> {
+    let mut command = berth();
+    command
+        .args(["serve", "--listen", "127.0.0.1:0", "--auth", "token", "--kubeconfig"])
+        .arg(tenancy.cluster.sandbox.kubeconfig());
+    command.env("XDG_DATA_HOME", tenancy.cluster.dir.path()).env("BERTH_LOG", "routes=trace");
+    let mut process = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let line = BufReader::new(process.stderr.as_mut().unwrap()).lines().next_line().await.unwrap().unwrap();
+    line.split('"').filter(|text| text.starts_with('/') && !text.contains("__private__")).map(str::to_owned).collect()
+}
+
+/// Things named `target`, which every request names, and others that none does.
+async fn furnish(tenancy: &Tenancy) {
+    let admin = tenancy.member(VICTIM, "berth-admin").await;
+    let write = async |method, path: &str, body: Value| {
+        tenancy.ask(&admin, method, &path.replace("NS", VICTIM), &body).await.ok()
+    };
+    for name in ["target", MARK] {
+        let template = json!({ "name": name, "description": MARK, "resources": { "cpu": 1, "memory": "1Gi" }, "labels": { MARK: "x" } });
+        write(Method::POST, "/api/v1/namespaces/NS/templates", template).await;
+        write(Method::POST, "/apis/v1/namespaces/NS/clusters", cluster_request(VICTIM, name, MARK)).await;
+    }
+    write(
+        Method::PUT,
+        "/api/v1/namespaces/NS/policy",
+        json!({ "tolerations": [{ "key": MARK, "operator": "Exists" }] }),
+    )
+    .await;
+    let rule = json!({
+        "apiVersion": "berth.dev/v1alpha1", "kind": "PlacementRule", "metadata": { "name": "target" },
+        "spec": { "namespaceSelector": { "matchLabels": { MARK: "x" } } },
+    });
+    let broken = json!({ "apiVersion": "v1", "kind": "Namespace", "metadata": { "name": MARK, "annotations": { "controller.devfile.io/node-selector": "{" } } });
+    tenancy.cluster.kubectl(&["create", "-f", "-"], &format!("{rule}{broken}")).await;
+}
+
+/// What the cluster holds, less what its controllers write.
+async fn state(tenancy: &Tenancy) -> Vec<Value> {
+    let objects = tenancy.cluster.get(&format!("{KINDS} -A")).await["items"].take();
+    let content = |object: &Value| {
+        let metadata = &object["metadata"];
+        json!([
+            metadata["uid"],
+            metadata["labels"],
+            metadata["annotations"],
+            metadata["deletionTimestamp"],
+            object["spec"],
+            object["data"]
+        ])
+    };
+    objects.as_array().unwrap().iter().map(content).collect()
+}
+
+fn requests(tenancy: &Tenancy, route: &str) -> Vec<RequestBuilder> {
+    let fill = |segment| match segment {
+        "{namespace}" => VICTIM,
+        "{id}" => "1",
+        _ if segment.starts_with('{') => "target",
+        _ => segment,
+    };
+    let path = route.split('/').map(fill).collect::<Vec<_>>().join("/");
+    let request = |method| tenancy.server.request(method, &path);
+    let mut requests = vec![request(Method::GET), request(Method::DELETE)];
+    if route.starts_with("/ui/") {
+        requests.extend(arguments().iter().map(|body| request(Method::POST).json(body)));
+    } else if route.starts_with("/api") {
+        requests.extend(
+            bodies().iter().flat_map(|body| [Method::POST, Method::PUT].map(|method| request(method).json(body))),
+        );
+    } else {
+        let form = "kind=RayCluster&name=target&pod_set=small-wg&replicas=0&id=1&resources[0][name]=cpu&resources[0][default]=1";
+        let posts = ["submit", "delete-anyway", "disable", "delete"].map(|intent| format!("{form}&intent={intent}"));
+        let launch = "kind=job&name=made&image=busybox&template=target&pods=1&intent=submit".to_owned();
+        let posts = posts.into_iter().chain([launch, format!("webhook={VICTIM}/enforce")]);
+        requests.extend(
+            posts.map(|body| {
+                request(Method::POST).header("content-type", "application/x-www-form-urlencoded").body(body)
+            }),
+        );
+    }
+    requests
+}
+
+/// Between them, a valid body for each route of the two APIs.
+fn bodies() -> Vec<Value> {
+    let mut ray = cluster_request(VICTIM, "made", "target");
+    ray["entrypoint"] = "true".into();
+    vec![
+        job(VICTIM, "target"),
+        ray,
+        template_file(),
+        json!({}),
+        json!({ "name": "made" }),
+        json!({ "mode": "enforce" }),
+        json!({ "resources": { "cpu": 2, "memory": "2Gi" } }),
+        json!({ "name": "made", "resources": { "cpu": 2, "memory": "2Gi" } }),
+        json!({ "name": "made", "namespace": VICTIM, "cpu": 1, "memory": 1 }),
+    ]
+}
+
+fn template_file() -> Value {
+    let metadata = json!({ "name": "made", "labels": { "ray.io/config-type": "compute-template" } });
+    json!({ "apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": { "cpu": "1", "memory": "1" } })
+}
+
+/// Between them, the arguments of each server function. A function passes over those that are not its own.
+fn arguments() -> Vec<Value> {
+    let resources = json!([{ "name": "cpu", "default": "2" }, { "name": "memory", "default": "2" }]);
+    let forms = [
+        (
+            json!({ "kind": "job", "name": "made", "image": "busybox", "template": "target", "pods": "1", "resources": resources }),
+            "Submit",
+        ),
+        (
+            json!({ "kind": "RayCluster", "name": "target", "pod_set": "small-wg", "replicas": "0", "revision": "old", "resources": resources }),
+            "DeleteAnyway",
+        ),
+        (json!({ "kind": "yaml", "manifest": template_file().to_string() }), "Disable"),
+    ];
+    let with = |(form, intent)| {
+        json!({
+            "ns": VICTIM, "name": "target", "search": "", "id": 1, "form": form, "intent": intent, "action": {}, "filter": {},
+            "start": { "Edit": "target" }, "workload": { "kind": "RayCluster", "name": "target" },
+            "switch": { "namespace": VICTIM, "mode": "enforce" },
+        })
+    };
+    forms.map(with).into()
+}
