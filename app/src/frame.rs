@@ -6,24 +6,36 @@ use leptos_router::{components::Outlet, hooks::use_location};
 
 use crate::{
     components::{NamespacePicker, Tag, Tone},
+    embed::{self, Appearance},
     live,
     server::{ask, read_cluster},
     urls::Section,
 };
 
 #[component]
-pub fn Frame(ns: Memo<String>) -> impl IntoView {
+pub fn Frame(ns: Memo<String>, #[prop(optional)] is_widget: bool) -> impl IntoView {
     let cluster = Resource::new(move || ns.get(), |ns| ask(read_cluster(ns)));
     provide_context(cluster);
     live::regularly(move || cluster.refetch());
+    embed::reload_with_token(|| true, move || cluster.refetch());
     let path = use_location().pathname;
-    let current = Memo::new(move |_| Section::of(&path.read(), &ns.read()));
+    let current = Memo::new(move |_| Section::of(&path.read()));
     let link = move |section: Section| {
         let is_current = move || (current.get() == Some(section)).then_some("page");
         view! { <a href=move || section.url(&ns.read()) aria-current=is_current>{label(section)}</a> }
     };
     let is_simulated = move || cluster.get().and_then(Result::ok).is_some_and(|cluster| cluster.simulated);
     let simulated = || view! { <Tag tone=Tone::Wait text="simulated nodes" /> };
+    if is_widget || Appearance::current().is_embedded {
+        return view! {
+            <main class="bare">
+                <Transition>{move || cluster.get().and_then(stale_banner)}</Transition>
+                <Outlet />
+                <Transition>{move || is_simulated().then(simulated)}</Transition>
+            </main>
+        }
+        .into_any();
+    }
     view! {
         <div class="frame">
             <aside class="sidebar">

@@ -3,6 +3,7 @@
 //! A page loads what it shows once, through `components::loaded`, and from then on keeps it current through `live`.
 
 mod components;
+pub mod embed;
 pub mod forms;
 mod frame;
 mod live;

@@ -8,11 +8,13 @@ use leptos_router::{
 };
 
 use crate::{
+    embed::Bridge,
     frame::Frame,
     pages::{
-        HistoryPage, ImportPage, LaunchPage, NotFoundPage, OverviewPage, PolicyPage, QueuesPage, RuleEditorPage,
-        RulesPage, TemplateEditorPage, TemplatePage, TemplatesPage, WorkloadsPage,
+        ForecastWidget, HistoryPage, ImportPage, LaunchPage, NotFoundPage, OverviewPage, PolicyPage, QueuesPage,
+        RuleEditorPage, RulesPage, TemplateEditorPage, TemplatePage, TemplatesPage, TemplatesWidget, WorkloadsPage,
     },
+    urls,
 };
 
 #[component]
@@ -42,9 +44,15 @@ pub fn App() -> impl IntoView {
     let edit_rule = || with(param("name"), |ns, name| view! { <RuleEditorPage ns name=Some(name) /> }.into_any());
     let overview = || view! { <OverviewPage /> }.into_any();
     let history = || with(query("before"), |ns, id| view! { <HistoryPage ns before=id.parse().ok() /> }.into_any());
+    let picker = || with(query("template"), |ns, template| view! { <TemplatesWidget ns template /> }.into_any());
+    let forecast = || {
+        let (ns, template, pods) = (param("namespace"), query("template"), query("pods"));
+        (move || view! { <ForecastWidget ns=ns.get() template=template.get() pods=pods.get() /> }.into_any()).into_any()
+    };
     view! {
         <Title formatter=|page| format!("{page} · Berth") />
-        <Router>
+        <Router base=urls::base()>
+            <Bridge />
             <Routes fallback=NotFoundPage>
                 <ParentRoute path=path!("/ns/:namespace") view=|| view! { <Frame ns=param("namespace") /> }>
                     <Route path=path!("launch") view=launch />
@@ -61,6 +69,10 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("rules/:name") view=edit_rule />
                     <Route path=path!("overview") view=overview />
                     <Route path=path!("history") view=history />
+                </ParentRoute>
+                <ParentRoute path=path!("/ns/:namespace/widgets") view=|| view! { <Frame ns=param("namespace") is_widget=true /> }>
+                    <Route path=path!("templates") view=picker />
+                    <Route path=path!("forecast") view=forecast />
                 </ParentRoute>
             </Routes>
         </Router>

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use leptos_meta::MetaTags;
 
-use crate::{App, urls};
+use crate::{App, embed::Appearance, urls};
 
 /// The names of the files that every page loads.
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ pub struct BrowserHalf {
     pub wasm: &'static str,
 }
 
-pub fn document(Assets { style, icon, browser }: Assets) -> AnyView {
+pub fn document(Assets { style, icon, browser }: Assets, frame_ancestors: String) -> AnyView {
     let scripts = browser.map(|BrowserHalf { script, wasm }| {
         view! {
             <link rel="preload" href=urls::asset(wasm) r#as="fetch" type="application/wasm" crossorigin="" />
@@ -29,7 +29,13 @@ pub fn document(Assets { style, icon, browser }: Assets) -> AnyView {
     });
     view! {
         <!DOCTYPE html>
-        <html lang="en" data-scripted=browser.is_some()>
+        <html
+            lang="en"
+            data-scripted=browser.is_some()
+            data-theme=Appearance::current().theme.name()
+            data-base-path=urls::base()
+            data-frame-ancestors=frame_ancestors
+        >
             <head>
                 <meta charset="utf-8" />
                 <meta name="viewport" content="width=device-width, initial-scale=1" />

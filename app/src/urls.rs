@@ -1,7 +1,15 @@
 //! Every address that a page links to or that the server redirects to.
+//!
+//! Each starts with the base path, and a page's ends with the current [`Appearance`].
+
+use std::sync::OnceLock;
 
 use berth_model::{forms::TemplateForm, views::Start};
-use leptos_router::location::Url;
+use leptos_router::{NavigateOptions, location::Url};
+
+use crate::embed::{self, Appearance};
+
+static BASE: OnceLock<String> = OnceLock::new();
 
 /// The parts of a namespace that the navigation leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +37,11 @@ impl Section {
     ];
 
     pub fn url(self, namespace: &str) -> String {
-        let segment = match self {
+        within(namespace, self.segment())
+    }
+
+    fn segment(self) -> &'static str {
+        match self {
             Self::Overview => "overview",
             Self::Launch => "launch",
             Self::Workloads => "workloads",
@@ -38,21 +50,73 @@ impl Section {
             Self::Policy => "policy",
             Self::Rules => "rules",
             Self::History => "history",
-        };
-        within(namespace, segment)
+        }
     }
 
     /// The section that the page at `path` belongs to.
-    pub(crate) fn of(path: &str, namespace: &str) -> Option<Self> {
-        let section = Self::ALL.into_iter().find(|section| path.starts_with(&section.url(namespace)));
-        let adds_templates = path == template_editor(namespace, &Start::Blank) || path == template_import(namespace);
-        let adds_rule = path == rule_editor(namespace, None);
-        section.or(adds_templates.then_some(Self::Templates)).or(adds_rule.then_some(Self::Rules))
+    pub(crate) fn of(path: &str) -> Option<Self> {
+        Self::holding(below_namespace(below_base(path))?)
+    }
+
+    fn holding(rest: &str) -> Option<Self> {
+        match rest.split(['/', '?']).next()? {
+            "new-template" | "import-templates" => Some(Self::Templates),
+            "new-rule" => Some(Self::Rules),
+            segment => Self::ALL.into_iter().find(|section| section.segment() == segment),
+        }
     }
 }
 
-pub(crate) fn home() -> String {
-    rooted("")
+/// Chooses the base path for the whole process, and gives it back. Only the first call counts.
+#[cfg(feature = "ssr")]
+pub fn set_base(path: String) -> &'static str {
+    BASE.get_or_init(|| path)
+}
+
+/// Empty, or like `/tools/berth`.
+pub fn base() -> &'static str {
+    if cfg!(feature = "ssr") {
+        BASE.get().map_or("", String::as_str)
+    } else {
+        BASE.get_or_init(|| embed::setting("data-base-path"))
+    }
+}
+
+/// Goes to an address from this module. The router's own function would add the base path a second time.
+pub(crate) fn use_navigate() -> impl Fn(&str) + Clone {
+    use_navigate_with(NavigateOptions::default())
+}
+
+pub(crate) fn use_navigate_with(options: NavigateOptions) -> impl Fn(&str) + Clone {
+    let navigate = leptos_router::hooks::use_navigate();
+    move |address: &str| navigate(address, NavigateOptions { resolve: false, ..options.clone() })
+}
+
+pub fn home() -> String {
+    page("/")
+}
+
+/// The address of the page that is at `local` below the base path.
+pub fn page(local: &str) -> String {
+    Appearance::current().put_on(&format!("{}{local}", base()))
+}
+
+pub(crate) fn below_base(path: &str) -> &str {
+    path.strip_prefix(base()).unwrap_or(path)
+}
+
+pub(crate) fn namespace_of(local: &str) -> Option<&str> {
+    local.strip_prefix("/ns/")?.split(['/', '?']).next()
+}
+
+/// What is most like the page at `local` in another namespace, which may lack the object that the page is about.
+pub(crate) fn moved(local: &str, namespace: &str) -> String {
+    let rest = below_namespace(local).unwrap_or_default();
+    match Section::holding(rest) {
+        Some(Section::Launch) => within(namespace, rest),
+        None if rest.starts_with("widgets/") => within(namespace, rest),
+        section => section.unwrap_or(Section::Launch).url(namespace),
+    }
 }
 
 #[cfg(feature = "ssr")]
@@ -61,26 +125,26 @@ pub(crate) fn asset(name: &str) -> String {
 }
 
 pub(crate) fn launch_with(namespace: &str, template: &str) -> String {
-    format!("{}?template={}", Section::Launch.url(namespace), escape(template))
+    within(namespace, &format!("launch?template={}", escape(template)))
 }
 
 pub(crate) fn launch_tab(namespace: &str, kind: &str) -> String {
-    format!("{}?kind={kind}", Section::Launch.url(namespace))
+    within(namespace, &format!("launch?kind={kind}"))
 }
 
 pub fn template(namespace: &str, name: &str) -> String {
-    format!("{}/{}", Section::Templates.url(namespace), escape(name))
+    within(namespace, &format!("templates/{}", escape(name)))
 }
 
 /// A new template is not under `templates/`, where it would hide a template of the same name.
 pub(crate) fn template_editor(namespace: &str, start: &Start) -> String {
-    let new = within(namespace, "new-template");
-    match start {
-        Start::Blank => new,
-        Start::Edit(name) => format!("{}/edit", template(namespace, name)),
-        Start::Copy(name) => format!("{new}?copy={}", escape(name)),
-        Start::Pool(pool) => format!("{new}?pool={}", escape(pool)),
-    }
+    let editor = match start {
+        Start::Blank => "new-template".to_owned(),
+        Start::Edit(name) => format!("templates/{}/edit", escape(name)),
+        Start::Copy(name) => format!("new-template?copy={}", escape(name)),
+        Start::Pool(pool) => format!("new-template?pool={}", escape(pool)),
+    };
+    within(namespace, &editor)
 }
 
 /// Where saving this form leads.
@@ -104,15 +168,19 @@ pub(crate) fn rule_editor(namespace: &str, name: Option<&str>) -> String {
 }
 
 pub fn saved_policy(namespace: &str) -> String {
-    format!("{}?saved=true", Section::Policy.url(namespace))
+    within(namespace, "policy?saved=true")
 }
 
 pub(crate) fn history_before(namespace: &str, id: i64) -> String {
-    format!("{}?before={id}", Section::History.url(namespace))
+    within(namespace, &format!("history?before={id}"))
 }
 
-fn within(namespace: &str, page: &str) -> String {
-    rooted(&format!("ns/{}/{page}", escape(namespace)))
+fn within(namespace: &str, rest: &str) -> String {
+    page(&format!("/ns/{}/{rest}", escape(namespace)))
+}
+
+fn below_namespace(local: &str) -> Option<&str> {
+    Some(local.strip_prefix("/ns/")?.split_once('/')?.1)
 }
 
 /// Leaves `-` and `.` alone on the server too, so that both halves spell a Kubernetes name alike.
@@ -121,5 +189,24 @@ fn escape(name: &str) -> String {
 }
 
 fn rooted(path: &str) -> String {
-    format!("/{path}")
+    format!("{}/{path}", base())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_page_moves_to_another_namespace_without_the_object_that_it_is_about() {
+        for (from, to) in [
+            ("/ns/a/launch?kind=job", "/ns/b/launch?kind=job"),
+            ("/ns/a/widgets/forecast?template=small", "/ns/b/widgets/forecast?template=small"),
+            ("/ns/a/templates/small/edit", "/ns/b/templates"),
+            ("/ns/a/new-rule", "/ns/b/rules"),
+            ("/ns/a/policy?saved=true", "/ns/b/policy"),
+            ("/nowhere", "/ns/b/launch"),
+        ] {
+            assert_eq!(moved(from, "b"), to);
+        }
+    }
 }

@@ -5,6 +5,7 @@ use leptos_meta::Title;
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::ProblemPage;
+use crate::embed;
 
 /// Loads a page's data once, and shows the page or why there is none.
 pub fn loaded<T, Reply>(
@@ -16,10 +17,14 @@ where
     Reply: Future<Output = Result<T, Problem>> + Send + 'static,
 {
     let data = Resource::new(|| (), move |()| load());
+    let has_failed = StoredValue::new(false);
+    embed::reload_with_token(move || has_failed.get_value(), move || data.refetch());
     let page = move || {
         let show = show.clone();
         Suspend::new(async move {
-            match data.await {
+            let data = data.await;
+            has_failed.set_value(data.is_err());
+            match data {
                 Ok(data) => untrack(|| show(data)),
                 Err(problem) => view! { <ProblemPage problem /> }.into_any(),
             }

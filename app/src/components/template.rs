@@ -4,8 +4,10 @@ use berth_model::{
     views::{Availability, Standing, TemplateCard},
 };
 use leptos::prelude::*;
+use leptos_router::hooks::use_params_map;
 
 use super::{FieldError, Tag, Tone};
+use crate::embed;
 
 #[component]
 pub fn AvailabilityTag(availability: Availability) -> impl IntoView {
@@ -35,6 +37,11 @@ pub fn TemplatePicker(
     #[prop(optional)] open: bool,
 ) -> impl IntoView {
     let error = FieldError::new(&name, name.clone(), errors);
+    let (params, field) = (use_params_map(), name.clone());
+    let report = move |event: leptos::ev::Event| {
+        let namespace = params.read_untracked().get("namespace").unwrap_or_default();
+        embed::report_choice(namespace, field.clone(), event_target_value(&event));
+    };
     // A chosen template that has gone or been disabled stays on the list, so that the choice is not changed silently.
     let options = move || {
         let cards = cards.read();
@@ -64,6 +71,7 @@ pub fn TemplatePicker(
                 aria-label="Template"
                 aria-invalid=move || error.invalid()
                 aria-describedby=move || error.described_by()
+                on:change=report
             >
                 <For each=options key=String::clone children=option />
             </div>

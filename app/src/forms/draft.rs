@@ -1,10 +1,9 @@
 use berth_model::problem::{FieldErrors, Problem};
 use leptos::{html, prelude::*, task::spawn_local, wasm_bindgen::JsCast, web_sys::HtmlElement};
-use leptos_router::{NavigateOptions, hooks::use_navigate};
 use serde::de::DeserializeOwned;
 
 use super::{Intent, Returned, Rows, intercept, read};
-use crate::live;
+use crate::{live, urls::use_navigate};
 
 /// A form while it is being filled in.
 pub struct Draft<F> {
@@ -153,7 +152,7 @@ where
                 let page_was_left = sending.try_set(false).is_some();
                 match reply {
                     _ if page_was_left => {}
-                    Ok(()) => navigate(&then, NavigateOptions::default()),
+                    Ok(()) => navigate(&then),
                     Err(problem) => {
                         draft.problem.set(Some(problem));
                         request_animation_frame(focus_first_mistake);

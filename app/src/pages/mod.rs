@@ -6,6 +6,7 @@ mod policy;
 mod queues;
 mod rules;
 mod templates;
+mod widgets;
 mod workloads;
 
 pub use self::{
@@ -17,5 +18,6 @@ pub use self::{
     queues::QueuesPage,
     rules::{RuleEditorPage, RulesPage},
     templates::{ImportPage, TemplateEditorPage, TemplatePage, TemplatesPage},
+    widgets::{ForecastWidget, TemplatesWidget},
     workloads::WorkloadsPage,
 };

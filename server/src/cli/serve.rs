@@ -17,6 +17,8 @@ pub struct Serve {
     listen: ListenOptions,
     #[command(flatten)]
     database: DatabaseOptions,
+    #[command(flatten)]
+    embedding: web::Embedding,
     /// Where job submissions reach a Ray cluster's head service
     #[arg(long, env = "BERTH_RAY_DASHBOARD", value_name = "URL", default_value = DashboardPattern::IN_CLUSTER)]
     ray_dashboard: DashboardPattern,
@@ -33,10 +35,10 @@ impl Serve {
         let settings = Settings { ray_dashboard: self.ray_dashboard, own_namespace: self.own.own_namespace };
         let portal = self.cluster.portal(self.database.open().await?, settings).await?;
         tokio::spawn(portal.clone().run_controllers());
-        println!("Berth is at http://{}", listener.local_addr()?);
+        println!("Berth is at http://{}{}", listener.local_addr()?, self.embedding.base_path);
         if let Some(webhook) = &webhook {
             println!("Its webhook is at https://{}", webhook.local_addr()?);
         }
-        web::serve(listener, webhook, portal, web::interrupted()).await
+        web::serve(listener, webhook, portal, self.embedding, web::interrupted()).await
     }
 }

@@ -16,7 +16,6 @@ pub fn protect(router: Router) -> Router {
     router
         .layer(CsrfLayer::new())
         .layer(middleware::from_fn(refuse_foreign_hosts))
-        .layer(always(header::CONTENT_SECURITY_POLICY, "frame-ancestors 'none'"))
         .layer(always(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
 }
 

@@ -2,6 +2,7 @@
 
 mod api;
 mod auth;
+mod embedding;
 mod guards;
 mod health;
 mod kuberay;
@@ -19,7 +20,10 @@ use tokio::{
     sync::oneshot,
 };
 
-pub use self::webhook::{Certificate, TlsListener};
+pub use self::{
+    embedding::Embedding,
+    webhook::{Certificate, TlsListener},
+};
 
 /// How long requests that are under way get to finish after a stop.
 const GRACE: Duration = Duration::from_secs(5);
@@ -28,11 +32,12 @@ pub async fn serve(
     listener: TcpListener,
     webhook: Option<TlsListener>,
     portal: Portal,
+    embedding: Embedding,
     stop: impl Future<Output = ()>,
 ) -> anyhow::Result<()> {
     let (drain, draining) = oneshot::channel::<()>();
     let draining = draining.map(drop).shared();
-    let pages = axum::serve(listener, router(portal.clone())).with_graceful_shutdown(draining.clone());
+    let pages = axum::serve(listener, router(portal.clone(), embedding)).with_graceful_shutdown(draining.clone());
     let reviews = async {
         let Some(listener) = webhook else { return Ok(()) };
         axum::serve(listener, webhook::router(portal)).with_graceful_shutdown(draining).await
@@ -59,11 +64,12 @@ pub async fn interrupted() {
     }
 }
 
-fn router(portal: Portal) -> Router {
+fn router(portal: Portal, embedding: Embedding) -> Router {
     let services =
         Router::new().nest("/apis/v1", kuberay::router()).nest("/api/v1", api::router()).merge(health::router());
     let router = services.with_state(portal.clone()).merge(ui::router(portal.clone()));
     // The test of every route's guard takes the routes from here.
     tracing::trace!(target: "routes", ?router);
-    guards::protect(auth::identify(router, &portal))
+    let site = guards::protect(auth::identify(router, &portal));
+    embedding.mount(site, health::router().with_state(portal))
 }

@@ -15,6 +15,7 @@ use berth_model::{
     problem::{FieldErrors, Problem},
     views::{Availability, LaunchPreview, Start, TemplateCard},
 };
+use futures::TryFutureExt;
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +24,7 @@ use crate::{
     components::{
         Allowed, Button, Confirm, Empty, PageHeader, PreviewButton, SUBMARINER, Webhook, datalist, loaded, setback,
     },
+    embed,
     forms::{Draft, DraftForm, Intent, Returned},
     live,
     server::{ask, launch, list_queue_names, list_templates, preview_launch},
@@ -142,7 +144,7 @@ fn Launcher(ns: StoredValue<String>, opening: Opening) -> impl IntoView {
         let changed = move || draft.form.get_untracked().with_changes(&changes);
         changed().map(|_| Callback::new(move |()| changed().into_iter().for_each(|form| draft.replace(form))))
     });
-    let submit = move |form, intent| ask(launch(ns.get_value(), form, intent));
+    let submit = move |form, intent| ask(launch(ns.get_value(), form, intent)).map_ok(embed::report_submission);
     let inputs = Inputs { draft, cards, preview };
     let submariner = Memo::new(move |_| submariners_namespace(&preview.read()));
     let (webhook, queues) = (opening.webhook, opening.queues.into_iter().map(|name| (name, None)).collect());

@@ -37,6 +37,8 @@ pub fn router(portal: Portal) -> Router {
         .route("/ns/{namespace}/new-rule", get(render::page).post(posts::save_rule))
         .route("/ns/{namespace}/overview", get(render::page))
         .route("/ns/{namespace}/history", get(render::page))
+        .route("/ns/{namespace}/widgets/templates", get(render::page))
+        .route("/ns/{namespace}/widgets/forecast", get(render::page))
         .fallback(render::page);
     server_fn_paths().fold(pages, |router, (path, _)| router.route(path, post(server_function))).with_state(portal)
 }

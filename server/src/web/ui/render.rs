@@ -3,15 +3,16 @@
 use std::{pin::Pin, sync::Arc};
 
 use axum::{
-    extract::Request,
+    extract::{OriginalUri, Request},
     http::{HeaderValue, header::CACHE_CONTROL},
     response::Response,
 };
-use berth_app::shell;
+use berth_app::{embed::Appearance, shell};
 use futures::{Stream, StreamExt, future::BoxFuture, stream};
-use leptos::prelude::*;
+use leptos::{nonce::Nonce, prelude::*};
 
 use super::{Visitor, assets::ASSETS};
+use crate::web::embedding::FrameAncestors;
 
 type Html = Pin<Box<dyn Stream<Item = String> + Send>>;
 
@@ -28,13 +29,25 @@ pub async fn page(visitor: Visitor, request: Request) -> Response {
 pub async fn page_with(
     context: impl Clone + Send + Sync + 'static,
     Visitor(session): Visitor,
-    request: Request,
+    mut request: Request,
 ) -> Response {
+    // The pages' router wants the address as the browser has it, with the base path.
+    if let Some(OriginalUri(uri)) = request.extensions().get().cloned() {
+        *request.uri_mut() = uri;
+    }
+    let appearance = Appearance::of(request.uri().query().unwrap_or_default());
+    let ancestors = request.extensions().get::<FrameAncestors>().cloned().unwrap_or_default();
+    let nonce = Nonce::new();
+    let scripts_nonce = nonce.clone();
     let provide = move || {
+        provide_context(appearance);
+        provide_context(scripts_nonce.clone());
         provide_context(Arc::clone(&session));
         provide_context(context.clone());
     };
-    let mut response = leptos_axum::handle_response_inner(provide, || shell::document(ASSETS), request, whole).await;
+    let document = move || shell::document(ASSETS, ancestors.to_string());
+    let mut response = leptos_axum::handle_response_inner(provide, document, request, whole).await;
+    response.extensions_mut().insert(nonce);
     response.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static("no-cache"));
     response
 }

@@ -6,7 +6,6 @@ use berth_model::{
     views::{Provenance, Revision, TemplateDetail},
 };
 use leptos::{prelude::*, task::spawn_local};
-use leptos_router::{NavigateOptions, hooks::use_navigate};
 use serde::{Deserialize, Serialize};
 
 use super::facts;
@@ -47,7 +46,7 @@ async fn read(ns: String, name: String) -> Result<Shown, Problem> {
 #[component]
 fn Detail(ns: StoredValue<String>, name: StoredValue<String>, shown: Shown, problem: Option<Problem>) -> impl IntoView {
     let (shown, problem) = (RwSignal::new(shown), RwSignal::new(problem));
-    let navigate = use_navigate();
+    let navigate = urls::use_navigate();
     // Every form on the page bubbles up to here.
     let on_submit = move |event| {
         let Some((action, intent)) = forms::intercept::<TemplateAction>(&event) else { return };
@@ -55,7 +54,7 @@ fn Detail(ns: StoredValue<String>, name: StoredValue<String>, shown: Shown, prob
         spawn_local(async move {
             match ask(act_on_template(ns.clone(), name.clone(), action, intent)).await {
                 _ if problem.is_disposed() => {}
-                Ok(()) if intent.deletes() => navigate(&Section::Templates.url(&ns), NavigateOptions::default()),
+                Ok(()) if intent.deletes() => navigate(&Section::Templates.url(&ns)),
                 Ok(()) => _ = problem.try_set(read(ns, name).await.map(|fresh| shown.try_set(fresh)).err()),
                 Err(failure) => {
                     problem.set(Some(failure));

@@ -1,0 +1,81 @@
+use serde::Deserialize;
+
+/// How the address asks a page to look. Every link and redirect passes it on, because a frame may have no cookies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Appearance {
+    pub is_embedded: bool,
+    pub theme: Theme,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Theme {
+    #[default]
+    System,
+    Light,
+    Dark,
+}
+
+impl Appearance {
+    pub fn of(query: &str) -> Self {
+        let has = |pair: &str| query.split('&').any(|given| given == pair);
+        let theme = [Theme::Light, Theme::Dark].into_iter().find(|theme| has(&format!("theme={}", theme.name())));
+        Self { is_embedded: has("embed=1"), theme: theme.unwrap_or_default() }
+    }
+
+    /// That of the request being answered.
+    #[cfg(feature = "ssr")]
+    pub(crate) fn current() -> Self {
+        leptos::prelude::use_context().unwrap_or_default()
+    }
+
+    /// That of the address that the document was loaded from.
+    #[cfg(not(feature = "ssr"))]
+    pub(crate) fn current() -> Self {
+        static LOADED: std::sync::OnceLock<Appearance> = std::sync::OnceLock::new();
+        let query = || leptos::prelude::location().search().unwrap_or_default();
+        *LOADED.get_or_init(|| Self::of(query().trim_start_matches('?')))
+    }
+
+    pub(crate) fn parameters(self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        let theme = (self.theme != Theme::System).then_some(("theme", self.theme.name()));
+        self.is_embedded.then_some(("embed", "1")).into_iter().chain(theme)
+    }
+
+    /// Makes `address` ask for this appearance and no other.
+    pub(crate) fn put_on(self, address: &str) -> String {
+        let (path, query) = address.split_once('?').unwrap_or((address, ""));
+        let is_about_the_page = |pair: &&str| !matches!(pair.split('=').next(), Some("" | "embed" | "theme"));
+        let mut pairs: Vec<_> = query.split('&').filter(is_about_the_page).map(str::to_owned).collect();
+        pairs.extend(self.parameters().map(|(name, value)| format!("{name}={value}")));
+        if pairs.is_empty() { path.to_owned() } else { format!("{path}?{}", pairs.join("&")) }
+    }
+}
+
+impl Theme {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::System => "system",
+            Self::Light => "light",
+            Self::Dark => "dark",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_takes_over_the_appearance_and_keeps_the_rest_of_its_query() {
+        for (query, address, expected) in [
+            ("", "/a", "/a"),
+            ("kind=job&embed=1", "/a", "/a?embed=1"),
+            ("theme=dark&embed=1", "/a?kind=job", "/a?kind=job&embed=1&theme=dark"),
+            ("theme=light", "/a?theme=dark&embed=1&name=theme", "/a?name=theme&theme=light"),
+            ("embed=0&theme=%22%3E", "/a?", "/a"),
+        ] {
+            assert_eq!(Appearance::of(query).put_on(address), expected);
+        }
+    }
+}
