@@ -5,6 +5,10 @@ export default typescript.config(
   { ignores: ["test-results", "playwright-report"] },
   js.configs.recommended,
   {
+    files: ["examples/**/*.js"],
+    languageOptions: { globals: { document: "readonly", URL: "readonly", window: "readonly" } },
+  },
+  {
     files: ["**/*.ts"],
     extends: typescript.configs.strictTypeChecked,
     languageOptions: { parserOptions: { projectService: true } },

@@ -92,8 +92,9 @@ pub(crate) fn use_navigate_with(options: NavigateOptions) -> impl Fn(&str) + Clo
     move |address: &str| navigate(address, NavigateOptions { resolve: false, ..options.clone() })
 }
 
+/// The base path with a closing slash, and no query.
 pub fn home() -> String {
-    page("/")
+    rooted("")
 }
 
 /// The address of the page that is at `local` below the base path.

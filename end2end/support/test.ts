@@ -36,8 +36,8 @@ export async function createNamespace(page: Page, name: string, annotations: Rec
   await expect.poll(async () => (await page.request.get(`/ns/${name}/templates`)).status()).toBe(200);
 }
 
-export function region(page: Page, name: string): Locator {
-  return page.getByRole("region", { name, exact: true });
+export function region(within: Page | Locator, name: string): Locator {
+  return within.getByRole("region", { name, exact: true });
 }
 
 export function field(within: Page | Locator, label: string): Locator {

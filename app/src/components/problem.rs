@@ -15,7 +15,7 @@ pub fn ProblemPage(problem: Problem) -> impl IntoView {
     }
     // An empty address is this page's own, and `external` makes the router leave the link to the browser.
     let (href, step) = match problem {
-        Problem::NotFound(_) | Problem::Invalid(_) => (urls::home(), "Go to the start page"),
+        Problem::NotFound(_) | Problem::Invalid(_) => (urls::page("/"), "Go to the start page"),
         _ => (String::new(), "Try again"),
     };
     view! {

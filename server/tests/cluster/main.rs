@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod copy;
+mod embedding;
 mod forecasts;
 mod guards;
 mod kuberay;

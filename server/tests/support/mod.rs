@@ -88,6 +88,10 @@ impl Server {
 
     /// A server whose cluster is a loopback port that nothing listens on.
     pub async fn without_cluster() -> Self {
+        Self::without_cluster_with(&[]).await
+    }
+
+    pub async fn without_cluster_with(variables: &[(&str, &str)]) -> Self {
         let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
         let kubeconfig = json!({
             "current-context": "gone",
@@ -96,7 +100,7 @@ impl Server {
         });
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, kubeconfig.to_string()).unwrap();
-        Self::start(file.path()).await
+        Self::start_with(file.path(), variables).await
     }
 
     pub fn request(&self, method: Method, path: &str) -> reqwest::RequestBuilder {

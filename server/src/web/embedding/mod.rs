@@ -21,7 +21,7 @@ impl Embedding {
         let base = urls::set_base(self.base_path.0);
         let site = match base {
             "" => site,
-            _ => probes.route("/", get(async || Redirect::to(&urls::home()))).nest_service(base, site),
+            _ => probes.route("/", get(async || Redirect::to(&urls::page("/")))).nest_service(base, site),
         };
         site.layer(middleware::from_fn(keep_appearance))
             .layer(middleware::from_fn_with_state(self.frame_ancestors, content_policy::enforce))
