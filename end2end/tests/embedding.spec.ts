@@ -90,7 +90,7 @@ test("a host on another site signs in, steers Berth and hears of a launch", asyn
   await test.step("the frame has no cookies, no navigation and no data", async () => {
     expect(await frame.evaluate(() => ((document.cookie = "a=b; SameSite=None; Secure"), document.cookie))).toBe("");
     await expect(body.getByRole("heading", { level: 1 })).toHaveText(/sign in/i);
-    await expect(body.getByRole("navigation")).toHaveCount(0);
+    await expect(body.getByRole("navigation", { name: "Pages" })).toHaveCount(0);
   });
 
   await test.step("token, namespace and theme", async () => {

@@ -3,6 +3,7 @@ use leptos::{html, prelude::*};
 use leptos_router::hooks::use_query_map;
 
 use crate::{
+    embed::Appearance,
     server::{ask, list_namespaces},
     urls::Section,
 };
@@ -39,6 +40,7 @@ pub fn NamespacePicker(ns: Memo<String>, current: Memo<Option<Section>>) -> impl
                 <form role="search" on:submit=|event| event.prevent_default()>
                     <input type="search" name="find" aria-label="Find a namespace" placeholder="Find" autocomplete="off"
                         value=search.get_untracked() on:input=move |event| search.set(event_target_value(&event)) />
+                    {Appearance::current().inputs()}
                 </form>
                 <nav aria-label="Namespaces" on:click=close><Transition>{links}</Transition></nav>
             </div>

@@ -82,6 +82,9 @@ pub fn TemplatePicker(
 }
 
 fn describe(name: &str, cards: &[TemplateCard]) -> AnyView {
+    if name.is_empty() {
+        return view! { <span class="muted">"Choose a template"</span> }.into_any();
+    }
     let card = TemplateCard::find(cards, name);
     let availability = card.map(|TemplateCard { availability, .. }| {
         let why = availability.why().map(str::to_owned);

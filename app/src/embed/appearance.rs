@@ -1,3 +1,4 @@
+use leptos::prelude::*;
 use serde::Deserialize;
 
 /// How the address asks a page to look. Every link and redirect passes it on, because a frame may have no cookies.
@@ -26,18 +27,26 @@ impl Appearance {
     /// That of the request being answered.
     #[cfg(feature = "ssr")]
     pub(crate) fn current() -> Self {
-        leptos::prelude::use_context().unwrap_or_default()
+        use_context().unwrap_or_default()
     }
 
     /// That of the address that the document was loaded from.
     #[cfg(not(feature = "ssr"))]
     pub(crate) fn current() -> Self {
         static LOADED: std::sync::OnceLock<Appearance> = std::sync::OnceLock::new();
-        let query = || leptos::prelude::location().search().unwrap_or_default();
+        let query = || location().search().unwrap_or_default();
         *LOADED.get_or_init(|| Self::of(query().trim_start_matches('?')))
     }
 
-    pub(crate) fn parameters(self) -> impl Iterator<Item = (&'static str, &'static str)> {
+    /// For a form that is sent by `GET`, whose inputs take the place of the query.
+    pub(crate) fn inputs(self) -> AnyView {
+        self.parameters()
+            .map(|(name, value)| view! { <input type="hidden" name=name value=value /> })
+            .collect_view()
+            .into_any()
+    }
+
+    fn parameters(self) -> impl Iterator<Item = (&'static str, &'static str)> {
         let theme = (self.theme != Theme::System).then_some(("theme", self.theme.name()));
         self.is_embedded.then_some(("embed", "1")).into_iter().chain(theme)
     }

@@ -24,8 +24,9 @@ pub fn intercept(click: &MouseEvent, failure: RwSignal<Option<String>>) {
     let (Some(link), Some(authorization)) = (download_link(click), authorization()) else { return };
     click.prevent_default();
     spawn_local(async move {
-        let saved = fetch(&link.href(), &authorization).await.and_then(|content| {
-            save(&link.download(), &content).ok_or_else(|| "The browser would not save it.".to_owned())
+        let saved = fetch(&link.href(), &authorization).await.and_then(|(name, content)| {
+            save(&name.unwrap_or_else(|| link.download()), &content)
+                .ok_or_else(|| "The browser would not save it.".to_owned())
         });
         failure.set(saved.err());
     });
@@ -37,13 +38,16 @@ fn download_link(click: &MouseEvent) -> Option<HtmlAnchorElement> {
     link.dyn_into::<HtmlAnchorElement>().ok().filter(|link| Ok(link.origin()) == location().origin())
 }
 
-async fn fetch(url: &str, authorization: &str) -> Result<Vec<u8>, String> {
+/// The file, after its name if the server gives one.
+async fn fetch(url: &str, authorization: &str) -> Result<(Option<String>, Vec<u8>), String> {
     let unanswered = |error| format!("Berth did not answer ({error}).");
     let response = Request::get(url).header("Authorization", authorization).send().await.map_err(unanswered)?;
     if !response.ok() {
         return Err(format!("Berth answered with status {}.", response.status()));
     }
-    response.binary().await.map_err(unanswered)
+    let disposition = response.headers().get("Content-Disposition").unwrap_or_default();
+    let name = disposition.split_once("filename=").map(|(_, name)| name.trim_matches('"').to_owned());
+    Ok((name, response.binary().await.map_err(unanswered)?))
 }
 
 fn save(name: &str, content: &[u8]) -> Option<()> {
