@@ -88,6 +88,7 @@ pub(crate) fn use_navigate() -> impl Fn(&str) + Clone {
 }
 
 pub(crate) fn use_navigate_with(options: NavigateOptions) -> impl Fn(&str) + Clone {
+    #[expect(clippy::disallowed_methods, reason = "told not to resolve, it adds nothing")]
     let navigate = leptos_router::hooks::use_navigate();
     move |address: &str| navigate(address, NavigateOptions { resolve: false, ..options.clone() })
 }
