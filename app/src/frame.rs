@@ -9,6 +9,7 @@ use crate::{
     embed::{self, Appearance},
     live,
     server::{ask, read_cluster},
+    sign_in::{Account, signed_out_banner},
     urls::Section,
 };
 
@@ -45,6 +46,7 @@ pub fn Frame(ns: Memo<String>, #[prop(optional)] is_widget: bool) -> impl IntoVi
                 </div>
                 <NamespacePicker ns current />
                 <nav aria-label="Pages">{Section::ALL.map(link)}</nav>
+                <Account cluster />
             </aside>
             <main>
                 <Transition>{move || cluster.get().and_then(stale_banner)}</Transition>
@@ -56,6 +58,9 @@ pub fn Frame(ns: Memo<String>, #[prop(optional)] is_widget: bool) -> impl IntoVi
 }
 
 fn stale_banner(cluster: Result<ClusterInfo, Problem>) -> Option<AnyView> {
+    if let Err(Problem::SignedOut(_)) = cluster {
+        return Some(signed_out_banner());
+    }
     let why = cluster.map_or_else(|problem| Some(problem.to_string()), |cluster| cluster.stale)?;
     let banner = view! {
         <p class="banner" role="status">

@@ -12,6 +12,7 @@ mod routes;
 pub mod server;
 #[cfg(feature = "ssr")]
 pub mod shell;
+pub mod sign_in;
 pub mod urls;
 
 pub use routes::App;

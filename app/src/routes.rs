@@ -20,6 +20,7 @@ use crate::{
 #[component]
 pub fn App() -> impl IntoView {
     provide_meta_context();
+    crate::sign_in::share_standing();
     // Browser tests wait for this mark.
     Effect::new(|| _ = document().body().map(|body| body.set_attribute("data-hydrated", "")));
 

@@ -169,6 +169,22 @@ pub(crate) fn rule_editor(namespace: &str, name: Option<&str>) -> String {
     within(namespace, &name.map_or_else(|| "new-rule".to_owned(), |name| format!("rules/{}", escape(name))))
 }
 
+pub(crate) fn sign_in() -> String {
+    rooted("auth/sign-in")
+}
+
+pub(crate) fn sign_in_at_provider(next: &str) -> String {
+    format!("{}?next={}", sign_in(), escape(next))
+}
+
+pub fn sign_in_callback() -> String {
+    rooted("auth/callback")
+}
+
+pub(crate) fn sign_out() -> String {
+    rooted("auth/sign-out")
+}
+
 pub fn saved_policy(namespace: &str) -> String {
     within(namespace, "policy?saved=true")
 }

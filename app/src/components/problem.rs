@@ -2,7 +2,7 @@ use berth_model::problem::Problem;
 use leptos::prelude::*;
 use leptos_meta::Title;
 
-use crate::urls;
+use crate::{sign_in, urls};
 
 /// Takes the place of a page that cannot be shown, and sets the response's status.
 #[component]
@@ -12,6 +12,9 @@ pub fn ProblemPage(problem: Problem) -> impl IntoView {
         (use_context::<leptos_axum::ResponseOptions>(), problem.http_status().try_into())
     {
         response.set_status(status);
+    }
+    if let (Problem::SignedOut(_), Some(standing)) = (&problem, sign_in::standing()) {
+        return sign_in::login(standing);
     }
     // An empty address is this page's own, and `external` makes the router leave the link to the browser.
     let (href, step) = match problem {

@@ -7,6 +7,7 @@ mod render;
 mod report;
 mod sandbox;
 mod serve;
+mod sign_in;
 mod snapshot;
 mod source;
 mod submit;
@@ -28,7 +29,7 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Serve the pages and APIs for a cluster
-    Serve(serve::Serve),
+    Serve(Box<serve::Serve>),
     /// Start a local control plane with simulated nodes, and serve Berth on it
     Sandbox(sandbox::Sandbox),
     /// Forecast where a manifest's pods would land, and why

@@ -10,6 +10,8 @@ use berth_store::Store;
 use clap::Args;
 use tokio::net::{TcpListener, lookup_host};
 
+use crate::web::auth::SignIn;
+
 #[derive(Args)]
 pub struct ClusterOptions {
     /// The kubeconfig file [default: $KUBECONFIG, ~/.kube/config, or the pod's service account]
@@ -35,7 +37,7 @@ pub struct DatabaseOptions {
 
 #[derive(Args)]
 pub struct ListenOptions {
-    /// The loopback address to serve on; port 0 picks a free one
+    /// The address to serve on, which without sign-in must be loopback; port 0 picks a free one
     #[arg(long, env = "BERTH_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8888")]
     listen: String,
 }
@@ -69,14 +71,14 @@ impl DatabaseOptions {
 }
 
 impl ListenOptions {
-    pub async fn bind(&self) -> anyhow::Result<TcpListener> {
+    pub async fn bind(&self, sign_in: &SignIn) -> anyhow::Result<TcpListener> {
         let listen = &self.listen;
         let found =
             lookup_host(listen).await.with_context(|| format!("--listen {listen} is not like 127.0.0.1:8888"))?;
         let addresses: Vec<_> = found.collect();
-        if !addresses.iter().all(|address| address.ip().is_loopback()) {
+        if !sign_in.is_required() && !addresses.iter().all(|address| address.ip().is_loopback()) {
             bail!(
-                "refusing to listen on {listen}: without sign-in, anyone who reached it could act with your credentials"
+                "refusing to listen on {listen}: without sign-in, anyone who reached it could act with your credentials (see --auth)"
             );
         }
         TcpListener::bind(addresses.as_slice())

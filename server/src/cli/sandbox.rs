@@ -18,7 +18,7 @@ use super::{
     options::{ListenOptions, data_folder, local_user},
     source::read_text,
 };
-use crate::web::{self, Certificate, TlsListener};
+use crate::web::{self, Certificate, TlsListener, auth::SignIn};
 
 #[derive(Args)]
 pub struct Sandbox {
@@ -35,7 +35,7 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub async fn run(self) -> anyhow::Result<()> {
-        let listener = self.listen.bind().await?;
+        let listener = self.listen.bind(&SignIn::default()).await?;
         let snapshot = self.from.as_deref().map(read).transpose()?;
         let temporary;
         let dir = match self.dir {
@@ -115,5 +115,5 @@ async fn serve(
     println!("Berth is at http://{}", listener.local_addr()?);
     println!("The control plane is real and its nodes are simulated. Ctrl-C stops it.");
     println!("For kubectl, use the kubeconfig {}", kubeconfig.display());
-    web::serve(listener, Some(webhook), portal, web::Embedding::default(), web::interrupted()).await
+    web::serve(listener, Some(webhook), portal, SignIn::default(), web::Embedding::default(), web::interrupted()).await
 }

@@ -5,6 +5,7 @@ use clap::Args;
 
 use super::{
     options::{ClusterOptions, DatabaseOptions, ListenOptions},
+    sign_in::SignInOptions,
     webhook::{OwnNamespace, WebhookOptions},
 };
 use crate::web;
@@ -26,11 +27,14 @@ pub struct Serve {
     webhook: WebhookOptions,
     #[command(flatten)]
     own: OwnNamespace,
+    #[command(flatten)]
+    sign_in: SignInOptions,
 }
 
 impl Serve {
     pub async fn run(self) -> anyhow::Result<()> {
-        let listener = self.listen.bind().await?;
+        let sign_in = self.sign_in.set_up().await?;
+        let listener = self.listen.bind(&sign_in).await?;
         let webhook = self.webhook.bind().await?;
         let settings = Settings { ray_dashboard: self.ray_dashboard, own_namespace: self.own.own_namespace };
         let portal = self.cluster.portal(self.database.open().await?, settings).await?;
@@ -39,6 +43,6 @@ impl Serve {
         if let Some(webhook) = &webhook {
             println!("Its webhook is at https://{}", webhook.local_addr()?);
         }
-        web::serve(listener, webhook, portal, self.embedding, web::interrupted()).await
+        web::serve(listener, webhook, portal, sign_in, self.embedding, web::interrupted()).await
     }
 }

@@ -11,12 +11,12 @@ use axum::{
 };
 use tower_http::{csrf::CsrfLayer, set_header::SetResponseHeaderLayer};
 
-pub fn protect(router: Router) -> Router {
+/// A Berth that `is_local` has no sign-in.
+pub fn protect(router: Router, is_local: bool) -> Router {
     let always = |name, value| SetResponseHeaderLayer::if_not_present(name, HeaderValue::from_static(value));
-    router
-        .layer(CsrfLayer::new())
-        .layer(middleware::from_fn(refuse_foreign_hosts))
-        .layer(always(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
+    let router = router.layer(CsrfLayer::new());
+    let router = if is_local { router.layer(middleware::from_fn(refuse_foreign_hosts)) } else { router };
+    router.layer(always(header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
 }
 
 /// A site can point its own name at 127.0.0.1 and so become same-origin with Berth. The `Host` gives it away.

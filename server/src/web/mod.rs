@@ -1,7 +1,7 @@
 //! The HTTP server: pages, Berth's own API, KubeRay's, and the admission webhook.
 
 mod api;
-mod auth;
+pub mod auth;
 mod embedding;
 mod guards;
 mod health;
@@ -9,7 +9,7 @@ mod kuberay;
 mod ui;
 mod webhook;
 
-use std::time::Duration;
+use std::{net::SocketAddr, time::Duration};
 
 use axum::Router;
 use berth_portal::Portal;
@@ -20,6 +20,7 @@ use tokio::{
     sync::oneshot,
 };
 
+use self::auth::{Gate, SignIn};
 pub use self::{
     embedding::Embedding,
     webhook::{Certificate, TlsListener},
@@ -32,12 +33,14 @@ pub async fn serve(
     listener: TcpListener,
     webhook: Option<TlsListener>,
     portal: Portal,
+    sign_in: SignIn,
     embedding: Embedding,
     stop: impl Future<Output = ()>,
 ) -> anyhow::Result<()> {
     let (drain, draining) = oneshot::channel::<()>();
     let draining = draining.map(drop).shared();
-    let pages = axum::serve(listener, router(portal.clone(), embedding)).with_graceful_shutdown(draining.clone());
+    let site = router(portal.clone(), sign_in, embedding).into_make_service_with_connect_info::<SocketAddr>();
+    let pages = axum::serve(listener, site).with_graceful_shutdown(draining.clone());
     let reviews = async {
         let Some(listener) = webhook else { return Ok(()) };
         axum::serve(listener, webhook::router(portal)).with_graceful_shutdown(draining).await
@@ -64,12 +67,14 @@ pub async fn interrupted() {
     }
 }
 
-fn router(portal: Portal, embedding: Embedding) -> Router {
+fn router(portal: Portal, sign_in: SignIn, embedding: Embedding) -> Router {
+    let is_local = !sign_in.is_required();
+    let gate = Gate::new(sign_in, portal.clone());
     let services =
         Router::new().nest("/apis/v1", kuberay::router()).nest("/api/v1", api::router()).merge(health::router());
-    let router = services.with_state(portal.clone()).merge(ui::router(portal.clone()));
+    let router = services.with_state(portal.clone()).merge(ui::router(portal.clone())).merge(auth::router(&gate));
     // The test of every route's guard takes the routes from here.
     tracing::trace!(target: "routes", ?router);
-    let site = guards::protect(auth::identify(router, &portal));
+    let site = guards::protect(auth::identify(router, gate), is_local);
     embedding.mount(site, health::router().with_state(portal))
 }

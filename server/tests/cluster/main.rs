@@ -10,6 +10,7 @@ mod launch;
 mod policy;
 mod queues;
 mod rules;
+mod sign_in;
 mod submit;
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,8 +1,129 @@
-//! Who a request is from. Handlers find an [`Identity`](berth_portal::Identity) among its extensions, or none.
+//! Who a request is from. Handlers find an [`Identity`] among its extensions, or none.
+//!
+//! Nothing is turned away here: without an identity the portal does nothing, and a page shows the login.
 
-use axum::{Extension, Router};
-use berth_portal::Portal;
+mod bearer;
+mod cookies;
+mod logins;
+mod oidc;
+mod proxy;
+mod refusal;
+mod routes;
+mod throttle;
 
-pub fn identify(router: Router, portal: &Portal) -> Router {
-    router.layer(Extension(portal.local_identity()))
+use std::{net::SocketAddr, sync::Arc};
+
+use axum::{
+    Router,
+    extract::{ConnectInfo, Request, State},
+    http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header, request::Parts},
+    middleware::{self, Next},
+    response::{IntoResponse, Response},
+};
+use berth_app::sign_in::{Method, Standing};
+use berth_model::problem::Problem;
+use berth_portal::{Identity, Portal};
+use itertools::Itertools;
+
+pub use self::{
+    cookies::Cookies,
+    oidc::{Names, Oidc, Registration},
+    proxy::{Proxy, SharedSecret},
+    routes::router,
+};
+use self::{cookies::Crumb, logins::Login, refusal::Refusal, throttle::Throttle};
+
+#[derive(Default)]
+pub struct SignIn {
+    pub mode: Mode,
+    pub cookies: Cookies,
+}
+
+#[derive(Default)]
+pub enum Mode {
+    /// Everyone is the person who started Berth.
+    #[default]
+    None,
+    Token,
+    Oidc(Arc<Oidc>),
+    Proxy(Box<Proxy>),
+}
+
+/// Sign-in, with what it needs in order to check credentials.
+pub struct Gate {
+    mode: Mode,
+    cookies: Cookies,
+    portal: Portal,
+    throttle: Throttle,
+}
+
+impl SignIn {
+    pub fn is_required(&self) -> bool {
+        !matches!(self.mode, Mode::None)
+    }
+}
+
+impl Gate {
+    pub fn new(SignIn { mode, cookies }: SignIn, portal: Portal) -> Arc<Self> {
+        Arc::new(Self { mode, cookies, portal, throttle: Throttle::default() })
+    }
+}
+
+pub fn identify(router: Router, gate: Arc<Gate>) -> Router {
+    router.layer(middleware::from_fn_with_state(gate, admit))
+}
+
+/// Who a request is from, or why it is from no one.
+pub fn caller(request: &Parts) -> Result<Identity, Problem> {
+    let reason = || request.extensions.get::<Standing>()?.reason.clone();
+    request.extensions.get().cloned().ok_or_else(|| reason().map_or_else(Problem::signed_out, Problem::SignedOut))
+}
+
+async fn admit(
+    State(gate): State<Arc<Gate>>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    mut request: Request,
+    next: Next,
+) -> Response {
+    let headers = request.headers();
+    let (method, outcome) = match &gate.mode {
+        Mode::None => {
+            request.extensions_mut().insert(gate.portal.local_identity());
+            return next.run(request).await;
+        }
+        Mode::Token => (Method::Token, gate.bearer(headers, peer.ip()).await),
+        Mode::Oidc(_) => (Method::Oidc, gate.bearer(headers, peer.ip()).await),
+        Mode::Proxy(proxy) => (Method::Proxy, proxy.identify(headers, peer.ip())),
+    };
+    let notice = Crumb::Notice.read(headers);
+    let standing = Standing {
+        method,
+        is_signed_out: outcome.is_err(),
+        can_sign_out: method != Method::Proxy && Login::of(headers).is_some(),
+        reason: outcome.as_ref().err().and_then(|refusal| notice.clone().or_else(|| refusal.reason())),
+    };
+    request.extensions_mut().insert(standing);
+    let refusal = outcome.map(|identity| request.extensions_mut().insert(identity)).err();
+
+    let mut response = next.run(request).await;
+    keep_out_of_caches(response.headers_mut());
+    if response.status() != StatusCode::UNAUTHORIZED {
+        return response;
+    }
+    let shown = notice.map(|_| gate.cookies.clear(Crumb::Notice));
+    (shown, refusal.unwrap_or(Refusal::Missing).explain(response)).into_response()
+}
+
+/// Only assets say that they may be kept. All else is one person's, and must not outlast their sign-out.
+fn keep_out_of_caches(headers: &mut HeaderMap) {
+    if headers.get(header::CACHE_CONTROL).is_none_or(|value| value == "no-cache") {
+        headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    }
+}
+
+/// A header's text. Of two values one may be the client's own, so neither is believed.
+fn single<'a>(headers: &'a HeaderMap, name: &HeaderName) -> Result<Option<&'a str>, Refusal> {
+    let refusal = |fault| Refusal::Rejected(format!("The header {name} {fault}."));
+    let value = headers.get_all(name).iter().at_most_one().map_err(|_| refusal("was sent more than once"))?;
+    value.map(|value| str::from_utf8(value.as_bytes()).map_err(|_| refusal("is not UTF-8"))).transpose()
 }

@@ -38,7 +38,7 @@ impl FromRequestParts<Portal> for Caller {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, portal: &Portal) -> Result<Self, Failure> {
-        let identity = parts.extensions.get().cloned().ok_or_else(Problem::signed_out)?;
+        let identity = crate::web::auth::caller(parts)?;
         Ok(Self(portal.session(EntryPoint::KuberayApi, Some(identity))))
     }
 }

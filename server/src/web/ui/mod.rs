@@ -10,12 +10,12 @@ use axum::{
     Router,
     extract::{FromRequestParts, Request},
     http::request::Parts,
-    response::{IntoResponse, Redirect},
+    response::{IntoResponse, Redirect, Response},
     routing::{get, post},
 };
 use berth_app::urls::Section;
 use berth_model::history::EntryPoint;
-use berth_portal::{Portal, Session};
+use berth_portal::{Identity, Portal, Session};
 use leptos::{prelude::provide_context, server_fn::axum::server_fn_paths};
 
 pub fn router(portal: Portal) -> Router {
@@ -55,8 +55,13 @@ impl FromRequestParts<Portal> for Visitor {
     }
 }
 
-async fn home(Visitor(session): Visitor) -> Redirect {
-    Redirect::to(&Section::Launch.url(&session.home_namespace().await))
+async fn home(visitor: Visitor, request: Request) -> Response {
+    // Where to start depends on who asks, so a stranger signs in here. A frame goes on, to wait for its host's token.
+    let is_framed = request.headers().get("sec-fetch-dest").is_some_and(|destination| destination == "iframe");
+    if request.extensions().get::<Identity>().is_none() && !is_framed {
+        return render::page(visitor, request).await;
+    }
+    Redirect::to(&Section::Launch.url(&visitor.0.home_namespace().await)).into_response()
 }
 
 async fn server_function(Visitor(session): Visitor, request: Request) -> impl IntoResponse {

@@ -7,7 +7,7 @@ use axum::{
     http::{HeaderValue, header::CACHE_CONTROL},
     response::Response,
 };
-use berth_app::{embed::Appearance, shell};
+use berth_app::{embed::Appearance, shell, sign_in::Standing};
 use futures::{Stream, StreamExt, future::BoxFuture, stream};
 use leptos::{nonce::Nonce, prelude::*};
 
@@ -39,7 +39,9 @@ pub async fn page_with(
     let ancestors = request.extensions().get::<FrameAncestors>().cloned().unwrap_or_default();
     let nonce = Nonce::new();
     let scripts_nonce = nonce.clone();
+    let standing = request.extensions().get::<Standing>().cloned();
     let provide = move || {
+        provide_context(standing.clone());
         provide_context(appearance);
         provide_context(scripts_nonce.clone());
         provide_context(Arc::clone(&session));

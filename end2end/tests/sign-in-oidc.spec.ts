@@ -1,0 +1,126 @@
+import type { Page } from "@playwright/test";
+
+import { kubectl } from "../support/cluster";
+import { CLIENT_SECRET, OpenIdProvider, signInAs } from "../support/provider";
+import { freeOrigin, serveAt } from "../support/serve";
+import { expect, field, hydrated, press, region, test } from "../support/test";
+
+const NAMESPACE = "oidc-team";
+const BASE_PATH = "/tools/berth";
+
+let berth: string;
+let provider: OpenIdProvider;
+let stop: () => Promise<void>;
+
+test.use({ expectedStatus: 401 });
+
+test.beforeAll(async () => {
+  kubectl("create", "namespace", NAMESPACE);
+  kubectl("create", "rolebinding", "makers", "--namespace", NAMESPACE, "--clusterrole", "cluster-admin", "--group", "id:makers");
+  const origin = await freeOrigin();
+  berth = origin + BASE_PATH;
+  provider = await OpenIdProvider.start(await freeOrigin(), berth);
+  stop = await serveAt(origin, {
+    BERTH_AUTH: "oidc",
+    BERTH_BASE_PATH: BASE_PATH,
+    BERTH_OIDC_ISSUER_URL: provider.issuer,
+    BERTH_OIDC_CLIENT_ID: "berth",
+    BERTH_OIDC_CLIENT_SECRET: CLIENT_SECRET,
+    BERTH_OIDC_SCOPES: "email,groups",
+    BERTH_OIDC_USERNAME_CLAIM: "email",
+    BERTH_OIDC_GROUPS_CLAIM: "groups",
+    BERTH_OIDC_GROUPS_PREFIX: "id:",
+  });
+});
+
+test.afterEach(() => {
+  provider.lifetimeSeconds = 3600;
+});
+
+test.afterAll(async () => {
+  await stop();
+  await provider.stop();
+  kubectl("delete", "namespace", NAMESPACE, "--wait=false");
+});
+
+async function signIn(page: Page, account: string, path = "templates"): Promise<void> {
+  await page.goto(`${berth}/ns/${NAMESPACE}/${path}`);
+  await hydrated(page);
+  await page.getByRole("link", { name: "Sign in", exact: true }).click();
+  await signInAs(page, account);
+  await expect(page).toHaveURL(`${berth}/ns/${NAMESPACE}/${path}`);
+  await hydrated(page);
+}
+
+/** The status of an API call, and its message if it has one. */
+async function call(headers: Record<string, string>): Promise<string> {
+  const reply = await fetch(`${berth}/apis/v1/namespaces/${NAMESPACE}/compute_templates`, { headers });
+  const { message } = (await reply.json()) as { message?: string };
+  return `${String(reply.status)} ${message ?? ""}`.trim();
+}
+
+const bearing = (token: string) => call({ authorization: `Bearer ${token}` });
+
+test("a group's member signs in, and signing out ends the session here and at the provider", async ({ page }) => {
+  await signIn(page, "maker");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Templates");
+  await expect(region(page, "Account")).toContainText("maker@id.example");
+  const login = (await page.context().cookies()).find((cookie) => cookie.name === "berth-login");
+  expect(login).toMatchObject({ httpOnly: true, sameSite: "Lax", path: BASE_PATH });
+  const cookie = `berth-login=${login?.value ?? ""}`;
+  expect(await call({ cookie })).toBe("200");
+
+  await press(page, "Sign out");
+  await press(page, "End session");
+  await page.getByRole("link", { name: "Sign in", exact: true }).click();
+  await expect(field(page, "Account")).toBeVisible();
+  expect(await call({ cookie })).toBe("401 Your session has ended.");
+});
+
+test("a session ends with its ID token, and what was typed stays", async ({ page }) => {
+  provider.lifetimeSeconds = 15;
+  await signIn(page, "maker", "new-template");
+  await field(page, "Name").fill("half-done");
+  await expect(page.getByText("You are signed out.")).toBeVisible({ timeout: 40_000 });
+  await expect(field(page, "Name")).toHaveValue("half-done");
+  await page.reload();
+  await expect(page.getByRole("alert")).toHaveText("Your session has ended.");
+});
+
+test("an address that the provider has not verified signs no one in", async ({ page }) => {
+  await signIn(page, "unverified");
+  await expect(page.getByRole("alert")).toContainText("has not verified your email address");
+});
+
+test("an answer to another sign-in is refused", async ({ page }) => {
+  await page.goto(`${berth}/auth/sign-in`);
+  await page.goto(`${berth}/auth/callback?code=some&state=other`);
+  await expect(page.getByRole("alert")).toContainText("was not started in this browser");
+});
+
+test("the APIs take an ID token only if it is for Berth, intact and current", async ({ page }) => {
+  const token = await provider.idToken(page, "berth", "maker");
+  const foreign = await provider.idToken(page, "another", "maker");
+  expect(await bearing(token)).toBe("200");
+  expect(await bearing(foreign)).toBe("401 The ID token is for another audience.");
+
+  const [header = "", claims = ""] = token.split(".");
+  const unsigned = Buffer.from('{"alg":"none"}').toString("base64url");
+  for (const forged of [`${header}.${claims}.${foreign.split(".")[2] ?? ""}`, `${unsigned}.${claims}.`]) {
+    expect(await bearing(forged)).toBe("401 The ID token is not signed by the provider.");
+  }
+
+  provider.lifetimeSeconds = 3;
+  const brief = await provider.idToken(page, "berth", "maker");
+  await expect.poll(() => bearing(brief)).toBe("401 The ID token has expired.");
+});
+
+test("a new signing key is picked up without a restart", async ({ page }) => {
+  provider.rotateKey();
+  const token = await provider.idToken(page, "berth", "maker");
+  await expect.poll(() => bearing(token)).toBe("200");
+});
+
+test("someone outside the group is signed in but not allowed", async ({ page }) => {
+  expect(await bearing(await provider.idToken(page, "berth", "outsider"))).toMatch(/^403 /);
+});

@@ -1,0 +1,41 @@
+//! Tokens, whether Kubernetes or an OpenID provider vouches for them, and whether a header or a login holds them.
+
+use std::net::IpAddr;
+
+use axum::http::{HeaderMap, header::AUTHORIZATION};
+use berth_portal::Identity;
+
+use super::{Gate, Login, Mode, Refusal, single, throttle::Payer};
+
+const LONGEST_TOKEN: usize = 32 << 10;
+
+impl Gate {
+    /// A token in the header decides alone: a bad one does not fall back on the cookie.
+    pub(super) async fn bearer(&self, headers: &HeaderMap, peer: IpAddr) -> Result<Identity, Refusal> {
+        let credentials = single(headers, &AUTHORIZATION)?.and_then(|value| value.split_once(' '));
+        if let Some((_, token)) = credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) {
+            return self.check(token.trim(), &Payer::at(peer)).await;
+        }
+        let login = Login::of(headers).ok_or(Refusal::Missing)?;
+        let token = login.token(&self.portal).await?.ok_or_else(|| Refusal::rejected("Your session has ended."))?;
+        self.check(&token, &Payer::Login(login.id())).await
+    }
+
+    pub(super) async fn check(&self, token: &str, payer: &Payer) -> Result<Identity, Refusal> {
+        if token.is_empty() || token.len() > LONGEST_TOKEN || !token.bytes().all(|byte| byte.is_ascii_graphic()) {
+            return Err(Refusal::rejected("That is not a token. A token is one word, of at most 32 KiB."));
+        }
+        let remembered = match &self.mode {
+            Mode::Oidc(oidc) => oidc.verified(token),
+            _ => self.portal.reviewed(token).await,
+        };
+        if let Some(identity) = remembered {
+            return Ok(identity);
+        }
+        self.throttle.charge(payer)?;
+        match &self.mode {
+            Mode::Oidc(oidc) => oidc.verify(token).await,
+            _ => Ok(self.portal.review_token(token).await?),
+        }
+    }
+}

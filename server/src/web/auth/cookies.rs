@@ -1,0 +1,68 @@
+//! Berth's cookies. No script can read one, and no other site can send one with a write.
+
+use std::time::Duration;
+
+use axum::http::HeaderMap;
+use axum_extra::extract::cookie::{Cookie, CookieJar, SameSite};
+use berth_app::urls;
+
+#[derive(Clone, Copy, Default)]
+pub struct Cookies {
+    /// Whether browsers reach Berth without TLS, which is allowed only on loopback.
+    pub over_plain_http: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Crumb {
+    /// The secret of a [`Login`](super::Login).
+    Login,
+    /// What a visit to the OpenID provider must come back with.
+    Attempt,
+    /// Why a sign-in failed, on its way to the page that shows it.
+    Notice,
+}
+
+impl Crumb {
+    pub fn read(self, headers: &HeaderMap) -> Option<String> {
+        CookieJar::from_headers(headers).get(self.name()).map(|cookie| cookie.value().to_owned())
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Login => "berth-login",
+            Self::Attempt => "berth-attempt",
+            Self::Notice => "berth-notice",
+        }
+    }
+
+    fn lifetime(self) -> Option<Duration> {
+        match self {
+            // The server ends a login. The cookie stays, so that the next page can say so.
+            Self::Login => None,
+            Self::Attempt => Some(Duration::from_secs(600)),
+            Self::Notice => Some(Duration::from_secs(30)),
+        }
+    }
+}
+
+impl Cookies {
+    pub(super) fn set(self, crumb: Crumb, value: String) -> CookieJar {
+        CookieJar::new().add(self.cookie(crumb, value))
+    }
+
+    pub(super) fn clear(self, crumb: Crumb) -> CookieJar {
+        let mut cookie = self.cookie(crumb, String::new());
+        cookie.make_removal();
+        CookieJar::new().add(cookie)
+    }
+
+    fn cookie(self, crumb: Crumb, value: String) -> Cookie<'static> {
+        let path = format!("/{}", urls::home().trim_matches('/'));
+        let cookie = Cookie::build((crumb.name(), value)).path(path).http_only(true).same_site(SameSite::Lax);
+        let cookie = cookie.secure(!self.over_plain_http);
+        match crumb.lifetime().and_then(|lifetime| lifetime.try_into().ok()) {
+            Some(lifetime) => cookie.max_age(lifetime).build(),
+            None => cookie.build(),
+        }
+    }
+}
