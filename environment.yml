@@ -15,3 +15,4 @@ dependencies:
   - shellcheck=0.11.0
   - ray-default=2.54.0
   - python=3.11
+  - postgresql=18.6

@@ -69,7 +69,7 @@ install_tool() {
     die "the PATH has no C compiler, and conda-forge's cannot run from a path with a space; install gcc"
   conda=$(command -v micromamba || command -v mamba || command -v conda) ||
     die "the PATH has no usable $1, and no micromamba, mamba or conda to get ${packages[*]}; install one of those three"
-  say "Installing ${packages[*]} into .tools/$1"
+  say "Installing ${packages[*]} into ${prefix#"$root"/}"
   { mkdir -p "$tools" && rm -rf "$prefix"; } 2>/dev/null || die "cannot write to $tools"
   "$conda" create --yes --prefix "$prefix" --override-channels --channel conda-forge "${packages[@]}" >"$log" 2>&1 ||
     die "could not install ${packages[*]}; see $log"
@@ -92,6 +92,21 @@ need_ray() {
   [[ -n ${BERTH_TEST_RAY:-} ]] && return
   install_tool ray
   export BERTH_TEST_RAY=$tools/ray/bin/ray
+}
+
+# Whether every user may enter a folder and all those above it.
+is_open_to_all() {
+  [[ $1 == / ]] || { [[ -n $(find "$1/." -maxdepth 0 -perm -o=x) ]] && is_open_to_all "$(dirname "$1")"; }
+}
+
+# Exports BERTH_TEST_POSTGRES, the folder of initdb and pg_ctl.
+need_postgres() {
+  [[ -n ${BERTH_TEST_POSTGRES:-} ]] && return
+  local tools=$tools
+  # PostgreSQL refuses root, so root's tests run it as nobody, who cannot reach a checkout under /root.
+  ((EUID != 0)) || is_open_to_all "$root" || tools=/var/cache/berth-tools
+  install_tool postgresql
+  export BERTH_TEST_POSTGRES=$tools/postgresql/bin
 }
 
 # Prints the path of the debug binary, wherever cargo is set to put it.

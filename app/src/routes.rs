@@ -44,7 +44,7 @@ pub fn App() -> impl IntoView {
     let new_rule = || page(|ns| view! { <RuleEditorPage ns name=None /> }.into_any());
     let edit_rule = || with(param("name"), |ns, name| view! { <RuleEditorPage ns name=Some(name) /> }.into_any());
     let overview = || view! { <OverviewPage /> }.into_any();
-    let history = || with(query("before"), |ns, id| view! { <HistoryPage ns before=id.parse().ok() /> }.into_any());
+    let history = || page(|ns| view! { <HistoryPage ns /> }.into_any());
     let picker = || with(query("template"), |ns, template| view! { <TemplatesWidget ns template /> }.into_any());
     let forecast = || {
         let (ns, template, pods) = (param("namespace"), query("template"), query("pods"));

@@ -2,7 +2,7 @@
 
 use berth_model::{
     forms::{ImportForm, LaunchForm, PolicyForm, RuleForm, TemplateForm},
-    history::Page,
+    history::{FilterForm, Page},
     problem::Problem,
     submission::Step,
     views::{
@@ -16,7 +16,7 @@ use leptos::{prelude::*, server_fn::codec::Json};
 
 use crate::{
     embed::TokenClient,
-    forms::{Intent, TemplateAction, WebhookSwitch, WorkloadForm},
+    forms::{Intent, Rollback, TemplateAction, WebhookSwitch, WorkloadForm},
 };
 
 /// The portal's answer, if one arrived.
@@ -143,8 +143,13 @@ pub async fn list_broken_namespaces() -> Reply<Vec<BrokenNamespace>> {
 }
 
 #[server(prefix = "/ui", endpoint = "read_history", input = Json, client = TokenClient)]
-pub async fn read_history(ns: String, before: Option<i64>) -> Reply<Page> {
-    Ok(session()?.history(&ns, before).await)
+pub async fn read_history(ns: String, filter: FilterForm) -> Reply<Page> {
+    Ok(session()?.history(&ns, &filter).await)
+}
+
+#[server(prefix = "/ui", endpoint = "roll_back", input = Json, client = TokenClient)]
+pub async fn roll_back(ns: String, form: Rollback, intent: Intent) -> Reply<()> {
+    Ok(form.carry_out(intent, &*session()?, &ns).await)
 }
 
 #[server(prefix = "/ui", endpoint = "list_rules", input = Json, client = TokenClient)]

@@ -7,7 +7,10 @@ use std::sync::OnceLock;
 use berth_model::{forms::TemplateForm, views::Start};
 use leptos_router::{NavigateOptions, location::Url};
 
-use crate::embed::{self, Appearance};
+use crate::{
+    embed::{self, Appearance},
+    forms::{HistoryQuery, Scope},
+};
 
 static BASE: OnceLock<String> = OnceLock::new();
 
@@ -189,8 +192,23 @@ pub fn saved_policy(namespace: &str) -> String {
     within(namespace, "policy?saved=true")
 }
 
-pub(crate) fn history_before(namespace: &str, id: i64) -> String {
-    within(namespace, &format!("history?before={id}"))
+pub fn history(namespace: &str, HistoryQuery { scope, filter }: &HistoryQuery) -> String {
+    let scope = (*scope == Scope::Rules).then_some(("scope", "rules"));
+    within(namespace, &format!("history{}", query(scope.into_iter().chain(filter.conditions()))))
+}
+
+/// Every page of what the history shows, as a file.
+pub(crate) fn history_export(namespace: &str, HistoryQuery { scope, filter }: &HistoryQuery, format: &str) -> String {
+    let history = match scope {
+        Scope::Namespace => format!("namespaces/{}/history", escape(namespace)),
+        Scope::Rules => "rule-history".to_owned(),
+    };
+    rooted(&format!("api/v1/{history}/export{}", query(filter.starting(None).conditions().chain([("format", format)]))))
+}
+
+fn query<'a>(pairs: impl Iterator<Item = (&'static str, &'a str)>) -> String {
+    let pairs: Vec<_> = pairs.map(|(name, value)| format!("{name}={}", escape(value))).collect();
+    if pairs.is_empty() { String::new() } else { format!("?{}", pairs.join("&")) }
 }
 
 fn within(namespace: &str, rest: &str) -> String {

@@ -4,6 +4,7 @@
 //! [`decode`], so the inputs are the only state and the two ways cannot drift apart.
 
 mod draft;
+mod history;
 mod intent;
 mod rows;
 mod template_action;
@@ -19,6 +20,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 pub(crate) use self::draft::{Draft, DraftForm, worth_showing};
 pub use self::{
+    history::{HistoryQuery, Rollback, Scope},
     intent::Intent,
     rows::{List, Rows},
     template_action::TemplateAction,

@@ -28,7 +28,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use self::{access::Answers, cluster::InstalledKinds};
-pub use self::{submit::Consent, templates::Precondition};
+pub use self::{history::Insistence, submit::Consent, templates::Precondition};
 
 /// How often a write is tried while its object keeps changing under it.
 const ATTEMPTS: usize = 8;
@@ -64,6 +64,8 @@ pub struct Session {
     identity: Option<Arc<Identity>>,
     /// With the caller's rights.
     api: Api,
+    /// The entry of the history that its writes undo.
+    rolls_back: Option<i64>,
 }
 
 impl Portal {
@@ -86,6 +88,7 @@ impl Portal {
             via,
             api: self.api.acting_as(identity.as_ref()),
             identity: identity.map(Arc::new),
+            rolls_back: None,
         }
     }
 

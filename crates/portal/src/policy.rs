@@ -4,16 +4,20 @@ use berth_cluster::Api;
 use berth_model::{
     StringMap,
     forms::{PlacementForm, PolicyForm},
-    history::Action,
+    history::{Action, Restorable, Versions},
     problem::{FieldErrors, Problem},
     views::{BrokenNamespace, PolicyDetail},
 };
 use berth_placement::api::{self, Kind, Namespace, Resource};
 use berth_workloads::policy::{self, Policy, StoredPolicy};
 
-use crate::{ATTEMPTS, Session, compute, history::Target, overwriting};
+use crate::{
+    ATTEMPTS, Insistence, Session, compute,
+    history::{Evidence, Target},
+    overwriting,
+};
 
-const KIND: &str = "Policy";
+const KIND: &str = Restorable::Policy.kind();
 const NAMESPACES: Resource = Kind::Namespace.resource();
 
 impl Session {
@@ -59,13 +63,55 @@ impl Session {
         policy: Policy,
         may_replace: impl Fn(&str) -> bool + Send + 'static,
     ) -> Result<String, Problem> {
-        let (target, detail) = (Target { namespace, kind: KIND, name: namespace }, format!("to {policy}"));
-        let attempt = write(self.api().clone(), namespace.to_owned(), policy, may_replace);
-        let revision = self.recorded(Action::Update, target, detail, attempt).await?;
-        let is_new = |object: &Namespace| policy::revision(&object.metadata.annotations) == revision;
-        self.portal.feed.catch_up(|snapshot| snapshot.named::<Namespace>(namespace).is_some_and(is_new)).await;
-        Ok(revision)
+        for turn in 0..ATTEMPTS {
+            let before = self.policy_annotations(namespace).await?;
+            let seen = policy::revision(&before);
+            let is_stale = !may_replace(&seen);
+            // The turn before has recorded that someone else was faster.
+            if is_stale && turn > 0 {
+                break;
+            }
+            let evidence =
+                Evidence::of_versions(Versions { after: Some(policy.written_over(&before)), before: Some(before) })?;
+            let (target, detail) = (Target { namespace, kind: KIND, name: namespace }, format!("to {policy}"));
+            let attempt = write(self.api().clone(), namespace.to_owned(), policy.clone(), move |stored| {
+                !is_stale && stored == seen
+            });
+            let revision = match self.recorded_with(evidence, Action::Update, target, detail, attempt).await {
+                Err(Problem::Changed(_)) if !is_stale => continue,
+                outcome => outcome?,
+            };
+            let is_new = |object: &Namespace| policy::revision(&object.metadata.annotations) == revision;
+            self.portal.feed.catch_up(|snapshot| snapshot.named::<Namespace>(namespace).is_some_and(is_new)).await;
+            return Ok(revision);
+        }
+        Err(Problem::Changed(subject(namespace)))
     }
+
+    /// A malformed annotation comes back as its repair, since it would block every submission.
+    pub(crate) async fn roll_back_policy(
+        &self,
+        namespace: &str,
+        versions: &Versions,
+        insistence: Insistence,
+    ) -> Result<(), Problem> {
+        let [before, after] = [&versions.before, &versions.after].map(|kept| kept.clone().unwrap_or_default());
+        let seen = policy::revision(&self.policy_annotations(namespace).await?);
+        insistence.check(&seen, &policy::revision(&after), subject(namespace))?;
+        self.set_policy(namespace, StoredPolicy::read(&before).policy, move |stored| stored == seen).await.map(drop)
+    }
+
+    /// The namespace's other annotations are none of the history's business.
+    async fn policy_annotations(&self, namespace: &str) -> Result<StringMap, Problem> {
+        let mut annotations =
+            api::read::<Namespace>(self.api().get(NAMESPACES, "", namespace).await?)?.metadata.annotations;
+        annotations.retain(|key, _| [policy::NODE_SELECTOR, policy::TOLERATIONS].contains(&key.as_str()));
+        Ok(annotations)
+    }
+}
+
+fn subject(namespace: &str) -> String {
+    format!("The policy of namespace {namespace}")
 }
 
 /// What can be read of a form so far, and the mistakes in the rest.
@@ -91,5 +137,5 @@ async fn write(api: Api, name: String, policy: Policy, may_replace: impl Fn(&str
             outcome => return outcome.map(|()| policy::revision(&annotations)),
         }
     }
-    Err(Problem::Changed(format!("The policy of namespace {name}")))
+    Err(Problem::Changed(subject(&name)))
 }

@@ -20,7 +20,12 @@ use berth_placement::{
 use berth_workloads::{diff, manager, revision, rule, yaml};
 use serde_json::{Value, json};
 
-use crate::{ATTEMPTS, Precondition, Session, compute, history::Target, launch::at_name_field, overwriting};
+use crate::{
+    ATTEMPTS, Insistence, Precondition, Session, compute,
+    history::{Evidence, Target},
+    launch::at_name_field,
+    overwriting,
+};
 
 pub(crate) const RULES: Resource = Kind::PlacementRule.resource();
 
@@ -123,6 +128,27 @@ impl Session {
         self.write_rule(name, Some(&old), None, async move { api.delete(RULES, "", &key).await }).await
     }
 
+    pub(crate) async fn roll_back_rule(
+        &self,
+        name: &str,
+        versions: &Versions,
+        insistence: Insistence,
+    ) -> Result<(), Problem> {
+        let current = match self.api().get(RULES, "", name).await {
+            Err(Problem::NotFound(_)) => None,
+            object => Some(spec_of(&object?)?),
+        };
+        let [before, after] =
+            [&versions.before, &versions.after].map(|kept| kept.as_ref().map(from_version).transpose());
+        insistence.check(&current, &after?, format!("The rule {name}"))?;
+        match (current, before?) {
+            (None, None) => Ok(()),
+            (None, Some(spec)) => self.create_rule(name, &spec).await,
+            (Some(_), None) => self.delete_rule(name).await,
+            (Some(found), Some(spec)) => self.replace_rule(name, &spec, &|stored| stored == revision::of(&found)).await,
+        }
+    }
+
     /// What a rule reaches and conflicts with is about every namespace.
     async fn snapshot_for_rules(&self) -> Result<Arc<Snapshot>, Problem> {
         self.require(Ability::ReadRules, "").await?;
@@ -137,17 +163,26 @@ impl Session {
         after: Option<&Rule>,
         attempt: impl Future<Output = Result<(), Problem>> + Send + 'static,
     ) -> Result<(), Problem> {
-        let version = |spec: &Rule| StringMap::from([("spec".to_owned(), json!(spec).to_string())]);
         let versions = Versions { before: before.map(version), after: after.map(version) };
         let detail = after.map(|spec| format!("for namespaces with {}", spec.namespace_selector)).unwrap_or_default();
         let (action, target) = (versions.action(), Target { namespace: "", kind: RULES.kind, name });
-        self.recorded_with(Some(versions), action, target, detail, attempt).await?;
+        self.recorded_with(Evidence::of_versions(versions)?, action, target, detail, attempt).await?;
         self.portal
             .feed
             .catch_up(|snapshot| snapshot.named::<PlacementRule>(name).map(|rule| &rule.spec) == after)
             .await;
         Ok(())
     }
+}
+
+/// A rule as the history keeps it.
+fn version(spec: &Rule) -> StringMap {
+    StringMap::from([("spec".to_owned(), json!(spec).to_string())])
+}
+
+fn from_version(version: &StringMap) -> Result<Rule, Problem> {
+    serde_json::from_str(version.get("spec").map_or("", String::as_str))
+        .map_err(|error| crate::internal("The recorded rule cannot be read", error))
 }
 
 fn spec_of(object: &Value) -> Result<Rule, Problem> {

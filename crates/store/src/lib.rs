@@ -1,25 +1,36 @@
-//! The database. It holds only what Kubernetes does not keep: the history of writes.
+//! The database. It holds only what Kubernetes does not keep: the history of writes, and logins.
+//!
+//! Each query is written once, in the SQL that SQLite and PostgreSQL share. Only the migrations differ.
 
+mod columns;
 mod history;
+mod location;
 mod logins;
 mod migrations;
 
 use std::path::Path;
 
-use sqlx::{
-    SqlitePool,
-    sqlite::{SqliteConnectOptions, SqliteJournalMode},
-};
+use sqlx::{AnyPool, ConnectOptions, Connection};
+
+use self::location::Engine;
 
 #[derive(Clone)]
 pub struct Store {
-    pool: SqlitePool,
+    pool: AnyPool,
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("a database URL starts with sqlite:, as in sqlite:///var/lib/berth/berth.db")]
+    #[error(
+        "a database URL starts with sqlite: or postgres:, as in sqlite:///var/lib/berth/berth.db or postgres://berth@db/berth"
+    )]
     UnknownScheme,
+    #[error(
+        "the URL is not like postgres://USER:PASSWORD@HOST:PORT/DATABASE; percent-encode any @, /, ? or # within a part"
+    )]
+    MalformedUrl,
+    #[error("a SQLite database needs the path of a file, in UTF-8")]
+    NoFile,
     #[error(transparent)]
     Database(#[from] sqlx::Error),
     #[error("cannot bring the database up to date")]
@@ -27,21 +38,23 @@ pub enum Error {
 }
 
 impl Store {
+    /// Makes the tables, or brings them up to date. A SQLite file is made if it is missing.
     pub async fn connect(url: &str) -> Result<Self, Error> {
-        if !url.starts_with("sqlite:") {
-            return Err(Error::UnknownScheme);
+        sqlx::any::install_default_drivers();
+        let (engine, options) = location::parse(url)?;
+        // A pool would retry for half a minute, and then report only that it timed out.
+        let mut first = options.connect().await?;
+        if engine == Engine::Sqlite {
+            // The file remembers this.
+            sqlx::query("PRAGMA journal_mode = WAL").execute(&mut first).await?;
         }
-        Self::open(url.parse()?).await
+        first.close().await?;
+        let pool = AnyPool::connect_with(options).await?;
+        migrations::of(engine).run(&pool).await?;
+        Ok(Self { pool })
     }
 
     pub async fn open_file(path: &Path) -> Result<Self, Error> {
-        Self::open(SqliteConnectOptions::new().filename(path)).await
-    }
-
-    async fn open(options: SqliteConnectOptions) -> Result<Self, Error> {
-        let pool =
-            SqlitePool::connect_with(options.create_if_missing(true).journal_mode(SqliteJournalMode::Wal)).await?;
-        migrations::sqlite().run(&pool).await?;
-        Ok(Self { pool })
+        Self::connect(&location::url_of(path)?).await
     }
 }

@@ -5,15 +5,26 @@ use sqlx::{
     migrate::{Migration, MigrationType, Migrator},
 };
 
+use crate::location::Engine;
+
 /// Listed by hand: `sqlx::migrate!` would build all of sqlx a second time, for the compiler.
-const SQLITE: [(&str, &str); 3] = [
+const SQLITE: &[(&str, &str)] = &[
     ("history", include_str!("../migrations/sqlite/0001_history.sql")),
     ("versions", include_str!("../migrations/sqlite/0002_versions.sql")),
     ("logins", include_str!("../migrations/sqlite/0003_logins.sql")),
+    ("evidence", include_str!("../migrations/sqlite/0004_evidence.sql")),
+];
+const POSTGRES: &[(&str, &str)] = &[
+    ("history", include_str!("../migrations/postgres/0001_history.sql")),
+    ("logins", include_str!("../migrations/postgres/0002_logins.sql")),
 ];
 
-pub(crate) fn sqlite() -> Migrator {
-    let steps = (1..).zip(SQLITE).map(|(version, (description, sql))| {
+pub(crate) fn of(engine: Engine) -> Migrator {
+    let scripts = match engine {
+        Engine::Sqlite => SQLITE,
+        Engine::Postgres => POSTGRES,
+    };
+    let steps = (1..).zip(scripts).map(|(version, &(description, sql))| {
         Migration::new(version, description.into(), MigrationType::Simple, SqlStr::from_static(sql), false)
     });
     Migrator::with_migrations(steps.collect())

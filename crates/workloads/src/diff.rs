@@ -8,17 +8,26 @@ use crate::{reading::tidy, secrets, yaml};
 
 /// A unified diff of two versions of a stored object, with secrets masked. `None` if they are the same.
 pub fn between(old: &Value, new: &Value) -> Result<Option<String>, Problem> {
-    let [old, new] = [old, new].map(|object| {
-        let mut object = object.clone();
-        tidy::forget_server_fields(&mut object);
-        object.sort_all_objects();
-        object
-    });
+    let [old, new] = [old, new].map(comparable);
     if old == new {
         return Ok(None);
     }
-    let (old, new) = (yaml::print(&secrets::masked(&old))?, yaml::print(&secrets::masked(&new))?);
-    Ok(Some(TextDiff::from_lines(&old, &new).unified_diff().to_string()))
+    Ok(Some(unified(&secrets::masked(&old), &secrets::masked(&new))?.unwrap_or_default()))
+}
+
+pub(crate) fn comparable(object: &Value) -> Value {
+    let mut object = object.clone();
+    tidy::forget_server_fields(&mut object);
+    object.sort_all_objects();
+    object
+}
+
+/// An object that is absent or empty has no lines.
+pub(crate) fn unified(old: &Value, new: &Value) -> Result<Option<String>, Problem> {
+    let print =
+        |object: &Value| if object.is_null() || *object == json!({}) { Ok(String::new()) } else { yaml::print(object) };
+    let (old, new) = (print(old)?, print(new)?);
+    Ok((old != new).then(|| TextDiff::from_lines(&old, &new).unified_diff().to_string()))
 }
 
 /// A unified diff of two versions of a ConfigMap's data. JSON in it is unfolded, so that each change has its own line.

@@ -13,6 +13,7 @@ pub mod kueue;
 pub mod manager;
 pub mod policy;
 mod reading;
+pub mod redaction;
 pub mod render;
 pub mod revision;
 pub mod rule;

@@ -1,8 +1,8 @@
-//! Keeping secret values out of pages, diffs and the history.
+//! Keeping secret values out of pages and diffs. The history keeps less still: see [`crate::redaction`].
 
 use serde_json::Value;
 
-const MASK: &str = "********";
+pub(crate) const MASK: &str = "********";
 const SUBMARINER_SECRETS: [&str; 2] = ["ceipsecpsk", "brokerk8sapiservertoken"];
 
 /// A copy that is safe to show.

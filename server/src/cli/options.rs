@@ -30,7 +30,7 @@ pub struct ClusterOptions {
 
 #[derive(Args)]
 pub struct DatabaseOptions {
-    /// Where the history is kept, as sqlite://PATH [default: berth.db in your data folder]
+    /// Where the history is kept, as sqlite://PATH or postgres://USER@HOST/NAME [default: berth.db in your data folder]
     #[arg(long, env = "BERTH_DATABASE", value_name = "URL", hide_env_values = true)]
     database: Option<String>,
 }

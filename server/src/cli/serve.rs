@@ -1,3 +1,5 @@
+use std::{num::NonZeroU16, time::Duration};
+
 use axum::serve::Listener;
 use berth_cluster::DashboardPattern;
 use berth_portal::Settings;
@@ -18,6 +20,9 @@ pub struct Serve {
     listen: ListenOptions,
     #[command(flatten)]
     database: DatabaseOptions,
+    /// How long the history keeps an entry, as in 90d [default: for ever]
+    #[arg(long, env = "BERTH_HISTORY_RETENTION", value_name = "DAYS", value_parser = days)]
+    history_retention: Option<Duration>,
     #[command(flatten)]
     embedding: web::Embedding,
     /// Where job submissions reach a Ray cluster's head service
@@ -39,10 +44,19 @@ impl Serve {
         let settings = Settings { ray_dashboard: self.ray_dashboard, own_namespace: self.own.own_namespace };
         let portal = self.cluster.portal(self.database.open().await?, settings).await?;
         tokio::spawn(portal.clone().run_controllers());
+        if let Some(retention) = self.history_retention {
+            tokio::spawn(portal.clone().prune_history(retention));
+        }
         println!("Berth is at http://{}{}", listener.local_addr()?, self.embedding.base_path);
         if let Some(webhook) = &webhook {
             println!("Its webhook is at https://{}", webhook.local_addr()?);
         }
         web::serve(listener, webhook, portal, sign_in, self.embedding, web::interrupted()).await
     }
+}
+
+/// No other unit is taken: someone who means months by `6m` would lose all but the last minutes.
+fn days(text: &str) -> Result<Duration, &'static str> {
+    let days = text.strip_suffix('d').and_then(|number| number.parse::<NonZeroU16>().ok());
+    days.map(|days| Duration::from_hours(24 * u64::from(days.get()))).ok_or("use a number of days from 1d to 65535d")
 }

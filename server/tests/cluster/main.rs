@@ -5,6 +5,7 @@ mod copy;
 mod embedding;
 mod forecasts;
 mod guards;
+mod history;
 mod kuberay;
 mod launch;
 mod policy;

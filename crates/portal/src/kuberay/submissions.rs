@@ -8,7 +8,10 @@ use berth_model::{history::Action, problem::Problem};
 use berth_placement::api::Resource;
 use berth_workloads::kuberay::{Cluster, Submission, SubmissionInfo};
 
-use crate::{Session, history::Target};
+use crate::{
+    Session,
+    history::{Evidence, Target},
+};
 
 const SERVICE: Resource = Resource { api_version: "v1", kind: "Service", plural: "services" };
 const READ: &str = "get";
@@ -18,8 +21,9 @@ impl Session {
     /// Gives the submission's id.
     pub async fn submit_ray_job(&self, namespace: &str, cluster: &str, job: &Submission) -> Result<String, Problem> {
         let request = job.request()?;
+        let evidence = Evidence::withholding(&request);
         let submit = |head: Dashboard, _| async move { head.submit(&request).await };
-        self.change_submission(Action::Create, "", (namespace, cluster, &job.submission_id), submit).await
+        self.change_submission(evidence, Action::Create, "", (namespace, cluster, &job.submission_id), submit).await
     }
 
     pub async fn submissions(&self, namespace: &str, cluster: &str) -> Result<Vec<SubmissionInfo>, Problem> {
@@ -42,7 +46,7 @@ impl Session {
             }
             Err(Problem::Internal(format!("Ray did not stop the job submission {id}.")))
         };
-        self.change_submission(Action::Update, "stop", (namespace, cluster, id), stop).await
+        self.change_submission(Evidence::default(), Action::Update, "stop", (namespace, cluster, id), stop).await
     }
 
     /// Succeeds too for a job that is gone, as KubeRay does.
@@ -53,12 +57,13 @@ impl Session {
                 other => other,
             }
         };
-        self.change_submission(Action::Delete, "", (namespace, cluster, id), delete).await
+        self.change_submission(Evidence::default(), Action::Delete, "", (namespace, cluster, id), delete).await
     }
 
     /// The history names the job and not its command or environment, which may hold secrets.
     async fn change_submission<T: Send + 'static, F: Future<Output = Result<T, Problem>> + Send + 'static>(
         &self,
+        evidence: Evidence,
         action: Action,
         detail: &str,
         (namespace, cluster, id): (&str, &str, &str),
@@ -67,7 +72,7 @@ impl Session {
         let attempt = self.head(WRITE, namespace, cluster).await.map(|head| change(head, id.to_owned()));
         let name = if id.is_empty() { cluster.to_owned() } else { format!("{cluster}/{id}") };
         let target = Target { namespace, kind: "JobSubmission", name: &name };
-        self.recorded(action, target, detail.to_owned(), async { attempt?.await }).await
+        self.recorded_with(evidence, action, target, detail.to_owned(), async { attempt?.await }).await
     }
 
     /// The dashboard of a ready cluster, for a caller who may use `verb` on its head service.

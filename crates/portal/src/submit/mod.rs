@@ -1,11 +1,11 @@
 //! Submitting a file: forecast its workloads, dry-run everything, then write in order.
 
 mod plan;
+mod record;
 mod trial;
 
 use berth_model::{
     forecast::{Code, Forecast, Verdict},
-    history::Action,
     problem::Problem,
     submission::{Effect, Existing, Receipt, Step},
 };
@@ -14,7 +14,7 @@ use berth_workloads::batch::{Batch, Item};
 use serde_json::Value;
 
 use self::plan::Planned;
-use crate::{Session, compute, history::Target};
+use crate::{Session, compute};
 
 /// How bad a forecast the caller accepts. A conflict or a rejection is never accepted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,30 +39,33 @@ impl Session {
         existing: Existing,
     ) -> Result<(Receipt, Vec<Value>), Problem> {
         let (batch, forecasts) = self.judge(batch).await?;
-        if let Some(forecast) = forecasts.iter().find(|forecast| !consent.covers(forecast.verdict)) {
-            return self.refuse(forecast.clone()).await;
+        let objects: Vec<_> = batch.items.iter().map(Item::object).collect();
+        let mut remaining = forecasts.iter();
+        let own_forecasts: Vec<_> = batch
+            .items
+            .iter()
+            .map(|item| matches!(item, Item::Workload(_)).then(|| remaining.next()).flatten())
+            .collect();
+        for (object, &forecast) in objects.iter().zip(&own_forecasts) {
+            if let Some(bad) = forecast.filter(|forecast| !consent.covers(forecast.verdict)) {
+                return self.refuse(object, namespace, existing, forecast, Problem::Refused(bad.clone().into())).await;
+            }
         }
 
-        let objects: Vec<_> = batch.items.iter().map(Item::object).collect();
-        let mut own_forecasts = forecasts.iter();
         let mut plans = Vec::new();
-        for (index, item) in batch.items.iter().enumerate() {
-            let forecast = matches!(item, Item::Workload(_)).then(|| own_forecasts.next()).flatten();
-            let plan = match (Planned::of(self.api(), item.object(), namespace, existing).await, forecast) {
+        for (index, (&object, &forecast)) in objects.iter().zip(&own_forecasts).enumerate() {
+            let plan = match (Planned::of(self.api(), object, namespace, existing).await, forecast) {
                 (Ok(plan), _) => Some(plan),
                 (Err(problem), _) if plan::awaits(&problem, &objects[..index]) => None,
                 (Err(Problem::Rejected(message)), Some(forecast)) => {
                     let mut forecast = forecast.clone();
                     forecast.reject(Code::DryRunFailed.says(message));
-                    return self.refuse(forecast).await;
+                    let refusal = Problem::Refused(forecast.clone().into());
+                    return self.refuse(object, namespace, existing, Some(&forecast), refusal).await;
                 }
-                (Err(problem), _) => return Err(problem),
+                (Err(problem), _) => return self.refuse(object, namespace, existing, forecast, problem).await,
             };
-            plans.push((
-                plan,
-                item.object().clone(),
-                forecast.map(|forecast| forecast.summary.clone()).unwrap_or_default(),
-            ));
+            plans.push((plan, object.clone(), forecast.cloned()));
         }
         let steps = || plans.iter().filter_map(|(plan, ..)| Some(&plan.as_ref()?.step));
         if steps().any(|step| !existing.allows(step.effect)) {
@@ -95,27 +98,26 @@ impl Session {
         .await
     }
 
-    async fn refuse<T: Send + 'static>(&self, forecast: Forecast) -> Result<T, Problem> {
-        let refusal = Problem::Refused(Box::new(forecast.clone()));
-        let target = Target { namespace: &forecast.namespace, kind: &forecast.kind, name: &forecast.name };
-        self.recorded(Action::Create, target, forecast.summary.clone(), async { Err(refusal) }).await
-    }
-
     /// An object without a plan had to wait for an earlier one, and gets its dry run just before its write.
     async fn write_all(
         &self,
-        plans: Vec<(Option<Planned>, Value, String)>,
+        plans: Vec<(Option<Planned>, Value, Option<Forecast>)>,
         namespace: &str,
         existing: Existing,
     ) -> Result<(Vec<Step>, Vec<Value>), Problem> {
         let (mut steps, mut stored) = (Vec::<Step>::new(), Vec::new());
-        for (plan, object, detail) in plans {
+        for (plan, object, forecast) in plans {
             let written = async {
                 let plan = match plan {
                     Some(plan) => plan,
-                    None => Planned::once_possible(self.api(), &object, namespace, existing).await?,
+                    None => match Planned::once_possible(self.api(), &object, namespace, existing).await {
+                        Ok(plan) => plan,
+                        Err(problem) => {
+                            return self.refuse(&object, namespace, existing, forecast.as_ref(), problem).await;
+                        }
+                    },
                 };
-                self.write(plan, namespace, detail).await
+                self.write(plan, namespace, forecast.as_ref()).await
             };
             let (step, object) = written.await.map_err(|problem| {
                 let written = steps
@@ -129,22 +131,5 @@ impl Session {
             stored.push(object);
         }
         Ok((steps, stored))
-    }
-
-    /// An object that has no namespace is recorded in the one that it was submitted to.
-    async fn write(&self, plan: Planned, namespace: &str, detail: String) -> Result<(Step, Value), Problem> {
-        let mut step = plan.step.clone();
-        let action = match step.effect {
-            Effect::Create => Action::Create,
-            Effect::Update => Action::Update,
-            Effect::Replace => Action::Replace,
-            Effect::Unchanged => return Ok((step, plan.object)),
-        };
-        let namespace = if step.namespace.is_empty() { namespace } else { &step.namespace };
-        let stored = self
-            .recorded(action, Target { namespace, kind: &step.kind, name: &step.name }, detail, plan.carry_out())
-            .await?;
-        stored["metadata"]["name"].as_str().unwrap_or_default().clone_into(&mut step.name);
-        Ok((step, stored))
     }
 }

@@ -17,6 +17,8 @@ const PAUSE: Duration = Duration::from_millis(250);
 pub(super) struct Planned {
     pub step: Step,
     pub object: Value,
+    /// The object as it is and as it would be, if it exists.
+    pub change: Option<[Value; 2]>,
     address: Address,
     existing: Existing,
 }
@@ -24,16 +26,14 @@ pub(super) struct Planned {
 impl Planned {
     pub async fn of(api: &Api, object: &Value, namespace: &str, existing: Existing) -> Result<Self, Problem> {
         let address = api.address_of(object, namespace).await?;
-        let (effect, diff, immutable) =
+        let (effect, change, immutable) =
             dry_run(&address, object, existing).await.map_err(|problem| scrub(problem, object))?;
-        let name = object["metadata"]["name"]
-            .as_str()
-            .or(object["metadata"]["generateName"].as_str())
-            .unwrap_or_default()
-            .to_owned();
+        let diff = change.as_ref().map(|[old, new]| diff::between(old, new)).transpose()?.flatten();
+        let effect = if effect == Effect::Update && diff.is_none() { Effect::Unchanged } else { effect };
+        let (name, diff) = (name_of(object).to_owned(), diff.unwrap_or_default());
         let step =
             Step { kind: address.kind.clone(), name, namespace: address.namespace.clone(), effect, diff, immutable };
-        Ok(Self { step, object: object.clone(), address, existing })
+        Ok(Self { step, object: object.clone(), change, address, existing })
     }
 
     /// For an object whose namespace or definition has only just been written.
@@ -56,7 +56,7 @@ impl Planned {
     }
 
     pub async fn carry_out(self) -> Result<Value, Problem> {
-        let Self { step, object, address, existing } = self;
+        let Self { step, object, address, existing, .. } = self;
         let write = async {
             if existing == Existing::Refuse {
                 return address.create(&object, Mode::Write).await;
@@ -81,26 +81,31 @@ async fn dry_run(
     address: &Address,
     object: &Value,
     existing: Existing,
-) -> Result<(Effect, String, Vec<String>), Problem> {
+) -> Result<(Effect, Option<[Value; 2]>, Vec<String>), Problem> {
     let stored = if existing == Existing::Refuse { None } else { address.get().await? };
     let Some(stored) = stored else {
-        return address.create(object, Mode::DryRun).await.map(|_| (Effect::Create, String::new(), Vec::new()));
+        return address.create(object, Mode::DryRun).await.map(|_| (Effect::Create, None, Vec::new()));
     };
     match address.apply(object, Mode::DryRun).await? {
-        Applied::Stored(updated) => {
-            let diff = diff::between(&stored, &updated)?;
-            Ok((if diff.is_some() { Effect::Update } else { Effect::Unchanged }, diff.unwrap_or_default(), Vec::new()))
-        }
+        Applied::Stored(updated) => Ok((Effect::Update, Some([stored, updated]), Vec::new())),
         // The name is the last thing that a create checks, so this tells that the new object would be accepted.
         Applied::Immutable(fields) => match address.create(object, Mode::DryRun).await {
-            Ok(_) | Err(Problem::AlreadyExists(_)) => Ok((
-                Effect::Replace,
-                diff::between(&stored, &diff::overlaid(&stored, object))?.unwrap_or_default(),
-                fields,
-            )),
+            Ok(_) | Err(Problem::AlreadyExists(_)) => {
+                Ok((Effect::Replace, Some(guessed_change(stored, object)), fields))
+            }
             Err(problem) => Err(problem),
         },
     }
+}
+
+/// For a change that the API server would not dry-run.
+pub(super) fn guessed_change(stored: Value, wanted: &Value) -> [Value; 2] {
+    let changed = diff::overlaid(&stored, wanted);
+    [stored, changed]
+}
+
+pub(super) fn name_of(object: &Value) -> &str {
+    object["metadata"]["name"].as_str().or(object["metadata"]["generateName"].as_str()).unwrap_or_default()
 }
 
 /// Whether a dry run failed only for want of a namespace or a definition among the `earlier` objects of the file.

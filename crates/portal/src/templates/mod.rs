@@ -7,7 +7,7 @@ mod transfer;
 mod users;
 mod write;
 
-use berth_model::{problem::Problem, views::Manager};
+use berth_model::{history::Restorable, problem::Problem, views::Manager};
 use berth_placement::api::{self, ConfigMap, Kind, Resource};
 use berth_workloads::manager;
 use serde_json::Value;
@@ -15,7 +15,7 @@ use serde_json::Value;
 pub use self::write::Precondition;
 use crate::Session;
 
-const KIND: &str = "Template";
+const KIND: &str = Restorable::Template.kind();
 /// ConfigMaps, under the name that people know these by.
 pub(crate) const TEMPLATES: Resource = Resource { kind: KIND, ..Kind::ConfigMap.resource() };
 

@@ -1,11 +1,16 @@
 //! The states that a template has been in, as far as the history knows.
 
-use berth_model::{StringMap, history::Entry, problem::Problem, views::Revision};
+use berth_model::{
+    StringMap,
+    history::{Entry, Versions},
+    problem::Problem,
+    views::Revision,
+};
 use berth_workloads::{diff, revision, template};
 use itertools::Itertools;
 
 use super::KIND;
-use crate::{Session, internal};
+use crate::{Insistence, Session, internal};
 
 impl Session {
     /// From the newest to the oldest. A deleted template still has its revisions.
@@ -36,6 +41,33 @@ impl Session {
             self.rewrite(namespace, name, &|_| true, |_| Ok(data.clone())).await
         } else {
             self.store_template(namespace, &template::stored(namespace, name, data)).await.map(drop)
+        }
+    }
+
+    pub(crate) async fn roll_back_template(
+        &self,
+        namespace: &str,
+        name: &str,
+        versions: &Versions,
+        insistence: Insistence,
+    ) -> Result<(), Problem> {
+        let current = self.fetch_if_there(namespace, name).await?.map(|fetched| fetched.config_map);
+        insistence.check(
+            &current.as_ref().map(|found| &found.data),
+            &versions.after.as_ref(),
+            format!("{KIND} {name}"),
+        )?;
+        match (current, &versions.before) {
+            (None, None) => Ok(()),
+            (None, Some(data)) => {
+                self.store_template(namespace, &template::stored(namespace, name, data.clone())).await.map(drop)
+            }
+            (Some(_), None) if insistence == Insistence::Regardless => self.delete_template(namespace, name).await,
+            (Some(_), None) => self.delete_unused_template(namespace, name).await,
+            (Some(found), Some(data)) => {
+                let seen = template::revision(&found);
+                self.rewrite(namespace, name, &|stored| stored == seen, |_| Ok(data.clone())).await
+            }
         }
     }
 

@@ -6,7 +6,12 @@ use berth_placement::api::ConfigMap;
 use berth_workloads::template;
 
 use super::{Fetched, KIND, TEMPLATES};
-use crate::{ATTEMPTS, Session, history::Target, launch::at_name_field, overwriting};
+use crate::{
+    ATTEMPTS, Session,
+    history::{Evidence, Target},
+    launch::at_name_field,
+    overwriting,
+};
 
 /// Says of the stored revision whether it may be replaced.
 pub type Precondition<'a> = &'a (dyn Fn(&str) -> bool + Sync);
@@ -126,7 +131,8 @@ impl Session {
             .map(|data| template::salvage(&template::stored(namespace, name, data)).0)
             .map(|new| resources::describe_all(&new.resources) + if new.disabled { ", disabled" } else { "" });
         let target = Target { namespace, kind: KIND, name };
-        self.recorded_with(Some(versions), action, target, summary.unwrap_or_default(), attempt).await?;
+        self.recorded_with(Evidence::of_versions(versions)?, action, target, summary.unwrap_or_default(), attempt)
+            .await?;
         let shows = |stored: Option<&ConfigMap>| stored.map(|stored| &stored.data) == after.as_ref();
         self.portal.feed.catch_up(|snapshot| shows(snapshot.get(namespace, name))).await;
         Ok(())

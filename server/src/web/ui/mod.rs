@@ -36,7 +36,7 @@ pub fn router(portal: Portal) -> Router {
         .route("/ns/{namespace}/rules/{name}", get(render::page).post(posts::save_rule))
         .route("/ns/{namespace}/new-rule", get(render::page).post(posts::save_rule))
         .route("/ns/{namespace}/overview", get(render::page))
-        .route("/ns/{namespace}/history", get(render::page))
+        .route("/ns/{namespace}/history", get(render::page).post(posts::roll_back))
         .route("/ns/{namespace}/widgets/templates", get(render::page))
         .route("/ns/{namespace}/widgets/forecast", get(render::page))
         .fallback(render::page);

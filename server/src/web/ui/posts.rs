@@ -9,7 +9,9 @@ use axum::{
     response::{IntoResponse, Redirect, Response},
 };
 use berth_app::{
-    forms::{self, Intent, Returned, Rows, RuleDeletion, TemplateAction, WebhookSwitch, WorkloadForm},
+    forms::{
+        self, HistoryQuery, Intent, Returned, Rollback, Rows, RuleDeletion, TemplateAction, WebhookSwitch, WorkloadForm,
+    },
     urls::{self, Section},
 };
 use berth_model::{
@@ -101,6 +103,15 @@ pub async fn change_workload(Path(ns): Path<String>, visitor: Visitor, post: Pos
         _ => return post.stay(visitor).await,
     };
     post.conclude(outcome.map(|()| Section::Workloads.url(&ns)), visitor).await
+}
+
+pub async fn roll_back(Path(ns): Path<String>, visitor: Visitor, post: Post<Rollback>) -> Response {
+    if !post.intent.submits() {
+        return post.stay(visitor).await;
+    }
+    let outcome = post.form.carry_out(post.intent, &visitor.0, &ns).await;
+    let next = urls::history(&ns, &HistoryQuery::all(post.form.scope));
+    post.conclude(outcome.map(|()| next), visitor).await
 }
 
 pub struct Post<F> {

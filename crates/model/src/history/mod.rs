@@ -1,7 +1,17 @@
 //! The record of writes.
 
+mod filter;
+mod outlook;
+
+use std::fmt;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+
+pub use self::{
+    filter::{Filter, FilterForm},
+    outlook::{Outlook, PodSetCounts},
+};
 
 /// A write that someone asked for.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,8 +25,16 @@ pub struct Write {
     pub name: String,
     /// What was asked for, in a few words: "trainers to 4".
     pub detail: String,
+    /// Unified, with whatever could be a secret masked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub diff: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub forecast: Option<Outlook>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub versions: Option<Versions>,
+    /// The id of the entry that it undoes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rolls_back: Option<i64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,7 +50,37 @@ pub struct Entry {
     pub error: Option<String>,
 }
 
-/// What a write to a template or a rule replaced, and with what. `None` where there was no such object.
+/// The kinds whose writes can be rolled back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Restorable {
+    Template,
+    Policy,
+    Rule,
+}
+
+impl Restorable {
+    /// As entries name it.
+    pub const fn kind(self) -> &'static str {
+        match self {
+            Self::Template => "Template",
+            Self::Policy => "Policy",
+            Self::Rule => "PlacementRule",
+        }
+    }
+}
+
+impl Entry {
+    /// What a rollback would work with, if this write changed something that can be put back.
+    pub fn restorable(&self) -> Option<(Restorable, &Versions)> {
+        let kind = [Restorable::Template, Restorable::Policy, Restorable::Rule]
+            .into_iter()
+            .find(|one| one.kind() == self.write.kind)?;
+        let versions = self.write.versions.as_ref()?;
+        (self.outcome == Outcome::Succeeded && versions.before != versions.after).then_some((kind, versions))
+    }
+}
+
+/// What a write to a template, policy or rule replaced, and with what. `None` where there was no such object.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Versions {
     pub before: Option<crate::StringMap>,
@@ -85,4 +133,33 @@ pub enum Outcome {
     Started,
     Succeeded,
     Failed,
+}
+
+impl Action {
+    pub const ALL: [Self; 5] = [Self::Create, Self::Update, Self::Scale, Self::Delete, Self::Replace];
+}
+
+impl Outcome {
+    pub const ALL: [Self; 3] = [Self::Started, Self::Succeeded, Self::Failed];
+}
+
+/// As the API spells it.
+impl fmt::Display for EntryPoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// As the API spells it.
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// As the API spells it.
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }

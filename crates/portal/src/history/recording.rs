@@ -1,0 +1,109 @@
+//! Every write goes through [`Session::recorded`].
+
+use berth_model::{
+    forecast::Forecast,
+    history::{Action, Outlook, Versions, Write},
+    problem::Problem,
+};
+use berth_workloads::{
+    diff,
+    redaction::{self, Withheld},
+};
+use jiff::Timestamp;
+use serde_json::Value;
+
+use crate::{Session, internal};
+
+/// What a write is done to.
+pub(crate) struct Target<'a> {
+    pub namespace: &'a str,
+    pub kind: &'a str,
+    pub name: &'a str,
+}
+
+/// What an entry shows of a write. A manifest gets into the history only through here, and so only redacted.
+#[derive(Default)]
+pub(crate) struct Evidence {
+    diff: Option<String>,
+    forecast: Option<Outlook>,
+    versions: Option<Versions>,
+    withheld: Withheld,
+}
+
+impl Evidence {
+    /// For an object that can be rolled back, and is therefore kept whole.
+    pub fn of_versions(versions: Versions) -> Result<Self, Problem> {
+        let [before, after] = [&versions.before, &versions.after].map(|data| data.clone().unwrap_or_default());
+        Ok(Self { diff: diff::of_data(&before, &after)?, versions: Some(versions), ..Self::default() })
+    }
+
+    /// `change` is the object as it is and as it would be, if it exists.
+    pub fn of_manifest(
+        sent: &Value,
+        change: Option<&[Value; 2]>,
+        forecast: Option<&Forecast>,
+    ) -> Result<Self, Problem> {
+        let withheld = Withheld::of(change.into_iter().flatten().chain([sent]));
+        let (old, new) = change.map_or((None, sent), |[old, new]| (Some(old), new));
+        let forecast = forecast.map(Outlook::from).map(|outlook| Outlook {
+            causes: outlook.causes.iter().map(|cause| withheld.scrub(cause)).collect(),
+            ..outlook
+        });
+        Ok(Self { diff: redaction::diff(old, new)?, forecast, versions: None, withheld })
+    }
+
+    /// Shows nothing of the request, not even where an error quotes it.
+    pub fn withholding(request: &Value) -> Self {
+        Self { withheld: Withheld::of([request]), ..Self::default() }
+    }
+}
+
+impl Session {
+    /// Records a write, attempts it, and records how it ended. It runs to its end even if the caller hangs up.
+    pub(crate) async fn recorded<T: Send + 'static>(
+        &self,
+        action: Action,
+        target: Target<'_>,
+        detail: String,
+        attempt: impl Future<Output = Result<T, Problem>> + Send + 'static,
+    ) -> Result<T, Problem> {
+        self.recorded_with(Evidence::default(), action, target, detail, attempt).await
+    }
+
+    /// As [`recorded`](Self::recorded), for a write that has more to show than a few words.
+    pub(crate) async fn recorded_with<T: Send + 'static>(
+        &self,
+        Evidence { diff, forecast, versions, withheld }: Evidence,
+        action: Action,
+        target: Target<'_>,
+        detail: String,
+        attempt: impl Future<Output = Result<T, Problem>> + Send + 'static,
+    ) -> Result<T, Problem> {
+        let write = Write {
+            user: self.identity()?.user().to_owned(),
+            via: self.via,
+            action,
+            namespace: target.namespace.to_owned(),
+            kind: target.kind.to_owned(),
+            name: target.name.to_owned(),
+            detail,
+            diff,
+            forecast,
+            versions,
+            rolls_back: self.rolls_back,
+        };
+        let store = self.portal.store.clone();
+        let task = tokio::spawn(async move {
+            let begun = store.begin(&write, Timestamp::now()).await;
+            let id =
+                begun.map_err(|error| internal("Nothing was written, because the history cannot be kept", error))?;
+            let result = attempt.await;
+            let error = result.as_ref().err().map(|problem| withheld.scrub(&problem.to_string()));
+            if let Err(error) = store.finish(id, error.as_deref()).await {
+                tracing::error!("cannot record how write {id} ended: {error}");
+            }
+            result
+        });
+        task.await.map_err(|error| internal("The write was cut short", error))?
+    }
+}

@@ -1,0 +1,113 @@
+//! Every entry that passes a filter, as one file. It is sent a page at a time, so its size does not matter.
+
+use axum::{
+    BoxError,
+    body::Body,
+    http::header,
+    response::{IntoResponse, Response},
+};
+use berth_model::history::{Entry, FilterForm, Page};
+use berth_portal::Session;
+use futures::{StreamExt, stream};
+use serde::Deserialize;
+
+/// Its byte order mark makes Excel read the file as UTF-8.
+const CSV_HEAD: &str =
+    "\u{FEFF}id,at,user,via,action,namespace,kind,name,detail,outcome,error,rollsBack,verdict,forecast,diff\r\n";
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    Csv,
+    #[default]
+    Json,
+}
+
+/// If a later page cannot be read the download breaks off, so that no one takes a part for the whole.
+pub fn download(format: Format, first: Page, session: Session, namespace: String, filter: FilterForm) -> Response {
+    let (media_type, disposition, head, tail) = match format {
+        Format::Csv => ("text/csv; charset=utf-8", "attachment; filename=history.csv", CSV_HEAD, ""),
+        Format::Json => ("application/json", "attachment; filename=history.json", "[", "\n]\n"),
+    };
+    let later = stream::try_unfold(first.next, move |before| {
+        let (session, namespace, filter) = (session.clone(), namespace.clone(), filter.starting(before));
+        async move {
+            if before.is_none() {
+                return Ok(None);
+            }
+            let Page { items, next } = session.history(&namespace, &filter).await?;
+            Ok::<_, BoxError>(Some((format.print(&items, false)?, next)))
+        }
+    });
+    let start = stream::iter([Ok(Vec::from(head)), format.print(&first.items, true)]);
+    let body = start.chain(later).chain(stream::iter([Ok(Vec::from(tail))]));
+    ([(header::CONTENT_TYPE, media_type), (header::CONTENT_DISPOSITION, disposition)], Body::from_stream(body))
+        .into_response()
+}
+
+impl Format {
+    fn print(self, entries: &[Entry], are_first: bool) -> Result<Vec<u8>, BoxError> {
+        let mut text = Vec::new();
+        match self {
+            Self::Json => {
+                for (index, entry) in entries.iter().enumerate() {
+                    text.extend(if are_first && index == 0 { "\n" } else { ",\n" }.bytes());
+                    serde_json::to_writer(&mut text, entry)?;
+                }
+            }
+            Self::Csv => {
+                let mut table = csv::WriterBuilder::new()
+                    .quote_style(csv::QuoteStyle::Always)
+                    .terminator(csv::Terminator::CRLF)
+                    .from_writer(&mut text);
+                entries.iter().try_for_each(|entry| table.write_record(cells(entry.clone()).map(inert)))?;
+                table.flush()?;
+            }
+        }
+        Ok(text)
+    }
+}
+
+fn cells(Entry { id, at, write, outcome, error }: Entry) -> [String; 15] {
+    let forecast = write
+        .forecast
+        .map(|forecast| (forecast.verdict.to_string(), [vec![forecast.summary], forecast.causes].concat().join("\n")));
+    let (verdict, forecast) = forecast.unwrap_or_default();
+    [
+        id.to_string(),
+        at.to_string(),
+        write.user,
+        write.via.to_string(),
+        write.action.to_string(),
+        write.namespace,
+        write.kind,
+        write.name,
+        write.detail,
+        outcome.to_string(),
+        error.unwrap_or_default(),
+        write.rolls_back.map(|id| id.to_string()).unwrap_or_default(),
+        verdict,
+        forecast,
+        write.diff.unwrap_or_default(),
+    ]
+}
+
+/// A spreadsheet runs a cell that starts like a formula, quoted or not, unless an apostrophe comes first.
+fn inert(cell: String) -> String {
+    let is_formula = cell.starts_with(['\t', '\r', '\n'])
+        || cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    if is_formula { format!("'{cell}") } else { cell }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_cell_that_starts_like_a_formula_is_marked_as_text() {
+        for formula in ["=1+1", "+1", "-1", "@SUM(A1)", "\t1", "\r1", "  =1", "＝1"] {
+            assert_eq!(inert(formula.to_owned()), format!("'{formula}"));
+        }
+        assert_eq!(inert("a=b".to_owned()), "a=b");
+    }
+}
