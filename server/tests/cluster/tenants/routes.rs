@@ -76,7 +76,7 @@ async fn furnish(tenancy: &Tenancy) {
     let write = async |method, path: &str, body: Value| {
         tenancy.ask(&admin, method, &path.replace("NS", VICTIM), &body).await.ok()
     };
-    for name in ["target", MARK] {
+    for name in [MARK, "target"] {
         let template = json!({ "name": name, "description": MARK, "resources": { "cpu": 1, "memory": "1Gi" }, "labels": { MARK: "x" } });
         write(Method::POST, "/api/v1/namespaces/NS/templates", template).await;
         write(Method::POST, "/apis/v1/namespaces/NS/clusters", cluster_request(VICTIM, name, MARK)).await;
@@ -173,14 +173,14 @@ fn arguments() -> Vec<Value> {
             "Submit",
         ),
         (
-            json!({ "kind": "RayCluster", "name": "target", "pod_set": "small-wg", "replicas": "0", "revision": "old", "resources": resources }),
+            json!({ "kind": "RayCluster", "name": "target", "pod_set": "small-wg", "replicas": "0", "id": 1, "revision": "old", "resources": resources }),
             "DeleteAnyway",
         ),
         (json!({ "kind": "yaml", "manifest": template_file().to_string() }), "Disable"),
     ];
     let with = |(form, intent)| {
         json!({
-            "ns": VICTIM, "name": "target", "search": "", "id": 1, "form": form, "intent": intent, "action": {}, "filter": {},
+            "ns": VICTIM, "name": "target", "search": "", "form": form, "intent": intent, "action": {}, "filter": {},
             "start": { "Edit": "target" }, "workload": { "kind": "RayCluster", "name": "target" },
             "switch": { "namespace": VICTIM, "mode": "enforce" },
         })
