@@ -125,7 +125,7 @@ pub(crate) fn moved(local: &str, namespace: &str) -> String {
 }
 
 #[cfg(feature = "ssr")]
-pub(crate) fn asset(name: &str) -> String {
+pub fn asset(name: &str) -> String {
     rooted(&format!("assets/{name}"))
 }
 

@@ -29,7 +29,7 @@ test("a viewer starts in their own namespace, gets a forecast, and is told why t
   await page.goto(origin);
   await hydrated(page);
   await expect(page).toHaveURL(`${origin}/ns/${NAMESPACE}/launch`);
-  await expect(region(page, "Forecast")).toContainText("would start now");
+  await expect(region(page, "Verdict")).toContainText("would start now");
   await expect(page.getByRole("button", { name: "Launch", exact: true })).toBeDisabled();
   await expect(page.getByRole("note")).toContainText("You may not launch workloads here");
 

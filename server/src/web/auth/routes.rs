@@ -6,7 +6,7 @@ use axum::{
     Extension, Form, Router,
     extract::{ConnectInfo, Query, State},
     http::{HeaderMap, StatusCode, header},
-    response::{IntoResponse, Redirect, Response},
+    response::{Html, IntoResponse, Redirect, Response},
     routing::{get, post},
 };
 use berth_app::urls;
@@ -18,6 +18,7 @@ use super::{
     oidc::{Answer, Attempt},
     throttle::Payer,
 };
+use crate::web::ui::assets::ASSETS;
 
 /// It has to fit in a cookie, percent-encoded.
 const LONGEST_RETURN: usize = 1024;
@@ -103,7 +104,13 @@ async fn sign_out(State(gate): State<Arc<Gate>>, headers: HeaderMap) -> Response
     };
     let onward = match farewell {
         // Browsers hold a form's redirects to the page's `form-action`, which does not list the provider.
-        Some(url) => ([(header::REFRESH, format!("0; url={url}"))], "Signing out…\n").into_response(),
+        Some(url) => {
+            let page = format!(
+                r#"<!DOCTYPE html><link rel="icon" href="{}"><title>Berth</title>Signing out…"#,
+                urls::asset(ASSETS.icon)
+            );
+            ([(header::REFRESH, format!("0; url={url}"))], Html(page)).into_response()
+        }
         None => Redirect::to(&urls::home()).into_response(),
     };
     (gate.cookies.clear(Crumb::Login), onward).into_response()

@@ -1,6 +1,6 @@
 //! The pages, their server functions and their assets.
 
-mod assets;
+pub mod assets;
 mod posts;
 mod render;
 

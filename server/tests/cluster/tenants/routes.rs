@@ -38,7 +38,9 @@ async fn no_route_leaks_or_writes_for_nobody_another_tenant_or_a_viewer() {
                     assert!(!body.contains(MARK), "{route} leaks to {who}: {body}");
                 }
                 if token.is_none() {
-                    let is_refused = [401, 405, 501].contains(&reply.status);
+                    // The router also lists the fallbacks for paths that are no route.
+                    let is_refused =
+                        [401, 405, 501].contains(&reply.status) || body.contains("This route does not exist");
                     assert!(is_refused || !route.starts_with("/api"), "{route} answers {who} with {}", reply.status);
                     assert!(!body.contains("general-1"), "{route} shows nodes to {who}");
                 }
