@@ -221,6 +221,8 @@ test("Kubeflow's dashboard chooses the namespace in place of Berth's picker", as
   // The dashboard shares Berth's origin, behind a proxy that adds the credentials.
   const dashboard = new URL("/_/berth", berth.url).href;
   await page.setExtraHTTPHeaders({ authorization: `Bearer ${newToken()}` });
+  // That page is plain text, so Chromium looks for an icon at the root.
+  await page.route("**/favicon.ico", (route) => route.fulfill({ status: 204 }));
   await page.goto(new URL("/healthz", berth.url).href);
   await page.route(dashboard, (route) => route.fulfill({ contentType: "text/html", body: '<link rel="icon" href="data:,">' }));
   await page.context().grantPermissions(["local-network-access"]);

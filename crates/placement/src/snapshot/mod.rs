@@ -77,12 +77,11 @@ impl Snapshot {
             .outages
             .iter()
             .map(|(kind, cause)| format!("{} are not being watched. {cause}", kind.resource().plural));
-        // It may be another tenant's, so it is not named.
-        let unreadable = self
-            .unreadable
-            .values()
-            .flat_map(Shelf::values)
-            .map(|fault| format!("cannot read a {}, which Berth's log names.", fault.kind));
+        // Anything but a node may be another tenant's, and so is not named.
+        let unreadable = self.unreadable.values().flat_map(Shelf::values).map(|fault| match fault.kind {
+            Kind::Node => format!("cannot read {fault}"),
+            kind => format!("cannot read a {kind}, which Berth's log names."),
+        });
         self.silence
             .clone()
             .into_iter()

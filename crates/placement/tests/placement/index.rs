@@ -44,6 +44,13 @@ fn an_unreadable_object_is_named_until_it_is_gone() {
     assert_eq!(index.snapshot().staleness(), None);
 }
 
+#[test]
+fn an_unreadable_pod_is_not_named_to_other_tenants() {
+    let mut index = Index::default();
+    index.flag(Kind::Pod.read(yaml("{metadata: {name: odd, namespace: theirs}, spec: {priority: high}}")).unwrap_err());
+    assert!(index.snapshot().staleness().unwrap().ends_with(": cannot read a Pod, which Berth's log names."));
+}
+
 /// A watch event: a kind, a name, and the object unless it was deleted.
 fn event() -> impl Strategy<Value = (Kind, String, Option<Object>)> {
     let a_node = (0..4, 0..2, 1..9, any::<bool>()).prop_map(|(name, pool, cpu, is_tainted)| {
