@@ -36,7 +36,7 @@ rules:
   - apiGroups: ["", apps, batch, ray.io, jobset.x-k8s.io, workspace.devfile.io, submariner.io, berth.dev]
     resources:
       [configmaps, pods, deployments, replicasets, statefulsets, daemonsets, jobs, cronjobs, rayclusters, rayjobs, rayservices,
-       jobsets, devworkspaces, submariners, placementrules]
+       jobsets, devworkspaces, submariners, placementrules, declaredpools]
     verbs: [get, list, create, update, patch, delete]
   - {apiGroups: [""], resources: [services], verbs: [get]}
   - {apiGroups: [""], resources: [services/proxy], verbs: [get, create]}

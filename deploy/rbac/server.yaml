@@ -11,7 +11,9 @@ rules:
   - {apiGroups: [node.k8s.io], resources: [runtimeclasses], verbs: [list, watch]}
   - {apiGroups: [storage.k8s.io], resources: [storageclasses, csinodes, volumeattachments], verbs: [list, watch]}
   - {apiGroups: [ray.io], resources: [rayclusters], verbs: [list, watch]}
-  - {apiGroups: [berth.dev], resources: [placementrules], verbs: [list, watch]}
+  - {apiGroups: [apps], resources: [daemonsets], verbs: [list, watch]}
+  - {apiGroups: [karpenter.sh], resources: [nodepools], verbs: [list, watch]}
+  - {apiGroups: [berth.dev], resources: [placementrules, declaredpools], verbs: [list, watch]}
   - {apiGroups: [berth.dev], resources: [placementrules/status], verbs: [update]}
   - apiGroups: [kueue.x-k8s.io]
     resources: [localqueues, clusterqueues, cohorts, resourceflavors, admissionchecks, workloads]

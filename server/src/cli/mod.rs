@@ -48,6 +48,12 @@ enum Command {
     WebhookConfig(webhook::WebhookConfig),
 }
 
+const CRDS: &str = concat!(
+    include_str!("../../../deploy/crds/placementrules.yaml"),
+    "---\n",
+    include_str!("../../../deploy/crds/declaredpools.yaml"),
+);
+
 impl Cli {
     pub async fn run(self) -> anyhow::Result<ExitCode> {
         match self.command {
@@ -57,7 +63,7 @@ impl Cli {
             Command::Submit(command) => command.run().await,
             Command::Why(command) => command.run().await,
             Command::Snapshot(command) => command.run().await.map(|()| ExitCode::SUCCESS),
-            Command::Crds => output::print(berth_workloads::rule::CRD).map(|()| ExitCode::SUCCESS),
+            Command::Crds => output::print(CRDS).map(|()| ExitCode::SUCCESS),
             Command::WebhookConfig(command) => command.run().map(|()| ExitCode::SUCCESS),
             Command::Sandbox(command) => command.run().await.map(|()| ExitCode::SUCCESS),
         }

@@ -1,4 +1,4 @@
-//! Berth's CRD, and the sandbox's own. Those have the real ones' names and no schemas, so they accept any spec.
+//! Berth's CRDs, and the sandbox's own. Those have the real ones' names and no schemas, so they accept any spec.
 
 use futures::future::try_join_all;
 use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
@@ -36,8 +36,9 @@ pub async fn install_crds(client: &Client) -> Result<()> {
     ];
     let shared = ["ClusterQueue", "ResourceFlavor", "AdmissionCheck"].map(|kind| simulated(kueue(kind), "Cluster"));
     let rules = from_yaml(include_str!("../../../../deploy/crds/placementrules.yaml"))?;
+    let pools = from_yaml(include_str!("../../../../deploy/crds/declaredpools.yaml"))?;
     let definitions = namespaced.map(|resource| simulated(resource, "Namespaced")).into_iter().chain(shared);
-    try_join_all(definitions.chain([rules]).map(|definition| install(client, definition))).await?;
+    try_join_all(definitions.chain([rules, pools]).map(|definition| install(client, definition))).await?;
     Ok(())
 }
 

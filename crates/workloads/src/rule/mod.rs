@@ -18,9 +18,6 @@ use serde_json::{Value, json};
 pub use self::clashes::clashes;
 use crate::{json::read_strictly, revision};
 
-/// The definition of the kind.
-pub const CRD: &str = include_str!("../../../../deploy/crds/placementrules.yaml");
-
 pub fn selects(rule: &Rule, namespace: &str, snapshot: &Snapshot) -> bool {
     let labels = snapshot.named::<Namespace>(namespace).map(|namespace| &namespace.metadata.labels);
     // The API server gives every namespace this label, and a snapshot written by hand may lack it.
