@@ -1,7 +1,7 @@
 //! A real local Kubernetes control plane with simulated nodes: Berth's demo, and the fixture of its tests.
 //!
 //! - `control_plane` runs the real etcd, API server, scheduler and controller manager.
-//! - `stand_ins` simulates what a control plane lacks: kubelets, the Ray operator and Kueue.
+//! - `stand_ins` simulates what a control plane lacks: kubelets, the Ray operator, Kueue and an autoscaler.
 //! - `sample` is the fleet, and what runs on it at first.
 //! - `copy` loads a snapshot of another cluster in place of the sample.
 //! - `dir` is where all of it keeps its state.
@@ -34,7 +34,7 @@ pub use webhook::ServingCertificate;
 pub enum Contents {
     /// All of [`Empty`](Self::Empty), and a sample of nodes, namespaces, templates, queues, rules and running pods.
     Sample,
-    /// The sandbox's own CRDs, and the simulated kubelet, Ray operator and Kueue. No nodes.
+    /// The sandbox's own CRDs, and the simulated kubelet, Ray operator, Kueue and autoscaler. No nodes.
     Empty,
     /// Nothing: no CRDs and no stand-ins.
     Bare,
@@ -84,6 +84,9 @@ impl Sandbox {
             stand_ins.start(&controllers);
             if tuning.kueue {
                 stand_ins.start_kueue(&controllers);
+            }
+            if tuning.autoscaler {
+                stand_ins.start_autoscaler(&controllers);
             }
         }
         if tuning.scheduler {

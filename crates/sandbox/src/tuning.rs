@@ -15,6 +15,8 @@ pub struct Tuning {
     pub controller_manager: bool,
     /// If false, Kueue's kinds are there and nothing acts on them.
     pub kueue: bool,
+    /// If false, no declared pool grows.
+    pub autoscaler: bool,
     /// Whole arguments, such as `--watch-cache=false`. They come after the sandbox's own.
     pub api_server_flags: Vec<String>,
     /// As `api_server_flags`.
@@ -29,6 +31,7 @@ impl Default for Tuning {
             scheduler: true,
             controller_manager: true,
             kueue: true,
+            autoscaler: true,
             api_server_flags: Vec::new(),
             etcd_flags: Vec::new(),
         }

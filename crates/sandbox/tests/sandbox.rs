@@ -5,7 +5,7 @@
 use std::{fs, os::unix::fs::PermissionsExt, path::Path, time::Duration};
 
 use berth_sandbox::{Contents, Error, Sandbox, Tuning};
-use k8s_openapi::api::core::v1::{ConfigMap, Node, Pod, ResourceQuota};
+use k8s_openapi::api::core::v1::{ConfigMap, Event, Node, Pod, ResourceQuota};
 use kube::{
     Api, ResourceExt,
     api::{ApiResource, DeleteParams, DynamicObject, GroupVersionKind, ListParams, Patch, PatchParams, PostParams},
@@ -119,6 +119,56 @@ async fn a_ray_cluster_is_scheduled_scaled_held_to_its_quota_and_deleted() {
     clusters.delete("demo", &DeleteParams::default()).await.unwrap();
     eventually("the pods are gone", async || all_pods().await.is_empty()).await;
     sandbox.stop().await;
+}
+
+#[tokio::test]
+#[ignore = "needs a control plane; run scripts/test"]
+async fn the_empty_pool_grows_as_far_as_pods_need_and_its_maximum_allows_and_shrinks_again() {
+    let dir = tempfile::tempdir().unwrap();
+    let sandbox = Sandbox::start(dir.path(), Contents::Sample).await.unwrap();
+    let (pods, all) = (Api::<Pod>::namespaced(sandbox.client(), "team-vision"), ListParams::default());
+    let (nodes, events) = (Api::<Node>::all(sandbox.client()), Api::<Event>::all(sandbox.client()));
+    let launch = async |app: &str, count, pool: &str, gpus: &str| {
+        let resources = json!({"limits": {"nvidia.com/gpu": gpus}});
+        let spec = json!({
+            "nodeSelector": {"pool": pool},
+            "tolerations": [{"key": "nvidia.com/gpu", "operator": "Exists"}],
+            "containers": [{"name": "main", "image": "none", "resources": resources}],
+        });
+        let pod = json!({"metadata": {"generateName": format!("{app}-"), "labels": {"test": app}}, "spec": spec});
+        for _ in 0..count {
+            pods.create(&PostParams::default(), &from_value(pod.clone()).unwrap()).await.unwrap();
+        }
+    };
+    let ours = all.clone().labels("test");
+    let running = async || pods.list(&ours).await.unwrap().iter().filter(|pod| is_running(pod)).count();
+    let size = async |labels| nodes.list(&all.clone().labels(labels)).await.unwrap().items.len();
+    let is_told = async |app: &str, words: &str| {
+        events.list(&all.clone().fields("source=cluster-autoscaler")).await.unwrap().iter().any(|event| {
+            event.involved_object.name.as_ref().unwrap().starts_with(app)
+                && event.message.as_ref().unwrap().ends_with(&format!("{words} (simulated)"))
+        })
+    };
+
+    launch("typo", 1, "h10", "1").await;
+    launch("huge", 1, "h100", "9").await;
+    eventually("the label is blamed", async || is_told("typo", "affinity/selector").await).await;
+    eventually("the size is blamed", async || is_told("huge", "1 Insufficient nvidia.com/gpu").await).await;
+    assert_eq!(size("pool=h100").await, 0);
+
+    launch("small", 10, "h100", "1").await;
+    eventually("ten pods run", async || running().await == 10).await;
+    assert_eq!(size("pool=h100,berth.dev/simulated=true").await, 2);
+    assert!(is_told("small", "->2 (max: 4)}]").await);
+
+    launch("whole", 3, "h100", "8").await;
+    eventually("the maximum is blamed", async || is_told("whole", "max node group size reached").await).await;
+    eventually("two more pods run", async || running().await == 12).await;
+    assert_eq!(size("pool=h100").await, 4);
+
+    pods.delete_collection(&DeleteParams::default(), &all.clone().labels("test=whole")).await.unwrap();
+    eventually("the empty nodes are gone", async || size("pool=h100").await == 2).await;
+    assert_eq!((running().await, size("pool").await), (10, 24));
 }
 
 #[tokio::test]

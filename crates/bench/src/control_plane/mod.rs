@@ -24,6 +24,7 @@ pub async fn start(dir: &Path, fleet: &Fleet) -> Result<Sandbox> {
     // The flags only shorten the loading. None changes what the scheduler or Berth has to do.
     let tuning = Tuning {
         kueue: false,
+        autoscaler: false,
         scheduler_config: Some(scheduler::config()),
         scheduler_metrics: true,
         scheduler: false,

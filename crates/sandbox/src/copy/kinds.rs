@@ -11,7 +11,7 @@ pub const NAMESPACE: Kind = Kind::cluster("", "Namespace");
 pub const CLAIM: Kind = Kind::namespaced("PersistentVolumeClaim");
 
 /// In the order of writing: an object comes after those whose UID it may name.
-pub const KINDS: [Kind; 13] = [
+pub const KINDS: [Kind; 14] = [
     NAMESPACE,
     Kind::cluster("scheduling.k8s.io", "PriorityClass"),
     Kind::cluster("node.k8s.io", "RuntimeClass"),
@@ -25,22 +25,24 @@ pub const KINDS: [Kind; 13] = [
     Kind::cluster(STORAGE, "VolumeAttachment"),
     Kind::namespaced("LimitRange"),
     Kind::namespaced("ResourceQuota"),
+    Kind { version: "v1alpha1", ..Kind::cluster("berth.dev", "DeclaredPool") },
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Kind {
     group: &'static str,
+    version: &'static str,
     pub name: &'static str,
     is_namespaced: bool,
 }
 
 impl Kind {
     const fn cluster(group: &'static str, name: &'static str) -> Self {
-        Self { group, name, is_namespaced: false }
+        Self { group, version: "v1", name, is_namespaced: false }
     }
 
     const fn namespaced(name: &'static str) -> Self {
-        Self { group: "", name, is_namespaced: true }
+        Self { group: "", version: "v1", name, is_namespaced: true }
     }
 
     /// Of an object, or of an owner reference. Another group may have a kind of the same name.
@@ -63,7 +65,7 @@ impl Kind {
     }
 
     pub fn resource(self) -> ApiResource {
-        ApiResource::from_gvk(&GroupVersionKind::gvk(self.group, "v1", self.name))
+        ApiResource::from_gvk(&GroupVersionKind::gvk(self.group, self.version, self.name))
     }
 
     pub fn api(self, client: Client, namespace: Option<&str>) -> Api<DynamicObject> {

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use write::Writer;
 
-use crate::{Result, Tuning, control_plane::ControlPlane, dir::Dir};
+use crate::{Result, Tuning, control_plane::ControlPlane, dir::Dir, stand_ins::install_crds};
 
 /// The default admission plugins that act on a kind that is copied.
 const ADMISSION: &str = "DefaultStorageClass,DefaultTolerationSeconds,LimitRanger,NamespaceLifecycle,PodSecurity,\
@@ -57,6 +57,7 @@ pub async fn load(dir: &Dir, objects: Vec<Value>) -> Result<LeftOut> {
     let tuning = Tuning { controller_manager: false, api_server_flags, ..Tuning::default() };
     let mut control_plane = ControlPlane::start(dir, tuning).await?;
     dir.remember_copy(facts)?;
+    control_plane.supervise(install_crds(&control_plane.client())).await?;
     let mut writer = Writer::new(control_plane.client(), left_out);
     for kind in KINDS {
         let objects = by_kind.remove(&kind).unwrap_or_default();

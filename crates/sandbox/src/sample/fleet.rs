@@ -1,11 +1,12 @@
 //! Simulated nodes: Node objects with no machine behind them.
 
 use k8s_openapi::api::core::v1::Taint;
+use kube::api::ApiResource;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Labels;
-use crate::objects::SIMULATED;
+use crate::objects::{SIMULATED, declared_pool, simulated_node};
 
 /// What a node has, or a pod asks for.
 #[derive(Clone, Copy, Deserialize)]
@@ -33,6 +34,8 @@ impl Size {
 pub struct Pool {
     name: String,
     count: u32,
+    /// How far the simulated autoscaler may take it.
+    max: Option<u32>,
     /// Further nodes, with names of their own.
     #[serde(default)]
     named: Vec<String>,
@@ -53,16 +56,28 @@ impl Pool {
         names.zip(self.zones.iter().cycle()).map(|(name, zone)| self.node(&name, zone, kubelet_version)).collect()
     }
 
+    /// The DeclaredPool of a pool that can grow. Its zones are in one region.
+    pub fn declaration(&self) -> Option<Value> {
+        let mut spec = self.description(self.zones.first()?);
+        spec["maxNodes"] = self.max?.into();
+        spec["zones"] = json!(self.zones);
+        let ApiResource { api_version, kind, .. } = declared_pool();
+        let metadata = json!({"name": self.name, "labels": {SIMULATED: "true"}});
+        Some(json!({"apiVersion": api_version, "kind": kind, "metadata": metadata, "spec": spec}))
+    }
+
     fn node(&self, name: &str, zone: &str, kubelet_version: &str) -> Value {
+        let mut node = simulated_node(name, &self.description(zone), Some(zone), kubelet_version);
+        node["spec"]["unschedulable"] = self.cordoned.iter().any(|node| node == name).into();
+        node
+    }
+
+    fn description(&self, zone: &str) -> Value {
         let mut labels = json!({
             SIMULATED: "true",
             "pool": self.name,
             "capacity-type": "on-demand",
-            "kubernetes.io/hostname": name,
-            "kubernetes.io/os": "linux",
-            "kubernetes.io/arch": "amd64",
             "node.kubernetes.io/instance-type": format!("{}-{}", self.name, self.size.cpu),
-            "topology.kubernetes.io/zone": zone,
             "topology.kubernetes.io/region": zone.rsplit_once('-').map_or(zone, |(region, _)| region),
         });
         for (key, value) in &self.labels {
@@ -71,20 +86,6 @@ impl Pool {
         let mut resources = self.size.resources();
         resources["pods"] = "110".into();
         resources["ephemeral-storage"] = "500Gi".into();
-        json!({
-            "metadata": {"name": name, "labels": labels},
-            "spec": {"taints": self.taints, "unschedulable": self.cordoned.iter().any(|node| node == name)},
-            "status": {
-                "capacity": resources,
-                "allocatable": resources,
-                "conditions": [{"type": "Ready", "status": "True", "reason": "Simulated"}],
-                "nodeInfo": {
-                    "operatingSystem": labels["kubernetes.io/os"],
-                    "architecture": labels["kubernetes.io/arch"],
-                    "kubeletVersion": kubelet_version,
-                    "osImage": "Simulated",
-                },
-            },
-        })
+        json!({"labels": labels, "taints": self.taints, "allocatable": resources})
     }
 }

@@ -13,7 +13,10 @@ use k8s_openapi::{
     NamespaceResourceScope,
     api::core::v1::{ConfigMap, Namespace, Node, Pod, ResourceQuota},
 };
-use kube::{Api, Client, Resource, api::ListParams};
+use kube::{
+    Api, Client, Resource,
+    api::{DynamicObject, ListParams},
+};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 pub use templates::CATALOG;
@@ -22,7 +25,7 @@ use tenants::{App, Tenant};
 
 use crate::{
     Result,
-    objects::{SIMULATED, create_if_absent, from_yaml},
+    objects::{SIMULATED, create_if_absent, declared_pool, from_yaml},
     wait,
 };
 
@@ -51,6 +54,9 @@ pub async fn load(client: &Client) -> Result<()> {
     let version = client.apiserver_version().await?.git_version;
     let nodes = sample.pools.iter().flat_map(|pool| pool.nodes(&version));
     try_join_all(nodes.map(|node| create_if_absent(Api::<Node>::all(client.clone()), node))).await?;
+    let pools = Api::<DynamicObject>::all_with(client.clone(), &declared_pool());
+    let declarations = sample.pools.iter().filter_map(Pool::declaration);
+    try_join_all(declarations.map(|pool| create_if_absent(pools.clone(), pool))).await?;
     try_join_all(sample.namespaces.iter().map(|tenant| load_tenant(client, &sample, tenant))).await?;
     create_if_absent(Api::<Namespace>::all(client.clone()), json!({"metadata": {"name": CATALOG}})).await?;
     create_all::<ConfigMap>(client, CATALOG, config_maps(&sample.catalog, CATALOG)).await?;

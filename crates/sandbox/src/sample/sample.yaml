@@ -17,6 +17,13 @@ pools:
     labels: {nvidia.com/gpu.product: NVIDIA-A100-SXM4-80GB}
     taints:
       - &gpu-taint {key: nvidia.com/gpu, value: present, effect: NoSchedule}
+  - name: h100
+    count: 0
+    max: 4
+    zones: [eu-west-a, eu-west-b]
+    size: {cpu: 96, memory: 1024, gpu: 8}
+    labels: {nvidia.com/gpu.product: NVIDIA-H100-80GB-HBM3}
+    taints: [*gpu-taint]
   - name: l4-spot
     count: 4
     zones: [eu-west-a, eu-west-b]
@@ -53,6 +60,13 @@ templates:
       nodeSelector: {pool: a100}
       tolerations:
         - &gpu {key: nvidia.com/gpu, operator: Exists, effect: NoSchedule}
+  h100:
+    displayName: NVIDIA H100
+    description: For large training runs. Its nodes are added when pods need them.
+    shape:
+      size: {cpu: 8, memory: 64, gpu: 1}
+      nodeSelector: {pool: h100}
+      tolerations: [*gpu]
   l4-spot:
     displayName: Spot L4
     description: For inference, and for work that can be interrupted.

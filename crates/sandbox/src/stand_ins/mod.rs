@@ -1,6 +1,9 @@
 //! Simulations of what a bare control plane lacks. They only write to the API: no container ever runs.
 
+mod amounts;
+mod autoscaler;
 mod crds;
+mod json;
 mod kubelet;
 mod kueue;
 mod ray;
@@ -25,6 +28,11 @@ impl StandIns {
     pub fn start_kueue(&mut self, client: &Client) {
         tracing::info!("Starting the simulated Kueue");
         self.0.spawn(kueue::run(client.clone()));
+    }
+
+    pub fn start_autoscaler(&mut self, client: &Client) {
+        tracing::info!("Starting the simulated autoscaler");
+        self.0.spawn(autoscaler::run(client.clone()));
     }
 
     pub async fn stop(&mut self) {

@@ -1,6 +1,5 @@
 //! A simulated Kueue: it queues Jobs and RayClusters, reserves quota, waits for admission checks and starts them.
 
-mod amounts;
 mod job;
 mod lifecycle;
 mod merge;
@@ -10,7 +9,7 @@ mod workload;
 use futures::{FutureExt, StreamExt, stream};
 use kube::{
     Api, Client,
-    api::{ApiResource, DeleteParams, DynamicObject, ListParams, Patch, PatchParams, PostParams},
+    api::{ApiResource, DeleteParams, DynamicObject, Patch, PatchParams, PostParams},
     runtime::{WatchStreamExt, watcher},
 };
 use serde_json::{Value, json};
@@ -21,7 +20,11 @@ use self::{
     queues::Queues,
     workload::Workload,
 };
-use super::{RETRY, crds::kueue};
+use super::{
+    RETRY, amounts,
+    crds::kueue,
+    json::{entries, items, list, name, text, tolerates},
+};
 
 /// Quota is shared, so one task goes over everything whenever anything changes.
 pub async fn run(client: Client) {
@@ -113,13 +116,6 @@ async fn set_status(client: &Client, kind: &ApiResource, object: &Value, status:
     Ok(Some(json!(api.patch_status(name(object), &PatchParams::default(), &Patch::Merge(patch)).await?)))
 }
 
-/// From the API server, since a cache that lags would give the same quota twice.
-async fn list(client: &Client, kind: &ApiResource, label: &str) -> kube::Result<Vec<Value>> {
-    let api = Api::<DynamicObject>::all_with(client.clone(), kind);
-    let objects = api.list(&ListParams::default().labels(label)).await?.items;
-    Ok(objects.iter().filter(|one| one.metadata.deletion_timestamp.is_none()).map(|one| json!(one)).collect())
-}
-
 fn api(client: &Client, kind: &ApiResource, beside: &Value) -> Api<DynamicObject> {
     match beside["metadata"]["namespace"].as_str() {
         Some(namespace) => Api::namespaced_with(client.clone(), namespace, kind),
@@ -130,22 +126,6 @@ fn api(client: &Client, kind: &ApiResource, beside: &Value) -> Api<DynamicObject
 fn unsettled(error: &kube::Error) -> bool {
     tracing::debug!(%error, "The simulated Kueue will try again");
     false
-}
-
-fn name(object: &Value) -> &str {
-    text(&object["metadata"]["name"])
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
-}
-
-fn entries(map: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    map.as_object().into_iter().flatten()
 }
 
 /// The condition of this type, if it is true.

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{
     amounts::{self, Amounts},
-    condition, conditions, entries, items, name, text,
+    condition, conditions, entries, items, name, text, tolerates,
     workload::Workload,
 };
 
@@ -185,13 +185,6 @@ fn running(queue: &Value) -> Result<(), String> {
         "" | "None" => Ok(()),
         _ => Err(format!("{} {} is stopped", text(&queue["kind"]), name(queue))),
     }
-}
-
-fn tolerates(toleration: &Value, taint: &Value) -> bool {
-    let allows = |field: &str| text(&toleration[field]).is_empty() || toleration[field] == taint[field];
-    allows("key")
-        && allows("effect")
-        && (toleration["operator"] == "Exists" || text(&toleration["value"]) == text(&taint["value"]))
 }
 
 fn named<'a>(objects: &'a [Value], wanted: &str) -> Option<&'a Value> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::{entries, items};
+use super::json::{entries, items};
 
 pub type Amounts = BTreeMap<String, i64>;
 
