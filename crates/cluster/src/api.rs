@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use berth_model::problem::Problem;
-use berth_placement::api::{Kind, Resource};
+use berth_placement::api::{Only, Kind, Resource};
 use http::Method;
 use kube::{
     Client, ResourceExt,
@@ -61,7 +61,7 @@ impl Api {
         namespace: &str,
         label: Option<(&str, &str)>,
     ) -> Result<Vec<Value>, Problem> {
-        self.pages(resource, namespace, label)?.all().await
+        self.pages(resource, namespace, label.map(Only::Labelled))?.all().await
     }
 
     /// Every object whose fields have these values. Each kind lets only some of its fields be selected.
@@ -96,8 +96,9 @@ impl Api {
     }
 
     /// As [`list`](Self::list), a page at a time.
-    pub fn pages(&self, resource: Resource, namespace: &str, label: Option<(&str, &str)>) -> Result<Pages, Problem> {
-        let params = ListParams { label_selector: label.map(selector), ..ListParams::default().limit(PAGE_SIZE) };
+    pub fn pages(&self, resource: Resource, namespace: &str, only: Option<Only>) -> Result<Pages, Problem> {
+        let (label_selector, field_selector) = selectors(only);
+        let params = ListParams { label_selector, field_selector, ..ListParams::default().limit(PAGE_SIZE) };
         Ok(Pages { api: self.of(resource, namespace)?, resource, next: Some(params) })
     }
 
@@ -231,8 +232,17 @@ impl Pages {
     }
 }
 
-pub(crate) fn selector((key, value): (&str, &str)) -> String {
+fn selector((key, value): (&str, &str)) -> String {
     format!("{key}={value}")
+}
+
+/// A label selector and a field selector.
+pub(crate) fn selectors(only: Option<Only>) -> (Option<String>, Option<String>) {
+    match only {
+        Some(Only::Labelled(label)) => (Some(selector(label)), None),
+        Some(Only::Named(name)) => (None, Some(selector(("metadata.name", name)))),
+        None => (None, None),
+    }
 }
 
 pub(crate) fn dynamic(Resource { api_version, kind, plural }: Resource) -> ApiResource {

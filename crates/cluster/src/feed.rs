@@ -24,7 +24,7 @@ use tokio::{
 
 use crate::{
     Api, Stated,
-    api::selector,
+    api::selectors,
     errors::{explain, explain_status},
 };
 
@@ -91,7 +91,8 @@ impl Feed {
 /// After any failure the kind is listed anew. A resumed watch would be cheaper, but it is silent while nothing changes,
 /// and only a finished listing proves that the snapshot is current again.
 fn watch_forever(api: Api, kind: Kind) -> impl Stream<Item = Update> {
-    let config = watcher::Config { label_selector: kind.label().map(selector), ..watcher::Config::default() };
+    let (label_selector, field_selector) = selectors(kind.only());
+    let config = watcher::Config { label_selector, field_selector, ..watcher::Config::default() };
     let open = move |api: &Api, resource| watcher::watcher(api.everywhere(resource), config.clone()).boxed();
     let watch =
         Watch { events: open(&api, kind.resource()), resource: kind.resource(), pause: FIRST_PAUSE, has_failed: false };
@@ -231,7 +232,7 @@ impl Indexer {
             Err(problem) => {
                 tracing::warn!("cannot watch {}: {problem}", kind.resource().plural);
                 self.index.report_outage(kind, problem.to_string());
-                if !kind.is_essential() && matches!(problem, Problem::Forbidden(_)) {
+                if kind.is_about_pools() || (!kind.is_essential() && matches!(problem, Problem::Forbidden(_))) {
                     self.awaited.remove(&kind);
                 }
                 self.awaited.entry(kind).and_modify(|cause| *cause = problem);

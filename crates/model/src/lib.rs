@@ -8,6 +8,7 @@ pub mod forms;
 pub mod history;
 pub mod layers;
 pub mod names;
+pub mod pool;
 pub mod problem;
 pub mod quantity;
 pub mod resources;

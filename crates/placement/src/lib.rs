@@ -5,6 +5,7 @@
 //! - [`api`] is the part of Kubernetes' objects that a forecast reads.
 //! - [`snapshot`] indexes those objects, one watch event at a time.
 //! - [`layers`] merges what a manifest, a template and a namespace ask for.
+//! - [`pools`] are the nodes that could exist.
 //! - [`queue`] gives a workload the flavors and the quota that Kueue would.
 //! - [`forecast`] puts a workload through `admission`, the scheduler's `filters` and their `gates`, and `packing`.
 
@@ -18,5 +19,6 @@ pub mod forecast;
 mod gates;
 pub mod layers;
 mod packing;
+pub mod pools;
 pub mod queue;
 pub mod snapshot;

@@ -41,7 +41,7 @@ impl Session {
 
     pub(crate) async fn unguarded_node_choices(&self) -> Result<NodeChoices, Problem> {
         let snapshot = self.portal.feed.snapshot().await?;
-        compute(move || Ok(forecast::node_choices(&snapshot.nodes))).await
+        compute(move || Ok(forecast::node_choices(&snapshot))).await
     }
 
     /// Fails only if the cluster says that it lacks the kind. One that does not answer still gets a stale forecast.

@@ -20,7 +20,7 @@ impl Snapshot {
                 Err(Problem::NotInstalled(_)) => continue,
                 served => served?,
             };
-            let mut pages = api.pages(resource, "", kind.label())?;
+            let mut pages = api.pages(resource, "", kind.only())?;
             loop {
                 match pages.next().await {
                     Ok(Some(page)) => {

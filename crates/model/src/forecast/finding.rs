@@ -63,6 +63,11 @@ pub enum Code {
     TopologyAware,
     ForeignCheck,
     AdmittedInParts,
+    /// No size is known for a pool's nodes, or it may have others than those known.
+    SizeNotChecked,
+    /// A pool leaves a label open, and the cloud may not offer the value that was asked for.
+    LabelNotChecked,
+    PoolUnreadable,
 
     // The forecast holds, and something else may go wrong.
     VolumeNotShareable,

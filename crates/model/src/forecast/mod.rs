@@ -3,6 +3,7 @@
 mod cause;
 mod finding;
 mod nodes;
+mod pools;
 mod queue;
 mod room;
 mod suggestion;
@@ -15,6 +16,7 @@ pub use self::{
     cause::{Cause, ClaimState, Filter},
     finding::{Code, Finding},
     nodes::Nodes,
+    pools::{PoolAnswer, PoolOutcome, ScaleUp},
     queue::{Answer, FlavorChoice, QueueForecast, SkippedFlavor},
     room::{FreeSlot, Growth, Room, Supply},
     suggestion::{Change, Suggestion},
@@ -31,7 +33,7 @@ pub enum Verdict {
     Scales,
     /// It could run, but the room or quota is in use now.
     Waits,
-    /// It would not fit even on an empty cluster.
+    /// It would not fit even on an empty cluster with every known pool grown.
     Unschedulable,
     /// The API server would refuse it or its pods.
     Rejected,
@@ -54,6 +56,9 @@ pub struct Forecast {
     pub errors: Vec<Finding>,
     pub warnings: Vec<Finding>,
     pub suggestions: Vec<Suggestion>,
+    /// The nodes that pools would add for it, pool by pool.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scale_up: Vec<ScaleUp>,
     /// For a workload that Kueue would queue.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub queue: Option<QueueForecast>,
@@ -91,6 +96,9 @@ pub struct PodSetForecast {
     /// One way to place the pods. The scheduler may pick other feasible nodes.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub landing: Vec<Landing>,
+    /// Every pool that can grow, best first, if today's nodes do not hold the set or all that it may grow to.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pools: Vec<PoolAnswer>,
     #[serde(flatten)]
     pub room: Room,
     #[serde(flatten)]
@@ -129,7 +137,7 @@ impl Forecast {
     /// Notes that the API server would refuse the workload.
     pub fn reject(&mut self, error: Finding) {
         self.verdict = self.verdict.max(Verdict::Rejected);
-        self.summary = summarize(self.verdict, &self.pod_sets, &self.warnings);
+        self.summary = summarize(self.verdict, &self.pod_sets, &self.scale_up, &self.warnings);
         self.errors.push(error);
     }
 
@@ -142,25 +150,25 @@ impl Forecast {
 }
 
 /// The headline for a verdict on these pod sets. It does not promise a start that something else has to allow.
-pub fn summarize(verdict: Verdict, pod_sets: &[PodSetForecast], warnings: &[Finding]) -> String {
+pub fn summarize(verdict: Verdict, pod_sets: &[PodSetForecast], scale_up: &[ScaleUp], warnings: &[Finding]) -> String {
     let condition = warnings.iter().filter(|_| verdict <= Verdict::Waits).find_map(|warning| match warning.code {
         Code::SchedulingGates => Some("It is held by scheduling gates. Without them"),
         Code::Suspended => Some("It is suspended. If it were resumed"),
         Code::OtherScheduler => Some("Another scheduler decides. With the default one"),
         _ => None,
     });
-    let outcome = outcome(verdict, pod_sets);
+    let outcome = outcome(verdict, pod_sets, scale_up);
     condition.map(|condition| format!("{condition}, {}", outcome.to_lowercase())).unwrap_or(outcome)
 }
 
-fn outcome(verdict: Verdict, pod_sets: &[PodSetForecast]) -> String {
+fn outcome(verdict: Verdict, pod_sets: &[PodSetForecast], scale_up: &[ScaleUp]) -> String {
     let total = |number: fn(&PodSetForecast) -> u32| pod_sets.iter().map(number).map(u64::from).sum::<u64>();
     match (verdict, total(|set| set.placed), total(|set| set.count)) {
         (Verdict::Conflict, ..) => "The layers cannot be merged".to_owned(),
         (Verdict::Rejected, ..) => "Kubernetes would refuse this or its pods".to_owned(),
         (Verdict::Unschedulable, _, 1) => "The pod can never be placed".to_owned(),
         (Verdict::Unschedulable, _, all) => format!("These {all} pods can never all run at once"),
-        (Verdict::Scales, ..) => "It would start once a node pool grows".to_owned(),
+        (Verdict::Scales, ..) => format!("It would start once {}", ScaleUp::describe(scale_up)),
         (Verdict::Waits, _, 1) => "The pod would wait".to_owned(),
         (Verdict::Waits, placed, all) => format!("{placed} of {all} pods would start now"),
         (Verdict::Fits, _, 0) => "It starts no pods for now".to_owned(),

@@ -45,11 +45,15 @@ pub struct FreeSlot {
 
 /// In pods.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Growth {
     /// What the autoscaler may ask for.
     pub most: u32,
     /// How many of those fit now, with the rest of the workload at its present size.
     pub fits: u32,
+    /// About how many would once pools grow, if that is more.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub with_pools: Option<u32>,
 }
 
 impl Room {
@@ -58,10 +62,14 @@ impl Room {
         let slot = self.largest_slot.as_ref().map(|FreeSlot { node, free }| {
             format!("The largest free slot is {} on {node}.", resources::describe_all(free))
         });
-        let growth = self.growth.map(|Growth { most, fits }| match most {
-            _ if fits == most => format!("It could grow to its maximum of {}.", words::count(most, "pod")),
-            Growth::UNBOUNDED.. => format!("It could grow to {}.", words::count(fits, "pod")),
-            _ => format!("It could grow to {fits} of its maximum of {}.", words::count(most, "pod")),
+        let growth = self.growth.map(|Growth { most, fits, with_pools }| {
+            let (pods, how) = with_pools.map_or((fits, ""), |pods| (pods, ", with new nodes"));
+            match most {
+                _ if pods >= Growth::UNBOUNDED => format!("It could grow without a bound{how}."),
+                _ if pods == most => format!("It could grow to its maximum of {}{how}.", words::count(most, "pod")),
+                Growth::UNBOUNDED.. => format!("It could grow to {}{how}.", words::count(pods, "pod")),
+                _ => format!("It could grow to {pods} of its maximum of {}{how}.", words::count(most, "pod")),
+            }
         });
         slot.into_iter().chain(growth)
     }

@@ -3,6 +3,7 @@
 //! Unlike k8s-openapi's types these hold exact quantities and enums, and they cannot hold environment values or commands.
 
 mod affinity;
+mod autoscaling;
 pub mod kueue;
 mod meta;
 mod node;
@@ -21,9 +22,10 @@ use serde_json::Value;
 
 pub use self::{
     affinity::{Inclusion, PodTerm, SpreadConstraint},
+    autoscaling::{AutoscalerStatus, DaemonSet, DeclaredPool, NodeGroup, NodePool, PoolRequirement},
     meta::{Meta, Owner},
     node::Node,
-    object::{Catalog, ConfigMap, Kind, Malformed, Namespace, Object, Resource, Stored},
+    object::{Catalog, ConfigMap, Kind, Malformed, Namespace, Object, Only, Resource, Stored},
     pod::{Container, ContainerPort, HostPort, Pod, PodSpec, Requirements},
     policy::{ClusterFacts, LimitItem, LimitRange, PriorityClass, QuotaScope, ResourceQuota, RuntimeClass, ScopeName},
     ray::RayCluster,

@@ -5,8 +5,9 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{
-    BadField, CSINode, ClusterFacts, LimitRange, Meta, Node, PersistentVolume, PersistentVolumeClaim, PlacementRule,
-    Pod, PriorityClass, RayCluster, ResourceQuota, RuntimeClass, StorageClass, VolumeAttachment,
+    AutoscalerStatus, BadField, CSINode, ClusterFacts, DaemonSet, DeclaredPool, LimitRange, Meta, Node, NodePool,
+    PersistentVolume, PersistentVolumeClaim, PlacementRule, Pod, PriorityClass, RayCluster, ResourceQuota,
+    RuntimeClass, StorageClass, VolumeAttachment,
     kueue::{AdmissionCheck, ClusterQueue, Cohort, LocalQueue, ResourceFlavor},
     read,
 };
@@ -36,6 +37,14 @@ pub struct Resource {
     pub plural: &'static str,
 }
 
+/// Some of the objects of a resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Only<'a> {
+    /// By key and value.
+    Labelled((&'a str, &'a str)),
+    Named(&'a str),
+}
+
 /// The type of one kind of [`Object`].
 pub trait Stored {
     const KIND: Kind;
@@ -45,7 +54,7 @@ pub trait Stored {
 
 /// Declares [`Kind`] and [`Object`] from one table, so that a new kind is one new row.
 macro_rules! kinds {
-    ($($kind:ident in $api_version:literal as $plural:literal,)*) => {
+    ($($kind:ident in $api_version:literal as $plural:literal $(of $served:literal)?,)*) => {
         /// The kinds that a snapshot holds.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Kind {
@@ -55,7 +64,7 @@ macro_rules! kinds {
         #[derive(Clone, Debug, PartialEq, Serialize)]
         #[serde(tag = "kind")]
         pub enum Object {
-            $($kind(Arc<$kind>),)*
+            $($(#[serde(rename = $served)])? $kind(Arc<$kind>),)*
         }
 
         impl Kind {
@@ -63,7 +72,7 @@ macro_rules! kinds {
 
             pub const fn resource(self) -> Resource {
                 match self {
-                    $(Self::$kind => Resource { api_version: $api_version, kind: stringify!($kind), plural: $plural },)*
+                    $(Self::$kind => Resource { api_version: $api_version, kind: [$($served,)? stringify!($kind)][0], plural: $plural },)*
                 }
             }
 
@@ -119,6 +128,10 @@ kinds! {
     Cohort in "kueue.x-k8s.io/v1beta2" as "cohorts",
     ResourceFlavor in "kueue.x-k8s.io/v1beta2" as "resourceflavors",
     AdmissionCheck in "kueue.x-k8s.io/v1beta2" as "admissionchecks",
+    NodePool in "karpenter.sh/v1" as "nodepools",
+    DeclaredPool in "berth.dev/v1alpha1" as "declaredpools",
+    DaemonSet in "apps/v1" as "daemonsets",
+    AutoscalerStatus in "v1" as "configmaps" of "ConfigMap",
     ClusterFacts in "berth.dev/v1alpha1" as "clusterfacts",
     Catalog in "berth.dev/v1alpha1" as "catalogs",
 }
@@ -134,7 +147,7 @@ pub struct Malformed {
 }
 
 impl Kind {
-    /// The label, as key and value, that marks a ConfigMap as a compute template. No other ConfigMap is read.
+    /// The label, as key and value, that marks a ConfigMap as a compute template.
     pub const TEMPLATE_LABEL: (&str, &str) = ("ray.io/config-type", "compute-template");
 
     /// The kinds that the API server holds. [`ClusterFacts`] and the [`Catalog`] are Berth's own.
@@ -142,9 +155,28 @@ impl Kind {
         Self::ALL.iter().copied().filter(|kind| !matches!(kind, Self::ClusterFacts | Self::Catalog))
     }
 
-    /// The label that limits a kind to the objects that a snapshot holds.
-    pub fn label(self) -> Option<(&'static str, &'static str)> {
-        (self == Self::ConfigMap).then_some(Self::TEMPLATE_LABEL)
+    /// Which objects a snapshot holds, if not all.
+    pub fn only(self) -> Option<Only<'static>> {
+        match self {
+            Self::ConfigMap => Some(Only::Labelled(Self::TEMPLATE_LABEL)),
+            Self::AutoscalerStatus => Some(Only::Named("cluster-autoscaler-status")),
+            _ => None,
+        }
+    }
+
+    /// The kind that a snapshot would hold an object as.
+    pub fn of(object: &Value) -> Option<Self> {
+        let metadata = &object["metadata"];
+        Self::ALL.iter().copied().filter(|kind| kind.resource().describes(object)).find(|kind| match kind.only() {
+            Some(Only::Labelled((key, value))) => metadata["labels"][key] == value,
+            Some(Only::Named(name)) => metadata["name"] == name,
+            None => true,
+        })
+    }
+
+    /// Whether it bears only on forecasts that today's nodes do not settle.
+    pub fn is_about_pools(self) -> bool {
+        matches!(self, Self::NodePool | Self::DeclaredPool | Self::DaemonSet | Self::AutoscalerStatus)
     }
 
     /// Whether a forecast is worthless without this kind, and not merely less sure.
@@ -162,6 +194,8 @@ impl Kind {
                 | Self::PersistentVolumeClaim
                 | Self::RayCluster
                 | Self::LocalQueue
+                | Self::DaemonSet
+                | Self::AutoscalerStatus
         )
     }
 

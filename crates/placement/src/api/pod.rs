@@ -138,6 +138,12 @@ impl ContainerPort {
     }
 }
 
+impl From<&HostPort> for ContainerPort {
+    fn from(HostPort { port, protocol, address }: &HostPort) -> Self {
+        Self { container_port: *port, host_port: *port, host_ip: address.clone(), protocol: protocol.clone() }
+    }
+}
+
 impl HostPort {
     pub fn collides_with(&self, other: &Self) -> bool {
         self.port == other.port

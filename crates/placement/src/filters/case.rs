@@ -42,6 +42,14 @@ pub(crate) struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
+    /// The same pods on other nodes.
+    pub fn on<'b>(&self, snapshot: &'b Snapshot, among: &'b NodeSet) -> Case<'b>
+    where
+        'a: 'b,
+    {
+        Case { snapshot, among, ..*self }
+    }
+
     pub fn applicant(&self) -> &'a Applicant {
         &self.workload[self.set]
     }

@@ -8,7 +8,7 @@ use berth_model::{
 };
 use itertools::Itertools;
 
-use super::SetOutlook;
+use super::{Plan, SetOutlook};
 use crate::{
     api::{ClusterFacts, Pod},
     filters::{Applicant, Case, Claimed, When},
@@ -40,10 +40,11 @@ pub(super) fn of_workload(
         .chain(snapshot.staleness().map(|cause| Code::StaleSnapshot.says(cause)))
 }
 
-pub(super) fn of_set(case: &Case, set: &SetOutlook) -> Vec<Finding> {
-    let checks = [preemption, pods_ahead, extended_resource_toleration, cannot_grow];
+pub(super) fn of_set(case: &Case, set: &SetOutlook, plan: Option<&Plan>) -> Vec<Finding> {
+    let checks = [preemption, extended_resource_toleration, cannot_grow];
     declared(case.pod(), &set.name)
         .chain(volumes(case, set))
+        .chain(pods_ahead(case, set, plan))
         .chain(checks.into_iter().filter_map(|check| check(case, set)))
         .collect()
 }
@@ -93,7 +94,7 @@ fn preemption(case: &Case, set: &SetOutlook) -> Option<Finding> {
 }
 
 /// Waiting pods of no lower priority that could use the nodes that this set needs.
-fn pods_ahead(case: &Case, set: &SetOutlook) -> Option<Finding> {
+fn pods_ahead(case: &Case, set: &SetOutlook, plan: Option<&Plan>) -> Option<Finding> {
     let (own, priority) = (&case.pod().metadata, case.applicant().footprint.priority);
     let ahead = case.snapshot.waiting.values().filter(|pod| {
         let is_itself = (&pod.metadata.namespace, &pod.metadata.name) == (&own.namespace, &own.name);
@@ -103,7 +104,10 @@ fn pods_ahead(case: &Case, set: &SetOutlook) -> Option<Finding> {
         a.metadata.controller().is_some() && a.metadata.controller() == b.metadata.controller()
     });
     let rivals = alike.take(MOST_RIVALS).collect_vec();
+    let plan = plan.filter(|_| set.verdict == Verdict::Scales);
+    let case = &plan.map_or(*case, |plan| case.on(&plan.snapshot, case.among));
     let contested: NodeSet = match set.verdict {
+        Verdict::Scales => plan?.new_nodes().iter().take(MOST_CONTESTED_NODES).collect(),
         Verdict::Waits => set.possible().iter().take(MOST_CONTESTED_NODES).collect(),
         // With a node to spare for each of them, none can take this set's place.
         Verdict::Fits
@@ -156,7 +160,8 @@ fn extended_resource_toleration(case: &Case, set: &SetOutlook) -> Option<Finding
 fn cannot_grow(_: &Case, set: &SetOutlook) -> Option<Finding> {
     let has_no_node = set.count == 0
         && set.room.growth.is_some_and(|growth| growth.most > 0 && growth.fits == 0)
-        && set.possible().is_empty();
+        && set.possible().is_empty()
+        && !set.pools.iter().any(|pool| pool.outcome.is_usable());
     has_no_node.then(|| {
         Code::CannotGrow.says(format!("{} starts with no pods, and no node could take one when it grows.", set.name))
     })

@@ -1,29 +1,62 @@
-//! The labels, taints and resources that forms offer.
+//! The labels, taints and resources that forms offer. Those that only a pool's new nodes would have count no nodes.
 
-use std::{cmp::Reverse, sync::Arc};
+use std::{cmp::Reverse, collections::BTreeMap};
 
 use berth_model::{
     resources,
+    selector::Relation,
     views::{LabelChoice, NodeChoices, TaintChoice},
 };
 use itertools::Itertools;
 
-use crate::snapshot::{LabelColumn, Nodes};
+use crate::{pools, snapshot::Snapshot};
 
 const MOST_CHOICES: usize = 100;
 
-pub fn node_choices(nodes: &Nodes) -> NodeChoices {
-    let choice = |(key, column): (&Arc<str>, &Arc<LabelColumn>)| {
-        let common = column.values().k_smallest_by_key(MOST_CHOICES, |&(value, nodes)| (Reverse(nodes), value));
-        LabelChoice { key: key.to_string(), values: common.map(|(value, nodes)| (value.to_owned(), nodes)).collect() }
+pub fn node_choices(snapshot: &Snapshot) -> NodeChoices {
+    let (nodes, pools) = (&snapshot.nodes, pools::all(snapshot));
+    let mut labels: BTreeMap<&str, Vec<(&str, usize)>> = BTreeMap::new();
+    for (key, column) in &nodes.labels {
+        labels.insert(
+            key,
+            column.values().k_smallest_by_key(MOST_CHOICES, |&(value, nodes)| (Reverse(nodes), value)).collect(),
+        );
+    }
+    for pool in &pools {
+        let lists = pool.choices.iter().filter(|choice| choice.operator == Relation::In);
+        for (key, value) in
+            pool.labels.iter().chain(lists.flat_map(|list| list.values.iter().map(|value| (&list.key, value))))
+        {
+            let values = labels.entry(key).or_default();
+            values.extend(values.iter().all(|(known, _)| known != value).then_some((value.as_str(), 0)));
+        }
+    }
+    let choice = |key: &str, values: &[(&str, usize)]| LabelChoice {
+        key: key.to_owned(),
+        values: values.iter().map(|(value, nodes)| ((*value).to_owned(), *nodes)).collect(),
     };
-    let taints = nodes.taints.iter().filter(|(taint, _)| !taint.is_passing());
-    let taints = taints.map(|(taint, nodes)| TaintChoice { taint: taint.clone(), nodes: nodes.len() });
-    let extended = nodes.allocatable.resources().filter(|name| resources::is_extended(name));
+
+    let mut by_pool = nodes.pool_label().map(|(key, _)| choice(key, &labels[&**key]));
+    for pool in pools.iter().filter(|pool| pool.members.is_empty() && !pool.sizes.is_empty()) {
+        let LabelChoice { key, values } = by_pool.get_or_insert_with(|| choice("pool", &[]));
+        // It is offered under its own name, which is what a template for it is asked for by.
+        values.retain(|(value, nodes)| *nodes > 0 || (pool.labels.get(key) != Some(value) && *value != pool.name));
+        values.extend(values.iter().all(|(value, _)| *value != pool.name).then(|| (pool.name.clone(), 0)));
+    }
+
+    let taints = nodes.taints.iter().map(|(taint, nodes)| (taint, nodes.len()));
+    let taints =
+        taints.chain(pools.iter().flat_map(|pool| &pool.taints).map(|taint| (taint, 0))).unique_by(|(taint, _)| *taint);
+    let taints = taints
+        .filter(|(taint, _)| !taint.is_passing())
+        .map(|(taint, nodes)| TaintChoice { taint: taint.clone(), nodes });
+    let of_pools =
+        pools.iter().flat_map(|pool| &pool.sizes).flat_map(|size| size.allocatable.keys()).map(String::as_str);
+    let extended = nodes.allocatable.resources().chain(of_pools).filter(|name| resources::is_extended(name));
     NodeChoices {
-        labels: nodes.labels.iter().map(choice).collect(),
-        pools: nodes.pool_label().map(choice),
+        labels: labels.iter().map(|(key, values)| choice(key, values)).collect(),
+        pools: by_pool,
         taints: taints.sorted_by_key(|choice| Reverse(choice.nodes)).take(MOST_CHOICES).collect(),
-        extended_resources: extended.map(str::to_owned).collect(),
+        extended_resources: extended.unique().map(str::to_owned).collect(),
     }
 }

@@ -24,7 +24,7 @@ pub enum Coverage {
 }
 
 /// The nodes that the DaemonSet controller makes a pod for. It looks at labels and taints, and not at room.
-pub(super) fn targets(case: &Case) -> NodeSet {
+pub(crate) fn targets(case: &Case) -> NodeSet {
     past(case.among, &case.barriers(), &[Filter::NodeName, Filter::TaintToleration, Filter::NodeAffinity])
 }
 

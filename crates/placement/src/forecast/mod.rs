@@ -7,14 +7,22 @@ mod judgement;
 mod map;
 mod occupancy;
 mod report;
+mod scale_up;
 mod shortage;
 mod supply;
 
-use berth_model::forecast::{Finding, Growth, Room, Verdict};
+use berth_model::forecast::{Finding, Growth, PoolAnswer, Room, ScaleUp, Verdict};
 use itertools::Itertools;
 
-use self::judgement::Judgement;
-pub use self::{choices::node_choices, coverage::Coverage, occupancy::occupied, report::Detail};
+pub(crate) use self::coverage::targets as daemon_targets;
+pub use self::{
+    choices::node_choices, coverage::Coverage, occupancy::occupied, report::Detail, scale_up::usable_pools,
+};
+use self::{
+    judgement::Judgement,
+    scale_up::{Plan, Prospect, Prospects},
+    shortage::Tally,
+};
 use crate::{
     admission::{self, quota::Quotas},
     api::{Kind, Pod},
@@ -56,6 +64,7 @@ pub enum Origin {
 pub struct Outlook {
     pub verdict: Verdict,
     pub sets: Vec<SetOutlook>,
+    pub scale_up: Vec<ScaleUp>,
     pub errors: Vec<Finding>,
     pub warnings: Vec<Finding>,
 }
@@ -72,9 +81,31 @@ pub struct SetOutlook {
     /// Nodes that would be feasible if other workloads left.
     pub busy: NodeSet,
     pub room: Room,
+    /// Empty if today's nodes hold all that the set may come to.
+    pub pools: Vec<PoolAnswer>,
     /// In the scheduler's order.
     refused: Vec<Barrier>,
     landing: Vec<(NodeId, u32)>,
+}
+
+/// A workload's pod sets after admission, in the cluster without its present pods.
+struct Workload<'a> {
+    snapshot: &'a Snapshot,
+    sets: &'a [PodSet],
+    applicants: Vec<Applicant>,
+    counts: Vec<u32>,
+}
+
+impl Workload<'_> {
+    fn case(&self, set: usize) -> Case<'_> {
+        Case {
+            snapshot: self.snapshot,
+            among: self.snapshot.nodes.all(),
+            workload: &self.applicants,
+            set,
+            when: When::Now,
+        }
+    }
 }
 
 impl PodSet {
@@ -109,23 +140,23 @@ impl SetOutlook {
 /// Judges all of a workload's pod sets together: first as the API server would, then as the scheduler would, with each
 /// placed pod counting for the next.
 pub fn forecast(today: &Snapshot, sets: &[PodSet]) -> Outlook {
+    assess(today, sets).0
+}
+
+/// Also gives the cluster with the nodes that pools would add.
+fn assess(today: &Snapshot, sets: &[PodSet]) -> (Outlook, Option<Plan>) {
     let freed = without_own_pods(today, sets);
     let snapshot = freed.as_ref().unwrap_or(today);
-    let (workload, faults): (Vec<_>, Vec<_>) = sets.iter().map(|set| admit(set, snapshot)).unzip();
-    let case = |set| Case { snapshot, among: snapshot.nodes.all(), workload: &workload, set, when: When::Now };
+    let (applicants, faults): (Vec<_>, Vec<_>) = sets.iter().map(|set| admit(set, snapshot)).unzip();
+    let mut workload = Workload { snapshot, sets, applicants, counts: Vec::new() };
     let count = |(index, set): (usize, &PodSet)| {
-        set.per_node.map_or(set.count, |_| coverage::targets(&case(index)).len() as u32)
+        set.per_node.map_or(set.count, |_| coverage::targets(&workload.case(index)).len() as u32)
     };
-    let counts = sets.iter().enumerate().map(count).collect_vec();
-    let charged = sets
-        .iter()
-        .zip(&workload)
-        .map(|(set, one)| (set.origin != Origin::Stored).then_some((set.name.as_str(), &one.pod)));
-    let mut quotas = Quotas::of(&charged.collect_vec(), snapshot);
-    for (index, set) in sets.iter().enumerate() {
-        quotas.release(index, set.replaces.iter().filter_map(|name| today.pods.get(&set.pod.metadata.namespace, name)));
-    }
-    let (by_quota, quota_errors) = match quotas.judge(&counts) {
+    workload.counts = sets.iter().enumerate().map(count).collect();
+    let (case, counts) = (|set| workload.case(set), &workload.counts);
+
+    let quotas = quotas(&workload, today);
+    let (by_quota, quota_errors) = match quotas.judge(counts) {
         (Verdict::Waits, errors) if sets.iter().any(|set| set.origin == Origin::Caller) => (Verdict::Rejected, errors),
         judged => judged,
     };
@@ -135,31 +166,60 @@ pub fn forecast(today: &Snapshot, sets: &[PodSet]) -> Outlook {
     let now = Packing::best(now);
     let vacated = (!now.board.is_complete()).then(|| Packing::best(vacated));
 
+    // For each set that may grow: how far quota lets it, and how far today's nodes do.
+    let reach = sets.iter().enumerate().map(|(index, set)| {
+        let allowed = set.most?.min(counts[index].saturating_add(quotas.headroom(index, counts)));
+        Some((allowed, now.grown(index, allowed)))
+    });
+    let reach = reach.collect_vec();
+    let is_cramped =
+        |index: usize| now.board.waiting(index) > 0 || reach[index].is_some_and(|(allowed, fits)| fits < allowed);
+    let prospects =
+        if (0..sets.len()).any(is_cramped) { Prospects::of(&workload, vacated.as_ref()) } else { Prospects::default() };
+
     let mut started = vec![0; sets.len()];
     let mut outlooks = Vec::new();
     for (index, (set, judgement)) in sets.iter().zip(judgements).enumerate() {
-        let count = counts[index];
-        let with_node = now.board.placed(index);
-        let at_best = vacated.as_ref().map_or(count, |packing| packing.board.placed(index));
+        let (count, with_node) = (counts[index], now.board.placed(index));
+        let on_empty = vacated.as_ref().map_or(count, |packing| packing.board.placed(index));
+        let without_pools = Prospect { placed: with_node, at_best: on_empty, ..Prospect::default() };
+        let prospect = prospects.sets.get(index).cloned().unwrap_or(without_pools);
+        let tally =
+            Tally { count, now: with_node, grown: prospect.placed.max(with_node), on_empty, at_best: prospect.at_best };
         // A DaemonSet that reaches no node starts nothing, which is never what was meant.
         let reaches_none = count == 0 && set.per_node == Some(Coverage::AllNodes);
-        let by_nodes = verdict_of(count.max(reaches_none.into()), with_node, at_best);
-        let room = supply::survey(&case(index), &judgement.suited, count, with_node);
-        let growth = set.most.map(|most| {
-            let fits = now.grown(index, most.min(count.saturating_add(quotas.headroom(index, &counts))));
-            Growth { most, fits }
-        });
+        let by_nodes = if reaches_none { Verdict::Unschedulable } else { tally.verdict() };
+
         let is_refused = !faults[index].is_empty() || by_quota == Verdict::Rejected;
-        let placed = if is_refused { 0 } else { with_node.min(quotas.headroom(index, &started)) };
-        started[index] = placed;
-        let shortage = shortage::explain(&case(index), (&set.name, count), &judgement, &room, with_node, at_best);
+        let allowed = if is_refused { 0 } else { quotas.headroom(index, &started) };
+        let placed = with_node.min(allowed);
+        started[index] = tally.grown.min(allowed);
+
+        let room = supply::survey(&case(index), &judgement.suited, count, with_node);
+        let growth = set.most.zip(reach[index]).map(|(most, (allowed, fits))| Growth {
+            most,
+            fits,
+            with_pools: Some(allowed.min(fits.saturating_add(prospect.potential))).filter(|pods| *pods > fits),
+        });
         outlooks.push(SetOutlook {
             name: set.name.clone(),
-            verdict: if is_refused { Verdict::Rejected } else { by_nodes.max(verdict_of(count, placed, count)) },
+            verdict: match allowed {
+                _ if is_refused => Verdict::Rejected,
+                _ if allowed < count => by_nodes.max(Verdict::Waits),
+                _ => by_nodes,
+            },
             count,
             placed,
-            shortage,
+            shortage: shortage::explain(
+                &case(index),
+                &set.name,
+                &judgement,
+                &room,
+                tally,
+                prospect.hindrance.as_deref(),
+            ),
             room: Room { growth, ..room },
+            pools: if is_cramped(index) { prospect.answers } else { Vec::new() },
             landing: now.board.landing(index, placed),
             busy: &judgement.possible - &judgement.feasible,
             feasible: judgement.feasible,
@@ -167,21 +227,33 @@ pub fn forecast(today: &Snapshot, sets: &[PodSet]) -> Outlook {
         });
     }
 
-    let mut warnings =
-        outlooks.iter().enumerate().flat_map(|(set, outlook)| caveats::of_set(&case(set), outlook)).collect_vec();
-    warnings.extend(
-        outlooks
-            .iter()
-            .enumerate()
-            .filter_map(|(set, outlook)| coverage::gaps(&case(set), outlook, sets[set].per_node?)),
-    );
-    warnings.extend(caveats::of_workload(snapshot, &now, vacated.as_ref()));
-    Outlook {
-        verdict: outlooks.iter().map(|set| set.verdict).fold(by_quota, Verdict::max),
-        sets: outlooks,
-        errors: faults.into_iter().flatten().chain(quota_errors).collect(),
-        warnings,
+    let Prospects { scale_up, warnings: doubts, plan, .. } = prospects;
+    let mut warnings = Vec::new();
+    for (index, outlook) in outlooks.iter().enumerate() {
+        warnings.extend(caveats::of_set(&case(index), outlook, plan.as_ref()));
+        warnings.extend(sets[index].per_node.and_then(|coverage| coverage::gaps(&case(index), outlook, coverage)));
     }
+    let grown = plan.as_ref().map(|plan| &plan.packing).filter(|packing| packing.board.is_complete());
+    warnings.extend(caveats::of_workload(
+        snapshot,
+        grown.unwrap_or(&now),
+        vacated.as_ref().filter(|_| grown.is_none()),
+    ));
+    warnings.extend(doubts);
+    let verdict = outlooks.iter().map(|set| set.verdict).fold(by_quota, Verdict::max);
+    let errors = faults.into_iter().flatten().chain(quota_errors).collect();
+    (Outlook { verdict, sets: outlooks, scale_up, errors, warnings }, plan)
+}
+
+/// With what the workload's present pods are charged given back.
+fn quotas<'a>(workload: &Workload<'a>, today: &Snapshot) -> Quotas<'a> {
+    let pods = workload.sets.iter().zip(&workload.applicants);
+    let charged = pods.map(|(set, one)| (set.origin != Origin::Stored).then_some((set.name.as_str(), &one.pod)));
+    let mut quotas = Quotas::of(&charged.collect_vec(), workload.snapshot);
+    for (index, set) in workload.sets.iter().enumerate() {
+        quotas.release(index, set.replaces.iter().filter_map(|name| today.pods.get(&set.pod.metadata.namespace, name)));
+    }
+    quotas
 }
 
 /// `None` if the workload has no pods yet.
@@ -199,15 +271,4 @@ fn admit(set: &PodSet, snapshot: &Snapshot) -> (Applicant, Vec<Finding>) {
     let faults =
         if set.origin == Origin::Stored { Vec::new() } else { admission::admit(&mut pod, &set.name, snapshot) };
     (Applicant::new(pod), faults)
-}
-
-/// `at_best` is how many pods would have a place if other workloads left.
-fn verdict_of(count: u32, placed: u32, at_best: u32) -> Verdict {
-    if at_best < count {
-        Verdict::Unschedulable
-    } else if placed < count {
-        Verdict::Waits
-    } else {
-        Verdict::Fits
-    }
 }

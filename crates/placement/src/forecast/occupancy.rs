@@ -2,15 +2,18 @@
 
 use std::iter::repeat_n;
 
-use super::{PodSet, admit, forecast};
+use super::{PodSet, admit, assess};
 use crate::{api::Object, snapshot::Snapshot};
 
-/// A copy of the snapshot with each pod on the node that the forecast gives it. Pods without a place are left out.
-pub fn occupied(snapshot: &Snapshot, workload: &str, sets: &[PodSet]) -> Snapshot {
-    let outlook = forecast(snapshot, sets);
-    snapshot.with(sets.iter().zip(&outlook.sets).flat_map(|(set, outlook)| {
+/// A copy of the snapshot with the nodes that pools would add, and each pod on the node that the forecast gives it.
+/// Pods without a place are left out.
+pub fn occupied(today: &Snapshot, workload: &str, sets: &[PodSet]) -> Snapshot {
+    let (outlook, plan) = assess(today, sets);
+    let snapshot = plan.as_ref().map_or(today, |plan| &plan.snapshot);
+    snapshot.with(sets.iter().zip(outlook.sets).enumerate().flat_map(|(index, (set, outlook))| {
         let (applicant, _) = admit(set, snapshot);
-        let nodes = outlook.landing.iter().flat_map(|&(node, pods)| repeat_n(node, pods as usize));
+        let landing = plan.as_ref().map_or(outlook.landing, |plan| plan.packing.board.landing(index, u32::MAX));
+        let nodes = landing.into_iter().flat_map(|(node, pods)| repeat_n(node, pods as usize));
         nodes.enumerate().map(move |(number, node)| {
             let mut pod = applicant.pod.clone();
             // No real pod has a slash in its name.

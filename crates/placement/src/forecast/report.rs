@@ -42,6 +42,7 @@ impl SetOutlook {
             busy: detail.tell(&self.busy, nodes),
             refused: refused.collect(),
             landing,
+            pools: self.pools.clone(),
             room: self.room.clone(),
             resolved,
         }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use berth_model::{
-    forecast::{Cause, Filter, Room, Supply},
+    forecast::{Cause, Filter, Room, Supply, Verdict},
     resources, words,
 };
 use itertools::Itertools;
@@ -14,29 +14,58 @@ use crate::{
     snapshot::NodeSet,
 };
 
-/// `placed` pods have a node now, and `at_best` would have if other workloads left.
+/// How many of a set's pods have a node, on ever kinder terms.
+#[derive(Clone, Copy)]
+pub(super) struct Tally {
+    pub count: u32,
+    pub now: u32,
+    /// Once pools have grown.
+    pub grown: u32,
+    /// On today's nodes, if other workloads left.
+    pub on_empty: u32,
+    /// With both.
+    pub at_best: u32,
+}
+
+impl Tally {
+    pub fn verdict(self) -> Verdict {
+        match self.count {
+            count if self.at_best < count => Verdict::Unschedulable,
+            count if self.grown < count => Verdict::Waits,
+            count if self.now < count => Verdict::Scales,
+            _ => Verdict::Fits,
+        }
+    }
+}
+
+/// `hindrance` is why the pool that comes nearest does not take the rest.
 pub(super) fn explain(
     case: &Case,
-    (name, count): (&str, u32),
+    name: &str,
     judgement: &Judgement,
     room: &Room,
-    placed: u32,
-    at_best: u32,
+    tally: Tally,
+    hindrance: Option<&str>,
 ) -> Option<String> {
-    if at_best == 0 && count > 0 {
-        let also = room.fragmentation.as_ref().map(|pieces| format!(" {pieces}.")).unwrap_or_default();
-        Some(format!("No node can take {name}: {}.{also}", never(case, judgement)))
-    } else if at_best < count {
-        Some(format!("Even on an empty cluster only {at_best} of the {count} pods of {name} would fit."))
-    } else if placed < count {
-        Some(format!(
-            "{} of {name} would wait: {}.",
-            words::count(count - placed, "pod"),
-            for_now(judgement, room, count)
-        ))
-    } else {
-        None
-    }
+    let Tally { count, now, grown, on_empty, at_best } = tally;
+    let waiting = |placed: u32| format!("{} of {name} would wait", words::count(count - placed, "pod"));
+    let sentence = match tally.verdict() {
+        Verdict::Fits => return None,
+        Verdict::Scales => return Some(format!("{} for new nodes.", waiting(now))),
+        Verdict::Waits => match hindrance.filter(|_| on_empty < count) {
+            Some(hindrance) => return Some(format!("{}: the {hindrance}.", waiting(grown))),
+            None => format!("{}: {}.", waiting(grown), for_now(judgement, room, count)),
+        },
+        _ if at_best == 0 => {
+            let also = room.fragmentation.as_ref().map(|pieces| format!(" {pieces}.")).unwrap_or_default();
+            format!("No node can take {name}: {}.{also}", never(case, judgement))
+        }
+        _ => {
+            let pools = if at_best > on_empty { " with every pool grown" } else { "" };
+            format!("Even on an empty cluster{pools} only {at_best} of the {count} pods of {name} would fit.")
+        }
+    };
+    Some(sentence + &hindrance.map(|hindrance| format!(" The {hindrance}.")).unwrap_or_default())
 }
 
 /// From the pod's own wishes, to what the nodes demand, to their size: the first step that leaves no node.

@@ -81,11 +81,11 @@ impl Board {
         first.sorted_unstable().coalesce(|a, b| if a.0 == b.0 { Ok((a.0, a.1 + b.1)) } else { Err((a, b)) }).collect()
     }
 
-    pub(super) fn total(&self) -> u64 {
+    pub fn total(&self) -> u64 {
         self.placed.iter().copied().map(u64::from).sum()
     }
 
-    pub(super) fn waiting(&self, set: usize) -> u32 {
+    pub fn waiting(&self, set: usize) -> u32 {
         self.sets[set].count.saturating_sub(self.placed[set])
     }
 

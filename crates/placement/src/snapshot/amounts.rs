@@ -2,10 +2,10 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use berth_model::{
     quantity::Quantity,
-    resources::{self, CPU},
+    resources::{self, CPU, Resources},
 };
 
-use super::node_set::{Column, NodeId};
+use super::node_set::{Column, NodeId, NodeSet};
 
 /// A quantity as the scheduler counts it: thousandths of a CPU, whole units of anything else.
 pub(crate) fn to_amount(resource: &str, quantity: Quantity) -> i64 {
@@ -32,6 +32,15 @@ impl Amounts {
 
     pub fn on(&self, node: NodeId) -> impl Iterator<Item = (&str, i64)> {
         self.0.iter().map(move |(resource, column)| (&**resource, column.get(node))).filter(|(_, amount)| *amount != 0)
+    }
+
+    pub fn quantities_on(&self, node: NodeId) -> Resources {
+        self.on(node).map(|(resource, amount)| (resource.to_owned(), from_amount(resource, amount))).collect()
+    }
+
+    pub fn total(&self, resource: &str, nodes: &NodeSet) -> i64 {
+        let column = self.of(resource);
+        nodes.iter().filter_map(|node| column.get(node.index()).copied()).fold(0, i64::saturating_add)
     }
 
     pub fn resources(&self) -> impl Iterator<Item = &str> {

@@ -39,7 +39,10 @@ impl Index {
         let (namespace, name) = (metadata.namespace.clone(), metadata.name.clone());
         self.mark(kind, &namespace, &name, None);
         match object {
-            Object::Node(node) => self.set_node(&name, Some(&node)),
+            Object::Node(node) => {
+                self.snapshot.remember_size(&node);
+                self.set_node(&name, Some(&node));
+            }
             Object::Pod(pod) => self.set_pod(&namespace, &name, Some(pod)),
             other => drop(self.snapshot.objects.entry(kind).or_default().set(&namespace, &name, Some(other))),
         }
@@ -53,6 +56,9 @@ impl Index {
 
     pub fn remove(&mut self, kind: Kind, namespace: &str, name: &str) {
         self.snapshot.unreadable.entry(kind).or_default().set(namespace, name, None);
+        if kind == Kind::NodePool {
+            self.snapshot.forget_sizes(name);
+        }
         match kind {
             Kind::Node => self.set_node(name, None),
             Kind::Pod => self.set_pod(namespace, name, None),
@@ -189,6 +195,16 @@ impl Snapshot {
     pub fn with(&self, objects: impl IntoIterator<Item = Object>) -> Self {
         let mut index = Index::resume(self.clone());
         objects.into_iter().for_each(|object| index.apply(object));
+        index.snapshot
+    }
+
+    /// A copy with nodes that do not exist, each with one pod. Their sizes are not remembered as seen.
+    pub(crate) fn imagine(&self, nodes: impl IntoIterator<Item = (Node, Pod)>) -> Self {
+        let mut index = Index::resume(self.clone());
+        for (node, pod) in nodes {
+            index.set_node(&node.metadata.name, Some(&node));
+            index.apply(Object::Pod(pod.into()));
+        }
         index.snapshot
     }
 }

@@ -16,6 +16,7 @@ mod nodes;
 mod pools;
 mod resident;
 mod shelf;
+mod sizes;
 mod tally;
 
 use std::{collections::BTreeMap, sync::Arc};
@@ -25,7 +26,9 @@ pub(crate) use self::{
     label_column::LabelColumn,
     load::Load,
     node_set::NodeId,
+    pools::POOL_LABELS,
     resident::Footprint,
+    sizes::SeenSize,
 };
 pub use self::{
     index::Index, labels::Labels, node_set::NodeSet, nodes::Nodes, pools::PoolProfile, resident::Resident, shelf::Shelf,
@@ -44,6 +47,8 @@ pub struct Snapshot {
     pub(crate) load: Load,
     /// What DaemonSets' pods hold. They stay however long one waits.
     pub(crate) daemon_load: Load,
+    /// The nodes that each of Karpenter's pools has had, by pool and instance type.
+    pub(crate) sizes: Shelf<Arc<SeenSize>>,
     unreadable: BTreeMap<Kind, Shelf<Arc<Malformed>>>,
     outages: BTreeMap<Kind, String>,
     silence: Option<String>,
@@ -71,17 +76,35 @@ impl Snapshot {
         objects.into_iter().flatten().filter_map(|(_, object)| T::of(object))
     }
 
+    /// In every namespace.
+    pub fn every<'a, T: Stored + 'a>(&'a self) -> impl Iterator<Item = &'a T> {
+        self.objects.get(&T::KIND).into_iter().flat_map(Shelf::values).filter_map(T::of)
+    }
+
+    /// Why a kind is not being watched.
+    pub(crate) fn outage(&self, kind: Kind) -> Option<&str> {
+        self.outages.get(&kind).map(String::as_str)
+    }
+
+    pub(crate) fn unreadable(&self, kind: Kind) -> impl Iterator<Item = &Malformed> {
+        self.unreadable.get(&kind).into_iter().flat_map(Shelf::values).map(|fault| &**fault)
+    }
+
     /// Why this may not be the cluster as it is now: a watch is down, or an object could not be read.
     pub fn staleness(&self) -> Option<String> {
         let outages = self
             .outages
             .iter()
+            .filter(|(kind, _)| !kind.is_about_pools())
             .map(|(kind, cause)| format!("{} are not being watched. {cause}", kind.resource().plural));
         // Anything but a node may be another tenant's, and so is not named.
-        let unreadable = self.unreadable.values().flat_map(Shelf::values).map(|fault| match fault.kind {
-            Kind::Node => format!("cannot read {fault}"),
-            kind => format!("cannot read a {kind}, which Berth's log names."),
-        });
+        let unreadable =
+            self.unreadable.values().flat_map(Shelf::values).filter(|fault| !fault.kind.is_about_pools()).map(
+                |fault| match fault.kind {
+                    Kind::Node => format!("cannot read {fault}"),
+                    kind => format!("cannot read a {kind}, which Berth's log names."),
+                },
+            );
         self.silence
             .clone()
             .into_iter()

@@ -66,6 +66,14 @@ impl Nodes {
         self.labels.iter().map(|(key, column)| (&**key, column.values().map(|(value, _)| value)))
     }
 
+    pub(crate) fn labels_of(&self, node: NodeId) -> impl Iterator<Item = (&str, &str)> {
+        self.labels.iter().filter_map(move |(key, column)| Some((&**key, column.value_of(node)?)))
+    }
+
+    pub(crate) fn taints_of(&self, node: NodeId) -> impl Iterator<Item = &Taint> {
+        self.taints.iter().filter(move |(_, nodes)| nodes.contains(node)).map(|(taint, _)| taint)
+    }
+
     /// The names of `nodes`, in order.
     pub fn names(&self, nodes: &NodeSet) -> Vec<Arc<str>> {
         let mut names = Vec::with_capacity(nodes.len());

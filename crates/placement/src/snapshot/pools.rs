@@ -5,18 +5,17 @@ use std::sync::Arc;
 use berth_model::{StringMap, resources::Resources, taints::Taint};
 
 use super::{LabelColumn, Nodes, Snapshot, from_amount};
+use crate::pools::{self, well_known};
 
 /// Labels that name a node's pool, from the most telling to the least.
-const POOL_LABELS: [&str; 9] = [
+pub(crate) const POOL_LABELS: [&str; 7] = [
     "pool",
-    "karpenter.sh/nodepool",
+    well_known::NODE_POOL,
     "cloud.google.com/gke-nodepool",
     "eks.amazonaws.com/nodegroup",
     "kubernetes.azure.com/agentpool",
     "node-pool",
     "nodepool",
-    "node.kubernetes.io/instance-type",
-    "topology.kubernetes.io/zone",
 ];
 
 /// What a template for one pool has to know.
@@ -30,12 +29,20 @@ pub struct PoolProfile {
 
 impl Nodes {
     pub(crate) fn pool_label(&self) -> Option<(&Arc<str>, &Arc<LabelColumn>)> {
-        POOL_LABELS.into_iter().find_map(|key| self.labels.get_key_value(key))
+        POOL_LABELS
+            .into_iter()
+            .chain([well_known::INSTANCE_TYPE, well_known::ZONE])
+            .find_map(|key| self.labels.get_key_value(key))
     }
 }
 
 impl Snapshot {
+    /// From its nodes, or if it has none from those that it would add.
     pub fn pool(&self, name: &str) -> Option<PoolProfile> {
+        self.pool_of_nodes(name).or_else(|| pools::profile(name, self))
+    }
+
+    fn pool_of_nodes(&self, name: &str) -> Option<PoolProfile> {
         let (nodes, (key, _)) = (&*self.nodes, self.nodes.pool_label()?);
         let members = Some(nodes.with_label(nodes.all(), key, name)).filter(|members| !members.is_empty())?;
         let taints = nodes.taints.iter().filter(|(taint, tainted)| {

@@ -81,7 +81,10 @@ impl Rendered {
         let starting =
             pod_sets.iter().zip(&self.slots).filter(|(_, slot)| slot.role != Role::Cleanup).map(|(set, _)| set.clone());
         let starting: Vec<_> = starting.collect();
-        let answer = |verdict| Answer { verdict, summary: forecast::summarize(verdict, &starting, &warnings) };
+        let answer = |verdict| Answer {
+            verdict,
+            summary: forecast::summarize(verdict, &starting, &outlook.scale_up, &warnings),
+        };
         let queue = self.queued.as_ref().map(|queued| {
             queued.report(answer(starting.iter().map(|set| set.verdict).fold(Verdict::Fits, Verdict::max)))
         });
@@ -97,6 +100,7 @@ impl Rendered {
             namespace: self.namespace.clone(),
             verdict: outlook.verdict,
             summary,
+            scale_up: if outlook.verdict.blocks() { Vec::new() } else { outlook.scale_up.clone() },
             queue,
             completed: self.completed.clone(),
             pod_sets,

@@ -1,0 +1,60 @@
+//! Node pools that can grow.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{StringMap, resources::Resources, selector::Requirement, taints::Taint};
+
+/// The `spec` of a `DeclaredPool`: what an admin says of the nodes that an autoscaler would add.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Declaration {
+    pub labels: StringMap,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub taints: Vec<Taint>,
+    /// Of one node, before its DaemonSets.
+    pub allocatable: Resources,
+    pub max_nodes: u32,
+    /// Where a new node may be, for a pool that spans zones.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub zones: Vec<String>,
+    /// Its names in the Cluster Autoscaler's status. None means the pool's own name.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub node_groups: Vec<String>,
+}
+
+/// A pool as Berth understands it, from whichever source.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PoolSummary {
+    pub name: String,
+    pub source: PoolSource,
+    /// How many it has now.
+    pub nodes: usize,
+    pub labels: StringMap,
+    /// Labels that its nodes may take.
+    pub choices: Vec<Requirement>,
+    pub taints: Vec<Taint>,
+    /// What one node offers, before its DaemonSets. Empty if no size is known.
+    pub sizes: Vec<Resources>,
+    /// By resource, with `nodes` as one.
+    pub limits: Resources,
+    pub used: Resources,
+    /// Why it adds no node now. It follows the pool's name in a sentence.
+    pub halted: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum PoolSource {
+    Karpenter,
+    Declared,
+}
+
+/// A pool that Berth cannot read, or with no name all those of one source.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct UnreadablePool {
+    pub name: Option<String>,
+    pub source: PoolSource,
+    pub cause: String,
+}

@@ -1,0 +1,112 @@
+//! The nodes that each pool could add for one pod set, judged by the filters.
+
+use berth_model::{
+    forecast::{Cause, Filter, PoolOutcome},
+    quantity::Quantity,
+    resources::{self, Resources},
+};
+use itertools::Itertools;
+
+use crate::{
+    filters::Case,
+    forecast::judgement::Judgement,
+    pools::{Blueprint, Halt, Pool, well_known},
+    snapshot::{NodeId, NodeSet, from_amount},
+};
+
+/// A node that would take the set's pods, now or once other workloads have left.
+pub(super) struct Offer {
+    /// A position among all pools.
+    pub pool: usize,
+    pub blueprint: Blueprint,
+    /// For one node. One that is made to measure counts as holding one.
+    pub pods: u32,
+    /// Why it would take none now.
+    pub obstacle: Option<Cause>,
+}
+
+/// Why a pool has no offer.
+pub(super) struct Refusal {
+    pub outcome: PoolOutcome,
+    pub reason: String,
+    /// Whether the pod's own selector and affinity point at this pool.
+    pub is_selected: bool,
+}
+
+pub(super) struct Offers {
+    pub offers: Vec<Offer>,
+    /// One for each pool.
+    pub refusals: Vec<Option<Refusal>>,
+}
+
+impl Offers {
+    pub fn of(case: &Case, pools: &[Pool]) -> Self {
+        let drafts = pools.iter().enumerate().flat_map(|(index, pool)| {
+            pool.blueprints(case.pod(), case.snapshot).into_iter().map(move |blueprint| (index, blueprint))
+        });
+        // No real node has a slash in its name.
+        let drafts = drafts.enumerate().map(|(number, draft)| (format!("probe/{number}"), draft)).collect_vec();
+        let one_pod = measure(case, 1);
+        let snapshot =
+            case.snapshot.imagine(drafts.iter().map(|(name, (_, blueprint))| blueprint.build(name, &one_pod)));
+        let drafts =
+            drafts.into_iter().filter_map(|(name, draft)| Some((snapshot.nodes.find(&name)?, draft))).collect_vec();
+        let among: NodeSet = drafts.iter().map(|(node, _)| *node).collect();
+        let (judgement, _, vacated) = Judgement::of(&case.on(&snapshot, &among), 1, false);
+        let causes =
+            |node: NodeId| judgement.refused.iter().filter(move |one| one.nodes.contains(node)).map(|one| &one.cause);
+
+        let per_host = case.pod().spec.hard_spread().filter(|spread| spread.topology_key == well_known::HOSTNAME);
+        let per_host = per_host.map(|spread| spread.max_skew.max(1)).min().unwrap_or(u32::MAX);
+        let (taken, refused): (Vec<_>, Vec<_>) = drafts.into_iter().partition(|(node, (pool, _))| {
+            vacated.nodes.contains(*node) && !matches!(pools[*pool].halt, Some(Halt::ForGood(_)))
+        });
+        let refusals = pools.iter().enumerate().map(|(index, pool)| {
+            let own =
+                refused.iter().filter(|(_, (own, _))| *own == index && taken.iter().all(|(_, (own, _))| *own != index));
+            let refusals = own.map(|(node, (_, blueprint))| {
+                let largest = blueprint.room().and_then(|room| room.get(resources::CPU).copied());
+                (refusal(pool, blueprint, &causes(*node).collect_vec()), std::cmp::Reverse(largest))
+            });
+            refusals.min_by_key(|(one, largest)| (one.outcome, !one.is_selected, *largest)).map(|(one, _)| one)
+        });
+        let refusals = refusals.collect();
+        let offers = taken.into_iter().map(|(node, (pool, blueprint))| Offer {
+            pool,
+            blueprint,
+            pods: vacated.capacity(node).clamp(1, per_host),
+            obstacle: causes(node).next().cloned(),
+        });
+        Self { offers: offers.collect(), refusals }
+    }
+}
+
+/// The room of a node that holds just so many of the set's pods.
+pub(super) fn measure(case: &Case, pods: u32) -> Resources {
+    let requests = case.applicant().footprint.requests.iter();
+    requests.map(|(name, amount)| (name.to_string(), from_amount(name, *amount) * pods)).collect()
+}
+
+fn refusal(pool: &Pool, blueprint: &Blueprint, causes: &[&Cause]) -> Refusal {
+    let is_wish = |cause: &&&Cause| matches!(cause.filter(), Filter::NodeAffinity | Filter::NodeName);
+    let is_size = |cause: &&&Cause| cause.filter() == Filter::NodeResourcesFit;
+    let unsuited =
+        causes.iter().filter(is_wish).chain(causes.iter().filter(|cause| !is_wish(cause) && !is_size(cause)));
+    let unsuited = unsuited.take(2).join(", and ");
+    let (outcome, reason) = match (&pool.halt, causes.first()) {
+        _ if !unsuited.is_empty() => (PoolOutcome::Unsuited, unsuited),
+        (Some(Halt::ForGood(reason)), _) => (PoolOutcome::Fixed, reason.clone()),
+        (_, Some(Cause::Insufficient { resource, needs })) => {
+            (PoolOutcome::TooSmall, too_small(blueprint, resource, *needs))
+        }
+        _ => (PoolOutcome::Unsuited, "would take none of these pods".to_owned()),
+    };
+    Refusal { outcome, reason, is_selected: !causes.iter().any(|cause| is_wish(&cause)) }
+}
+
+fn too_small(blueprint: &Blueprint, resource: &str, needs: Quantity) -> String {
+    let tell = |amount| resources::describe_alone(resource, amount);
+    let offered = blueprint.room().and_then(|room| room.get(resource).copied()).unwrap_or_default();
+    let beside = if blueprint.held(resource).is_zero() { "" } else { " beside its DaemonSets" };
+    format!("is too small: a pod needs {}, and a node offers {}{beside}", tell(needs), tell(offered))
+}

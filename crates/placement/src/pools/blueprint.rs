@@ -1,0 +1,136 @@
+//! A node that a pool could add, with the pods that DaemonSets would put on it.
+
+use berth_model::{
+    StringMap,
+    pool::PoolSource,
+    quantity::Quantity,
+    resources::{CPU, MEMORY, PODS, Resources},
+    taints::Taint,
+};
+use itertools::Itertools;
+
+use super::{
+    NODES, Pool, Size,
+    labelling::{Labelling, Wishes},
+    well_known,
+};
+use crate::{
+    admission,
+    api::{Container, DaemonSet, Meta, Node, Owner, Pod},
+    filters::{Applicant, Case, When},
+    forecast::daemon_targets,
+    snapshot::Snapshot,
+};
+
+#[derive(Clone)]
+pub(crate) struct Blueprint {
+    pub labels: StringMap,
+    /// As `key=value`: the labels that the cloud may not offer.
+    pub assumed: Vec<String>,
+    pub taints: Vec<Taint>,
+    /// `None` if no size is known. The node is then made to measure.
+    pub size: Option<Size>,
+    /// One container for all its DaemonSets' pods, with `pods` among its requests.
+    daemons: Container,
+}
+
+impl Pool {
+    /// The nodes worth trying for a pod.
+    pub(crate) fn blueprints(&self, pod: &Pod, snapshot: &Snapshot) -> Vec<Blueprint> {
+        let mut drafts = Vec::new();
+        for wishes in Wishes::of(pod, snapshot) {
+            let is_wanted = |size: &&Size| size.labels.iter().all(|(key, value)| wishes.accept(key, Some(value)));
+            let sizes = self
+                .sizes
+                .iter()
+                .enumerate()
+                .filter(|(_, size)| self.source == PoolSource::Declared || is_wanted(size));
+            for size in sizes.map(Some).pad_using(1, |_| None) {
+                let given = size.map(|(_, size)| size.labels.clone()).unwrap_or_default();
+                let labellings = self.labellings(&given, &wishes, snapshot);
+                drafts.extend(labellings.into_iter().map(|labelling| (size.map(|(index, _)| index), labelling)));
+            }
+        }
+        let drafts = drafts.into_iter().unique().map(|(size, Labelling { labels, assumed })| Blueprint {
+            labels,
+            assumed,
+            taints: self.taints.clone(),
+            size: size.map(|index| self.sizes[index].clone()),
+            daemons: Container::default(),
+        });
+        with_daemons(drafts.collect(), snapshot)
+    }
+}
+
+fn with_daemons(mut blueprints: Vec<Blueprint>, snapshot: &Snapshot) -> Vec<Blueprint> {
+    let bare = blueprints.iter().enumerate().map(|(index, one)| one.build(&index.to_string(), &Resources::new()));
+    let bare = Snapshot::default().imagine(bare);
+    for set in snapshot.every::<DaemonSet>() {
+        let mut pod = set.spec.template.clone();
+        pod.metadata.namespace.clone_from(&set.metadata.namespace);
+        admission::admit(&mut pod, "", snapshot);
+        let (requests, workload) = (pod.requests(), [Applicant::new(pod)]);
+        let case = Case { snapshot: &bare, among: bare.nodes.all(), workload: &workload, set: 0, when: When::Now };
+        // Nodes take their positions in the order in which they come.
+        for node in daemon_targets(&case).iter() {
+            let daemons = &mut blueprints[node.index()].daemons;
+            for (name, amount) in requests.clone().into_iter().chain([(PODS.to_owned(), Quantity::units(1))]) {
+                *daemons.resources.requests.entry(name).or_default() += amount;
+            }
+            daemons.ports.extend(case.applicant().footprint.ports.iter().map(Into::into));
+        }
+    }
+    // Static pods have no DaemonSet, and Berth may not be allowed to read those that do.
+    for Blueprint { size, daemons, .. } in &mut blueprints {
+        for (name, held) in size.iter().flat_map(|size| &size.daemons) {
+            let request = daemons.resources.requests.entry(name.clone()).or_default();
+            *request = (*request).max(*held);
+        }
+    }
+    blueprints
+}
+
+impl Blueprint {
+    /// What a node offers beside its DaemonSets.
+    pub fn room(&self) -> Option<Resources> {
+        let room =
+            self.size.as_ref()?.allocatable.iter().map(|(name, amount)| (name.clone(), *amount - self.held(name)));
+        Some(room.filter(|(_, amount)| *amount > Quantity::ZERO).collect())
+    }
+
+    pub fn held(&self, resource: &str) -> Quantity {
+        self.daemons.resources.requests.get(resource).copied().unwrap_or_default()
+    }
+
+    /// What a node counts against its pool's limits. `measure` is the room of one that has no known size.
+    pub fn cost(&self, measure: &Resources) -> Resources {
+        let mut cost = self.size.as_ref().map_or(measure, |size| &size.capacity).clone();
+        // No node is without these, so a limit on them that is used up stops any.
+        for name in [CPU, MEMORY] {
+            cost.entry(name.to_owned()).or_insert(Quantity::millis(1));
+        }
+        cost.insert(NODES.to_owned(), Quantity::units(1));
+        cost
+    }
+
+    /// The node, and a pod that stands for its DaemonSets'. Their requests are already taken off the node.
+    pub fn build(&self, name: &str, measure: &Resources) -> (Node, Pod) {
+        let mut node = Node::default();
+        name.clone_into(&mut node.metadata.name);
+        node.metadata.labels.clone_from(&self.labels);
+        node.metadata.labels.insert(well_known::HOSTNAME.to_owned(), name.to_owned());
+        node.spec.taints.clone_from(&self.taints);
+        node.status.capacity = self.room().unwrap_or_else(|| measure.clone());
+        *node.status.capacity.entry(PODS.to_owned()).or_default() += Quantity::units(1);
+
+        let owner = Owner { kind: "DaemonSet".to_owned(), name: String::new(), controller: true };
+        let mut pod = Pod {
+            metadata: Meta { name: name.to_owned(), owner_references: vec![owner], ..Meta::default() },
+            ..Pod::default()
+        };
+        name.clone_into(&mut pod.spec.node_name);
+        pod.spec.priority = Some(i32::MAX);
+        pod.spec.containers.push(Container { ports: self.daemons.ports.clone(), ..Container::default() });
+        (node, pod)
+    }
+}

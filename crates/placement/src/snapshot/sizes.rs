@@ -1,0 +1,49 @@
+//! The sizes of node that Karpenter's pools have had. They are remembered after the nodes have gone.
+
+use std::sync::Arc;
+
+use berth_model::{
+    StringMap,
+    resources::{self, Resources},
+};
+
+use super::Snapshot;
+use crate::{api::Node, pools::well_known};
+
+const MOST_SIZES_PER_POOL: usize = 64;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct SeenSize {
+    /// Those that come with the instance type.
+    pub labels: StringMap,
+    pub allocatable: Resources,
+    pub capacity: Resources,
+    /// The latest node of this size.
+    pub node: String,
+}
+
+impl Snapshot {
+    pub(super) fn remember_size(&mut self, node: &Node) {
+        let labels = &node.metadata.labels;
+        // A node that is still starting has not advertised its devices.
+        let is_starting = labels.contains_key(well_known::REGISTERED) && !labels.contains_key(well_known::INITIALIZED);
+        let Some(pool) = labels.get(well_known::NODE_POOL).filter(|_| !is_starting) else { return };
+        let allocatable = node.allocatable().clone();
+        let key =
+            labels.get(well_known::INSTANCE_TYPE).cloned().unwrap_or_else(|| resources::describe_all(&allocatable));
+        if self.sizes.get(pool, &key).is_some() || self.sizes.within(pool).count() < MOST_SIZES_PER_POOL {
+            let size = SeenSize {
+                labels: well_known::of_instance(labels),
+                capacity: allocatable.clone().into_iter().chain(node.status.capacity.clone()).collect(),
+                allocatable,
+                node: node.metadata.name.clone(),
+            };
+            self.sizes.set(pool, &key, Some(Arc::new(size)));
+        }
+    }
+
+    pub(super) fn forget_sizes(&mut self, pool: &str) {
+        let keys: Vec<_> = self.sizes.within(pool).map(|(key, _)| key.to_owned()).collect();
+        keys.iter().for_each(|key| drop(self.sizes.set(pool, key, None)));
+    }
+}
