@@ -15,7 +15,7 @@ use berth_placement::{
 };
 use berth_workloads::{
     policy::{self, Policy},
-    template::{self, catalog},
+    template::catalog,
 };
 
 use crate::{
@@ -72,10 +72,7 @@ fn preview(now: &Snapshot, name: &str, form: &PolicyForm, manager: Option<Manage
 
 /// Those that the change itself puts at risk come first.
 fn templates_at_risk(now: &Snapshot, then: &Snapshot, namespace: &str) -> Sample<TemplateAtRisk> {
-    let offers = catalog::offers(namespace, now).into_iter().filter(|offer| offer.provenance.is_in_use());
-    let templates =
-        offers.filter_map(|offer| template::read(offer.config_map).ok()).filter(|template| !template.disabled);
-    let at_risk = templates.filter_map(|template| {
+    let at_risk = catalog::usable(namespace, now).filter_map(|template| {
         let trouble = |snapshot| {
             Some(Reach::of(&template, namespace, snapshot).availability)
                 .filter(|it| matches!(it, Availability::Nowhere(_) | Availability::Blocked(_)))

@@ -1,6 +1,7 @@
 //! The CPU and memory of the autoscaler or a job's submitter.
 
 use berth_model::{problem::FieldErrors, quantity::Quantity};
+use berth_placement::api::or_default;
 use serde_json::{Value, json};
 
 use super::proto::lenient;
@@ -26,7 +27,7 @@ impl Size<&str> {
 
     /// As a container's `resources`.
     pub fn requirements(&self, default: &Self) -> Value {
-        let or = |amount: &str, default: &str| canonical(if amount.is_empty() { default } else { amount });
+        let or = |amount: &str, default: &str| canonical(or_default(amount, default));
         let size = json!({ "cpu": or(self.cpu, default.cpu), "memory": or(self.memory, default.memory) });
         json!({ "limits": size, "requests": size })
     }

@@ -11,11 +11,12 @@ use berth_placement::{
         kueue::{PodTemplate, ResourceFlavor, Workload, WorkloadPodSet},
     },
     forecast::PodSet,
-    layers::{self, Contribution},
+    layers::Contribution,
     snapshot::Snapshot,
 };
 use itertools::Itertools;
 
+use super::additions::Additions;
 use crate::rule;
 
 /// The pod sets after Kueue's merge, and what would make that merge fail or break a rule.
@@ -45,16 +46,14 @@ impl Start {
                         .map(|updates| Contribution::of_updates(Source::admission_check(&entry.name), updates)),
                 }
             });
-            let layers = [own_layer(template)].into_iter().chain(Contribution::of_flavors(flavors)).chain(checks);
-            let (resolved, conflicts) = layers::merge(name, &layers.collect_vec());
+            let additions = Additions::of(flavors, checks);
+            let (_, conflicts) = additions.merge(name, namespace, &[own_layer(template)], 0, snapshot);
             start.conflicts.extend(conflicts);
-            start.conflicts.extend(rule::trespasses(name, &resolved.tolerations, namespace, false, snapshot));
 
-            let labels = resolved.labels.into_iter().map(|(key, one)| (key, one.value)).collect();
+            let labels = template.metadata.labels.clone();
             let metadata = Meta { namespace: namespace.clone(), labels, ..Meta::default() };
             let mut pod = Pod { metadata, spec: template.spec.clone(), ..Pod::default() };
-            pod.spec.node_selector = resolved.node_selector.into_iter().map(|(key, one)| (key, one.value)).collect();
-            pod.spec.tolerations = resolved.tolerations.into_iter().map(|one| one.value).collect();
+            additions.add_to(&mut pod);
             // Kueue may admit fewer pods than were asked for.
             start.pod_sets.push(PodSet::new(name, assignment.and_then(|one| one.count).unwrap_or(*count), pod));
         }

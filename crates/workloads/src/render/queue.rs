@@ -13,13 +13,13 @@ use berth_placement::{
         BadField, PlacementRule, Pod,
         kueue::{AdmissionCheck, ClusterQueue, LocalQueue},
     },
-    layers::{self, Contribution},
+    layers::Contribution,
     queue::{self, Assignment},
     snapshot::Snapshot,
 };
 
 use super::{Rendered, Treatment};
-use crate::{json, kinds::Queueing, rule, template::QUEUE_LABEL};
+use crate::{json, kinds::Queueing, kueue::additions::Additions, rule, template::QUEUE_LABEL};
 
 /// The queue of a job that names none.
 const DEFAULT_QUEUE: &str = "default";
@@ -28,7 +28,7 @@ const DEFAULT_QUEUE: &str = "default";
 pub(super) struct Queued {
     pub assignment: Assignment,
     /// For each pod set, what its flavors and checks add.
-    additions: Vec<Vec<Contribution>>,
+    additions: Vec<Additions>,
 }
 
 impl Rendered {
@@ -68,8 +68,7 @@ impl Rendered {
             let rules = rules.iter().filter_map(|rule| rule::layer(rule, &self.namespace, name, snapshot));
             let rules =
                 rules.map(|layer| Contribution { from: layer.from.clone().admitted_as(Admitter::Rule), ..layer });
-            let added: Vec<_> =
-                Contribution::of_flavors(assignment.flavors_of(name, snapshot)).into_iter().chain(rules).collect();
+            let added = Additions::of(assignment.flavors_of(name, snapshot), rules);
             self.start(set, &added, snapshot)?;
             additions.push(added);
         }
@@ -89,27 +88,19 @@ impl Rendered {
     }
 
     /// Tries Kueue's merge for one pod set, and judges the set from here on as it would be started.
-    fn start(&mut self, set: usize, added: &[Contribution], snapshot: &Snapshot) -> Result<(), BadField> {
+    fn start(&mut self, set: usize, added: &Additions, snapshot: &Snapshot) -> Result<(), BadField> {
         let (slot, resolved) = (&self.slots[set], &mut self.resolved[set]);
         let written: StringMap = json::read_at(&self.object, &format!("{}/metadata/annotations", slot.template))?;
         let manifest = Source::new(Layer::Workload, &self.workload.name);
-        for (key, value) in
-            written.into_iter().filter(|(key, _)| added.iter().any(|layer| layer.annotations.contains_key(key)))
-        {
+        for (key, value) in written.into_iter().filter(|(key, _)| added.annotates(key)) {
             resolved.annotations.entry(key).or_insert_with(|| manifest.gives(value));
         }
-        let (merged, conflicts) = layers::merge(&slot.name, &[as_layers(resolved), added.to_vec()].concat());
-        let new = &merged.tolerations[resolved.tolerations.len().min(merged.tolerations.len())..];
-        self.conflicts.extend(conflicts.into_iter().chain(rule::trespasses(
-            &slot.name,
-            new,
-            &self.namespace,
-            false,
-            snapshot,
-        )));
+        let (own, vetted) = (as_layers(resolved), resolved.tolerations.len());
+        let (merged, conflicts) = added.merge(&slot.name, &self.namespace, &own, vetted, snapshot);
+        self.conflicts.extend(conflicts);
         let Resolved { node_selector, tolerations, labels, annotations, .. } = merged;
         *resolved = Resolved { node_selector, tolerations, labels, annotations, ..std::mem::take(resolved) };
-        add_to(&mut self.pod_sets[set].pod, added);
+        added.add_to(&mut self.pod_sets[set].pod);
         Ok(())
     }
 }
@@ -117,20 +108,12 @@ impl Rendered {
 impl Queued {
     /// For a pod that was made from the manifest anew.
     pub fn start(&self, set: usize, pod: &mut Pod) {
-        add_to(pod, self.additions.get(set).map_or(&[], Vec::as_slice));
+        self.additions.get(set).into_iter().for_each(|added| added.add_to(pod));
     }
 
     pub fn report(&self, nodes: Answer) -> QueueForecast {
         let Assignment { queue: name, cluster_queue, quota, flavors, checks, .. } = self.assignment.clone();
         QueueForecast { name, cluster_queue, quota, nodes, flavors, checks }
-    }
-}
-
-fn add_to(pod: &mut Pod, added: &[Contribution]) {
-    for layer in added {
-        pod.metadata.labels.extend(layer.labels.clone());
-        pod.spec.node_selector.extend(layer.node_selector.clone());
-        pod.spec.tolerations.extend_from_slice(&layer.tolerations);
     }
 }
 

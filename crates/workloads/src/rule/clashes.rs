@@ -15,11 +15,7 @@ use berth_placement::{
 use itertools::Itertools;
 
 use super::{selects, trespasses, whole_layer};
-use crate::{
-    policy::Policy,
-    render,
-    template::{self, catalog},
-};
+use crate::{policy::Policy, render, template::catalog};
 
 /// The same conflict in several namespaces is listed once.
 pub fn clashes(rule: &PlacementRule, snapshot: &Snapshot) -> Vec<Clash> {
@@ -60,10 +56,8 @@ pub fn clashes(rule: &PlacementRule, snapshot: &Snapshot) -> Vec<Clash> {
 /// Every layer that a pod set of this namespace could have beside the rule.
 fn neighbours(rule: &PlacementRule, namespace: &Namespace, snapshot: &Snapshot) -> Vec<Contribution> {
     let name = &namespace.metadata.name;
-    let offers = catalog::offers(name, snapshot).into_iter().filter(|offer| offer.provenance.is_in_use());
     let templates =
-        offers.filter_map(|offer| template::read(offer.config_map).ok()).filter(|template| !template.disabled);
-    let templates = templates.map(|template| render::template_layer(&template, &Default::default()));
+        catalog::usable(name, snapshot).map(|template| render::template_layer(&template, &Default::default()));
     let policy = Policy::of(namespace).ok().map(|policy| policy.layer(namespace));
     let queues = snapshot
         .within::<LocalQueue>(name)

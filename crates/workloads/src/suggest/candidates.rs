@@ -14,7 +14,7 @@ use itertools::Itertools;
 use super::changes;
 use crate::{
     render::{self, Rendered},
-    template::{self, catalog},
+    template::catalog,
 };
 
 /// Each costs a forecast.
@@ -71,10 +71,7 @@ pub(super) fn other_templates(search: &Search) -> impl Iterator<Item = Change> {
         (search.first_container_requests(), render::template_of(&rendered.object, &rendered.slots[search.set]));
     let devices =
         |resources: &Resources| resources.keys().filter(|name| resources::is_extended(name)).cloned().collect_vec();
-    let offers =
-        catalog::offers(&rendered.namespace, snapshot).into_iter().filter(|offer| offer.provenance.is_in_use());
-    let templates = offers.filter(|_| rendered.treatment.has_layers());
-    let others = templates.filter_map(|offer| template::read(offer.config_map).ok()).filter(|other| !other.disabled);
+    let others = catalog::usable(&rendered.namespace, snapshot).filter(|_| rendered.treatment.has_layers());
     let others =
         others.filter(|other| Some(&other.name) != current.as_ref() && devices(&other.resources) == devices(&wanted));
     let nearest = others.sorted_by_cached_key(|other| distance(&wanted, &other.resources)).take(MOST_TEMPLATES_TRIED);

@@ -1,6 +1,6 @@
 //! Which template a name stands for in a namespace: its own, or the shared catalog's.
 
-use berth_model::views::Provenance;
+use berth_model::{template::Template, views::Provenance};
 use berth_placement::{
     api::{Catalog, ConfigMap, Namespace},
     snapshot::Snapshot,
@@ -27,6 +27,12 @@ pub fn offers<'a>(to: &str, snapshot: &'a Snapshot) -> Vec<Offer<'a>> {
     let all = [Some(to), namespace(snapshot)].into_iter().flatten().flat_map(|home| snapshot.within::<ConfigMap>(home));
     let names = all.map(|config_map| &config_map.metadata.name).sorted().dedup();
     names.flat_map(|name| named(to, name, snapshot)).collect()
+}
+
+/// Those that a new workload there can choose, by name.
+pub fn usable<'a>(namespace: &str, snapshot: &'a Snapshot) -> impl Iterator<Item = Template> + use<'a> {
+    let in_use = offers(namespace, snapshot).into_iter().filter(|offer| offer.provenance.is_in_use());
+    in_use.filter_map(|offer| super::read(offer.config_map).ok()).filter(|template| !template.disabled)
 }
 
 /// The one in use comes first.
