@@ -16,6 +16,7 @@ mod snapshots;
 mod submit;
 mod templates;
 mod webhook;
+mod why;
 mod workloads;
 
 use std::sync::Arc;
@@ -28,7 +29,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use self::{access::Answers, cluster::InstalledKinds};
-pub use self::{history::Insistence, submit::Consent, templates::Precondition};
+pub use self::{history::Insistence, submit::Consent, templates::Precondition, why::why_with};
 
 /// How often a write is tried while its object keeps changing under it.
 const ATTEMPTS: usize = 8;

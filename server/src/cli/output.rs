@@ -6,12 +6,15 @@ use std::{
     process::ExitCode,
 };
 
-use berth_model::forecast::Forecast;
+use berth_model::{
+    forecast::Forecast,
+    views::{PodState, Why},
+};
 use berth_workloads::yaml;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
-use super::report::Report;
+use super::report::{Report, WhyReport};
 
 #[derive(Args)]
 pub struct ForecastOutput {
@@ -57,11 +60,16 @@ impl ForecastOutput {
         })
     }
 
-    pub fn print_message(&self, message: &str) -> anyhow::Result<()> {
+    /// The status is success unless the pod would go on waiting.
+    pub fn print_why(&self, why: &Why) -> anyhow::Result<ExitCode> {
         match self.output {
-            ForecastFormat::Text => print(format_args!("{message}\n")),
-            ForecastFormat::Json => print_json(&serde_json::json!({ "message": message })),
+            ForecastFormat::Text => print(WhyReport(why))?,
+            ForecastFormat::Json => print_json(why)?,
         }
+        Ok(match &why.state {
+            PodState::Waiting(forecast) if !forecast.verdict.starts() => ExitCode::FAILURE,
+            _ => ExitCode::SUCCESS,
+        })
     }
 }
 

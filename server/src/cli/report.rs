@@ -10,6 +10,7 @@ use anstyle::{AnsiColor, Style};
 use berth_model::{
     forecast::{Change, Completed, Filter, Forecast, PodSetForecast, QueueForecast, Refusal, Verdict},
     layers::Layer,
+    views::{AutoscalerEvent, PodState, Why},
     words,
 };
 use itertools::Itertools;
@@ -67,6 +68,31 @@ impl Display for Report<'_> {
             )?;
         }
         Ok(())
+    }
+}
+
+pub struct WhyReport<'a>(pub &'a Why);
+
+impl Display for WhyReport<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self(Why { state, autoscaler_events, events_problem }) = self;
+        match state {
+            PodState::Waiting(forecast) => Report(forecast).fmt(f)?,
+            PodState::NotWaiting { message } => writeln!(f, "{}", Plain(message))?,
+        }
+        if !autoscaler_events.is_empty() {
+            writeln!(f, "\n{BOLD}The autoscaler's events{BOLD:#}, the newest first")?;
+        }
+        for AutoscalerEvent { at, source, reason, message, count } in autoscaler_events {
+            let time = at.map(|at| format!(" at {at:.0}")).unwrap_or_default();
+            let times = if *count > 1 { format!(", {count} times") } else { String::new() };
+            writeln!(f, "  {} {FAINT}from {}{time}{times}{FAINT:#}", Plain(reason), Plain(source))?;
+            writeln!(f, "    {}", Plain(message))?;
+        }
+        events_problem.iter().try_for_each(|problem| {
+            writeln!(f)?;
+            line(f, DOUBTFUL, "note", format_args!("The autoscaler's events could not be read: {}", Plain(problem)))
+        })
     }
 }
 

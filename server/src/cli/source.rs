@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::Context;
-use berth_cluster::Feed;
+use berth_cluster::{Api, Feed};
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::{
     batch::{Options, TemplateChoice},
@@ -49,16 +49,36 @@ pub struct ManifestOptions {
     resize: bool,
 }
 
+/// What a snapshot was made from, for whoever needs more than it holds.
+pub enum Origin {
+    Live(Api),
+    File { text: String },
+}
+
 impl Source {
     /// The snapshot, and the namespace to use when none is given.
     pub async fn load(&self) -> anyhow::Result<(Arc<Snapshot>, String)> {
+        self.open().await.map(|(snapshot, origin)| (snapshot, origin.default_namespace().to_owned()))
+    }
+
+    pub async fn open(&self) -> anyhow::Result<(Arc<Snapshot>, Origin)> {
         let Some(path) = &self.cluster else {
             let api = self.live.connect().await?;
             let snapshot = Feed::start(&api, &self.live.stated()).loaded().await?;
-            return Ok((snapshot, api.default_namespace().to_owned()));
+            return Ok((snapshot, Origin::Live(api)));
         };
-        let snapshot = snapshot_file::read(&read_text(path)?).with_context(|| path.display().to_string())?;
-        Ok((Arc::new(snapshot.with(self.live.stated().objects())), "default".to_owned()))
+        let text = read_text(path)?;
+        let snapshot = snapshot_file::read(&text).with_context(|| path.display().to_string())?;
+        Ok((Arc::new(snapshot.with(self.live.stated().objects())), Origin::File { text }))
+    }
+}
+
+impl Origin {
+    pub fn default_namespace(&self) -> &str {
+        match self {
+            Self::Live(api) => api.default_namespace(),
+            Self::File { .. } => "default",
+        }
     }
 }
 

@@ -1,12 +1,11 @@
 use std::process::ExitCode;
 
-use berth_placement::forecast::Detail;
-use berth_workloads::why::{self, Why as Answer};
+use berth_workloads::{documents, why};
 use clap::Args;
 
 use super::{
     output::ForecastOutput,
-    source::{NamespaceOption, Source},
+    source::{NamespaceOption, Origin, Source},
 };
 
 #[derive(Args)]
@@ -23,12 +22,17 @@ pub struct Why {
 
 impl Why {
     pub async fn run(self) -> anyhow::Result<ExitCode> {
-        let (snapshot, namespace) = self.source.load().await?;
+        let (snapshot, origin) = self.source.open().await?;
+        let namespace = self.namespace.or(origin.default_namespace());
         // As `kubectl get -o name` prints it.
         let pod = self.pod.strip_prefix("pod/").unwrap_or(&self.pod);
-        match why::why(&self.namespace.or(&namespace), pod, &snapshot, Detail::Names)? {
-            Answer::Waiting(forecast) => self.output.print(&[*forecast]),
-            Answer::NotWaiting(message) => self.output.print_message(&message).map(|()| ExitCode::SUCCESS),
-        }
+        let answer = match origin {
+            Origin::Live(api) => berth_portal::why_with(&api, snapshot, &namespace, pod).await?,
+            Origin::File { text } => {
+                let objects = documents::read_unbounded(&text)?.into_iter().map(|document| document.value);
+                why::why(&namespace, pod, &snapshot, Ok(objects.collect()))?
+            }
+        };
+        self.output.print_why(&answer)
     }
 }

@@ -19,3 +19,4 @@ mod templates;
 mod tenants;
 mod troubles;
 mod webhook;
+mod why;

@@ -7,6 +7,7 @@ mod policy;
 mod queues;
 mod rules;
 mod templates;
+mod why;
 mod workloads;
 
 pub use self::{
@@ -20,5 +21,6 @@ pub use self::{
         Availability, EditPreview, ImportItem, Provenance, Revision, Standing, Start, TemplateCard, TemplateDetail,
         TemplateEditor, TemplatePreview, TemplateUser,
     },
+    why::{AutoscalerEvent, PodState, Why},
     workloads::{PodPhase, PodSetSummary, PodSummary, WorkloadName, WorkloadSummary},
 };

@@ -3,6 +3,7 @@
 mod extract;
 mod history;
 mod manifests;
+mod pods;
 mod policy;
 mod queues;
 mod revisions;
@@ -24,6 +25,7 @@ pub fn router() -> Router<Portal> {
     Router::new()
         .route("/namespaces/{namespace}/forecasts", post(manifests::forecast))
         .route("/namespaces/{namespace}/workloads", post(manifests::submit))
+        .route("/namespaces/{namespace}/pods/{pod}/why", get(pods::why))
         .route("/namespaces/{namespace}/policy", get(policy::read).put(policy::replace))
         .route("/namespaces/{namespace}/webhook", get(webhook::read).put(webhook::replace))
         .route("/namespaces/{namespace}/history", get(history::list))

@@ -55,6 +55,7 @@ async fn no_route_leaks_or_writes_for_nobody_another_tenant_or_a_viewer() {
 
     assert_eq!(state(&tenancy).await, before);
     assert!(seen_by_viewer > 20, "the requests must be ones that could leak");
+    assert!(understood.iter().any(|route| route.ends_with("/why")), "a viewer may ask why a pod waits");
     let unreached: Vec<_> =
         routes.iter().filter(|route| route.starts_with("/ui/") && !understood.contains(route)).collect();
     assert!(unreached.is_empty(), "give these server functions their arguments in `arguments`: {unreached:?}");
@@ -94,7 +95,11 @@ async fn furnish(tenancy: &Tenancy) {
         "spec": { "namespaceSelector": { "matchLabels": { MARK: "x" } } },
     });
     let broken = json!({ "apiVersion": "v1", "kind": "Namespace", "metadata": { "name": MARK, "annotations": { "controller.devfile.io/node-selector": "{" } } });
-    tenancy.cluster.kubectl(&["create", "-f", "-"], &format!("{rule}{broken}")).await;
+    let waiting = json!({
+        "apiVersion": "v1", "kind": "Pod", "metadata": { "name": "target", "namespace": VICTIM },
+        "spec": { "nodeSelector": { MARK: "x" }, "containers": [{ "name": "main", "image": "app" }] },
+    });
+    tenancy.cluster.kubectl(&["create", "-f", "-"], &format!("{rule}{broken}{waiting}")).await;
 }
 
 /// What the cluster holds, less what its controllers write.

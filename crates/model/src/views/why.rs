@@ -1,0 +1,39 @@
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::forecast::Forecast;
+
+/// Why a pod that exists is waiting, by Berth's account and by the autoscaler's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Why {
+    #[serde(flatten)]
+    pub state: PodState,
+    /// The newest first.
+    pub autoscaler_events: Vec<AutoscalerEvent>,
+    /// Why the events could not be read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub events_problem: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum PodState {
+    Waiting(Box<Forecast>),
+    /// It is not waiting for a node; this says where it stands.
+    NotWaiting {
+        message: String,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct AutoscalerEvent {
+    /// When it last happened.
+    pub at: Option<Timestamp>,
+    /// The autoscaler, as it names itself.
+    pub source: String,
+    pub reason: String,
+    pub message: String,
+    pub count: u64,
+}
