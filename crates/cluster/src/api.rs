@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use berth_model::problem::Problem;
-use berth_placement::api::{Only, Kind, Resource};
+use berth_placement::api::{Kind, Only, Resource};
 use http::Method;
 use kube::{
     Client, ResourceExt,

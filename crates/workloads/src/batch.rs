@@ -4,6 +4,7 @@ use std::{cell::LazyCell, convert::Infallible, str::FromStr};
 
 use berth_model::{
     forecast::{Code, Finding, Forecast},
+    forms::HeadGuards,
     problem::Problem,
     words,
 };
@@ -27,6 +28,19 @@ pub struct Options {
     pub namespace: String,
     pub templates: Vec<TemplateChoice>,
     pub treatment: Treatment,
+    pub head_guards: HeadGuards,
+}
+
+impl Options {
+    /// Layered, and otherwise as the manifest says.
+    pub fn new(namespace: impl Into<String>) -> Self {
+        Self {
+            namespace: namespace.into(),
+            templates: Vec::new(),
+            treatment: Treatment::Layered,
+            head_guards: HeadGuards::default(),
+        }
+    }
 }
 
 /// `NAME` for every pod set, or `PODSET=NAME` for one.

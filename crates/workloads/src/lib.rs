@@ -6,6 +6,7 @@ pub mod batch;
 pub mod conditions;
 pub mod diff;
 pub mod forms;
+mod head;
 mod json;
 pub mod kinds;
 pub mod kuberay;

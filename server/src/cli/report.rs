@@ -8,12 +8,18 @@ use std::{
 
 use anstyle::{AnsiColor, Style};
 use berth_model::{
-    forecast::{Change, Completed, Filter, Forecast, PodSetForecast, QueueForecast, Refusal, Verdict},
+    forecast::{
+        Change, Completed, Filter, Forecast, PodSetForecast, PoolAnswer, PoolOutcome, QueueForecast, Refusal, ScaleUp,
+        Verdict,
+    },
     layers::Layer,
+    resources,
     views::{AutoscalerEvent, PodState, Why},
     words,
 };
+use berth_workloads::yaml;
 use itertools::Itertools;
+use serde_json::json;
 
 const MOST_NAMES: usize = 6;
 const MOST_GROUPS: usize = 8;
@@ -44,6 +50,9 @@ impl Display for Report<'_> {
         for set in forecast.pod_sets.iter().filter(|_| !verdict.blocks()) {
             pod_set(f, set)?;
         }
+        if !forecast.scale_up.is_empty() && !verdict.blocks() {
+            scale_up(f, &forecast.scale_up)?;
+        }
         for Completed { field, value, is_default } in &forecast.completed {
             writeln!(
                 f,
@@ -66,6 +75,7 @@ impl Display for Report<'_> {
                 "help",
                 format_args!("{} Then it {}{flag}.", Plain(&suggestion.message), suggestion.verdict),
             )?;
+            additions(f, &suggestion.changes)?;
         }
         Ok(())
     }
@@ -102,6 +112,26 @@ fn line(f: &mut Formatter<'_>, style: Style, label: impl Display, text: impl Dis
 
 fn row(f: &mut Formatter<'_>, style: Style, label: &str, text: impl Display) -> fmt::Result {
     writeln!(f, "  {style}{label:>8}{style:#}  {}", Plain(text))
+}
+
+/// What to paste into the manifest, for the changes that have no flag.
+fn additions(f: &mut Formatter<'_>, changes: &[Change]) -> fmt::Result {
+    let parts = changes.iter().filter_map(|change| match change {
+        Change::KeepNode { annotations, .. } => Some(("metadata", json!({ "annotations": annotations }))),
+        Change::AvoidSpot { requirements, .. } => {
+            let terms = json!({ "nodeSelectorTerms": [{ "matchExpressions": requirements }] });
+            let affinity = json!({ "nodeAffinity": { "requiredDuringSchedulingIgnoredDuringExecution": terms } });
+            Some(("spec", json!({ "affinity": affinity })))
+        }
+        _ => None,
+    });
+    let parts: BTreeMap<_, _> = parts.collect();
+    if parts.is_empty() {
+        return Ok(());
+    }
+    let terms = if parts.contains_key("spec") { ", in each of its nodeSelectorTerms if it has some" } else { "" };
+    writeln!(f, "      {FAINT}Add to headGroupSpec.template{terms}:{FAINT:#}")?;
+    yaml::print(&parts).unwrap_or_default().lines().try_for_each(|line| writeln!(f, "        {line}"))
 }
 
 fn queue(f: &mut Formatter<'_>, queue: &QueueForecast) -> fmt::Result {
@@ -148,7 +178,30 @@ fn pod_set(f: &mut Formatter<'_>, set: &PodSetForecast) -> fmt::Result {
         let more = words::count(rest.iter().map(|(_, names)| names.len()).sum::<usize>(), "more node");
         row(f, BAD, "not on", format!("{more}; -o json has every reason"))?;
     }
+    for PoolAnswer { pool, outcome, reason, .. } in set.pools.iter().take(MOST_GROUPS) {
+        let style = match outcome {
+            PoolOutcome::Grows | PoolOutcome::CouldGrow => GOOD,
+            _ if outcome.is_usable() => DOUBTFUL,
+            _ => BAD,
+        };
+        row(f, style, "pool", format_args!("{pool} {reason}"))?;
+    }
+    if let Some(rest) = set.pools.get(MOST_GROUPS..).filter(|rest| !rest.is_empty()) {
+        row(f, FAINT, "pool", format_args!("{} more; -o json has every reason", rest.len()))?;
+    }
     set.room.notes().try_for_each(|note| row(f, FAINT, "note", note))
+}
+
+fn scale_up(f: &mut Formatter<'_>, all: &[ScaleUp]) -> fmt::Result {
+    writeln!(f, "\n{BOLD}scale-up{BOLD:#}")?;
+    all.iter().try_for_each(|ScaleUp { pool, nodes, allocatable, .. }| {
+        let nodes = words::count(nodes, "node");
+        let growth = match allocatable {
+            Some(size) => format!("{nodes} of {}", resources::describe_all(size)),
+            None => format!("up to {nodes} of a size that is not known"),
+        };
+        row(f, GOOD, "adds", format_args!("{growth} to {pool}"))
+    })
 }
 
 /// Nodes that fail alike, with the positions of their reasons. Those that come nearest to fitting are first.

@@ -95,7 +95,7 @@ impl ManifestOptions {
 
     pub fn options(&self, default_namespace: &str) -> Options {
         let treatment = if self.resize { Treatment::Resized } else { Treatment::Layered };
-        Options { namespace: self.namespace.or(default_namespace), templates: self.template.clone(), treatment }
+        Options { templates: self.template.clone(), treatment, ..Options::new(self.namespace.or(default_namespace)) }
     }
 }
 

@@ -1,7 +1,7 @@
-use berth_model::forms::{LaunchForm, ManifestForm};
+use berth_model::forms::{HeadGuards, LaunchForm, ManifestForm};
 use leptos::prelude::*;
 
-use super::inputs::Inputs;
+use super::{inputs::Inputs, ray};
 use crate::components::{manifest_field, switch, template_size};
 
 pub fn fields(inputs: Inputs, form: ManifestForm) -> AnyView {
@@ -10,11 +10,14 @@ pub fn fields(inputs: Inputs, form: ManifestForm) -> AnyView {
         LaunchForm::Yaml(form) => LaunchForm::Yaml(ManifestForm { manifest, ..form }),
         other => other,
     };
+    let has_ray = move || inputs.preview.read().workloads.iter().any(|one| one.forecast.kind.starts_with("Ray"));
+    let is_needless = move || !has_ray() && inputs.draft.form.read().head_guards() == HeadGuards::default();
     view! {
         <section class="card" aria-label="Manifests">
             {manifest_field(inputs.draft, form.manifest, fill)}
             {template}
             {switch("resize", "Resize", "to the template where the two disagree", form.resize)}
+            <div class="stack" hidden=is_needless>{ray::head_guards(form.head_guards)}</div>
         </section>
     }
     .into_any()

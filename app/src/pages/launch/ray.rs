@@ -1,4 +1,4 @@
-use berth_model::forms::{LaunchForm, RayCluster, RayClusterForm, RayJobForm, WorkerGroupForm};
+use berth_model::forms::{HeadGuards, LaunchForm, RayCluster, RayClusterForm, RayJobForm, WorkerGroupForm};
 use leptos::prelude::*;
 
 use super::{inputs::Inputs, runtime, size};
@@ -42,6 +42,14 @@ fn autoscaler(is_on: bool) -> AnyView {
     switch("autoscaling", "Autoscaler", "adds and removes workers as needed", is_on)
 }
 
+pub fn head_guards(HeadGuards { avoid_spot, keep_node }: HeadGuards) -> AnyView {
+    view! {
+        {switch("head_guards[avoid_spot]", "No spot capacity", "for the head", avoid_spot)}
+        {switch("head_guards[keep_node]", "Keep the head's node", "in a scale-down", keep_node)}
+    }
+    .into_any()
+}
+
 fn groups(inputs: Inputs) -> AnyView {
     let Inputs { draft, cards, .. } = inputs;
     let current = Memo::new(move |_| draft.form.read().ray_cluster().cloned().unwrap_or_default());
@@ -55,6 +63,7 @@ fn groups(inputs: Inputs) -> AnyView {
             </div>
             <TemplatePicker name="head_template" cards chosen errors=draft.errors />
             {size::fields(inputs, "head_size".to_owned(), chosen, size)}
+            {head_guards(current.read_untracked().head_guards)}
         </section>
         {draft.rows(workers, move |row, group| worker_group(inputs, row, group))}
         <Button intent=Intent::Add(List::Workers) text="Add worker group" class="add" />

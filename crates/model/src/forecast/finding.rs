@@ -82,6 +82,8 @@ pub enum Code {
     NotPlaced,
     UnknownField,
     TinyQuantity,
+    HeadOnSpot,
+    HeadScaleDown,
 }
 
 impl fmt::Display for Code {

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Verdict;
-use crate::quantity::Quantity;
+use crate::{StringMap, quantity::Quantity, selector::Requirement};
 
 /// Changes that were forecast together, with the verdict that they got.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,4 +37,14 @@ pub enum Change {
     },
     /// Give up the manifest's own resources for the template's.
     Resize,
+    /// Added to each term of a Ray head's required node affinity.
+    AvoidSpot {
+        pod_set: String,
+        requirements: Vec<Requirement>,
+    },
+    /// Added to a Ray head's pod.
+    KeepNode {
+        pod_set: String,
+        annotations: StringMap,
+    },
 }

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{JobForm, ManifestForm, RayClusterForm, RayJobForm, WorkspaceForm};
+use super::{HeadGuards, JobForm, ManifestForm, RayClusterForm, RayJobForm, WorkspaceForm};
 use crate::forecast::Change;
 
 /// A tab of the launch page.
@@ -84,6 +84,13 @@ impl LaunchForm {
         }
     }
 
+    pub fn head_guards(&self) -> HeadGuards {
+        match self {
+            Self::Yaml(form) => form.head_guards,
+            _ => self.ray_cluster().map(|cluster| cluster.head_guards).unwrap_or_default(),
+        }
+    }
+
     /// Fills the blanks that must be filled for a launch but do not change a forecast.
     pub fn with_stand_ins(mut self) -> Self {
         let fill = |text: &mut String, stand_in: &str| {
@@ -113,8 +120,13 @@ impl LaunchForm {
                     Self::Job(JobForm { template, size, .. }) | Self::Workspace(WorkspaceForm { template, size, .. }),
                     Change::Template { name, .. },
                 ) => size.change_template(template, name),
+                (
+                    Self::Job(JobForm { size, .. }) | Self::Workspace(WorkspaceForm { size, .. }),
+                    Change::Request { resource, amount, .. },
+                ) => size.ask(resource, *amount)?,
                 (Self::Job(job), Change::Replicas { replicas, .. }) => job.run_at_once(*replicas),
                 (Self::Yaml(manifest), Change::Resize) => manifest.resize = true,
+                (Self::Yaml(manifest), _) => manifest.head_guards.apply(change)?,
                 _ => return None,
             }
         }

@@ -1,5 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use super::HeadGuards;
+
 /// Manifests, pasted or uploaded.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -10,4 +12,6 @@ pub struct ManifestForm {
     /// Whether a template's resources replace the manifest's.
     #[serde(deserialize_with = "super::switch")]
     pub resize: bool,
+    /// For every Ray head.
+    pub head_guards: HeadGuards,
 }

@@ -3,6 +3,7 @@
 //! A mistake is filed under its input's name, with brackets for nesting: `workers[0][replicas]`.
 
 mod amounts;
+mod head_guards;
 mod job;
 mod launch;
 mod manifest;
@@ -20,6 +21,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 pub use self::{
     amounts::{parse_amount, parse_count, print_amount},
+    head_guards::HeadGuards,
     job::{Job, JobForm},
     launch::{LaunchForm, LaunchKind},
     manifest::ManifestForm,

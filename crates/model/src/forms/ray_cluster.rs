@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{SizeForm, amounts::parse_count, chosen, image};
+use super::{HeadGuards, SizeForm, amounts::parse_count, chosen, image};
 use crate::{
     forecast::Change,
     names::{self, require},
@@ -17,6 +17,7 @@ pub struct RayClusterForm {
     pub image: String,
     pub head_template: String,
     pub head_size: SizeForm,
+    pub head_guards: HeadGuards,
     #[serde(deserialize_with = "super::switch")]
     pub autoscaling: bool,
     pub workers: Vec<WorkerGroupForm>,
@@ -99,7 +100,11 @@ impl RayClusterForm {
                     group.max_replicas = asked;
                 }
             }
-            _ => return None,
+            Change::Request { pod_set, resource, amount } if pod_set == RayCluster::HEAD => {
+                self.head_size.ask(resource, *amount)?
+            }
+            Change::Request { pod_set, resource, amount } => self.group(pod_set)?.size.ask(resource, *amount)?,
+            _ => self.head_guards.apply(change)?,
         }
         Some(())
     }

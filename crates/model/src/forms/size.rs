@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use super::parse_amount;
-use crate::{StringMap, problem::FieldErrors, resources::Resources};
+use super::{parse_amount, print_amount};
+use crate::{StringMap, problem::FieldErrors, quantity::Quantity, resources::Resources};
 
 /// The amounts that were typed for a pod set whose template has ranges.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,6 +24,11 @@ impl SizeForm {
         let asked = self.chosen(template).map(|(resource, text)| (resource.to_owned(), text.to_owned())).collect();
         *self = Self { template: name.to_owned(), asked, defaults: StringMap::new() };
         name.clone_into(template);
+    }
+
+    /// Changes an amount, if it has an input.
+    pub(super) fn ask(&mut self, resource: &str, amount: Quantity) -> Option<()> {
+        self.asked.get_mut(resource).map(|text| *text = print_amount(resource, amount))
     }
 
     /// The requests of a pod set on `template`. `field` is the name of this part of its form.

@@ -5,7 +5,6 @@ use berth_model::{forecast::Forecast, problem::Problem, submission::Existing, vi
 use berth_workloads::{
     batch::{Batch, Item, Options},
     kuberay::{self, Events, MANAGED_BY, Service, Workload},
-    render::Treatment,
 };
 use itertools::Itertools;
 use jiff::Timestamp;
@@ -87,7 +86,7 @@ impl Session {
     }
 
     async fn layered(&self, namespace: &str, manifest: &Value) -> Result<Batch, Problem> {
-        let options = Options { namespace: namespace.to_owned(), templates: Vec::new(), treatment: Treatment::Layered };
+        let options = Options::new(namespace);
         self.render_for_writing(&manifest.to_string(), &options).await
     }
 

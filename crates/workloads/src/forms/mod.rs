@@ -14,7 +14,7 @@ use crate::{
 
 /// A form as the text and options that every other entry point gives.
 pub fn manifest(form: &LaunchForm, namespace: &str) -> Result<(String, Options), FieldErrors> {
-    let mut options = Options { namespace: namespace.to_owned(), templates: Vec::new(), treatment: Treatment::Layered };
+    let mut options = Options { head_guards: form.head_guards(), ..Options::new(namespace) };
     let text = match form {
         LaunchForm::RayCluster(form) => ray::cluster(&form.parse()?).to_string(),
         LaunchForm::RayJob(form) => ray::job(&form.parse()?).to_string(),

@@ -15,6 +15,8 @@ use crate::json;
 pub struct Slot {
     pub name: String,
     pub role: Role,
+    /// A Ray cluster does not outlive its head's pod.
+    pub is_head: bool,
     pub count: u32,
     /// Set for a DaemonSet, whose nodes decide its count.
     pub per_node: Option<Coverage>,

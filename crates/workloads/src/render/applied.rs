@@ -177,6 +177,6 @@ impl Applied {
     }
 }
 
-fn terms_of(slot: &Slot) -> String {
+pub(crate) fn terms_of(slot: &Slot) -> String {
     format!("{}/spec/affinity/nodeAffinity/{REQUIRED}/nodeSelectorTerms", slot.template)
 }

@@ -31,7 +31,7 @@ pub use self::{
 };
 use crate::{
     batch::{Options, TemplateChoice},
-    json,
+    head, json,
     kinds::{self, Completion, Form, Kind, Role, Slot},
 };
 
@@ -87,7 +87,7 @@ pub fn render(
     treatment: Treatment,
     snapshot: &Snapshot,
 ) -> Result<Rendered, BadField> {
-    render_with(kind, object, &Options { namespace: namespace.to_owned(), templates: Vec::new(), treatment }, snapshot)
+    render_with(kind, object, &Options { treatment, ..Options::new(namespace) }, snapshot)
 }
 
 pub(crate) fn render_with(
@@ -110,6 +110,7 @@ pub(crate) fn render_with(
     slots.iter().for_each(|slot| choose_among(&mut object, slot, &options.templates));
     if treatment.has_layers() {
         applied::take_back(&mut object, &slots)?;
+        head::guard(&mut object, &slots, options.head_guards, snapshot);
     }
 
     // Two pod sets may share their settings, and neither should take the other's additions for the manifest's own.

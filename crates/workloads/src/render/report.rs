@@ -9,6 +9,7 @@ use berth_placement::{
 
 use super::{Rendered, queue::Queued};
 use crate::{
+    head,
     kinds::{Role, Slot},
     suggest,
 };
@@ -73,6 +74,11 @@ impl Rendered {
         let pod_sets: Vec<_> =
             sets.map(|(set, resolved)| set.report(&snapshot.nodes, detail, resolved.clone())).collect();
         let mut warnings: Vec<_> = self.warnings.iter().chain(&outlook.warnings).cloned().collect();
+        let mut fixes = Vec::new();
+        for head::Hazard { warning, fix } in head::hazards(self, outlook, snapshot) {
+            warnings.push(warning);
+            fixes.push(fix);
+        }
         for nodes in
             warnings.iter_mut().filter_map(|warning| warning.nodes.as_mut()).filter(|_| detail == Detail::Counts)
         {
@@ -107,7 +113,7 @@ impl Rendered {
             conflicts: self.conflicts.clone(),
             errors: self.errors.iter().chain(&self.rejections).chain(&outlook.errors).cloned().collect(),
             warnings,
-            suggestions: suggest::suggestions(self, outlook, snapshot),
+            suggestions: suggest::suggestions(self, outlook, fixes, snapshot),
         }
     }
 }

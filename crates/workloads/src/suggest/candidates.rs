@@ -1,14 +1,15 @@
-//! Changes that might make one pod set fit.
+//! Changes that might make one pod set start.
 
 use std::cell::Cell;
 
 use berth_model::{
     forecast::{Change, Verdict},
     layers::Layer,
+    pool::PoolSummary,
     quantity::Quantity,
     resources::{self, CPU, Resources},
 };
-use berth_placement::{api::Relation, forecast::SetOutlook, snapshot::Snapshot};
+use berth_placement::{api::Relation, forecast::SetOutlook, pools, snapshot::Snapshot};
 use itertools::Itertools;
 
 use super::changes;
@@ -25,6 +26,8 @@ pub(super) struct Search<'a> {
     pub set: usize,
     pub outlook: &'a SetOutlook,
     pub snapshot: &'a Snapshot,
+    /// The worst verdict that will do.
+    pub goal: Verdict,
     /// The changes already made for other sets.
     pub earlier: &'a [Change],
     /// How many more forecasts may be spent on suggestions for this workload.
@@ -42,7 +45,7 @@ impl Search<'_> {
         }
         let changes = [self.earlier, std::slice::from_ref(change)].concat();
         let outlook = changes::outlook_after(self.rendered, &changes, self.snapshot);
-        outlook.is_some_and(|outlook| outlook.sets.get(self.set).is_some_and(|set| set.verdict == Verdict::Fits))
+        outlook.is_some_and(|outlook| outlook.sets.get(self.set).is_some_and(|set| set.verdict <= self.goal))
     }
 
     /// The change for the largest number from 1 to `most` that helps, taking it that smaller numbers help too.
@@ -91,16 +94,19 @@ fn distance(a: &Resources, b: &Resources) -> u32 {
 
 pub(super) fn fewer_replicas(search: &Search) -> Option<Change> {
     let fewer = search.rendered.slots[search.set].replicas?.saturating_sub(1);
-    // A workload that is refused places nothing, so that says nothing of how many could be placed.
-    let most = if search.outlook.verdict.blocks() { fewer } else { fewer.min(search.outlook.placed) };
+    // What is placed now says nothing of a workload that is refused, nor of what new nodes could hold.
+    let is_bounded = search.goal == Verdict::Fits && !search.outlook.verdict.blocks();
+    let most = if is_bounded { fewer.min(search.outlook.placed) } else { fewer };
     search.largest(most, |replicas| Change::Replicas { pod_set: search.pod_set(), replicas })
 }
 
 /// Less of a resource that the manifest itself sets, the scarcest first.
 pub(super) fn smaller_request(search: &Search) -> Option<Change> {
     let (requests, resolved) = (search.first_container_requests(), &search.rendered.resolved[search.set]);
-    search.outlook.room.supply.iter().find_map(|supply| {
-        let resource = &supply.resource;
+    let scarce = search.outlook.room.supply.iter().map(|supply| &supply.resource);
+    // An empty pool has no supply to rank them by.
+    let others = requests.keys().filter(|_| search.goal == Verdict::Scales);
+    scarce.chain(others).unique().find_map(|resource| {
         let amount = *requests
             .get(resource)
             .filter(|_| resolved.resources.get(resource).is_some_and(|own| own.from.layer == Layer::Workload))?;
@@ -118,7 +124,7 @@ pub(super) fn smaller_request(search: &Search) -> Option<Change> {
     })
 }
 
-/// A key or value that no node has, and that is nearly one that some have.
+/// A key or value that no node or pool has, and that is nearly one that some have.
 pub(super) fn respell_label(search: &Search) -> Option<Change> {
     let selector =
         search.rendered.resolved[search.set].node_selector.iter().filter_map(|(key, one)| match one.from.layer {
@@ -137,11 +143,19 @@ pub(super) fn respell_label(search: &Search) -> Option<Change> {
     let affinity =
         required.flat_map(|requirement| requirement.values.iter().map(|value| (None, &requirement.key, value)));
 
-    let labels = || search.snapshot.nodes.label_values();
+    let pools = pools::summaries(search.snapshot);
+    let of_pools = pools.iter().flat_map(labels_of).into_group_map();
+    let of_nodes = || search.snapshot.nodes.label_values();
+    let keys = || of_nodes().map(|(key, _)| key).chain(of_pools.keys().copied());
+    let values = |key: &str| {
+        let on_nodes = of_nodes().filter(|(known, _)| *known == key).flat_map(|(_, values)| values);
+        on_nodes.chain(of_pools.get(key).into_iter().flatten().flatten().copied()).collect_vec()
+    };
     let mut changes = selector.chain(affinity).flat_map(|(template, key, value)| {
-        let (from, near) = match labels().find(|(known, _)| known == key) {
-            Some((_, values)) => (value, near_misses(value, values)),
-            None => (key, near_misses(key, labels().map(|(known, _)| known))),
+        let (from, near) = if keys().contains(&key.as_str()) {
+            (value, near_misses(value, values(key)))
+        } else {
+            (key, near_misses(key, keys().collect()))
         };
         near.into_iter().map(move |to| Change::Respell {
             pod_set: search.pod_set(),
@@ -153,16 +167,26 @@ pub(super) fn respell_label(search: &Search) -> Option<Change> {
     changes.find(|change| search.helps(change))
 }
 
+/// The keys that its nodes have or may take, each with a value if the pool names one.
+fn labels_of(pool: &PoolSummary) -> impl Iterator<Item = (&str, Option<&str>)> {
+    let fixed = pool.labels.iter().map(|(key, value)| (key.as_str(), Some(value.as_str())));
+    let chosen = pool.choices.iter().flat_map(|choice| {
+        let named = choice.values.iter().filter(|_| choice.operator == Relation::In).map(|value| Some(value.as_str()));
+        named.chain([None]).map(|value| (choice.key.as_str(), value))
+    });
+    fixed.chain(chosen)
+}
+
 /// The closest few of `known`; none if `typed` is among them.
-fn near_misses<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let known = known.collect_vec();
+fn near_misses<'a>(typed: &str, known: Vec<&'a str>) -> Vec<&'a str> {
     if known.contains(&typed) {
         return Vec::new();
     }
     known
         .into_iter()
         .filter(|word| is_slip(typed, word))
-        .sorted_by_key(|word| strsim::osa_distance(typed, word))
+        .sorted_by_key(|word| (strsim::osa_distance(typed, word), *word))
+        .dedup()
         .take(3)
         .collect()
 }

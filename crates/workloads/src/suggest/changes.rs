@@ -1,11 +1,13 @@
 //! Making a [`Change`] to a manifest, and saying it in words.
 
 use berth_model::{forecast::Change, quantity::Quantity, resources, words};
-use berth_placement::{api::Object, forecast::Outlook, snapshot::Snapshot};
+use berth_placement::{api::Object, forecast::Outlook, pools, snapshot::Snapshot};
+use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
+    head,
     kinds::Slot,
     render::{self, Rendered, Treatment},
     template::{self, catalog},
@@ -40,6 +42,9 @@ pub(super) fn outlook_after(rendered: &Rendered, changes: &[Change], snapshot: &
                 snapshot = snapshot.with([Object::ConfigMap(stored.into())]);
             }
             Change::Resize => treatment = Treatment::Resized,
+            Change::AvoidSpot { pod_set, .. } | Change::KeepNode { pod_set, .. } => {
+                head::write(&mut object, slot(pod_set)?, change)?
+            }
         }
     }
     Some(render::render(rendered.kind, object, &rendered.namespace, treatment, &snapshot).ok()?.outlook(&snapshot))
@@ -72,6 +77,7 @@ fn respell(value: &mut Value, from: &str, to: &str) {
 }
 
 pub(super) fn describe(change: &Change, rendered: &Rendered, snapshot: &Snapshot) -> String {
+    let holder = || if pools::summaries(snapshot).is_empty() { "node" } else { "node or pool" };
     match change {
         Change::Template { pod_set, name } => {
             let template =
@@ -88,11 +94,18 @@ pub(super) fn describe(change: &Change, rendered: &Rendered, snapshot: &Snapshot
             format!("Ask for {} in {pod_set}.", resources::describe_alone(resource, *amount))
         }
         Change::Respell { pod_set, template: None, from, to } => {
-            format!("Select {to} in {pod_set}: no node has {from}.")
+            format!("Select {to} in {pod_set}: no {} has {from}.", holder())
         }
         Change::Respell { template: Some(name), from, to, .. } => {
-            format!("Correct {from} to {to} in the template {name}: no node has {from}.")
+            format!("Correct {from} to {to} in the template {name}: no {} has {from}.", holder())
         }
         Change::Resize => "Take the template's resources in place of the manifest's.".to_owned(),
+        Change::AvoidSpot { requirements, .. } => {
+            format!("Keep the head off spot capacity with the node affinity {}.", requirements.iter().join(", "))
+        }
+        Change::KeepNode { annotations, .. } => {
+            let keys = annotations.iter().map(|(key, value)| format!("{key}={value}")).join(" and ");
+            format!("Keep the head's node with the annotation {keys}.")
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! The smallest changes that would make a workload fit. Each is offered only after it was forecast.
+//! The smallest changes that would make a workload start, or keep it running. Each is offered only after it was forecast.
 //!
 //! None adds a toleration or touches what a policy or a rule gives: those are an admin's decisions.
 
@@ -8,7 +8,7 @@ mod changes;
 use std::cell::Cell;
 
 use berth_model::forecast::{Change, Suggestion, Verdict};
-use berth_placement::{forecast::Outlook, snapshot::Snapshot};
+use berth_placement::{forecast::Outlook, pools, snapshot::Snapshot};
 use itertools::Itertools;
 
 use self::candidates::Search;
@@ -17,54 +17,80 @@ use crate::render::Rendered;
 /// The forecasts that suggestions may take, times the pod sets in each.
 const MOST_WORK: usize = 320;
 
-/// Looks for one change that makes a pod set fit, on top of the changes made so far.
+/// Looks for one change that brings a pod set to the goal, on top of the changes made so far.
 type Remedy = fn(&Search) -> Option<Change>;
 
-const REMEDIES: [Remedy; 5] = [
-    candidates::respell_label,
-    |search| candidates::other_templates(search).next(),
-    |search| candidates::other_templates(search).nth(1),
-    candidates::fewer_replicas,
-    candidates::smaller_request,
-];
+const NEAREST_TEMPLATE: Remedy = |search| candidates::other_templates(search).next();
+/// These ask for something else. If one fits now, there is no call for another that needs new nodes.
+const SWAPS: [Remedy; 3] =
+    [candidates::respell_label, NEAREST_TEMPLATE, |search| candidates::other_templates(search).nth(1)];
+/// These ask for less. What fits now and what the pools could hold are both worth knowing.
+const CUTS: [Remedy; 2] = [candidates::fewer_replicas, candidates::smaller_request];
 
-pub(crate) fn suggestions(rendered: &Rendered, outlook: &Outlook, snapshot: &Snapshot) -> Vec<Suggestion> {
-    if outlook.verdict == Verdict::Fits || !rendered.rejections.is_empty() {
-        return Vec::new();
-    }
-    let resize = (!rendered.conflicts.is_empty())
-        .then(|| vec![Change::Resize])
-        .filter(|resize| fits(rendered, resize, snapshot));
-    let budget = Cell::new(MOST_WORK / outlook.sets.len().max(1));
-    let found = REMEDIES.into_iter().filter_map(|remedy| cure(remedy, rendered, outlook, snapshot, &budget));
-    let suggestions = resize.into_iter().chain(found).map(|changes| Suggestion {
-        message: changes.iter().map(|change| changes::describe(change, rendered, snapshot)).join(" "),
-        verdict: Verdict::Fits,
-        changes,
-    });
-    suggestions.collect()
+struct Advisor<'a> {
+    rendered: &'a Rendered,
+    outlook: &'a Outlook,
+    snapshot: &'a Snapshot,
+    budget: Cell<usize>,
 }
 
-/// Applies one remedy to each set that does not fit, until the whole does. Workers come before their head.
-fn cure(
-    remedy: Remedy,
+/// `safeguards` are changes that do not help it to start. They are offered if it starts with them.
+pub(crate) fn suggestions(
     rendered: &Rendered,
     outlook: &Outlook,
+    safeguards: Vec<Change>,
     snapshot: &Snapshot,
-    budget: &Cell<usize>,
-) -> Option<Vec<Change>> {
-    let mut changes = Vec::new();
-    for (set, outlook) in outlook.sets.iter().enumerate().rev().filter(|(_, set)| set.verdict != Verdict::Fits) {
-        if let Some(change) = remedy(&Search { rendered, set, outlook, snapshot, earlier: &changes, budget }) {
-            changes.push(change);
-            if fits(rendered, &changes, snapshot) {
-                return Some(changes);
-            }
-        }
-    }
-    None
+) -> Vec<Suggestion> {
+    let advisor = Advisor { rendered, outlook, snapshot, budget: Cell::new(MOST_WORK / outlook.sets.len().max(1)) };
+    let mut found = match outlook.verdict {
+        _ if !rendered.rejections.is_empty() => return Vec::new(),
+        Verdict::Fits => Vec::new(),
+        // It gets what it asked for, so nobody wants to hear of less.
+        Verdict::Scales => advisor.cure(NEAREST_TEMPLATE, Verdict::Fits).into_iter().collect(),
+        _ => advisor.cures(),
+    };
+    found.extend(advisor.safeguard(safeguards));
+    found
 }
 
-fn fits(rendered: &Rendered, changes: &[Change], snapshot: &Snapshot) -> bool {
-    changes::outlook_after(rendered, changes, snapshot).is_some_and(|outlook| outlook.verdict == Verdict::Fits)
+impl Advisor<'_> {
+    /// Those that fit now come first.
+    fn cures(&self) -> Vec<Suggestion> {
+        let can_grow = !pools::summaries(self.snapshot).is_empty();
+        let goals = || std::iter::once(Verdict::Fits).chain(can_grow.then_some(Verdict::Scales));
+        let resize = (!self.rendered.conflicts.is_empty()).then(|| self.checked(vec![Change::Resize], Verdict::Scales));
+        let swaps = SWAPS.into_iter().filter_map(|remedy| goals().find_map(|goal| self.cure(remedy, goal)));
+        let cuts = goals().cartesian_product(CUTS).filter_map(|(goal, remedy)| self.cure(remedy, goal));
+        let found = resize.flatten().into_iter().chain(swaps).chain(cuts);
+        found.unique_by(|one| one.message.clone()).sorted_by_key(|one| one.verdict).collect()
+    }
+
+    /// Applies one remedy to each set that falls short of the goal, until the whole reaches it. Workers come before
+    /// their head.
+    fn cure(&self, remedy: Remedy, goal: Verdict) -> Option<Suggestion> {
+        let Self { rendered, snapshot, budget, .. } = self;
+        let mut changes = Vec::new();
+        let mut lacking = self.outlook.sets.iter().enumerate().rev().filter(|(_, set)| set.verdict > goal);
+        lacking.find_map(|(set, outlook)| {
+            changes.push(remedy(&Search { rendered, set, outlook, snapshot, goal, earlier: &changes, budget })?);
+            self.checked(changes.clone(), goal)
+        })
+    }
+
+    /// All of them at once, or else the first that it can bear.
+    fn safeguard(&self, all: Vec<Change>) -> Option<Suggestion> {
+        let single = all.iter().map(|one| vec![one.clone()]).collect_vec();
+        let mut tries = std::iter::once(all).chain(single).dedup().filter(|changes| !changes.is_empty());
+        tries.find_map(|changes| self.checked(changes, Verdict::Scales))
+    }
+
+    /// `None` if the forecast with these changes is worse than the goal.
+    fn checked(&self, changes: Vec<Change>, goal: Verdict) -> Option<Suggestion> {
+        let verdict = changes::outlook_after(self.rendered, &changes, self.snapshot)?.verdict;
+        (verdict <= goal).then(|| Suggestion {
+            message: changes.iter().map(|change| changes::describe(change, self.rendered, self.snapshot)).join(" "),
+            verdict,
+            changes,
+        })
+    }
 }

@@ -84,3 +84,19 @@ pub fn rendered_in(namespace: &str, manifest: Value, snapshot: &Snapshot) -> Ren
 pub fn rule(name: &str, spec: &str) -> String {
     format!("{{kind: PlacementRule, metadata: {{name: {name}}}, spec: {{{spec}}}}}")
 }
+
+/// An empty pool whose nodes have the label `pool=NAME`, and `labels`.
+pub fn declared_pool(name: &str, labels: &str, cpus: u32, most: u32) -> String {
+    let labels = format!("{{kubernetes.io/os: linux, pool: {name}, {labels}}}");
+    let spec = format!("{{labels: {labels}, allocatable: {{cpu: {cpus}, memory: 32Gi, pods: 9}}, maxNodes: {most}}}");
+    format!("{{apiVersion: berth.dev/v1alpha1, kind: DeclaredPool, metadata: {{name: {name}}}, spec: {spec}}}")
+}
+
+/// A ready pool of Karpenter's.
+pub fn node_pool(name: &str, requirements: &str) -> String {
+    let spec = format!("{{template: {{spec: {{requirements: [{requirements}]}}}}}}");
+    let status = "{conditions: [{type: Ready, status: 'True'}]}";
+    format!(
+        "{{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {{name: {name}}}, spec: {spec}, status: {status}}}"
+    )
+}

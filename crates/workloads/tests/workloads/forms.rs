@@ -100,3 +100,15 @@ fn a_workspace_has_its_chosen_amounts_in_its_component() {
         json!({ "nvidia.com/gpu": "2" })
     );
 }
+
+#[test]
+fn a_suggested_request_goes_into_its_input_if_there_is_one() {
+    let form = LaunchForm::Job(JobForm { size: size("a100"), ..JobForm::starter("a100") });
+    let less = |resource: &str| {
+        let amount = "1536Mi".parse().unwrap();
+        form.clone().with_changes(&[Change::Request { pod_set: "main".into(), resource: resource.into(), amount }])
+    };
+    let pod = &manifest(less("memory").unwrap())["spec"]["template"]["spec"];
+    assert_eq!(pod["containers"][0]["resources"]["requests"]["memory"], "1536Mi");
+    assert_eq!(less("ephemeral-storage"), None);
+}

@@ -4,7 +4,6 @@ use berth_model::forecast::{Code, Forecast, Verdict};
 use berth_placement::forecast::Detail;
 use berth_workloads::{
     batch::{Batch, Options},
-    render::Treatment,
     snapshot_file,
 };
 use serde_json::{Value, json};
@@ -31,7 +30,7 @@ const SUBMARINER: &str = "clusterID: east, brokerK8sApiServer: b, brokerK8sRemot
 pub fn batch(text: &str, templates: &[&str], more_objects: &str) -> Result<Batch, String> {
     let snapshot = snapshot_file::read(&format!("{CLUSTER}---\n{more_objects}")).unwrap();
     let templates = templates.iter().map(|choice| choice.parse().unwrap()).collect();
-    let options = Options { namespace: "team".to_owned(), templates, treatment: Treatment::Layered };
+    let options = Options { templates, ..Options::new("team") };
     Batch::render(text, &options, &snapshot).map_err(|problem| problem.to_string())
 }
 

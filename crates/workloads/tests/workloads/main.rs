@@ -2,11 +2,13 @@
 
 mod fixtures;
 mod forms;
+mod head;
 mod job;
 mod kinds;
 mod kuberay;
 mod kueue_check;
 mod policy;
+mod pool_suggestions;
 mod queue;
 mod ray;
 mod reading;

@@ -1,7 +1,6 @@
 use berth_placement::forecast::Detail;
 use berth_workloads::{
     batch::{Batch, Options},
-    render::Treatment,
     snapshot_file,
 };
 
@@ -35,7 +34,7 @@ fn check(namespace: &str, template_name: Option<&str>, (pods, limits, rest): (u3
         "{{apiVersion: batch/v1, kind: Job, metadata: {{name: train}}, spec: {{parallelism: {pods}, template: {{spec: {pod}}}}}}}"
     );
     let templates = template_name.map(|name| name.parse().unwrap()).into_iter().collect();
-    let options = Options { namespace: namespace.to_owned(), templates, treatment: Treatment::Layered };
+    let options = Options { templates, ..Options::new(namespace) };
     let forecast = Batch::render(&job, &options, &snapshot)
         .unwrap()
         .workloads()

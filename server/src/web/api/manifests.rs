@@ -42,14 +42,15 @@ impl<S: Send + Sync> FromRequest<S> for Sent {
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
         let (mut parts, body) = request.into_parts();
-        let Path(namespace) =
-            Path::from_request_parts(&mut parts, state).await.map_err(|error| Problem::at("namespace", error))?;
+        let Path(namespace) = Path::<String>::from_request_parts(&mut parts, state)
+            .await
+            .map_err(|error| Problem::at("namespace", error))?;
         let Query(query) =
             Query::<Vec<(String, String)>>::try_from_uri(&parts.uri).map_err(|error| Problem::at("query", error))?;
         let text = String::from_request(Request::from_parts(parts, body), state).await;
         let mut sent = Self {
             text: text.map_err(|error| Problem::at("manifest", error.body_text()))?,
-            options: Options { namespace, templates: Vec::new(), treatment: Treatment::Layered },
+            options: Options::new(namespace),
             detail: Detail::Names,
             consent: Consent::IfSchedulable,
             existing: Existing::Update,

@@ -70,6 +70,7 @@ pub(super) fn slots(object: &Value, at: &str, maker: Maker) -> Result<Vec<Slot>,
     };
     let head = Slot {
         name: RayCluster::HEAD.to_owned(),
+        is_head: true,
         count: (!spec.suspend).into(),
         template: format!("{at}/headGroupSpec/template"),
         extra_containers: autoscaler.into_iter().chain(collector.clone()).collect(),
