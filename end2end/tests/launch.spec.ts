@@ -76,7 +76,7 @@ test("a slow forecast does not replace a newer one", async ({ page }) => {
 
 test("a suggestion was forecast beforehand, and applying it fills in the form", async ({ page }) => {
   await open(page, "/ns/team-vision/launch");
-  await page.getByRole("switch").check();
+  await page.getByRole("switch", { name: "Autoscaler" }).check();
   await chooseTemplate(region(page, "Worker group 1"), "a100");
   await field(page, "Replicas").fill("6");
   await expect(region(page, "Verdict")).toContainText("have 4 GPUs free");

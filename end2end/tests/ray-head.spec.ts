@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 
-import { createTemplate, stored } from "../support/cluster";
+import { createTemplate, kubectl, stored } from "../support/cluster";
 import { createNamespace, expect, field, open, press, region, test } from "../support/test";
 
 const SAFE_TO_EVICT = "cluster-autoscaler.kubernetes.io/safe-to-evict";
@@ -13,11 +13,16 @@ async function applyFix(page: Page): Promise<void> {
   await expect(verdict).not.toContainText("The head can land");
 }
 
-function expectGuarded(namespace: string, cluster: string): void {
-  const head = stored(namespace, `raycluster/${cluster}`, ".spec.headGroupSpec.template");
+function expectGuarded(namespace: string, workload: string, spec: string): void {
+  const head = stored(namespace, workload, `${spec}.headGroupSpec.template`);
   expect(head).toContain(`"${SAFE_TO_EVICT}":"false"`);
   expect(head).toContain('{"key":"capacity-type","operator":"NotIn","values":["spot"]}');
 }
+
+// These pods could land on any pool, and other tests count on the room there.
+test.afterAll(() => {
+  kubectl("delete", "rayclusters,rayjobs", "--all-namespaces", "--field-selector", "metadata.name=guarded");
+});
 
 test("one button keeps a pasted head off spot capacity and out of scale-downs", async ({ page }) => {
   await open(page, "/ns/default/launch?kind=yaml");
@@ -29,7 +34,7 @@ spec:
   headGroupSpec:
     template:
       spec:
-        tolerations: [{operator: Exists}]
+        tolerations: [{key: spot, operator: Exists}, {key: nvidia.com/gpu, operator: Exists}]
         containers: [{name: ray, image: "rayproject/ray:2.46.0"}]
 `);
   await applyFix(page);
@@ -37,20 +42,21 @@ spec:
 
   await press(page, "Launch");
   await expect(region(page, "RayCluster guarded")).toBeVisible();
-  expectGuarded("default", "guarded");
+  expectGuarded("default", "raycluster/guarded", ".spec");
 });
 
-test("the same button sets the switches of the Ray form, and keeps what was typed", async ({ page }) => {
+test("the same button sets the switches of a Ray form, and keeps what was typed", async ({ page }) => {
   const tolerations = JSON.stringify(["spot", "nvidia.com/gpu"].map((key) => ({ key, operator: "Exists" })));
   await createNamespace(page, "tolerant", { "controller.devfile.io/pod-tolerations": tolerations });
   createTemplate("tolerant", "anywhere");
   await expect.poll(async () => (await page.request.get("/api/v1/namespaces/tolerant/templates/anywhere")).status()).toBe(200);
-  await open(page, "/ns/tolerant/launch?template=anywhere");
-  await field(region(page, "Cluster"), "Name").fill("steady");
+  await open(page, "/ns/tolerant/launch?kind=ray-job&template=anywhere");
+  await field(region(page, "Ray job"), "Name").fill("guarded");
+  await field(page, "Entrypoint").fill("python main.py");
   await applyFix(page);
   await expect(region(page, "Head").getByRole("switch", { checked: true })).toHaveCount(2);
 
   await press(page, "Launch");
-  await expect(region(page, "RayCluster steady")).toBeVisible();
-  expectGuarded("tolerant", "steady");
+  await expect(region(page, "RayJob guarded")).toBeVisible();
+  expectGuarded("tolerant", "rayjob/guarded", ".spec.rayClusterSpec");
 });
