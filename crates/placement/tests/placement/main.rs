@@ -9,3 +9,4 @@ mod forecast;
 mod index;
 mod layers;
 mod packing;
+mod pools;
