@@ -136,12 +136,15 @@ impl Pool {
         let known =
             known.map(|value| Some(value.to_owned())).filter(|value| self.allows(key, value.as_deref())).collect_vec();
 
-        let near_bounds =
-            spoken_of().filter_map(|one| match (one.operator, one.values.first()?.parse::<i64>().ok()?) {
-                (Relation::Gt, bound) => bound.checked_add(1),
-                (Relation::Lt, bound) => bound.checked_sub(1),
+        // Of a run of numbers from a bound, one more than can be ruled out by name.
+        let run = spoken_of().map(|one| one.values.len()).sum::<usize>().min(MOST_LABELLINGS) as i64;
+        let near_bounds = spoken_of().cartesian_product(1..=run).filter_map(|(one, step)| {
+            match (one.operator, one.values.first()?.parse::<i64>().ok()?) {
+                (Relation::Gt, bound) => bound.checked_add(step),
+                (Relation::Lt, bound) => bound.checked_sub(step),
                 _ => None,
-            });
+            }
+        });
         let made_up = near_bounds.map(|number| Some(number.to_string())).chain([Some(SOME_VALUE.to_owned()), None]);
         let made_up = made_up.filter(|value| self.allows(key, value.as_deref())).collect_vec();
 

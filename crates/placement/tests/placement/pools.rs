@@ -221,20 +221,23 @@ fn of_several_sizes_the_smallest_that_needs_the_fewest_nodes_is_taken() {
 
 #[test]
 fn pods_that_spread_get_a_node_in_each_zone() {
-    let grown = outlook([declared("a", 9, "zones: [x, y, z]")], &[pods(3, 1, &spread(ZONE, "web"))]);
+    let grown = outlook([declared("a", 9, "zones: [east, north, west]")], &[pods(3, 1, &spread(ZONE, "web"))]);
     let zones: Vec<_> = grown.scale_up.iter().map(|one| (&*one.labels[ZONE], one.nodes)).collect();
-    assert_eq!(zones, [("x", 1), ("y", 1), ("z", 1)]);
+    assert_eq!(zones, [("east", 1), ("north", 1), ("west", 1)]);
 }
 
 #[test]
 fn pods_that_follow_another_get_their_nodes_in_its_zone() {
     let cluster = [
-        declared("a", 9, "zones: [x, y, z]"),
-        node("old", &format!("{ZONE}: y"), "", ""),
+        declared("a", 9, "zones: [east, north, west]"),
+        node("old", &format!("{ZONE}: north"), "", ""),
         bound("db", "old", "labels: {app: db}", &asking("cpu: 4")),
     ];
     let grown = outlook(cluster, &[pods(2, 8, &near("podAffinity", ZONE, "db"))]);
-    assert_eq!((grown.verdict, &*grown.scale_up[0].labels[ZONE], grown.scale_up[0].nodes), (Verdict::Scales, "y", 2));
+    assert_eq!(
+        (grown.verdict, &*grown.scale_up[0].labels[ZONE], grown.scale_up[0].nodes),
+        (Verdict::Scales, "north", 2)
+    );
 }
 
 #[test]
@@ -282,7 +285,7 @@ fn a_declaration_from_a_node_has_what_its_pool_shares() {
     let member =
         |name, zone| node(name, &format!("pool: gpu, {ZONE}: {zone}"), "taints: [{key: gpu, effect: NoSchedule}]", "");
     let (name, spec) =
-        pools::declaration_like("a", &Snapshot::from_iter([member("a", "x"), member("b", "y")])).unwrap();
+        pools::declaration_like("a", &Snapshot::from_iter([member("a", "east"), member("b", "north")])).unwrap();
     assert_eq!((name.as_str(), spec.labels.len(), spec.taints.len(), spec.max_nodes), ("gpu", 1, 1, 4));
-    assert_eq!(spec.zones, ["x", "y"]);
+    assert_eq!(spec.zones, ["east", "north"]);
 }
