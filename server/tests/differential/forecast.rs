@@ -15,6 +15,16 @@ pub struct Forecast {
     pub pod_sets: Vec<PodSet>,
     pub errors: Vec<Finding>,
     pub warnings: Vec<Finding>,
+    #[serde(default)]
+    pub scale_up: Vec<ScaleUp>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct ScaleUp {
+    pub pool: String,
+    pub nodes: usize,
+    pub labels: Value,
+    pub taints: Vec<Value>,
 }
 
 #[derive(Debug, Deserialize)]

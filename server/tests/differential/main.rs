@@ -7,6 +7,7 @@
 mod forecast;
 mod generate;
 mod judge;
+mod scaling;
 #[path = "../support/mod.rs"]
 mod support;
 mod tally;

@@ -5,11 +5,13 @@ mod neighbours;
 mod nodes;
 mod pods;
 mod policies;
+mod pools;
 mod resources;
 mod storage;
 mod workloads;
 
 use dice::{pruned, several};
+pub use pools::{Growing, Pool};
 use serde_json::{Value, json};
 pub use workloads::Workload;
 

@@ -1,6 +1,7 @@
 //! The answers of the real API server and scheduler.
 
 mod binding;
+mod daemons;
 mod extender;
 
 use std::time::{Duration, Instant};
@@ -35,6 +36,7 @@ impl Truth {
             // No controller would take this plugin's finalizers off again.
             api_server_flags: vec!["--disable-admission-plugins=StorageObjectInUseProtection".into()],
             etcd_flags: vec!["--unsafe-no-fsync".into()],
+            autoscaler: false,
             ..Tuning::default()
         };
         let dir = tempfile::tempdir().unwrap();
