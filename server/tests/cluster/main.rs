@@ -9,6 +9,7 @@ mod history;
 mod kuberay;
 mod launch;
 mod policy;
+mod pools;
 mod queues;
 mod rules;
 mod sign_in;
