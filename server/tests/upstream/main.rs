@@ -3,6 +3,7 @@
 //! The schemas are not part of this repository, so `cargo test` leaves this program out. `.ci/shared-checks` runs it.
 #![cfg(test)]
 
+mod karpenter;
 mod kueue;
 #[path = "../support/mod.rs"]
 mod support;
@@ -11,7 +12,7 @@ use std::path::PathBuf;
 
 use berth_sandbox::Contents;
 use serde_json::json;
-use support::{Cluster, cluster_request, run};
+use support::{Cluster, berth, cluster_request, run};
 use tokio::process::Command;
 
 fn shared(path: &str) -> PathBuf {
@@ -21,7 +22,7 @@ fn shared(path: &str) -> PathBuf {
 async fn cluster_with(projects: &[&str]) -> Cluster {
     let crds = shared("crds").display().to_string();
     let cluster = Cluster::start(Contents::Bare).await;
-    cluster.kubectl(&["apply", "-f", "-"], include_str!("../../../deploy/crds/placementrules.yaml")).await;
+    cluster.kubectl(&["apply", "-f", "-"], &run(berth().arg("crds"), "").await.stdout).await;
     for project in projects {
         cluster.kubectl(&["apply", "--server-side", "-f", &format!("{crds}/{project}")], "").await;
     }
