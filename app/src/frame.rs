@@ -80,6 +80,7 @@ fn label(section: Section) -> &'static str {
         Section::Templates => "Templates",
         Section::Policy => "Namespace policy",
         Section::Rules => "Rules",
+        Section::Pools => "Pools",
         Section::History => "History",
     }
 }

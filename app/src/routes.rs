@@ -11,8 +11,9 @@ use crate::{
     embed::Bridge,
     frame::Frame,
     pages::{
-        ForecastWidget, HistoryPage, ImportPage, LaunchPage, NotFoundPage, OverviewPage, PolicyPage, QueuesPage,
-        RuleEditorPage, RulesPage, TemplateEditorPage, TemplatePage, TemplatesPage, TemplatesWidget, WorkloadsPage,
+        ForecastWidget, HistoryPage, ImportPage, LaunchPage, NotFoundPage, OverviewPage, PolicyPage, PoolEditorPage,
+        PoolsPage, QueuesPage, RuleEditorPage, RulesPage, TemplateEditorPage, TemplatePage, TemplatesPage,
+        TemplatesWidget, WorkloadsPage,
     },
     urls,
 };
@@ -43,6 +44,9 @@ pub fn App() -> impl IntoView {
     let rules = || page(|ns| view! { <RulesPage ns /> }.into_any());
     let new_rule = || page(|ns| view! { <RuleEditorPage ns name=None /> }.into_any());
     let edit_rule = || with(param("name"), |ns, name| view! { <RuleEditorPage ns name=Some(name) /> }.into_any());
+    let pools = || page(|ns| view! { <PoolsPage ns /> }.into_any());
+    let new_pool = || page(|ns| view! { <PoolEditorPage ns name=None /> }.into_any());
+    let edit_pool = || with(param("name"), |ns, name| view! { <PoolEditorPage ns name=Some(name) /> }.into_any());
     let overview = || view! { <OverviewPage /> }.into_any();
     let history = || page(|ns| view! { <HistoryPage ns /> }.into_any());
     let picker = || with(query("template"), |ns, template| view! { <TemplatesWidget ns template /> }.into_any());
@@ -68,6 +72,9 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("rules") view=rules />
                     <Route path=path!("new-rule") view=new_rule />
                     <Route path=path!("rules/:name") view=edit_rule />
+                    <Route path=path!("pools") view=pools />
+                    <Route path=path!("new-pool") view=new_pool />
+                    <Route path=path!("pools/:name") view=edit_pool />
                     <Route path=path!("overview") view=overview />
                     <Route path=path!("history") view=history />
                 </ParentRoute>

@@ -1,14 +1,15 @@
 //! Server functions. Each is a public endpoint that calls the portal once and decides nothing.
 
 use berth_model::{
-    forms::{ImportForm, LaunchForm, PolicyForm, RuleForm, TemplateForm},
+    forms::{ImportForm, LaunchForm, PolicyForm, PoolForm, RuleForm, TemplateForm},
     history::{FilterForm, Page},
     problem::Problem,
     submission::Step,
     views::{
-        BrokenNamespace, ClusterInfo, ImportItem, LaunchPreview, Manager, NamespaceChoices, NodeChoices, PolicyDetail,
-        PolicyPreview, QueueView, Revision, RuleEditor, RulePreview, RuleSummary, Start, TemplateCard, TemplateDetail,
-        TemplateEditor, TemplatePreview, WorkloadName, WorkloadSummary,
+        BrokenNamespace, ClusterInfo, Freshness, ImportItem, LaunchPreview, Manager, NamespaceChoices, NodeChoices,
+        PolicyDetail, PolicyPreview, PoolEditor, PoolOverview, PoolPreview, QueueView, Revision, RuleEditor,
+        RulePreview, RuleSummary, Start, TemplateCard, TemplateDetail, TemplateEditor, TemplatePreview, WorkloadName,
+        WorkloadSummary,
     },
     webhook::WebhookState,
 };
@@ -53,8 +54,8 @@ pub async fn read_node_choices(ns: String) -> Reply<NodeChoices> {
 }
 
 #[server(prefix = "/ui", endpoint = "list_templates", input = Json, client = TokenClient)]
-pub async fn list_templates(ns: String) -> Reply<Vec<TemplateCard>> {
-    Ok(session()?.template_cards(&ns).await)
+pub async fn list_templates(ns: String, freshness: Freshness) -> Reply<Vec<TemplateCard>> {
+    Ok(session()?.template_cards(&ns, freshness).await)
 }
 
 #[server(prefix = "/ui", endpoint = "read_template", input = Json, client = TokenClient)]
@@ -174,7 +175,37 @@ pub async fn save_rule(form: RuleForm) -> Reply<()> {
 
 #[server(prefix = "/ui", endpoint = "delete_rule", input = Json, client = TokenClient)]
 pub async fn delete_rule(name: String) -> Reply<()> {
-    Ok(session()?.delete_rule(&name).await)
+    Ok(session()?.delete::<berth_model::rule::Rule>(&name).await)
+}
+
+#[server(prefix = "/ui", endpoint = "list_pools", input = Json, client = TokenClient)]
+pub async fn list_pools() -> Reply<PoolOverview> {
+    Ok(session()?.pool_overview().await)
+}
+
+#[server(prefix = "/ui", endpoint = "open_pool_editor", input = Json, client = TokenClient)]
+pub async fn open_pool_editor(name: Option<String>) -> Reply<PoolEditor> {
+    Ok(session()?.pool_editor(name.as_deref()).await)
+}
+
+#[server(prefix = "/ui", endpoint = "preview_pool", input = Json, client = TokenClient)]
+pub async fn preview_pool(form: PoolForm) -> Reply<PoolPreview> {
+    Ok(session()?.preview_pool(&form).await)
+}
+
+#[server(prefix = "/ui", endpoint = "save_pool", input = Json, client = TokenClient)]
+pub async fn save_pool(form: PoolForm) -> Reply<()> {
+    Ok(session()?.save_pool(&form).await)
+}
+
+#[server(prefix = "/ui", endpoint = "declare_pool", input = Json, client = TokenClient)]
+pub async fn declare_pool(node: String) -> Reply<String> {
+    Ok(session()?.declare_pool_like(&node).await)
+}
+
+#[server(prefix = "/ui", endpoint = "delete_pool", input = Json, client = TokenClient)]
+pub async fn delete_pool(name: String) -> Reply<()> {
+    Ok(session()?.delete::<berth_model::pool::Declaration>(&name).await)
 }
 
 #[server(prefix = "/ui", endpoint = "list_queues", input = Json, client = TokenClient)]

@@ -24,11 +24,12 @@ pub enum Section {
     Templates,
     Policy,
     Rules,
+    Pools,
     History,
 }
 
 impl Section {
-    pub(crate) const ALL: [Self; 8] = [
+    pub(crate) const ALL: [Self; 9] = [
         Self::Overview,
         Self::Launch,
         Self::Workloads,
@@ -36,6 +37,7 @@ impl Section {
         Self::Templates,
         Self::Policy,
         Self::Rules,
+        Self::Pools,
         Self::History,
     ];
 
@@ -52,6 +54,7 @@ impl Section {
             Self::Templates => "templates",
             Self::Policy => "policy",
             Self::Rules => "rules",
+            Self::Pools => "pools",
             Self::History => "history",
         }
     }
@@ -65,6 +68,7 @@ impl Section {
         match rest.split(['/', '?']).next()? {
             "new-template" | "import-templates" => Some(Self::Templates),
             "new-rule" => Some(Self::Rules),
+            "new-pool" => Some(Self::Pools),
             segment => Self::ALL.into_iter().find(|section| section.segment() == segment),
         }
     }
@@ -154,7 +158,7 @@ pub(crate) fn template_editor(namespace: &str, start: &Start) -> String {
 
 /// Where saving this form leads.
 pub fn saved_template(namespace: &str, form: &TemplateForm) -> String {
-    if form.is_edit() { template(namespace, &form.name) } else { Section::Templates.url(namespace) }
+    if form.basis.is_edit() { template(namespace, &form.name) } else { Section::Templates.url(namespace) }
 }
 
 pub(crate) fn template_import(namespace: &str) -> String {
@@ -170,6 +174,11 @@ pub(crate) fn template_export(namespace: &str, name: Option<&str>) -> String {
 /// Of a new rule, if there is no `name`.
 pub(crate) fn rule_editor(namespace: &str, name: Option<&str>) -> String {
     within(namespace, &name.map_or_else(|| "new-rule".to_owned(), |name| format!("rules/{}", escape(name))))
+}
+
+/// Of a new pool, if there is no `name`.
+pub fn pool_editor(namespace: &str, name: Option<&str>) -> String {
+    within(namespace, &name.map_or_else(|| "new-pool".to_owned(), |name| format!("pools/{}", escape(name))))
 }
 
 pub(crate) fn sign_in() -> String {

@@ -52,7 +52,7 @@ test("a deleted rule comes back with one click", async ({ page }) => {
   await expect(await page.request.put("/api/v1/rules/regretted", { data: spec })).toBeOK();
   await expect(await page.request.delete("/api/v1/rules/regretted")).toBeOK();
   await open(page, "/ns/default/history");
-  await page.getByRole("navigation", { name: "Histories" }).getByRole("link", { name: "Rules" }).click();
+  await page.getByRole("navigation", { name: "Histories" }).getByRole("link", { name: "Rules and pools" }).click();
   await press(entry(page, "Delete PlacementRule regretted"), "Roll back");
   await expect(entry(page, "Delete PlacementRule regretted")).toContainText("Rolled back");
   expect(stored("default", "placementrule/regretted", ".spec.updates.labels.kept")).toBe("yes");

@@ -20,6 +20,11 @@ pub fn unified_diff(diff: String) -> AnyView {
     (!lines.is_empty()).then(|| view! { <pre class="diff" tabindex="0">{lines}</pre> }).into_any()
 }
 
+pub fn saving_changes(diff: Option<String>) -> AnyView {
+    let content = diff.map_or_else(|| view! { <p class="muted">"Nothing yet."</p> }.into_any(), unified_diff);
+    view! { <section class="card" aria-label="Changes"><h2>"What saving changes"</h2>{content}</section> }.into_any()
+}
+
 fn diff_line(line: &str) -> AnyView {
     let class = match line.chars().next() {
         Some('+') => "changed ok",

@@ -1,7 +1,8 @@
 use std::cmp::Reverse;
 
 use berth_model::{
-    views::{NodeMap, Pool, Tile, TileState},
+    forecast::PoolOutcome,
+    views::{GrowingPool, NodeMap, Pool, Tile, TileState},
     words,
 };
 use leptos::prelude::*;
@@ -9,11 +10,19 @@ use leptos::prelude::*;
 /// How many nodes a pool's note names before it says "and 7 more".
 const NAMED_NODES: usize = 3;
 const NAMED_REASONS: usize = 2;
+const MOST_NEW_TILES: u32 = 40;
 
 /// The nodes as tiles, a pool to a row, with why a pod would or would not run there.
 #[component]
 pub fn NodeMapView(map: NodeMap) -> impl IntoView {
-    let pools = map.pools.iter().map(|pool| pool_row(pool, &map.reasons)).collect_view();
+    let growing = |grows| map.growing.iter().filter(move |pool| (pool.new_nodes > 0) == grows).map(growing_row);
+    let today = map.pools.iter().map(|pool| pool_row(pool, &map.reasons));
+    let pools = growing(true).chain(today).chain(growing(false)).collect_view();
+    let new = map
+        .growing
+        .iter()
+        .any(|pool| pool.new_nodes > 0)
+        .then(|| view! { <span><i class="tile new" aria-hidden="true">"+"</i>"new node"</span> });
     let more = (map.more_pools > 0).then(|| format!("{} not shown.", words::count(map.more_pools, "more pool")));
     let grouping = map.grouped_by.as_ref().map(|label| format!("Grouped by {label}"));
     let has_landings =
@@ -25,7 +34,33 @@ pub fn NodeMapView(map: NodeMap) -> impl IntoView {
     });
     view! {
         <ul class="pools">{pools}</ul>
-        <p class="legend">{legend.collect_view()} <span>{more}</span> <span class="end">{grouping}</span></p>
+        <p class="legend">{new} {legend.collect_view()} <span>{more}</span> <span class="end">{grouping}</span></p>
+    }
+    .into_any()
+}
+
+/// "3 of 12 nodes, and 1 pool that can grow".
+pub fn nodes_and_pools(some: usize, all: usize, pools: usize) -> String {
+    let pools = (pools > 0).then(|| format!(", and {} that can grow", words::count(pools, "pool")));
+    format!("{some} of {}{}", words::count(all, "node"), pools.unwrap_or_default())
+}
+
+fn growing_row(GrowingPool { answer, new_nodes }: &GrowingPool) -> AnyView {
+    let (about, tone) = match answer.outcome {
+        PoolOutcome::Grows => (format!("+{}", words::count(*new_nodes, "node")), "toned ok"),
+        PoolOutcome::CouldGrow => ("could grow".to_owned(), "toned ok"),
+        PoolOutcome::AtLimit | PoolOutcome::Paused => ("cannot grow now".to_owned(), "toned wait"),
+        PoolOutcome::TooSmall | PoolOutcome::Unsuited | PoolOutcome::Fixed => ("would not grow".to_owned(), "muted"),
+    };
+    let label = format!("a new node of {}", answer.pool);
+    let tile = |_| view! { <i class="tile new" role="img" title=label.clone() aria-label=label.clone()>"+"</i> };
+    let tiles = (0..MOST_NEW_TILES.min(*new_nodes)).map(tile).collect_view();
+    view! {
+        <li class="pool">
+            <div><b>{answer.pool.clone()}</b> " " <small>{about}</small></div>
+            <div class="tiles">{tiles}</div>
+            <div class="pool-notes"><p class=tone>{answer.reason.clone()}</p></div>
+        </li>
     }
     .into_any()
 }

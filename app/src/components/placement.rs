@@ -59,17 +59,18 @@ fn tolerations<F: PlacementForm + Clone + PartialEq + Send + Sync + 'static>(
 ) -> AnyView {
     let errors = draft.errors;
     let ticked = draft.form.with_untracked(|form| form.ticked().to_vec());
-    let mut offered: Vec<_> = taints.iter().map(|it| (Toleration::from(&it.taint).to_string(), it.nodes)).collect();
+    let mut offered: Vec<_> =
+        taints.iter().map(|it| (Toleration::from(&it.taint).to_string(), node_count(it.nodes))).collect();
     // A tick stays, also when no node has its taint any more.
     let gone: Vec<_> = ticked.iter().filter(|text| offered.iter().all(|(offer, _)| offer != *text)).cloned().collect();
-    offered.extend(gone.into_iter().map(|text| (text, 0)));
+    offered.extend(gone.into_iter().map(|text| (text, "no node".to_owned())));
     let boxes = offered.into_iter().enumerate().map(|(row, (toleration, nodes))| {
         let (value, is_ticked) = (toleration.clone(), ticked.contains(&toleration));
         view! {
             <label class="check">
                 <input type="checkbox" name=format!("ticked[{row}]") value=value checked=is_ticked />
                 <code>{toleration}</code>
-                <small class="end">{words::count(nodes, "node")}</small>
+                <small class="end">{nodes}</small>
             </label>
         }
     });
@@ -117,10 +118,15 @@ pub fn metadata_fields<F: Clone + PartialEq + Send + Sync + 'static>(
     .into_any()
 }
 
+/// For a choice that a form offers. One that no node has comes from a pool.
+pub fn node_count(nodes: usize) -> String {
+    if nodes == 0 { "0 nodes now, can grow".to_owned() } else { words::count(nodes, "node") }
+}
+
 /// Values for an input to offer, some with the number of nodes that have them.
 pub fn datalist(id: String, values: Vec<(String, Option<usize>)>) -> AnyView {
     let option = |(value, nodes): (String, Option<usize>)| {
-        view! { <option value=value label=nodes.map(|nodes| words::count(nodes, "node"))></option> }
+        view! { <option value=value label=nodes.map(node_count)></option> }
     };
     view! { <datalist id=id>{values.into_iter().map(option).collect_view()}</datalist> }.into_any()
 }

@@ -105,7 +105,7 @@ fn describe(name: &str, cards: &[TemplateCard]) -> AnyView {
 
 fn tone(availability: &Availability) -> Tone {
     match availability {
-        Availability::Room(_) => Tone::Ok,
+        Availability::Room(_) | Availability::Scales(_) => Tone::Ok,
         Availability::Full(_) => Tone::Wait,
         Availability::Nowhere(_) | Availability::Blocked(_) => Tone::Bad,
     }

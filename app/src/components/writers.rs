@@ -1,13 +1,25 @@
 //! Others who write to what a page edits: a person who saved first, and a tool that owns it.
 
-use berth_model::access::Ability;
-use berth_model::views::Manager;
+use berth_model::{access::Ability, forms::Basis, problem::FieldErrors, views::Manager};
 use leptos::prelude::*;
 
-use super::{Allowed, Button};
+use super::{Allowed, Button, TextField};
 use crate::forms::Intent;
 
-/// Shows a revision that was saved since the form was opened, with the form's input `replaces`.
+pub fn revision_field(basis: Basis) -> AnyView {
+    view! { <input type="hidden" name="basis[revision]" value=basis.revision /> }.into_any()
+}
+
+/// Says what a form is about: a name to type, or the name and revision of what it edits.
+pub fn name_field(basis: Basis, name: String, placeholder: &'static str, errors: Signal<FieldErrors>) -> AnyView {
+    if basis.is_edit() {
+        view! { <input type="hidden" name="name" value=name /> {revision_field(basis)} }.into_any()
+    } else {
+        view! { <TextField name="name" label="Name" value=name errors placeholder /> }.into_any()
+    }
+}
+
+/// Shows a revision that was saved since the form was opened, with the form's input for [`Basis::replaces`].
 #[component]
 pub fn Rival(
     what: &'static str,
@@ -24,7 +36,7 @@ pub fn Rival(
                 <h2>{format!("The {what} has changed since you opened this page")}</h2>
                 {children()}
                 <label class="check">
-                    <input type="checkbox" name="replaces" value=revision checked=is_ticked />
+                    <input type="checkbox" name="basis[replaces]" value=revision checked=is_ticked />
                     "Replace it with mine when I save"
                 </label>
             </section>

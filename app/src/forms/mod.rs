@@ -50,9 +50,10 @@ impl WorkloadForm {
     }
 }
 
+/// What a button in a list acts on.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct RuleDeletion {
+pub struct Named {
     pub name: String,
 }
 

@@ -1,4 +1,6 @@
-use berth_model::forms::{ImportForm, LaunchForm, PolicyForm, RayClusterForm, RuleForm, RuntimeForm, TemplateForm};
+use berth_model::forms::{
+    ImportForm, LaunchForm, PolicyForm, PoolForm, RayClusterForm, RuleForm, RuntimeForm, TemplateForm,
+};
 use serde::{Deserialize, Serialize};
 
 use super::Intent;
@@ -15,6 +17,7 @@ pub enum List {
     Labels,
     Annotations,
     ReservedTaints,
+    Taints,
 }
 
 /// A form with [`List`]s.
@@ -24,7 +27,7 @@ pub trait Rows {
 }
 
 impl List {
-    pub(super) const ALL: [Self; 9] = [
+    pub(super) const ALL: [Self; 10] = [
         Self::Workers,
         Self::Env,
         Self::Claims,
@@ -34,6 +37,7 @@ impl List {
         Self::Labels,
         Self::Annotations,
         Self::ReservedTaints,
+        Self::Taints,
     ];
 
     /// The form's field that holds the rows.
@@ -48,6 +52,7 @@ impl List {
             Self::Labels => "labels",
             Self::Annotations => "annotations",
             Self::ReservedTaints => "reserved_taints",
+            Self::Taints => "taints",
         }
     }
 
@@ -112,6 +117,14 @@ impl Rows for RuleForm {
         List::NodeSelector.edit(&mut self.node_selector, intent);
         List::Tolerations.edit(&mut self.tolerations, intent);
         List::ReservedTaints.edit(&mut self.reserved_taints, intent);
+    }
+}
+
+impl Rows for PoolForm {
+    fn edit_rows(&mut self, intent: Intent) {
+        List::Resources.edit(&mut self.resources, intent);
+        List::Labels.edit(&mut self.labels, intent);
+        List::Taints.edit(&mut self.taints, intent);
     }
 }
 

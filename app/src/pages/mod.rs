@@ -3,6 +3,7 @@ mod launch;
 mod not_found;
 mod overview;
 mod policy;
+mod pools;
 mod queues;
 mod rules;
 mod templates;
@@ -15,6 +16,7 @@ pub use self::{
     not_found::NotFoundPage,
     overview::OverviewPage,
     policy::PolicyPage,
+    pools::{PoolEditorPage, PoolsPage},
     queues::QueuesPage,
     rules::{RuleEditorPage, RulesPage},
     templates::{ImportPage, TemplateEditorPage, TemplatePage, TemplatesPage},

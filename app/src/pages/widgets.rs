@@ -3,7 +3,7 @@
 use berth_model::{
     forms::{JobForm, LaunchForm},
     problem::{FieldErrors, Problem},
-    views::{LaunchPreview, TemplateCard},
+    views::{Freshness, LaunchPreview, TemplateCard},
 };
 use leptos::prelude::*;
 use leptos_meta::Title;
@@ -18,13 +18,15 @@ use crate::{
 #[component]
 pub fn TemplatesWidget(ns: String, template: String) -> impl IntoView {
     let ns = StoredValue::new(ns);
-    let load = move || ask(list_templates(ns.get_value()));
-    loaded(load, move |first: Vec<TemplateCard>| {
-        let (cards, chosen) = (RwSignal::new(first), RwSignal::new(template));
-        live::follow(load, move |reply| _ = reply.map(|fresh| cards.set(fresh)));
-        let cards = Memo::new(move |_| cards.get());
-        let has_choices = move || cards.read().iter().any(TemplateCard::can_be_chosen);
-        view! {
+    let load = move |freshness| ask(list_templates(ns.get_value(), freshness));
+    loaded(
+        move || load(Freshness::Latest),
+        move |first: Vec<TemplateCard>| {
+            let (cards, chosen) = (RwSignal::new(first), RwSignal::new(template));
+            live::follow(move || load(Freshness::Watched), move |reply| _ = reply.map(|fresh| cards.set(fresh)));
+            let cards = Memo::new(move |_| cards.get());
+            let has_choices = move || cards.read().iter().any(TemplateCard::can_be_chosen);
+            view! {
             <Title text="Templates" />
             <section class="card" aria-label="Templates" on:change=move |event| chosen.set(event_target_value(&event))>
                 <TemplatePicker name="template" cards chosen=chosen.into() errors=FieldErrors::default().into() open=true />
@@ -32,7 +34,8 @@ pub fn TemplatesWidget(ns: String, template: String) -> impl IntoView {
             </section>
         }
         .into_any()
-    })
+        },
+    )
 }
 
 /// The forecast for a Job of `pods` pods, or of one if that is blank.

@@ -9,6 +9,7 @@ pub enum Ability {
     ReadPods,
     ReadHistory,
     ReadRules,
+    ReadPools,
     /// See every namespace's name, templates and policy.
     ReadEverything,
     Launch,
@@ -17,6 +18,7 @@ pub enum Ability {
     EditTemplates,
     EditPolicy,
     EditRules,
+    EditPools,
 }
 
 /// An ability that a person lacks, with a sentence on what it takes.
@@ -28,6 +30,13 @@ pub struct Denial {
 
 impl Ability {
     /// Those that pages have controls for.
-    pub const WRITES: [Self; 6] =
-        [Self::Launch, Self::Scale, Self::DeleteWorkloads, Self::EditTemplates, Self::EditPolicy, Self::EditRules];
+    pub const WRITES: [Self; 7] = [
+        Self::Launch,
+        Self::Scale,
+        Self::DeleteWorkloads,
+        Self::EditTemplates,
+        Self::EditPolicy,
+        Self::EditRules,
+        Self::EditPools,
+    ];
 }

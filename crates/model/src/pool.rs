@@ -2,7 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{StringMap, resources::Resources, selector::Requirement, taints::Taint};
+use crate::{
+    StringMap,
+    names::{self, require},
+    problem::FieldErrors,
+    quantity::Quantity,
+    resources::{CPU, MEMORY, Resources},
+    selector::Requirement,
+    taints::Taint,
+};
 
 /// The `spec` of a `DeclaredPool`: what an admin says of the nodes that an autoscaler would add.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,4 +65,30 @@ pub struct UnreadablePool {
     pub name: Option<String>,
     pub source: PoolSource,
     pub cause: String,
+}
+
+impl Declaration {
+    /// What keeps it from describing a pool, by field.
+    pub fn faults(&self) -> FieldErrors {
+        let mut errors = FieldErrors::default();
+        let label = |key, value| names::label_key(key).and(names::label_value(value));
+        errors.note("labels", require(!self.labels.is_empty(), "Give a label that tells its nodes from others."));
+        let names_a_node = self.labels.contains_key("kubernetes.io/hostname");
+        errors.note("labels", require(!names_a_node, "Remove kubernetes.io/hostname, which belongs to one node."));
+        for (key, value) in &self.labels {
+            errors.note(format!("labels.{key}"), label(key, value));
+        }
+        for (row, Taint { key, value, .. }) in self.taints.iter().enumerate() {
+            errors.note(format!("taints[{row}]"), label(key, value));
+        }
+        let offers = |resource| self.allocatable.get(resource).is_some_and(|amount| *amount > Quantity::ZERO);
+        errors.note("allocatable", require(offers(CPU) && offers(MEMORY), "Say how much cpu and memory a node has."));
+        errors.note("maxNodes", require(self.max_nodes <= 100_000, "Enter at most 100000."));
+        for (field, names) in [("zones", &self.zones), ("nodeGroups", &self.node_groups)] {
+            let is_repeated = |(row, name)| names.iter().take(row).any(|earlier| earlier == name);
+            errors.note(field, require(!names.iter().enumerate().any(is_repeated), "List each only once."));
+        }
+        errors.note("zones", self.zones.iter().try_for_each(|zone| names::label_value(zone)));
+        errors
+    }
 }

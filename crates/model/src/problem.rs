@@ -117,7 +117,7 @@ impl Problem {
             Self::NotInstalled(kind) if kind.starts_with("Ray") => {
                 "Install the KubeRay operator, which brings the definitions of Ray's kinds. Berth needs no restart."
             }
-            Self::NotInstalled(kind) if kind == "PlacementRule" => {
+            Self::NotInstalled(kind) if kind == "PlacementRule" || kind == "DeclaredPool" => {
                 "Run `berth crds | kubectl apply -f -`. Berth needs no restart."
             }
             Self::NotInstalled(_) => "Install the operator that defines this kind. Berth needs no restart.",

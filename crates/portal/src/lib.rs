@@ -9,10 +9,13 @@ mod launch;
 mod manifests;
 mod policy;
 mod policy_preview;
+mod pools;
 mod previews;
 mod queues;
+mod rewriting;
 mod rules;
 mod snapshots;
+mod specs;
 mod submit;
 mod templates;
 mod webhook;
@@ -25,14 +28,9 @@ pub use berth_cluster::Identity;
 use berth_cluster::{Api, DashboardPattern, Feed};
 use berth_model::{history::EntryPoint, problem::Problem};
 use berth_store::Store;
-use serde::Serialize;
-use serde_json::{Value, json};
 
 use self::{access::Answers, cluster::InstalledKinds};
-pub use self::{history::Insistence, submit::Consent, templates::Precondition, why::why_with};
-
-/// How often a write is tried while its object keeps changing under it.
-const ATTEMPTS: usize = 8;
+pub use self::{history::Insistence, rewriting::Precondition, specs::Spec, submit::Consent, why::why_with};
 
 /// What the person who runs the server decides, and no request can change.
 #[derive(Clone, Debug, Default)]
@@ -112,14 +110,6 @@ impl Session {
     fn api(&self) -> &Api {
         &self.api
     }
-}
-
-/// A JSON patch that sets one field. The API server refuses it if the object has changed since it had this version.
-fn overwriting(resource_version: &Value, path: &str, value: &impl Serialize) -> Value {
-    json!([
-        { "op": "replace", "path": "/metadata/resourceVersion", "value": resource_version },
-        { "op": "add", "path": path, "value": value },
-    ])
 }
 
 /// Runs a forecast, or other work that grows with the cluster, off the async threads.

@@ -12,9 +12,9 @@ use berth_placement::api::{self, Kind, Namespace, Resource};
 use berth_workloads::policy::{self, Policy, StoredPolicy};
 
 use crate::{
-    ATTEMPTS, Insistence, Session, compute,
+    Insistence, Session, compute,
     history::{Evidence, Target},
-    overwriting,
+    rewriting::{ATTEMPTS, overwriting},
 };
 
 const KIND: &str = Restorable::Policy.kind();
@@ -53,7 +53,9 @@ impl Session {
 
     pub async fn save_policy(&self, namespace: &str, form: &PolicyForm) -> Result<(), Problem> {
         let ((policy, errors), form) = (draft(form), form.clone());
-        self.set_policy(namespace, errors.into_result(policy)?, move |stored| form.may_replace(stored)).await.map(drop)
+        self.set_policy(namespace, errors.into_result(policy)?, move |stored| form.basis.may_replace(stored))
+            .await
+            .map(drop)
     }
 
     /// Replaces the policy if `may_replace` agrees to the stored revision, and gives the new revision.

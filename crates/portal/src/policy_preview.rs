@@ -10,7 +10,8 @@ use berth_model::{
     words,
 };
 use berth_placement::{
-    api::{Namespace, Object},
+    api::{Namespace, Object, Pod},
+    forecast,
     snapshot::{NodeSet, Snapshot},
 };
 use berth_workloads::{
@@ -21,7 +22,7 @@ use berth_workloads::{
 use crate::{
     Session, compute,
     policy::draft,
-    previews::{Reach, sample_of},
+    previews::{Openings, Reach},
 };
 
 const NODES_NAMED: usize = 3;
@@ -47,27 +48,39 @@ fn preview(now: &Snapshot, name: &str, form: &PolicyForm, manager: Option<Manage
     let is_unchanged = errors.is_empty() && edited.metadata.annotations == stored.metadata.annotations;
 
     let nodes = &now.nodes;
-    let allowed = |policy: &Policy| nodes.allowed(&policy.node_selector, &policy.tolerations);
+    let allowed = |policy| openings(policy, name, now);
     // A malformed policy lets nothing start.
     let (before, after) = (old.as_ref().map(allowed).unwrap_or_default(), allowed(&new));
-    let lost = &before - &after;
     // A pod on a node whose taint neither policy tolerates brought its own toleration, and may keep it.
     let mut barred = nodes.all() - &nodes.selected(&new.node_selector);
-    barred |= &lost;
+    barred |= &(&before.nodes - &after.nodes);
 
     Ok(PolicyPreview {
         errors,
         revision: policy::revision(&stored.metadata.annotations),
         stored: old.map_or_else(|fault| fault.to_string(), |policy| policy.to_string()),
         is_unchanged,
-        allowed: after.len(),
+        allowed: after.nodes.len(),
+        pools: after.pools.len(),
         nodes: nodes.all().len(),
-        gained: sample_of(&(&after - &before), nodes),
-        lost: sample_of(&lost, nodes),
+        gained: after.beyond(&before, nodes),
+        lost: before.beyond(&after, nodes),
         templates: templates_at_risk(now, &now.with([Object::Namespace(edited.into())]), name),
         strays: strays(now, name, &barred),
         change: manager.map(|manager| policy::change_for(manager, name, &new)).transpose()?,
     })
+}
+
+/// For a pod that has nothing but the policy.
+fn openings(Policy { node_selector, tolerations }: &Policy, namespace: &str, snapshot: &Snapshot) -> Openings {
+    let mut pod = Pod::default();
+    namespace.clone_into(&mut pod.metadata.namespace);
+    pod.spec.node_selector.clone_from(node_selector);
+    pod.spec.tolerations.clone_from(tolerations);
+    Openings {
+        nodes: snapshot.nodes.allowed(node_selector, tolerations),
+        pools: forecast::usable_pools(snapshot, &pod),
+    }
 }
 
 /// Those that the change itself puts at risk come first.

@@ -1,14 +1,15 @@
 //! Forecasts, shaped for pages.
 
 use berth_model::{
-    forecast::Verdict,
+    forecast::{PoolAnswer, PoolOutcome, ScaleUp, Verdict},
     layers::{Field, LIMIT_PREFIX, Layer, Resolved, Source, Sourced},
     problem::Problem,
     resources::{self, Resources},
     template::Template,
-    views::{Availability, LaunchPreview, NodeMap, PodSetView, Sample, SourceRow, WorkloadPreview},
+    views::{Availability, GrowingPool, LaunchPreview, NodeMap, PodSetView, Sample, SourceRow, WorkloadPreview},
 };
 use berth_placement::{
+    api::Pod,
     forecast::{self, Detail, PodSet, SetOutlook},
     snapshot::{NodeSet, Nodes, Snapshot},
 };
@@ -31,7 +32,7 @@ pub(crate) fn of_batch(batch: &Batch) -> Result<LaunchPreview, Problem> {
 fn of_workload(rendered: &Rendered, snapshot: &Snapshot) -> WorkloadPreview {
     let outlook = rendered.outlook(snapshot);
     let pod_sets = outlook.sets.iter().zip(&rendered.resolved).map(|(set, resolved)| PodSetView {
-        map: set.map(&snapshot.nodes),
+        map: node_map(set, &outlook.scale_up, &snapshot.nodes),
         notes: set.room.notes().collect(),
         sources: source_rows(resolved, set.feasible.len(), &snapshot.nodes),
     });
@@ -42,6 +43,8 @@ fn of_workload(rendered: &Rendered, snapshot: &Snapshot) -> WorkloadPreview {
 pub(crate) struct Reach {
     pub availability: Availability,
     one_pod: Option<SetOutlook>,
+    scale_up: Vec<ScaleUp>,
+    pod: Option<Pod>,
 }
 
 impl Reach {
@@ -51,39 +54,65 @@ impl Reach {
             Err(why) => return Self::blocked(why),
         };
         // As a group that starts with one pod and may grow without end, it tells both things in one forecast.
-        let set = PodSet { most: Some(u32::MAX), ..PodSet::new(&template.name, 1, pod) };
+        let set = PodSet { most: Some(u32::MAX), ..PodSet::new(&template.name, 1, pod.clone()) };
         let mut outlook = forecast::forecast(snapshot, &[set]);
         let mut one_pod = outlook.sets.pop();
         let shortage = one_pod.as_ref().and_then(|set| set.shortage.clone());
         let why = outlook.errors.into_iter().map(|error| error.message).chain(shortage).join(" ");
         let availability = match outlook.verdict {
-            Verdict::Fits | Verdict::Scales => {
+            Verdict::Fits => {
                 Availability::Room(one_pod.as_ref().and_then(|set| set.room.growth).map_or(0, |growth| growth.fits))
+            }
+            Verdict::Scales => {
+                Availability::Scales(format!("A pod would start once {}.", ScaleUp::describe(&outlook.scale_up)))
             }
             Verdict::Waits => Availability::Full(why),
             Verdict::Unschedulable => Availability::Nowhere(why),
             Verdict::Rejected | Verdict::Conflict => Availability::Blocked(why),
         };
         one_pod.iter_mut().for_each(|set| set.withdraw(outlook.verdict));
-        Self { availability, one_pod }
+        Self { availability, one_pod, scale_up: outlook.scale_up, pod: Some(pod) }
     }
 
     pub fn blocked(why: String) -> Self {
-        Self { availability: Availability::Blocked(why), one_pod: None }
+        Self { availability: Availability::Blocked(why), one_pod: None, scale_up: Vec::new(), pod: None }
     }
 
     pub fn map(&self, nodes: &Nodes) -> NodeMap {
-        self.one_pod.as_ref().map(|set| set.map(nodes)).unwrap_or_default()
+        self.one_pod.as_ref().map(|set| node_map(set, &self.scale_up, nodes)).unwrap_or_default()
     }
 
-    /// The nodes that match, whether or not they have room now.
-    pub fn matching(&self) -> NodeSet {
-        self.one_pod.as_ref().map(SetOutlook::possible).unwrap_or_default()
+    pub fn openings(&self, snapshot: &Snapshot) -> Openings {
+        Openings {
+            nodes: self.one_pod.as_ref().map(SetOutlook::possible).unwrap_or_default(),
+            pools: self.pod.as_ref().map(|pod| forecast::usable_pools(snapshot, pod)).unwrap_or_default(),
+        }
     }
 }
 
-pub(crate) fn sample_of(set: &NodeSet, nodes: &Nodes) -> Sample<String> {
-    nodes.names(set).iter().map(ToString::to_string).collect()
+/// Where a pod may run, whether or not there is room now.
+#[derive(Default)]
+pub(crate) struct Openings {
+    pub nodes: NodeSet,
+    /// Those whose new nodes would take it.
+    pub pools: Vec<String>,
+}
+
+impl Openings {
+    /// Names those that `other` lacks.
+    pub fn beyond(&self, other: &Self, nodes: &Nodes) -> Sample<String> {
+        let pools =
+            self.pools.iter().filter(|pool| !other.pools.contains(pool)).map(|pool| format!("new nodes of {pool}"));
+        pools.chain(nodes.names(&(&self.nodes - &other.nodes)).iter().map(ToString::to_string)).collect()
+    }
+}
+
+fn node_map(set: &SetOutlook, scale_up: &[ScaleUp], nodes: &Nodes) -> NodeMap {
+    let growing = |answer: &PoolAnswer| {
+        let added = scale_up.iter().filter(|new| answer.outcome == PoolOutcome::Grows && new.pool == answer.pool);
+        GrowingPool { answer: answer.clone(), new_nodes: added.map(|new| new.nodes).sum() }
+    };
+    NodeMap { growing: set.pools.iter().map(growing).collect(), ..set.map(nodes) }
 }
 
 /// From the broadest layer to the narrowest, so that the nodes left count down to those that are `feasible`.

@@ -13,6 +13,7 @@ pub mod kuberay;
 pub mod kueue;
 pub mod manager;
 pub mod policy;
+pub mod pool;
 mod reading;
 pub mod redaction;
 pub mod render;

@@ -93,6 +93,7 @@ fn rollback(scope: Scope, id: i64, kind: Restorable, intent: Intent) -> AnyView 
         Restorable::Template => Ability::EditTemplates,
         Restorable::Policy => Ability::EditPolicy,
         Restorable::Rule => Ability::EditRules,
+        Restorable::Pool => Ability::EditPools,
     };
     let (text, class) = if intent == Intent::Submit { ("Roll back", "quiet") } else { ("Roll back anyway", "danger") };
     view! {

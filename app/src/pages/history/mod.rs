@@ -1,4 +1,4 @@
-//! The writes of a namespace, or those to the rules.
+//! The writes of a namespace, or those to the rules and declared pools.
 
 mod entry;
 mod filters;
@@ -61,7 +61,7 @@ fn read(ns: StoredValue<String>, query: StoredValue<HistoryQuery>) -> impl Futur
 
 fn header(ns: StoredValue<String>, query: StoredValue<HistoryQuery>, can_export: bool) -> AnyView {
     let (ns, query) = (ns.get_value(), query.get_value());
-    let tabs = [(Scope::Namespace, "This namespace"), (Scope::Rules, "Rules")].map(|(scope, text)| {
+    let tabs = [(Scope::Namespace, "This namespace"), (Scope::Rules, "Rules and pools")].map(|(scope, text)| {
         view! { <a href=urls::history(&ns, &HistoryQuery::all(scope)) aria-current=(scope == query.scope).then_some("page")>{text}</a> }
     });
     let exports = can_export.then(|| {
@@ -131,8 +131,8 @@ fn nothing(ns: &str, query: &HistoryQuery) -> AnyView {
             urls::history(ns, &HistoryQuery::all(scope)),
         ),
         (None, Scope::Rules) => (
-            "No rule has been written yet",
-            "Changes to placement rules are recorded here, for the whole cluster.",
+            "No rule or pool has been written yet",
+            "Changes to placement rules and declared pools are recorded here, for the whole cluster.",
             "Go to the rules",
             Section::Rules.url(ns),
         ),

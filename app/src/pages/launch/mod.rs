@@ -13,7 +13,7 @@ use berth_model::{
     forecast::{Change, Verdict},
     forms::{LaunchForm, LaunchKind},
     problem::{FieldErrors, Problem},
-    views::{Availability, LaunchPreview, Start, TemplateCard},
+    views::{Availability, Freshness, LaunchPreview, Start, TemplateCard},
 };
 use futures::TryFutureExt;
 use leptos::prelude::*;
@@ -81,7 +81,7 @@ async fn open(
     template: String,
     returned: Option<Returned<LaunchForm>>,
 ) -> Result<Option<Opening>, Problem> {
-    let cards = ask(list_templates(ns.clone())).await;
+    let cards = ask(list_templates(ns.clone(), Freshness::Latest)).await;
     // What was typed comes back, whatever else has gone wrong.
     if let Some(draft) = returned {
         let preview = ask(preview_launch(ns.clone(), draft.form.clone())).await;
@@ -122,7 +122,10 @@ fn Launcher(ns: StoredValue<String>, opening: Opening) -> impl IntoView {
     let draft = Draft::new(opening.draft);
 
     let cards = RwSignal::new(opening.cards);
-    live::follow(move || ask(list_templates(ns.get_value())), move |reply| _ = reply.map(|fresh| cards.set(fresh)));
+    live::follow(
+        move || ask(list_templates(ns.get_value(), Freshness::Watched)),
+        move |reply| _ = reply.map(|fresh| cards.set(fresh)),
+    );
     let cards = Memo::new(move |_| cards.get());
 
     // The last forecast stays on screen when a newer one cannot be made, and `obstacle` says why.

@@ -6,13 +6,13 @@ use berth_model::{
 };
 use leptos::prelude::*;
 
-use crate::components::{AvailabilityTag, node_changes, sample_table};
+use crate::components::{AvailabilityTag, node_changes, nodes_and_pools, sample_table};
 
-pub fn panels(PolicyPreview { allowed, nodes, gained, lost, templates, strays, .. }: PolicyPreview) -> AnyView {
+pub fn panels(PolicyPreview { allowed, nodes, pools, gained, lost, templates, strays, .. }: PolicyPreview) -> AnyView {
     view! {
         <section class="card verdict" aria-label="Nodes">
             <div role="status">
-                <h2>{format!("Allows {allowed} of {}", words::count(nodes, "node"))}</h2>
+                <h2>{format!("Allows {}", nodes_and_pools(allowed, nodes, pools))}</h2>
                 <small>"For a pod that has nothing but this policy. A template or a workload may tolerate more taints."</small>
             </div>
             {node_changes(gained, lost)}

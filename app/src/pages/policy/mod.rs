@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     components::{
         Allowed, PageHeader, PreviewButton, Tag, Tone, Webhook, loaded, managed, placement_fields, problem_panel,
-        save_button,
+        revision_field, save_button,
     },
     forms::{Draft, DraftForm, Returned},
     live,
@@ -91,7 +91,7 @@ fn Editor(ns: StoredValue<String>, opening: Opening) -> impl IntoView {
     };
     let fields = move || {
         view! {
-            <input type="hidden" name="revision" value=draft.form.get_untracked().revision />
+            {revision_field(draft.form.get_untracked().basis)}
             {placement_fields(draft, choices.labels.clone(), choices.taints.clone())}
         }
         .into_any()

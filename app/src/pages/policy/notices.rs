@@ -67,8 +67,9 @@ fn marked(fault: &AnnotationFault) -> String {
 
 /// Shows a policy that was saved since the form was opened.
 pub fn rival(draft: Draft<PolicyForm>, preview: Memo<Option<PolicyPreview>>) -> AnyView {
-    let newer = Memo::new(move |_| preview.get().map(|it| it.revision).filter(|it| *it != draft.form.read().revision));
-    let replaces = Signal::derive(move || draft.form.read().replaces.clone());
+    let newer =
+        Memo::new(move |_| preview.get().map(|it| it.revision).filter(|it| draft.form.read().basis.is_behind(it)));
+    let replaces = Signal::derive(move || draft.form.read().basis.replaces.clone());
     let stored = move || preview.get().map(|preview| preview.stored);
     view! { <Rival what="policy" newer replaces><p>"It is now: " <code>{stored}</code></p></Rival> }.into_any()
 }

@@ -4,7 +4,7 @@ use leptos::{prelude::*, task::spawn_local};
 use super::card::card;
 use crate::{
     components::{Empty, PageHeader, loaded, problem_panel},
-    forms::{self, Returned, RuleDeletion},
+    forms::{self, Named, Returned},
     live,
     server::{ask, delete_rule, list_rules},
     urls,
@@ -13,7 +13,7 @@ use crate::{
 #[component]
 pub fn RulesPage(ns: String) -> impl IntoView {
     let ns = StoredValue::new(ns);
-    let failure = use_context::<Returned<RuleDeletion>>().and_then(|returned| returned.problem);
+    let failure = use_context::<Returned<Named>>().and_then(|returned| returned.problem);
     loaded(
         move || {
             let (rules, failure) = (ask(list_rules()), failure.clone());
@@ -34,7 +34,7 @@ fn Rules(ns: StoredValue<String>, rules: Vec<RuleSummary>, failure: Option<Probl
     live::follow(read, move |reply| obstacle.set(reply.map(|fresh| rules.set(fresh)).err()));
     // Every form on the page bubbles up to here.
     let on_submit = move |event| {
-        let Some((RuleDeletion { name }, _)) = forms::intercept(&event) else { return };
+        let Some((Named { name }, _)) = forms::intercept(&event) else { return };
         spawn_local(async move {
             failure.try_set(ask(delete_rule(name)).await.err());
             written.notify();

@@ -1,14 +1,14 @@
 use berth_model::{
     problem::Problem,
     template::Template,
-    views::{LabelChoice, Provenance, Start, TemplateCard},
+    views::{Freshness, LabelChoice, Provenance, Start, TemplateCard},
     words,
 };
 use leptos::prelude::*;
 
 use super::facts::badges;
 use crate::{
-    components::{AvailabilityTag, Empty, PageHeader, chips, loaded, template_size},
+    components::{AvailabilityTag, Empty, PageHeader, chips, loaded, node_count, template_size},
     server::{ask, list_templates, read_node_choices},
     urls,
 };
@@ -20,7 +20,7 @@ pub fn TemplatesPage(ns: String) -> impl IntoView {
 }
 
 async fn open(ns: String) -> Result<(Vec<TemplateCard>, Option<LabelChoice>), Problem> {
-    Ok((ask(list_templates(ns.clone())).await?, ask(read_node_choices(ns)).await?.pools))
+    Ok((ask(list_templates(ns.clone(), Freshness::Latest)).await?, ask(read_node_choices(ns)).await?.pools))
 }
 
 fn page(ns: &str, cards: &[TemplateCard], pools: Option<LabelChoice>) -> AnyView {
@@ -42,7 +42,7 @@ fn page(ns: &str, cards: &[TemplateCard], pools: Option<LabelChoice>) -> AnyView
 fn pool_menu(ns: &str, LabelChoice { values, .. }: LabelChoice) -> AnyView {
     let link = |(pool, nodes): (String, usize)| {
         let href = urls::template_editor(ns, &Start::Pool(pool.clone()));
-        view! { <a class="row" href=href>{pool} " " <small class="end">{words::count(nodes, "node")}</small></a> }
+        view! { <a class="row" href=href>{pool} " " <small class="end">{node_count(nodes)}</small></a> }
     };
     let links: Vec<_> = values.into_iter().map(link).collect();
     view! {

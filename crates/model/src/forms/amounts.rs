@@ -31,7 +31,7 @@ pub fn print_amount(resource: &str, amount: Quantity) -> String {
         resources::is_bytes(resource) && !amount.is_zero() && text.ends_with(|c: char| c.is_ascii_digit());
     match resource {
         _ if would_mean_gibibytes => format!("{}.{:03}k", amount.to_units() / 1000, amount.to_units() % 1000),
-        _ if resources::is_extended(resource) => amount.to_units().to_string(),
+        _ if resource != CPU && !resources::is_bytes(resource) => amount.to_units().to_string(),
         _ => text,
     }
 }

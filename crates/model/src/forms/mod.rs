@@ -3,12 +3,14 @@
 //! A mistake is filed under its input's name, with brackets for nesting: `workers[0][replicas]`.
 
 mod amounts;
+mod basis;
 mod head_guards;
 mod job;
 mod launch;
 mod manifest;
 mod placement;
 mod policy;
+mod pool;
 mod ray_cluster;
 mod ray_job;
 mod rule;
@@ -21,12 +23,14 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 pub use self::{
     amounts::{parse_amount, parse_count, print_amount},
+    basis::Basis,
     head_guards::HeadGuards,
     job::{Job, JobForm},
     launch::{LaunchForm, LaunchKind},
     manifest::ManifestForm,
     placement::PlacementForm,
     policy::PolicyForm,
+    pool::PoolForm,
     ray_cluster::{RayCluster, RayClusterForm, WorkerGroup, WorkerGroupForm},
     ray_job::{RayJob, RayJobForm},
     rule::RuleForm,
@@ -89,6 +93,10 @@ fn read_annotations(rows: &[Pair], errors: &mut FieldErrors) -> StringMap {
 /// The text, trimmed, unless it is blank.
 fn optional(text: &str) -> Option<String> {
     Some(text.trim()).filter(|text| !text.is_empty()).map(str::to_owned)
+}
+
+fn comma_list(text: &str) -> Vec<String> {
+    text.split([',', ' ']).filter_map(optional).collect()
 }
 
 fn image(text: &str, example: &str, errors: &mut FieldErrors) -> String {

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Pair, PlacementForm,
+    Basis, Pair, PlacementForm,
     placement::{selector_rows, ticks_and_rows},
 };
 use crate::{StringMap, taints::Toleration, views::TaintChoice};
@@ -9,10 +9,7 @@ use crate::{StringMap, taints::Toleration, views::TaintChoice};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct PolicyForm {
-    /// The revision that the form was opened with.
-    pub revision: String,
-    /// A later revision, which the person has seen and chosen to replace.
-    pub replaces: String,
+    pub basis: Basis,
     pub node_selector: Vec<Pair>,
     pub tolerations: Vec<String>,
     pub ticked: Vec<String>,
@@ -21,12 +18,7 @@ pub struct PolicyForm {
 impl PolicyForm {
     pub fn new(revision: String, selector: StringMap, tolerations: &[Toleration], offered: &[TaintChoice]) -> Self {
         let (ticked, tolerations) = ticks_and_rows(tolerations, offered);
-        Self { revision, node_selector: selector_rows(&selector), tolerations, ticked, ..Self::default() }
-    }
-
-    /// Whether saving over this revision loses nothing that the person has not seen.
-    pub fn may_replace(&self, revision: &str) -> bool {
-        self.revision == revision || self.replaces == revision
+        Self { basis: Basis::on(revision), node_selector: selector_rows(&selector), tolerations, ticked }
     }
 }
 

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Pair, PlacementForm, optional, parse_count,
+    Basis, Pair, PlacementForm, comma_list, optional, parse_count,
     placement::{selector_rows, ticks_and_rows},
     read_annotations, read_labels, rows,
 };
@@ -17,10 +17,7 @@ use crate::{
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct RuleForm {
-    /// The revision that the form was opened with. Blank for a rule that does not exist yet.
-    pub revision: String,
-    /// A later revision, which the person has seen and chosen to replace.
-    pub replaces: String,
+    pub basis: Basis,
     pub name: String,
     /// As `kubectl --selector` spells it. Blank means every namespace.
     pub namespace_selector: String,
@@ -66,15 +63,6 @@ impl RuleForm {
         }
     }
 
-    pub fn is_edit(&self) -> bool {
-        !self.revision.is_empty()
-    }
-
-    /// Whether saving over this revision loses nothing that the person has not seen.
-    pub fn may_replace(&self, revision: &str) -> bool {
-        self.revision == revision || self.replaces == revision
-    }
-
     /// What can be read so far, and the mistakes in the rest.
     pub fn draft(&self) -> (Rule, FieldErrors) {
         let mut errors = FieldErrors::default();
@@ -95,7 +83,7 @@ impl RuleForm {
                 .note("namespace_selector", self.namespace_selector.parse::<AllOf>())
                 .unwrap_or_default()
                 .into(),
-            pod_sets: self.pod_sets.split([',', ' ']).filter_map(optional).collect(),
+            pod_sets: comma_list(&self.pod_sets),
             when: if self.at_admission { When::Admission } else { When::Submit },
             updates: Updates { labels, annotations, node_selector, tolerations },
             exempt_daemon_sets: self.exempt_daemon_sets,

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Pair, PlacementForm, optional, parse_amount,
+    Basis, Pair, PlacementForm, optional, parse_amount,
     placement::{selector_rows, ticks_and_rows},
     print_amount, read_annotations, read_labels, rows,
 };
@@ -16,10 +16,7 @@ use crate::{
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct TemplateForm {
-    /// The revision that the form was opened with. Blank for a template that does not exist yet.
-    pub revision: String,
-    /// A later revision, which the person has seen and chosen to replace.
-    pub replaces: String,
+    pub basis: Basis,
     /// For a duplicate: the template whose unknown keys it keeps.
     pub copy_of: String,
     pub name: String,
@@ -94,15 +91,6 @@ impl TemplateForm {
             locked: template.locked,
             ..Self::default()
         }
-    }
-
-    pub fn is_edit(&self) -> bool {
-        !self.revision.is_empty()
-    }
-
-    /// Whether saving over this revision loses nothing that the person has not seen.
-    pub fn may_replace(&self, revision: &str) -> bool {
-        self.revision == revision || self.replaces == revision
     }
 
     pub fn parse(&self) -> Result<Template, FieldErrors> {

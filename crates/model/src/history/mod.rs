@@ -56,6 +56,7 @@ pub enum Restorable {
     Template,
     Policy,
     Rule,
+    Pool,
 }
 
 impl Restorable {
@@ -65,6 +66,7 @@ impl Restorable {
             Self::Template => "Template",
             Self::Policy => "Policy",
             Self::Rule => "PlacementRule",
+            Self::Pool => "DeclaredPool",
         }
     }
 }
@@ -72,7 +74,7 @@ impl Restorable {
 impl Entry {
     /// What a rollback would work with, if this write changed something that can be put back.
     pub fn restorable(&self) -> Option<(Restorable, &Versions)> {
-        let kind = [Restorable::Template, Restorable::Policy, Restorable::Rule]
+        let kind = [Restorable::Template, Restorable::Policy, Restorable::Rule, Restorable::Pool]
             .into_iter()
             .find(|one| one.kind() == self.write.kind)?;
         let versions = self.write.versions.as_ref()?;
@@ -80,7 +82,7 @@ impl Entry {
     }
 }
 
-/// What a write to a template, policy or rule replaced, and with what. `None` where there was no such object.
+/// What a write to a template, policy, rule or pool replaced, and with what. `None` where there was no such object.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Versions {
     pub before: Option<crate::StringMap>,

@@ -1,5 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use crate::forecast::PoolAnswer;
+
 /// The nodes as one pod set sees them, by pool. Pools that it can use come first.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct NodeMap {
@@ -10,6 +12,15 @@ pub struct NodeMap {
     pub more_pools: usize,
     /// The texts that tiles and pools refer to by position, in the scheduler's order.
     pub reasons: Vec<String>,
+    /// The pools that can grow, best first, where today's nodes are not enough.
+    pub growing: Vec<GrowingPool>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GrowingPool {
+    pub answer: PoolAnswer,
+    /// For the whole workload, if some of them are for this pod set.
+    pub new_nodes: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -54,6 +54,8 @@ pub struct PolicyPreview {
     /// The nodes open to a pod that has nothing but the policy.
     pub allowed: usize,
     pub nodes: usize,
+    /// How many pools could add nodes for such a pod.
+    pub pools: usize,
     pub gained: Sample<String>,
     pub lost: Sample<String>,
     pub templates: Sample<TemplateAtRisk>,

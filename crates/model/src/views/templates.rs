@@ -19,6 +19,15 @@ pub struct TemplateCard {
     pub availability: Availability,
 }
 
+/// How recent a list of templates must be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Freshness {
+    /// It shows every earlier write, which takes requests to the API server.
+    Latest,
+    /// It may lag for a moment, which suits a page that keeps asking.
+    Watched,
+}
+
 /// Whose a template is, as one namespace sees it. `catalog` is the catalog's namespace.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase")]
@@ -46,6 +55,8 @@ pub enum Provenance {
 pub enum Availability {
     /// There is room for this many.
     Room(u32),
+    /// A pool would grow for it; this says which.
+    Scales(String),
     /// It would wait; this says why.
     Full(String),
     /// No node would ever take it; this says why.
@@ -117,6 +128,8 @@ pub struct TemplatePreview {
     /// The nodes that match, whether or not they have room now.
     pub matching: usize,
     pub nodes: usize,
+    /// How many pools could add nodes that match.
+    pub pools: usize,
     /// What the KubeRay API server would not see of it, a sentence each.
     pub unseen_by_kuberay: Vec<String>,
     pub edit: Option<EditPreview>,
@@ -196,7 +209,7 @@ impl Availability {
     pub fn why(&self) -> Option<&str> {
         match self {
             Self::Room(_) => None,
-            Self::Full(why) | Self::Nowhere(why) | Self::Blocked(why) => Some(why),
+            Self::Scales(why) | Self::Full(why) | Self::Nowhere(why) | Self::Blocked(why) => Some(why),
         }
     }
 }
@@ -205,6 +218,7 @@ impl fmt::Display for Availability {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Room(pods) => write!(f, "room for {pods}"),
+            Self::Scales(_) => f.write_str("a pool would grow"),
             Self::Full(_) => f.write_str("full now"),
             Self::Nowhere(_) => f.write_str("fits no node"),
             Self::Blocked(_) => f.write_str("not usable here"),

@@ -32,6 +32,7 @@ impl SetOutlook {
         pools.iter_mut().for_each(|(_, members)| members.sort_by_key(|(state, _)| rank(*state)));
         pools.sort_by_key(|(_, members)| members.first().map(|(state, _)| rank(*state)));
         NodeMap {
+            growing: Vec::new(),
             grouped_by: label.map(|(key, _)| key.to_string()),
             more_pools: pools.len().saturating_sub(MOST_POOLS),
             pools: pools.iter().take(MOST_POOLS).map(|(name, members)| self.pool(name, members, nodes)).collect(),

@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// The name under which limits count nodes.
-pub(crate) const NODES: &str = "nodes";
+pub const NODES: &str = "nodes";
 
 pub(crate) struct Pool {
     pub name: String,

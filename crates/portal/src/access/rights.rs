@@ -30,6 +30,7 @@ pub(super) fn of(ability: Ability, namespace: &str) -> (Need, Vec<Right<'_>>) {
         Ability::ReadPods => (Need::All, vec![on("list", pods)]),
         Ability::ReadHistory => (Need::All, vec![on("list", templates), on("list", pods)]),
         Ability::ReadRules => (Need::All, vec![everywhere("list", Kind::PlacementRule)]),
+        Ability::ReadPools => (Need::All, vec![everywhere("list", Kind::DeclaredPool)]),
         Ability::ReadEverything => {
             (Need::All, vec![everywhere("list", Kind::ConfigMap), everywhere("list", Kind::Namespace)])
         }
@@ -38,6 +39,9 @@ pub(super) fn of(ability: Ability, namespace: &str) -> (Need, Vec<Right<'_>>) {
         Ability::DeleteWorkloads => (Need::Any, on_workloads("delete")),
         Ability::EditTemplates => (Need::Any, vec![on("create", templates), on("patch", templates)]),
         Ability::EditPolicy => (Need::All, vec![Right { name: namespace, ..on("patch", Kind::Namespace.resource()) }]),
+        Ability::EditPools => {
+            (Need::Any, vec![everywhere("create", Kind::DeclaredPool), everywhere("patch", Kind::DeclaredPool)])
+        }
         Ability::EditRules => {
             (Need::Any, vec![everywhere("create", Kind::PlacementRule), everywhere("patch", Kind::PlacementRule)])
         }
@@ -51,6 +55,7 @@ pub(super) fn denial(ability: Ability, namespace: &str) -> String {
         Ability::ReadPods => "see the pods here",
         Ability::ReadHistory => "read the history here",
         Ability::ReadRules => "see placement rules",
+        Ability::ReadPools => "see the node pools",
         Ability::ReadEverything => "see every namespace's templates",
         Ability::Launch => "launch workloads here",
         Ability::Scale => "scale workloads here",
@@ -58,6 +63,7 @@ pub(super) fn denial(ability: Ability, namespace: &str) -> String {
         Ability::EditTemplates => "change templates here",
         Ability::EditPolicy => "change this namespace's settings",
         Ability::EditRules => "change placement rules",
+        Ability::EditPools => "declare node pools",
     };
     let rights = match of(ability, namespace) {
         (Need::All, rights) => rights.iter().join(" and "),

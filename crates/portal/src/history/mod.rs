@@ -1,6 +1,6 @@
 //! The history of writes: making it, reading it, rolling an entry back and letting it expire.
 //!
-//! The empty namespace holds the entries of rules, which have none.
+//! The empty namespace holds the entries of rules and declared pools, which have none.
 
 mod recording;
 mod retention;

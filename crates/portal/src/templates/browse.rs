@@ -2,7 +2,7 @@
 
 use berth_model::{
     problem::Problem,
-    views::{Provenance, TemplateCard, TemplateDetail},
+    views::{Freshness, Provenance, TemplateCard, TemplateDetail},
 };
 use berth_placement::{api::ConfigMap, snapshot::Snapshot};
 use berth_workloads::{
@@ -17,8 +17,12 @@ use super::not_found;
 use crate::{Session, compute, previews::Reach};
 
 impl Session {
-    pub async fn template_cards(&self, namespace: &str) -> Result<Vec<TemplateCard>, Problem> {
-        let (snapshot, namespace) = (self.fresh_snapshot_of(namespace).await?, namespace.to_owned());
+    pub async fn template_cards(&self, namespace: &str, freshness: Freshness) -> Result<Vec<TemplateCard>, Problem> {
+        let snapshot = match freshness {
+            Freshness::Latest => self.fresh_snapshot_of(namespace).await?.into(),
+            Freshness::Watched => self.snapshot_of(namespace).await?,
+        };
+        let namespace = namespace.to_owned();
         compute(move || {
             Ok(catalog::offers(&namespace, &snapshot)
                 .into_iter()

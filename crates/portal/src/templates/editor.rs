@@ -1,14 +1,14 @@
 //! What the editor opens with, and what saving would do.
 
 use berth_model::{
-    forms::TemplateForm,
+    forms::{Basis, TemplateForm},
     problem::{FieldErrors, Problem},
     quantity::Quantity,
     resources::{CPU, MEMORY},
     template::Template,
-    views::{EditPreview, Sample, Start, TemplateEditor, TemplatePreview},
+    views::{EditPreview, Start, TemplateEditor, TemplatePreview},
 };
-use berth_placement::snapshot::{NodeSet, Snapshot};
+use berth_placement::snapshot::Snapshot;
 use berth_workloads::{
     diff,
     template::{self, catalog},
@@ -18,7 +18,7 @@ use berth_workloads::{
 use super::Fetched;
 use crate::{
     Session, compute,
-    previews::{Reach, sample_of},
+    previews::{Openings, Reach},
 };
 
 impl Session {
@@ -51,7 +51,7 @@ impl Session {
                 let (template, broken) = template::salvage(&config_map);
                 (editor.broken, editor.manager) = (broken, manager);
                 editor.users = self.template_users(namespace, name, &snapshot).await?.into_iter().collect();
-                TemplateForm { revision: template::revision(&config_map), ..form(&template) }
+                TemplateForm { basis: Basis::on(template::revision(&config_map)), ..form(&template) }
             }
         };
         Ok(TemplateEditor { choices, ..editor })
@@ -59,7 +59,7 @@ impl Session {
 
     pub async fn preview_template(&self, namespace: &str, form: &TemplateForm) -> Result<TemplatePreview, Problem> {
         let (mut draft, errors) = form.draft();
-        let stored = if form.is_edit() { self.fetch_if_there(namespace, &draft.name).await? } else { None };
+        let stored = if form.basis.is_edit() { self.fetch_if_there(namespace, &draft.name).await? } else { None };
         if draft.name.is_empty() {
             "(new)".clone_into(&mut draft.name);
         }
@@ -82,37 +82,38 @@ impl Session {
         let (snapshot, namespace) = (self.snapshot_of(namespace).await?, namespace.to_owned());
         compute(move || {
             let reach = Reach::of(&draft, &namespace, &snapshot);
-            let matching = reach.matching();
+            let openings = reach.openings(&snapshot);
             Ok(TemplatePreview {
                 errors,
                 map: reach.map(&snapshot.nodes),
                 availability: reach.availability,
-                matching: matching.len(),
+                matching: openings.nodes.len(),
+                pools: openings.pools.len(),
                 nodes: snapshot.nodes.all().len(),
                 unseen_by_kuberay: template::unseen_by_kuberay(&draft),
-                edit: stored.map(|stored| compare(stored, &draft, &matching, &snapshot)).transpose()?,
+                edit: stored.map(|stored| compare(stored, &draft, &openings, &snapshot)).transpose()?,
             })
         })
         .await
     }
 }
 
-/// `after` are the nodes that `draft` matches.
+/// `after` is what `draft` matches.
 fn compare(
     Fetched { config_map: old, manager, .. }: Fetched,
     draft: &Template,
-    after: &NodeSet,
+    after: &Openings,
     snapshot: &Snapshot,
 ) -> Result<EditPreview, Problem> {
     let namespace = &old.metadata.namespace;
-    let before = template::read(&old).map(|old| Reach::of(&old, namespace, snapshot).matching()).unwrap_or_default();
+    let before =
+        template::read(&old).map(|old| Reach::of(&old, namespace, snapshot).openings(snapshot)).unwrap_or_default();
     let new = template::stored(namespace, &draft.name, template::written_over(draft, namespace, &old.data));
-    let names = |nodes: NodeSet| -> Sample<String> { sample_of(&nodes, &snapshot.nodes) };
     Ok(EditPreview {
         revision: template::revision(&old),
         diff: diff::of_data(&old.data, &new.data)?,
-        gained: names(after - &before),
-        lost: names(&before - after),
+        gained: after.beyond(&before, &snapshot.nodes),
+        lost: before.beyond(after, &snapshot.nodes),
         change: manager.map(|_| yaml::print(&template::manifest(&new))).transpose()?,
     })
 }

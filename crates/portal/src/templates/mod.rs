@@ -12,7 +12,6 @@ use berth_placement::api::{self, ConfigMap, Kind, Resource};
 use berth_workloads::manager;
 use serde_json::Value;
 
-pub use self::write::Precondition;
 use crate::Session;
 
 const KIND: &str = Restorable::Template.kind();
@@ -22,8 +21,18 @@ pub(crate) const TEMPLATES: Resource = Resource { kind: KIND, ..Kind::ConfigMap.
 /// One of a namespace's own templates, as the API server has it.
 struct Fetched {
     config_map: ConfigMap,
-    resource_version: Value,
     manager: Option<Manager>,
+}
+
+impl Fetched {
+    /// Any other ConfigMap of this name is none of Berth's business.
+    fn read(name: &str, object: Value) -> Result<Self, Problem> {
+        let (label, value) = Kind::TEMPLATE_LABEL;
+        if object["metadata"]["labels"][label] != value {
+            return Err(not_found(name));
+        }
+        Ok(Self { manager: manager::of(&object), config_map: api::read(object)? })
+    }
 }
 
 impl Session {
@@ -36,15 +45,8 @@ impl Session {
         Ok(self.fetch(namespace, name).await?.config_map)
     }
 
-    /// Any other ConfigMap of this name is none of Berth's business.
     async fn fetch(&self, namespace: &str, name: &str) -> Result<Fetched, Problem> {
-        let (label, value) = Kind::TEMPLATE_LABEL;
-        let object = self.api().get(TEMPLATES, namespace, name).await?;
-        if object["metadata"]["labels"][label] != value {
-            return Err(not_found(name));
-        }
-        let (manager, resource_version) = (manager::of(&object), object["metadata"]["resourceVersion"].clone());
-        Ok(Fetched { config_map: api::read(object)?, resource_version, manager })
+        Fetched::read(name, self.api().get(TEMPLATES, namespace, name).await?)
     }
 
     async fn fetch_if_there(&self, namespace: &str, name: &str) -> Result<Option<Fetched>, Problem> {

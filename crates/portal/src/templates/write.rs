@@ -4,23 +4,21 @@ use berth_cluster::Mode;
 use berth_model::{StringMap, forms::TemplateForm, history::Versions, problem::Problem, resources, template::Template};
 use berth_placement::api::ConfigMap;
 use berth_workloads::template;
+use serde_json::json;
 
 use super::{Fetched, KIND, TEMPLATES};
 use crate::{
-    ATTEMPTS, Session,
+    Precondition, Session,
     history::{Evidence, Target},
     launch::at_name_field,
-    overwriting,
+    rewriting::{Field, Rewrite},
 };
-
-/// Says of the stored revision whether it may be replaced.
-pub type Precondition<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 
 impl Session {
     pub async fn save_template(&self, namespace: &str, form: &TemplateForm) -> Result<Template, Problem> {
         let template = form.parse()?;
-        if form.is_edit() {
-            self.replace_template(namespace, &template, &|stored| form.may_replace(stored)).await?;
+        if form.basis.is_edit() {
+            self.replace_template(namespace, &template, &|stored| form.basis.may_replace(stored)).await?;
         } else {
             let original = Some(form.copy_of.as_str()).filter(|name| !name.is_empty());
             self.create_template(namespace, &template, original).await.map_err(at_name_field)?;
@@ -96,26 +94,21 @@ impl Session {
         may_replace: Precondition<'_>,
         edit: impl Fn(&ConfigMap) -> Result<StringMap, Problem>,
     ) -> Result<(), Problem> {
-        let changed = || Problem::Changed(format!("{KIND} {name}"));
-        for _ in 0..ATTEMPTS {
-            let Fetched { config_map: old, resource_version, .. } = self.fetch(namespace, name).await?;
-            let (data, is_stale) = (edit(&old)?, !may_replace(&template::revision(&old)));
-            if data == old.data {
-                return Ok(());
-            }
-            let patch = overwriting(&resource_version, "/data", &data);
-            let (api, key, refusal) = (self.api().clone(), (namespace.to_owned(), name.to_owned()), changed());
-            let attempt =
-                async move { if is_stale { Err(refusal) } else { api.patch(TEMPLATES, &key.0, &key.1, patch).await } };
-            match self
-                .write_template(namespace, name, Versions { before: Some(old.data), after: Some(data) }, attempt)
-                .await
-            {
-                Err(Problem::Changed(_)) if !is_stale => {}
-                outcome => return outcome,
-            }
-        }
-        Err(changed())
+        let field = Field { resource: TEMPLATES, namespace, name, path: "/data", subject: format!("{KIND} {name}") };
+        let plan = |object| {
+            let old = Fetched::read(name, object)?.config_map;
+            let (revision, after) = (template::revision(&old), edit(&old)?);
+            Ok(Rewrite {
+                revision,
+                value: json!(after),
+                detail: summary(namespace, name, &after),
+                before: old.data,
+                after,
+            })
+        };
+        let written = self.rewrite_field(field, may_replace, plan).await?;
+        self.await_template(namespace, name, Some(&written)).await;
+        Ok(())
     }
 
     async fn write_template(
@@ -126,17 +119,22 @@ impl Session {
         attempt: impl Future<Output = Result<(), Problem>> + Send + 'static,
     ) -> Result<(), Problem> {
         let (action, after) = (versions.action(), versions.after.clone());
-        let summary = after
-            .clone()
-            .map(|data| template::salvage(&template::stored(namespace, name, data)).0)
-            .map(|new| resources::describe_all(&new.resources) + if new.disabled { ", disabled" } else { "" });
+        let detail = after.as_ref().map(|data| summary(namespace, name, data)).unwrap_or_default();
         let target = Target { namespace, kind: KIND, name };
-        self.recorded_with(Evidence::of_versions(versions)?, action, target, summary.unwrap_or_default(), attempt)
-            .await?;
-        let shows = |stored: Option<&ConfigMap>| stored.map(|stored| &stored.data) == after.as_ref();
-        self.portal.feed.catch_up(|snapshot| shows(snapshot.get(namespace, name))).await;
+        self.recorded_with(Evidence::of_versions(versions)?, action, target, detail, attempt).await?;
+        self.await_template(namespace, name, after.as_ref()).await;
         Ok(())
     }
+
+    async fn await_template(&self, namespace: &str, name: &str, written: Option<&StringMap>) {
+        let shows = |stored: Option<&ConfigMap>| stored.map(|stored| &stored.data) == written;
+        self.portal.feed.catch_up(|snapshot| shows(snapshot.get(namespace, name))).await;
+    }
+}
+
+fn summary(namespace: &str, name: &str, data: &StringMap) -> String {
+    let (template, _) = template::salvage(&template::stored(namespace, name, data.clone()));
+    resources::describe_all(&template.resources) + if template.disabled { ", disabled" } else { "" }
 }
 
 fn readable(config_map: &ConfigMap) -> Result<Template, Problem> {

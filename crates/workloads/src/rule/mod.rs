@@ -9,7 +9,7 @@ use berth_model::{
     taints::Toleration,
 };
 use berth_placement::{
-    api::{Kind, Namespace, PlacementRule},
+    api::{Namespace, PlacementRule},
     layers::Contribution,
     snapshot::Snapshot,
 };
@@ -104,11 +104,6 @@ pub fn status(rule: &PlacementRule, generation: Option<i64>, snapshot: &Snapshot
         "conflicts": clashes.len(),
         "conditions": [{ "type": "Ready", "status": status, "reason": reason, "message": message, "observedGeneration": generation }],
     })
-}
-
-pub fn manifest(name: &str, rule: &Rule) -> Value {
-    let resource = Kind::PlacementRule.resource();
-    json!({ "apiVersion": resource.api_version, "kind": resource.kind, "metadata": { "name": name }, "spec": rule })
 }
 
 /// Reads a request's body, which is a rule's `spec`.

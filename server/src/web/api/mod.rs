@@ -5,6 +5,7 @@ mod history;
 mod manifests;
 mod pods;
 mod policy;
+mod pools;
 mod queues;
 mod revisions;
 mod rules;
@@ -35,6 +36,8 @@ pub fn router() -> Router<Portal> {
         .route("/rule-history/export", get(history::export))
         .route("/rule-history/{id}/rollback", post(history::roll_back))
         .route("/namespaces/{namespace}/queues", get(queues::list))
+        .route("/pools", get(pools::list))
+        .route("/pools/{name}", get(pools::read).put(pools::save).delete(pools::delete))
         .route("/rules", get(rules::list))
         .route("/rules/{name}", get(rules::read).put(rules::save).delete(rules::delete))
         .nest("/namespaces/{namespace}", templates::router())

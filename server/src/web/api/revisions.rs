@@ -6,6 +6,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use berth_model::problem::Problem;
+use berth_portal::{Session, Spec};
 use serde::Serialize;
 
 use super::Failure;
@@ -19,6 +20,14 @@ pub fn may_replace(headers: &HeaderMap, revision: &str) -> bool {
     let lists = headers.get_all(header::IF_MATCH).into_iter().filter_map(|list| list.to_str().ok());
     let mut tags = lists.flat_map(|list| list.split(',')).map(str::trim);
     !headers.contains_key(header::IF_MATCH) || tags.any(|tag| tag == "*" || tag.trim_matches('"') == revision)
+}
+
+/// Replaces the object, or creates it unless the caller expects one to exist.
+pub async fn put(session: &Session, name: &str, spec: &impl Spec, headers: &HeaderMap) -> Result<(), Problem> {
+    match session.replace(name, spec, &|stored| may_replace(headers, stored)).await {
+        Err(Problem::NotFound(_)) if !headers.contains_key(header::IF_MATCH) => session.create(name, spec).await,
+        replaced => replaced,
+    }
 }
 
 pub fn refusal(headers: &HeaderMap, problem: Problem) -> Response {

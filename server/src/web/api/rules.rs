@@ -3,17 +3,17 @@
 use axum::{
     Json,
     extract::Path,
-    http::{HeaderMap, StatusCode, header},
+    http::{HeaderMap, StatusCode},
     response::{IntoResponse, Response},
 };
-use berth_model::problem::{FieldErrors, Problem};
+use berth_model::{problem::FieldErrors, rule::Rule};
 use berth_workloads::rule;
 use serde_json::{Value, json};
 
 use super::{
     Failure,
     extract::{Caller, Params, Saving, Text},
-    revisions::{may_replace, refusal, tagged},
+    revisions::{put, refusal, tagged},
 };
 
 pub async fn list(Caller(session): Caller) -> Result<Json<Value>, Failure> {
@@ -36,16 +36,12 @@ pub async fn save(
     if saving.dry_run {
         return Ok(Json(session.preview_saving_rule(&name, spec, FieldErrors::default()).await?).into_response());
     }
-    let saved = match session.replace_rule(&name, &spec, &|stored| may_replace(&headers, stored)).await {
-        Err(Problem::NotFound(_)) if !headers.contains_key(header::IF_MATCH) => session.create_rule(&name, &spec).await,
-        replaced => replaced,
-    };
-    match saved {
+    match put(&session, &name, &spec, &headers).await {
         Ok(()) => read(Caller(session), Path(name)).await,
         Err(problem) => Ok(refusal(&headers, problem)),
     }
 }
 
 pub async fn delete(Caller(session): Caller, Path(name): Path<String>) -> Result<StatusCode, Failure> {
-    Ok(session.delete_rule(&name).await.map(|()| StatusCode::NO_CONTENT)?)
+    Ok(session.delete::<Rule>(&name).await.map(|()| StatusCode::NO_CONTENT)?)
 }

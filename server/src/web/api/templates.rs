@@ -11,7 +11,7 @@ use berth_model::{
     problem::Problem,
     submission::Existing,
     template::Template,
-    views::{Start, TemplateCard},
+    views::{Freshness, Start, TemplateCard},
 };
 use berth_portal::{Portal, Session};
 use berth_workloads::template;
@@ -69,7 +69,7 @@ struct Pool {
 }
 
 async fn list(Caller(session): Caller, Path(namespace): Path<String>) -> Reply {
-    let cards = session.template_cards(&namespace).await?;
+    let cards = session.template_cards(&namespace, Freshness::Latest).await?;
     Ok(Json(json!({ "items": cards.iter().map(card).collect::<Value>() })).into_response())
 }
 

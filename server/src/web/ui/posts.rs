@@ -9,14 +9,14 @@ use axum::{
     response::{IntoResponse, Redirect, Response},
 };
 use berth_app::{
-    forms::{
-        self, HistoryQuery, Intent, Returned, Rollback, Rows, RuleDeletion, TemplateAction, WebhookSwitch, WorkloadForm,
-    },
+    forms::{self, HistoryQuery, Intent, Named, Returned, Rollback, Rows, TemplateAction, WebhookSwitch, WorkloadForm},
     urls::{self, Section},
 };
 use berth_model::{
-    forms::{ImportForm, LaunchForm, PolicyForm, RuleForm, TemplateForm},
+    forms::{ImportForm, LaunchForm, PolicyForm, PoolForm, RuleForm, TemplateForm},
+    pool::Declaration,
     problem::Problem,
+    rule::Rule,
 };
 use berth_portal::Portal;
 use serde::{Deserialize, de::DeserializeOwned};
@@ -31,7 +31,7 @@ pub async fn launch(Path(ns): Path<String>, visitor: Visitor, post: Post<LaunchF
     post.conclude(outcome.map(|_| Section::Workloads.url(&ns)), visitor).await
 }
 
-/// The part of an address that an editor needs, whether or not it names a template or a rule too.
+/// The part of an address that an editor needs, whether or not it names an object too.
 #[derive(Deserialize)]
 pub struct Within {
     namespace: String,
@@ -87,12 +87,35 @@ pub async fn save_rule(
     post.conclude(outcome.map(|()| Section::Rules.url(&ns)), visitor).await
 }
 
-pub async fn delete_rule(Path(ns): Path<String>, visitor: Visitor, post: Post<RuleDeletion>) -> Response {
+pub async fn delete_rule(Path(ns): Path<String>, visitor: Visitor, post: Post<Named>) -> Response {
     if !post.intent.deletes() {
         return post.stay(visitor).await;
     }
-    let outcome = visitor.0.delete_rule(&post.form.name).await;
+    let outcome = visitor.0.delete::<Rule>(&post.form.name).await;
     post.conclude(outcome.map(|()| Section::Rules.url(&ns)), visitor).await
+}
+
+pub async fn save_pool(
+    Path(Within { namespace: ns }): Path<Within>,
+    visitor: Visitor,
+    post: Post<PoolForm>,
+) -> Response {
+    if !post.intent.submits() {
+        return post.revise(visitor).await;
+    }
+    let outcome = visitor.0.save_pool(&post.form).await;
+    post.conclude(outcome.map(|()| Section::Pools.url(&ns)), visitor).await
+}
+
+/// The form names a pool to delete, or a node to declare one from.
+pub async fn change_pools(Path(ns): Path<String>, visitor: Visitor, post: Post<Named>) -> Response {
+    let name = &post.form.name;
+    let outcome = match post.intent {
+        Intent::Delete => visitor.0.delete::<Declaration>(name).await.map(|()| Section::Pools.url(&ns)),
+        Intent::Submit => visitor.0.declare_pool_like(name).await.map(|pool| urls::pool_editor(&ns, Some(&pool))),
+        _ => return post.stay(visitor).await,
+    };
+    post.conclude(outcome, visitor).await
 }
 
 pub async fn change_workload(Path(ns): Path<String>, visitor: Visitor, post: Post<WorkloadForm>) -> Response {

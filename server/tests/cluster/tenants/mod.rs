@@ -72,7 +72,7 @@ async fn a_member_of_one_namespace_gets_a_full_forecast_and_writes_as_themselves
         .fails(403, &["berth-user", "cannot patch"]);
     let denials = post("/ui/read_cluster", &json!({ "ns": "team-data" })).await.ok()["Ok"]["denials"].take();
     let denied: Vec<_> = denials.as_array().unwrap().iter().map(|denial| &denial["ability"]).collect();
-    assert_eq!(denied, ["EditTemplates", "EditPolicy", "EditRules"]);
+    assert_eq!(denied, ["EditTemplates", "EditPolicy", "EditRules", "EditPools"]);
     let [theirs, absent] = ["team-vision", "team-absent"].map(|name| format!("/api/v1/namespaces/{name}/forecasts"));
     let [theirs, absent] = [post(&theirs, &json!({})).await, post(&absent, &json!({})).await];
     assert_eq!((theirs.status, theirs.body.to_string().replace("vision", "absent")), (403, absent.body.to_string()));

@@ -12,7 +12,7 @@ use crate::support::{berth, cluster_request, send};
 const VICTIM: &str = "team-vision";
 /// In the victim's template, policy, workload, pod, rule and history, and in no request.
 const MARK: &str = "hush";
-const KINDS: &str = "configmaps,jobs,rayclusters,rayjobs,rayservices,namespaces,placementrules";
+const KINDS: &str = "configmaps,jobs,rayclusters,rayjobs,rayservices,namespaces,placementrules,declaredpools";
 
 #[tokio::test]
 #[ignore = "needs a control plane; run scripts/test"]
@@ -160,6 +160,7 @@ fn bodies() -> Vec<Value> {
         json!({}),
         json!({ "name": "made" }),
         json!({ "mode": "enforce" }),
+        json!({ "labels": { "pool": "made" }, "allocatable": { "cpu": "1", "memory": "1Gi" }, "maxNodes": 1 }),
         json!({ "resources": { "cpu": 2, "memory": "2Gi" } }),
         json!({ "name": "made", "resources": { "cpu": 2, "memory": "2Gi" } }),
         json!({ "name": "made", "namespace": VICTIM, "cpu": 1, "memory": 1 }),
@@ -180,14 +181,14 @@ fn arguments() -> Vec<Value> {
             "Submit",
         ),
         (
-            json!({ "kind": "RayCluster", "name": "target", "pod_set": "small-wg", "replicas": "0", "id": 1, "revision": "old", "resources": resources }),
+            json!({ "kind": "RayCluster", "name": "target", "pod_set": "small-wg", "replicas": "0", "id": 1, "basis": { "revision": "old" }, "resources": resources }),
             "DeleteAnyway",
         ),
         (json!({ "kind": "yaml", "manifest": template_file().to_string() }), "Disable"),
     ];
     let with = |(form, intent)| {
         json!({
-            "ns": VICTIM, "name": "target", "search": "", "form": form, "intent": intent, "action": {}, "filter": {},
+            "ns": VICTIM, "name": "target", "node": "general-1", "freshness": "Watched", "search": "", "form": form, "intent": intent, "action": {}, "filter": {},
             "start": { "Edit": "target" }, "workload": { "kind": "RayCluster", "name": "target" },
             "switch": { "namespace": VICTIM, "mode": "enforce" },
         })

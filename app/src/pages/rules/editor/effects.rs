@@ -6,12 +6,7 @@ use berth_model::{
 };
 use leptos::prelude::*;
 
-use crate::components::{Tag, Tone, sample_chips, sample_table, unified_diff};
-
-pub fn changes(diff: Option<String>) -> AnyView {
-    let content = diff.map_or_else(|| view! { <p class="muted">"Nothing yet."</p> }.into_any(), unified_diff);
-    view! { <section class="card" aria-label="Changes"><h2>"What saving changes"</h2>{content}</section> }.into_any()
-}
+use crate::components::{Tag, Tone, sample_chips, sample_table};
 
 pub fn reach(RulePreview { namespaces, clashes, .. }: RulePreview) -> AnyView {
     let (tone, text) = match clashes.total() {

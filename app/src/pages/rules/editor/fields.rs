@@ -2,7 +2,9 @@ use berth_model::{forms::RuleForm, taints::Toleration, views::NodeChoices};
 use leptos::prelude::*;
 
 use crate::{
-    components::{Button, RemoveButton, TextField, chips, datalist, metadata_fields, placement_fields, switch},
+    components::{
+        Button, RemoveButton, TextField, chips, datalist, metadata_fields, name_field, placement_fields, switch,
+    },
     forms::{Draft, Intent, List},
 };
 
@@ -20,14 +22,9 @@ pub fn all(draft: Draft<RuleForm>, NodeChoices { labels, taints, .. }: NodeChoic
 
 fn scope(draft: Draft<RuleForm>) -> AnyView {
     let (form, errors) = (draft.form.get_untracked(), draft.errors);
-    let name = if form.is_edit() {
-        view! { <input type="hidden" name="name" value=form.name /> }.into_any()
-    } else {
-        view! { <TextField name="name" label="Name" value=form.name errors placeholder="my-rule" /> }.into_any()
-    };
+    let name = name_field(form.basis, form.name, "my-rule", errors);
     view! {
         <section class="card">
-            <input type="hidden" name="revision" value=form.revision />
             {name}
             <TextField
                 name="namespace_selector"

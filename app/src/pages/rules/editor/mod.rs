@@ -13,7 +13,9 @@ use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    components::{PageHeader, PreviewButton, Rival, loaded, managed, problem_panel, save_button, unified_diff},
+    components::{
+        PageHeader, PreviewButton, Rival, loaded, managed, problem_panel, save_button, saving_changes, unified_diff,
+    },
     forms::{Draft, DraftForm, Returned, worth_showing},
     server::{ask, open_rule_editor, preview_rule, save_rule},
     urls::Section,
@@ -48,7 +50,7 @@ async fn open(name: Option<String>, returned: Option<Returned<RuleForm>>) -> Res
 #[component]
 fn Editor(ns: String, opening: Opening) -> impl IntoView {
     let Opening { editor: RuleEditor { choices, manager, checks, .. }, draft, preview } = opening;
-    let is_edit = draft.form.is_edit();
+    let is_edit = draft.form.basis.is_edit();
     let title = if is_edit { format!("Edit {}", draft.form.name) } else { "New rule".to_owned() };
     let draft = Draft::new(draft);
     let (preview, obstacle) = draft.previews(
@@ -58,8 +60,8 @@ fn Editor(ns: String, opening: Opening) -> impl IntoView {
     );
 
     let stored = move || preview.get().and_then(|preview| preview.revision);
-    let newer = Memo::new(move |_| stored().filter(|it| is_edit && *it != draft.form.read().revision));
-    let replaces = Signal::derive(move || draft.form.read().replaces.clone());
+    let newer = Memo::new(move |_| stored().filter(|it| draft.form.read().basis.is_behind(it)));
+    let replaces = Signal::derive(move || draft.form.read().basis.replaces.clone());
     let diff = move || preview.get().and_then(|preview| preview.diff);
     let yaml = Memo::new(move |_| preview.get().map(|preview| preview.yaml));
     let taken = || view! { <p class="banner">"Another rule has this name."</p> };
@@ -81,7 +83,7 @@ fn Editor(ns: String, opening: Opening) -> impl IntoView {
                 <div class="stack">
                     {move || obstacle.get().map(problem_panel)}
                     {move || (!is_edit && stored().is_some()).then(taken)}
-                    <Show when=move || is_edit && newer.read().is_none()>{move || effects::changes(diff())}</Show>
+                    <Show when=move || is_edit && newer.read().is_none()>{move || saving_changes(diff())}</Show>
                     {move || preview.get().map(effects::reach)}
                     <details class="card">
                         <summary><h2>"YAML"</h2></summary>

@@ -1,13 +1,10 @@
 //! The side of the editor that says what saving would do.
 
-use berth_model::{
-    views::{EditPreview, TemplatePreview},
-    words,
-};
+use berth_model::views::{EditPreview, TemplatePreview};
 use leptos::prelude::*;
 
 use crate::{
-    components::{AvailabilityTag, NodeMapView, node_changes, unified_diff},
+    components::{AvailabilityTag, NodeMapView, node_changes, nodes_and_pools, unified_diff},
     pages::templates::facts,
 };
 
@@ -21,13 +18,13 @@ pub fn changes(EditPreview { diff, gained, lost, .. }: EditPreview, is_stale: bo
 }
 
 pub fn reach(
-    TemplatePreview { availability, map, matching, nodes, unseen_by_kuberay, .. }: TemplatePreview,
+    TemplatePreview { availability, map, matching, nodes, pools, unseen_by_kuberay, .. }: TemplatePreview,
 ) -> AnyView {
     let why = availability.why().map(str::to_owned);
     view! {
         <section class="card verdict" aria-label="Matching nodes">
             <div class="row" role="status">
-                <h2>{format!("Matches {matching} of {}", words::count(nodes, "node"))}</h2>
+                <h2>{format!("Matches {}", nodes_and_pools(matching, nodes, pools))}</h2>
                 <span class="end"><AvailabilityTag availability /></span>
             </div>
             {why.map(|why| view! { <p>{why}</p> })}

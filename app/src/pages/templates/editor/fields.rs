@@ -3,7 +3,7 @@ use leptos::prelude::*;
 
 use super::amounts;
 use crate::{
-    components::{Fold, TextArea, TextField, metadata_fields, placement_fields, switch},
+    components::{Fold, TextArea, TextField, metadata_fields, name_field, placement_fields, switch},
     forms::Draft,
 };
 
@@ -21,14 +21,9 @@ pub fn all(draft: Draft<TemplateForm>, choices: NodeChoices, is_catalog: bool) -
 
 fn identity(draft: Draft<TemplateForm>) -> AnyView {
     let (form, errors) = (draft.form.get_untracked(), draft.errors);
-    let name = if form.is_edit() {
-        view! { <input type="hidden" name="name" value=form.name /> }.into_any()
-    } else {
-        view! { <TextField name="name" label="Name" value=form.name errors placeholder="my-template" /> }.into_any()
-    };
+    let name = name_field(form.basis, form.name, "my-template", errors);
     view! {
         <section class="card">
-            <input type="hidden" name="revision" value=form.revision />
             <input type="hidden" name="copy_of" value=form.copy_of />
             <div class="fields">
                 {name}

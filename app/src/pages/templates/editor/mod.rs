@@ -54,15 +54,16 @@ async fn open(ns: String, start: Start, returned: Option<Returned<TemplateForm>>
 fn Editor(ns: StoredValue<String>, start: Start, opening: Opening) -> impl IntoView {
     let Opening { editor, draft, preview: first_preview } = opening;
     let TemplateEditor { choices, broken, manager, users, is_catalog, .. } = editor;
-    let (is_edit, then) = (draft.form.is_edit(), urls::saved_template(&ns.get_value(), &draft.form));
+    let (is_edit, then) = (draft.form.basis.is_edit(), urls::saved_template(&ns.get_value(), &draft.form));
     let draft = Draft::new(draft);
     let request = move |form| ask(preview_template(ns.get_value(), form));
     let (preview, obstacle) =
         draft.previews(first_preview, request, |preview, form| worth_showing(&preview.errors, &form.name));
 
     let edit = Memo::new(move |_| preview.get().and_then(|preview| preview.edit));
-    let newer = Memo::new(move |_| edit.get().map(|edit| edit.revision).filter(|it| *it != draft.form.read().revision));
-    let replaces = Signal::derive(move || draft.form.read().replaces.clone());
+    let newer =
+        Memo::new(move |_| edit.get().map(|edit| edit.revision).filter(|it| draft.form.read().basis.is_behind(it)));
+    let replaces = Signal::derive(move || draft.form.read().basis.replaces.clone());
     let change = Memo::new(move |_| edit.get().and_then(|edit| edit.change));
     let submit = move |form, _| ask(save_template(ns.get_value(), form));
     let repair = "What could not be read is blank below. Fill in what was meant, and save.";

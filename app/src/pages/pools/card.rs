@@ -1,0 +1,86 @@
+//! One pool in the list.
+
+use berth_model::{
+    access::Ability,
+    pool::{PoolSource, UnreadablePool},
+    views::PoolCard,
+    words,
+};
+use leptos::prelude::*;
+
+use crate::{
+    components::{Allowed, Confirm, Tag, Tone, chip_terms},
+    forms::Intent,
+    urls,
+};
+
+pub fn card(ns: &str, pool: PoolCard) -> AnyView {
+    let PoolCard { name, source, nodes, halted, limits, sizes, labels, choices, taints } = pool;
+    let lines = |term: &'static str, lines: Vec<String>, otherwise: &'static str| {
+        let none = lines.is_empty().then_some(otherwise);
+        let lines = lines.into_iter().map(|line| view! { <p>{line}</p> }).collect_view();
+        view! { <dt>{term}</dt><dd>{lines} <span class="muted">{none}</span></dd> }.into_any()
+    };
+    let body = view! {
+        {halted.map(|why| banner(format!("It adds no node now: it {why}.")))}
+        <div class="halves">
+            <dl class="facts">
+                {lines("Now", vec![words::count(nodes, "node")], "")}
+                {lines("Limit", limits, "none")}
+                {lines("Node size", sizes, "not known yet, so forecasts do not check it")}
+            </dl>
+            <dl class="facts">{chip_terms(vec![("Labels", labels), ("May take", choices), ("Taints", taints)])}</dl>
+        </div>
+    };
+    let edit = urls::pool_editor(ns, Some(&name));
+    section(name, source, Some(edit), body.into_any())
+}
+
+pub fn sizing(ns: &str, name: String) -> AnyView {
+    let body =
+        view! { <p class="muted">"It gives a node size to one of Karpenter's pools, and is no pool of its own."</p> };
+    let edit = urls::pool_editor(ns, Some(&name));
+    section(name, PoolSource::Declared, Some(edit), body.into_any())
+}
+
+pub fn unreadable(UnreadablePool { name, source, cause }: UnreadablePool) -> AnyView {
+    match name {
+        Some(name) => {
+            section(name, source, None, banner(format!("It cannot be read, so forecasts leave it out: {cause}")))
+        }
+        None => banner(format!("No {} pool can be read, so forecasts leave them out: {cause}", adjective(source))),
+    }
+}
+
+fn section(name: String, source: PoolSource, edit: Option<String>, body: AnyView) -> AnyView {
+    let actions = (source == PoolSource::Declared).then(|| {
+        let question = format!("Delete the declaration of {name}? Its nodes stay, and forecasts no longer count on new ones.");
+        view! {
+            <form class="row end" method="post">
+                {edit.map(|href| view! { <a class="button" href=href>"Edit"</a> })}
+                <input type="hidden" name="name" value=name.clone() />
+                <Allowed to=Ability::EditPools><Confirm text="Delete…" question answer="Delete declaration" intent=Intent::Delete /></Allowed>
+            </form>
+        }
+        .into_any()
+    });
+    let label = format!("Pool {name}");
+    view! {
+        <section class="card" aria-label=label>
+            <div class="row"><h2 class="large">{name}</h2><Tag tone=Tone::Accent text=adjective(source) />{actions}</div>
+            {body}
+        </section>
+    }
+    .into_any()
+}
+
+fn adjective(source: PoolSource) -> &'static str {
+    match source {
+        PoolSource::Karpenter => "Karpenter",
+        PoolSource::Declared => "declared",
+    }
+}
+
+fn banner(text: String) -> AnyView {
+    view! { <p class="banner">{text}</p> }.into_any()
+}

@@ -1,0 +1,7 @@
+//! Node pools that can grow. They belong to the cluster, and look the same from every namespace.
+
+mod card;
+mod editor;
+mod list;
+
+pub use self::{editor::PoolEditorPage, list::PoolsPage};

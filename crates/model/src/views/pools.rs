@@ -1,0 +1,62 @@
+use serde::{Deserialize, Serialize};
+
+use super::Manager;
+use crate::{
+    forms::PoolForm,
+    pool::{PoolSource, UnreadablePool},
+    problem::FieldErrors,
+};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PoolOverview {
+    pub pools: Vec<PoolCard>,
+    /// The declarations that only give a size to one of Karpenter's pools.
+    pub sizings: Vec<String>,
+    pub unreadable: Vec<UnreadablePool>,
+    pub undeclared: Vec<UndeclaredPool>,
+    /// Whether the cluster has the definition of `DeclaredPool`.
+    pub is_installed: bool,
+}
+
+/// A pool that can grow, in words.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PoolCard {
+    pub name: String,
+    pub source: PoolSource,
+    pub nodes: usize,
+    /// It follows the pool's name in a sentence.
+    pub halted: Option<String>,
+    /// Each with what is in use.
+    pub limits: Vec<String>,
+    pub sizes: Vec<String>,
+    pub labels: Vec<String>,
+    pub choices: Vec<String>,
+    pub taints: Vec<String>,
+}
+
+/// A pool that has nodes, and of which nothing says that it can grow.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct UndeclaredPool {
+    pub name: String,
+    pub nodes: usize,
+    /// The node to declare it from.
+    pub node: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PoolEditor {
+    pub form: PoolForm,
+    pub manager: Option<Manager>,
+}
+
+/// What saving a declaration would store, leaving out the fields that have mistakes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PoolPreview {
+    pub errors: FieldErrors,
+    /// The revision that is stored now, if a declared pool has this name.
+    pub revision: Option<String>,
+    /// Unified, from that revision.
+    pub diff: Option<String>,
+    /// The whole object, for GitOps.
+    pub yaml: String,
+}

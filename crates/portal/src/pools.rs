@@ -1,0 +1,159 @@
+//! Node pools that can grow, and declaring them.
+
+use std::sync::Arc;
+
+use berth_model::{
+    access::Ability,
+    forms::{Basis, PoolForm},
+    pool::{Declaration, PoolSource, PoolSummary, UnreadablePool},
+    problem::{FieldErrors, Problem},
+    quantity::Quantity,
+    resources,
+    views::{LabelChoice, PoolCard, PoolEditor, PoolOverview, PoolPreview, UndeclaredPool},
+    words,
+};
+use berth_placement::{
+    api::{self, DeclaredPool, Kind, Resource},
+    forecast, pools,
+    snapshot::Snapshot,
+};
+use berth_workloads::{diff, manager, revision, yaml};
+use serde_json::json;
+
+use crate::{
+    Session, Spec, compute,
+    specs::{manifest, spec_of},
+};
+
+impl Spec for Declaration {
+    const RESOURCE: Resource = Kind::DeclaredPool.resource();
+    const NOUN: &str = "pool";
+
+    fn detail(&self) -> String {
+        format!("with up to {}", words::count(self.max_nodes, "node"))
+    }
+
+    fn watched<'a>(snapshot: &'a Snapshot, name: &str) -> Option<&'a Self> {
+        snapshot.named::<DeclaredPool>(name).map(|pool| &pool.spec)
+    }
+}
+
+impl Session {
+    pub async fn pools(&self) -> Result<(Vec<PoolSummary>, Vec<UnreadablePool>), Problem> {
+        let snapshot = self.snapshot_for_pools().await?;
+        compute(move || Ok((pools::summaries(&snapshot), pools::unreadable(&snapshot)))).await
+    }
+
+    pub async fn pool_overview(&self) -> Result<PoolOverview, Problem> {
+        let snapshot = self.snapshot_for_pools().await?;
+        let is_installed = self.check_installed(Declaration::RESOURCE).await.is_ok();
+        compute(move || {
+            let known = pools::summaries(&snapshot);
+            let unreadable = pools::unreadable(&snapshot);
+            let mut undeclared = undeclared(&known, &snapshot);
+            undeclared.retain(|pool| unreadable.iter().all(|broken| broken.name.as_ref() != Some(&pool.name)));
+            let is_pool = |name: &String| known.iter().any(|it| it.name == *name && it.source == PoolSource::Declared);
+            let declared = snapshot.within::<DeclaredPool>("").map(|pool| pool.metadata.name.clone());
+            let sizings = declared.filter(|name| !is_pool(name)).collect();
+            Ok(PoolOverview {
+                pools: known.into_iter().map(card).collect(),
+                sizings,
+                unreadable,
+                undeclared,
+                is_installed,
+            })
+        })
+        .await
+    }
+
+    /// The declaration and its revision.
+    pub async fn declared_pool(&self, name: &str) -> Result<(Declaration, String), Problem> {
+        let spec = spec_of(&self.api().get(Declaration::RESOURCE, "", name).await?)?;
+        let revision = revision::of(&spec);
+        Ok((spec, revision))
+    }
+
+    /// For the declared pool of this name, or for a new one.
+    pub async fn pool_editor(&self, name: Option<&str>) -> Result<PoolEditor, Problem> {
+        self.require(Ability::ReadPools, "").await?;
+        self.check_installed(Declaration::RESOURCE).await?;
+        let Some(name) = name else { return Ok(PoolEditor { form: PoolForm::blank(), manager: None }) };
+        let object = self.api().get(Declaration::RESOURCE, "", name).await?;
+        let spec = spec_of(&object)?;
+        let form = PoolForm { basis: Basis::on(revision::of(&spec)), ..PoolForm::of(name, &spec) };
+        Ok(PoolEditor { form, manager: manager::of(&object) })
+    }
+
+    pub async fn preview_pool(&self, form: &PoolForm) -> Result<PoolPreview, Problem> {
+        let (spec, errors) = form.draft();
+        self.preview_saving_pool(api::or_default(form.name.trim(), "(new)"), &spec, errors).await
+    }
+
+    pub async fn preview_saving_pool(
+        &self,
+        name: &str,
+        spec: &Declaration,
+        errors: FieldErrors,
+    ) -> Result<PoolPreview, Problem> {
+        let snapshot = self.snapshot_for_pools().await?;
+        let stored = Declaration::watched(&snapshot, name);
+        Ok(PoolPreview {
+            errors,
+            revision: stored.map(revision::of),
+            diff: stored.map(|stored| diff::between(&json!(stored), &json!(spec))).transpose()?.flatten(),
+            yaml: yaml::print(&manifest(name, spec))?,
+        })
+    }
+
+    pub async fn save_pool(&self, form: &PoolForm) -> Result<(), Problem> {
+        let (spec, errors) = form.draft();
+        self.save(form.name.trim(), &errors.into_result(spec)?, &form.basis).await
+    }
+
+    /// Declares a pool of nodes like this one, and gives its name.
+    pub async fn declare_pool_like(&self, node: &str) -> Result<String, Problem> {
+        let snapshot = self.snapshot_for_pools().await?;
+        let (name, spec) =
+            pools::declaration_like(node, &snapshot).ok_or_else(|| Problem::NotFound(format!("Node {node}")))?;
+        self.create(&name, &spec).await.map(|()| name)
+    }
+
+    async fn snapshot_for_pools(&self) -> Result<Arc<Snapshot>, Problem> {
+        self.require(Ability::ReadPools, "").await?;
+        self.portal.feed.snapshot().await
+    }
+}
+
+fn undeclared(known: &[PoolSummary], snapshot: &Snapshot) -> Vec<UndeclaredPool> {
+    let Some(LabelChoice { key, values }) = forecast::node_choices(snapshot).pools else { return Vec::new() };
+    let is_known = |name: &String| known.iter().any(|pool| pool.name == *name || pool.labels.get(&key) == Some(name));
+    let all = &snapshot.nodes;
+    let with_a_node = |(name, nodes): (String, usize)| {
+        let node = all.names(&all.with_label(all.all(), &key, &name)).first()?.to_string();
+        Some(UndeclaredPool { name, nodes, node })
+    };
+    values.into_iter().filter(|(name, _)| !is_known(name)).filter_map(with_a_node).collect()
+}
+
+fn card(
+    PoolSummary { name, source, nodes, labels, choices, taints, sizes, limits, used, halted }: PoolSummary,
+) -> PoolCard {
+    let limit = |(resource, most): (&String, &Quantity)| {
+        let used = used.get(resource).copied().unwrap_or_default();
+        match resource.as_str() {
+            pools::NODES => format!("{} of {}", used.to_units(), words::count(most.to_units(), "node")),
+            _ => format!("{} of {}", resources::describe(resource, used), resources::describe_alone(resource, *most)),
+        }
+    };
+    PoolCard {
+        name,
+        source,
+        nodes,
+        halted,
+        limits: limits.iter().map(limit).collect(),
+        sizes: sizes.iter().map(resources::describe_all).collect(),
+        labels: labels.iter().map(|(key, value)| format!("{key}={value}")).collect(),
+        choices: choices.iter().map(ToString::to_string).collect(),
+        taints: taints.iter().map(ToString::to_string).collect(),
+    }
+}

@@ -1,0 +1,11 @@
+//! Declared pools.
+
+use berth_model::{pool::Declaration, problem::Problem};
+
+use crate::json::read_strictly;
+
+/// Reads a request's body, which is a declared pool's `spec`.
+pub fn from_request(body: &str) -> Result<Declaration, Problem> {
+    let pool: Declaration = read_strictly(body, "pool")?;
+    Ok(pool.faults().into_result(pool)?)
+}
