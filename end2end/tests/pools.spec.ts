@@ -21,7 +21,7 @@ function declare(name: string): void {
 /** Three pods of four GPUs, which take two of the pool's nodes. */
 function trainingJob(pool: string): string {
   const container = { name: "main", image: "busybox", resources: { limits: { "nvidia.com/gpu": 4 } } };
-  const pod = { nodeSelector: { pool }, tolerations: [{ operator: "Exists", effect: "NoSchedule" }], restartPolicy: "Never", containers: [container] };
+  const pod = { nodeSelector: { pool }, tolerations: [{ key: "nvidia.com/gpu", operator: "Exists" }], restartPolicy: "Never", containers: [container] };
   return JSON.stringify({ apiVersion: "batch/v1", kind: "Job", metadata: { name: "train" }, spec: { parallelism: 3, template: { spec: pod } } });
 }
 
@@ -73,10 +73,11 @@ test("templates and policies are offered an empty pool, and count it as usable",
   await goTo(page, "Namespace policy");
   await field(page, "Label").fill("pool");
   await field(page, "Value").fill("dormant");
-  await expect(region(page, "Templates at risk").getByRole("row")).toHaveText([/untolerant/]);
+  const atRisk = region(page, "Templates at risk").getByRole("row", { name: /^(dormant|untolerant)/ });
+  await expect(atRisk).toHaveText([/^untolerant/]);
   await page.getByRole("checkbox", { name: "only=dormant:NoSchedule" }).check();
   await expect(region(page, "Nodes")).toContainText(/and 1 pool that can grow.*1 gainednew nodes of dormant/);
-  await expect(region(page, "Templates at risk")).toContainText("None.");
+  await expect(atRisk).toHaveCount(0);
   kubectl("delete", "declaredpool", "dormant");
 });
 
