@@ -13,7 +13,7 @@ use anyhow::{Context, Result, ensure};
 use wasm_bindgen_cli_support::Bindgen;
 
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
-const BROWSER_SOURCES: [&str; 5] = ["app", "crates/browser", "crates/model", "Cargo.toml", "Cargo.lock"];
+const BROWSER_SOURCES: [&str; 4] = ["crates/browser", "crates/model", "Cargo.toml", "Cargo.lock"];
 
 fn main() -> Result<()> {
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("..");
@@ -32,7 +32,7 @@ fn main() -> Result<()> {
         let mut script = fs::read_to_string(bound.join("berth.js"))?;
         writeln!(script, "__wbg_init({{ module_or_path: new URL({wasm:?}, import.meta.url) }});")?;
         let script = site.add("berth.js", script.as_bytes())?;
-        format!("Some(berth_app::shell::BrowserHalf {{ script: {script:?}, wasm: {wasm:?} }})")
+        format!("Some(berth_app::BrowserHalf {{ script: {script:?}, wasm: {wasm:?} }})")
     } else {
         println!(
             "cargo::warning=This Rust has no {WASM_TARGET} target, so pages will be plain HTML forms. \

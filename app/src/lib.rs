@@ -1,18 +1,20 @@
-//! Berth's pages. The server renders them whole and the browser half brings them to life; they work without it too.
+//! Berth's pages. Each is one function from a [`Visit`](visit::Visit) to a view, for links and posted forms alike.
 //!
-//! A page loads what it shows once, through `components::loaded`, and from then on keeps it current through `live`.
+//! They are rendered only on the server. The browser half asks for the same pages in the background.
 
+mod appearance;
 mod components;
-pub mod embed;
-pub mod forms;
+mod forms;
 mod frame;
-mod live;
 mod pages;
 mod routes;
-pub mod server;
-#[cfg(feature = "ssr")]
-pub mod shell;
+mod section;
 pub mod sign_in;
 pub mod urls;
+mod visit;
 
-pub use routes::App;
+pub use self::{
+    appearance::keep_appearance,
+    frame::{Assets, BrowserHalf, Site},
+    routes::router,
+};

@@ -1,45 +1,29 @@
 //! The login, and who is signed in.
 
-use berth_model::{problem::Problem, views::ClusterInfo};
 use leptos::prelude::*;
-use leptos_meta::Title;
-use leptos_router::hooks::use_location;
-use serde::{Deserialize, Serialize};
 
-use crate::urls;
+use crate::{components::Title, urls, visit::Visit};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
     Token,
     Oidc,
     Proxy,
 }
 
-/// How the request for a page fared at sign-in. There is none where no one signs in.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// How a request fared at sign-in. There is none where no one signs in.
+#[derive(Clone, Debug)]
 pub struct Standing {
     pub method: Method,
-    pub is_signed_out: bool,
     pub can_sign_out: bool,
     /// What was wrong with its credentials, if it had any.
     pub reason: Option<String>,
 }
 
-/// Hands the server's [`Standing`] to the browser half.
-pub(crate) fn share_standing() {
-    let standing = SharedValue::new(|| use_context::<Option<Standing>>().flatten());
-    provide_context(standing.into_inner());
-}
-
-pub(crate) fn standing() -> Option<Standing> {
-    use_context::<Option<Standing>>().flatten()
-}
-
 /// Takes the place of a page, and leads back to it.
-pub(crate) fn login(Standing { method, reason, .. }: Standing) -> AnyView {
-    let location = use_location();
-    let (path, query) = (location.pathname.get_untracked(), location.query.get_untracked().to_query_string());
-    let next = format!("{path}{query}");
+pub(crate) fn login(visit: &Visit) -> Option<AnyView> {
+    let (Standing { method, reason, .. }, next) = (visit.request.extensions.get().cloned()?, visit.url());
+    provide_context(Title("Sign in".to_owned()));
     let way_in = match method {
         Method::Token => token_form(next),
         // Providers refuse to be framed.
@@ -56,15 +40,14 @@ pub(crate) fn login(Standing { method, reason, .. }: Standing) -> AnyView {
         }
         .into_any(),
     };
-    view! {
-        <Title text="Sign in" />
+    let page = view! {
         <section class="card sign-in">
             <h1>"Sign in to Berth"</h1>
             {reason.map(|reason| view! { <p class="refusal" role="alert">{reason}</p> })}
             {way_in}
         </section>
-    }
-    .into_any()
+    };
+    Some(page.into_any())
 }
 
 fn token_form(next: String) -> AnyView {
@@ -83,10 +66,9 @@ fn token_form(next: String) -> AnyView {
     .into_any()
 }
 
-#[component]
-pub(crate) fn Account(cluster: Resource<Result<ClusterInfo, Problem>>) -> impl IntoView {
-    let user = move || cluster.get()?.ok()?.user;
-    let standing = standing().filter(|standing| standing.can_sign_out);
+pub(crate) fn account(visit: &Visit) -> Option<AnyView> {
+    let user = visit.cluster.as_ref().ok()?.user.clone()?;
+    let standing = visit.request.extensions.get::<Standing>().filter(|standing| standing.can_sign_out);
     let target = standing.map(|standing| if standing.method == Method::Oidc { "_top" } else { "_self" });
     let sign_out = |target: &'static str| {
         view! {
@@ -95,22 +77,16 @@ pub(crate) fn Account(cluster: Resource<Result<ClusterInfo, Problem>>) -> impl I
             </form>
         }
     };
-    let account = move |user: String| {
-        view! {
-            <section class="account" aria-label="Account">
-                <small>"Signed in as"</small>
-                <b>{user}</b>
-                {target.map(sign_out)}
-            </section>
-        }
+    let account = view! {
+        <section class="account" aria-label="Account"><small>"Signed in as"</small><b>{user}</b>{target.map(sign_out)}</section>
     };
-    view! { <Transition>{move || user().map(account)}</Transition> }.into_any()
+    Some(account.into_any())
 }
 
 /// For a page that outlasted its login. A new tab leaves what was typed here as it is.
 pub(crate) fn signed_out_banner() -> AnyView {
     view! {
-        <p class="banner" role="status">
+        <p class="banner">
             <b>"You are signed out. "</b>
             <a href=urls::home() target="_blank" rel="external noopener">"Sign in again in a new tab"</a>
             ", then carry on here."

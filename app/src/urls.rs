@@ -5,99 +5,26 @@
 use std::sync::OnceLock;
 
 use berth_model::{forms::TemplateForm, views::Start};
-use leptos_router::{NavigateOptions, location::Url};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::{
-    embed::{self, Appearance},
+    appearance::Appearance,
     forms::{HistoryQuery, Scope},
+    section::Section,
 };
+
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
 
 static BASE: OnceLock<String> = OnceLock::new();
 
-/// The parts of a namespace that the navigation leads to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Section {
-    Overview,
-    Launch,
-    Workloads,
-    Queues,
-    Templates,
-    Policy,
-    Rules,
-    Pools,
-    History,
-}
-
-impl Section {
-    pub(crate) const ALL: [Self; 9] = [
-        Self::Overview,
-        Self::Launch,
-        Self::Workloads,
-        Self::Queues,
-        Self::Templates,
-        Self::Policy,
-        Self::Rules,
-        Self::Pools,
-        Self::History,
-    ];
-
-    pub fn url(self, namespace: &str) -> String {
-        within(namespace, self.segment())
-    }
-
-    fn segment(self) -> &'static str {
-        match self {
-            Self::Overview => "overview",
-            Self::Launch => "launch",
-            Self::Workloads => "workloads",
-            Self::Queues => "queues",
-            Self::Templates => "templates",
-            Self::Policy => "policy",
-            Self::Rules => "rules",
-            Self::Pools => "pools",
-            Self::History => "history",
-        }
-    }
-
-    /// The section that the page at `path` belongs to.
-    pub(crate) fn of(path: &str) -> Option<Self> {
-        Self::holding(below_namespace(below_base(path))?)
-    }
-
-    fn holding(rest: &str) -> Option<Self> {
-        match rest.split(['/', '?']).next()? {
-            "new-template" | "import-templates" => Some(Self::Templates),
-            "new-rule" => Some(Self::Rules),
-            "new-pool" => Some(Self::Pools),
-            segment => Self::ALL.into_iter().find(|section| section.segment() == segment),
-        }
-    }
-}
-
 /// Chooses the base path for the whole process, and gives it back. Only the first call counts.
-#[cfg(feature = "ssr")]
 pub fn set_base(path: String) -> &'static str {
     BASE.get_or_init(|| path)
 }
 
 /// Empty, or like `/tools/berth`.
 pub fn base() -> &'static str {
-    if cfg!(feature = "ssr") {
-        BASE.get().map_or("", String::as_str)
-    } else {
-        BASE.get_or_init(|| embed::setting("data-base-path"))
-    }
-}
-
-/// Goes to an address from this module. The router's own function would add the base path a second time.
-pub(crate) fn use_navigate() -> impl Fn(&str) + Clone {
-    use_navigate_with(NavigateOptions::default())
-}
-
-pub(crate) fn use_navigate_with(options: NavigateOptions) -> impl Fn(&str) + Clone {
-    #[expect(clippy::disallowed_methods, reason = "told not to resolve, it adds nothing")]
-    let navigate = leptos_router::hooks::use_navigate();
-    move |address: &str| navigate(address, NavigateOptions { resolve: false, ..options.clone() })
+    BASE.get().map_or("", String::as_str)
 }
 
 /// The base path with a closing slash, and no query.
@@ -110,38 +37,19 @@ pub fn page(local: &str) -> String {
     Appearance::current().put_on(&format!("{}{local}", base()))
 }
 
-pub(crate) fn below_base(path: &str) -> &str {
-    path.strip_prefix(base()).unwrap_or(path)
-}
-
-pub(crate) fn namespace_of(local: &str) -> Option<&str> {
-    local.strip_prefix("/ns/")?.split(['/', '?']).next()
-}
-
-/// What is most like the page at `local` in another namespace, which may lack the object that the page is about.
-pub(crate) fn moved(local: &str, namespace: &str) -> String {
-    let rest = below_namespace(local).unwrap_or_default();
-    match Section::holding(rest) {
-        Some(Section::Launch) => within(namespace, rest),
-        None if rest.starts_with("widgets/") => within(namespace, rest),
-        section => section.unwrap_or(Section::Launch).url(namespace),
-    }
-}
-
-#[cfg(feature = "ssr")]
 pub fn asset(name: &str) -> String {
     rooted(&format!("assets/{name}"))
 }
 
 pub(crate) fn launch_with(namespace: &str, template: &str) -> String {
-    within(namespace, &format!("launch?template={}", escape(template)))
+    within(namespace, &format!("launch?kind=job&template={}", escape(template)))
 }
 
 pub(crate) fn launch_tab(namespace: &str, kind: &str) -> String {
     within(namespace, &format!("launch?kind={kind}"))
 }
 
-pub fn template(namespace: &str, name: &str) -> String {
+pub(crate) fn template(namespace: &str, name: &str) -> String {
     within(namespace, &format!("templates/{}", escape(name)))
 }
 
@@ -157,8 +65,8 @@ pub(crate) fn template_editor(namespace: &str, start: &Start) -> String {
 }
 
 /// Where saving this form leads.
-pub fn saved_template(namespace: &str, form: &TemplateForm) -> String {
-    if form.basis.is_edit() { template(namespace, &form.name) } else { Section::Templates.url(namespace) }
+pub(crate) fn saved_template(namespace: &str, form: &TemplateForm) -> String {
+    if form.basis.is_edit() { template(namespace, &form.name) } else { Section::TEMPLATES.url(namespace) }
 }
 
 pub(crate) fn template_import(namespace: &str) -> String {
@@ -177,7 +85,7 @@ pub(crate) fn rule_editor(namespace: &str, name: Option<&str>) -> String {
 }
 
 /// Of a new pool, if there is no `name`.
-pub fn pool_editor(namespace: &str, name: Option<&str>) -> String {
+pub(crate) fn pool_editor(namespace: &str, name: Option<&str>) -> String {
     within(namespace, &name.map_or_else(|| "new-pool".to_owned(), |name| format!("pools/{}", escape(name))))
 }
 
@@ -197,11 +105,11 @@ pub(crate) fn sign_out() -> String {
     rooted("auth/sign-out")
 }
 
-pub fn saved_policy(namespace: &str) -> String {
+pub(crate) fn saved_policy(namespace: &str) -> String {
     within(namespace, "policy?saved=true")
 }
 
-pub fn history(namespace: &str, HistoryQuery { scope, filter }: &HistoryQuery) -> String {
+pub(crate) fn history(namespace: &str, HistoryQuery { scope, filter }: &HistoryQuery) -> String {
     let scope = (*scope == Scope::Rules).then_some(("scope", "rules"));
     within(namespace, &format!("history{}", query(scope.into_iter().chain(filter.conditions()))))
 }
@@ -215,43 +123,20 @@ pub(crate) fn history_export(namespace: &str, HistoryQuery { scope, filter }: &H
     rooted(&format!("api/v1/{history}/export{}", query(filter.starting(None).conditions().chain([("format", format)]))))
 }
 
-fn query<'a>(pairs: impl Iterator<Item = (&'static str, &'a str)>) -> String {
+/// With its `?`, unless it is empty.
+pub(crate) fn query<'a, 'b>(pairs: impl Iterator<Item = (&'a str, &'b str)>) -> String {
     let pairs: Vec<_> = pairs.map(|(name, value)| format!("{name}={}", escape(value))).collect();
     if pairs.is_empty() { String::new() } else { format!("?{}", pairs.join("&")) }
 }
 
-fn within(namespace: &str, rest: &str) -> String {
+pub(crate) fn within(namespace: &str, rest: &str) -> String {
     page(&format!("/ns/{}/{rest}", escape(namespace)))
 }
 
-fn below_namespace(local: &str) -> Option<&str> {
-    Some(local.strip_prefix("/ns/")?.split_once('/')?.1)
-}
-
-/// Leaves `-` and `.` alone on the server too, so that both halves spell a Kubernetes name alike.
-fn escape(name: &str) -> String {
-    Url::escape(name).replace("%2D", "-").replace("%2E", ".")
+pub(crate) fn escape(name: &str) -> String {
+    utf8_percent_encode(name, RESERVED).to_string()
 }
 
 fn rooted(path: &str) -> String {
     format!("{}/{path}", base())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_page_moves_to_another_namespace_without_the_object_that_it_is_about() {
-        for (from, to) in [
-            ("/ns/a/launch?kind=job", "/ns/b/launch?kind=job"),
-            ("/ns/a/widgets/forecast?template=small", "/ns/b/widgets/forecast?template=small"),
-            ("/ns/a/templates/small/edit", "/ns/b/templates"),
-            ("/ns/a/new-rule", "/ns/b/rules"),
-            ("/ns/a/policy?saved=true", "/ns/b/policy"),
-            ("/nowhere", "/ns/b/launch"),
-        ] {
-            assert_eq!(moved(from, "b"), to);
-        }
-    }
 }

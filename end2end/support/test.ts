@@ -22,13 +22,13 @@ export const test = base.extend<{ expectedStatus: number | undefined }>({
   },
 });
 
-export async function hydrated(page: Page): Promise<void> {
-  await expect(page.locator("body[data-hydrated]")).toBeAttached();
+export async function live(page: Page): Promise<void> {
+  await expect(page.locator("body[data-live]")).toBeAttached();
 }
 
 export async function open(page: Page, path: string): Promise<void> {
   await page.goto(path);
-  await hydrated(page);
+  await live(page);
 }
 
 export async function createNamespace(page: Page, name: string, annotations: Record<string, string> = {}): Promise<void> {

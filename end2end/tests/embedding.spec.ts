@@ -5,7 +5,7 @@ import type { Frame, Locator, Page } from "@playwright/test";
 
 import { create, createTemplate, kubectl, stored } from "../support/cluster";
 import { serveBerth, serveHost, type Site } from "../support/embedding";
-import { chooseTemplate, expect, field, hydrated, press, region, test } from "../support/test";
+import { chooseTemplate, expect, field, live, press, region, test } from "../support/test";
 
 const TEAM = "embedded";
 const [LIGHT, DARK] = ["rgb(246, 247, 249)", "rgb(14, 17, 22)"];
@@ -39,7 +39,7 @@ function newToken(): string {
 }
 
 async function framed(page: Page): Promise<Frame> {
-  await expect(page.frameLocator("iframe").locator("body[data-hydrated]")).toBeAttached();
+  await expect(page.frameLocator("iframe").locator("body[data-live]")).toBeAttached();
   const [frame] = page.mainFrame().childFrames();
   if (!frame) throw new Error("The page has no frame.");
   return frame;
@@ -179,9 +179,12 @@ test("only a listed parent can send a token", async ({ context }) => {
   const address = `${berth.url}/ns/${TEAM}/templates?embed=1`;
   const message = { berth: 1, type: "token", token: newToken() };
   const origin = new URL(address).origin;
+  const signed: string[] = [];
+  context.on("request", (request) => { if (request.headers().authorization) signed.push(request.url()); });
   const hasNoToken = async (target: Page | Frame) => {
-    const poll = await ("page" in target ? target.page() : target).waitForRequest("**/ui/read_cluster");
-    expect(poll.headers().authorization).toBeUndefined();
+    // A token that was taken would load the page again, and that request would be over by the end of this one.
+    await target.evaluate(() => fetch(location.href, { headers: { "berth-live": "visit" } }).then((reply) => reply.text()));
+    expect(signed).toEqual([]);
     await expect(target.getByRole("heading", { level: 1 })).toHaveText(/sign in/i);
   };
 
@@ -189,7 +192,7 @@ test("only a listed parent can send a token", async ({ context }) => {
     await test.step(`not ${who} through window.open`, async () => {
       await page.goto(`${opener.url}/blank`);
       const [popup, handle] = await Promise.all([page.waitForEvent("popup"), page.evaluateHandle((url) => [open(url)], address)]);
-      await hydrated(popup);
+      await live(popup);
       await afterNextMessage(popup, () => handle.evaluate(([to], it) => to?.postMessage(it.message, it.origin), { message, origin }));
       await hasNoToken(popup);
       await popup.close();
@@ -199,7 +202,7 @@ test("only a listed parent can send a token", async ({ context }) => {
   await test.step("not another frame of the host's origin", async () => {
     await page.setContent(`<iframe src="${address}"></iframe><iframe name="other" src="/blank"></iframe>`);
     const [frame, other] = page.mainFrame().childFrames() as [Frame, Frame];
-    await expect(frame.locator("body[data-hydrated]")).toBeAttached();
+    await expect(frame.locator("body[data-live]")).toBeAttached();
     await afterNextMessage(frame, () => other.evaluate((it) => parent[0]?.postMessage(it.message, it.origin), { message, origin }));
     await hasNoToken(frame);
   });

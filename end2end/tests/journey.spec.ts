@@ -47,7 +47,7 @@ test("a Ray cluster lands on the node that its template selects, as forecast", a
 
   await test.step("scale, typing through a refresh", async () => {
     await field(workload, "Replicas").fill("2");
-    await page.waitForResponse("**/ui/list_workloads");
+    await page.waitForResponse("**/workloads");
     await expect(field(workload, "Replicas")).toBeFocused();
     await press(workload, "Scale");
     await expect(workload).toContainText("3 of 3 running");

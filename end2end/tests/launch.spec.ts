@@ -1,5 +1,5 @@
 import { names } from "../support/cluster";
-import { chooseTemplate, expect, field, hydrated, open, press, region, test } from "../support/test";
+import { chooseTemplate, expect, field, live, open, press, region, test } from "../support/test";
 
 test("a conflict with the namespace's policy names both sources and cannot be launched", async ({ page }) => {
   await open(page, "/ns/default/launch");
@@ -45,7 +45,7 @@ test("text typed before the page comes alive is kept and forecast", async ({ pag
   await field(page, "Replicas").fill("6");
   release();
 
-  await hydrated(page);
+  await live(page);
   await expect(region(page, "Verdict")).toContainText("7 pods");
   await expect(field(page, "Replicas")).toHaveValue("6");
   await expect(field(page, "Replicas")).toBeFocused();
@@ -58,15 +58,15 @@ test("a slow forecast does not replace a newer one", async ({ page }) => {
   await page.clock.pauseAt(Date.now() + 60_000);
   let release = () => {};
   const overtaken = new Promise<void>((resolve) => (release = resolve));
-  await page.route("**/ui/preview_launch", async (route) => {
-    if (route.request().postData()?.includes('"replicas":"4"')) await overtaken;
+  await page.route("**/launch*", async (route) => {
+    if (route.request().postData()?.includes("%5Breplicas%5D=4")) await overtaken;
     await route.continue();
   });
 
   await field(page, "Replicas").fill("4");
   await field(page, "Replicas").fill("8");
   await expect(region(page, "Verdict")).toContainText("9 pods");
-  const slow = page.waitForResponse("**/ui/preview_launch");
+  const slow = page.waitForResponse("**/launch*");
   release();
   await (await slow).finished();
   // A round trip gives the page the time to act on the reply.

@@ -49,7 +49,7 @@ test.describe("an address that leads nowhere", () => {
     test(`${path} says so, with a next step`, async ({ page }) => {
       const response = await page.goto(path);
       expect(response?.status()).toBe(404);
-      await expect(page.locator("body[data-hydrated]")).toBeAttached();
+      await expect(page.locator("body[data-live]")).toBeAttached();
       await expect(page.getByRole("heading", { name: "Not found" })).toBeVisible();
       await expect(page.getByRole("link", { name: "Go to the start page" })).toBeVisible();
     });

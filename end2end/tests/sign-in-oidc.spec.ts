@@ -3,7 +3,7 @@ import type { Page } from "@playwright/test";
 import { kubectl } from "../support/cluster";
 import { CLIENT_SECRET, OpenIdProvider, signInAs } from "../support/provider";
 import { freeOrigin, serveAt } from "../support/serve";
-import { expect, field, hydrated, press, region, test } from "../support/test";
+import { expect, field, live, press, region, test } from "../support/test";
 
 const NAMESPACE = "oidc-team";
 const BASE_PATH = "/tools/berth";
@@ -45,11 +45,11 @@ test.afterAll(async () => {
 
 async function signIn(page: Page, account: string, path = "templates"): Promise<void> {
   await page.goto(`${berth}/ns/${NAMESPACE}/${path}`);
-  await hydrated(page);
+  await live(page);
   await page.getByRole("link", { name: "Sign in", exact: true }).click();
   await signInAs(page, account);
   await expect(page).toHaveURL(`${berth}/ns/${NAMESPACE}/${path}`);
-  await hydrated(page);
+  await live(page);
 }
 
 /** The status of an API call, and its message if it has one. */

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 
 import { kubectl } from "../support/cluster";
 import { freeOrigin, serveAt } from "../support/serve";
-import { expect, field, hydrated, press, region, test } from "../support/test";
+import { expect, field, live, press, region, test } from "../support/test";
 
 const NAMESPACE = "token-team";
 
@@ -34,7 +34,7 @@ for (const javaScriptEnabled of [true, false]) {
     test("a pasted token leads to the page that was asked for, until its owner signs out", async ({ page }) => {
       const wanted = `${berth}/ns/${NAMESPACE}/launch?kind=job`;
       const paste = async (text: string) => {
-        if (javaScriptEnabled) await hydrated(page);
+        if (javaScriptEnabled) await live(page);
         await field(page, "Kubernetes token").fill(text);
         await press(page, "Sign in");
       };
@@ -46,7 +46,7 @@ for (const javaScriptEnabled of [true, false]) {
       await expect(page).toHaveURL(wanted);
       expect(await page.content()).not.toContain(token);
 
-      if (javaScriptEnabled) await hydrated(page);
+      if (javaScriptEnabled) await live(page);
       await press(page, "Sign out");
       await expect(page.getByRole("heading", { level: 1 })).toHaveText("Sign in to Berth");
       await paste(token);

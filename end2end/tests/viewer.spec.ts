@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 
 import { kubectl } from "../support/cluster";
 import { freeOrigin, serveAt } from "../support/serve";
-import { expect, hydrated, region, test } from "../support/test";
+import { expect, live, region, test } from "../support/test";
 
 const NAMESPACE = "team-vision";
 
@@ -27,7 +27,7 @@ test.beforeEach(async ({ page }) => {
 
 test("a viewer starts in their own namespace, gets a forecast, and is told why they cannot launch", async ({ page }) => {
   await page.goto(origin);
-  await hydrated(page);
+  await live(page);
   await expect(page).toHaveURL(`${origin}/ns/${NAMESPACE}/launch`);
   await expect(region(page, "Verdict")).toContainText("would start now");
   await expect(page.getByRole("button", { name: "Launch", exact: true })).toBeDisabled();
@@ -47,7 +47,7 @@ test("a viewer's controls on the other pages are switched off too", async ({ pag
     ["templates/small", "Disable", "create configmaps"],
   ] as const) {
     await page.goto(`${origin}/ns/${NAMESPACE}/${path}`);
-    await hydrated(page);
+    await live(page);
     await expect(page.getByRole("button", { name: button, exact: true })).toBeDisabled();
     await expect(page.getByRole("note").first()).toContainText(reason);
   }

@@ -1,18 +1,17 @@
-use berth_model::{access::Ability, problem::Problem, views::ClusterInfo};
+use berth_model::access::{Ability, Denial};
 use leptos::prelude::*;
 
-/// Switches off the controls in it for a person who lacks the ability, and says why. The server decides all the same.
+/// What the visitor may not do, as a context.
+#[derive(Clone, Default)]
+pub struct Denials(pub Vec<Denial>);
+
+/// Switches off the controls in it for a person who lacks the ability, and says why. The portal decides all the same.
 #[component]
 pub fn Allowed(to: Ability, children: Children) -> impl IntoView {
-    let cluster = use_context::<Resource<Result<ClusterInfo, Problem>>>();
-    let reason = move || Some(cluster?.get()?.ok()?.denials.into_iter().find(|denial| denial.ability == to)?.reason);
-    let note = move || {
-        reason().map(|reason| view! { <small class="denial" role="note" tabindex="0">"why not?" <span class="popover">{reason}</span></small> })
-    };
-    view! {
-        <Transition>
-            <fieldset class="allowed" disabled=move || reason().is_some()>{children()} {note}</fieldset>
-        </Transition>
-    }
-    .into_any()
+    let Denials(denials) = use_context().unwrap_or_default();
+    let note = denials.into_iter().find(|denial| denial.ability == to).map(|Denial { reason, .. }| {
+        view! { <small class="denial" role="note" tabindex="0">"why not?" <span class="popover">{reason}</span></small> }
+    });
+    let is_denied = note.is_some();
+    view! { <fieldset class="allowed" disabled=is_denied>{children()} {note}</fieldset> }.into_any()
 }

@@ -1,34 +1,32 @@
 use berth_model::{forms::Pair, problem::FieldErrors};
-use leptos::{html, prelude::*};
+use leptos::prelude::*;
 
 use super::{RemoveButton, TextArea};
 use crate::forms::List;
 
 /// A labelled input with its mistake, if `errors` has one under `name`.
 #[component]
-pub fn TextField(
+pub fn TextField<'a>(
     #[prop(into)] name: String,
     #[prop(into)] label: String,
-    /// What it holds until someone types.
-    #[prop(into)]
-    value: Signal<String>,
-    errors: Signal<FieldErrors>,
-    /// Needed where several forms on a page have an input of this name.
+    #[prop(into)] value: String,
+    errors: &'a FieldErrors,
+    /// Needed where several forms on a page have an input of this name, or one name stands for different things.
     #[prop(optional)]
     id: Option<String>,
     #[prop(optional)] placeholder: Option<&'static str>,
     /// The id of a `<datalist>` with values to offer.
     #[prop(optional, into)]
-    offers: MaybeProp<String>,
+    offers: Option<String>,
     #[prop(optional)] numeric: bool,
     /// Shown below it while there is no mistake.
     #[prop(optional, into)]
-    hint: MaybeProp<String>,
-) -> impl IntoView {
+    hint: Option<String>,
+) -> AnyView {
     let id = id.unwrap_or_else(|| name.clone());
-    let error = FieldError::new(&id, name.clone(), errors);
-    let hint_id = StoredValue::new(format!("{id}-hint"));
-    let hint = move || hint.get().filter(|_| error.invalid().is_none());
+    let error = FieldError::new(&id, &name, errors);
+    let hint = hint.filter(|_| error.invalid().is_none());
+    let hint_id = hint.as_ref().map(|_| format!("{id}-hint"));
     view! {
         <div class="field">
             <label for=id.clone()>{label}</label>
@@ -37,25 +35,55 @@ pub fn TextField(
                 name=name
                 value=value
                 placeholder=placeholder
-                list=move || offers.get()
+                list=offers
                 inputmode=numeric.then_some("numeric")
                 autocomplete="off"
                 autocapitalize="off"
                 spellcheck="false"
-                aria-invalid=move || error.invalid()
-                aria-describedby=move || error.described_by().or_else(|| hint().map(|_| hint_id.get_value()))
+                aria-invalid=error.invalid()
+                aria-describedby=error.described_by().or(hint_id.clone())
             />
-            {move || hint().map(|hint| view! { <small id=hint_id.get_value()>{hint}</small> })}
+            {hint.map(|hint| view! { <small id=hint_id.clone()>{hint}</small> })}
             {error.view()}
         </div>
     }
     .into_any()
 }
 
+/// `options` are values with their texts.
+pub fn select(
+    name: &'static str,
+    label: &'static str,
+    chosen: &str,
+    options: Vec<(String, String)>,
+    errors: &FieldErrors,
+) -> AnyView {
+    let error = FieldError::new(name, name, errors);
+    let option = |(value, text): (String, String)| {
+        let is_chosen = value == chosen;
+        view! { <option id=format!("{name}={value}") value=value selected=is_chosen>{text}</option> }
+    };
+    view! {
+        <div class="field">
+            <label for=name>{label}</label>
+            <select id=name name=name aria-invalid=error.invalid() aria-describedby=error.described_by()>
+                {options.into_iter().map(option).collect_view()}
+            </select>
+            {error.view()}
+        </div>
+    }
+    .into_any()
+}
+
+/// One view for each row of a list.
+pub fn rows<T>(list: Vec<T>, row: impl Fn(usize, T) -> AnyView) -> Vec<AnyView> {
+    list.into_iter().enumerate().map(|(index, value)| row(index, value)).collect()
+}
+
 pub fn switch(name: &'static str, label: &'static str, about: &'static str, is_on: bool) -> AnyView {
     view! {
         <label class="check">
-            <input type="checkbox" role="switch" name=name value="true" checked=is_on />
+            <input type="checkbox" role="switch" id=name name=name value="true" checked=is_on />
             <span>{label} " " <small>{about}</small></span>
         </label>
     }
@@ -64,7 +92,7 @@ pub fn switch(name: &'static str, label: &'static str, about: &'static str, is_o
 
 /// One row of a list of pairs. `what` names a row for its remove button.
 pub fn pair_row(
-    errors: Signal<FieldErrors>,
+    errors: &FieldErrors,
     list: List,
     what: &'static str,
     [key_label, label]: [&'static str; 2],
@@ -89,55 +117,44 @@ pub fn pair_row(
 }
 
 /// Inputs that few people need. They are folded away unless they hold something or are wrong.
-#[component]
-pub fn Fold(
+/// `inputs` are what their names start with.
+pub fn fold(
     title: &'static str,
     is_filled: bool,
-    /// What the inputs' names start with.
-    inputs: &'static [&'static str],
-    errors: Signal<FieldErrors>,
-    children: Children,
-) -> impl IntoView {
-    let is_wrong = move || errors.read().iter().any(|error| inputs.iter().any(|input| error.field.starts_with(input)));
-    let element = NodeRef::<html::Details>::new();
-    Effect::new(move || {
-        if let Some(fold) = element.get().filter(|_| is_wrong()) {
-            fold.set_open(true);
-        }
-    });
-    let is_open = is_filled || untrack(is_wrong);
+    inputs: &[&str],
+    errors: &FieldErrors,
+    content: impl IntoAny,
+) -> AnyView {
+    let is_wrong = errors.iter().any(|error| inputs.iter().any(|input| error.field.starts_with(input)));
     view! {
-        <details class="card" open=is_open node_ref=element>
+        <details class="card" open=is_filled || is_wrong>
             <summary><h2>{title}</h2></summary>
-            <div class="stack">{children()}</div>
+            <div class="stack">{content.into_any()}</div>
         </details>
     }
     .into_any()
 }
 
 /// The mistake at one control, and the attributes that tie the two together.
-#[derive(Clone, Copy)]
 pub struct FieldError {
-    id: StoredValue<String>,
-    message: Memo<Option<String>>,
+    id: String,
+    message: Option<String>,
 }
 
 impl FieldError {
-    pub fn new(control: &str, field: String, errors: Signal<FieldErrors>) -> Self {
-        let message = Memo::new(move |_| errors.read().message_for(&field).map(str::to_owned));
-        Self { id: StoredValue::new(format!("{control}-error")), message }
+    pub fn new(control: &str, field: &str, errors: &FieldErrors) -> Self {
+        Self { id: format!("{control}-error"), message: errors.message_for(field).map(str::to_owned) }
     }
 
-    pub fn invalid(self) -> Option<&'static str> {
-        self.message.read().is_some().then_some("true")
+    pub fn invalid(&self) -> Option<&'static str> {
+        self.message.as_ref().map(|_| "true")
     }
 
-    pub fn described_by(self) -> Option<String> {
-        self.message.read().is_some().then(|| self.id.get_value())
+    pub fn described_by(&self) -> Option<String> {
+        self.message.as_ref().map(|_| self.id.clone())
     }
 
-    pub fn view(self) -> AnyView {
-        let line = move |message| view! { <p class="field-error" id=self.id.get_value()>{message}</p> };
-        (move || self.message.get().map(line)).into_any()
+    pub fn view(&self) -> AnyView {
+        self.message.clone().map(|message| view! { <p class="field-error" id=self.id.clone()>{message}</p> }).into_any()
     }
 }

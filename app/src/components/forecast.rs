@@ -11,53 +11,38 @@ use leptos::prelude::*;
 
 use super::{NodeMapView, Tag, Tone, queue::queue_forecast};
 
-/// For a suggestion's changes, what makes them in the form. `None` if the form cannot.
-pub type SuggestionAction = Callback<Vec<Change>, Option<Callback<()>>>;
+/// Whether the form that the panel stands in can make a suggestion's changes.
+pub type Applies<'a> = &'a dyn Fn(&[Change]) -> bool;
 
-#[component]
-pub fn ForecastPanel(preview: Memo<Option<WorkloadPreview>>, action: SuggestionAction) -> impl IntoView {
-    let names = Memo::new(move |_| {
-        let preview = preview.read();
-        preview.iter().flat_map(|preview| &preview.forecast.pod_sets).map(|set| set.name.clone()).collect::<Vec<_>>()
-    });
-    let picked = RwSignal::new(None::<usize>);
-    let shown = Memo::new(move |_| {
-        let worst = preview.read().as_ref().and_then(most_telling);
-        picked.get().filter(|index| *index < names.read().len()).or(worst)
-    });
-    let tab = move |(index, name): (usize, String)| {
-        let is_shown = move || (shown.get() == Some(index)).to_string();
-        view! { <button type="button" aria-pressed=is_shown on:click=move |_| picked.set(Some(index))>{name}</button> }
+/// `picked` names the pod set to show. Its tabs are buttons named `pod_set`, and Apply is one named `apply`.
+pub fn forecast_panel(preview: WorkloadPreview, picked: Option<&str>, applies: Applies) -> AnyView {
+    let names: Vec<_> = preview.forecast.pod_sets.iter().map(|set| set.name.clone()).collect();
+    let shown = names.iter().position(|name| Some(name.as_str()) == picked).or_else(|| most_telling(&preview));
+    let WorkloadPreview { forecast, pod_sets } = preview;
+    let tab = |(index, name): (usize, &String)| {
+        let is_shown = (shown == Some(index)).to_string();
+        view! { <button name="pod_set" value=name.clone() aria-pressed=is_shown>{name.clone()}</button> }
     };
-    let each_set = move |part: fn(PodSetView) -> AnyView| {
-        move || {
-            let views = preview.read().as_ref().map(|preview| preview.pod_sets.clone()).unwrap_or_default();
-            let sets = names.get().into_iter().zip(views).enumerate();
-            sets.map(|(index, (name, set))| pod_set(name, shown.get() == Some(index), part(set))).collect_view()
+    let tabs = (names.len() > 1)
+        .then(|| view! { <div class="tabs" role="group" aria-label="Pod set">{names.iter().enumerate().map(tab).collect_view()}</div> });
+    let set = shown.and_then(|index| pod_sets.into_iter().zip(&names).nth(index)).map(|(PodSetView { map, notes, sources: rows }, name)| {
+        view! {
+            <section class="card" aria-label="Where they land">
+                <div class="row"><h2>"Where they land"</h2>{tabs}</div>
+                <NodeMapView map />
+                {(!notes.is_empty()).then(|| view! { <p class="notes">{notes.join(" ")}</p> })}
+            </section>
+            <section class="card" aria-label="Sources">
+                <div class="row"><h2>"What the pods get, and from where"</h2><small class="end">{name.clone()}</small></div>
+                {sources(rows)}
+            </section>
         }
-    };
-    let shown_name = move || shown.get().and_then(|index| names.read().get(index).cloned());
-    let fields = move || preview.read().as_ref().and_then(|preview| completed(&preview.forecast.completed));
+    });
     view! {
-        <div role="status">{move || preview.read().as_ref().map(|preview| verdict(&preview.forecast, action))}</div>
-        {move || preview.read().as_ref().and_then(|preview| preview.forecast.queue.clone()).map(queue_forecast)}
-        {fields}
-        <section class="card" aria-label="Where they land" hidden=move || names.read().is_empty()>
-            <div class="row">
-                <h2>"Where they land"</h2>
-                <div class="tabs when-live" role="group" aria-label="Pod set">
-                    {move || names.get().into_iter().enumerate().map(tab).collect_view()}
-                </div>
-            </div>
-            {each_set(landing)}
-        </section>
-        <section class="card" aria-label="Sources" hidden=move || names.read().is_empty()>
-            <div class="row">
-                <h2>"What the pods get, and from where"</h2>
-                <small class="end when-live">{shown_name}</small>
-            </div>
-            {each_set(|set| sources(set.sources))}
-        </section>
+        <div role="status">{verdict(&forecast, applies)}</div>
+        {forecast.queue.clone().map(queue_forecast)}
+        {completed(&forecast.completed)}
+        {set}
     }
     .into_any()
 }
@@ -71,14 +56,14 @@ fn most_telling(preview: &WorkloadPreview) -> Option<usize> {
     ranks.max().map(|(_, _, Reverse(index))| index)
 }
 
-fn verdict(forecast: &Forecast, action: SuggestionAction) -> AnyView {
+pub fn verdict(forecast: &Forecast, applies: Applies) -> AnyView {
     let tone = Tone::from(forecast.verdict);
     let line = |tag: Option<(Tone, String)>, text: String| {
         view! { <p>{tag.map(|(tone, text)| view! { <Tag tone text /> " " })} {text}</p> }
     };
     let causes = forecast.causes().map(|cause| line(None, cause));
     let warnings = forecast.warnings.iter().map(|it| line(Some((Tone::Wait, "warning".into())), it.message.clone()));
-    let suggestions = forecast.suggestions.iter().map(|it| suggestion(it, action));
+    let suggestions = forecast.suggestions.iter().map(|it| suggestion(it, applies));
     view! {
         <section class=tone.on("card callout verdict") aria-label="Verdict">
             <div class="row">
@@ -92,10 +77,9 @@ fn verdict(forecast: &Forecast, action: SuggestionAction) -> AnyView {
     .into_any()
 }
 
-fn suggestion(Suggestion { message, verdict, changes }: &Suggestion, action: SuggestionAction) -> AnyView {
-    let label = format!("Apply: {message}");
-    let button = action.run(changes.clone()).map(|apply| {
-        view! { <button type="button" class="button end when-live" aria-label=label on:click=move |_| apply.run(())>"Apply"</button> }
+fn suggestion(Suggestion { message, verdict, changes }: &Suggestion, applies: Applies) -> AnyView {
+    let button = serde_json::to_string(changes).ok().filter(|_| applies(changes)).map(|changes| {
+        view! { <button name="apply" value=changes class="button end" aria-label=format!("Apply: {message}")>"Apply"</button> }
     });
     let (tone, text) = (Tone::from(*verdict), format!("then it {verdict}"));
     view! { <div class="row suggestion"><p>{message.clone()} " " <Tag tone text /></p>{button}</div> }.into_any()
@@ -122,18 +106,7 @@ fn completed(fields: &[Completed]) -> Option<AnyView> {
     })
 }
 
-fn landing(PodSetView { map, notes, .. }: PodSetView) -> AnyView {
-    let notes = (!notes.is_empty()).then(|| view! { <p class="notes">{notes.join(" ")}</p> });
-    view! { <NodeMapView map /> {notes} }.into_any()
-}
-
-/// Without the browser half there are no tabs, and every pod set is shown under its name.
-fn pod_set(name: String, is_shown: bool, content: AnyView) -> AnyView {
-    let class = if is_shown { "pod-set" } else { "pod-set when-plain" };
-    view! { <div class=class><h3 class="when-plain">{name}</h3>{content}</div> }.into_any()
-}
-
-fn sources(rows: Vec<SourceRow>) -> AnyView {
+pub fn sources(rows: Vec<SourceRow>) -> AnyView {
     let legend = rows.iter().any(|row| row.from.at_admission.is_some()).then(|| {
         view! { <p class="notes muted">"What is marked “at start” is added when Kueue starts the workload. Berth never writes it."</p> }
     });

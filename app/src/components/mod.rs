@@ -1,12 +1,12 @@
-//! What pages are made of. Each component ends in `into_any`, which keeps types, builds and the wasm small.
+//! What pages are made of. Each component ends in `into_any`, which keeps types and builds small.
 
 mod allowed;
 mod buttons;
 mod changes;
 mod fields;
 mod forecast;
+mod listing;
 mod lists;
-mod namespace_picker;
 mod node_map;
 mod page;
 mod placement;
@@ -20,21 +20,21 @@ mod webhook;
 mod writers;
 
 pub use self::{
-    allowed::Allowed,
+    allowed::{Allowed, Denials},
     buttons::{Button, Confirm, PreviewButton, RemoveButton},
     changes::{effect_tag, node_changes, sample_table, saving_changes, unified_diff},
-    fields::{FieldError, Fold, TextField, pair_row, switch},
-    forecast::{ForecastPanel, SuggestionAction, source_tag},
+    fields::{FieldError, TextField, fold, pair_row, rows, select, switch},
+    forecast::{Applies, forecast_panel, source_tag},
+    listing::{Listing, filter, matches},
     lists::{and_more, bullets, chip_terms, chips, pairs, sample_chips},
-    namespace_picker::NamespacePicker,
     node_map::{NodeMapView, nodes_and_pools},
-    page::{Empty, PageHeader, Time, loaded},
+    page::{Empty, PageHeader, Time, Title, draft_form},
     placement::{datalist, metadata_fields, node_count, placement_fields},
-    problem::{ProblemPage, problem_panel},
+    problem::{problem_page, problem_panel},
     review::setback,
     status::{Tag, Tone},
-    template::{AvailabilityTag, TemplatePicker, standing_tag, template_size},
+    template::{AvailabilityTag, standing_tag, template_picker, template_size},
     text_area::{TextArea, manifest_field},
     webhook::{SUBMARINER, Webhook},
-    writers::{Rival, managed, name_field, revision_field, save_button},
+    writers::{editor_actions, managed, name_field, overwritten, revision_field, rival},
 };

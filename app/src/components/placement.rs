@@ -2,32 +2,36 @@
 
 use berth_model::{
     forms::{Pair, PlacementForm},
+    problem::FieldErrors,
     taints::Toleration,
     views::{LabelChoice, TaintChoice},
     words,
 };
 use leptos::prelude::*;
 
-use super::{Button, FieldError, Fold, RemoveButton, TextField, pair_row};
-use crate::forms::{Draft, Intent, List};
+use super::{Button, FieldError, RemoveButton, TextField, fold, pair_row, rows};
+use crate::forms::{Intent, List};
 
-pub fn placement_fields<F: PlacementForm + Clone + PartialEq + Send + Sync + 'static>(
-    draft: Draft<F>,
+pub fn placement_fields(
+    form: &impl PlacementForm,
     labels: Vec<LabelChoice>,
     taints: Vec<TaintChoice>,
+    errors: &FieldErrors,
 ) -> AnyView {
-    (node_selector(draft, labels), tolerations(draft, taints)).into_any()
+    let selector = node_selector(form.node_selector().to_vec(), labels, errors);
+    (selector, tolerations(form.ticked(), form.tolerations().to_vec(), taints, errors)).into_any()
 }
 
-fn node_selector<F: PlacementForm + Clone + PartialEq + Send + Sync + 'static>(
-    draft: Draft<F>,
-    labels: Vec<LabelChoice>,
-) -> AnyView {
-    let errors = draft.errors;
+fn node_selector(selector: Vec<Pair>, labels: Vec<LabelChoice>, errors: &FieldErrors) -> AnyView {
     let values_of = |key: &str| format!("values-of-{}", key.trim());
-    let label = move |row: usize, Pair { key, value }| {
-        let offers =
-            Signal::derive(move || draft.form.read().node_selector().get(row).map(|pair| values_of(&pair.key)));
+    let keys = datalist("labels".to_owned(), labels.iter().map(|label| (label.key.clone(), None)).collect());
+    let in_use = labels.into_iter().filter(|label| selector.iter().any(|pair| pair.key.trim() == label.key));
+    let values = in_use.map(|LabelChoice { key, values }| {
+        datalist(values_of(&key), values.into_iter().map(|(value, nodes)| (value, Some(nodes))).collect())
+    });
+    let values = values.collect_view();
+    let label = |row: usize, Pair { key, value }| {
+        let offers = values_of(&key);
         view! {
             <div class="fields">
                 <TextField name=List::NodeSelector.input(row, "key") label="Label" value=key errors offers="labels" />
@@ -37,44 +41,36 @@ fn node_selector<F: PlacementForm + Clone + PartialEq + Send + Sync + 'static>(
         }
         .into_any()
     };
-    let keys = datalist("labels".to_owned(), labels.iter().map(|label| (label.key.clone(), None)).collect());
-    let values = labels.into_iter().map(|LabelChoice { key, values }| {
-        datalist(values_of(&key), values.into_iter().map(|(value, nodes)| (value, Some(nodes))).collect())
-    });
     view! {
         <section class="card">
-            <div><h2>"Node selector"</h2><small>"Pods run only on nodes that have all of these labels."</small></div>
-            {draft.rows(F::node_selector, label)}
+            <div><h2>"Which nodes"</h2><small>"Pods run only on nodes that have all of these labels (a node selector)."</small></div>
+            {rows(selector, label)}
             <Button intent=Intent::Add(List::NodeSelector) text="Add a label" class="add quiet" />
             {keys}
-            {values.collect_view()}
+            {values}
         </section>
     }
     .into_any()
 }
 
-fn tolerations<F: PlacementForm + Clone + PartialEq + Send + Sync + 'static>(
-    draft: Draft<F>,
-    taints: Vec<TaintChoice>,
-) -> AnyView {
-    let errors = draft.errors;
-    let ticked = draft.form.with_untracked(|form| form.ticked().to_vec());
+fn tolerations(ticked: &[String], typed: Vec<String>, taints: Vec<TaintChoice>, errors: &FieldErrors) -> AnyView {
     let mut offered: Vec<_> =
         taints.iter().map(|it| (Toleration::from(&it.taint).to_string(), node_count(it.nodes))).collect();
     // A tick stays, also when no node has its taint any more.
     let gone: Vec<_> = ticked.iter().filter(|text| offered.iter().all(|(offer, _)| offer != *text)).cloned().collect();
     offered.extend(gone.into_iter().map(|text| (text, "no node".to_owned())));
-    let boxes = offered.into_iter().enumerate().map(|(row, (toleration, nodes))| {
-        let (value, is_ticked) = (toleration.clone(), ticked.contains(&toleration));
+    let tick = |row, (toleration, nodes): (String, String)| {
+        let (id, value, is_ticked) = (format!("tick-{toleration}"), toleration.clone(), ticked.contains(&toleration));
         view! {
-            <label class="check">
+            <label class="check" id=id>
                 <input type="checkbox" name=format!("ticked[{row}]") value=value checked=is_ticked />
                 <code>{toleration}</code>
                 <small class="end">{nodes}</small>
             </label>
         }
-    });
-    let typed = move |row, value: String| {
+        .into_any()
+    };
+    let row = |row, value: String| {
         let hint = "To stay only for a while: key:NoExecute for 300s";
         view! {
             <div class="fields">
@@ -86,36 +82,31 @@ fn tolerations<F: PlacementForm + Clone + PartialEq + Send + Sync + 'static>(
     };
     view! {
         <section class="card">
-            <div><h2>"Tolerations"</h2><small>"A taint keeps pods off a node. Tick those that these pods may ignore."</small></div>
-            {boxes.collect_view()}
-            {FieldError::new("ticked", "ticked".to_owned(), errors).view()}
-            {draft.rows(F::tolerations, typed)}
+            <div>
+                <h2>"Reserved nodes"</h2>
+                <small>"A taint keeps pods off a node. Tick those that these pods may ignore (tolerations)."</small>
+            </div>
+            {rows(offered, tick)}
+            {FieldError::new("ticked", "ticked", errors).view()}
+            {rows(typed, row)}
             <Button intent=Intent::Add(List::Tolerations) text="Type a toleration" class="add quiet" />
         </section>
     }
     .into_any()
 }
 
-pub fn metadata_fields<F: Clone + PartialEq + Send + Sync + 'static>(
-    draft: Draft<F>,
-    labels: fn(&F) -> &[Pair],
-    annotations: fn(&F) -> &[Pair],
-) -> AnyView {
-    let is_filled = draft.form.with_untracked(|form| !labels(form).is_empty() || !annotations(form).is_empty());
-    let (errors, inputs) = (draft.errors, &["labels", "annotations"]);
-    let label = move |row, pair| pair_row(errors, List::Labels, "pod label", ["Pod label", "Label value"], row, pair);
-    let annotation = move |row, pair| {
-        pair_row(errors, List::Annotations, "annotation", ["Annotation", "Annotation value"], row, pair)
+pub fn metadata_fields(labels: Vec<Pair>, annotations: Vec<Pair>, errors: &FieldErrors) -> AnyView {
+    let is_filled = !labels.is_empty() || !annotations.is_empty();
+    let label = |row, pair| pair_row(errors, List::Labels, "pod label", ["Pod label", "Label value"], row, pair);
+    let annotation =
+        |row, pair| pair_row(errors, List::Annotations, "annotation", ["Annotation", "Annotation value"], row, pair);
+    let content = view! {
+        {rows(labels, label)}
+        <Button intent=Intent::Add(List::Labels) text="Add a pod label" class="add quiet" />
+        {rows(annotations, annotation)}
+        <Button intent=Intent::Add(List::Annotations) text="Add an annotation" class="add quiet" />
     };
-    view! {
-        <Fold title="Labels and annotations of the pods" is_filled inputs errors>
-            {draft.rows(labels, label)}
-            <Button intent=Intent::Add(List::Labels) text="Add a pod label" class="add quiet" />
-            {draft.rows(annotations, annotation)}
-            <Button intent=Intent::Add(List::Annotations) text="Add an annotation" class="add quiet" />
-        </Fold>
-    }
-    .into_any()
+    fold("Labels and annotations of the pods", is_filled, &["labels", "annotations"], errors, content)
 }
 
 /// For a choice that a form offers. One that no node has comes from a pool.

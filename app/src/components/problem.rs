@@ -1,33 +1,22 @@
 use berth_model::problem::Problem;
 use leptos::prelude::*;
-use leptos_meta::Title;
 
-use crate::{sign_in, urls};
+use super::Title;
+use crate::urls;
 
-/// Takes the place of a page that cannot be shown, and sets the response's status.
-#[component]
-pub fn ProblemPage(problem: Problem) -> impl IntoView {
-    #[cfg(feature = "ssr")]
-    if let (Some(response), Ok(status)) =
-        (use_context::<leptos_axum::ResponseOptions>(), problem.http_status().try_into())
-    {
-        response.set_status(status);
-    }
-    if let (Problem::SignedOut(_), Some(standing)) = (&problem, sign_in::standing()) {
-        return sign_in::login(standing);
-    }
-    // An empty address is this page's own, and `external` makes the router leave the link to the browser.
+/// Takes the place of a page that cannot be shown. `here` is its address.
+pub fn problem_page(problem: &Problem, here: String) -> AnyView {
+    provide_context(Title(problem.title().to_owned()));
     let (href, step) = match problem {
-        Problem::NotFound(_) | Problem::Invalid(_) => (urls::page("/"), "Go to the start page"),
-        _ => (String::new(), "Try again"),
+        Problem::NotFound(_) | Problem::Invalid(_) | Problem::Forbidden(_) => (urls::page("/"), "Go to the start page"),
+        _ => (here, "Try again"),
     };
     view! {
-        <Title text=problem.title() />
         <section class="card empty">
             <h1>{problem.title()}</h1>
             <p class="message">{problem.to_string()}</p>
             <p class="muted">{with_code(problem.next_step())}</p>
-            <a class="button" rel="external" href=href>{step}</a>
+            <a class="button" href=href>{step}</a>
         </section>
     }
     .into_any()

@@ -4,10 +4,8 @@ use berth_model::{
     views::{Availability, Standing, TemplateCard},
 };
 use leptos::prelude::*;
-use leptos_router::hooks::use_params_map;
 
 use super::{FieldError, Tag, Tone};
-use crate::embed;
 
 #[component]
 pub fn AvailabilityTag(availability: Availability) -> impl IntoView {
@@ -28,52 +26,33 @@ pub fn template_size(card: &TemplateCard) -> String {
 }
 
 /// Radio buttons for the templates, which fold away to the chosen one.
-#[component]
-pub fn TemplatePicker(
-    #[prop(into)] name: String,
-    cards: Memo<Vec<TemplateCard>>,
-    chosen: Signal<String>,
-    errors: Signal<FieldErrors>,
-    #[prop(optional)] open: bool,
-) -> impl IntoView {
-    let error = FieldError::new(&name, name.clone(), errors);
-    let (params, field) = (use_params_map(), name.clone());
-    let report = move |event: leptos::ev::Event| {
-        let namespace = params.read_untracked().get("namespace").unwrap_or_default();
-        embed::report_choice(namespace, field.clone(), event_target_value(&event));
-    };
+pub fn template_picker(
+    name: &str,
+    cards: &[TemplateCard],
+    chosen: &str,
+    errors: &FieldErrors,
+    is_open: bool,
+) -> AnyView {
+    let error = FieldError::new(name, name, errors);
     // A chosen template that has gone or been disabled stays on the list, so that the choice is not changed silently.
-    let options = move || {
-        let cards = cards.read();
-        let mut names: Vec<_> =
-            cards.iter().filter(|card| card.can_be_chosen()).map(|card| card.name().to_owned()).collect();
-        names.extend(Some(chosen.get()).filter(|chosen| !chosen.is_empty() && !names.contains(chosen)));
-        names
-    };
-    let option = move |template: String| {
-        let is_chosen = chosen.with_untracked(|chosen| *chosen == template);
+    let mut names: Vec<_> = cards.iter().filter(|card| card.can_be_chosen()).map(TemplateCard::name).collect();
+    names.extend(Some(chosen).filter(|chosen| !chosen.is_empty() && !names.contains(chosen)));
+    let option = |template: &str| {
         view! {
-            <label class="choice">
-                <input type="radio" name=name.clone() value=template.clone() checked=is_chosen />
-                {move || describe(&template, &cards.read())}
+            <label class="choice" id=format!("{name}={template}")>
+                <input type="radio" name=name.to_owned() value=template.to_owned() checked=template == chosen />
+                {describe(template, cards)}
             </label>
         }
     };
     view! {
-        <details class="picker" open=open>
+        <details class="picker" open=is_open>
             <summary>
                 <small class="when-open">"Template"</small>
-                <span class="choice when-closed">{move || describe(&chosen.read(), &cards.read())}</span>
+                <span class="choice when-closed">{describe(chosen, cards)}</span>
             </summary>
-            <div
-                class="choices"
-                role="radiogroup"
-                aria-label="Template"
-                aria-invalid=move || error.invalid()
-                aria-describedby=move || error.described_by()
-                on:change=report
-            >
-                <For each=options key=String::clone children=option />
+            <div class="choices" role="radiogroup" aria-label="Template" aria-invalid=error.invalid() aria-describedby=error.described_by() data-templates="">
+                {names.into_iter().map(option).collect_view()}
             </div>
         </details>
         {error.view()}

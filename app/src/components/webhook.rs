@@ -1,78 +1,49 @@
 //! The admission webhook's state for a namespace, and the buttons that switch it. They go inside any form.
 
 use berth_model::{
+    access::Ability,
     problem::Problem,
     webhook::{Mode, Registration, WebhookState},
 };
-use leptos::{ev::MouseEvent, prelude::*, task::spawn_local};
-use serde::{Deserialize, Serialize};
+use leptos::prelude::*;
 
-use super::{Tag, Tone, problem_panel};
-use crate::{
-    forms::WebhookSwitch,
-    live,
-    server::{ask, read_webhook, switch_webhook},
-    urls::Section,
-};
+use super::{Allowed, Tag, Tone, problem_panel};
+use crate::{forms::WebhookSwitch, section::Section, visit::Visit};
 
 /// The kind whose operator makes a DaemonSet that only the webhook can place.
 pub const SUBMARINER: &str = "Submariner";
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Webhook {
     namespace: String,
     state: Result<WebhookState, Problem>,
+    /// Why it was not switched.
+    pub failure: Option<Problem>,
 }
 
-/// Makes a button with a class and a text, which switches to a mode.
-type Buttons<'a> = &'a dyn Fn(Option<Mode>, &'static str, &'static str) -> AnyView;
-
 impl Webhook {
-    pub async fn read(namespace: Option<String>) -> Option<Self> {
-        let namespace = namespace?;
-        Some(Self { state: ask(read_webhook(namespace.clone())).await, namespace })
+    /// Switches it first, if one of its buttons was pressed.
+    pub async fn read(visit: &Visit, namespace: &str) -> Self {
+        let switch = visit.input("webhook").and_then(|value| WebhookSwitch::parse(&value));
+        let failure = match switch.filter(|switch| switch.namespace == namespace) {
+            Some(WebhookSwitch { mode, .. }) => visit.session.set_webhook_mode(namespace, mode).await.err(),
+            None => None,
+        };
+        Self { namespace: namespace.to_owned(), state: visit.session.webhook_state(namespace).await, failure }
     }
 
-    /// Shows the webhook of `namespace` while there is one, and keeps it current.
-    pub fn followed(
-        first: Option<Self>,
-        namespace: Memo<Option<String>>,
-        show: fn(Self, Buttons) -> AnyView,
-    ) -> AnyView {
-        let (webhook, failure, written) = (RwSignal::new(first), RwSignal::new(None), Trigger::new());
-        let read = move || {
-            written.track();
-            Self::read(namespace.get())
-        };
-        live::follow(read, move |fresh| webhook.set(fresh));
-        let webhook = Memo::new(move |_| webhook.get());
-        let send = move |event: MouseEvent, switch| {
-            event.prevent_default();
-            spawn_local(async move {
-                failure.try_set(ask(switch_webhook(switch)).await.err());
-                written.notify();
-            });
-        };
-        let panel = move |webhook: Self| {
-            let (namespace, current) = (webhook.namespace.clone(), webhook.state.as_ref().ok().map(|state| state.mode));
-            show(webhook, &|mode, class, text| {
-                let switch = WebhookSwitch { namespace: namespace.clone(), mode };
-                let (value, is_pressed) = (switch.to_string(), (current == Some(mode)).then_some("true"));
-                let click = move |event| send(event, switch.clone());
-                view! { <button name="webhook" value=value class=class aria-pressed=is_pressed on:click=click>{text}</button> }
-                    .into_any()
-            })
-        };
-        view! { {move || webhook.get().map(panel)} {move || failure.get().map(problem_panel)} }.into_any()
+    fn button(&self, mode: Option<Mode>, class: &'static str, text: &'static str) -> AnyView {
+        let value = WebhookSwitch { namespace: self.namespace.clone(), mode }.to_string();
+        let is_pressed = self.state.as_ref().is_ok_and(|state| state.mode == mode).then_some("true");
+        view! { <button name="webhook" value=value class=class aria-pressed=is_pressed>{text}</button> }.into_any()
     }
 
-    pub fn settings(self, button: Buttons) -> AnyView {
-        let content = self.state.map_or_else(unknown, |WebhookState { mode, registration }| {
+    pub fn settings(&self) -> AnyView {
+        let content = self.state.clone().map_or_else(unknown, |WebhookState { mode, registration }| {
             let modes = [(None, "Off"), (Some(Mode::Warn), "Warn"), (Some(Mode::Enforce), "Enforce")];
-            let buttons = modes.map(|(mode, text)| button(mode, "", text)).into_iter().collect_view();
+            let buttons = modes.map(|(mode, text)| self.button(mode, "", text)).into_iter().collect_view();
             view! {
                 <div class="row">
-                    <div class="tabs segments" role="group" aria-label="Mode">{buttons}</div>
+                    <Allowed to=Ability::EditPolicy><div class="tabs segments" role="group" aria-label="Mode">{buttons}</div></Allowed>
                     <small>"A switch takes effect at once."</small>
                 </div>
                 <p role="status">{meaning(mode)}</p>
@@ -80,13 +51,13 @@ impl Webhook {
             }
             .into_any()
         });
-        view! { <section class="card" aria-label="Webhook"><h2>"Admission webhook"</h2>{content}</section> }.into_any()
+        view! { <section class="card" aria-label="Webhook"><h2>"Admission webhook"</h2>{content}</section> {self.failure.clone().map(problem_panel)} }.into_any()
     }
 
-    pub fn submariner_offer(self, button: Buttons) -> AnyView {
-        let Self { namespace, state } = self;
+    pub fn submariner_offer(&self) -> AnyView {
+        let (namespace, state) = (self.namespace.clone(), self.state.clone());
         let (policy, opt_in) =
-            (Section::Policy.url(&namespace), button(Some(Mode::Enforce), "button", "Opt the namespace in"));
+            (Section::POLICY.url(&namespace), self.button(Some(Mode::Enforce), "button", "Opt the namespace in"));
         let content = state.map_or_else(unknown, |WebhookState { mode, registration }| {
             let step = if mode == Some(Mode::Enforce) {
                 view! { <Tag tone=Tone::Ok text="opted in" /> }.into_any()
@@ -108,6 +79,7 @@ impl Webhook {
                 </p>
                 {content}
             </section>
+            {self.failure.clone().map(problem_panel)}
         }
         .into_any()
     }

@@ -1,12 +1,12 @@
 use std::fmt;
 
 use berth_model::submission::Existing;
-use serde::{Deserialize, Serialize};
+use berth_portal::Consent;
 
-use super::{List, decode};
+use super::List;
 
 /// What the pressed button asks for. `Display` gives the button's value.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Intent {
     /// Show the form again with a new preview, and write nothing.
     #[default]
@@ -29,17 +29,8 @@ pub enum Intent {
 }
 
 impl Intent {
-    /// The intent of a posted form.
-    pub fn of(body: &str) -> Self {
-        #[derive(Deserialize)]
-        struct Pressed {
-            intent: String,
-        }
-        decode(body).map(|Pressed { intent }| Self::parse(&intent)).unwrap_or_default()
-    }
-
     /// Anything unknown is a preview, which does no harm.
-    pub(super) fn parse(value: &str) -> Self {
+    pub fn parse(value: &str) -> Self {
         let row = value.rsplit('-').next().and_then(|row| row.parse().ok()).unwrap_or_default();
         let edits = List::ALL.into_iter().flat_map(|list| [Self::Add(list), Self::Remove(list, row)]);
         let submissions = [Self::Submit, Self::SubmitAnyway, Self::Update, Self::Replace];
@@ -56,12 +47,11 @@ impl Intent {
         matches!(self, Self::Delete | Self::DeleteAnyway)
     }
 
-    #[cfg(feature = "ssr")]
-    pub fn consent(self) -> berth_portal::Consent {
+    pub fn consent(self) -> Consent {
         match self {
             // Changes are offered for review only once the forecast has been accepted.
-            Self::SubmitAnyway | Self::Update | Self::Replace => berth_portal::Consent::EvenIfUnschedulable,
-            _ => berth_portal::Consent::IfSchedulable,
+            Self::SubmitAnyway | Self::Update | Self::Replace => Consent::EvenIfUnschedulable,
+            _ => Consent::IfSchedulable,
         }
     }
 

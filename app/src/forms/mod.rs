@@ -1,41 +1,25 @@
-//! Forms that work with and without the browser half.
-//!
-//! Every form posts to its own page. The browser half stops that post and reads the same text with the same
-//! [`decode`], so the inputs are the only state and the two ways cannot drift apart.
+//! Forms. Each posts to its own page, which shows it again unless its button led elsewhere, so the inputs are the only
+//! state. The browser half posts the same text in the background.
 
 mod draft;
 mod history;
 mod intent;
 mod rows;
-mod template_action;
 mod webhook_switch;
 
 use berth_model::{problem::Problem, views::WorkloadName};
-use leptos::{
-    ev::SubmitEvent,
-    prelude::*,
-    web_sys::{FormData, HtmlFormElement, UrlSearchParams},
-};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, de::DeserializeOwned};
 
-pub(crate) use self::draft::{Draft, DraftForm, worth_showing};
 pub use self::{
-    history::{HistoryQuery, Rollback, Scope},
+    draft::{Draft, worth_showing},
+    history::{HistoryQuery, Scope},
     intent::Intent,
     rows::{List, Rows},
-    template_action::TemplateAction,
     webhook_switch::WebhookSwitch,
 };
 
-/// A posted form on its way back to its page, with what stopped it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Returned<F> {
-    pub form: F,
-    pub problem: Option<Problem>,
-}
-
 /// Scales one pod set of a workload, or deletes the workload.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default)]
 pub struct WorkloadForm {
     pub kind: String,
@@ -51,7 +35,7 @@ impl WorkloadForm {
 }
 
 /// What a button in a list acts on.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default)]
 pub struct Named {
     pub name: String,
@@ -61,20 +45,6 @@ pub struct Named {
 pub fn decode<F: DeserializeOwned>(body: &str) -> Result<F, Problem> {
     // Not strict, because browsers escape the brackets in `workers[0][name]`.
     serde_qs::Config::new(5, false).deserialize_str(body).map_err(|error| Problem::at("form", error))
-}
-
-/// Stops a form's post, and gives what it would have sent.
-pub(crate) fn intercept<F: DeserializeOwned>(event: &SubmitEvent) -> Option<(F, Intent)> {
-    let form = read(&event_target(event))?;
-    let pressed = event.submitter().and_then(|button| button.get_attribute("value"));
-    event.prevent_default();
-    Some((form, pressed.as_deref().map(Intent::parse).unwrap_or_default()))
-}
-
-fn read<F: DeserializeOwned>(element: &HtmlFormElement) -> Option<F> {
-    let inputs = FormData::new_with_form(element).ok()?;
-    let body = UrlSearchParams::new_with_str_sequence_sequence(&inputs).ok()?;
-    decode(&String::from(body.to_string())).ok()
 }
 
 #[cfg(test)]

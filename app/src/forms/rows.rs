@@ -1,12 +1,9 @@
-use berth_model::forms::{
-    ImportForm, LaunchForm, PolicyForm, PoolForm, RayClusterForm, RuleForm, RuntimeForm, TemplateForm,
-};
-use serde::{Deserialize, Serialize};
+use berth_model::forms::{LaunchForm, PolicyForm, PoolForm, RayClusterForm, RuleForm, RuntimeForm, TemplateForm};
 
 use super::Intent;
 
 /// A part of a form to which one can add rows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum List {
     Workers,
     Env,
@@ -126,10 +123,6 @@ impl Rows for PoolForm {
         List::Labels.edit(&mut self.labels, intent);
         List::Taints.edit(&mut self.taints, intent);
     }
-}
-
-impl Rows for ImportForm {
-    fn edit_rows(&mut self, _: Intent) {}
 }
 
 impl Rows for PolicyForm {

@@ -1,28 +1,19 @@
 use std::fmt;
 
 use berth_model::webhook::Mode;
-use serde::{Deserialize, Serialize};
-
-use super::decode;
 
 const OFF: &str = "off";
 
 /// What a button named `webhook` asks for. It posts the form that it stands in, so nothing typed there is lost.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct WebhookSwitch {
     pub namespace: String,
     pub mode: Option<Mode>,
 }
 
 impl WebhookSwitch {
-    /// `None` if another button posted the form.
-    pub fn of(body: &str) -> Option<Self> {
-        #[derive(Deserialize)]
-        struct Pressed {
-            webhook: String,
-        }
-        let Pressed { webhook } = decode(body).ok()?;
-        let (namespace, mode) = webhook.split_once('/')?;
+    pub fn parse(value: &str) -> Option<Self> {
+        let (namespace, mode) = value.split_once('/')?;
         let mode = if mode == OFF { None } else { Some(Mode::named(mode)?) };
         Some(Self { namespace: namespace.to_owned(), mode })
     }

@@ -1,25 +1,11 @@
-mod history;
-mod launch;
-mod not_found;
-mod overview;
-mod policy;
-mod pools;
-mod queues;
-mod rules;
-mod templates;
-mod widgets;
-mod workloads;
-
-pub use self::{
-    history::HistoryPage,
-    launch::LaunchPage,
-    not_found::NotFoundPage,
-    overview::OverviewPage,
-    policy::PolicyPage,
-    pools::{PoolEditorPage, PoolsPage},
-    queues::QueuesPage,
-    rules::{RuleEditorPage, RulesPage},
-    templates::{ImportPage, TemplateEditorPage, TemplatePage, TemplatesPage},
-    widgets::{ForecastWidget, TemplatesWidget},
-    workloads::WorkloadsPage,
-};
+pub mod find;
+pub mod history;
+pub mod launch;
+pub mod overview;
+pub mod policy;
+pub mod pools;
+pub mod queues;
+pub mod rules;
+pub mod templates;
+pub mod widgets;
+pub mod workloads;

@@ -2,22 +2,15 @@ use berth_model::views::{AnnotationFault, BrokenNamespace};
 use leptos::prelude::*;
 
 use crate::{
-    components::{PageHeader, loaded},
-    server::{ask, list_broken_namespaces},
-    urls::Section,
+    components::PageHeader,
+    section::Section,
+    visit::{Page, Reply, Visit},
 };
 
-#[component]
-pub fn OverviewPage() -> impl IntoView {
-    loaded(
-        || ask(list_broken_namespaces()),
-        |broken| {
-            view! {
-                <PageHeader title="Overview" about="What needs attention, in every namespace" />
-                {broken_namespaces(broken)}
-            }
-            .into_any()
-        },
+pub async fn page(visit: Visit) -> Reply {
+    let broken = visit.session.broken_namespaces().await?;
+    Page::show(
+        view! { <PageHeader title="Overview" about="What needs attention, in every namespace" /> {broken_namespaces(broken)} },
     )
 }
 
@@ -47,7 +40,7 @@ fn broken_namespaces(broken: Vec<BrokenNamespace>) -> AnyView {
 }
 
 fn row(BrokenNamespace { name, faults }: BrokenNamespace) -> AnyView {
-    let (href, label) = (Section::Policy.url(&name), format!("Repair {name}"));
+    let (href, label) = (Section::POLICY.url(&name), format!("Repair {name}"));
     let fault = |fault: AnnotationFault| {
         let cause = fault.to_string();
         view! { <p><code>{fault.annotation}</code> " " <span class="muted">{cause}</span></p> }

@@ -2,60 +2,35 @@
 
 use berth_model::{
     forms::{JobForm, LaunchForm},
-    problem::{FieldErrors, Problem},
-    views::{Freshness, LaunchPreview, TemplateCard},
+    problem::FieldErrors,
+    views::{Freshness, TemplateCard},
 };
 use leptos::prelude::*;
-use leptos_meta::Title;
 
 use crate::{
-    components::{ForecastPanel, TemplatePicker, loaded, problem_panel},
-    live,
-    server::{ask, list_templates, preview_launch},
+    components::{Title, draft_form, forecast_panel, template_picker},
+    visit::{Page, Reply, Visit},
 };
 
-/// `template` is the one chosen at first.
-#[component]
-pub fn TemplatesWidget(ns: String, template: String) -> impl IntoView {
-    let ns = StoredValue::new(ns);
-    let load = move |freshness| ask(list_templates(ns.get_value(), freshness));
-    loaded(
-        move || load(Freshness::Latest),
-        move |first: Vec<TemplateCard>| {
-            let (cards, chosen) = (RwSignal::new(first), RwSignal::new(template));
-            live::follow(move || load(Freshness::Watched), move |reply| _ = reply.map(|fresh| cards.set(fresh)));
-            let cards = Memo::new(move |_| cards.get());
-            let has_choices = move || cards.read().iter().any(TemplateCard::can_be_chosen);
-            view! {
-            <Title text="Templates" />
-            <section class="card" aria-label="Templates" on:change=move |event| chosen.set(event_target_value(&event))>
-                <TemplatePicker name="template" cards chosen=chosen.into() errors=FieldErrors::default().into() open=true />
-                <p class="muted" hidden=has_choices>"This namespace has no template to choose."</p>
-            </section>
-        }
-        .into_any()
-        },
-    )
+/// The query's `template` is the one chosen at first.
+pub async fn templates(visit: Visit) -> Reply {
+    provide_context(Title("Templates".to_owned()));
+    let cards = visit.session.template_cards(&visit.ns, Freshness::Watched).await?;
+    let chosen = visit.input("template").unwrap_or_else(|| visit.query("template").to_owned());
+    let has_choices = cards.iter().any(TemplateCard::can_be_chosen);
+    Page::show(draft_form(view! {
+        <section class="card" aria-label="Templates">
+            {template_picker("template", &cards, &chosen, &FieldErrors::default(), true)}
+            {(!has_choices).then(|| view! { <p class="muted">"This namespace has no template to choose."</p> })}
+        </section>
+    }))
 }
 
-/// The forecast for a Job of `pods` pods, or of one if that is blank.
-#[component]
-pub fn ForecastWidget(ns: String, template: String, pods: String) -> impl IntoView {
-    let starter = JobForm::starter(&template);
+/// The forecast for a Job of the query's `pods` pods, or of one.
+pub async fn forecast(visit: Visit) -> Reply {
+    provide_context(Title("Forecast".to_owned()));
+    let (starter, pods) = (JobForm::starter(visit.query("template")), visit.query("pods").to_owned());
     let job = if pods.is_empty() { starter } else { JobForm { pods, ..starter } };
-    let (ns, form) = (StoredValue::new(ns), StoredValue::new(LaunchForm::Job(job)));
-    let load = move || ask(preview_launch(ns.get_value(), form.get_value()));
-    loaded(load, move |first: LaunchPreview| {
-        let (preview, obstacle) = (RwSignal::new(first), RwSignal::new(None::<Problem>));
-        live::follow(load, move |reply| obstacle.set(reply.map(|fresh| preview.set(fresh)).err()));
-        let preview = Memo::new(move |_| preview.read().workloads.first().cloned());
-        view! {
-            <Title text="Forecast" />
-            {move || obstacle.get().map(problem_panel)}
-            <div class="stack" class:outdated=move || obstacle.read().is_some()>
-                <ForecastPanel preview action=Callback::new(|_| None) />
-            </div>
-        }
-        .into_any()
-    })
+    let preview = visit.session.preview_launch(&visit.ns, &LaunchForm::Job(job)).await?;
+    Page::show(preview.workloads.into_iter().next().map(|preview| forecast_panel(preview, None, &|_| false)))
 }

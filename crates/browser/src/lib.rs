@@ -1,9 +1,8 @@
-//! The entry point of the browser half. The server's build script builds and embeds it.
+//! The browser half. The server renders every page, and all of them work without this.
+//!
+//! It sends links and forms in the background and patches the reply into the document, so that a page stays current
+//! while someone types. It knows no page, and so does not grow with them.
 
-#![cfg(target_arch = "wasm32")]
-
-#[wasm_bindgen::prelude::wasm_bindgen(start)]
-fn hydrate() {
-    leptos::server_fn::client::set_server_url(berth_app::urls::base());
-    leptos::mount::hydrate_body(berth_app::App);
-}
+#[cfg(target_arch = "wasm32")]
+mod dom;
+pub mod protocol;

@@ -7,6 +7,7 @@ pub mod forecast;
 pub mod forms;
 pub mod history;
 pub mod layers;
+pub mod live;
 pub mod names;
 pub mod pool;
 pub mod problem;

@@ -74,6 +74,11 @@ impl Problem {
         Self::Invalid(errors)
     }
 
+    /// The mistakes at a form's fields, if that is what this is.
+    pub fn mistakes(&self) -> Option<FieldErrors> {
+        if let Self::Invalid(errors) = self { Some(errors.clone()) } else { None }
+    }
+
     /// This problem, met after these objects were written.
     #[must_use]
     pub fn after(self, written: Vec<String>) -> Self {

@@ -11,7 +11,7 @@ mod webhook;
 
 use std::{net::SocketAddr, time::Duration};
 
-use axum::Router;
+use axum::{Router, middleware};
 use berth_portal::Portal;
 use futures::{FutureExt, TryFutureExt, future::try_join};
 use tokio::{
@@ -19,6 +19,7 @@ use tokio::{
     signal::unix::{SignalKind, signal},
     sync::oneshot,
 };
+use tower_http::compression::{CompressionLayer, CompressionLevel};
 
 use self::auth::{Gate, SignIn};
 pub use self::{
@@ -72,9 +73,15 @@ fn router(portal: Portal, sign_in: SignIn, embedding: Embedding) -> Router {
     let gate = Gate::new(sign_in, portal.clone());
     let services =
         Router::new().nest("/apis/v1", kuberay::router()).nest("/api/v1", api::router()).merge(health::router());
-    let router = services.with_state(portal.clone()).merge(ui::router(portal.clone())).merge(auth::router(&gate));
+    let router = services
+        .with_state(portal.clone())
+        .merge(ui::router(portal.clone(), &embedding.frame_ancestors))
+        .merge(auth::router(&gate));
     // The test of every route's guard takes the routes from here.
     tracing::trace!(target: "routes", ?router);
     let site = guards::protect(auth::identify(router, gate), is_local);
+    let site = site
+        .layer(middleware::from_fn(ui::live::soften))
+        .layer(CompressionLayer::new().quality(CompressionLevel::Precise(4)));
     embedding.mount(site, health::router().with_state(portal))
 }

@@ -9,10 +9,9 @@ fn policy(reply: &Reply) -> &str {
 #[tokio::test]
 async fn a_page_may_run_only_its_own_scripts_and_by_default_cannot_be_framed() {
     let server = Server::without_cluster().await;
-    let (page, again) = (server.get("/nowhere").await, server.get("/nowhere").await);
+    let page = server.get("/nowhere").await;
     assert!(policy(&page).starts_with("default-src 'none';") && policy(&page).ends_with("frame-ancestors 'none'"));
     assert!(!policy(&page).contains("'unsafe-"), "{}", policy(&page));
-    assert_ne!(policy(&page), policy(&again), "a nonce is used once");
     assert!(policy(&server.get("/api/v1/nothing").await).ends_with("frame-ancestors 'none'"));
 }
 

@@ -9,27 +9,27 @@ use leptos::prelude::*;
 
 use crate::{
     components::{Allowed, Button, Tag, Time, Tone, bullets, unified_diff},
-    forms::{Intent, Scope},
+    forms::Intent,
 };
 
 /// The id of an entry that was not rolled back, and why.
 pub type Refusal = (i64, Problem);
 
 /// `undone` is the entry that has just been rolled back.
-pub fn rows(entry: Entry, scope: Scope, refusal: Option<&Refusal>, undone: Option<i64>) -> AnyView {
+pub fn rows(entry: Entry, refusal: Option<&Refusal>, undone: Option<i64>) -> AnyView {
     let restorable = entry.restorable().map(|(kind, _)| kind);
     let Entry { id, at, write, outcome, error } = entry;
     let button = restorable.map(|kind| {
         if undone == Some(id) {
             view! { <small role="status">"Rolled back"</small> }.into_any()
         } else {
-            rollback(scope, id, kind, Intent::Submit)
+            rollback(id, kind, Intent::Submit)
         }
     });
     let refusal = refusal
         .filter(|(refused, _)| *refused == id)
         .zip(restorable)
-        .map(|((_, problem), kind)| refused(scope, id, kind, problem));
+        .map(|((_, problem), kind)| refused(id, kind, problem));
     let action = match write.action {
         Action::Create => "Create",
         Action::Scale => "Scale",
@@ -51,7 +51,7 @@ pub fn rows(entry: Entry, scope: Scope, refusal: Option<&Refusal>, undone: Optio
     let undoes = write.rolls_back.map(|id| view! { <Tag tone=Tone::Accent text=format!("rolls back #{id}") /> });
     let error = error.map(|error| view! { <p class="muted message">{error}</p> });
     view! {
-        <tbody>
+        <tbody id=format!("entry-{id}")>
             <tr>
                 <td class="muted"><Time at /> " " <small>{format!("#{id}")}</small></td>
                 <td>{write.user} " " <small>{via}</small></td>
@@ -88,7 +88,7 @@ fn outlook(Outlook { verdict, summary, causes, pod_sets }: Outlook) -> AnyView {
     view! { <div class="row"><Tag tone=Tone::from(verdict) text=verdict.to_string() /> <span>{summary}</span></div> {lines} }.into_any()
 }
 
-fn rollback(scope: Scope, id: i64, kind: Restorable, intent: Intent) -> AnyView {
+fn rollback(id: i64, kind: Restorable, intent: Intent) -> AnyView {
     let to = match kind {
         Restorable::Template => Ability::EditTemplates,
         Restorable::Policy => Ability::EditPolicy,
@@ -98,7 +98,6 @@ fn rollback(scope: Scope, id: i64, kind: Restorable, intent: Intent) -> AnyView 
     let (text, class) = if intent == Intent::Submit { ("Roll back", "quiet") } else { ("Roll back anyway", "danger") };
     view! {
         <form method="post">
-            {(scope == Scope::Rules).then(|| view! { <input type="hidden" name="scope" value="rules" /> })}
             <input type="hidden" name="id" value=id.to_string() />
             <Allowed to><Button intent text class /></Allowed>
         </form>
@@ -106,7 +105,7 @@ fn rollback(scope: Scope, id: i64, kind: Restorable, intent: Intent) -> AnyView 
     .into_any()
 }
 
-fn refused(scope: Scope, id: i64, kind: Restorable, problem: &Problem) -> AnyView {
+fn refused(id: i64, kind: Restorable, problem: &Problem) -> AnyView {
     let (message, can_insist) = match problem {
         Problem::Changed(what) => (format!("{what} has changed since. Rolling back would undo that too."), true),
         Problem::InUse(_) => (format!("{problem} Rolling back would delete it."), true),
@@ -115,7 +114,7 @@ fn refused(scope: Scope, id: i64, kind: Restorable, problem: &Problem) -> AnyVie
     view! {
         <div class="banner stack" role="alert">
             <p class="message">"Nothing was rolled back. " {message}</p>
-            {can_insist.then(|| rollback(scope, id, kind, Intent::SubmitAnyway))}
+            {can_insist.then(|| rollback(id, kind, Intent::SubmitAnyway))}
         </div>
     }
     .into_any()

@@ -1,68 +1,40 @@
 use berth_model::{
-    history::{Action, FilterForm, Outcome},
+    history::{Action, Outcome},
     problem::FieldErrors,
 };
 use leptos::prelude::*;
 
 use crate::{
-    components::{FieldError, TextField},
-    embed::Appearance,
-    forms::{self, HistoryQuery, Scope},
+    appearance::Appearance,
+    components::{FieldError, TextField, select},
+    forms::{HistoryQuery, Scope},
     urls,
 };
 
 /// Its only effect is on the address, so every view of the history can be linked to.
-#[component]
-pub fn Filters(ns: StoredValue<String>, query: StoredValue<HistoryQuery>, errors: FieldErrors) -> impl IntoView {
-    let HistoryQuery { scope, filter } = query.get_value();
-    let all = urls::history(&ns.read_value(), &HistoryQuery::all(scope));
+pub fn form(ns: &str, query: &HistoryQuery, errors: &FieldErrors) -> AnyView {
+    let HistoryQuery { scope, filter } = query.clone();
+    let all = urls::history(ns, &HistoryQuery::all(scope));
     let clear = filter.conditions().next().is_some().then(|| view! { <a class="button" href=all>"Clear"</a> });
-    let (errors, navigate) = (Signal::stored(errors), urls::use_navigate());
-    let on_submit = move |event| {
-        if let Some((filter, _)) = forms::intercept::<FilterForm>(&event) {
-            navigate(&urls::history(&ns.read_value(), &HistoryQuery { scope, filter }));
-        }
-    };
     view! {
-        <form class="card filters" method="get" role="search" aria-label="Filter" on:submit=on_submit>
+        <form class="card filters" role="search" aria-label="Filter">
             {(scope == Scope::Rules).then(|| view! { <input type="hidden" name="scope" value="rules" /> })}
-            {Appearance::current().inputs()}
             <TextField name="user" label="User" value=filter.user errors />
             <TextField name="kind" label="Kind" value=filter.kind errors />
             <TextField name="name" label="Name contains" value=filter.name errors />
-            {choice("action", "Action", Action::ALL.map(|action| action.to_string()).into(), &filter.action, errors)}
-            {choice("outcome", "Result", Outcome::ALL.map(|outcome| outcome.to_string()).into(), &filter.outcome, errors)}
+            {select("action", "Action", &filter.action, any_of(Action::ALL), errors)}
+            {select("outcome", "Result", &filter.outcome, any_of(Outcome::ALL), errors)}
             <TextField name="since" label="From (UTC)" value=filter.since placeholder="YYYY-MM-DD" errors />
             <TextField name="until" label="To (UTC)" value=filter.until placeholder="YYYY-MM-DD" errors />
+            {Appearance::current().inputs()}
             <div class="row"><button class="button">"Filter"</button>{clear}</div>
-            {FieldError::new("before", "before".to_owned(), errors).view()}
+            {FieldError::new("before", "before", errors).view()}
         </form>
     }
     .into_any()
 }
 
-fn choice(
-    name: &'static str,
-    label: &'static str,
-    words: Vec<String>,
-    chosen: &str,
-    errors: Signal<FieldErrors>,
-) -> AnyView {
-    let error = FieldError::new(name, name.to_owned(), errors);
-    let option = |word: String| {
-        let is_chosen = word == chosen;
-        view! { <option selected=is_chosen>{word}</option> }
-    };
-    let options = words.into_iter().map(option).collect_view();
-    view! {
-        <div class="field">
-            <label for=name>{label}</label>
-            <select id=name name=name aria-invalid=move || error.invalid() aria-describedby=move || error.described_by()>
-                <option value="">"any"</option>
-                {options}
-            </select>
-            {error.view()}
-        </div>
-    }
-    .into_any()
+fn any_of(words: impl IntoIterator<Item = impl ToString>) -> Vec<(String, String)> {
+    let words = words.into_iter().map(|word| (word.to_string(), word.to_string()));
+    [(String::new(), "any".to_owned())].into_iter().chain(words).collect()
 }

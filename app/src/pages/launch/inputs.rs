@@ -2,28 +2,24 @@
 
 use berth_model::{
     forecast::Verdict,
-    forms::{JobForm, LaunchForm, SizeForm, WorkspaceForm},
+    forms::{LaunchForm, SizeForm},
+    problem::FieldErrors,
     views::{LaunchPreview, TemplateCard},
 };
 use leptos::prelude::*;
 
 use super::{job, manifest, ray, size, workspace};
-use crate::{
-    components::{FieldError, Tag, TemplatePicker, TextField},
-    forms::Draft,
-};
+use crate::components::{Tag, TextField, template_picker};
 
 #[derive(Clone, Copy)]
-pub struct Inputs {
-    pub draft: Draft<LaunchForm>,
-    pub cards: Memo<Vec<TemplateCard>>,
-    pub preview: Memo<LaunchPreview>,
+pub struct Inputs<'a> {
+    pub errors: &'a FieldErrors,
+    pub cards: &'a [TemplateCard],
+    pub preview: Option<&'a LaunchPreview>,
 }
 
-impl Inputs {
-    /// The inputs of the draft's tab, holding the draft's values.
-    pub fn view(self) -> AnyView {
-        let form = self.draft.form.get_untracked();
+impl Inputs<'_> {
+    pub fn view(self, form: LaunchForm) -> AnyView {
         let kind = form.kind().slug();
         let fields = match form {
             LaunchForm::RayCluster(form) => ray::cluster(self, form),
@@ -36,61 +32,22 @@ impl Inputs {
     }
 
     pub fn text(self, name: &'static str, label: &'static str, value: String, placeholder: &'static str) -> AnyView {
-        let errors = self.draft.errors;
-        view! { <TextField name label value errors placeholder /> }.into_any()
+        view! { <TextField name label value errors=self.errors placeholder /> }.into_any()
     }
 
-    /// `options` are values with their texts.
-    pub fn select(
-        self,
-        name: &'static str,
-        label: &'static str,
-        chosen: &str,
-        options: Vec<(String, String)>,
-    ) -> AnyView {
-        let error = FieldError::new(name, name.to_owned(), self.draft.errors);
-        let option = |(value, text): (String, String)| {
-            let is_chosen = value == chosen;
-            view! { <option value=value selected=is_chosen>{text}</option> }
-        };
-        let options = options.into_iter().map(option).collect_view();
-        view! {
-            <div class="field">
-                <label for=name>{label}</label>
-                <select id=name name=name aria-invalid=move || error.invalid() aria-describedby=move || error.described_by()>
-                    {options}
-                </select>
-                {error.view()}
-            </div>
-        }
-        .into_any()
-    }
-
-    /// The template and the size of a form that has only one pod set.
-    pub fn template(self) -> AnyView {
-        let Self { draft, cards, .. } = self;
-        let current = Memo::new(move |_| match draft.form.get() {
-            LaunchForm::Job(JobForm { template, size, .. })
-            | LaunchForm::Workspace(WorkspaceForm { template, size, .. }) => (template, size),
-            _ => (String::new(), SizeForm::default()),
-        });
-        let (chosen, size) = (Signal::derive(move || current.get().0), Signal::derive(move || current.get().1));
-        view! {
-            <TemplatePicker name="template" cards chosen errors=draft.errors open=true />
-            {size::fields(self, "size".to_owned(), chosen, size)}
-        }
-        .into_any()
+    /// A pod set's template and size, under these two names.
+    pub fn template(self, [name, size_name]: [&str; 2], chosen: &str, size: &SizeForm, is_open: bool) -> AnyView {
+        (template_picker(name, self.cards, chosen, self.errors, is_open), size::fields(self, size_name, chosen, size))
+            .into_any()
     }
 
     /// How one pod set fares in the forecast.
     pub fn fit(self, pod_set: &str) -> Option<AnyView> {
-        let preview = self.preview.read();
-        let set = preview.workloads.first()?.forecast.pod_sets.iter().find(|set| set.name == pod_set)?;
+        let set = self.preview?.workloads.first()?.forecast.pod_sets.iter().find(|set| set.name == pod_set)?;
         let text = match set.verdict {
             Verdict::Waits => format!("{} of {} fit", set.placed, set.count),
             verdict => verdict.to_string(),
         };
-        let tone = set.verdict.into();
-        Some(view! { <Tag tone text /> }.into_any())
+        Some(view! { <Tag tone=set.verdict.into() text /> }.into_any())
     }
 }

@@ -15,7 +15,7 @@ pub fn fields(inputs: Inputs, form: JobForm) -> AnyView {
                 {inputs.text("pods", "Pods at a time", form.pods, "")}
                 {inputs.text("completions", "Pods that must succeed", form.completions, "the same")}
             </div>
-            {inputs.template()}
+            {inputs.template(["template", "size"], &form.template, &form.size, true)}
         </section>
         {runtime::fields(inputs, form.runtime)}
     }

@@ -5,102 +5,125 @@ mod outlook;
 mod ray;
 mod runtime;
 mod size;
-mod tabs;
 mod workspace;
 
 use berth_model::{
     access::Ability,
     forecast::{Change, Verdict},
     forms::{LaunchForm, LaunchKind},
-    problem::{FieldErrors, Problem},
+    problem::Problem,
     views::{Availability, Freshness, LaunchPreview, Start, TemplateCard},
 };
-use futures::TryFutureExt;
 use leptos::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use self::{inputs::Inputs, outlook::Outlook, tabs::tabs};
+use self::inputs::Inputs;
 use crate::{
     components::{
-        Allowed, Button, Confirm, Empty, PageHeader, PreviewButton, SUBMARINER, Webhook, datalist, loaded, setback,
+        Allowed, Button, Confirm, Empty, PageHeader, PreviewButton, SUBMARINER, Webhook, datalist, draft_form, setback,
     },
-    embed,
-    forms::{Draft, DraftForm, Intent, Returned},
-    live,
-    server::{ask, launch, list_queue_names, list_templates, preview_launch},
-    urls::{self, Section},
+    forms::{Draft, Intent},
+    section::Section,
+    urls,
+    visit::{Page, Reply, Visit},
 };
 
-/// What the page opens with.
-#[derive(Clone, Serialize, Deserialize)]
-struct Opening {
-    cards: Vec<TemplateCard>,
-    draft: Returned<LaunchForm>,
-    preview: Result<LaunchPreview, Problem>,
-    queues: Vec<String>,
-    webhook: Option<Webhook>,
-}
+/// Marks a query that holds a whole form.
+const DRAFT: &str = "draft";
+/// These may hold secrets, or are no part of the form.
+const NOT_IN_ADDRESS: [&str; 9] =
+    ["env", "manifest", "command", "entrypoint", "repository", "intent", "apply", "webhook", "pod_set"];
 
-impl Opening {
-    /// Adds what the page can do without.
-    async fn with(
-        ns: String,
-        cards: Vec<TemplateCard>,
-        draft: Returned<LaunchForm>,
-        preview: Result<LaunchPreview, Problem>,
-    ) -> Self {
-        let queues = ask(list_queue_names(ns)).await.unwrap_or_default();
-        let webhook = Webhook::read(preview.as_ref().ok().and_then(submariners_namespace)).await;
-        Self { cards, draft, preview, queues, webhook }
+pub async fn page(visit: Visit) -> Reply {
+    let Visit { session, ns, .. } = &visit;
+    let mut posted = visit.draft::<LaunchForm>()?;
+    if let Some(draft) = &mut posted
+        && draft.intent.submits()
+        && let Some(receipt) =
+            draft.note(session.launch(ns, &draft.form, draft.intent.consent(), draft.intent.existing()).await)
+    {
+        return Ok(Page::Moved { to: Section::WORKLOADS.url(ns), submitted: receipt.items });
     }
-}
 
-fn submariners_namespace(preview: &LaunchPreview) -> Option<String> {
-    let mut forecasts = preview.workloads.iter().map(|workload| &workload.forecast);
-    forecasts.find(|forecast| forecast.kind == SUBMARINER).map(|forecast| forecast.namespace.clone())
-}
-
-/// `kind` names the tab. `template` is the one to start from; if it is blank, the page picks one.
-#[component]
-pub fn LaunchPage(ns: String, kind: String, template: String) -> impl IntoView {
-    let (ns, kind) = (StoredValue::new(ns), LaunchKind::from_slug(&kind));
-    let returned = use_context::<Returned<LaunchForm>>();
-    loaded(
-        move || open(ns.get_value(), kind, template.clone(), returned.clone()),
-        move |opening| match opening {
-            Some(opening) => view! { <Launcher ns opening /> }.into_any(),
-            None => no_templates(&ns.get_value(), kind),
-        },
-    )
-}
-
-/// `None` if there is no template to launch with.
-async fn open(
-    ns: String,
-    kind: LaunchKind,
-    template: String,
-    returned: Option<Returned<LaunchForm>>,
-) -> Result<Option<Opening>, Problem> {
-    let cards = ask(list_templates(ns.clone(), Freshness::Latest)).await;
+    let is_new = posted.is_none();
+    let cards = session.template_cards(ns, if is_new { Freshness::Latest } else { Freshness::Watched }).await;
     // What was typed comes back, whatever else has gone wrong.
-    if let Some(draft) = returned {
-        let preview = ask(preview_launch(ns.clone(), draft.form.clone())).await;
-        return Ok(Some(Opening::with(ns, cards.unwrap_or_default(), draft, preview).await));
-    }
-    let cards = cards?;
-    let template = Some(template.as_str()).filter(|name| !name.is_empty()).or_else(|| roomiest(&cards));
-    let Some(form) = kind.starter(template) else { return Ok(None) };
-    let preview = match ask(preview_launch(ns.clone(), form.clone())).await {
-        // A kind that is not installed leaves the other tabs within reach.
-        preview @ (Ok(_) | Err(Problem::Invalid(_) | Problem::NotInstalled(_))) => preview,
-        Err(problem) => return Err(problem),
+    let cards = if is_new { cards? } else { cards.unwrap_or_default() };
+    let kind = LaunchKind::from_slug(visit.query("kind"));
+    let opened = match visit.query("template") {
+        _ if !is_new => None,
+        _ if !visit.query(DRAFT).is_empty() => Some(visit.asked()?),
+        "" => kind.starter(roomiest(&cards)),
+        template => kind.starter(Some(template)),
     };
-    Ok(Some(Opening::with(ns, cards, Returned { form, problem: None }, preview).await))
+    let Some(mut draft) = posted.or(opened.map(Draft::new)) else { return Page::show(no_templates(ns, kind)) };
+    let changes = visit.input("apply").and_then(|changes| serde_json::from_str::<Vec<Change>>(&changes).ok());
+    draft.form = changes.and_then(|changes| draft.form.clone().with_changes(&changes)).unwrap_or(draft.form);
+
+    let (preview, queues) = futures::join!(session.preview_launch(ns, &draft.form), session.queue_names(ns));
+    // A kind that is not installed leaves the other tabs within reach.
+    if let (true, Err(problem)) = (is_new, &preview)
+        && !matches!(problem, Problem::Invalid(_) | Problem::NotInstalled(_))
+    {
+        return Err(problem.clone());
+    }
+    let webhook = match preview.as_ref().ok().and_then(submariners_namespace) {
+        Some(namespace) => Some(Webhook::read(&visit, namespace).await),
+        None => None,
+    };
+
+    let (kind, is_in_review) = (draft.form.kind(), draft.is_in_review());
+    let errors = draft.errors(preview.as_ref().err().and_then(Problem::mistakes));
+    let inputs = Inputs { errors: &errors, cards: &cards, preview: preview.as_ref().ok() }.view(draft.form.clone());
+    let launch = (!is_in_review).then(|| launch_button(preview.as_ref().ok().and_then(LaunchPreview::verdict)));
+    let actions =
+        view! { <PreviewButton text="Update forecast" /> <Allowed to=Ability::Launch>{launch}</Allowed> }.into_any();
+    let picked = visit.input("pod_set").or_else(|| visit.input("picked")).filter(|name| !name.is_empty());
+    let applies = |changes: &[Change]| draft.form.clone().with_changes(changes).is_some();
+    let queues = queues.unwrap_or_default().into_iter().map(|name| (name, None)).collect();
+    let view = draft_form(view! {
+        <PageHeader title="Launch" tabs=tabs(ns, kind) actions />
+        {draft.problem.clone().map(setback)}
+        <div class="split" class:wide={kind == LaunchKind::Yaml} class:when-live=is_in_review>
+            <div class="stack" id=format!("inputs-{}", kind.slug())>{inputs}</div>
+            <div class="stack" id="outlook">
+                {webhook.as_ref().map(Webhook::submariner_offer)}
+                {outlook::view(ns, preview, picked.as_deref(), &applies)}
+            </div>
+        </div>
+        <input type="hidden" name="picked" value=picked.clone() />
+        {datalist(runtime::QUEUES.to_owned(), queues)}
+    });
+    let address =
+        (!is_new && kind != LaunchKind::Yaml && visit.input("apply").is_none() && draft.intent == Intent::Preview)
+            .then(|| address(&visit));
+    Ok(Page::Shown { view, failure: draft.problem.or(webhook.and_then(|webhook| webhook.failure)), address })
+}
+
+/// Opens the posted form again.
+fn address(visit: &Visit) -> String {
+    let is_kept = |(name, value): &(String, String)| {
+        !value.is_empty() && !NOT_IN_ADDRESS.iter().any(|other| name.starts_with(other))
+    };
+    let inputs: Vec<_> = visit.inputs().filter(is_kept).collect();
+    let query = urls::query(inputs.iter().map(|(name, value)| (name.as_str(), value.as_str())).chain([(DRAFT, "1")]));
+    urls::within(&visit.ns, &format!("launch{query}"))
+}
+
+fn submariners_namespace(preview: &LaunchPreview) -> Option<&str> {
+    let mut forecasts = preview.workloads.iter().map(|workload| &workload.forecast);
+    forecasts.find(|forecast| forecast.kind == SUBMARINER).map(|forecast| forecast.namespace.as_str())
 }
 
 fn roomiest(cards: &[TemplateCard]) -> Option<&str> {
     let room = |card: &&TemplateCard| if let Availability::Room(pods) = card.availability { pods } else { 0 };
     cards.iter().filter(|card| card.can_be_chosen()).max_by_key(room).map(TemplateCard::name)
+}
+
+fn tabs(ns: &str, current: LaunchKind) -> AnyView {
+    let tab = |kind: LaunchKind| {
+        view! { <a href=urls::launch_tab(ns, kind.slug()) aria-current=(kind == current).then_some("page")>{kind.title()}</a> }
+    };
+    view! { <nav class="tabs" aria-label="What to launch">{LaunchKind::ALL.map(tab)}</nav> }.into_any()
 }
 
 fn no_templates(ns: &str, kind: LaunchKind) -> AnyView {
@@ -112,62 +135,6 @@ fn no_templates(ns: &str, kind: LaunchKind) -> AnyView {
             step="Create a template"
             href=urls::template_editor(ns, &Start::Blank)
         />
-    }
-    .into_any()
-}
-
-#[component]
-fn Launcher(ns: StoredValue<String>, opening: Opening) -> impl IntoView {
-    let kind = opening.draft.form.kind();
-    let draft = Draft::new(opening.draft);
-
-    let cards = RwSignal::new(opening.cards);
-    live::follow(
-        move || ask(list_templates(ns.get_value(), Freshness::Watched)),
-        move |reply| _ = reply.map(|fresh| cards.set(fresh)),
-    );
-    let cards = Memo::new(move |_| cards.get());
-
-    // The last forecast stays on screen when a newer one cannot be made, and `obstacle` says why.
-    let (preview, obstacle) = (RwSignal::new(LaunchPreview::default()), RwSignal::new(None));
-    let show = move |reply: Result<LaunchPreview, Problem>| {
-        draft.mistakes.set(if let Err(Problem::Invalid(errors)) = &reply {
-            errors.clone()
-        } else {
-            FieldErrors::default()
-        });
-        obstacle.set(reply.map(|fresh| preview.set(fresh)).err());
-    };
-    show(opening.preview);
-    live::follow(move || ask(preview_launch(ns.get_value(), draft.form.get())), show);
-    let preview = Memo::new(move |_| preview.get());
-    let verdict = Memo::new(move |_| preview.read().verdict().filter(|_| obstacle.read().is_none()));
-
-    let action = Callback::new(move |changes: Vec<Change>| {
-        let changed = move || draft.form.get_untracked().with_changes(&changes);
-        changed().map(|_| Callback::new(move |()| changed().into_iter().for_each(|form| draft.replace(form))))
-    });
-    let submit = move |form, intent| ask(launch(ns.get_value(), form, intent)).map_ok(embed::report_submission);
-    let inputs = Inputs { draft, cards, preview };
-    let submariner = Memo::new(move |_| submariners_namespace(&preview.read()));
-    let (webhook, queues) = (opening.webhook, opening.queues.into_iter().map(|name| (name, None)).collect());
-    let is_in_review = move || draft.is_in_review();
-    view! {
-        <DraftForm draft submit then=Section::Workloads.url(&ns.get_value())>
-            <PageHeader title="Launch" tabs=tabs(&ns.get_value(), kind)>
-                <PreviewButton text="Update forecast" />
-                <Allowed to=Ability::Launch>{move || (!is_in_review()).then(|| launch_button(verdict.get()))}</Allowed>
-            </PageHeader>
-            {move || draft.problem.get().map(setback)}
-            <div class="split" class:wide={kind == LaunchKind::Yaml} class:when-live=is_in_review>
-                <div class="stack">{draft.inputs(move || inputs.view())}</div>
-                <div class="stack">
-                    {Webhook::followed(webhook, submariner, Webhook::submariner_offer)}
-                    <Outlook ns preview obstacle action />
-                </div>
-            </div>
-            {datalist(runtime::QUEUES.to_owned(), queues)}
-        </DraftForm>
     }
     .into_any()
 }

@@ -1,13 +1,14 @@
-use berth_model::forms::{HeadGuards, LaunchForm, RayCluster, RayClusterForm, RayJobForm, WorkerGroupForm};
+use berth_model::forms::{HeadGuards, RayCluster, RayClusterForm, RayJobForm, WorkerGroupForm};
 use leptos::prelude::*;
 
-use super::{inputs::Inputs, runtime, size};
+use super::{inputs::Inputs, runtime};
 use crate::{
-    components::{Button, RemoveButton, TemplatePicker, TextField, switch},
+    components::{Button, RemoveButton, TextField, rows, switch},
     forms::{Intent, List},
 };
 
 pub fn cluster(inputs: Inputs, form: RayClusterForm) -> AnyView {
+    let groups = groups(inputs, &form);
     view! {
         <section class="card" aria-label="Cluster">
             <div class="fields">
@@ -16,12 +17,13 @@ pub fn cluster(inputs: Inputs, form: RayClusterForm) -> AnyView {
             </div>
             {autoscaler(form.autoscaling)}
         </section>
-        {groups(inputs)}
+        {groups}
     }
     .into_any()
 }
 
 pub fn job(inputs: Inputs, form: RayJobForm) -> AnyView {
+    let groups = groups(inputs, &form.cluster);
     view! {
         <section class="card" aria-label="Ray job">
             <div class="fields">
@@ -32,7 +34,7 @@ pub fn job(inputs: Inputs, form: RayJobForm) -> AnyView {
             {autoscaler(form.cluster.autoscaling)}
             {switch("keep_cluster", "Keep the cluster", "after the job has finished", form.keep_cluster)}
         </section>
-        {groups(inputs)}
+        {groups}
         {runtime::fields(inputs, form.runtime)}
     }
     .into_any()
@@ -50,43 +52,26 @@ pub fn head_guards(HeadGuards { avoid_spot, keep_node }: HeadGuards) -> AnyView 
     .into_any()
 }
 
-fn groups(inputs: Inputs) -> AnyView {
-    let Inputs { draft, cards, .. } = inputs;
-    let current = Memo::new(move |_| draft.form.read().ray_cluster().cloned().unwrap_or_default());
-    let chosen = Signal::derive(move || current.read().head_template.clone());
-    let size = Signal::derive(move || current.read().head_size.clone());
+fn groups(inputs: Inputs, form: &RayClusterForm) -> AnyView {
     view! {
         <section class="card" aria-label="Head">
-            <div class="row">
-                <h2>"Head"</h2>
-                <span class="end">{move || inputs.fit(RayCluster::HEAD)}</span>
-            </div>
-            <TemplatePicker name="head_template" cards chosen errors=draft.errors />
-            {size::fields(inputs, "head_size".to_owned(), chosen, size)}
-            {head_guards(current.read_untracked().head_guards)}
+            <div class="row"><h2>"Head"</h2><span class="end">{inputs.fit(RayCluster::HEAD)}</span></div>
+            {inputs.template(["head_template", "head_size"], &form.head_template, &form.head_size, false)}
+            {head_guards(form.head_guards)}
         </section>
-        {draft.rows(workers, move |row, group| worker_group(inputs, row, group))}
+        {rows(form.workers.clone(), |row, group| worker_group(inputs, row, group))}
         <Button intent=Intent::Add(List::Workers) text="Add worker group" class="add" />
     }
     .into_any()
 }
 
-fn workers(form: &LaunchForm) -> &[WorkerGroupForm] {
-    form.ray_cluster().map(|cluster| cluster.workers.as_slice()).unwrap_or_default()
-}
-
 fn worker_group(inputs: Inputs, row: usize, group: WorkerGroupForm) -> AnyView {
-    let Inputs { draft, cards, .. } = inputs;
-    let errors = draft.errors;
-    let input = move |field| List::Workers.input(row, field);
-    let current = Memo::new(move |_| workers(&draft.form.read()).get(row).cloned().unwrap_or_default());
-    let chosen = Signal::derive(move || current.read().template.clone());
-    let size = Signal::derive(move || current.read().size.clone());
+    let (errors, input, fit) = (inputs.errors, |field| List::Workers.input(row, field), inputs.fit(group.name.trim()));
     view! {
         <section class="card" aria-label=format!("Worker group {}", row + 1)>
             <div class="row">
                 <h2>"Worker group"</h2>
-                <span class="end">{move || inputs.fit(current.read().name.trim())}</span>
+                <span class="end">{fit}</span>
                 <RemoveButton list=List::Workers row what="worker group" />
             </div>
             <div class="fields">
@@ -97,8 +82,7 @@ fn worker_group(inputs: Inputs, row: usize, group: WorkerGroupForm) -> AnyView {
                 <TextField name=input("min_replicas") label="Scale down to" value=group.min_replicas errors placeholder="0" numeric=true />
                 <TextField name=input("max_replicas") label="Scale up to" value=group.max_replicas errors placeholder="the replicas" numeric=true />
             </div>
-            <TemplatePicker name=input("template") cards chosen errors open=true />
-            {size::fields(inputs, input("size"), chosen, size)}
+            {inputs.template([&input("template"), &input("size")], &group.template, &group.size, true)}
         </section>
     }
     .into_any()

@@ -1,11 +1,11 @@
 //! The inputs that a Job and a Ray job share.
 
-use berth_model::forms::{JobForm, LaunchForm, Pair, RayJobForm, RuntimeForm};
+use berth_model::forms::RuntimeForm;
 use leptos::prelude::*;
 
 use super::inputs::Inputs;
 use crate::{
-    components::{Button, TextField, pair_row},
+    components::{Button, TextField, pair_row, rows},
     forms::{Intent, List},
 };
 
@@ -13,19 +13,19 @@ use crate::{
 pub const QUEUES: &str = "queues";
 
 pub fn fields(inputs: Inputs, form: RuntimeForm) -> AnyView {
-    let errors = inputs.draft.errors;
+    let errors = inputs.errors;
     let variable = move |row, pair| pair_row(errors, List::Env, "variable", ["Variable", "Value"], row, pair);
     let claim = move |row, pair| pair_row(errors, List::Claims, "volume claim", ["Claim", "Mount path"], row, pair);
     view! {
         <section class="card" aria-label="Environment">
             <h2>"Environment"</h2>
-            {inputs.draft.rows(variables, variable)}
+            {rows(form.env, variable)}
             <Button intent=Intent::Add(List::Env) text="Add variable" class="add quiet" />
         </section>
         <section class="card" aria-label="Storage">
             <h2>"Storage"</h2>
             {inputs.text("shared_memory", "Shared memory", form.shared_memory, "GiB at /dev/shm, like 2")}
-            {inputs.draft.rows(claims, claim)}
+            {rows(form.claims, claim)}
             <Button intent=Intent::Add(List::Claims) text="Add volume claim" class="add quiet" />
         </section>
         <section class="card" aria-label="Account and queue">
@@ -36,19 +36,4 @@ pub fn fields(inputs: Inputs, form: RuntimeForm) -> AnyView {
         </section>
     }
     .into_any()
-}
-
-fn runtime(form: &LaunchForm) -> Option<&RuntimeForm> {
-    match form {
-        LaunchForm::Job(JobForm { runtime, .. }) | LaunchForm::RayJob(RayJobForm { runtime, .. }) => Some(runtime),
-        _ => None,
-    }
-}
-
-fn variables(form: &LaunchForm) -> &[Pair] {
-    runtime(form).map(|runtime| runtime.env.as_slice()).unwrap_or_default()
-}
-
-fn claims(form: &LaunchForm) -> &[Pair] {
-    runtime(form).map(|runtime| runtime.claims.as_slice()).unwrap_or_default()
 }

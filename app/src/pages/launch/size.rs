@@ -2,70 +2,55 @@
 
 use berth_model::{
     forms::{SizeForm, parse_amount, print_amount},
-    problem::FieldErrors,
     resources::{self, CPU, MEMORY},
     template::{Range, Template},
     views::TemplateCard,
 };
+use itertools::Itertools;
 use leptos::prelude::*;
 
 use super::inputs::Inputs;
 use crate::components::TextField;
 
 /// `name` is the form's field that holds `size`, and `chosen` the pod set's template.
-pub fn fields(inputs: Inputs, name: String, chosen: Signal<String>, size: Signal<SizeForm>) -> AnyView {
-    let template = Memo::new(move |_| {
-        let cards = inputs.cards.read();
-        TemplateCard::find(&cards, &chosen.read()).and_then(|card| card.template.clone().ok()).unwrap_or_default()
-    });
-    let ranged = move || {
-        let Template { name, ranges, .. } = template.get();
-        let mut ranged: Vec<_> = ranges.into_keys().map(|resource| (name.clone(), resource)).collect();
-        ranged.sort_by_key(|(_, resource)| resources::rank(resource));
-        ranged
-    };
-    let owner = format!("{name}[template]");
-    let input = move |(_, resource)| amount(inputs, &name, resource, template, size);
-    view! {
-        <div class="amounts" role="group" aria-label="Size of each pod" hidden=move || template.read().ranges.is_empty()>
-            <input type="hidden" name=owner value=move || template.read().name.clone() />
-            <For each=ranged key=Clone::clone children=input />
+pub fn fields(inputs: Inputs, name: &str, chosen: &str, size: &SizeForm) -> Option<AnyView> {
+    let template =
+        TemplateCard::find(inputs.cards, chosen)?.template.as_ref().ok().filter(|it| !it.ranges.is_empty())?;
+    let ranged = template.ranges.iter().sorted_by_key(|(resource, _)| resources::rank(resource));
+    // With the template in its id, an amount that was typed for one is not left in another's input.
+    let amounts = view! {
+        <div class="amounts" id=format!("{name}-{chosen}") role="group" aria-label="Size of each pod">
+            <input type="hidden" name=format!("{name}[template]") value=chosen.to_owned() />
+            {ranged.map(|(resource, range)| amount(inputs, name, resource, *range, template, size)).collect_view()}
         </div>
-    }
-    .into_any()
+    };
+    Some(amounts.into_any())
 }
 
 fn amount(
     inputs: Inputs,
     size_name: &str,
-    resource: String,
-    template: Memo<Template>,
-    size: Signal<SizeForm>,
+    resource: &str,
+    range: Range,
+    template: &Template,
+    size: &SizeForm,
 ) -> AnyView {
-    let (name, default_name) =
-        (format!("{size_name}[asked][{resource}]"), format!("{size_name}[defaults][{resource}]"));
-    let label = match resource.as_str() {
-        CPU => "CPU cores".to_owned(),
-        MEMORY => "Memory in GiB".to_owned(),
-        other => other.to_owned(),
+    let (name, default) =
+        (format!("{size_name}[asked][{resource}]"), print_amount(resource, template.default_of(resource)));
+    let label = match resource {
+        CPU => "CPU cores",
+        MEMORY => "Memory in GiB",
+        other => other,
     };
-    let (resource, field) = (StoredValue::new(resource), name.clone());
-    let range = Memo::new(move |_| template.read().ranges.get(&*resource.read_value()).copied().unwrap_or_default());
-    let default = move || resource.with_value(|name| print_amount(name, template.read().default_of(name)));
-    let typed = move || size.read().typed(&template.read().name, &resource.read_value()).map(str::to_owned);
+    let value = size.typed(&template.name, resource).unwrap_or(&default).to_owned();
     // The template's layer enforces the range. This only shows at which input it would.
-    let errors = Signal::derive(move || {
-        let mut errors: FieldErrors = inputs.draft.errors.get();
-        if typed().is_some_and(|text| is_outside(range.get(), &resource.read_value(), &text)) {
-            errors.add(&field, format!("This template allows {}.", range.get()));
-        }
-        errors
-    });
-    let value = untrack(|| typed().unwrap_or_else(default));
-    let hint = Signal::derive(move || range.get().to_string());
+    let mut errors = inputs.errors.clone();
+    if is_outside(range, resource, &value) {
+        errors.add(&name, format!("This template allows {range}."));
+    }
     view! {
-        <input type="hidden" name=default_name value=default />
-        <TextField name label value errors hint />
+        <input type="hidden" name=format!("{size_name}[defaults][{resource}]") value=default />
+        <TextField name label value errors=&errors hint=range.to_string() />
     }
     .into_any()
 }

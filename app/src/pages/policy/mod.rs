@@ -3,121 +3,49 @@
 mod effects;
 mod notices;
 
-use berth_model::{
-    access::Ability,
-    forms::PolicyForm,
-    problem::Problem,
-    views::{PolicyDetail, PolicyPreview},
-};
+use berth_model::{access::Ability, forms::PolicyForm, views::PolicyDetail};
 use leptos::prelude::*;
-use leptos_router::hooks::use_query_map;
-use serde::{Deserialize, Serialize};
 
 use crate::{
     components::{
-        Allowed, PageHeader, PreviewButton, Tag, Tone, Webhook, loaded, managed, placement_fields, problem_panel,
-        revision_field, save_button,
+        PageHeader, Tag, Tone, Webhook, draft_form, editor_actions, managed, placement_fields, problem_panel,
+        revision_field, rival,
     },
-    forms::{Draft, DraftForm, Returned},
-    live,
-    server::{ask, preview_policy, read_policy, save_policy},
+    forms::Draft,
     urls,
+    visit::{Page, Reply, Visit},
 };
 
-/// What the page opens with.
-#[derive(Clone, Serialize, Deserialize)]
-struct Opening {
-    detail: PolicyDetail,
-    draft: Returned<PolicyForm>,
-    preview: Result<PolicyPreview, Problem>,
-    webhook: Option<Webhook>,
-}
-
-#[component]
-pub fn PolicyPage(ns: String) -> impl IntoView {
-    let ns = StoredValue::new(ns);
-    let returned = use_context::<Returned<PolicyForm>>();
-    loaded(move || open(ns.get_value(), returned.clone()), move |opening| view! { <Editor ns opening /> }.into_any())
-}
-
-async fn open(ns: String, returned: Option<Returned<PolicyForm>>) -> Result<Opening, Problem> {
-    let detail = ask(read_policy(ns.clone())).await;
-    let (detail, draft) = match returned {
-        // What was typed comes back, whatever else has gone wrong.
-        Some(draft) => (detail.unwrap_or_default(), draft),
-        None => detail.map(|detail| (detail.clone(), Returned { form: detail.form, problem: None }))?,
-    };
-    let webhook = Webhook::read(Some(ns.clone())).await;
-    let preview = ask(preview_policy(ns, draft.form.clone(), detail.manager)).await;
-    Ok(Opening { detail, draft, preview, webhook })
-}
-
-#[component]
-fn Editor(ns: StoredValue<String>, opening: Opening) -> impl IntoView {
-    let Opening { detail: PolicyDetail { choices, faults, manager, .. }, draft, preview: first_preview, webhook } =
-        opening;
-    let (draft, faults) = (Draft::new(draft), RwSignal::new(faults));
-    let (preview, obstacle) = (RwSignal::new(None::<PolicyPreview>), RwSignal::new(None));
-    let show = move |reply: Result<PolicyPreview, Problem>| {
-        if let Ok(fresh) = &reply {
-            draft.mistakes.set(fresh.errors.clone());
-        }
-        obstacle.set(reply.map(|fresh| preview.set(Some(fresh))).err());
-    };
-    show(first_preview);
-    live::follow(move || ask(preview_policy(ns.get_value(), draft.form.get(), manager)), show);
-    let preview = Memo::new(move |_| preview.get());
-
-    let query = use_query_map();
-    let is_saved = move || query.read().get("saved").is_some() && preview.get().is_some_and(|it| it.is_unchanged);
-    // A save leads back to this page, so the form starts again from what is stored now.
-    let reopen = move |reply: Result<Opening, Problem>| match reply {
-        _ if faults.is_disposed() => {}
-        Ok(fresh) => {
-            faults.set(fresh.detail.faults);
-            show(fresh.preview);
-            draft.problem.set(None);
-            draft.replace(fresh.draft.form);
-        }
-        Err(problem) => show(Err(problem)),
-    };
-    let submit = move |form: PolicyForm, _| {
-        let ns = ns.get_value();
-        async move {
-            ask(save_policy(ns.clone(), form)).await?;
-            reopen(open(ns, None).await);
-            Ok::<(), Problem>(())
-        }
-    };
-    let fields = move || {
-        view! {
-            {revision_field(draft.form.get_untracked().basis)}
-            {placement_fields(draft, choices.labels.clone(), choices.taints.clone())}
-        }
-        .into_any()
-    };
-    let change = Memo::new(move |_| preview.get().and_then(|preview| preview.change));
-    view! {
-        <DraftForm draft submit then=urls::saved_policy(&ns.get_value())>
-            <PageHeader title="Namespace policy" about="A team's nodes, set once">
-                <span role="status">{move || is_saved().then(|| view! { <Tag tone=Tone::Ok text="saved" /> })}</span>
-                <PreviewButton text="Update preview" />
-                {save_button(Ability::EditPolicy, "Save policy", manager)}
-            </PageHeader>
-            {move || draft.problem.get().map(problem_panel)}
-            {notices::rival(draft, preview)}
-            {move || notices::faults(faults.get())}
-            {manager.map(|manager| managed(manager, "namespace", change))}
-            <div class="split">
-                <div class="stack">{draft.inputs(fields)}</div>
-                <div class="stack">
-                    {move || obstacle.get().map(problem_panel)}
-                    {move || preview.get().map(effects::panels)}
-                    <Allowed to=Ability::EditPolicy>{Webhook::followed(webhook, Memo::new(move |_| Some(ns.get_value())), Webhook::settings)}</Allowed>
-                    {notices::enforcement()}
-                </div>
-            </div>
-        </DraftForm>
+pub async fn page(visit: Visit) -> Reply {
+    let Visit { session, ns, .. } = &visit;
+    let mut posted = visit.draft::<PolicyForm>()?;
+    if let Some(draft) = &mut posted
+        && draft.intent.submits()
+        && draft.note(session.save_policy(ns, &draft.form).await).is_some()
+    {
+        return Page::go(urls::saved_policy(ns));
     }
-    .into_any()
+    let (draft, PolicyDetail { choices, faults, manager, .. }) =
+        Draft::or_opened(posted, session.policy_detail(ns).await, |it| it.form.clone())?;
+    let (preview, webhook) =
+        futures::join!(session.preview_policy(ns, draft.form.clone(), manager), Webhook::read(&visit, ns));
+    let (form, known) = (&draft.form, preview.as_ref().ok());
+
+    let errors = draft.errors(known.map(|preview| preview.errors.clone()));
+    let is_saved = !visit.query("saved").is_empty() && known.is_some_and(|preview| preview.is_unchanged);
+    let saved = view! { <span role="status">{is_saved.then(|| view! { <Tag tone=Tone::Ok text="saved" /> })}</span> };
+    let actions = (saved, editor_actions(Ability::EditPolicy, "Save policy", manager)).into_any();
+    let stored = view! { <p>"It is now: " <code>{known.map(|preview| preview.stored.clone())}</code></p> };
+    let page = draft_form(view! {
+        <PageHeader title="Namespace policy" about="A team's nodes, set once" actions />
+        {draft.problem.clone().map(problem_panel)}
+        {rival("policy", &form.basis, known.map(|preview| preview.revision.as_str()), stored)}
+        {notices::faults(faults)}
+        {manager.map(|manager| managed(manager, "namespace", known.and_then(|preview| preview.change.clone())))}
+        <div class="split">
+            <div class="stack">{revision_field(form.basis.clone())} {placement_fields(form, choices.labels, choices.taints, &errors)}</div>
+            <div class="stack">{preview.clone().map_or_else(problem_panel, effects::panels)} {webhook.settings()} {notices::enforcement()}</div>
+        </div>
+    });
+    Page::after(draft.problem.or(webhook.failure), page)
 }

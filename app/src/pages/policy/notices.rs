@@ -1,15 +1,11 @@
-//! What to know before saving: a malformed annotation, another writer, and who enforces the policy.
+//! What to know before saving: a malformed annotation, and who enforces the policy.
 
-use berth_model::{
-    access::Ability,
-    forms::PolicyForm,
-    views::{AnnotationFault, PolicyPreview},
-};
+use berth_model::{access::Ability, views::AnnotationFault};
 use leptos::prelude::*;
 
 use crate::{
-    components::{Allowed, Button, Rival},
-    forms::{Draft, Intent},
+    components::{Allowed, Button},
+    forms::Intent,
 };
 
 pub fn faults(faults: Vec<AnnotationFault>) -> Option<AnyView> {
@@ -63,15 +59,6 @@ fn marked(fault: &AnnotationFault) -> String {
         format!("{number:>2}  {line}\n    {indent}^")
     });
     lines.collect::<Vec<_>>().join("\n")
-}
-
-/// Shows a policy that was saved since the form was opened.
-pub fn rival(draft: Draft<PolicyForm>, preview: Memo<Option<PolicyPreview>>) -> AnyView {
-    let newer =
-        Memo::new(move |_| preview.get().map(|it| it.revision).filter(|it| draft.form.read().basis.is_behind(it)));
-    let replaces = Signal::derive(move || draft.form.read().basis.replaces.clone());
-    let stored = move || preview.get().map(|preview| preview.stored);
-    view! { <Rival what="policy" newer replaces><p>"It is now: " <code>{stored}</code></p></Rival> }.into_any()
 }
 
 pub fn enforcement() -> AnyView {

@@ -1,91 +1,60 @@
 //! The one form for a declared pool that is new or edited.
 
-use berth_model::{
-    access::Ability,
-    forms::PoolForm,
-    problem::Problem,
-    views::{Manager, PoolPreview},
-};
+use berth_model::{access::Ability, forms::PoolForm, problem::FieldErrors};
 use leptos::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use crate::{
     components::{
-        Button, FieldError, PageHeader, PreviewButton, RemoveButton, Rival, TextField, loaded, managed, name_field,
-        pair_row, problem_panel, save_button, saving_changes, unified_diff,
+        Button, FieldError, PageHeader, RemoveButton, TextField, draft_form, editor_actions, managed, name_field,
+        overwritten, pair_row, problem_panel, rival, rows, saving_changes,
     },
-    forms::{Draft, DraftForm, Intent, List, Returned, worth_showing},
-    server::{ask, open_pool_editor, preview_pool, save_pool},
-    urls::Section,
+    forms::{Draft, Intent, List, worth_showing},
+    section::Section,
+    visit::{Page, Reply, Visit},
 };
 
-/// What the page opens with.
-#[derive(Clone, Serialize, Deserialize)]
-struct Opening {
-    manager: Option<Manager>,
-    draft: Returned<PoolForm>,
-    preview: Result<PoolPreview, Problem>,
-}
-
-/// Without a `name` the pool is new.
-#[component]
-pub fn PoolEditorPage(ns: String, name: Option<String>) -> impl IntoView {
-    let returned = use_context::<Returned<PoolForm>>();
-    loaded(move || open(name.clone(), returned.clone()), move |opening| editor(&ns, opening))
-}
-
-async fn open(name: Option<String>, returned: Option<Returned<PoolForm>>) -> Result<Opening, Problem> {
-    let editor = ask(open_pool_editor(name)).await;
-    let manager = editor.as_ref().ok().and_then(|editor| editor.manager);
-    // What was typed comes back, whatever else has gone wrong.
-    let draft = returned.map_or_else(|| editor.map(|editor| Returned { form: editor.form, problem: None }), Ok)?;
-    let preview = ask(preview_pool(draft.form.clone())).await;
-    Ok(Opening { manager, draft, preview })
-}
-
-fn editor(ns: &str, Opening { manager, draft, preview }: Opening) -> AnyView {
-    let is_edit = draft.form.basis.is_edit();
-    let title = if is_edit { format!("Edit {}", draft.form.name) } else { "Declare a pool".to_owned() };
-    let draft = Draft::new(draft);
-    let (preview, obstacle) = draft.previews(
-        preview,
-        |form| ask(preview_pool(form)),
-        // What is missing from a new pool is no mistake until it is submitted.
-        |preview, form| if form.basis.is_edit() { worth_showing(&preview.errors, &form.name) } else { <_>::default() },
-    );
-    let newer = Memo::new(move |_| preview.get()?.revision.filter(|stored| draft.form.read().basis.is_behind(stored)));
-    let replaces = Signal::derive(move || draft.form.read().basis.replaces.clone());
-    let diff = move || preview.get()?.diff;
-    let yaml = Memo::new(move |_| preview.get().map(|preview| preview.yaml));
-    let (submit, then) = (|form, _| ask(save_pool(form)), Section::Pools.url(ns));
-    view! {
-        <DraftForm draft submit then>
-            <PageHeader title about="What your autoscaler would add. Berth itself adds no node">
-                <PreviewButton text="Update preview" />
-                {save_button(Ability::EditPools, "Save pool", manager)}
-            </PageHeader>
-            {move || draft.problem.get().map(problem_panel)}
-            <Rival what="pool" newer replaces>
-                <p>"Saving yours would change the newer one like this:"</p>
-                {move || diff().map(unified_diff)}
-            </Rival>
-            {manager.map(|manager| managed(manager, "pool", yaml))}
-            <div class="split wide">
-                <div class="stack">{growth(draft)} {node(draft)}</div>
-                <div class="stack">
-                    {move || obstacle.get().map(problem_panel)}
-                    {move || (is_edit && newer.read().is_none()).then(|| saving_changes(diff()))}
-                    <section class="card"><h2>"YAML"</h2><pre tabindex="0">{move || yaml.get().unwrap_or_default()}</pre></section>
-                </div>
-            </div>
-        </DraftForm>
+pub async fn page(visit: Visit) -> Reply {
+    let Visit { session, ns, .. } = &visit;
+    let mut posted = visit.draft::<PoolForm>()?;
+    if let Some(draft) = &mut posted
+        && draft.intent.submits()
+        && draft.note(session.save_pool(&draft.form).await).is_some()
+    {
+        return Page::go(Section::POOLS.url(ns));
     }
-    .into_any()
+    let (draft, editor) =
+        Draft::or_opened(posted, session.pool_editor(visit.parameter("name")).await, |it| it.form.clone())?;
+    let preview = session.preview_pool(&draft.form).await;
+    let (form, known, is_edit) = (&draft.form, preview.as_ref().ok(), draft.form.basis.is_edit());
+
+    // What is missing from a new pool is no mistake until it is submitted.
+    let errors = draft.errors(known.filter(|_| is_edit).map(|preview| worth_showing(&preview.errors, &form.name)));
+    let (stored, diff) =
+        (known.and_then(|preview| preview.revision.as_deref()), known.and_then(|preview| preview.diff.clone()));
+    let (newer, yaml) =
+        (rival("pool", &form.basis, stored, overwritten(diff.clone())), known.map(|preview| preview.yaml.clone()));
+    let changes = (is_edit && newer.is_none()).then(|| saving_changes(diff));
+    let title = if is_edit { format!("Edit {}", form.name) } else { "Declare a pool".to_owned() };
+    let actions = editor_actions(Ability::EditPools, "Save pool", editor.manager);
+    let page = draft_form(view! {
+        <PageHeader title about="What your autoscaler would add. Berth itself adds no node" actions />
+        {draft.problem.clone().map(problem_panel)}
+        {newer}
+        {editor.manager.map(|manager| managed(manager, "pool", yaml.clone()))}
+        <div class="split wide">
+            <div class="stack">{growth(form, &errors)} {node(form, &errors)}</div>
+            <div class="stack">
+                {preview.clone().err().map(problem_panel)}
+                {changes}
+                <section class="card"><h2>"YAML"</h2><pre tabindex="0">{yaml.clone()}</pre></section>
+            </div>
+        </div>
+    });
+    Page::after(draft.problem, page)
 }
 
-fn growth(draft: Draft<PoolForm>) -> AnyView {
-    let (PoolForm { basis, name, max_nodes, zones, node_groups, .. }, errors) =
-        (draft.form.get_untracked(), draft.errors);
+fn growth(form: &PoolForm, errors: &FieldErrors) -> AnyView {
+    let PoolForm { basis, name, max_nodes, zones, node_groups, .. } = form.clone();
     let groups = "Its names in the Cluster Autoscaler's status, with commas";
     view! {
         <section class="card">
@@ -98,10 +67,9 @@ fn growth(draft: Draft<PoolForm>) -> AnyView {
     .into_any()
 }
 
-fn node(draft: Draft<PoolForm>) -> AnyView {
-    let errors = draft.errors;
-    let pairs = |list, what, labels, rows: fn(&PoolForm) -> &[_]| {
-        draft.rows(rows, move |row, pair| pair_row(errors, list, what, labels, row, pair))
+fn node(form: &PoolForm, errors: &FieldErrors) -> AnyView {
+    let pairs = |list, what, labels, pairs: &Vec<_>| {
+        rows(pairs.clone(), |row, pair| pair_row(errors, list, what, labels, row, pair))
     };
     let taint = move |row, value: String| {
         view! {
@@ -112,20 +80,20 @@ fn node(draft: Draft<PoolForm>) -> AnyView {
         }
         .into_any()
     };
-    let card = |list: List, [title, about, text]: [&'static str; 3], rows: AnyView| {
+    let card = |list: List, [title, about, text]: [&'static str; 3], rows: Vec<AnyView>| {
         view! {
             <section class="card" aria-label=title>
                 <div><h2>{title}</h2><small>{about}</small></div>
                 {rows}
-                {FieldError::new(list.name(), list.name().to_owned(), errors).view()}
+                {FieldError::new(list.name(), list.name(), errors).view()}
                 <Button intent=Intent::Add(list) text class="add quiet" />
             </section>
         }
         .into_any()
     };
-    let amounts = pairs(List::Resources, "resource", ["Resource", "Amount"], |form| &form.resources);
-    let labels = pairs(List::Labels, "label", ["Label", "Value"], |form| &form.labels);
-    let taints = draft.rows(|form| &form.taints, taint);
+    let amounts = pairs(List::Resources, "resource", ["Resource", "Amount"], &form.resources);
+    let labels = pairs(List::Labels, "label", ["Label", "Value"], &form.labels);
+    let taints = rows(form.taints.clone(), taint);
     let size = "Its allocatable, before DaemonSets. A bare number for memory means GiB.";
     vec![
         card(List::Resources, ["Size of a node", size, "Add a resource"], amounts),

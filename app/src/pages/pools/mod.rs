@@ -4,4 +4,4 @@ mod card;
 mod editor;
 mod list;
 
-pub use self::{editor::PoolEditorPage, list::PoolsPage};
+pub use self::{editor::page as editor, list::page as list};

@@ -3,90 +3,53 @@
 mod quota;
 mod workload;
 
-use berth_model::{
-    problem::Problem,
-    views::{QueueView, QueuedWorkload},
-};
+use berth_model::{problem::Problem, views::QueueView};
 use leptos::prelude::*;
 
 use crate::{
-    components::{Empty, PageHeader, Tag, Tone, and_more, chips, loaded, problem_panel},
-    live,
-    server::{ask, list_queues, read_cluster},
-    urls::Section,
+    components::{Empty, PageHeader, Tag, Tone, and_more, chips},
+    section::Section,
+    visit::{Page, Reply, Visit},
 };
 
-#[component]
-pub fn QueuesPage(ns: String) -> impl IntoView {
-    let ns = StoredValue::new(ns);
-    loaded(
-        move || async move { Ok((read(ns.get_value()).await?, ask(read_cluster(ns.get_value())).await?.simulated)) },
-        move |(queues, is_simulated)| view! { <Queues ns queues is_simulated /> }.into_any(),
-    )
-}
-
-/// `None` if Kueue is not installed.
-async fn read(ns: String) -> Result<Option<Vec<QueueView>>, Problem> {
-    match ask(list_queues(ns)).await {
-        Err(Problem::NotInstalled(_)) => Ok(None),
-        reply => reply.map(Some),
-    }
-}
-
-#[component]
-fn Queues(ns: StoredValue<String>, queues: Option<Vec<QueueView>>, is_simulated: bool) -> impl IntoView {
-    let (queues, obstacle) = (RwSignal::new(queues), RwSignal::new(None));
-    live::follow(move || read(ns.get_value()), move |reply| obstacle.set(reply.map(|fresh| queues.set(fresh)).err()));
-    let count = Memo::new(move |_| queues.read().as_ref().map(Vec::len));
-    let empty = move || {
-        let (title, text) = match count.get() {
-            None => (
-                "Kueue is not installed",
-                "Kueue holds jobs back until their team has quota. Once it is installed, its queues appear here. Berth needs no restart.",
-            ),
-            Some(0) => (
-                "No queue in this namespace",
-                "Workloads here start without waiting for quota. An admin gives a namespace a queue by creating a LocalQueue in it.",
-            ),
-            Some(_) => return None,
-        };
-        Some(view! { <Empty title text step="Launch without a queue" href=Section::Launch.url(&ns.read_value()) /> })
+pub async fn page(visit: Visit) -> Reply {
+    let empty = |title, text| {
+        view! { <Empty title text step="Launch without a queue" href=Section::LAUNCH.url(&visit.ns) /> }.into_any()
     };
-    let each = move |first: QueueView| {
-        card(Memo::new(move |_| {
-            queues.read().iter().flatten().find(|it| it.name == first.name).unwrap_or(&first).clone()
-        }))
+    let content = match visit.session.queues(&visit.ns).await {
+        Err(Problem::NotInstalled(_)) => empty(
+            "Kueue is not installed",
+            "Kueue holds jobs back until their team has quota. Once it is installed, its queues appear here. Berth needs no restart.",
+        ),
+        Ok(queues) if queues.is_empty() => empty(
+            "No queue in this namespace",
+            "Workloads here start without waiting for quota. An admin gives a namespace a queue by creating a LocalQueue in it.",
+        ),
+        queues => queues?.into_iter().map(card).collect_view().into_any(),
     };
     let simulated = "Kueue is simulated in this sandbox: a small stand-in reserves quota and starts jobs. Berth's admission check is the real one.";
-    view! {
-        <PageHeader title="Queues" about="Kueue's quota, and what waits for it">
-            <a class="button when-plain" href="">"Refresh"</a>
-        </PageHeader>
+    let is_simulated = visit.cluster.as_ref().is_ok_and(|cluster| cluster.simulated);
+    let actions = view! { <a class="button when-plain" href=visit.url()>"Refresh"</a> }.into_any();
+    Page::show(view! {
+        <PageHeader title="Queues" about="Kueue's quota, and what waits for it" actions />
         {is_simulated.then(|| view! { <p class="banner">{simulated}</p> })}
-        {move || obstacle.get().map(problem_panel)}
-        {empty}
-        <For each=move || queues.get().unwrap_or_default() key=|queue| queue.name.clone() children=each />
-    }
-    .into_any()
+        {content}
+    })
 }
 
-fn card(queue: Memo<QueueView>) -> AnyView {
-    let each = move |first: QueuedWorkload| {
-        workload::row(Memo::new(move |_| {
-            queue.read().workloads.iter().find(|it| it.workload == first.workload).unwrap_or(&first).clone()
-        }))
-    };
+fn card(queue: QueueView) -> AnyView {
+    let QueueView { name, quota, checks, workloads, more_workloads, .. } = queue.clone();
     view! {
-        <section class="card" aria-label=format!("Queue {}", queue.read_untracked().name)>
-            {move || heading(queue.get())}
-            {move || quota::table(queue.get().quota)}
+        <section class="card" aria-label=format!("Queue {name}")>
+            {heading(queue)}
+            {quota::table(quota)}
             <div class="row">
                 <h3>"Workloads"</h3>
-                <p class="end"><small>"Each must pass the checks: "</small>{move || chips(queue.get().checks)}</p>
+                <p class="end"><small>"Each must pass the checks: "</small>{chips(checks)}</p>
             </div>
-            <p class="muted" hidden=move || !queue.read().workloads.is_empty()>"Nothing waits or runs in this queue."</p>
-            <For each=move || queue.get().workloads key=|it| it.workload.to_string() children=each />
-            {move || and_more(queue.read().more_workloads)}
+            {workloads.is_empty().then(|| view! { <p class="muted">"Nothing waits or runs in this queue."</p> })}
+            {workloads.into_iter().map(workload::row).collect_view()}
+            {and_more(more_workloads)}
         </section>
     }
     .into_any()

@@ -1,23 +1,23 @@
-//! One workload in a queue. A refresh leaves its fold as it is.
+//! One workload in a queue.
 
 use berth_model::views::{CheckState, CheckView, QueueState, QueuedWorkload, SourceRow};
 use leptos::prelude::*;
 
 use crate::components::{Tag, Time, Tone, source_tag};
 
-pub fn row(queued: Memo<QueuedWorkload>) -> AnyView {
-    let summary = move || match queued.read().state {
+pub fn row(queued: QueuedWorkload) -> AnyView {
+    let summary = match queued.state {
         QueueState::Admitted | QueueState::Finished => "What its flavors and checks added",
         _ => "What its flavors and checks would add",
     };
     view! {
-        <div class="queued" role="group" aria-label=queued.read_untracked().workload.to_string()>
-            {move || standing(queued.get())}
-            <details hidden=move || queued.read().added.is_empty()>
+        <div class="queued" role="group" aria-label=queued.workload.to_string()>
+            {standing(queued.clone())}
+            <details hidden=queued.added.is_empty()>
                 <summary class="button quiet">{summary}</summary>
                 <table class="stacks">
                     <thead><tr><th>"Pod set"</th><th>"Field"</th><th>"Value"</th><th>"From"</th></tr></thead>
-                    <tbody>{move || queued.get().added.into_iter().map(addition).collect_view()}</tbody>
+                    <tbody>{queued.added.clone().into_iter().map(addition).collect_view()}</tbody>
                 </table>
             </details>
         </div>

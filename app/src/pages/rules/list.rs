@@ -1,64 +1,37 @@
-use berth_model::{problem::Problem, views::RuleSummary};
-use leptos::{prelude::*, task::spawn_local};
+use berth_model::rule::Rule;
+use leptos::prelude::*;
 
 use super::card::card;
 use crate::{
-    components::{Empty, PageHeader, loaded, problem_panel},
-    forms::{self, Named, Returned},
-    live,
-    server::{ask, delete_rule, list_rules},
+    components::{Empty, Listing, PageHeader, filter, problem_panel},
+    forms::Named,
     urls,
+    visit::{Page, Reply, Visit},
 };
 
-#[component]
-pub fn RulesPage(ns: String) -> impl IntoView {
-    let ns = StoredValue::new(ns);
-    let failure = use_context::<Returned<Named>>().and_then(|returned| returned.problem);
-    loaded(
-        move || {
-            let (rules, failure) = (ask(list_rules()), failure.clone());
-            async move { Ok((rules.await?, failure)) }
-        },
-        move |(rules, failure)| view! { <Rules ns rules failure /> }.into_any(),
-    )
-}
-
-#[component]
-fn Rules(ns: StoredValue<String>, rules: Vec<RuleSummary>, failure: Option<Problem>) -> impl IntoView {
-    let (rules, failure, obstacle) = (RwSignal::new(rules), RwSignal::new(failure), RwSignal::new(None));
-    let written = Trigger::new();
-    let read = move || {
-        written.track();
-        ask(list_rules())
-    };
-    live::follow(read, move |reply| obstacle.set(reply.map(|fresh| rules.set(fresh)).err()));
-    // Every form on the page bubbles up to here.
-    let on_submit = move |event| {
-        let Some((Named { name }, _)) = forms::intercept(&event) else { return };
-        spawn_local(async move {
-            failure.try_set(ask(delete_rule(name)).await.err());
-            written.notify();
-        });
-    };
-    let problem = Memo::new(move |_| failure.get().or_else(|| obstacle.get()));
-    let each = move |first: RuleSummary| {
-        let rule = Memo::new(move |_| rules.read().iter().find(|it| it.name == first.name).unwrap_or(&first).clone());
-        move || card(&ns.read_value(), rule.get())
-    };
-    let new = move || urls::rule_editor(&ns.read_value(), None);
-    let text = "A rule adds labels, annotations, a node selector and tolerations to the pods of many namespaces at once. \
-                It can also reserve a taint for them.";
-    view! {
-        <PageHeader title="Rules" about="What pods get, across the cluster">
-            <a class="button primary" href=new()>"New rule"</a>
-        </PageHeader>
-        {move || problem.get().map(problem_panel)}
-        <Show when=move || rules.read().is_empty()>
-            <Empty title="No rules yet" text step="Create a rule" href=new() />
-        </Show>
-        <div class="stack" on:submit=on_submit>
-            <For each=move || rules.get() key=|rule| rule.name.clone() children=each />
-        </div>
+pub async fn page(visit: Visit) -> Reply {
+    let Visit { session, ns, .. } = &visit;
+    let mut failure = None;
+    if let Some(draft) = visit.posted::<Named>()?.filter(|draft| draft.intent.deletes()) {
+        let Err(problem) = session.delete::<Rule>(&draft.form.name).await else { return Page::go(visit.url()) };
+        failure = Some(problem);
     }
-    .into_any()
+    let (rules, new) = (session.rules().await?, urls::rule_editor(ns, None));
+    let actions = view! { <a class="button primary" href=new.clone()>"New rule"</a> }.into_any();
+    let text = "A rule adds labels, annotations, a node selector and tolerations to the pods of many namespaces at once. \
+        It can also reserve a taint for them.";
+    let top = if rules.is_empty() {
+        view! { <Empty title="No rules yet" text step="Create a rule" href=new /> }.into_any()
+    } else {
+        filter(&visit, "Find a rule", ())
+    };
+    let Listing { items, footer } = Listing::of(&visit, rules, |rule| rule.name.clone());
+    let page = view! {
+        <PageHeader title="Rules" about="What pods get, across the cluster" actions />
+        {failure.clone().map(problem_panel)}
+        {top}
+        {items.into_iter().map(|rule| card(ns, rule)).collect_view()}
+        {footer}
+    };
+    Page::after(failure, page)
 }

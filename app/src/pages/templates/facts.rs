@@ -10,7 +10,7 @@ use leptos::prelude::*;
 
 use crate::{
     components::{Tag, Tone, bullets, chip_terms, pairs, sample_table, standing_tag},
-    urls::Section,
+    section::Section,
 };
 
 /// The terms of a `<dl>`, leaving out those that the template does not set.
@@ -79,7 +79,7 @@ pub fn users(users: Sample<TemplateUser>) -> AnyView {
 }
 
 fn user(TemplateUser { namespace, workload, standing }: TemplateUser) -> AnyView {
-    let href = Section::Workloads.url(&namespace);
+    let href = Section::WORKLOADS.url(&namespace);
     view! {
         <tr>
             <td>{workload.kind} " " <a href=href>{workload.name}</a> " " <small>{format!("in {namespace}")}</small></td>

@@ -1,79 +1,47 @@
 //! Templates from a file: an export, or Open Data Hub's hardware profiles.
 
-use berth_model::{
-    access::Ability,
-    forms::ImportForm,
-    problem::{FieldErrors, Problem},
-    views::ImportItem,
-};
+use berth_model::{access::Ability, forms::ImportForm, problem::Problem, views::ImportItem};
 use leptos::prelude::*;
 
 use super::facts;
 use crate::{
     components::{
-        Allowed, AvailabilityTag, Button, PageHeader, PreviewButton, bullets, effect_tag, loaded, manifest_field,
+        Allowed, AvailabilityTag, Button, PageHeader, PreviewButton, bullets, draft_form, effect_tag, manifest_field,
         problem_panel, setback, unified_diff,
     },
-    forms::{Draft, DraftForm, Intent, Returned},
-    live,
-    server::{ask, import_templates, preview_import},
-    urls::Section,
+    forms::{Draft, Intent},
+    section::Section,
+    visit::{Page, Reply, Visit},
 };
 
-type Preview = Result<Vec<ImportItem>, Problem>;
-
-#[component]
-pub fn ImportPage(ns: String) -> impl IntoView {
-    let ns = StoredValue::new(ns);
-    let draft = use_context().unwrap_or(Returned { form: ImportForm::default(), problem: None });
-    loaded(
-        move || {
-            let (ns, draft) = (ns.get_value(), draft.clone());
-            async move { Ok((preview(ns, draft.form.clone()).await, draft)) }
-        },
-        move |(first_preview, draft)| view! { <Importer ns draft first_preview /> }.into_any(),
-    )
-}
-
-async fn preview(ns: String, form: ImportForm) -> Preview {
-    if form.manifest.trim().is_empty() { Ok(Vec::new()) } else { ask(preview_import(ns, form)).await }
-}
-
-#[component]
-fn Importer(ns: StoredValue<String>, draft: Returned<ImportForm>, first_preview: Preview) -> impl IntoView {
-    let (draft, latest) = (Draft::new(draft), RwSignal::new(Ok(Vec::new())));
-    let show = move |reply: Preview| {
-        draft.mistakes.set(if let Err(Problem::Invalid(errors)) = &reply {
-            errors.clone()
-        } else {
-            FieldErrors::default()
-        });
-        latest.set(reply);
-    };
-    show(first_preview);
-    live::follow(move || preview(ns.get_value(), draft.form.get()), show);
-    let latest = Memo::new(move |_| latest.get());
-
-    let submit = move |form, intent| ask(import_templates(ns.get_value(), form, intent));
-    let field =
-        move || manifest_field(draft, draft.form.get_untracked().manifest, |_, manifest| ImportForm { manifest });
-    view! {
-        <DraftForm draft submit then=Section::Templates.url(&ns.get_value())>
-            <PageHeader title="Import templates">
-                <PreviewButton text="Update preview" />
-                {move || (!draft.is_in_review()).then(|| view! { <Allowed to=Ability::EditTemplates><Button intent=Intent::Submit text="Import" class="primary" /></Allowed> })}
-            </PageHeader>
-            {move || draft.problem.get().map(setback)}
-            <div class="split wide" class:when-live=move || draft.is_in_review()>
-                <section class="card" aria-label="File">{draft.inputs(field)}</section>
-                <div class="stack">{move || outlook(latest.get())}</div>
-            </div>
-        </DraftForm>
+pub async fn page(visit: Visit) -> Reply {
+    let Visit { session, ns, .. } = &visit;
+    let mut posted = visit.posted::<ImportForm>()?;
+    if let Some(draft) = &mut posted
+        && draft.intent.submits()
+        && draft.note(session.import_templates(ns, &draft.form.manifest, draft.intent.existing()).await).is_some()
+    {
+        return Page::go(Section::TEMPLATES.url(ns));
     }
-    .into_any()
+    let (draft, ()) = Draft::or_opened(posted, visit.cluster.clone().map(drop), |()| ImportForm::default())?;
+    let text = draft.form.manifest.clone();
+    let preview = if text.trim().is_empty() { Ok(Vec::new()) } else { session.preview_import(ns, &text).await };
+    let (errors, is_in_review) =
+        (draft.errors(preview.as_ref().err().and_then(Problem::mistakes)), draft.is_in_review());
+    let import = || view! { <Allowed to=Ability::EditTemplates><Button intent=Intent::Submit text="Import" class="primary" /></Allowed> };
+    let actions = view! { <PreviewButton text="Update preview" /> {(!is_in_review).then(import)} }.into_any();
+    let page = draft_form(view! {
+        <PageHeader title="Import templates" actions />
+        {draft.problem.clone().map(setback)}
+        <div class="split wide" class:when-live=is_in_review>
+            <section class="card" aria-label="File">{manifest_field(text, &errors)}</section>
+            <div class="stack">{outlook(preview)}</div>
+        </div>
+    });
+    Page::after(draft.problem, page)
 }
 
-fn outlook(preview: Preview) -> AnyView {
+fn outlook(preview: Result<Vec<ImportItem>, Problem>) -> AnyView {
     match preview {
         Ok(items) if items.is_empty() => view! {
             <section class="card empty">

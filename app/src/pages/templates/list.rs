@@ -1,5 +1,4 @@
 use berth_model::{
-    problem::Problem,
     template::Template,
     views::{Freshness, LabelChoice, Provenance, Start, TemplateCard},
     words,
@@ -8,35 +7,25 @@ use leptos::prelude::*;
 
 use super::facts::badges;
 use crate::{
-    components::{AvailabilityTag, Empty, PageHeader, chips, loaded, node_count, template_size},
-    server::{ask, list_templates, read_node_choices},
+    components::{AvailabilityTag, Empty, Listing, PageHeader, chips, filter, node_count, template_size},
     urls,
+    visit::{Page, Reply, Visit},
 };
 
-#[component]
-pub fn TemplatesPage(ns: String) -> impl IntoView {
-    let ns = StoredValue::new(ns);
-    loaded(move || open(ns.get_value()), move |(cards, pools)| page(&ns.get_value(), &cards, pools))
-}
-
-async fn open(ns: String) -> Result<(Vec<TemplateCard>, Option<LabelChoice>), Problem> {
-    Ok((ask(list_templates(ns.clone(), Freshness::Latest)).await?, ask(read_node_choices(ns)).await?.pools))
-}
-
-fn page(ns: &str, cards: &[TemplateCard], pools: Option<LabelChoice>) -> AnyView {
+pub async fn page(visit: Visit) -> Reply {
+    let Visit { session, ns, .. } = &visit;
+    let freshness = if visit.is_refresh() { Freshness::Watched } else { Freshness::Latest };
+    let (cards, choices) = futures::try_join!(session.template_cards(ns, freshness), session.node_choices(ns))?;
     let export = cards.iter().any(|card| card.provenance.is_own()).then(|| urls::template_export(ns, None));
-    let (import, new) = (urls::template_import(ns), urls::template_editor(ns, &Start::Blank));
-    let pools = pools.map(|pools| pool_menu(ns, pools));
-    view! {
-        <PageHeader title="Templates" about="A size, and the nodes to run it on">
-            {export.map(|href| view! { <a class="button" href=href download="templates.yaml">"Export all"</a> })}
-            <a class="button" href=import>"Import"</a>
-            {pools}
-            <a class="button primary" href=new>"New template"</a>
-        </PageHeader>
-        {table(ns, cards)}
-    }
-    .into_any()
+    let actions = view! {
+        {export.map(|href| view! { <a class="button" href=href download="templates.yaml">"Export all"</a> })}
+        <a class="button" href=urls::template_import(ns)>"Import"</a>
+        {choices.pools.map(|pools| pool_menu(ns, pools))}
+        <a class="button primary" href=urls::template_editor(ns, &Start::Blank)>"New template"</a>
+    };
+    Page::show(
+        view! { <PageHeader title="Templates" about="A size, and the nodes to run it on" actions=actions.into_any() /> {table(&visit, &cards)} },
+    )
 }
 
 fn pool_menu(ns: &str, LabelChoice { values, .. }: LabelChoice) -> AnyView {
@@ -54,21 +43,26 @@ fn pool_menu(ns: &str, LabelChoice { values, .. }: LabelChoice) -> AnyView {
     .into_any()
 }
 
-fn table(ns: &str, cards: &[TemplateCard]) -> AnyView {
+fn table(visit: &Visit, cards: &[TemplateCard]) -> AnyView {
+    let ns = &visit.ns;
     if cards.is_empty() {
         let text = "Describe a size and its nodes once, and everyone in this namespace can launch with it.";
         let href = urls::template_editor(ns, &Start::Blank);
         return view! { <Empty title="No templates yet" text step="Create a template" href /> }.into_any();
     }
+    let text = |card: &&TemplateCard| format!("{} {} {}", card.name(), card.title(), template_size(card));
+    let Listing { items, footer } = Listing::of(visit, cards.iter().collect(), text);
     view! {
-        <div class="card scrolls">
+        {filter(visit, "Find a template", ())}
+        <div class="card scrolls" hidden=items.is_empty()>
             <table class="roomy stacks">
                 <thead>
                     <tr><th>"Name"</th><th>"Size"</th><th>"Node selector"</th><th>"Tolerations"</th><th>"Right now"</th></tr>
                 </thead>
-                <tbody>{cards.iter().map(|card| row(card, address(ns, card, cards))).collect_view()}</tbody>
+                <tbody>{items.iter().map(|card| row(card, address(ns, card, cards))).collect_view()}</tbody>
             </table>
         </div>
+        {footer}
     }
     .into_any()
 }

@@ -4,4 +4,4 @@ mod facts;
 mod import;
 mod list;
 
-pub use self::{detail::TemplatePage, editor::TemplateEditorPage, import::ImportPage, list::TemplatesPage};
+pub use self::{detail::page as detail, editor::page as editor, import::page as import, list::page as list};

@@ -1,45 +1,39 @@
-//! One workload. A refresh changes the text around its forms and leaves the forms in place.
+//! One workload.
 
 use berth_model::{
     access::Ability,
-    problem::{FieldErrors, Problem},
     views::{PodPhase, PodSetSummary, PodSummary, WorkloadName, WorkloadSummary},
     words,
 };
 use leptos::prelude::*;
 
-use super::Failure;
 use crate::{
     components::{Allowed, Button, Confirm, Tag, TextField, Time, Tone, standing_tag},
-    forms::{Intent, Returned},
+    forms::{Draft, Intent, WorkloadForm},
 };
 
-#[component]
-pub fn WorkloadCard(summary: Memo<WorkloadSummary>, failure: RwSignal<Failure>) -> impl IntoView {
-    let WorkloadSummary { workload, created, .. } = summary.get_untracked();
+/// The last scaling or deletion, if it failed.
+type Failure<'a> = Option<&'a Draft<WorkloadForm>>;
+
+pub fn card(summary: WorkloadSummary, failure: Failure) -> AnyView {
+    let WorkloadSummary { workload, created, unreadable, pod_sets, .. } = summary.clone();
     let WorkloadName { kind, name } = workload.clone();
     let (label, identity) = (workload.to_string(), identity(&workload));
     let question = format!("Delete {workload}? Its pods stop at once.");
-    let pod_set = move |first: PodSetSummary| {
-        let set = Memo::new(move |_| {
-            summary.read().pod_sets.iter().find(|set| set.name == first.name).unwrap_or(&first).clone()
-        });
-        view! { <PodSet workload=workload.clone() set failure /> }
-    };
     view! {
         <section class="card" aria-label=label>
             <div class="row">
                 <h2 class="large">{name}</h2>
                 <small>{kind}</small>
-                {move || state(&summary.read())}
+                {state(&summary)}
                 <small class="end">{created.map(|at| view! { <Time at /> })}</small>
                 <form method="post">
                     {identity}
                     <Allowed to=Ability::DeleteWorkloads><Confirm text="Delete…" question answer="Delete workload" intent=Intent::Delete /></Allowed>
                 </form>
             </div>
-            {move || summary.read().unreadable.clone().map(|why| view! { <p class="banner">{why}</p> })}
-            <For each=move || summary.get().pod_sets key=|set| set.name.clone() children=pod_set />
+            {unreadable.map(|why| view! { <p class="banner">{why}</p> })}
+            {pod_sets.into_iter().map(|set| pod_set(&workload, set, failure)).collect_view()}
         </section>
     }
     .into_any()
@@ -58,23 +52,19 @@ fn state(summary: &WorkloadSummary) -> AnyView {
     view! { <Tag tone text /> }.into_any()
 }
 
-#[component]
-fn PodSet(workload: WorkloadName, set: Memo<PodSetSummary>, failure: RwSignal<Failure>) -> impl IntoView {
-    let PodSetSummary { name, replicas, .. } = set.get_untracked();
-    let about = move || {
-        let set = set.read();
-        let template = set.template.as_ref().map(|template| format!(" · template {template}"));
-        format!("{} of {} running{}", set.running, set.wanted, template.unwrap_or_default())
-    };
-    let more = move || {
-        let more = set.read().more_pods;
-        (more > 0).then(|| view! { <li class="muted">{format!("and {}", words::count(more, "more pod"))}</li> })
-    };
+fn pod_set(workload: &WorkloadName, set: PodSetSummary, failure: Failure) -> AnyView {
+    let PodSetSummary { name, replicas, template, running, wanted, standing, pods, more_pods, .. } = set;
+    let about = format!(
+        "{running} of {wanted} running{}",
+        template.map(|name| format!(" · template {name}")).unwrap_or_default()
+    );
+    let more = (more_pods > 0)
+        .then(|| view! { <li class="muted">{format!("and {}", words::count(more_pods, "more pod"))}</li> });
     view! {
         <div class="workload-set" role="group" aria-label=name.clone()>
-            <div><h3>{name.clone()}</h3><small>{about}</small><p>{move || set.read().standing.map(standing_tag)}</p></div>
-            <ul class="pods">{move || set.get().pods.into_iter().map(pod).collect_view()} {more}</ul>
-            {replicas.map(|_| view! { <ScaleForm workload set failure /> })}
+            <div><h3>{name.clone()}</h3><small>{about}</small><p>{standing.map(standing_tag)}</p></div>
+            <ul class="pods">{pods.into_iter().map(pod).collect_view()} {more}</ul>
+            {replicas.map(|replicas| scale_form(workload, &name, replicas, failure))}
         </div>
     }
     .into_any()
@@ -92,21 +82,12 @@ fn pod(PodSummary { name, phase, node }: PodSummary) -> AnyView {
         .into_any()
 }
 
-#[component]
-fn ScaleForm(workload: WorkloadName, set: Memo<PodSetSummary>, failure: RwSignal<Failure>) -> impl IntoView {
-    let pod_set = set.get_untracked().name;
+fn scale_form(workload: &WorkloadName, pod_set: &str, replicas: u32, failure: Failure) -> AnyView {
     let id = format!("{}/{}/{pod_set}", workload.kind, workload.name);
-    let hidden = view! { {identity(&workload)} <input type="hidden" name="pod_set" value=pod_set.clone() /> };
-    let own_failure =
-        Memo::new(move |_| failure.get().filter(|it| it.form.workload() == workload && it.form.pod_set == pod_set));
-    let errors = Signal::derive(move || match own_failure.get() {
-        Some(Returned { problem: Some(Problem::Invalid(errors)), .. }) => errors,
-        _ => FieldErrors::default(),
-    });
-    let value = Signal::derive(move || match own_failure.get() {
-        Some(failure) => failure.form.replicas,
-        None => set.read().replicas.unwrap_or_default().to_string(),
-    });
+    let hidden = view! { {identity(workload)} <input type="hidden" name="pod_set" value=pod_set.to_owned() /> };
+    let failure = failure.filter(|it| it.form.workload() == *workload && it.form.pod_set == pod_set);
+    let errors = &failure.map(|failure| failure.errors(None)).unwrap_or_default();
+    let value = failure.map_or_else(|| replicas.to_string(), |failure| failure.form.replicas.clone());
     view! {
         <form class="fields scale" method="post">
             {hidden}

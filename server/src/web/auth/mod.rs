@@ -98,7 +98,6 @@ async fn admit(
     let notice = Crumb::Notice.read(headers);
     let standing = Standing {
         method,
-        is_signed_out: outcome.is_err(),
         can_sign_out: method != Method::Proxy && Login::of(headers).is_some(),
         reason: outcome.as_ref().err().and_then(|refusal| notice.clone().or_else(|| refusal.reason())),
     };

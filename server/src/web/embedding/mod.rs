@@ -3,15 +3,8 @@
 mod content_policy;
 mod flags;
 
-use axum::{
-    Router,
-    extract::Request,
-    middleware::{self, Next},
-    response::{Redirect, Response},
-    routing::get,
-};
-use berth_app::{embed::Appearance, urls};
-use leptos::prelude::{Owner, ScopedFuture, provide_context};
+use axum::{Router, middleware, response::Redirect, routing::get};
+use berth_app::{keep_appearance, urls};
 
 pub use self::flags::{Embedding, FrameAncestors};
 
@@ -26,14 +19,4 @@ impl Embedding {
         site.layer(middleware::from_fn(keep_appearance))
             .layer(middleware::from_fn_with_state(self.frame_ancestors, content_policy::enforce))
     }
-}
-
-/// Lets every address that `urls` makes for this request, such as a redirect's, pass on how it asked pages to look.
-async fn keep_appearance(request: Request, next: Next) -> Response {
-    let owner = Owner::new();
-    let answer = owner.with(|| {
-        provide_context(Appearance::of(request.uri().query().unwrap_or_default()));
-        ScopedFuture::new(next.run(request))
-    });
-    answer.await
 }

@@ -8,7 +8,7 @@ use axum::{
     },
     response::{IntoResponse, Response},
 };
-use berth_app::shell::Assets;
+use berth_app::Assets;
 
 include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 

@@ -70,9 +70,10 @@ async fn a_member_of_one_namespace_gets_a_full_forecast_and_writes_as_themselves
     post("/api/v1/namespaces/team-data/templates/small/disable", &json!({}))
         .await
         .fails(403, &["berth-user", "cannot patch"]);
-    let denials = post("/ui/read_cluster", &json!({ "ns": "team-data" })).await.ok()["Ok"]["denials"].take();
-    let denied: Vec<_> = denials.as_array().unwrap().iter().map(|denial| &denial["ability"]).collect();
-    assert_eq!(denied, ["EditTemplates", "EditPolicy", "EditRules", "EditPools"]);
+    for (page, is_denied) in [("launch", false), ("new-template", true), ("policy", true)] {
+        let page = tenancy.ask(&token, Method::GET, &format!("/ns/team-data/{page}"), &Value::Null).await.ok();
+        assert_eq!(page.to_string().contains("why not?"), is_denied, "{page}");
+    }
     let [theirs, absent] = ["team-vision", "team-absent"].map(|name| format!("/api/v1/namespaces/{name}/forecasts"));
     let [theirs, absent] = [post(&theirs, &json!({})).await, post(&absent, &json!({})).await];
     assert_eq!((theirs.status, theirs.body.to_string().replace("vision", "absent")), (403, absent.body.to_string()));
@@ -106,10 +107,17 @@ async fn the_picker_finds_a_persons_namespaces_among_two_thousand_with_a_few_rev
         lines.map(|line| line.rsplit(' ').next().unwrap().parse::<u32>().unwrap()).sum::<u32>()
     };
 
-    let found = async |search| {
-        tenancy.ask(&token, Method::POST, "/ui/list_namespaces", &json!({ "search": search })).await.ok()["Ok"].take()
-    };
-    assert_eq!(found("").await, json!({ "names": ["many-1999"], "has_more": false }));
-    assert_eq!(found("many-1").await["names"], json!(["many-1999"]));
+    for search in ["", "many-1"] {
+        let page = tenancy
+            .ask(&token, Method::GET, &format!("/ns/many-1999/namespaces?find={search}"), &Value::Null)
+            .await
+            .ok()
+            .to_string();
+        let found = page.split("data-fills").nth(1).unwrap().split("</nav>").next().unwrap();
+        assert!(
+            found.contains(">many-1999</a>") && found.matches("</a>").count() == 1 && !found.contains("Type to find"),
+            "{found}"
+        );
+    }
     assert!((1..60).contains(&reviews().await));
 }

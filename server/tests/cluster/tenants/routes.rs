@@ -1,4 +1,4 @@
-//! Every route and server function, as people who may not use them.
+//! Every route, as people who may not use them.
 
 use std::{collections::BTreeSet, process::Stdio};
 
@@ -20,7 +20,7 @@ async fn no_route_leaks_or_writes_for_nobody_another_tenant_or_a_viewer() {
     let tenancy = Tenancy::start().await;
     furnish(&tenancy).await;
     let routes = routes(&tenancy).await;
-    assert!(routes.len() > 70 && routes.contains("/ui/launch"), "{routes:?}");
+    assert!(routes.len() > 60 && routes.contains("/ns/{namespace}/launch"), "{routes:?}");
     let (stranger, viewer) =
         (tenancy.member("team-data", "berth-admin").await, tenancy.member(VICTIM, "berth-viewer").await);
     let before = state(&tenancy).await;
@@ -48,17 +48,19 @@ async fn no_route_leaks_or_writes_for_nobody_another_tenant_or_a_viewer() {
         }
     }
     // A manifest may name another namespace than the page that it is pasted into.
-    let pasted = json!({ "ns": "team-data", "form": { "kind": "yaml", "manifest": job(VICTIM, "target").to_string() }, "intent": "SubmitAnyway" });
-    for function in ["/ui/preview_launch", "/ui/launch"] {
-        assert_eq!(tenancy.ask(&stranger, Method::POST, function, &pasted).await.ok()["Err"]["problem"], "forbidden");
+    let manifest = job(VICTIM, "target").to_string();
+    for intent in ["preview", "submit-anyway"] {
+        let form = [("kind", "yaml"), ("manifest", &manifest), ("intent", intent)];
+        let page =
+            send(tenancy.server.request(Method::POST, "/ns/team-data/launch").form(&form).bearer_auth(&stranger))
+                .await
+                .body;
+        assert!(page.to_string().contains("Not allowed") && !page.to_string().contains(MARK), "{page}");
     }
 
     assert_eq!(state(&tenancy).await, before);
     assert!(seen_by_viewer > 20, "the requests must be ones that could leak");
     assert!(understood.iter().any(|route| route.ends_with("/why")), "a viewer may ask why a pod waits");
-    let unreached: Vec<_> =
-        routes.iter().filter(|route| route.starts_with("/ui/") && !understood.contains(route)).collect();
-    assert!(unreached.is_empty(), "give these server functions their arguments in `arguments`: {unreached:?}");
 }
 
 /// From the router itself, which the server logs.
@@ -128,10 +130,15 @@ fn requests(tenancy: &Tenancy, route: &str) -> Vec<RequestBuilder> {
     };
     let path = route.split('/').map(fill).collect::<Vec<_>>().join("/");
     let request = |method| tenancy.server.request(method, &path);
+    let queries = [
+        "find=h",
+        "template=target&namespace=team-vision&pod=target&node=general-1",
+        "remove=pool=general&nodes=pool=general",
+    ];
+    let searches = queries.map(|query| tenancy.server.request(Method::GET, &format!("{path}?{query}")));
     let mut requests = vec![request(Method::GET), request(Method::DELETE)];
-    if route.starts_with("/ui/") {
-        requests.extend(arguments().iter().map(|body| request(Method::POST).json(body)));
-    } else if route.starts_with("/api") {
+    requests.extend(searches.into_iter().filter(|_| route.starts_with("/ns/")));
+    if route.starts_with("/api") {
         requests.extend(
             bodies().iter().flat_map(|body| [Method::POST, Method::PUT].map(|method| request(method).json(body))),
         );
@@ -139,7 +146,8 @@ fn requests(tenancy: &Tenancy, route: &str) -> Vec<RequestBuilder> {
         let form = "kind=RayCluster&name=target&pod_set=small-wg&replicas=0&id=1&resources[0][name]=cpu&resources[0][default]=1";
         let posts = ["submit", "delete-anyway", "disable", "delete"].map(|intent| format!("{form}&intent={intent}"));
         let launch = "kind=job&name=made&image=busybox&template=target&pods=1&intent=submit".to_owned();
-        let posts = posts.into_iter().chain([launch, format!("webhook={VICTIM}/enforce")]);
+        let previews = ["kind=job&template=target&pods=1", "name=target&basis[revision]=old"].map(str::to_owned);
+        let posts = posts.into_iter().chain(previews).chain([launch, format!("webhook={VICTIM}/enforce")]);
         requests.extend(
             posts.map(|body| {
                 request(Method::POST).header("content-type", "application/x-www-form-urlencoded").body(body)
@@ -170,28 +178,4 @@ fn bodies() -> Vec<Value> {
 fn template_file() -> Value {
     let metadata = json!({ "name": "made", "labels": { "ray.io/config-type": "compute-template" } });
     json!({ "apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": { "cpu": "1", "memory": "1" } })
-}
-
-/// Between them, the arguments of each server function. A function passes over those that are not its own.
-fn arguments() -> Vec<Value> {
-    let resources = json!([{ "name": "cpu", "default": "2" }, { "name": "memory", "default": "2" }]);
-    let forms = [
-        (
-            json!({ "kind": "job", "name": "made", "image": "busybox", "template": "target", "pods": "1", "resources": resources }),
-            "Submit",
-        ),
-        (
-            json!({ "kind": "RayCluster", "name": "target", "pod_set": "small-wg", "replicas": "0", "id": 1, "basis": { "revision": "old" }, "resources": resources }),
-            "DeleteAnyway",
-        ),
-        (json!({ "kind": "yaml", "manifest": template_file().to_string() }), "Disable"),
-    ];
-    let with = |(form, intent)| {
-        json!({
-            "ns": VICTIM, "name": "target", "node": "general-1", "freshness": "Watched", "search": "", "form": form, "intent": intent, "action": {}, "filter": {},
-            "start": { "Edit": "target" }, "workload": { "kind": "RayCluster", "name": "target" },
-            "switch": { "namespace": VICTIM, "mode": "enforce" },
-        })
-    };
-    forms.map(with).into()
 }

@@ -1,27 +1,32 @@
-use berth_model::{forms::RuleForm, taints::Toleration, views::NodeChoices};
+use berth_model::{forms::RuleForm, problem::FieldErrors, taints::Toleration, views::NodeChoices};
 use leptos::prelude::*;
 
 use crate::{
     components::{
-        Button, RemoveButton, TextField, chips, datalist, metadata_fields, name_field, placement_fields, switch,
+        Button, RemoveButton, TextField, chips, datalist, metadata_fields, name_field, placement_fields, rows, switch,
     },
-    forms::{Draft, Intent, List},
+    forms::{Intent, List},
 };
 
-pub fn all(draft: Draft<RuleForm>, NodeChoices { labels, taints, .. }: NodeChoices, checks: Vec<String>) -> AnyView {
+pub fn all(
+    form: &RuleForm,
+    errors: &FieldErrors,
+    NodeChoices { labels, taints, .. }: NodeChoices,
+    checks: Vec<String>,
+) -> AnyView {
     let offers = taints.iter().map(|it| (Toleration::from(&it.taint).to_string(), Some(it.nodes))).collect();
     view! {
-        {scope(draft)}
-        {placement_fields(draft, labels, taints)}
-        {metadata_fields(draft, |form| &form.labels, |form| &form.annotations)}
-        {reservations(draft, offers)}
-        {kueue(draft, checks)}
+        {scope(form, errors)}
+        {placement_fields(form, labels, taints, errors)}
+        {metadata_fields(form.labels.clone(), form.annotations.clone(), errors)}
+        {reservations(form, errors, offers)}
+        {kueue(form, errors, checks)}
     }
     .into_any()
 }
 
-fn scope(draft: Draft<RuleForm>) -> AnyView {
-    let (form, errors) = (draft.form.get_untracked(), draft.errors);
+fn scope(form: &RuleForm, errors: &FieldErrors) -> AnyView {
+    let form = form.clone();
     let name = name_field(form.basis, form.name, "my-rule", errors);
     view! {
         <section class="card">
@@ -47,8 +52,7 @@ fn scope(draft: Draft<RuleForm>) -> AnyView {
     .into_any()
 }
 
-fn reservations(draft: Draft<RuleForm>, offers: Vec<(String, Option<usize>)>) -> AnyView {
-    let (errors, is_exempt) = (draft.errors, draft.form.read_untracked().exempt_daemon_sets);
+fn reservations(form: &RuleForm, errors: &FieldErrors, offers: Vec<(String, Option<usize>)>) -> AnyView {
     let taint = move |row, value: String| {
         let hint = "A key alone reserves it with any value and effect.";
         view! {
@@ -65,18 +69,17 @@ fn reservations(draft: Draft<RuleForm>, offers: Vec<(String, Option<usize>)>) ->
                 <h2>"Reserved taints"</h2>
                 <small>"Tolerating one in a namespace that this rule does not select is a conflict, by a blanket toleration too."</small>
             </div>
-            {draft.rows(|form| &form.reserved_taints, taint)}
+            {rows(form.reserved_taints.clone(), taint)}
             <Button intent=Intent::Add(List::ReservedTaints) text="Reserve a taint" class="add quiet" />
-            {switch("exempt_daemon_sets", "Exempt DaemonSets", "in every namespace", is_exempt)}
+            {switch("exempt_daemon_sets", "Exempt DaemonSets", "in every namespace", form.exempt_daemon_sets)}
             {datalist("taints".to_owned(), offers)}
         </section>
     }
     .into_any()
 }
 
-fn kueue(draft: Draft<RuleForm>, checks: Vec<String>) -> AnyView {
-    let (RuleForm { at_admission, require_room, retry_after_seconds, .. }, errors) =
-        (draft.form.get_untracked(), draft.errors);
+fn kueue(form: &RuleForm, errors: &FieldErrors, checks: Vec<String>) -> AnyView {
+    let RuleForm { at_admission, require_room, retry_after_seconds, .. } = form.clone();
     view! {
         <section class="card">
             <div>

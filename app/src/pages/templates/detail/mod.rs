@@ -5,90 +5,48 @@ use berth_model::{
     problem::Problem,
     views::{Provenance, Revision, TemplateDetail},
 };
-use leptos::{prelude::*, task::spawn_local};
-use serde::{Deserialize, Serialize};
+use leptos::prelude::*;
 
 use super::facts;
 use crate::{
-    components::{AvailabilityTag, NodeMapView, PageHeader, loaded, problem_panel},
-    forms::{self, Returned, TemplateAction},
-    server::{act_on_template, ask, list_template_revisions, read_template},
-    urls::{self, Section},
+    components::{AvailabilityTag, NodeMapView, PageHeader, problem_panel},
+    forms::Intent,
+    section::Section,
+    urls,
+    visit::{Page, Reply, Visit},
 };
 
-#[derive(Clone, Serialize, Deserialize)]
-struct Shown {
-    detail: TemplateDetail,
-    /// `None` for a template that is changed elsewhere.
-    revisions: Option<Result<Vec<Revision>, Problem>>,
-}
-
-#[component]
-pub fn TemplatePage(ns: String, name: String) -> impl IntoView {
-    let (ns, name) = (StoredValue::new(ns), StoredValue::new(name));
-    let problem = use_context::<Returned<TemplateAction>>().and_then(|returned| returned.problem);
-    loaded(
-        move || {
-            let (shown, problem) = (read(ns.get_value(), name.get_value()), problem.clone());
-            async move { Ok((shown.await?, problem)) }
-        },
-        move |(shown, problem)| view! { <Detail ns name shown problem /> }.into_any(),
-    )
-}
-
-async fn read(ns: String, name: String) -> Result<Shown, Problem> {
-    let detail = ask(read_template(ns.clone(), name.clone())).await?;
-    let is_own = detail.card.provenance.is_own();
-    let revisions = if is_own { Some(ask(list_template_revisions(ns, name)).await) } else { None };
-    Ok(Shown { detail, revisions })
-}
-
-#[component]
-fn Detail(ns: StoredValue<String>, name: StoredValue<String>, shown: Shown, problem: Option<Problem>) -> impl IntoView {
-    let (shown, problem) = (RwSignal::new(shown), RwSignal::new(problem));
-    let navigate = urls::use_navigate();
-    // Every form on the page bubbles up to here.
-    let on_submit = move |event| {
-        let Some((action, intent)) = forms::intercept::<TemplateAction>(&event) else { return };
-        let (ns, name, navigate) = (ns.get_value(), name.get_value(), navigate.clone());
-        spawn_local(async move {
-            match ask(act_on_template(ns.clone(), name.clone(), action, intent)).await {
-                _ if problem.is_disposed() => {}
-                Ok(()) if intent.deletes() => navigate(&Section::Templates.url(&ns)),
-                Ok(()) => _ = problem.try_set(read(ns, name).await.map(|fresh| shown.try_set(fresh)).err()),
-                Err(failure) => {
-                    problem.set(Some(failure));
-                    window().scroll_to_with_x_and_y(0.0, 0.0);
-                }
-            }
-        });
+pub async fn page(visit: Visit) -> Reply {
+    let (Visit { session, ns, .. }, name) = (&visit, visit.parameter("name").unwrap_or_default());
+    let intent = Intent::parse(&visit.input("intent").unwrap_or_default());
+    let outcome = match intent {
+        Intent::Delete => Some(session.delete_unused_template(ns, name).await),
+        Intent::DeleteAnyway => Some(session.delete_template(ns, name).await),
+        Intent::Disable | Intent::Enable => {
+            Some(session.set_template_disabled(ns, name, intent == Intent::Disable).await.map(drop))
+        }
+        Intent::Restore => {
+            Some(session.restore_template(ns, name, &visit.input("revision").unwrap_or_default()).await.map(drop))
+        }
+        _ => None,
     };
-    let header = move || {
-        // Built anew after a failure too, which closes the question that led to it.
-        problem.track();
-        header(&ns.get_value(), &shown.read().detail)
+    let failure = match outcome {
+        Some(Ok(())) => return Page::go(if intent.deletes() { Section::TEMPLATES.url(ns) } else { visit.url() }),
+        outcome => outcome.and_then(Result::err),
     };
-    let setback = |problem| match problem {
+    let detail = session.template_detail(ns, name).await?;
+    // Another namespace's template is changed there.
+    let revisions =
+        if detail.card.provenance.is_own() { Some(session.template_revisions(ns, name).await) } else { None };
+    let setback = failure.clone().map(|problem| match problem {
         Problem::InUse(workloads) => actions::in_use(workloads),
         problem => problem_panel(problem),
-    };
-    view! {
-        <div class="stack" on:submit=on_submit>
-            {header}
-            {move || problem.get().map(setback)}
-            {move || body(shown.get())}
-        </div>
-    }
-    .into_any()
+    });
+    let header = view! { <PageHeader title=detail.card.title() tabs=facts::badges(&detail.card) actions=actions::all(ns, &detail) /> }.into_any();
+    Page::after(failure, (header, setback, body(detail, revisions)))
 }
 
-fn header(ns: &str, detail: &TemplateDetail) -> AnyView {
-    let (title, tabs, actions) =
-        (detail.card.title().to_owned(), facts::badges(&detail.card), actions::all(ns, detail));
-    view! { <PageHeader title tabs>{actions}</PageHeader> }.into_any()
-}
-
-fn body(Shown { detail, revisions }: Shown) -> AnyView {
+fn body(detail: TemplateDetail, revisions: Option<Result<Vec<Revision>, Problem>>) -> AnyView {
     let TemplateDetail { card, map, yaml, manager, users, unseen_by_kuberay } = detail;
     let (name, why) = (card.name().to_owned(), card.availability.why().map(str::to_owned));
     let origin = origin(&card.provenance, &name);

@@ -25,7 +25,7 @@ fn revision(Revision { revision, user, at, is_current, diff }: Revision) -> AnyV
             .into_any();
     }
     view! {
-        <li>
+        <li id=format!("revision-{revision}")>
             <details>
                 <summary class="row">
                     {about}
@@ -33,7 +33,7 @@ fn revision(Revision { revision, user, at, is_current, diff }: Revision) -> AnyV
                     <span class="end toned accent when-open">"Close"</span>
                 </summary>
                 <form class="stack" method="post">
-                    <input type="hidden" name="revision" value=revision />
+                    <input type="hidden" name="revision" value=revision.clone() />
                     <small>"What restoring it changes:"</small>
                     {diff.map(unified_diff)}
                     <div><Allowed to=Ability::EditTemplates><Button intent=Intent::Restore text="Restore this revision" /></Allowed></div>

@@ -1,11 +1,14 @@
 //! The table of a template's resources.
 
-use berth_model::forms::{AmountForm, TemplateForm};
+use berth_model::{
+    forms::{AmountForm, TemplateForm},
+    problem::FieldErrors,
+};
 use leptos::prelude::*;
 
 use crate::{
-    components::{Button, RemoveButton, TextField, datalist},
-    forms::{Draft, Intent, List},
+    components::{Button, RemoveButton, TextField, datalist, rows},
+    forms::{Intent, List},
 };
 
 /// The rows that every form begins with, as [`TemplateForm::resources`] orders them.
@@ -13,7 +16,7 @@ const USUAL: [&str; 3] = ["CPU cores", "Memory in GiB", "GPUs"];
 const GPU_ROW: usize = 2;
 
 /// `offered` are the nodes' extended resources.
-pub fn table(draft: Draft<TemplateForm>, offered: Vec<String>) -> AnyView {
+pub fn table(form: &TemplateForm, errors: &FieldErrors, offered: Vec<String>) -> AnyView {
     let headings = ["Resource", "Default", "Minimum", "Maximum", "Limit"].map(|text| view! { <small>{text}</small> });
     view! {
         <section class="card" aria-label="Size of each pod">
@@ -22,7 +25,7 @@ pub fn table(draft: Draft<TemplateForm>, offered: Vec<String>) -> AnyView {
                 <small>"With a minimum or a maximum, people choose the amount when they launch. A blank limit equals the request."</small>
             </div>
             <div class="resource headings" aria-hidden="true">{headings}</div>
-            {draft.rows(|form| &form.resources, move |row, amounts| resource(draft, row, amounts))}
+            {rows(form.resources.clone(), move |row, amounts| resource(errors, row, amounts))}
             <Button intent=Intent::Add(List::Resources) text="Add another resource" class="add quiet" />
             {datalist("resources".to_owned(), offered.into_iter().map(|name| (name, None)).collect())}
         </section>
@@ -30,9 +33,9 @@ pub fn table(draft: Draft<TemplateForm>, offered: Vec<String>) -> AnyView {
     .into_any()
 }
 
-fn resource(draft: Draft<TemplateForm>, row: usize, amounts: AmountForm) -> AnyView {
+fn resource(errors: &FieldErrors, row: usize, amounts: AmountForm) -> AnyView {
     let AmountForm { name: resource, default, min, max, limit } = amounts;
-    let (errors, usual) = (draft.errors, USUAL.get(row).copied());
+    let usual = USUAL.get(row).copied();
     let what = usual.map_or_else(|| format!("Resource {}", row + 1), str::to_owned);
     let name = List::Resources.input(row, "name");
     let heading = if row < GPU_ROW {

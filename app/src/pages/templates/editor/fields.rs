@@ -1,26 +1,23 @@
-use berth_model::{forms::TemplateForm, views::NodeChoices};
+use berth_model::{forms::TemplateForm, problem::FieldErrors, views::NodeChoices};
 use leptos::prelude::*;
 
 use super::amounts;
-use crate::{
-    components::{Fold, TextArea, TextField, metadata_fields, name_field, placement_fields, switch},
-    forms::Draft,
-};
+use crate::components::{TextArea, TextField, fold, metadata_fields, name_field, placement_fields, switch};
 
-pub fn all(draft: Draft<TemplateForm>, choices: NodeChoices, is_catalog: bool) -> AnyView {
+pub fn all(form: &TemplateForm, errors: &FieldErrors, choices: NodeChoices, is_catalog: bool) -> AnyView {
     view! {
-        {identity(draft)}
-        {amounts::table(draft, choices.extended_resources)}
-        {placement_fields(draft, choices.labels, choices.taints)}
-        {scheduling(draft)}
-        {metadata_fields(draft, |form| &form.labels, |form| &form.annotations)}
-        {audience(draft, is_catalog)}
+        {identity(form, errors)}
+        {amounts::table(form, errors, choices.extended_resources)}
+        {placement_fields(form, choices.labels, choices.taints, errors)}
+        {scheduling(form, errors)}
+        {metadata_fields(form.labels.clone(), form.annotations.clone(), errors)}
+        {audience(form, errors, is_catalog)}
     }
     .into_any()
 }
 
-fn identity(draft: Draft<TemplateForm>) -> AnyView {
-    let (form, errors) = (draft.form.get_untracked(), draft.errors);
+fn identity(form: &TemplateForm, errors: &FieldErrors) -> AnyView {
+    let form = form.clone();
     let name = name_field(form.basis, form.name, "my-template", errors);
     view! {
         <section class="card">
@@ -35,27 +32,25 @@ fn identity(draft: Draft<TemplateForm>) -> AnyView {
     .into_any()
 }
 
-fn scheduling(draft: Draft<TemplateForm>) -> AnyView {
-    let TemplateForm { node_affinity, priority_class, runtime_class, queue, .. } = draft.form.get_untracked();
+fn scheduling(form: &TemplateForm, errors: &FieldErrors) -> AnyView {
+    let TemplateForm { node_affinity, priority_class, runtime_class, queue, .. } = form.clone();
     let is_filled = [&node_affinity, &priority_class, &runtime_class, &queue].iter().any(|text| !text.is_empty());
-    let (errors, inputs) = (draft.errors, &["node_affinity", "priority_class", "runtime_class", "queue"]);
+    let inputs = &["node_affinity", "priority_class", "runtime_class", "queue"];
     let (example, hint) = ("pool in (a, b), !spot", "As for kubectl --selector. A node must meet every part.");
-    view! {
-        <Fold title="Node affinity, classes and queue" is_filled inputs errors>
-            <TextField name="node_affinity" label="Node affinity" value=node_affinity errors placeholder=example hint />
-            <div class="fields">
-                <TextField name="priority_class" label="Priority class" value=priority_class errors />
-                <TextField name="runtime_class" label="Runtime class" value=runtime_class errors />
-                <TextField name="queue" label="Kueue queue" value=queue errors />
-            </div>
-        </Fold>
-    }
-    .into_any()
+    let content = view! {
+        <TextField name="node_affinity" label="Node affinity" value=node_affinity errors placeholder=example hint />
+        <div class="fields">
+            <TextField name="priority_class" label="Priority class" value=priority_class errors />
+            <TextField name="runtime_class" label="Runtime class" value=runtime_class errors />
+            <TextField name="queue" label="Kueue queue" value=queue errors />
+        </div>
+    };
+    fold("Node affinity, classes and queue", is_filled, inputs, errors, content)
 }
 
-fn audience(draft: Draft<TemplateForm>, is_catalog: bool) -> AnyView {
-    let TemplateForm { disabled, offered_to, locked, .. } = draft.form.get_untracked();
-    let (errors, inputs) = (draft.errors, &["offered_to"]);
+fn audience(form: &TemplateForm, errors: &FieldErrors, is_catalog: bool) -> AnyView {
+    let TemplateForm { disabled, offered_to, locked, .. } = form.clone();
+    let inputs = &["offered_to"];
     // Outside the catalog these do nothing, but a save must not drop them unseen.
     let is_shared = is_catalog || locked || !offered_to.is_empty();
     let sharing = is_shared.then(|| {
@@ -65,11 +60,9 @@ fn audience(draft: Draft<TemplateForm>, is_catalog: bool) -> AnyView {
             {switch("locked", "Locked", "wins over a namespace's own template of this name", locked)}
         }
     });
-    view! {
-        <Fold title="Who can use it" is_filled={disabled || is_shared} inputs errors>
-            {sharing}
-            {switch("disabled", "Disabled", "nothing new can use it", disabled)}
-        </Fold>
-    }
-    .into_any()
+    let content = view! {
+        {sharing}
+        {switch("disabled", "Disabled", "nothing new can use it", disabled)}
+    };
+    fold("Who can use it", disabled || is_shared, inputs, errors, content)
 }

@@ -1,5 +1,6 @@
+use axum::{extract::Request, middleware::Next, response::Response};
+use berth_model::live::Theme;
 use leptos::prelude::*;
-use serde::Deserialize;
 
 /// How the address asks a page to look. Every link and redirect passes it on, because a frame may have no cookies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -8,13 +9,14 @@ pub struct Appearance {
     pub theme: Theme,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Theme {
-    #[default]
-    System,
-    Light,
-    Dark,
+/// Gives a request a context of its own, in which every address that `urls` makes passes on how pages should look.
+pub async fn keep_appearance(request: Request, next: Next) -> Response {
+    let owner = Owner::new();
+    let answer = owner.with(|| {
+        provide_context(Appearance::of(request.uri().query().unwrap_or_default()));
+        ScopedFuture::new(next.run(request))
+    });
+    answer.await
 }
 
 impl Appearance {
@@ -25,17 +27,8 @@ impl Appearance {
     }
 
     /// That of the request being answered.
-    #[cfg(feature = "ssr")]
     pub(crate) fn current() -> Self {
         use_context().unwrap_or_default()
-    }
-
-    /// That of the address that the document was loaded from.
-    #[cfg(not(feature = "ssr"))]
-    pub(crate) fn current() -> Self {
-        static LOADED: std::sync::OnceLock<Appearance> = std::sync::OnceLock::new();
-        let query = || location().search().unwrap_or_default();
-        *LOADED.get_or_init(|| Self::of(query().trim_start_matches('?')))
     }
 
     /// For a form that is sent by `GET`, whose inputs take the place of the query.
@@ -58,16 +51,6 @@ impl Appearance {
         let mut pairs: Vec<_> = query.split('&').filter(is_about_the_page).map(str::to_owned).collect();
         pairs.extend(self.parameters().map(|(name, value)| format!("{name}={value}")));
         if pairs.is_empty() { path.to_owned() } else { format!("{path}?{}", pairs.join("&")) }
-    }
-}
-
-impl Theme {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::System => "system",
-            Self::Light => "light",
-            Self::Dark => "dark",
-        }
     }
 }
 

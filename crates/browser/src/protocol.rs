@@ -1,10 +1,8 @@
 //! The messages between Berth and the page that frames it.
 
-use berth_model::{names, submission::Effect};
+use berth_model::{live::Theme, names};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-
-use super::Theme;
 
 /// The value of every message's `berth` field. New messages and new fields do not change it.
 const VERSION: u64 = 1;
@@ -56,21 +54,14 @@ pub enum Event {
         field: String,
     },
     Submitted {
-        objects: Vec<Submitted>,
+        /// As the server lists them.
+        objects: Value,
     },
     Refused {
         reason: String,
     },
     /// Kubeflow's word for `Ready`.
     IframeConnected,
-}
-
-#[derive(Serialize)]
-pub struct Submitted {
-    pub kind: String,
-    pub namespace: String,
-    pub name: String,
-    pub effect: Effect,
 }
 
 #[derive(PartialEq, Deserialize)]

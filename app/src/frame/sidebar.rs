@@ -1,0 +1,57 @@
+use berth_model::live::Theme;
+use leptos::prelude::*;
+
+use super::document;
+use crate::{pages::find, section::Section, sign_in, urls, visit::Visit};
+
+/// `rest` is the page's address below its namespace.
+pub async fn sidebar(visit: &Visit, rest: &str, badge: Option<AnyView>) -> AnyView {
+    let (ns, current, destination) = (&visit.ns, Section::holding(rest), Section::elsewhere(rest));
+    // A refresh leaves the list as it is.
+    let namespaces = if visit.is_refresh() { None } else { Some(find::namespace_links(visit, "", destination).await) };
+    let link = |section: &Section| {
+        view! { <a href=section.url(ns) aria-current=(current == Some(*section)).then_some("page")>{section.title}</a> }
+    };
+    let groups = Section::GROUPS.iter().map(|(heading, sections)| {
+        view! { {(!heading.is_empty()).then(|| view! { <small>{*heading}</small> })} {sections.iter().map(link).collect_view()} }
+    });
+    view! {
+        <aside class="sidebar">
+            <div class="brand"><b>"Berth"</b>{badge}</div>
+            <details class="menu">
+                <summary class="button"><span class="visually-hidden">"Namespace: "</span><span>{ns.clone()}</span></summary>
+                <div class="popover finder">
+                    {find::namespace_form(ns, "", destination, Some("namespaces"))}
+                    <nav id="namespaces" aria-label="Namespaces" data-keep="">{namespaces}</nav>
+                </div>
+            </details>
+            <button type="button" class="button search when-live" data-opens-palette="">"Search" <kbd aria-hidden="true">"Ctrl K"</kbd></button>
+            <a class="button search when-plain" href=urls::within(ns, "find")>"Search"</a>
+            <nav aria-label="Pages">{groups.collect_view()}</nav>
+            <div class="sidebar-end">{themes(document::theme(visit))} {sign_in::account(visit)}</div>
+        </aside>
+    }
+    .into_any()
+}
+
+fn themes(current: Theme) -> AnyView {
+    let choice = |theme: Theme| {
+        view! {
+            <label class="sentence">
+                <input class="visually-hidden" type="radio" name="theme" value=theme.name() checked=theme == current />
+                {theme.name()}
+            </label>
+        }
+    };
+    view! { <div id="theme" class="tabs segments when-live" role="radiogroup" aria-label="Theme" data-keep="always">{Theme::ALL.map(choice)}</div> }
+        .into_any()
+}
+
+pub fn palette(ns: &str) -> AnyView {
+    view! {
+        <dialog id="palette" aria-label="Command palette" data-keep="">
+            <div class="finder">{find::form(ns, "", Some("found"))}<nav id="found" aria-label="Found"></nav></div>
+        </dialog>
+    }
+    .into_any()
+}

@@ -1,0 +1,118 @@
+//! Searches that lead somewhere. The palette and the namespace picker show a part of these pages.
+
+use berth_model::views::{Freshness, NamespaceChoices, Start};
+use leptos::prelude::*;
+
+use crate::{
+    appearance::Appearance,
+    components::{PageHeader, matches},
+    section::Section,
+    urls,
+    visit::{Page, Reply, Visit},
+};
+
+const MOST_FOUND: usize = 16;
+
+pub async fn page(visit: Visit) -> Reply {
+    let (Visit { session, ns, .. }, search) = (&visit, visit.query("find"));
+    let actions = [
+        ("Launch a job", urls::launch_tab(ns, "job")),
+        ("Launch from YAML", urls::launch_tab(ns, "yaml")),
+        ("New template", urls::template_editor(ns, &Start::Blank)),
+        ("Import templates", urls::template_import(ns)),
+        ("New rule", urls::rule_editor(ns, None)),
+        ("Declare a pool", urls::pool_editor(ns, None)),
+    ];
+    let mut places: Vec<_> =
+        Section::all().map(|section| ("Page", section.title.to_owned(), section.url(ns))).collect();
+    places.extend(actions.map(|(title, href)| ("Action", title.to_owned(), href)));
+    visit.cluster.as_ref().map_err(Clone::clone)?;
+    if !search.trim().is_empty() {
+        // What someone may not read is simply not found.
+        let (cards, workloads, namespaces) = futures::join!(
+            session.template_cards(ns, Freshness::Watched),
+            session.workloads(ns),
+            session.namespaces(search.trim())
+        );
+        for card in cards.unwrap_or_default() {
+            places.push(("Template", card.name().to_owned(), urls::template(ns, card.name())));
+            let launch = ("Action", format!("Launch with {}", card.name()), urls::launch_with(ns, card.name()));
+            places.extend(card.can_be_chosen().then_some(launch));
+        }
+        places.extend(
+            workloads
+                .unwrap_or_default()
+                .iter()
+                .map(|one| ("Workload", one.workload.to_string(), Section::WORKLOADS.url(ns))),
+        );
+        let namespaces = namespaces.unwrap_or_default().names.into_iter();
+        places.extend(namespaces.map(|name| ("Namespace", name.clone(), Section::OVERVIEW.url(&name))));
+    }
+    let found = places.into_iter().filter(|(_, title, _)| matches(search, title)).take(MOST_FOUND);
+    let links: Vec<_> = found
+        .map(|(kind, title, href)| view! { <a class="row" href=href>{title} " " <small class="end">{kind}</small></a> })
+        .collect();
+    let none =
+        links.is_empty().then(|| view! { <small>"No page, template, workload or namespace has such a name."</small> });
+    Page::show(view! {
+        <PageHeader title="Search" />
+        <div class="card finder">{form(ns, search, None)}<nav aria-label="Found" data-fills="found">{links} {none}</nav></div>
+    })
+}
+
+pub async fn namespaces(visit: Visit) -> Reply {
+    visit.cluster.as_ref().map_err(Clone::clone)?;
+    let (search, destination) = (visit.query("find"), Section::elsewhere(visit.query("to")));
+    let links = namespace_links(&visit, search, destination).await;
+    Page::show(view! {
+        <PageHeader title="Namespaces" />
+        <div class="card finder">
+            {namespace_form(&visit.ns, search, destination, None)}
+            <nav aria-label="Namespaces found" data-fills="namespaces">{links}</nav>
+        </div>
+    })
+}
+
+/// `destination` is the address below each namespace.
+pub async fn namespace_links(visit: &Visit, search: &str, destination: &str) -> AnyView {
+    let NamespaceChoices { names, has_more } = visit.session.namespaces(search).await.unwrap_or_default();
+    let note = if has_more {
+        Some("Type to find others.")
+    } else {
+        names.is_empty().then_some("None of yours has such a name.")
+    };
+    let link = |name: String| {
+        let (href, is_current) = (urls::within(&name, destination), (name == visit.ns).then_some("true"));
+        view! { <a href=href aria-current=is_current>{name}</a> }
+    };
+    view! { {names.into_iter().map(link).collect_view()} {note.map(|note| view! { <small>{note}</small> })} }.into_any()
+}
+
+/// `target` is the id of the element that shows what is found. Without one, the page does.
+pub fn form(ns: &str, search: &str, target: Option<&'static str>) -> AnyView {
+    search_form(ns, "find", "Find a page, template, workload or namespace", search, None, target)
+}
+
+pub fn namespace_form(ns: &str, search: &str, destination: &str, target: Option<&'static str>) -> AnyView {
+    search_form(ns, "namespaces", "Find a namespace", search, Some(destination), target)
+}
+
+fn search_form(
+    ns: &str,
+    page: &str,
+    label: &'static str,
+    search: &str,
+    destination: Option<&str>,
+    target: Option<&'static str>,
+) -> AnyView {
+    let address = urls::within(ns, page);
+    let action = address.split('?').next().map(str::to_owned);
+    view! {
+        <form action=action data-target=target data-filter=target.is_none()>
+            <input type="search" name="find" aria-label=label placeholder=label autocomplete="off" value=search.to_owned() />
+            {destination.map(|to| view! { <input type="hidden" name="to" value=to.to_owned() /> })}
+            {Appearance::current().inputs()}
+        </form>
+    }
+    .into_any()
+}

@@ -1,0 +1,150 @@
+//! One request for a page, and what a page answers.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use axum::{
+    extract::{FromRequest, FromRequestParts, Path, Request},
+    http::{Method, request::Parts},
+    response::{IntoResponse, Response},
+};
+use berth_model::{history::EntryPoint, live, problem::Problem, submission::Step, views::ClusterInfo};
+use berth_portal::{Portal, Session};
+use leptos::prelude::*;
+use serde::de::DeserializeOwned;
+
+use crate::{
+    appearance::Appearance,
+    components::Denials,
+    forms::{self, Draft, Intent, Rows},
+    urls,
+};
+
+#[derive(Clone)]
+pub struct Visit {
+    /// The portal as the person behind the request may use it.
+    pub session: Session,
+    pub ns: String,
+    pub cluster: Result<ClusterInfo, Problem>,
+    pub request: Arc<Parts>,
+    parameters: BTreeMap<String, String>,
+    query: Vec<(String, String)>,
+    body: Option<Arc<str>>,
+}
+
+pub type Reply = Result<Page, Problem>;
+
+pub enum Page {
+    Shown {
+        view: AnyView,
+        /// Why what was posted was not carried out.
+        failure: Option<Problem>,
+        /// An address that opens the page as it is now.
+        address: Option<String>,
+    },
+    Moved {
+        to: String,
+        /// What a host is told was launched.
+        submitted: Vec<Step>,
+    },
+}
+
+impl FromRequest<Portal> for Visit {
+    type Rejection = Response;
+
+    async fn from_request(request: Request, portal: &Portal) -> Result<Self, Response> {
+        let (mut request, body) = request.into_parts();
+        let parameters = Path::<BTreeMap<String, String>>::from_request_parts(&mut request, portal).await;
+        let parameters = parameters.map(|Path(parameters)| parameters).unwrap_or_default();
+        let body = String::from_request(Request::from_parts(request.clone(), body), portal).await;
+        let body = body.map_err(IntoResponse::into_response)?;
+
+        let session = portal.session(EntryPoint::Ui, request.extensions.get().cloned());
+        let ns = parameters.get("namespace").cloned().unwrap_or_default();
+        let cluster = session.cluster_info(&ns).await;
+        provide_context(Denials(cluster.as_ref().map(|cluster| cluster.denials.clone()).unwrap_or_default()));
+        Ok(Self {
+            session,
+            ns,
+            cluster,
+            parameters,
+            query: form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes()).into_owned().collect(),
+            body: (request.method == Method::POST).then(|| body.into()),
+            request: request.into(),
+        })
+    }
+}
+
+impl Visit {
+    /// A part of the path, by the name that its route gives it.
+    pub fn parameter(&self, name: &str) -> Option<&str> {
+        self.parameters.get(name).map(String::as_str)
+    }
+
+    /// Empty if the query has no such value.
+    pub fn query(&self, name: &str) -> &str {
+        self.query.iter().find(|(own, _)| own == name).map_or("", |(_, value)| value)
+    }
+
+    /// The query as a form.
+    pub fn asked<F: DeserializeOwned>(&self) -> Result<F, Problem> {
+        forms::decode(self.request.uri.query().unwrap_or_default())
+    }
+
+    /// The posted form, with a row added or removed if that was the button.
+    pub fn draft<F: DeserializeOwned + Rows>(&self) -> Result<Option<Draft<F>>, Problem> {
+        let mut draft = self.posted::<F>()?;
+        draft.iter_mut().for_each(|draft| draft.form.edit_rows(draft.intent));
+        Ok(draft)
+    }
+
+    pub fn posted<F: DeserializeOwned>(&self) -> Result<Option<Draft<F>>, Problem> {
+        let intent = Intent::parse(&self.input("intent").unwrap_or_default());
+        self.body.as_ref().map(|body| Ok(Draft { form: forms::decode(body)?, intent, problem: None })).transpose()
+    }
+
+    pub fn inputs(&self) -> impl Iterator<Item = (String, String)> {
+        form_urlencoded::parse(self.body.as_deref().unwrap_or_default().as_bytes()).into_owned()
+    }
+
+    /// One posted value, such as the pressed button's.
+    pub fn input(&self, name: &str) -> Option<String> {
+        self.inputs().find(|(own, _)| own == name).map(|(_, value)| value)
+    }
+
+    /// Whether a page that is open only renews itself.
+    pub fn is_refresh(&self) -> bool {
+        self.request.headers.get(live::REQUEST).is_some_and(|cause| cause == live::REFRESH)
+    }
+
+    /// Its address without the base path or the appearance.
+    pub fn place(&self) -> String {
+        Appearance::default().put_on(self.request.uri.path_and_query().map_or("", |own| own.as_str()))
+    }
+
+    pub fn url(&self) -> String {
+        urls::page(&self.place())
+    }
+
+    /// Its address with other values in the query. An empty one is left out.
+    pub fn url_with(&self, changes: &[(&str, &str)]) -> String {
+        let kept = self.query.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let kept = kept.filter(|(name, _)| changes.iter().all(|(changed, _)| changed != name));
+        let query = urls::query(kept.chain(changes.iter().copied()).filter(|(_, value)| !value.is_empty()));
+        urls::page(&format!("{}{query}", self.request.uri.path()))
+    }
+}
+
+impl Page {
+    pub fn show(view: impl IntoAny) -> Reply {
+        Self::after(None, view)
+    }
+
+    /// The page on which a form was posted, if that may have failed.
+    pub fn after(failure: Option<Problem>, view: impl IntoAny) -> Reply {
+        Ok(Self::Shown { view: view.into_any(), failure, address: None })
+    }
+
+    pub fn go(to: String) -> Reply {
+        Ok(Self::Moved { to, submitted: Vec::new() })
+    }
+}

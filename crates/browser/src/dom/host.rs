@@ -1,0 +1,122 @@
+//! The window that frames Berth. Every message in either direction passes here.
+
+use gloo_utils::{body, window};
+use wasm_bindgen::prelude::*;
+use web_sys::{
+    Element, MessageEvent, ResizeObserver, UrlSearchParams, Window,
+    js_sys::{JSON, Object, Reflect},
+};
+
+use super::{
+    find, listen, mark_root,
+    navigation::{self, Entry},
+    setting, token,
+};
+use crate::protocol::{Command, Event, Namespace, PagePath};
+
+struct Host {
+    window: Window,
+    /// Those of `--frame-ancestors`.
+    origins: Vec<String>,
+}
+
+/// Outside a frame it does nothing.
+pub fn start() -> Option<()> {
+    let host = Host::find()?;
+    listen(&window(), "message", move |message: MessageEvent| match host.command(&message)? {
+        Ok(command) => carry_out(command),
+        Err(reason) => tell(&Event::Refused { reason }),
+    });
+    tell(&Event::Ready);
+    tell(&Event::IframeConnected);
+    report_address();
+    let report_height = Closure::<dyn Fn()>::new(|| _ = tell(&Event::Height { height: body().offset_height() }));
+    ResizeObserver::new(report_height.into_js_value().unchecked_ref()).ok()?.observe(&body());
+    Some(())
+}
+
+pub fn report_address() -> Option<()> {
+    tell(&Event::Navigated { path: of_page("data-place")?, namespace: of_page("data-namespace") })
+}
+
+/// `field` is the input's name, which tells apart the pickers of one form.
+pub fn report_choice(field: String, template: String) -> Option<()> {
+    tell(&Event::TemplateChosen { namespace: of_page("data-namespace")?, template, field })
+}
+
+pub fn report_submission(objects: &str) -> Option<()> {
+    tell(&Event::Submitted { objects: serde_json::from_str(objects).ok()? })
+}
+
+fn of_page(attribute: &str) -> Option<String> {
+    find::<Element>("main")?.get_attribute(attribute)
+}
+
+fn carry_out(command: Command) -> Option<()> {
+    match command {
+        Command::Namespace { namespace: Namespace(name) } if of_page("data-namespace").as_ref() == Some(&name) => {}
+        Command::Namespace { namespace: Namespace(name) } => go(&format!("/ns/{name}/{}", of_page("data-elsewhere")?))?,
+        Command::Navigate { path: PagePath(path) } => go(&path)?,
+        Command::Theme { theme } => mark_root("data-theme", theme.name()),
+        Command::KubeflowConnected => mark_root("data-host", "kubeflow"),
+        Command::Token { token } => {
+            let old = token::keep(token.clone());
+            // A renewed token loads the page again only if that has failed, so that nothing typed is lost.
+            if old.is_some() != token.is_some() || (old != token && find::<Element>("#excuse").is_some()) {
+                navigation::reload();
+            }
+        }
+    }
+    Some(())
+}
+
+/// Keeps the look that the host chose. The history is the host's too, so it gets no entry.
+fn go(local: &str) -> Option<()> {
+    let (path, query) = local.split_once('?').unwrap_or((local, ""));
+    let [query, current] =
+        [query, &window().location().search().ok()?].map(|query| UrlSearchParams::new_with_str(query).ok());
+    let (query, current) = query.zip(current)?;
+    for name in ["embed", "theme"] {
+        current.get(name).map_or_else(|| query.delete(name), |value| query.set(name, &value));
+    }
+    let address = format!("{}{path}?{}", setting("data-base-path"), query.to_string());
+    navigation::visit(address.trim_end_matches('?').to_owned(), Entry::Replace);
+    Some(())
+}
+
+/// Where the browser does not say which origin the host has, each listed one is tried, and it delivers only one.
+fn tell(event: &Event) -> Option<()> {
+    let (host, message, known) = (Host::find()?, JSON::parse(&event.to_json().ok()?).ok()?, parents_origin());
+    for origin in host.origins.iter().filter(|origin| known.as_ref().is_none_or(|known| known == *origin)) {
+        _ = host.window.post_message(&message, origin);
+    }
+    Some(())
+}
+
+fn parents_origin() -> Option<String> {
+    let ancestors = Reflect::get(&window().location(), &"ancestorOrigins".into()).ok()?;
+    Reflect::get_u32(&ancestors, 0).ok()?.as_string().filter(|origin| origin != "null")
+}
+
+impl Host {
+    /// `None` in a window of its own, whoever opened it.
+    fn find() -> Option<Self> {
+        let parent = window().parent().ok()?.filter(|parent| !Object::is(parent, &window()))?;
+        let own = window().location().origin().ok()?;
+        let origin = |listed: &str| if listed == "'self'" { own.clone() } else { listed.to_owned() };
+        let mut origins: Vec<_> = setting("data-frame-ancestors").split(' ').map(origin).collect();
+        origins.retain(|origin| origin != "'none'");
+        origins.sort();
+        origins.dedup();
+        Some(Self { window: parent, origins })
+    }
+
+    /// `None` unless the host itself sent the message, and meant it for Berth.
+    fn command(&self, message: &MessageEvent) -> Option<Result<Command, String>> {
+        let is_from_parent = message.source().is_some_and(|source| Object::is(&source, &self.window));
+        if !is_from_parent || !self.origins.contains(&message.origin()) {
+            return None;
+        }
+        Command::read(&JSON::stringify(&message.data()).ok()?.as_string()?)
+    }
+}
