@@ -5,7 +5,7 @@ const NODE = "ray-test-worker2";
 
 test("a Ray cluster lands on the node that its template selects, as forecast", async ({ page }) => {
   await open(page, "/");
-  await expect(page).toHaveURL("/ns/default/launch");
+  await expect(page).toHaveURL("/ns/default/overview");
   await expect(page.getByText("simulated nodes")).toBeVisible();
 
   await test.step("create the template", async () => {
@@ -34,7 +34,7 @@ test("a Ray cluster lands on the node that its template selects, as forecast", a
     }
     await expect(region(page, "Verdict")).toContainText("fits");
     await page.getByRole("heading", { name: "YAML" }).click();
-    await expect(page.locator("pre")).toContainText("name: test-cluster");
+    await expect(page.locator("#as-yaml")).toContainText("name: test-cluster");
     expect(names("rayclusters")).not.toContain("test-cluster");
   });
 

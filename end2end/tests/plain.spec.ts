@@ -10,7 +10,7 @@ test("without JavaScript a cluster can be forecast, launched, scaled and deleted
   await field(page, "Name").fill("plain-template");
   await field(page, "Label").fill("kubernetes.io/hostname");
   await field(page, "Value").fill(NODE);
-  await press(page, "Update matching nodes");
+  await press(page, "Update preview");
   await expect(region(page, "Matching nodes")).toContainText("Matches 1 of");
   await press(page, "Create template");
 
@@ -21,7 +21,9 @@ test("without JavaScript a cluster can be forecast, launched, scaled and deleted
   await press(page, "Remove worker group 1");
   await press(page, "Update forecast");
   await expect(field(region(page, "Worker group 1"), "Name")).toHaveValue("workers-2");
-  await expect(page.getByRole("img", { name: `${NODE}: pods land here` })).toHaveCount(2);
+  await expect(page.getByRole("img", { name: `${NODE}: pods land here` })).toHaveCount(1);
+  await press(region(page, "Where they land"), "head");
+  await expect(region(page, "Sources")).toContainText("head");
   await press(page, "Launch");
   await expect.poll(() => nodesOf("plain-cluster")).toEqual([NODE, NODE]);
 

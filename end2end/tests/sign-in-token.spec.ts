@@ -50,7 +50,7 @@ for (const javaScriptEnabled of [true, false]) {
       await press(page, "Sign out");
       await expect(page.getByRole("heading", { level: 1 })).toHaveText("Sign in to Berth");
       await paste(token);
-      await expect(page).toHaveURL(`${berth}/ns/${NAMESPACE}/launch`);
+      await expect(page).toHaveURL(`${berth}/ns/${NAMESPACE}/overview`);
     });
   });
 }

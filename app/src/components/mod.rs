@@ -3,6 +3,7 @@
 mod allowed;
 mod buttons;
 mod changes;
+pub mod copy_as;
 mod fields;
 mod forecast;
 mod listing;

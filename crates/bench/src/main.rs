@@ -21,7 +21,7 @@ use berth_placement::snapshot::Snapshot;
 use clap::{Parser, Subcommand, value_parser};
 
 use crate::{
-    control_plane::{scheduler, server},
+    control_plane::{pages, scheduler, server},
     fleet::Fleet,
 };
 
@@ -52,13 +52,17 @@ struct Options {
 enum Other {
     /// Time the admission webhook, beside a handler that does nothing.
     Webhook(webhook::Options),
+    /// Time every page and a keystroke's forecast, beside /healthz.
+    Pages(pages::Options),
 }
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
     let options = Options::parse();
-    if let Some(Other::Webhook(options)) = &options.instead {
-        return webhook::measure(options).await;
+    match &options.instead {
+        Some(Other::Webhook(options)) => return webhook::measure(options).await,
+        Some(Other::Pages(options)) => return pages::measure(options).await,
+        None => {}
     }
     let fleet = Fleet::new(options.nodes.into());
     println!("The fleet is generated. It has {fleet}");
@@ -69,8 +73,7 @@ async fn main() -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let mut sandbox = control_plane::start(options.dir.as_deref().unwrap_or(scratch.path()), &fleet).await?;
     if let Some(berth) = &options.berth {
-        eprintln!("Waiting for the server to list the fleet");
-        server::measure(berth, &sandbox.kubeconfig()).await?;
+        server::measure_memory(&server::start(berth, &sandbox.kubeconfig()).await?)?;
     }
     eprintln!("Waiting for the scheduler to list the fleet");
     scheduler::start(&mut sandbox).await?;

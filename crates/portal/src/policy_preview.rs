@@ -18,6 +18,7 @@ use berth_workloads::{
     policy::{self, Policy},
     template::catalog,
 };
+use serde_json::json;
 
 use crate::{
     Session, compute,
@@ -67,6 +68,9 @@ fn preview(now: &Snapshot, name: &str, form: &PolicyForm, manager: Option<Manage
         lost: before.beyond(&after, nodes),
         templates: templates_at_risk(now, &now.with([Object::Namespace(edited.into())]), name),
         strays: strays(now, name, &barred),
+        yaml: policy::manifest(name, &new)?,
+        json: format!("{:#}", json!(new)),
+        patch: json!({ "metadata": { "annotations": policy::annotation_patch(&new) } }).to_string(),
         change: manager.map(|manager| policy::change_for(manager, name, &new)).transpose()?,
     })
 }

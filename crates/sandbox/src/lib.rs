@@ -119,6 +119,11 @@ impl Sandbox {
         self.dir.kubeconfig()
     }
 
+    /// Gives a bare cluster the custom kinds that the others start with.
+    pub async fn install_definitions(&self) -> Result<()> {
+        stand_ins::install_crds(&self.client()).await
+    }
+
     /// A client that acts as the cluster's administrator.
     pub fn client(&self) -> kube::Client {
         self.control_plane.client()

@@ -1,3 +1,4 @@
+mod copy;
 mod inputs;
 mod job;
 mod manifest;
@@ -80,6 +81,11 @@ pub async fn page(visit: Visit) -> Reply {
     let picked = visit.input("pod_set").or_else(|| visit.input("picked")).filter(|name| !name.is_empty());
     let applies = |changes: &[Change]| draft.form.clone().with_changes(changes).is_some();
     let queues = queues.unwrap_or_default().into_iter().map(|name| (name, None)).collect();
+    let copy = preview
+        .as_ref()
+        .ok()
+        .filter(|preview| !preview.yaml.is_empty())
+        .map(|preview| copy::of(&visit, &draft.form, &preview.yaml).view());
     let view = draft_form(view! {
         <PageHeader title="Launch" tabs=tabs(ns, kind) actions />
         {draft.problem.clone().map(setback)}
@@ -88,6 +94,7 @@ pub async fn page(visit: Visit) -> Reply {
             <div class="stack" id="outlook">
                 {webhook.as_ref().map(Webhook::submariner_offer)}
                 {outlook::view(ns, preview, picked.as_deref(), &applies)}
+                {copy}
             </div>
         </div>
         <input type="hidden" name="picked" value=picked.clone() />

@@ -50,7 +50,6 @@ fn forecasts(
     view! {
         {warnings.into_iter().map(|warning| view! { <p class="banner">{warning}</p> }).collect_view()}
         {workloads.into_iter().map(workload).collect_view()}
-        <details class="card"><summary><h2>"YAML"</h2></summary><pre tabindex="0">{yaml}</pre></details>
     }
     .into_any()
 }

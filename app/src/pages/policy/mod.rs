@@ -3,13 +3,15 @@
 mod effects;
 mod notices;
 
+use axum::http::Method;
 use berth_model::{access::Ability, forms::PolicyForm, views::PolicyDetail};
 use leptos::prelude::*;
 
 use crate::{
     components::{
-        PageHeader, Tag, Tone, Webhook, draft_form, editor_actions, managed, placement_fields, problem_panel,
-        revision_field, rival,
+        PageHeader, Tag, Tone, Webhook,
+        copy_as::{self, CopyAs, Input},
+        draft_form, editor_actions, managed, placement_fields, problem_panel, revision_field, rival,
     },
     forms::Draft,
     urls,
@@ -36,6 +38,16 @@ pub async fn page(visit: Visit) -> Reply {
     let saved = view! { <span role="status">{is_saved.then(|| view! { <Tag tone=Tone::Ok text="saved" /> })}</span> };
     let actions = (saved, editor_actions(Ability::EditPolicy, "Save policy", manager)).into_any();
     let stored = view! { <p>"It is now: " <code>{known.map(|preview| preview.stored.clone())}</code></p> };
+    let copy = known.map(|preview| CopyAs {
+        yaml: Some(preview.yaml.clone()),
+        curl: copy_as::curl(
+            &visit,
+            Method::PUT,
+            &format!("namespaces/{}/policy", urls::escape(ns)),
+            Input::Text(&preview.json),
+        ),
+        cli: Some(copy_as::line(&["kubectl", "patch", "namespace", ns, "--type", "merge", "-p", &preview.patch])),
+    });
     let page = draft_form(view! {
         <PageHeader title="Namespace policy" about="A team's nodes, set once" actions />
         {draft.problem.clone().map(problem_panel)}
@@ -44,7 +56,7 @@ pub async fn page(visit: Visit) -> Reply {
         {manager.map(|manager| managed(manager, "namespace", known.and_then(|preview| preview.change.clone())))}
         <div class="split">
             <div class="stack">{revision_field(form.basis.clone())} {placement_fields(form, choices.labels, choices.taints, &errors)}</div>
-            <div class="stack">{preview.clone().map_or_else(problem_panel, effects::panels)} {webhook.settings()} {notices::enforcement()}</div>
+            <div class="stack">{preview.clone().map_or_else(problem_panel, effects::panels)} {webhook.settings()} {notices::enforcement()} {copy.map(CopyAs::view)}</div>
         </div>
     });
     Page::after(draft.problem.or(webhook.failure), page)

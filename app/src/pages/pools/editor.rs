@@ -1,15 +1,19 @@
 //! The one form for a declared pool that is new or edited.
 
+use axum::http::Method;
 use berth_model::{access::Ability, forms::PoolForm, problem::FieldErrors};
 use leptos::prelude::*;
 
 use crate::{
     components::{
-        Button, FieldError, PageHeader, RemoveButton, TextField, draft_form, editor_actions, managed, name_field,
-        overwritten, pair_row, problem_panel, rival, rows, saving_changes,
+        Button, FieldError, PageHeader, RemoveButton, TextField,
+        copy_as::{self, CopyAs, Input},
+        draft_form, editor_actions, managed, name_field, overwritten, pair_row, problem_panel, rival, rows,
+        saving_changes,
     },
     forms::{Draft, Intent, List, worth_showing},
     section::Section,
+    urls,
     visit::{Page, Reply, Visit},
 };
 
@@ -36,6 +40,16 @@ pub async fn page(visit: Visit) -> Reply {
     let changes = (is_edit && newer.is_none()).then(|| saving_changes(diff));
     let title = if is_edit { format!("Edit {}", form.name) } else { "Declare a pool".to_owned() };
     let actions = editor_actions(Ability::EditPools, "Save pool", editor.manager);
+    let copy = known.map(|preview| CopyAs {
+        yaml: yaml.clone(),
+        curl: copy_as::curl_json(
+            &visit,
+            Method::PUT,
+            &format!("pools/{}", urls::escape(form.name.trim())),
+            &form.draft().0,
+        ),
+        cli: Some(copy_as::command(&["kubectl", "apply"], Input::Text(&preview.yaml))),
+    });
     let page = draft_form(view! {
         <PageHeader title about="What your autoscaler would add. Berth itself adds no node" actions />
         {draft.problem.clone().map(problem_panel)}
@@ -46,7 +60,7 @@ pub async fn page(visit: Visit) -> Reply {
             <div class="stack">
                 {preview.clone().err().map(problem_panel)}
                 {changes}
-                <section class="card"><h2>"YAML"</h2><pre tabindex="0">{yaml.clone()}</pre></section>
+                {copy.map(CopyAs::view)}
             </div>
         </div>
     });

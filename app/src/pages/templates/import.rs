@@ -1,16 +1,19 @@
 //! Templates from a file: an export, or Open Data Hub's hardware profiles.
 
+use axum::http::Method;
 use berth_model::{access::Ability, forms::ImportForm, problem::Problem, views::ImportItem};
 use leptos::prelude::*;
 
 use super::facts;
 use crate::{
     components::{
-        Allowed, AvailabilityTag, Button, PageHeader, PreviewButton, bullets, draft_form, effect_tag, manifest_field,
-        problem_panel, setback, unified_diff,
+        Allowed, AvailabilityTag, Button, PageHeader, PreviewButton, bullets,
+        copy_as::{self, CopyAs, Input},
+        draft_form, effect_tag, manifest_field, problem_panel, setback, unified_diff,
     },
     forms::{Draft, Intent},
     section::Section,
+    urls,
     visit::{Page, Reply, Visit},
 };
 
@@ -30,12 +33,18 @@ pub async fn page(visit: Visit) -> Reply {
         (draft.errors(preview.as_ref().err().and_then(Problem::mistakes)), draft.is_in_review());
     let import = || view! { <Allowed to=Ability::EditTemplates><Button intent=Intent::Submit text="Import" class="primary" /></Allowed> };
     let actions = view! { <PreviewButton text="Update preview" /> {(!is_in_review).then(import)} }.into_any();
+    let path = format!("namespaces/{}/template-import", urls::escape(ns));
+    let copy = CopyAs {
+        yaml: None,
+        curl: copy_as::curl(&visit, Method::POST, &path, Input::File("templates.yaml")),
+        cli: None,
+    };
     let page = draft_form(view! {
         <PageHeader title="Import templates" actions />
         {draft.problem.clone().map(setback)}
         <div class="split wide" class:when-live=is_in_review>
             <section class="card" aria-label="File">{manifest_field(text, &errors)}</section>
-            <div class="stack">{outlook(preview)}</div>
+            <div class="stack">{outlook(preview)} {copy.view()}</div>
         </div>
     });
     Page::after(draft.problem, page)

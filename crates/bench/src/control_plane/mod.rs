@@ -1,12 +1,13 @@
 //! The fleet on a real API server, for the real scheduler and the real `berth serve`.
 
+pub mod pages;
 pub mod scheduler;
 pub mod server;
 
 use std::{fs, path::Path};
 
 use anyhow::{Context, Result, ensure};
-use berth_placement::api::Kind;
+use berth_placement::api::Resource;
 use berth_sandbox::{Contents, Sandbox, Tuning};
 use futures::{StreamExt, TryStreamExt, stream};
 use http::{Request, header};
@@ -40,39 +41,48 @@ pub async fn start(dir: &Path, fleet: &Fleet) -> Result<Sandbox> {
     let sandbox = Sandbox::start_with(dir, Contents::Bare, tuning).await?;
 
     let (stamp, description) = (dir.join("fleet"), fleet.to_string());
-    if let Ok(loaded) = fs::read_to_string(&stamp) {
-        ensure!(loaded == description, "{} holds another fleet, or part of one", dir.display());
-    } else {
-        fs::write(&stamp, "")?;
-        load(&sandbox.client(), fleet).await?;
-        fs::write(&stamp, description)?;
-    }
+    let loaded = fs::read_to_string(&stamp).unwrap_or_else(|_| description.clone());
+    ensure!(loaded == description, "{} holds another fleet", dir.display());
+    fs::write(&stamp, description)?;
+    load(&sandbox.client(), fleet, &dir.join("loaded")).await?;
     Ok(sandbox)
 }
 
-async fn load(client: &Client, fleet: &Fleet) -> Result<()> {
-    let creates = stream::iter(fleet.objects().zip(1_usize..)).map(|((kind, object), number)| async move {
-        if number % OBJECTS_PER_PROGRESS_LINE == 0 {
-            eprintln!("Loaded {number} objects");
-        }
-        create(client, kind, &object).await
-    });
+/// Goes on from the number of objects that the file `progress` holds.
+async fn load(client: &Client, fleet: &Fleet, progress: &Path) -> Result<()> {
+    let mut loaded = fs::read_to_string(progress).ok().and_then(|text| text.parse().ok()).unwrap_or(0);
+    let creates = stream::iter(fleet.objects().skip(loaded))
+        .map(|(kind, object)| async move { create(client, kind.resource(), &object).await });
     // The nodes lie between the namespaces and their pods, so no pod overtakes its namespace.
-    creates.buffered(CONCURRENT_CREATES).try_collect().await
-}
-
-fn collection(kind: Kind, object: &Value) -> String {
-    let plural = kind.resource().plural;
-    match object["metadata"]["namespace"].as_str() {
-        Some(namespace) => format!("/api/v1/namespaces/{namespace}/{plural}"),
-        None => format!("/api/v1/{plural}"),
+    let mut creates = creates.buffered(CONCURRENT_CREATES);
+    while creates.try_next().await?.is_some() {
+        loaded += 1;
+        if loaded % OBJECTS_PER_PROGRESS_LINE == 0 {
+            eprintln!("Loaded {loaded} objects");
+            fs::write(progress, loaded.to_string())?;
+        }
     }
+    Ok(fs::write(progress, loaded.to_string())?)
 }
 
-async fn create(client: &Client, kind: Kind, object: &Value) -> Result<()> {
-    let request = Request::post(format!("{}?fieldValidation=Ignore", collection(kind, object)))
+fn collection(resource: Resource, object: &Value) -> String {
+    let root = if resource.group().is_empty() { "api" } else { "apis" };
+    let within = object["metadata"]["namespace"]
+        .as_str()
+        .map(|namespace| format!("namespaces/{namespace}/"))
+        .unwrap_or_default();
+    format!("/{root}/{}/{within}{}", resource.api_version, resource.plural)
+}
+
+/// One that exists is left as it is.
+async fn create(client: &Client, resource: Resource, object: &Value) -> Result<()> {
+    let request = Request::post(format!("{}?fieldValidation=Ignore", collection(resource, object)))
         .header(header::CONTENT_TYPE, "application/json")
         .body(serde_json::to_vec(object)?)?;
-    let reply = client.request_text(request).await;
-    reply.map(drop).with_context(|| format!("cannot create the {kind} {}", object["metadata"]["name"]))
+    match client.request_text(request).await {
+        Err(kube::Error::Api(status)) if status.is_already_exists() => Ok(()),
+        reply => reply
+            .map(drop)
+            .with_context(|| format!("cannot create the {} {}", resource.kind, object["metadata"]["name"])),
+    }
 }

@@ -99,8 +99,8 @@ async fn attempt(sandbox: &Sandbox, Probe(mut sets): Probe) -> Result<Attempt> {
     let (client, before) = (sandbox.client(), Totals::read(sandbox).await?);
     let (_, mut pod) = sets.pop().context("a probe has no pod")?;
     pod["metadata"]["name"] = "probe".into();
-    let path = format!("{}/probe", collection(Kind::Pod, &pod));
-    create(&client, Kind::Pod, &pod).await?;
+    let path = format!("{}/probe", collection(Kind::Pod.resource(), &pod));
+    create(&client, Kind::Pod.resource(), &pod).await?;
 
     let decision = async {
         loop {

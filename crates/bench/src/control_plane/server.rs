@@ -1,13 +1,14 @@
-//! The memory of a real `berth serve` that lists the fleet.
+//! A real `berth serve` that has listed the fleet, and its memory.
 
 use std::{fs, path::Path, process::Stdio, time::Duration};
 
 use anyhow::{Context, Result, bail};
 use http::Request;
 use kube::{Client, Config};
+use tempfile::TempDir;
 use tokio::{
     io::{AsyncBufReadExt, BufReader},
-    process::Command,
+    process::{Child, Command},
     time::{sleep, timeout},
 };
 
@@ -17,7 +18,15 @@ const LIMIT_MEGABYTES: u64 = 200;
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
 const PATIENCE: Duration = Duration::from_secs(1800);
 
-pub async fn measure(berth: &Path, kubeconfig: &Path) -> Result<()> {
+pub struct Server {
+    pub url: String,
+    pub client: Client,
+    process: Child,
+    _data: TempDir,
+}
+
+pub async fn start(berth: &Path, kubeconfig: &Path) -> Result<Server> {
+    eprintln!("Waiting for the server to list the fleet");
     let data = tempfile::tempdir()?;
     let mut server = Command::new(berth)
         .args(["serve", "--listen=127.0.0.1:0", "--kubeconfig"])
@@ -43,7 +52,10 @@ pub async fn measure(berth: &Path, kubeconfig: &Path) -> Result<()> {
         Ok(())
     };
     timeout(PATIENCE, listing).await.context("the server did not get ready")??;
+    Ok(Server { url: url.trim_end_matches('/').to_owned(), client, process: server, _data: data })
+}
 
+pub fn measure_memory(Server { process: server, .. }: &Server) -> Result<()> {
     let status = fs::read_to_string(format!("/proc/{}/status", server.id().context("the server has ended")?))?;
     let (peak, ready) = (megabytes(&status, "VmHWM:")?, megabytes(&status, "VmRSS:")?);
     let code = megabytes(&status, "RssFile:")?;

@@ -62,6 +62,12 @@ pub struct PolicyPreview {
     pub strays: Sample<Stray>,
     /// The change as YAML, for the source of the namespace's [`Manager`].
     pub change: Option<String>,
+    /// The Namespace with only the policy's annotations.
+    pub yaml: String,
+    /// The body for the policy's route.
+    pub json: String,
+    /// A merge patch for the Namespace.
+    pub patch: String,
 }
 
 /// The first few of a list that grows with the cluster.

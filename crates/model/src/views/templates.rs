@@ -133,6 +133,8 @@ pub struct TemplatePreview {
     /// What the KubeRay API server would not see of it, a sentence each.
     pub unseen_by_kuberay: Vec<String>,
     pub edit: Option<EditPreview>,
+    /// The whole ConfigMap, for GitOps.
+    pub yaml: String,
 }
 
 /// What saving would change in a template that exists.
@@ -144,8 +146,6 @@ pub struct EditPreview {
     pub diff: Option<String>,
     pub gained: Sample<String>,
     pub lost: Sample<String>,
-    /// The new ConfigMap as YAML, for the source of the template's [`Manager`].
-    pub change: Option<String>,
 }
 
 /// A state that a template has been in.

@@ -8,7 +8,7 @@ use berth_model::{
     template::Template,
     views::{EditPreview, Start, TemplateEditor, TemplatePreview},
 };
-use berth_placement::snapshot::Snapshot;
+use berth_placement::{api::ConfigMap, snapshot::Snapshot};
 use berth_workloads::{
     diff,
     template::{self, catalog},
@@ -83,7 +83,10 @@ impl Session {
         compute(move || {
             let reach = Reach::of(&draft, &namespace, &snapshot);
             let openings = reach.openings(&snapshot);
+            let old = stored.as_ref().map(|stored| stored.config_map.data.clone()).unwrap_or_default();
+            let new = template::stored(&namespace, &draft.name, template::written_over(&draft, &namespace, &old));
             Ok(TemplatePreview {
+                yaml: yaml::print(&template::manifest(&new))?,
                 errors,
                 map: reach.map(&snapshot.nodes),
                 availability: reach.availability,
@@ -91,29 +94,22 @@ impl Session {
                 pools: openings.pools.len(),
                 nodes: snapshot.nodes.all().len(),
                 unseen_by_kuberay: template::unseen_by_kuberay(&draft),
-                edit: stored.map(|stored| compare(stored, &draft, &openings, &snapshot)).transpose()?,
+                edit: stored.map(|stored| compare(stored.config_map, &new, &openings, &snapshot)).transpose()?,
             })
         })
         .await
     }
 }
 
-/// `after` is what `draft` matches.
-fn compare(
-    Fetched { config_map: old, manager, .. }: Fetched,
-    draft: &Template,
-    after: &Openings,
-    snapshot: &Snapshot,
-) -> Result<EditPreview, Problem> {
+/// `after` is what `new` matches.
+fn compare(old: ConfigMap, new: &ConfigMap, after: &Openings, snapshot: &Snapshot) -> Result<EditPreview, Problem> {
     let namespace = &old.metadata.namespace;
     let before =
         template::read(&old).map(|old| Reach::of(&old, namespace, snapshot).openings(snapshot)).unwrap_or_default();
-    let new = template::stored(namespace, &draft.name, template::written_over(draft, namespace, &old.data));
     Ok(EditPreview {
         revision: template::revision(&old),
         diff: diff::of_data(&old.data, &new.data)?,
         gained: after.beyond(&before, &snapshot.nodes),
         lost: before.beyond(after, &snapshot.nodes),
-        change: manager.map(|_| yaml::print(&template::manifest(&new))).transpose()?,
     })
 }

@@ -18,7 +18,7 @@ use serde::{Deserialize, Deserializer, Serialize, de::DeserializeOwned, de::Erro
 use serde_json::{Map, Value};
 
 pub use self::{
-    source::change_for,
+    source::{annotation_patch, change_for, manifest},
     stored::{StoredPolicy, revision},
 };
 

@@ -3,13 +3,19 @@
 mod effects;
 mod fields;
 
+use axum::http::Method;
 use berth_model::{access::Ability, forms::RuleForm, views::RuleEditor};
 use leptos::prelude::*;
 
 use crate::{
-    components::{PageHeader, draft_form, editor_actions, managed, overwritten, problem_panel, rival, saving_changes},
+    components::{
+        PageHeader,
+        copy_as::{self, CopyAs, Input},
+        draft_form, editor_actions, managed, overwritten, problem_panel, rival, saving_changes,
+    },
     forms::{Draft, worth_showing},
     section::Section,
+    urls,
     visit::{Page, Reply, Visit},
 };
 
@@ -35,6 +41,16 @@ pub async fn page(visit: Visit) -> Reply {
     let changes = (is_edit && newer.is_none()).then(|| saving_changes(diff));
     let title = if is_edit { format!("Edit {}", form.name) } else { "New rule".to_owned() };
     let actions = editor_actions(Ability::EditRules, if is_edit { "Save rule" } else { "Create rule" }, manager);
+    let copy = known.map(|preview| CopyAs {
+        yaml: yaml.clone(),
+        curl: copy_as::curl_json(
+            &visit,
+            Method::PUT,
+            &format!("rules/{}", urls::escape(form.name.trim())),
+            &form.draft().0,
+        ),
+        cli: Some(copy_as::command(&["kubectl", "apply"], Input::Text(&preview.yaml))),
+    });
     let page = draft_form(view! {
         <PageHeader title about="A rule holds across the cluster" actions />
         {draft.problem.clone().map(problem_panel)}
@@ -46,7 +62,7 @@ pub async fn page(visit: Visit) -> Reply {
                 {(!is_edit && stored.is_some()).then(|| view! { <p class="banner">"Another rule has this name."</p> })}
                 {changes}
                 {preview.clone().map_or_else(problem_panel, effects::reach)}
-                <details class="card"><summary><h2>"YAML"</h2></summary><pre tabindex="0">{yaml.clone()}</pre></details>
+                {copy.map(CopyAs::view)}
             </div>
         </div>
     });

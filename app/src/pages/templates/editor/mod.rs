@@ -4,6 +4,7 @@ mod amounts;
 mod effects;
 mod fields;
 
+use axum::http::Method;
 use berth_model::{
     access::Ability,
     forms::TemplateForm,
@@ -13,7 +14,11 @@ use leptos::prelude::*;
 
 use super::facts;
 use crate::{
-    components::{PageHeader, draft_form, editor_actions, managed, overwritten, problem_panel, rival},
+    components::{
+        PageHeader,
+        copy_as::{self, CopyAs, Input},
+        draft_form, editor_actions, managed, overwritten, problem_panel, rival,
+    },
     forms::{Draft, worth_showing},
     urls,
     visit::{Page, Reply, Visit},
@@ -47,15 +52,31 @@ pub async fn page(visit: Visit) -> Reply {
     let actions =
         editor_actions(Ability::EditTemplates, if is_edit { "Save template" } else { "Create template" }, manager);
     let repair = "What could not be read is blank below. Fill in what was meant, and save.";
+    let (templates, template) = (format!("namespaces/{}/templates", urls::escape(ns)), form.draft().0);
+    let (method, path) = if is_edit {
+        (Method::PUT, format!("{templates}/{}", urls::escape(&template.name)))
+    } else {
+        (Method::POST, templates)
+    };
+    let copy = known.map(|preview| CopyAs {
+        yaml: Some(preview.yaml.clone()),
+        curl: copy_as::curl_json(&visit, method, &path, &template),
+        cli: Some(copy_as::command(&["kubectl", "apply", "-n", ns], Input::Text(&preview.yaml))),
+    });
     let page = draft_form(view! {
         <PageHeader title=title(&start) actions />
         {draft.problem.clone().map(problem_panel)}
         {newer}
         {broken.map(|broken| facts::broken(broken, repair))}
-        {manager.map(|manager| managed(manager, "template", edit.and_then(|edit| edit.change.clone())))}
+        {manager.map(|manager| managed(manager, "template", known.map(|preview| preview.yaml.clone())))}
         <div class="split wide">
             <div class="stack">{fields::all(form, &errors, choices, is_catalog)}</div>
-            <div class="stack">{changes} {preview.clone().map_or_else(problem_panel, effects::reach)} {is_edit.then(|| facts::users(users))}</div>
+            <div class="stack">
+                {changes}
+                {preview.clone().map_or_else(problem_panel, effects::reach)}
+                {is_edit.then(|| facts::users(users))}
+                {copy.map(CopyAs::view)}
+            </div>
         </div>
     });
     Page::after(draft.problem, page)

@@ -1,0 +1,100 @@
+//! What a form holds, as text for Git, a script or a terminal.
+
+use axum::http::{Method, header::HOST};
+use leptos::prelude::*;
+use serde::Serialize;
+
+use crate::{urls, visit::Visit};
+
+pub struct CopyAs {
+    pub yaml: Option<String>,
+    pub curl: String,
+    pub cli: Option<String>,
+}
+
+/// What a command reads.
+#[derive(Clone, Copy)]
+pub enum Input<'a> {
+    Text(&'a str),
+    /// For text that people have as a file already, and that may hold secrets.
+    File(&'static str),
+}
+
+impl CopyAs {
+    pub fn view(self) -> AnyView {
+        let forms = [("YAML", self.yaml), ("curl", Some(self.curl)), ("CLI", self.cli)];
+        let block = |(name, text): (&'static str, Option<String>)| {
+            let id = format!("as-{}", name.to_lowercase());
+            let block = view! {
+                <div class="stack copy" role="group" aria-label=name>
+                    <div class="row">
+                        <h3>{name}</h3>
+                        <button type="button" class="button quiet end when-live" data-copy=id.clone() aria-live="polite">"Copy"</button>
+                    </div>
+                    <pre class="listing" id=id.clone() tabindex="0">{text?}</pre>
+                </div>
+            };
+            Some(block)
+        };
+        view! { <details class="card"><summary><h2>"Copy as YAML, curl or CLI"</h2></summary>{forms.map(block)}</details> }.into_any()
+    }
+}
+
+/// `path` is below `/api/v1`.
+pub fn curl(visit: &Visit, method: Method, path: &str, body: Input) -> String {
+    let header = |name: &str| visit.request.headers.get(name).and_then(|value| value.to_str().ok());
+    let scheme = if header("x-forwarded-proto") == Some("https") { "https" } else { "http" };
+    let url = format!("{scheme}://{}{}/api/v1/{path}", header(HOST.as_str()).unwrap_or("localhost"), urls::base());
+    let is_signed_in = visit.cluster.as_ref().is_ok_and(|cluster| cluster.user.is_some());
+    let token = if is_signed_in { r#" -H "Authorization: Bearer $TOKEN""# } else { "" };
+    fed(&format!("curl --fail-with-body -X {method} {}{token} --data-binary @", quoted(&url)), body)
+}
+
+pub fn curl_json(visit: &Visit, method: Method, path: &str, body: &impl Serialize) -> String {
+    curl(visit, method, path, Input::Text(&serde_json::to_string_pretty(body).unwrap_or_default()))
+}
+
+/// A command whose last argument, a file, follows `-f`.
+pub fn command(words: &[&str], input: Input) -> String {
+    fed(&format!("{} -f ", line(words)), input)
+}
+
+pub fn line(words: &[&str]) -> String {
+    words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
+}
+
+/// In a here-document with a quoted end, the shell expands nothing.
+fn fed(command: &str, input: Input) -> String {
+    match input {
+        Input::File(name) => format!("{command}{name}"),
+        Input::Text(text) => {
+            let mut end = "EOF".to_owned();
+            while text.lines().any(|line| line == end) {
+                end.push('_');
+            }
+            format!("{command}- <<'{end}'\n{}\n{end}", text.strip_suffix('\n').unwrap_or(text))
+        }
+    }
+}
+
+/// Nothing with a NUL in it can be an argument.
+fn quoted(word: &str) -> String {
+    shlex::try_quote(word).map_or_else(|_| "''".to_owned(), Into::into)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+
+    use super::*;
+
+    #[test]
+    fn a_shell_passes_on_typed_text_as_it_is() {
+        let text = "a: '$(echo run)' `echo run`\nEOF\necho run\n";
+        let run = |script: String| {
+            String::from_utf8(Command::new("sh").arg("-c").arg(script).output().unwrap().stdout).unwrap()
+        };
+        assert_eq!(run(fed("cat ", Input::Text(text))), text);
+        assert_eq!(run(line(&["printf", "%s", text])), text);
+    }
+}

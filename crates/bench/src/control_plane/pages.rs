@@ -1,0 +1,190 @@
+//! Every page of a real `berth serve` on the fleet, and a keystroke in a real browser.
+
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, ensure};
+use berth_placement::api::{Kind, Resource};
+use clap::Args;
+use http::Request;
+use serde_json::{Value, json};
+use tokio::process::Command;
+
+use super::{
+    create,
+    server::{self, Server},
+};
+use crate::{
+    fleet::{
+        self, Fleet,
+        pools::{POOLS, Pool},
+        workload::APP,
+    },
+    timing::{Samples, judge, millis, row, table},
+};
+
+const NODES: usize = 5_000;
+const ROUNDS: usize = 40;
+const PENDING_PODS: usize = 200;
+const DEPLOYMENTS: usize = 100;
+const PAGE_TARGET: Duration = Duration::from_millis(100);
+const KEYSTROKE_TARGET: Duration = Duration::from_millis(150);
+const MOST_KILOBYTES: usize = 300;
+const LAUNCH: &str = "launch?kind=job&template=general";
+const PAGES: [&str; 22] = [
+    "overview",
+    "launch",
+    LAUNCH,
+    "workloads",
+    "workloads/Deployment/service-0",
+    "pods/pending-0",
+    "workloads-on?nodes=example.com/pool=t4",
+    "queues",
+    "fleet",
+    "fleet?template=general&group=example.com/rack",
+    "fleet?view=table",
+    "reach",
+    "what-if?remove=example.com/rack=rack-1",
+    "pools",
+    "templates",
+    "templates/general",
+    "templates/general/edit",
+    "policy",
+    "rules",
+    "new-rule",
+    "history",
+    "find?find=service",
+];
+
+#[derive(Args)]
+pub struct Options {
+    /// The `berth` binary to time.
+    #[arg(long, env = "BERTH_BINARY", value_name = "FILE")]
+    berth: PathBuf,
+    /// Keep the control plane's data here, so that the next run need not load the fleet again.
+    #[arg(long)]
+    dir: Option<PathBuf>,
+}
+
+pub async fn measure(options: &Options) -> Result<()> {
+    let (fleet, scratch) = (Fleet::new(NODES), tempfile::tempdir()?);
+    println!("The fleet is generated. It has {fleet}");
+    let sandbox = super::start(options.dir.as_deref().unwrap_or(scratch.path()), &fleet).await?;
+    sandbox.install_definitions().await?;
+    for (resource, object) in furniture() {
+        create(&sandbox.client(), resource, &object).await?;
+    }
+    let server = server::start(&options.berth, &sandbox.kubeconfig()).await?;
+    eprintln!("Timing; keep the machine quiet from here on");
+    pages(&server).await?;
+    keystrokes(&server).await?;
+    sandbox.stop().await;
+    Ok(())
+}
+
+/// The largest namespace's.
+fn address(page: &str) -> String {
+    format!("/ns/{}/{page}", fleet::namespace(0))
+}
+
+async fn pages(server: &Server) -> Result<()> {
+    let paths: Vec<_> = ["/healthz".to_owned()].into_iter().chain(PAGES.map(address)).collect();
+    let mut measured = vec![(Vec::new(), 0); paths.len()];
+    // The pages take turns, so that other work on the machine weighs on them alike.
+    for _ in 0..ROUNDS {
+        for (path, (times, bytes)) in paths.iter().zip(&mut measured) {
+            let start = Instant::now();
+            let html = server
+                .client
+                .request_text(Request::get(path).body(Vec::new())?)
+                .await
+                .with_context(|| format!("GET {path}"))?;
+            times.push(start.elapsed());
+            *bytes = html.len().max(*bytes);
+        }
+    }
+    table("Pages", &["Page", "p50", "p95", "HTML", "Target"]);
+    for (name, (times, bytes)) in ["/healthz"].into_iter().chain(PAGES).zip(measured) {
+        let (samples, kilobytes) = (Samples::from_iter(times), bytes.div_ceil(1000));
+        let is_met = samples.percentile(95) <= PAGE_TARGET && kilobytes < MOST_KILOBYTES;
+        let verdict = if name.starts_with('/') { String::new() } else { judge("100 ms, 300 KB", is_met) };
+        row(
+            &format!("`{name}`"),
+            &[millis(samples.percentile(50)), millis(samples.percentile(95)), format!("{kilobytes} KB"), verdict],
+        );
+    }
+    Ok(())
+}
+
+async fn keystrokes(server: &Server) -> Result<()> {
+    let output = Command::new("npx")
+        .args(["playwright", "test", "--config", "tools", "keystrokes"])
+        .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../end2end"))
+        .envs([("BERTH_URL", &server.url), ("BERTH_PAGE", &address(LAUNCH))])
+        .output()
+        .await
+        .context("cannot run npx")?;
+    let text = String::from_utf8(output.stdout)?;
+    ensure!(output.status.success(), "the browser failed: {text}{}", String::from_utf8_lossy(&output.stderr));
+    table("A keystroke", &["Until the next frame after", "p50", "p95", "Target"]);
+    for (column, name) in [(1, "A request for `/healthz`"), (0, "The new forecast")] {
+        let times = text.lines().filter_map(|line| line.split(' ').nth(column)?.parse::<f64>().ok());
+        let times: Vec<_> = times.map(|millis| Duration::from_secs_f64(millis / 1000.0)).collect();
+        ensure!(!times.is_empty(), "the browser measured nothing: {text}");
+        let samples = Samples::from_iter(times);
+        let verdict =
+            if column == 0 { judge("150 ms", samples.percentile(95) <= KEYSTROKE_TARGET) } else { String::new() };
+        row(name, &[millis(samples.percentile(50)), millis(samples.percentile(95)), verdict]);
+    }
+    Ok(())
+}
+
+/// What the pages are about: templates in every namespace, pods that wait, and workloads that own pods.
+fn furniture() -> impl Iterator<Item = (Resource, Value)> {
+    let templates = (0..fleet::NAMESPACES).flat_map(|team| POOLS.iter().map(move |pool| template(team, pool)));
+    let deployments = Resource { api_version: "apps/v1", kind: "Deployment", plural: "deployments" };
+    (templates.map(|one| (Kind::ConfigMap.resource(), one)))
+        .chain((0..PENDING_PODS).map(|number| (Kind::Pod.resource(), pending(number))))
+        .chain((0..DEPLOYMENTS).map(move |number| (deployments, deployment(number))))
+}
+
+fn spec(pool: &Pool, millicpus: usize) -> Value {
+    let resources = json!({ "requests": { "cpu": format!("{millicpus}m") } });
+    let mut spec = json!({ "containers": [{ "name": "main", "image": "example.com/app:1", "resources": resources }] });
+    pool.attract(&mut spec);
+    spec
+}
+
+fn template(team: usize, pool: &Pool) -> Value {
+    let (spec, (key, value)) = (spec(pool, 0), Kind::TEMPLATE_LABEL);
+    json!({
+        "apiVersion": "v1",
+        "kind": "ConfigMap",
+        "metadata": { "name": pool.name, "namespace": fleet::namespace(team), "labels": { key: value } },
+        "data": {
+            "cpu": (1 + team % 4).to_string(),
+            "memory": "4",
+            "gpu": pool.size.gpus.min(1).to_string(),
+            "node_selector": spec["nodeSelector"].to_string(),
+            "tolerations": spec["tolerations"].to_string(),
+        },
+    })
+}
+
+/// Ten of each kind, too large for their pool.
+fn pending(number: usize) -> Value {
+    let metadata = json!({ "name": format!("pending-{number}"), "namespace": fleet::namespace(number / 10) });
+    json!({ "apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec(&POOLS[number / 10 % POOLS.len()], 100_000 + number / 10) })
+}
+
+fn deployment(number: usize) -> Value {
+    let labels = json!({ APP: fleet::app(number) });
+    json!({
+        "apiVersion": "apps/v1",
+        "kind": "Deployment",
+        "metadata": { "name": fleet::app(number), "namespace": fleet::namespace(0) },
+        "spec": { "selector": { "matchLabels": labels }, "template": { "metadata": { "labels": labels }, "spec": spec(&POOLS[0], 100) } },
+    })
+}
