@@ -9,6 +9,7 @@ pub mod history;
 pub mod layers;
 pub mod live;
 pub mod names;
+pub mod paging;
 pub mod pool;
 pub mod problem;
 pub mod quantity;

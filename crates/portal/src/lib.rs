@@ -3,6 +3,7 @@
 mod access;
 mod cluster;
 mod controllers;
+mod fleet;
 mod history;
 mod kuberay;
 mod launch;
@@ -29,7 +30,7 @@ use berth_cluster::{Api, DashboardPattern, Feed};
 use berth_model::{history::EntryPoint, problem::Problem};
 use berth_store::Store;
 
-use self::{access::Answers, cluster::InstalledKinds};
+use self::{access::Answers, cluster::InstalledKinds, fleet::RecentGaps};
 pub use self::{history::Insistence, rewriting::Precondition, specs::Spec, submit::Consent, why::why_with};
 
 /// What the person who runs the server decides, and no request can change.
@@ -50,6 +51,7 @@ pub struct Portal {
     installed: Arc<InstalledKinds>,
     settings: Arc<Settings>,
     answers: Arc<Answers>,
+    gaps: RecentGaps,
     /// The person who started Berth.
     user: Arc<str>,
 }
@@ -76,6 +78,7 @@ impl Portal {
             store,
             installed: Arc::default(),
             answers: Arc::default(),
+            gaps: RecentGaps::default(),
             settings: settings.into(),
             user: user.into(),
         }

@@ -135,7 +135,7 @@ fn undeclared(known: &[PoolSummary], snapshot: &Snapshot) -> Vec<UndeclaredPool>
     values.into_iter().filter(|(name, _)| !is_known(name)).filter_map(with_a_node).collect()
 }
 
-fn card(
+pub(crate) fn card(
     PoolSummary { name, source, nodes, labels, choices, taints, sizes, limits, used, halted }: PoolSummary,
 ) -> PoolCard {
     let limit = |(resource, most): (&String, &Quantity)| {

@@ -1,12 +1,12 @@
 //! Forecasts, shaped for pages.
 
 use berth_model::{
-    forecast::{PoolAnswer, PoolOutcome, ScaleUp, Verdict},
+    forecast::{ScaleUp, Verdict},
     layers::{Field, LIMIT_PREFIX, Layer, Resolved, Source, Sourced},
     problem::Problem,
     resources::{self, Resources},
     template::Template,
-    views::{Availability, GrowingPool, LaunchPreview, NodeMap, PodSetView, Sample, SourceRow, WorkloadPreview},
+    views::{Availability, LaunchPreview, NodeMap, PodSetView, Sample, SourceRow, WorkloadPreview},
 };
 use berth_placement::{
     api::Pod,
@@ -31,10 +31,12 @@ pub(crate) fn of_batch(batch: &Batch) -> Result<LaunchPreview, Problem> {
 
 fn of_workload(rendered: &Rendered, snapshot: &Snapshot) -> WorkloadPreview {
     let outlook = rendered.outlook(snapshot);
-    let pod_sets = outlook.sets.iter().zip(&rendered.resolved).map(|(set, resolved)| PodSetView {
-        map: node_map(set, &outlook.scale_up, &snapshot.nodes),
-        notes: set.room.notes().collect(),
-        sources: source_rows(resolved, set.feasible.len(), &snapshot.nodes),
+    let pod_sets = outlook.sets.iter().zip(&rendered.resolved).map(|(set, resolved)| {
+        let map = set.map(snapshot, &outlook.scale_up);
+        let new_nodes = map.growing.iter().map(|pool| pool.new_nodes).sum();
+        let sources = source_rows(resolved, set.feasible.len(), &snapshot.nodes).into_iter();
+        let sources = sources.map(|row| SourceRow { new_nodes, ..row }).collect();
+        PodSetView { map, notes: set.room.notes().collect(), sources }
     });
     WorkloadPreview { forecast: rendered.report(&outlook, snapshot, Detail::Counts), pod_sets: pod_sets.collect() }
 }
@@ -42,19 +44,21 @@ fn of_workload(rendered: &Rendered, snapshot: &Snapshot) -> WorkloadPreview {
 /// What pods of one template could expect in a namespace.
 pub(crate) struct Reach {
     pub availability: Availability,
-    one_pod: Option<SetOutlook>,
-    scale_up: Vec<ScaleUp>,
+    pub one_pod: Option<SetOutlook>,
+    pub scale_up: Vec<ScaleUp>,
     pod: Option<Pod>,
 }
 
 impl Reach {
     pub fn of(template: &Template, namespace: &str, snapshot: &Snapshot) -> Self {
-        let pod = match render::probe(template, namespace, snapshot) {
-            Ok(pod) => pod,
-            Err(why) => return Self::blocked(why),
-        };
+        let pod = render::probe(template, namespace, snapshot);
+        pod.map_or_else(Self::blocked, |pod| Self::of_pod(&template.name, pod, snapshot))
+    }
+
+    /// For the probe of the template with this name.
+    pub fn of_pod(name: &str, pod: Pod, snapshot: &Snapshot) -> Self {
         // As a group that starts with one pod and may grow without end, it tells both things in one forecast.
-        let set = PodSet { most: Some(u32::MAX), ..PodSet::new(&template.name, 1, pod.clone()) };
+        let set = PodSet { most: Some(u32::MAX), ..PodSet::new(name, 1, pod.clone()) };
         let mut outlook = forecast::forecast(snapshot, &[set]);
         let mut one_pod = outlook.sets.pop();
         let shortage = one_pod.as_ref().and_then(|set| set.shortage.clone());
@@ -78,8 +82,8 @@ impl Reach {
         Self { availability: Availability::Blocked(why), one_pod: None, scale_up: Vec::new(), pod: None }
     }
 
-    pub fn map(&self, nodes: &Nodes) -> NodeMap {
-        self.one_pod.as_ref().map(|set| node_map(set, &self.scale_up, nodes)).unwrap_or_default()
+    pub fn map(&self, snapshot: &Snapshot) -> NodeMap {
+        self.one_pod.as_ref().map(|set| set.map(snapshot, &self.scale_up)).unwrap_or_default()
     }
 
     pub fn openings(&self, snapshot: &Snapshot) -> Openings {
@@ -107,17 +111,9 @@ impl Openings {
     }
 }
 
-fn node_map(set: &SetOutlook, scale_up: &[ScaleUp], nodes: &Nodes) -> NodeMap {
-    let growing = |answer: &PoolAnswer| {
-        let added = scale_up.iter().filter(|new| answer.outcome == PoolOutcome::Grows && new.pool == answer.pool);
-        GrowingPool { answer: answer.clone(), new_nodes: added.map(|new| new.nodes).sum() }
-    };
-    NodeMap { growing: set.pools.iter().map(growing).collect(), ..set.map(nodes) }
-}
-
 /// From the broadest layer to the narrowest, so that the nodes left count down to those that are `feasible`.
 pub(crate) fn source_rows(resolved: &Resolved, feasible: usize, nodes: &Nodes) -> Vec<SourceRow> {
-    let row = |field, value, from: &Source| SourceRow { field, value, from: from.clone(), nodes_left: None };
+    let row = |field, value, from: &Source| SourceRow { field, value, from: from.clone(), nodes_left: None, new_nodes: 0 };
     let entry = |field, (key, one): (&String, &Sourced<String>)| row(field, format!("{key}={}", one.value), &one.from);
 
     let mut left = nodes.all().clone();

@@ -59,7 +59,9 @@ pub struct Growth {
 impl Room {
     /// The largest slot and the growth, a sentence each.
     pub fn notes(&self) -> impl Iterator<Item = String> {
-        let slot = self.largest_slot.as_ref().map(|FreeSlot { node, free }| {
+        // One that lacks something altogether is no slot, and the shortage says what is lacking.
+        let slot = self.largest_slot.as_ref().filter(|slot| !slot.free.values().any(|amount| amount.is_zero()));
+        let slot = slot.map(|FreeSlot { node, free }| {
             format!("The largest free slot is {} on {node}.", resources::describe_all(free))
         });
         let growth = self.growth.map(|Growth { most, fits, with_pools }| {

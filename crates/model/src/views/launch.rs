@@ -47,4 +47,6 @@ pub struct SourceRow {
     pub from: Source,
     /// For a row that narrows the choice: the nodes left after it and the rows above.
     pub nodes_left: Option<usize>,
+    /// Those that pools would add for the pods, which pass every row.
+    pub new_nodes: u32,
 }

@@ -1,11 +1,14 @@
 //! What pages show. Each view is small whatever the size of the cluster.
 
 mod cluster;
+mod fleet;
 mod launch;
+mod meters;
 mod node_map;
 mod policy;
 mod pools;
 mod queues;
+mod reach;
 mod rules;
 mod templates;
 mod why;
@@ -14,7 +17,10 @@ mod workloads;
 pub use self::{
     cluster::{ClusterInfo, LabelChoice, NamespaceChoices, NodeChoices, TaintChoice},
     launch::{LaunchPreview, PodSetView, SourceRow, WorkloadPreview},
-    node_map::{GrowingPool, NodeMap, Pool, PoolReason, Tile, TileState},
+    fleet::{Fleet, FleetChoices, FleetQuery, FleetView, NodeFacts, OverlaySummary, PodOnNode},
+    meters::{Measure, Meter, Meters},
+    reach::{Gaps, ReachQuery, ReachRow, ReachTable, Stranded, Unreached},
+    node_map::{GrowingPool, NodeGroup, NodeMap, Run, SharedReason, Tile, TileState},
     policy::{AnnotationFault, BrokenNamespace, Manager, PolicyDetail, PolicyPreview, Sample, Stray, TemplateAtRisk},
     pools::{PoolCard, PoolEditor, PoolOverview, PoolPreview, UndeclaredPool},
     queues::{CheckState, CheckView, QueueState, QueueView, QueuedWorkload, QuotaRow},

@@ -45,7 +45,7 @@ impl Session {
             Ok(TemplateDetail {
                 unseen_by_kuberay: card.template.iter().flat_map(template::unseen_by_kuberay).collect(),
                 card,
-                map: reach.map(&snapshot.nodes),
+                map: reach.map(&snapshot),
                 yaml,
                 manager: own.and_then(|own| own.manager),
                 users,

@@ -88,7 +88,7 @@ impl Session {
             Ok(TemplatePreview {
                 yaml: yaml::print(&template::manifest(&new))?,
                 errors,
-                map: reach.map(&snapshot.nodes),
+                map: reach.map(&snapshot),
                 availability: reach.availability,
                 matching: openings.nodes.len(),
                 pools: openings.pools.len(),

@@ -1,6 +1,7 @@
 //! Berth's own API, under `/api/v1`.
 
 mod extract;
+mod fleet;
 mod history;
 mod manifests;
 mod pods;
@@ -27,6 +28,8 @@ pub fn router() -> Router<Portal> {
         .route("/namespaces/{namespace}/forecasts", post(manifests::forecast))
         .route("/namespaces/{namespace}/workloads", post(manifests::submit))
         .route("/namespaces/{namespace}/pods/{pod}/why", get(pods::why))
+        .route("/namespaces/{namespace}/fleet", get(fleet::map))
+        .route("/namespaces/{namespace}/reach", get(fleet::reach))
         .route("/namespaces/{namespace}/policy", get(policy::read).put(policy::replace))
         .route("/namespaces/{namespace}/webhook", get(webhook::read).put(webhook::replace))
         .route("/namespaces/{namespace}/history", get(history::list))

@@ -1,0 +1,127 @@
+//! Who can run where: templates against namespaces, and the hardware that they leave unused.
+
+use std::{cmp::Reverse, sync::Arc, time::Duration};
+
+use berth_model::{
+    access::Ability,
+    paging,
+    problem::Problem,
+    template::Template,
+    views::{Availability, Gaps, NamespaceChoices, ReachQuery, ReachRow, ReachTable},
+};
+use berth_placement::{
+    api::{Namespace, Pod},
+    forecast,
+    snapshot::Snapshot,
+};
+use berth_workloads::{render, template::catalog};
+use itertools::Itertools;
+use moka::future::Cache;
+use serde_json::json;
+
+use crate::{Session, compute, previews::Reach};
+
+/// The gaps take a look at every template of every namespace. Above this many namespaces, one answer serves for a while.
+const MOST_SURVEYED_AFRESH: usize = 100;
+const GAPS_KEPT_FOR: Duration = Duration::from_mins(1);
+
+/// For those who may see every namespace.
+#[derive(Clone)]
+pub(crate) struct RecentGaps(Cache<(), Gaps>);
+
+impl Default for RecentGaps {
+    fn default() -> Self {
+        Self(Cache::builder().time_to_live(GAPS_KEPT_FOR).build())
+    }
+}
+
+impl Session {
+    /// Of all namespaces that the caller may work in, of which `namespace` must be one.
+    pub async fn reach(&self, namespace: &str, query: ReachQuery) -> Result<ReachTable, Problem> {
+        let (snapshot, sees_all) = (self.snapshot_of(namespace).await?, self.can(Ability::Forecast, "").await?);
+        let (own, found) = if sees_all {
+            let all = snapshot.within::<Namespace>("").map(|one| one.metadata.name.clone()).collect_vec();
+            let names = all.iter().filter(|name| holds(name, &query.find)).cloned().collect();
+            (all, NamespaceChoices { names, has_more: false })
+        } else {
+            let (own, found) = tokio::try_join!(self.namespaces(""), self.namespaces(&query.find))?;
+            (own.names, found)
+        };
+        let is_kept = sees_all && own.len() > MOST_SURVEYED_AFRESH;
+        let survey = compute({
+            let snapshot = Arc::clone(&snapshot);
+            move || Ok(gaps(&own, &snapshot))
+        });
+        let gaps = if is_kept {
+            self.portal.gaps.0.try_get_with((), Box::pin(survey)).await.map_err(Arc::unwrap_or_clone)?
+        } else {
+            survey.await?
+        };
+        compute(move || Ok(ReachTable { sees_all, gaps, ..table(&found, &query, &snapshot) })).await
+    }
+}
+
+fn holds(name: &str, search: &str) -> bool {
+    name.contains(&search.trim().to_lowercase())
+}
+
+fn gaps(namespaces: &[String], snapshot: &Snapshot) -> Gaps {
+    let pods = namespaces.iter().flat_map(|namespace| {
+        catalog::usable(namespace, snapshot).filter_map(|template| render::probe(&template, namespace, snapshot).ok())
+    });
+    forecast::gaps(snapshot, pods.unique_by(|pod| json!(pod.spec).to_string()))
+}
+
+fn table(NamespaceChoices { names, has_more }: &NamespaceChoices, query: &ReachQuery, snapshot: &Snapshot) -> ReachTable {
+    let page = names.iter().skip(paging::skipped(query.page, ReachTable::ROWS, names.len())).take(ReachTable::ROWS);
+    let offered = |namespace| catalog::usable(namespace, snapshot).filter(|it| holds(&it.name, &query.template));
+    let page = page.map(|namespace| (namespace, offered(namespace).collect_vec())).collect_vec();
+
+    let uses = page.iter().flat_map(|(_, templates)| templates).counts_by(|template| &template.name);
+    let total_templates = uses.len();
+    let columns = uses.into_iter().sorted_by_key(|&(name, rows)| (Reverse(rows), name));
+    let columns = columns.skip(paging::skipped(query.columns, ReachTable::COLUMNS, total_templates));
+    let templates = columns.take(ReachTable::COLUMNS).map(|(name, _)| name.clone()).collect_vec();
+
+    let mut cells = Cells { snapshot, known: Vec::new() };
+    let rows = page.iter().map(|(namespace, own)| {
+        let cell = |name: &String| own.iter().find(|it| it.name == *name).map(|it| cells.of(it, namespace));
+        ReachRow { namespace: (*namespace).clone(), cells: templates.iter().map(cell).collect() }
+    });
+    ReachTable {
+        rows: rows.collect(),
+        templates,
+        total_templates,
+        total_namespaces: names.len(),
+        has_more: *has_more,
+        sees_all: false,
+        gaps: Gaps::default(),
+    }
+}
+
+/// Forecasts each pod once, however many namespaces would make it.
+struct Cells<'a> {
+    snapshot: &'a Snapshot,
+    known: Vec<(Pod, Availability)>,
+}
+
+impl Cells<'_> {
+    fn of(&mut self, template: &Template, namespace: &str) -> Availability {
+        let mut pod = match render::probe(template, namespace, self.snapshot) {
+            Ok(pod) => pod,
+            Err(why) => return Availability::Blocked(why),
+        };
+        // A forecast's words have the template's name in them.
+        pod.metadata.name.clone_from(&template.name);
+        let mut key = pod.clone();
+        if !forecast::depends_on_namespace(self.snapshot, &pod) {
+            key.metadata.namespace.clear();
+        }
+        if let Some((_, known)) = self.known.iter().find(|(other, _)| *other == key) {
+            return known.clone();
+        }
+        let availability = Reach::of_pod(&template.name, pod, self.snapshot).availability;
+        self.known.push((key, availability.clone()));
+        availability
+    }
+}
