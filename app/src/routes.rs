@@ -9,7 +9,9 @@ use futures::{FutureExt, future::BoxFuture};
 
 use crate::{
     frame,
-    pages::{find, history, launch, overview, policy, pools, queues, rules, templates, widgets, workloads},
+    pages::{
+        find, fleet, history, launch, overview, policy, pools, queues, reach, rules, templates, widgets, workloads,
+    },
     section::Section,
     visit::{Page, Reply, Visit},
 };
@@ -23,6 +25,8 @@ pub fn router() -> Router<Portal> {
         ("launch", page(launch::page)),
         ("workloads", page(workloads::page)),
         ("queues", page(queues::page)),
+        ("fleet", page(fleet::page)),
+        ("reach", page(reach::page)),
         ("pools", page(pools::list)),
         ("pools/{name}", page(pools::editor)),
         ("new-pool", page(pools::editor)),

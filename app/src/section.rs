@@ -15,6 +15,8 @@ impl Section {
     pub const LAUNCH: Self = Self::new("Launch", "launch", &[]);
     pub const WORKLOADS: Self = Self::new("Workloads", "workloads", &["pods"]);
     pub const QUEUES: Self = Self::new("Queues", "queues", &[]);
+    pub const FLEET: Self = Self::new("Fleet", "fleet", &[]);
+    pub const REACH: Self = Self::new("Who can run where", "reach", &[]);
     pub const POOLS: Self = Self::new("Pools", "pools", &["new-pool"]);
     pub const TEMPLATES: Self = Self::new("Templates", "templates", &["new-template", "import-templates"]);
     pub const POLICY: Self = Self::new("Namespace policy", "policy", &[]);
@@ -24,7 +26,7 @@ impl Section {
     /// As the navigation shows them, under their headings.
     pub const GROUPS: &[(&str, &[Self])] = &[
         ("", &[Self::OVERVIEW, Self::LAUNCH, Self::WORKLOADS, Self::QUEUES]),
-        ("Cluster", &[Self::POOLS]),
+        ("Cluster", &[Self::FLEET, Self::REACH, Self::POOLS]),
         ("Set up", &[Self::TEMPLATES, Self::POLICY, Self::RULES, Self::HISTORY]),
     ];
 

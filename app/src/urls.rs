@@ -123,6 +123,11 @@ pub(crate) fn history_export(namespace: &str, HistoryQuery { scope, filter }: &H
     rooted(&format!("api/v1/{history}/export{}", query(filter.starting(None).conditions().chain([("format", format)]))))
 }
 
+/// A page that is asked one thing, such as the fleet for a `node`.
+pub(crate) fn asking(namespace: &str, page: &str, name: &str, value: &str) -> String {
+    within(namespace, &format!("{page}?{name}={}", escape(value)))
+}
+
 /// With its `?`, unless it is empty.
 pub(crate) fn query<'a, 'b>(pairs: impl Iterator<Item = (&'a str, &'b str)>) -> String {
     let pairs: Vec<_> = pairs.map(|(name, value)| format!("{name}={}", escape(value))).collect();

@@ -110,14 +110,16 @@ pub fn sources(rows: Vec<SourceRow>) -> AnyView {
     let legend = rows.iter().any(|row| row.from.at_admission.is_some()).then(|| {
         view! { <p class="notes muted">"What is marked “at start” is added when Kueue starts the workload. Berth never writes it."</p> }
     });
-    let row = |SourceRow { field, value, from, nodes_left }| {
+    let row = |SourceRow { field, value, from, nodes_left, new_nodes }| {
+        let nodes_left =
+            nodes_left.map(|left| if new_nodes > 0 { format!("{left} + {new_nodes} new") } else { left.to_string() });
         let later = from.at_admission.map(|_| view! { " " <small class="unbroken">"at start"</small> });
         view! {
             <tr>
                 <td class="sentence">{field.to_string()}</td>
                 <td><code>{value}</code></td>
                 <td>{source_tag(&from)} {later}</td>
-                <td class="number">{nodes_left}</td>
+                <td class="number unbroken">{nodes_left}</td>
             </tr>
         }
     };

@@ -1,5 +1,6 @@
 //! Long lists: a search, and pages. Both live in the address.
 
+use berth_model::paging;
 use leptos::prelude::*;
 
 use super::Empty;
@@ -49,8 +50,8 @@ pub fn filter(visit: &Visit, label: &'static str, more: impl IntoAny) -> AnyView
 /// How many items the address's `page` skips, and the links to the pages beside it.
 pub fn pager(visit: &Visit, total: usize, size: usize) -> (usize, AnyView) {
     let pages = total.div_ceil(size).max(1);
-    let page = visit.query("page").parse().unwrap_or(1).clamp(1, pages);
-    let skipped = (page - 1) * size;
+    let skipped = paging::skipped(visit.query("page").parse().unwrap_or(1), size, total);
+    let page = skipped / size + 1;
     let link = |to: usize, text: &'static str| {
         (1..=pages)
             .contains(&to)

@@ -1,10 +1,12 @@
 pub mod find;
+pub mod fleet;
 pub mod history;
 pub mod launch;
 pub mod overview;
 pub mod policy;
 pub mod pools;
 pub mod queues;
+pub mod reach;
 pub mod rules;
 pub mod templates;
 pub mod widgets;

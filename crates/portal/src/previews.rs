@@ -113,7 +113,8 @@ impl Openings {
 
 /// From the broadest layer to the narrowest, so that the nodes left count down to those that are `feasible`.
 pub(crate) fn source_rows(resolved: &Resolved, feasible: usize, nodes: &Nodes) -> Vec<SourceRow> {
-    let row = |field, value, from: &Source| SourceRow { field, value, from: from.clone(), nodes_left: None, new_nodes: 0 };
+    let row =
+        |field, value, from: &Source| SourceRow { field, value, from: from.clone(), nodes_left: None, new_nodes: 0 };
     let entry = |field, (key, one): (&String, &Sourced<String>)| row(field, format!("{key}={}", one.value), &one.from);
 
     let mut left = nodes.all().clone();

@@ -16,14 +16,14 @@ mod workloads;
 
 pub use self::{
     cluster::{ClusterInfo, LabelChoice, NamespaceChoices, NodeChoices, TaintChoice},
-    launch::{LaunchPreview, PodSetView, SourceRow, WorkloadPreview},
     fleet::{Fleet, FleetChoices, FleetQuery, FleetView, NodeFacts, OverlaySummary, PodOnNode},
+    launch::{LaunchPreview, PodSetView, SourceRow, WorkloadPreview},
     meters::{Measure, Meter, Meters},
-    reach::{Gaps, ReachQuery, ReachRow, ReachTable, Stranded, Unreached},
     node_map::{GrowingPool, NodeGroup, NodeMap, Run, SharedReason, Tile, TileState},
     policy::{AnnotationFault, BrokenNamespace, Manager, PolicyDetail, PolicyPreview, Sample, Stray, TemplateAtRisk},
     pools::{PoolCard, PoolEditor, PoolOverview, PoolPreview, UndeclaredPool},
     queues::{CheckState, CheckView, QueueState, QueueView, QueuedWorkload, QuotaRow},
+    reach::{Gaps, ReachQuery, ReachRow, ReachTable, Stranded, Unreached},
     rules::{Clash, RuleEditor, RulePreview, RuleSummary},
     templates::{
         Availability, EditPreview, Freshness, ImportItem, Provenance, Revision, Standing, Start, TemplateCard,

@@ -32,7 +32,8 @@ pub fn gaps(snapshot: &Snapshot, pods: impl Iterator<Item = Pod>) -> Gaps {
     let mut uptakes: BTreeMap<NodeId, Uptake> = BTreeMap::new();
     for pod in pods {
         let sets = [PodSet::new("", 1, pod)];
-        let workload = Workload { snapshot, applicants: vec![admit(&sets[0], snapshot).0], sets: &sets, counts: vec![1] };
+        let workload =
+            Workload { snapshot, applicants: vec![admit(&sets[0], snapshot).0], sets: &sets, counts: vec![1] };
         let case = workload.case(0);
         let (reached, footprint) = (Judgement::of(&case, 1, false).0.possible, &case.applicant().footprint);
         unreached -= &reached;
@@ -40,7 +41,8 @@ pub fn gaps(snapshot: &Snapshot, pods: impl Iterator<Item = Pod>) -> Gaps {
         for node in reached.iter() {
             let own = uptake(snapshot, footprint, gpu, node);
             let best = uptakes.entry(node).or_insert(own);
-            *best = Uptake { wanted: best.wanted.max(own.wanted), ..if own.usable > best.usable { own } else { *best } };
+            *best =
+                Uptake { wanted: best.wanted.max(own.wanted), ..if own.usable > best.usable { own } else { *best } };
         }
     }
     let stranded = uptakes.into_iter().filter(|(_, best)| best.wanted > best.usable);

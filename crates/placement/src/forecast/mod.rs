@@ -17,7 +17,13 @@ use itertools::Itertools;
 
 pub(crate) use self::coverage::targets as daemon_targets;
 pub use self::{
-    choices::node_choices, coverage::Coverage, gaps::gaps, map::{Chart, Paint, Window}, occupancy::occupied, report::Detail, scale_up::usable_pools,
+    choices::node_choices,
+    coverage::Coverage,
+    gaps::gaps,
+    map::{Chart, Paint, Window},
+    occupancy::occupied,
+    report::Detail,
+    scale_up::usable_pools,
 };
 use self::{
     judgement::Judgement,
@@ -147,10 +153,11 @@ pub fn forecast(today: &Snapshot, sets: &[PodSet]) -> Outlook {
 /// Whether a pod without volumes or pod affinity might fare otherwise in another namespace: its own has a quota or a
 /// limit range, or some pod keeps away from pods with its labels there.
 pub fn depends_on_namespace(snapshot: &Snapshot, Pod { metadata, .. }: &Pod) -> bool {
-    let mut selectors = snapshot.load.repulsions(&metadata.namespace).filter_map(|(term, _)| term.label_selector.as_ref());
+    let mut selectors =
+        snapshot.load.repulsions(&metadata.namespace).filter_map(|(term, _)| term.label_selector.as_ref());
     snapshot.within::<ResourceQuota>(&metadata.namespace).next().is_some()
         || snapshot.within::<LimitRange>(&metadata.namespace).next().is_some()
-        || selectors.any(|selector| selector.matches(&metadata.labels))
+        || selectors.any(|selector| selector.matches_map(&metadata.labels))
 }
 
 /// Also gives the cluster with the nodes that pools would add.

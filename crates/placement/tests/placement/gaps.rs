@@ -43,8 +43,10 @@ fn a_gpu_is_stranded_if_only_cpu_or_memory_keeps_every_pod_from_it() {
         ("nvidia.com/gpu: 1", vec![two], ""),
         ("cpu: 8", vec!["cpu: 1"], ""),
     ] {
-        let snapshot =
-            Snapshot::from_iter([node("g", "", "", "cpu: 8, nvidia.com/gpu: 4"), bound("held", "g", "", &asking(held))]);
+        let snapshot = Snapshot::from_iter([
+            node("g", "", "", "cpu: 8, nvidia.com/gpu: 4"),
+            bound("held", "g", "", &asking(held)),
+        ]);
         let stranded = gaps(&snapshot, &asked.iter().map(|it| asking(it)).collect_vec()).stranded.first;
         let told = stranded.iter().map(|it| format!("{} for {:?}, {}", it.gpus, it.lacks, it.free)).join("; ");
         assert_eq!(told, expected, "{held} {asked:?}");

@@ -26,7 +26,8 @@ fn cluster() -> Snapshot {
 
 /// As `group: node=State …; …`.
 fn told(map: &NodeMap) -> String {
-    let tiles = |tiles: &[berth_model::views::Tile]| tiles.iter().map(|it| format!("{}={:?}", it.node, it.state)).join(" ");
+    let tiles =
+        |tiles: &[berth_model::views::Tile]| tiles.iter().map(|it| format!("{}={:?}", it.node, it.state)).join(" ");
     map.groups.iter().map(|group| format!("{}: {}", group.name, tiles(&group.tiles))).join("; ")
 }
 

@@ -46,7 +46,11 @@ impl Session {
                 map: chart.draw(&query.group, &query.find, &query.only, window(&query)),
                 node: chart.facts(&query.node),
                 overlay: overlay.map(|overlay| overlay.summary),
-                pools: if sees_pools { pools::summaries(&snapshot).into_iter().map(card).collect() } else { Vec::new() },
+                pools: if sees_pools {
+                    pools::summaries(&snapshot).into_iter().map(card).collect()
+                } else {
+                    Vec::new()
+                },
                 choices: choices(&snapshot, &home, sees_pods),
             })
         })

@@ -95,7 +95,12 @@ impl Overlay {
                 let Reach { availability, one_pod, scale_up, .. } = Reach::of_pod(name, pod, snapshot);
                 let headline = format!("{name} in {namespace}: {availability}");
                 let (verdict, detail) = (one_pod.as_ref().map(|set| set.verdict), why(&availability, one_pod.as_ref()));
-                Self::new(verdict, headline, detail, one_pod.map_or(Marks::Missing, |set| Marks::Outlook(set, scale_up)))
+                Self::new(
+                    verdict,
+                    headline,
+                    detail,
+                    one_pod.map_or(Marks::Missing, |set| Marks::Outlook(set, scale_up)),
+                )
             }
         })
     }
@@ -114,7 +119,9 @@ impl Overlay {
         Self::new(
             Some(verdict),
             format!("{namespace} reaches {allowed} of {}", words::count(snapshot.nodes.all().len(), "node")),
-            format!("These are for pods with only what its policy and the rules give them.{growth} A template may tolerate more."),
+            format!(
+                "These are for pods with only what its policy and the rules give them.{growth} A template may tolerate more."
+            ),
             set.map_or(Marks::Missing, Marks::Allowance),
         )
     }
@@ -122,7 +129,8 @@ impl Overlay {
     fn of_forecast(set: PodSet, snapshot: &Snapshot, headline: impl Fn(Verdict, u32) -> String) -> Self {
         let Outlook { verdict, mut sets, scale_up, errors, .. } = forecast::forecast(snapshot, &[set]);
         let set = sets.pop();
-        let growth = (!scale_up.is_empty()).then(|| format!("There is more room once {}.", ScaleUp::describe(&scale_up)));
+        let growth =
+            (!scale_up.is_empty()).then(|| format!("There is more room once {}.", ScaleUp::describe(&scale_up)));
         let shortage = set.as_ref().and_then(|set| set.shortage.clone());
         let detail = errors.into_iter().map(|error| error.message).chain(shortage).chain(growth).join(" ");
         let headline = headline(verdict, set.as_ref().map_or(0, |set| set.placed));
@@ -138,5 +146,7 @@ fn why(availability: &Availability, set: Option<&SetOutlook>) -> String {
 fn count(text: &str) -> Result<Option<u32>, Problem> {
     let text = Some(text.trim()).filter(|text| !text.is_empty());
     let count = text.map(|text| text.parse().ok().filter(|pods| (1..=MOST_PODS).contains(pods)));
-    count.map(|pods| pods.ok_or_else(|| Problem::at("pods", format!("Give a number from 1 to {MOST_PODS}.")))).transpose()
+    count
+        .map(|pods| pods.ok_or_else(|| Problem::at("pods", format!("Give a number from 1 to {MOST_PODS}."))))
+        .transpose()
 }

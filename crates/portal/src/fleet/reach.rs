@@ -72,7 +72,11 @@ fn gaps(namespaces: &[String], snapshot: &Snapshot) -> Gaps {
     forecast::gaps(snapshot, pods.unique_by(|pod| json!(pod.spec).to_string()))
 }
 
-fn table(NamespaceChoices { names, has_more }: &NamespaceChoices, query: &ReachQuery, snapshot: &Snapshot) -> ReachTable {
+fn table(
+    NamespaceChoices { names, has_more }: &NamespaceChoices,
+    query: &ReachQuery,
+    snapshot: &Snapshot,
+) -> ReachTable {
     let page = names.iter().skip(paging::skipped(query.page, ReachTable::ROWS, names.len())).take(ReachTable::ROWS);
     let offered = |namespace| catalog::usable(namespace, snapshot).filter(|it| holds(&it.name, &query.template));
     let page = page.map(|namespace| (namespace, offered(namespace).collect_vec())).collect_vec();

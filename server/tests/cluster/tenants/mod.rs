@@ -1,5 +1,6 @@
 //! Several teams on one Berth, which runs with the role that it ships and takes people by their tokens.
 
+mod fleet;
 mod routes;
 
 use berth_sandbox::Contents;

@@ -23,7 +23,11 @@ impl<'a> Gauges<'a> {
     pub fn of(Snapshot { nodes, load, .. }: &'a Snapshot) -> Self {
         let columns = nodes.allocatable.resources().filter_map(|resource| {
             let measure = Measure::ALL.into_iter().find(|measure| measure.counts(resource))?;
-            Some(Columns { measure, allocatable: nodes.allocatable.of(resource), requested: load.requested.of(resource) })
+            Some(Columns {
+                measure,
+                allocatable: nodes.allocatable.of(resource),
+                requested: load.requested.of(resource),
+            })
         });
         Self { columns: columns.collect(), cordoned: &nodes.cordoned }
     }

@@ -42,8 +42,14 @@ pub enum Paint<'a> {
 #[derive(Clone, Copy)]
 pub enum Window {
     /// A page of groups, which share this many tiles.
-    Groups { page: usize, tiles: usize },
-    Nodes { page: usize, size: usize },
+    Groups {
+        page: usize,
+        tiles: usize,
+    },
+    Nodes {
+        page: usize,
+        size: usize,
+    },
 }
 
 /// Draws maps of one snapshot.
@@ -126,7 +132,8 @@ impl<'a> Chart<'a> {
         let members: NodeSet = group.members.iter().copied().collect();
         let states = group.members.iter().map(|node| self.state(*node));
         let reasons = self.refused.iter().enumerate();
-        let reasons = reasons.map(|(reason, barrier)| SharedReason { reason, nodes: (&barrier.nodes & &members).len() });
+        let reasons =
+            reasons.map(|(reason, barrier)| SharedReason { reason, nodes: (&barrier.nodes & &members).len() });
         NodeGroup {
             name: group.name().to_owned(),
             selector: group.key.zip(group.value).map(|(key, value)| format!("{key}={value}")),
