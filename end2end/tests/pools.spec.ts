@@ -89,9 +89,9 @@ for (const javaScriptEnabled of [true, false]) {
 
     test("a pool is declared from a node, corrected, saved and deleted", async ({ page }) => {
       await visit(page, "/ns/default/pools");
-      await press(page.getByRole("form", { name: "Declare arm64" }), "Declare");
-      await expect(page.getByRole("heading", { level: 1 })).toHaveText("Edit arm64");
-      expect(spec("arm64", ".labels.pool")).toBe("arm64");
+      await press(page.getByRole("form", { name: "Declare windows" }), "Declare");
+      await expect(page.getByRole("heading", { level: 1 })).toHaveText("Edit windows");
+      expect(spec("windows", ".labels.pool")).toBe("windows");
 
       await field(page, "Maximum nodes").fill("many");
       await press(page, "Add a taint");
@@ -103,15 +103,15 @@ for (const javaScriptEnabled of [true, false]) {
       await field(page, "Maximum nodes").fill("7");
       await field(page, "Taint").last().fill("fresh:NoSchedule");
       await press(page, "Save pool");
-      const pool = region(page, "Pool arm64");
+      const pool = region(page, "Pool windows");
       await expect(pool).toContainText(/of 7 nodes.*fresh:NoSchedule/);
-      await expect(page.getByRole("form", { name: "Declare arm64" })).toBeHidden();
+      await expect(page.getByRole("form", { name: "Declare windows" })).toBeHidden();
 
       await pool.getByText("Delete…").click();
       await press(pool, "Delete declaration");
-      await expect(page.getByRole("form", { name: "Declare arm64" })).toBeVisible();
-      expect(spec("arm64")).toBe("");
-      const history = await page.request.get("/api/v1/rule-history?kind=DeclaredPool&name=arm64");
+      await expect(page.getByRole("form", { name: "Declare windows" })).toBeVisible();
+      expect(spec("windows")).toBe("");
+      const history = await page.request.get("/api/v1/rule-history?kind=DeclaredPool&name=windows");
       const { items } = (await history.json()) as { items: { action: string }[] };
       expect(items.slice(0, 3).map(({ action }) => action)).toEqual(["delete", "update", "create"]);
     });
