@@ -67,7 +67,7 @@ async fn surround(visit: &Visit, page: AnyView, address: Option<String>, is_refr
             data-address=address
             data-refresh=is_refreshed
         >
-            <p id="trouble" class="banner" role="alert" hidden data-keep="always"><span></span></p>
+            {["connection", "mishap"].map(|id| view! { <p id=id class="banner" role="alert" hidden data-keep="always"></p> })}
             <div id="notice" role="status">{notice}</div>
             {page}
             {is_bare.then(simulated)}

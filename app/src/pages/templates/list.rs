@@ -57,7 +57,7 @@ fn table(visit: &Visit, cards: &[TemplateCard]) -> AnyView {
         <div class="card scrolls" hidden=items.is_empty()>
             <table class="roomy stacks">
                 <thead>
-                    <tr><th>"Name"</th><th>"Size"</th><th>"Node selector"</th><th>"Tolerations"</th><th>"Right now"</th></tr>
+                    <tr><th class="wide">"Name"</th><th>"Size"</th><th>"Node selector"</th><th>"Tolerations"</th><th>"Right now"</th></tr>
                 </thead>
                 <tbody>{items.iter().map(|card| row(card, address(ns, card, cards))).collect_view()}</tbody>
             </table>

@@ -10,7 +10,7 @@ use web_sys::{
     js_sys::{Array, Uint8Array},
 };
 
-use super::{report_trouble, token};
+use super::{Banner, token};
 
 /// How long the browser gets to start saving a file.
 const HANDOVER_MILLIS: u32 = 60_000;
@@ -23,7 +23,7 @@ pub fn fetch_with_token(click: &MouseEvent, link: HtmlAnchorElement) -> Option<(
             save(&name.unwrap_or_else(|| link.download()), &content)
                 .ok_or_else(|| "The browser would not save it.".to_owned())
         });
-        report_trouble(saved.err().map(|why| format!("The download failed. {why}")).as_deref());
+        Banner::Mishap.say(saved.err().map(|why| format!("The download failed. {why}")).as_deref());
     });
     Some(())
 }

@@ -11,9 +11,9 @@ use web_sys::{
 };
 
 use super::{
-    around, downloads, find, find_all, host, keys, listen, mark_root,
+    Banner, around, downloads, find, find_all, host, keys, listen, mark_root,
     navigation::{self, Cause, Entry},
-    report_trouble, setting,
+    setting,
 };
 
 const YEAR_SECONDS: u32 = 365 * 24 * 60 * 60;
@@ -21,6 +21,7 @@ const COPIED_MILLIS: u32 = 1_500;
 
 pub fn start() {
     let document = document();
+    listen(&document, "click", |_: Event| Banner::Mishap.say(None));
     for handle in [follow_link, copy, choose_theme, close_menus] {
         listen(&document, "click", handle);
     }
@@ -49,9 +50,10 @@ fn follow_link(click: MouseEvent) -> Option<()> {
 fn submit(event: SubmitEvent) -> Option<()> {
     let form: HtmlFormElement = around(&event, "form:not([method=post][action])")?;
     event.prevent_default();
-    match form.get_attribute("data-target") {
-        Some(target) => find_all(&document().get_element_by_id(&target)?, "a").first().map(|first| first.click()),
-        None => navigation::submit(&form, event.submitter()),
+    if form.has_attribute("data-target") {
+        navigation::open_first_found(form)
+    } else {
+        navigation::submit(&form, event.submitter())
     }
 }
 
@@ -76,7 +78,7 @@ fn upload(event: Event) -> Option<()> {
                 area.set_value(&text);
                 navigation::refresh(Cause::Edit)
             }
-            None => report_trouble(Some("The file could not be read.")),
+            None => Banner::Mishap.say(Some("The file could not be read.")),
         };
     });
     Some(())

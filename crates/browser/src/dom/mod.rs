@@ -52,9 +52,24 @@ fn mark_root(attribute: &str, value: &str) {
     _ = document_element().set_attribute(attribute, value);
 }
 
-/// Says why a request failed, or with `None` that the last one did not.
-fn report_trouble(why: Option<&str>) -> Option<()> {
-    find::<HtmlElement>("#trouble")?.set_hidden(why.is_none());
-    find::<Element>("#trouble span")?.set_text_content(why);
-    Some(())
+/// A banner that the server cannot fill, since it is about not reaching the server.
+#[derive(Clone, Copy)]
+enum Banner {
+    /// It lasts until a request succeeds.
+    Connection,
+    /// It lasts until the next click.
+    Mishap,
+}
+
+impl Banner {
+    /// `None` hides it.
+    fn say(self, text: Option<&str>) -> Option<()> {
+        let banner: HtmlElement = find(match self {
+            Self::Connection => "#connection",
+            Self::Mishap => "#mishap",
+        })?;
+        banner.set_hidden(text.is_none());
+        // Screen readers would read it out again.
+        (banner.text_content().as_deref() != text).then(|| banner.set_text_content(text))
+    }
 }

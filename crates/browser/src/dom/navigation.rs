@@ -14,9 +14,9 @@ use web_sys::{
 };
 
 use super::{
-    find, host, listen,
+    Banner, find, find_all, host, listen,
     patch::{self, Values},
-    report_trouble, token,
+    token,
 };
 
 const REFRESH_MILLIS: u32 = 2_000;
@@ -121,17 +121,26 @@ pub fn submit(form: &HtmlFormElement, button: Option<HtmlElement>) -> Option<()>
 
 /// Fills the element that a form names as its target from the page that the form leads to.
 pub fn search(form: HtmlFormElement) -> Option<()> {
-    let (target, address) = (form.get_attribute("data-target")?, address_of(&form, &inputs(&form)?));
-    spawn_local(async move {
-        let Ok(reply) = fetch(Cause::Edit, &address, None).await else { return };
-        let is_current = inputs(&form).is_some_and(|inputs| address_of(&form, &inputs) == address);
-        let new =
-            reply.page.query_selector(&format!("main [data-fills='{target}']")).ok().flatten().filter(|_| is_current);
-        if let Some((old, new)) = document().get_element_by_id(&target).zip(new) {
-            patch::children(&old, &new, &Values::Kept);
-        }
-    });
+    spawn_local(async move { _ = fill(&form).await });
     Some(())
+}
+
+/// What is listed may still be the answer to less than was typed, so it searches first.
+pub fn open_first_found(form: HtmlFormElement) -> Option<()> {
+    spawn_local(
+        async move { _ = fill(&form).await.and_then(|list| find_all(&list, "a").first().map(HtmlElement::click)) },
+    );
+    Some(())
+}
+
+async fn fill(form: &HtmlFormElement) -> Option<Element> {
+    let (target, address) = (form.get_attribute("data-target")?, address_of(form, &inputs(form)?));
+    let reply = fetch(Cause::Edit, &address, None).await.ok()?;
+    let is_current = address_of(form, &inputs(form)?) == address;
+    let new = reply.page.query_selector(&format!("main [data-fills='{target}']")).ok()?.filter(|_| is_current)?;
+    let list = document().get_element_by_id(&target)?;
+    patch::children(&list, &new, &Values::Kept);
+    Some(list)
 }
 
 fn send(cause: Cause, address: String, inputs: Option<UrlSearchParams>) {
@@ -152,7 +161,12 @@ fn send(cause: Cause, address: String, inputs: Option<UrlSearchParams>) {
         traffic.awaited = traffic.awaited.filter(|awaited| *awaited != turn);
         store(traffic);
         if is_newest {
-            report_trouble(reply.as_ref().err().map(String::as_str));
+            Banner::Connection.say(reply.as_ref().err().map(String::as_str));
+            if cause == Cause::Press && reply.is_err() {
+                Banner::Mishap.say(Some(
+                    "No answer came to that button. Look whether it was carried out before you press it again.",
+                ));
+            }
             reply.ok().and_then(|reply| show(cause, &address, inputs, reply));
         }
         if TRAFFIC.replace(Traffic { has_unsent_edit: false, ..TRAFFIC.get() }).has_unsent_edit {
@@ -175,14 +189,7 @@ async fn fetch(cause: Cause, address: &str, inputs: Option<&UrlSearchParams>) ->
         Some(inputs) => request.method(Method::POST).body(inputs),
         None => request.build(),
     };
-    let lost = |_| {
-        let outlook = if cause == Cause::Press {
-            "Look whether this was carried out before you try again."
-        } else {
-            "This page keeps trying."
-        };
-        format!("Berth does not answer. {outlook}")
-    };
+    let lost = |_| "Berth does not answer. This page keeps trying.".to_owned();
     let response = request.map_err(lost)?.send().await.map_err(lost)?;
     let (headers, text) = (response.headers(), response.text().await.map_err(lost)?);
     if !response.ok() {
