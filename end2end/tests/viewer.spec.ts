@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 
 import { kubectl } from "../support/cluster";
 import { freeOrigin, serveAt } from "../support/serve";
-import { expect, live, region, test } from "../support/test";
+import { expect, goTo, live, region, test } from "../support/test";
 
 const NAMESPACE = "team-vision";
 
@@ -28,7 +28,8 @@ test.beforeEach(async ({ page }) => {
 test("a viewer starts in their own namespace, gets a forecast, and is told why they cannot launch", async ({ page }) => {
   await page.goto(origin);
   await live(page);
-  await expect(page).toHaveURL(`${origin}/ns/${NAMESPACE}/launch`);
+  await expect(page).toHaveURL(`${origin}/ns/${NAMESPACE}/overview`);
+  await goTo(page, "Launch");
   await expect(region(page, "Verdict")).toContainText("would start now");
   await expect(page.getByRole("button", { name: "Launch", exact: true })).toBeDisabled();
   await expect(page.getByRole("note")).toContainText("You may not launch workloads here");

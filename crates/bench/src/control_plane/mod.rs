@@ -17,6 +17,7 @@ use serde_json::Value;
 use crate::fleet::Fleet;
 
 const CONCURRENT_CREATES: usize = 32;
+const MOST_TRIES: usize = 10;
 const OBJECTS_PER_PROGRESS_LINE: usize = 10_000;
 
 /// Starts a control plane that holds `fleet`, and does not run its scheduler yet.
@@ -74,15 +75,21 @@ fn collection(resource: Resource, object: &Value) -> String {
     format!("/{root}/{}/{within}{}", resource.api_version, resource.plural)
 }
 
-/// One that exists is left as it is.
+/// One that exists is left as it is. On a busy machine etcd times out now and then.
 async fn create(client: &Client, resource: Resource, object: &Value) -> Result<()> {
-    let request = Request::post(format!("{}?fieldValidation=Ignore", collection(resource, object)))
-        .header(header::CONTENT_TYPE, "application/json")
-        .body(serde_json::to_vec(object)?)?;
-    match client.request_text(request).await {
-        Err(kube::Error::Api(status)) if status.is_already_exists() => Ok(()),
-        reply => reply
-            .map(drop)
-            .with_context(|| format!("cannot create the {} {}", resource.kind, object["metadata"]["name"])),
+    let (path, body) =
+        (format!("{}?fieldValidation=Ignore", collection(resource, object)), serde_json::to_vec(object)?);
+    let mut tries = 1..MOST_TRIES;
+    loop {
+        let request = Request::post(&path).header(header::CONTENT_TYPE, "application/json").body(body.clone())?;
+        match client.request_text(request).await {
+            Err(kube::Error::Api(status)) if status.is_already_exists() => return Ok(()),
+            Err(kube::Error::Api(status)) if status.code >= 500 && tries.next().is_some() => {}
+            reply => {
+                return reply
+                    .map(drop)
+                    .with_context(|| format!("cannot create the {} {}", resource.kind, object["metadata"]["name"]));
+            }
+        }
     }
 }
