@@ -90,7 +90,6 @@ for (const how of ["curl", "CLI"]) {
     expect(JSON.stringify(storedTemplate(name, "tiny"))).toContain("$HOME");
 
     await open(page, `/ns/${name}/policy`);
-    await press(page, "Add a label");
     await field(page, "Label").fill("pool");
     await field(page, "Value").fill("general");
     await run("general");

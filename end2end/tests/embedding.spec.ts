@@ -133,7 +133,7 @@ test("a host on another site signs in, steers Berth and hears of a launch", asyn
   });
 });
 
-test("an export and the start page both work with the host's token", async ({ page }) => {
+test("an export, a link and a new document all work with the host's token", async ({ page }) => {
   const body = await openSignedIn(page, "templates");
   const download = page.waitForEvent("download");
   await body.getByRole("link", { name: "Export all" }).click();
@@ -144,6 +144,9 @@ test("an export and the start page both work with the host's token", async ({ pa
   await body.getByRole("link", { name: "Go to the start page" }).click();
   await expect(body.getByRole("heading", { level: 1 })).toHaveText("Overview");
   await expect.poll(async () => (await framed(page)).url()).toBe(`${berth.url}/ns/${TEAM}/overview?embed=1`);
+
+  await (await framed(page)).goto(`${berth.url}/ns/${TEAM}/templates?embed=1`);
+  await expect(body.getByRole("link", { name: "Export all" })).toBeVisible();
 });
 
 test("the picker and the forecast work alone", async ({ page }) => {

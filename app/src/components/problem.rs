@@ -2,14 +2,19 @@ use berth_model::problem::Problem;
 use leptos::prelude::*;
 
 use super::Title;
-use crate::urls;
+use crate::{section::Section, urls, visit::Visit};
 
-/// Takes the place of a page that cannot be shown. `here` is its address.
-pub fn problem_page(problem: &Problem, here: String) -> AnyView {
+/// Takes the place of a page that cannot be shown.
+pub fn problem_page(problem: &Problem, visit: &Visit) -> AnyView {
     provide_context(Title(problem.title().to_owned()));
+    let overview =
+        Some(Section::OVERVIEW.url(&visit.ns)).filter(|overview| !visit.ns.is_empty() && *overview != visit.url());
     let (href, step) = match problem {
-        Problem::NotFound(_) | Problem::Invalid(_) | Problem::Forbidden(_) => (urls::page("/"), "Go to the start page"),
-        _ => (here, "Try again"),
+        Problem::NotFound(_) | Problem::Invalid(_) => {
+            (overview.unwrap_or_else(|| urls::page("/")), "Go to the start page")
+        }
+        Problem::Forbidden(_) => (urls::page("/"), "Go to the start page"),
+        _ => (visit.url(), "Try again"),
     };
     view! {
         <section class="card empty">

@@ -31,7 +31,7 @@ pub async fn respond(visit: &Visit, reply: Reply) -> Response {
         Err(problem) => {
             let login = sign_in::login(visit).filter(|_| matches!(problem, Problem::SignedOut(_)));
             let is_refreshed = login.is_none();
-            let page = login.unwrap_or_else(|| problem_page(&problem, visit.url()));
+            let page = login.unwrap_or_else(|| problem_page(&problem, visit));
             (
                 view! { {page} <div id="excuse" hidden>{banner(&problem)}</div> }.into_any(),
                 Some(problem),
