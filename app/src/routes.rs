@@ -10,7 +10,8 @@ use futures::{FutureExt, future::BoxFuture};
 use crate::{
     frame,
     pages::{
-        find, fleet, history, launch, overview, policy, pools, queues, reach, rules, templates, widgets, workloads,
+        find, fleet, history, launch, overview, policy, pools, queues, reach, rules, templates, what_if, widgets,
+        workloads,
     },
     section::Section,
     visit::{Page, Reply, Visit},
@@ -29,6 +30,8 @@ pub fn router() -> Router<Portal> {
         ("reach", page(reach::page)),
         ("pools", page(pools::list)),
         ("pools/{name}", page(pools::editor)),
+        ("pools/{name}/give", page(pools::give)),
+        ("what-if", page(what_if::page)),
         ("new-pool", page(pools::editor)),
         ("templates", page(templates::list)),
         ("templates/{name}", page(templates::detail)),

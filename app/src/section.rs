@@ -18,6 +18,7 @@ impl Section {
     pub const FLEET: Self = Self::new("Fleet", "fleet", &[]);
     pub const REACH: Self = Self::new("Who can run where", "reach", &[]);
     pub const POOLS: Self = Self::new("Pools", "pools", &["new-pool"]);
+    pub const WHAT_IF: Self = Self::new("What if", "what-if", &[]);
     pub const TEMPLATES: Self = Self::new("Templates", "templates", &["new-template", "import-templates"]);
     pub const POLICY: Self = Self::new("Namespace policy", "policy", &[]);
     pub const RULES: Self = Self::new("Rules", "rules", &["new-rule"]);
@@ -26,7 +27,7 @@ impl Section {
     /// As the navigation shows them, under their headings.
     pub const GROUPS: &[(&str, &[Self])] = &[
         ("", &[Self::OVERVIEW, Self::LAUNCH, Self::WORKLOADS, Self::QUEUES]),
-        ("Cluster", &[Self::FLEET, Self::REACH, Self::POOLS]),
+        ("Cluster", &[Self::FLEET, Self::REACH, Self::POOLS, Self::WHAT_IF]),
         ("Set up", &[Self::TEMPLATES, Self::POLICY, Self::RULES, Self::HISTORY]),
     ];
 

@@ -45,6 +45,10 @@ pub(crate) fn launch_with(namespace: &str, template: &str) -> String {
     within(namespace, &format!("launch?kind=job&template={}", escape(template)))
 }
 
+pub(crate) fn pod(namespace: &str, name: &str) -> String {
+    within(namespace, &format!("pods/{}", escape(name)))
+}
+
 pub(crate) fn launch_tab(namespace: &str, kind: &str) -> String {
     within(namespace, &format!("launch?kind={kind}"))
 }
@@ -87,6 +91,10 @@ pub(crate) fn rule_editor(namespace: &str, name: Option<&str>) -> String {
 /// Of a new pool, if there is no `name`.
 pub(crate) fn pool_editor(namespace: &str, name: Option<&str>) -> String {
     within(namespace, &name.map_or_else(|| "new-pool".to_owned(), |name| format!("pools/{}", escape(name))))
+}
+
+pub(crate) fn give_pool(namespace: &str, pool: &str) -> String {
+    within(namespace, &format!("pools/{}/give", escape(pool)))
 }
 
 pub(crate) fn sign_in() -> String {

@@ -18,7 +18,7 @@ test("a broken annotation is found on the overview and repaired", async ({ page 
   await createNamespace(page, "policy-broken", { [SELECTOR]: `{\n  "${HOSTNAME}": "${NODE}",\n}`, [TOLERATIONS]: tolerations });
 
   await open(page, "/ns/default/overview");
-  await page.getByRole("link", { name: "Repair policy-broken" }).click();
+  await region(page, "Broken namespaces").getByRole("link", { name: "policy-broken" }).click();
   await expect(region(page, "Malformed policy")).toContainText("Line 3, column 1: trailing comma");
   await expect(region(page, "Nodes")).toContainText("1 gained");
   await press(page, "Accept the repair");
@@ -27,7 +27,7 @@ test("a broken annotation is found on the overview and repaired", async ({ page 
   expect(annotationsOf("policy-broken")).toEqual({ [SELECTOR]: `{"${HOSTNAME}":"${NODE}"}`, [TOLERATIONS]: tolerations });
 
   await open(page, "/ns/default/overview");
-  await expect(page.getByRole("link", { name: "Repair policy-broken" })).toBeHidden();
+  await expect(region(page, "Broken namespaces").getByRole("link", { name: "policy-broken" })).toBeHidden();
 });
 
 test("a policy is previewed, saved and emptied", async ({ page }) => {

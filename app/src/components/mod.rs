@@ -11,6 +11,7 @@ mod lists;
 mod node_map;
 mod page;
 mod placement;
+mod pods;
 mod problem;
 mod queue;
 mod review;
@@ -31,6 +32,7 @@ pub use self::{
     node_map::{NodeMapView, meter, nodes_and_pools, state_tag, tile_reasons},
     page::{Empty, PageHeader, Time, Title, draft_form},
     placement::{datalist, metadata_fields, node_count, placement_fields},
+    pods::pods_row,
     problem::{problem_page, problem_panel},
     review::setback,
     status::{Tag, Tone},

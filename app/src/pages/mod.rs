@@ -9,5 +9,6 @@ pub mod queues;
 pub mod reach;
 pub mod rules;
 pub mod templates;
+pub mod what_if;
 pub mod widgets;
 pub mod workloads;

@@ -223,6 +223,10 @@ impl Pages {
         Ok(objects)
     }
 
+    pub fn has_more(&self) -> bool {
+        self.next.is_some()
+    }
+
     pub async fn next(&mut self) -> Result<Option<Vec<Value>>, Problem> {
         let Some(params) = self.next.take() else { return Ok(None) };
         let page = send(self.resource, "", self.api.list(&params)).await?;

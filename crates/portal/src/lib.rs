@@ -8,6 +8,7 @@ mod history;
 mod kuberay;
 mod launch;
 mod manifests;
+mod overview;
 mod policy;
 mod policy_preview;
 mod pools;
@@ -20,6 +21,7 @@ mod specs;
 mod submit;
 mod templates;
 mod webhook;
+mod what_if;
 mod why;
 mod workloads;
 

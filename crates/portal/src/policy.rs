@@ -6,9 +6,12 @@ use berth_model::{
     forms::{PlacementForm, PolicyForm},
     history::{Action, Restorable, Versions},
     problem::{FieldErrors, Problem},
-    views::{BrokenNamespace, PolicyDetail},
+    views::{PolicyDetail, PoolGrant},
 };
-use berth_placement::api::{self, Kind, Namespace, Resource};
+use berth_placement::{
+    api::{self, Kind, Namespace, Resource},
+    pools,
+};
 use berth_workloads::policy::{self, Policy, StoredPolicy};
 
 use crate::{
@@ -39,16 +42,10 @@ impl Session {
         Ok(PolicyDetail { form, choices, faults, manager })
     }
 
-    pub async fn broken_namespaces(&self) -> Result<Vec<BrokenNamespace>, Problem> {
-        let (_, snapshot) = (self.identity()?, self.portal.feed.snapshot().await?);
-        let broken = compute(move || {
-            let namespaces = snapshot.within::<Namespace>("").map(|Namespace { metadata }| BrokenNamespace {
-                name: metadata.name.clone(),
-                faults: StoredPolicy::read(&metadata.annotations).faults,
-            });
-            Ok(namespaces.filter(|namespace| !namespace.faults.is_empty()).collect())
-        });
-        self.only_own(broken.await?, |namespace: &BrokenNamespace| &namespace.name).await
+    /// What a policy needs in order to put the namespace's pods on a pool.
+    pub async fn pool_grant(&self, namespace: &str, pool: &str) -> Result<PoolGrant, Problem> {
+        let (snapshot, pool) = (self.snapshot_of(namespace).await?, pool.to_owned());
+        compute(move || pools::grant(&pool, &snapshot).ok_or_else(|| Problem::NotFound(format!("Pool {pool}")))).await
     }
 
     pub async fn save_policy(&self, namespace: &str, form: &PolicyForm) -> Result<(), Problem> {

@@ -23,7 +23,9 @@ async fn the_sample_is_loaded_once_and_changes_outlast_a_restart() {
 
     assert_eq!(Api::<Node>::all(client.clone()).list(&ListParams::default()).await.unwrap().items.len(), 22);
     let pods = Api::<Pod>::all(client.clone()).list(&ListParams::default()).await.unwrap().items;
-    assert!(!pods.is_empty() && pods.iter().all(is_running));
+    let waiting: Vec<_> = pods.iter().filter(|pod| !is_running(pod)).map(ResourceExt::name_any).collect();
+    assert_eq!(waiting, ["transcoder-1", "finetune-1", "finetune-2", "labeler-1"]);
+    assert!(pods.len() > waiting.len());
     let quota = Api::<ResourceQuota>::namespaced(client.clone(), "team-data").get("compute").await.unwrap();
     assert_eq!(json!(quota.status)["used"]["requests.cpu"], "72");
 

@@ -1,6 +1,7 @@
 //! The editor of a namespace's policy.
 
 mod effects;
+mod grant;
 mod notices;
 
 use axum::http::Method;
@@ -27,8 +28,16 @@ pub async fn page(visit: Visit) -> Reply {
     {
         return Page::go(urls::saved_policy(ns));
     }
-    let (draft, PolicyDetail { choices, faults, manager, .. }) =
+    let is_new = posted.is_none();
+    let (mut draft, PolicyDetail { choices, faults, manager, .. }) =
         Draft::or_opened(posted, session.policy_detail(ns).await, |it| it.form.clone())?;
+    let grant = match visit.query("pool") {
+        "" => None,
+        pool => Some(session.pool_grant(ns, pool).await),
+    };
+    if let (true, Some(Ok(grant))) = (is_new, &grant) {
+        draft.form = draft.form.granting(grant, &choices.taints);
+    }
     let (preview, webhook) =
         futures::join!(session.preview_policy(ns, draft.form.clone(), manager), Webhook::read(&visit, ns));
     let (form, known) = (&draft.form, preview.as_ref().ok());
@@ -52,6 +61,7 @@ pub async fn page(visit: Visit) -> Reply {
         <PageHeader title="Namespace policy" about="A team's nodes, set once" actions />
         {draft.problem.clone().map(problem_panel)}
         {rival("policy", &form.basis, known.map(|preview| preview.revision.as_str()), stored)}
+        {grant.map(|grant| grant.map_or_else(problem_panel, |grant| grant::notice(ns, grant)))}
         {notices::faults(faults)}
         {manager.map(|manager| managed(manager, "namespace", known.and_then(|preview| preview.change.clone())))}
         <div class="split">

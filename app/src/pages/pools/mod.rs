@@ -2,6 +2,7 @@
 
 mod card;
 mod editor;
+mod give;
 mod list;
 
-pub use self::{editor::page as editor, list::page as list};
+pub use self::{editor::page as editor, give::page as give, list::page as list};

@@ -4,7 +4,12 @@ use super::{
     Basis, Pair, PlacementForm,
     placement::{selector_rows, ticks_and_rows},
 };
-use crate::{StringMap, taints::Toleration, views::TaintChoice};
+use crate::{
+    StringMap,
+    problem::FieldErrors,
+    taints::Toleration,
+    views::{PoolGrant, TaintChoice},
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -19,6 +24,17 @@ impl PolicyForm {
     pub fn new(revision: String, selector: StringMap, tolerations: &[Toleration], offered: &[TaintChoice]) -> Self {
         let (ticked, tolerations) = ticks_and_rows(tolerations, offered);
         Self { basis: Basis::on(revision), node_selector: selector_rows(&selector), tolerations, ticked }
+    }
+
+    /// With a pool's labels in place of any of the same keys, and its taints tolerated too.
+    #[must_use]
+    pub fn granting(&self, grant: &PoolGrant, offered: &[TaintChoice]) -> Self {
+        let (mut selector, mut tolerations) = self.read_placement(&mut FieldErrors::default());
+        selector.extend(grant.selector.clone());
+        let barring: Vec<_> =
+            grant.taints.iter().filter(|taint| !tolerations.iter().any(|one| one.tolerates(taint))).collect();
+        tolerations.extend(barring.into_iter().map(Toleration::from));
+        Self { basis: self.basis.clone(), ..Self::new(String::new(), selector, &tolerations, offered) }
     }
 }
 

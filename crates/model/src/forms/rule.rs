@@ -42,6 +42,14 @@ pub struct RuleForm {
 }
 
 impl RuleForm {
+    /// Makes it a rule that keeps a taint for one namespace.
+    pub fn reserve(&mut self, taint: &str, namespace: &str) {
+        self.name = format!("{namespace}-nodes");
+        self.namespace_selector = format!("kubernetes.io/metadata.name={namespace}");
+        self.reserved_taints = vec![taint.to_owned()];
+        self.exempt_daemon_sets = true;
+    }
+
     /// `offered` are the taints that the form has ticks for.
     pub fn of(name: &str, rule: &Rule, offered: &[TaintChoice]) -> Self {
         let (ticked, tolerations) = ticks_and_rows(&rule.updates.tolerations, offered);

@@ -5,12 +5,14 @@ mod fleet;
 mod launch;
 mod meters;
 mod node_map;
+mod overview;
 mod policy;
 mod pools;
 mod queues;
 mod reach;
 mod rules;
 mod templates;
+mod what_if;
 mod why;
 mod workloads;
 
@@ -20,6 +22,7 @@ pub use self::{
     launch::{LaunchPreview, PodSetView, SourceRow, WorkloadPreview},
     meters::{Measure, Meter, Meters},
     node_map::{GrowingPool, NodeGroup, NodeMap, Run, SharedReason, Tile, TileState},
+    overview::{Concern, Overview, PoolCapacity, PoolGrant, PoolGrowth, WaitCause, Waiting, WaitingPods},
     policy::{AnnotationFault, BrokenNamespace, Manager, PolicyDetail, PolicyPreview, Sample, Stray, TemplateAtRisk},
     pools::{PoolCard, PoolEditor, PoolOverview, PoolPreview, UndeclaredPool},
     queues::{CheckState, CheckView, QueueState, QueueView, QueuedWorkload, QuotaRow},
@@ -29,6 +32,7 @@ pub use self::{
         Availability, EditPreview, Freshness, ImportItem, Provenance, Revision, Standing, Start, TemplateCard,
         TemplateDetail, TemplateEditor, TemplatePreview, TemplateUser,
     },
+    what_if::{Affected, Fate, Outcome, Scenario, WhatIf},
     why::{AutoscalerEvent, PodState, Why},
     workloads::{PodPhase, PodSetSummary, PodSummary, WorkloadName, WorkloadSummary},
 };

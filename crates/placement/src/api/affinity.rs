@@ -4,17 +4,20 @@ use super::{LabelSelector, NodeSelector, NodeTerm, PodSpec, Requirement};
 use crate::{api_structs, layers::OS_LABELS};
 
 api_structs! {
+    #[derive(Hash)]
     pub struct Affinity {
         pub node_affinity: NodeAffinity,
         pub pod_affinity: PodAffinity,
         pub pod_anti_affinity: PodAffinity,
     }
 
+    #[derive(Hash)]
     pub struct NodeAffinity {
         #[serde(rename = "requiredDuringSchedulingIgnoredDuringExecution")]
         pub required: Option<NodeSelector>,
     }
 
+    #[derive(Hash)]
     pub struct PodAffinity {
         #[serde(rename = "requiredDuringSchedulingIgnoredDuringExecution")]
         pub required: Vec<PodTerm>,
@@ -23,6 +26,7 @@ api_structs! {
         pub preferred: Vec<WeightedTerm>,
     }
 
+    #[derive(Hash)]
     pub struct WeightedTerm {
         pub weight: i32,
         pub pod_affinity_term: PodTerm,
@@ -39,6 +43,7 @@ api_structs! {
         pub mismatch_label_keys: Vec<String>,
     }
 
+    #[derive(Hash)]
     pub struct SpreadConstraint {
         pub max_skew: u32,
         pub topology_key: String,
@@ -52,7 +57,7 @@ api_structs! {
 }
 
 /// Whether a spread counts only the nodes that the pod could use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Inclusion {
     Honor,
     Ignore,

@@ -14,6 +14,7 @@ const ANNOTATION_PREFIXES: [&str; 6] = [
 ];
 
 api_structs! {
+    #[derive(Hash)]
     pub struct Meta {
         pub name: String,
         pub generate_name: String,

@@ -21,7 +21,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 pub use self::{
-    affinity::{Inclusion, PodTerm, SpreadConstraint},
+    affinity::{Affinity, Inclusion, PodTerm, SpreadConstraint},
     autoscaling::{AutoscalerStatus, DaemonSet, DeclaredPool, NodeGroup, NodePool, PoolRequirement},
     meta::{Meta, Owner},
     node::Node,

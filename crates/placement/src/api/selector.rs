@@ -7,11 +7,13 @@ use crate::api_structs;
 
 api_structs! {
     /// Matches a node that any of its terms matches.
+    #[derive(Hash)]
     pub struct NodeSelector {
         pub node_selector_terms: Vec<NodeTerm>,
     }
 
     /// An empty one matches nothing.
+    #[derive(Hash)]
     pub struct NodeTerm {
         pub match_expressions: Vec<Requirement>,
         pub match_fields: Vec<Requirement>,

@@ -5,6 +5,7 @@ use crate::api_structs;
 
 api_structs! {
     /// An entry of a pod's `volumes`. One of a type that no filter reads has only its name.
+    #[derive(Hash)]
     pub struct Volume {
         pub name: String,
         pub persistent_volume_claim: Option<ClaimName>,
@@ -15,15 +16,18 @@ api_structs! {
         pub rbd: Option<Box<InlineDisk>>,
     }
 
+    #[derive(Hash)]
     pub struct ClaimName {
         pub claim_name: String,
     }
 
+    #[derive(Hash)]
     pub struct Ephemeral {
         pub volume_claim_template: PersistentVolumeClaim,
     }
 
     /// The fields that tell one disk from another, of all four types.
+    #[derive(Hash)]
     pub struct InlineDisk {
         pub pd_name: String,
         #[serde(rename = "volumeID")]
@@ -35,12 +39,14 @@ api_structs! {
         pub read_only: bool,
     }
 
+    #[derive(Hash)]
     pub struct PersistentVolumeClaim {
         pub metadata: Meta,
         pub spec: ClaimSpec,
         pub status: Phase,
     }
 
+    #[derive(Hash)]
     pub struct ClaimSpec {
         pub access_modes: Vec<String>,
         pub resources: ClaimResources,
@@ -51,14 +57,17 @@ api_structs! {
         pub volume_name: String,
     }
 
+    #[derive(Hash)]
     pub struct ClaimResources {
         pub requests: Size,
     }
 
+    #[derive(Hash)]
     pub struct Size {
         pub storage: Quantity,
     }
 
+    #[derive(Hash)]
     pub struct Phase {
         pub phase: String,
     }

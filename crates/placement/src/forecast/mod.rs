@@ -11,11 +11,12 @@ mod report;
 mod scale_up;
 mod shortage;
 mod supply;
+mod waiting;
+mod what_if;
 
 use berth_model::forecast::{Finding, Growth, PoolAnswer, Room, ScaleUp, Verdict};
 use itertools::Itertools;
 
-pub(crate) use self::coverage::targets as daemon_targets;
 pub use self::{
     choices::node_choices,
     coverage::Coverage,
@@ -24,7 +25,10 @@ pub use self::{
     occupancy::occupied,
     report::Detail,
     scale_up::usable_pools,
+    waiting::waiting,
+    what_if::what_if,
 };
+pub(crate) use self::{coverage::targets as daemon_targets, map::Gauges};
 use self::{
     judgement::Judgement,
     scale_up::{Plan, Prospect, Prospects},
@@ -84,6 +88,8 @@ pub struct SetOutlook {
     pub placed: u32,
     /// Why the nodes do not take the rest.
     pub shortage: Option<String>,
+    /// The same without the set's name and count, where it can be said so.
+    pub reason: Option<String>,
     pub feasible: NodeSet,
     /// Nodes that would be feasible if other workloads left.
     pub busy: NodeSet,
@@ -93,6 +99,11 @@ pub struct SetOutlook {
     /// In the scheduler's order.
     refused: Vec<Barrier>,
     landing: Vec<(NodeId, u32)>,
+}
+
+/// How many forecasts one page may ask for. Each takes longer the more nodes there are.
+pub fn allowance(snapshot: &Snapshot) -> usize {
+    (200_000 / snapshot.nodes.all().len().max(1)).clamp(20, 400)
 }
 
 /// A workload's pod sets after admission, in the cluster without its present pods.
@@ -140,6 +151,7 @@ impl SetOutlook {
     /// Takes back the placement, since nothing is going to be placed.
     pub fn withdraw(&mut self, verdict: Verdict) {
         (self.verdict, self.placed, self.shortage, self.room.growth) = (verdict, 0, None, None);
+        self.reason = None;
         self.landing.clear();
     }
 }
@@ -218,6 +230,8 @@ fn assess(today: &Snapshot, sets: &[PodSet]) -> (Outlook, Option<Plan>) {
             fits,
             with_pools: Some(allowed.min(fits.saturating_add(prospect.potential))).filter(|pods| *pods > fits),
         });
+        let shortage =
+            shortage::explain(&case(index), &set.name, &judgement, &room, tally, prospect.hindrance.as_deref());
         outlooks.push(SetOutlook {
             name: set.name.clone(),
             verdict: match allowed {
@@ -227,14 +241,8 @@ fn assess(today: &Snapshot, sets: &[PodSet]) -> (Outlook, Option<Plan>) {
             },
             count,
             placed,
-            shortage: shortage::explain(
-                &case(index),
-                &set.name,
-                &judgement,
-                &room,
-                tally,
-                prospect.hindrance.as_deref(),
-            ),
+            shortage: shortage.as_ref().map(ToString::to_string),
+            reason: shortage.and_then(|shortage| shortage.reason),
             room: Room { growth, ..room },
             pools: if is_cramped(index) { prospect.answers } else { Vec::new() },
             landing: now.board.landing(index, placed),

@@ -2,18 +2,27 @@
 
 use std::iter::repeat_n;
 
-use super::{PodSet, admit, assess};
+use super::{Outlook, PodSet, admit, assess};
 use crate::{api::Object, snapshot::Snapshot};
 
 /// A copy of the snapshot with the nodes that pools would add, and each pod on the node that the forecast gives it.
 /// Pods without a place are left out.
 pub fn occupied(today: &Snapshot, workload: &str, sets: &[PodSet]) -> Snapshot {
-    let (outlook, plan) = assess(today, sets);
+    settle(today, workload, sets).1
+}
+
+/// Also gives the forecast, whose landings here include those on new nodes.
+pub(super) fn settle(today: &Snapshot, workload: &str, sets: &[PodSet]) -> (Outlook, Snapshot) {
+    let (mut outlook, plan) = assess(today, sets);
+    if let Some(plan) = &plan {
+        for (index, set) in outlook.sets.iter_mut().enumerate() {
+            set.landing = plan.packing.board.landing(index, u32::MAX);
+        }
+    }
     let snapshot = plan.as_ref().map_or(today, |plan| &plan.snapshot);
-    snapshot.with(sets.iter().zip(outlook.sets).enumerate().flat_map(|(index, (set, outlook))| {
+    let settled = snapshot.with(sets.iter().zip(&outlook.sets).flat_map(|(set, outlook)| {
         let (applicant, _) = admit(set, snapshot);
-        let landing = plan.as_ref().map_or(outlook.landing, |plan| plan.packing.board.landing(index, u32::MAX));
-        let nodes = landing.into_iter().flat_map(|(node, pods)| repeat_n(node, pods as usize));
+        let nodes = outlook.landing.iter().flat_map(|&(node, pods)| repeat_n(node, pods as usize));
         nodes.enumerate().map(move |(number, node)| {
             let mut pod = applicant.pod.clone();
             // No real pod has a slash in its name.
@@ -21,5 +30,6 @@ pub fn occupied(today: &Snapshot, workload: &str, sets: &[PodSet]) -> Snapshot {
             pod.spec.node_name = snapshot.nodes.name(node).to_string();
             Object::Pod(pod.into())
         })
-    }))
+    }));
+    (outlook, settled)
 }

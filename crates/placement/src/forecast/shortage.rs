@@ -1,6 +1,6 @@
 //! One sentence on why the nodes do not take all of a pod set.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, fmt};
 
 use berth_model::{
     forecast::{Cause, Filter, Room, Supply, Verdict},
@@ -38,6 +38,18 @@ impl Tally {
     }
 }
 
+pub(super) struct Shortage {
+    lead: String,
+    pub reason: Option<String>,
+}
+
+impl fmt::Display for Shortage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.lead)?;
+        self.reason.iter().try_for_each(|reason| write!(f, ": {reason}"))
+    }
+}
+
 /// `hindrance` is why the pool that comes nearest does not take the rest.
 pub(super) fn explain(
     case: &Case,
@@ -46,26 +58,32 @@ pub(super) fn explain(
     room: &Room,
     tally: Tally,
     hindrance: Option<&str>,
-) -> Option<String> {
+) -> Option<Shortage> {
     let Tally { count, now, grown, on_empty, at_best } = tally;
     let waiting = |placed: u32| format!("{} of {name} would wait", words::count(count - placed, "pod"));
-    let sentence = match tally.verdict() {
+    let pool = hindrance.map(|hindrance| format!(" The {hindrance}.")).unwrap_or_default();
+    let (lead, reason) = match tally.verdict() {
         Verdict::Fits => return None,
-        Verdict::Scales => return Some(format!("{} for new nodes.", waiting(now))),
+        Verdict::Scales => (format!("{} for new nodes.", waiting(now)), None),
         Verdict::Waits => match hindrance.filter(|_| on_empty < count) {
-            Some(hindrance) => return Some(format!("{}: the {hindrance}.", waiting(grown))),
-            None => format!("{}: {}.", waiting(grown), for_now(judgement, room, count)),
+            Some(hindrance) => (waiting(grown), Some(format!("the {hindrance}."))),
+            None => (waiting(grown), Some(format!("{}.{pool}", for_now(judgement, room, count)))),
         },
         _ if at_best == 0 => {
             let also = room.fragmentation.as_ref().map(|pieces| format!(" {pieces}.")).unwrap_or_default();
-            format!("No node can take {name}: {}.{also}", never(case, judgement))
+            (format!("No node can take {name}"), Some(format!("{}.{also}{pool}", never(case, judgement))))
         }
         _ => {
-            let pools = if at_best > on_empty { " with every pool grown" } else { "" };
-            format!("Even on an empty cluster{pools} only {at_best} of the {count} pods of {name} would fit.")
+            let grown = if at_best > on_empty { " with every pool grown" } else { "" };
+            (
+                format!(
+                    "Even on an empty cluster{grown} only {at_best} of the {count} pods of {name} would fit.{pool}"
+                ),
+                None,
+            )
         }
     };
-    Some(sentence + &hindrance.map(|hindrance| format!(" The {hindrance}.")).unwrap_or_default())
+    Some(Shortage { lead, reason })
 }
 
 /// From the pod's own wishes, to what the nodes demand, to their size: the first step that leaves no node.

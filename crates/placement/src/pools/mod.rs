@@ -1,6 +1,7 @@
 //! Pools that can grow: the nodes that could exist. Each source gives a [`Pool`], and the filters judge its nodes.
 
 mod blueprint;
+mod capacity;
 mod declared;
 mod karpenter;
 mod labelling;
@@ -16,7 +17,10 @@ use berth_model::{
 };
 
 pub(crate) use self::blueprint::Blueprint;
-pub use self::declared::declaration_like;
+pub use self::{
+    capacity::{capacities, grant},
+    declared::declaration_like,
+};
 use crate::{
     api::{DeclaredPool, Kind, NodePool, Pod},
     snapshot::{NodeSet, POOL_LABELS, PoolProfile, Snapshot},

@@ -6,7 +6,9 @@ use std::{
 
 use berth_model::views::PodPhase;
 
-use super::{Footprint, Labels, NodeId, Resident, Snapshot, interner::Interner, node_set::Column, tally::Move};
+use super::{
+    Constraints, Footprint, Labels, NodeId, Resident, Snapshot, interner::Interner, node_set::Column, tally::Move,
+};
 use crate::api::{Kind, Malformed, Node, Object, Owner, Pod};
 
 /// A sweep visits every shared value, so it waits until this many may have become unused.
@@ -20,6 +22,7 @@ pub struct Index {
     labels: Interner<Labels>,
     owners: Interner<Owner>,
     footprints: Interner<Footprint>,
+    constraints: Interner<Constraints>,
     departures: usize,
     /// How many pods name each node, finished ones too.
     tenants: Column<u32>,
@@ -148,6 +151,7 @@ impl Index {
             labels: self.labels.share(Labels::shared(&pod.metadata.labels, |text| self.strings.share(text))),
             controller: pod.metadata.controller().map(|owner| self.owners.share(owner.clone())),
             footprint: self.footprints.share(Footprint::of(pod)),
+            constraints: self.constraints.share(Constraints::of(pod)),
         }
     }
 
@@ -174,6 +178,7 @@ impl Index {
     fn sweep(&mut self) {
         self.departures = 0;
         self.footprints.sweep();
+        self.constraints.sweep();
         self.owners.sweep();
         self.labels.sweep();
         self.strings.sweep();

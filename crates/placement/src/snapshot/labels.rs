@@ -20,6 +20,10 @@ impl Labels {
         self.0.iter().map(|(_, value)| value)
     }
 
+    pub(super) fn to_map(&self) -> StringMap {
+        self.0.iter().map(|(key, value)| (key.to_string(), value.to_string())).collect()
+    }
+
     pub fn includes(&self, wanted: &StringMap) -> bool {
         wanted.iter().all(|(key, value)| self.get(key) == Some(value))
     }

@@ -6,6 +6,7 @@
 mod allowance;
 mod amounts;
 mod census;
+mod constraints;
 mod index;
 mod interner;
 mod label_column;
@@ -23,6 +24,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 pub(crate) use self::{
     amounts::{from_amount, to_amount},
+    constraints::Constraints,
     label_column::LabelColumn,
     load::Load,
     node_set::NodeId,

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use berth_model::{resources::PODS, views::PodPhase};
 
-use super::{Labels, NodeId, Nodes, to_amount};
+use super::{Constraints, Labels, NodeId, Nodes, to_amount};
 use crate::api::{Disk, HostPort, Owner, Pod, PodTerm, Volume};
 
 /// A pod that exists, cut down to what filters read. Pods that are alike share nearly all of it.
@@ -14,6 +14,7 @@ pub struct Resident {
     pub(crate) is_daemon: bool,
     pub(crate) node: Option<NodeId>,
     pub(crate) footprint: Arc<Footprint>,
+    pub(crate) constraints: Arc<Constraints>,
 }
 
 /// What a pod keeps other pods from having.

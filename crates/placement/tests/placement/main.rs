@@ -10,5 +10,7 @@ mod gaps;
 mod index;
 mod layers;
 mod map;
+mod overview;
 mod packing;
 mod pools;
+mod what_if;

@@ -2,6 +2,7 @@
 
 mod namespaces;
 mod rights;
+mod scope;
 mod sign_in;
 
 use std::{
@@ -18,6 +19,7 @@ use futures::future::try_join_all;
 use moka::future::Cache;
 
 use self::rights::Need;
+pub(crate) use self::scope::Scope;
 use crate::Session;
 
 /// How long a right, or a token, can outlive its withdrawal.

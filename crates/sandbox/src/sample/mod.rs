@@ -47,7 +47,7 @@ impl Sample {
     }
 }
 
-/// Creates what is missing of the sample, and returns when its pods are Running.
+/// Creates what is missing of the sample, and returns when those of its pods that have a node are Running.
 pub async fn load(client: &Client) -> Result<()> {
     tracing::info!("Loading the sample of simulated nodes and pods");
     let sample = Sample::read()?;
@@ -65,7 +65,11 @@ pub async fn load(client: &Client) -> Result<()> {
     let pods = Api::<Pod>::all(client.clone());
     let pending = ListParams::default().labels(SIMULATED).fields("status.phase=Pending,spec.nodeName!=");
     wait::until("the sample's pods", || async { pods.list(&pending).await.is_ok_and(|pods| pods.items.is_empty()) })
+        .await?;
+    // Any sooner, the scheduler could give these the room that is meant for the others.
+    try_join_all(sample.apps.iter().map(|app| create_all::<Pod>(client, &app.namespace, app.waiting_pods())))
         .await
+        .map(drop)
 }
 
 async fn load_tenant(client: &Client, sample: &Sample, tenant: &Tenant) -> Result<()> {

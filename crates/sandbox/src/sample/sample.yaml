@@ -141,3 +141,17 @@ apps:
     namespace: team-edge
     shape: *small
     nodes: {arm64-1: 2, arm64-2: 1}
+
+  # These wait, each for another reason: its GPUs are free only in pieces, a toleration is missing, no node is as large.
+  - name: finetune
+    namespace: team-vision
+    shape: {size: {cpu: 32, memory: 256, gpu: 4}, nodeSelector: {pool: a100}, tolerations: [*gpu]}
+    waiting: 2
+  - name: labeler
+    namespace: team-vision
+    shape: {size: {cpu: 4, memory: 16, gpu: 1}, nodeSelector: {pool: l4-spot}, tolerations: [*spot]}
+    waiting: 1
+  - name: transcoder
+    namespace: team-edge
+    shape: {size: {cpu: 24, memory: 32}, nodeSelector: {pool: arm64}}
+    waiting: 1

@@ -60,13 +60,21 @@ pub struct App {
     name: String,
     pub namespace: String,
     pub shape: Shape,
+    #[serde(default)]
     pub nodes: BTreeMap<String, u32>,
+    /// For an app without nodes: how many pods are left to the scheduler, which finds no node for them.
+    #[serde(default)]
+    waiting: u32,
 }
 
 impl App {
     pub fn pods(&self) -> Vec<Value> {
         let nodes = self.nodes.iter().flat_map(|(node, &count)| (0..count).map(move |_| node));
         nodes.zip(1..).map(|(node, number)| self.pod(number, node)).collect()
+    }
+
+    pub fn waiting_pods(&self) -> Vec<Value> {
+        (1..=self.waiting).map(|number| self.pod(number, "")).collect()
     }
 
     fn pod(&self, number: u32, node: &str) -> Value {

@@ -3,5 +3,8 @@
 pub mod activity;
 pub(crate) mod additions;
 pub mod check;
+mod refusal;
 mod room;
 mod start;
+
+pub use self::refusal::refusal;

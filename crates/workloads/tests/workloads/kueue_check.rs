@@ -96,3 +96,32 @@ fn a_ray_jobs_bound_pods_are_known_by_the_cluster_that_is_named_after_it() {
         assert_eq!(entries(&asked, &passed, &snapshot)[0]["state"], state, "{maker}");
     }
 }
+
+#[test]
+fn a_refusal_is_found_in_a_check_or_in_the_eviction_that_reset_it() {
+    let evicted = |reason: &str, status: &str| {
+        format!("conditions: [{{type: Evicted, status: '{status}', reason: {reason}, message: why}}]")
+    };
+    for (status, expected) in [
+        (
+            "admissionChecks: [{name: a, state: Rejected, message: why}]".to_owned(),
+            Some("The check a rejected it: why"),
+        ),
+        (
+            "admissionChecks: [{name: a, state: Retry, message: why}]".to_owned(),
+            Some("The check a will try again: why"),
+        ),
+        ("admissionChecks: [{name: a, state: Pending}]".to_owned(), None),
+        (
+            "admissionChecks: [{name: a, state: Rejected}], conditions: [{type: Finished, status: 'True'}]".to_owned(),
+            None,
+        ),
+        (evicted("DeactivatedDueToAdmissionCheck", "True"), Some("why")),
+        (evicted("AdmissionCheck", "True"), Some("why")),
+        (evicted("AdmissionCheck", "False"), None),
+        (evicted("Preempted", "True"), None),
+    ] {
+        let workload = berth_placement::api::read(yaml(&format!("status: {{{status}}}"))).unwrap();
+        assert_eq!(berth_workloads::kueue::refusal(&workload).map(|it| it.reason).as_deref(), expected, "{status}");
+    }
+}

@@ -4,6 +4,7 @@ mod extract;
 mod fleet;
 mod history;
 mod manifests;
+mod overview;
 mod pods;
 mod policy;
 mod pools;
@@ -39,6 +40,8 @@ pub fn router() -> Router<Portal> {
         .route("/rule-history/export", get(history::export))
         .route("/rule-history/{id}/rollback", post(history::roll_back))
         .route("/namespaces/{namespace}/queues", get(queues::list))
+        .route("/namespaces/{namespace}/overview", get(overview::read))
+        .route("/namespaces/{namespace}/what-if", get(overview::what_if))
         .route("/pools", get(pools::list))
         .route("/pools/{name}", get(pools::read).put(pools::save).delete(pools::delete))
         .route("/rules", get(rules::list))

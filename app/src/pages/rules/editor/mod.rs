@@ -28,7 +28,10 @@ pub async fn page(visit: Visit) -> Reply {
     {
         return Page::go(Section::RULES.url(ns));
     }
-    let editor = session.rule_editor(visit.parameter("name")).await;
+    let mut editor = session.rule_editor(visit.parameter("name")).await;
+    if let (Ok(editor), None, false) = (&mut editor, visit.parameter("name"), visit.query("reserve").is_empty()) {
+        editor.form.reserve(visit.query("reserve"), ns);
+    }
     let (draft, RuleEditor { choices, manager, checks, .. }) = Draft::or_opened(posted, editor, |it| it.form.clone())?;
     let preview = session.preview_rule(&draft.form).await;
     let (form, known, is_edit) = (&draft.form, preview.as_ref().ok(), draft.form.basis.is_edit());

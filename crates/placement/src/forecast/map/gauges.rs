@@ -4,7 +4,7 @@ use berth_model::views::{Measure, Meter, Meters, TileState};
 
 use crate::snapshot::{NodeId, NodeSet, Snapshot, from_amount};
 
-pub(super) struct Gauges<'a> {
+pub(crate) struct Gauges<'a> {
     columns: Vec<Columns<'a>>,
     cordoned: &'a NodeSet,
 }

@@ -14,7 +14,7 @@ use berth_model::{
 };
 use itertools::Itertools;
 
-use self::gauges::Gauges;
+pub(crate) use self::gauges::Gauges;
 pub(super) use self::grouping::{Group, Grouping};
 use super::SetOutlook;
 use crate::{

@@ -154,8 +154,8 @@ impl Planner<'_> {
     fn pack(&self, nodes: Vec<NewNode>) -> Plan {
         let Workload { snapshot: today, counts, sets, .. } = self.workload;
         // The copy may be grown again, so the names go on from those that it has.
-        let names =
-            (today.nodes.positions()..).take(nodes.len()).map(|number| format!("new/{number:06}")).collect_vec();
+        let names = (today.nodes.positions()..).map(|number| format!("new/{number:06}"));
+        let names = names.filter(|name| today.nodes.find(name).is_none()).take(nodes.len()).collect_vec();
         let built = nodes.iter().zip(&names).map(|(node, name)| {
             self.offer(node).blueprint.build(name, &measure(&self.workload.case(node.set), node.share))
         });

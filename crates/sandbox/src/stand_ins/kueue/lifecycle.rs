@@ -38,7 +38,8 @@ pub fn next(job: &Job, workload: &Workload, queues: &Queues) -> Step {
     } else if !workload.holds_quota() {
         reserve(workload, queues)
     } else if !workload.is_active() {
-        evict(workload, "Deactivated", check_in("Rejected"))
+        let rejection = check_in("Rejected");
+        evict(workload, rejection.map_or("Deactivated", |_| "DeactivatedDueToAdmissionCheck"), rejection)
     } else if check_in("Rejected").is_some() {
         Step::Deactivate
     } else if let Some(check) = check_in("Retry") {

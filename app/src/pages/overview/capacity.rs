@@ -1,0 +1,116 @@
+//! What each pool has free, and the ways to use it.
+
+use berth_model::{
+    quantity::Quantity,
+    resources::{self, CPU, MEMORY, NVIDIA_GPU},
+    views::{Meter, PoolCapacity, PoolGrowth, Start},
+    words,
+};
+use leptos::prelude::*;
+
+use crate::{
+    components::{Empty, Listing, Tag, Tone, pairs},
+    section::Section,
+    urls,
+    visit::Visit,
+};
+
+pub fn card(visit: &Visit, pools: Vec<PoolCapacity>, may_give: bool) -> AnyView {
+    if pools.is_empty() {
+        let text = "When nodes join, what they have free shows here. If an autoscaler adds them, declare its pools.";
+        return view! { <Empty title="The cluster has no nodes" text step="See the pools" href=Section::POOLS.url(&visit.ns) /> }.into_any();
+    }
+    let gpus = pools.iter().filter_map(|pool| pool.most_free_gpus.and(Some(pool.meters.gpu.free))).reduce(|a, b| a + b);
+    let totals = [
+        gpus.map(|gpus| resources::describe(NVIDIA_GPU, gpus)),
+        Some(format!("{} CPU", whole(CPU, pools.iter().map(|pool| pool.meters.cpu.free).sum()))),
+        Some(format!("{} GiB", whole(MEMORY, pools.iter().map(|pool| pool.meters.memory.free).sum()))),
+    ];
+    let totals = totals.into_iter().flatten().collect::<Vec<_>>().join(" · ");
+    let Listing { items, footer } = Listing::of(visit, pools, |pool| pool.name.clone());
+    let rows = items.into_iter().map(|pool| row(&visit.ns, pool, gpus.is_some(), may_give)).collect_view();
+    view! {
+        <section class="card" aria-label="Free capacity">
+            <div class="row heading"><h2 class="large">"Free capacity"</h2><span class="muted">{totals}</span></div>
+            <table class="capacity">
+                <thead>
+                    <tr>
+                        <th>"Pool"</th>
+                        {gpus.map(|_| view! { <th>"GPUs free"</th> })}
+                        <th>"CPU free"</th>
+                        <th>"GiB of memory free"</th>
+                        <th><span class="visually-hidden">"Actions"</span></th>
+                    </tr>
+                </thead>
+                <tbody>{rows}</tbody>
+            </table>
+            {footer}
+        </section>
+    }
+    .into_any()
+}
+
+fn row(ns: &str, pool: PoolCapacity, shows_gpus: bool, may_give: bool) -> AnyView {
+    let PoolCapacity { name, selector, nodes, cordoned, meters, most_free_gpus, growth, template } = pool;
+    let is_pool = !selector.is_empty();
+    let map = match nodes {
+        0 => Section::POOLS.url(ns),
+        _ if is_pool => urls::asking(ns, "fleet", "only", &name),
+        _ => Section::FLEET.url(ns),
+    };
+    let size =
+        words::count(nodes, "node") + &if cordoned > 0 { format!(", {cordoned} cordoned") } else { String::new() };
+    let growth = growth.map(|growth| {
+        let tone = if matches!(growth, PoolGrowth::Open { .. }) { Tone::Accent } else { Tone::Wait };
+        view! { <Tag tone text=growth.to_string() /> }
+    });
+    let link = |class: &'static str, text: &'static str, href: String| {
+        view! { <a class=class href=href>{text} <span class="visually-hidden">{format!(": {name}")}</span></a> }
+    };
+    let launch = match template {
+        Some(template) => Some(link("button", "Launch here", urls::launch_with(ns, &template))),
+        None => is_pool.then(|| link("button", "New template", urls::template_editor(ns, &Start::Pool(name.clone())))),
+    };
+    let give = (may_give && is_pool).then(|| link("button quiet", "Give to a team", urls::give_pool(ns, &name)));
+    let lose = pairs(&selector)
+        .pop()
+        .filter(|_| nodes > 0)
+        .map(|label| link("button quiet", "What if", urls::asking(ns, "what-if", "remove", &label)));
+    let gpus = match most_free_gpus {
+        Some(most) => amount("GPUs", NVIDIA_GPU, meters.gpu, Some(most)),
+        None => shows_gpus.then(|| view! { <td class="lacking"></td> }).into_any(),
+    };
+    view! {
+        <tr id=format!("pool-{}", urls::escape(&name))>
+            <th scope="row"><a href=map>{name.clone()}</a> " " <small>{size}</small> " " {growth}</th>
+            {gpus}
+            {amount("CPU", CPU, meters.cpu, None)}
+            {amount("GiB", MEMORY, meters.memory, None)}
+            <td class="actions">{lose} {give} {launch}</td>
+        </tr>
+    }
+    .into_any()
+}
+
+/// `most` is what one node has free.
+fn amount(label: &'static str, resource: &str, meter: Meter, most: Option<Quantity>) -> AnyView {
+    let Meter { free, allocatable } = meter;
+    if allocatable.is_zero() {
+        return view! { <td data-label=label><small>"none now"</small></td> }.into_any();
+    }
+    let share = format!("{}%", meter.percent_free());
+    let slot = most.filter(|most| *most < free).map(|most| format!(" · up to {most} on a node"));
+    view! {
+        <td data-label=label>
+            <b>{whole(resource, free)}</b>
+            <small>{format!(" of {}", whole(resource, allocatable))} <span class="slot">{slot}</span></small>
+            <svg class="meter" aria-hidden="true"><rect width=share height="100%" rx="2"></rect></svg>
+        </td>
+    }
+    .into_any()
+}
+
+/// Rounded down to cores, GiB or devices, so that it promises nothing that is not there.
+fn whole(resource: &str, amount: Quantity) -> u32 {
+    amount.holds(if resource == MEMORY { Quantity::mebibytes(1024) } else { Quantity::units(1) }).unwrap_or_default()
+}

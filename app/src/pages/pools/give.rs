@@ -1,0 +1,21 @@
+//! The first step in giving a pool to a team: choosing its namespace.
+
+use leptos::prelude::*;
+
+use crate::{
+    components::{PageHeader, filter},
+    pages::find::namespace_links,
+    urls,
+    visit::{Page, Reply, Visit},
+};
+
+pub async fn page(visit: Visit) -> Reply {
+    let pool = visit.session.pool_grant(&visit.ns, visit.parameter("name").unwrap_or_default()).await?.pool;
+    let links = namespace_links(&visit, visit.query("find"), &format!("policy?pool={}", urls::escape(&pool))).await;
+    Page::show(view! {
+        <PageHeader title=format!("Give {pool} to a team") />
+        <p class="muted">"Choose the team's namespace. You then see what would change, before anything is saved."</p>
+        {filter(&visit, "Find the team's namespace", ())}
+        <div class="card finder teams"><nav aria-label="Teams">{links}</nav></div>
+    })
+}

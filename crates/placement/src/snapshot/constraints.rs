@@ -1,0 +1,81 @@
+//! What it takes to judge an existing pod for another node.
+
+use std::sync::Arc;
+
+use berth_model::{StringMap, resources::PODS, taints::Toleration, views::WorkloadName};
+
+use super::{Footprint, Resident, from_amount};
+use crate::api::{Affinity, Container, Meta, Pod, PodSpec, SpreadConstraint, Volume};
+
+/// Where a pod may run. Its [`Footprint`] has the rest of what filters read.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Constraints {
+    node_selector: StringMap,
+    affinity: Affinity,
+    tolerations: Vec<Toleration>,
+    spread: Vec<SpreadConstraint>,
+    volumes: Vec<Volume>,
+    /// Empty for the default one.
+    pub scheduler: String,
+    pub gates: Vec<String>,
+}
+
+/// Equal for pods that ask for the same. It holds addresses, which stand for values because those are interned.
+pub(crate) type Likeness = (*const Constraints, *const Footprint);
+
+impl Constraints {
+    pub fn of(pod: &Pod) -> Self {
+        let spec = &pod.spec;
+        // These never move. A DaemonSet's pod also names its node in its affinity, so no two could share.
+        if pod.is_finished() || (pod.is_daemon() && !spec.node_name.is_empty()) {
+            return Self::default();
+        }
+        let is_read = |volume: &&Volume| volume.claim_name("").is_some() || volume.disk().is_some();
+        Self {
+            node_selector: spec.node_selector.clone(),
+            affinity: spec.affinity.clone(),
+            tolerations: spec.tolerations.clone(),
+            spread: spec.hard_spread().cloned().collect(),
+            volumes: spec.volumes.iter().filter(is_read).cloned().collect(),
+            scheduler: if spec.uses_default_scheduler() { String::new() } else { spec.scheduler_name.clone() },
+            gates: spec.scheduling_gates.iter().map(|gate| gate.name.clone()).collect(),
+        }
+    }
+}
+
+impl Resident {
+    pub(crate) fn likeness(&self) -> Likeness {
+        (Arc::as_ptr(&self.constraints), Arc::as_ptr(&self.footprint))
+    }
+
+    pub(crate) fn controller_name(&self) -> Option<WorkloadName> {
+        self.controller.as_ref().map(|owner| WorkloadName { kind: owner.kind.clone(), name: owner.name.clone() })
+    }
+
+    /// The pod that would replace it, as filters see one. It has no name and no node.
+    pub(crate) fn successor(&self, namespace: &str) -> Pod {
+        let Constraints { node_selector, affinity, tolerations, spread, volumes, .. } = (*self.constraints).clone();
+        let requests = self.footprint.requests.iter().filter(|(resource, _)| **resource != *PODS);
+        let requests = requests.map(|(resource, amount)| (resource.to_string(), from_amount(resource, *amount)));
+        let ports = self.footprint.ports.iter().map(Into::into).collect();
+        Pod {
+            metadata: Meta {
+                namespace: namespace.to_owned(),
+                labels: self.labels.to_map(),
+                owner_references: self.controller.as_deref().cloned().into_iter().collect(),
+                ..Meta::default()
+            },
+            spec: PodSpec {
+                node_selector,
+                affinity,
+                tolerations,
+                topology_spread_constraints: spread,
+                volumes,
+                priority: Some(self.footprint.priority),
+                containers: vec![Container { ports, ..Container::sized("main", requests.collect()) }],
+                ..PodSpec::default()
+            },
+            ..Pod::default()
+        }
+    }
+}

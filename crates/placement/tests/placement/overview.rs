@@ -1,0 +1,104 @@
+use berth_model::views::{PoolGrowth, WaitCause};
+use berth_placement::{
+    api::{Kind, Object},
+    forecast, pools,
+    snapshot::Snapshot,
+};
+
+use crate::fixtures::*;
+
+/// One pool of each sort. `busy` has 1 CPU free, and `spare` has no nodes yet.
+fn cluster(more: impl IntoIterator<Item = Object>) -> Snapshot {
+    let spare = "{metadata: {name: spare}, spec: {labels: {pool: spare}, maxNodes: 3, allocatable: {cpu: 8, memory: 32Gi}, \
+        taints: [{key: gpu, effect: NoSchedule}]}}";
+    let objects = [
+        node("busy", "pool: busy", "", ""),
+        bound("filler", "busy", "labels: {app: filler}", &asking("cpu: 3")),
+        node(
+            "closed",
+            "pool: closed",
+            "unschedulable: true, taints: [{key: node.kubernetes.io/unschedulable, effect: NoSchedule}]",
+            "",
+        ),
+        node(
+            "gpu-1",
+            "pool: gpu",
+            "taints: [{key: gpu, effect: NoSchedule}, {key: own, effect: NoSchedule}]",
+            "nvidia.com/gpu: 4",
+        ),
+        node(
+            "gpu-2",
+            "pool: gpu",
+            "taints: [{key: gpu, effect: NoSchedule}, {key: own, effect: NoSchedule}]",
+            "nvidia.com/gpu: 4",
+        ),
+        bound("trainer", "gpu-1", "", &asking("nvidia.com/gpu: 3")),
+        object(Kind::DeclaredPool, spare),
+    ];
+    objects.into_iter().chain(more).collect()
+}
+
+fn pending(name: &str, pool: &str, cpu: u32, spec: &str) -> Object {
+    bound(name, "", "", &format!("nodeSelector: {{pool: {pool}}}, {}, {spec}", asking(&format!("cpu: {cpu}"))))
+}
+
+#[test]
+fn a_pending_pod_is_filed_under_the_first_thing_that_stops_it() {
+    let tolerant = "tolerations: [{key: gpu, operator: Exists}]";
+    let claim = "volumes: [{name: data, persistentVolumeClaim: {claimName: lost}}]";
+    let apart = near("podAntiAffinity", "kubernetes.io/hostname", "filler");
+    for (pool, cpu, spec, cause, reason) in [
+        ("none", 1, "", WaitCause::NoSuchNode, "none has pool=none"),
+        ("gpu", 1, "", WaitCause::Reserved, "has the taint"),
+        ("busy", 5, "", WaitCause::TooLarge, "it needs 5 CPU"),
+        ("spare", 9, tolerant, WaitCause::TooLarge, "pool spare"),
+        ("closed", 1, "", WaitCause::Cordoned, "is cordoned"),
+        ("busy", 1, claim, WaitCause::Volume, "lost, which does not exist"),
+        ("busy", 1, &apart, WaitCause::Neighbours, "app=filler"),
+        ("busy", 2, "", WaitCause::NoRoom, "1 CPU free"),
+        ("none", 1, "schedulingGates: [{name: quota}]", WaitCause::Gated, "quota"),
+        ("none", 1, "schedulerName: volcano", WaitCause::OtherScheduler, "volcano"),
+        ("spare", 1, tolerant, WaitCause::NewNodes, "spare grows by 1 node"),
+        ("busy", 1, "", WaitCause::Placeable, ""),
+    ] {
+        let (found, _) = forecast::waiting(&cluster([pending("pod", pool, cpu, spec)]), |_| true, 9);
+        let said = found[0].groups.first[0].reason.clone().unwrap_or_default();
+        assert!(found[0].cause == cause && said.contains(reason), "{cause:?}: {found:?}");
+    }
+}
+
+#[test]
+fn pods_that_are_alike_cost_one_forecast_and_the_rarest_are_left_out() {
+    let snapshot =
+        cluster([("a", 9), ("b-1", 2), ("b-2", 2), ("b-3", 2)].map(|(name, cpu)| pending(name, "busy", cpu, "")));
+    let (found, left_out) = forecast::waiting(&snapshot, |_| true, 1);
+    assert_eq!((found.len(), found[0].pods, &*found[0].groups.first[0].pod, left_out), (1, 3, "b-1", 1));
+    assert_eq!(forecast::waiting(&snapshot, |namespace| namespace != "team", 1), (Vec::new(), 0));
+}
+
+#[test]
+fn pools_with_gpus_come_first_and_cordoned_nodes_have_nothing_free() {
+    let pools = pools::capacities(&cluster([node("stray", "", "", "cpu: 2")]));
+    let told = pools.iter().map(|(pool, _)| {
+        let gpus = pool
+            .most_free_gpus
+            .map(|most| format!(", {} GPUs, {most} on one", pool.meters.gpu.free))
+            .unwrap_or_default();
+        format!("{}: {} of {}{gpus}", pool.name, pool.meters.cpu.free, pool.meters.cpu.allocatable)
+    });
+    let expected =
+        ["gpu: 8 of 8, 5 GPUs, 4 on one", "other nodes: 2 of 2", "busy: 1 of 4", "closed: 0 of 4", "spare: 0 of 0"];
+    assert_eq!(told.collect::<Vec<_>>(), expected);
+    assert_eq!(pools[4].0.growth, Some(PoolGrowth::Open { nodes: Some(3) }));
+}
+
+#[test]
+fn a_taint_is_a_pools_own_only_if_no_other_pool_has_it() {
+    for (pool, expected) in
+        [("gpu", Some((2, Some("own")))), ("spare", Some((1, None))), ("closed", Some((0, None))), ("none", None)]
+    {
+        let grant = pools::grant(pool, &cluster([]));
+        let found = grant.as_ref().map(|grant| (grant.taints.len(), grant.own_taint.as_ref().map(|taint| &*taint.key)));
+        assert_eq!(found, expected, "{pool}");
+    }
+}

@@ -1,0 +1,54 @@
+//! The jobs that one of Kueue's admission checks has refused.
+
+use berth_model::{
+    problem::Problem,
+    views::{Concern, Sample},
+};
+use berth_placement::{
+    api::{
+        self, Resource,
+        kueue::{LocalQueue, Workload},
+    },
+    snapshot::Snapshot,
+};
+use berth_workloads::kueue::refusal;
+use futures::future::try_join_all;
+use itertools::Itertools;
+
+use crate::{Session, access::Scope};
+
+impl Session {
+    /// Read as the caller, a page for each namespace or one for all. Also says what was left out.
+    pub(super) async fn refused_jobs(&self, snapshot: &Snapshot, scope: &Scope) -> (Sample<Concern>, Option<String>) {
+        let queued = snapshot.every::<LocalQueue>().map(|queue| queue.metadata.namespace.as_str());
+        let mut namespaces = queued.filter(|namespace| scope.has(namespace)).dedup().collect_vec();
+        match (scope, namespaces.len()) {
+            (_, 0) => return (Sample::default(), None),
+            (Scope::All, 2..) => namespaces = vec![""],
+            _ => {}
+        }
+        match self.first_pages(namespaces).await {
+            Ok(pages) => {
+                let is_cut = pages.iter().any(|(_, has_more)| *has_more);
+                let cut = "Kueue has more workloads than were searched for refusals. The Queues page reads all of a namespace's.";
+                (pages.into_iter().flat_map(|(refused, _)| refused).collect(), is_cut.then(|| cut.to_owned()))
+            }
+            Err(problem) => {
+                (Sample::default(), Some(format!("Kueue's workloads were not searched for refusals. {problem}")))
+            }
+        }
+    }
+
+    async fn first_pages(&self, namespaces: Vec<&str>) -> Result<Vec<(Vec<Concern>, bool)>, Problem> {
+        let resource = self.api().served(Workload::RESOURCE).await?;
+        let reads: Vec<_> = namespaces.into_iter().map(|namespace| self.first_page(resource, namespace)).collect();
+        try_join_all(reads).await
+    }
+
+    async fn first_page(&self, resource: Resource, namespace: &str) -> Result<(Vec<Concern>, bool), Problem> {
+        let mut pages = self.api().pages(resource, namespace, None)?;
+        let objects = pages.next().await?.unwrap_or_default();
+        let refused = objects.into_iter().filter_map(|object| refusal(&api::read(object).ok()?));
+        Ok((refused.collect(), pages.has_more()))
+    }
+}

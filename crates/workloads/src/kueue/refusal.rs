@@ -1,0 +1,19 @@
+//! Whether an admission check stands between a Workload and its start.
+
+use berth_model::views::{CheckState, Concern};
+use berth_placement::api::kueue::Workload;
+
+/// Named after the job that the Workload stands for.
+pub fn refusal(workload: &Workload) -> Option<Concern> {
+    let answered = workload.status.admission_checks.iter().find_map(|check| match check.state {
+        CheckState::Rejected => Some(format!("The check {} rejected it: {}", check.name, check.message)),
+        CheckState::Retry => Some(format!("The check {} will try again: {}", check.name, check.message)),
+        CheckState::Pending | CheckState::Ready => None,
+    });
+    // Kueue sets the checks back to Pending as it evicts, and only this condition remembers why.
+    let eviction =
+        workload.condition("Evicted").filter(|it| it.status == "True" && it.reason.ends_with("AdmissionCheck"));
+    let reason = answered.or_else(|| eviction.map(|it| it.message.clone())).filter(|_| !workload.is("Finished"))?;
+    let name = workload.metadata.controller().map_or(&workload.metadata.name, |owner| &owner.name);
+    Some(Concern { namespace: workload.metadata.namespace.clone(), name: name.clone(), reason })
+}
