@@ -5,12 +5,11 @@ use leptos::prelude::*;
 
 use super::tile;
 
-const FEWEST_COLUMNS: usize = 80;
 /// Beyond this the dots shrink.
 const MOST_ROWS: usize = 20;
 
-pub fn dots(group: &NodeGroup) -> AnyView {
-    let columns = FEWEST_COLUMNS.max(group.nodes.div_ceil(MOST_ROWS));
+pub fn dots(group: &NodeGroup, fewest_columns: usize) -> AnyView {
+    let columns = fewest_columns.max(group.nodes.div_ceil(MOST_ROWS));
     let paths = group.runs.iter().scan(0, |start, &Run { state, nodes }| {
         let lines = lines(*start, nodes, columns);
         *start += nodes;

@@ -20,6 +20,8 @@ pub use self::{
 use crate::{urls, visit::Visit};
 
 const MOST_NEW_TILES: u32 = 40;
+/// On the fleet's page. Beside a form there is half the room.
+const DOTS_ACROSS: usize = 80;
 
 /// The nodes as tiles, a group to a row, with what is free or why a pod would or would not run there.
 #[component]
@@ -80,7 +82,7 @@ fn group_row(group: &NodeGroup, map: &NodeMap, fleet: Option<&Visit>) -> AnyView
         <li class="pool" aria-label=name>
             <div>{title} " " <small>{words::count(group.nodes, "node")}</small> {actions}</div>
             <div class="tiles">
-                {(hidden > 0).then(|| dots::dots(group))}
+                {(hidden > 0).then(|| dots::dots(group, if fleet.is_some() { DOTS_ACROSS } else { DOTS_ACROSS / 2 }))}
                 {group.tiles.iter().map(|node| tile::tile(node, map, fleet)).collect_view()}
                 {rest}
             </div>

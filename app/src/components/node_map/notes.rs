@@ -24,7 +24,7 @@ fn welcome(group: &NodeGroup) -> Option<String> {
     let &Run { state, nodes } = group.runs.first()?;
     let best = group.tiles.iter().filter(|tile| tile.state == state);
     match state {
-        TileState::Lands if nodes <= NAMED_NODES => {
+        TileState::Lands if nodes <= NAMED_NODES && best.clone().count() == nodes => {
             let landings = best.map(|tile| format!("{} on {}", words::count(tile.pods, "pod"), tile.node));
             Some(words::list(landings, NAMED_NODES))
         }

@@ -18,7 +18,7 @@ pub fn view(ns: &str, Gaps { unreached_nodes, unreached, stranded_gpus, stranded
         0 => (format!("Every node is reached by {some}"), "Nodes that are cordoned or not ready are left out."),
         nodes => (
             format!("{} that {none} reaches", words::count(nodes, "node")),
-            "Even empty, they would take no pod of any.",
+            "Their labels, taints or size rule out every template.",
         ),
     };
     let nodes = finding("Unreached nodes", title, about, unreached, |pool| unreached_pool(ns, pool));

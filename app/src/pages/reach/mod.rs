@@ -67,7 +67,11 @@ fn table(visit: &Visit, page: usize, ReachTable { templates, rows, total_templat
 fn cell(namespace: &str, template: &str, availability: Option<&Availability>) -> AnyView {
     let Some(availability) = availability else { return view! { <td><small>"not offered"</small></td> }.into_any() };
     let label = format!("{template} in {namespace}: {availability}");
-    let why = availability.why().map(|why| view! { <small class="why" title=why.to_owned()>{why.to_owned()}</small> });
+    // The tag says enough of a pool that would grow, and the column's head names the template.
+    let why = availability.why().filter(|_| !matches!(availability, Availability::Scales(_))).map(|why| {
+        let why = why.strip_prefix(&format!("For {template}, ")).unwrap_or(why).to_owned();
+        view! { <p class="why muted">{why}</p> }
+    });
     view! {
         <td>
             <a href=urls::asking(namespace, "fleet", "template", template) aria-label=label>

@@ -90,6 +90,14 @@ fn a_large_fleet_has_few_tiles_and_pages_reach_every_node_once() {
 }
 
 #[test]
+fn a_large_group_has_tiles_in_each_of_its_states() {
+    let node = |n: usize| node(&format!("n{n:03}"), "", &format!("unschedulable: {}", n == 99), "");
+    let snapshot: Snapshot = (0..100).map(node).collect();
+    let map = Chart::new(&snapshot, Paint::Free(Measure::Cpu)).draw("", "", "", OVERVIEW);
+    assert_eq!(told(&map), "all nodes: n000=Roomy n001=Roomy n002=Roomy n099=Cordoned");
+}
+
+#[test]
 fn a_nodes_facts_have_what_is_free_and_the_pods_that_hold_the_rest() {
     let snapshot = cluster().with([bound("early", "missing", "", "")]);
     let chart = Chart::new(&snapshot, Paint::Free(Measure::Gpu));

@@ -52,12 +52,15 @@ impl Session {
             let snapshot = Arc::clone(&snapshot);
             move || Ok(gaps(&own, &snapshot))
         });
-        let gaps = if is_kept {
-            self.portal.gaps.0.try_get_with((), Box::pin(survey)).await.map_err(Arc::unwrap_or_clone)?
-        } else {
-            survey.await?
+        let gaps = async {
+            if is_kept {
+                self.portal.gaps.0.try_get_with((), Box::pin(survey)).await.map_err(Arc::unwrap_or_clone)
+            } else {
+                survey.await
+            }
         };
-        compute(move || Ok(ReachTable { sees_all, gaps, ..table(&found, &query, &snapshot) })).await
+        let (gaps, table) = tokio::try_join!(gaps, compute(move || Ok(table(&found, &query, &snapshot))))?;
+        Ok(ReachTable { sees_all, gaps, ..table })
     }
 }
 

@@ -25,7 +25,7 @@ use crate::{
 const GROUPS_ON_A_PAGE: usize = 16;
 /// A group of more nodes than this is told by its runs.
 const MOST_TILES_OF_A_GROUP: usize = 60;
-const TILES_BESIDE_RUNS: usize = 10;
+const MOST_TILES_OF_A_RUN: usize = 3;
 /// Such a map is sent again on every keystroke.
 const TILES_IN_A_FORM: usize = 120;
 
@@ -117,8 +117,17 @@ impl<'a> Chart<'a> {
         let shown = all.iter().skip(paging::skipped(page, GROUPS_ON_A_PAGE, all.len())).take(GROUPS_ON_A_PAGE);
         let wanted: usize = shown.clone().map(|group| group.members.len().min(MOST_TILES_OF_A_GROUP)).sum();
         let share = if wanted <= tiles { usize::MAX } else { tiles / shown.len() }.min(MOST_TILES_OF_A_GROUP);
-        let tiles = |group: &Group| if group.members.len() <= share { share } else { share.min(TILES_BESIDE_RUNS) };
-        shown.map(|group| self.group(group, group.members.iter().copied().take(tiles(group)))).collect()
+        shown.map(|group| self.group(group, self.sample(&group.members, share).into_iter())).collect()
+    }
+
+    /// All of them if they are few enough, and otherwise some in each state.
+    fn sample(&self, members: &[NodeId], most: usize) -> Vec<NodeId> {
+        if members.len() <= most {
+            return members.to_vec();
+        }
+        let runs = members.chunk_by(|a, b| self.state(*a) == self.state(*b)).collect_vec();
+        let each = (most / runs.len()).clamp(1, MOST_TILES_OF_A_RUN);
+        runs.into_iter().flat_map(|run| run.iter().copied().take(each)).collect()
     }
 
     fn nodes(&self, all: &[Group], skipped: usize, size: usize) -> Vec<NodeGroup> {
