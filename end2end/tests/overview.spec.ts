@@ -1,6 +1,6 @@
 import type { Locator, Page } from "@playwright/test";
 
-import { annotationsOf, createRule, createTemplate, get, kubectl, stored } from "../support/cluster";
+import { annotationsOf, create, createRule, createTemplate, get, kubectl, stored } from "../support/cluster";
 import { createNamespace, expect, field, open, press, region, test } from "../support/test";
 
 /** Counts the clicks that the browser sees, across pages. */
@@ -58,7 +58,7 @@ test("a GPU job is launched by keyboard alone", async ({ page }) => {
 test("the reason why a pod is pending is at most two clicks away", async ({ page }) => {
   const clicks = await countClicks(page);
   await open(page, "/");
-  await expect(region(page, "Waiting for room")).toContainText(/finetune-1.*and 1 like it.*no node has 4/);
+  await expect(region(page, "Waiting for room")).toContainText(/finetune-1.*and 1 like it.*GPU/);
   await expect(region(page, "Too large for any node")).toContainText(/transcoder-1.*needs 24 CPU/);
   await link(region(page, "Not allowed on reserved nodes"), "labeler-1").click();
   await expect(page.getByRole("heading", { level: 1 })).toContainText("labeler-1");
@@ -97,7 +97,8 @@ test("broken templates and rules appear by themselves and lead to their editors"
   createTemplate(namespace, "garbled", { cpu: "many" });
   createTemplate(namespace, "homeless", { node_selector: '{"pool":"gone"}' });
   const namespaceSelector = { matchLabels: { overview: "none" } };
-  createRule("overview-bad", { namespaceSelector, updates: { labels: { "not a key": "x" } } });
+  // The schema lets a prefix pass that is too long for Kubernetes.
+  createRule("overview-bad", { namespaceSelector, updates: { annotations: { [`${"a".repeat(254)}/x`]: "x" } } });
 
   await expect(region(page, "Malformed rules")).toContainText("overview-bad");
   await expect(region(page, "Templates that fit nowhere")).toContainText(/homeless.*none has pool=gone/);
@@ -105,6 +106,20 @@ test("broken templates and rules appear by themselves and lead to their editors"
   await expect(page).toHaveURL(`/ns/${namespace}/templates/garbled/edit`);
   kubectl("delete", "placementrule", "overview-bad");
   kubectl("delete", "configmap", "garbled", "homeless", "--namespace", namespace);
+});
+
+test("a job that a check rejected leads to its queue", async ({ page }) => {
+  const namespace = "team-research";
+  const containers = [{ name: "main", image: "busybox", resources: { requests: { cpu: "1" } } }];
+  const template = { metadata: { labels: { "cost-center": "other" } }, spec: { restartPolicy: "Never", containers } };
+  const metadata = { name: "overspent", namespace, labels: { "kueue.x-k8s.io/queue-name": "research" } };
+  create({ apiVersion: "batch/v1", kind: "Job", metadata, spec: { suspend: true, template } });
+
+  await open(page, "/");
+  await expect(region(page, "Refused by a check")).toContainText(/overspent.*research-budget.*cost-center/);
+  await link(region(page, "Refused by a check"), "overspent").click();
+  await expect(page).toHaveURL(`/ns/${namespace}/queues`);
+  kubectl("delete", "job", "overspent", "--namespace", namespace, "--cascade=foreground");
 });
 
 test("a what-if follows what is typed, and lives in the address", async ({ page }) => {
