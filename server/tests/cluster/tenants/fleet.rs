@@ -25,9 +25,9 @@ async fn the_fleet_and_the_reach_name_only_the_callers_own_pods_and_namespaces()
     get("fleet?template=a100&pods=0").await.fails(400, &["pods", "from 1"]);
     get("fleet?colour=red").await.fails(400, &["red"]);
 
-    let with_rows = async || Some(get("reach?template=arm").await.ok()).filter(|it| it["rows"] != json!([]));
+    let with_rows = async || Some(get("reach?template=l4").await.ok()).filter(|it| it["rows"] != json!([]));
     let reach = eventually("the binding is seen", with_rows).await;
-    assert_eq!(reach["rows"], json!([{ "namespace": "team-data", "cells": [{ "room": 2 }] }]));
+    assert_eq!(reach["rows"], json!([{ "namespace": "team-data", "cells": [{ "room": 4 }] }]));
     assert_eq!((&reach["seesAll"], &reach["gaps"]["unreachedNodes"]), (&json!(false), &json!(0)));
     assert_eq!(get("reach?find=team-vision").await.ok()["rows"], json!([]));
 }
