@@ -10,7 +10,7 @@ use futures::{FutureExt, future::BoxFuture};
 use crate::{
     frame,
     pages::{
-        find, fleet, history, launch, overview, policy, pools, queues, reach, rules, templates, what_if, widgets,
+        find, fleet, history, launch, overview, pod, policy, pools, queues, reach, rules, templates, what_if, widgets,
         workloads,
     },
     section::Section,
@@ -24,7 +24,10 @@ pub fn router() -> Router<Portal> {
         ("find", page(find::page)),
         ("namespaces", page(find::namespaces)),
         ("launch", page(launch::page)),
-        ("workloads", page(workloads::page)),
+        ("workloads", page(workloads::list)),
+        ("workloads/{kind}/{name}", page(workloads::detail)),
+        ("workloads-on", page(workloads::on_nodes)),
+        ("pods/{name}", page(pod::page)),
         ("queues", page(queues::page)),
         ("fleet", page(fleet::page)),
         ("reach", page(reach::page)),

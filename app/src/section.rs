@@ -13,7 +13,7 @@ pub struct Section {
 impl Section {
     pub const OVERVIEW: Self = Self::new("Overview", "overview", &[]);
     pub const LAUNCH: Self = Self::new("Launch", "launch", &[]);
-    pub const WORKLOADS: Self = Self::new("Workloads", "workloads", &["pods"]);
+    pub const WORKLOADS: Self = Self::new("Workloads", "workloads", &["pods", "workloads-on"]);
     pub const QUEUES: Self = Self::new("Queues", "queues", &[]);
     pub const FLEET: Self = Self::new("Fleet", "fleet", &[]);
     pub const REACH: Self = Self::new("Who can run where", "reach", &[]);

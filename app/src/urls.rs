@@ -4,7 +4,10 @@
 
 use std::sync::OnceLock;
 
-use berth_model::{forms::TemplateForm, views::Start};
+use berth_model::{
+    forms::TemplateForm,
+    views::{Start, WorkloadName},
+};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::{
@@ -45,12 +48,26 @@ pub(crate) fn launch_with(namespace: &str, template: &str) -> String {
     within(namespace, &format!("launch?kind=job&template={}", escape(template)))
 }
 
-pub(crate) fn pod(namespace: &str, name: &str) -> String {
-    within(namespace, &format!("pods/{}", escape(name)))
-}
-
 pub(crate) fn launch_tab(namespace: &str, kind: &str) -> String {
     within(namespace, &format!("launch?kind={kind}"))
+}
+
+/// An empty `tab` is the first.
+pub(crate) fn workload(namespace: &str, WorkloadName { kind, name }: &WorkloadName, tab: &str) -> String {
+    within(namespace, &format!("workloads/{}/{}{}", escape(kind), escape(name), filled(&[("tab", tab)])))
+}
+
+/// What runs on the nodes that have a label, given as `KEY=VALUE`.
+pub(crate) fn workloads_on(namespace: &str, nodes: &str) -> String {
+    within(namespace, &format!("workloads-on{}", filled(&[("nodes", nodes)])))
+}
+
+pub(crate) fn pod(namespace: &str, name: &str) -> String {
+    pod_tab(namespace, name, &[])
+}
+
+pub(crate) fn pod_tab(namespace: &str, name: &str, choices: &[(&str, &str)]) -> String {
+    within(namespace, &format!("pods/{}{}", escape(name), filled(choices)))
 }
 
 pub(crate) fn template(namespace: &str, name: &str) -> String {
@@ -140,6 +157,11 @@ pub(crate) fn asking(namespace: &str, page: &str, name: &str, value: &str) -> St
 pub(crate) fn query<'a, 'b>(pairs: impl Iterator<Item = (&'a str, &'b str)>) -> String {
     let pairs: Vec<_> = pairs.map(|(name, value)| format!("{name}={}", escape(value))).collect();
     if pairs.is_empty() { String::new() } else { format!("?{}", pairs.join("&")) }
+}
+
+/// A query of the values that are not empty.
+fn filled(pairs: &[(&str, &str)]) -> String {
+    query(pairs.iter().copied().filter(|(_, value)| !value.is_empty()))
 }
 
 pub(crate) fn within(namespace: &str, rest: &str) -> String {

@@ -22,6 +22,7 @@ rules:
     resources:
       [pods, deployments, replicasets, statefulsets, daemonsets, jobs, cronjobs, rayclusters, rayjobs, rayservices, jobsets, devworkspaces]
     verbs: [get, list, create, update, patch, delete]
+  - {apiGroups: [""], resources: [pods/log], verbs: [get]}
   # For job submissions to Ray.
   - {apiGroups: [""], resources: [services], verbs: [get]}
   - {apiGroups: [""], resources: [services/proxy], verbs: [get, create]}
@@ -38,5 +39,6 @@ rules:
       [configmaps, pods, deployments, replicasets, statefulsets, daemonsets, jobs, cronjobs, rayclusters, rayjobs, rayservices,
        jobsets, devworkspaces, submariners, placementrules, declaredpools]
     verbs: [get, list, create, update, patch, delete]
+  - {apiGroups: [""], resources: [pods/log], verbs: [get]}
   - {apiGroups: [""], resources: [services], verbs: [get]}
   - {apiGroups: [""], resources: [services/proxy], verbs: [get, create]}

@@ -48,7 +48,7 @@ fn node_names(tone: Tone, change: &str, names: Sample<String>) -> Option<AnyView
     (names.total() > 0).then(|| view! { <div class="row"><Tag tone text />{sample_chips(names)}</div> }.into_any())
 }
 
-pub fn sample_table<T>(items: Sample<T>, row: fn(T) -> AnyView) -> AnyView {
+pub fn sample_table<T>(items: Sample<T>, row: impl Fn(T) -> AnyView) -> AnyView {
     if items.total() == 0 {
         return view! { <p class="muted">"None."</p> }.into_any();
     }

@@ -21,6 +21,7 @@ pub async fn page(visit: Visit) -> Reply {
         ("New template", urls::template_editor(ns, &Start::Blank)),
         ("Import templates", urls::template_import(ns)),
         ("New rule", urls::rule_editor(ns, None)),
+        ("What runs on a pool", urls::workloads_on(ns, "")),
         ("Declare a pool", urls::pool_editor(ns, None)),
     ];
     let mut places: Vec<_> =
@@ -29,9 +30,10 @@ pub async fn page(visit: Visit) -> Reply {
     visit.cluster.as_ref().map_err(Clone::clone)?;
     if !search.trim().is_empty() {
         // What someone may not read is simply not found.
-        let (cards, workloads, namespaces) = futures::join!(
+        let (cards, workloads, pods, namespaces) = futures::join!(
             session.template_cards(ns, Freshness::Watched),
             session.workloads(ns),
+            session.pod_names(ns, |name| matches(search, name)),
             session.namespaces(search.trim())
         );
         for card in cards.unwrap_or_default() {
@@ -43,17 +45,19 @@ pub async fn page(visit: Visit) -> Reply {
             workloads
                 .unwrap_or_default()
                 .iter()
-                .map(|one| ("Workload", one.workload.to_string(), Section::WORKLOADS.url(ns))),
+                .map(|one| ("Workload", one.workload.to_string(), urls::workload(ns, &one.workload, ""))),
         );
         let namespaces = namespaces.unwrap_or_default().names.into_iter();
         places.extend(namespaces.map(|name| ("Namespace", name.clone(), Section::OVERVIEW.url(&name))));
+        places.extend(pods.unwrap_or_default().into_iter().map(|name| ("Pod", name.clone(), urls::pod(ns, &name))));
     }
     let found = places.into_iter().filter(|(_, title, _)| matches(search, title)).take(MOST_FOUND);
     let links: Vec<_> = found
         .map(|(kind, title, href)| view! { <a class="row" href=href>{title} " " <small class="end">{kind}</small></a> })
         .collect();
-    let none =
-        links.is_empty().then(|| view! { <small>"No page, template, workload or namespace has such a name."</small> });
+    let none = links
+        .is_empty()
+        .then(|| view! { <small>"No page, template, workload, pod or namespace has such a name."</small> });
     Page::show(view! {
         <PageHeader title="Search" />
         <div class="card finder">{form(ns, search, None)}<nav aria-label="Found" data-fills="found">{links} {none}</nav></div>

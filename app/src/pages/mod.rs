@@ -3,6 +3,7 @@ pub mod fleet;
 pub mod history;
 pub mod launch;
 pub mod overview;
+pub mod pod;
 pub mod policy;
 pub mod pools;
 pub mod queues;

@@ -14,6 +14,7 @@ mod errors;
 mod facts;
 mod feed;
 mod identity;
+mod logs;
 
 pub use self::{
     access::Right,

@@ -16,7 +16,7 @@ use berth_placement::{api::Resource, forecast};
 use crate::{Session, compute};
 
 /// The sandbox puts this label on its nodes.
-const SIMULATED: (&str, &str) = ("berth.dev/simulated", "true");
+pub(crate) const SIMULATED: (&str, &str) = ("berth.dev/simulated", "true");
 const INSTALLED_FOR: Duration = Duration::from_secs(30);
 
 /// When each kind was last seen to be installed, so that a preview need not ask on every keystroke.

@@ -9,6 +9,7 @@ mod kuberay;
 mod launch;
 mod manifests;
 mod overview;
+mod pods;
 mod policy;
 mod policy_preview;
 mod pools;
@@ -33,7 +34,9 @@ use berth_model::{history::EntryPoint, problem::Problem};
 use berth_store::Store;
 
 use self::{access::Answers, cluster::InstalledKinds, fleet::RecentGaps};
-pub use self::{history::Insistence, rewriting::Precondition, specs::Spec, submit::Consent, why::why_with};
+pub use self::{
+    history::Insistence, rewriting::Precondition, specs::Spec, submit::Consent, why::why_with, workloads::Listed,
+};
 
 /// What the person who runs the server decides, and no request can change.
 #[derive(Clone, Debug, Default)]

@@ -1,13 +1,10 @@
 //! What a policy would change, worked out on a copy of the snapshot that already has it.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use berth_model::{
     access::Ability,
     forms::PolicyForm,
     problem::Problem,
-    views::{Availability, Manager, PolicyPreview, Sample, Stray, TemplateAtRisk},
-    words,
+    views::{Availability, Manager, Occupant, PolicyPreview, Sample, Stray, TemplateAtRisk, WorkloadName},
 };
 use berth_placement::{
     api::{Namespace, Object, Pod},
@@ -16,6 +13,7 @@ use berth_placement::{
 };
 use berth_workloads::{
     policy::{self, Policy},
+    running,
     template::catalog,
 };
 use serde_json::json;
@@ -25,8 +23,6 @@ use crate::{
     policy::draft,
     previews::{Openings, Reach},
 };
-
-const NODES_NAMED: usize = 3;
 
 impl Session {
     pub async fn preview_policy(
@@ -102,19 +98,6 @@ fn templates_at_risk(now: &Snapshot, then: &Snapshot, namespace: &str) -> Sample
 }
 
 fn strays(snapshot: &Snapshot, namespace: &str, barred: &NodeSet) -> Sample<Stray> {
-    let mut by_controller: BTreeMap<(&str, &str), (usize, BTreeSet<&str>)> = BTreeMap::new();
-    for (name, pod) in snapshot.pods.within(namespace).filter(|(_, pod)| pod.runs_on(barred)) {
-        let controller =
-            pod.controller.as_ref().map_or(("Pod", name), |owner| (owner.kind.as_str(), owner.name.as_str()));
-        let (pods, nodes) = by_controller.entry(controller).or_default();
-        *pods += 1;
-        nodes.extend(pod.node_name(&snapshot.nodes));
-    }
-    let strays = by_controller.into_iter().map(|((kind, name), (pods, nodes))| Stray {
-        kind: kind.to_owned(),
-        name: name.to_owned(),
-        pods,
-        nodes: words::list(nodes, NODES_NAMED),
-    });
-    strays.collect()
+    let stray = |Occupant { workload: WorkloadName { kind, name }, pods, nodes, .. }| Stray { kind, name, pods, nodes };
+    running::occupants(namespace, barred, snapshot).map(stray).collect()
 }

@@ -29,7 +29,7 @@ pub(crate) fn of_batch(batch: &Batch) -> Result<LaunchPreview, Problem> {
     })
 }
 
-fn of_workload(rendered: &Rendered, snapshot: &Snapshot) -> WorkloadPreview {
+pub(crate) fn of_workload(rendered: &Rendered, snapshot: &Snapshot) -> WorkloadPreview {
     let outlook = rendered.outlook(snapshot);
     let pod_sets = outlook.sets.iter().zip(&rendered.resolved).map(|(set, resolved)| {
         let map = set.map(snapshot, &outlook.scale_up);

@@ -16,11 +16,14 @@ use berth_placement::{
     queue::{self, Quota},
     snapshot::Snapshot,
 };
+use berth_workloads::running;
 use itertools::Itertools;
 use jiff::Timestamp;
+use serde_json::Value;
 
 use crate::{Session, compute, previews};
 
+const JOB_UID_LABEL: &str = "kueue.x-k8s.io/job-uid";
 const MOST_WORKLOADS_LISTED: usize = 100;
 
 impl Session {
@@ -34,15 +37,31 @@ impl Session {
             tokio::try_join!(self.snapshot_of(namespace), self.api().served(Workload::RESOURCE))?;
         let (stored, namespace) = (self.api().list(resource, namespace, None).await?, namespace.to_owned());
         compute(move || {
-            let workloads = stored.into_iter().map(|object| {
-                let created = object["metadata"]["creationTimestamp"].as_str().and_then(|text| text.parse().ok());
-                Ok((api::read::<Workload>(object)?, created))
-            });
-            let workloads = workloads.collect::<Result<Vec<_>, Problem>>()?;
+            let workloads = stored.into_iter().map(read).collect::<Result<Vec<_>, Problem>>()?;
             Ok(snapshot.within::<LocalQueue>(&namespace).map(|local| view(local, &workloads, &snapshot)).collect())
         })
         .await
     }
+
+    /// Kueue's Workload for a stored object. `None` too without Kueue, or without the right to ask.
+    pub(crate) async fn kueues_workload(&self, namespace: &str, object: &Value) -> Result<Option<Value>, Problem> {
+        let label = (JOB_UID_LABEL, object["metadata"]["uid"].as_str().unwrap_or_default());
+        let list =
+            async { self.api().list(self.api().served(Workload::RESOURCE).await?, namespace, Some(label)).await };
+        match list.await {
+            Err(Problem::NotInstalled(_) | Problem::Forbidden(_)) => Ok(None),
+            listed => Ok(listed?.pop()),
+        }
+    }
+}
+
+pub(crate) fn standing_of(workload: Value, snapshot: &Snapshot) -> Result<QueuedWorkload, Problem> {
+    read(workload).map(|(workload, created)| queued(&workload, created, snapshot))
+}
+
+fn read(object: Value) -> Result<(Workload, Option<Timestamp>), Problem> {
+    let created = running::created(&object);
+    Ok((api::read(object)?, created))
 }
 
 fn view(local: &LocalQueue, workloads: &[(Workload, Option<Timestamp>)], snapshot: &Snapshot) -> QueueView {

@@ -19,6 +19,7 @@ pub mod redaction;
 pub mod render;
 pub mod revision;
 pub mod rule;
+pub mod running;
 pub mod secrets;
 mod suggest;
 pub mod template;

@@ -14,7 +14,7 @@ use berth_model::{
     },
     layers::Layer,
     resources,
-    views::{AutoscalerEvent, PodState, Why},
+    views::{Event, PodState, Why},
     words,
 };
 use berth_workloads::yaml;
@@ -93,7 +93,7 @@ impl Display for WhyReport<'_> {
         if !autoscaler_events.is_empty() {
             writeln!(f, "\n{BOLD}The autoscaler's events{BOLD:#}, the newest first")?;
         }
-        for AutoscalerEvent { at, source, reason, message, count } in autoscaler_events {
+        for Event { at, source, reason, message, count, .. } in autoscaler_events {
             let time = at.map(|at| format!(" at {at:.0}")).unwrap_or_default();
             let times = if *count > 1 { format!(", {count} times") } else { String::new() };
             writeln!(f, "  {} {FAINT}from {}{time}{times}{FAINT:#}", Plain(reason), Plain(source))?;

@@ -21,3 +21,4 @@ mod tenants;
 mod troubles;
 mod webhook;
 mod why;
+mod workloads;

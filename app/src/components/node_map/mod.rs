@@ -73,7 +73,7 @@ fn group_row(group: &NodeGroup, map: &NodeMap, fleet: Option<&Visit>) -> AnyView
     let actions = fleet.zip(group.selector.as_ref()).map(|(Visit { ns, .. }, selector)| {
         view! {
             <p class="pool-links">
-                <a href=urls::asking(ns, "workloads-on", "nodes", selector)>"What runs here"</a>
+                <a href=urls::workloads_on(ns, selector)>"What runs here"</a>
                 <a href=urls::asking(ns, "what-if", "remove", selector)>"What if removed"</a>
             </p>
         }

@@ -71,7 +71,7 @@ fn overlay(visit: &Visit, query: &FleetQuery, OverlaySummary { verdict, headline
     let subject = match (&*query.pod, &*query.template) {
         ("", "") => None,
         ("", template) => Some(("Open the template", urls::template(home, template))),
-        (pod, _) => Some(("Open the pod", urls::within(home, &format!("pods/{}", urls::escape(pod))))),
+        (pod, _) => Some(("Open the pod", urls::pod(home, pod))),
     };
     let plain = visit.url_with(&["pod", "template", "pods", "namespace", "page"].map(|name| (name, "")));
     let links =

@@ -61,7 +61,7 @@ fn facts(ns: &str, node: NodeFacts, map: &NodeMap) -> AnyView {
 }
 
 fn pod(PodOnNode { namespace, name, phase, requests }: PodOnNode) -> AnyView {
-    let href = urls::within(&namespace, &format!("pods/{}", urls::escape(&name)));
+    let href = urls::pod(&namespace, &name);
     let about = [namespace, phase.to_string(), resources::describe_all(&requests)];
     let about: Vec<_> = about.into_iter().filter(|part| !part.is_empty()).collect();
     view! { <li><a href=href>{name}</a> <small>{about.join(" · ")}</small></li> }.into_any()

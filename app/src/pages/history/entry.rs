@@ -81,7 +81,7 @@ fn evidence(diff: Option<String>, forecast: Option<Outlook>) -> Option<AnyView> 
 }
 
 fn outlook(Outlook { verdict, summary, causes, pod_sets }: Outlook) -> AnyView {
-    let counts = pod_sets.into_iter().map(|PodSetCounts { name, count, placed, feasible_nodes }| {
+    let counts = pod_sets.into_iter().map(|PodSetCounts { name, count, placed, feasible_nodes, .. }| {
         format!("{name}: {placed} of {count} placed; nodes with room: {feasible_nodes}")
     });
     let lines = bullets(counts.chain(causes).collect());

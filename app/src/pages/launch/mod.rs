@@ -146,7 +146,7 @@ fn no_templates(ns: &str, kind: LaunchKind) -> AnyView {
     .into_any()
 }
 
-fn launch_button(verdict: Option<Verdict>) -> AnyView {
+pub fn launch_button(verdict: Option<Verdict>) -> AnyView {
     let button = |text, class| view! { <Button intent=Intent::Submit text class /> }.into_any();
     match verdict {
         None | Some(Verdict::Fits | Verdict::Scales) => button("Launch", "primary"),

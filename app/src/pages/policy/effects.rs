@@ -1,14 +1,20 @@
 //! What saving would do to nodes, templates and running workloads.
 
 use berth_model::{
-    views::{PolicyPreview, Stray, TemplateAtRisk},
+    views::{PolicyPreview, Stray, TemplateAtRisk, WorkloadName},
     words,
 };
 use leptos::prelude::*;
 
-use crate::components::{AvailabilityTag, node_changes, nodes_and_pools, sample_table};
+use crate::{
+    components::{AvailabilityTag, node_changes, nodes_and_pools, sample_table},
+    urls,
+};
 
-pub fn panels(PolicyPreview { allowed, nodes, pools, gained, lost, templates, strays, .. }: PolicyPreview) -> AnyView {
+pub fn panels(
+    ns: &str,
+    PolicyPreview { allowed, nodes, pools, gained, lost, templates, strays, .. }: PolicyPreview,
+) -> AnyView {
     view! {
         <section class="card verdict" aria-label="Nodes">
             <div role="status">
@@ -24,9 +30,9 @@ pub fn panels(PolicyPreview { allowed, nodes, pools, gained, lost, templates, st
         <section class="card" aria-label="Workloads out of place">
             <div>
                 <h2>"Running workloads on nodes that it would not allow"</h2>
-                <small>"Saving moves no pod. A workload takes the policy when it is next submitted."</small>
+                <small>"Saving moves no pod. A workload takes the policy when it is re-applied from its page, or next submitted."</small>
             </div>
-            {sample_table(strays, stray)}
+            {sample_table(strays, |one| stray(ns, one))}
         </section>
     }
     .into_any()
@@ -44,10 +50,11 @@ fn template(TemplateAtRisk { name, availability, already }: TemplateAtRisk) -> A
     .into_any()
 }
 
-fn stray(Stray { kind, name, pods, nodes }: Stray) -> AnyView {
+fn stray(ns: &str, Stray { kind, name, pods, nodes }: Stray) -> AnyView {
+    let href = urls::workload(ns, &WorkloadName { kind: kind.clone(), name: name.clone() }, "");
     view! {
         <tr>
-            <td>{kind} " " <b>{name}</b></td>
+            <td>{kind} " " <a class="target" href=href>{name}</a></td>
             <td class="muted">{format!("{} on {nodes}", words::count(pods, "pod"))}</td>
         </tr>
     }

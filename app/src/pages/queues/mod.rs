@@ -1,7 +1,7 @@
 //! Kueue's queues in a namespace: their quota, and what waits in them.
 
 mod quota;
-mod workload;
+pub mod workload;
 
 use berth_model::{problem::Problem, views::QueueView};
 use leptos::prelude::*;

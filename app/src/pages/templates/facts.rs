@@ -4,13 +4,13 @@ use berth_model::{
     resources,
     selector::AllOf,
     template::{BrokenTemplate, Template},
-    views::{Provenance, Sample, TemplateCard, TemplateUser},
+    views::{Provenance, Sample, Standing, TemplateCard, TemplateUser},
 };
 use leptos::prelude::*;
 
 use crate::{
     components::{Tag, Tone, bullets, chip_terms, pairs, sample_table, standing_tag},
-    section::Section,
+    urls,
 };
 
 /// The terms of a `<dl>`, leaving out those that the template does not set.
@@ -79,7 +79,7 @@ pub fn users(users: Sample<TemplateUser>) -> AnyView {
 }
 
 fn user(TemplateUser { namespace, workload, standing }: TemplateUser) -> AnyView {
-    let href = Section::WORKLOADS.url(&namespace);
+    let href = urls::workload(&namespace, &workload, if standing == Standing::Outdated { "drift" } else { "" });
     view! {
         <tr>
             <td>{workload.kind} " " <a href=href>{workload.name}</a> " " <small>{format!("in {namespace}")}</small></td>

@@ -91,6 +91,9 @@ pub struct PodSetForecast {
     pub feasible: Nodes,
     /// The nodes that would take one if other workloads left.
     pub busy: Nodes,
+    /// The pools that those nodes are in. `None` if no label names pools, or if they are too many to tell anything.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub node_pools: Option<Vec<String>>,
     /// Every reason for every other node, in the scheduler's order.
     pub refused: Vec<Refusal>,
     /// One way to place the pods. The scheduler may pick other feasible nodes.

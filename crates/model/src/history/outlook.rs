@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::forecast::{Forecast, Verdict};
+use crate::forecast::{Forecast, PoolOutcome, Verdict};
 
 const MOST_CAUSES: usize = 10;
 
@@ -21,6 +21,9 @@ pub struct PodSetCounts {
     pub count: u32,
     pub placed: u32,
     pub feasible_nodes: usize,
+    /// The pools in which its pods could land, with those that would grow for them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pools: Option<Vec<String>>,
 }
 
 impl From<&Forecast> for Outlook {
@@ -30,6 +33,14 @@ impl From<&Forecast> for Outlook {
             count: set.count,
             placed: set.placed,
             feasible_nodes: set.feasible.len(),
+            pools: set.node_pools.clone().map(|mut pools| {
+                pools.extend(
+                    set.pools.iter().filter(|one| one.outcome == PoolOutcome::Grows).map(|one| one.pool.clone()),
+                );
+                pools.sort();
+                pools.dedup();
+                pools
+            }),
         });
         Self {
             verdict: forecast.verdict,

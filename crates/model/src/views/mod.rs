@@ -1,11 +1,13 @@
 //! What pages show. Each view is small whatever the size of the cluster.
 
 mod cluster;
+mod drift;
 mod fleet;
 mod launch;
 mod meters;
 mod node_map;
 mod overview;
+mod pods;
 mod policy;
 mod pools;
 mod queues;
@@ -18,11 +20,13 @@ mod workloads;
 
 pub use self::{
     cluster::{ClusterInfo, LabelChoice, NamespaceChoices, NodeChoices, TaintChoice},
+    drift::{Drift, DriftRow, Restart},
     fleet::{Fleet, FleetChoices, FleetQuery, FleetView, NodeFacts, OverlaySummary, PodOnNode},
     launch::{LaunchPreview, PodSetView, SourceRow, WorkloadPreview},
     meters::{Measure, Meter, Meters},
     node_map::{GrowingPool, NodeGroup, NodeMap, Run, SharedReason, Tile, TileState},
     overview::{Concern, Overview, PoolCapacity, PoolGrant, PoolGrowth, WaitCause, Waiting, WaitingPods},
+    pods::{ContainerState, ContainerView, Event, Health, Log, LogQuery, PodDetail},
     policy::{AnnotationFault, BrokenNamespace, Manager, PolicyDetail, PolicyPreview, Sample, Stray, TemplateAtRisk},
     pools::{PoolCard, PoolEditor, PoolOverview, PoolPreview, UndeclaredPool},
     queues::{CheckState, CheckView, QueueState, QueueView, QueuedWorkload, QuotaRow},
@@ -33,6 +37,9 @@ pub use self::{
         TemplateDetail, TemplateEditor, TemplatePreview, TemplateUser,
     },
     what_if::{Affected, Fate, Outcome, Scenario, WhatIf},
-    why::{AutoscalerEvent, PodState, Why},
-    workloads::{PodPhase, PodSetSummary, PodSummary, WorkloadName, WorkloadSummary},
+    why::{PodState, Why},
+    workloads::{
+        Ending, Occupant, Occupants, Placement, PodPhase, PodSetPlacement, PodSetSummary, PodSummary, WorkloadDetail,
+        WorkloadName, WorkloadSummary,
+    },
 };

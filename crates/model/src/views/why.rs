@@ -1,6 +1,6 @@
-use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::Event;
 use crate::forecast::Forecast;
 
 /// Why a pod that exists is waiting, by Berth's account and by the autoscaler's.
@@ -10,7 +10,7 @@ pub struct Why {
     #[serde(flatten)]
     pub state: PodState,
     /// The newest first.
-    pub autoscaler_events: Vec<AutoscalerEvent>,
+    pub autoscaler_events: Vec<Event>,
     /// Why the events could not be read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub events_problem: Option<String>,
@@ -24,16 +24,4 @@ pub enum PodState {
     NotWaiting {
         message: String,
     },
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct AutoscalerEvent {
-    /// When it last happened.
-    pub at: Option<Timestamp>,
-    /// The autoscaler, as it names itself.
-    pub source: String,
-    pub reason: String,
-    pub message: String,
-    pub count: u64,
 }

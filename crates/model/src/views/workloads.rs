@@ -1,28 +1,32 @@
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::Standing;
+use super::{QueuedWorkload, SourceRow, Standing};
+use crate::history::{Outlook, PodSetCounts};
 
 /// Names a workload within a namespace.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct WorkloadName {
     pub kind: String,
     pub name: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct WorkloadSummary {
     pub workload: WorkloadName,
     pub created: Option<Timestamp>,
     pub deleting: bool,
+    pub ending: Option<Ending>,
     pub pod_sets: Vec<PodSetSummary>,
     /// Why its pod sets cannot be read. It can still be deleted.
     pub unreadable: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct PodSetSummary {
     pub name: String,
     pub template: Option<String>,
@@ -54,6 +58,93 @@ pub enum PodPhase {
     /// Kubernetes has no such phase; `kubectl` shows it for a pod that is being deleted.
     Terminating,
     Succeeded,
+}
+
+/// How a workload that runs to an end did so.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ending {
+    pub failed: bool,
+    /// Its controller's words, or empty.
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WorkloadDetail {
+    /// With all its pods.
+    #[serde(flatten)]
+    pub summary: WorkloadSummary,
+    /// The controller that made it.
+    pub owner: Option<WorkloadName>,
+    /// Whether that is a workload too.
+    #[serde(rename = "ownerIsWorkload")]
+    pub owner_is_workload: bool,
+    /// Set if Kueue has it, and the caller may know.
+    pub queue: Option<QueuedWorkload>,
+}
+
+/// Where a workload's pods are, what sent them there, and what was expected.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Placement {
+    /// From its last submission through Berth, with the time of that.
+    pub forecast: Option<(Timestamp, Outlook)>,
+    /// The label that names pools.
+    pub pool_label: Option<String>,
+    pub pod_sets: Vec<PodSetPlacement>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PodSetPlacement {
+    pub name: String,
+    pub sources: Vec<SourceRow>,
+    /// How many pods got a node in each pool. Nodes without a pool are under the empty name.
+    pub landed: BTreeMap<String, usize>,
+    /// How many have no node.
+    pub waiting: usize,
+}
+
+/// The workloads that have pods on some nodes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Occupants {
+    pub nodes: usize,
+    pub items: Vec<Occupant>,
+    /// Whether there may be others that the caller could read, which naming a namespace would find.
+    pub is_cut: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Occupant {
+    pub namespace: String,
+    #[serde(flatten)]
+    pub workload: WorkloadName,
+    pub pods: usize,
+    /// A few of their nodes, in words.
+    pub nodes: String,
+}
+
+impl PodSetPlacement {
+    /// Where what happened is not what was forecast, in sentences.
+    pub fn surprises(&self, forecast: &PodSetCounts) -> Vec<String> {
+        let is_foreseen =
+            |pool: &String| forecast.pools.as_ref().is_none_or(|pools| pool.is_empty() || pools.contains(pool));
+        let strays = self.landed.iter().filter(|(pool, _)| !is_foreseen(pool));
+        let strays = strays.map(|(pool, pods)| {
+            format!("{} landed in {pool}, which the forecast did not expect.", crate::words::count(pods, "pod"))
+        });
+        let landed: usize = self.landed.values().sum();
+        let is_short = self.waiting > 0 && landed < forecast.placed as usize;
+        let short = is_short
+            .then(|| format!("The forecast had room for {}, but only {landed} got a node so far.", forecast.placed));
+        strays.chain(short).collect()
+    }
+}
+
+impl PodSummary {
+    pub fn waits_for_node(&self) -> bool {
+        self.phase == PodPhase::Pending && self.node.is_none()
+    }
 }
 
 impl fmt::Display for WorkloadName {

@@ -40,6 +40,7 @@ impl SetOutlook {
             shortage: self.shortage.clone(),
             feasible: detail.tell(&self.feasible, nodes),
             busy: detail.tell(&self.busy, nodes),
+            node_pools: nodes.pools_of(&self.possible()),
             refused: refused.collect(),
             landing,
             pools: self.pools.clone(),

@@ -1,10 +1,10 @@
 //! Node pools: the nodes that share a value of the label that names pools.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use berth_model::{StringMap, resources::Resources, taints::Taint};
 
-use super::{LabelColumn, Nodes, Snapshot, from_amount};
+use super::{LabelColumn, NodeSet, Nodes, Resident, Snapshot, from_amount};
 use crate::pools::{self, well_known};
 
 /// Labels that name a node's pool, from the most telling to the least.
@@ -17,6 +17,8 @@ pub(crate) const POOL_LABELS: [&str; 7] = [
     "node-pool",
     "nodepool",
 ];
+
+const MOST_POOLS_NAMED: usize = 16;
 
 /// What a template for one pool has to know.
 pub struct PoolProfile {
@@ -33,6 +35,32 @@ impl Nodes {
             .into_iter()
             .chain([well_known::INSTANCE_TYPE, well_known::ZONE])
             .find_map(|key| self.labels.get_key_value(key))
+    }
+
+    /// The pools that some nodes are in, if pools have names and these are few.
+    pub(crate) fn pools_of(&self, nodes: &NodeSet) -> Option<Vec<String>> {
+        let (_, column) = self.pool_label()?;
+        let mut is_used = vec![false; column.domain_count()];
+        nodes.iter().filter_map(|node| column.domain_of(node)).for_each(|domain| is_used[domain] = true);
+        let used = is_used.iter().enumerate().filter(|(_, is_used)| **is_used).take(MOST_POOLS_NAMED + 1);
+        let mut pools: Vec<_> = used.map(|(domain, _)| column.value(domain).to_owned()).collect();
+        pools.sort();
+        (pools.len() <= MOST_POOLS_NAMED).then_some(pools)
+    }
+
+    /// The key of the label that names pools.
+    pub fn pools_named_by(&self) -> Option<&str> {
+        self.pool_label().map(|(key, _)| &**key)
+    }
+
+    /// How many of these pods got a node in each pool. Nodes in none count under the empty name.
+    pub fn pods_by_pool<'a>(&self, pods: impl Iterator<Item = &'a Resident>) -> BTreeMap<String, usize> {
+        let (column, mut counts) = (self.pool_label().map(|(_, column)| column), BTreeMap::new());
+        for node in pods.filter_map(|pod| pod.node) {
+            let pool = column.and_then(|column| column.value_of(node)).unwrap_or_default();
+            *counts.entry(pool.to_owned()).or_default() += 1;
+        }
+        counts
     }
 }
 

@@ -27,6 +27,6 @@ impl Session {
     }
 }
 
-fn unreadable(error: berth_store::Error) -> Problem {
+pub(crate) fn unreadable(error: berth_store::Error) -> Problem {
     internal("The history cannot be read", error)
 }

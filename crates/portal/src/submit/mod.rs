@@ -24,7 +24,7 @@ pub enum Consent {
 }
 
 impl Consent {
-    fn covers(self, verdict: Verdict) -> bool {
+    pub fn covers(self, verdict: Verdict) -> bool {
         !verdict.blocks() && (verdict != Verdict::Unschedulable || self == Self::EvenIfUnschedulable)
     }
 }

@@ -149,7 +149,7 @@ impl Slot {
 }
 
 impl Maker {
-    fn is(&self, owner: &str) -> bool {
+    pub(crate) fn is(&self, owner: &str) -> bool {
         match self {
             Self::Any => true,
             Self::Named(name) => name == owner,

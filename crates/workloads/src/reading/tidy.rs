@@ -26,7 +26,7 @@ pub(crate) fn forget_server_fields(object: &mut Value) {
     }
 }
 
-fn remove(object: &mut Value, pointer: &str, keys: &[&str]) {
+pub(crate) fn remove(object: &mut Value, pointer: &str, keys: &[&str]) {
     if let Some(fields) = object.pointer_mut(pointer).and_then(Value::as_object_mut) {
         fields.retain(|key, _| !keys.contains(&key.as_str()));
     }

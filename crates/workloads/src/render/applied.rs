@@ -44,6 +44,16 @@ pub(crate) fn recorded(object: &Value) -> Result<Vec<Applied>, BadField> {
     })
 }
 
+/// The recorded values that are still as Berth wrote them.
+pub(super) fn held(object: &Value, slots: &[Slot]) -> Result<Vec<Applied>, BadField> {
+    let mut record = recorded(object)?;
+    record.retain(|applied| {
+        let slot = slots.iter().find(|slot| slot.name == applied.pod_set);
+        slot.and_then(|slot| applied.found(object, slot)).is_some_and(|found| applied.is_unchanged(found))
+    });
+    Ok(record)
+}
+
 /// Removes each recorded value that is still as Berth wrote it. One that someone has changed is theirs now.
 pub(super) fn take_back(object: &mut Value, slots: &[Slot]) -> Result<(), BadField> {
     let record = recorded(object)?;

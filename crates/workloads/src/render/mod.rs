@@ -2,6 +2,7 @@
 
 pub(crate) mod applied;
 mod contributions;
+mod drift;
 mod queue;
 mod report;
 mod resolution;
@@ -26,6 +27,7 @@ use serde_json::Value;
 use self::contributions::Surroundings;
 pub(crate) use self::contributions::template_layer;
 pub use self::{
+    drift::{as_stored, drift, with_templates_named},
     resolution::Resolution,
     standing::{TemplateUse, template_uses},
 };

@@ -8,7 +8,7 @@ use berth_placement::snapshot::Snapshot;
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::{Treatment, applied, choose_template, render, template_of};
+use super::{Treatment, applied, render, template_of, with_templates_named};
 use crate::{
     kinds::Kind,
     template::{self, catalog},
@@ -32,9 +32,7 @@ pub fn template_uses(
     if chosen.is_empty() {
         return Vec::new();
     }
-    let mut again = object.clone();
-    chosen.iter().for_each(|(slot, name)| choose_template(&mut again, slot, name));
-    let today = render(kind, again, namespace, Treatment::Layered, snapshot).ok();
+    let today = render(kind, with_templates_named(kind, object.clone()), namespace, Treatment::Layered, snapshot).ok();
     let uses = chosen.into_iter().map(|(slot, name)| {
         let is_current = today.as_ref().is_some_and(|today| {
             let mut conflicts = today.conflicts.iter().filter(|conflict| conflict.pod_set == slot.name);

@@ -1,5 +1,6 @@
 #![cfg(test)]
 
+mod drift;
 mod fixtures;
 mod forms;
 mod head;
@@ -14,6 +15,7 @@ mod ray;
 mod reading;
 mod render;
 mod rule;
+mod running;
 mod snapshot_file;
 mod suggestions;
 mod template;

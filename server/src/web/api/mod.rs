@@ -13,6 +13,7 @@ mod revisions;
 mod rules;
 mod templates;
 mod webhook;
+mod workloads;
 
 use axum::{
     Json, Router,
@@ -28,6 +29,9 @@ pub fn router() -> Router<Portal> {
     Router::new()
         .route("/namespaces/{namespace}/forecasts", post(manifests::forecast))
         .route("/namespaces/{namespace}/workloads", post(manifests::submit))
+        .route("/namespaces/{namespace}/pods/{pod}", get(pods::read))
+        .route("/namespaces/{namespace}/pods/{pod}/events", get(pods::events))
+        .route("/namespaces/{namespace}/pods/{pod}/log", get(pods::log))
         .route("/namespaces/{namespace}/pods/{pod}/why", get(pods::why))
         .route("/namespaces/{namespace}/fleet", get(fleet::map))
         .route("/namespaces/{namespace}/reach", get(fleet::reach))
@@ -46,6 +50,7 @@ pub fn router() -> Router<Portal> {
         .route("/pools/{name}", get(pools::read).put(pools::save).delete(pools::delete))
         .route("/rules", get(rules::list))
         .route("/rules/{name}", get(rules::read).put(rules::save).delete(rules::delete))
+        .merge(workloads::router())
         .nest("/namespaces/{namespace}", templates::router())
         .fallback(async || Failure(Problem::NotFound("This route".to_owned())))
 }

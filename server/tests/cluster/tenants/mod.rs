@@ -89,6 +89,33 @@ async fn a_member_of_one_namespace_gets_a_full_forecast_and_writes_as_themselves
 
 #[tokio::test]
 #[ignore = "needs a control plane; run scripts/test"]
+async fn a_tenant_finds_only_their_own_workloads_on_a_pool_and_a_viewer_reads_no_log() {
+    let tenancy = Tenancy::start().await;
+    let (user, viewer) =
+        (tenancy.member("team-data", "berth-user").await, tenancy.member("team-data", "berth-viewer").await);
+    let get = async |token: &str, path: &str| tenancy.ask(token, Method::GET, path, &Value::Null).await;
+
+    let on_general = "/api/v1/workloads-on?nodes=pool=general";
+    let found = get(&user, on_general).await.ok()["items"].take();
+    let namespaces: Vec<_> = found.as_array().unwrap().iter().map(|one| &one["namespace"]).collect();
+    assert!(!namespaces.is_empty() && namespaces.iter().all(|name| *name == "team-data"), "{found}");
+    get(&user, &format!("{on_general}&namespace=default")).await.fails(403, &["list pods"]);
+
+    // The node has no address, so a request that is allowed gets no further than the API server.
+    let node = json!({ "apiVersion": "v1", "kind": "Node", "metadata": { "name": "silent" } });
+    let container =
+        json!({ "name": "main", "image": "app", "resources": { "requests": { "cpu": "1", "memory": "1Mi" } } });
+    let spec = json!({ "nodeName": "silent", "containers": [container] });
+    let pod = json!({ "apiVersion": "v1", "kind": "Pod", "metadata": { "name": "talker", "namespace": "team-data" }, "spec": spec });
+    tenancy.cluster.kubectl(&["create", "-f", "-"], &format!("{node}{pod}")).await;
+    let log = "/api/v1/namespaces/team-data/pods/talker/log";
+    get(&viewer, log).await.fails(403, &["pods/log"]);
+    assert!(get(&user, log).await.body["message"].as_str().unwrap().contains("no preferred addresses"));
+    get(&user, &format!("{log}?lines=0")).await.fails(400, &["lines: Use a number"]);
+}
+
+#[tokio::test]
+#[ignore = "needs a control plane; run scripts/test"]
 async fn the_picker_finds_a_persons_namespaces_among_two_thousand_with_a_few_reviews() {
     let tenancy = Tenancy::start().await;
     let namespaces: Vec<_> = (0..2000).map(|number| json!({ "apiVersion": "v1", "kind": "Namespace", "metadata": { "name": format!("many-{number}") } })).collect();

@@ -125,6 +125,7 @@ fn requests(tenancy: &Tenancy, route: &str) -> Vec<RequestBuilder> {
     let fill = |segment| match segment {
         "{namespace}" => VICTIM,
         "{id}" => "1",
+        "{kind}" => "Pod",
         _ if segment.starts_with('{') => "target",
         _ => segment,
     };

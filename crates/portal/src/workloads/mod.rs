@@ -1,5 +1,11 @@
 //! Workloads that exist: list, scale and delete. None of this needs their templates to be there still.
 
+mod detail;
+mod occupants;
+mod resubmit;
+
+use std::cmp::Reverse;
+
 use berth_model::{
     access::Ability,
     forms::parse_count,
@@ -7,37 +13,66 @@ use berth_model::{
     problem::Problem,
     views::{PodPhase, PodSetSummary, PodSummary, WorkloadName, WorkloadSummary},
 };
-use berth_placement::snapshot::{Resident, Snapshot};
+use berth_placement::{
+    api::Resource,
+    snapshot::{Resident, Snapshot},
+};
 use berth_workloads::{
-    kinds::{self, Kind, Role, Slot},
+    kinds::{self, Kind, Role, Slot, pod::BarePod},
     render::{self, TemplateUse},
+    running,
 };
 use itertools::Itertools;
 use serde_json::Value;
 
 use crate::{Session, compute, history::Target, snapshots::require_namespace};
 
-const MOST_PODS_LISTED: usize = 20;
+const MOST_PODS_LISTED: usize = 10;
+
+/// A workload whose pods have not been looked for yet, which takes a pass over the namespace's.
+pub struct Listed {
+    pub workload: WorkloadName,
+    kind: &'static dyn Kind,
+    object: Value,
+}
 
 impl Session {
     /// The newest first.
-    pub async fn workloads(&self, namespace: &str) -> Result<Vec<WorkloadSummary>, Problem> {
+    pub async fn workloads(&self, namespace: &str) -> Result<Vec<Listed>, Problem> {
         self.require(Ability::ReadPods, namespace).await?;
-        let (snapshot, found) = tokio::try_join!(self.portal.feed.snapshot(), self.stored_workloads(namespace))?;
+        let snapshot = self.portal.feed.snapshot().await?;
         require_namespace(&snapshot, namespace)?;
-        let namespace = namespace.to_owned();
-        compute(move || {
-            let summaries = found.iter().map(|(kind, object)| summarize(*kind, object, &namespace, &snapshot));
-            Ok(summaries.sorted_by_key(|summary| std::cmp::Reverse(summary.created)).collect())
-        })
-        .await
+        // Pods are by far the longest list, and seldom is one a workload of its own.
+        let has_bare_pods = snapshot.pods.within(namespace).any(|(_, pod)| pod.controller.is_none());
+        let found = self.stored_where(namespace, |kind| has_bare_pods || kind != BarePod.resource()).await?;
+        let listed = found.into_iter().map(|(kind, object)| Listed { workload: name_of(kind, &object), kind, object });
+        Ok(listed.sorted_by_cached_key(|one| Reverse(running::created(&one.object))).collect())
+    }
+
+    pub async fn summaries(&self, namespace: &str, listed: Vec<Listed>) -> Result<Vec<WorkloadSummary>, Problem> {
+        self.require(Ability::ReadPods, namespace).await?;
+        let (snapshot, namespace) = (self.portal.feed.snapshot().await?, namespace.to_owned());
+        let summary =
+            move |Listed { kind, object, .. }| summarize(kind, &object, &namespace, MOST_PODS_LISTED, &snapshot);
+        compute(move || Ok(listed.into_iter().map(summary).collect())).await
     }
 
     /// Those that no controller made. An empty `namespace` means all of them.
     pub(crate) async fn stored_workloads(&self, namespace: &str) -> Result<Vec<(&'static dyn Kind, Value)>, Problem> {
+        self.stored_where(namespace, |_| true).await
+    }
+
+    async fn stored_where(
+        &self,
+        namespace: &str,
+        is_wanted: impl Fn(Resource) -> bool + Sync,
+    ) -> Result<Vec<(&'static dyn Kind, Value)>, Problem> {
         let mut found = Vec::new();
+        let list = async |kind: &'static dyn Kind| {
+            let resource = kind.resource();
+            (kind, if is_wanted(resource) { self.api().list(resource, namespace, None).await } else { Ok(Vec::new()) })
+        };
         // Boxed, because an array of these futures takes most of a debug build's stack.
-        let list = async |kind: &'static dyn Kind| (kind, self.api().list(kind.resource(), namespace, None).await);
         let lists = kinds::ALL.map(|kind| Box::pin(list(kind)));
         let mut faults = Vec::new();
         for (kind, list) in futures::future::join_all(lists).await {
@@ -88,7 +123,7 @@ impl Session {
 
 /// What a controller made is shown under the workload that owns it.
 fn is_listed(object: &Value) -> bool {
-    object["metadata"]["ownerReferences"].as_array().into_iter().flatten().all(|owner| owner["controller"] != true)
+    running::owner(object).is_none()
 }
 
 fn kind_of(workload: &WorkloadName) -> Result<&'static dyn Kind, Problem> {
@@ -104,19 +139,33 @@ pub(crate) fn name_of(kind: &dyn Kind, object: &Value) -> WorkloadName {
     WorkloadName { kind: kind.resource().kind.to_owned(), name: name.to_owned() }
 }
 
-fn summarize(kind: &'static dyn Kind, object: &Value, namespace: &str, snapshot: &Snapshot) -> WorkloadSummary {
+fn summarize(
+    kind: &'static dyn Kind,
+    object: &Value,
+    namespace: &str,
+    most_pods: usize,
+    snapshot: &Snapshot,
+) -> WorkloadSummary {
     let metadata = &object["metadata"];
     let (slots, uses) = (kind.slots(object), render::template_uses(kind, object, namespace, snapshot));
     WorkloadSummary {
         workload: name_of(kind, object),
-        created: metadata["creationTimestamp"].as_str().and_then(|text| text.parse().ok()),
+        created: running::created(object),
+        ending: running::ending(object),
         deleting: metadata.get("deletionTimestamp").is_some(),
         pod_sets: slots
             .iter()
             .flatten()
             .filter(|slot| !matches!(slot.role, Role::Cleanup | Role::Absent))
             .map(|slot| {
-                summarize_set(object, slot, uses.iter().find(|one| one.pod_set == slot.name), namespace, snapshot)
+                summarize_set(
+                    object,
+                    slot,
+                    uses.iter().find(|one| one.pod_set == slot.name),
+                    namespace,
+                    most_pods,
+                    snapshot,
+                )
             })
             .collect(),
         unreadable: slots.err().map(|fault| fault.to_string()),
@@ -133,10 +182,11 @@ fn summarize_set(
     slot: &Slot,
     template: Option<&TemplateUse>,
     namespace: &str,
+    most_pods: usize,
     snapshot: &Snapshot,
 ) -> PodSetSummary {
     let pods = pods_of(object, slot, namespace, snapshot);
-    let listed = pods.iter().take(MOST_PODS_LISTED).map(|(name, pod)| PodSummary {
+    let listed = pods.iter().take(most_pods).map(|(name, pod)| PodSummary {
         name: (*name).to_owned(),
         phase: pod.phase,
         node: pod.node_name(&snapshot.nodes).map(str::to_owned),
@@ -149,6 +199,6 @@ fn summarize_set(
         running: pods.iter().filter(|(_, pod)| pod.phase == PodPhase::Running).count(),
         replicas: slot.replicas,
         pods: listed.collect(),
-        more_pods: pods.len().saturating_sub(MOST_PODS_LISTED),
+        more_pods: pods.len().saturating_sub(most_pods),
     }
 }

@@ -1,0 +1,91 @@
+//! Why a pod has no node, and what would give it one.
+
+use berth_model::{
+    forecast::{Forecast, Suggestion, Verdict},
+    views::{Event, PodDetail, WorkloadPreview},
+};
+use leptos::prelude::*;
+
+use crate::{
+    components::{NodeMapView, Tag, Tone, event_table, unavailable},
+    urls,
+    visit::Visit,
+};
+
+pub async fn panel(visit: &Visit, pod: &PodDetail) -> AnyView {
+    let (Visit { session, ns, .. }, name) = (visit, &pod.summary.name);
+    let (preview, events) = futures::join!(session.preview_waiting(ns, name), session.pod_events(ns, name));
+    let WorkloadPreview { forecast, pod_sets } = match preview {
+        Ok(Some(preview)) => preview,
+        Ok(None) => return view! { <p class="banner">"Berth has not seen this pod wait yet. Its answer follows in a moment."</p> }.into_any(),
+        Err(problem) => return unavailable("why it waits", &problem),
+    };
+    let map = pod_sets.into_iter().next().map(|set| {
+        view! {
+            <section class="card" aria-label="Nodes">
+                <div class="row">
+                    <h2>"Which nodes could take it"</h2>
+                    <a class="target end" href=urls::asking(ns, "fleet", "pod", name)>"Open in the fleet map"</a>
+                </div>
+                <NodeMapView map=set.map />
+                {(!set.notes.is_empty()).then(|| view! { <p class="notes">{set.notes.join(" ")}</p> })}
+            </section>
+        }
+    });
+    let said = match events.map(|events| events.into_iter().filter(Event::is_from_autoscaler).collect::<Vec<_>>()) {
+        Ok(events) if events.is_empty() => {
+            view! { <p class="muted">"No autoscaler has reported on this pod."</p> }.into_any()
+        }
+        Ok(events) => event_table(ns, events, false),
+        Err(problem) => {
+            view! { <p class="muted message">"Its events cannot be read. " {problem.to_string()}</p> }.into_any()
+        }
+    };
+    view! {
+        {reasons(&forecast)}
+        {suggestions(ns, pod, forecast.suggestions)}
+        {map}
+        <section class="card" aria-label="Autoscaler"><h2>"Is a new node coming?"</h2>{said}</section>
+    }
+    .into_any()
+}
+
+fn reasons(forecast: &Forecast) -> AnyView {
+    let headline = match forecast.verdict {
+        // The summary names what holds it back.
+        Verdict::Fits if !forecast.warnings.is_empty() => forecast.summary.clone(),
+        Verdict::Fits => "A node has room for it, so it should start in a moment".to_owned(),
+        Verdict::Scales => "It waits for a new node".to_owned(),
+        Verdict::Waits => "It waits for room: the nodes that suit it are busy".to_owned(),
+        Verdict::Unschedulable => "No node can take it, and waiting will not help".to_owned(),
+        Verdict::Rejected | Verdict::Conflict => forecast.summary.clone(),
+    };
+    let growth = (forecast.verdict == Verdict::Scales).then(|| format!("{}.", forecast.summary));
+    let warnings = forecast.warnings.iter().map(|warning| warning.message.clone());
+    let lines = growth.into_iter().chain(forecast.causes()).chain(warnings).map(|line| view! { <p>{line}</p> });
+    let tone = Tone::from(forecast.verdict);
+    view! {
+        <section class=tone.on("card callout verdict") aria-label="Why it waits">
+            <div class="row"><h2>{headline}</h2><span class="end"><Tag tone text=forecast.verdict.to_string() /></span></div>
+            {lines.collect_view()}
+        </section>
+    }
+    .into_any()
+}
+
+fn suggestions(ns: &str, pod: &PodDetail, suggestions: Vec<Suggestion>) -> Option<AnyView> {
+    let one = |Suggestion { message, verdict, .. }| {
+        view! { <li>{message} " " <Tag tone=Tone::from(verdict) text=format!("then it {verdict}") /></li> }
+    };
+    let href = urls::workload(ns, &pod.workload, "placement");
+    (!suggestions.is_empty()).then(|| {
+        view! {
+            <section class="card" aria-label="What would help">
+                <div><h2>"What would help"</h2><small>"Berth has checked each against the cluster as it is now."</small></div>
+                <ul class="bullets">{suggestions.into_iter().map(one).collect_view()}</ul>
+                <p><a class="target" href=href>{format!("See where {} gets its settings", pod.workload)}</a></p>
+            </section>
+        }
+        .into_any()
+    })
+}

@@ -1,0 +1,81 @@
+//! What the list and a workload's own page share: its state, and the forms that scale and delete it.
+
+use berth_model::{
+    access::Ability,
+    problem::Problem,
+    views::{Ending, PodSetSummary, WorkloadName, WorkloadSummary},
+};
+use leptos::prelude::*;
+
+use crate::{
+    components::{Allowed, Button, Confirm, Tag, TextField, Tone, problem_panel},
+    forms::{Draft, Intent, WorkloadForm},
+    visit::Visit,
+};
+
+/// The scaling or deletion that was posted, with its failure if it had one.
+pub type Posted = Option<Draft<WorkloadForm>>;
+
+pub async fn carry_out(visit: &Visit) -> Result<Posted, Problem> {
+    let Visit { session, ns, .. } = visit;
+    let is_own = |draft: &Draft<WorkloadForm>| draft.intent != Intent::Preview && !draft.form.kind.is_empty();
+    let Some(mut draft) = visit.posted()?.filter(is_own) else { return Ok(None) };
+    let (form, workload) = (&draft.form, draft.form.workload());
+    let outcome = match draft.intent {
+        Intent::Delete => session.delete_workload(ns, &workload).await,
+        _ => session.scale(ns, &workload, &form.pod_set, &form.replicas).await,
+    };
+    draft.note(outcome);
+    Ok(Some(draft))
+}
+
+/// A mistake is left to its field.
+pub fn failure_panel(posted: &Posted) -> Option<AnyView> {
+    posted.as_ref()?.problem.clone().filter(|problem| !matches!(problem, Problem::Invalid(_))).map(problem_panel)
+}
+
+pub fn state(summary: &WorkloadSummary) -> AnyView {
+    let wanted: u64 = summary.pod_sets.iter().map(|set| u64::from(set.wanted)).sum();
+    let running: u64 = summary.pod_sets.iter().map(|set| set.running as u64).sum();
+    let (tone, text) = match summary {
+        WorkloadSummary { deleting: true, .. } => (Tone::Muted, "being deleted".to_owned()),
+        WorkloadSummary { unreadable: Some(_), .. } => (Tone::Bad, "cannot be read".to_owned()),
+        WorkloadSummary { ending: Some(Ending { failed: true, .. }), .. } => (Tone::Bad, "failed".to_owned()),
+        WorkloadSummary { ending: Some(_), .. } => (Tone::Ok, "finished".to_owned()),
+        _ => (if running < wanted { Tone::Wait } else { Tone::Ok }, format!("{running} of {wanted} running")),
+    };
+    view! { <Tag tone text /> }.into_any()
+}
+
+pub fn delete_form(workload: &WorkloadName) -> AnyView {
+    let question = format!("Delete {workload}? Its pods stop at once.");
+    view! {
+        <form method="post">
+            {identity(workload)}
+            <Allowed to=Ability::DeleteWorkloads><Confirm text="Delete…" question answer="Delete workload" intent=Intent::Delete /></Allowed>
+        </form>
+    }
+    .into_any()
+}
+
+/// `None` for a pod set that cannot be scaled.
+pub fn scale_form(workload: &WorkloadName, set: &PodSetSummary, posted: &Posted) -> Option<AnyView> {
+    let (replicas, id) = (set.replicas?, format!("{}/{}/{}", workload.kind, workload.name, set.name));
+    let hidden = view! { {identity(workload)} <input type="hidden" name="pod_set" value=set.name.clone() /> };
+    let failure = posted.as_ref().filter(|it| it.form.workload() == *workload && it.form.pod_set == set.name);
+    let errors = &failure.map(|failure| failure.errors(None)).unwrap_or_default();
+    let value = failure.map_or_else(|| replicas.to_string(), |failure| failure.form.replicas.clone());
+    let form = view! {
+        <form class="fields scale" method="post">
+            {hidden}
+            <TextField id name="replicas" label="Replicas" value errors numeric=true />
+            <Allowed to=Ability::Scale><Button intent=Intent::Submit text="Scale" /></Allowed>
+        </form>
+    };
+    Some(form.into_any())
+}
+
+fn identity(WorkloadName { kind, name }: &WorkloadName) -> AnyView {
+    view! { <input type="hidden" name="kind" value=kind.clone() /><input type="hidden" name="name" value=name.clone() /> }
+        .into_any()
+}

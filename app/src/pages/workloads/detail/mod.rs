@@ -1,0 +1,119 @@
+//! One workload. Only the tab that is shown is loaded.
+
+mod again;
+mod drift;
+mod placement;
+mod pods;
+
+use axum::http::Method;
+use berth_model::views::{WorkloadDetail, WorkloadName};
+use leptos::prelude::*;
+
+use super::controls;
+use crate::{
+    components::{
+        Empty, PageHeader, Time,
+        copy_as::{self, CopyAs},
+        events_panel, page_tabs, unavailable,
+    },
+    forms::Intent,
+    pages::pod::logs,
+    section::Section,
+    urls,
+    visit::{Page, Reply, Visit},
+};
+
+/// The last two are left out for what a controller made.
+const TABS: [(&str, &str); 6] = [
+    ("", "Pods"),
+    ("placement", "Placement"),
+    ("events", "Events"),
+    ("logs", "Logs"),
+    ("drift", "What changed"),
+    ("again", "Run again"),
+];
+const MOST_PODS_OFFERED: usize = 200;
+
+pub async fn page(visit: Visit) -> Reply {
+    let Visit { session, ns, .. } = &visit;
+    let [kind, name] = ["kind", "name"].map(|part| visit.parameter(part).unwrap_or_default().to_owned());
+    let workload = WorkloadName { kind, name };
+    let posted = controls::carry_out(&visit).await?;
+    if let Some(done) = posted.as_ref().filter(|draft| draft.problem.is_none()) {
+        return Page::go(if done.intent == Intent::Delete { Section::WORKLOADS.url(ns) } else { visit.url() });
+    }
+    let detail = session.workload(ns, &workload).await?;
+    let tab = TABS.iter().map(|(slug, _)| *slug).find(|slug| *slug == visit.query("tab")).unwrap_or_default();
+    // A form of the header's is none of the tab's.
+    let intent = visit.input("intent").filter(|_| posted.is_none()).as_deref().map(Intent::parse).unwrap_or_default();
+    let shown = match tab {
+        "drift" | "again" if detail.owner.is_some() => Page::show(dependent(ns, &detail, tab)),
+        "drift" => drift::tab(&visit, &workload, intent).await,
+        "again" => again::tab(&visit, &workload, intent).await,
+        "placement" => Page::show(placement::tab(session.placement(ns, &workload).await)),
+        "events" => Page::show(events_panel(&visit, session.workload_events(ns, &workload).await)),
+        "logs" => Page::show(logs_tab(&visit, &detail).await),
+        _ => Page::show(pods::tab(&visit, &detail, &posted).await),
+    };
+    let Ok(Page::Shown { view: content, failure, .. }) = shown else { return shown };
+    let view = view! {
+        {header(ns, &detail, tab)}
+        {controls::failure_panel(&posted)}
+        <div class="stack" id=format!("tab-{tab}")>{content}</div>
+    };
+    Page::after(posted.and_then(|draft| draft.problem).or(failure), view)
+}
+
+fn header(ns: &str, WorkloadDetail { summary, owner, owner_is_workload, .. }: &WorkloadDetail, tab: &str) -> AnyView {
+    let workload = &summary.workload;
+    let state = view! { <small>{workload.kind.clone()}</small> {controls::state(summary)} }.into_any();
+    let maker = owner.as_ref().map(|owner| match (format!("Made by {owner}"), owner_is_workload) {
+        (text, true) => view! { <a class="target" href=urls::workload(ns, owner, "")>{text}</a> }.into_any(),
+        (text, false) => view! { <span>{text}</span> }.into_any(),
+    });
+    let tabs: Vec<_> = TABS.into_iter().take(if owner.is_some() { TABS.len() - 2 } else { TABS.len() }).collect();
+    view! {
+        <PageHeader title=workload.name.clone() tabs=state actions=controls::delete_form(workload) />
+        <p class="row byline">{maker} {summary.created.map(|at| view! { <span>"Created " <Time at /></span> })}</p>
+        {page_tabs(tab, &tabs, |tab| urls::workload(ns, workload, tab))}
+    }
+    .into_any()
+}
+
+fn dependent(ns: &str, WorkloadDetail { owner, owner_is_workload, .. }: &WorkloadDetail, tab: &str) -> Option<AnyView> {
+    let owner = owner.as_ref()?;
+    let link = owner_is_workload.then(
+        || view! { <a class="button primary" href=urls::workload(ns, owner, tab)>{format!("Go to {owner}")}</a> },
+    );
+    let view = view! {
+        <section class="card empty">
+            <h2>{format!("{owner} controls this")}</h2>
+            <p class="muted">"It would undo a change that is made here, so make the change there."</p>
+            {link}
+        </section>
+    };
+    Some(view.into_any())
+}
+
+async fn logs_tab(visit: &Visit, detail: &WorkloadDetail) -> AnyView {
+    let all = || detail.summary.pod_sets.iter().flat_map(|set| &set.pods);
+    let asked = all().find(|pod| pod.name == visit.query("pod"));
+    let Some(chosen) = asked.or_else(|| all().min_by_key(|pod| pod.node.is_none())) else {
+        let href = urls::workload(&visit.ns, &detail.summary.workload, "events");
+        return view! { <Empty title="It has no pods" text="A log lasts only as long as its pod." step="See its events" href /> }.into_any();
+    };
+    let offered = all().enumerate().filter(|(index, pod)| *index < MOST_PODS_OFFERED || pod.name == chosen.name);
+    let offered = offered.map(|(_, pod)| pod.name.clone()).collect();
+    match visit.session.pod(&visit.ns, &chosen.name).await {
+        Ok(pod) => logs::panel(visit, &pod, offered).await,
+        Err(problem) => unavailable("the log", &problem),
+    }
+}
+
+/// A tab's form as a request to the workload's `route` in the API.
+fn as_curl(visit: &Visit, WorkloadName { kind, name }: &WorkloadName, route: &str) -> AnyView {
+    let [ns, kind, name] = [&visit.ns, kind, name].map(|part| urls::escape(part));
+    let curl =
+        copy_as::curl_without_body(visit, Method::POST, &format!("namespaces/{ns}/workloads/{kind}/{name}/{route}"));
+    CopyAs { yaml: None, curl, cli: None }.view()
+}

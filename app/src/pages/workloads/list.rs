@@ -1,0 +1,43 @@
+//! A namespace's workloads.
+
+use leptos::prelude::*;
+
+use super::{card::card, controls};
+use crate::{
+    components::{Empty, Listing, PageHeader, SUBMARINER, Webhook, filter},
+    section::Section,
+    urls,
+    visit::{Page, Reply, Visit},
+};
+
+pub async fn page(visit: Visit) -> Reply {
+    let Visit { session, ns, .. } = &visit;
+    let posted = controls::carry_out(&visit).await?;
+    if posted.as_ref().is_some_and(|draft| draft.problem.is_none()) {
+        return Page::go(visit.url());
+    }
+    let workloads = session.workloads(ns).await?;
+    let has_submariner = workloads.iter().any(|listed| listed.workload.kind == SUBMARINER);
+    let webhook = if has_submariner { Some(Webhook::read(&visit, ns).await) } else { None };
+    let text = "Launch one, and its pods and their nodes appear here.";
+    let top = if workloads.is_empty() {
+        view! { <Empty title="No workloads in this namespace" text step="Launch a workload" href=Section::LAUNCH.url(ns) /> }.into_any()
+    } else {
+        filter(&visit, "Find a workload", ())
+    };
+    let Listing { items, footer } = Listing::of(&visit, workloads, |listed| listed.workload.to_string());
+    let summaries = session.summaries(ns, items).await?;
+    let actions = view! {
+        <a class="button when-plain" href=visit.url()>"Refresh"</a>
+        <a class="button" href=urls::workloads_on(ns, "")>"What runs on a pool"</a>
+    };
+    let page = view! {
+        <PageHeader title="Workloads" about="Their pods, and the nodes that they run on" actions=actions.into_any() />
+        {controls::failure_panel(&posted)}
+        {top}
+        {summaries.iter().map(|summary| card(ns, summary, &posted)).collect_view()}
+        {footer}
+        {webhook.as_ref().map(|webhook| view! { <form class="stack" method="post">{webhook.submariner_offer()}</form> })}
+    };
+    Page::after(posted.and_then(|draft| draft.problem).or(webhook.and_then(|webhook| webhook.failure)), page)
+}

@@ -1,0 +1,138 @@
+//! One workload: its pods, its events, and what placed it.
+
+use std::sync::Arc;
+
+use berth_model::{
+    access::Ability,
+    history::{Action, Outlook},
+    layers::Layer,
+    problem::Problem,
+    views::{Event, Placement, PodPhase, PodSetPlacement, WorkloadDetail, WorkloadName},
+};
+use berth_placement::snapshot::Snapshot;
+use berth_workloads::{
+    kinds::{self, Kind},
+    kuberay::Events,
+    render,
+    running::{self, events},
+};
+use jiff::{SignedDuration, Timestamp};
+use serde_json::Value;
+
+use super::{kind_of, summarize};
+use crate::{Session, compute, history::unreadable, pods::MOST_EVENTS, previews, queues};
+
+/// An entry is made just before its write, and by another clock than the object's.
+const CLOCK_SLACK: SignedDuration = SignedDuration::from_mins(1);
+
+/// A workload as the caller has just read it.
+pub(super) struct Stored {
+    pub kind: &'static dyn Kind,
+    pub object: Value,
+    /// Kueue's Workload for it.
+    pub queued: Option<Value>,
+}
+
+impl Session {
+    pub async fn workload(&self, namespace: &str, workload: &WorkloadName) -> Result<WorkloadDetail, Problem> {
+        let (Stored { kind, object, queued }, snapshot) = self.stored_with_snapshot(namespace, workload).await?;
+        let namespace = namespace.to_owned();
+        compute(move || {
+            let owner = running::owner(&object);
+            Ok(WorkloadDetail {
+                summary: summarize(kind, &object, &namespace, usize::MAX, &snapshot),
+                owner_is_workload: owner.as_ref().is_some_and(|owner| kinds::named(&owner.kind).is_some()),
+                owner,
+                queue: queued.map(|queued| queues::standing_of(queued, &snapshot)).transpose()?,
+            })
+        })
+        .await
+    }
+
+    /// With those of its pods. The newest come first.
+    pub async fn workload_events(&self, namespace: &str, workload: &WorkloadName) -> Result<Vec<Event>, Problem> {
+        let (Stored { kind, object, .. }, snapshot) = self.stored_with_snapshot(namespace, workload).await?;
+        // Events have no index, so one list costs the API server as much as a list for each pod would.
+        let all = self.api().list(Events::RESOURCE, namespace, None).await?;
+        compute(move || Ok(events::of_workload(kind, &object, &all, &snapshot).take(MOST_EVENTS).collect())).await
+    }
+
+    pub async fn placement(&self, namespace: &str, workload: &WorkloadName) -> Result<Placement, Problem> {
+        let (stored, snapshot) = (self.stored(namespace, workload).await?, self.snapshot_of(namespace).await?);
+        let forecast = self.last_forecast(namespace, workload, running::created(&stored.object)).await?;
+        let namespace = namespace.to_owned();
+        compute(move || {
+            let pool_label = snapshot.nodes.pools_named_by().map(str::to_owned);
+            Ok(Placement { forecast, pool_label, pod_sets: pod_sets(stored, &namespace, &snapshot)? })
+        })
+        .await
+    }
+
+    pub(super) async fn stored(&self, namespace: &str, workload: &WorkloadName) -> Result<Stored, Problem> {
+        self.require(Ability::ReadPods, namespace).await?;
+        let kind = kind_of(workload)?;
+        let object = self.api().get(kind.resource(), namespace, &workload.name).await?;
+        let can_queue = kind.queueing(&object).is_some();
+        let queued = if can_queue { self.kueues_workload(namespace, &object).await? } else { None };
+        Ok(Stored { kind, object, queued })
+    }
+
+    async fn stored_with_snapshot(
+        &self,
+        namespace: &str,
+        workload: &WorkloadName,
+    ) -> Result<(Stored, Arc<Snapshot>), Problem> {
+        Ok((self.stored(namespace, workload).await?, self.portal.feed.snapshot().await?))
+    }
+
+    /// That of an earlier workload of the same name does not count.
+    async fn last_forecast(
+        &self,
+        namespace: &str,
+        WorkloadName { kind, name }: &WorkloadName,
+        created: Option<Timestamp>,
+    ) -> Result<Option<(Timestamp, Outlook)>, Problem> {
+        if !self.can(Ability::ReadHistory, namespace).await? {
+            return Ok(None);
+        }
+        let entries = self.portal.store.writes_to(namespace, kind, name).await.map_err(unreadable)?;
+        let mut own = entries.into_iter().take_while(|entry| {
+            entry.write.action != Action::Delete
+                && created.is_none_or(|created| created.duration_since(entry.at) < CLOCK_SLACK)
+        });
+        Ok(own.find_map(|entry| Some((entry.at, entry.write.forecast?))))
+    }
+}
+
+fn pod_sets(
+    Stored { kind, object, queued }: Stored,
+    namespace: &str,
+    snapshot: &Snapshot,
+) -> Result<Vec<PodSetPlacement>, Problem> {
+    let added = queued.map(|queued| queues::standing_of(queued, snapshot)).transpose()?.map(|queued| queued.added);
+    let (added, slots) = (added.unwrap_or_default(), kind.slots(&object)?);
+    let rendered = render::as_stored(kind, object, namespace, snapshot)?;
+    let outlook = rendered.outlook(snapshot);
+    let sets = outlook.sets.iter().zip(&rendered.resolved).map(|(set, resolved)| {
+        let mut sources = previews::source_rows(resolved, set.possible().len(), &snapshot.nodes);
+        // Kueue writes into the pod templates, where its values look like the manifest's own.
+        for row in sources.iter_mut().filter(|row| row.from.layer == Layer::Workload) {
+            let same = added.iter().find(|(name, one)| {
+                name.eq_ignore_ascii_case(&set.name) && (one.field, &one.value) == (row.field, &row.value)
+            });
+            same.into_iter().for_each(|(_, one)| row.from = one.from.clone());
+        }
+        let slot = slots.iter().find(|slot| slot.name == set.name);
+        let pods = slot.map(|slot| slot.pods(&rendered.object, namespace, snapshot)).unwrap_or_default();
+        let pods = || pods.iter().map(|(_, pod)| *pod);
+        PodSetPlacement {
+            name: set.name.clone(),
+            sources,
+            landed: snapshot.nodes.pods_by_pool(pods()),
+            waiting: pods()
+                .filter(|pod| pod.phase == PodPhase::Pending && pod.node_name(&snapshot.nodes).is_none())
+                .count(),
+        }
+    });
+    Ok(sets.collect())
+}

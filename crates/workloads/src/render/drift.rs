@@ -1,0 +1,122 @@
+//! What a stored workload was given, beside what it would be given today.
+
+use berth_model::{
+    layers::{Field, LIMIT_PREFIX, Layer, Resolved},
+    quantity::Quantity,
+    selector::Requirement,
+    taints::Toleration,
+    views::DriftRow,
+};
+use berth_placement::{api::BadField, snapshot::Snapshot};
+use itertools::Itertools;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{
+    Rendered, Treatment,
+    applied::{self, Applied},
+    choose_template, render, template_of,
+};
+use crate::{json::text, kinds::Kind};
+
+/// A stored workload without today's layers. Each value has the source that it had when it was written.
+pub fn as_stored(
+    kind: &'static dyn Kind,
+    object: Value,
+    namespace: &str,
+    snapshot: &Snapshot,
+) -> Result<Rendered, BadField> {
+    let mut rendered = render(kind, object, namespace, Treatment::AsIs, snapshot)?;
+    let record = applied::held(&rendered.object, &rendered.slots)?;
+    for (slot, resolved) in rendered.slots.iter().zip(&mut rendered.resolved) {
+        for applied in record.iter().filter(|applied| applied.pod_set == slot.name) {
+            credit(resolved, applied);
+        }
+    }
+    Ok(rendered)
+}
+
+/// Berth's own annotation for each template, also where the KubeRay API server chose it.
+pub fn with_templates_named(kind: &dyn Kind, mut object: Value) -> Value {
+    for slot in kind.slots(&object).unwrap_or_default() {
+        template_of(&object, &slot).iter().for_each(|name| choose_template(&mut object, &slot, name));
+    }
+    object
+}
+
+/// The values in which `today` differs from the stored workload that it was rendered from.
+pub fn drift(stored: &Value, today: &Rendered) -> Result<Vec<DriftRow>, BadField> {
+    let before = applied::held(stored, &today.kind.slots(stored)?)?;
+    let after = applied::recorded(&today.object)?;
+    let lacks = |others: &[Applied], one: &Applied| {
+        !others.iter().any(|other| place(other) == place(one) && other.value == one.value)
+    };
+    let (mut gone, new): (Vec<_>, Vec<_>) = (
+        before.iter().filter(|one| lacks(&after, one)).collect(),
+        after.iter().filter(|one| lacks(&before, one)).collect(),
+    );
+    // Berth's defaults alone are no reason to touch a workload that it never saw.
+    if gone.iter().chain(&new).all(|one| one.source.layer == Layer::Default) {
+        return Ok(Vec::new());
+    }
+    let row = |about: &Applied, before: Option<&Applied>, after: Option<&Applied>| DriftRow {
+        pod_set: about.pod_set.clone(),
+        field: about.field,
+        before: before.map(words),
+        after: after.map(words),
+        from: about.source.clone(),
+    };
+    let mut rows = Vec::new();
+    for one in new {
+        let replaced = gone.iter().position(|old| place(old) == place(one)).map(|index| gone.remove(index));
+        rows.push(row(one, replaced, Some(one)));
+    }
+    rows.extend(gone.into_iter().map(|old| row(old, Some(old), None)));
+    // A requirement is recorded once for each term of an affinity.
+    Ok(rows
+        .into_iter()
+        .unique_by(|row| (row.pod_set.clone(), row.field, row.before.clone(), row.after.clone()))
+        .collect())
+}
+
+fn place(applied: &Applied) -> (&str, Field, &str) {
+    (&applied.pod_set, applied.field, &applied.key)
+}
+
+fn words(Applied { field, key, value, .. }: &Applied) -> String {
+    let told = match field {
+        Field::Tolerations => Toleration::deserialize(value).ok().map(|one| one.to_string()),
+        Field::NodeAffinity => Requirement::deserialize(value).ok().map(|one| one.to_string()),
+        Field::Resources => key.strip_prefix(LIMIT_PREFIX).map(|name| format!("{name} limit={}", text(value))),
+        Field::Env => Some(key.clone()),
+        _ => None,
+    };
+    told.unwrap_or_else(|| format!("{key}={}", text(value)))
+}
+
+fn credit(resolved: &mut Resolved, Applied { field, key, value, source, .. }: &Applied) {
+    let entries = match field {
+        Field::NodeSelector => &mut resolved.node_selector,
+        Field::Labels => &mut resolved.labels,
+        Field::Annotations => &mut resolved.annotations,
+        Field::Classes => &mut resolved.classes,
+        Field::WorkloadLabels => &mut resolved.workload_labels,
+        Field::Resources => {
+            return resolved
+                .resources
+                .extend(Quantity::deserialize(value).map(|amount| (key.clone(), source.gives(amount))));
+        }
+        Field::Tolerations => {
+            let given = Toleration::deserialize(value).ok();
+            let own = resolved.tolerations.iter_mut().filter(|one| Some(&one.value) == given.as_ref());
+            return own.for_each(|one| one.from = source.clone());
+        }
+        Field::NodeAffinity => {
+            let given = Requirement::deserialize(value).ok().map(|one| source.gives(one));
+            let new = given.filter(|one| !resolved.node_affinity.contains(one));
+            return resolved.node_affinity.extend(new);
+        }
+        Field::Env => return,
+    };
+    entries.insert(key.clone(), source.gives(text(value)));
+}
