@@ -51,14 +51,14 @@ pub async fn start(dir: &Path, fleet: &Fleet) -> Result<Sandbox> {
 
 /// Goes on from the number of objects that the file `progress` holds.
 async fn load(client: &Client, fleet: &Fleet, progress: &Path) -> Result<()> {
-    let mut loaded = fs::read_to_string(progress).ok().and_then(|text| text.parse().ok()).unwrap_or(0);
+    let mut loaded: usize = fs::read_to_string(progress).ok().and_then(|text| text.parse().ok()).unwrap_or(0);
     let creates = stream::iter(fleet.objects().skip(loaded))
         .map(|(kind, object)| async move { create(client, kind.resource(), &object).await });
     // The nodes lie between the namespaces and their pods, so no pod overtakes its namespace.
     let mut creates = creates.buffered(CONCURRENT_CREATES);
     while creates.try_next().await?.is_some() {
         loaded += 1;
-        if loaded % OBJECTS_PER_PROGRESS_LINE == 0 {
+        if loaded.is_multiple_of(OBJECTS_PER_PROGRESS_LINE) {
             eprintln!("Loaded {loaded} objects");
             fs::write(progress, loaded.to_string())?;
         }

@@ -133,7 +133,7 @@ fn requests(tenancy: &Tenancy, route: &str) -> Vec<RequestBuilder> {
     let request = |method| tenancy.server.request(method, &path);
     let queries = [
         "find=h",
-        "template=target&namespace=team-vision&pod=target&node=general-1",
+        "template=target&namespace=team-vision&pod=target&node=a100-1",
         "remove=pool=general&nodes=pool=general",
     ];
     let searches = queries.map(|query| tenancy.server.request(Method::GET, &format!("{path}?{query}")));
