@@ -109,10 +109,10 @@ need_postgres() {
   export BERTH_TEST_POSTGRES=$tools/postgresql/bin
 }
 
-# Prints the path of the debug binary, wherever cargo is set to put it.
+# berth_binary debug|release: prints the path of the binary, wherever cargo is set to put it.
 berth_binary() {
   (cd "$root" && cargo metadata --format-version 1 --no-deps) |
-    sed -E 's|.*"target_directory":"([^"]*)".*|\1/debug/berth|'
+    sed -E 's|.*"target_directory":"([^"]*)".*|\1/'"$1"'/berth|'
 }
 
 in_end2end() { (cd "$root/end2end" && "$@"); }

@@ -17,6 +17,7 @@ for (const address of PAGES) {
     const origins = new Set<string>();
     page.on("request", (request) => origins.add(new URL(request.url()).origin));
     await open(page, address);
+    await expect(page.locator("#excuse"), "it is the page, and no refusal").toHaveCount(0);
     await page.evaluate(() => {
       for (const fold of document.querySelectorAll("main details:not(.menu, .confirm)")) fold.setAttribute("open", "");
     });

@@ -1,6 +1,7 @@
 //! What a form holds, as text for Git, a script or a terminal.
 
 use axum::http::{Method, header::HOST};
+use berth_model::words;
 use leptos::prelude::*;
 use serde::Serialize;
 
@@ -23,6 +24,8 @@ pub enum Input<'a> {
 impl CopyAs {
     pub fn view(self) -> AnyView {
         let forms = [("YAML", self.yaml), ("curl", Some(self.curl)), ("CLI", self.cli)];
+        let names = forms.iter().filter(|(_, text)| text.is_some()).map(|(name, _)| name);
+        let title = format!("Copy as {}", words::list(names, forms.len()).replace(" and ", " or "));
         let block = |(name, text): (&'static str, Option<String>)| {
             let id = format!("as-{}", name.to_lowercase());
             let block = view! {
@@ -36,7 +39,7 @@ impl CopyAs {
             };
             Some(block)
         };
-        view! { <details class="card"><summary><h2>"Copy as YAML, curl or CLI"</h2></summary>{forms.map(block)}</details> }.into_any()
+        view! { <details class="card"><summary><h2>{title}</h2></summary>{forms.map(block)}</details> }.into_any()
     }
 }
 

@@ -3,9 +3,10 @@
 use berth_model::{
     access::Ability,
     problem::Problem,
-    views::{Scenario, WhatIf},
+    views::{Outcome, Scenario, WhatIf},
 };
 use berth_placement::forecast;
+use berth_workloads::running;
 
 use crate::{Session, compute};
 
@@ -16,7 +17,12 @@ impl Session {
         let scope = self.scope(Ability::ReadPods, namespace).await?;
         compute(move || {
             let mut answer = forecast::what_if(&snapshot, &scenario, forecast::allowance(&snapshot))?;
-            answer.outcomes.iter_mut().for_each(|outcome| outcome.workloads.retain(|one| scope.has(&one.namespace)));
+            for Outcome { workloads, .. } in &mut answer.outcomes {
+                workloads.retain(|one| scope.has(&one.namespace));
+                workloads
+                    .iter_mut()
+                    .for_each(|one| one.controller = running::maker_of(&one.namespace, &one.pod, &snapshot));
+            }
             Ok(answer)
         })
         .await

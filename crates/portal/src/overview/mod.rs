@@ -50,7 +50,10 @@ impl Session {
 /// `settings` is where the caller may see policies and templates, and `pods` where they may see pods.
 fn survey(snapshot: &Snapshot, namespace: &str, settings: &Scope, pods: &Scope) -> Overview {
     let most = forecast::allowance(snapshot);
-    let (waiting, unexplained) = forecast::waiting(snapshot, |namespace| pods.has(namespace), most);
+    let (mut waiting, unexplained) = forecast::waiting(snapshot, |namespace| pods.has(namespace), most);
+    for group in waiting.iter_mut().flat_map(|cause| &mut cause.groups.first) {
+        group.controller = running::maker_of(&group.namespace, &group.pod, snapshot);
+    }
     let troubles = templates::troubles(snapshot, namespace, settings, most);
     let omissions = [
         (!pods.has(namespace)).then(|| format!("You may not see the pods of {namespace}.")),

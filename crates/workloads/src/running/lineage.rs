@@ -41,6 +41,15 @@ pub fn workload_of<'a>(
     named.or_else(deployment).unwrap_or((kind, name))
 }
 
+/// What people would call a pod's controller: its workload, or the controller itself if that is no kind of Berth's.
+pub fn maker_of(namespace: &str, name: &str, snapshot: &Snapshot) -> Option<WorkloadName> {
+    let pod = snapshot.pods.get(namespace, name)?;
+    let controller = pod.controller.as_ref().map(|owner| (owner.kind.as_str(), owner.name.as_str()))?;
+    let workload = workload_of(name, Some(controller), |key| pod.labels.get(key));
+    let (kind, name) = if workload.0 == "Pod" { controller } else { workload };
+    Some(WorkloadName { kind: kind.to_owned(), name: name.to_owned() })
+}
+
 /// A namespace's workloads that have pods on these nodes.
 pub fn occupants<'a>(
     namespace: &'a str,

@@ -14,7 +14,7 @@ use serde_json::Value;
 pub use self::{
     containers::pod_detail,
     copy::{copy, next_name, recreatable, unqueued},
-    lineage::{occupants, owner, workload_of},
+    lineage::{maker_of, occupants, owner, workload_of},
     log::readable_log,
     restart::restart,
 };
