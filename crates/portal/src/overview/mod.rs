@@ -14,7 +14,7 @@ use berth_placement::{
     forecast, pools,
     snapshot::Snapshot,
 };
-use berth_workloads::policy::StoredPolicy;
+use berth_workloads::{policy::StoredPolicy, running};
 
 use crate::{Session, access::Scope, compute};
 
