@@ -9,13 +9,11 @@ use anyhow::{Context, Result, ensure};
 use berth_placement::api::{Kind, Resource};
 use clap::Args;
 use http::Request;
+use kube::{Client, Config};
 use serde_json::{Value, json};
 use tokio::process::Command;
 
-use super::{
-    create,
-    server::{self, Server},
-};
+use super::{create, server};
 use crate::{
     fleet::{
         self, Fleet,
@@ -61,14 +59,24 @@ const PAGES: [&str; 22] = [
 #[derive(Args)]
 pub struct Options {
     /// The `berth` binary to time.
-    #[arg(long, env = "BERTH_BINARY", value_name = "FILE")]
-    berth: PathBuf,
+    #[arg(long, env = "BERTH_BINARY", value_name = "FILE", required_unless_present = "url")]
+    berth: Option<PathBuf>,
+    /// Time a Berth that already serves this benchmark's fleet.
+    #[arg(long)]
+    url: Option<String>,
+    /// Leave out the pages whose address starts so.
+    #[arg(long, value_name = "PAGE")]
+    skip: Vec<String>,
     /// Keep the control plane's data here, so that the next run need not load the fleet again.
     #[arg(long)]
     dir: Option<PathBuf>,
 }
 
 pub async fn measure(options: &Options) -> Result<()> {
+    if let Some(url) = &options.url {
+        return time(url, &options.skip).await;
+    }
+    let berth = options.berth.as_ref().context("no binary was named")?;
     let (fleet, scratch) = (Fleet::new(NODES), tempfile::tempdir()?);
     println!("The fleet is generated. It has {fleet}");
     let sandbox = super::start(options.dir.as_deref().unwrap_or(scratch.path()), &fleet).await?;
@@ -76,12 +84,17 @@ pub async fn measure(options: &Options) -> Result<()> {
     for (resource, object) in furniture() {
         create(&sandbox.client(), resource, &object).await?;
     }
-    let server = server::start(&options.berth, &sandbox.kubeconfig()).await?;
-    eprintln!("Timing; keep the machine quiet from here on");
-    pages(&server).await?;
-    keystrokes(&server).await?;
+    let server = server::start(berth, &sandbox.kubeconfig()).await?;
+    time(&server.url, &options.skip).await?;
     sandbox.stop().await;
     Ok(())
+}
+
+async fn time(url: &str, skip: &[String]) -> Result<()> {
+    eprintln!("Timing; keep the machine quiet from here on");
+    let wanted: Vec<_> = PAGES.into_iter().filter(|page| !skip.iter().any(|start| page.starts_with(start))).collect();
+    pages(&Client::try_from(Config::new(url.parse()?))?, &wanted).await?;
+    if wanted.contains(&LAUNCH) { keystrokes(url).await } else { Ok(()) }
 }
 
 /// The largest namespace's.
@@ -89,15 +102,14 @@ fn address(page: &str) -> String {
     format!("/ns/{}/{page}", fleet::namespace(0))
 }
 
-async fn pages(server: &Server) -> Result<()> {
-    let paths: Vec<_> = ["/healthz".to_owned()].into_iter().chain(PAGES.map(address)).collect();
+async fn pages(client: &Client, pages: &[&str]) -> Result<()> {
+    let paths: Vec<_> = ["/healthz".to_owned()].into_iter().chain(pages.iter().map(|page| address(page))).collect();
     let mut measured = vec![(Vec::new(), 0); paths.len()];
     // The pages take turns, so that other work on the machine weighs on them alike.
     for _ in 0..ROUNDS {
         for (path, (times, bytes)) in paths.iter().zip(&mut measured) {
             let start = Instant::now();
-            let html = server
-                .client
+            let html = client
                 .request_text(Request::get(path).body(Vec::new())?)
                 .await
                 .with_context(|| format!("GET {path}"))?;
@@ -106,7 +118,7 @@ async fn pages(server: &Server) -> Result<()> {
         }
     }
     table("Pages", &["Page", "p50", "p95", "HTML", "Target"]);
-    for (name, (times, bytes)) in ["/healthz"].into_iter().chain(PAGES).zip(measured) {
+    for (name, (times, bytes)) in ["/healthz"].into_iter().chain(pages.iter().copied()).zip(measured) {
         let (samples, kilobytes) = (Samples::from_iter(times), bytes.div_ceil(1000));
         let is_met = samples.percentile(95) <= PAGE_TARGET && kilobytes < MOST_KILOBYTES;
         let verdict = if name.starts_with('/') { String::new() } else { judge("100 ms, 300 KB", is_met) };
@@ -118,11 +130,11 @@ async fn pages(server: &Server) -> Result<()> {
     Ok(())
 }
 
-async fn keystrokes(server: &Server) -> Result<()> {
+async fn keystrokes(url: &str) -> Result<()> {
     let output = Command::new("npx")
         .args(["playwright", "test", "--config", "tools", "keystrokes"])
         .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../end2end"))
-        .envs([("BERTH_URL", &server.url), ("BERTH_PAGE", &address(LAUNCH))])
+        .envs([("BERTH_URL", url), ("BERTH_PAGE", &address(LAUNCH))])
         .output()
         .await
         .context("cannot run npx")?;

@@ -20,7 +20,6 @@ const PATIENCE: Duration = Duration::from_secs(1800);
 
 pub struct Server {
     pub url: String,
-    pub client: Client,
     process: Child,
     _data: TempDir,
 }
@@ -52,7 +51,7 @@ pub async fn start(berth: &Path, kubeconfig: &Path) -> Result<Server> {
         Ok(())
     };
     timeout(PATIENCE, listing).await.context("the server did not get ready")??;
-    Ok(Server { url: url.trim_end_matches('/').to_owned(), client, process: server, _data: data })
+    Ok(Server { url: url.trim_end_matches('/').to_owned(), process: server, _data: data })
 }
 
 pub fn measure_memory(Server { process: server, .. }: &Server) -> Result<()> {

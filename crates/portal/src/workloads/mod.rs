@@ -13,10 +13,7 @@ use berth_model::{
     problem::Problem,
     views::{PodPhase, PodSetSummary, PodSummary, WorkloadName, WorkloadSummary},
 };
-use berth_placement::{
-    api::Resource,
-    snapshot::{Resident, Snapshot},
-};
+use berth_placement::snapshot::{Resident, Snapshot};
 use berth_workloads::{
     kinds::{self, Kind, Role, Slot, pod::BarePod},
     render::{self, TemplateUse},
@@ -28,6 +25,7 @@ use serde_json::Value;
 use crate::{Session, compute, history::Target, snapshots::require_namespace};
 
 const MOST_PODS_LISTED: usize = 10;
+const MOST_PODS_FETCHED: usize = 50;
 
 /// A workload whose pods have not been looked for yet, which takes a pass over the namespace's.
 pub struct Listed {
@@ -42,9 +40,7 @@ impl Session {
         self.require(Ability::ReadPods, namespace).await?;
         let snapshot = self.portal.feed.snapshot().await?;
         require_namespace(&snapshot, namespace)?;
-        // Pods are by far the longest list, and seldom is one a workload of its own.
-        let has_bare_pods = snapshot.pods.within(namespace).any(|(_, pod)| pod.controller.is_none());
-        let found = self.stored_where(namespace, |kind| has_bare_pods || kind != BarePod.resource()).await?;
+        let found = self.stored_workloads(namespace).await?;
         let listed = found.into_iter().map(|(kind, object)| Listed { workload: name_of(kind, &object), kind, object });
         Ok(listed.sorted_by_cached_key(|one| Reverse(running::created(&one.object))).collect())
     }
@@ -59,18 +55,10 @@ impl Session {
 
     /// Those that no controller made. An empty `namespace` means all of them.
     pub(crate) async fn stored_workloads(&self, namespace: &str) -> Result<Vec<(&'static dyn Kind, Value)>, Problem> {
-        self.stored_where(namespace, |_| true).await
-    }
-
-    async fn stored_where(
-        &self,
-        namespace: &str,
-        is_wanted: impl Fn(Resource) -> bool + Sync,
-    ) -> Result<Vec<(&'static dyn Kind, Value)>, Problem> {
         let mut found = Vec::new();
-        let list = async |kind: &'static dyn Kind| {
-            let resource = kind.resource();
-            (kind, if is_wanted(resource) { self.api().list(resource, namespace, None).await } else { Ok(Vec::new()) })
+        let list = async |kind: &'static dyn Kind| match kind.resource() {
+            pods if pods == BarePod.resource() => (kind, self.bare_pods(namespace).await),
+            resource => (kind, self.api().list(resource, namespace, None).await),
         };
         // Boxed, because an array of these futures takes most of a debug build's stack.
         let lists = kinds::ALL.map(|kind| Box::pin(list(kind)));
@@ -87,6 +75,23 @@ impl Session {
             return Err(fault);
         }
         Ok(found)
+    }
+
+    /// Pods are by far the longest list, and seldom is one a workload of its own. So a few are fetched by name.
+    async fn bare_pods(&self, namespace: &str) -> Result<Vec<Value>, Problem> {
+        let (snapshot, resource) = (self.portal.feed.snapshot().await?, BarePod.resource());
+        let mut bare = Vec::new();
+        for home in snapshot.pods.namespaces().filter(|home| namespace.is_empty() || *home == namespace) {
+            bare.extend(
+                snapshot.pods.within(home).filter(|(_, pod)| pod.controller.is_none()).map(|(name, _)| (home, name)),
+            );
+        }
+        if bare.len() > MOST_PODS_FETCHED {
+            return self.api().list(resource, namespace, None).await;
+        }
+        let fetches: Vec<_> = bare.into_iter().map(|(home, name)| self.api().get(resource, home, name)).collect();
+        let fetched = futures::future::join_all(fetches).await;
+        fetched.into_iter().filter(|pod| !matches!(pod, Err(Problem::NotFound(_)))).collect()
     }
 
     pub async fn scale(
