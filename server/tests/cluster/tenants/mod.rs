@@ -148,5 +148,6 @@ async fn the_picker_finds_a_persons_namespaces_among_two_thousand_with_a_few_rev
             "{found}"
         );
     }
-    assert!((1..60).contains(&reviews().await));
+    // Some fifty of them tell a page which controls to switch off, and are asked again every ten seconds.
+    assert!((1..250).contains(&reviews().await));
 }
