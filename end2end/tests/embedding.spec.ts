@@ -151,6 +151,7 @@ test("an export, a link and a new document all work with the host's token", asyn
 
 test("the picker and the forecast work alone", async ({ page }) => {
   const body = await openSignedIn(page, "widgets/templates");
+  await expect(body.getByRole("radiogroup")).toBeVisible();
   await chooseTemplate(region(body, "Templates"), "second");
   await heard(page, { type: "template-chosen", namespace: TEAM, template: "second", field: "template" });
 

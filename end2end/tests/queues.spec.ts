@@ -36,7 +36,7 @@ test("a queued job goes from submit through its check to running, with each adde
   await expect(source("region=eu-west")).toContainText("rule · research-in-europe");
   await expect(source("region=eu-west")).not.toContainText(LATER);
   await expect(region(page, "Sources")).toContainText("added when Kueue starts the workload. Berth never writes it.");
-  expect(await page.locator("details pre").textContent()).not.toContain("cost-center");
+  expect(await page.locator("#as-yaml").textContent()).not.toContain("cost-center");
 
   await press(page, "Launch");
   await expect(region(page, "Job queued")).toContainText("1 of 1 running");

@@ -42,8 +42,8 @@ test("each pod set has its own amounts, which do not pass to another template", 
   await field(workers, "nvidia.com/gpu").fill("2");
 
   await page.getByRole("heading", { name: "YAML" }).click();
-  await expect(page.locator("pre")).toContainText(/headGroupSpec.*cpu: .3.*workerGroupSpecs.*nvidia.com\/gpu: .2/s);
-  await expect(page.locator("pre")).not.toContainText(/cpu: .5/);
+  await expect(page.locator("#as-yaml")).toContainText(/headGroupSpec.*cpu: .3.*workerGroupSpecs.*nvidia.com\/gpu: .2/s);
+  await expect(page.locator("#as-yaml")).not.toContainText(/cpu: .5/);
   await chooseTemplate(workers, "small");
   await expect(field(workers, "CPU cores")).toBeHidden();
 });

@@ -129,7 +129,7 @@ for (const javaScriptEnabled of [true, false]) {
       await expect(region(page, "Template")).toContainText("3 CPU");
       expect(storedTemplate(namespace, "base")).toMatchObject({ cpu: "3", owner: "someone" });
       await follow(page, "early");
-      await expect(region(page, "Job early")).toContainText("older revision");
+      await expect(page.getByRole("heading", { name: "It is out of date" })).toBeVisible();
 
       await visit(page, path);
       await region(page, "Revisions").getByText("Compare").click();
@@ -138,7 +138,7 @@ for (const javaScriptEnabled of [true, false]) {
       await expect(region(page, "Template")).toContainText("1 CPU");
       expect(storedTemplate(namespace, "base")).toMatchObject({ cpu: "1", ...ON_GENERAL });
       await follow(page, "early");
-      await expect(region(page, "Job early")).toContainText("current revision");
+      await expect(page.getByRole("group", { name: "main" })).toContainText("current revision");
     });
 
     test("the second of two editors keeps what was typed, and chooses", async ({ page, context }) => {
