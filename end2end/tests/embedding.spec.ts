@@ -261,7 +261,7 @@ test.describe("without JavaScript", () => {
     const kept = "embed=1&theme=dark";
     await page.setExtraHTTPHeaders({ authorization: `Bearer ${newToken()}` });
     await page.goto(`${berth.url}?${kept}`);
-    await expect(page).toHaveURL(`${berth.url}/ns/default/launch?${kept}`);
+    await expect(page).toHaveURL(`${berth.url}/ns/default/overview?${kept}`);
 
     for (const section of ["launch", "workloads", "templates", "templates/first", "policy", "queues", "history"]) {
       await page.goto(`${berth.url}/ns/${TEAM}/${section}?${kept}`);
