@@ -8,7 +8,7 @@ use berth_model::{
 };
 use itertools::Itertools;
 
-use super::{PodSet, Workload, admit, judgement::Judgement, map::Grouping};
+use super::{PodSet, Workload, judgement::Judgement, map::Grouping};
 use crate::{
     api::Pod,
     snapshot::{Footprint, NodeId, NodeSet, Snapshot, from_amount},
@@ -31,9 +31,8 @@ pub fn gaps(snapshot: &Snapshot, pods: impl Iterator<Item = Pod>) -> Gaps {
     let mut unreached = nodes.all().without(ailing.map(|(_, nodes)| nodes).chain([&nodes.cordoned]));
     let mut uptakes: BTreeMap<NodeId, Uptake> = BTreeMap::new();
     for pod in pods {
-        let sets = [PodSet::new("", 1, pod)];
-        let workload =
-            Workload { snapshot, applicants: vec![admit(&sets[0], snapshot).0], sets: &sets, counts: vec![1] };
+        let set = PodSet::new("", 1, pod);
+        let workload = Workload::of_one_pod(&set, snapshot);
         let case = workload.case(0);
         let (reached, footprint) = (Judgement::of(&case, 1, false).0.possible, &case.applicant().footprint);
         unreached -= &reached;

@@ -114,7 +114,11 @@ struct Workload<'a> {
     counts: Vec<u32>,
 }
 
-impl Workload<'_> {
+impl<'a> Workload<'a> {
+    fn of_one_pod(set: &'a PodSet, snapshot: &'a Snapshot) -> Self {
+        Self { snapshot, sets: std::slice::from_ref(set), applicants: vec![admit(set, snapshot).0], counts: vec![1] }
+    }
+
     fn case(&self, set: usize) -> Case<'_> {
         Case {
             snapshot: self.snapshot,

@@ -17,7 +17,7 @@ use self::{
     offers::Offers,
     plan::{MOST_NODES, Planner},
 };
-use super::{PodSet, Workload, admit};
+use super::{PodSet, Workload};
 use crate::{
     api::{Kind, Pod},
     filters::When,
@@ -96,8 +96,8 @@ impl Prospects {
 
 /// The names of the pools whose new nodes would take a pod, now or later.
 pub fn usable_pools(snapshot: &Snapshot, pod: &Pod) -> Vec<String> {
-    let (pools, sets) = (pools::all(snapshot), [PodSet::new("", 1, pod.clone())]);
-    let workload = Workload { snapshot, applicants: vec![admit(&sets[0], snapshot).0], sets: &sets, counts: vec![1] };
+    let (pools, set) = (pools::all(snapshot), PodSet::new("", 1, pod.clone()));
+    let workload = Workload::of_one_pod(&set, snapshot);
     let offers = Offers::of(&workload.case(0), &pools).offers;
     offers.iter().map(|offer| offer.pool).dedup().map(|pool| pools[pool].name.clone()).collect()
 }

@@ -2,7 +2,10 @@
 
 use std::collections::HashSet;
 
-use berth_model::resources::{CPU, Resources};
+use berth_model::{
+    quantity::Quantity,
+    resources::{CPU, Resources},
+};
 use itertools::Itertools;
 
 use super::offers::{Offer, Offers, measure};
@@ -121,7 +124,7 @@ impl Planner<'_> {
 
         let wanted = domains.into_iter().map(|node| {
             let Offer { pool, blueprint, pods, .. } = self.offer(&node);
-            let only_nodes = blueprint.cost(&Resources::new()).into_iter().filter(|(name, _)| name == NODES).collect();
+            let only_nodes = [(NODES.to_owned(), Quantity::units(1))].into();
             let allowed = self.pools[*pool].headroom(&used[*pool], &only_nodes).0.clamp(1, MOST_NODES as u32);
             let share = if blueprint.size.is_some() { *pods } else { each.div_ceil(allowed) };
             (NewNode { share, ..node }, each.div_ceil(share))
