@@ -13,7 +13,7 @@ use anyhow::{Context, Result, ensure};
 use wasm_bindgen_cli_support::Bindgen;
 
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
-const BROWSER_SOURCES: [&str; 4] = ["crates/browser", "crates/model", "Cargo.toml", "Cargo.lock"];
+const BROWSER_SOURCES: [&str; 4] = ["crates/browser", "crates/wire", "Cargo.toml", "Cargo.lock"];
 
 fn main() -> Result<()> {
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("..");

@@ -1,6 +1,6 @@
 //! The messages between Berth and the page that frames it.
 
-use berth_model::{live::Theme, names};
+use berth_wire::{live::Theme, names};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 

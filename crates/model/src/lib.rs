@@ -1,14 +1,12 @@
 //! Plain types that cross the wire, and the rules that belong to them alone.
 //!
-//! The browser half links this crate, so it must not know Kubernetes clients, async or I/O.
+//! It knows no Kubernetes client, async or I/O.
 
 pub mod access;
 pub mod forecast;
 pub mod forms;
 pub mod history;
 pub mod layers;
-pub mod live;
-pub mod names;
 pub mod paging;
 pub mod pool;
 pub mod problem;
@@ -25,3 +23,5 @@ pub mod words;
 
 /// Labels, annotations or a node selector.
 pub type StringMap = std::collections::BTreeMap<String, String>;
+
+pub use berth_wire::{live, names};

@@ -1,6 +1,6 @@
 //! Clicks, typing and forms. Each is heard once, on the document, so that patched-in elements need no setting up.
 
-use berth_model::live::THEME_COOKIE;
+use berth_wire::live::THEME_COOKIE;
 use gloo_timers::callback::Timeout;
 use gloo_utils::{document, window};
 use wasm_bindgen::JsCast;

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use berth_model::live;
+use berth_wire::live;
 use gloo_net::http::{Method, RequestBuilder};
 use gloo_timers::callback::Interval;
 use gloo_utils::{body, document, document_element, history, window};
