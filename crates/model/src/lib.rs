@@ -7,6 +7,7 @@ pub mod forecast;
 pub mod forms;
 pub mod history;
 pub mod layers;
+pub mod names;
 pub mod paging;
 pub mod pool;
 pub mod problem;
@@ -24,4 +25,4 @@ pub mod words;
 /// Labels, annotations or a node selector.
 pub type StringMap = std::collections::BTreeMap<String, String>;
 
-pub use berth_wire::{live, names};
+pub use berth_wire::live;

@@ -38,17 +38,6 @@ pub fn label_key(key: &str) -> Checked {
     label_value(name)
 }
 
-/// The name of an extended resource.
-pub fn device(name: &str) -> Checked {
-    label_key(name)?;
-    require(crate::resources::is_extended(name), "Name it with its vendor's domain, like nvidia.com/gpu.")
-}
-
-/// The name of anything that a container can request.
-pub fn resource(name: &str) -> Checked {
-    if name == crate::resources::CPU || crate::resources::is_bytes(name) { label_key(name) } else { device(name) }
-}
-
 /// The key of an annotation that a layer gives.
 pub fn annotation_key(key: &str) -> Checked {
     label_key(&key.to_ascii_lowercase())?;
@@ -77,6 +66,6 @@ fn is_word(text: &str, anywhere: fn(char) -> bool, inside: &str) -> bool {
     text.starts_with(anywhere) && text.ends_with(anywhere) && text.chars().all(|c| anywhere(c) || inside.contains(c))
 }
 
-pub(crate) fn require(holds: bool, otherwise: &str) -> Checked {
+pub fn require(holds: bool, otherwise: &str) -> Checked {
     if holds { Ok(()) } else { Err(otherwise.to_owned()) }
 }
