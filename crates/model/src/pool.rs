@@ -1,6 +1,7 @@
 //! Node pools that can grow.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::{
     StringMap,
@@ -13,13 +14,16 @@ use crate::{
 };
 
 /// The `spec` of a `DeclaredPool`: what an admin says of the nodes that an autoscaler would add.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, rename_all = "camelCase")]
+#[schema(as = PoolSpec)]
 pub struct Declaration {
+    #[schema(inline)]
     pub labels: StringMap,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub taints: Vec<Taint>,
     /// Of one node, before its DaemonSets.
+    #[schema(value_type = BTreeMap<String, Quantity>)]
     pub allocatable: Resources,
     pub max_nodes: u32,
     /// Where a new node may be, for a pool that spans zones.
@@ -31,27 +35,31 @@ pub struct Declaration {
 }
 
 /// A pool as Berth understands it, from whichever source.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PoolSummary {
     pub name: String,
     pub source: PoolSource,
     /// How many it has now.
     pub nodes: usize,
+    #[schema(inline)]
     pub labels: StringMap,
     /// Labels that its nodes may take.
     pub choices: Vec<Requirement>,
     pub taints: Vec<Taint>,
     /// What one node offers, before its DaemonSets. Empty if no size is known.
+    #[schema(value_type = Vec<BTreeMap<String, Quantity>>)]
     pub sizes: Vec<Resources>,
     /// By resource, with `nodes` as one.
+    #[schema(value_type = BTreeMap<String, Quantity>)]
     pub limits: Resources,
+    #[schema(value_type = BTreeMap<String, Quantity>)]
     pub used: Resources,
     /// Why it adds no node now. It follows the pool's name in a sentence.
     pub halted: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum PoolSource {
     Karpenter,
@@ -59,7 +67,7 @@ pub enum PoolSource {
 }
 
 /// A pool that Berth cannot read, or with no name all those of one source.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct UnreadablePool {
     pub name: Option<String>,

@@ -3,13 +3,14 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::{
     forecast::{Forecast, Verdict},
     submission::Step,
 };
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error, ToSchema)]
 #[serde(tag = "problem", content = "detail", rename_all = "camelCase")]
 pub enum Problem {
     #[error("{0}")]
@@ -53,14 +54,14 @@ pub enum Problem {
 }
 
 /// What is wrong with one field. `field` is a path such as `workers[0][replicas]`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct FieldError {
     pub field: String,
     pub message: String,
 }
 
 /// Every mistake in one form or request, so that all are reported at once.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct FieldErrors(Vec<FieldError>);
 
 impl Problem {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::{
     StringMap,
@@ -13,8 +14,9 @@ use crate::{
 };
 
 /// The `spec` of a `PlacementRule`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, rename_all = "camelCase")]
+#[schema(as = RuleSpec)]
 pub struct Rule {
     #[serde(skip_serializing_if = "LabelSelector::is_empty")]
     pub namespace_selector: LabelSelector,
@@ -36,7 +38,7 @@ pub struct Rule {
     pub retry_after_seconds: Option<u32>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub enum When {
     #[default]
     Submit,
@@ -45,21 +47,24 @@ pub enum When {
 }
 
 /// As a pod set's update in Kueue has them.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Updates {
     #[serde(skip_serializing_if = "StringMap::is_empty")]
+    #[schema(inline)]
     pub labels: StringMap,
     #[serde(skip_serializing_if = "StringMap::is_empty")]
+    #[schema(inline)]
     pub annotations: StringMap,
     #[serde(skip_serializing_if = "StringMap::is_empty")]
+    #[schema(inline)]
     pub node_selector: StringMap,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tolerations: Vec<Toleration>,
 }
 
 /// The taints with this key. Without a value or an effect, those with any.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Reservation {
     pub key: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, fmt};
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::{
     StringMap,
@@ -13,7 +14,7 @@ use crate::{
     taints::Toleration,
 };
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Template {
     pub name: String,
@@ -22,15 +23,20 @@ pub struct Template {
     /// It is listed, and nothing new can use it.
     pub disabled: bool,
     /// What a pod set's first container requests, unless it asks for another amount within a range.
+    #[schema(value_type = BTreeMap<String, Quantity>)]
     pub resources: Resources,
     /// A resource without one is limited to its request.
+    #[schema(value_type = BTreeMap<String, Quantity>)]
     pub limits: Resources,
     /// A resource without one is fixed.
     pub ranges: BTreeMap<String, Range>,
+    #[schema(inline)]
     pub node_selector: StringMap,
     pub node_affinity: AllOf,
     pub tolerations: Vec<Toleration>,
+    #[schema(inline)]
     pub labels: StringMap,
+    #[schema(inline)]
     pub annotations: StringMap,
     pub priority_class: String,
     pub runtime_class: String,
@@ -42,8 +48,9 @@ pub struct Template {
     pub locked: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
+#[schema(as = ResourceRange)]
 pub struct Range {
     pub min: Quantity,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -51,7 +58,7 @@ pub struct Range {
 }
 
 /// A template's ConfigMap that cannot be read.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error, ToSchema)]
 #[error("Template {name} is broken at the key {key}: {cause}")]
 pub struct BrokenTemplate {
     pub name: String,

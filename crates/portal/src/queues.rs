@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use berth_model::{
     layers::{Admitter, Source},
     problem::Problem,
-    views::{CheckView, QueueState, QueueView, QueuedWorkload, QuotaRow, SourceRow, WorkloadName},
+    views::{Addition, CheckView, QueueState, QueueView, QueuedWorkload, QuotaRow, SourceRow, WorkloadName},
 };
 use berth_placement::{
     api::{
@@ -126,7 +126,9 @@ fn queued(workload: &Workload, created: Option<Timestamp>, snapshot: &Snapshot) 
             .map(|check| CheckView { name: check.name.clone(), state: check.state, message: check.message.clone() })
             .collect(),
         added: assignments
-            .flat_map(|set| added(workload, set, snapshot).into_iter().map(|row| (set.name.clone(), row)))
+            .flat_map(|set| {
+                added(workload, set, snapshot).into_iter().map(|row| Addition { pod_set: set.name.clone(), row })
+            })
             .collect(),
     }
 }

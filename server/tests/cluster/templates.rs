@@ -115,12 +115,14 @@ async fn an_exported_template_is_imported_into_the_catalog_and_offered_to_its_au
     // Four GPUs are free, and the quota has room for four; with one less of it, for three.
     let offered = async || server.get("/api/v1/namespaces/team-data/templates/cards").await.ok();
     assert_eq!(offered().await["provenance"], json!({ "type": "catalog", "catalog": "common" }));
-    assert_eq!(offered().await["availability"], json!({ "room": 4 }));
+    assert_eq!(offered().await["availability"], json!({ "type": "room", "detail": 4 }));
     let quota = cluster.get("quota -n team-data").await["items"][0]["metadata"]["name"].clone();
     let less = r#"{"spec": {"hard": {"requests.nvidia.com/gpu": "3"}}}"#;
     cluster.kubectl(&["patch", "quota", "-n", "team-data", quota.as_str().unwrap(), "-p", less], "").await;
-    eventually("the quota counts", async || (offered().await["availability"] == json!({ "room": 3 })).then_some(()))
-        .await;
+    eventually("the quota counts", async || {
+        (offered().await["availability"] == json!({ "type": "room", "detail": 3 })).then_some(())
+    })
+    .await;
     server.get("/api/v1/namespaces/team-edge/templates/cards").await.fails(404, &["Template cards"]);
 
     let snapshot = cluster.dir.path().join("snapshot.yaml");

@@ -47,7 +47,7 @@ async fn a_team_moves_to_a_new_pool_by_re_applying_what_runs_on_the_old_one() {
         let path = format!("{NAMESPACE}/workloads/{name}");
         server.post(&format!("{NAMESPACE}/workloads?existing=refuse"), manifest).await.ok();
         let placement = landed(&server, &path, json!({ "arm64": pods })).await;
-        assert_eq!(placement["forecast"][1]["podSets"][0]["pools"], json!(["arm64"]));
+        assert_eq!(placement["forecast"]["podSets"][0]["pools"], json!(["arm64"]));
         assert_eq!(server.get(&format!("{path}/drift")).await.ok()["changes"], json!([]));
     }
     let on_old_pool =

@@ -46,7 +46,7 @@ fn facts(ns: &str, node: NodeFacts, map: &NodeMap) -> AnyView {
         .then(|| view! { <small>{format!("{} in namespaces that you may not see.", words::count(hidden_pods, "pod"))}</small> });
     view! {
         {standing}
-        <div class="free-meters">{resources.iter().map(|(resource, own)| meter(resource, *own)).collect_view()}</div>
+        <div class="free-meters">{resources.iter().map(|own| meter(&own.resource, own.meter)).collect_view()}</div>
         {what_if}
         <h3>"Keeps pods off (taints)"</h3>
         {chips(taints.iter().map(ToString::to_string).collect())}

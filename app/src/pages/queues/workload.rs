@@ -1,6 +1,6 @@
 //! One workload in a queue.
 
-use berth_model::views::{CheckState, CheckView, QueueState, QueuedWorkload, SourceRow};
+use berth_model::views::{Addition, CheckState, CheckView, QueueState, QueuedWorkload, SourceRow};
 use leptos::prelude::*;
 
 use crate::components::{Tag, Time, Tone, source_tag};
@@ -57,7 +57,7 @@ fn check(CheckView { name, state, message }: CheckView) -> AnyView {
         .into_any()
 }
 
-fn addition((pod_set, SourceRow { field, value, from, .. }): (String, SourceRow)) -> AnyView {
+fn addition(Addition { pod_set, row: SourceRow { field, value, from, .. } }: Addition) -> AnyView {
     view! {
         <tr>
             <td data-label="Pod set">{pod_set}</td>

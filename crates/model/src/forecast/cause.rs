@@ -1,6 +1,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::{
     quantity::Quantity,
@@ -9,7 +10,7 @@ use crate::{
 };
 
 /// kube-scheduler's filter plugins, in the order in which it runs them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 pub enum Filter {
     NodeUnschedulable,
     NodeName,
@@ -26,7 +27,7 @@ pub enum Filter {
 }
 
 /// Why a node would not take a pod. None of it names another pod, which may be another tenant's.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Cause {
     Cordoned,
@@ -75,29 +76,34 @@ pub enum Cause {
         key: String,
         values: Vec<String>,
     },
+    #[schema(rename_all = "camelCase")]
     NoTopology {
         topology_key: String,
     },
+    #[schema(rename_all = "camelCase")]
     Skew {
         topology_key: String,
         max_skew: u32,
     },
+    #[schema(rename_all = "camelCase")]
     PodAffinity {
         selector: String,
         topology_key: String,
     },
+    #[schema(rename_all = "camelCase")]
     PodAntiAffinity {
         selector: String,
         topology_key: String,
     },
     /// Another pod's anti-affinity keeps this one away.
+    #[schema(rename_all = "camelCase")]
     Repelled {
         topology_key: String,
     },
 }
 
 /// What keeps a claim from being used on any node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum ClaimState {
     Missing,

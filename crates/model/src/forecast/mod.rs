@@ -11,6 +11,7 @@ mod suggestion;
 use std::{fmt, sync::Arc};
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 pub use self::{
     cause::{Cause, ClaimState, Filter},
@@ -24,7 +25,7 @@ pub use self::{
 use crate::layers::{Conflict, Resolved};
 
 /// From best to worst, so the verdict on a whole is the greatest of its parts'.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Verdict {
     /// Every pod has a place now.
@@ -41,7 +42,7 @@ pub enum Verdict {
     Conflict,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Forecast {
     pub kind: String,
@@ -67,7 +68,7 @@ pub struct Forecast {
     pub completed: Vec<Completed>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Completed {
     pub field: String,
@@ -76,7 +77,7 @@ pub struct Completed {
     pub is_default: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PodSetForecast {
     pub name: String,
@@ -109,7 +110,7 @@ pub struct PodSetForecast {
 }
 
 /// One reason, and the nodes that it rules out.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Refusal {
     pub filter: Filter,
     /// `cause` in words.
@@ -118,7 +119,7 @@ pub struct Refusal {
     pub nodes: Nodes,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Landing {
     pub node: Arc<str>,
     pub pods: u32,

@@ -1,21 +1,24 @@
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::{StringMap, resources::Resources, taints::Taint, words};
 
 /// New nodes that are alike, which a pool would add for a workload.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ScaleUp {
     pub pool: String,
     pub nodes: u32,
+    #[schema(inline)]
     pub labels: StringMap,
     pub taints: Vec<Taint>,
     /// `None` if no size is known. `nodes` is then the most that it could take.
+    #[schema(value_type = Option<BTreeMap<String, crate::quantity::Quantity>>)]
     pub allocatable: Option<Resources>,
 }
 
 /// What one pool would do for one pod set.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PoolAnswer {
     pub pool: String,
@@ -27,7 +30,7 @@ pub struct PoolAnswer {
 }
 
 /// From best to worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum PoolOutcome {
     Grows,

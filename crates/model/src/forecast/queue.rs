@@ -1,9 +1,10 @@
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::Verdict;
 
 /// What Kueue would do with a workload. It judges quota and not nodes, so there are two answers.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct QueueForecast {
     pub name: String,
@@ -18,13 +19,14 @@ pub struct QueueForecast {
     pub checks: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[schema(as = QueueAnswer)]
 pub struct Answer {
     pub verdict: Verdict,
     pub summary: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct FlavorChoice {
     pub pod_set: String,
@@ -36,7 +38,7 @@ pub struct FlavorChoice {
     pub skipped: Vec<SkippedFlavor>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct SkippedFlavor {
     pub flavor: String,
     /// It follows the flavor's name in a sentence.

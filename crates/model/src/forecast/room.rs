@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::{
     quantity::Quantity,
@@ -9,7 +10,7 @@ use crate::{
 };
 
 /// The room on the nodes that suit a pod set, before any of the workload is placed.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Room {
     /// One for each resource that the pods request.
@@ -25,7 +26,7 @@ pub struct Room {
     pub growth: Option<Growth>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Supply {
     pub resource: String,
@@ -37,14 +38,15 @@ pub struct Supply {
     pub most_free: Quantity,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct FreeSlot {
     pub node: Arc<str>,
+    #[schema(value_type = BTreeMap<String, Quantity>)]
     pub free: Resources,
 }
 
 /// In pods.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Growth {
     /// What the autoscaler may ask for.

@@ -1,50 +1,40 @@
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::Verdict;
 use crate::{StringMap, quantity::Quantity, selector::Requirement};
 
 /// Changes that were forecast together, with the verdict that they got.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Suggestion {
     pub message: String,
     pub verdict: Verdict,
     pub changes: Vec<Change>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Change {
-    Template {
-        pod_set: String,
-        name: String,
-    },
-    Replicas {
-        pod_set: String,
-        replicas: u32,
-    },
+    #[schema(rename_all = "camelCase")]
+    Template { pod_set: String, name: String },
+    #[schema(rename_all = "camelCase")]
+    Replicas { pod_set: String, replicas: u32 },
     /// Of the first container.
-    Request {
-        pod_set: String,
-        resource: String,
-        amount: Quantity,
-    },
+    #[schema(rename_all = "camelCase")]
+    Request { pod_set: String, resource: String, amount: Quantity },
     /// A label's key or value, in the manifest's selector or node affinity, or else in the named template's selector.
-    Respell {
-        pod_set: String,
-        template: Option<String>,
-        from: String,
-        to: String,
-    },
+    #[schema(rename_all = "camelCase")]
+    Respell { pod_set: String, template: Option<String>, from: String, to: String },
     /// Give up the manifest's own resources for the template's.
     Resize,
     /// Added to each term of a Ray head's required node affinity.
-    AvoidSpot {
-        pod_set: String,
-        requirements: Vec<Requirement>,
-    },
+    #[schema(rename_all = "camelCase")]
+    AvoidSpot { pod_set: String, requirements: Vec<Requirement> },
     /// Added to a Ray head's pod.
+    #[schema(rename_all = "camelCase")]
     KeepNode {
         pod_set: String,
+        #[schema(inline)]
         annotations: StringMap,
     },
 }

@@ -6,6 +6,7 @@ use jiff::{
     tz::Offset,
 };
 use serde::{Deserialize, Serialize};
+use utoipa::IntoParams;
 
 use super::{Action, Outcome};
 use crate::problem::FieldErrors;
@@ -28,8 +29,9 @@ pub struct Filter {
 }
 
 /// A [`Filter`] as a URL's query spells it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, IntoParams)]
 #[serde(default)]
+#[into_params(parameter_in = Query)]
 pub struct FilterForm {
     pub user: String,
     pub kind: String,

@@ -7,6 +7,7 @@ use std::fmt;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 pub use self::{
     filter::{Filter, FilterForm},
@@ -14,7 +15,7 @@ pub use self::{
 };
 
 /// A write that someone asked for.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Write {
     pub user: String,
@@ -37,8 +38,9 @@ pub struct Write {
     pub rolls_back: Option<i64>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
+#[schema(as = HistoryEntry)]
 pub struct Entry {
     pub id: i64,
     pub at: Timestamp,
@@ -83,9 +85,11 @@ impl Entry {
 }
 
 /// What a write to a template, policy, rule or pool replaced, and with what. `None` where there was no such object.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Versions {
+    #[schema(inline)]
     pub before: Option<crate::StringMap>,
+    #[schema(inline)]
     pub after: Option<crate::StringMap>,
 }
 
@@ -100,8 +104,9 @@ impl Versions {
 }
 
 /// Entries from the newest to the oldest.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
+#[schema(as = HistoryPage)]
 pub struct Page {
     pub items: Vec<Entry>,
     /// Pass this as `before` for the next page. Absent on the last.
@@ -109,7 +114,7 @@ pub struct Page {
     pub next: Option<i64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum EntryPoint {
     Ui,
@@ -118,7 +123,7 @@ pub enum EntryPoint {
     Cli,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Action {
     Create,
@@ -128,8 +133,9 @@ pub enum Action {
     Replace,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "kebab-case")]
+#[schema(as = WriteOutcome)]
 pub enum Outcome {
     /// It is under way, or Berth stopped before it learned how it ended.
     Started,

@@ -1,11 +1,12 @@
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::forecast::{Forecast, PoolOutcome, Verdict};
 
 const MOST_CAUSES: usize = 10;
 
 /// What the history keeps of a forecast. Its size does not grow with the cluster's.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Outlook {
     pub verdict: Verdict,
@@ -14,7 +15,7 @@ pub struct Outlook {
     pub pod_sets: Vec<PodSetCounts>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PodSetCounts {
     pub name: String,

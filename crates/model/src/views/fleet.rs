@@ -1,15 +1,18 @@
 use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
 
 use super::{Measure, Meter, Meters, NodeMap, PodPhase, PoolCard, Tile};
 use crate::{StringMap, forecast::Verdict, resources::Resources, taints::Taint};
 
 /// What the fleet's address asks for. An empty text asks for nothing.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, IntoParams)]
 #[serde(default)]
+#[into_params(parameter_in = Query)]
 pub struct FleetQuery {
     /// `pool`, `zone` or a label's key.
     pub group: String,
     pub colour: Measure,
+    #[param(ignore)]
     pub view: FleetView,
     /// Words of a node's name, labels or taints.
     pub find: String,
@@ -34,7 +37,7 @@ pub enum FleetView {
     Table,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Fleet {
     /// In the whole cluster, as are the meters.
@@ -49,7 +52,7 @@ pub struct Fleet {
     pub choices: FleetChoices,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct OverlaySummary {
     /// `None` for a pod that no longer waits.
     pub verdict: Option<Verdict>,
@@ -58,7 +61,7 @@ pub struct OverlaySummary {
 }
 
 /// What the map can be grouped by, and what can be laid over it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct FleetChoices {
     pub labels: Vec<String>,
@@ -67,13 +70,14 @@ pub struct FleetChoices {
     pub waiting_pods: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct NodeFacts {
     /// Its reasons are the map's.
     pub tile: Tile,
     pub is_cordoned: bool,
-    pub resources: Vec<(String, Meter)>,
+    pub resources: Vec<ResourceMeter>,
+    #[schema(inline)]
     pub labels: StringMap,
     pub taints: Vec<Taint>,
     pub pods: Vec<PodOnNode>,
@@ -81,10 +85,18 @@ pub struct NodeFacts {
     pub hidden_pods: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+pub struct ResourceMeter {
+    pub resource: String,
+    #[serde(flatten)]
+    pub meter: Meter,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct PodOnNode {
     pub namespace: String,
     pub name: String,
     pub phase: PodPhase,
+    #[schema(value_type = BTreeMap<String, crate::quantity::Quantity>)]
     pub requests: Resources,
 }

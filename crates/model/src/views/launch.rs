@@ -1,4 +1,5 @@
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::NodeMap;
 use crate::{
@@ -40,7 +41,8 @@ pub struct PodSetView {
 }
 
 /// One thing that the pods get, and who gave it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct SourceRow {
     pub field: Field,
     pub value: String,

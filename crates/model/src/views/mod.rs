@@ -21,7 +21,7 @@ mod workloads;
 pub use self::{
     cluster::{ClusterInfo, LabelChoice, NamespaceChoices, NodeChoices, TaintChoice},
     drift::{Drift, DriftRow, Restart},
-    fleet::{Fleet, FleetChoices, FleetQuery, FleetView, NodeFacts, OverlaySummary, PodOnNode},
+    fleet::{Fleet, FleetChoices, FleetQuery, FleetView, NodeFacts, OverlaySummary, PodOnNode, ResourceMeter},
     launch::{LaunchPreview, PodSetView, SourceRow, WorkloadPreview},
     meters::{Measure, Meter, Meters},
     node_map::{GrowingPool, NodeGroup, NodeMap, Run, SharedReason, Tile, TileState},
@@ -29,7 +29,7 @@ pub use self::{
     pods::{ContainerState, ContainerView, Event, Health, Log, LogQuery, PodDetail},
     policy::{AnnotationFault, BrokenNamespace, Manager, PolicyDetail, PolicyPreview, Sample, Stray, TemplateAtRisk},
     pools::{PoolCard, PoolEditor, PoolOverview, PoolPreview, UndeclaredPool},
-    queues::{CheckState, CheckView, QueueState, QueueView, QueuedWorkload, QuotaRow},
+    queues::{Addition, CheckState, CheckView, QueueState, QueueView, QueuedWorkload, QuotaRow},
     reach::{Gaps, ReachQuery, ReachRow, ReachTable, Stranded, Unreached},
     rules::{Clash, RuleEditor, RulePreview, RuleSummary},
     templates::{
@@ -39,7 +39,7 @@ pub use self::{
     what_if::{Affected, Fate, Outcome, Scenario, WhatIf},
     why::{PodState, Why},
     workloads::{
-        Ending, Occupant, Occupants, Placement, PodPhase, PodSetPlacement, PodSetSummary, PodSummary, WorkloadDetail,
-        WorkloadName, WorkloadSummary,
+        Ending, Occupant, Occupants, PastForecast, Placement, PodPhase, PodSetPlacement, PodSetSummary, PodSummary,
+        WorkloadDetail, WorkloadName, WorkloadSummary,
     },
 };

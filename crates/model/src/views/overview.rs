@@ -1,12 +1,13 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::{BrokenNamespace, Meters, Sample, WorkloadName};
 use crate::{StringMap, pool::UnreadablePool, quantity::Quantity, taints::Taint, words};
 
 /// What needs attention in the namespaces that a caller may read, and what is free.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Overview {
     /// Whether those are all of the cluster's namespaces.
@@ -26,7 +27,7 @@ pub struct Overview {
 }
 
 /// An object that is in trouble.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Concern {
     /// Empty if it has none.
     pub namespace: String,
@@ -35,7 +36,7 @@ pub struct Concern {
 }
 
 /// The pods that wait for one cause.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Waiting {
     pub cause: WaitCause,
     pub pods: usize,
@@ -43,7 +44,7 @@ pub struct Waiting {
 }
 
 /// Waiting pods that are alike.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct WaitingPods {
     pub namespace: String,
     pub controller: Option<WorkloadName>,
@@ -53,7 +54,7 @@ pub struct WaitingPods {
     pub reason: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum WaitCause {
     NoSuchNode,
@@ -70,11 +71,12 @@ pub enum WaitCause {
     Placeable,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PoolCapacity {
     pub name: String,
     /// Empty for the nodes that are in no pool.
+    #[schema(inline)]
     pub selector: StringMap,
     pub nodes: usize,
     /// Nothing on these counts as free.
@@ -88,7 +90,7 @@ pub struct PoolCapacity {
     pub template: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum PoolGrowth {
     /// `nodes` is set if its limit is a number of nodes.

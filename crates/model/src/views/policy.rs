@@ -1,6 +1,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::{Availability, NodeChoices};
 use crate::{forms::PolicyForm, problem::FieldErrors};
@@ -15,7 +16,7 @@ pub struct PolicyDetail {
     pub manager: Option<Manager>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct AnnotationFault {
     pub annotation: String,
     pub text: String,
@@ -27,14 +28,15 @@ pub struct AnnotationFault {
     pub repair: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct BrokenNamespace {
     pub name: String,
     pub faults: Vec<AnnotationFault>,
 }
 
 /// A tool that owns a namespace or a template, and may undo an edit to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
 pub enum Manager {
     ArgoCd,
     Flux,
@@ -71,7 +73,7 @@ pub struct PolicyPreview {
 }
 
 /// The first few of a list that grows with the cluster.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Sample<T> {
     pub first: Vec<T>,
     pub more: usize,

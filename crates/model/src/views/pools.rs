@@ -1,4 +1,5 @@
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::Manager;
 use crate::{
@@ -19,7 +20,7 @@ pub struct PoolOverview {
 }
 
 /// A pool that can grow, in words.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct PoolCard {
     pub name: String,
     pub source: PoolSource,
@@ -50,7 +51,7 @@ pub struct PoolEditor {
 }
 
 /// What saving a declaration would store, leaving out the fields that have mistakes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct PoolPreview {
     pub errors: FieldErrors,
     /// The revision that is stored now, if a declared pool has this name.

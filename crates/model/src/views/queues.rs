@@ -1,11 +1,12 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::{SourceRow, WorkloadName};
 use crate::quantity::Quantity;
 
 /// A LocalQueue of Kueue, with the quota of its ClusterQueue.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct QueueView {
     pub name: String,
@@ -21,7 +22,7 @@ pub struct QueueView {
     pub more_workloads: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct QuotaRow {
     pub flavor: String,
     pub resource: String,
@@ -32,7 +33,7 @@ pub struct QuotaRow {
     pub available: Quantity,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct QueuedWorkload {
     /// The job that Kueue's Workload stands for, or else that Workload.
@@ -42,11 +43,19 @@ pub struct QueuedWorkload {
     /// Kueue's own words on that state.
     pub message: String,
     pub checks: Vec<CheckView>,
-    /// What its flavors and checks add when it starts, by pod set.
-    pub added: Vec<(String, SourceRow)>,
+    /// What its flavors and checks add when it starts.
+    pub added: Vec<Addition>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Addition {
+    pub pod_set: String,
+    #[serde(flatten)]
+    pub row: SourceRow,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum QueueState {
     /// It has no quota yet.
@@ -59,14 +68,14 @@ pub enum QueueState {
     Finished,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct CheckView {
     pub name: String,
     pub state: CheckState,
     pub message: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub enum CheckState {
     #[default]
     Pending,

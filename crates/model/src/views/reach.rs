@@ -1,10 +1,12 @@
 use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
 
 use super::{Availability, Measure, Sample};
 
 /// What the address of "who can run where" asks for.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, IntoParams)]
 #[serde(default)]
+#[into_params(parameter_in = Query)]
 pub struct ReachQuery {
     /// Part of a namespace's name.
     pub find: String,
@@ -16,7 +18,7 @@ pub struct ReachQuery {
 }
 
 /// One page of namespaces against one page of their templates.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ReachTable {
     /// Those that most of the rows have come first.
@@ -31,7 +33,7 @@ pub struct ReachTable {
     pub gaps: Gaps,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct ReachRow {
     pub namespace: String,
     /// One for each template; `None` where the namespace does not have it.
@@ -39,7 +41,7 @@ pub struct ReachRow {
 }
 
 /// Hardware that templates leave unused.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Gaps {
     pub unreached_nodes: usize,
@@ -51,7 +53,7 @@ pub struct Gaps {
 }
 
 /// The nodes of one pool that no template's pod could run on.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Unreached {
     pub pool: String,
     /// Whether that is the value of a label, which a template could select.
@@ -61,7 +63,7 @@ pub struct Unreached {
 }
 
 /// Free GPUs that no template can use, since their node is short of something else.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Stranded {
     pub node: String,
     pub gpus: i64,

@@ -1,9 +1,10 @@
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::{Manager, NodeChoices, Sample};
 use crate::{forms::RuleForm, layers::Conflict, problem::FieldErrors, rule::Rule};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RuleSummary {
     pub name: String,
@@ -26,7 +27,7 @@ pub struct RuleEditor {
 }
 
 /// What a rule would do as it stands, leaving out the fields that have mistakes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct RulePreview {
     pub errors: FieldErrors,
     pub namespaces: Sample<String>,
@@ -40,7 +41,7 @@ pub struct RulePreview {
 }
 
 /// A rule's conflict with a template, a policy, a flavor or another rule.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Clash {
     /// Its `Display` is a whole sentence.
     pub conflict: Conflict,

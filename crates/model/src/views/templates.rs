@@ -2,6 +2,7 @@ use std::fmt;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::{Manager, NodeChoices, NodeMap, Sample, WorkloadName};
 use crate::{
@@ -29,7 +30,7 @@ pub enum Freshness {
 }
 
 /// Whose a template is, as one namespace sees it. `catalog` is the catalog's namespace.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Provenance {
     Own,
@@ -50,8 +51,8 @@ pub enum Provenance {
 }
 
 /// What a pod of a template could expect in a namespace now. `Display` gives a few words for a card.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "type", content = "detail", rename_all = "camelCase")]
 pub enum Availability {
     /// There is room for this many.
     Room(u32),
@@ -78,7 +79,7 @@ pub struct TemplateDetail {
 }
 
 /// A workload that has pods of a template.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct TemplateUser {
     pub namespace: String,
     #[serde(flatten)]
@@ -87,7 +88,7 @@ pub struct TemplateUser {
 }
 
 /// How a pod set stands to its template as that is now.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Standing {
     /// It has just what the current revision gives.
@@ -138,7 +139,7 @@ pub struct TemplatePreview {
 }
 
 /// What saving would change in a template that exists.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct EditPreview {
     /// The revision that is stored now.
     pub revision: String,
@@ -149,7 +150,7 @@ pub struct EditPreview {
 }
 
 /// A state that a template has been in.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Revision {
     pub revision: String,
@@ -162,7 +163,7 @@ pub struct Revision {
 }
 
 /// One template of a file that is being imported.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct ImportItem {
     pub template: Template,
     pub effect: Effect,

@@ -1,10 +1,12 @@
 use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
 
 use super::WorkloadName;
 
 /// Changes to the nodes, as they are typed. Each list holds nodes' names and labels as `key=value`, set apart by commas.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, IntoParams)]
 #[serde(default, deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
 pub struct Scenario {
     pub cordon: String,
     pub remove: String,
@@ -15,7 +17,7 @@ pub struct Scenario {
 }
 
 /// What a [`Scenario`] would do.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct WhatIf {
     pub cordoned: usize,
     pub removed: usize,
@@ -26,7 +28,8 @@ pub struct WhatIf {
     pub unjudged: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[schema(as = WhatIfOutcome)]
 pub struct Outcome {
     pub fate: Fate,
     /// In every namespace.
@@ -35,7 +38,7 @@ pub struct Outcome {
     pub workloads: Vec<Affected>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Fate {
     NoPlace,
@@ -49,7 +52,7 @@ pub enum Fate {
 }
 
 /// Those pods of one workload that meet one fate.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Affected {
     pub namespace: String,

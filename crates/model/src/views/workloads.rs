@@ -2,18 +2,19 @@ use std::{collections::BTreeMap, fmt};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::{QueuedWorkload, SourceRow, Standing};
 use crate::history::{Outlook, PodSetCounts};
 
 /// Names a workload within a namespace.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 pub struct WorkloadName {
     pub kind: String,
     pub name: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct WorkloadSummary {
     pub workload: WorkloadName,
@@ -25,7 +26,7 @@ pub struct WorkloadSummary {
     pub unreadable: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PodSetSummary {
     pub name: String,
@@ -41,14 +42,14 @@ pub struct PodSetSummary {
     pub more_pods: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct PodSummary {
     pub name: String,
     pub phase: PodPhase,
     pub node: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 pub enum PodPhase {
     #[default]
     Pending,
@@ -61,14 +62,14 @@ pub enum PodPhase {
 }
 
 /// How a workload that runs to an end did so.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Ending {
     pub failed: bool,
     /// Its controller's words, or empty.
     pub message: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct WorkloadDetail {
     /// With all its pods.
     #[serde(flatten)]
@@ -83,17 +84,24 @@ pub struct WorkloadDetail {
 }
 
 /// Where a workload's pods are, what sent them there, and what was expected.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Placement {
-    /// From its last submission through Berth, with the time of that.
-    pub forecast: Option<(Timestamp, Outlook)>,
+    /// From its last submission through Berth.
+    pub forecast: Option<PastForecast>,
     /// The label that names pools.
     pub pool_label: Option<String>,
     pub pod_sets: Vec<PodSetPlacement>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct PastForecast {
+    pub at: Timestamp,
+    #[serde(flatten)]
+    pub outlook: Outlook,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PodSetPlacement {
     pub name: String,
@@ -105,7 +113,7 @@ pub struct PodSetPlacement {
 }
 
 /// The workloads that have pods on some nodes.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Occupants {
     pub nodes: usize,
@@ -114,7 +122,7 @@ pub struct Occupants {
     pub is_cut: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Occupant {
     pub namespace: String,
     #[serde(flatten)]

@@ -84,7 +84,7 @@ impl Snapshot {
     }
 
     /// Why a kind is not being watched.
-    pub(crate) fn outage(&self, kind: Kind) -> Option<&str> {
+    pub fn outage(&self, kind: Kind) -> Option<&str> {
         self.outages.get(&kind).map(String::as_str)
     }
 

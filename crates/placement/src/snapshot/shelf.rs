@@ -30,6 +30,10 @@ impl<T: Clone> Shelf<T> {
         self.0.values().flat_map(OrdMap::values)
     }
 
+    pub fn count(&self) -> usize {
+        self.0.values().map(OrdMap::len).sum()
+    }
+
     /// Puts an object in its place, or with `None` empties the place. Returns what was there.
     pub(super) fn set(&mut self, namespace: &str, name: &str, object: Option<T>) -> Option<T> {
         if let Some(object) = object {

@@ -7,7 +7,7 @@ use berth_model::{
     history::{Action, Outlook},
     layers::Layer,
     problem::Problem,
-    views::{Event, Placement, PodPhase, PodSetPlacement, WorkloadDetail, WorkloadName},
+    views::{Addition, Event, PastForecast, Placement, PodPhase, PodSetPlacement, WorkloadDetail, WorkloadName},
 };
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::{
@@ -60,6 +60,7 @@ impl Session {
     pub async fn placement(&self, namespace: &str, workload: &WorkloadName) -> Result<Placement, Problem> {
         let (stored, snapshot) = (self.stored(namespace, workload).await?, self.snapshot_of(namespace).await?);
         let forecast = self.last_forecast(namespace, workload, running::created(&stored.object)).await?;
+        let forecast = forecast.map(|(at, outlook)| PastForecast { at, outlook });
         let namespace = namespace.to_owned();
         compute(move || {
             let pool_label = snapshot.nodes.pools_named_by().map(str::to_owned);
@@ -117,10 +118,10 @@ fn pod_sets(
         let mut sources = previews::source_rows(resolved, set.possible().len(), &snapshot.nodes);
         // Kueue writes into the pod templates, where its values look like the manifest's own.
         for row in sources.iter_mut().filter(|row| row.from.layer == Layer::Workload) {
-            let same = added.iter().find(|(name, one)| {
-                name.eq_ignore_ascii_case(&set.name) && (one.field, &one.value) == (row.field, &row.value)
+            let same = added.iter().find(|Addition { pod_set, row: one }| {
+                pod_set.eq_ignore_ascii_case(&set.name) && (one.field, &one.value) == (row.field, &row.value)
             });
-            same.into_iter().for_each(|(_, one)| row.from = one.from.clone());
+            same.into_iter().for_each(|one| row.from = one.row.from.clone());
         }
         let slot = slots.iter().find(|slot| slot.name == set.name);
         let pods = slot.map(|slot| slot.pods(&rendered.object, namespace, snapshot)).unwrap_or_default();

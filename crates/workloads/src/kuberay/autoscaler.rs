@@ -1,10 +1,9 @@
 use berth_model::problem::FieldErrors;
-use berth_placement::api_structs;
 use serde_json::{Value, json};
 
 use super::{
     environment::{Environment, Source, ValueFrom},
-    proto::{Seconds, lenient},
+    proto::{Seconds, lenient, messages},
     size::Size,
     volume::Volume,
 };
@@ -14,7 +13,7 @@ const DEFAULT_SIZE: Size<&str> = Size { cpu: "500m", memory: "512Mi" };
 /// The sources that the autoscaler takes whole, with their fields in an `envFrom`.
 const WHOLE_SOURCES: [(Source, &str); 2] = [(Source::ConfigMap, "configMapRef"), (Source::Secret, "secretRef")];
 
-api_structs! {
+messages! {
     pub struct AutoscalerOptions {
         idle_timeout_seconds: Seconds,
         upscaling_mode: String,

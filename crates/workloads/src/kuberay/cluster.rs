@@ -1,5 +1,5 @@
 use berth_model::{StringMap, forms::RayCluster, names, problem::FieldErrors};
-use berth_placement::{api::Resource, api_structs};
+use berth_placement::api::Resource;
 use jiff::Timestamp;
 use serde_json::Value;
 
@@ -9,7 +9,7 @@ use super::{
     environment::Environment,
     event::Event,
     group::Shared,
-    proto::{lenient, proto_enums},
+    proto::{ignored, lenient, messages, proto_enums},
     workload::{CREATED_ANNOTATION, Identity, NAME_LABEL, USER_LABEL, annotations_of, stamp},
 };
 use crate::{
@@ -24,7 +24,7 @@ proto_enums! {
     enum Stage { Dev = "DEV", Testing = "TESTING", Staging = "STAGING", Production = "PRODUCTION" }
 }
 
-api_structs! {
+messages! {
     pub struct Cluster {
         name: String,
         namespace: String,
@@ -33,15 +33,20 @@ api_structs! {
         environment: Stage,
         #[serde(alias = "cluster_spec")]
         cluster_spec: ClusterSpec,
+        #[schema(inline)]
         annotations: StringMap,
         envs: Option<Environment>,
-        #[serde(skip_deserializing)]
+        #[serde(deserialize_with = "ignored")]
+        #[schema(read_only)]
         created_at: String,
-        #[serde(skip_deserializing)]
+        #[serde(deserialize_with = "ignored")]
+        #[schema(read_only)]
         cluster_state: String,
-        #[serde(skip_deserializing)]
+        #[serde(deserialize_with = "ignored")]
+        #[schema(read_only, inline)]
         service_endpoint: StringMap,
-        #[serde(skip_deserializing)]
+        #[serde(deserialize_with = "ignored")]
+        #[schema(read_only)]
         events: Vec<Event>,
     }
 }

@@ -1,15 +1,14 @@
 use berth_model::{StringMap, problem::FieldErrors};
-use berth_placement::api_structs;
 use serde_json::{Value, json};
 
 use super::{
     autoscaler::AutoscalerOptions,
     group::{Group, Role, Shared},
-    proto::lenient,
+    proto::{lenient, messages},
 };
 use crate::json::{items, omit_empty};
 
-api_structs! {
+messages! {
     pub struct ClusterSpec {
         #[serde(alias = "head_group_spec")]
         head_group_spec: Group,
@@ -17,6 +16,7 @@ api_structs! {
         worker_group_spec: Vec<Group>,
         enable_in_tree_autoscaling: bool,
         autoscaler_options: Option<AutoscalerOptions>,
+        #[schema(inline)]
         head_service_annotations: StringMap,
     }
 }

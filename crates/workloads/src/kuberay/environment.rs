@@ -1,18 +1,18 @@
 use std::collections::BTreeMap;
 
 use berth_model::StringMap;
-use berth_placement::api_structs;
 use serde_json::{Value, json};
 
-use super::proto::proto_enums;
+use super::proto::{messages, proto_enums};
 use crate::json::{omit_empty, text};
 
 proto_enums! {
     enum Source { ConfigMap = "CONFIGMAP", Secret = "SECRET", ResourceField = "RESOURCEFIELD", Field = "FIELD" }
 }
 
-api_structs! {
+messages! {
     pub struct Environment {
+        #[schema(inline)]
         pub values: StringMap,
         pub values_from: BTreeMap<String, ValueFrom>,
     }

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use berth_placement::{api::Resource, api_structs};
+use berth_placement::api::Resource;
 use itertools::Itertools;
 use jiff::Timestamp;
 use serde_json::Value;
 
-use super::proto::Count;
+use super::proto::{Count, messages};
 use crate::json::text;
 
 /// The object that an event is about.
@@ -22,7 +22,7 @@ pub struct Subject {
 #[derive(Default)]
 pub struct Events(HashMap<Subject, Vec<Value>>);
 
-api_structs! {
+messages! {
     /// A `ClusterEvent` or a `RayServiceEvent`, which are alike.
     pub struct Event {
         id: String,

@@ -1,11 +1,10 @@
 use berth_model::{StringMap, problem::FieldErrors};
-use berth_placement::api_structs;
 use serde_json::{Value, json};
 
 use super::{
     TEMPLATE_ANNOTATION,
     environment::{Environment, Source, ValueFrom},
-    proto::{Count, lenient},
+    proto::{Count, lenient, messages},
     volume::Volume,
     workload::annotations_of,
 };
@@ -40,7 +39,7 @@ const RESERVED_LABELS: [&str; 8] = [
 const RESERVED_ENV: [&str; 4] = ["RAY_CLUSTER_NAME", "RAY_PORT", "RAY_ADDRESS", "RAY_USAGE_STATS_KUBERAY_IN_USE"];
 const RESERVED_WORKER_ENV: [&str; 3] = ["FQ_RAY_IP", "RAY_IP", "REDIS_PASSWORD"];
 
-api_structs! {
+messages! {
     /// A `HeadGroupSpec` or a `WorkerGroupSpec`. They differ only in a few fields, which the other leaves at zero.
     pub struct Group {
         #[serde(alias = "group_name")]
@@ -57,6 +56,7 @@ api_structs! {
         #[serde(alias = "max_replicas")]
         max_replicas: Count,
         #[serde(alias = "ray_start_params")]
+        #[schema(inline)]
         ray_start_params: StringMap,
         volumes: Vec<Volume>,
         #[serde(alias = "service_account")]
@@ -64,7 +64,9 @@ api_structs! {
         #[serde(alias = "image_pull_secret")]
         image_pull_secret: String,
         environment: Option<Environment>,
+        #[schema(inline)]
         annotations: StringMap,
+        #[schema(inline)]
         labels: StringMap,
         image_pull_policy: String,
         #[serde(alias = "security_context")]

@@ -1,5 +1,5 @@
 use berth_model::{StringMap, problem::FieldErrors};
-use berth_placement::{api::Resource, api_structs};
+use berth_placement::api::Resource;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
@@ -7,7 +7,7 @@ use super::{
     Events, Subject, Workload,
     cluster_spec::ClusterSpec,
     group::Shared,
-    proto::{Count, Fraction, Seconds, lenient},
+    proto::{Count, Fraction, Seconds, ignored, lenient, messages},
     size::Size,
     workload::{Identity, LONGEST_OWNER_NAME, NAME_LABEL, USER_LABEL},
 };
@@ -18,13 +18,14 @@ use crate::{
 
 const SUBMITTER_SIZE: Size<&str> = Size { cpu: "1", memory: "1Gi" };
 
-api_structs! {
+messages! {
     pub struct Job {
         name: String,
         namespace: String,
         user: String,
         version: String,
         entrypoint: String,
+        #[schema(inline)]
         metadata: StringMap,
         #[serde(alias = "runtime_env")]
         runtime_env: String,
@@ -33,6 +34,7 @@ api_structs! {
         #[serde(alias = "shutdown_after_job_finishes")]
         shutdown_after_job_finishes: bool,
         #[serde(alias = "cluster_selector")]
+        #[schema(inline)]
         cluster_selector: StringMap,
         #[serde(alias = "cluster_spec")]
         cluster_spec: Option<ClusterSpec>,
@@ -43,21 +45,29 @@ api_structs! {
         entrypoint_num_gpus: Fraction,
         entrypoint_resources: String,
         active_deadline_seconds: Seconds,
-        #[serde(skip_deserializing)]
+        #[serde(deserialize_with = "ignored")]
+        #[schema(read_only)]
         created_at: String,
-        #[serde(skip_deserializing)]
+        #[serde(deserialize_with = "ignored")]
+        #[schema(read_only)]
         delete_at: String,
-        #[serde(skip_deserializing)]
+        #[serde(deserialize_with = "ignored")]
+        #[schema(read_only)]
         job_status: String,
-        #[serde(skip_deserializing)]
+        #[serde(deserialize_with = "ignored")]
+        #[schema(read_only)]
         job_deployment_status: String,
-        #[serde(skip_deserializing)]
+        #[serde(deserialize_with = "ignored")]
+        #[schema(read_only)]
         message: String,
-        #[serde(skip_deserializing)]
+        #[serde(deserialize_with = "ignored")]
+        #[schema(read_only)]
         start_time: String,
-        #[serde(skip_deserializing)]
+        #[serde(deserialize_with = "ignored")]
+        #[schema(read_only)]
         end_time: String,
-        #[serde(skip_deserializing)]
+        #[serde(deserialize_with = "ignored")]
+        #[schema(read_only)]
         ray_cluster_name: String,
     }
 

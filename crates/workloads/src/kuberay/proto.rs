@@ -2,19 +2,29 @@
 
 use std::{fmt, ops::Deref, str::FromStr};
 
-use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
+use serde::{
+    Deserialize, Deserializer, Serialize,
+    de::{Error as _, IgnoredAny},
+};
 use serde_json::{Number, Value};
+use utoipa::{
+    ToSchema,
+    openapi::{Object, OneOfBuilder, RefOr, Schema, Type},
+};
 
 /// A whole number that is not negative.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
+#[schema(as = kuberay::Count)]
 pub struct Count(pub u32);
 
 /// A period. KubeRay takes one that is not above 0 for absent.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
+#[schema(as = kuberay::Seconds, value_type = i32)]
 pub struct Seconds(Option<u32>);
 
 /// A share of a resource. KubeRay takes one that is not above 0 for absent.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
+#[schema(as = kuberay::Fraction, value_type = f64)]
 pub struct Fraction(Option<Number>);
 
 /// A number, bare or in a string, that `convert` accepts. `wanted` says which those are.
@@ -83,6 +93,30 @@ pub fn variant<'de, D: Deserializer<'de>>(deserializer: D, names: &[&str]) -> Re
         .ok_or_else(|| D::Error::custom(format!("{value} is not one of {}", names.join(", "))))
 }
 
+pub fn variant_schema(names: &[&str]) -> RefOr<Schema> {
+    let by_number = Object::builder().schema_type(Type::Integer).enum_values(Some(0..names.len()));
+    let by_name = Object::builder().schema_type(Type::String).enum_values(Some(names.iter().copied()));
+    let either = OneOfBuilder::new().item(by_number).item(by_name);
+    either.description(Some("A reply has the number. A request may have the name at that position.")).into()
+}
+
+/// For a field that only replies have. `skip_deserializing` would also keep it out of the schema.
+pub fn ignored<'de, D: Deserializer<'de>, T: Default>(deserializer: D) -> Result<T, D::Error> {
+    IgnoredAny::deserialize(deserializer).map(|_| T::default())
+}
+
+/// Declares protobuf messages, which are spelt as Kubernetes' structs are, each with its schema.
+macro_rules! messages {
+    ($($(#[$attribute:meta])* $visibility:vis struct $name:ident $fields:tt)*) => {
+        berth_placement::api_structs! {$(
+            $(#[$attribute])*
+            #[derive(utoipa::ToSchema)]
+            #[schema(as = kuberay::$name)]
+            $visibility struct $name $fields
+        )*}
+    };
+}
+
 /// Declares protobuf enums. Variants are numbered in order, from 0, which is the default.
 macro_rules! proto_enums {
     ($(enum $name:ident { $first:ident = $first_text:literal $(, $variant:ident = $text:literal)* })*) => {$(
@@ -99,6 +133,18 @@ macro_rules! proto_enums {
             const NAMES: &[&str] = &[$first_text $(, $text)*];
         }
 
+        impl utoipa::PartialSchema for $name {
+            fn schema() -> utoipa::openapi::RefOr<utoipa::openapi::Schema> {
+                super::proto::variant_schema(Self::NAMES)
+            }
+        }
+
+        impl utoipa::ToSchema for $name {
+            fn name() -> std::borrow::Cow<'static, str> {
+                concat!("kuberay.", stringify!($name)).into()
+            }
+        }
+
         impl serde::Serialize for $name {
             fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 serializer.serialize_u8(*self as u8)
@@ -113,6 +159,7 @@ macro_rules! proto_enums {
     )*};
 }
 
+pub(super) use messages;
 pub(super) use proto_enums;
 
 /// A part of a stored object; its zero value if it is missing or of another shape.

@@ -1,5 +1,5 @@
 use berth_model::{StringMap, problem::FieldErrors};
-use berth_placement::{api::Resource, api_structs};
+use berth_placement::api::Resource;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
@@ -8,7 +8,7 @@ use super::{
     cluster_spec::ClusterSpec,
     event::Event,
     group::Shared,
-    proto::{Seconds, lenient},
+    proto::{Seconds, ignored, lenient, messages},
     workload::{CREATED_ANNOTATION, Identity, LONGEST_OWNER_NAME, USER_LABEL, stamp},
 };
 use crate::{
@@ -20,7 +20,7 @@ const UPDATED_ANNOTATION: &str = "ray.io/update-timestamp";
 /// KubeRay's `deleteAt` for a service that is not being deleted.
 const NEVER: &str = "1969-12-31T23:59:59Z";
 
-api_structs! {
+messages! {
     pub struct Service {
         name: String,
         namespace: String,
@@ -34,11 +34,14 @@ api_structs! {
         deployment_unhealthy_second_threshold: Seconds,
         #[serde(alias = "cluster_spec")]
         cluster_spec: ClusterSpec,
-        #[serde(skip_deserializing)]
+        #[serde(deserialize_with = "ignored")]
+        #[schema(read_only)]
         ray_service_status: Option<Status>,
-        #[serde(skip_deserializing)]
+        #[serde(deserialize_with = "ignored")]
+        #[schema(read_only)]
         created_at: String,
-        #[serde(skip_deserializing)]
+        #[serde(deserialize_with = "ignored")]
+        #[schema(read_only)]
         delete_at: String,
     }
 
@@ -46,6 +49,7 @@ api_structs! {
         ray_service_events: Vec<Event>,
         ray_cluster_name: String,
         ray_cluster_state: String,
+        #[schema(inline)]
         service_endpoint: StringMap,
         serve_application_status: Vec<Application>,
     }

@@ -3,21 +3,21 @@
 use std::collections::BTreeMap;
 
 use berth_model::{StringMap, problem::FieldErrors};
-use berth_placement::api_structs;
 use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
-use super::proto::{Fraction, lenient};
+use super::proto::{Fraction, lenient, messages};
 use crate::{
     json::{omit_empty, text},
     reading::documents,
 };
 
-api_structs! {
+messages! {
     pub struct Submission {
         entrypoint: String,
         #[serde(alias = "submission_id")]
         pub submission_id: String,
+        #[schema(inline)]
         metadata: StringMap,
         /// YAML.
         #[serde(alias = "runtime_env")]
@@ -40,7 +40,9 @@ api_structs! {
         /// Milliseconds. Protobuf's JSON holds 64-bit integers in strings.
         start_time: String,
         end_time: String,
+        #[schema(inline)]
         metadata: StringMap,
+        #[schema(inline)]
         runtime_env: StringMap,
     }
 }

@@ -6,12 +6,15 @@ use berth_model::{
     taints::Toleration,
     template::{BrokenTemplate, Template},
 };
-use berth_placement::{api::ConfigMap, api_structs};
+use berth_placement::api::ConfigMap;
 
-use super::{check_namespace, proto::Count};
+use super::{
+    check_namespace,
+    proto::{Count, messages},
+};
 use crate::template::{self, KubeRayKeys};
 
-api_structs! {
+messages! {
     pub struct ComputeTemplate {
         name: String,
         namespace: String,
@@ -26,6 +29,7 @@ api_structs! {
         #[serde(alias = "memory_unit")]
         memory_unit: String,
         #[serde(alias = "node_selector")]
+        #[schema(inline)]
         node_selector: StringMap,
     }
 }

@@ -1,8 +1,11 @@
 use berth_model::{StringMap, quantity::Quantity};
-use berth_placement::api_structs;
 use serde_json::{Value, json};
 
-use super::{MANAGED_BY, proto::proto_enums, size::canonical};
+use super::{
+    MANAGED_BY,
+    proto::{messages, proto_enums},
+    size::canonical,
+};
 use crate::json::{items, omit_empty, text};
 
 proto_enums! {
@@ -15,7 +18,7 @@ proto_enums! {
     enum AccessMode { ReadWriteOnce = "RWO", ReadOnlyMany = "ROX", ReadWriteMany = "RWX" }
 }
 
-api_structs! {
+messages! {
     pub struct Volume {
         #[serde(alias = "mount_path")]
         mount_path: String,
@@ -32,6 +35,7 @@ api_structs! {
         storage_class_name: String,
         access_mode: AccessMode,
         storage: String,
+        #[schema(inline)]
         items: StringMap,
     }
 }

@@ -16,6 +16,7 @@ use berth_model::{
 use berth_placement::{api::Namespace, layers::Contribution};
 use serde::{Deserialize, Deserializer, Serialize, de::DeserializeOwned, de::Error as _};
 use serde_json::{Map, Value};
+use utoipa::ToSchema;
 
 pub use self::{
     source::{annotation_patch, change_for, manifest},
@@ -26,9 +27,10 @@ pub const NODE_SELECTOR: &str = "controller.devfile.io/node-selector";
 pub const TOLERATIONS: &str = "controller.devfile.io/pod-tolerations";
 const TOLERATION_FIELDS: [&str; 5] = ["key", "operator", "value", "effect", "tolerationSeconds"];
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Policy {
+    #[schema(inline)]
     pub node_selector: StringMap,
     pub tolerations: Vec<Toleration>,
 }

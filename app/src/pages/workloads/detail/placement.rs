@@ -1,12 +1,11 @@
 //! Where the pods landed beside what was forecast, and each value that sent them there.
 
 use berth_model::{
-    history::{Outlook, PodSetCounts},
+    history::PodSetCounts,
     problem::Problem,
-    views::{Placement, PodSetPlacement},
+    views::{PastForecast, Placement, PodSetPlacement},
     words,
 };
-use jiff::Timestamp;
 use leptos::prelude::*;
 
 use crate::components::{Tag, Time, Tone, sources, unavailable};
@@ -39,9 +38,9 @@ pub fn tab(placement: Result<Placement, Problem>) -> AnyView {
     .into_any()
 }
 
-fn comparison(forecast: Option<(Timestamp, Outlook)>, pod_sets: &[PodSetPlacement]) -> AnyView {
+fn comparison(forecast: Option<PastForecast>, pod_sets: &[PodSetPlacement]) -> AnyView {
     let said = match &forecast {
-        Some((at, outlook)) => {
+        Some(PastForecast { at, outlook }) => {
             view! { "When it was submitted, at " <Time at=*at /> ", Berth said: " {outlook.summary.clone()} "." }
                 .into_any()
         }
@@ -49,7 +48,7 @@ fn comparison(forecast: Option<(Timestamp, Outlook)>, pod_sets: &[PodSetPlacemen
             "The history that you can read has no forecast for it. It may have been launched without Berth.".into_any()
         }
     };
-    let expected = |name: &str| forecast.as_ref()?.1.pod_sets.iter().find(|set| set.name == name);
+    let expected = |name: &str| forecast.as_ref()?.outlook.pod_sets.iter().find(|set| set.name == name);
     let rows = pod_sets.iter().map(|set| row(set, expected(&set.name)));
     view! {
         <section class="card" aria-label="Forecast and outcome">

@@ -2,7 +2,7 @@
 
 use berth_model::{
     resources::{self, PODS},
-    views::{NodeFacts, PodOnNode},
+    views::{NodeFacts, PodOnNode, ResourceMeter},
 };
 use itertools::Itertools;
 
@@ -16,7 +16,8 @@ impl Chart<'_> {
         let node = nodes.find(name).filter(|node| nodes.all().contains(*node))?;
         let resources = nodes.allocatable.on(node).sorted_by_key(|(resource, _)| resources::rank(resource));
         let resources = resources.map(|(resource, all)| {
-            (resource.to_owned(), meter(resource, (load.free(nodes, resource, node).max(0), all)))
+            let meter = meter(resource, (load.free(nodes, resource, node).max(0), all));
+            ResourceMeter { resource: resource.to_owned(), meter }
         });
         Some(NodeFacts {
             tile: self.tile(node),
