@@ -67,7 +67,10 @@ async fn visit_provider(
     Extension(oidc): Extension<Arc<Oidc>>,
     Query(Wish { next }): Query<Wish>,
 ) -> Response {
-    let (url, attempt) = oidc.begin(local(&next)).await;
+    let (url, attempt) = match oidc.begin(local(&next)).await {
+        Ok(begun) => begun,
+        Err(refusal) => return gate.conclude(Err(refusal), &next),
+    };
     let attempt = serde_json::to_string(&attempt).unwrap_or_default();
     (gate.cookies.set(Crumb::Attempt, attempt), Redirect::to(url.as_str())).into_response()
 }

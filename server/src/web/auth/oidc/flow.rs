@@ -42,22 +42,22 @@ impl Attempt {
 }
 
 impl Oidc {
-    pub(crate) async fn begin(&self, next: String) -> (Url, Attempt) {
+    pub(crate) async fn begin(&self, next: String) -> Result<(Url, Attempt), Refusal> {
         let (challenge, verifier) = PkceCodeChallenge::new_random_sha256();
-        let client = self.client().await;
+        let client = self.client().await?;
         let scopes = self.registration.scopes.iter().filter(|scope| *scope != "openid").cloned().map(Scope::new);
         let (url, state, nonce) = client
             .authorize_url(CoreAuthenticationFlow::AuthorizationCode, CsrfToken::new_random, Nonce::new_random)
             .add_scopes(scopes)
             .set_pkce_challenge(challenge)
             .url();
-        (url, Attempt { state, nonce, verifier, next })
+        Ok((url, Attempt { state, nonce, verifier, next }))
     }
 
     /// Trades the code for an ID token, and returns that with its expiry.
     pub(crate) async fn finish(&self, attempt: Attempt, answer: Answer) -> Result<(String, Timestamp), Refusal> {
         let Some(code) = answer.code else { return Err(declined(answer.error.as_deref().unwrap_or_default())) };
-        let client = self.client().await;
+        let client = self.client().await?;
         let request = client.exchange_code(code).map_err(|error| Refusal::unavailable("no token endpoint", error))?;
         let reply = request.set_pkce_verifier(attempt.verifier).request_async(&self.provider.http).await;
         let reply = reply.map_err(|error| match error {
@@ -73,7 +73,7 @@ impl Oidc {
 
     /// Where the provider ends its own session, if it offers that.
     pub(crate) async fn sign_out_url(&self, token: &str) -> Option<Url> {
-        let endpoint = self.provider.metadata().await.additional_metadata().end_session_endpoint.clone()?;
+        let endpoint = self.provider.metadata().await.ok()?.additional_metadata().end_session_endpoint.clone()?;
         let request = LogoutRequest::from(endpoint)
             .set_id_token_hint(&token.parse::<IdToken>().ok()?)
             .set_client_id(self.registration.client_id.clone())
@@ -81,11 +81,11 @@ impl Oidc {
         Some(request.http_get_url())
     }
 
-    async fn client(&self) -> Client {
+    async fn client(&self) -> Result<Client, Refusal> {
         let Registration { client_id, client_secret, .. } = &self.registration;
-        let metadata = self.provider.metadata().await.as_ref().clone();
-        CoreClient::from_provider_metadata(metadata, client_id.clone(), client_secret.clone())
-            .set_redirect_uri(RedirectUrl::from_url(self.public(&urls::sign_in_callback())))
+        let metadata = self.provider.metadata().await?.as_ref().clone();
+        Ok(CoreClient::from_provider_metadata(metadata, client_id.clone(), client_secret.clone())
+            .set_redirect_uri(RedirectUrl::from_url(self.public(&urls::sign_in_callback()))))
     }
 
     fn public(&self, path: &str) -> Url {

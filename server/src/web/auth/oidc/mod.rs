@@ -90,9 +90,9 @@ impl Oidc {
 
     async fn read(&self, token: &str, nonce: Option<&Nonce>) -> Result<Verified, Refusal> {
         let token: IdToken = token.parse().map_err(|_| Refusal::rejected("That is not an ID token."))?;
-        let mut claims = self.claims(&token, nonce, &*self.provider.metadata().await);
+        let mut claims = self.claims(&token, nonce, &*self.provider.metadata().await?);
         if matches!(claims, Err(ClaimsVerificationError::SignatureVerification(_))) {
-            claims = self.claims(&token, nonce, &*self.provider.metadata_with_new_keys().await);
+            claims = self.claims(&token, nonce, &*self.provider.metadata_with_new_keys().await?);
         }
         let claims = claims.map_err(|error| Refusal::Rejected(format!("The ID token {}.", fault(&error))))?;
         let time = |claim: &str| Timestamp::from_second(claims[claim].as_i64()?).ok();

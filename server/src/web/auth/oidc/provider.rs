@@ -6,10 +6,12 @@ use std::{
 };
 
 use anyhow::Context;
-use openidconnect::IssuerUrl;
 pub use openidconnect::ProviderMetadataWithLogout as Metadata;
+use openidconnect::{DiscoveryError, HttpClientError, IssuerUrl};
 use reqwest::redirect::Policy;
 use tokio::sync::{Mutex, RwLock};
+
+use super::Refusal;
 
 /// How long a key can outlive its withdrawal.
 const FRESH_FOR: Duration = Duration::from_secs(300);
@@ -20,29 +22,40 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 pub struct Provider {
     pub http: reqwest::Client,
     issuer: IssuerUrl,
-    known: RwLock<Arc<Metadata>>,
+    /// `None` if the provider has been down since Berth started.
+    known: RwLock<Option<Arc<Metadata>>>,
     /// Held during a fetch.
     last_fetch: Mutex<Instant>,
 }
 
 impl Provider {
+    /// Fails if the issuer is no provider, but not if it is only down.
     pub async fn discover(issuer: IssuerUrl) -> anyhow::Result<Self> {
         let http = reqwest::Client::builder().redirect(Policy::none()).timeout(TIMEOUT).build()?;
-        let known = RwLock::new(fetch(&issuer, &http).await?);
-        Ok(Self { http, issuer, known, last_fetch: Mutex::new(Instant::now()) })
+        let known = match fetch(&issuer, &http).await {
+            Err(error) if is_outage(&error) => {
+                tracing::warn!("no one can sign in yet: {error:#}");
+                None
+            }
+            fetched => Some(fetched?),
+        };
+        Ok(Self { http, issuer, known: RwLock::new(known), last_fetch: Mutex::new(Instant::now()) })
     }
 
     /// Does not wait for a fetch that another request has started.
-    pub async fn metadata(&self) -> Arc<Metadata> {
+    pub async fn metadata(&self) -> Result<Arc<Metadata>, Refusal> {
+        if self.known.read().await.is_none() {
+            return self.metadata_with_new_keys().await;
+        }
         if let Ok(mut last_fetch) = self.last_fetch.try_lock() {
             self.refresh(&mut last_fetch, FRESH_FOR).await;
         }
-        self.known.read().await.clone()
+        self.known.read().await.clone().ok_or(Refusal::Unavailable)
     }
 
-    pub async fn metadata_with_new_keys(&self) -> Arc<Metadata> {
+    pub async fn metadata_with_new_keys(&self) -> Result<Arc<Metadata>, Refusal> {
         self.refresh(&mut *self.last_fetch.lock().await, LEAST_PAUSE).await;
-        self.known.read().await.clone()
+        self.known.read().await.clone().ok_or(Refusal::Unavailable)
     }
 
     /// While the provider is down, what was known stays.
@@ -53,10 +66,18 @@ impl Provider {
         // Before as well as after, since a client that hangs up cancels this.
         *last_fetch = Instant::now();
         match fetch(&self.issuer, &self.http).await {
-            Ok(metadata) => *self.known.write().await = metadata,
+            Ok(metadata) => *self.known.write().await = Some(metadata),
             Err(error) => tracing::warn!("{error:#}"),
         }
         *last_fetch = Instant::now();
+    }
+}
+
+fn is_outage(error: &anyhow::Error) -> bool {
+    match error.downcast_ref::<DiscoveryError<HttpClientError<reqwest::Error>>>() {
+        Some(DiscoveryError::Request(_)) => true,
+        Some(DiscoveryError::Response(status, ..)) => status.is_server_error(),
+        _ => false,
     }
 }
 
