@@ -7,7 +7,7 @@ use berth_placement::api::Resource;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::{Api, Mode};
+use crate::Api;
 
 const REVIEW: Resource = Resource {
     api_version: "authorization.k8s.io/v1",
@@ -31,7 +31,7 @@ impl Api {
     pub async fn may(&self, right: Right<'_>) -> Result<bool, Problem> {
         let spec = json!({ "resourceAttributes": right });
         let review = json!({ "apiVersion": REVIEW.api_version, "kind": REVIEW.kind, "spec": spec });
-        Ok(self.create(REVIEW, &review, Mode::Write).await?["status"]["allowed"] == true)
+        Ok(self.ask(REVIEW, &review).await?["status"]["allowed"] == true)
     }
 }
 

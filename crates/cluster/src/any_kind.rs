@@ -14,7 +14,8 @@ use serde_json::{Value, json};
 
 use crate::{
     Api, Mode,
-    api::{FIELD_MANAGER, segment, send_about},
+    api::segment,
+    request::{FIELD_MANAGER, send_about, write},
 };
 
 /// How the API server words its refusals to change a field.
@@ -86,21 +87,30 @@ impl Address {
         self.api.post(&self.collection, &self.kind, object, mode).await
     }
 
+    /// As [`create`](Self::create), but a later [`apply`](Self::apply) removes the fields that it leaves out.
+    pub async fn create_by_applying(&self, object: &Value) -> Result<Value, Problem> {
+        // The API server compares the version only with an object that exists, and no object has this one.
+        let mut guarded = object.clone();
+        guarded["metadata"]["resourceVersion"] = "1".into();
+        let (params, patch) = (apply_params(Mode::Write), Patch::Apply(guarded));
+        match write(Mode::Write, &self.kind, &self.name, self.collection.patch(&self.name, &params, &patch)).await {
+            Ok(stored) => Ok(json!(stored)),
+            Err(Problem::Changed(subject)) => Err(Problem::AlreadyExists(subject)),
+            // An apply also takes the right to patch.
+            Err(Problem::Forbidden(_)) => self.create(object, Mode::Write).await,
+            Err(problem) => Err(problem),
+        }
+    }
+
     /// Server-side apply, which also removes the fields that Berth set before and `object` no longer has.
     ///
     /// An `object` that names a `resourceVersion` takes the place of that version whole, whoever set its fields.
     pub async fn apply(&self, object: &Value, mode: Mode) -> Result<Applied, Problem> {
-        if self.name.is_empty() {
-            return self.create(object, mode).await.map(Applied::Stored);
-        }
         if object["metadata"]["resourceVersion"].is_string() {
             let path = format!("{}/{}", self.collection.resource_url(), self.name);
             return self.api.store(Method::PUT, &path, &self.kind, object, mode).await.map(Applied::Stored);
         }
-        let params = PatchParams {
-            dry_run: mode == Mode::DryRun,
-            ..PatchParams::apply(FIELD_MANAGER).force().validation_strict()
-        };
+        let params = apply_params(mode);
         let applied = async {
             match self.collection.patch(&self.name, &params, &Patch::Apply(object)).await {
                 Err(kube::Error::Api(status)) if IMMUTABLE.iter().any(|words| status.message.contains(words)) => {
@@ -110,12 +120,13 @@ impl Address {
                 other => other.map(|object| Applied::Stored(json!(object))),
             }
         };
-        send_about(&self.kind, &self.name, applied).await
+        write(mode, &self.kind, &self.name, applied).await
     }
 
     /// Returns once the name is free again.
     pub async fn delete(&self) -> Result<(), Problem> {
-        send_about(&self.kind, &self.name, self.collection.delete(&self.name, &DeleteParams::background())).await?;
+        write(Mode::Write, &self.kind, &self.name, self.collection.delete(&self.name, &DeleteParams::background()))
+            .await?;
         let gone = async {
             while self.get().await?.is_some() {
                 tokio::time::sleep(Duration::from_millis(250)).await;
@@ -130,4 +141,8 @@ impl Address {
         };
         tokio::time::timeout(DELETION_PATIENCE, gone).await.unwrap_or_else(|_| slow())
     }
+}
+
+fn apply_params(mode: Mode) -> PatchParams {
+    PatchParams { dry_run: mode == Mode::DryRun, ..PatchParams::apply(FIELD_MANAGER).force().validation_strict() }
 }

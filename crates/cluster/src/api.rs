@@ -10,11 +10,14 @@ use kube::{
     api::{ApiResource, DeleteParams, DynamicObject, ListParams, Patch, PatchParams, PostParams},
 };
 use serde_json::{Value, json};
+use tokio::time::timeout;
 
-use crate::errors::explain;
+use crate::{
+    errors::silence,
+    request::{FIELD_MANAGER, send, strict, write},
+};
 
-pub(crate) const FIELD_MANAGER: &str = "berth";
-const TIMEOUT: Duration = Duration::from_secs(20);
+const PING_TIMEOUT: Duration = Duration::from_secs(10);
 /// As client-go's pager.
 const PAGE_SIZE: u32 = 500;
 
@@ -130,22 +133,21 @@ impl Api {
         object: &Value,
         mode: Mode,
     ) -> Result<Value, Problem> {
-        // The client's `PostParams` cannot ask for strict validation, without which a misspelt field is dropped in silence.
-        let dry_run = if mode == Mode::DryRun { "&dryRun=All" } else { "" };
-        let url = format!("{path}?fieldManager={FIELD_MANAGER}&fieldValidation=Strict{dry_run}");
-        let request = http::Request::builder()
-            .method(method)
-            .uri(url)
-            .header(http::header::CONTENT_TYPE, "application/json")
-            .body(object.to_string().into_bytes());
-        let request = request.map_err(|error| Problem::Internal(format!("Not a request: {error}")))?;
-        send_about(kind, object["metadata"]["name"].as_str().unwrap_or_default(), self.client.request(request)).await
+        let name = object["metadata"]["name"].as_str().unwrap_or_default();
+        write(mode, kind, name, self.client.request(strict(method, path, object, mode)?)).await
+    }
+
+    /// Posts a question, such as a TokenReview, which stores nothing.
+    pub(crate) async fn ask(&self, resource: Resource, review: &Value) -> Result<Value, Problem> {
+        let request = strict(Method::POST, self.everywhere(resource).resource_url(), review, Mode::Write)?;
+        send(resource, "", self.client.request(request)).await
     }
 
     /// Whether the API server answers at all.
     pub(crate) async fn ping(&self) -> Result<(), Problem> {
-        match send(Kind::Node.resource(), "", self.client.apiserver_version()).await {
-            Err(silence @ Problem::Unreachable(_)) => Err(silence),
+        match timeout(PING_TIMEOUT, send(Kind::Node.resource(), "", self.client.apiserver_version())).await {
+            Err(_) => Err(Problem::Unreachable(silence(PING_TIMEOUT))),
+            Ok(Err(unreachable @ Problem::Unreachable(_))) => Err(unreachable),
             _ => Ok(()),
         }
     }
@@ -156,9 +158,14 @@ impl Api {
             serde_json::from_value(patch).map_err(|error| Problem::Internal(format!("Not a patch: {error}")))?;
         let params = PatchParams { field_manager: Some(FIELD_MANAGER.to_owned()), ..PatchParams::default() };
         let api = self.of(resource, namespace)?;
-        send(resource, name, api.patch(segment(resource.kind, name)?, &params, &Patch::<()>::Json(patch)))
-            .await
-            .map(drop)
+        write(
+            Mode::Write,
+            resource.kind,
+            name,
+            api.patch(segment(resource.kind, name)?, &params, &Patch::<()>::Json(patch)),
+        )
+        .await
+        .map(drop)
     }
 
     /// Not strict: an older schema drops the fields that it does not know yet.
@@ -175,7 +182,9 @@ impl Api {
     /// Deletes an object and what it owns. Left to itself, the API would orphan a Job's pods.
     pub async fn delete(&self, resource: Resource, namespace: &str, name: &str) -> Result<(), Problem> {
         let api = self.of(resource, namespace)?;
-        send(resource, name, api.delete(segment(resource.kind, name)?, &DeleteParams::background())).await.map(drop)
+        write(Mode::Write, resource.kind, name, api.delete(segment(resource.kind, name)?, &DeleteParams::background()))
+            .await
+            .map(drop)
     }
 
     /// Fails with [`Problem::NotInstalled`] if the cluster does not know the kind.
@@ -200,7 +209,7 @@ impl Api {
         kube::Api::all_with(self.client.clone(), &dynamic(resource))
     }
 
-    fn of(&self, resource: Resource, namespace: &str) -> Result<kube::Api<DynamicObject>, Problem> {
+    pub(crate) fn of(&self, resource: Resource, namespace: &str) -> Result<kube::Api<DynamicObject>, Problem> {
         if namespace.is_empty() {
             return Ok(self.everywhere(resource));
         }
@@ -265,18 +274,4 @@ pub(crate) fn segment<'a>(kind: &str, name: &'a str) -> Result<&'a str, Problem>
     let is_plain =
         name.chars().all(|c| c.is_ascii_alphanumeric() || "-._:".contains(c)) && !matches!(name, "" | "." | "..");
     if is_plain { Ok(name) } else { Err(Problem::NotFound(format!("{kind} {name}"))) }
-}
-
-async fn send<T>(resource: Resource, name: &str, request: impl Future<Output = kube::Result<T>>) -> Result<T, Problem> {
-    send_about(resource.kind, name, request).await
-}
-
-pub(crate) async fn send_about<T>(
-    kind: &str,
-    name: &str,
-    request: impl Future<Output = kube::Result<T>>,
-) -> Result<T, Problem> {
-    let reply = tokio::time::timeout(TIMEOUT, request).await;
-    let reply = reply.map_err(|_| Problem::Unreachable(format!("no answer within {} seconds", TIMEOUT.as_secs())))?;
-    reply.map_err(|error| explain(&error, kind, name))
 }

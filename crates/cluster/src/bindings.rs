@@ -15,7 +15,7 @@ use kube::{
 };
 use tokio::{task::JoinSet, time::timeout};
 
-use crate::{Api, Identity};
+use crate::{Api, Identity, feed::watch_config};
 
 const LOAD_PATIENCE: Duration = Duration::from_secs(3);
 
@@ -28,8 +28,7 @@ pub struct Bindings {
 impl Bindings {
     pub fn watch(api: &Api) -> Self {
         let (store, writer) = reflector::store();
-        let events =
-            watcher(kube::Api::<RoleBinding>::all(api.client.clone()), watcher::Config::default()).default_backoff();
+        let events = watcher(kube::Api::<RoleBinding>::all(api.client.clone()), watch_config()).default_backoff();
         let events =
             events.modify(|binding| (binding.metadata.managed_fields, binding.metadata.annotations) = (None, None));
         let mut watch = JoinSet::new();

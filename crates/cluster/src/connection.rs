@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use kube::{
-    Client, Config,
+    Config,
     config::{self, KubeConfigOptions, KubeconfigError},
 };
 
-use crate::Api;
+use crate::{Api, retry};
 
 /// Where to find the cluster. With neither field, the usual kubeconfig or the pod's service account.
 #[derive(Clone, Debug, Default)]
@@ -37,6 +37,6 @@ impl Kubeconfig {
         };
         let mut bare = config.clone();
         bare.auth_info = config::AuthInfo::default();
-        Ok(Api { client: Client::try_from(config)?, bare: Client::try_from(bare)? })
+        Ok(Api { client: retry::client(config)?, bare: retry::client(bare)? })
     }
 }

@@ -17,13 +17,12 @@ use kube::{
         Controller,
         controller::{self, Action},
         reflector::Store,
-        watcher,
     },
 };
 use serde_json::{Value, json};
 use tokio::time::sleep;
 
-use crate::{Api, Feed, api::dynamic};
+use crate::{Api, Feed, api::dynamic, feed::watch_config};
 
 /// Before a failed step is tried again, and between looks for a kind that is not installed.
 const PAUSE: Duration = Duration::from_secs(3);
@@ -112,7 +111,7 @@ impl Api {
 
     /// A watch that fails is not resumed, since the kind may be gone or have another version by now.
     async fn control_until_failure(&self, resource: Resource, feed: Feed, review: Reviewer) -> String {
-        let controller = Controller::new_with(self.everywhere(resource), watcher::Config::default(), dynamic(resource))
+        let controller = Controller::new_with(self.everywhere(resource), watch_config(), dynamic(resource))
             .with_config(controller::Config::default().concurrency(1));
         let peers = Peers { watched: controller.store(), written: Mutex::default() };
         let context = Context { api: self.clone(), feed, resource, peers, review };

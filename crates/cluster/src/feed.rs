@@ -25,7 +25,7 @@ use tokio::{
 use crate::{
     Api, Stated,
     api::selectors,
-    errors::{explain, explain_status},
+    errors::{explain, explain_status, silence},
 };
 
 const PUBLISH_INTERVAL: Duration = Duration::from_millis(100);
@@ -35,6 +35,10 @@ const LOAD_PATIENCE: Duration = Duration::from_secs(5);
 const ECHO_PATIENCE: Duration = Duration::from_secs(2);
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const HEARTBEAT: Duration = Duration::from_secs(5);
+/// A watch is opened anew this often. Only then is a dead connection given up, or a revoked right noticed.
+const WATCH_SECONDS: u32 = 60;
+/// For a page of a listing, on which kube sets no limit. The API server gives up after a minute.
+const PAGE_PATIENCE: Duration = Duration::from_secs(70);
 const LONGEST_PROBE_PAUSE: Duration = Duration::from_secs(600);
 const LONGEST_PAUSE: Duration = Duration::from_secs(8);
 
@@ -88,20 +92,33 @@ impl Feed {
     }
 }
 
+pub(crate) fn watch_config() -> watcher::Config {
+    watcher::Config::default().timeout(WATCH_SECONDS)
+}
+
 /// After any failure the kind is listed anew. A resumed watch would be cheaper, but it is silent while nothing changes,
 /// and only a finished listing proves that the snapshot is current again.
 fn watch_forever(api: Api, kind: Kind) -> impl Stream<Item = Update> {
     let (label_selector, field_selector) = selectors(kind.only());
-    let config = watcher::Config { label_selector, field_selector, ..watcher::Config::default() };
+    let config = watcher::Config { label_selector, field_selector, ..watch_config() };
     let open = move |api: &Api, resource| watcher::watcher(api.everywhere(resource), config.clone()).boxed();
-    let watch =
-        Watch { events: open(&api, kind.resource()), resource: kind.resource(), pause: FIRST_PAUSE, has_failed: false };
+    let watch = Watch {
+        events: open(&api, kind.resource()),
+        resource: kind.resource(),
+        pause: FIRST_PAUSE,
+        has_failed: false,
+        is_listing: false,
+    };
     stream::unfold((api, open, watch), move |(api, open, mut watch)| async move {
         if watch.has_failed {
             sleep(watch.pause).await;
             (watch.events, watch.pause) = (open(&api, watch.resource), LONGEST_PAUSE.min(watch.pause * 2));
         }
-        let mut event = watch.events.next().await?.map_err(|error| explain_watch(&error, kind));
+        let patience = if watch.is_listing { PAGE_PATIENCE } else { Duration::MAX };
+        let mut event = match timeout(patience, watch.events.next()).await {
+            Ok(event) => event?.map_err(|error| explain_watch(&error, kind)),
+            Err(_) => Err(Problem::Unreachable(silence(patience))),
+        };
         match &event {
             Ok(Event::Apply(_) | Event::Delete(_)) => watch.pause = FIRST_PAUSE,
             // The API server denies a kind whether or not it has it.
@@ -117,7 +134,7 @@ fn watch_forever(api: Api, kind: Kind) -> impl Stream<Item = Update> {
             }
             _ => {}
         }
-        watch.has_failed = event.is_err();
+        (watch.has_failed, watch.is_listing) = (event.is_err(), matches!(event, Ok(Event::Init | Event::InitApply(_))));
         Some((Update::Watched(kind, event), (api, open, watch)))
     })
 }
@@ -128,6 +145,7 @@ struct Watch {
     resource: Resource,
     pause: Duration,
     has_failed: bool,
+    is_listing: bool,
 }
 
 /// Asks until there is an answer, which then holds: the plugins change only when the API server is set up anew.

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use crate::{Api, Mode};
+use crate::Api;
 
 const TOKEN_REVIEW: Resource =
     Resource { api_version: "authentication.k8s.io/v1", kind: "TokenReview", plural: "tokenreviews" };
@@ -110,7 +110,7 @@ impl Api {
         header.set_sensitive(true);
         let review =
             json!({ "apiVersion": TOKEN_REVIEW.api_version, "kind": TOKEN_REVIEW.kind, "spec": { "token": token } });
-        let status = self.create(TOKEN_REVIEW, &review, Mode::Write).await?["status"].take();
+        let status = self.ask(TOKEN_REVIEW, &review).await?["status"].take();
         let user =
             status["user"]["username"].as_str().filter(|_| status["authenticated"] == true).ok_or_else(unknown)?;
         let groups = Vec::deserialize(&status["user"]["groups"]).unwrap_or_default();

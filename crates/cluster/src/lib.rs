@@ -14,7 +14,10 @@ mod errors;
 mod facts;
 mod feed;
 mod identity;
+mod lease;
 mod logs;
+mod request;
+mod retry;
 
 pub use self::{
     access::Right,
@@ -27,4 +30,5 @@ pub use self::{
     facts::Stated,
     feed::Feed,
     identity::{Identity, IdentityKey},
+    lease::Candidate,
 };

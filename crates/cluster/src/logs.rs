@@ -6,10 +6,7 @@ use futures::AsyncReadExt;
 use k8s_openapi::api::core::v1::Pod;
 use kube::api::LogParams;
 
-use crate::{
-    Api,
-    api::{segment, send_about},
-};
+use crate::{Api, api::segment, request::send_about};
 
 impl Api {
     /// Bytes, since a container may write anything. Of lines that come to more than `most_bytes`, the last are lost.

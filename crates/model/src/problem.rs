@@ -47,6 +47,9 @@ pub enum Problem {
     NotInstalled(String),
     #[error("The cluster cannot be reached: {0}")]
     Unreachable(String),
+    /// A write was sent, and no answer says how it ended.
+    #[error("{subject} may or may not have been written: {cause}")]
+    Unconfirmed { subject: String, cause: String },
     #[error("Berth is still reading the cluster.")]
     Loading,
     #[error("{0}")]
@@ -101,6 +104,7 @@ impl Problem {
             Self::Forbidden(_) => "Not allowed",
             Self::NotInstalled(_) => "Not installed",
             Self::Unreachable(_) => "The cluster cannot be reached",
+            Self::Unconfirmed { .. } => "The cluster did not confirm this",
             Self::Loading => "Reading the cluster",
             Self::Internal(_) => "Something went wrong in Berth",
         }
@@ -128,6 +132,7 @@ impl Problem {
             }
             Self::NotInstalled(_) => "Install the operator that defines this kind. Berth needs no restart.",
             Self::Unreachable(_) => "Check that `kubectl get nodes` works with Berth's kubeconfig. Berth keeps trying.",
+            Self::Unconfirmed { .. } => "Look whether it was written before you try again.",
             Self::Loading => "Try again in a moment.",
             Self::Internal(_) => "Try again. Berth's log has the details.",
         }
@@ -147,6 +152,7 @@ impl Problem {
             Self::Internal(_) => 500,
             Self::NotInstalled(_) => 501,
             Self::Unreachable(_) | Self::Loading => 503,
+            Self::Unconfirmed { .. } => 504,
         }
     }
 }

@@ -17,6 +17,7 @@ use crate::{Session, compute};
 
 /// The sandbox puts this label on its nodes.
 pub(crate) const SIMULATED: (&str, &str) = ("berth.dev/simulated", "true");
+const DISCOVERY_PATIENCE: Duration = Duration::from_secs(5);
 const INSTALLED_FOR: Duration = Duration::from_secs(30);
 
 /// When each kind was last seen to be installed, so that a preview need not ask on every keystroke.
@@ -50,7 +51,8 @@ impl Session {
         if seen().get(&resource).is_some_and(|at| at.elapsed() < INSTALLED_FOR) {
             return Ok(());
         }
-        if let Err(missing @ Problem::NotInstalled(_)) = self.api().check_installed(resource).await {
+        let asked = tokio::time::timeout(DISCOVERY_PATIENCE, self.api().check_installed(resource)).await;
+        if let Ok(Err(missing @ Problem::NotInstalled(_))) = asked {
             return Err(missing);
         }
         seen().insert(resource, Instant::now());

@@ -23,8 +23,8 @@ const RULE_INTERVAL: Duration = Duration::from_secs(10);
 
 impl Portal {
     /// Runs every controller until it is dropped. Only one Berth in a cluster should: each counts the room on its own.
-    pub async fn run_controllers(self) {
-        let Self { api, feed, .. } = &self;
+    pub(crate) async fn run_controllers(&self) {
+        let Self { api, feed, .. } = self;
         tokio::join!(
             api.control(Kind::AdmissionCheck.resource(), feed, review_check),
             api.control(Workload::RESOURCE, feed, review_workload),

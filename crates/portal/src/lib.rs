@@ -7,6 +7,7 @@ mod fleet;
 mod history;
 mod kuberay;
 mod launch;
+mod lifecycle;
 mod manifests;
 mod overview;
 mod pods;
@@ -33,9 +34,10 @@ use berth_cluster::{Api, DashboardPattern, Feed};
 use berth_model::{history::EntryPoint, problem::Problem};
 use berth_store::Store;
 
-use self::{access::Answers, cluster::InstalledKinds, fleet::RecentGaps};
+use self::{access::Answers, cluster::InstalledKinds, fleet::RecentGaps, lifecycle::Lifecycle};
 pub use self::{
-    history::Insistence, rewriting::Precondition, specs::Spec, submit::Consent, why::why_with, workloads::Listed,
+    history::Insistence, lifecycle::Duties, rewriting::Precondition, specs::Spec, submit::Consent, why::why_with,
+    workloads::Listed,
 };
 
 /// What the person who runs the server decides, and no request can change.
@@ -57,6 +59,7 @@ pub struct Portal {
     settings: Arc<Settings>,
     answers: Arc<Answers>,
     gaps: RecentGaps,
+    lifecycle: Arc<Lifecycle>,
     /// The person who started Berth.
     user: Arc<str>,
 }
@@ -84,6 +87,7 @@ impl Portal {
             installed: Arc::default(),
             answers: Arc::default(),
             gaps: RecentGaps::default(),
+            lifecycle: Arc::default(),
             settings: settings.into(),
             user: user.into(),
         }
@@ -103,12 +107,7 @@ impl Portal {
         self.api.default_namespace()
     }
 
-    /// Succeeds once the snapshot is loaded.
-    pub fn readiness(&self) -> Result<(), Problem> {
-        self.feed.latest().map(drop)
-    }
-
-    /// As [`readiness`](Self::readiness), after waiting for the first snapshot.
+    /// Waits for the first snapshot, or the first failure to load it.
     pub async fn loaded(&self) -> Result<(), Problem> {
         self.feed.loaded().await.map(drop)
     }

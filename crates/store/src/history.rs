@@ -38,6 +38,15 @@ impl Store {
     /// Records how a write ended: with an error's message, or well.
     pub async fn finish(&self, id: i64, error: Option<&str>) -> Result<(), Error> {
         let outcome = if error.is_some() { Outcome::Failed } else { Outcome::Succeeded };
+        self.conclude(id, outcome, error).await
+    }
+
+    /// Records why there is no telling how a write ended.
+    pub async fn leave_open(&self, id: i64, why: &str) -> Result<(), Error> {
+        self.conclude(id, Outcome::Started, Some(why)).await
+    }
+
+    async fn conclude(&self, id: i64, outcome: Outcome, error: Option<&str>) -> Result<(), Error> {
         let update = sqlx::query("UPDATE history SET outcome = $1, error = $2 WHERE id = $3");
         update.bind(outcome.to_string()).bind(error.map(columns::text)).bind(id).execute(&self.pool).await?;
         Ok(())

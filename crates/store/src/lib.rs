@@ -8,15 +8,19 @@ mod location;
 mod logins;
 mod migrations;
 
-use std::path::Path;
+use std::{path::Path, time::Duration};
 
-use sqlx::{AnyPool, ConnectOptions, Connection};
+use sqlx::{AnyPool, ConnectOptions, Connection, any::AnyPoolOptions};
 
 use self::location::Engine;
+
+/// How long a query waits for a connection, and so how soon a caller hears that the database is away.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 #[derive(Clone)]
 pub struct Store {
     pool: AnyPool,
+    engine: Engine,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -42,16 +46,21 @@ impl Store {
     pub async fn connect(url: &str) -> Result<Self, Error> {
         sqlx::any::install_default_drivers();
         let (engine, options) = location::parse(url)?;
-        // A pool would retry for half a minute, and then report only that it timed out.
+        // A pool would retry for a while, and then report only that it timed out.
         let mut first = options.connect().await?;
         if engine == Engine::Sqlite {
             // The file remembers this.
             sqlx::query("PRAGMA journal_mode = WAL").execute(&mut first).await?;
         }
         first.close().await?;
-        let pool = AnyPool::connect_with(options).await?;
+        let pool = AnyPoolOptions::new().acquire_timeout(PATIENCE).connect_with(options).await?;
         migrations::of(engine).run(&pool).await?;
-        Ok(Self { pool })
+        Ok(Self { pool, engine })
+    }
+
+    /// Whether replicas on other machines can use it too.
+    pub fn is_shared(&self) -> bool {
+        self.engine == Engine::Postgres
     }
 
     pub async fn open_file(path: &Path) -> Result<Self, Error> {

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use berth_cluster::{Feed, Kubeconfig, Stated};
-use berth_portal::{Portal, Settings};
+use berth_portal::{Duties, Portal, Settings};
 use berth_sandbox::{CATALOG, Contents, LeftOut, ServingCertificate};
 use berth_store::Store;
 use berth_workloads::{
@@ -111,7 +111,7 @@ async fn serve(
         Settings { own_namespace: DEFAULT_OWN_NAMESPACE.to_owned(), ..Settings::default() },
     );
     portal.loaded().await?;
-    tokio::spawn(portal.clone().run_controllers());
+    portal.take_up(Duties::default());
     println!("Berth is at http://{}", listener.local_addr()?);
     println!("The control plane is real and its nodes are simulated. Ctrl-C stops it.");
     println!("For kubectl, use the kubeconfig {}", kubeconfig.display());

@@ -2,7 +2,7 @@ use std::{num::NonZeroU16, time::Duration};
 
 use axum::serve::Listener;
 use berth_cluster::DashboardPattern;
-use berth_portal::Settings;
+use berth_portal::{Duties, Settings};
 use clap::Args;
 
 use super::{
@@ -23,6 +23,9 @@ pub struct Serve {
     /// How long the history keeps an entry, as in 90d [default: for ever]
     #[arg(long, env = "BERTH_HISTORY_RETENTION", value_name = "DAYS", value_parser = days)]
     history_retention: Option<Duration>,
+    /// Whether a Lease picks the replica that runs the controllers [default: true with PostgreSQL]
+    #[arg(long, env = "BERTH_LEADER_ELECT", value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
+    leader_elect: Option<bool>,
     #[command(flatten)]
     embedding: web::Embedding,
     /// Where job submissions reach a Ray cluster's head service
@@ -42,16 +45,16 @@ impl Serve {
         let listener = self.listen.bind(&sign_in).await?;
         let webhook = self.webhook.bind().await?;
         let settings = Settings { ray_dashboard: self.ray_dashboard, own_namespace: self.own.own_namespace };
-        let portal = self.cluster.portal(self.database.open().await?, settings).await?;
-        tokio::spawn(portal.clone().run_controllers());
-        if let Some(retention) = self.history_retention {
-            tokio::spawn(portal.clone().prune_history(retention));
-        }
+        let store = self.database.open().await?;
+        let by_election = self.leader_elect.unwrap_or(store.is_shared());
+        let portal = self.cluster.portal(store, settings).await?;
+        portal.take_up(Duties { by_election, retention: self.history_retention });
+        let stop = web::withdrawn(portal.clone());
         println!("Berth is at http://{}{}", listener.local_addr()?, self.embedding.base_path);
         if let Some(webhook) = &webhook {
             println!("Its webhook is at https://{}", webhook.local_addr()?);
         }
-        web::serve(listener, webhook, portal, sign_in, self.embedding, web::interrupted()).await
+        web::serve(listener, webhook, portal, sign_in, self.embedding, stop).await
     }
 }
 

@@ -6,29 +6,24 @@ mod embedding;
 mod guards;
 mod health;
 mod kuberay;
+mod stop;
 mod ui;
 mod webhook;
 
-use std::{net::SocketAddr, time::Duration};
+use std::net::SocketAddr;
 
 use axum::{Router, middleware};
 use berth_portal::Portal;
-use futures::{FutureExt, TryFutureExt, future::try_join};
-use tokio::{
-    net::TcpListener,
-    signal::unix::{SignalKind, signal},
-    sync::oneshot,
-};
+use futures::{FutureExt, future::try_join};
+use tokio::{net::TcpListener, sync::oneshot};
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 
 use self::auth::{Gate, SignIn};
 pub use self::{
     embedding::Embedding,
+    stop::{interrupted, withdrawn},
     webhook::{Certificate, TlsListener},
 };
-
-/// How long requests that are under way get to finish after a stop.
-const GRACE: Duration = Duration::from_secs(5);
 
 pub async fn serve(
     listener: TcpListener,
@@ -44,27 +39,25 @@ pub async fn serve(
     let pages = axum::serve(listener, site).with_graceful_shutdown(draining.clone());
     let reviews = async {
         let Some(listener) = webhook else { return Ok(()) };
-        axum::serve(listener, webhook::router(portal)).with_graceful_shutdown(draining).await
+        axum::serve(listener, webhook::router(portal.clone())).with_graceful_shutdown(draining).await
     };
-    let server = try_join(pages.into_future(), reviews).map_ok(drop);
+    let server = async {
+        try_join(pages.into_future(), reviews).await?;
+        // A write outlives a request whose client has hung up.
+        portal.settled().await;
+        Ok(())
+    };
     let deadline = async {
         stop.await;
+        portal.begin_stop();
         drop(drain);
-        tokio::time::sleep(GRACE).await;
+        // A second signal does not wait.
+        let _ = tokio::time::timeout(stop::GRACE, interrupted()).await;
+        tracing::warn!("stopping with work still under way");
     };
     tokio::select! {
-        served = server => Ok(served?),
+        served = server => served,
         () = deadline => Ok(()),
-    }
-}
-
-/// Resolves on Ctrl-C or `SIGTERM`.
-pub async fn interrupted() {
-    let terminated = async { signal(SignalKind::terminate()).ok()?.recv().await };
-    tokio::select! {
-        Ok(()) = tokio::signal::ctrl_c() => {}
-        Some(()) = terminated => {}
-        else => std::future::pending().await,
     }
 }
 

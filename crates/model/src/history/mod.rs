@@ -137,7 +137,7 @@ pub enum Action {
 #[serde(rename_all = "kebab-case")]
 #[schema(as = WriteOutcome)]
 pub enum Outcome {
-    /// It is under way, or Berth stopped before it learned how it ended.
+    /// It is under way, or Berth never learned how it ended.
     Started,
     Succeeded,
     Failed,

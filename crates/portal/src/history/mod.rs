@@ -28,5 +28,5 @@ impl Session {
 }
 
 pub(crate) fn unreadable(error: berth_store::Error) -> Problem {
-    internal("The history cannot be read", error)
+    internal("The history cannot be read from the database", error)
 }

@@ -1,10 +1,13 @@
 //! Every write goes through [`Session::recorded`].
 
+use std::time::Duration;
+
 use berth_model::{
     forecast::Forecast,
     history::{Action, Outlook, Versions, Write},
     problem::Problem,
 };
+use berth_store::Store;
 use berth_workloads::{
     diff,
     redaction::{self, Withheld},
@@ -92,18 +95,47 @@ impl Session {
             versions,
             rolls_back: self.rolls_back,
         };
-        let store = self.portal.store.clone();
-        let task = tokio::spawn(async move {
-            let begun = store.begin(&write, Timestamp::now()).await;
-            let id =
-                begun.map_err(|error| internal("Nothing was written, because the history cannot be kept", error))?;
+        let portal = self.portal.clone();
+        let recording = async move {
+            let begun = portal.store.begin(&write, Timestamp::now()).await;
+            let id = begun.map_err(|error| {
+                internal("Nothing was written, because the database cannot keep the history", error)
+            })?;
             let result = attempt.await;
-            let error = result.as_ref().err().map(|problem| withheld.scrub(&problem.to_string()));
-            if let Err(error) = store.finish(id, error.as_deref()).await {
-                tracing::error!("cannot record how write {id} ended: {error}");
+            let ending = match &result {
+                Ok(_) => Ending::Succeeded,
+                Err(doubt @ Problem::Unconfirmed { .. }) => Ending::Unknown(withheld.scrub(&doubt.to_string())),
+                Err(problem) => Ending::Failed(withheld.scrub(&problem.to_string())),
+            };
+            if let Err(error) = ending.record(&portal.store, id).await {
+                tracing::error!("cannot record yet how write {id} ended: {error}");
+                portal.spawn(ending.record_once_possible(portal.store.clone(), id));
             }
             result
-        });
-        task.await.map_err(|error| internal("The write was cut short", error))?
+        };
+        self.portal.see_through(recording).await
+    }
+}
+
+enum Ending {
+    Succeeded,
+    Failed(String),
+    Unknown(String),
+}
+
+impl Ending {
+    async fn record(&self, store: &Store, id: i64) -> Result<(), berth_store::Error> {
+        match self {
+            Self::Succeeded => store.finish(id, None).await,
+            Self::Failed(why) => store.finish(id, Some(why)).await,
+            Self::Unknown(why) => store.leave_open(id, why).await,
+        }
+    }
+
+    /// These do not pile up, since no write begins while the database is away.
+    async fn record_once_possible(self, store: Store, id: i64) {
+        while self.record(&store, id).await.is_err() {
+            tokio::time::sleep(Duration::from_secs(1)).await;
+        }
     }
 }

@@ -8,7 +8,7 @@ const PRUNE_EVERY: Duration = Duration::from_hours(1);
 
 impl Portal {
     /// Deletes the entries that are older than `retention`, at once and then regularly. It never returns.
-    pub async fn prune_history(self, retention: Duration) {
+    pub(crate) async fn prune_history(&self, retention: Duration) {
         loop {
             match self.store.prune(Timestamp::now().checked_sub(retention).unwrap_or(Timestamp::MIN)).await {
                 Ok(0) => {}

@@ -1,5 +1,6 @@
 //! Submitting a file: forecast its workloads, dry-run everything, then write in order.
 
+mod naming;
 mod plan;
 mod record;
 mod trial;
@@ -74,9 +75,8 @@ impl Session {
 
         // A caller who hangs up does not leave the file half written.
         let (session, namespace) = (self.clone(), namespace.to_owned());
-        let writing = tokio::spawn(async move { session.write_all(plans, &namespace, existing).await });
-        let (items, stored) =
-            writing.await.map_err(|error| crate::internal("The submission was cut short", error))??;
+        let writing = async move { session.write_all(plans, &namespace, existing).await };
+        let (items, stored) = self.portal.see_through(writing).await?;
         Ok((Receipt { items, forecasts }, stored))
     }
 

@@ -10,9 +10,13 @@ use berth_model::{
 use berth_workloads::{diff, secrets};
 use serde_json::Value;
 
+use super::naming::with_generated_name;
+
 /// A new definition is served within moments, and a new namespace gets its service account as soon.
 const TRIES: usize = 40;
 const PAUSE: Duration = Duration::from_millis(250);
+/// As the API server tries.
+const NAMES_TRIED: usize = 8;
 
 pub(super) struct Planned {
     pub step: Step,
@@ -21,10 +25,25 @@ pub(super) struct Planned {
     pub change: Option<[Value; 2]>,
     address: Address,
     existing: Existing,
+    /// Then whatever has that name afterwards is this object.
+    is_name_generated: bool,
 }
 
 impl Planned {
     pub async fn of(api: &Api, object: &Value, namespace: &str, existing: Existing) -> Result<Self, Problem> {
+        for _ in 0..NAMES_TRIED {
+            let Some(named) = with_generated_name(object) else {
+                return Self::of_named(api, object, namespace, existing).await;
+            };
+            match Self::of_named(api, &named, namespace, Existing::Refuse).await {
+                Err(Problem::AlreadyExists(_)) => {}
+                plan => return plan.map(|plan| Self { is_name_generated: true, ..plan }),
+            }
+        }
+        Err(Problem::AlreadyExists(format!("Every name that was tried for {}", name_of(object))))
+    }
+
+    async fn of_named(api: &Api, object: &Value, namespace: &str, existing: Existing) -> Result<Self, Problem> {
         let address = api.address_of(object, namespace).await?;
         let (effect, change, immutable) =
             dry_run(&address, object, existing).await.map_err(|problem| scrub(problem, object))?;
@@ -33,7 +52,7 @@ impl Planned {
         let (name, diff) = (name_of(object).to_owned(), diff.unwrap_or_default());
         let step =
             Step { kind: address.kind.clone(), name, namespace: address.namespace.clone(), effect, diff, immutable };
-        Ok(Self { step, object: object.clone(), change, address, existing })
+        Ok(Self { step, object: object.clone(), change, address, existing, is_name_generated: false })
     }
 
     /// For an object whose namespace or definition has only just been written.
@@ -56,21 +75,28 @@ impl Planned {
     }
 
     pub async fn carry_out(self) -> Result<Value, Problem> {
-        let Self { step, object, address, existing, .. } = self;
+        let Self { step, object, address, existing, is_name_generated, .. } = self;
         let write = async {
-            if existing == Existing::Refuse {
-                return address.create(&object, Mode::Write).await;
-            }
-            if step.effect == Effect::Replace {
-                address.delete().await?;
-            }
-            match address.apply(&object, Mode::Write).await {
-                Ok(Applied::Stored(stored)) => Ok(stored),
-                Ok(Applied::Immutable(_)) => Err(Problem::Changed(step.to_string())),
-                Err(problem) if step.effect == Effect::Replace => {
-                    Err(Problem::Rejected(format!("{step} was deleted, and could not be made anew: {problem}")))
+            match step.effect {
+                _ if existing == Existing::Refuse => match address.create(&object, Mode::Write).await {
+                    // The caller's next try would get another name, and so make a second one.
+                    Err(doubt @ Problem::Unconfirmed { .. }) if is_name_generated => {
+                        address.get().await.ok().flatten().ok_or(doubt)
+                    }
+                    created => created,
+                },
+                Effect::Create => address.create_by_applying(&object).await,
+                Effect::Replace => {
+                    address.delete().await?;
+                    address.create_by_applying(&object).await.map_err(|problem| match problem {
+                        Problem::Unconfirmed { .. } => problem,
+                        _ => Problem::Rejected(format!("{step} was deleted, and could not be made anew: {problem}")),
+                    })
                 }
-                Err(problem) => Err(problem),
+                Effect::Update | Effect::Unchanged => match address.apply(&object, Mode::Write).await? {
+                    Applied::Stored(stored) => Ok(stored),
+                    Applied::Immutable(_) => Err(Problem::Changed(step.to_string())),
+                },
             }
         };
         write.await.map_err(|problem| scrub(problem, &object))

@@ -22,7 +22,7 @@ impl Session {
         namespace: &str,
         forecast: Option<&Forecast>,
     ) -> Result<(Step, Value), Problem> {
-        let mut step = plan.step.clone();
+        let step = plan.step.clone();
         let action = match step.effect {
             Effect::Create => Action::Create,
             Effect::Update => Action::Update,
@@ -38,7 +38,6 @@ impl Session {
         };
         let target = Target { namespace, kind: &step.kind, name: &step.name };
         let stored = self.recorded_with(evidence, action, target, summary(forecast), plan.carry_out()).await?;
-        stored["metadata"]["name"].as_str().unwrap_or_default().clone_into(&mut step.name);
         Ok((step, stored))
     }
 

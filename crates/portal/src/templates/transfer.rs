@@ -51,6 +51,11 @@ impl Session {
         for arrival in arrivals.iter().filter(|arrival| arrival.replaces.is_none()) {
             self.api().create(TEMPLATES, &template::manifest(&arrival.new), Mode::DryRun).await?;
         }
+        let (session, namespace) = (self.clone(), namespace.to_owned());
+        self.portal.see_through(async move { session.store_arrivals(&namespace, arrivals).await }).await
+    }
+
+    async fn store_arrivals(&self, namespace: &str, arrivals: Vec<Arrival>) -> Result<Vec<ImportItem>, Problem> {
         let mut written = Vec::new();
         for arrival @ Arrival { new, replaces, .. } in
             arrivals.iter().filter(|one| one.item.effect != Effect::Unchanged)

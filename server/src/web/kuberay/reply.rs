@@ -97,7 +97,7 @@ impl Code {
             }
             Problem::NotInstalled(_) => Self::Unimplemented,
             Problem::Internal(_) => Self::Internal,
-            Problem::Unreachable(_) | Problem::Loading => Self::Unavailable,
+            Problem::Unreachable(_) | Problem::Unconfirmed { .. } | Problem::Loading => Self::Unavailable,
         }
     }
 
