@@ -109,6 +109,21 @@ impl Sandbox {
         self.control_plane.run_scheduler(&self.dir).await
     }
 
+    /// Kills the API server, as a crash would.
+    pub async fn kill_api_server(&mut self) {
+        self.control_plane.kill(Program::ApiServer).await;
+    }
+
+    /// Starts the API server that was killed, with the same port and credentials, and waits until it is ready.
+    pub async fn start_api_server(&mut self) -> Result<()> {
+        self.control_plane.run_api_server(&self.dir).await
+    }
+
+    /// The API server's process id, while it runs.
+    pub fn api_server_id(&self) -> Option<u32> {
+        self.control_plane.id_of(Program::ApiServer)
+    }
+
     /// The scheduler's metrics, in Prometheus' text format.
     pub async fn scheduler_metrics(&self) -> Result<String> {
         self.control_plane.scheduler_metrics().await

@@ -3,6 +3,7 @@
 
 mod copy;
 mod embedding;
+mod faults;
 mod forecasts;
 mod guards;
 mod history;

@@ -54,7 +54,7 @@ pub async fn eventually<T>(what: &str, ask: impl AsyncFn() -> Option<T>) -> T {
 pub struct Server {
     pub url: String,
     pub http: reqwest::Client,
-    _process: Child,
+    pub process: Child,
     _dir: TempDir,
 }
 
@@ -83,7 +83,7 @@ impl Server {
         let mut process = command.env("BERTH_LOG", "berth=error").stdout(Stdio::piped()).spawn().unwrap();
         let line = BufReader::new(process.stdout.as_mut().unwrap()).lines().next_line().await.unwrap();
         let url = line.expect("berth serve ended at once").rsplit(' ').next().unwrap().to_owned();
-        Self { url, http: reqwest::Client::builder().no_proxy().build().unwrap(), _process: process, _dir: dir }
+        Self { url, http: reqwest::Client::builder().no_proxy().build().unwrap(), process, _dir: dir }
     }
 
     /// A server whose cluster is a loopback port that nothing listens on.

@@ -54,6 +54,20 @@ impl ControlPlane {
         Ok(())
     }
 
+    pub fn id_of(&self, program: Program) -> Option<u32> {
+        self.processes.iter().find(|process| process.name() == program.name())?.id()
+    }
+
+    pub async fn kill(&mut self, program: Program) {
+        let doomed: Vec<_> = self.processes.extract_if(.., |process| process.name() == program.name()).collect();
+        future::join_all(doomed.into_iter().map(Process::stop)).await;
+    }
+
+    pub async fn run_api_server(&mut self, dir: &Dir) -> Result<()> {
+        self.run(Program::ApiServer, dir)?;
+        supervise(&mut self.processes, ready(&self.client)).await
+    }
+
     pub async fn scheduler_metrics(&self) -> Result<String> {
         get(self.scheduler.as_ref().ok_or(Error::NoMetrics)?, "/metrics").await
     }
@@ -92,8 +106,12 @@ fn spawn(program: Program, dir: &Dir, setup: &Setup) -> Result<Process> {
 async fn connect(dir: &Dir, port: u16, token: &str) -> Result<Client> {
     access::write_kubeconfig(dir, port, token).await?;
     let client = access::client(dir, port).await?;
-    wait::until("the API server", || async { get(&client, "/readyz").await.is_ok() }).await?;
+    ready(&client).await?;
     Ok(client)
+}
+
+async fn ready(api_server: &Client) -> Result<()> {
+    wait::until("the API server", || async { get(api_server, "/readyz").await.is_ok() }).await
 }
 
 async fn get(client: &Client, path: &'static str) -> Result<String> {

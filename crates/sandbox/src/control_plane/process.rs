@@ -45,6 +45,15 @@ impl Process {
         Ok(Self { name, log, _lifeline: child.stdin.take(), child })
     }
 
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// `None` once it has ended.
+    pub fn id(&self) -> Option<u32> {
+        self.child.id()
+    }
+
     /// Resolves when the program has ended. Cancel safe.
     pub async fn exited(&mut self) -> Error {
         match self.child.wait().await {

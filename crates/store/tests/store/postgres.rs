@@ -32,7 +32,6 @@ impl Server {
         for path in [dir.path(), &password_file] {
             chown(path, stand_in, stand_in).unwrap();
         }
-        let settings = format!("-F -c listen_addresses='' -k '{}'", dir.path().display());
         let server = Self { dir, programs: programs.into(), stand_in };
         let setup = [
             "--username=berth",
@@ -42,16 +41,30 @@ impl Server {
             "--no-locale",
             "--no-sync",
         ];
-        for (program, arguments) in [("initdb", &setup[..]), ("pg_ctl", &["start", "--log=log", "-o", &settings])] {
-            let output = server.run(program, arguments).unwrap();
-            let log = fs::read_to_string(server.dir.path().join("log")).unwrap_or_default();
-            assert!(output.status.success(), "{program}: {}{log}", String::from_utf8_lossy(&output.stderr));
-        }
+        server.succeed("initdb", &setup);
+        server.boot();
         server
+    }
+
+    /// Also after a [`crash`](Self::crash).
+    pub fn boot(&self) {
+        let settings = format!("-F -c listen_addresses='' -k '{}'", self.dir.path().display());
+        self.succeed("pg_ctl", &["start", "--log=log", "-o", &settings]);
+    }
+
+    /// Ends every process at once, with no checkpoint.
+    pub fn crash(&self) {
+        let _ = self.run("pg_ctl", &["stop", "--mode=immediate"]);
     }
 
     pub fn url(&self, password: &str) -> String {
         format!("postgres://berth:{password}@{}/postgres", self.dir.path().to_str().unwrap().replace('/', "%2F"))
+    }
+
+    fn succeed(&self, program: &str, arguments: &[&str]) {
+        let output = self.run(program, arguments).unwrap();
+        let log = fs::read_to_string(self.dir.path().join("log")).unwrap_or_default();
+        assert!(output.status.success(), "{program}: {}{log}", String::from_utf8_lossy(&output.stderr));
     }
 
     fn run(&self, program: &str, arguments: &[&str]) -> std::io::Result<Output> {
@@ -65,6 +78,6 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        let _ = self.run("pg_ctl", &["stop", "--mode=immediate"]);
+        self.crash();
     }
 }
