@@ -16,3 +16,4 @@ dependencies:
   - ray-default=2.54.0
   - python=3.11
   - postgresql=18.6
+# scripts/test-oldest: kubernetes-server=1.31.4

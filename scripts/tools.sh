@@ -50,6 +50,7 @@ pins() {
     cc) packages='gcc|binutils' ;;
     rust) packages='rust|rust-std-wasm32-unknown-unknown' ;;
     kubernetes) packages=kubernetes-server ;;
+    kubernetes-oldest) sed -n 's|^# scripts/test-oldest: ||p' "$root/environment.yml" && return ;;
     kubectl) packages=kubernetes-client ;;
     node) packages=nodejs ;;
     ray) packages='ray-default|python' ;;

@@ -17,6 +17,8 @@ use kube::{
 use serde_json::{Value, from_value, json};
 use tempfile::TempDir;
 
+use crate::generate::Scenario;
+
 pub struct Truth {
     sandbox: Sandbox,
     _dir: TempDir,
@@ -41,6 +43,16 @@ impl Truth {
         };
         let dir = tempfile::tempdir().unwrap();
         Self { sandbox: Sandbox::start_with(dir.path(), Contents::Empty, tuning).await.unwrap(), _dir: dir }
+    }
+
+    /// Before 1.34 the API server drops a pod's own `resources`, which a forecast counts.
+    pub async fn within_reach(&self, mut scenario: Scenario) -> Scenario {
+        let minor: u32 =
+            self.sandbox.client().apiserver_version().await.unwrap().minor.trim_end_matches('+').parse().unwrap();
+        for pod in scenario.pods.iter_mut().filter(|_| minor < 34) {
+            pod["spec"].as_object_mut().unwrap().remove("resources");
+        }
+        scenario
     }
 
     /// Creates the objects, and returns them as they are stored.
