@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use berth_model::{resources::PODS, views::PodPhase};
 
-use super::{Constraints, Labels, NodeId, Nodes, to_amount};
+use super::{Constraints, Labels, NodeId, Nodes, Shelf, to_amount};
 use crate::api::{Disk, HostPort, Owner, Pod, PodTerm, Volume};
 
 /// A pod that exists, cut down to what filters read. Pods that are alike share nearly all of it.
@@ -39,6 +39,23 @@ impl Resident {
     /// The node whose room it holds.
     pub(crate) fn seat(&self) -> Option<NodeId> {
         self.node.filter(|_| !matches!(self.phase, PodPhase::Succeeded | PodPhase::Failed))
+    }
+}
+
+impl Shelf<Resident> {
+    /// A namespace's pods whose controller, or lack of one, passes a test.
+    pub fn controlled_by(
+        &self,
+        namespace: &str,
+        test: impl Fn(Option<&Owner>) -> bool,
+    ) -> impl Iterator<Item = (&str, &Resident)> {
+        // One controller's pods are neighbours by name and share their owner, so most need no test of their own.
+        let mut last = None;
+        self.within(namespace).filter(move |(_, pod)| {
+            let owner = pod.controller.as_ref().map(|owner| Arc::as_ptr(owner).addr());
+            last.take_if(|(tested, _)| *tested != owner);
+            last.get_or_insert_with(|| (owner, test(pod.controller.as_deref()))).1
+        })
     }
 }
 

@@ -17,6 +17,11 @@ impl<T: Clone> Shelf<T> {
         self.0.get(namespace)?.get(name)
     }
 
+    /// As [`get`](Self::get), with the shelf's own copy of the name.
+    pub fn entry(&self, namespace: &str, name: &str) -> Option<(&str, &T)> {
+        self.0.get(namespace)?.get_key_value(name).map(|(name, object)| (&**name, object))
+    }
+
     /// Names and objects, in the order of the names.
     pub fn within<'a>(&'a self, namespace: &str) -> impl Iterator<Item = (&'a str, &'a T)> + use<'a, T> {
         self.0.get(namespace).into_iter().flatten().map(|(name, object)| (&**name, object))

@@ -2,7 +2,7 @@
 
 use berth_model::{StringMap, taints::Toleration};
 use berth_placement::{
-    api::{BadField, Container, Pod, PodSpec, Requirements, Volume},
+    api::{BadField, Container, Owner, Pod, PodSpec, Requirements, Volume},
     forecast::{Coverage, Origin},
     snapshot::{Resident, Snapshot},
 };
@@ -135,16 +135,19 @@ impl Slot {
 
     /// The pods that this set of `object` has now, by name.
     pub fn pods<'a>(&self, object: &Value, namespace: &str, snapshot: &'a Snapshot) -> Vec<(&'a str, &'a Resident)> {
-        let is_own = |(name, pod): &(&str, &Resident)| match self.origin {
-            Origin::Controller => {
-                let is_made_here = pod.controller.as_ref().is_none_or(|owner| self.maker.is(&owner.name));
-                let is_told_apart =
-                    !self.selector.is_empty() || (pod.controller.is_some() && !matches!(self.maker, Maker::Any));
-                is_made_here && is_told_apart && pod.labels.includes(&self.selector)
-            }
-            Origin::Caller | Origin::Stored => object["metadata"]["name"] == *name,
+        if self.origin != Origin::Controller {
+            let name = object["metadata"]["name"].as_str();
+            return name.and_then(|name| snapshot.pods.entry(namespace, name)).into_iter().collect();
+        }
+        let may_be_own = |owner: Option<&Owner>| {
+            let is_told_apart = !self.selector.is_empty() || (owner.is_some() && !matches!(self.maker, Maker::Any));
+            is_told_apart && owner.is_none_or(|owner| self.maker.is(&owner.name))
         };
-        snapshot.pods.within(namespace).filter(is_own).collect()
+        snapshot
+            .pods
+            .controlled_by(namespace, may_be_own)
+            .filter(|(_, pod)| pod.labels.includes(&self.selector))
+            .collect()
     }
 }
 
