@@ -3,14 +3,16 @@
 //! - `fleet` makes up a cluster, and `probes` the workloads to forecast on it.
 //! - `events` and `forecasts` time the index and the forecast in this process.
 //! - `control_plane` loads the fleet into a real API server, for the real scheduler and the real `berth serve`.
-//! - `webhook` times the admission webhook of a real `berth serve`.
+//! - `webhook` times the admission webhook of a real `berth serve`, and `load` its forecasts under steady load.
 
 mod control_plane;
 mod dice;
 mod events;
 mod fleet;
 mod forecasts;
+mod load;
 mod probes;
+mod server;
 mod timing;
 mod webhook;
 
@@ -21,7 +23,7 @@ use berth_placement::snapshot::Snapshot;
 use clap::{Parser, Subcommand, value_parser};
 
 use crate::{
-    control_plane::{pages, scheduler, server},
+    control_plane::{pages, scheduler},
     fleet::Fleet,
 };
 
@@ -54,6 +56,8 @@ enum Other {
     Webhook(webhook::Options),
     /// Time every page and a keystroke's forecast, beside /healthz.
     Pages(pages::Options),
+    /// Ask for 500 forecasts a second for ten minutes while generated events change the fleet, beside /healthz.
+    Load(load::Options),
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -62,6 +66,7 @@ async fn main() -> Result<()> {
     match &options.instead {
         Some(Other::Webhook(options)) => return webhook::measure(options).await,
         Some(Other::Pages(options)) => return pages::measure(options).await,
+        Some(Other::Load(options)) => return load::measure(options).await,
         None => {}
     }
     let fleet = Fleet::new(options.nodes.into());

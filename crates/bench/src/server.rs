@@ -1,6 +1,11 @@
 //! A real `berth serve` that has listed the fleet, and its memory.
 
-use std::{fs, path::Path, process::Stdio, time::Duration};
+use std::{
+    fs::{self, File},
+    path::Path,
+    process::Stdio,
+    time::Duration,
+};
 
 use anyhow::{Context, Result, bail};
 use http::Request;
@@ -14,6 +19,8 @@ use tokio::{
 
 use crate::timing::{judge, row, table};
 
+/// It has a line for each request.
+const LOG: &str = "berth.log";
 const LIMIT_MEGABYTES: u64 = 200;
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
 const PATIENCE: Duration = Duration::from_secs(1800);
@@ -31,6 +38,8 @@ pub async fn start(berth: &Path, kubeconfig: &Path) -> Result<Server> {
         .args(["serve", "--listen=127.0.0.1:0", "--kubeconfig"])
         .arg(kubeconfig)
         .arg(format!("--database=sqlite://{}/berth.db", data.path().display()))
+        .env("BERTH_RATE_LIMIT", "0")
+        .stderr(File::create(data.path().join(LOG))?)
         .stdout(Stdio::piped())
         .kill_on_drop(true)
         .spawn()
@@ -44,7 +53,7 @@ pub async fn start(berth: &Path, kubeconfig: &Path) -> Result<Server> {
     let listing = async {
         while client.request_text(Request::get("/readyz").body(Vec::new())?).await.is_err() {
             if let Some(status) = server.try_wait()? {
-                bail!("the server ended with {status}");
+                bail!("the server ended with {status}: {}", fs::read_to_string(data.path().join(LOG))?);
             }
             sleep(POLL_INTERVAL).await;
         }
@@ -54,13 +63,28 @@ pub async fn start(berth: &Path, kubeconfig: &Path) -> Result<Server> {
     Ok(Server { url: url.trim_end_matches('/').to_owned(), process: server, _data: data })
 }
 
-pub fn measure_memory(Server { process: server, .. }: &Server) -> Result<()> {
-    let status = fs::read_to_string(format!("/proc/{}/status", server.id().context("the server has ended")?))?;
-    let (peak, ready) = (megabytes(&status, "VmHWM:")?, megabytes(&status, "VmRSS:")?);
-    let code = megabytes(&status, "RssFile:")?;
+/// In megabytes.
+pub struct Memory {
+    pub resident: u64,
+    /// The part of that which is the program's files.
+    code: u64,
+    peak: u64,
+}
+
+impl Server {
+    pub fn memory(&self) -> Result<Memory> {
+        let status =
+            fs::read_to_string(format!("/proc/{}/status", self.process.id().context("the server has ended")?))?;
+        let field = |name| megabytes(&status, name);
+        Ok(Memory { resident: field("VmRSS:")?, code: field("RssFile:")?, peak: field("VmHWM:")? })
+    }
+}
+
+pub fn measure_memory(server: &Server) -> Result<()> {
+    let Memory { resident, code, peak } = server.memory()?;
     table("Resident memory", &["Process", "Once ready", "Of that, the program's files", "Peak", "Target"]);
     let verdict = judge(format!("{LIMIT_MEGABYTES} MB"), peak <= LIMIT_MEGABYTES);
-    row("`berth serve`", &[format!("{ready} MB"), format!("{code} MB"), format!("{peak} MB"), verdict]);
+    row("`berth serve`", &[format!("{resident} MB"), format!("{code} MB"), format!("{peak} MB"), verdict]);
     Ok(())
 }
 

@@ -2,7 +2,6 @@
 
 pub mod pages;
 pub mod scheduler;
-pub mod server;
 
 use std::{fs, path::Path};
 

@@ -1,0 +1,146 @@
+//! A real `berth serve` under steady load, while generated watch events change its fleet.
+
+mod churn;
+mod generator;
+mod traffic;
+
+use std::{
+    iter::repeat_with,
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Result, ensure};
+use clap::{Args, value_parser};
+use reqwest::{Client, RequestBuilder};
+use serde_json::Value;
+use tokio::time::sleep;
+
+use self::{generator::Generator, traffic::Outcomes};
+use crate::{
+    fleet::{self, Fleet},
+    probes::SINGLE_PODS,
+    server::{self, Server},
+    timing::{judge, millis, row, table},
+};
+
+const NODES: usize = 5_000;
+const CHANGES_PER_SECOND: u32 = 200;
+const PROBES_PER_SECOND: u32 = 20;
+const TARGET: Duration = Duration::from_millis(50);
+/// Memory is flat if it ends no higher than this above where it was after the first period.
+const FLAT_PERCENT: u64 = 5;
+const PERIODS: u32 = 10;
+
+#[derive(Args)]
+pub struct Options {
+    /// The `berth` binary to load.
+    #[arg(long, env = "BERTH_BINARY", value_name = "FILE")]
+    berth: PathBuf,
+    /// How long the load lasts.
+    #[arg(long, default_value_t = 600, value_parser = value_parser!(u32).range(10..=86_400))]
+    seconds: u32,
+    /// Forecasts a second.
+    #[arg(long, default_value_t = 500, value_parser = value_parser!(u32).range(1..=10_000))]
+    rate: u32,
+}
+
+pub async fn measure(Options { berth, seconds, rate }: &Options) -> Result<()> {
+    let fleet = Fleet::new(NODES);
+    println!("The fleet and its watch events are generated; no API server runs. It has {fleet}");
+    let (generator, kubeconfig) = (Generator::new(&fleet, CHANGES_PER_SECOND), tempfile::NamedTempFile::new()?);
+    std::fs::write(&kubeconfig, generator.serve().await?.to_string())?;
+    let server = server::start(berth, kubeconfig.path()).await?;
+    let caller = Caller { client: Client::builder().no_proxy().build()?, server: &server };
+    let pods = pods();
+    let mut forecasts = pods.iter().cycle().map(|(namespace, pod)| caller.forecast(namespace, pod.clone()));
+    let period = seconds / PERIODS;
+
+    eprintln!("Timing; keep the machine quiet from here on");
+    let alone = Outcomes::of(repeat_with(|| caller.probe()), *rate, period.min(10)).await;
+    let (start, changes_before) = (Instant::now(), generator.churn.lock().await.sent);
+    let (mut loaded, mut beside, mut memory) = (Outcomes::default(), Outcomes::default(), Vec::new());
+    table("Over time", &["After", "p50", "p99", "Errors", "Resident memory"]);
+    for turn in 1..=PERIODS {
+        let (latest, probes) = tokio::join!(
+            Outcomes::of(&mut forecasts, *rate, period),
+            Outcomes::of(repeat_with(|| caller.probe()), PROBES_PER_SECOND, period)
+        );
+        let (resident, [p50, p99]) = (server.memory()?.resident, [50, 99].map(|p| latest.samples().percentile(p)));
+        let cells = [millis(p50), millis(p99), latest.errors.len().to_string(), format!("{resident} MB")];
+        row(&format!("{} s", turn * period), &cells);
+        memory.push(resident);
+        loaded.add(latest);
+        beside.add(probes);
+    }
+    let (elapsed, churn) = (start.elapsed().as_secs_f64(), generator.churn.lock().await);
+    let (changes, follower) = (churn.sent - changes_before, churn.follower());
+    drop(churn);
+    let lag = caller.time_until_it_fits(&follower).await?;
+
+    report(&alone, &beside, &loaded, &memory);
+    println!(
+        "\nEach second had {:.0} forecasts and {:.0} pod changes. The last change showed in a forecast after {}.",
+        loaded.answered() as f64 / elapsed,
+        changes as f64 / elapsed,
+        millis(lag)
+    );
+    println!("Verdicts: {:?}", loaded.verdicts);
+    Ok(())
+}
+
+/// Namespaces and manifests. One pod in five has an anti-affinity and a spread.
+fn pods() -> Vec<(String, String)> {
+    let [plain, choosy] = &SINGLE_PODS;
+    let (mut plain, mut choosy) = (plain.probes(), choosy.probes());
+    let probes = (0..).map_while(|turn| if turn % 5 == 0 { choosy.next() } else { plain.next() });
+    let pods = probes.flat_map(|probe| probe.0);
+    pods.map(|(_, mut pod)| {
+        pod["metadata"]["name"] = "probe".into();
+        (pod["metadata"]["namespace"].as_str().unwrap_or_default().to_owned(), pod.to_string())
+    })
+    .collect()
+}
+
+fn report(alone: &Outcomes, beside: &Outcomes, loaded: &Outcomes, memory: &[u64]) {
+    table("The whole run", &["Request", "Answered", "Errors", "p50", "p99", "Longest", "Target"]);
+    let verdict = judge("50 ms, no errors", loaded.errors.is_empty() && loaded.samples().percentile(99) < TARGET);
+    for (name, outcomes, verdict) in [
+        ("`/healthz`, alone at the same rate", alone, String::new()),
+        ("`/healthz`, beside the forecasts", beside, String::new()),
+        ("A one-pod forecast", loaded, verdict),
+    ] {
+        let [p50, p99, longest] = [50, 99, 100].map(|percent| millis(outcomes.samples().percentile(percent)));
+        row(name, &[outcomes.answered().to_string(), outcomes.errors.len().to_string(), p50, p99, longest, verdict]);
+        outcomes.errors.first().into_iter().for_each(|error| eprintln!("The first error: {error}"));
+    }
+    if let [first, .., last] = memory {
+        let verdict = judge(format!("Within {FLAT_PERCENT}%"), last * 100 <= first * (100 + FLAT_PERCENT));
+        println!("\nMemory went from {first} MB to {last} MB. {verdict}.");
+    }
+}
+
+struct Caller<'a> {
+    client: Client,
+    server: &'a Server,
+}
+
+impl Caller<'_> {
+    fn probe(&self) -> RequestBuilder {
+        self.client.get(format!("{}/healthz", self.server.url))
+    }
+
+    fn forecast(&self, namespace: &str, pod: String) -> RequestBuilder {
+        self.client.post(format!("{}/api/v1/namespaces/{namespace}/forecasts?nodes=count", self.server.url)).body(pod)
+    }
+
+    /// A server that let its watch fall behind would be quick for the wrong reason.
+    async fn time_until_it_fits(&self, pod: &Value) -> Result<Duration> {
+        let (start, namespace) = (Instant::now(), fleet::namespace(0));
+        while traffic::verdict(self.forecast(&namespace, pod.to_string())).await?.as_deref() != Some("fits") {
+            ensure!(start.elapsed() < Duration::from_secs(30), "the server has not applied the last change");
+            sleep(Duration::from_millis(10)).await;
+        }
+        Ok(start.elapsed())
+    }
+}
