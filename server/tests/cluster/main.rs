@@ -6,6 +6,7 @@ mod embedding;
 mod faults;
 mod forecasts;
 mod guards;
+mod guides;
 mod history;
 mod kuberay;
 mod launch;

@@ -1,0 +1,38 @@
+//! The guides' commands, run as a reader would run them.
+
+use std::{env, path::Path, process::Stdio};
+
+use tokio::{
+    io::{AsyncBufReadExt, BufReader},
+    process::Command,
+};
+
+use crate::support::{berth, run};
+
+#[tokio::test]
+#[ignore = "needs a control plane; run scripts/test"]
+async fn every_command_in_the_guides_works_on_the_sandbox() {
+    let (root, dir) = (Path::new(env!("CARGO_MANIFEST_DIR")).join(".."), tempfile::tempdir().unwrap());
+    std::os::unix::fs::symlink(root.join("examples"), dir.path().join("examples")).unwrap();
+    let mut sandbox = berth();
+    sandbox.args(["sandbox", "--listen", "127.0.0.1:0", "--dir"]).arg(dir.path().join("sandbox"));
+    let mut sandbox = sandbox.env("BERTH_LOG", "berth=error").stdout(Stdio::piped()).spawn().unwrap();
+    let mut output = BufReader::new(sandbox.stdout.take().unwrap()).lines();
+    let greeting = output.next_line().await.unwrap().expect("the sandbox ended at once");
+    let address = greeting.rsplit("http://").next().unwrap();
+    let folder = Path::new(env!("CARGO_BIN_EXE_berth")).parent().unwrap();
+
+    for guide in ["users", "admins", "integrators"] {
+        let text = std::fs::read_to_string(root.join(format!("docs/guides/{guide}.md"))).unwrap();
+        let blocks: Vec<_> = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+        assert!(blocks.len() >= 2, "{guide} has lost its commands");
+        for block in blocks {
+            let mut shell = Command::new("bash");
+            shell.args(["-euc", &block.replace("localhost:8888", address)]).current_dir(&dir);
+            shell.env("PATH", format!("{}:{}", folder.display(), env::var("PATH").unwrap())).env("NO_PROXY", "*");
+            shell.env("KUBECONFIG", dir.path().join("sandbox/kubeconfig")).env("XDG_DATA_HOME", dir.path());
+            let ran = run(&mut shell, "").await;
+            assert_eq!(ran.code, 0, "{guide}:\n{block}\n{}\n{}", ran.stdout, ran.stderr);
+        }
+    }
+}
