@@ -11,6 +11,7 @@ dependencies:
   - etcd=3.4.16
   - kubernetes-server=1.34.3
   - kubernetes-client=1.34.3
+  - kubernetes-helm=4.2.0
   - nodejs=22.22.3
   - shellcheck=0.11.0
   - ray-default=2.54.0

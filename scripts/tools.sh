@@ -37,6 +37,7 @@ is_usable() {
         at_least 1.34 kube-controller-manager --version
       ;;
     kubectl) at_least 1.33 kubectl version --client ;;
+    helm) at_least 3.14 helm version --short ;;
     node) at_least 20.0 node --version && has npm ;;
     shellcheck) at_least 0.9 shellcheck --version ;;
     *) die "scripts/tools.sh knows no tool called $1" ;;
@@ -52,6 +53,7 @@ pins() {
     kubernetes) packages=kubernetes-server ;;
     kubernetes-oldest) sed -n 's|^# scripts/test-oldest: ||p' "$root/environment.yml" && return ;;
     kubectl) packages=kubernetes-client ;;
+    helm) packages=kubernetes-helm ;;
     node) packages=nodejs ;;
     ray) packages='ray-default|python' ;;
     *) packages=$1 ;;
@@ -77,7 +79,7 @@ install_tool() {
   echo "${packages[*]}" >"$stamp"
 }
 
-# need TOOL...: puts each of cc, rust, etcd, kubernetes, kubectl, node and shellcheck that is named on the PATH.
+# need TOOL...: puts each of cc, rust, etcd, kubernetes, kubectl, helm, node and shellcheck that is named on the PATH.
 need() {
   local tool
   for tool; do

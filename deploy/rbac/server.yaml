@@ -20,6 +20,10 @@ rules:
     verbs: [list, watch]
   - {apiGroups: [kueue.x-k8s.io], resources: [admissionchecks/status, workloads/status], verbs: [update]}
   - {apiGroups: [admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations], resourceNames: [berth], verbs: [get]}
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [placementrules.berth.dev, declaredpools.berth.dev]
+    verbs: [get]
   - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings], verbs: [list, watch]}
   - {apiGroups: [authentication.k8s.io], resources: [tokenreviews], verbs: [create]}
 ---
@@ -28,4 +32,14 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: berth-impersonator}
 rules:
-  - {apiGroups: [""], resources: [users, groups], verbs: [impersonate]}
+  - {apiGroups: [""], resources: [users], verbs: [impersonate]}
+  - {apiGroups: [""], resources: [groups], verbs: [impersonate]}
+---
+# Only for --leader-elect, in Berth's own namespace.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: berth-leader}
+rules:
+  # RBAC cannot hold a creation to one name.
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [berth], verbs: [get, update]}

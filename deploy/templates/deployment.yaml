@@ -1,0 +1,81 @@
+{{- $postgres := include "berth.postgres" . }}
+{{- $annotations := deepCopy (.Values.podAnnotations | default dict) }}
+{{- if .Values.metrics.annotations }}
+  {{- $_ := merge $annotations (dict "prometheus.io/scrape" "true" "prometheus.io/port" "8888" "prometheus.io/path" "/metrics") }}
+{{- end }}
+apiVersion: apps/v1
+kind: Deployment
+metadata: {{- include "berth.metadata" (list . "berth") | nindent 2 }}
+spec:
+  replicas: {{ .Values.replicas }}
+  {{- if $postgres }}
+  strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}
+  {{- else }}
+  # The volume takes one pod at a time, and without a Lease two pods would both run the controllers.
+  strategy: {type: Recreate}
+  {{- end }}
+  selector:
+    matchLabels: {{- include "berth.selector" . | nindent 6 }}
+  template:
+    metadata:
+      labels: {{- include "berth.labels" . | nindent 8 }}
+      annotations: {{ toJson $annotations }}
+    spec:
+      serviceAccountName: berth
+      # They would be variables that start with BERTH_.
+      enableServiceLinks: false
+      securityContext: {{ toJson .Values.podSecurityContext }}
+      {{- range $key, $value := pick .Values "imagePullSecrets" "nodeSelector" "tolerations" "affinity" }}
+      {{- if $value }}
+      {{ $key }}: {{ toJson $value }}
+      {{- end }}
+      {{- end }}
+      {{- if $postgres }}
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: {{- include "berth.selector" . | nindent 14 }}
+      {{- end }}
+      containers:
+        - name: berth
+          image: {{ printf "%s:%s" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
+          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          args: [serve]
+          env: {{- include "berth.environment" . | trim | nindent 12 }}
+          ports:
+            - {name: http, containerPort: 8888}
+            {{- if .Values.webhook.enabled }}
+            - {name: webhook, containerPort: 8443}
+            {{- end }}
+          # Nothing is served until the database has been migrated.
+          startupProbe: {httpGet: {path: /healthz, port: http}, periodSeconds: 2, failureThreshold: 150}
+          livenessProbe: {httpGet: {path: /healthz, port: http}, timeoutSeconds: 5, failureThreshold: 6}
+          readinessProbe: {httpGet: {path: /readyz, port: http}, periodSeconds: 5, timeoutSeconds: 5}
+          resources: {{ toJson .Values.resources }}
+          securityContext:
+            allowPrivilegeEscalation: false
+            capabilities: {drop: [ALL]}
+            readOnlyRootFilesystem: true
+          terminationMessagePolicy: FallbackToLogsOnError
+          volumeMounts:
+            {{- if not $postgres }}
+            - {name: data, mountPath: /var/lib/berth}
+            {{- end }}
+            {{- if .Values.webhook.enabled }}
+            - {name: webhook, mountPath: /run/berth/webhook, readOnly: true}
+            {{- end }}
+            {{- range .Values.extraVolumeMounts }}
+            - {{ toJson . }}
+            {{- end }}
+      volumes:
+        {{- if not $postgres }}
+        - {name: data, persistentVolumeClaim: {claimName: {{ .Values.database.sqlite.existingClaim | default "berth" | quote }}}}
+        {{- end }}
+        {{- if .Values.webhook.enabled }}
+        - {name: webhook, secret: {secretName: {{ include "berth.webhookSecret" . | quote }}}}
+        {{- end }}
+        {{- range .Values.extraVolumes }}
+        - {{ toJson . }}
+        {{- end }}

@@ -1,0 +1,44 @@
+{{- /* The roles are the files in rbac/, from which `berth doctor` also knows what to check. */}}
+{{- $bound := list "berth-server" }}
+{{- if ne .Values.auth.mode "token" }}
+  {{- $bound = append $bound "berth-impersonator" }}
+{{- end }}
+{{- if include "berth.postgres" . }}
+  {{- $bound = append $bound "berth-leader" }}
+{{- end }}
+apiVersion: v1
+kind: ServiceAccount
+metadata: {{- include "berth.metadata" (list . "berth") | nindent 2 }}
+
+{{- range $text := .Files.Get "rbac/people.yaml" | splitList "\n---\n" }}
+{{- $role := fromYaml $text }}
+{{- $_ := set $role.metadata "labels" (include "berth.labels" $ | fromYaml) }}
+---
+{{ toYaml $role }}
+{{- end }}
+
+{{- range $text := .Files.Get "rbac/server.yaml" | splitList "\n---\n" }}
+{{- $role := fromYaml $text }}
+{{- if has $role.metadata.name $bound }}
+{{- $_ := set $role.metadata "labels" (include "berth.labels" $ | fromYaml) }}
+{{- if eq $role.kind "Role" }}
+  {{- $_ := set $role.metadata "namespace" $.Release.Namespace }}
+{{- end }}
+{{- if eq $role.metadata.name "berth-impersonator" }}
+  {{- range $rule := $role.rules }}
+    {{- with get $.Values.auth.impersonate (first $rule.resources) }}
+      {{- $_ := set $rule "resourceNames" . }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+---
+{{ toYaml $role }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $role.kind }}Binding
+metadata: {{- toYaml $role.metadata | nindent 2 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: {{ $role.kind }}, name: {{ $role.metadata.name }}}
+subjects:
+  - {kind: ServiceAccount, name: berth, namespace: {{ quote $.Release.Namespace }}}
+{{- end }}
+{{- end }}

@@ -1,0 +1,84 @@
+{{- if .Values.webhook.enabled }}
+{{- $certificate := .Values.webhook.certificate }}
+{{- $secretName := include "berth.webhookSecret" . }}
+{{- $host := printf "berth-webhook.%s.svc" .Release.Namespace }}
+{{- $caBundle := b64enc $certificate.caBundle }}
+apiVersion: v1
+kind: Service
+metadata: {{- include "berth.metadata" (list . "berth-webhook") | nindent 2 }}
+spec:
+  selector: {{- include "berth.selector" . | nindent 4 }}
+  ports:
+    - {name: webhook, port: 443, targetPort: webhook}
+
+{{- if $certificate.issuerRef }}
+---
+apiVersion: cert-manager.io/v1
+kind: Certificate
+metadata: {{- include "berth.metadata" (list . "berth-webhook") | nindent 2 }}
+spec:
+  secretName: {{ $secretName }}
+  dnsNames: [{{ $host }}]
+  issuerRef: {{ toJson $certificate.issuerRef }}
+
+{{- else if not $certificate.secretName }}
+{{- $data := (lookup "v1" "Secret" .Release.Namespace $secretName).data }}
+{{- if not $data }}
+  {{- $authority := genCA "berth-webhook-authority" 3650 }}
+  {{- $own := genSignedCert "berth-webhook" nil (list $host) 3650 $authority }}
+  {{- $data = dict "ca.crt" (b64enc $authority.Cert) "tls.crt" (b64enc $own.Cert) "tls.key" (b64enc $own.Key) }}
+{{- end }}
+{{- $caBundle = get $data "ca.crt" }}
+---
+apiVersion: v1
+kind: Secret
+metadata: {{- include "berth.metadata" (list . $secretName) | nindent 2 }}
+type: kubernetes.io/tls
+data: {{- toYaml $data | nindent 2 }}
+{{- end }}
+---
+# A test holds this equal to what `berth webhook-config` prints.
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  name: berth
+  labels: {{- include "berth.labels" . | nindent 4 }}
+  {{- if $certificate.issuerRef }}
+  annotations:
+    cert-manager.io/inject-ca-from: {{ .Release.Namespace }}/berth-webhook
+  {{- end }}
+webhooks:
+  - name: placement.berth.dev
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    failurePolicy: {{ .Values.webhook.failurePolicy }}
+    timeoutSeconds: {{ .Values.webhook.timeoutSeconds }}
+    clientConfig:
+      service: {namespace: {{ quote .Release.Namespace }}, name: berth-webhook, port: 443, path: /mutate}
+      {{- with $caBundle }}
+      caBundle: {{ . }}
+      {{- end }}
+    namespaceSelector:
+      matchExpressions:
+        - {key: berth.dev/webhook, operator: In, values: [enforce, warn]}
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: {{ list "kube-system" .Release.Namespace | uniq | toJson }}}
+    matchConditions:
+      - name: concerns-pods
+        expression: "request.operation == 'CREATE' || request.kind.kind == 'DaemonSet' || object.?spec != oldObject.?spec"
+    rules:
+      {{- range list
+        (list "ray.io" "v1" "rayclusters" "rayjobs" "rayservices")
+        (list "" "v1" "pods")
+        (list "batch" "v1" "jobs" "cronjobs")
+        (list "apps" "v1" "deployments" "replicasets" "statefulsets" "daemonsets")
+        (list "jobset.x-k8s.io" "v1alpha2" "jobsets")
+        (list "workspace.devfile.io" "v1alpha2" "devworkspaces")
+        (list "submariner.io" "v1alpha1" "submariners")
+      }}
+      - apiGroups: [{{ index . 0 | quote }}]
+        apiVersions: [{{ index . 1 }}]
+        resources: {{ slice . 2 | toJson }}
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+      {{- end }}
+{{- end }}
