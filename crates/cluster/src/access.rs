@@ -14,6 +14,8 @@ const REVIEW: Resource = Resource {
     kind: "SelfSubjectAccessReview",
     plural: "selfsubjectaccessreviews",
 };
+const RULES_REVIEW: Resource =
+    Resource { api_version: REVIEW.api_version, kind: "SelfSubjectRulesReview", plural: "selfsubjectrulesreviews" };
 
 /// A permission, in RBAC's terms. An empty `group` is the core one; an empty `namespace` or `name` means all.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -32,6 +34,17 @@ impl Api {
         let spec = json!({ "resourceAttributes": right });
         let review = json!({ "apiVersion": REVIEW.api_version, "kind": REVIEW.kind, "spec": spec });
         Ok(self.ask(REVIEW, &review).await?["status"]["allowed"] == true)
+    }
+
+    /// Whether a rule gives them the right, if only for the objects that it names.
+    pub async fn may_for_some_names(&self, right: Right<'_>) -> Result<bool, Problem> {
+        let spec = json!({ "namespace": self.default_namespace() });
+        let review = json!({ "apiVersion": RULES_REVIEW.api_version, "kind": RULES_REVIEW.kind, "spec": spec });
+        let status = self.ask(RULES_REVIEW, &review).await?["status"].take();
+        let wanted = [("verbs", right.verb), ("apiGroups", right.group), ("resources", right.resource)];
+        Ok(status["resourceRules"].as_array().into_iter().flatten().any(|rule| {
+            wanted.iter().all(|(list, word)| rule[list].as_array().into_iter().flatten().any(|item| item == word))
+        }))
     }
 }
 

@@ -10,6 +10,7 @@ mod bindings;
 mod connection;
 mod control;
 mod dashboard;
+mod discovery;
 mod errors;
 mod facts;
 mod feed;
@@ -27,6 +28,7 @@ pub use self::{
     connection::{ConnectError, Kubeconfig},
     control::{Peers, Review, Reviewer},
     dashboard::{Dashboard, DashboardPattern},
+    discovery::Discovery,
     facts::Stated,
     feed::Feed,
     identity::{Identity, IdentityKey},

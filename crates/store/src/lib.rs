@@ -4,6 +4,7 @@
 
 mod columns;
 mod history;
+mod inspection;
 mod location;
 mod logins;
 mod migrations;
@@ -12,6 +13,7 @@ use std::{path::Path, time::Duration};
 
 use sqlx::{AnyPool, ConnectOptions, Connection, any::AnyPoolOptions};
 
+pub use self::inspection::Condition;
 use self::location::Engine;
 
 /// How long a query waits for a connection, and so how soon a caller hears that the database is away.
@@ -20,7 +22,6 @@ const PATIENCE: Duration = Duration::from_secs(5);
 #[derive(Clone)]
 pub struct Store {
     pool: AnyPool,
-    engine: Engine,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -55,15 +56,19 @@ impl Store {
         first.close().await?;
         let pool = AnyPoolOptions::new().acquire_timeout(PATIENCE).connect_with(options).await?;
         migrations::of(engine).run(&pool).await?;
-        Ok(Self { pool, engine })
+        Ok(Self { pool })
     }
 
-    /// Whether replicas on other machines can use it too.
-    pub fn is_shared(&self) -> bool {
-        self.engine == Engine::Postgres
+    /// Whether replicas on other machines can use the database too.
+    pub fn is_shared(url: &str) -> bool {
+        matches!(location::parse(url), Ok((Engine::Postgres, _)))
     }
 
     pub async fn open_file(path: &Path) -> Result<Self, Error> {
-        Self::connect(&location::url_of(path)?).await
+        Self::connect(&Self::url_of(path)?).await
+    }
+
+    pub fn url_of(file: &Path) -> Result<String, Error> {
+        location::url_of(file)
     }
 }

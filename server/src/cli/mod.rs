@@ -1,12 +1,16 @@
 //! The command line: one file for each command.
 
+mod completions;
+mod doctor;
 mod explain;
 mod options;
 mod output;
+mod plugin;
 mod render;
 mod report;
 mod sandbox;
 mod serve;
+mod shipped;
 mod sign_in;
 mod snapshot;
 mod source;
@@ -30,6 +34,8 @@ pub struct Cli {
 enum Command {
     /// Serve the pages and APIs for a cluster
     Serve(Box<serve::Serve>),
+    /// Check that `serve` could do its job with the same flags, and say how to fix what fails
+    Doctor(Box<doctor::Doctor>),
     /// Start a local control plane with simulated nodes, and serve Berth on it
     Sandbox(sandbox::Sandbox),
     /// Forecast where a manifest's pods would land, and why
@@ -46,24 +52,22 @@ enum Command {
     Crds,
     /// Print the configuration that has the API server call Berth's admission webhook
     WebhookConfig(webhook::WebhookConfig),
+    /// Print the script that completes Berth's commands in a shell
+    Completions(completions::Completions),
 }
-
-const CRDS: &str = concat!(
-    include_str!("../../../deploy/crds/placementrules.yaml"),
-    "---\n",
-    include_str!("../../../deploy/crds/declaredpools.yaml"),
-);
 
 impl Cli {
     pub async fn run(self) -> anyhow::Result<ExitCode> {
         match self.command {
             Command::Serve(command) => command.run().await.map(|()| ExitCode::SUCCESS),
+            Command::Doctor(command) => command.run().await,
+            Command::Completions(command) => command.run().map(|()| ExitCode::SUCCESS),
             Command::Explain(command) => command.run().await,
             Command::Render(command) => command.run().await,
             Command::Submit(command) => command.run().await,
             Command::Why(command) => command.run().await,
             Command::Snapshot(command) => command.run().await.map(|()| ExitCode::SUCCESS),
-            Command::Crds => output::print(CRDS).map(|()| ExitCode::SUCCESS),
+            Command::Crds => output::print(shipped::CRDS).map(|()| ExitCode::SUCCESS),
             Command::WebhookConfig(command) => command.run().map(|()| ExitCode::SUCCESS),
             Command::Sandbox(command) => command.run().await.map(|()| ExitCode::SUCCESS),
         }

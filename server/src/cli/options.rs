@@ -12,6 +12,8 @@ use tokio::net::{TcpListener, lookup_host};
 
 use crate::web::auth::SignIn;
 
+const DATABASE_FILE: &str = "berth.db";
+
 #[derive(Args)]
 pub struct ClusterOptions {
     /// The kubeconfig file [default: $KUBECONFIG, ~/.kube/config, or the pod's service account]
@@ -32,7 +34,7 @@ pub struct ClusterOptions {
 pub struct DatabaseOptions {
     /// Where the history is kept, as sqlite://PATH or postgres://USER@HOST/NAME [default: berth.db in your data folder]
     #[arg(long, env = "BERTH_DATABASE", value_name = "URL", hide_env_values = true)]
-    database: Option<String>,
+    pub database: Option<String>,
 }
 
 #[derive(Args)]
@@ -64,7 +66,7 @@ impl DatabaseOptions {
     pub async fn open(&self) -> anyhow::Result<Store> {
         let store = match &self.database {
             Some(url) => Store::connect(url).await,
-            None => Store::open_file(&data_folder()?.join("berth.db")).await,
+            None => Store::open_file(&data_folder()?.join(DATABASE_FILE)).await,
         };
         store.context("cannot open the database")
     }
@@ -93,9 +95,18 @@ pub fn namespace(name: &str) -> Result<String, String> {
 
 /// Berth's folder among the user's data, made if it is missing.
 pub fn data_folder() -> anyhow::Result<PathBuf> {
-    let folder = dirs::data_dir().context("cannot find your data folder: set HOME or XDG_DATA_HOME")?.join("berth");
+    let folder = data_path()?;
     std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
     Ok(folder)
+}
+
+/// Where the database is without `--database`. Nothing is made.
+pub fn default_database() -> anyhow::Result<PathBuf> {
+    Ok(data_path()?.join(DATABASE_FILE))
+}
+
+fn data_path() -> anyhow::Result<PathBuf> {
+    Ok(dirs::data_dir().context("cannot find your data folder: set HOME or XDG_DATA_HOME")?.join("berth"))
 }
 
 /// The person who started Berth. Without sign-in, every write is theirs.

@@ -20,7 +20,14 @@ use super::report::{Report, WhyReport};
 pub struct ForecastOutput {
     /// How to print each forecast
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
-    output: ForecastFormat,
+    output: ReportFormat,
+}
+
+#[derive(Args)]
+pub struct ReportOutput {
+    /// How to print the report
+    #[arg(short, long, value_name = "FORMAT", default_value = "text")]
+    output: ReportFormat,
 }
 
 #[derive(Args)]
@@ -31,7 +38,7 @@ pub struct ObjectOutput {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum ForecastFormat {
+enum ReportFormat {
     Text,
     Json,
 }
@@ -47,10 +54,8 @@ impl ForecastOutput {
     pub fn print(&self, forecasts: &[Forecast]) -> anyhow::Result<ExitCode> {
         for (index, forecast) in forecasts.iter().enumerate() {
             match self.output {
-                ForecastFormat::Text => {
-                    print(format_args!("{}{}", if index > 0 { "\n" } else { "" }, Report(forecast)))?
-                }
-                ForecastFormat::Json => print_json(forecast)?,
+                ReportFormat::Text => print(format_args!("{}{}", if index > 0 { "\n" } else { "" }, Report(forecast)))?,
+                ReportFormat::Json => print_json(forecast)?,
             }
         }
         Ok(if forecasts.iter().all(|forecast| forecast.verdict.starts()) {
@@ -63,13 +68,22 @@ impl ForecastOutput {
     /// The status is success unless the pod would go on waiting.
     pub fn print_why(&self, why: &Why) -> anyhow::Result<ExitCode> {
         match self.output {
-            ForecastFormat::Text => print(WhyReport(why))?,
-            ForecastFormat::Json => print_json(why)?,
+            ReportFormat::Text => print(WhyReport(why))?,
+            ReportFormat::Json => print_json(why)?,
         }
         Ok(match &why.state {
             PodState::Waiting(forecast) if !forecast.verdict.starts() => ExitCode::FAILURE,
             _ => ExitCode::SUCCESS,
         })
+    }
+}
+
+impl ReportOutput {
+    pub fn print(&self, report: &(impl Display + Serialize)) -> anyhow::Result<()> {
+        match self.output {
+            ReportFormat::Text => print(report),
+            ReportFormat::Json => print_json(report),
+        }
     }
 }
 

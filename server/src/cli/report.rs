@@ -26,10 +26,10 @@ const MOST_GROUPS: usize = 8;
 
 const BOLD: Style = Style::new().bold();
 const FAINT: Style = Style::new().dimmed();
-const GOOD: Style = AnsiColor::Green.on_default().bold();
-const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
-const BAD: Style = AnsiColor::Red.on_default().bold();
-const HELPFUL: Style = AnsiColor::Cyan.on_default().bold();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const HELPFUL: Style = AnsiColor::Cyan.on_default().bold();
 
 pub struct Report<'a>(pub &'a Forecast);
 

@@ -3,6 +3,7 @@ use std::{num::NonZeroU16, time::Duration};
 use axum::serve::Listener;
 use berth_cluster::DashboardPattern;
 use berth_portal::{Duties, Settings};
+use berth_store::Store;
 use clap::Args;
 
 use super::{
@@ -15,11 +16,11 @@ use crate::web;
 #[derive(Args)]
 pub struct Serve {
     #[command(flatten)]
-    cluster: ClusterOptions,
+    pub cluster: ClusterOptions,
     #[command(flatten)]
     listen: ListenOptions,
     #[command(flatten)]
-    database: DatabaseOptions,
+    pub database: DatabaseOptions,
     /// How long the history keeps an entry, as in 90d [default: for ever]
     #[arg(long, env = "BERTH_HISTORY_RETENTION", value_name = "DAYS", value_parser = days)]
     history_retention: Option<Duration>,
@@ -36,18 +37,21 @@ pub struct Serve {
     #[command(flatten)]
     own: OwnNamespace,
     #[command(flatten)]
-    sign_in: SignInOptions,
+    pub sign_in: SignInOptions,
 }
 
 impl Serve {
+    pub fn elects_leader(&self) -> bool {
+        self.leader_elect.unwrap_or_else(|| self.database.database.as_deref().is_some_and(Store::is_shared))
+    }
+
     pub async fn run(self) -> anyhow::Result<()> {
+        let by_election = self.elects_leader();
         let sign_in = self.sign_in.set_up().await?;
         let listener = self.listen.bind(&sign_in).await?;
         let webhook = self.webhook.bind().await?;
         let settings = Settings { ray_dashboard: self.ray_dashboard, own_namespace: self.own.own_namespace };
-        let store = self.database.open().await?;
-        let by_election = self.leader_elect.unwrap_or(store.is_shared());
-        let portal = self.cluster.portal(store, settings).await?;
+        let portal = self.cluster.portal(self.database.open().await?, settings).await?;
         portal.take_up(Duties { by_election, retention: self.history_retention });
         let stop = web::withdrawn(portal.clone());
         println!("Berth is at http://{}{}", listener.local_addr()?, self.embedding.base_path);

@@ -24,7 +24,7 @@ const SHORTEST_PROXY_SECRET: usize = 16;
 pub struct SignInOptions {
     /// How people sign in
     #[arg(long, env = "BERTH_AUTH", value_name = "MODE", default_value = "none")]
-    auth: Auth,
+    pub auth: Auth,
     /// Where browsers reach Berth, without the base path, as https://berth.example
     #[arg(long, env = "BERTH_PUBLIC_URL", value_name = "URL", value_parser = origin)]
     public_url: Option<Url>,
@@ -35,7 +35,7 @@ pub struct SignInOptions {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Auth {
+pub enum Auth {
     /// No one does: Berth stays on loopback and acts with its own credentials
     None,
     /// With a Kubernetes bearer token

@@ -25,7 +25,7 @@ pub use self::{
     autoscaling::{AutoscalerStatus, DaemonSet, DeclaredPool, NodeGroup, NodePool, PoolRequirement},
     meta::{Meta, Owner},
     node::Node,
-    object::{Catalog, ConfigMap, Kind, Malformed, Namespace, Object, Only, Resource, Stored},
+    object::{Catalog, ConfigMap, Kind, Malformed, Namespace, Object, Only, Resource, Stored, is_custom_group},
     pod::{Container, ContainerPort, HostPort, Pod, PodSpec, Requirements},
     policy::{ClusterFacts, LimitItem, LimitRange, PriorityClass, QuotaScope, ResourceQuota, RuntimeClass, ScopeName},
     ray::RayCluster,

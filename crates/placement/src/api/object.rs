@@ -224,7 +224,7 @@ impl Resource {
 
     /// Whether a cluster has it only once its definition is installed.
     pub fn is_custom(&self) -> bool {
-        self.group().contains('.') && !self.group().ends_with(".k8s.io")
+        is_custom_group(self.group())
     }
 
     /// Whether an object is of this kind, in any version.
@@ -232,6 +232,11 @@ impl Resource {
         object["kind"] == self.kind
             && object["apiVersion"].as_str().is_none_or(|version| group_of(version) == self.group())
     }
+}
+
+/// Whether a cluster serves the group only once a definition in it is installed.
+pub fn is_custom_group(group: &str) -> bool {
+    group.contains('.') && !group.ends_with(".k8s.io")
 }
 
 fn group_of(api_version: &str) -> &str {

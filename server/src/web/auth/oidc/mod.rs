@@ -70,6 +70,11 @@ impl Oidc {
         Ok(Self { registration, names, provider, remembered: Mutex::default() })
     }
 
+    /// Berth starts without its provider, but then no one can sign in.
+    pub async fn has_provider(&self) -> bool {
+        self.provider.metadata().await.is_ok()
+    }
+
     /// Whose token this was a moment ago. It checks no signature.
     pub(super) fn verified(&self, token: &str) -> Option<Identity> {
         let remembered = self.remembered();
