@@ -1,7 +1,9 @@
 //! The `berth` binary, run as a process. Tests that need a control plane start a real one of their own.
 #![cfg(test)]
 
+mod chart;
 mod copy;
+mod doctor;
 mod embedding;
 mod faults;
 mod forecasts;
@@ -12,7 +14,10 @@ mod kuberay;
 mod launch;
 mod policy;
 mod pools;
+#[path = "../../../crates/store/tests/store/postgres.rs"]
+mod postgres;
 mod queues;
+mod release;
 mod rules;
 mod sign_in;
 mod submit;

@@ -164,6 +164,11 @@ impl Cluster {
         output.stdout
     }
 
+    /// `kubectl`, with its arguments in one string.
+    pub async fn run(&self, arguments: &str) -> String {
+        self.kubectl(&arguments.split(' ').collect::<Vec<_>>(), "").await
+    }
+
     /// `kubectl get`, with its arguments in one string.
     pub async fn get(&self, arguments: &str) -> Value {
         let arguments: Vec<_> = ["get", "-o", "json"].into_iter().chain(arguments.split(' ')).collect();
@@ -190,9 +195,15 @@ impl Cluster {
               "subjects": [{ "kind": "ServiceAccount", "name": name, "namespace": "default" }] },
         ]});
         self.kubectl(&["apply", "-f", "-"], &objects.to_string()).await;
-        let mut config: Value =
-            serde_json::from_str(&self.kubectl(&["config", "view", "--flatten", "-o", "json"], "").await).unwrap();
-        config["users"][0]["user"] = json!({ "token": self.kubectl(&["create", "token", name], "").await.trim() });
+        self.kubeconfig_of("default", name).await
+    }
+
+    /// A kubeconfig with what a service account's pod has: its token, and its namespace.
+    pub async fn kubeconfig_of(&self, namespace: &str, name: &str) -> PathBuf {
+        let mut config: Value = serde_json::from_str(&self.run("config view --flatten -o json").await).unwrap();
+        let token = self.run(&format!("create token {name} -n {namespace}")).await;
+        config["users"][0]["user"] = json!({ "token": token.trim() });
+        config["contexts"][0]["context"]["namespace"] = json!(namespace);
         let path = self.dir.path().join(format!("{name}.kubeconfig"));
         std::fs::write(&path, config.to_string()).unwrap();
         path

@@ -1,8 +1,6 @@
 //! Faults, on real processes. The scenes of one test share a control plane.
 
 mod api_server;
-#[path = "../../../../crates/store/tests/store/postgres.rs"]
-mod postgres;
 mod provider;
 mod proxy;
 mod replicas;
@@ -15,7 +13,10 @@ use berth_sandbox::{Contents, Sandbox, Tuning};
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
-use crate::support::{Cluster, Reply, Server, eventually};
+use crate::{
+    postgres,
+    support::{Cluster, Reply, Server, eventually},
+};
 
 const DEFAULT: &str = "/api/v1/namespaces/default";
 
