@@ -143,7 +143,7 @@ pub(crate) fn history(namespace: &str, HistoryQuery { scope, filter }: &HistoryQ
 pub(crate) fn history_export(namespace: &str, HistoryQuery { scope, filter }: &HistoryQuery, format: &str) -> String {
     let history = match scope {
         Scope::Namespace => format!("namespaces/{}/history", escape(namespace)),
-        Scope::Rules => "rule-history".to_owned(),
+        Scope::Rules => "cluster-history".to_owned(),
     };
     rooted(&format!("api/v1/{history}/export{}", query(filter.starting(None).conditions().chain([("format", format)]))))
 }

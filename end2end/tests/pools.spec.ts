@@ -111,7 +111,7 @@ for (const javaScriptEnabled of [true, false]) {
       await press(pool, "Delete declaration");
       await expect(page.getByRole("form", { name: "Declare windows" })).toBeVisible();
       expect(spec("windows")).toBe("");
-      const history = await page.request.get("/api/v1/rule-history?kind=DeclaredPool&name=windows");
+      const history = await page.request.get("/api/v1/cluster-history?kind=DeclaredPool&name=windows");
       const { items } = (await history.json()) as { items: { action: string }[] };
       expect(items.slice(0, 3).map(({ action }) => action)).toEqual(["delete", "update", "create"]);
     });
@@ -164,8 +164,8 @@ test("a pool is written through the API, and its deletion rolled back", async ({
   expect(items).toContainEqual(expect.objectContaining({ name: "by-api", source: "declared", nodes: 0 }));
 
   expect((await request.delete(path)).status()).toBe(204);
-  const history = (await (await request.get("/api/v1/rule-history?name=by-api")).json()) as { items: [{ id: number }] };
-  await expect(await request.post(`/api/v1/rule-history/${String(history.items[0].id)}/rollback`)).toBeOK();
+  const history = (await (await request.get("/api/v1/cluster-history?name=by-api")).json()) as { items: [{ id: number }] };
+  await expect(await request.post(`/api/v1/cluster-history/${String(history.items[0].id)}/rollback`)).toBeOK();
   expect(JSON.parse(spec("by-api"))).toEqual(data);
   kubectl("delete", "declaredpool", "by-api");
 });

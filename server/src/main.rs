@@ -1,11 +1,12 @@
 //! The `berth` binary: the command line, and the web server behind `serve` and `sandbox`.
 
 mod cli;
+mod logs;
 mod web;
 
-use std::{io::IsTerminal, process::ExitCode};
+use std::process::ExitCode;
 
-use tracing_subscriber::EnvFilter;
+use self::logs::LogFormat;
 
 /// The exit status of a command that could not answer.
 const TROUBLE: u8 = 2;
@@ -14,14 +15,15 @@ const TROUBLE: u8 = 2;
 const STACK_BYTES: usize = 8 << 20;
 
 fn main() -> ExitCode {
-    let filter = EnvFilter::try_from_env("BERTH_LOG").unwrap_or_else(|_| EnvFilter::new("berth=info"));
-    let logs = tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(std::io::stderr);
-    logs.with_ansi(std::io::stderr().is_terminal()).init();
-
     let cli = cli::Cli::from_arguments();
+    let log_format = cli.log_format;
+    logs::start(log_format);
     let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(STACK_BYTES).build();
     runtime.map_err(Into::into).and_then(|runtime| runtime.block_on(cli.run())).unwrap_or_else(|error| {
-        eprintln!("error: {}", one_line(&error));
+        match log_format {
+            LogFormat::Text => eprintln!("error: {}", one_line(&error)),
+            LogFormat::Json => tracing::error!("{}", one_line(&error)),
+        }
         ExitCode::from(TROUBLE)
     })
 }

@@ -1,4 +1,5 @@
 use berth_model::problem::Problem;
+use berth_portal::RequestId;
 use leptos::prelude::*;
 
 use super::Title;
@@ -19,7 +20,7 @@ pub fn problem_page(problem: &Problem, visit: &Visit) -> AnyView {
     view! {
         <section class="card empty">
             <h1>{problem.title()}</h1>
-            <p class="message">{problem.to_string()}</p>
+            <p class="message">{RequestId::cite(problem)}</p>
             <p class="muted">{with_code(problem.next_step())}</p>
             <a class="button" href=href>{step}</a>
         </section>
@@ -29,7 +30,7 @@ pub fn problem_page(problem: &Problem, visit: &Visit) -> AnyView {
 
 /// Says why something failed, on a page that stays. Mistakes in a form are left to its fields.
 pub fn problem_panel(problem: Problem) -> AnyView {
-    let message = (!matches!(problem, Problem::Invalid(_))).then(|| problem.to_string());
+    let message = (!matches!(problem, Problem::Invalid(_))).then(|| RequestId::cite(&problem));
     view! {
         <section class="card callout bad" role="alert">
             <h2>{problem.title()}</h2>

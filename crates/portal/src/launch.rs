@@ -9,7 +9,7 @@ use berth_model::{
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::forms;
 
-use crate::{Consent, Session, compute, previews};
+use crate::{Consent, Session, previews};
 
 impl Session {
     pub async fn preview_launch(&self, namespace: &str, form: &LaunchForm) -> Result<LaunchPreview, Problem> {
@@ -23,7 +23,12 @@ impl Session {
             .await
             .map_err(|problem| as_seen_on(form.kind(), problem))?;
         let resources: Vec<_> = batch.workloads().map(|rendered| rendered.kind.resource()).collect();
-        let preview = compute(move || previews::of_batch(&batch)).await?;
+        let preview = self
+            .forecasting(
+                move || previews::of_batch(&batch),
+                |preview| preview.workloads.iter().map(|one| &one.forecast).collect(),
+            )
+            .await?;
         for resource in resources {
             self.check_installed(resource).await?;
         }

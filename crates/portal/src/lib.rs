@@ -9,6 +9,7 @@ mod kuberay;
 mod launch;
 mod lifecycle;
 mod manifests;
+mod metrics;
 mod overview;
 mod pods;
 mod policy;
@@ -16,6 +17,7 @@ mod policy_preview;
 mod pools;
 mod previews;
 mod queues;
+mod request_id;
 mod rewriting;
 mod rules;
 mod snapshots;
@@ -34,10 +36,10 @@ use berth_cluster::{Api, DashboardPattern, Feed};
 use berth_model::{history::EntryPoint, problem::Problem};
 use berth_store::Store;
 
-use self::{access::Answers, cluster::InstalledKinds, fleet::RecentGaps, lifecycle::Lifecycle};
+use self::{access::Answers, cluster::InstalledKinds, fleet::RecentGaps, lifecycle::Lifecycle, metrics::Metrics};
 pub use self::{
-    history::Insistence, lifecycle::Duties, rewriting::Precondition, specs::Spec, submit::Consent, why::why_with,
-    workloads::Listed,
+    history::Insistence, lifecycle::Duties, metrics::duration_histogram, request_id::RequestId,
+    rewriting::Precondition, specs::Spec, submit::Consent, why::why_with, workloads::Listed,
 };
 
 /// What the person who runs the server decides, and no request can change.
@@ -57,6 +59,7 @@ pub struct Portal {
     store: Store,
     installed: Arc<InstalledKinds>,
     settings: Arc<Settings>,
+    metrics: Arc<Metrics>,
     answers: Arc<Answers>,
     gaps: RecentGaps,
     lifecycle: Arc<Lifecycle>,
@@ -85,6 +88,7 @@ impl Portal {
             api,
             store,
             installed: Arc::default(),
+            metrics: Arc::default(),
             answers: Arc::default(),
             gaps: RecentGaps::default(),
             lifecycle: Arc::default(),
@@ -121,7 +125,10 @@ impl Session {
 
 /// Runs a forecast, or other work that grows with the cluster, off the async threads.
 async fn compute<T: Send + 'static>(work: impl FnOnce() -> Result<T, Problem> + Send + 'static) -> Result<T, Problem> {
-    tokio::task::spawn_blocking(work).await.map_err(|error| internal("The forecast failed", error))?
+    let request = tracing::Span::current();
+    tokio::task::spawn_blocking(move || request.in_scope(work))
+        .await
+        .map_err(|error| internal("The forecast failed", error))?
 }
 
 /// Logs the cause of a fault of Berth's own, and keeps it from the caller.

@@ -19,7 +19,7 @@ impl Session {
     pub async fn forecasts(&self, text: &str, options: &Options, detail: Detail) -> Result<Vec<Forecast>, Problem> {
         let batch = self.render(text, options, Snapshot::clone(&*self.snapshot_of(&options.namespace).await?)).await?;
         batch.require_workloads()?;
-        compute(move || Ok(batch.forecasts(detail))).await
+        self.forecasting(move || Ok(batch.forecasts(detail)), |forecasts| forecasts.iter().collect()).await
     }
 
     pub async fn submit_manifest(

@@ -16,7 +16,10 @@ const NAMESPACES: Resource = Kind::Namespace.resource();
 impl Portal {
     /// Answers from the snapshot as it is now. The API server is waiting, so this never does.
     pub fn admit(&self, request: &Request) -> Result<Answer, Problem> {
-        webhook::decide(request, &self.settings.own_namespace, &*self.feed.latest()?)
+        let answer =
+            self.feed.latest().and_then(|snapshot| webhook::decide(request, &self.settings.own_namespace, &snapshot));
+        self.metrics.count_review(request, &answer);
+        answer
     }
 }
 

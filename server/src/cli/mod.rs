@@ -28,6 +28,10 @@ use clap::{Parser, Subcommand};
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// How the log on standard error is written
+    #[arg(long, env = "BERTH_LOG_FORMAT", value_name = "FORMAT", global = true, value_enum, default_value_t)]
+    #[arg(help_heading = "Logging")]
+    pub log_format: crate::logs::LogFormat,
 }
 
 #[derive(Subcommand)]

@@ -1,12 +1,45 @@
-//! Probes.
+//! What the kubelet and Prometheus ask.
 
-use axum::{Router, extract::State, http::StatusCode, routing::get};
+use std::sync::Arc;
+
+use axum::{
+    Extension,
+    extract::State,
+    http::{StatusCode, header},
+    response::IntoResponse,
+};
 use berth_portal::Portal;
+use utoipa_axum::{router::OpenApiRouter, routes};
 
-pub fn router() -> Router<Portal> {
-    Router::new().route("/healthz", get("ok\n")).route("/readyz", get(ready))
+use super::{observe::Metrics, openapi::Section};
+
+pub const PATHS: [&str; 3] = ["/healthz", "/readyz", "/metrics"];
+
+const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
+pub fn router(metrics: &Arc<Metrics>) -> OpenApiRouter<Portal> {
+    let routes = [routes!(get_health), routes!(get_readiness), routes!(get_metrics)];
+    let section = Section::new("probes", "Under a base path, these are also served at the root.", routes);
+    section.router().layer(Extension(Arc::clone(metrics)))
 }
 
-async fn ready(State(portal): State<Portal>) -> Result<&'static str, (StatusCode, String)> {
+/// Tell that Berth runs
+#[utoipa::path(get, path = "/healthz", security(()), responses((status = 200, body = String)))]
+async fn get_health() -> &'static str {
+    "ok\n"
+}
+
+/// Tell whether this replica should be sent requests
+#[utoipa::path(get, path = "/readyz", security(()),
+    responses((status = 200, body = String), (status = 503, description = "Why not.", body = String)))]
+async fn get_readiness(State(portal): State<Portal>) -> Result<&'static str, (StatusCode, String)> {
     portal.readiness().map(|()| "ok\n").map_err(|problem| (StatusCode::SERVICE_UNAVAILABLE, format!("{problem}\n")))
+}
+
+/// Read this replica's metrics
+#[utoipa::path(get, path = "/metrics", security(()),
+    responses((status = 200, body = String, content_type = "application/openmetrics-text")))]
+async fn get_metrics(Extension(metrics): Extension<Arc<Metrics>>) -> Result<impl IntoResponse, StatusCode> {
+    let text = metrics.text().map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?;
+    Ok(([(header::CONTENT_TYPE, OPEN_METRICS)], text))
 }

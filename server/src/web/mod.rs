@@ -6,11 +6,13 @@ mod embedding;
 mod guards;
 mod health;
 mod kuberay;
+mod observe;
+mod openapi;
 mod stop;
 mod ui;
 mod webhook;
 
-use std::net::SocketAddr;
+use std::{net::SocketAddr, sync::Arc};
 
 use axum::{Router, middleware};
 use berth_portal::Portal;
@@ -18,7 +20,10 @@ use futures::{FutureExt, future::try_join};
 use tokio::{net::TcpListener, sync::oneshot};
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 
-use self::auth::{Gate, SignIn};
+use self::{
+    auth::{Gate, SignIn},
+    observe::Metrics,
+};
 pub use self::{
     embedding::Embedding,
     stop::{interrupted, withdrawn},
@@ -35,11 +40,13 @@ pub async fn serve(
 ) -> anyhow::Result<()> {
     let (drain, draining) = oneshot::channel::<()>();
     let draining = draining.map(drop).shared();
-    let site = router(portal.clone(), sign_in, embedding).into_make_service_with_connect_info::<SocketAddr>();
+    let metrics = Arc::new(Metrics::of(&portal));
+    let site = router(portal.clone(), &metrics, sign_in, embedding).into_make_service_with_connect_info::<SocketAddr>();
     let pages = axum::serve(listener, site).with_graceful_shutdown(draining.clone());
     let reviews = async {
         let Some(listener) = webhook else { return Ok(()) };
-        axum::serve(listener, webhook::router(portal.clone())).with_graceful_shutdown(draining).await
+        let router = observe::watch(webhook::router(portal.clone()), &metrics);
+        axum::serve(listener, router).with_graceful_shutdown(draining).await
     };
     let server = async {
         try_join(pages.into_future(), reviews).await?;
@@ -61,20 +68,19 @@ pub async fn serve(
     }
 }
 
-fn router(portal: Portal, sign_in: SignIn, embedding: Embedding) -> Router {
+fn router(portal: Portal, metrics: &Arc<Metrics>, sign_in: SignIn, embedding: Embedding) -> Router {
     let is_local = !sign_in.is_required();
     let gate = Gate::new(sign_in, portal.clone());
-    let services =
-        Router::new().nest("/apis/v1", kuberay::router()).nest("/api/v1", api::router()).merge(health::router());
-    let router = services
+    let probes = health::router(metrics);
+    let router = openapi::router(probes.clone(), &embedding.base_path.to_string())
         .with_state(portal.clone())
         .merge(ui::router(portal.clone(), &embedding.frame_ancestors))
         .merge(auth::router(&gate));
     // The test of every route's guard takes the routes from here.
     tracing::trace!(target: "routes", ?router);
-    let site = guards::protect(auth::identify(router, gate), is_local);
+    let site = guards::protect(auth::identify(observe::noting(router), gate), is_local);
     let site = site
         .layer(middleware::from_fn(ui::live::soften))
         .layer(CompressionLayer::new().quality(CompressionLevel::Precise(4)));
-    embedding.mount(site, health::router().with_state(portal))
+    observe::watch(embedding.mount(observe::noting(site), probes.with_state(portal).into()), metrics)
 }

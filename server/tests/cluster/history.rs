@@ -94,7 +94,7 @@ async fn templates_policies_and_rules_roll_back_unless_they_have_changed_since()
     for (object, history, body, can_be_deleted) in [
         (format!("{DEFAULT}/templates/tiny"), own.as_str(), template, true),
         (format!("{DEFAULT}/policy"), own.as_str(), placed, false),
-        ("/api/v1/rules/pools".to_owned(), "/api/v1/rule-history", rule, true),
+        ("/api/v1/rules/pools".to_owned(), "/api/v1/cluster-history", rule, true),
     ] {
         let latest = async || server.get(history).await.ok()["items"][0].take();
         let holds =

@@ -12,6 +12,8 @@ mod guides;
 mod history;
 mod kuberay;
 mod launch;
+mod monitoring;
+mod openapi;
 mod policy;
 mod pools;
 #[path = "../../../crates/store/tests/store/postgres.rs"]

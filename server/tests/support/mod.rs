@@ -1,6 +1,8 @@
 //! Processes for tests: Berth, and a real control plane.
 #![allow(dead_code, reason = "each test program uses a part of this")]
 
+pub mod logged;
+
 use std::{
     path::{Path, PathBuf},
     process::Stdio,
@@ -10,7 +12,7 @@ use std::{
 use berth_sandbox::{Contents, Sandbox};
 use reqwest::{Method, header::HeaderMap};
 use serde_json::{Value, json};
-use tempfile::TempDir;
+use tempfile::{NamedTempFile, TempDir};
 use tokio::{
     io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
     process::{Child, Command},
@@ -73,14 +75,19 @@ impl Server {
 
     /// With these variables in its environment.
     pub async fn start_with(kubeconfig: &Path, variables: &[(&str, &str)]) -> Self {
+        Self::start_logging_to(Stdio::inherit(), kubeconfig, variables).await
+    }
+
+    async fn start_logging_to(log: Stdio, kubeconfig: &Path, variables: &[(&str, &str)]) -> Self {
         let dir = tempfile::tempdir().unwrap();
         let mut command = berth();
         command
             .args(["serve", "--listen", "127.0.0.1:0", "--kubeconfig"])
             .arg(kubeconfig)
+            .env("BERTH_LOG", "berth=error")
             .envs(variables.iter().copied())
             .env("XDG_DATA_HOME", dir.path());
-        let mut process = command.env("BERTH_LOG", "berth=error").stdout(Stdio::piped()).spawn().unwrap();
+        let mut process = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
         let line = BufReader::new(process.stdout.as_mut().unwrap()).lines().next_line().await.unwrap();
         let url = line.expect("berth serve ended at once").rsplit(' ').next().unwrap().to_owned();
         Self { url, http: reqwest::Client::builder().no_proxy().build().unwrap(), process, _dir: dir }
@@ -92,15 +99,7 @@ impl Server {
     }
 
     pub async fn without_cluster_with(variables: &[(&str, &str)]) -> Self {
-        let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-        let kubeconfig = json!({
-            "current-context": "gone",
-            "clusters": [{ "name": "gone", "cluster": { "server": format!("http://127.0.0.1:{port}") } }],
-            "contexts": [{ "name": "gone", "context": { "cluster": "gone" } }],
-        });
-        let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, kubeconfig.to_string()).unwrap();
-        Self::start_with(file.path(), variables).await
+        Self::start_with(kubeconfig_without_cluster().path(), variables).await
     }
 
     pub fn request(&self, method: Method, path: &str) -> reqwest::RequestBuilder {
@@ -118,6 +117,25 @@ impl Server {
     pub async fn delete(&self, path: &str) -> Reply {
         send(self.request(Method::DELETE, path)).await
     }
+}
+
+fn kubeconfig_without_cluster() -> NamedTempFile {
+    let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let kubeconfig = json!({
+        "current-context": "gone",
+        "clusters": [{ "name": "gone", "cluster": { "server": format!("http://127.0.0.1:{port}") } }],
+        "contexts": [{ "name": "gone", "context": { "cluster": "gone" } }],
+    });
+    let file = NamedTempFile::new().unwrap();
+    std::fs::write(&file, kubeconfig.to_string()).unwrap();
+    file
+}
+
+/// Those of an OpenAPI document, each with its method and its path.
+pub fn operations(document: &Value) -> impl Iterator<Item = (String, &str, &Value)> {
+    document["paths"].as_object().unwrap().iter().flat_map(|(path, methods)| {
+        methods.as_object().unwrap().iter().map(|(method, operation)| (method.to_uppercase(), path.as_str(), operation))
+    })
 }
 
 pub async fn send(request: reqwest::RequestBuilder) -> Reply {

@@ -1,6 +1,6 @@
 //! Every write goes through [`Session::recorded`].
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use berth_model::{
     forecast::Forecast,
@@ -12,6 +12,7 @@ use berth_workloads::{
     diff,
     redaction::{self, Withheld},
 };
+use futures::FutureExt;
 use jiff::Timestamp;
 use serde_json::Value;
 
@@ -113,7 +114,8 @@ impl Session {
             }
             result
         };
-        self.portal.see_through(recording).await
+        let (metrics, via) = (Arc::clone(&self.portal.metrics), self.via);
+        self.portal.see_through(recording.inspect(move |result| metrics.count_write(via, action, result))).await
     }
 }
 

@@ -15,7 +15,7 @@ use berth_workloads::batch::{Batch, Item};
 use serde_json::Value;
 
 use self::plan::Planned;
-use crate::{Session, compute};
+use crate::Session;
 
 /// How bad a forecast the caller accepts. A conflict or a rejection is never accepted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,11 +91,11 @@ impl Session {
                 trial::try_pods(self.api(), rendered).await?;
             }
         }
-        compute(move || {
+        let work = move || {
             let forecasts = batch.forecasts(Detail::Counts);
             Ok((batch, forecasts))
-        })
-        .await
+        };
+        self.forecasting(work, |(_, forecasts)| forecasts.iter().collect()).await
     }
 
     /// An object without a plan had to wait for an earlier one, and gets its dry run just before its write.

@@ -65,7 +65,8 @@ impl Session {
     ) -> Result<WorkloadPreview, Problem> {
         let (stored, snapshot) = (self.stored(namespace, workload).await?, self.snapshot_of(namespace).await?);
         let (namespace, name) = (namespace.to_owned(), name.to_owned());
-        compute(move || Ok(previews::of_workload(&copy(&stored, &namespace, &name, &snapshot)?, &snapshot))).await
+        let preview = move || Ok(previews::of_workload(&copy(&stored, &namespace, &name, &snapshot)?, &snapshot));
+        self.forecasting(preview, |preview| vec![&preview.forecast]).await
     }
 
     pub async fn run_again(

@@ -21,6 +21,7 @@ use berth_placement::{
 };
 use serde::Deserialize;
 use serde_json::Value;
+use utoipa::ToSchema;
 
 pub use self::review::{Answer, Request, Review};
 use crate::{
@@ -56,15 +57,17 @@ pub fn is_exempt(namespace: &str, own_namespace: &str) -> bool {
     [SYSTEM_NAMESPACE, own_namespace].contains(&namespace)
 }
 
-/// Reads `{"mode": …}`, in which `null` opts a namespace out.
+#[derive(Deserialize, ToSchema)]
+pub struct WebhookChoice {
+    /// With `null` the namespace opts out.
+    // This way it may be null, but not missing.
+    #[serde(deserialize_with = "Option::deserialize")]
+    #[schema(required)]
+    mode: Option<Mode>,
+}
+
 pub fn mode_from_request(body: &str) -> Result<Option<Mode>, Problem> {
-    #[derive(Deserialize)]
-    struct Choice {
-        // This way it may be null, but not missing.
-        #[serde(deserialize_with = "Option::deserialize")]
-        mode: Option<Mode>,
-    }
-    json::read_strictly(body, "setting").map(|Choice { mode }| mode)
+    json::read_strictly(body, "setting").map(|WebhookChoice { mode }| mode)
 }
 
 /// A request about a workload in a namespace that has opted in.

@@ -83,6 +83,14 @@ impl Answer {
         Self { warnings: warnings.collect(), ..Self::default() }
     }
 
+    pub fn denies(&self) -> bool {
+        !self.denial.is_empty()
+    }
+
+    pub fn changes(&self, request: &Request) -> bool {
+        self.object.as_ref().is_some_and(|object| *object != request.object)
+    }
+
     /// The review that the API server gets back.
     pub fn reply_to(self, request: &Request) -> Value {
         let mut response = json!({ "uid": request.uid, "allowed": self.denial.is_empty(), "warnings": self.warnings });

@@ -1,12 +1,13 @@
 //! Parts of a request, with their mistakes told as this API tells any other.
 
 use axum::{
-    extract::{FromRequest, FromRequestParts, Query, Request},
+    extract::{FromRequest, FromRequestParts, Path, Query, Request},
     http::request::Parts,
 };
 use berth_model::{history::EntryPoint, problem::Problem};
 use berth_portal::{Portal, Session};
 use serde::{Deserialize, de::DeserializeOwned};
+use utoipa::IntoParams;
 
 use super::Failure;
 
@@ -15,12 +16,20 @@ pub struct Caller(pub Session);
 /// The body.
 pub struct Text(pub String);
 
+/// The parameters in the path.
+pub struct At<T = String>(pub T);
+
+/// A namespace and a name.
+pub type Named = At<(String, String)>;
+
 /// The query.
 pub struct Params<T>(pub T);
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, IntoParams)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[into_params(parameter_in = Query)]
 pub struct Saving {
+    /// Give the preview, and write nothing.
     pub dry_run: bool,
 }
 
@@ -38,6 +47,16 @@ impl<S: Send + Sync> FromRequest<S> for Text {
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
         Ok(Self(String::from_request(request, state).await.map_err(|error| Problem::at("body", error.body_text()))?))
+    }
+}
+
+impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for At<T> {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
+        Ok(Self(
+            Path::from_request_parts(parts, state).await.map_err(|error| Problem::at("path", error.body_text()))?.0,
+        ))
     }
 }
 

@@ -1,25 +1,28 @@
 //! The fleet's map, and who can run where. Each takes the query of its page.
 
-use axum::{Json, extract::Path};
+use axum::Json;
 use berth_model::views::{Fleet, FleetQuery, ReachQuery, ReachTable};
+use utoipa_axum::routes;
 
 use super::{
-    Failure,
-    extract::{Caller, Params},
+    Reply,
+    extract::{At, Caller, Params},
 };
+use crate::web::openapi::Route;
 
-pub async fn map(
-    Caller(session): Caller,
-    Path(namespace): Path<String>,
-    Params(query): Params<FleetQuery>,
-) -> Result<Json<Fleet>, Failure> {
+pub fn routes() -> Vec<Route> {
+    vec![routes!(get_fleet), routes!(get_reach)]
+}
+
+/// Map the nodes, with what is free on each
+#[utoipa::path(get, path = "/namespaces/{namespace}/fleet", params(FleetQuery), responses((status = 200, body = Fleet)))]
+async fn get_fleet(Caller(session): Caller, At(namespace): At, Params(query): Params<FleetQuery>) -> Reply<Fleet> {
     Ok(Json(session.fleet(&namespace, query).await?))
 }
 
-pub async fn reach(
-    Caller(session): Caller,
-    Path(namespace): Path<String>,
-    Params(query): Params<ReachQuery>,
-) -> Result<Json<ReachTable>, Failure> {
+/// Tell which namespace can run which template
+#[utoipa::path(get, path = "/namespaces/{namespace}/reach",
+    params(ReachQuery), responses((status = 200, body = ReachTable)))]
+async fn get_reach(Caller(session): Caller, At(namespace): At, Params(query): Params<ReachQuery>) -> Reply<ReachTable> {
     Ok(Json(session.reach(&namespace, query).await?))
 }

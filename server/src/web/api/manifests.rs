@@ -2,22 +2,32 @@
 
 use axum::{
     Json,
-    extract::{FromRequest, FromRequestParts, Path, Query, Request},
-    response::{IntoResponse, Response},
+    extract::{FromRequest, FromRequestParts, Query, Request},
 };
 use berth_model::{
+    forecast::Forecast,
     problem::Problem,
     submission::{Existing, Receipt},
 };
 use berth_placement::forecast::Detail;
 use berth_portal::Consent;
 use berth_workloads::{batch::Options, render::Treatment};
-use serde_json::json;
+use serde::Serialize;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
 
-use super::{Failure, extract::Caller};
+use super::{
+    Failure, Reply,
+    extract::{At, Caller},
+};
+use crate::web::openapi::Route;
+
+pub fn routes() -> Vec<Route> {
+    vec![routes!(forecast_manifest), routes!(submit_manifest)]
+}
 
 /// A manifest, with what the path and the query say about it.
-pub struct Sent {
+struct Sent {
     text: String,
     options: Options,
     detail: Detail,
@@ -25,15 +35,49 @@ pub struct Sent {
     existing: Existing,
 }
 
-pub async fn forecast(Caller(session): Caller, sent: Sent) -> Result<Response, Failure> {
-    let forecasts = session.forecasts(&sent.text, &sent.options, sent.detail).await?;
-    Ok(match forecasts.as_slice() {
-        [only] => Json(only).into_response(),
-        several => Json(json!({ "items": several })).into_response(),
-    })
+#[derive(IntoParams)]
+#[into_params(parameter_in = Query)]
+#[expect(dead_code, reason = "`Sent` reads the query itself, since a `Query` cannot repeat a name")]
+struct Layering {
+    /// `NAME` for every pod set, or `PODSET=NAME` for one.
+    template: Option<Vec<String>>,
+    /// Let the template's resources replace the manifest's own.
+    resize: Option<bool>,
 }
 
-pub async fn submit(Caller(session): Caller, sent: Sent) -> Result<Json<Receipt>, Failure> {
+/// The forecast of one workload, or `items` for several.
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+enum Forecasts {
+    One(Box<Forecast>),
+    Several { items: Vec<Forecast> },
+}
+
+/// Forecast where a manifest's pods would land, and why
+///
+/// Nothing is written. An object may name no namespace but that of the path.
+#[utoipa::path(post, path = "/namespaces/{namespace}/forecasts",
+    params(Layering, ("nodes" = Option<String>, Query, pattern = "^(names|count)$",
+        description = "With `count`, numbers take the place of lists of nodes.")),
+    request_body(content((String = "application/yaml"), (Object = "application/json"))),
+    responses((status = 200, body = Forecasts)))]
+async fn forecast_manifest(Caller(session): Caller, sent: Sent) -> Reply<Forecasts> {
+    let forecasts = session.forecasts(&sent.text, &sent.options, sent.detail).await?;
+    Ok(Json(match <[_; 1]>::try_from(forecasts) {
+        Ok([only]) => Forecasts::One(only.into()),
+        Err(items) => Forecasts::Several { items },
+    }))
+}
+
+/// Place, forecast, dry-run and submit a manifest
+///
+/// If a forecast stands in the way, the error's `problem` is `refused` and its `detail` is that forecast.
+#[utoipa::path(post, path = "/namespaces/{namespace}/workloads",
+    params(Layering, ("force" = Option<bool>, Query, description = "Accept a forecast of `unschedulable`."),
+        ("existing" = inline(Option<Existing>), Query, description = "The default is `update`.")),
+    request_body(content((String = "application/yaml"), (Object = "application/json"))),
+    responses((status = 200, body = Receipt)))]
+async fn submit_manifest(Caller(session): Caller, sent: Sent) -> Reply<Receipt> {
     Ok(Json(session.submit_manifest(&sent.text, &sent.options, sent.consent, sent.existing).await?))
 }
 
@@ -42,9 +86,7 @@ impl<S: Send + Sync> FromRequest<S> for Sent {
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
         let (mut parts, body) = request.into_parts();
-        let Path(namespace) = Path::<String>::from_request_parts(&mut parts, state)
-            .await
-            .map_err(|error| Problem::at("namespace", error))?;
+        let At(namespace) = At::<String>::from_request_parts(&mut parts, state).await?;
         let Query(query) =
             Query::<Vec<(String, String)>>::try_from_uri(&parts.uri).map_err(|error| Problem::at("query", error))?;
         let text = String::from_request(Request::from_parts(parts, body), state).await;

@@ -1,6 +1,7 @@
 //! Berth's own API, under `/api/v1`.
 
 mod extract;
+mod failure;
 mod fleet;
 mod history;
 mod manifests;
@@ -15,67 +16,42 @@ mod templates;
 mod webhook;
 mod workloads;
 
-use axum::{
-    Json, Router,
-    http::StatusCode,
-    response::{IntoResponse, Response},
-    routing::{get, post},
-};
+use axum::{Json, http::StatusCode};
 use berth_model::problem::Problem;
 use berth_portal::Portal;
-use serde::Serialize;
+use utoipa_axum::router::OpenApiRouter;
 
-pub fn router() -> Router<Portal> {
-    Router::new()
-        .route("/namespaces/{namespace}/forecasts", post(manifests::forecast))
-        .route("/namespaces/{namespace}/workloads", post(manifests::submit))
-        .route("/namespaces/{namespace}/pods/{pod}", get(pods::read))
-        .route("/namespaces/{namespace}/pods/{pod}/events", get(pods::events))
-        .route("/namespaces/{namespace}/pods/{pod}/log", get(pods::log))
-        .route("/namespaces/{namespace}/pods/{pod}/why", get(pods::why))
-        .route("/namespaces/{namespace}/fleet", get(fleet::map))
-        .route("/namespaces/{namespace}/reach", get(fleet::reach))
-        .route("/namespaces/{namespace}/policy", get(policy::read).put(policy::replace))
-        .route("/namespaces/{namespace}/webhook", get(webhook::read).put(webhook::replace))
-        .route("/namespaces/{namespace}/history", get(history::list))
-        .route("/namespaces/{namespace}/history/export", get(history::export))
-        .route("/namespaces/{namespace}/history/{id}/rollback", post(history::roll_back))
-        .route("/rule-history", get(history::list))
-        .route("/rule-history/export", get(history::export))
-        .route("/rule-history/{id}/rollback", post(history::roll_back))
-        .route("/namespaces/{namespace}/queues", get(queues::list))
-        .route("/namespaces/{namespace}/overview", get(overview::read))
-        .route("/namespaces/{namespace}/what-if", get(overview::what_if))
-        .route("/pools", get(pools::list))
-        .route("/pools/{name}", get(pools::read).put(pools::save).delete(pools::delete))
-        .route("/rules", get(rules::list))
-        .route("/rules/{name}", get(rules::read).put(rules::save).delete(rules::delete))
-        .merge(workloads::router())
-        .nest("/namespaces/{namespace}", templates::router())
-        .fallback(async || Failure(Problem::NotFound("This route".to_owned())))
+pub use self::failure::{Error, Failure};
+use super::{
+    observe,
+    openapi::{self, Section},
+};
+
+type Reply<T> = Result<Json<T>, Failure>;
+
+pub fn router() -> OpenApiRouter<Portal> {
+    let wrong_method = || Problem::at("method", "This route does not take that method.");
+    openapi::api_of::<Error>(sections(), |router| {
+        router
+            .method_not_allowed_fallback(async move || Failure::with(StatusCode::METHOD_NOT_ALLOWED, wrong_method()))
+            .fallback(async || Failure::from(Problem::NotFound("This route".to_owned())))
+            .layer(observe::catch_panics::<Failure>())
+    })
 }
 
-pub struct Failure(Problem);
-
-impl From<Problem> for Failure {
-    fn from(problem: Problem) -> Self {
-        Self(problem)
-    }
-}
-
-impl IntoResponse for Failure {
-    fn into_response(self) -> Response {
-        #[derive(Serialize)]
-        struct Body {
-            message: String,
-            #[serde(flatten)]
-            problem: Problem,
-        }
-        let Self(problem) = self;
-        (status_of(&problem), Json(Body { message: problem.to_string(), problem })).into_response()
-    }
-}
-
-pub fn status_of(problem: &Problem) -> StatusCode {
-    StatusCode::from_u16(problem.http_status()).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
+pub fn sections() -> Vec<Section> {
+    vec![
+        Section::new("manifests", "Forecast and submit YAML or JSON.", manifests::routes()),
+        Section::new("workloads", "Workloads that exist.", workloads::routes()),
+        Section::new("pods", "Pods that exist.", pods::routes()),
+        Section::new("templates", "Named sizes and placements for pods.", templates::routes()),
+        Section::new("policy", "What a namespace adds to each of its pods.", policy::routes()),
+        Section::new("webhook", "Whether the admission webhook looks after a namespace.", webhook::routes()),
+        Section::new("rules", "Placement rules, which span namespaces.", rules::routes()),
+        Section::new("pools", "Node pools that can grow.", pools::routes()),
+        Section::new("queues", "A namespace's queues in Kueue.", queues::routes()),
+        Section::new("fleet", "The nodes, and who can run where.", fleet::routes()),
+        Section::new("overview", "Questions about the whole cluster, asked from a namespace.", overview::routes()),
+        Section::new("history", "Who changed what.", history::routes()),
+    ]
 }

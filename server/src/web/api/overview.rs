@@ -1,21 +1,29 @@
 //! Questions about the whole cluster, asked from a namespace.
 
-use axum::{Json, extract::Path};
+use axum::Json;
 use berth_model::views::{Overview, Scenario, WhatIf};
+use utoipa_axum::routes;
 
 use super::{
-    Failure,
-    extract::{Caller, Params},
+    Reply,
+    extract::{At, Caller, Params},
 };
+use crate::web::openapi::Route;
 
-pub async fn read(Caller(session): Caller, Path(namespace): Path<String>) -> Result<Json<Overview>, Failure> {
+pub fn routes() -> Vec<Route> {
+    vec![routes!(get_overview), routes!(get_what_if)]
+}
+
+/// List what needs attention, and each pool's capacity
+#[utoipa::path(get, path = "/namespaces/{namespace}/overview", responses((status = 200, body = Overview)))]
+async fn get_overview(Caller(session): Caller, At(namespace): At) -> Reply<Overview> {
     Ok(Json(session.overview(&namespace).await?))
 }
 
-pub async fn what_if(
-    Caller(session): Caller,
-    Path(namespace): Path<String>,
-    Params(scenario): Params<Scenario>,
-) -> Result<Json<WhatIf>, Failure> {
+/// Tell what cordoning, removing or adding nodes would do to pods
+///
+/// Each list holds nodes' names and labels as `key=value`, set apart by commas. Nothing is changed.
+#[utoipa::path(get, path = "/namespaces/{namespace}/what-if", params(Scenario), responses((status = 200, body = WhatIf)))]
+async fn get_what_if(Caller(session): Caller, At(namespace): At, Params(scenario): Params<Scenario>) -> Reply<WhatIf> {
     Ok(Json(session.what_if(&namespace, scenario).await?))
 }

@@ -1,37 +1,50 @@
-use axum::{Json, extract::Path};
-use berth_model::views::{Log, LogQuery, PodDetail, Why};
-use serde_json::{Value, json};
+use axum::Json;
+use berth_model::views::{Event, Log, LogQuery, PodDetail, Why};
+use serde::Serialize;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
 
 use super::{
-    Failure,
-    extract::{Caller, Params},
+    Reply,
+    extract::{At, Caller, Named, Params},
 };
+use crate::web::openapi::Route;
 
-pub async fn why(
-    Caller(session): Caller,
-    Path((namespace, pod)): Path<(String, String)>,
-) -> Result<Json<Why>, Failure> {
-    Ok(Json(session.why(&namespace, &pod).await?))
+pub fn routes() -> Vec<Route> {
+    vec![routes!(get_pod), routes!(explain_pod), routes!(list_pod_events), routes!(get_pod_log)]
 }
 
-pub async fn read(
-    Caller(session): Caller,
-    Path((namespace, pod)): Path<(String, String)>,
-) -> Result<Json<PodDetail>, Failure> {
-    Ok(Json(session.pod(&namespace, &pod).await?))
+#[derive(Serialize, ToSchema)]
+pub struct EventList {
+    /// The newest come first.
+    pub items: Vec<Event>,
 }
 
-pub async fn events(
-    Caller(session): Caller,
-    Path((namespace, pod)): Path<(String, String)>,
-) -> Result<Json<Value>, Failure> {
-    Ok(Json(json!({ "items": session.pod_events(&namespace, &pod).await? })))
+/// Read a pod's phase, node and containers
+#[utoipa::path(get, path = "/namespaces/{namespace}/pods/{name}", responses((status = 200, body = PodDetail)))]
+async fn get_pod(Caller(session): Caller, At((namespace, name)): Named) -> Reply<PodDetail> {
+    Ok(Json(session.pod(&namespace, &name).await?))
 }
 
-pub async fn log(
+/// Explain why a pod is pending
+#[utoipa::path(get, path = "/namespaces/{namespace}/pods/{name}/why", responses((status = 200, body = Why)))]
+async fn explain_pod(Caller(session): Caller, At((namespace, name)): Named) -> Reply<Why> {
+    Ok(Json(session.why(&namespace, &name).await?))
+}
+
+/// List a pod's events
+#[utoipa::path(get, path = "/namespaces/{namespace}/pods/{name}/events", responses((status = 200, body = EventList)))]
+async fn list_pod_events(Caller(session): Caller, At((namespace, name)): Named) -> Reply<EventList> {
+    Ok(Json(EventList { items: session.pod_events(&namespace, &name).await? }))
+}
+
+/// Read the end of a container's log
+#[utoipa::path(get, path = "/namespaces/{namespace}/pods/{name}/log",
+    params(LogQuery), responses((status = 200, body = Log)))]
+async fn get_pod_log(
     Caller(session): Caller,
-    Path((namespace, pod)): Path<(String, String)>,
+    At((namespace, name)): Named,
     Params(query): Params<LogQuery>,
-) -> Result<Json<Log>, Failure> {
-    Ok(Json(session.log(&namespace, &pod, &query).await?))
+) -> Reply<Log> {
+    Ok(Json(session.log(&namespace, &name, &query).await?))
 }

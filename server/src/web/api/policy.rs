@@ -1,26 +1,37 @@
 //! A namespace's policy.
 
-use axum::{extract::Path, http::HeaderMap, response::Response};
 use berth_workloads::policy::Policy;
+use utoipa_axum::routes;
 
 use super::{
     Failure,
-    extract::{Caller, Text},
-    revisions::{may_replace, refusal, tagged},
+    extract::{At, Caller, Text},
+    revisions::{IfMatch, Tagged},
 };
+use crate::web::openapi::Route;
 
-pub async fn read(Caller(session): Caller, Path(namespace): Path<String>) -> Result<Response, Failure> {
-    let (policy, revision) = session.policy(&namespace).await?;
-    Ok(tagged(policy, &revision))
+pub fn routes() -> Vec<Route> {
+    vec![routes!(get_policy, replace_policy)]
 }
 
-pub async fn replace(
+/// Read a namespace's policy
+#[utoipa::path(get, path = "/namespaces/{namespace}/policy",
+    responses((status = 200, body = Policy, headers(("ETag" = String)))))]
+async fn get_policy(Caller(session): Caller, At(namespace): At) -> Result<Tagged<Policy>, Failure> {
+    let (policy, revision) = session.policy(&namespace).await?;
+    Ok(Tagged::new(revision, policy))
+}
+
+/// Replace a namespace's policy
+#[utoipa::path(put, path = "/namespaces/{namespace}/policy", params(IfMatch), request_body = Policy,
+    responses((status = 200, body = Policy, headers(("ETag" = String)))))]
+async fn replace_policy(
     Caller(session): Caller,
-    Path(namespace): Path<String>,
-    headers: HeaderMap,
+    At(namespace): At,
+    expected: IfMatch,
     Text(body): Text,
-) -> Result<Response, Failure> {
-    let (policy, conditions) = (Policy::from_request(&body)?, headers.clone());
-    let saved = session.set_policy(&namespace, policy.clone(), move |stored| may_replace(&conditions, stored)).await;
-    Ok(saved.map_or_else(|problem| refusal(&headers, problem), |revision| tagged(policy, &revision)))
+) -> Result<Tagged<Policy>, Failure> {
+    let (policy, condition) = (Policy::from_request(&body)?, expected.clone());
+    let saved = session.set_policy(&namespace, policy.clone(), move |stored| condition.allows(stored)).await;
+    Ok(Tagged::new(saved.map_err(|problem| expected.refusal(problem))?, policy))
 }

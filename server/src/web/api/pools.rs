@@ -1,48 +1,85 @@
 //! Node pools that can grow. A body is a declared pool's `spec`.
 
-use axum::{
-    Json,
-    extract::Path,
-    http::{HeaderMap, StatusCode},
-    response::{IntoResponse, Response},
+use axum::{Json, http::StatusCode};
+use berth_model::{
+    pool::{Declaration, PoolSummary, UnreadablePool},
+    problem::FieldErrors,
+    views::PoolPreview,
 };
-use berth_model::{pool::Declaration, problem::FieldErrors};
 use berth_workloads::pool;
-use serde_json::{Value, json};
+use serde::Serialize;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
 
 use super::{
-    Failure,
-    extract::{Caller, Params, Saving, Text},
-    revisions::{put, refusal, tagged},
+    Failure, Reply,
+    extract::{At, Caller, Params, Saving, Text},
+    revisions::{IfMatch, Tagged},
 };
+use crate::web::openapi::Route;
 
-pub async fn list(Caller(session): Caller) -> Result<Json<Value>, Failure> {
+pub fn routes() -> Vec<Route> {
+    vec![routes!(list_pools), routes!(get_pool, save_pool, delete_pool)]
+}
+
+#[derive(Serialize, ToSchema)]
+struct PoolList {
+    items: Vec<PoolSummary>,
+    unreadable: Vec<UnreadablePool>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct DeclaredPool {
+    name: String,
+    revision: String,
+    spec: Declaration,
+}
+
+/// The pool, or for a dry run its preview.
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+enum SavedPool {
+    Stored(DeclaredPool),
+    Preview(PoolPreview),
+}
+
+/// List Karpenter's pools and the declared ones
+#[utoipa::path(get, path = "/pools", responses((status = 200, body = PoolList)))]
+async fn list_pools(Caller(session): Caller) -> Reply<PoolList> {
     let (items, unreadable) = session.pools().await?;
-    Ok(Json(json!({ "items": items, "unreadable": unreadable })))
+    Ok(Json(PoolList { items, unreadable }))
 }
 
-pub async fn read(Caller(session): Caller, Path(name): Path<String>) -> Result<Response, Failure> {
+/// Read a declared pool
+#[utoipa::path(get, path = "/pools/{name}", responses((status = 200, body = DeclaredPool, headers(("ETag" = String)))))]
+async fn get_pool(Caller(session): Caller, At(name): At) -> Result<Tagged<DeclaredPool>, Failure> {
     let (spec, revision) = session.declared_pool(&name).await?;
-    Ok(tagged(json!({ "name": name, "revision": revision, "spec": spec }), &revision))
+    Ok(Tagged::new(revision.clone(), DeclaredPool { name, revision, spec }))
 }
 
-pub async fn save(
+/// Declare a pool, or replace its declaration
+#[utoipa::path(put, path = "/pools/{name}", params(Saving, IfMatch), request_body = Declaration,
+    responses((status = 200, body = SavedPool, headers(("ETag" = String)))))]
+async fn save_pool(
     Caller(session): Caller,
-    Path(name): Path<String>,
+    At(name): At,
     Params(saving): Params<Saving>,
-    headers: HeaderMap,
+    expected: IfMatch,
     Text(body): Text,
-) -> Result<Response, Failure> {
+) -> Result<Tagged<SavedPool>, Failure> {
     let spec = pool::from_request(&body)?;
     if saving.dry_run {
-        return Ok(Json(session.preview_saving_pool(&name, &spec, FieldErrors::default()).await?).into_response());
+        let preview = session.preview_saving_pool(&name, &spec, FieldErrors::default()).await?;
+        return Ok(Tagged::untagged(SavedPool::Preview(preview)));
     }
-    match put(&session, &name, &spec, &headers).await {
-        Ok(()) => read(Caller(session), Path(name)).await,
-        Err(problem) => Ok(refusal(&headers, problem)),
-    }
+    expected.put(&session, &name, &spec).await?;
+    Ok(get_pool(Caller(session), At(name)).await?.map(SavedPool::Stored))
 }
 
-pub async fn delete(Caller(session): Caller, Path(name): Path<String>) -> Result<StatusCode, Failure> {
+/// Delete a pool's declaration
+///
+/// Its nodes stay.
+#[utoipa::path(delete, path = "/pools/{name}", responses((status = 204)))]
+async fn delete_pool(Caller(session): Caller, At(name): At) -> Result<StatusCode, Failure> {
     Ok(session.delete::<Declaration>(&name).await.map(|()| StatusCode::NO_CONTENT)?)
 }

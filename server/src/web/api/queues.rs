@@ -1,8 +1,26 @@
-use axum::{Json, extract::Path};
-use serde_json::{Value, json};
+use axum::Json;
+use berth_model::views::QueueView;
+use serde::Serialize;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
 
-use super::{Failure, extract::Caller};
+use super::{
+    Reply,
+    extract::{At, Caller},
+};
+use crate::web::openapi::Route;
 
-pub async fn list(Caller(session): Caller, Path(namespace): Path<String>) -> Result<Json<Value>, Failure> {
-    Ok(Json(json!({ "items": session.queues(&namespace).await? })))
+pub fn routes() -> Vec<Route> {
+    vec![routes!(list_queues)]
+}
+
+#[derive(Serialize, ToSchema)]
+struct QueueList {
+    items: Vec<QueueView>,
+}
+
+/// List a namespace's queues, with their quota and workloads
+#[utoipa::path(get, path = "/namespaces/{namespace}/queues", responses((status = 200, body = QueueList)))]
+async fn list_queues(Caller(session): Caller, At(namespace): At) -> Reply<QueueList> {
+    Ok(Json(QueueList { items: session.queues(&namespace).await? }))
 }

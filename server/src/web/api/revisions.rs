@@ -1,40 +1,93 @@
 //! Revisions as entity tags, for writes that must not replace what the caller has not seen.
 
+use std::convert::Infallible;
+
 use axum::{
     Json,
-    http::{HeaderMap, StatusCode, header},
+    extract::FromRequestParts,
+    http::{StatusCode, header, request::Parts},
     response::{IntoResponse, Response},
 };
 use berth_model::problem::Problem;
 use berth_portal::{Session, Spec};
 use serde::Serialize;
+use utoipa::{
+    IntoParams, PartialSchema,
+    openapi::{
+        Required,
+        path::{Parameter, ParameterIn},
+    },
+};
 
 use super::Failure;
 
-pub fn tagged(body: impl Serialize, revision: &str) -> Response {
-    ([(header::ETAG, format!("\"{revision}\""))], Json(body)).into_response()
+/// A body, with the revision of what is stored as its `ETag`.
+pub struct Tagged<T> {
+    body: T,
+    revision: Option<String>,
 }
 
-/// Without `If-Match`, any revision may be replaced.
-pub fn may_replace(headers: &HeaderMap, revision: &str) -> bool {
-    let lists = headers.get_all(header::IF_MATCH).into_iter().filter_map(|list| list.to_str().ok());
-    let mut tags = lists.flat_map(|list| list.split(',')).map(str::trim);
-    !headers.contains_key(header::IF_MATCH) || tags.any(|tag| tag == "*" || tag.trim_matches('"') == revision)
-}
+/// The revisions that the caller expects. Without the header, any may be replaced.
+#[derive(Clone)]
+pub struct IfMatch(Option<Vec<String>>);
 
-/// Replaces the object, or creates it unless the caller expects one to exist.
-pub async fn put(session: &Session, name: &str, spec: &impl Spec, headers: &HeaderMap) -> Result<(), Problem> {
-    match session.replace(name, spec, &|stored| may_replace(headers, stored)).await {
-        Err(Problem::NotFound(_)) if !headers.contains_key(header::IF_MATCH) => session.create(name, spec).await,
-        replaced => replaced,
+impl<T> Tagged<T> {
+    pub fn new(revision: String, body: T) -> Self {
+        Self { body, revision: Some(revision) }
+    }
+
+    /// For a dry run, which stores nothing.
+    pub fn untagged(body: T) -> Self {
+        Self { body, revision: None }
+    }
+
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Tagged<U> {
+        Tagged { body: change(self.body), revision: self.revision }
     }
 }
 
-pub fn refusal(headers: &HeaderMap, problem: Problem) -> Response {
-    match problem {
-        Problem::Changed(_) if headers.contains_key(header::IF_MATCH) => {
-            (StatusCode::PRECONDITION_FAILED, Failure(problem)).into_response()
+impl<T: Serialize> IntoResponse for Tagged<T> {
+    fn into_response(self) -> Response {
+        (self.revision.map(|revision| [(header::ETAG, format!("\"{revision}\""))]), Json(self.body)).into_response()
+    }
+}
+
+impl IfMatch {
+    pub fn allows(&self, revision: &str) -> bool {
+        self.0.as_ref().is_none_or(|tags| tags.iter().any(|tag| tag == "*" || tag.trim_matches('"') == revision))
+    }
+
+    /// Replaces the object, or creates it unless the caller expects one to exist.
+    pub async fn put(&self, session: &Session, name: &str, spec: &impl Spec) -> Result<(), Failure> {
+        let saved = match session.replace(name, spec, &|stored| self.allows(stored)).await {
+            Err(Problem::NotFound(_)) if self.0.is_none() => session.create(name, spec).await,
+            replaced => replaced,
+        };
+        saved.map_err(|problem| self.refusal(problem))
+    }
+
+    pub fn refusal(&self, problem: Problem) -> Failure {
+        match problem {
+            Problem::Changed(_) if self.0.is_some() => Failure::with(StatusCode::PRECONDITION_FAILED, problem),
+            other => other.into(),
         }
-        other => Failure(other).into_response(),
+    }
+}
+
+impl<S: Sync> FromRequestParts<S> for IfMatch {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(Parts { headers, .. }: &mut Parts, _: &S) -> Result<Self, Infallible> {
+        let lists = headers.get_all(header::IF_MATCH).into_iter().filter_map(|list| list.to_str().ok());
+        let tags = lists.flat_map(|list| list.split(',')).map(|tag| tag.trim().to_owned());
+        Ok(Self(headers.contains_key(header::IF_MATCH).then(|| tags.collect())))
+    }
+}
+
+impl IntoParams for IfMatch {
+    fn into_params(_: impl Fn() -> Option<ParameterIn>) -> Vec<Parameter> {
+        let about = "The `ETag` that was read. If there has been a change since, the answer is 412.";
+        let header = Parameter::builder().name("If-Match").parameter_in(ParameterIn::Header).required(Required::False);
+        vec![header.description(Some(about)).schema(Some(String::schema())).build()]
     }
 }

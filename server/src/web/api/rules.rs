@@ -1,47 +1,74 @@
 //! Placement rules. A body is a rule's `spec`.
 
-use axum::{
-    Json,
-    extract::Path,
-    http::{HeaderMap, StatusCode},
-    response::{IntoResponse, Response},
+use axum::{Json, http::StatusCode};
+use berth_model::{
+    problem::FieldErrors,
+    rule::Rule,
+    views::{RulePreview, RuleSummary},
 };
-use berth_model::{problem::FieldErrors, rule::Rule};
 use berth_workloads::rule;
-use serde_json::{Value, json};
+use serde::Serialize;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
 
 use super::{
-    Failure,
-    extract::{Caller, Params, Saving, Text},
-    revisions::{put, refusal, tagged},
+    Failure, Reply,
+    extract::{At, Caller, Params, Saving, Text},
+    revisions::{IfMatch, Tagged},
 };
+use crate::web::openapi::Route;
 
-pub async fn list(Caller(session): Caller) -> Result<Json<Value>, Failure> {
-    Ok(Json(json!({ "items": session.rules().await? })))
+pub fn routes() -> Vec<Route> {
+    vec![routes!(list_rules), routes!(get_rule, save_rule, delete_rule)]
 }
 
-pub async fn read(Caller(session): Caller, Path(name): Path<String>) -> Result<Response, Failure> {
+#[derive(Serialize, ToSchema)]
+struct RuleList {
+    items: Vec<RuleSummary>,
+}
+
+/// The rule, or for a dry run its preview.
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+enum SavedRule {
+    Stored(Box<RuleSummary>),
+    Preview(RulePreview),
+}
+
+/// List the placement rules
+#[utoipa::path(get, path = "/rules", responses((status = 200, body = RuleList)))]
+async fn list_rules(Caller(session): Caller) -> Reply<RuleList> {
+    Ok(Json(RuleList { items: session.rules().await? }))
+}
+
+/// Read a rule
+#[utoipa::path(get, path = "/rules/{name}", responses((status = 200, body = RuleSummary, headers(("ETag" = String)))))]
+async fn get_rule(Caller(session): Caller, At(name): At) -> Result<Tagged<RuleSummary>, Failure> {
     let rule = session.rule(&name).await?;
-    Ok(tagged(&rule, &rule.revision))
+    Ok(Tagged::new(rule.revision.clone(), rule))
 }
 
-pub async fn save(
+/// Create or replace a rule
+#[utoipa::path(put, path = "/rules/{name}", params(Saving, IfMatch), request_body = Rule,
+    responses((status = 200, body = SavedRule, headers(("ETag" = String)))))]
+async fn save_rule(
     Caller(session): Caller,
-    Path(name): Path<String>,
+    At(name): At,
     Params(saving): Params<Saving>,
-    headers: HeaderMap,
+    expected: IfMatch,
     Text(body): Text,
-) -> Result<Response, Failure> {
+) -> Result<Tagged<SavedRule>, Failure> {
     let spec = rule::from_request(&body)?;
     if saving.dry_run {
-        return Ok(Json(session.preview_saving_rule(&name, spec, FieldErrors::default()).await?).into_response());
+        let preview = session.preview_saving_rule(&name, spec, FieldErrors::default()).await?;
+        return Ok(Tagged::untagged(SavedRule::Preview(preview)));
     }
-    match put(&session, &name, &spec, &headers).await {
-        Ok(()) => read(Caller(session), Path(name)).await,
-        Err(problem) => Ok(refusal(&headers, problem)),
-    }
+    expected.put(&session, &name, &spec).await?;
+    Ok(get_rule(Caller(session), At(name)).await?.map(|rule| SavedRule::Stored(rule.into())))
 }
 
-pub async fn delete(Caller(session): Caller, Path(name): Path<String>) -> Result<StatusCode, Failure> {
+/// Delete a rule
+#[utoipa::path(delete, path = "/rules/{name}", responses((status = 204)))]
+async fn delete_rule(Caller(session): Caller, At(name): At) -> Result<StatusCode, Failure> {
     Ok(session.delete::<Rule>(&name).await.map(|()| StatusCode::NO_CONTENT)?)
 }

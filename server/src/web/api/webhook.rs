@@ -1,23 +1,30 @@
 //! Whether the admission webhook looks after a namespace.
 
-use axum::{Json, extract::Path};
+use axum::Json;
 use berth_model::webhook::WebhookState;
-use berth_workloads::webhook::mode_from_request;
+use berth_workloads::webhook::{WebhookChoice, mode_from_request};
+use utoipa_axum::routes;
 
 use super::{
-    Failure,
-    extract::{Caller, Text},
+    Reply,
+    extract::{At, Caller, Text},
 };
+use crate::web::openapi::Route;
 
-pub async fn read(Caller(session): Caller, Path(namespace): Path<String>) -> Result<Json<WebhookState>, Failure> {
+pub fn routes() -> Vec<Route> {
+    vec![routes!(get_webhook, replace_webhook)]
+}
+
+/// Read a namespace's mode, and whether the webhook is registered
+#[utoipa::path(get, path = "/namespaces/{namespace}/webhook", responses((status = 200, body = WebhookState)))]
+async fn get_webhook(Caller(session): Caller, At(namespace): At) -> Reply<WebhookState> {
     Ok(Json(session.webhook_state(&namespace).await?))
 }
 
-pub async fn replace(
-    Caller(session): Caller,
-    Path(namespace): Path<String>,
-    Text(body): Text,
-) -> Result<Json<WebhookState>, Failure> {
+/// Opt a namespace in or out
+#[utoipa::path(put, path = "/namespaces/{namespace}/webhook",
+    request_body = WebhookChoice, responses((status = 200, body = WebhookState)))]
+async fn replace_webhook(Caller(session): Caller, At(namespace): At, Text(body): Text) -> Reply<WebhookState> {
     session.set_webhook_mode(&namespace, mode_from_request(&body)?).await?;
     Ok(Json(session.webhook_state(&namespace).await?))
 }

@@ -1,93 +1,122 @@
 //! Workloads that exist.
 
-use axum::{
-    Json, Router,
-    extract::Path,
-    routing::{get, post},
-};
+use axum::Json;
 use berth_model::{
     submission::{Existing, Receipt},
     views::{Drift, Occupants, Placement, WorkloadDetail, WorkloadName},
 };
-use berth_portal::{Consent, Portal};
+use berth_portal::Consent;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use utoipa::IntoParams;
+use utoipa_axum::routes;
 
 use super::{
-    Failure,
-    extract::{Caller, Params},
+    Reply,
+    extract::{At, Caller, Params},
+    pods::EventList,
 };
+use crate::web::openapi::Route;
 
-pub fn router() -> Router<Portal> {
-    let at = |rest: &str| format!("/namespaces/{{namespace}}/workloads/{{kind}}/{{name}}{rest}");
-    Router::new()
-        .route(&at(""), get(read))
-        .route(&at("/events"), get(events))
-        .route(&at("/placement"), get(placement))
-        .route(&at("/drift"), get(drift))
-        .route(&at("/reapply"), post(reapply))
-        .route(&at("/run-again"), post(run_again))
-        .route("/workloads-on", get(occupants))
+pub fn routes() -> Vec<Route> {
+    vec![
+        routes!(get_workload),
+        routes!(list_workload_events),
+        routes!(get_workload_placement),
+        routes!(get_workload_drift),
+        routes!(reapply_workload),
+        routes!(run_workload_again),
+        routes!(list_workloads_on_nodes),
+    ]
 }
 
 #[derive(Deserialize)]
-struct At {
+struct Address {
     namespace: String,
     #[serde(flatten)]
     workload: WorkloadName,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, IntoParams)]
 #[serde(default, deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
 struct Reapplying {
+    /// How far the change may go. The default is `ask`, which answers 409 with the diff.
+    #[param(inline)]
     existing: Option<Existing>,
+    /// Accept a forecast of `unschedulable`.
     force: bool,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, IntoParams)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[into_params(parameter_in = Query)]
 struct Copying {
+    /// The copy's. By default Berth finds one that is free.
     name: Option<String>,
+    /// Accept a forecast of `unschedulable`.
     force: bool,
+    /// Give the forecast, and write nothing.
     dry_run: bool,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, IntoParams)]
 #[serde(default, deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
 struct Search {
+    /// A label of the nodes, as `key=value`.
+    #[param(required)]
     nodes: String,
+    /// Look only in this one.
     namespace: String,
 }
 
-async fn read(Caller(session): Caller, Path(at): Path<At>) -> Result<Json<WorkloadDetail>, Failure> {
+/// Read a workload, with its pod sets and their pods
+#[utoipa::path(get, path = "/namespaces/{namespace}/workloads/{kind}/{name}",
+    responses((status = 200, body = WorkloadDetail)))]
+async fn get_workload(Caller(session): Caller, At(at): At<Address>) -> Reply<WorkloadDetail> {
     Ok(Json(session.workload(&at.namespace, &at.workload).await?))
 }
 
-async fn events(Caller(session): Caller, Path(at): Path<At>) -> Result<Json<Value>, Failure> {
-    Ok(Json(json!({ "items": session.workload_events(&at.namespace, &at.workload).await? })))
+/// List the events of a workload and its pods
+#[utoipa::path(get, path = "/namespaces/{namespace}/workloads/{kind}/{name}/events",
+    responses((status = 200, body = EventList)))]
+async fn list_workload_events(Caller(session): Caller, At(at): At<Address>) -> Reply<EventList> {
+    Ok(Json(EventList { items: session.workload_events(&at.namespace, &at.workload).await? }))
 }
 
-async fn placement(Caller(session): Caller, Path(at): Path<At>) -> Result<Json<Placement>, Failure> {
+/// Tell where a workload's pods landed, and what sent them there
+#[utoipa::path(get, path = "/namespaces/{namespace}/workloads/{kind}/{name}/placement",
+    responses((status = 200, body = Placement)))]
+async fn get_workload_placement(Caller(session): Caller, At(at): At<Address>) -> Reply<Placement> {
     Ok(Json(session.placement(&at.namespace, &at.workload).await?))
 }
 
-async fn drift(Caller(session): Caller, Path(at): Path<At>) -> Result<Json<Drift>, Failure> {
+/// Tell what today's templates, policy and rules would change in a workload
+#[utoipa::path(get, path = "/namespaces/{namespace}/workloads/{kind}/{name}/drift",
+    responses((status = 200, body = Drift)))]
+async fn get_workload_drift(Caller(session): Caller, At(at): At<Address>) -> Reply<Drift> {
     Ok(Json(session.drift(&at.namespace, &at.workload).await?))
 }
 
-async fn reapply(
+/// Apply today's templates, policy and rules to a workload
+#[utoipa::path(post, path = "/namespaces/{namespace}/workloads/{kind}/{name}/reapply",
+    params(Reapplying), responses((status = 200, body = Receipt)))]
+async fn reapply_workload(
     Caller(session): Caller,
-    Path(at): Path<At>,
+    At(at): At<Address>,
     Params(Reapplying { existing, force }): Params<Reapplying>,
-) -> Result<Json<Receipt>, Failure> {
+) -> Reply<Receipt> {
     Ok(Json(session.reapply(&at.namespace, &at.workload, consent(force), existing.unwrap_or(Existing::Ask)).await?))
 }
 
-async fn run_again(
+/// Launch a copy of a workload
+#[utoipa::path(post, path = "/namespaces/{namespace}/workloads/{kind}/{name}/run-again",
+    params(Copying), responses((status = 200, body = Receipt)))]
+async fn run_workload_again(
     Caller(session): Caller,
-    Path(At { namespace, workload }): Path<At>,
+    At(Address { namespace, workload }): At<Address>,
     Params(Copying { name, force, dry_run }): Params<Copying>,
-) -> Result<Json<Receipt>, Failure> {
+) -> Reply<Receipt> {
     let name = match name {
         Some(name) => name,
         None => session.name_for_copy(&namespace, &workload).await?,
@@ -99,7 +128,9 @@ async fn run_again(
     Ok(Json(session.run_again(&namespace, &workload, &name, consent(force)).await?))
 }
 
-async fn occupants(Caller(session): Caller, Params(search): Params<Search>) -> Result<Json<Occupants>, Failure> {
+/// List the workloads that have pods on some nodes
+#[utoipa::path(get, path = "/workloads-on", params(Search), responses((status = 200, body = Occupants)))]
+async fn list_workloads_on_nodes(Caller(session): Caller, Params(search): Params<Search>) -> Reply<Occupants> {
     Ok(Json(session.occupants(&search.nodes, &search.namespace).await?))
 }
 

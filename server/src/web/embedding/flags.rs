@@ -3,6 +3,8 @@ use std::{fmt, str::FromStr};
 use clap::Args;
 use reqwest::Url;
 
+use crate::web::health;
+
 #[derive(Args, Default)]
 pub struct Embedding {
     /// The path to serve everything under, such as /berth
@@ -27,7 +29,7 @@ impl FromStr for BasePath {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let path = text.strip_suffix('/').unwrap_or(text);
         let is_plain = |segment: &str| !matches!(segment, "" | "." | "..") && is_made_of(segment, "-._~");
-        if matches!(path, "/healthz" | "/readyz") {
+        if health::PATHS.contains(&path) {
             return Err("the probes are served there");
         }
         let is_valid = path.is_empty() || path.strip_prefix('/').is_some_and(|path| path.split('/').all(is_plain));

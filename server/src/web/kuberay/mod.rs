@@ -1,56 +1,41 @@
 //! The KubeRay API server's v1 API, under `/apis/v1`.
 
+mod clusters;
+mod extract;
+mod jobs;
 mod reply;
+mod services;
 mod submissions;
 mod templates;
 mod workloads;
 
-use axum::{
-    Router,
-    body::Bytes,
-    extract::{FromRequest, FromRequestParts, Request},
-    http::request::Parts,
-    routing::get,
+use berth_model::problem::Problem;
+use berth_portal::Portal;
+use utoipa_axum::router::OpenApiRouter;
+
+use self::reply::Code;
+pub use self::reply::Failure;
+use super::{
+    observe,
+    openapi::{self, Section},
 };
-use berth_model::{history::EntryPoint, problem::Problem};
-use berth_portal::{Portal, Session};
-use berth_workloads::kuberay;
-use serde::de::DeserializeOwned;
 
-use self::reply::{Code, Failure};
-
-pub fn router() -> Router<Portal> {
-    Router::new()
-        .route("/compute_templates", get(templates::list_all))
-        .route("/namespaces/{namespace}/compute_templates", get(templates::list).post(templates::create))
-        .route("/namespaces/{namespace}/compute_templates/{name}", get(templates::get).delete(templates::delete))
-        .merge(workloads::router())
-        .merge(submissions::router())
-        .method_not_allowed_fallback(async || {
-            Failure::coded(Code::Unimplemented, "This route does not take that method.")
-        })
-        .fallback(async || Failure::coded(Code::NotFound, "This route does not exist."))
+pub fn router() -> OpenApiRouter<Portal> {
+    let wrong_method = || Problem::Rejected("This route does not take that method.".to_owned());
+    openapi::api_of::<Failure>(sections(), |router| {
+        router
+            .method_not_allowed_fallback(async move || Failure::coded(Code::Unimplemented, &wrong_method()))
+            .fallback(async || Failure::from(Problem::NotFound("This route".to_owned())))
+            .layer(observe::catch_panics::<Failure>())
+    })
 }
 
-struct Caller(Session);
-
-impl FromRequestParts<Portal> for Caller {
-    type Rejection = Failure;
-
-    async fn from_request_parts(parts: &mut Parts, portal: &Portal) -> Result<Self, Failure> {
-        let identity = crate::web::auth::caller(parts)?;
-        Ok(Self(portal.session(EntryPoint::KuberayApi, Some(identity))))
-    }
-}
-
-/// A body in protobuf's JSON. As with KubeRay, the content type does not matter.
-struct Message<T>(T);
-
-impl<T: DeserializeOwned, S: Sync + Send> FromRequest<S> for Message<T> {
-    type Rejection = Failure;
-
-    async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
-        let body = Bytes::from_request(request, state).await.map_err(|error| Problem::at("body", error.body_text()))?;
-        Ok(Self(kuberay::decode(&body)?))
-    }
+pub fn sections() -> Vec<Section> {
+    vec![
+        Section::new("kuberay-templates", "Templates, as KubeRay's API has them.", templates::routes()),
+        Section::new("kuberay-clusters", "The RayClusters that KubeRay's API has made.", clusters::routes()),
+        Section::new("kuberay-jobs", "The RayJobs that KubeRay's API has made.", jobs::routes()),
+        Section::new("kuberay-services", "The RayServices that KubeRay's API has made.", services::routes()),
+        Section::new("kuberay-submissions", "Jobs on a Ray cluster that runs.", submissions::routes()),
+    ]
 }

@@ -6,8 +6,11 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use berth_model::problem::Problem;
-use serde::Serialize;
-use serde_json::{Value, json};
+use berth_portal::RequestId;
+use serde::{Serialize, Serializer};
+use utoipa::ToSchema;
+
+pub type Answer<T> = Result<Reply<T>, Failure>;
 
 pub struct Reply<T> {
     pub message: T,
@@ -15,7 +18,15 @@ pub struct Reply<T> {
     pub warnings: Vec<String>,
 }
 
+#[derive(Serialize, ToSchema)]
+#[schema(as = kuberay::Empty)]
+pub struct Empty {}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = kuberay::Error)]
 pub struct Failure {
+    /// One of gRPC's status codes.
+    #[schema(value_type = u8)]
     code: Code,
     message: String,
 }
@@ -33,14 +44,6 @@ pub enum Code {
     Internal = 13,
     Unavailable = 14,
     Unauthenticated = 16,
-}
-
-impl Reply<Value> {
-    /// A message of these fields, without those that are empty.
-    pub fn of<const N: usize>(fields: [(&str, Value); N]) -> Self {
-        let is_empty = |value: &Value| value.is_null() || value == "" || value.as_array().is_some_and(Vec::is_empty);
-        fields.into_iter().filter(|(_, value)| !is_empty(value)).collect::<Value>().into()
-    }
 }
 
 impl<T> From<T> for Reply<T> {
@@ -67,20 +70,26 @@ fn warning_header(text: &str) -> Option<HeaderValue> {
 
 impl From<Problem> for Failure {
     fn from(problem: Problem) -> Self {
-        Self { code: Code::of(&problem), message: problem.to_string() }
+        Self::coded(Code::of(&problem), &problem)
     }
 }
 
 impl Failure {
     /// For a problem that KubeRay reports under another code than its own, which clients may rely on.
-    pub fn coded(code: Code, message: impl ToString) -> Self {
-        Self { code, message: message.to_string() }
+    pub fn coded(code: Code, problem: &Problem) -> Self {
+        Self { code, message: RequestId::cite(problem) }
     }
 }
 
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
-        (self.code.status(), Json(json!({ "code": self.code as u8, "message": self.message }))).into_response()
+        (self.code.status(), Json(self)).into_response()
+    }
+}
+
+impl Serialize for Code {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u8(*self as u8)
     }
 }
 

@@ -1,63 +1,99 @@
 //! Job submissions to a running cluster.
 
-use axum::{Router, extract::Path, routing::get};
 use berth_model::problem::Problem;
-use berth_portal::Portal;
 use berth_workloads::kuberay::{Submission, SubmissionInfo};
-use serde_json::{Value, json};
+use serde::Serialize;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
 
 use super::{
-    Caller, Message,
-    reply::{Code, Failure, Reply},
+    extract::{At, Caller, Message, Named},
+    reply::{Answer, Code, Empty, Failure},
 };
+use crate::web::openapi::Route;
 
-type OfCluster = Path<(String, String)>;
-type OfJob = Path<(String, String, String)>;
+type OfJob = At<(String, String, String)>;
 
-pub(super) fn router() -> Router<Portal> {
-    Router::new()
-        .route("/namespaces/{namespace}/jobsubmissions/{cluster}", get(list).post(submit))
-        .route("/namespaces/{namespace}/jobsubmissions/{cluster}/{id}", get(read).post(stop).delete(delete))
-        .route("/namespaces/{namespace}/jobsubmissions/{cluster}/log/{id}", get(log))
+pub fn routes() -> Vec<Route> {
+    vec![
+        routes!(list_submissions, create_submission),
+        routes!(get_submission, stop_submission, delete_submission),
+        routes!(get_submission_log),
+    ]
 }
 
-async fn submit(
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+#[schema(as = kuberay::SubmissionReceipt)]
+struct Receipt {
+    submission_id: String,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = kuberay::SubmissionList)]
+struct List {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    submissions: Vec<SubmissionInfo>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = kuberay::SubmissionLog)]
+struct Log {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    log: String,
+}
+
+/// Submit a job to a Ray cluster
+#[utoipa::path(post, path = "/namespaces/{namespace}/jobsubmissions/{cluster}",
+    request_body = Submission, responses((status = 200, body = Receipt)))]
+async fn create_submission(
     Caller(session): Caller,
-    Path((namespace, cluster)): OfCluster,
+    At((namespace, cluster)): Named,
     Message(job): Message<Submission>,
-) -> Result<Reply<Value>, Failure> {
-    Ok(Reply::of([("submissionId", session.submit_ray_job(&namespace, &cluster, &job).await.map_err(failure)?.into())]))
+) -> Answer<Receipt> {
+    Ok(Receipt { submission_id: session.submit_ray_job(&namespace, &cluster, &job).await.map_err(failure)? }.into())
 }
 
-async fn list(Caller(session): Caller, Path((namespace, cluster)): OfCluster) -> Result<Reply<Value>, Failure> {
-    Ok(Reply::of([("submissions", json!(session.submissions(&namespace, &cluster).await.map_err(failure)?))]))
+/// List a Ray cluster's job submissions
+#[utoipa::path(get, path = "/namespaces/{namespace}/jobsubmissions/{cluster}", responses((status = 200, body = List)))]
+async fn list_submissions(Caller(session): Caller, At((namespace, cluster)): Named) -> Answer<List> {
+    Ok(List { submissions: session.submissions(&namespace, &cluster).await.map_err(failure)? }.into())
 }
 
-async fn read(
-    Caller(session): Caller,
-    Path((namespace, cluster, id)): OfJob,
-) -> Result<Reply<SubmissionInfo>, Failure> {
+/// Read a job submission
+#[utoipa::path(get, path = "/namespaces/{namespace}/jobsubmissions/{cluster}/{id}",
+    responses((status = 200, body = SubmissionInfo)))]
+async fn get_submission(Caller(session): Caller, At((namespace, cluster, id)): OfJob) -> Answer<SubmissionInfo> {
     Ok(session.submission(&namespace, &cluster, &id).await.map_err(failure)?.into())
 }
 
-async fn log(Caller(session): Caller, Path((namespace, cluster, id)): OfJob) -> Result<Reply<Value>, Failure> {
-    Ok(Reply::of([("log", session.submission_log(&namespace, &cluster, &id).await.map_err(failure)?.into())]))
+/// Read a job submission's log
+#[utoipa::path(get, path = "/namespaces/{namespace}/jobsubmissions/{cluster}/log/{id}",
+    responses((status = 200, body = Log)))]
+async fn get_submission_log(Caller(session): Caller, At((namespace, cluster, id)): OfJob) -> Answer<Log> {
+    Ok(Log { log: session.submission_log(&namespace, &cluster, &id).await.map_err(failure)? }.into())
 }
 
-async fn stop(Caller(session): Caller, Path((namespace, cluster, id)): OfJob) -> Result<Reply<Value>, Failure> {
+/// Stop a job submission
+#[utoipa::path(post, path = "/namespaces/{namespace}/jobsubmissions/{cluster}/{id}",
+    responses((status = 200, body = Empty)))]
+async fn stop_submission(Caller(session): Caller, At((namespace, cluster, id)): OfJob) -> Answer<Empty> {
     session.stop_submission(&namespace, &cluster, &id).await.map_err(failure)?;
-    Ok(Reply::of([]))
+    Ok(Empty {}.into())
 }
 
-async fn delete(Caller(session): Caller, Path((namespace, cluster, id)): OfJob) -> Result<Reply<Value>, Failure> {
+/// Delete a job submission
+#[utoipa::path(delete, path = "/namespaces/{namespace}/jobsubmissions/{cluster}/{id}",
+    responses((status = 200, body = Empty)))]
+async fn delete_submission(Caller(session): Caller, At((namespace, cluster, id)): OfJob) -> Answer<Empty> {
     session.delete_submission(&namespace, &cluster, &id).await.map_err(failure)?;
-    Ok(Reply::of([]))
+    Ok(Empty {}.into())
 }
 
 /// KubeRay has one code for a head that is not ready, is silent, or fails.
 fn failure(problem: Problem) -> Failure {
     match problem {
-        Problem::Unreachable(_) | Problem::Internal(_) => Failure::coded(Code::Unknown, problem),
+        Problem::Unreachable(_) | Problem::Internal(_) => Failure::coded(Code::Unknown, &problem),
         other => other.into(),
     }
 }

@@ -1,27 +1,42 @@
-use axum::extract::Path;
 use berth_workloads::kuberay::ComputeTemplate;
 use itertools::Itertools;
 use serde::Serialize;
-use serde_json::{Value, json};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
 
 use super::{
-    Caller, Message,
-    reply::{Failure, Reply},
+    extract::{At, Caller, Message, Named},
+    reply::{Answer, Empty, Reply},
 };
+use crate::web::openapi::Route;
 
-#[derive(Serialize)]
+pub fn routes() -> Vec<Route> {
+    vec![
+        routes!(list_all_compute_templates),
+        routes!(list_compute_templates, create_compute_template),
+        routes!(get_compute_template, delete_compute_template),
+    ]
+}
+
+#[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct List {
+#[schema(as = kuberay::ComputeTemplateList)]
+struct List {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     compute_templates: Vec<ComputeTemplate>,
 }
 
-pub(super) async fn list_all(caller: Caller) -> Result<Reply<List>, Failure> {
-    list(caller, Path(String::new())).await
+/// List the compute templates of every namespace
+#[utoipa::path(get, path = "/compute_templates", responses((status = 200, body = List)))]
+async fn list_all_compute_templates(caller: Caller) -> Answer<List> {
+    list_compute_templates(caller, At(String::new())).await
 }
 
-/// The message has no place for a broken template, and zeros would be a lie, so it is named in a warning.
-pub(super) async fn list(Caller(session): Caller, Path(namespace): Path<String>) -> Result<Reply<List>, Failure> {
+/// List a namespace's compute templates
+///
+/// The message has no place for a broken template, so that is named in a `Warning` header.
+#[utoipa::path(get, path = "/namespaces/{namespace}/compute_templates", responses((status = 200, body = List)))]
+async fn list_compute_templates(Caller(session): Caller, At(namespace): At) -> Answer<List> {
     let (compute_templates, broken): (_, Vec<_>) =
         session.compute_templates(&namespace).await?.into_iter().partition_result();
     Ok(Reply {
@@ -30,25 +45,28 @@ pub(super) async fn list(Caller(session): Caller, Path(namespace): Path<String>)
     })
 }
 
-pub(super) async fn get(
+/// Create a compute template
+#[utoipa::path(post, path = "/namespaces/{namespace}/compute_templates",
+    request_body = ComputeTemplate, responses((status = 200, body = ComputeTemplate)))]
+async fn create_compute_template(
     Caller(session): Caller,
-    Path((namespace, name)): Path<(String, String)>,
-) -> Result<Reply<ComputeTemplate>, Failure> {
-    Ok(session.compute_template(&namespace, &name).await?.into())
-}
-
-pub(super) async fn create(
-    Caller(session): Caller,
-    Path(namespace): Path<String>,
+    At(namespace): At,
     Message(template): Message<ComputeTemplate>,
-) -> Result<Reply<ComputeTemplate>, Failure> {
+) -> Answer<ComputeTemplate> {
     Ok(session.create_compute_template(&namespace, template).await?.into())
 }
 
-pub(super) async fn delete(
-    Caller(session): Caller,
-    Path((namespace, name)): Path<(String, String)>,
-) -> Result<Reply<Value>, Failure> {
+/// Read a compute template
+#[utoipa::path(get, path = "/namespaces/{namespace}/compute_templates/{name}",
+    responses((status = 200, body = ComputeTemplate)))]
+async fn get_compute_template(Caller(session): Caller, At((namespace, name)): Named) -> Answer<ComputeTemplate> {
+    Ok(session.compute_template(&namespace, &name).await?.into())
+}
+
+/// Delete a compute template
+#[utoipa::path(delete, path = "/namespaces/{namespace}/compute_templates/{name}",
+    responses((status = 200, body = Empty)))]
+async fn delete_compute_template(Caller(session): Caller, At((namespace, name)): Named) -> Answer<Empty> {
     session.delete_template(&namespace, &name).await?;
-    Ok(json!({}).into())
+    Ok(Empty {}.into())
 }

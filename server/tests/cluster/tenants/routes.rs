@@ -41,7 +41,8 @@ async fn no_route_leaks_or_writes_for_nobody_another_tenant_or_a_viewer() {
                     // The router also lists the fallbacks for paths that are no route.
                     let is_refused =
                         [401, 405, 501].contains(&reply.status) || body.contains("This route does not exist");
-                    assert!(is_refused || !route.starts_with("/api"), "{route} answers {who} with {}", reply.status);
+                    let is_api = route.starts_with("/api") && route != "/api/openapi.json";
+                    assert!(is_refused || !is_api, "{route} answers {who} with {}", reply.status);
                     assert!(!body.contains("general-1"), "{route} shows nodes to {who}");
                 }
             }

@@ -10,12 +10,14 @@ use berth_model::history::{Entry, FilterForm, Page};
 use berth_portal::Session;
 use futures::{StreamExt, stream};
 use serde::Deserialize;
+use tracing::{Instrument, Span};
+use utoipa::ToSchema;
 
 /// Its byte order mark makes Excel read the file as UTF-8.
 const CSV_HEAD: &str =
     "\u{FEFF}id,at,user,via,action,namespace,kind,name,detail,outcome,error,rollsBack,verdict,forecast,diff\r\n";
 
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Format {
     Csv,
@@ -29,6 +31,7 @@ pub fn download(format: Format, first: Page, session: Session, namespace: String
         Format::Csv => ("text/csv; charset=utf-8", "attachment; filename=history.csv", CSV_HEAD, ""),
         Format::Json => ("application/json", "attachment; filename=history.json", "[", "\n]\n"),
     };
+    let request = Span::current();
     let later = stream::try_unfold(first.next, move |before| {
         let (session, namespace, filter) = (session.clone(), namespace.clone(), filter.starting(before));
         async move {
@@ -38,6 +41,7 @@ pub fn download(format: Format, first: Page, session: Session, namespace: String
             let Page { items, next } = session.history(&namespace, &filter).await?;
             Ok::<_, BoxError>(Some((format.print(&items, false)?, next)))
         }
+        .instrument(request.clone())
     });
     let start = stream::iter([Ok(Vec::from(head)), format.print(&first.items, true)]);
     let body = start.chain(later).chain(stream::iter([Ok(Vec::from(tail))]));

@@ -1,66 +1,105 @@
-//! The history of a namespace, and that of the rules.
+//! The history of a namespace, and that of what is in none: rules and declared pools.
 
 mod export;
 
-use axum::{Json, extract::Path, http::StatusCode, response::Response};
+use axum::{Json, http::StatusCode, response::Response};
 use berth_model::{
-    history::{FilterForm, Page},
+    history::{Entry, FilterForm, Page},
     problem::Problem,
 };
 use berth_portal::Insistence;
 use serde::Deserialize;
+use utoipa::IntoParams;
+use utoipa_axum::routes;
 
 use self::export::Format;
 use super::{
-    Failure,
-    extract::{Caller, Params},
+    Failure, Reply,
+    extract::{At, Caller, Named, Params},
 };
+use crate::web::openapi::Route;
 
-#[derive(Deserialize)]
-pub struct Place {
-    /// The rules' routes have none.
-    #[serde(default)]
-    namespace: String,
-    #[serde(default)]
-    id: String,
+const NO_NAMESPACE: String = String::new();
+
+pub fn routes() -> Vec<Route> {
+    vec![
+        routes!(list_history),
+        routes!(export_history),
+        routes!(roll_back),
+        routes!(list_cluster_history),
+        routes!(export_cluster_history),
+        routes!(roll_back_in_cluster),
+    ]
 }
 
-#[derive(Deserialize)]
-pub struct Exporting {
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Exporting {
     #[serde(default)]
+    #[param(inline)]
     format: Format,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, IntoParams)]
 #[serde(default, deny_unknown_fields)]
-pub struct RollingBack {
+#[into_params(parameter_in = Query)]
+struct RollingBack {
+    /// Also if the object has been changed since. Otherwise that is a 409.
     force: bool,
 }
 
-pub async fn list(
-    Caller(session): Caller,
-    Path(place): Path<Place>,
-    Params(filter): Params<FilterForm>,
-) -> Result<Json<Page>, Failure> {
-    Ok(Json(session.history(&place.namespace, &filter).await?))
+/// List a namespace's writes, the newest first
+#[utoipa::path(get, path = "/namespaces/{namespace}/history", params(FilterForm), responses((status = 200, body = Page)))]
+async fn list_history(Caller(session): Caller, At(namespace): At, Params(filter): Params<FilterForm>) -> Reply<Page> {
+    Ok(Json(session.history(&namespace, &filter).await?))
 }
 
-pub async fn export(
+/// Download a namespace's writes as one file
+#[utoipa::path(get, path = "/namespaces/{namespace}/history/export", params(Exporting, FilterForm),
+    responses((status = 200, content((Vec<Entry> = "application/json"), (String = "text/csv")))))]
+async fn export_history(
     Caller(session): Caller,
-    Path(place): Path<Place>,
+    At(namespace): At,
     Params(filter): Params<FilterForm>,
     Params(Exporting { format }): Params<Exporting>,
 ) -> Result<Response, Failure> {
-    let first = session.history(&place.namespace, &filter).await?;
-    Ok(export::download(format, first, session, place.namespace, filter))
+    let first = session.history(&namespace, &filter).await?;
+    Ok(export::download(format, first, session, namespace, filter))
 }
 
-pub async fn roll_back(
+/// Undo a write to a template or a policy
+#[utoipa::path(post, path = "/namespaces/{namespace}/history/{id}/rollback",
+    params(("id" = i64, Path), RollingBack), responses((status = 204)))]
+async fn roll_back(
     Caller(session): Caller,
-    Path(Place { namespace, id }): Path<Place>,
+    At((namespace, id)): Named,
     Params(RollingBack { force }): Params<RollingBack>,
 ) -> Result<StatusCode, Failure> {
     let id = id.parse().map_err(|_| Problem::at("id", "Use the id of an entry."))?;
     session.roll_back(&namespace, id, if force { Insistence::Regardless } else { Insistence::IfUntouched }).await?;
     Ok(StatusCode::NO_CONTENT)
+}
+
+/// List the writes to rules and declared pools, the newest first
+#[utoipa::path(get, path = "/cluster-history", params(FilterForm), responses((status = 200, body = Page)))]
+async fn list_cluster_history(caller: Caller, filter: Params<FilterForm>) -> Reply<Page> {
+    list_history(caller, At(NO_NAMESPACE), filter).await
+}
+
+/// Download the writes to rules and declared pools as one file
+#[utoipa::path(get, path = "/cluster-history/export", params(Exporting, FilterForm),
+    responses((status = 200, content((Vec<Entry> = "application/json"), (String = "text/csv")))))]
+async fn export_cluster_history(
+    caller: Caller,
+    filter: Params<FilterForm>,
+    how: Params<Exporting>,
+) -> Result<Response, Failure> {
+    export_history(caller, At(NO_NAMESPACE), filter, how).await
+}
+
+/// Undo a write to a rule or a declared pool
+#[utoipa::path(post, path = "/cluster-history/{id}/rollback",
+    params(("id" = i64, Path), RollingBack), responses((status = 204)))]
+async fn roll_back_in_cluster(caller: Caller, At(id): At, how: Params<RollingBack>) -> Result<StatusCode, Failure> {
+    roll_back(caller, At((NO_NAMESPACE, id)), how).await
 }

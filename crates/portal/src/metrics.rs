@@ -1,0 +1,171 @@
+//! What the portal counts, whichever entry point asks. Every label has a closed set of values.
+
+use std::{fmt, time::Instant};
+
+use berth_model::{
+    forecast::{Forecast, Verdict},
+    history::{Action, EntryPoint},
+    problem::Problem,
+};
+use berth_placement::api::Kind;
+use berth_workloads::webhook::{Answer, Request};
+use itertools::iproduct;
+use prometheus_client::{
+    collector::Collector,
+    encoding::{DescriptorEncoder, EncodeLabelSet, EncodeLabelValue, EncodeMetric, LabelValueEncoder},
+    metrics::{MetricType, counter::Counter, family::Family, gauge::ConstGauge, histogram::Histogram},
+    registry::{Registry, Unit},
+};
+use serde::Serialize;
+
+use crate::{Portal, Session, compute};
+
+/// The command line is not among them, since its process serves no metrics.
+const SERVED: [EntryPoint; 3] = [EntryPoint::Ui, EntryPoint::Api, EntryPoint::KuberayApi];
+const VERDICTS: [Verdict; 6] =
+    [Verdict::Fits, Verdict::Scales, Verdict::Waits, Verdict::Unschedulable, Verdict::Rejected, Verdict::Conflict];
+
+pub(crate) struct Metrics {
+    forecasts: Family<Forecasts, Counter>,
+    forecast_durations: Histogram,
+    writes: Family<Writes, Counter>,
+    reviews: Family<Reviews, Counter>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+struct Forecasts {
+    via: Word<EntryPoint>,
+    verdict: Word<Verdict>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+struct Writes {
+    via: Word<EntryPoint>,
+    action: Word<Action>,
+    outcome: &'static str,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+struct Reviews {
+    outcome: &'static str,
+}
+
+/// A variant, spelt as the API spells it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Word<T>(T);
+
+/// The gauges, which are read when they are asked for.
+struct State(Portal);
+
+/// From a millisecond to ten seconds.
+pub fn duration_histogram() -> Histogram {
+    Histogram::new([0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 10.0])
+}
+
+impl Portal {
+    pub fn register_metrics(&self, registry: &mut Registry) {
+        let Metrics { forecasts, forecast_durations, writes, reviews } = &*self.metrics;
+        registry.register("forecasts", "Workloads that were forecast", forecasts.clone());
+        let about = "How long the forecasts of one request took";
+        registry.register_with_unit("forecast_duration", about, Unit::Seconds, forecast_durations.clone());
+        registry.register("writes", "Writes that were attempted or refused", writes.clone());
+        registry.register("webhook_reviews", "Requests of the API server to the webhook", reviews.clone());
+        registry.register_collector(Box::new(State(self.clone())));
+    }
+}
+
+impl Session {
+    /// As [`compute`], for work that ends in the forecasts that `made` finds.
+    pub(crate) async fn forecasting<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> Result<T, Problem> + Send + 'static,
+        made: fn(&T) -> Vec<&Forecast>,
+    ) -> Result<T, Problem> {
+        let (metrics, started) = (&self.portal.metrics, Instant::now());
+        let result = compute(work).await?;
+        metrics.forecast_durations.observe(started.elapsed().as_secs_f64());
+        for Forecast { verdict, .. } in made(&result) {
+            metrics.forecasts.get_or_create(&Forecasts { via: Word(self.via), verdict: Word(*verdict) }).inc();
+        }
+        Ok(result)
+    }
+}
+
+impl Metrics {
+    pub fn count_write<T>(&self, via: EntryPoint, action: Action, result: &Result<T, Problem>) {
+        let outcome = match result {
+            Ok(_) => "succeeded",
+            Err(Problem::Unconfirmed { .. }) => "unconfirmed",
+            Err(problem) if problem.http_status() < 500 => "refused",
+            Err(_) => "failed",
+        };
+        self.writes.get_or_create(&Writes { via: Word(via), action: Word(action), outcome }).inc();
+    }
+
+    pub fn count_review(&self, request: &Request, answer: &Result<Answer, Problem>) {
+        let outcome = match answer {
+            Ok(answer) if answer.denies() => "denied",
+            Ok(answer) if answer.changes(request) => "patched",
+            Ok(_) => "allowed",
+            Err(_) => "failed",
+        };
+        self.reviews.get_or_create(&Reviews { outcome }).inc();
+    }
+}
+
+impl Default for Metrics {
+    /// Each series starts at zero, since Prometheus sees no increase in one that appears with a count.
+    fn default() -> Self {
+        let forecasts = iproduct!(SERVED.map(Word), VERDICTS.map(Word));
+        let writes =
+            iproduct!(SERVED.map(Word), Action::ALL.map(Word), ["succeeded", "refused", "failed", "unconfirmed"]);
+        Self {
+            forecasts: zeros(forecasts.map(|(via, verdict)| Forecasts { via, verdict })),
+            forecast_durations: duration_histogram(),
+            writes: zeros(writes.map(|(via, action, outcome)| Writes { via, action, outcome })),
+            reviews: zeros(["allowed", "patched", "denied", "failed"].map(|outcome| Reviews { outcome })),
+        }
+    }
+}
+
+fn zeros<L: Clone + Eq + std::hash::Hash>(series: impl IntoIterator<Item = L>) -> Family<L, Counter> {
+    let family = Family::default();
+    series.into_iter().for_each(|labels| drop(family.get_or_create(&labels)));
+    family
+}
+
+impl<T: Serialize> EncodeLabelValue for Word<T> {
+    fn encode(&self, encoder: &mut LabelValueEncoder) -> fmt::Result {
+        let word = serde_json::to_value(&self.0).map_err(|_| fmt::Error)?;
+        EncodeLabelValue::encode(&word.as_str().ok_or(fmt::Error)?, encoder)
+    }
+}
+
+impl Collector for State {
+    fn encode(&self, mut encoder: DescriptorEncoder) -> fmt::Result {
+        let mut gauge = |name, about, value: usize| {
+            let value = ConstGauge::new(i64::try_from(value).unwrap_or(i64::MAX));
+            value.encode(encoder.encode_descriptor(name, about, None, MetricType::Gauge)?)
+        };
+        let snapshot = self.0.feed.latest();
+        gauge("leader", "Whether this replica runs the controllers.", self.0.is_leading().into())?;
+        gauge("snapshot_ready", "Whether the cluster has been read.", snapshot.is_ok().into())?;
+        let Ok(snapshot) = snapshot else { return Ok(()) };
+        gauge("snapshot_stale", "Whether forecasts warn of old data.", snapshot.staleness().is_some().into())?;
+        gauge("snapshot_nodes", "Nodes in the snapshot.", snapshot.nodes.all().len())?;
+        gauge("snapshot_pods", "Pods in the snapshot.", snapshot.pods.count())?;
+
+        let about = "Whether the watch of a kind is down.";
+        let mut watches = encoder.encode_descriptor("watch_failing", about, None, MetricType::Gauge)?;
+        Kind::served().try_for_each(|kind| {
+            let is_failing = ConstGauge::new(i64::from(snapshot.outage(kind).is_some()));
+            is_failing.encode(watches.encode_family(&[("kind", kind.resource().kind)])?)
+        })
+    }
+}
+
+impl fmt::Debug for State {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("State").finish_non_exhaustive()
+    }
+}

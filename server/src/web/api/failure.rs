@@ -1,0 +1,44 @@
+//! How this API tells a problem.
+
+use axum::{
+    Json,
+    http::StatusCode,
+    response::{IntoResponse, Response},
+};
+use berth_model::problem::Problem;
+use berth_portal::RequestId;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+pub struct Failure {
+    status: StatusCode,
+    problem: Problem,
+}
+
+/// Why a request failed. `problem` and `detail` are for programs, and `message` is for people.
+#[derive(Serialize, ToSchema)]
+pub struct Error {
+    message: String,
+    #[serde(flatten)]
+    problem: Problem,
+}
+
+impl Failure {
+    /// With another status than the problem's own.
+    pub fn with(status: StatusCode, problem: Problem) -> Self {
+        Self { status, problem }
+    }
+}
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Self {
+        Self::with(StatusCode::from_u16(problem.http_status()).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR), problem)
+    }
+}
+
+impl IntoResponse for Failure {
+    fn into_response(self) -> Response {
+        let Self { status, problem } = self;
+        (status, Json(Error { message: RequestId::cite(&problem), problem })).into_response()
+    }
+}

@@ -1,0 +1,173 @@
+//! Templates and their lifecycle.
+
+mod replies;
+mod transfer;
+
+use axum::{Json, http::StatusCode};
+use berth_model::{
+    problem::Problem,
+    template::Template,
+    views::{Freshness, Revision},
+};
+use berth_workloads::template;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use self::replies::{SavedTemplate, StoredTemplate, TemplateSummary, preview, saved, stored};
+use super::{
+    Failure, Reply,
+    extract::{At, Caller, Named, Params, Saving, Text},
+    revisions::{IfMatch, Tagged},
+};
+use crate::web::openapi::Route;
+
+type Stored = Result<Tagged<StoredTemplate>, Failure>;
+type Saved = Result<Tagged<SavedTemplate>, Failure>;
+
+pub fn routes() -> impl Iterator<Item = Route> {
+    let own = vec![
+        routes!(list_templates, create_template),
+        routes!(get_template, replace_template, delete_template),
+        routes!(duplicate_template),
+        routes!(disable_template),
+        routes!(enable_template),
+        routes!(list_template_revisions),
+        routes!(restore_template),
+    ];
+    own.into_iter().chain(transfer::routes())
+}
+
+#[derive(Serialize, ToSchema)]
+struct TemplateList {
+    items: Vec<TemplateSummary>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct RevisionList {
+    items: Vec<Revision>,
+}
+
+#[derive(Default, Deserialize, IntoParams)]
+#[serde(default, deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct Deleting {
+    /// Also if workloads use it. Otherwise that is a 409.
+    force: bool,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct TemplateCopy {
+    name: String,
+}
+
+/// List the templates that a namespace can use
+#[utoipa::path(get, path = "/namespaces/{namespace}/templates", responses((status = 200, body = TemplateList)))]
+async fn list_templates(Caller(session): Caller, At(namespace): At) -> Reply<TemplateList> {
+    let cards = session.template_cards(&namespace, Freshness::Latest).await?;
+    Ok(Json(TemplateList { items: cards.into_iter().map(Into::into).collect() }))
+}
+
+/// Create a template
+///
+/// It needs a `name`, and `cpu` and `memory` among its `resources`. An unknown field is refused.
+#[utoipa::path(post, path = "/namespaces/{namespace}/templates", params(Saving), request_body = Template,
+    responses((status = 200, body = SavedTemplate, headers(("ETag" = String)))))]
+async fn create_template(
+    Caller(session): Caller,
+    At(namespace): At,
+    Params(saving): Params<Saving>,
+    Text(body): Text,
+) -> Saved {
+    let template = template::from_request(&body, "")?;
+    if saving.dry_run {
+        return Ok(preview(&session, &namespace, template).await?);
+    }
+    session.create_template(&namespace, &template, None).await?;
+    Ok(saved(&session, &namespace, &template.name).await?)
+}
+
+/// Read a template
+#[utoipa::path(get, path = "/namespaces/{namespace}/templates/{name}",
+    responses((status = 200, body = StoredTemplate, headers(("ETag" = String)))))]
+async fn get_template(Caller(session): Caller, At((namespace, name)): Named) -> Stored {
+    Ok(stored(&session, &namespace, &name).await?)
+}
+
+/// Replace a template
+#[utoipa::path(put, path = "/namespaces/{namespace}/templates/{name}", params(Saving, IfMatch), request_body = Template,
+    responses((status = 200, body = SavedTemplate, headers(("ETag" = String)))))]
+async fn replace_template(
+    Caller(session): Caller,
+    At((namespace, name)): Named,
+    Params(saving): Params<Saving>,
+    expected: IfMatch,
+    Text(body): Text,
+) -> Saved {
+    let template = template::from_request(&body, &name)?;
+    if saving.dry_run {
+        return Ok(preview(&session, &namespace, template).await?);
+    }
+    let replaced = session.replace_template(&namespace, &template, &|stored| expected.allows(stored)).await;
+    replaced.map_err(|problem| expected.refusal(problem))?;
+    Ok(saved(&session, &namespace, &name).await?)
+}
+
+/// Delete a template
+#[utoipa::path(delete, path = "/namespaces/{namespace}/templates/{name}", params(Deleting), responses((status = 204)))]
+async fn delete_template(
+    Caller(session): Caller,
+    At((namespace, name)): Named,
+    Params(deleting): Params<Deleting>,
+) -> Result<StatusCode, Failure> {
+    if deleting.force {
+        session.delete_template(&namespace, &name).await?;
+    } else {
+        session.delete_unused_template(&namespace, &name).await?;
+    }
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Copy a template under a new name
+#[utoipa::path(post, path = "/namespaces/{namespace}/templates/{name}/duplicate",
+    request_body = TemplateCopy, responses((status = 200, body = StoredTemplate)))]
+async fn duplicate_template(Caller(session): Caller, At((namespace, name)): Named, Text(body): Text) -> Stored {
+    let copy: TemplateCopy = serde_json::from_str(&body).map_err(|error| Problem::at("body", error))?;
+    session.duplicate_template(&namespace, &name, &copy.name).await?;
+    Ok(stored(&session, &namespace, &copy.name).await?)
+}
+
+/// Keep new workloads from using a template
+#[utoipa::path(post, path = "/namespaces/{namespace}/templates/{name}/disable",
+    responses((status = 200, body = StoredTemplate)))]
+async fn disable_template(Caller(session): Caller, At((namespace, name)): Named) -> Stored {
+    session.set_template_disabled(&namespace, &name, true).await?;
+    Ok(stored(&session, &namespace, &name).await?)
+}
+
+/// Let new workloads use a template again
+#[utoipa::path(post, path = "/namespaces/{namespace}/templates/{name}/enable",
+    responses((status = 200, body = StoredTemplate)))]
+async fn enable_template(Caller(session): Caller, At((namespace, name)): Named) -> Stored {
+    session.set_template_disabled(&namespace, &name, false).await?;
+    Ok(stored(&session, &namespace, &name).await?)
+}
+
+/// List a template's revisions
+#[utoipa::path(get, path = "/namespaces/{namespace}/templates/{name}/revisions",
+    responses((status = 200, body = RevisionList)))]
+async fn list_template_revisions(Caller(session): Caller, At((namespace, name)): Named) -> Reply<RevisionList> {
+    Ok(Json(RevisionList { items: session.template_revisions(&namespace, &name).await? }))
+}
+
+/// Restore an earlier revision of a template
+#[utoipa::path(post, path = "/namespaces/{namespace}/templates/{name}/revisions/{revision}/restore",
+    responses((status = 200, body = StoredTemplate)))]
+async fn restore_template(
+    Caller(session): Caller,
+    At((namespace, name, revision)): At<(String, String, String)>,
+) -> Stored {
+    session.restore_template(&namespace, &name, &revision).await?;
+    Ok(stored(&session, &namespace, &name).await?)
+}

@@ -1,0 +1,100 @@
+//! Templates as this API shows them, without what only a page needs.
+
+use berth_model::{
+    problem::Problem,
+    template::{BrokenTemplate, Template},
+    views::{Availability, EditPreview, Manager, Provenance, Sample, TemplateCard, TemplateUser},
+};
+use berth_portal::Session;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::web::api::revisions::Tagged;
+
+#[derive(Serialize, ToSchema)]
+pub struct TemplateSummary {
+    name: String,
+    /// Absent if it is `broken`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    template: Option<Template>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    broken: Option<BrokenTemplate>,
+    revision: String,
+    provenance: Provenance,
+    availability: Availability,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct StoredTemplate {
+    #[serde(flatten)]
+    summary: TemplateSummary,
+    manager: Option<Manager>,
+    /// The workloads that use it.
+    users: Sample<TemplateUser>,
+    /// The parts that KubeRay's own API server would not apply.
+    unseen_by_kuberay: Vec<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct TemplatePreview {
+    availability: Availability,
+    /// How many nodes suit it.
+    matching: usize,
+    unseen_by_kuberay: Vec<String>,
+    /// Like `users`, it is there if the template exists.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    edit: Option<EditPreview>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    users: Option<Sample<TemplateUser>>,
+}
+
+/// The template, or for a dry run its preview.
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+pub enum SavedTemplate {
+    Stored(Box<StoredTemplate>),
+    Preview(Box<TemplatePreview>),
+}
+
+impl From<TemplateCard> for TemplateSummary {
+    fn from(card: TemplateCard) -> Self {
+        let name = card.name().to_owned();
+        let TemplateCard { template, revision, provenance, availability } = card;
+        let broken = template.as_ref().err().cloned();
+        Self { name, template: template.ok(), broken, revision, provenance, availability }
+    }
+}
+
+pub async fn stored(session: &Session, namespace: &str, name: &str) -> Result<Tagged<StoredTemplate>, Problem> {
+    let detail = session.template_detail(namespace, name).await?;
+    let revision = detail.card.revision.clone();
+    let template = StoredTemplate {
+        summary: detail.card.into(),
+        manager: detail.manager,
+        users: detail.users,
+        unseen_by_kuberay: detail.unseen_by_kuberay,
+    };
+    Ok(Tagged::new(revision, template))
+}
+
+pub async fn saved(session: &Session, namespace: &str, name: &str) -> Result<Tagged<SavedTemplate>, Problem> {
+    Ok(stored(session, namespace, name).await?.map(|template| SavedTemplate::Stored(template.into())))
+}
+
+pub async fn preview(session: &Session, namespace: &str, template: Template) -> Result<Tagged<SavedTemplate>, Problem> {
+    let (name, preview) = (template.name.clone(), session.preview_saving(namespace, template).await?);
+    let users = match preview.edit {
+        Some(_) => Some(session.template_detail(namespace, &name).await?.users),
+        None => None,
+    };
+    let preview = TemplatePreview {
+        availability: preview.availability,
+        matching: preview.matching,
+        unseen_by_kuberay: preview.unseen_by_kuberay,
+        edit: preview.edit,
+        users,
+    };
+    Ok(Tagged::untagged(SavedTemplate::Preview(preview.into())))
+}

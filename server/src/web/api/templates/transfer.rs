@@ -1,0 +1,100 @@
+//! Templates that come from elsewhere or go there: files, and node pools.
+
+use axum::{Json, http::header, response::IntoResponse};
+use berth_model::{
+    submission::Existing,
+    template::Template,
+    views::{ImportItem, Start},
+};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use crate::web::{
+    api::{
+        Failure, Reply,
+        extract::{At, Caller, Params, Text},
+    },
+    openapi::Route,
+};
+
+pub fn routes() -> Vec<Route> {
+    vec![routes!(export_templates), routes!(import_templates), routes!(propose_template)]
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct Exporting {
+    /// Only this template.
+    name: Option<String>,
+}
+
+#[derive(Default, Deserialize, IntoParams)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[into_params(parameter_in = Query)]
+struct Importing {
+    /// Give the preview, and write nothing.
+    dry_run: bool,
+    /// What becomes of a template that exists. The default is `ask`, which answers 409 with the diffs.
+    #[param(inline)]
+    existing: Option<Existing>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct Proposing {
+    pool: String,
+}
+
+#[derive(Serialize, ToSchema)]
+struct ImportList {
+    items: Vec<ImportItem>,
+}
+
+/// Download a namespace's templates as ConfigMaps
+#[utoipa::path(get, path = "/namespaces/{namespace}/template-export",
+    params(Exporting), responses((status = 200, body = String, content_type = "application/yaml")))]
+async fn export_templates(
+    Caller(session): Caller,
+    At(namespace): At,
+    Params(only): Params<Exporting>,
+) -> Result<impl IntoResponse, Failure> {
+    let yaml = session.export_templates(&namespace, only.name.as_deref()).await?;
+    let headers = [
+        (header::CONTENT_TYPE, "application/yaml"),
+        (header::CONTENT_DISPOSITION, "attachment; filename=templates.yaml"),
+    ];
+    Ok((headers, yaml))
+}
+
+/// Import templates from ConfigMaps or Open Data Hub's hardware profiles
+#[utoipa::path(post, path = "/namespaces/{namespace}/template-import", params(Importing),
+    request_body(content((String = "application/yaml"), (Object = "application/json"))),
+    responses((status = 200, body = ImportList)))]
+async fn import_templates(
+    Caller(session): Caller,
+    At(namespace): At,
+    Params(how): Params<Importing>,
+    Text(body): Text,
+) -> Reply<ImportList> {
+    let items = if how.dry_run {
+        session.preview_import(&namespace, &body).await?
+    } else {
+        session.import_templates(&namespace, &body, how.existing.unwrap_or(Existing::Ask)).await?
+    };
+    Ok(Json(ImportList { items }))
+}
+
+/// Propose a template for a node pool
+#[utoipa::path(get, path = "/namespaces/{namespace}/template-proposal",
+    params(Proposing), responses((status = 200, body = Template)))]
+async fn propose_template(
+    Caller(session): Caller,
+    At(namespace): At,
+    Params(from): Params<Proposing>,
+) -> Reply<Template> {
+    let (template, _) = session.template_editor(&namespace, &Start::Pool(from.pool)).await?.form.draft();
+    Ok(Json(template))
+}
