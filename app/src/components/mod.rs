@@ -15,6 +15,7 @@ mod pods;
 mod problem;
 mod queue;
 mod review;
+mod spec_editor;
 mod status;
 mod template;
 mod text_area;
@@ -35,6 +36,7 @@ pub use self::{
     pods::{event_table, events_panel, page_tabs, phase_tag, pods_row, unavailable, why_link},
     problem::{problem_page, problem_panel},
     review::setback,
+    spec_editor::SpecEditor,
     status::{Tag, Tone},
     template::{AvailabilityTag, standing_tag, template_picker, template_size},
     text_area::{TextArea, manifest_field},

@@ -1,6 +1,6 @@
 //! Searches that lead somewhere. The palette and the namespace picker show a part of these pages.
 
-use berth_model::views::{Freshness, NamespaceChoices, Start};
+use berth_model::views::{NamespaceChoices, Start};
 use leptos::prelude::*;
 
 use crate::{
@@ -30,16 +30,15 @@ pub async fn page(visit: Visit) -> Reply {
     visit.cluster.as_ref().map_err(Clone::clone)?;
     if !search.trim().is_empty() {
         // What someone may not read is simply not found.
-        let (cards, workloads, pods, namespaces) = futures::join!(
-            session.template_cards(ns, Freshness::Watched),
+        let (templates, workloads, pods, namespaces) = futures::join!(
+            session.template_names(ns),
             session.workloads(ns),
             session.pod_names(ns, |name| matches(search, name)),
             session.namespaces(search.trim())
         );
-        for card in cards.unwrap_or_default() {
-            places.push(("Template", card.name().to_owned(), urls::template(ns, card.name())));
-            let launch = ("Action", format!("Launch with {}", card.name()), urls::launch_with(ns, card.name()));
-            places.extend(card.can_be_chosen().then_some(launch));
+        for (name, is_usable) in templates.unwrap_or_default() {
+            places.push(("Template", name.clone(), urls::template(ns, &name)));
+            places.extend(is_usable.then(|| ("Action", format!("Launch with {name}"), urls::launch_with(ns, &name))));
         }
         places.extend(
             workloads

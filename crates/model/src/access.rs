@@ -1,8 +1,6 @@
 //! What a person can do in Berth. Kubernetes' RBAC decides each; `docs/security.md` says by which permissions.
 
-use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ability {
     /// See forecasts, and so the namespace's templates, policy, quota and queues.
     Forecast,
@@ -22,7 +20,7 @@ pub enum Ability {
 }
 
 /// An ability that a person lacks, with a sentence on what it takes.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Denial {
     pub ability: Ability,
     pub reason: String,

@@ -9,7 +9,7 @@ use berth_model::{
     problem::{FieldErrors, Problem},
     quantity::Quantity,
     resources,
-    views::{LabelChoice, PoolCard, PoolEditor, PoolOverview, PoolPreview, UndeclaredPool},
+    views::{LabelChoice, PoolCard, PoolEditor, PoolOverview, SpecPreview, UndeclaredPool},
     words,
 };
 use berth_placement::{
@@ -17,12 +17,11 @@ use berth_placement::{
     forecast, pools,
     snapshot::Snapshot,
 };
-use berth_workloads::{diff, manager, revision, yaml};
-use serde_json::json;
+use berth_workloads::{manager, revision};
 
 use crate::{
     Session, Spec, compute,
-    specs::{manifest, spec_of},
+    specs::{self, spec_of},
 };
 
 impl Spec for Declaration {
@@ -84,7 +83,7 @@ impl Session {
         Ok(PoolEditor { form, manager: manager::of(&object) })
     }
 
-    pub async fn preview_pool(&self, form: &PoolForm) -> Result<PoolPreview, Problem> {
+    pub async fn preview_pool(&self, form: &PoolForm) -> Result<SpecPreview, Problem> {
         let (spec, errors) = form.draft();
         self.preview_saving_pool(api::or_default(form.name.trim(), "(new)"), &spec, errors).await
     }
@@ -94,15 +93,8 @@ impl Session {
         name: &str,
         spec: &Declaration,
         errors: FieldErrors,
-    ) -> Result<PoolPreview, Problem> {
-        let snapshot = self.snapshot_for_pools().await?;
-        let stored = Declaration::watched(&snapshot, name);
-        Ok(PoolPreview {
-            errors,
-            revision: stored.map(revision::of),
-            diff: stored.map(|stored| diff::between(&json!(stored), &json!(spec))).transpose()?.flatten(),
-            yaml: yaml::print(&manifest(name, spec))?,
-        })
+    ) -> Result<SpecPreview, Problem> {
+        specs::preview(name, spec, errors, &*self.snapshot_for_pools().await?)
     }
 
     pub async fn save_pool(&self, form: &PoolForm) -> Result<(), Problem> {

@@ -13,12 +13,11 @@ use berth_placement::{
     api::{self, Kind, Meta, PlacementRule, Resource, kueue::AdmissionCheck},
     snapshot::Snapshot,
 };
-use berth_workloads::{diff, manager, revision, rule, yaml};
-use serde_json::json;
+use berth_workloads::{manager, revision, rule};
 
 use crate::{
     Session, Spec, compute,
-    specs::{manifest, spec_of},
+    specs::{self, spec_of},
 };
 
 pub(crate) const RULES: Resource = Kind::PlacementRule.resource();
@@ -78,14 +77,10 @@ impl Session {
         let snapshot = self.snapshot_for_rules().await?;
         let draft = PlacementRule { metadata: Meta { name: name.to_owned(), ..Meta::default() }, spec };
         compute(move || {
-            let stored = Rule::watched(&snapshot, &draft.metadata.name);
             Ok(RulePreview {
-                errors,
+                saving: specs::preview(&draft.metadata.name, &draft.spec, errors, &snapshot)?,
                 namespaces: rule::reach(&draft.spec, &snapshot).map(str::to_owned).collect(),
                 clashes: rule::clashes(&draft, &snapshot).into_iter().collect(),
-                revision: stored.map(revision::of),
-                diff: stored.map(|stored| diff::between(&json!(stored), &json!(draft.spec))).transpose()?.flatten(),
-                yaml: yaml::print(&manifest(&draft.metadata.name, &draft.spec))?,
             })
         })
         .await

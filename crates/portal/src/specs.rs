@@ -1,12 +1,19 @@
 //! Writes to Berth's own kinds. They have no namespace, and neither have their entries in the history.
 
 use berth_cluster::Mode;
-use berth_model::{StringMap, forms::Basis, history::Versions, names, problem::Problem};
+use berth_model::{
+    StringMap,
+    forms::Basis,
+    history::Versions,
+    names,
+    problem::{FieldErrors, Problem},
+    views::SpecPreview,
+};
 use berth_placement::{
     api::{self, Resource},
     snapshot::Snapshot,
 };
-use berth_workloads::revision;
+use berth_workloads::{diff, revision, yaml};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
@@ -111,7 +118,22 @@ impl Session {
     }
 }
 
-pub(crate) fn manifest<S: Spec>(name: &str, spec: &S) -> Value {
+pub(crate) fn preview<S: Spec>(
+    name: &str,
+    spec: &S,
+    errors: FieldErrors,
+    snapshot: &Snapshot,
+) -> Result<SpecPreview, Problem> {
+    let stored = S::watched(snapshot, name);
+    Ok(SpecPreview {
+        errors,
+        revision: stored.map(revision::of),
+        diff: stored.map(|stored| diff::between(&json!(stored), &json!(spec))).transpose()?.flatten(),
+        yaml: yaml::print(&manifest(name, spec))?,
+    })
+}
+
+fn manifest<S: Spec>(name: &str, spec: &S) -> Value {
     json!({ "apiVersion": S::RESOURCE.api_version, "kind": S::RESOURCE.kind, "metadata": { "name": name }, "spec": spec })
 }
 

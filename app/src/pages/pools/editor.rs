@@ -1,19 +1,15 @@
 //! The one form for a declared pool that is new or edited.
 
-use axum::http::Method;
 use berth_model::{access::Ability, forms::PoolForm, problem::FieldErrors};
 use leptos::prelude::*;
 
 use crate::{
     components::{
-        Button, FieldError, PageHeader, RemoveButton, TextField,
-        copy_as::{self, CopyAs, Input},
-        draft_form, editor_actions, managed, name_field, overwritten, pair_row, problem_panel, rival, rows,
-        saving_changes,
+        Button, FieldError, PageHeader, RemoveButton, SpecEditor, TextField, draft_form, editor_actions, name_field,
+        pair_row, problem_panel, rows,
     },
     forms::{Draft, Intent, List, worth_showing},
     section::Section,
-    urls,
     visit::{Page, Reply, Visit},
 };
 
@@ -33,34 +29,20 @@ pub async fn page(visit: Visit) -> Reply {
 
     // What is missing from a new pool is no mistake until it is submitted.
     let errors = draft.errors(known.filter(|_| is_edit).map(|preview| worth_showing(&preview.errors, &form.name)));
-    let (stored, diff) =
-        (known.and_then(|preview| preview.revision.as_deref()), known.and_then(|preview| preview.diff.clone()));
-    let (newer, yaml) =
-        (rival("pool", &form.basis, stored, overwritten(diff.clone())), known.map(|preview| preview.yaml.clone()));
-    let changes = (is_edit && newer.is_none()).then(|| saving_changes(diff));
+    let shared =
+        SpecEditor { noun: "pool", name: &form.name, basis: &form.basis, manager: editor.manager, preview: known };
     let title = if is_edit { format!("Edit {}", form.name) } else { "Declare a pool".to_owned() };
     let actions = editor_actions(Ability::EditPools, "Save pool", editor.manager);
-    let copy = known.map(|preview| CopyAs {
-        yaml: yaml.clone(),
-        curl: copy_as::curl_json(
-            &visit,
-            Method::PUT,
-            &format!("pools/{}", urls::escape(form.name.trim())),
-            &form.draft().0,
-        ),
-        cli: Some(copy_as::command(&["kubectl", "apply"], Input::Text(&preview.yaml))),
-    });
     let page = draft_form(view! {
         <PageHeader title about="What your autoscaler would add. Berth itself adds no node" actions />
         {draft.problem.clone().map(problem_panel)}
-        {newer}
-        {editor.manager.map(|manager| managed(manager, "pool", yaml.clone()))}
+        {shared.notices()}
         <div class="split wide">
             <div class="stack">{growth(form, &errors)} {node(form, &errors)}</div>
             <div class="stack">
                 {preview.clone().err().map(problem_panel)}
-                {changes}
-                {copy.map(CopyAs::view)}
+                {shared.changes()}
+                {shared.copy(&visit, &form.draft().0)}
             </div>
         </div>
     });

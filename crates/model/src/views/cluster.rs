@@ -1,9 +1,7 @@
-use serde::{Deserialize, Serialize};
-
 use crate::{access::Denial, taints::Taint};
 
 /// What the frame around every page shows.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ClusterInfo {
     /// Who is signed in. `None` where no one has to be.
     pub user: Option<String>,
@@ -16,7 +14,7 @@ pub struct ClusterInfo {
 }
 
 /// The first few of a person's namespaces that match a search.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct NamespaceChoices {
     pub names: Vec<String>,
     /// Whether a narrower search might find others.
@@ -24,7 +22,7 @@ pub struct NamespaceChoices {
 }
 
 /// What the cluster's nodes really have, for forms to offer.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct NodeChoices {
     pub labels: Vec<LabelChoice>,
     pub taints: Vec<TaintChoice>,
@@ -33,14 +31,14 @@ pub struct NodeChoices {
     pub pools: Option<LabelChoice>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct LabelChoice {
     pub key: String,
     /// The most common values, each with its number of nodes.
     pub values: Vec<(String, usize)>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct TaintChoice {
     pub taint: Taint,
     pub nodes: usize,

@@ -1,4 +1,4 @@
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::NodeMap;
@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// What would happen if the launch form were submitted now.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct LaunchPreview {
     pub workloads: Vec<WorkloadPreview>,
     /// About the manifests as a whole.
@@ -24,7 +24,7 @@ impl LaunchPreview {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct WorkloadPreview {
     /// Its nodes are counted, not named; the maps name them.
     pub forecast: Forecast,
@@ -32,7 +32,7 @@ pub struct WorkloadPreview {
     pub pod_sets: Vec<PodSetView>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct PodSetView {
     pub map: NodeMap,
     /// The largest free slot, and how far the set could grow.
@@ -41,7 +41,7 @@ pub struct PodSetView {
 }
 
 /// One thing that the pods get, and who gave it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct SourceRow {
     pub field: Field,

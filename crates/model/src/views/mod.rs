@@ -13,6 +13,7 @@ mod pools;
 mod queues;
 mod reach;
 mod rules;
+mod specs;
 mod templates;
 mod what_if;
 mod why;
@@ -28,10 +29,11 @@ pub use self::{
     overview::{Concern, Overview, PoolCapacity, PoolGrant, PoolGrowth, WaitCause, Waiting, WaitingPods},
     pods::{ContainerState, ContainerView, Event, Health, Log, LogQuery, PodDetail},
     policy::{AnnotationFault, BrokenNamespace, Manager, PolicyDetail, PolicyPreview, Sample, Stray, TemplateAtRisk},
-    pools::{PoolCard, PoolEditor, PoolOverview, PoolPreview, UndeclaredPool},
+    pools::{PoolCard, PoolEditor, PoolOverview, UndeclaredPool},
     queues::{Addition, CheckState, CheckView, QueueState, QueueView, QueuedWorkload, QuotaRow},
     reach::{Gaps, ReachQuery, ReachRow, ReachTable, Stranded, Unreached},
     rules::{Clash, RuleEditor, RulePreview, RuleSummary},
+    specs::SpecPreview,
     templates::{
         Availability, EditPreview, Freshness, ImportItem, Provenance, Revision, Standing, Start, TemplateCard,
         TemplateDetail, TemplateEditor, TemplatePreview, TemplateUser,

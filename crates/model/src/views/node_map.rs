@@ -1,11 +1,11 @@
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{Measure, Meters};
 use crate::forecast::PoolAnswer;
 
 /// One page of the nodes, in groups. Under an overlay, the groups that its pods can use come first.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct NodeMap {
     /// The label that the groups are told apart by.
@@ -22,7 +22,7 @@ pub struct NodeMap {
     pub growing: Vec<GrowingPool>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct GrowingPool {
     pub answer: PoolAnswer,
@@ -30,7 +30,7 @@ pub struct GrowingPool {
     pub new_nodes: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct NodeGroup {
     pub name: String,
     /// `KEY=VALUE`, unless these are the nodes that lack the label.
@@ -46,19 +46,19 @@ pub struct NodeGroup {
 }
 
 /// Nodes that are in the same state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Run {
     pub state: TileState,
     pub nodes: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct SharedReason {
     pub reason: usize,
     pub nodes: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Tile {
     pub node: String,
     pub state: TileState,
@@ -69,7 +69,7 @@ pub struct Tile {
 }
 
 /// From best to worst: first those under an overlay, then those of a [`Measure`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum TileState {
     Lands,

@@ -1,13 +1,13 @@
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{BrokenNamespace, Meters, Sample, WorkloadName};
 use crate::{StringMap, pool::UnreadablePool, quantity::Quantity, taints::Taint, words};
 
 /// What needs attention in the namespaces that a caller may read, and what is free.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Overview {
     /// Whether those are all of the cluster's namespaces.
@@ -27,7 +27,7 @@ pub struct Overview {
 }
 
 /// An object that is in trouble.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Concern {
     /// Empty if it has none.
     pub namespace: String,
@@ -36,7 +36,7 @@ pub struct Concern {
 }
 
 /// The pods that wait for one cause.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Waiting {
     pub cause: WaitCause,
     pub pods: usize,
@@ -44,7 +44,7 @@ pub struct Waiting {
 }
 
 /// Waiting pods that are alike.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct WaitingPods {
     pub namespace: String,
     pub controller: Option<WorkloadName>,
@@ -54,7 +54,7 @@ pub struct WaitingPods {
     pub reason: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum WaitCause {
     NoSuchNode,
@@ -71,7 +71,7 @@ pub enum WaitCause {
     Placeable,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PoolCapacity {
     pub name: String,
@@ -90,7 +90,7 @@ pub struct PoolCapacity {
     pub template: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum PoolGrowth {
     /// `nodes` is set if its limit is a number of nodes.

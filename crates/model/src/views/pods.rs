@@ -6,7 +6,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::{PodSummary, WorkloadName};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PodDetail {
     #[serde(flatten)]
@@ -20,7 +20,7 @@ pub struct PodDetail {
     pub containers: Vec<ContainerView>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ContainerView {
     pub name: String,
@@ -32,7 +32,7 @@ pub struct ContainerView {
     pub previous: Option<ContainerState>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct ContainerState {
     pub health: Health,
     /// In plain words: "Ran out of memory".
@@ -43,7 +43,7 @@ pub struct ContainerState {
     pub detail: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Health {
     Running,
@@ -52,7 +52,7 @@ pub enum Health {
     Failing,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Event {
     /// When it last happened.
@@ -79,7 +79,7 @@ pub struct LogQuery {
     pub lines: Option<u32>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Log {
     #[schema(rename_all = "camelCase")]

@@ -1,13 +1,13 @@
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{Availability, NodeChoices};
 use crate::{forms::PolicyForm, problem::FieldErrors};
 
 /// A namespace's policy as it is stored.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct PolicyDetail {
     /// With the repair in place of a malformed annotation.
     pub form: PolicyForm,
@@ -16,7 +16,7 @@ pub struct PolicyDetail {
     pub manager: Option<Manager>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct AnnotationFault {
     pub annotation: String,
     pub text: String,
@@ -28,14 +28,14 @@ pub struct AnnotationFault {
     pub repair: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct BrokenNamespace {
     pub name: String,
     pub faults: Vec<AnnotationFault>,
 }
 
 /// A tool that owns a namespace or a template, and may undo an edit to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Manager {
     ArgoCd,
@@ -45,7 +45,7 @@ pub enum Manager {
 }
 
 /// What saving a policy form would change, leaving out the fields that have mistakes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct PolicyPreview {
     pub errors: FieldErrors,
     /// The revision that is stored now.
@@ -73,14 +73,14 @@ pub struct PolicyPreview {
 }
 
 /// The first few of a list that grows with the cluster.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Sample<T> {
     pub first: Vec<T>,
     pub more: usize,
 }
 
 /// A template that would conflict with a policy, or fit no node under it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct TemplateAtRisk {
     pub name: String,
     pub availability: Availability,
@@ -89,7 +89,7 @@ pub struct TemplateAtRisk {
 }
 
 /// The pods of one controller that run on nodes which a policy would not allow.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stray {
     pub kind: String,
     pub name: String,

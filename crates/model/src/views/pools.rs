@@ -1,14 +1,13 @@
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::Manager;
 use crate::{
     forms::PoolForm,
     pool::{PoolSource, UnreadablePool},
-    problem::FieldErrors,
 };
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct PoolOverview {
     pub pools: Vec<PoolCard>,
     /// The declarations that only give a size to one of Karpenter's pools.
@@ -20,7 +19,7 @@ pub struct PoolOverview {
 }
 
 /// A pool that can grow, in words.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct PoolCard {
     pub name: String,
     pub source: PoolSource,
@@ -36,7 +35,7 @@ pub struct PoolCard {
 }
 
 /// A pool that has nodes, and of which nothing says that it can grow.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct UndeclaredPool {
     pub name: String,
     pub nodes: usize,
@@ -44,20 +43,8 @@ pub struct UndeclaredPool {
     pub node: String,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct PoolEditor {
     pub form: PoolForm,
     pub manager: Option<Manager>,
-}
-
-/// What saving a declaration would store, leaving out the fields that have mistakes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct PoolPreview {
-    pub errors: FieldErrors,
-    /// The revision that is stored now, if a declared pool has this name.
-    pub revision: Option<String>,
-    /// Unified, from that revision.
-    pub diff: Option<String>,
-    /// The whole object, for GitOps.
-    pub yaml: String,
 }

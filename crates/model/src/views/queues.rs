@@ -1,12 +1,12 @@
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{SourceRow, WorkloadName};
 use crate::quantity::Quantity;
 
 /// A LocalQueue of Kueue, with the quota of its ClusterQueue.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct QueueView {
     pub name: String,
@@ -22,7 +22,7 @@ pub struct QueueView {
     pub more_workloads: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct QuotaRow {
     pub flavor: String,
     pub resource: String,
@@ -33,7 +33,7 @@ pub struct QuotaRow {
     pub available: Quantity,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct QueuedWorkload {
     /// The job that Kueue's Workload stands for, or else that Workload.
@@ -47,7 +47,7 @@ pub struct QueuedWorkload {
     pub added: Vec<Addition>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Addition {
     pub pod_set: String,
@@ -55,7 +55,7 @@ pub struct Addition {
     pub row: SourceRow,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum QueueState {
     /// It has no quota yet.
@@ -68,14 +68,14 @@ pub enum QueueState {
     Finished,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct CheckView {
     pub name: String,
     pub state: CheckState,
     pub message: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
 pub enum CheckState {
     #[default]
     Pending,

@@ -1,10 +1,10 @@
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Manager, NodeChoices, Sample};
+use super::{Manager, NodeChoices, Sample, SpecPreview};
 use crate::{forms::RuleForm, layers::Conflict, problem::FieldErrors, rule::Rule};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RuleSummary {
     pub name: String,
@@ -17,7 +17,7 @@ pub struct RuleSummary {
     pub faults: FieldErrors,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct RuleEditor {
     pub form: RuleForm,
     pub choices: NodeChoices,
@@ -27,21 +27,16 @@ pub struct RuleEditor {
 }
 
 /// What a rule would do as it stands, leaving out the fields that have mistakes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct RulePreview {
-    pub errors: FieldErrors,
+    #[serde(flatten)]
+    pub saving: SpecPreview,
     pub namespaces: Sample<String>,
     pub clashes: Sample<Clash>,
-    /// The revision that is stored now, if a rule has this name.
-    pub revision: Option<String>,
-    /// Unified, from that revision.
-    pub diff: Option<String>,
-    /// The whole object, for GitOps.
-    pub yaml: String,
 }
 
 /// A rule's conflict with a template, a policy, a flavor or another rule.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Clash {
     /// Its `Display` is a whole sentence.
     pub conflict: Conflict,

@@ -1,7 +1,7 @@
 use std::fmt;
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{Manager, NodeChoices, NodeMap, Sample, WorkloadName};
@@ -12,7 +12,7 @@ use crate::{
     template::{BrokenTemplate, Template},
 };
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct TemplateCard {
     pub template: Result<Template, BrokenTemplate>,
     pub revision: String,
@@ -21,7 +21,7 @@ pub struct TemplateCard {
 }
 
 /// How recent a list of templates must be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Freshness {
     /// It shows every earlier write, which takes requests to the API server.
     Latest,
@@ -30,7 +30,7 @@ pub enum Freshness {
 }
 
 /// Whose a template is, as one namespace sees it. `catalog` is the catalog's namespace.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Provenance {
     Own,
@@ -51,7 +51,7 @@ pub enum Provenance {
 }
 
 /// What a pod of a template could expect in a namespace now. `Display` gives a few words for a card.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[serde(tag = "type", content = "detail", rename_all = "camelCase")]
 pub enum Availability {
     /// There is room for this many.
@@ -66,7 +66,7 @@ pub enum Availability {
     Blocked(String),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct TemplateDetail {
     pub card: TemplateCard,
     pub map: NodeMap,
@@ -79,7 +79,7 @@ pub struct TemplateDetail {
 }
 
 /// A workload that has pods of a template.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct TemplateUser {
     pub namespace: String,
     #[serde(flatten)]
@@ -88,7 +88,7 @@ pub struct TemplateUser {
 }
 
 /// How a pod set stands to its template as that is now.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Standing {
     /// It has just what the current revision gives.
@@ -99,7 +99,7 @@ pub enum Standing {
 }
 
 /// What a template's editor opens with.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Start {
     Blank,
     Edit(String),
@@ -108,7 +108,7 @@ pub enum Start {
     Pool(String),
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct TemplateEditor {
     /// A key that cannot be read is left blank.
     pub form: TemplateForm,
@@ -121,7 +121,7 @@ pub struct TemplateEditor {
 }
 
 /// What a template would reach as it stands, leaving out the fields that have mistakes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct TemplatePreview {
     pub errors: FieldErrors,
     pub availability: Availability,
@@ -139,7 +139,7 @@ pub struct TemplatePreview {
 }
 
 /// What saving would change in a template that exists.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct EditPreview {
     /// The revision that is stored now.
     pub revision: String,
@@ -150,7 +150,7 @@ pub struct EditPreview {
 }
 
 /// A state that a template has been in.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Revision {
     pub revision: String,
@@ -163,7 +163,7 @@ pub struct Revision {
 }
 
 /// One template of a file that is being imported.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct ImportItem {
     pub template: Template,
     pub effect: Effect,

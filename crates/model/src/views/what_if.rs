@@ -17,7 +17,7 @@ pub struct Scenario {
 }
 
 /// What a [`Scenario`] would do.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
 pub struct WhatIf {
     pub cordoned: usize,
     pub removed: usize,
@@ -28,7 +28,7 @@ pub struct WhatIf {
     pub unjudged: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[schema(as = WhatIfOutcome)]
 pub struct Outcome {
     pub fate: Fate,
@@ -38,7 +38,7 @@ pub struct Outcome {
     pub workloads: Vec<Affected>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Fate {
     NoPlace,
@@ -52,7 +52,7 @@ pub enum Fate {
 }
 
 /// Those pods of one workload that meet one fate.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Affected {
     pub namespace: String,

@@ -1,11 +1,11 @@
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::Event;
 use crate::forecast::Forecast;
 
 /// Why a pod that exists is waiting, by Berth's account and by the autoscaler's.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Why {
     #[serde(flatten)]
@@ -17,7 +17,7 @@ pub struct Why {
     pub events_problem: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[serde(untagged)]
 pub enum PodState {
     Waiting(Box<Forecast>),

@@ -1,20 +1,20 @@
 use std::{collections::BTreeMap, fmt};
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{QueuedWorkload, SourceRow, Standing};
 use crate::history::{Outlook, PodSetCounts};
 
 /// Names a workload within a namespace.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
 pub struct WorkloadName {
     pub kind: String,
     pub name: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct WorkloadSummary {
     pub workload: WorkloadName,
@@ -26,7 +26,7 @@ pub struct WorkloadSummary {
     pub unreadable: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PodSetSummary {
     pub name: String,
@@ -42,14 +42,14 @@ pub struct PodSetSummary {
     pub more_pods: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct PodSummary {
     pub name: String,
     pub phase: PodPhase,
     pub node: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, ToSchema)]
 pub enum PodPhase {
     #[default]
     Pending,
@@ -62,14 +62,14 @@ pub enum PodPhase {
 }
 
 /// How a workload that runs to an end did so.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Ending {
     pub failed: bool,
     /// Its controller's words, or empty.
     pub message: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct WorkloadDetail {
     /// With all its pods.
     #[serde(flatten)]
@@ -84,7 +84,7 @@ pub struct WorkloadDetail {
 }
 
 /// Where a workload's pods are, what sent them there, and what was expected.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Placement {
     /// From its last submission through Berth.
@@ -94,14 +94,14 @@ pub struct Placement {
     pub pod_sets: Vec<PodSetPlacement>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct PastForecast {
     pub at: Timestamp,
     #[serde(flatten)]
     pub outlook: Outlook,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PodSetPlacement {
     pub name: String,
@@ -113,7 +113,7 @@ pub struct PodSetPlacement {
 }
 
 /// The workloads that have pods on some nodes.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Occupants {
     pub nodes: usize,
@@ -122,7 +122,7 @@ pub struct Occupants {
     pub is_cut: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Occupant {
     pub namespace: String,
     #[serde(flatten)]

@@ -1,5 +1,7 @@
 //! The templates that a namespace is offered, and what their pods could expect there.
 
+use std::collections::BTreeMap;
+
 use berth_model::{
     problem::Problem,
     views::{Freshness, Provenance, TemplateCard, TemplateDetail},
@@ -30,6 +32,14 @@ impl Session {
                 .collect())
         })
         .await
+    }
+
+    /// Each with whether it can be launched with. Unlike a card, it takes no forecast.
+    pub async fn template_names(&self, namespace: &str) -> Result<BTreeMap<String, bool>, Problem> {
+        let snapshot = self.snapshot_of(namespace).await?;
+        let offered = catalog::offers(namespace, &snapshot).into_iter();
+        let offered = offered.map(|offer| (offer.config_map.metadata.name.clone(), false));
+        Ok(offered.chain(catalog::usable(namespace, &snapshot).map(|template| (template.name, true))).collect())
     }
 
     /// Of the namespace's own template of this name, or else the catalog's.
