@@ -4,16 +4,16 @@
 
 use std::{collections::BTreeSet, fs, path::Path};
 
-use crate::support::{Server, berth, operations, run};
+use crate::{
+    releases,
+    support::{Server, berth, operations, run},
+};
 
 fn check(file: &str, today: &BTreeSet<String>) {
     let lines: String = today.iter().flat_map(|line| [line, "\n"]).collect();
     fs::write(Path::new(env!("CARGO_TARGET_TMPDIR")).join(file), lines).unwrap();
 
-    let entries = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released")).unwrap();
-    let releases: Vec<_> = entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).collect();
-    assert!(!releases.is_empty());
-    for release in releases {
+    for release in releases() {
         let promised = fs::read_to_string(release.join(file)).unwrap();
         let gone: Vec<_> = promised.lines().filter(|line| !today.contains(*line)).collect();
         assert!(!promised.is_empty() && gone.is_empty(), "{} had {gone:#?}", release.display());

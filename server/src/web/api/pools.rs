@@ -4,7 +4,7 @@ use axum::{Json, http::StatusCode};
 use berth_model::{
     pool::{Declaration, PoolSummary, UnreadablePool},
     problem::FieldErrors,
-    views::PoolPreview,
+    views::SpecPreview,
 };
 use berth_workloads::pool;
 use serde::Serialize;
@@ -40,7 +40,7 @@ struct DeclaredPool {
 #[serde(untagged)]
 enum SavedPool {
     Stored(DeclaredPool),
-    Preview(PoolPreview),
+    Preview(SpecPreview),
 }
 
 /// List Karpenter's pools and the declared ones
