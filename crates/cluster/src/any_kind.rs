@@ -5,7 +5,7 @@ use std::time::Duration;
 use berth_model::problem::Problem;
 use http::Method;
 use kube::{
-    api::{DeleteParams, DynamicObject, Patch, PatchParams},
+    api::{DeleteParams, DynamicObject, Patch, PatchParams, Preconditions},
     core::{GroupVersionKind, TypeMeta},
     discovery::{self, Scope},
 };
@@ -96,8 +96,8 @@ impl Address {
         match write(Mode::Write, &self.kind, &self.name, self.collection.patch(&self.name, &params, &patch)).await {
             Ok(stored) => Ok(json!(stored)),
             Err(Problem::Changed(subject)) => Err(Problem::AlreadyExists(subject)),
-            // An apply also takes the right to patch.
-            Err(Problem::Forbidden(_)) => self.create(object, Mode::Write).await,
+            // An apply also takes the right to patch, and refuses what a create only warns of, such as a repeated `env`.
+            Err(Problem::Forbidden(_) | Problem::Rejected(_)) => self.create(object, Mode::Write).await,
             Err(problem) => Err(problem),
         }
     }
@@ -123,12 +123,14 @@ impl Address {
         write(mode, &self.kind, &self.name, applied).await
     }
 
-    /// Returns once the name is free again.
-    pub async fn delete(&self) -> Result<(), Problem> {
-        write(Mode::Write, &self.kind, &self.name, self.collection.delete(&self.name, &DeleteParams::background()))
-            .await?;
+    /// Deletes the object that was read as `stored`, and no later one of its name. Returns once it is gone.
+    pub async fn delete(&self, stored: &Value) -> Result<(), Problem> {
+        let uid = &stored["metadata"]["uid"];
+        let params = DeleteParams::background()
+            .preconditions(Preconditions { uid: uid.as_str().map(str::to_owned), resource_version: None });
+        write(Mode::Write, &self.kind, &self.name, self.collection.delete(&self.name, &params)).await?;
         let gone = async {
-            while self.get().await?.is_some() {
+            while self.get().await?.is_some_and(|found| found["metadata"]["uid"] == *uid) {
                 tokio::time::sleep(Duration::from_millis(250)).await;
             }
             Ok(())

@@ -24,7 +24,6 @@ pub(super) struct Planned {
     /// The object as it is and as it would be, if it exists.
     pub change: Option<[Value; 2]>,
     address: Address,
-    existing: Existing,
     /// Then whatever has that name afterwards is this object.
     is_name_generated: bool,
 }
@@ -52,7 +51,7 @@ impl Planned {
         let (name, diff) = (name_of(object).to_owned(), diff.unwrap_or_default());
         let step =
             Step { kind: address.kind.clone(), name, namespace: address.namespace.clone(), effect, diff, immutable };
-        Ok(Self { step, object: object.clone(), change, address, existing, is_name_generated: false })
+        Ok(Self { step, object: object.clone(), change, address, is_name_generated: false })
     }
 
     /// For an object whose namespace or definition has only just been written.
@@ -75,25 +74,24 @@ impl Planned {
     }
 
     pub async fn carry_out(self) -> Result<Value, Problem> {
-        let Self { step, object, address, existing, is_name_generated, .. } = self;
+        let Self { step, object, change, address, is_name_generated } = self;
         let write = async {
-            match step.effect {
-                _ if existing == Existing::Refuse => match address.create(&object, Mode::Write).await {
+            match (step.effect, change) {
+                (_, None) => match address.create_by_applying(&object).await {
                     // The caller's next try would get another name, and so make a second one.
                     Err(doubt @ Problem::Unconfirmed { .. }) if is_name_generated => {
                         address.get().await.ok().flatten().ok_or(doubt)
                     }
                     created => created,
                 },
-                Effect::Create => address.create_by_applying(&object).await,
-                Effect::Replace => {
-                    address.delete().await?;
+                (Effect::Replace, Some([stored, _])) => {
+                    address.delete(&stored).await?;
                     address.create_by_applying(&object).await.map_err(|problem| match problem {
                         Problem::Unconfirmed { .. } => problem,
                         _ => Problem::Rejected(format!("{step} was deleted, and could not be made anew: {problem}")),
                     })
                 }
-                Effect::Update | Effect::Unchanged => match address.apply(&object, Mode::Write).await? {
+                _ => match address.apply(&object, Mode::Write).await? {
                     Applied::Stored(stored) => Ok(stored),
                     Applied::Immutable(_) => Err(Problem::Changed(step.to_string())),
                 },

@@ -15,7 +15,10 @@ use crate::support::{Cluster, Server, berth, eventually, run, send};
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs a control plane; run scripts/test"]
 async fn berth_names_what_the_api_server_withholds_and_recovers_by_itself() {
-    let cluster = cluster().await;
+    let mut cluster = cluster().await;
+    // An API server that has run since etcd was empty has forgotten no version.
+    cluster.sandbox.kill_api_server().await;
+    cluster.sandbox.start_api_server().await.unwrap();
     let everything = json!([{ "apiGroups": ["*"], "resources": ["*"], "verbs": ["*"] }]);
     let proxy = Proxy::before(&cluster.account("berth", everything).await).await;
     let server = serve(&proxy.kubeconfig(), &[]).await;

@@ -29,11 +29,12 @@ async fn no_acknowledged_write_is_lost_and_no_workload_is_made_twice() {
     let server = stage.serve().await;
     stage.a_reply_is_lost(&server).await;
     stage.a_name_is_taken_after_the_dry_run(&server).await;
+    stage.an_object_is_swapped_before_its_replacement(&server).await;
     stage.a_client_hangs_up(&server).await;
     stage.the_database_crashes(&server).await;
     let server = stage.berth_is_killed(server).await;
     stage.berth_is_stopped(server).await;
-    stage.a_caller_may_create_and_not_patch().await;
+    stage.a_create_is_an_apply_wherever_it_can_be().await;
 }
 
 impl Stage {
@@ -85,6 +86,21 @@ impl Stage {
         let (path, late) = (format!("{DEFAULT}/workloads?existing=ask"), settings("late"));
         tokio::join!(server.post(&path, &late), rival).0.fails(409, &["ConfigMap raced already exists"]);
         assert_eq!(self.cluster.get("configmap raced").await["data"]["owner"], "rival");
+    }
+
+    async fn an_object_is_swapped_before_its_replacement(&self, server: &Server) {
+        let (old, mut new) = (job("swapped", "first"), job("swapped", "first"));
+        new["spec"]["template"]["spec"]["containers"][0]["image"] = "new".into();
+        submit(server, "swapped").await.ok();
+        self.proxy.meddle(Mischief::HoldRequest, is_write);
+        let rival = async {
+            self.proxy.has_done(Mischief::HoldRequest).await;
+            self.cluster.kubectl(&["replace", "--force", "-f", "-"], &old.to_string()).await;
+            self.proxy.relent();
+        };
+        let path = format!("{DEFAULT}/workloads?existing=replace");
+        tokio::join!(server.post(&path, &new), rival).0.fails(409, &["Job swapped was changed by someone else"]);
+        assert_eq!(self.cluster.get("job swapped").await["spec"]["template"]["spec"]["containers"][0]["image"], "i");
     }
 
     async fn a_client_hangs_up(&self, server: &Server) {
@@ -169,7 +185,18 @@ impl Stage {
         assert_eq!(outcomes(&successor, "last").await, ["succeeded"; 3]);
     }
 
-    async fn a_caller_may_create_and_not_patch(&self) {
+    async fn a_create_is_an_apply_wherever_it_can_be(&self) {
+        let (server, path) = (self.serve().await, format!("{DEFAULT}/workloads"));
+        let settings =
+            |data| json!({ "apiVersion": "v1", "kind": "ConfigMap", "metadata": { "name": "owned" }, "data": data });
+        server.post(&format!("{path}?existing=refuse"), &settings(json!({ "kept": "1", "dropped": "1" }))).await.ok();
+        server.post(&path, &settings(json!({ "kept": "1" }))).await.ok();
+        assert_eq!(self.cluster.get("configmap owned").await["data"], json!({ "kept": "1" }));
+
+        let mut repetitive = job("repetitive", "first");
+        repetitive["spec"]["template"]["spec"]["containers"][0]["env"] = json!([{ "name": "A" }, { "name": "A" }]);
+        server.post(&path, &repetitive).await.ok();
+
         let rules = json!([{ "apiGroups": ["*"], "resources": ["*"], "verbs": ["get", "list", "watch", "create"] }]);
         let server = serve(&self.cluster.account("maker", rules).await, &[]).await;
         assert_eq!(submit(&server, "made").await.ok()["items"][0]["effect"], "create");
