@@ -7,6 +7,7 @@ pub mod forecast;
 pub mod forms;
 pub mod history;
 pub mod layers;
+pub mod limits;
 pub mod names;
 pub mod paging;
 pub mod pool;

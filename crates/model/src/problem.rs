@@ -42,6 +42,12 @@ pub enum Problem {
     /// Kubernetes denied a permission; this is its message.
     #[error("{0}")]
     Forbidden(String),
+    /// A request is over a limit on its size.
+    #[error("{0}")]
+    TooLarge(String),
+    /// A request is over a limit on their number, and may be sent again.
+    #[error("{0}")]
+    Throttled(String),
     /// The cluster has no definition for this kind.
     #[error("This cluster does not know the kind {0}.")]
     NotInstalled(String),
@@ -102,6 +108,8 @@ impl Problem {
             Self::InUse(_) => "It is in use",
             Self::SignedOut(_) => "Sign in",
             Self::Forbidden(_) => "Not allowed",
+            Self::TooLarge(_) => "That is too large",
+            Self::Throttled(_) => "Too many requests",
             Self::NotInstalled(_) => "Not installed",
             Self::Unreachable(_) => "The cluster cannot be reached",
             Self::Unconfirmed { .. } => "The cluster did not confirm this",
@@ -133,7 +141,8 @@ impl Problem {
             Self::NotInstalled(_) => "Install the operator that defines this kind. Berth needs no restart.",
             Self::Unreachable(_) => "Check that `kubectl get nodes` works with Berth's kubeconfig. Berth keeps trying.",
             Self::Unconfirmed { .. } => "Look whether it was written before you try again.",
-            Self::Loading => "Try again in a moment.",
+            Self::TooLarge(_) => "Send it in smaller parts. Nothing was written.",
+            Self::Loading | Self::Throttled(_) => "Try again in a moment.",
             Self::Internal(_) => "Try again. Berth's log has the details.",
         }
     }
@@ -149,6 +158,8 @@ impl Problem {
             | Self::InUse(_)
             | Self::NeedsConsent(_)
             | Self::Partial { .. } => 409,
+            Self::TooLarge(_) => 413,
+            Self::Throttled(_) => 429,
             Self::Internal(_) => 500,
             Self::NotInstalled(_) => 501,
             Self::Unreachable(_) | Self::Loading => 503,

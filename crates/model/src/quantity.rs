@@ -39,7 +39,8 @@ impl Quantity {
     pub const ZERO: Self = Self::units(0);
 
     pub const fn units(units: i64) -> Self {
-        Self { nanos: units as i128 * NANOS_PER_UNIT, binary: false }
+        let nanos = if units == i64::MIN { -MAX_NANOS } else { units as i128 * NANOS_PER_UNIT };
+        Self { nanos, binary: false }
     }
 
     pub const fn millis(millis: i64) -> Self {

@@ -78,3 +78,10 @@ proptest! {
         prop_assert!(text.parse::<Quantity>().is_err() || text.contains(|c: char| c.is_ascii_digit()));
     }
 }
+
+#[test]
+fn the_lowest_integer_is_capped_alike_as_a_number_and_as_text() {
+    let number: Quantity = serde_json::from_value(i64::MIN.into()).unwrap();
+    assert_eq!(Ok(number), i64::MIN.to_string().parse());
+    assert_eq!(number.to_units(), -i64::MAX);
+}

@@ -62,6 +62,7 @@ impl Session {
         policy: Policy,
         may_replace: impl Fn(&str) -> bool + Send + 'static,
     ) -> Result<String, Problem> {
+        policy.check_size()?;
         for turn in 0..ATTEMPTS {
             let before = self.policy_annotations(namespace).await?;
             let seen = policy::revision(&before);

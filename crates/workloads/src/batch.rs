@@ -5,6 +5,7 @@ use std::{cell::LazyCell, convert::Infallible, str::FromStr};
 use berth_model::{
     forecast::{Code, Finding, Forecast},
     forms::HeadGuards,
+    limits::{MOST_POD_SETS_IN_A_FILE, beyond},
     problem::Problem,
     words,
 };
@@ -19,8 +20,11 @@ use crate::{
         proofread::{self, Remark},
         snapshot_file, tidy,
     },
-    render::{self, Rendered, Treatment},
+    render::{self, Rendered, Treatment, applied},
 };
+
+/// The workloads of a file that get suggestions, which take many forecasts each.
+const MOST_ADVISED: usize = 20;
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -71,6 +75,7 @@ impl Batch {
         if documents.is_empty() {
             return Err(Problem::at("manifest", "There is no object in it."));
         }
+        check_pod_sets(&documents)?;
         documents.iter_mut().for_each(|document| tidy::forget_server_fields(&mut document.value));
         let named = documents.iter().filter_map(|document| document.value["metadata"]["namespace"].as_str());
         let namespaces = named.filter(|name| !name.is_empty()).map(str::to_owned).collect();
@@ -78,10 +83,16 @@ impl Batch {
         let mut batch = Self { items: Vec::new(), warnings: Vec::new(), snapshot, namespaces };
 
         let lines = LazyCell::new(|| Lines::of(text));
+        let mut added = 0;
         for document in documents {
             let line_of = |path: &str| lines.find(&document, path);
             let item = match kinds::of(&document.value) {
-                Some(kind) => Item::Workload(workload(kind, &document, options, &batch.snapshot, line_of)?.into()),
+                Some(kind) => {
+                    let mut rendered = workload(kind, &document, options, &batch.snapshot, line_of)?;
+                    rendered.is_advised = batch.workloads().nth(MOST_ADVISED - 1).is_none();
+                    added = applied::check_added(added + rendered.added).map_err(|cause| document.error(cause))?;
+                    Item::Workload(rendered.into())
+                }
                 None => {
                     batch.warnings.extend(holds_containers(&document.value).then(|| {
                         Code::NotPlaced.says(
@@ -131,6 +142,19 @@ impl Batch {
     }
 }
 
+fn check_pod_sets(documents: &[Document]) -> Result<(), Problem> {
+    // One workload has a lower limit of its own.
+    let several = documents.iter().filter(|_| documents.len() > 1);
+    let slots = several.filter_map(|document| kinds::of(&document.value)?.slots(&document.value).ok());
+    if slots.flatten().nth(MOST_POD_SETS_IN_A_FILE).is_some() {
+        return Err(Problem::at(
+            "manifest",
+            format!("it has {}", beyond(MOST_POD_SETS_IN_A_FILE, "pod sets in one file")),
+        ));
+    }
+    Ok(())
+}
+
 /// What exists is never replaced here, or a file could bring its own policy.
 fn with_new_objects(snapshot: &Snapshot, documents: &[Document], namespace: &str) -> Result<Snapshot, Problem> {
     let others =
@@ -162,8 +186,7 @@ fn workload(
             slips.take(3).map(|Remark { path, advice, .. }| format!(". At {} {advice}", place(&path))).collect();
         document.error(format!("{}: {}{slips}", place(&fault.path), fault.cause))
     })?;
-    for Remark { code, path, advice } in proofread::remarks(kind, &document.value, &rendered.slots).into_iter().take(20)
-    {
+    for Remark { code, path, advice } in proofread::remarks(kind, &document.value, &rendered.slots) {
         let finding = code.says(format!("In document {}, {} {advice}", document.number, place(&path)));
         if code == Code::InvalidPod { &mut rendered.rejections } else { &mut rendered.warnings }.push(finding);
     }

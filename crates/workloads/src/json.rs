@@ -5,6 +5,8 @@ use berth_placement::api::{self, BadField};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use crate::reading::bounds;
+
 /// Reads the part of `root` at a JSON pointer; a missing part reads as empty. An error gives the path from `root`.
 pub fn read_at<T: DeserializeOwned>(root: &Value, pointer: &str) -> Result<T, BadField> {
     let part = root.pointer(pointer).filter(|part| !part.is_null()).cloned().unwrap_or_else(|| Map::new().into());
@@ -77,7 +79,7 @@ pub fn omit_empty(mut value: Value) -> Value {
 /// Reads a request's body, in which a field that is not known is a mistake. `whole` is what to call the body.
 pub fn read_strictly<T: DeserializeOwned>(body: &str, whole: &str) -> Result<T, Problem> {
     let fields: Map<String, Value> =
-        serde_json::from_str(body.trim_start_matches('\u{feff}')).map_err(|error| Problem::at(whole, error))?;
+        bounds::json(body.trim_start_matches('\u{feff}').as_bytes()).map_err(|error| Problem::at(whole, error))?;
     let mut errors = FieldErrors::default();
     let mut unknown = |path: serde_ignored::Path| errors.add(path.to_string(), format!("A {whole} has no such field."));
     let read = serde_path_to_error::deserialize(serde_ignored::Deserializer::new(Value::Object(fields), &mut unknown));

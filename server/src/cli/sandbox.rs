@@ -115,5 +115,6 @@ async fn serve(
     println!("Berth is at http://{}", listener.local_addr()?);
     println!("The control plane is real and its nodes are simulated. Ctrl-C stops it.");
     println!("For kubectl, use the kubeconfig {}", kubeconfig.display());
-    web::serve(listener, Some(webhook), portal, SignIn::default(), web::Embedding::default(), web::interrupted()).await
+    let (embedding, limits) = Default::default();
+    web::serve(listener, Some(webhook), portal, SignIn::default(), embedding, limits, web::interrupted()).await
 }

@@ -29,6 +29,8 @@ pub struct Serve {
     leader_elect: Option<bool>,
     #[command(flatten)]
     embedding: web::Embedding,
+    #[command(flatten)]
+    limits: web::Limits,
     /// Where job submissions reach a Ray cluster's head service
     #[arg(long, env = "BERTH_RAY_DASHBOARD", value_name = "URL", default_value = DashboardPattern::IN_CLUSTER)]
     ray_dashboard: DashboardPattern,
@@ -58,7 +60,7 @@ impl Serve {
         if let Some(webhook) = &webhook {
             println!("Its webhook is at https://{}", webhook.local_addr()?);
         }
-        web::serve(listener, webhook, portal, sign_in, self.embedding, stop).await
+        web::serve(listener, webhook, portal, sign_in, self.embedding, self.limits, stop).await
     }
 }
 

@@ -1,13 +1,15 @@
 //! Where the commands that need no server get their manifest and their cluster.
 
 use std::{
+    fs::File,
     io::Read,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use berth_cluster::{Api, Feed};
+use berth_model::limits::{LARGEST_TEXT, beyond, mebibytes};
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::{
     batch::{Options, TemplateChoice},
@@ -90,7 +92,14 @@ impl NamespaceOption {
 
 impl ManifestOptions {
     pub fn text(&self) -> anyhow::Result<String> {
-        read_text(&self.file)
+        let bytes = read_bytes(&self.file, LARGEST_TEXT as u64 + 1)?;
+        ensure!(
+            bytes.len() <= LARGEST_TEXT,
+            "{} has {}",
+            self.file.display(),
+            beyond(mebibytes(LARGEST_TEXT), "of text")
+        );
+        decode(&self.file, &bytes)
     }
 
     pub fn options(&self, default_namespace: &str) -> Options {
@@ -101,11 +110,22 @@ impl ManifestOptions {
 
 /// A file, or standard input for `-`.
 pub fn read_text(path: &Path) -> anyhow::Result<String> {
-    let mut text = String::new();
+    decode(path, &read_bytes(path, u64::MAX)?)
+}
+
+fn read_bytes(path: &Path, most: u64) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
     let read = if path == "-" {
-        std::io::stdin().read_to_string(&mut text).map(|_| text)
+        std::io::stdin().take(most).read_to_end(&mut bytes)
     } else {
-        std::fs::read_to_string(path)
+        File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes))
     };
-    read.with_context(|| format!("cannot read {}", path.display()))
+    read.map(|_| bytes).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// As for `kubectl`, a byte order mark may make it UTF-16, which is what Windows PowerShell's `>` writes.
+fn decode(path: &Path, bytes: &[u8]) -> anyhow::Result<String> {
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    ensure!(!is_malformed, "cannot read {}: it is not valid {}; save it as UTF-8", path.display(), encoding.name());
+    Ok(text.into_owned())
 }

@@ -6,6 +6,7 @@ mod embedding;
 mod guards;
 mod health;
 mod kuberay;
+mod limits;
 mod observe;
 mod openapi;
 mod stop;
@@ -26,6 +27,7 @@ use self::{
 };
 pub use self::{
     embedding::Embedding,
+    limits::Limits,
     stop::{interrupted, withdrawn},
     webhook::{Certificate, TlsListener},
 };
@@ -36,12 +38,14 @@ pub async fn serve(
     portal: Portal,
     sign_in: SignIn,
     embedding: Embedding,
+    limits: Limits,
     stop: impl Future<Output = ()>,
 ) -> anyhow::Result<()> {
     let (drain, draining) = oneshot::channel::<()>();
     let draining = draining.map(drop).shared();
     let metrics = Arc::new(Metrics::of(&portal));
-    let site = router(portal.clone(), &metrics, sign_in, embedding).into_make_service_with_connect_info::<SocketAddr>();
+    let site = router(portal.clone(), &metrics, sign_in, embedding, limits);
+    let site = site.into_make_service_with_connect_info::<SocketAddr>();
     let pages = axum::serve(listener, site).with_graceful_shutdown(draining.clone());
     let reviews = async {
         let Some(listener) = webhook else { return Ok(()) };
@@ -68,7 +72,7 @@ pub async fn serve(
     }
 }
 
-fn router(portal: Portal, metrics: &Arc<Metrics>, sign_in: SignIn, embedding: Embedding) -> Router {
+fn router(portal: Portal, metrics: &Arc<Metrics>, sign_in: SignIn, embedding: Embedding, limits: Limits) -> Router {
     let is_local = !sign_in.is_required();
     let gate = Gate::new(sign_in, portal.clone());
     let probes = health::router(metrics);
@@ -78,7 +82,7 @@ fn router(portal: Portal, metrics: &Arc<Metrics>, sign_in: SignIn, embedding: Em
         .merge(auth::router(&gate));
     // The test of every route's guard takes the routes from here.
     tracing::trace!(target: "routes", ?router);
-    let site = guards::protect(auth::identify(observe::noting(router), gate), is_local);
+    let site = guards::protect(auth::identify(observe::noting(limits.enforce(router)), gate), is_local);
     let site = site
         .layer(middleware::from_fn(ui::live::soften))
         .layer(CompressionLayer::new().quality(CompressionLevel::Precise(4)));

@@ -12,6 +12,7 @@ mod guides;
 mod history;
 mod kuberay;
 mod launch;
+mod limits;
 mod monitoring;
 mod openapi;
 mod policy;

@@ -5,7 +5,7 @@ use std::{fs, ops::Deref, path::Path};
 use serde_json::Value;
 use tempfile::NamedTempFile;
 
-use super::{Server, eventually, kubeconfig_without_cluster};
+use super::{Server, berth, eventually, kubeconfig_without_cluster};
 
 pub struct Logged {
     server: Server,
@@ -16,7 +16,9 @@ impl Logged {
     pub async fn start(kubeconfig: &Path, variables: &[(&str, &str)]) -> Self {
         let file = NamedTempFile::new().unwrap();
         let variables = [&[("BERTH_LOG", "berth=info")], variables].concat();
-        Self { server: Server::start_logging_to(file.reopen().unwrap().into(), kubeconfig, &variables).await, file }
+        let mut command = berth();
+        command.stderr(file.reopen().unwrap());
+        Self { server: Server::start_as(command, kubeconfig, &variables).await, file }
     }
 
     pub async fn without_cluster(variables: &[(&str, &str)]) -> Self {

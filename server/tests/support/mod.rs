@@ -75,19 +75,19 @@ impl Server {
 
     /// With these variables in its environment.
     pub async fn start_with(kubeconfig: &Path, variables: &[(&str, &str)]) -> Self {
-        Self::start_logging_to(Stdio::inherit(), kubeconfig, variables).await
+        Self::start_as(berth(), kubeconfig, variables).await
     }
 
-    async fn start_logging_to(log: Stdio, kubeconfig: &Path, variables: &[(&str, &str)]) -> Self {
+    /// `command` runs the binary.
+    pub async fn start_as(mut command: Command, kubeconfig: &Path, variables: &[(&str, &str)]) -> Self {
         let dir = tempfile::tempdir().unwrap();
-        let mut command = berth();
         command
             .args(["serve", "--listen", "127.0.0.1:0", "--kubeconfig"])
             .arg(kubeconfig)
             .env("BERTH_LOG", "berth=error")
             .envs(variables.iter().copied())
             .env("XDG_DATA_HOME", dir.path());
-        let mut process = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
+        let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
         let line = BufReader::new(process.stdout.as_mut().unwrap()).lines().next_line().await.unwrap();
         let url = line.expect("berth serve ended at once").rsplit(' ').next().unwrap().to_owned();
         Self { url, http: reqwest::Client::builder().no_proxy().build().unwrap(), process, _dir: dir }
@@ -99,7 +99,11 @@ impl Server {
     }
 
     pub async fn without_cluster_with(variables: &[(&str, &str)]) -> Self {
-        Self::start_with(kubeconfig_without_cluster().path(), variables).await
+        Self::without_cluster_as(berth(), variables).await
+    }
+
+    pub async fn without_cluster_as(command: Command, variables: &[(&str, &str)]) -> Self {
+        Self::start_as(command, kubeconfig_without_cluster().path(), variables).await
     }
 
     pub fn request(&self, method: Method, path: &str) -> reqwest::RequestBuilder {

@@ -78,6 +78,8 @@ pub enum Code {
     ObjectQuota,
     ServiceAccountNotFound,
     Suspended,
+    /// Its operator would take it for invalid, and make no pods.
+    InvalidSpec,
     NodesNotCovered,
     NoGateway,
     CleanupUnschedulable,

@@ -1,6 +1,7 @@
 //! Numbers as people type them into a form.
 
 use crate::{
+    limits::{MOST_REPLICAS, beyond},
     names::require,
     quantity::Quantity,
     resources::{self, CPU},
@@ -12,6 +13,11 @@ const LARGEST_COUNT: u32 = i32::MAX.unsigned_abs();
 pub fn parse_count(text: &str) -> Result<u32, String> {
     let count = text.trim().parse::<u64>().map_err(|_| "Enter a whole number, 0 or more.")?;
     u32::try_from(count).ok().filter(|count| *count <= LARGEST_COUNT).ok_or_else(|| "That is too many.".to_owned())
+}
+
+pub fn parse_replicas(text: &str) -> Result<u32, String> {
+    let replicas = parse_count(text)?;
+    require(replicas <= MOST_REPLICAS, &format!("That is {}.", beyond(MOST_REPLICAS, "replicas"))).map(|()| replicas)
 }
 
 /// An amount of any resource, 0 included.

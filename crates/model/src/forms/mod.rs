@@ -22,7 +22,7 @@ mod workspace;
 use serde::{Deserialize, Deserializer, Serialize};
 
 pub use self::{
-    amounts::{parse_amount, parse_count, print_amount},
+    amounts::{parse_amount, parse_count, parse_replicas, print_amount},
     basis::Basis,
     head_guards::HeadGuards,
     job::{Job, JobForm},

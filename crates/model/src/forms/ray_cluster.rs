@@ -1,6 +1,10 @@
 use serde::{Deserialize, Serialize};
 
-use super::{HeadGuards, SizeForm, amounts::parse_count, chosen, image};
+use super::{
+    HeadGuards, SizeForm,
+    amounts::{parse_count, parse_replicas},
+    chosen, image,
+};
 use crate::{
     forecast::Change,
     names::{self, require},
@@ -144,7 +148,7 @@ impl WorkerGroupForm {
         errors.note(field("name"), names::dns_label(&name, 63));
         let template = chosen(&field("template"), &self.template, errors);
         let requests = self.size.read(&field("size"), &template, errors);
-        let replicas = errors.note(field("replicas"), parse_count(&self.replicas));
+        let replicas = errors.note(field("replicas"), parse_replicas(&self.replicas));
         let bounds = replicas.filter(|_| autoscaling).and_then(|replicas| {
             let count_or = |text: &str, blank| if text.trim().is_empty() { Ok(blank) } else { parse_count(text) };
             let least = count_or(&self.min_replicas, 0).and_then(|least| {

@@ -42,11 +42,13 @@ impl PodSpec {
     pub(crate) fn peak(&self, amounts: impl Fn(&Container) -> Resources) -> Resources {
         let (mut peak, mut running) = (Resources::new(), Resources::new());
         for container in &self.init_containers {
-            let mut during = running.clone();
-            add(&mut during, &amounts(container));
+            let own = amounts(container);
+            // What it does not ask for is no higher now than at the end.
+            let mut during = own.keys().filter_map(|name| Some((name.clone(), *running.get(name)?))).collect();
+            add(&mut during, &own);
             raise(&mut peak, &during);
             if container.is_sidecar() {
-                running = during;
+                running.extend(during);
             }
         }
         for container in &self.containers {

@@ -114,7 +114,8 @@ impl Assignment {
         let (groups, name) = (&assigner.queue.spec.resource_groups, &set.name);
         let group_of = |resource: &String| groups.iter().position(|group| group.covered_resources.contains(resource));
         let mut one = pod.requests();
-        one.retain(|_, amount| !amount.is_zero());
+        // Even none of a resource gets a flavor, but needs no quota.
+        one.retain(|resource, amount| group_of(resource).is_some() || !(*amount * set.count).is_zero());
         one.extend(group_of(&PODS.to_owned()).map(|_| (PODS.to_owned(), Quantity::units(1))));
         for (group, amounts) in one
             .into_iter()

@@ -28,6 +28,7 @@ impl Session {
 
     /// It gets the unknown keys of the template `copy_of`.
     pub async fn create_template(&self, namespace: &str, new: &Template, copy_of: Option<&str>) -> Result<(), Problem> {
+        template::check_size(new)?;
         let base = match copy_of {
             Some(original) => self.offered(namespace, original).await?.data,
             None => StringMap::new(),
@@ -48,6 +49,7 @@ impl Session {
         new: &Template,
         may_replace: Precondition<'_>,
     ) -> Result<(), Problem> {
+        template::check_size(new)?;
         self.rewrite(namespace, &new.name, may_replace, |old| Ok(template::written_over(new, namespace, &old.data)))
             .await
     }

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 
 use berth_model::{
     access::Ability,
-    forms::parse_count,
+    forms::parse_replicas,
     history::Action,
     problem::Problem,
     views::{PodPhase, PodSetSummary, PodSummary, WorkloadName, WorkloadSummary},
@@ -101,7 +101,7 @@ impl Session {
         pod_set: &str,
         replicas: &str,
     ) -> Result<(), Problem> {
-        let replicas = parse_count(replicas).map_err(|advice| Problem::at("replicas", advice))?;
+        let replicas = parse_replicas(replicas).map_err(|advice| Problem::at("replicas", advice))?;
         let kind = kind_of(workload)?;
         let object = self.api().get(kind.resource(), namespace, &workload.name).await?;
         let snapshot = self.portal.feed.snapshot().await?;

@@ -61,8 +61,8 @@ impl Kind for Deployment {
     fn queueing(&self, _: &Value) -> Option<Queueing> {
         Some(Queueing {
             labels: &["/metadata/labels", "/spec/template/metadata/labels"],
-            refusal: None,
             is_pod_by_pod: true,
+            ..Queueing::WHOLE
         })
     }
 }

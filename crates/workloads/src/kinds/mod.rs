@@ -59,6 +59,11 @@ pub trait Kind: Sync {
     /// Adds what this kind needs beyond the layers, once they are merged.
     fn finish(&self, _object: &mut Value, _slot: &Slot, _resolution: &mut Resolution) {}
 
+    /// Why its operator would make no pods for it, although the API server takes it.
+    fn objections(&self, _object: &Value) -> Vec<Finding> {
+        Vec::new()
+    }
+
     /// Adds to a forecast's warnings what they mean for this kind.
     fn comment(&self, _warnings: &mut Vec<Finding>, _namespace: &str, _snapshot: &Snapshot) {}
 
@@ -96,10 +101,12 @@ pub struct Queueing {
     /// Why Kueue's webhook would not let it join one.
     pub refusal: Option<&'static str>,
     pub is_pod_by_pod: bool,
+    /// The containers that its operator adds, and that Kueue takes no quota for.
+    pub uncharged: &'static [&'static str],
 }
 
 impl Queueing {
-    const WHOLE: Self = Self { labels: &["/metadata/labels"], refusal: None, is_pod_by_pod: false };
+    const WHOLE: Self = Self { labels: &["/metadata/labels"], refusal: None, is_pod_by_pod: false, uncharged: &[] };
 }
 
 pub fn named(kind: &str) -> Option<&'static dyn Kind> {

@@ -18,6 +18,8 @@ pub struct Slot {
     /// A Ray cluster does not outlive its head's pod.
     pub is_head: bool,
     pub count: u32,
+    /// How many pods Kueue takes quota for, where it counts otherwise than the controller.
+    pub charged: Option<u32>,
     /// Set for a DaemonSet, whose nodes decide its count.
     pub per_node: Option<Coverage>,
     /// The number that scaling sets. It differs from `count` where a replica is several pods.
@@ -43,6 +45,8 @@ pub struct Slot {
     pub maker: Maker,
     /// Labels that the controller gives unless the template has them.
     pub default_labels: StringMap,
+    /// Labels that the controller gives whatever the template has.
+    pub extra_labels: StringMap,
     pub extra_containers: Vec<Container>,
     pub extra_init_containers: Vec<Container>,
     pub extra_volumes: Vec<Volume>,
@@ -112,7 +116,7 @@ impl Slot {
     pub(crate) fn pod(&self, mut pod: Pod, namespace: &str) -> Pod {
         namespace.clone_into(&mut pod.metadata.namespace);
         let own = std::mem::replace(&mut pod.metadata.labels, self.default_labels.clone());
-        pod.metadata.labels.extend(own.into_iter().chain(self.selector.clone()));
+        pod.metadata.labels.extend(own.into_iter().chain(self.extra_labels.clone()).chain(self.selector.clone()));
         pod.spec.containers.extend_from_slice(&self.extra_containers);
         pod.spec.init_containers.extend_from_slice(&self.extra_init_containers);
         pod.spec.volumes.retain(|own| self.extra_volumes.iter().all(|extra| extra.name != own.name));

@@ -74,7 +74,8 @@ impl Workload for Cluster {
         let mut annotations = self.annotations.clone();
         annotations.extend([stamp(CREATED_ANNOTATION, now)]);
         let serves = annotations.get("ray.io/enable-serve-service").is_some_and(|enabled| enabled == "true");
-        let spec = self.cluster_spec.spec(&Shared { version: &self.version, envs: self.envs.as_ref(), serves });
+        let spec =
+            self.cluster_spec.spec(&Shared { version: &self.version, envs: self.envs.as_ref(), serves }, &mut errors);
         errors.into_result(identity.object(Self::resource(), &labels, &annotations, spec))
     }
 

@@ -1,8 +1,13 @@
-use berth_model::{StringMap, problem::FieldErrors};
+use berth_model::{
+    StringMap,
+    limits::{LARGEST_TEXT, beyond, mebibytes},
+    problem::FieldErrors,
+};
 use serde_json::{Value, json};
 
 use super::{
     autoscaler::AutoscalerOptions,
+    environment::Environment,
     group::{Group, Role, Shared},
     proto::{lenient, messages},
 };
@@ -36,7 +41,20 @@ impl ClusterSpec {
         self.autoscaler_options.as_ref().filter(|_| self.enable_in_tree_autoscaling)
     }
 
-    pub fn spec(&self, shared: &Shared) -> Value {
+    /// Every group gets a copy of what is `shared`, so a small request could make a vast object.
+    pub fn spec(&self, shared: &Shared, errors: &mut FieldErrors) -> Value {
+        let copy = shared.version.len()
+            + shared
+                .envs
+                .into_iter()
+                .flat_map(Environment::entries)
+                .map(|entry| entry.to_string().len())
+                .sum::<usize>();
+        if copy.saturating_mul(1 + self.worker_group_spec.len()) > LARGEST_TEXT {
+            let limit = beyond(mebibytes(LARGEST_TEXT), "of text");
+            errors.add("clusterSpec", format!("With envs and version in every group it has {limit}."));
+            return Value::Null;
+        }
         let mut spec = omit_empty(json!({
             "rayVersion": shared.version,
             "enableInTreeAutoscaling": self.enable_in_tree_autoscaling,

@@ -9,7 +9,7 @@ use super::{
     group::Shared,
     proto::{Count, Fraction, Seconds, ignored, lenient, messages},
     size::Size,
-    workload::{Identity, LONGEST_OWNER_NAME, NAME_LABEL, USER_LABEL},
+    workload::{Identity, NAME_LABEL, USER_LABEL},
 };
 use crate::{
     json::{omit_empty, text},
@@ -85,7 +85,7 @@ impl Workload for Job {
 
     fn manifest(&self, namespace: &str, _: Timestamp) -> Result<Value, FieldErrors> {
         let identity = Identity { name: &self.name, namespace: &self.namespace, user: &self.user };
-        let mut errors = identity.check(namespace, LONGEST_OWNER_NAME);
+        let mut errors = identity.check(namespace, ray::LONGEST_OWNER_NAME);
         match (&self.cluster_spec, self.cluster_selector.is_empty()) {
             (Some(cluster), true) => cluster.check(&mut errors),
             (None, true) => errors.add("clusterSpec", "Give this or a clusterSelector."),
@@ -104,7 +104,7 @@ impl Workload for Job {
             "ttlSecondsAfterFinished": self.ttl_seconds_after_finished,
             "activeDeadlineSeconds": self.active_deadline_seconds,
             "clusterSelector": self.cluster_selector,
-            "rayClusterSpec": self.cluster_spec.as_ref().map(|cluster| cluster.spec(&shared)),
+            "rayClusterSpec": self.cluster_spec.as_ref().map(|cluster| cluster.spec(&shared, &mut errors)),
             "submitterPodTemplate": self.job_submitter.as_ref().map(Submitter::pod_template),
             "entrypointNumCpus": self.entrypoint_num_cpus,
             "entrypointNumGpus": self.entrypoint_num_gpus,

@@ -30,6 +30,7 @@ pub use self::{
     template::ComputeTemplate,
     workload::{Workload, is_managed},
 };
+use crate::reading::bounds;
 
 /// On a pod template: the name of its compute template.
 pub(crate) const TEMPLATE_ANNOTATION: &str = "ray.io/compute-template";
@@ -39,8 +40,10 @@ pub const MANAGED_BY: (&str, &str) = ("app.kubernetes.io/managed-by", "kuberay-a
 
 /// Reads a request's body.
 pub fn decode<T: DeserializeOwned>(body: &[u8]) -> Result<T, Problem> {
-    let value =
-        serde_json::from_slice(body).map_err(|error| Problem::at("body", format!("This is not JSON: {error}.")))?;
+    let value = bounds::json(body).map_err(|error| {
+        let fault = if error.is_data() { "This is too much" } else { "This is not JSON" };
+        Problem::at("body", format!("{fault}: {error}."))
+    })?;
     api::read(value)
         .map_err(|BadField { path, cause }| Problem::at(if path == "." { "body".into() } else { path }, cause))
 }

@@ -9,7 +9,7 @@ use super::{
     event::Event,
     group::Shared,
     proto::{Seconds, ignored, lenient, messages},
-    workload::{CREATED_ANNOTATION, Identity, LONGEST_OWNER_NAME, USER_LABEL, stamp},
+    workload::{CREATED_ANNOTATION, Identity, USER_LABEL, stamp},
 };
 use crate::{
     json::{omit_empty, text},
@@ -75,7 +75,7 @@ impl Service {
         if self.name != name {
             errors.add("name", format!("It must be {name:?}, as in the path."));
         }
-        errors.into_result(self.object(stamp(UPDATED_ANNOTATION, now)))
+        self.object(stamp(UPDATED_ANNOTATION, now), errors)
     }
 
     fn identity(&self) -> Identity<'_> {
@@ -83,7 +83,7 @@ impl Service {
     }
 
     fn check(&self, namespace: &str) -> FieldErrors {
-        let mut errors = self.identity().check(namespace, LONGEST_OWNER_NAME);
+        let mut errors = self.identity().check(namespace, ray::LONGEST_OWNER_NAME);
         self.cluster_spec.check(&mut errors);
         if self.serve_config_v2.is_empty() {
             errors.add("serveConfigV2", "This is required.");
@@ -91,14 +91,14 @@ impl Service {
         errors
     }
 
-    fn object(&self, annotation: (String, String)) -> Value {
+    fn object(&self, annotation: (String, String), mut errors: FieldErrors) -> Result<Value, FieldErrors> {
         let spec = omit_empty(json!({
             "serveConfigV2": self.serve_config_v2,
-            "rayClusterConfig": self.cluster_spec.spec(&Shared { version: &self.version, envs: None, serves: true }),
+            "rayClusterConfig": self.cluster_spec.spec(&Shared { version: &self.version, envs: None, serves: true }, &mut errors),
             "serviceUnhealthySecondThreshold": self.service_unhealthy_second_threshold,
             "deploymentUnhealthySecondThreshold": self.deployment_unhealthy_second_threshold,
         }));
-        self.identity().object(Self::resource(), &[], &[annotation].into(), spec)
+        errors.into_result(self.identity().object(Self::resource(), &[], &[annotation].into(), spec))
     }
 }
 
@@ -108,7 +108,7 @@ impl Workload for Service {
     }
 
     fn manifest(&self, namespace: &str, now: Timestamp) -> Result<Value, FieldErrors> {
-        self.check(namespace).into_result(self.object(stamp(CREATED_ANNOTATION, now)))
+        self.object(stamp(CREATED_ANNOTATION, now), self.check(namespace))
     }
 
     fn subjects(object: &Value) -> Vec<Subject> {

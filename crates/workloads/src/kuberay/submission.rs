@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use super::proto::{Fraction, lenient, messages};
 use crate::{
     json::{omit_empty, text},
-    reading::documents,
+    reading::{bounds, documents},
 };
 
 messages! {
@@ -94,9 +94,9 @@ impl SubmissionInfo {
 }
 
 fn mapping(yaml: &str) -> Result<Map<String, Value>, String> {
-    let options = documents::yaml_options(serde_saphyr::Options::default().budget);
+    let options = documents::yaml_options(bounds::yaml_budget());
     let values: Vec<Value> =
-        serde_saphyr::from_multiple_with_options(yaml, options).map_err(|error| error.to_string())?;
+        serde_saphyr::from_multiple_with_options(yaml, options).map_err(|error| bounds::explain(&error))?;
     match values.into_iter().next() {
         None | Some(Value::Null) => Ok(Map::new()),
         Some(Value::Object(fields)) => Ok(fields),

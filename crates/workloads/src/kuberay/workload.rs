@@ -1,6 +1,6 @@
 //! What clusters, jobs and services have in common.
 
-use berth_model::{StringMap, forms::RayCluster, names, problem::FieldErrors};
+use berth_model::{StringMap, names, problem::FieldErrors};
 use berth_placement::api::Resource;
 use jiff::Timestamp;
 use serde::{Serialize, de::DeserializeOwned};
@@ -12,8 +12,6 @@ use crate::json::omit_empty;
 pub(super) const USER_LABEL: &str = "ray.io/user";
 pub(super) const NAME_LABEL: &str = "ray.io/cluster-name";
 pub(super) const CREATED_ANNOTATION: &str = "ray.io/creation-timestamp";
-/// The operator adds six characters to name the cluster of a job or a service.
-pub(super) const LONGEST_OWNER_NAME: usize = RayCluster::LONGEST_NAME - 6;
 
 /// A message that stands for one of KubeRay's kinds.
 pub trait Workload: Serialize + DeserializeOwned + Send + Sync + 'static {

@@ -22,6 +22,7 @@ pub use self::{
     source::{annotation_patch, change_for, manifest},
     stored::{StoredPolicy, revision},
 };
+use crate::reading::bounds;
 
 pub const NODE_SELECTOR: &str = "controller.devfile.io/node-selector";
 pub const TOLERATIONS: &str = "controller.devfile.io/pod-tolerations";
@@ -71,6 +72,12 @@ impl Policy {
         }
     }
 
+    /// Fails if an annotation would be too large to be read back.
+    pub fn check_size(&self) -> Result<(), Problem> {
+        let written = self.written_over(&StringMap::new());
+        written.iter().try_for_each(|(key, text)| bounds::check_setting(text).map_err(|cause| Problem::at(key, cause)))
+    }
+
     /// Reads a request's body. Unlike Go it refuses an unknown field: a misspelt `effect` would tolerate every effect.
     pub fn from_request(body: &str) -> Result<Self, Problem> {
         #[derive(Deserialize)]
@@ -79,7 +86,7 @@ impl Policy {
             node_selector: Option<Selector>,
             tolerations: Option<Vec<Map<String, Value>>>,
         }
-        let object: Map<String, Value> = serde_json::from_str(body).map_err(|error| Problem::at("policy", error))?;
+        let object: Map<String, Value> = bounds::json(body.as_bytes()).map_err(|error| Problem::at("policy", error))?;
         let body: Body = serde_path_to_error::deserialize(Value::Object(object))
             .map_err(|error| Problem::at(error.path().to_string(), error.inner()))?;
         let tolerations = body.tolerations.into_iter().flatten().enumerate().map(|(row, fields)| {
@@ -119,6 +126,7 @@ fn read_tolerations(text: &str) -> serde_json::Result<Vec<Toleration>> {
 }
 
 fn decode<T: DeserializeOwned + Default>(text: &str) -> serde_json::Result<T> {
+    bounds::check_setting(text).map_err(serde_json::Error::custom)?;
     if text.is_empty() { Ok(T::default()) } else { serde_json::from_str(text).map(Option::unwrap_or_default) }
 }
 

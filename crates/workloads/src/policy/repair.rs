@@ -11,6 +11,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use super::{read_selector, read_tolerations, toleration_field};
+use crate::reading::{bounds, documents::yaml_options};
 
 pub(super) fn selector(text: &str) -> Option<StringMap> {
     read_selector(&json!(leniently::<StringMap>(text)?).to_string()).ok()
@@ -42,22 +43,25 @@ fn respelt(text: String, words: impl IntoIterator<Item = String>) -> Value {
 }
 
 fn leniently<T: DeserializeOwned>(text: &str) -> Option<T> {
+    bounds::check_setting(text).ok()?;
     let plain =
         without_comments(text)?.replace(['“', '”'], "\"").replace(['‘', '’'], "'").replace(['\t', '\u{a0}'], " ");
-    serde_saphyr::from_str(&plain).ok()
+    serde_saphyr::from_str_with_options(&plain, yaml_options(bounds::yaml_budget())).ok()
 }
 
 /// No label or taint can hold `/*`, `//` or `#`, so quotes need no care.
 fn without_comments(text: &str) -> Option<String> {
     let (mut kept, mut rest) = (String::new(), text);
-    while let Some((start, mark)) =
-        ["/*", "//", "#"].into_iter().filter_map(|mark| Some((rest.find(mark)?, mark))).min()
-    {
-        let (code, comment) = rest.split_at(start);
+    while let Some(start) = rest.find(['/', '#']) {
+        let (code, marked) = rest.split_at(start);
         kept.push_str(code);
-        rest = match mark {
-            "/*" => comment.split_once("*/")?.1,
-            _ => comment.trim_start_matches(|c| c != '\n'),
+        rest = match marked.strip_prefix('/') {
+            Some(after) if after.starts_with('*') => after.split_once("*/")?.1,
+            Some(after) if !after.starts_with('/') => {
+                kept.push('/');
+                after
+            }
+            _ => marked.trim_start_matches(|c| c != '\n'),
         };
     }
     Some(kept + rest)

@@ -2,8 +2,13 @@
 
 use std::fmt;
 
-use berth_model::problem::Problem;
+use berth_model::{
+    limits::{LARGEST_TEXT, LONGEST_NAME, MOST_DOCUMENTS, beyond, mebibytes},
+    problem::Problem,
+};
 use serde_json::Value;
+
+use super::bounds;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Document {
@@ -24,7 +29,18 @@ pub struct DocumentError {
 
 /// Reads what a person typed or sent, within limits on its size and nesting.
 pub fn read(text: &str) -> Result<Vec<Document>, DocumentError> {
-    parse(text, serde_saphyr::Options::default().budget)
+    if text.len() > LARGEST_TEXT {
+        return Err(DocumentError::of_file(format!("it has {}", beyond(mebibytes(LARGEST_TEXT), "of text"))));
+    }
+    bounds::check_json_stream(without_mark(text)).map_err(DocumentError::of_file)?;
+    let documents = parse(text, bounds::yaml_budget())?;
+    if documents.len() > MOST_DOCUMENTS {
+        return Err(DocumentError::of_file(bounds::too_many_documents()));
+    }
+    for document in &documents {
+        bounds::check_value(&document.value).map_err(|cause| document.error(cause))?;
+    }
+    Ok(documents)
 }
 
 /// Reads a whole cluster's objects.
@@ -39,12 +55,16 @@ pub(crate) fn yaml_options(budget: Option<serde_saphyr::Budget>) -> serde_saphyr
     serde_saphyr::options! { budget: budget, legacy_octal_numbers: true, with_snippet: false }
 }
 
+pub(super) fn without_mark(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}')
+}
+
 fn parse(text: &str, budget: Option<serde_saphyr::Budget>) -> Result<Vec<Document>, DocumentError> {
-    let text = text.trim_start_matches('\u{feff}');
+    let text = without_mark(text);
     // JSON objects that follow each other are no YAML, and one large one reads far faster as JSON.
     let as_json: Result<Vec<Value>, _> = serde_json::Deserializer::from_str(text).into_iter().collect();
     let values = as_json.or_else(|_| serde_saphyr::from_multiple_with_options(text, yaml_options(budget)));
-    let values = values.map_err(|error| DocumentError { number: None, subject: None, cause: error.to_string() })?;
+    let values = values.map_err(|error| DocumentError::of_file(bounds::explain(&error)))?;
     let mut documents = Vec::new();
     for (number, value) in (1..).zip(values.into_iter().filter(|value| !value.is_null())) {
         unpack(Document { value, number, within: String::new() }, &mut documents)?;
@@ -53,10 +73,13 @@ fn parse(text: &str, budget: Option<serde_saphyr::Budget>) -> Result<Vec<Documen
 }
 
 fn unpack(mut document: Document, documents: &mut Vec<Document>) -> Result<(), DocumentError> {
-    let Some(kind) = document.value["kind"].as_str().map(str::to_owned) else {
+    // A list's items get copies of these two.
+    let name =
+        |field: &str| document.value[field].as_str().filter(|name| name.len() <= LONGEST_NAME).map(str::to_owned);
+    let (kind, version) = (name("kind"), Value::from(name("apiVersion")));
+    let Some(kind) = kind else {
         return Err(document.error("this is not a Kubernetes object: it has no kind"));
     };
-    let version = document.value["apiVersion"].clone();
     let Some((item_kind, items)) = kind.strip_suffix("List").zip(document.value.get_mut("items")) else {
         documents.push(document);
         return Ok(());
@@ -83,6 +106,12 @@ impl Document {
         let subject = self.value["kind"].as_str().zip(self.value["metadata"]["name"].as_str());
         let subject = subject.map(|(kind, name)| format!("{kind} {name}"));
         DocumentError { number: Some(self.number), subject, cause: cause.to_string() }
+    }
+}
+
+impl DocumentError {
+    pub(super) fn of_file(cause: impl ToString) -> Self {
+        Self { number: None, subject: None, cause: cause.to_string() }
     }
 }
 

@@ -5,7 +5,10 @@ use std::fmt;
 use serde::{Deserialize, Deserializer, de};
 use serde_saphyr::Spanned;
 
-use super::documents::{Document, yaml_options};
+use super::{
+    bounds,
+    documents::{Document, without_mark, yaml_options},
+};
 
 /// A value's children, each under its key or its `[index]`.
 struct Outline(Option<Vec<(String, Spanned<Outline>)>>);
@@ -14,8 +17,8 @@ pub(crate) struct Lines(Vec<Spanned<Outline>>);
 
 impl Lines {
     pub fn of(text: &str) -> Self {
-        let options = yaml_options(serde_saphyr::Options::default().budget);
-        let documents = serde_saphyr::from_multiple_with_options(text.trim_start_matches('\u{feff}'), options);
+        let options = yaml_options(bounds::yaml_budget());
+        let documents = serde_saphyr::from_multiple_with_options(without_mark(text), options);
         let documents: Vec<Spanned<Outline>> = documents.unwrap_or_default();
         Self(documents.into_iter().filter(|document| document.value.0.is_some()).collect())
     }

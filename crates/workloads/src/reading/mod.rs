@@ -1,5 +1,6 @@
 //! From text, as people save it, to objects.
 
+pub(crate) mod bounds;
 pub mod documents;
 pub(crate) mod lines;
 pub(crate) mod proofread;

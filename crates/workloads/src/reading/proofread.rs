@@ -42,6 +42,8 @@ const PLACEMENT_FIELDS: &[&str] = &[
 const FREE_FORM: [&str; 9] =
     ["metadata", "status", "selector", "nodeSelector", "rayStartParams", "labels", "resources", "variables", "env"];
 
+const MOST_REMARKS: usize = 20;
+
 pub(crate) struct Remark {
     pub code: Code,
     pub path: String,
@@ -57,6 +59,7 @@ pub(crate) fn remarks(kind: &dyn Kind, object: &Value, slots: &[Slot]) -> Vec<Re
     }
     let vocabulary = if kind.vocabulary().is_empty() { PLACEMENT_FIELDS } else { kind.vocabulary() };
     check_spelling(&object["spec"], "/spec", vocabulary, &templates, &mut remarks);
+    remarks.truncate(MOST_REMARKS);
     remarks
 }
 
@@ -118,7 +121,7 @@ fn pointer_of(path: &Path) -> String {
 
 /// Outside pod templates, a field is suspect only if it is very nearly one that Berth knows.
 fn check_spelling(value: &Value, pointer: &str, vocabulary: &[&str], templates: &[&str], remarks: &mut Vec<Remark>) {
-    if templates.iter().any(|template| template.is_empty() || *template == pointer) {
+    if remarks.len() >= MOST_REMARKS || templates.iter().any(|template| template.is_empty() || *template == pointer) {
         return;
     }
     for (index, item) in json::items(value).iter().enumerate() {
@@ -139,5 +142,6 @@ fn check_spelling(value: &Value, pointer: &str, vocabulary: &[&str], templates: 
 
 fn nearest<'a>(key: &str, known: &[&'a str]) -> Option<&'a str> {
     let distance = |word: &&str| strsim::osa_distance(&key.to_lowercase(), &word.to_lowercase());
-    known.iter().copied().min_by_key(distance).filter(|word| distance(word) <= 1)
+    let alike = known.iter().copied().filter(|word| word.len().abs_diff(key.len()) <= 1);
+    alike.min_by_key(distance).filter(|word| distance(word) <= 1)
 }

@@ -22,8 +22,7 @@ pub fn read(text: &str) -> Result<Snapshot, DocumentError> {
         is_empty = false;
     }
     if is_empty {
-        let cause = "it has no nodes, nor anything else that a forecast reads".to_owned();
-        return Err(DocumentError { number: None, subject: None, cause });
+        return Err(DocumentError::of_file("it has no nodes, nor anything else that a forecast reads"));
     }
     Ok(index.snapshot())
 }
@@ -42,7 +41,15 @@ fn parse(
     Document { mut value, number, .. }: Document,
     namespace: &str,
 ) -> Result<Option<Result<Object, Malformed>>, DocumentError> {
-    let Some(kind) = Kind::of(&value) else { return Ok(None) };
+    let Some(kind) = Kind::of(&value) else {
+        // To pass over `kind: namespace` would drop its policy in silence.
+        let typed = value["kind"].as_str().unwrap_or_default();
+        let meant = Kind::served()
+            .map(|kind| kind.resource().kind)
+            .find(|kind| *kind != typed && kind.eq_ignore_ascii_case(typed));
+        return meant
+            .map_or(Ok(None), |meant| Err(error(number, format!("{typed} is not a kind. Did you mean {meant}?"))));
+    };
     let metadata = value.get_mut("metadata").and_then(|metadata| metadata.as_object_mut());
     let metadata = metadata.filter(|metadata| metadata.get("name").is_some_and(|name| !name.is_null() && name != ""));
     let metadata = metadata.ok_or_else(|| error(number, format!("a {kind} has no name")))?;

@@ -2,6 +2,7 @@
 
 use berth_model::{
     layers::{Field, LIMIT_PREFIX, Source},
+    limits::{LARGEST_TEXT, beyond, mebibytes},
     quantity::Quantity,
     taints::Toleration,
 };
@@ -42,6 +43,17 @@ pub(crate) fn recorded(object: &Value) -> Result<Vec<Applied>, BadField> {
         path: format!("metadata.annotations.{ANNOTATION}"),
         cause: format!("{error}; remove the annotation, and the values that it lists"),
     })
+}
+
+/// The bytes that the layers gave, after `more`. Each pod set gets its own copies, so this is checked as it grows.
+pub(super) fn add_up(bytes: usize, more: &[Applied]) -> Result<usize, BadField> {
+    let size = |one: &Applied| one.pod_set.len() + one.key.len() + one.value.to_string().len();
+    check_added(bytes + more.iter().map(size).sum::<usize>()).map_err(|cause| json::bad_field("/spec", cause))
+}
+
+pub(crate) fn check_added(bytes: usize) -> Result<usize, String> {
+    let fault = || format!("templates, policies and rules add {}", beyond(mebibytes(LARGEST_TEXT), "of text"));
+    if bytes > LARGEST_TEXT { Err(fault()) } else { Ok(bytes) }
 }
 
 /// The recorded values that are still as Berth wrote them.

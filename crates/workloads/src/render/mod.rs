@@ -13,6 +13,7 @@ mod trial;
 use berth_model::{
     forecast::{Completed, Finding},
     layers::{Conflict, Layer, Resolved, Source},
+    limits::{LONGEST_NAME, MOST_POD_SETS, MOST_REPLICAS, beyond},
     template::Template,
     views::WorkloadName,
 };
@@ -39,8 +40,6 @@ use crate::{
 
 /// On a pod template: the name of its compute template.
 pub const TEMPLATE_ANNOTATION: &str = "berth.dev/template";
-/// Far above any real workload. Packing takes time with the square of it.
-const MOST_POD_SETS: usize = 128;
 
 /// What Berth does to a manifest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -74,6 +73,10 @@ pub struct Rendered {
     pub rejections: Vec<Finding>,
     pub warnings: Vec<Finding>,
     completed: Vec<Completed>,
+    /// The bytes that the layers gave it.
+    pub(crate) added: usize,
+    /// Whether its forecast looks for suggestions.
+    pub(crate) is_advised: bool,
     /// Set if Kueue would queue it.
     queued: Option<queue::Queued>,
     /// One for each pod set.
@@ -109,6 +112,9 @@ pub(crate) fn render_with(
     let workload = WorkloadName { kind: kind.resource().kind.to_owned(), name: kinds::name_of(&object) };
     let mut slots = kind.slots(&object)?;
     check_slots(&object, &slots)?;
+    if treatment.has_layers() {
+        check_size(&slots, [&workload.name, namespace])?;
+    }
     slots.iter().for_each(|slot| choose_among(&mut object, slot, &options.templates));
     if treatment.has_layers() {
         applied::take_back(&mut object, &slots)?;
@@ -121,6 +127,7 @@ pub(crate) fn render_with(
     let mut surroundings = Surroundings::of(namespace, treatment, snapshot)
         .with_own_labels(manifest.clone(), &json::read_at(&object, "/metadata/labels")?);
     let (mut pod_sets, mut resolved, mut conflicts, mut record) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut added = 0;
     for (slot, declared) in slots.iter().zip(declared) {
         let own = if slot.is_writable() {
             manifest.clone()
@@ -141,6 +148,7 @@ pub(crate) fn render_with(
             resolved.push(resolution.resolved);
         }
         conflicts.extend(resolution.conflicts);
+        added = applied::add_up(added, &resolution.applied)?;
         record.extend(resolution.applied);
     }
     slots.retain(|slot| slot.role != Role::Absent);
@@ -150,6 +158,7 @@ pub(crate) fn render_with(
         applied::record(&mut object, &record);
     }
     let Completion { fields: completed, rejections, mut warnings } = completion;
+    warnings.extend(kind.objections(&object));
     warnings.extend(surroundings.warnings.into_iter().chain(report::warnings(
         kind.resource(),
         &slots,
@@ -171,6 +180,8 @@ pub(crate) fn render_with(
         rejections,
         warnings,
         completed,
+        added,
+        is_advised: true,
         slots,
         treatment,
     };
@@ -216,7 +227,7 @@ pub(crate) fn choose_template(object: &mut Value, slot: &Slot, name: &str) {
 
 fn check_slots(object: &Value, slots: &[Slot]) -> Result<(), BadField> {
     if slots.len() > MOST_POD_SETS {
-        return Err(json::bad_field("/spec", format!("Berth takes at most {MOST_POD_SETS} pod sets in one workload")));
+        return Err(json::bad_field("/spec", format!("it has {}", beyond(MOST_POD_SETS, "pod sets in one workload"))));
     }
     if let Some(twin) = slots.iter().duplicates_by(|slot| &slot.name).next() {
         return Err(json::bad_field(&twin.template, format!("another pod set is also named {:?}", twin.name)));
@@ -227,6 +238,18 @@ fn check_slots(object: &Value, slots: &[Slot]) -> Result<(), BadField> {
         }
     }
     Ok(())
+}
+
+/// What is stored already is shown whatever its size, so that it can be scaled down or deleted.
+fn check_size(slots: &[Slot], names: [&String; 2]) -> Result<(), BadField> {
+    if slots.iter().map(|slot| &slot.name).chain(names).any(|name| name.len() > LONGEST_NAME) {
+        return Err(json::bad_field("/metadata", format!("a name has {}", beyond(LONGEST_NAME, "bytes"))));
+    }
+    let crowded = slots.iter().find(|slot| slot.count > MOST_REPLICAS);
+    crowded.map_or(Ok(()), |slot| {
+        let cause = format!("the pod set {} has {}", slot.name, beyond(MOST_REPLICAS, "replicas"));
+        Err(json::bad_field(slot.replicas_at.as_ref().unwrap_or(&slot.template), cause))
+    })
 }
 
 impl Treatment {

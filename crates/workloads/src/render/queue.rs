@@ -13,6 +13,7 @@ use berth_placement::{
         BadField, PlacementRule, Pod,
         kueue::{AdmissionCheck, ClusterQueue, LocalQueue},
     },
+    forecast::PodSet,
     layers::Contribution,
     queue::{self, Assignment},
     snapshot::Snapshot,
@@ -23,6 +24,8 @@ use crate::{json, kinds::Queueing, kueue::additions::Additions, rule, template::
 
 /// The queue of a job that names none.
 const DEFAULT_QUEUE: &str = "default";
+/// In one of Kueue's Workloads.
+const MOST_QUEUED_POD_SETS: usize = 18;
 
 #[derive(Clone)]
 pub(super) struct Queued {
@@ -33,7 +36,7 @@ pub(super) struct Queued {
 
 impl Rendered {
     pub(super) fn enqueue(&mut self, snapshot: &Snapshot) -> Result<(), BadField> {
-        let Some(Queueing { labels, refusal, is_pod_by_pod }) =
+        let Some(Queueing { labels, refusal, is_pod_by_pod, uncharged }) =
             self.kind.queueing(&self.object).filter(|_| self.treatment != Treatment::Stored)
         else {
             return Ok(());
@@ -51,7 +54,10 @@ impl Rendered {
             self.warnings.push(Code::QueueNotFound.says(message));
             return Ok(());
         }
-        let assignment = queue::assign(name, &self.namespace, &self.pod_sets, snapshot);
+        let assignment = queue::assign(name, &self.namespace, &self.as_charged(uncharged), snapshot);
+        let crowded = (self.pod_sets.len() > MOST_QUEUED_POD_SETS)
+            .then(|| format!("it takes at most {MOST_QUEUED_POD_SETS} pod sets"));
+        let refusal = refusal.or(crowded.as_deref());
         self.rejections
             .extend(refusal.map(|cause| Code::NotQueueable.says(format!("Kueue refuses to queue it: {cause}."))));
         // Kueue resumes it.
@@ -74,6 +80,22 @@ impl Rendered {
         }
         self.queued = Some(Queued { assignment, additions });
         Ok(())
+    }
+
+    /// The pod sets as Kueue sees them.
+    fn as_charged(&self, uncharged: &[&str]) -> Vec<PodSet> {
+        let sets = self.pod_sets.iter().cloned().zip(&self.slots).map(|(mut set, slot)| {
+            set.count = slot.charged.unwrap_or(set.count);
+            let spec = &mut set.pod.spec;
+            for (containers, added) in [
+                (&mut spec.containers, &slot.extra_containers),
+                (&mut spec.init_containers, &slot.extra_init_containers),
+            ] {
+                containers.retain(|one| !(uncharged.contains(&one.name.as_str()) && added.contains(one)));
+            }
+            set
+        });
+        sets.collect()
     }
 
     /// The rules of its checks. What another controller's check will add cannot be known.

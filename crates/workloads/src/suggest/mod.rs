@@ -16,6 +16,8 @@ use crate::render::Rendered;
 
 /// The forecasts that suggestions may take, times the pod sets in each.
 const MOST_WORK: usize = 320;
+/// In bytes of JSON. Every change that is tried renders the whole workload again.
+const LARGEST_ADVISED: usize = 128 << 10;
 
 /// Looks for one change that brings a pod set to the goal, on top of the changes made so far.
 type Remedy = fn(&Search) -> Option<Change>;
@@ -41,6 +43,10 @@ pub(crate) fn suggestions(
     safeguards: Vec<Change>,
     snapshot: &Snapshot,
 ) -> Vec<Suggestion> {
+    let is_fine = outlook.verdict == Verdict::Fits && safeguards.is_empty();
+    if is_fine || !rendered.is_advised || rendered.object.to_string().len() > LARGEST_ADVISED {
+        return Vec::new();
+    }
     let advisor = Advisor { rendered, outlook, snapshot, budget: Cell::new(MOST_WORK / outlook.sets.len().max(1)) };
     let mut found = match outlook.verdict {
         _ if !rendered.rejections.is_empty() => return Vec::new(),

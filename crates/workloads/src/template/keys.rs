@@ -12,6 +12,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::json;
 
 use super::KubeRayKeys;
+use crate::reading::bounds;
 
 /// The amounts that KubeRay's whole numbers cannot hold.
 const EXACT: &str = "berth.resources";
@@ -179,7 +180,11 @@ impl<'a> Reader<'a> {
 
     fn parse<T: Default>(&mut self, key: &'static str, parse: impl Fn(&str) -> Result<T, String>) -> T {
         let text = self.text(key);
-        if text.is_empty() { T::default() } else { self.note(key, parse(&text)).unwrap_or_default() }
+        if text.is_empty() {
+            T::default()
+        } else {
+            self.note(key, bounds::check_setting(&text).and_then(|()| parse(&text))).unwrap_or_default()
+        }
     }
 
     fn note<T>(&mut self, key: &'static str, read: Result<T, String>) -> Option<T> {

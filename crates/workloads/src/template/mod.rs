@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 
 pub(crate) use self::kuberay_keys::KubeRayKeys;
 pub use self::{kuberay_keys::unseen_by_kuberay, pool::for_pool};
-use crate::{json::read_strictly, revision};
+use crate::{json::read_strictly, reading::bounds, revision};
 
 pub const QUEUE_LABEL: &str = "kueue.x-k8s.io/queue-name";
 
@@ -56,6 +56,12 @@ pub fn written_over(template: &Template, namespace: &str, stored: &StringMap) ->
         }
     }
     identified(data, &template.name, namespace)
+}
+
+/// Fails if a key would be too large to be read back.
+pub fn check_size(template: &Template) -> Result<(), Problem> {
+    let data = keys::write(template);
+    data.iter().try_for_each(|(key, text)| bounds::check_setting(text).map_err(|cause| Problem::at(key, cause)))
 }
 
 /// KubeRay repeats the name and the namespace among the data.

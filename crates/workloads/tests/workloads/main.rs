@@ -8,6 +8,7 @@ mod job;
 mod kinds;
 mod kuberay;
 mod kueue_check;
+mod limits;
 mod policy;
 mod pool_suggestions;
 mod queue;

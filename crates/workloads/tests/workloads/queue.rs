@@ -2,7 +2,7 @@ use berth_model::forecast::{Code, Forecast, Verdict};
 use berth_placement::forecast::Detail;
 use serde_json::{Value, json};
 
-use crate::fixtures::{cluster, job, ray_cluster, rendered_in, rule};
+use crate::fixtures::{cluster, job, ray_cluster, rendered_in, rule, yaml};
 
 const QUEUED: &str = "kueue.x-k8s.io/queue-name: q";
 
@@ -165,4 +165,65 @@ fn a_queued_ray_cluster_that_autoscales_is_rejected_unless_it_is_elastic() {
     assert!(is_refused(&manifest));
     manifest["metadata"]["annotations"] = json!({ "kueue.x-k8s.io/elastic-job": "true" });
     assert!(!is_refused(&manifest));
+}
+
+/// A queued RayCluster whose pods ask for one CPU, with a worker group for each of `groups`.
+fn queued_ray(groups: &[&str]) -> Value {
+    let template = "template: {spec: {containers: [{name: ray, resources: {requests: {cpu: 1}}}]}}";
+    let groups =
+        groups.iter().enumerate().map(|(name, fields)| format!("{{groupName: w{name}, {template}, {fields}}}"));
+    let spec = format!("headGroupSpec: {{{template}}}, workerGroupSpecs: [{}]", groups.collect::<Vec<_>>().join(","));
+    yaml(&format!("{{kind: RayCluster, metadata: {{name: r, labels: {{{QUEUED}}}}}, spec: {{{spec}}}}}"))
+}
+
+fn flavors(manifest: Value) -> (String, Verdict) {
+    let queue = forecast_with(manifest, &[]).0.queue.unwrap();
+    (queue.flavors.into_iter().filter_map(|one| one.flavor).collect(), queue.quota.verdict)
+}
+
+/// The queue has no quota for memory, which the operator's init container asks for.
+#[test]
+fn ray_workers_take_quota_by_their_replicas_alone_and_not_for_the_operators_init_container() {
+    for (group, expected) in [
+        ("replicas: 3", "aa"),
+        ("replicas: 2, numOfHosts: 2", "ab"),
+        ("replicas: 4, maxReplicas: 1", "ab"),
+        ("replicas: 4, suspend: true", "ab"),
+        ("replicas: 1, minReplicas: 4", "aa"),
+    ] {
+        assert_eq!(flavors(queued_ray(&[group])), (expected.to_owned(), Verdict::Fits), "{group}");
+    }
+}
+
+#[test]
+fn a_queued_ray_cluster_is_judged_as_kueue_would_resume_it() {
+    let mut manifest = queued_ray(&["replicas: 4"]);
+    manifest["spec"]["suspend"] = true.into();
+    let counts = rendered_in("team", manifest, &cluster(&[])).pod_sets.into_iter().map(|set| set.count);
+    assert_eq!(counts.collect::<Vec<_>>(), [1, 4]);
+}
+
+#[test]
+fn none_of_a_resource_needs_no_quota_but_gets_a_flavor_if_there_is_one() {
+    let mut manifest = queued_ray(&["replicas: 0"]);
+    manifest["spec"]["workerGroupSpecs"][0]["template"]["spec"]["containers"][0]["resources"] =
+        yaml("{requests: {cpu: 0}, limits: {nvidia.com/gpu: 1}}");
+    assert_eq!(flavors(manifest), ("aa".to_owned(), Verdict::Fits));
+}
+
+#[test]
+fn kueue_refuses_more_than_18_pod_sets_and_a_ray_job_with_two_clusters() {
+    let refusal = |manifest| {
+        let mut errors = forecast_with(manifest, &[]).0.errors.into_iter();
+        errors.find(|error| error.code == Code::NotQueueable).map(|error| error.message).unwrap_or_default()
+    };
+    assert_eq!(refusal(queued_ray(&[""; 17])), "");
+    assert!(refusal(queued_ray(&[""; 18])).contains("at most 18 pod sets"));
+
+    let mut job = queued_ray(&[]);
+    job["kind"] = "RayJob".into();
+    job["spec"] = json!({ "rayClusterSpec": job["spec"], "shutdownAfterJobFinishes": true });
+    assert_eq!(refusal(job.clone()), "");
+    job["spec"]["clusterSelector"] = json!({ "ray.io/cluster": "other" });
+    assert!(refusal(job).contains("both a clusterSelector and a rayClusterSpec"));
 }

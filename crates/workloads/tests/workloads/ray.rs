@@ -1,5 +1,8 @@
-use berth_model::quantity::Quantity;
-use berth_workloads::kinds::{Kind, ray::RayCluster};
+use berth_model::{forecast::Code, quantity::Quantity};
+use berth_workloads::kinds::{
+    Kind,
+    ray::{RayCluster, RayJob, RayService},
+};
 use serde_json::{Value, json};
 
 use crate::fixtures::*;
@@ -72,4 +75,48 @@ fn scaling_an_autoscaled_group_down_moves_its_minimum_and_names_the_workers_to_r
     let patch = RayCluster.scale(&manifest, "w", 1, &["pending", "young", "old"]).unwrap();
     let values: Vec<_> = patch.as_array().unwrap().iter().map(|step| &step["value"]).collect();
     assert_eq!(json!(values), json!(["w", 1, 1, { "workersToDelete": ["pending", "young"] }]));
+}
+
+#[test]
+fn the_history_collector_may_use_more_than_it_requests() {
+    let mut manifest = with_workers("replicas: 1");
+    manifest["spec"]["historyServerOptions"] = json!({ "collectorOptions": {} });
+    let collector = rendered(manifest, &team("")).pod_sets[1].pod.spec.containers.pop().unwrap();
+    let expected = "{requests: {cpu: 50m, memory: 64Mi}, limits: {cpu: 200m, memory: 256Mi}}";
+    assert_eq!(json!(collector.resources), yaml(expected));
+}
+
+#[test]
+fn a_groups_own_labels_outrank_its_templates_but_not_the_operators() {
+    let mut manifest = with_workers("labels: {tier: gold, ray.io/group: other}");
+    manifest["spec"]["workerGroupSpecs"][0]["template"]["metadata"] = json!({ "labels": { "tier": "tin" } });
+    let labels = rendered(manifest, &team("")).pod_sets.remove(1).pod.metadata.labels;
+    assert_eq!([&labels["tier"], &labels["ray.io/group"]], ["gold", "w"]);
+}
+
+#[test]
+fn what_the_operator_would_make_no_pods_for_is_a_warning() {
+    let objections = |kind: &dyn Kind, name: usize, spec: &str| {
+        let object = json!({ "metadata": { "name": "a".repeat(name) }, "spec": yaml(spec) });
+        kind.objections(&object).into_iter().map(|finding| finding.message).collect::<String>()
+    };
+    assert_eq!(objections(&RayCluster, 53, "workerGroupSpecs: [{minReplicas: 1, maxReplicas: 1, suspend: true}]"), "");
+    assert_eq!(objections(&RayJob, 47, "{suspend: true, shutdownAfterJobFinishes: true}"), "");
+    let selects = "clusterSelector: {ray.io/cluster: a}";
+    for (kind, name, spec, words) in [
+        (&RayCluster as &dyn Kind, 54, "", "at most 53 characters"),
+        (&RayJob, 48, "", "at most 47 characters"),
+        (&RayService, 48, "", "at most 47 characters"),
+        (&RayCluster, 1, "workerGroupSpecs: [{minReplicas: 2, maxReplicas: 1}]", "above maxReplicas"),
+        (&RayCluster, 1, "enableInTreeAutoscaling: true, workerGroupSpecs: [{suspend: true}]", "beside the autoscaler"),
+        (&RayJob, 1, "suspend: true", "needs shutdownAfterJobFinishes"),
+        (&RayJob, 1, &format!("suspend: true, {selects}"), "suspend does not go"),
+        (&RayJob, 1, "clusterSelector: {team: a}", "must name a cluster"),
+        (&RayJob, 1, &format!("submissionMode: SidecarMode, {selects}"), "SidecarMode does not go"),
+        (&RayJob, 1, "submissionMode: SidecarMode, submitterPodTemplate: {}", "no submitterPodTemplate"),
+    ] {
+        assert!(objections(kind, name, &format!("{{{spec}}}")).contains(words), "{spec}");
+    }
+    let warnings = rendered(with_workers("minReplicas: 2, maxReplicas: 1"), &team("")).warnings;
+    assert_eq!(warnings.iter().map(|warning| warning.code).collect::<Vec<_>>(), [Code::InvalidSpec]);
 }

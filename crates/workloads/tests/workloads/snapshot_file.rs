@@ -39,3 +39,10 @@ fn a_malformed_object_is_an_error_that_names_it() {
         assert!(error.starts_with("document 2") && error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_kind_in_the_wrong_letter_case_is_not_passed_over() {
+    let text = "{kind: Node, metadata: {name: a}}\n---\n{kind: namespace, metadata: {name: team}}";
+    let error = berth_workloads::snapshot_file::read(text).err().unwrap();
+    assert_eq!(error.to_string(), "document 2: namespace is not a kind. Did you mean Namespace?");
+}

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use axum::http::{HeaderMap, header::AUTHORIZATION};
 use berth_portal::Identity;
 
-use super::{Gate, Login, Mode, Refusal, single, throttle::Payer};
+use super::{Gate, Login, Mode, Payer, Refusal, single};
 
 const LONGEST_TOKEN: usize = 32 << 10;
 
@@ -32,7 +32,7 @@ impl Gate {
         if let Some(identity) = remembered {
             return Ok(identity);
         }
-        self.throttle.charge(payer)?;
+        self.charge(payer)?;
         match &self.mode {
             Mode::Oidc(oidc) => oidc.verify(token).await,
             _ => Ok(self.portal.review_token(token).await?),

@@ -9,9 +9,8 @@ mod oidc;
 mod proxy;
 mod refusal;
 mod routes;
-mod throttle;
 
-use std::{net::SocketAddr, sync::Arc};
+use std::{net::SocketAddr, num::NonZeroU32, sync::Arc};
 
 use axum::{
     Router,
@@ -23,6 +22,7 @@ use axum::{
 use berth_app::sign_in::{Method, Standing};
 use berth_model::problem::Problem;
 use berth_portal::{Identity, Portal};
+use governor::Quota;
 use itertools::Itertools;
 
 pub use self::{
@@ -31,7 +31,12 @@ pub use self::{
     proxy::{Proxy, SharedSecret},
     routes::router,
 };
-use self::{cookies::Crumb, logins::Login, refusal::Refusal, throttle::Throttle};
+use self::{cookies::Crumb, logins::Login, refusal::Refusal};
+use super::limits::throttle::{Payer, Throttle};
+
+/// Keeps a flood of credentials from the API server, the provider and the CPU.
+const NEW_CREDENTIALS: Quota =
+    Quota::per_second(NonZeroU32::new(10).unwrap()).allow_burst(NonZeroU32::new(50).unwrap());
 
 #[derive(Default)]
 pub struct SignIn {
@@ -65,7 +70,11 @@ impl SignIn {
 
 impl Gate {
     pub fn new(SignIn { mode, cookies }: SignIn, portal: Portal) -> Arc<Self> {
-        Arc::new(Self { mode, cookies, portal, throttle: Throttle::default() })
+        Arc::new(Self { mode, cookies, portal, throttle: Throttle::new(NEW_CREDENTIALS) })
+    }
+
+    fn charge(&self, payer: &Payer) -> Result<(), Refusal> {
+        self.throttle.allows(payer).then_some(()).ok_or(Refusal::Throttled)
     }
 }
 

@@ -14,9 +14,8 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::{
-    Crumb, Gate, Login, Mode, Oidc, Refusal,
+    Crumb, Gate, Login, Mode, Oidc, Payer, Refusal,
     oidc::{Answer, Attempt},
-    throttle::Payer,
 };
 use crate::web::ui::assets::ASSETS;
 
@@ -89,7 +88,7 @@ async fn come_back(
     };
     let next = attempt.next.clone();
     let login = async {
-        gate.throttle.charge(&Payer::at(peer.ip()))?;
+        gate.charge(&Payer::at(peer.ip()))?;
         let (token, expires) = oidc.finish(attempt, answer).await?;
         gate.replace_login(&headers, &token, Some(expires)).await
     };

@@ -39,6 +39,7 @@ pub enum Code {
     NotFound = 5,
     AlreadyExists = 6,
     PermissionDenied = 7,
+    ResourceExhausted = 8,
     Aborted = 10,
     Unimplemented = 12,
     Internal = 13,
@@ -104,6 +105,7 @@ impl Code {
             Problem::Changed(_) | Problem::InUse(_) | Problem::NeedsConsent(_) | Problem::Partial { .. } => {
                 Self::Aborted
             }
+            Problem::TooLarge(_) | Problem::Throttled(_) => Self::ResourceExhausted,
             Problem::NotInstalled(_) => Self::Unimplemented,
             Problem::Internal(_) => Self::Internal,
             Problem::Unreachable(_) | Problem::Unconfirmed { .. } | Problem::Loading => Self::Unavailable,
@@ -117,6 +119,7 @@ impl Code {
             Self::PermissionDenied => StatusCode::FORBIDDEN,
             Self::NotFound => StatusCode::NOT_FOUND,
             Self::AlreadyExists | Self::Aborted => StatusCode::CONFLICT,
+            Self::ResourceExhausted => StatusCode::TOO_MANY_REQUESTS,
             Self::Unknown | Self::Internal => StatusCode::INTERNAL_SERVER_ERROR,
             Self::Unimplemented => StatusCode::NOT_IMPLEMENTED,
             Self::Unavailable => StatusCode::SERVICE_UNAVAILABLE,

@@ -1,6 +1,6 @@
 //! The pods that the KubeRay operator makes from a cluster's spec.
 
-use berth_model::{forecast::Growth, forms::RayCluster};
+use berth_model::{StringMap, forecast::Growth, forms::RayCluster};
 use berth_placement::{
     api::{BadField, Container, Requirements},
     api_structs,
@@ -10,9 +10,12 @@ use serde_json::{Value, json};
 use crate::{
     json,
     kinds::{Maker, Slot, labels, size},
+    template::QUEUE_LABEL,
 };
 
 pub(super) const AUTOSCALER: &str = "autoscaler";
+pub(super) const COLLECTOR: &str = "ray-history-collector";
+pub(super) const GCS_WAITER: &str = "wait-gcs-ready";
 pub(super) const CLUSTER_LABEL: &str = "ray.io/cluster";
 
 api_structs! {
@@ -21,7 +24,12 @@ api_structs! {
         enable_in_tree_autoscaling: bool,
         autoscaler_options: ContainerOptions,
         history_server_options: HistoryServerOptions,
+        head_group_spec: HeadGroup,
         worker_group_specs: Vec<WorkerGroup>,
+    }
+
+    struct HeadGroup {
+        labels: StringMap,
     }
 
     struct HistoryServerOptions {
@@ -34,6 +42,7 @@ api_structs! {
 
     struct WorkerGroup {
         group_name: String,
+        labels: StringMap,
         suspend: bool,
         replicas: u32,
         min_replicas: u32,
@@ -51,9 +60,20 @@ pub(super) fn slots(object: &Value, at: &str, maker: Maker) -> Result<Vec<Slot>,
     };
     let spec: ClusterSpec = json::read_at(object, at)?;
     let collector = spec.history_server_options.collector_options.as_ref();
-    let collector = collector.map(|options| options.container("ray-history-collector", 50, 64));
-    let autoscaler = spec.enable_in_tree_autoscaling.then(|| spec.autoscaler_options.container(AUTOSCALER, 500, 512));
-    let slot = |node_type: &str, group: &str| Slot {
+    let collector = collector.map(|options| {
+        options.container(Container {
+            resources: Requirements { requests: size(50, 64), limits: size(200, 256) },
+            name: COLLECTOR.to_owned(),
+            ..Container::default()
+        })
+    });
+    let autoscaler =
+        spec.enable_in_tree_autoscaling.then(|| spec.autoscaler_options.container(sized(AUTOSCALER, 500, 512)));
+    // Kueue resumes a cluster that it has queued, and takes quota for all of it.
+    let is_off = spec.suspend && object["metadata"]["labels"][QUEUE_LABEL].is_null();
+    let slot = |node_type: &str, group: &str, own: &StringMap| Slot {
+        is_suspended: spec.suspend && !is_off,
+        extra_labels: own.clone().into_iter().filter(|(key, _)| key != CLUSTER_LABEL).collect(),
         selector: labels([("ray.io/node-type", node_type), ("ray.io/group", group)])
             .into_iter()
             .chain(is_known.then(|| (CLUSTER_LABEL.to_owned(), cluster.clone())))
@@ -71,21 +91,23 @@ pub(super) fn slots(object: &Value, at: &str, maker: Maker) -> Result<Vec<Slot>,
     let head = Slot {
         name: RayCluster::HEAD.to_owned(),
         is_head: true,
-        count: (!spec.suspend).into(),
+        count: (!is_off).into(),
         template: format!("{at}/headGroupSpec/template"),
         extra_containers: autoscaler.into_iter().chain(collector.clone()).collect(),
-        ..slot("head", "headgroup")
+        ..slot("head", "headgroup", &spec.head_group_spec.labels)
     };
     let workers = spec.worker_group_specs.iter().enumerate().map(|(index, group)| Slot {
         name: group.group_name.clone(),
-        count: if spec.suspend { 0 } else { group.pods(group.replicas) },
+        count: if is_off { 0 } else { group.pods(group.replicas) },
+        // Kueue heeds neither the bounds nor a group's `suspend`.
+        charged: Some(group.replicas.saturating_mul(group.num_of_hosts.unwrap_or(1).max(1))),
         replicas: Some(group.replicas),
         fewest: group.min_replicas,
-        most: (spec.enable_in_tree_autoscaling && !spec.suspend).then(|| group.pods(Growth::UNBOUNDED)),
+        most: (spec.enable_in_tree_autoscaling && !is_off).then(|| group.pods(Growth::UNBOUNDED)),
         template: format!("{at}/workerGroupSpecs/{index}/template"),
         extra_containers: collector.iter().cloned().collect(),
-        extra_init_containers: vec![sized("wait-gcs-ready", 200, 256)],
-        ..slot("worker", &group.group_name)
+        extra_init_containers: vec![sized(GCS_WAITER, 200, 256)],
+        ..slot("worker", &group.group_name, &group.labels)
     });
     Ok(std::iter::once(head).chain(workers).collect())
 }
@@ -102,9 +124,8 @@ impl WorkerGroup {
 }
 
 impl ContainerOptions {
-    /// The operator's container of this default size. Resources that are set replace the default as a whole.
-    fn container(&self, name: &str, millicores: i64, mebibytes: u32) -> Container {
-        let default = sized(name, millicores, mebibytes);
+    /// The operator's container. Resources that are set replace the default as a whole.
+    fn container(&self, default: Container) -> Container {
         Container { resources: self.resources.clone().unwrap_or(default.resources), ..default }
     }
 }

@@ -1,13 +1,13 @@
 //! A RayJob: a cluster, or a selected one, and the pod that submits the work to it.
 
-use berth_model::forecast::Code;
+use berth_model::forecast::{Code, Finding};
 use berth_placement::{
     api::{self, BadField, Container, PodSpec, Requirements, Resource},
     snapshot::Snapshot,
 };
 use serde_json::{Map, Value, json};
 
-use super::{VOCABULARY, cluster_name, groups};
+use super::{LONGEST_OWNER_NAME, VOCABULARY, cluster_name, groups, validity};
 use crate::{
     json,
     kinds::{Completion, Form, Kind, Maker, Queueing, Role, Slot, job::NAME_LABEL, labels, name_of, size},
@@ -97,6 +97,13 @@ impl Kind for RayJob {
         }
     }
 
+    fn objections(&self, object: &Value) -> Vec<Finding> {
+        validity::of_cluster(object, CLUSTER, LONGEST_OWNER_NAME)
+            .into_iter()
+            .chain(validity::of_job(&object["spec"]))
+            .collect()
+    }
+
     fn scale(&self, object: &Value, pod_set: &str, replicas: u32, pods: &[&str]) -> Option<Value> {
         groups::scale(object, CLUSTER, pod_set, replicas, pods)
     }
@@ -106,15 +113,14 @@ impl Kind for RayJob {
     }
 
     fn queueing(&self, object: &Value) -> Option<Queueing> {
-        // One that borrows a cluster has no pods of its own worth queueing.
-        let cluster =
-            object.pointer(CLUSTER).filter(|_| object["spec"]["clusterSelector"].as_object().is_none_or(Map::is_empty));
+        // Kueue passes over one that only borrows a cluster.
+        let queueing = object.pointer(CLUSTER).map(|_| super::queueing(object, CLUSTER))?;
+        let selects = !object["spec"]["clusterSelector"].as_object().is_none_or(Map::is_empty);
         let lingers = object["spec"]["shutdownAfterJobFinishes"] != true;
-        let queueing = cluster.map(|_| super::queueing(object, CLUSTER))?;
-        Some(Queueing {
-            refusal: lingers.then_some("a RayJob needs shutdownAfterJobFinishes").or(queueing.refusal),
-            ..queueing
-        })
+        let refusal = selects
+            .then_some("a RayJob cannot have both a clusterSelector and a rayClusterSpec")
+            .or(lingers.then_some("a RayJob needs shutdownAfterJobFinishes"));
+        Some(Queueing { refusal: refusal.or(queueing.refusal), ..queueing })
     }
 }
 

@@ -3,12 +3,14 @@
 mod cluster_name;
 mod groups;
 mod job;
+mod validity;
 
+use berth_model::{forecast::Finding, forms};
 use berth_placement::api::{BadField, Resource};
 use serde_json::Value;
 
 pub use self::job::RayJob;
-pub(crate) use self::job::has_generated_submitter;
+pub(crate) use self::{job::has_generated_submitter, validity::LONGEST_OWNER_NAME};
 use super::{Kind, Maker, Queueing, Slot, name_of};
 use crate::render::Resolution;
 
@@ -50,6 +52,10 @@ impl Kind for RayCluster {
         cluster_name::provide(object, "/spec", slot, resolution);
     }
 
+    fn objections(&self, object: &Value) -> Vec<Finding> {
+        validity::of_cluster(object, "/spec", forms::RayCluster::LONGEST_NAME)
+    }
+
     fn scale(&self, object: &Value, pod_set: &str, replicas: u32, pods: &[&str]) -> Option<Value> {
         groups::scale(object, "/spec", pod_set, replicas, pods)
     }
@@ -80,6 +86,10 @@ impl Kind for RayService {
         cluster_name::provide(object, Self::CLUSTER, slot, resolution);
     }
 
+    fn objections(&self, object: &Value) -> Vec<Finding> {
+        validity::of_cluster(object, Self::CLUSTER, LONGEST_OWNER_NAME)
+    }
+
     fn scale(&self, object: &Value, pod_set: &str, replicas: u32, pods: &[&str]) -> Option<Value> {
         groups::scale(object, Self::CLUSTER, pod_set, replicas, pods)
     }
@@ -98,5 +108,9 @@ fn queueing(object: &Value, spec: &str) -> Queueing {
     let autoscales = object.pointer(spec).is_some_and(|spec| spec["enableInTreeAutoscaling"] == true);
     let is_elastic = object["metadata"]["annotations"]["kueue.x-k8s.io/elastic-job"] == "true";
     let refusal = "a Ray cluster that autoscales needs the annotation kueue.x-k8s.io/elastic-job";
-    Queueing { refusal: (autoscales && !is_elastic).then_some(refusal), ..Queueing::WHOLE }
+    Queueing {
+        refusal: (autoscales && !is_elastic).then_some(refusal),
+        uncharged: &[groups::COLLECTOR, groups::GCS_WAITER],
+        ..Queueing::WHOLE
+    }
 }

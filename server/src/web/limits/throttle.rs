@@ -1,16 +1,12 @@
-//! Keeps a flood of credentials from the API server, the provider and the CPU.
+//! An allowance of requests for each caller.
 
 use std::{
     net::{IpAddr, Ipv6Addr},
-    num::NonZeroU32,
     sync::atomic::{AtomicUsize, Ordering},
 };
 
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
-use super::Refusal;
-
-const QUOTA: Quota = Quota::per_second(NonZeroU32::new(10).unwrap()).allow_burst(NonZeroU32::new(50).unwrap());
 const CHECKS_BETWEEN_SWEEPS: usize = 1024;
 
 /// Whose allowance a check is taken from.
@@ -19,6 +15,7 @@ pub enum Payer {
     Network(IpAddr),
     /// A login has its own, so that a flood through the same ingress signs no one out.
     Login(String),
+    User(String),
 }
 
 pub struct Throttle {
@@ -36,17 +33,16 @@ impl Payer {
     }
 }
 
-impl Default for Throttle {
-    fn default() -> Self {
-        Self { limiter: RateLimiter::keyed(QUOTA), checks: AtomicUsize::new(0) }
-    }
-}
-
 impl Throttle {
-    pub fn charge(&self, payer: &Payer) -> Result<(), Refusal> {
+    pub fn new(quota: Quota) -> Self {
+        Self { limiter: RateLimiter::keyed(quota), checks: AtomicUsize::new(0) }
+    }
+
+    /// Takes one from the allowance. Whoever has all of theirs again is forgotten, which bounds the memory.
+    pub fn allows(&self, payer: &Payer) -> bool {
         if self.checks.fetch_add(1, Ordering::Relaxed).is_multiple_of(CHECKS_BETWEEN_SWEEPS) {
             self.limiter.retain_recent();
         }
-        self.limiter.check_key(payer).map_err(|_| Refusal::Throttled)
+        self.limiter.check_key(payer).is_ok()
     }
 }
