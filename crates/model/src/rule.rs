@@ -77,7 +77,7 @@ impl Rule {
     /// The `controllerName` of the AdmissionChecks that Berth answers.
     pub const CONTROLLER: &str = "berth.dev/placement";
     /// The most that Kueue's schema takes in one update.
-    pub const MOST_TOLERATIONS: usize = 8;
+    const MOST_TOLERATIONS: usize = 8;
     const USUAL_RETRY_SECONDS: u32 = 60;
     const LONGEST_RETRY_SECONDS: u32 = 86_400;
 

@@ -2,31 +2,22 @@
 
 mod access;
 mod cluster;
-mod controllers;
 mod fleet;
 mod history;
 mod kuberay;
 mod launch;
-mod lifecycle;
 mod manifests;
-mod metrics;
 mod overview;
-mod pods;
 mod policy;
-mod policy_preview;
-mod pools;
 mod previews;
 mod queues;
-mod request_id;
 mod rewriting;
-mod rules;
+mod running;
 mod snapshots;
 mod specs;
 mod submit;
 mod templates;
 mod webhook;
-mod what_if;
-mod why;
 mod workloads;
 
 use std::sync::Arc;
@@ -36,10 +27,19 @@ use berth_cluster::{Api, DashboardPattern, Feed};
 use berth_model::{history::EntryPoint, problem::Problem};
 use berth_store::Store;
 
-use self::{access::Answers, cluster::InstalledKinds, fleet::RecentGaps, lifecycle::Lifecycle, metrics::Metrics};
+use self::{
+    access::Answers,
+    cluster::InstalledKinds,
+    fleet::RecentGaps,
+    running::{Lifecycle, Metrics},
+};
 pub use self::{
-    history::Insistence, lifecycle::Duties, metrics::duration_histogram, request_id::RequestId,
-    rewriting::Precondition, specs::Spec, submit::Consent, why::why_with, workloads::Listed,
+    history::Insistence,
+    rewriting::Precondition,
+    running::{Duties, RequestId, duration_histogram},
+    specs::Spec,
+    submit::Consent,
+    workloads::{Listed, why_with},
 };
 
 /// What the person who runs the server decides, and no request can change.

@@ -10,7 +10,7 @@ use berth_placement::{
 use berth_workloads::template::catalog;
 use serde_json::Value;
 
-use crate::{Session, rules::RULES, templates::TEMPLATES};
+use crate::{Session, specs::RULES, templates::TEMPLATES};
 
 impl Session {
     /// The latest snapshot, if it has this namespace.

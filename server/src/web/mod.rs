@@ -15,7 +15,8 @@ mod webhook;
 
 use std::{net::SocketAddr, sync::Arc};
 
-use axum::{Router, middleware};
+use axum::{Router, http::StatusCode, middleware};
+use berth_model::problem::Problem;
 use berth_portal::Portal;
 use futures::{FutureExt, future::try_join};
 use tokio::{net::TcpListener, sync::oneshot};
@@ -87,4 +88,8 @@ fn router(portal: Portal, metrics: &Arc<Metrics>, sign_in: SignIn, embedding: Em
         .layer(middleware::from_fn(ui::live::soften))
         .layer(CompressionLayer::new().quality(CompressionLevel::Precise(4)));
     observe::watch(embedding.mount(observe::noting(site), probes.with_state(portal).into()), metrics)
+}
+
+fn status_of(problem: &Problem) -> StatusCode {
+    StatusCode::from_u16(problem.http_status()).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR)
 }

@@ -10,7 +10,7 @@ use crate::{
 /// Kubernetes and KubeRay keep counts in 32-bit signed integers.
 const LARGEST_COUNT: u32 = i32::MAX.unsigned_abs();
 
-pub fn parse_count(text: &str) -> Result<u32, String> {
+pub(super) fn parse_count(text: &str) -> Result<u32, String> {
     let count = text.trim().parse::<u64>().map_err(|_| "Enter a whole number, 0 or more.")?;
     u32::try_from(count).ok().filter(|count| *count <= LARGEST_COUNT).ok_or_else(|| "That is too many.".to_owned())
 }

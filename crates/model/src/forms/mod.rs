@@ -21,8 +21,9 @@ mod workspace;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+use self::amounts::parse_count;
 pub use self::{
-    amounts::{parse_amount, parse_count, parse_replicas, print_amount},
+    amounts::{parse_amount, parse_replicas, print_amount},
     basis::Basis,
     head_guards::HeadGuards,
     job::{Job, JobForm},

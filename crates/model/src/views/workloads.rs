@@ -8,7 +8,7 @@ use super::{QueuedWorkload, SourceRow, Standing};
 use crate::history::{Outlook, PodSetCounts};
 
 /// Names a workload within a namespace.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 pub struct WorkloadName {
     pub kind: String,
     pub name: String,

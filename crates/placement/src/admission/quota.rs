@@ -100,7 +100,7 @@ impl<'a> Quotas<'a> {
     }
 
     /// How many more pods of a set there is quota for, beyond this many of each.
-    pub fn headroom(&self, set: usize, counts: &[u32]) -> u32 {
+    pub(crate) fn headroom(&self, set: usize, counts: &[u32]) -> u32 {
         let lines =
             self.lines.iter().filter_map(|line| (line.hard - line.used - line.total(counts)).holds(line.charges[set]));
         lines.min().unwrap_or(u32::MAX)

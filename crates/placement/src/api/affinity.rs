@@ -76,13 +76,13 @@ impl PodSpec {
     }
 
     /// Whether its selector or its required affinity speaks of the operating system.
-    pub fn chooses_os(&self) -> bool {
+    pub(crate) fn chooses_os(&self) -> bool {
         let terms = self.node_affinity().into_iter().flat_map(|affinity| &affinity.node_selector_terms);
         let by_affinity = terms.flat_map(|term| &term.match_expressions).map(|requirement| &requirement.key);
         self.node_selector.keys().chain(by_affinity).any(|key| OS_LABELS.contains(&key.as_str()))
     }
 
-    pub fn pod_affinity(&self) -> &[PodTerm] {
+    pub(crate) fn pod_affinity(&self) -> &[PodTerm] {
         &self.affinity.pod_affinity.required
     }
 
@@ -91,7 +91,7 @@ impl PodSpec {
     }
 
     /// The constraints that filter. The others only score.
-    pub fn hard_spread(&self) -> impl Iterator<Item = &SpreadConstraint> {
+    pub(crate) fn hard_spread(&self) -> impl Iterator<Item = &SpreadConstraint> {
         self.topology_spread_constraints.iter().filter(|constraint| constraint.is_hard())
     }
 }
@@ -103,7 +103,7 @@ impl SpreadConstraint {
 }
 
 impl PodTerm {
-    pub fn names_namespaces(&self) -> bool {
+    pub(crate) fn names_namespaces(&self) -> bool {
         !self.namespaces.is_empty() || self.namespace_selector.is_some()
     }
 

@@ -112,23 +112,23 @@ impl Pod {
 }
 
 impl PodSpec {
-    pub fn all_containers(&self) -> impl Iterator<Item = &Container> {
+    pub(crate) fn all_containers(&self) -> impl Iterator<Item = &Container> {
         self.containers.iter().chain(&self.init_containers)
     }
 
-    pub fn uses_default_scheduler(&self) -> bool {
+    pub(crate) fn uses_default_scheduler(&self) -> bool {
         matches!(self.scheduler_name.as_str(), "" | "default-scheduler")
     }
 
     /// Those of the containers that keep running. A plain init container's are not reserved.
-    pub fn host_ports(&self) -> impl Iterator<Item = HostPort> {
+    pub(crate) fn host_ports(&self) -> impl Iterator<Item = HostPort> {
         let lasting = self.containers.iter().chain(self.init_containers.iter().filter(|one| one.is_sidecar()));
         lasting.flat_map(|container| &container.ports).filter_map(|port| port.on_host(self.host_network))
     }
 }
 
 impl ContainerPort {
-    pub fn on_host(&self, host_network: bool) -> Option<HostPort> {
+    pub(crate) fn on_host(&self, host_network: bool) -> Option<HostPort> {
         let port = if self.host_port == 0 && host_network { self.container_port } else { self.host_port };
         (port > 0).then(|| HostPort {
             port,
@@ -145,7 +145,7 @@ impl From<&HostPort> for ContainerPort {
 }
 
 impl HostPort {
-    pub fn collides_with(&self, other: &Self) -> bool {
+    pub(crate) fn collides_with(&self, other: &Self) -> bool {
         self.port == other.port
             && self.protocol == other.protocol
             && (self.address == other.address || self.address == ANY_ADDRESS || other.address == ANY_ADDRESS)

@@ -165,7 +165,7 @@ pub struct Disk {
 
 impl Volume {
     /// The claim that it uses in the pod of this name. An ephemeral volume's is made for the pod.
-    pub fn claim_name(&self, pod: &str) -> Option<String> {
+    pub(crate) fn claim_name(&self, pod: &str) -> Option<String> {
         let own = self.ephemeral.as_ref().map(|_| format!("{pod}-{}", self.name));
         self.persistent_volume_claim.as_ref().map(|claim| claim.claim_name.clone()).or(own)
     }
@@ -188,7 +188,7 @@ impl Volume {
 }
 
 impl Disk {
-    pub fn collides_with(&self, other: &Self) -> bool {
+    pub(crate) fn collides_with(&self, other: &Self) -> bool {
         (self.technology, &self.name) == (other.technology, &other.name)
             && (self.monitors.is_empty() || self.monitors.iter().any(|monitor| other.monitors.contains(monitor)))
             && !(self.is_shareable && other.is_shareable)
@@ -200,7 +200,7 @@ const CLASS_ANNOTATION: &str = "volume.beta.kubernetes.io/storage-class";
 
 impl PersistentVolumeClaim {
     /// `None` if it names none, not even the empty one.
-    pub fn class_name(&self) -> Option<&str> {
+    pub(crate) fn class_name(&self) -> Option<&str> {
         self.metadata.annotations.get(CLASS_ANNOTATION).or(self.spec.storage_class_name.as_ref()).map(String::as_str)
     }
 
@@ -209,29 +209,29 @@ impl PersistentVolumeClaim {
     }
 
     /// The node that a volume is being provisioned for.
-    pub fn selected_node(&self) -> Option<&str> {
+    pub(crate) fn selected_node(&self) -> Option<&str> {
         self.metadata.annotations.get("volume.kubernetes.io/selected-node").map(String::as_str)
     }
 }
 
 impl ClaimSpec {
-    pub fn has_mode(&self, mode: &str) -> bool {
+    pub(crate) fn has_mode(&self, mode: &str) -> bool {
         self.access_modes.iter().any(|own| own == mode)
     }
 }
 
 impl PersistentVolume {
-    pub fn class_name(&self) -> &str {
+    pub(crate) fn class_name(&self) -> &str {
         self.metadata.annotations.get(CLASS_ANNOTATION).unwrap_or(&self.spec.storage_class_name)
     }
 }
 
 impl StorageClass {
-    pub fn waits_for_pod(&self) -> bool {
+    pub(crate) fn waits_for_pod(&self) -> bool {
         self.volume_binding_mode == "WaitForFirstConsumer"
     }
 
-    pub fn provisions(&self) -> bool {
+    pub(crate) fn provisions(&self) -> bool {
         !matches!(self.provisioner.as_str(), "" | "kubernetes.io/no-provisioner")
     }
 

@@ -125,7 +125,7 @@ fn selector_of(labels: &StringMap) -> StringMap {
 
 impl Pool {
     /// How many nodes it may add that each cost `cost`, with `used` of its limits taken. Also the limit that says so.
-    pub fn headroom(&self, used: &Resources, cost: &Resources) -> (u32, Option<&str>) {
+    pub(crate) fn headroom(&self, used: &Resources, cost: &Resources) -> (u32, Option<&str>) {
         let by_limit = self.limits.iter().filter_map(|(name, limit)| {
             let left = *limit - used.get(name).copied().unwrap_or_default();
             let nodes = if left < Quantity::ZERO { 0 } else { left.holds(*cost.get(name)?)? };

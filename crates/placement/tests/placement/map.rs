@@ -102,7 +102,7 @@ fn a_nodes_facts_have_what_is_free_and_the_pods_that_hold_the_rest() {
     let snapshot = cluster().with([bound("early", "missing", "", "")]);
     let chart = Chart::new(&snapshot, Paint::Free(Measure::Gpu));
     let facts = chart.facts("g1").unwrap();
-    let free = facts.resources.iter().map(|(resource, meter)| meter.describe(resource)).collect_vec();
+    let free = facts.resources.iter().map(|one| one.meter.describe(&one.resource)).collect_vec();
     assert_eq!(free, ["4 of 4 CPU", "16 of 16 GiB", "1 of 8 amd.com/gpu", "109 of 110 pods"]);
     assert_eq!((facts.tile.state, facts.taints.len(), &*facts.labels["model"]), (TileState::Tight, 1, "Tesla"));
     assert_eq!(facts.pods.iter().map(|pod| &pod.name).collect_vec(), ["training"]);

@@ -2,6 +2,7 @@
 
 mod overlay;
 mod reach;
+mod what_if;
 
 use berth_model::{
     access::Ability,
@@ -19,7 +20,7 @@ use itertools::Itertools;
 
 use self::overlay::Overlay;
 pub(crate) use self::reach::RecentGaps;
-use crate::{Session, compute, pools::card, snapshots::require_namespace};
+use crate::{Session, compute, snapshots::require_namespace, specs::pool_card};
 
 const MOST_TILES: usize = 400;
 const TABLE_ROWS: usize = 50;
@@ -47,7 +48,7 @@ impl Session {
                 node: chart.facts(&query.node),
                 overlay: overlay.map(|overlay| overlay.summary),
                 pools: if sees_pools {
-                    pools::summaries(&snapshot).into_iter().map(card).collect()
+                    pools::summaries(&snapshot).into_iter().map(pool_card).collect()
                 } else {
                     Vec::new()
                 },

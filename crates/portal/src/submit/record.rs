@@ -12,7 +12,7 @@ use super::plan::{self, Planned};
 use crate::{
     Session,
     history::{Evidence, Target},
-    rules::RULES,
+    specs::RULES,
 };
 
 impl Session {

@@ -19,8 +19,8 @@ use berth_workloads::{
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
-use super::{kind_of, summarize};
-use crate::{Session, compute, history::unreadable, pods::MOST_EVENTS, previews, queues};
+use super::{kind_of, pods::MOST_EVENTS, summarize};
+use crate::{Session, compute, history::unreadable, previews, queues};
 
 /// An entry is made just before its write, and by another clock than the object's.
 const CLOCK_SLACK: SignedDuration = SignedDuration::from_mins(1);

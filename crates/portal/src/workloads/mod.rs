@@ -2,7 +2,9 @@
 
 mod detail;
 mod occupants;
+mod pods;
 mod resubmit;
+mod why;
 
 use std::cmp::Reverse;
 
@@ -22,6 +24,7 @@ use berth_workloads::{
 use itertools::Itertools;
 use serde_json::Value;
 
+pub use self::why::why_with;
 use crate::{Session, compute, history::Target, snapshots::require_namespace};
 
 const MOST_PODS_LISTED: usize = 10;

@@ -39,7 +39,7 @@ use crate::{
 };
 
 /// On a pod template: the name of its compute template.
-pub const TEMPLATE_ANNOTATION: &str = "berth.dev/template";
+pub(crate) const TEMPLATE_ANNOTATION: &str = "berth.dev/template";
 
 /// What Berth does to a manifest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -211,7 +211,7 @@ pub fn probe(template: &Template, namespace: &str, snapshot: &Snapshot) -> Resul
 }
 
 /// The compute template that a pod set was made from, by Berth or by the KubeRay API server.
-pub fn template_of(object: &Value, slot: &Slot) -> Option<String> {
+pub(crate) fn template_of(object: &Value, slot: &Slot) -> Option<String> {
     let annotations = &object.pointer(&slot.template).filter(|_| slot.is_writable())?["metadata"]["annotations"];
     let keys = [TEMPLATE_ANNOTATION, crate::kuberay::TEMPLATE_ANNOTATION];
     keys.into_iter().find_map(|key| annotations[key].as_str()).map(str::to_owned)

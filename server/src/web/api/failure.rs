@@ -10,6 +10,8 @@ use berth_portal::RequestId;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use crate::web::status_of;
+
 pub struct Failure {
     status: StatusCode,
     problem: Problem,
@@ -32,7 +34,7 @@ impl Failure {
 
 impl From<Problem> for Failure {
     fn from(problem: Problem) -> Self {
-        Self::with(StatusCode::from_u16(problem.http_status()).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR), problem)
+        Self::with(status_of(&problem), problem)
     }
 }
 

@@ -11,7 +11,7 @@ use super::{
     Audience, PLACE_BYTES, PLACES,
     body::{MOST_BRACKETS, MOST_INPUTS, PATIENCE},
 };
-use crate::web::{api, kuberay, ui::assets::ASSETS};
+use crate::web::{api, kuberay, status_of, ui::assets::ASSETS};
 
 /// Why a request reached no handler. Its words quote nothing that was sent.
 #[derive(Clone, Copy)]
@@ -27,7 +27,7 @@ impl Refusal {
     pub(super) fn tell(self, audience: Audience, request: &HeaderMap) -> Response {
         let problem = self.problem();
         // KubeRay's one code for both kinds of limit would make a client retry a body that is too large.
-        let status = if let Self::Unfinished = self { StatusCode::REQUEST_TIMEOUT } else { api::status_of(&problem) };
+        let status = if let Self::Unfinished = self { StatusCode::REQUEST_TIMEOUT } else { status_of(&problem) };
         // Even the lowest rate allows another request within a second.
         let retry = matches!(problem, Problem::Throttled(_)).then_some([(header::RETRY_AFTER, "1")]);
         let reply = match audience {

@@ -15,7 +15,7 @@ use futures::{StreamExt, stream};
 
 use crate::{Session, cluster::SIMULATED, compute, previews};
 
-pub(crate) const MOST_EVENTS: usize = 100;
+pub(super) const MOST_EVENTS: usize = 100;
 const MOST_FOUND: usize = 16;
 const MOST_LOG_BYTES: u32 = 2 << 20;
 const READS_AT_ONCE: usize = 8;

@@ -1,4 +1,7 @@
-//! Writes to Berth's own kinds. They have no namespace, and neither have their entries in the history.
+//! Berth's own kinds: rules and pools. They have no namespace, and neither have their entries in the history.
+
+mod pools;
+mod rules;
 
 use berth_cluster::Mode;
 use berth_model::{
@@ -17,6 +20,7 @@ use berth_workloads::{diff, revision, yaml};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
+pub(crate) use self::{pools::card as pool_card, rules::RULES};
 use crate::{
     Insistence, Precondition, Session,
     history::{Evidence, Target},

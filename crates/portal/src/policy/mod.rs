@@ -1,5 +1,7 @@
 //! A namespace's policy. Reads go to the API server, so that they see every earlier write.
 
+mod preview;
+
 use berth_cluster::Api;
 use berth_model::{
     StringMap,
@@ -115,7 +117,7 @@ fn subject(namespace: &str) -> String {
 }
 
 /// What can be read of a form so far, and the mistakes in the rest.
-pub(crate) fn draft(form: &PolicyForm) -> (Policy, FieldErrors) {
+fn draft(form: &PolicyForm) -> (Policy, FieldErrors) {
     let mut errors = FieldErrors::default();
     let (node_selector, tolerations) = form.read_placement(&mut errors);
     (Policy { node_selector, tolerations }, errors)

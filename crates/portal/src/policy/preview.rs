@@ -18,9 +18,9 @@ use berth_workloads::{
 };
 use serde_json::json;
 
+use super::draft;
 use crate::{
     Session, compute,
-    policy::draft,
     previews::{Openings, Reach},
 };
 

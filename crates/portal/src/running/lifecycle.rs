@@ -1,4 +1,4 @@
-//! What a server does besides answering: leading its replicas, and stopping with nothing half done.
+//! Leading the replicas, and stopping with nothing half done.
 
 use std::time::Duration;
 
