@@ -32,7 +32,13 @@ async fn every_command_in_the_guides_works_on_the_sandbox() {
             shell.env("PATH", format!("{}:{}", folder.display(), env::var("PATH").unwrap())).env("NO_PROXY", "*");
             shell.env("KUBECONFIG", dir.path().join("sandbox/kubeconfig")).env("XDG_DATA_HOME", dir.path());
             let ran = run(&mut shell, "").await;
-            assert_eq!(ran.code, 0, "{guide}:\n{block}\n{}\n{}", ran.stdout, ran.stderr);
+            assert_eq!(
+                ran.code,
+                i32::from(block.contains("# exits with 1")),
+                "{guide}:\n{block}\n{}\n{}",
+                ran.stdout,
+                ran.stderr
+            );
         }
     }
 }

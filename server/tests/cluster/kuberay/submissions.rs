@@ -93,8 +93,10 @@ async fn a_job_runs_on_a_real_ray_head_and_its_log_comes_back() {
     server.delete(&path).await.fails(400, &["Ray turned this down"]);
     server.post(&path, &json!({})).await.ok();
     once(id, "STOPPED").await;
+    // Not the one that has just ended, which Ray's monitor might bring back as failed.
+    let path = format!("{DEMO}/sum");
     server.delete(&path).await.ok();
-    server.get(&path).await.fails(404, &[id]);
+    server.get(&path).await.fails(404, &["sum"]);
     server.delete(&path).await.ok();
 
     let history = server.get("/api/v1/namespaces/default/history").await.ok().to_string();
