@@ -11,8 +11,7 @@ use crate::{
 
 pub(super) fn barriers(case: &Case) -> Vec<Barrier> {
     let barriers = case.pod().spec.hard_spread().map(|SpreadConstraint { topology_key, .. }| {
-        let column = case.nodes().column(topology_key);
-        let nodes = case.among.select(|node| column.domain_of(node).is_none());
+        let nodes = case.nodes().column(topology_key).select(case.among, |domain| domain.is_none());
         Barrier { cause: Cause::NoTopology { topology_key: topology_key.clone() }, nodes }
     });
     barriers.collect()

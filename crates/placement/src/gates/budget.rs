@@ -89,7 +89,13 @@ impl Budget {
     }
 
     pub(super) fn refused(&self, nodes: &NodeSet) -> NodeSet {
-        nodes.select(|node| self.left(node) < self.needs)
+        match &self.scope {
+            Scope::Node => nodes.select_by(&self.left, |left| left < self.needs),
+            Scope::Label(column) => {
+                column.select(nodes, |own| own.is_some_and(|domain| self.left[domain] < self.needs))
+            }
+            Scope::Cluster => nodes.select(|node| self.left(node) < self.needs),
+        }
     }
 
     pub(super) fn spend(&mut self, set: usize, node: NodeId, pods: i64) {

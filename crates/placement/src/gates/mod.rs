@@ -27,6 +27,7 @@ impl Gate {
     pub fn refused(&self, nodes: &NodeSet) -> NodeSet {
         match self {
             Self::Budget(budget) => budget.refused(nodes),
+            Self::Spread(spread) => spread.refused(nodes),
             _ => nodes.select(|node| self.room(node) == 0),
         }
     }

@@ -48,8 +48,16 @@ impl Spread {
     }
 
     pub(super) fn room(&self, node: NodeId) -> u32 {
+        self.room_in(self.topology.domain_of(node))
+    }
+
+    pub(super) fn refused(&self, nodes: &NodeSet) -> NodeSet {
+        self.topology.select(nodes, |domain| self.room_in(domain) == 0)
+    }
+
+    fn room_in(&self, domain: Option<usize>) -> u32 {
         // A node without the label is ruled out under a reason of its own.
-        let Some(domain) = self.topology.domain_of(node) else { return u32::MAX };
+        let Some(domain) = domain else { return u32::MAX };
         let floor = if self.has_enough_domains { self.floor } else { 0 };
         match floor + self.slack - self.counts[domain].unwrap_or_default() {
             ..0 => 0,

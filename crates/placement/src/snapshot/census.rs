@@ -2,22 +2,25 @@
 
 use std::sync::Arc;
 
-use imbl::{HashMap, OrdSet};
+use imbl::{OrdMap, OrdSet};
 use itertools::{Either, Itertools};
 
 use super::{
     Labels, NodeId,
-    tally::{Counts, Move, Tally, revise},
+    tally::{Counts, Move, Tally},
 };
 use crate::api::LabelSelector;
 
-/// One namespace's bound pods, in cohorts that have the same labels.
+/// One namespace's bound pods, in cohorts that share their labels.
 #[derive(Clone, Default)]
 pub(super) struct Census {
-    cohorts: HashMap<Arc<Labels>, Tally<Seat>>,
-    /// Each cohort under each of its labels' values.
-    by_value: OrdSet<(Arc<str>, Arc<Labels>)>,
+    cohorts: OrdMap<CohortId, (Arc<Labels>, Tally<Seat>)>,
+    /// Each cohort under the key and the value of each of its labels.
+    by_label: OrdSet<(Arc<str>, Arc<str>, CohortId)>,
 }
+
+/// The address of a cohort's labels, which is far quicker to look up than their text. The cohort keeps them alive.
+type CohortId = usize;
 
 /// The place that a pod holds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,37 +32,35 @@ pub(crate) struct Seat {
 impl Census {
     /// The seats of the pods that a selector matches, each with a number of pods. A seat may come more than once.
     pub fn matching<'a>(&'a self, selector: &'a LabelSelector) -> impl Iterator<Item = (Seat, u32)> {
-        let matches = |labels: &Labels| selector.matches(|key| labels.get(key));
         let cohorts = match selector.demand() {
             Some((key, values)) => {
-                let candidates = values.iter().unique().flat_map(move |value| self.labelled(key, value));
-                Either::Left(
-                    candidates.filter(move |labels| matches(labels)).filter_map(|labels| self.cohorts.get(labels)),
-                )
+                Either::Left(values.iter().unique().flat_map(move |value| self.labelled(key, value)))
             }
-            None => {
-                Either::Right(self.cohorts.iter().filter(move |(labels, _)| matches(labels)).map(|(_, seats)| seats))
-            }
+            None => Either::Right(self.cohorts.values()),
         };
-        cohorts.flat_map(Tally::iter)
+        let demands_no_more =
+            selector.demand().is_some() && selector.match_labels.len() + selector.match_expressions.len() == 1;
+        let matches = cohorts.filter(move |(labels, _)| demands_no_more || selector.matches(|key| labels.get(key)));
+        matches.flat_map(|(_, seats)| seats.iter())
     }
 
-    fn labelled<'a>(&'a self, key: &'a str, value: &'a str) -> impl Iterator<Item = &'a Arc<Labels>> {
-        let from_first = self.by_value.range((Arc::<str>::from(value), Arc::<Labels>::default())..);
-        let with_value = from_first.take_while(move |(own, _)| **own == *value).map(|(_, labels)| labels);
-        with_value.filter(move |labels| labels.get(key) == Some(value))
+    fn labelled(&self, key: &str, value: &str) -> impl Iterator<Item = &(Arc<Labels>, Tally<Seat>)> {
+        let entry = |cohort| (Arc::<str>::from(key), Arc::<str>::from(value), cohort);
+        let entries = self.by_label.range(entry(CohortId::MIN)..=entry(CohortId::MAX));
+        entries.filter_map(|(.., cohort)| self.cohorts.get(cohort))
     }
 
     pub fn count(&mut self, labels: &Arc<Labels>, seat: Seat, direction: Move) {
-        let cohorts = self.cohorts.len();
-        revise(&mut self.cohorts, labels.clone(), |seats| seats.count(seat, direction));
-        if self.cohorts.len() != cohorts {
-            for entry in labels.values().map(|value| (value.clone(), labels.clone())) {
-                match direction {
-                    Move::In => self.by_value.insert(entry),
-                    Move::Out => self.by_value.remove(&entry),
-                };
-            }
+        let cohort = Arc::as_ptr(labels).addr();
+        let entries = labels.pairs().map(|(key, value)| (key.clone(), value.clone(), cohort));
+        let (_, seats) = self.cohorts.entry(cohort).or_insert_with(|| (labels.clone(), Tally::default()));
+        let is_new = seats.is_empty();
+        seats.count(seat, direction);
+        if seats.is_empty() {
+            self.cohorts.remove(&cohort);
+            entries.for_each(|entry| drop(self.by_label.remove(&entry)));
+        } else if is_new {
+            self.by_label.extend(entries);
         }
     }
 }

@@ -1,6 +1,6 @@
 use std::{collections::HashMap, sync::Arc};
 
-use super::node_set::{Column, NodeId};
+use super::node_set::{Column, NodeId, NodeSet};
 
 /// One label across all nodes. Each distinct value has a small number, its domain.
 #[derive(Clone, Debug, Default)]
@@ -21,6 +21,11 @@ struct Domain {
 impl LabelColumn {
     pub fn domain_of(&self, node: NodeId) -> Option<usize> {
         (self.codes.get(node) as usize).checked_sub(1)
+    }
+
+    /// Those of `among` whose domain, or lack of one, passes `test`.
+    pub fn select(&self, among: &NodeSet, test: impl Fn(Option<usize>) -> bool) -> NodeSet {
+        among.select_by(self.codes.as_slice(), |code| test((code as usize).checked_sub(1)))
     }
 
     pub fn domain_named(&self, value: &str) -> Option<usize> {

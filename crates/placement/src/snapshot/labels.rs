@@ -16,8 +16,8 @@ impl Labels {
         self.0.iter().find(|(own, _)| **own == *key).map(|(_, value)| &**value)
     }
 
-    pub(super) fn values(&self) -> impl Iterator<Item = &Arc<str>> {
-        self.0.iter().map(|(_, value)| value)
+    pub(super) fn pairs(&self) -> impl Iterator<Item = &(Arc<str>, Arc<str>)> {
+        self.0.iter()
     }
 
     pub(super) fn to_map(&self) -> StringMap {

@@ -2,6 +2,8 @@ use std::ops::{BitAnd, BitAndAssign, BitOrAssign, Sub, SubAssign};
 
 use fixedbitset::{Block, FixedBitSet};
 
+const BITS: usize = Block::BITS as usize;
+
 /// A node's position in the snapshot's columns. It is reused once the node and its pods are gone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct NodeId(u32);
@@ -51,11 +53,25 @@ impl NodeSet {
 
     /// The members that pass `test`. It is also asked about vacant positions, which keeps the loop free of branches.
     pub(crate) fn select(&self, mut test: impl FnMut(NodeId) -> bool) -> Self {
-        const BITS: usize = Block::BITS as usize;
         let blocks = self.0.as_slice().iter().enumerate().map(|(block, &members)| match members {
             0 => 0,
             _ => {
                 members & (0..BITS).fold(0, |bits, bit| bits | Block::from(test(NodeId::at(block * BITS + bit))) << bit)
+            }
+        });
+        Self(FixedBitSet::with_capacity_and_blocks(self.0.len(), blocks))
+    }
+
+    /// The members whose value in `column` passes `test`. Past the column's end the value is the default.
+    pub(crate) fn select_by<T: Copy + Default>(&self, column: &[T], test: impl Fn(T) -> bool) -> Self {
+        let (whole, rest) = column.as_chunks::<BITS>();
+        let blocks = self.0.as_slice().iter().enumerate().map(|(block, &members)| {
+            let bits = |values: &[T; BITS]| values.iter().rfold(0, |bits, value| bits << 1 | Block::from(test(*value)));
+            let tail = if block == whole.len() { rest } else { &[] };
+            match whole.get(block) {
+                _ if members == 0 => 0,
+                Some(values) => members & bits(values),
+                None => members & bits(&std::array::from_fn(|bit| tail.get(bit).copied().unwrap_or_default())),
             }
         });
         Self(FixedBitSet::with_capacity_and_blocks(self.0.len(), blocks))

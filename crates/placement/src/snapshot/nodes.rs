@@ -43,9 +43,7 @@ impl Nodes {
     /// Those of `among` that have a label.
     pub fn with_label(&self, among: &NodeSet, key: &str, value: &str) -> NodeSet {
         let found = self.labels.get(key).and_then(|column| Some((column, column.domain_named(value)?)));
-        found.map_or_else(NodeSet::default, |(column, domain)| {
-            among.select(|node| column.domain_of(node) == Some(domain))
-        })
+        found.map_or_else(NodeSet::default, |(column, domain)| column.select(among, |own| own == Some(domain)))
     }
 
     /// Those of `among` whose value for a label, or lack of one, passes `test`. It is asked once for each value.
@@ -53,7 +51,7 @@ impl Nodes {
         let column = self.column(key);
         let passes: Vec<_> = (0..column.domain_count()).map(|domain| test(Some(column.value(domain)))).collect();
         let absent_passes = test(None);
-        among.select(|node| column.domain_of(node).map_or(absent_passes, |domain| passes[domain]))
+        column.select(among, |own| own.map_or(absent_passes, |domain| passes[domain]))
     }
 
     /// An empty column for a label that no node has.

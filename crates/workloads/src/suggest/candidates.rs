@@ -1,7 +1,5 @@
 //! Changes that might make one pod set start.
 
-use std::cell::Cell;
-
 use berth_model::{
     forecast::{Change, Verdict},
     layers::Layer,
@@ -12,7 +10,7 @@ use berth_model::{
 use berth_placement::{api::Relation, forecast::SetOutlook, pools, snapshot::Snapshot};
 use itertools::Itertools;
 
-use super::changes;
+use super::trials::Trials;
 use crate::{
     render::{self, Rendered},
     template::catalog,
@@ -30,8 +28,7 @@ pub(super) struct Search<'a> {
     pub goal: Verdict,
     /// The changes already made for other sets.
     pub earlier: &'a [Change],
-    /// How many more forecasts may be spent on suggestions for this workload.
-    pub budget: &'a Cell<usize>,
+    pub trials: &'a Trials<'a>,
 }
 
 impl Search<'_> {
@@ -40,11 +37,11 @@ impl Search<'_> {
     }
 
     fn helps(&self, change: &Change) -> bool {
-        if self.budget.replace(self.budget.get().saturating_sub(1)) == 0 {
+        if self.trials.are_used_up() {
             return false;
         }
         let changes = [self.earlier, std::slice::from_ref(change)].concat();
-        let outlook = changes::outlook_after(self.rendered, &changes, self.snapshot);
+        let outlook = self.trials.outlook_after(&changes);
         outlook.is_some_and(|outlook| outlook.sets.get(self.set).is_some_and(|set| set.verdict <= self.goal))
     }
 

@@ -4,18 +4,15 @@
 
 mod candidates;
 mod changes;
-
-use std::cell::Cell;
+mod trials;
 
 use berth_model::forecast::{Change, Suggestion, Verdict};
 use berth_placement::{forecast::Outlook, pools, snapshot::Snapshot};
 use itertools::Itertools;
 
-use self::candidates::Search;
+use self::{candidates::Search, trials::Trials};
 use crate::render::Rendered;
 
-/// The forecasts that suggestions may take, times the pod sets in each.
-const MOST_WORK: usize = 320;
 /// In bytes of JSON. Every change that is tried renders the whole workload again.
 const LARGEST_ADVISED: usize = 128 << 10;
 
@@ -33,7 +30,7 @@ struct Advisor<'a> {
     rendered: &'a Rendered,
     outlook: &'a Outlook,
     snapshot: &'a Snapshot,
-    budget: Cell<usize>,
+    trials: Trials<'a>,
 }
 
 /// `safeguards` are changes that do not help it to start. They are offered if it starts with them.
@@ -47,7 +44,7 @@ pub(crate) fn suggestions(
     if is_fine || !rendered.is_advised || rendered.object.to_string().len() > LARGEST_ADVISED {
         return Vec::new();
     }
-    let advisor = Advisor { rendered, outlook, snapshot, budget: Cell::new(MOST_WORK / outlook.sets.len().max(1)) };
+    let advisor = Advisor { rendered, outlook, snapshot, trials: Trials::new(rendered, snapshot) };
     let mut found = match outlook.verdict {
         _ if !rendered.rejections.is_empty() => return Vec::new(),
         Verdict::Fits => Vec::new(),
@@ -74,11 +71,11 @@ impl Advisor<'_> {
     /// Applies one remedy to each set that falls short of the goal, until the whole reaches it. Workers come before
     /// their head.
     fn cure(&self, remedy: Remedy, goal: Verdict) -> Option<Suggestion> {
-        let Self { rendered, snapshot, budget, .. } = self;
+        let Self { rendered, snapshot, trials, .. } = self;
         let mut changes = Vec::new();
         let mut lacking = self.outlook.sets.iter().enumerate().rev().filter(|(_, set)| set.verdict > goal);
         lacking.find_map(|(set, outlook)| {
-            changes.push(remedy(&Search { rendered, set, outlook, snapshot, goal, earlier: &changes, budget })?);
+            changes.push(remedy(&Search { rendered, set, outlook, snapshot, goal, earlier: &changes, trials })?);
             self.checked(changes.clone(), goal)
         })
     }
@@ -92,7 +89,7 @@ impl Advisor<'_> {
 
     /// `None` if the forecast with these changes is worse than the goal.
     fn checked(&self, changes: Vec<Change>, goal: Verdict) -> Option<Suggestion> {
-        let verdict = changes::outlook_after(self.rendered, &changes, self.snapshot)?.verdict;
+        let verdict = self.trials.outlook_after(&changes)?.verdict;
         (verdict <= goal).then(|| Suggestion {
             message: changes.iter().map(|change| changes::describe(change, self.rendered, self.snapshot)).join(" "),
             verdict,

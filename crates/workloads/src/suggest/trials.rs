@@ -1,0 +1,44 @@
+//! Forecasts of a workload with changes. Searches cross each other's paths, so none is made twice.
+
+use std::{cell::RefCell, rc::Rc};
+
+use berth_model::forecast::Change;
+use berth_placement::{forecast::Outlook, snapshot::Snapshot};
+
+use super::changes;
+use crate::render::Rendered;
+
+/// The forecasts that searches may take, times the pod sets in each.
+const MOST_WORK: usize = 320;
+
+pub(super) struct Trials<'a> {
+    rendered: &'a Rendered,
+    snapshot: &'a Snapshot,
+    made: RefCell<Vec<Trial>>,
+}
+
+struct Trial {
+    changes: Vec<Change>,
+    outlook: Option<Rc<Outlook>>,
+}
+
+impl<'a> Trials<'a> {
+    pub fn new(rendered: &'a Rendered, snapshot: &'a Snapshot) -> Self {
+        Self { rendered, snapshot, made: RefCell::default() }
+    }
+
+    pub fn are_used_up(&self) -> bool {
+        self.made.borrow().len() >= MOST_WORK / self.rendered.pod_sets.len().max(1)
+    }
+
+    /// `None` if the changes cannot be made.
+    pub fn outlook_after(&self, changes: &[Change]) -> Option<Rc<Outlook>> {
+        let mut made = self.made.borrow_mut();
+        if let Some(earlier) = made.iter().find(|trial| trial.changes == changes) {
+            return earlier.outlook.clone();
+        }
+        let outlook = changes::outlook_after(self.rendered, changes, self.snapshot).map(Rc::new);
+        made.push(Trial { changes: changes.to_vec(), outlook: outlook.clone() });
+        outlook
+    }
+}
