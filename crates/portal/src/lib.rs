@@ -51,10 +51,10 @@ pub struct Settings {
     pub own_namespace: String,
 }
 
-/// One cluster and its history.
+/// One cluster and its history. Every layer of the router copies it for every request, so a copy allocates nothing.
 #[derive(Clone)]
 pub struct Portal {
-    api: Api,
+    api: Arc<Api>,
     feed: Feed,
     store: Store,
     installed: Arc<InstalledKinds>,
@@ -85,7 +85,7 @@ impl Portal {
     pub fn new(api: Api, feed: Feed, store: Store, user: &str, settings: Settings) -> Self {
         Self {
             feed,
-            api,
+            api: api.into(),
             store,
             installed: Arc::default(),
             metrics: Arc::default(),

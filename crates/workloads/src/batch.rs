@@ -123,10 +123,12 @@ impl Batch {
 
     /// Fails if there is nothing to forecast.
     pub fn require_workloads(&self) -> Result<(), Problem> {
+        if self.workloads().next().is_some() {
+            return Ok(());
+        }
         let known = words::list(kinds::ALL.map(|kind| kind.resource().kind), usize::MAX);
         let unplaced: String = self.warnings.iter().map(|warning| format!(" In {}.", warning.message)).collect();
-        let none = || Problem::at("manifest", format!("There is no workload in it. Berth places {known}.{unplaced}"));
-        self.workloads().next().map(drop).ok_or_else(none)
+        Err(Problem::at("manifest", format!("There is no workload in it. Berth places {known}.{unplaced}")))
     }
 
     fn check_choices(&self, options: &Options) -> Result<(), Problem> {

@@ -13,7 +13,8 @@ impl Embedding {
     pub(super) fn mount(self, site: Router, probes: Router) -> Router {
         let base = urls::set_base(self.base_path.0);
         let site = match base {
-            "" => site,
+            // A layer copies all that lies within it for each request, and a copy of a whole router is shallow.
+            "" => Router::new().fallback_service(site),
             _ => probes.route("/", get(async || Redirect::to(&urls::page("/")))).nest_service(base, site),
         };
         site.layer(middleware::from_fn(keep_appearance))

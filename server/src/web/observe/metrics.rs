@@ -11,7 +11,7 @@ use prometheus_client::{
 
 pub struct Metrics {
     registry: Registry,
-    requests: Family<(Endpoint, [(&'static str, u16); 1]), Counter>,
+    requests: Family<(Endpoint, Outcome), Counter>,
     durations: Family<Endpoint, Histogram>,
 }
 
@@ -19,6 +19,11 @@ pub struct Metrics {
 struct Endpoint {
     method: &'static str,
     route: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+struct Outcome {
+    status: u16,
 }
 
 impl Metrics {
@@ -41,7 +46,7 @@ impl Metrics {
     pub(super) fn count(&self, method: &'static str, route: &str, status: u16, duration: Duration) {
         let endpoint = Endpoint { method, route: route.to_owned() };
         self.durations.get_or_create(&endpoint).observe(duration.as_secs_f64());
-        self.requests.get_or_create(&(endpoint, [("status", status)])).inc();
+        self.requests.get_or_create(&(endpoint, Outcome { status })).inc();
     }
 
     /// In the OpenMetrics format.
