@@ -129,14 +129,18 @@ impl Candidate {
             || self.seen_at.elapsed() > Duration::from_secs(seconds.unwrap_or(DURATION_SECONDS.into()))
     }
 
-    /// A Lease that was deleted stays its holder's, who may not know yet.
     async fn read(&mut self) -> Result<Option<Value>, Problem> {
-        let lease = match self.api.get(LEASES, self.api.default_namespace(), NAME).await {
-            Err(Problem::NotFound(_)) => return Ok(None),
-            lease => lease?,
-        };
-        self.observe(&lease);
-        Ok(Some(lease))
+        match self.api.get(LEASES, self.api.default_namespace(), NAME).await {
+            Ok(lease) => {
+                self.observe(spec_of(&lease));
+                Ok(Some(lease))
+            }
+            Err(Problem::NotFound(_)) => {
+                self.observe_absence();
+                Ok(None)
+            }
+            Err(problem) => Err(problem),
+        }
     }
 
     async fn write(&mut self, read: Option<Value>, spec: LeaseSpec) -> Result<(), Problem> {
@@ -151,16 +155,27 @@ impl Candidate {
             None => (Method::POST, collection.resource_url().to_owned()),
         };
         let stored = self.api.store(method, &path, LEASES.kind, &lease, Mode::Write).await?;
-        self.observe(&stored);
+        self.observe(spec_of(&stored));
         Ok(())
     }
 
-    fn observe(&mut self, lease: &Value) {
-        let spec = LeaseSpec::deserialize(&lease["spec"]).unwrap_or_default();
+    fn observe(&mut self, spec: LeaseSpec) {
         if spec != self.seen {
             (self.seen, self.seen_at) = (spec, Instant::now());
         }
     }
+
+    /// A deleted Lease stays its holder's, who may not know yet. Only a replica within its term can be sure who that is.
+    fn observe_absence(&mut self) {
+        let is_in_term = self.holds() && self.seen_at.elapsed() < TERM;
+        if self.seen.holder_identity.is_some() && !is_in_term {
+            self.observe(LeaseSpec { holder_identity: Some("unknown".to_owned()), ..self.seen.clone() });
+        }
+    }
+}
+
+fn spec_of(lease: &Value) -> LeaseSpec {
+    LeaseSpec::deserialize(&lease["spec"]).unwrap_or_default()
 }
 
 async fn end_of(mut term: watch::Receiver<Option<Instant>>) {

@@ -79,6 +79,22 @@ async fn all_replicas_serve_and_one_at_a_time_leads() {
     assert_eq!(lease(&cluster).await["holderIdentity"], Value::Null);
 }
 
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs a control plane and PostgreSQL; run scripts/test"]
+async fn a_leader_that_was_cut_off_does_not_take_a_deleted_lease_for_its_own() {
+    let (cluster, database) = (cluster().await, postgres::Server::start());
+    let replica = Replica::start(&cluster, &database.url(postgres::PASSWORD)).await;
+    eventually("it leads", async || replica.runs_controllers().then_some(())).await;
+    replica.proxy.meddle(Mischief::HoldRequest, |line| line.contains("/leases"));
+    eventually("its term ends", async || (!replica.runs_controllers()).then_some(())).await;
+
+    // For all that it knows, another was elected meanwhile. So it has to be elected anew.
+    cluster.kubectl(&["delete", "lease", "berth"], "").await;
+    replica.proxy.relent();
+    eventually("it leads again", async || replica.runs_controllers().then_some(())).await;
+    assert_eq!(lease(&cluster).await["leaseTransitions"], 1);
+}
+
 fn ancient() -> Write {
     Write {
         user: "ada".to_owned(),
