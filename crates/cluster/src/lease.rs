@@ -35,6 +35,8 @@ pub struct Candidate {
     seen: LeaseSpec,
     /// When `seen` last changed.
     seen_at: Instant,
+    /// `None` if another was last seen to lead.
+    term_end: Option<Instant>,
 }
 
 impl Candidate {
@@ -42,7 +44,7 @@ impl Candidate {
         let host = std::env::var("HOSTNAME").unwrap_or_else(|_| NAME.to_owned());
         // A container that is started again has the same host name.
         let identity = format!("{host}_{:016x}", fastrand::u64(..));
-        Self { api: api.clone(), identity, seen: LeaseSpec::default(), seen_at: Instant::now() }
+        Self { api: api.clone(), identity, seen: LeaseSpec::default(), seen_at: Instant::now(), term_end: None }
     }
 
     /// Starts `work` whenever this replica is elected, and drops it before another can be. It never returns.
@@ -89,7 +91,10 @@ impl Candidate {
             let started = Instant::now();
             let claimed = in_time(self.claim()).await;
             match &claimed {
-                Ok(is_won) => drop(renewals.send_replace(is_won.then(|| started + TERM))),
+                Ok(is_won) => {
+                    self.term_end = is_won.then(|| started + TERM);
+                    renewals.send_replace(self.term_end);
+                }
                 // Another wrote first. The next reading tells who.
                 Err(Problem::Changed(_) | Problem::AlreadyExists(_)) => {}
                 Err(problem) if last_problem.as_ref() == Some(problem) => {}
@@ -167,7 +172,7 @@ impl Candidate {
 
     /// A deleted Lease stays its holder's, who may not know yet. Only a replica within its term can be sure who that is.
     fn observe_absence(&mut self) {
-        let is_in_term = self.holds() && self.seen_at.elapsed() < TERM;
+        let is_in_term = self.holds() && self.term_end.is_some_and(|end| Instant::now() < end);
         if self.seen.holder_identity.is_some() && !is_in_term {
             self.observe(LeaseSpec { holder_identity: Some("unknown".to_owned()), ..self.seen.clone() });
         }
