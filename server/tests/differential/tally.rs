@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::{forecast::PodSet, truth::OFFERED};
 
 /// Words of a node's reason, and the filter that gives it. The first match counts.
-pub const FILTERS: [(&str, &str); 15] = [
+pub const FILTERS: [(&str, &str); 16] = [
     ("were unschedulable", "NodeUnschedulable"),
     ("untolerated taint", "TaintToleration"),
     ("Pod's node affinity", "NodeAffinity"),
@@ -16,6 +16,8 @@ pub const FILTERS: [(&str, &str); 15] = [
     ("ReadWriteOncePod", "VolumeRestrictions"),
     ("max volume count", "NodeVolumeLimits"),
     ("PersistentVolume's node affinity", "VolumeBinding"),
+    // The same, as 1.31 words it.
+    ("volume node affinity conflict", "VolumeBinding"),
     ("persistent volumes to bind", "VolumeBinding"),
     ("non-existent pv", "VolumeBinding"),
     ("volume zone", "VolumeZone"),
