@@ -2,7 +2,7 @@ FROM rust:1.96-bookworm AS build
 RUN rustup target add wasm32-unknown-unknown
 WORKDIR /src
 COPY . .
-RUN cargo build --release --locked --package berth --features jemalloc
+RUN cargo build --release --locked --package berth
 # The binary, the C libraries that it links, and the roots that vouch for an OIDC provider or PostgreSQL.
 RUN install -D target/release/berth /image/usr/local/bin/berth \
  && ldd target/release/berth > /libraries \

@@ -8,7 +8,6 @@ dependencies:
   - rust-std-wasm32-unknown-unknown=1.96.0
   - gcc=16.2.0
   - binutils=2.46.1
-  - make=4.4.1
   - etcd=3.4.16
   - kubernetes-server=1.34.3
   - kubernetes-client=1.34.3

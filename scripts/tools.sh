@@ -27,7 +27,6 @@ at_least() {
 is_usable() {
   case $1 in
     cc) has ar && cc -x c -o /dev/null - <<<$'#include <stdio.h>\nint main(void) { return 0; }' 2>/dev/null ;;
-    make) at_least 4.0 make --version ;;
     rust)
       at_least 1.95 cargo --version && at_least 1.95 rustc --version &&
         [[ -d $(rustc --print target-libdir --target wasm32-unknown-unknown) ]]
@@ -80,7 +79,7 @@ install_tool() {
   echo "${packages[*]}" >"$stamp"
 }
 
-# need TOOL...: puts each of cc, make, rust, etcd, kubernetes, kubectl, helm, node and shellcheck that is named on the PATH.
+# need TOOL...: puts each of cc, rust, etcd, kubernetes, kubectl, helm, node and shellcheck that is named on the PATH.
 need() {
   local tool
   for tool; do

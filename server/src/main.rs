@@ -8,11 +8,6 @@ use std::process::ExitCode;
 
 use self::logs::LogFormat;
 
-/// It gives back what a burst of requests took. With glibc's allocator the process stays at its peak.
-#[cfg(feature = "jemalloc")]
-#[global_allocator]
-static ALLOCATOR: tikv_jemallocator::Jemalloc = tikv_jemallocator::Jemalloc;
-
 /// The exit status of a command that could not answer.
 const TROUBLE: u8 = 2;
 
