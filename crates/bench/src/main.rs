@@ -3,13 +3,17 @@
 //! - `fleet` makes up a cluster, and `probes` the workloads to forecast on it.
 //! - `events` and `forecasts` time the index and the forecast in this process.
 //! - `control_plane` loads the fleet into a real API server, for the real scheduler and the real `berth serve`.
-//! - `webhook` times the admission webhook of a real `berth serve`, and `load` its forecasts under steady load.
+//! - `generator` serves the fleet without an API server.
+//! - `webhook` times the admission webhook of a real `berth serve`, `load` its forecasts under steady load, and
+//!   `limits` its refusals.
 
 mod control_plane;
 mod dice;
 mod events;
 mod fleet;
 mod forecasts;
+mod generator;
+mod limits;
 mod load;
 mod probes;
 mod server;
@@ -58,6 +62,8 @@ enum Other {
     Pages(pages::Options),
     /// Ask for 500 forecasts a second for ten minutes while generated events change the fleet, beside /healthz.
     Load(load::Options),
+    /// Time the refusal of manifests that are past a limit, beside an ordinary one, with memory capped at 1 GiB.
+    Limits(limits::Options),
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -67,6 +73,7 @@ async fn main() -> Result<()> {
         Some(Other::Webhook(options)) => return webhook::measure(options).await,
         Some(Other::Pages(options)) => return pages::measure(options).await,
         Some(Other::Load(options)) => return load::measure(options).await,
+        Some(Other::Limits(options)) => return limits::measure(options).await,
         None => {}
     }
     let fleet = Fleet::new(options.nodes.into());

@@ -32,9 +32,13 @@ pub struct Server {
 }
 
 pub async fn start(berth: &Path, kubeconfig: &Path) -> Result<Server> {
+    start_as(Command::new(berth), kubeconfig).await
+}
+
+pub async fn start_as(mut berth: Command, kubeconfig: &Path) -> Result<Server> {
     eprintln!("Waiting for the server to list the fleet");
     let data = tempfile::tempdir()?;
-    let mut server = Command::new(berth)
+    let mut server = berth
         .args(["serve", "--listen=127.0.0.1:0", "--kubeconfig"])
         .arg(kubeconfig)
         .arg(format!("--database=sqlite://{}/berth.db", data.path().display()))
@@ -43,7 +47,7 @@ pub async fn start(berth: &Path, kubeconfig: &Path) -> Result<Server> {
         .stdout(Stdio::piped())
         .kill_on_drop(true)
         .spawn()
-        .with_context(|| format!("cannot start {}", berth.display()))?;
+        .with_context(|| format!("cannot start {}", berth.as_std().get_program().display()))?;
     let mut output = BufReader::new(server.stdout.take().context("the server has no output")?).lines();
     let greeting = output.next_line().await?.context("the server ended at once")?;
     let url =
@@ -68,7 +72,7 @@ pub struct Memory {
     pub resident: u64,
     /// The part of that which is the program's files.
     code: u64,
-    peak: u64,
+    pub peak: u64,
 }
 
 impl Server {

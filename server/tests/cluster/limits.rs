@@ -1,5 +1,8 @@
 //! Requests past a limit, sent to a Berth whose memory is capped.
 
+#[path = "../../../crates/bench/src/limits/manifests.rs"]
+mod manifests;
+
 use berth_sandbox::Contents;
 use reqwest::Method;
 use serde_json::json;
@@ -9,6 +12,7 @@ use tokio::{
     process::Command,
 };
 
+use self::manifests::{job, past_limits};
 use crate::support::{Cluster, Reply, Server, eventually, run, send};
 
 const FORECASTS: &str = "/api/v1/namespaces/default/forecasts";
@@ -38,30 +42,6 @@ async fn first_line(stream: &mut TcpStream) -> String {
     BufReader::new(stream).lines().next_line().await.unwrap().unwrap()
 }
 
-fn job(replicas: u32) -> String {
-    let pod = json!({ "spec": { "restartPolicy": "Never", "containers": [{ "name": "a", "image": "a" }] } });
-    json!({ "kind": "Job", "metadata": { "name": "a" }, "spec": { "parallelism": replicas, "template": pod } })
-        .to_string()
-}
-
-/// Each with the limit that it passes.
-fn manifests() -> [(String, &'static str); 7] {
-    let laughs = (1..12).map(|level| format!("a{level}: &a{level} [{}]\n", format!("*a{},", level - 1).repeat(9)));
-    let groups: String = (0..127).map(|group| format!("{{groupName: g{group}, template: *p}},")).collect();
-    let head = "headGroupSpec: {template: &p {spec: {containers: [{name: a}]}}}";
-    let ray =
-        format!("---\n{{kind: RayCluster, metadata: {{name: a}}, spec: {{{head}, workerGroupSpecs: [{groups}]}}}}\n");
-    [
-        ("[".repeat(1 << 20), "64 levels of nesting"),
-        ("- ".repeat(1 << 19), "64 levels of nesting"),
-        (format!("a0: &a0 [x]\n{}", laughs.collect::<String>()), "250000 values"),
-        (format!("a: &a {}\nb: [{}]", "x".repeat(1 << 20), "*a,".repeat(9000)), "2 MiB of text"),
-        ("---\nkind: A\n".repeat(100_000), "1000 documents"),
-        (ray.repeat(70), "500 pod sets"),
-        (job(2_000_000_000), "1000000 replicas"),
-    ]
-}
-
 #[tokio::test]
 #[ignore = "needs a control plane; run scripts/test"]
 async fn every_entry_point_refuses_what_is_past_a_limit_and_goes_on_serving() {
@@ -71,7 +51,7 @@ async fn every_entry_point_refuses_what_is_past_a_limit_and_goes_on_serving() {
     let snapshot = cluster.dir.path().join("snapshot.yaml");
     std::fs::write(&snapshot, "{kind: Node, metadata: {name: a}}").unwrap();
 
-    for (manifest, limit) in manifests() {
+    for (manifest, limit) in past_limits() {
         post(&server, FORECASTS, manifest.clone()).await.fails(400, &["limit of", limit]);
 
         let output = run(capped().args(["explain", "-f", "-", "--cluster"]).arg(&snapshot), &manifest).await;

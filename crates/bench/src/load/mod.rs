@@ -1,7 +1,5 @@
 //! A real `berth serve` under steady load, while generated watch events change its fleet.
 
-mod churn;
-mod generator;
 mod traffic;
 
 use std::{
@@ -16,16 +14,16 @@ use reqwest::{Client, RequestBuilder};
 use serde_json::Value;
 use tokio::time::sleep;
 
-use self::{generator::Generator, traffic::Outcomes};
+use self::traffic::Outcomes;
 use crate::{
     fleet::{self, Fleet},
+    generator::Generator,
     probes::SINGLE_PODS,
     server::{self, Server},
     timing::{judge, millis, row, table},
 };
 
 const NODES: usize = 5_000;
-const CHANGES_PER_SECOND: u32 = 200;
 const PROBES_PER_SECOND: u32 = 20;
 const TARGET: Duration = Duration::from_millis(50);
 /// Memory is flat if it ends no higher than this above where it was after the first period.
@@ -48,8 +46,8 @@ pub struct Options {
 pub async fn measure(Options { berth, seconds, rate }: &Options) -> Result<()> {
     let fleet = Fleet::new(NODES);
     println!("The fleet and its watch events are generated; no API server runs. It has {fleet}");
-    let (generator, kubeconfig) = (Generator::new(&fleet, CHANGES_PER_SECOND), tempfile::NamedTempFile::new()?);
-    std::fs::write(&kubeconfig, generator.serve().await?.to_string())?;
+    let generator = Generator::new(&fleet);
+    let kubeconfig = generator.serve().await?;
     let server = server::start(berth, kubeconfig.path()).await?;
     let caller = Caller { client: Client::builder().no_proxy().build()?, server: &server };
     let pods = pods();

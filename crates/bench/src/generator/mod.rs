@@ -2,6 +2,8 @@
 //!
 //! A real API server and etcd would take most of two cores for these changes, and leave Berth unmeasured.
 
+mod churn;
+
 use std::{collections::HashMap, convert::Infallible, sync::Arc, time::Duration};
 
 use anyhow::Result;
@@ -14,45 +16,50 @@ use axum::{
 };
 use berth_placement::api::Kind;
 use futures::stream;
-use serde_json::{Value, json};
+use serde_json::json;
+use tempfile::NamedTempFile;
 use tokio::{net::TcpListener, sync::Mutex, time::interval};
 
-use super::churn::Churn;
+use self::churn::Churn;
 use crate::fleet::{Fleet, furniture};
 
 const PAGE: usize = 500;
+const CHANGES_PER_SECOND: u32 = 200;
 
 pub struct Generator {
     /// Each object's JSON, by the plural of its kind.
     listings: HashMap<&'static str, Vec<String>>,
     pub churn: Mutex<Churn>,
-    pause: Duration,
 }
 
 impl Generator {
-    pub fn new(fleet: &Fleet, changes_per_second: u32) -> Arc<Self> {
+    pub fn new(fleet: &Fleet) -> Arc<Self> {
         let built_in = Kind::served().map(Kind::resource).filter(|resource| !resource.is_custom());
         let mut listings: HashMap<_, _> = built_in.map(|resource| (resource.plural, Vec::new())).collect();
         for (kind, object) in fleet.objects().chain(furniture::templates().map(|one| (Kind::ConfigMap, one))) {
             listings.entry(kind.resource().plural).or_default().push(object.to_string());
         }
-        Self { listings, churn: Churn::of(fleet).into(), pause: Duration::from_secs(1) / changes_per_second }.into()
+        Self { listings, churn: Churn::of(fleet).into() }.into()
     }
 
     /// Serves on loopback from now on, and gives a kubeconfig for it.
-    pub async fn serve(self: &Arc<Self>) -> Result<Value> {
+    pub async fn serve(self: &Arc<Self>) -> Result<NamedTempFile> {
         let listener = TcpListener::bind("127.0.0.1:0").await?;
         let server = format!("http://{}", listener.local_addr()?);
         tokio::spawn(axum::serve(listener, Router::new().fallback(answer).with_state(self.clone())).into_future());
-        Ok(json!({
+        let kubeconfig = json!({
             "current-context": "generated",
             "clusters": [{ "name": "generated", "cluster": { "server": server } }],
             "contexts": [{ "name": "generated", "context": { "cluster": "generated" } }],
-        }))
+        });
+        let file = NamedTempFile::new()?;
+        std::fs::write(&file, kubeconfig.to_string())?;
+        Ok(file)
     }
 
     fn changes(self: Arc<Self>) -> Body {
-        Body::from_stream(stream::unfold((interval(self.pause), self), async |(mut ticks, generator)| {
+        let ticks = interval(Duration::from_secs(1) / CHANGES_PER_SECOND);
+        Body::from_stream(stream::unfold((ticks, self), async |(mut ticks, generator)| {
             ticks.tick().await;
             let event = generator.churn.lock().await.next_event()?;
             Some((Ok::<_, Infallible>(format!("{event}\n")), (ticks, generator)))
