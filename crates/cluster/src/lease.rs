@@ -35,8 +35,8 @@ pub struct Candidate {
     seen: LeaseSpec,
     /// When `seen` last changed.
     seen_at: Instant,
-    /// `None` if another was last seen to lead.
-    term_end: Option<Instant>,
+    /// When its term ends. `None` if another was last seen to lead.
+    term: watch::Sender<Option<Instant>>,
 }
 
 impl Candidate {
@@ -44,15 +44,15 @@ impl Candidate {
         let host = std::env::var("HOSTNAME").unwrap_or_else(|_| NAME.to_owned());
         // A container that is started again has the same host name.
         let identity = format!("{host}_{:016x}", fastrand::u64(..));
-        Self { api: api.clone(), identity, seen: LeaseSpec::default(), seen_at: Instant::now(), term_end: None }
+        let term = watch::Sender::new(None);
+        Self { api: api.clone(), identity, seen: LeaseSpec::default(), seen_at: Instant::now(), term }
     }
 
     /// Starts `work` whenever this replica is elected, and drops it before another can be. It never returns.
     pub async fn lead<F: Future>(&mut self, work: impl Fn() -> F) {
-        let (renewals, term) = watch::channel(None);
+        let term = self.term.subscribe();
         let serve = async {
-            while let Ok(()) = term.clone().wait_for(|end| end.is_some_and(|end| Instant::now() < end)).await.map(drop)
-            {
+            while let Ok(()) = term.clone().wait_for(is_running).await.map(drop) {
                 tracing::info!("leading");
                 tokio::select! {
                     biased;
@@ -61,7 +61,7 @@ impl Candidate {
                 }
             }
         };
-        tokio::join!(self.campaign(renewals), serve);
+        tokio::join!(self.campaign(), serve);
     }
 
     /// Lets another take over at once. For after [`lead`](Self::lead) has been dropped.
@@ -84,17 +84,13 @@ impl Candidate {
         }
     }
 
-    /// Tells `renewals` when the term ends, or with `None` that another leads.
-    async fn campaign(&mut self, renewals: watch::Sender<Option<Instant>>) {
+    async fn campaign(&mut self) {
         let mut last_problem = None;
         loop {
             let started = Instant::now();
             let claimed = in_time(self.claim()).await;
             match &claimed {
-                Ok(is_won) => {
-                    self.term_end = is_won.then(|| started + TERM);
-                    renewals.send_replace(self.term_end);
-                }
+                Ok(is_won) => _ = self.term.send_replace(is_won.then(|| started + TERM)),
                 // Another wrote first. The next reading tells who.
                 Err(Problem::Changed(_) | Problem::AlreadyExists(_)) => {}
                 Err(problem) if last_problem.as_ref() == Some(problem) => {}
@@ -172,7 +168,7 @@ impl Candidate {
 
     /// A deleted Lease stays its holder's, who may not know yet. Only a replica within its term can be sure who that is.
     fn observe_absence(&mut self) {
-        let is_in_term = self.holds() && self.term_end.is_some_and(|end| Instant::now() < end);
+        let is_in_term = self.holds() && is_running(&self.term.borrow());
         if self.seen.holder_identity.is_some() && !is_in_term {
             self.observe(LeaseSpec { holder_identity: Some("unknown".to_owned()), ..self.seen.clone() });
         }
@@ -181,6 +177,10 @@ impl Candidate {
 
 fn spec_of(lease: &Value) -> LeaseSpec {
     LeaseSpec::deserialize(&lease["spec"]).unwrap_or_default()
+}
+
+fn is_running(term: &Option<Instant>) -> bool {
+    term.is_some_and(|end| Instant::now() < end)
 }
 
 async fn end_of(mut term: watch::Receiver<Option<Instant>>) {

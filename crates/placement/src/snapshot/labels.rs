@@ -3,7 +3,7 @@ use std::sync::Arc;
 use berth_model::StringMap;
 
 /// A pod's labels, in the order of their keys.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Labels(Box<[(Arc<str>, Arc<str>)]>);
 
 impl Labels {

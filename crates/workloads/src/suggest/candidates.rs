@@ -41,8 +41,8 @@ impl Search<'_> {
             return false;
         }
         let changes = [self.earlier, std::slice::from_ref(change)].concat();
-        let outlook = self.trials.outlook_after(&changes);
-        outlook.is_some_and(|outlook| outlook.sets.get(self.set).is_some_and(|set| set.verdict <= self.goal))
+        let verdicts = self.trials.verdicts_after(&changes);
+        verdicts.is_some_and(|verdicts| verdicts.sets.get(self.set).is_some_and(|own| *own <= self.goal))
     }
 
     /// The change for the largest number from 1 to `most` that helps, taking it that smaller numbers help too.

@@ -89,7 +89,7 @@ impl Advisor<'_> {
 
     /// `None` if the forecast with these changes is worse than the goal.
     fn checked(&self, changes: Vec<Change>, goal: Verdict) -> Option<Suggestion> {
-        let verdict = self.trials.outlook_after(&changes)?.verdict;
+        let verdict = self.trials.verdicts_after(&changes)?.whole;
         (verdict <= goal).then(|| Suggestion {
             message: changes.iter().map(|change| changes::describe(change, self.rendered, self.snapshot)).join(" "),
             verdict,

@@ -1,9 +1,9 @@
 //! Forecasts of a workload with changes. Searches cross each other's paths, so none is made twice.
 
-use std::{cell::RefCell, rc::Rc};
+use std::cell::RefCell;
 
-use berth_model::forecast::Change;
-use berth_placement::{forecast::Outlook, snapshot::Snapshot};
+use berth_model::forecast::{Change, Verdict};
+use berth_placement::snapshot::Snapshot;
 
 use super::changes;
 use crate::render::Rendered;
@@ -19,7 +19,13 @@ pub(super) struct Trials<'a> {
 
 struct Trial {
     changes: Vec<Change>,
-    outlook: Option<Rc<Outlook>>,
+    verdicts: Option<Verdicts>,
+}
+
+#[derive(Clone)]
+pub(super) struct Verdicts {
+    pub whole: Verdict,
+    pub sets: Vec<Verdict>,
 }
 
 impl<'a> Trials<'a> {
@@ -32,13 +38,16 @@ impl<'a> Trials<'a> {
     }
 
     /// `None` if the changes cannot be made.
-    pub fn outlook_after(&self, changes: &[Change]) -> Option<Rc<Outlook>> {
+    pub fn verdicts_after(&self, changes: &[Change]) -> Option<Verdicts> {
         let mut made = self.made.borrow_mut();
         if let Some(earlier) = made.iter().find(|trial| trial.changes == changes) {
-            return earlier.outlook.clone();
+            return earlier.verdicts.clone();
         }
-        let outlook = changes::outlook_after(self.rendered, changes, self.snapshot).map(Rc::new);
-        made.push(Trial { changes: changes.to_vec(), outlook: outlook.clone() });
-        outlook
+        let verdicts = changes::outlook_after(self.rendered, changes, self.snapshot).map(|outlook| Verdicts {
+            whole: outlook.verdict,
+            sets: outlook.sets.iter().map(|set| set.verdict).collect(),
+        });
+        made.push(Trial { changes: changes.to_vec(), verdicts: verdicts.clone() });
+        verdicts
     }
 }
