@@ -107,7 +107,7 @@ async fn admission(truth: &Truth, pod: &Value, forecast: &Forecast) -> Finding {
 
 async fn filtering(truth: &Truth, pod: &Value, forecast: &Forecast, nodes: usize) -> Finding {
     let message = truth.probe(pod).await;
-    let tally = Tally::read(&message, nodes);
+    let tally = Tally::read(&message, nodes, truth.hides_unnamed_nodes(pod));
     let (verdict, pods) = (&forecast.verdict, &forecast.pod_sets[0]);
     let agrees = tally.is_feasible() == (verdict == "fits") && tally.agrees_with(pods);
     Finding {

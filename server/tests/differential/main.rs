@@ -29,14 +29,14 @@ async fn forecasts_agree_with_the_real_api_server_and_scheduler() {
     let mut record = Record::default();
 
     if let Some(case) = &only {
-        let mut scenario = truth.within_reach(Scenario::new(seed)).await;
+        let mut scenario = truth.within_reach(Scenario::new(seed));
         scenario.pods.retain(|pod| name(pod) == case);
         scenario.workloads.retain(|workload| name(&workload.manifest) == case);
         assert!(scenario.pods.len() + scenario.workloads.len() > 0, "no case is named {case}");
         record.judge(&truth, &scenario).await;
     } else {
         for seed in (seed..).take(cases.div_ceil(CASES_PER_SCENARIO)) {
-            record.judge(&truth, &truth.within_reach(Scenario::new(seed)).await).await;
+            record.judge(&truth, &truth.within_reach(Scenario::new(seed))).await;
         }
     }
 

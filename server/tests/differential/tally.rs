@@ -1,5 +1,7 @@
 //! The scheduler's message for a probe, such as `0/3 nodes are available: 1 offered node-0, 2 Insufficient cpu.`
 
+use std::ops::RangeInclusive;
+
 use itertools::Itertools;
 
 use crate::{forecast::PodSet, truth::OFFERED};
@@ -32,18 +34,18 @@ const PREFILTERS: [(&str, &str); 3] =
 /// The reason for nodes that `matchFields` rules out before the filters run.
 const NOT_NAMED: &str = "node(s) didn't satisfy plugin(s) [NodeAffinity]";
 
-#[derive(Default)]
 pub struct Tally {
     feasible: Vec<String>,
     /// A filter and a number of nodes, for each reason.
     reasons: Vec<(&'static str, usize)>,
     /// How many nodes no filter saw, and how the name of the plugin that ruled them out starts.
-    unseen: (usize, &'static str),
+    unseen: (RangeInclusive<usize>, &'static str),
 }
 
 impl Tally {
-    pub fn read(message: &str, nodes: usize) -> Self {
-        let mut tally = Self::default();
+    pub fn read(message: &str, nodes: usize, hides_unnamed: bool) -> Self {
+        let hidden = if hides_unnamed { nodes } else { 0 };
+        let mut tally = Self { feasible: Vec::new(), reasons: Vec::new(), unseen: (0..=hidden, "NodeAffinity") };
         let list = message.split_once("nodes are available: ").map_or(message, |(_, list)| list);
         for entry in list.trim_end_matches('.').split(", ") {
             let lookup = |table: &[(&str, &'static str)]| {
@@ -51,8 +53,8 @@ impl Tally {
                 found.unwrap_or_else(|| panic!("an unknown reason: {message}")).1
             };
             match entry.split_once(' ').and_then(|(count, reason)| Some((count.parse().ok()?, reason))) {
-                None => tally.unseen = (nodes, lookup(&PREFILTERS)),
-                Some((count, NOT_NAMED)) => tally.unseen = (count, "NodeAffinity"),
+                None => tally.unseen = (nodes..=nodes, lookup(&PREFILTERS)),
+                Some((count, NOT_NAMED)) => tally.unseen = (count..=count, "NodeAffinity"),
                 Some((count, reason)) => match reason.strip_prefix(OFFERED) {
                     Some(node) => tally.feasible.push(node.to_owned()),
                     None => tally.reasons.push((lookup(&FILTERS), count)),
@@ -73,10 +75,10 @@ impl Tally {
     pub fn agrees_with(&self, pods: &PodSet) -> bool {
         let refusals = pods.refused.iter().flat_map(|it| it.nodes.iter().map(|node| (node, it.filter.as_str())));
         let filters = refusals.into_group_map();
-        let (count, plugin) = self.unseen;
+        let (counts, plugin) = &self.unseen;
         let may_be_unseen = filters.keys().filter(|&node| filters[node].iter().any(|name| name.starts_with(plugin)));
         // The message does not say which nodes went unseen, so any choice of that many will do.
-        let has_the_reasons = may_be_unseen.combinations(count).any(|unseen| {
+        let has_the_reasons = may_be_unseen.powerset().filter(|unseen| counts.contains(&unseen.len())).any(|unseen| {
             self.counts(&filters.iter().filter(|(node, _)| !unseen.contains(node)).map(|(_, all)| all[0]).collect_vec())
         });
         has_the_reasons && pods.feasible.iter().sorted().eq(self.feasible.iter().sorted())

@@ -21,6 +21,8 @@ use crate::generate::Scenario;
 
 pub struct Truth {
     sandbox: Sandbox,
+    /// The 34 of Kubernetes 1.34.
+    minor: u32,
     _dir: TempDir,
 }
 
@@ -42,17 +44,30 @@ impl Truth {
             ..Tuning::default()
         };
         let dir = tempfile::tempdir().unwrap();
-        Self { sandbox: Sandbox::start_with(dir.path(), Contents::Empty, tuning).await.unwrap(), _dir: dir }
+        let sandbox = Sandbox::start_with(dir.path(), Contents::Empty, tuning).await.unwrap();
+        let minor = sandbox.client().apiserver_version().await.unwrap().minor.trim_end_matches('+').parse().unwrap();
+        Self { sandbox, minor, _dir: dir }
     }
 
-    /// Before 1.34 the API server drops a pod's own `resources`, which a forecast counts.
-    pub async fn within_reach(&self, mut scenario: Scenario) -> Scenario {
-        let minor: u32 =
-            self.sandbox.client().apiserver_version().await.unwrap().minor.trim_end_matches('+').parse().unwrap();
-        for pod in scenario.pods.iter_mut().filter(|_| minor < 34) {
+    /// The scenario without what this release has switched off.
+    pub fn within_reach(&self, mut scenario: Scenario) -> Scenario {
+        // The API server drops a pod's own `resources`, which a forecast counts.
+        for pod in scenario.pods.iter_mut().filter(|_| self.minor < 34) {
             pod["spec"].as_object_mut().unwrap().remove("resources");
         }
+        // It stores the status of a resize, but no kubelet writes one, and the scheduler does not read it.
+        let statuses = scenario.objects.iter_mut().filter_map(|object| object.get_mut("status")?.as_object_mut());
+        for status in statuses.filter(|_| self.minor < 33) {
+            status.remove("containerStatuses");
+        }
         scenario
+    }
+
+    /// Whether the scheduler's message leaves out the nodes that the pod's `matchFields` rule out before any filter.
+    pub fn hides_unnamed_nodes(&self, pod: &Value) -> bool {
+        let required = &pod["spec"]["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"];
+        let terms = required["nodeSelectorTerms"].as_array();
+        self.minor < 32 && terms.is_some_and(|terms| terms.iter().all(|term| term["matchFields"].is_array()))
     }
 
     /// Creates the objects, and returns them as they are stored.
