@@ -2,6 +2,7 @@
 
 mod access;
 mod cluster;
+mod computing;
 mod fleet;
 mod history;
 mod kuberay;
@@ -30,6 +31,7 @@ use berth_store::Store;
 use self::{
     access::Answers,
     cluster::InstalledKinds,
+    computing::compute,
     fleet::RecentGaps,
     running::{Lifecycle, Metrics},
 };
@@ -121,18 +123,6 @@ impl Session {
     fn api(&self) -> &Api {
         &self.api
     }
-}
-
-/// Runs a forecast, or other work that grows with the cluster, off the async threads.
-async fn compute<T: Send + 'static>(work: impl FnOnce() -> Result<T, Problem> + Send + 'static) -> Result<T, Problem> {
-    // Each may hold a whole manifest, expanded, so the others wait as mere text.
-    static TURNS: tokio::sync::Semaphore = tokio::sync::Semaphore::const_new(16);
-    let (turn, request) = (TURNS.acquire().await, tracing::Span::current());
-    let work = move || {
-        let _turn = turn;
-        request.in_scope(work)
-    };
-    tokio::task::spawn_blocking(work).await.map_err(|error| internal("The forecast failed", error))?
 }
 
 /// Logs the cause of a fault of Berth's own, and keeps it from the caller.

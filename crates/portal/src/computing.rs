@@ -1,0 +1,38 @@
+//! The threads on which forecasts are made.
+
+use std::{io, sync::LazyLock};
+
+use berth_model::problem::Problem;
+use tokio::{
+    runtime::{Builder, Runtime},
+    sync::Semaphore,
+};
+
+use crate::internal;
+
+/// Few, because the allocator keeps for each thread the most memory that it ever used.
+const THREADS: usize = 4;
+
+/// A manifest nests deeply, and in a debug build each frame is large.
+const STACK_BYTES: usize = 8 << 20;
+
+/// A pool of its own, since the caller's grows freely and also waits for files and for DNS.
+static POOL: LazyLock<io::Result<Runtime>> = LazyLock::new(|| {
+    Builder::new_current_thread().max_blocking_threads(THREADS).thread_stack_size(STACK_BYTES).build()
+});
+
+/// Work waits here and not in the pool's queue, so that it is dropped if its caller leaves.
+static TURNS: Semaphore = Semaphore::const_new(THREADS);
+
+/// Runs a forecast, or other work that grows with the cluster, off the async threads.
+pub(crate) async fn compute<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Problem> + Send + 'static,
+) -> Result<T, Problem> {
+    let pool = POOL.as_ref().map_err(|error| internal("The forecast could not start", error))?;
+    let (turn, request) = (TURNS.acquire().await, tracing::Span::current());
+    let work = move || {
+        let _turn = turn;
+        request.in_scope(work)
+    };
+    pool.spawn_blocking(work).await.map_err(|error| internal("The forecast failed", error))?
+}
