@@ -23,6 +23,8 @@ use crate::{
 const NODES: usize = 5_000;
 /// The chart's limit, for the heap and the stacks. The server aborts if it needs more.
 const CAPPED: &str = r#"ulimit -d 1048576 && exec "$0" "$@""#;
+/// The generator serves no discovery, which a page asks for any kind outside the core group.
+const POD: &str = "{kind: Pod, metadata: {name: a}, spec: {containers: [{name: a, image: a}]}}";
 const CROWD: usize = 32;
 const TARGET: Duration = Duration::from_secs(1);
 
@@ -48,7 +50,7 @@ pub async fn measure(Options { berth }: &Options) -> Result<()> {
     let page = |manifest: &str| {
         client.post(format!("{url}/ns/{namespace}/launch")).form(&[("kind", "yaml"), ("manifest", manifest)])
     };
-    let ordinary = ("An ordinary Job, which is forecast".to_owned(), manifests::job(1), "verdict", "Verdict");
+    let ordinary = ("An ordinary pod, which is forecast".to_owned(), POD.to_owned(), "verdict", "Verdict");
     let refused = manifests::past_limits().map(|(manifest, limit)| (format!("Past {limit}"), manifest, limit, limit));
 
     table("Refusals", &["Manifest", "Size", "API", "Page", &format!("The last of {CROWD} at once"), "Target, alone"]);
