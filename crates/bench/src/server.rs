@@ -20,7 +20,7 @@ use tokio::{
 use crate::timing::{judge, row, table};
 
 /// It has a line for each request.
-const LOG: &str = "berth.log";
+pub const LOG: &str = "berth.log";
 const LIMIT_MEGABYTES: u64 = 200;
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
 const PATIENCE: Duration = Duration::from_secs(1800);

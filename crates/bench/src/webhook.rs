@@ -1,12 +1,13 @@
 //! The admission webhook of a real `berth serve`, beside a handler that does nothing on the same listener.
 
 use std::{
+    fs::{self, File},
     path::PathBuf,
     process::Stdio,
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use berth_model::webhook::{LABEL, Mode};
 use berth_sandbox::{Contents, Sandbox, ServingCertificate};
 use clap::{Args, value_parser};
@@ -20,7 +21,10 @@ use tokio::{
     time::{interval, sleep, timeout},
 };
 
-use crate::timing::{Samples, judge, millis, row, table};
+use crate::{
+    server::LOG,
+    timing::{Samples, judge, millis, row, table},
+};
 
 const PER_SECOND: u32 = 200;
 const TARGET: Duration = Duration::from_millis(5);
@@ -43,18 +47,20 @@ pub async fn measure(options: &Options) -> Result<()> {
     let dir = tempfile::tempdir()?;
     let sandbox = Sandbox::start(dir.path(), Contents::Sample).await?;
     let ServingCertificate { chain, key, .. } = sandbox.serving_certificate()?;
+    let log = dir.path().join(LOG);
     let mut server = Command::new(&options.berth)
         .args(["serve", "--listen=127.0.0.1:0", "--webhook-listen=127.0.0.1:0"])
         .arg(format!("--database=sqlite://{}/berth.db", dir.path().display()))
         .env("BERTH_KUBECONFIG", sandbox.kubeconfig())
         .envs([("BERTH_WEBHOOK_CERT", &chain), ("BERTH_WEBHOOK_KEY", &key)])
+        .stderr(File::create(&log)?)
         .stdout(Stdio::piped())
         .kill_on_drop(true)
         .spawn()
         .with_context(|| format!("cannot start {}", options.berth.display()))?;
     let mut output = BufReader::new(server.stdout.take().context("the server has no output")?).lines();
     let url = loop {
-        let line = output.next_line().await?.context("the server ended at once")?;
+        let Some(line) = output.next_line().await? else { bail!("the server ended: {}", fs::read_to_string(log)?) };
         if let Some(url) = line.split_whitespace().find(|word| word.starts_with("https://")) {
             break url.parse()?;
         }
