@@ -49,7 +49,7 @@ impl Truth {
         Self { sandbox, minor, _dir: dir }
     }
 
-    /// The scenario without what this release has switched off.
+    /// The scenario without what this release treats differently from 1.34.
     pub fn within_reach(&self, mut scenario: Scenario) -> Scenario {
         // The API server drops a pod's own `resources`, which a forecast counts.
         for pod in scenario.pods.iter_mut().filter(|_| self.minor < 34) {
@@ -59,6 +59,11 @@ impl Truth {
         let statuses = scenario.objects.iter_mut().filter_map(|object| object.get_mut("status")?.as_object_mut());
         for status in statuses.filter(|_| self.minor < 33) {
             status.remove("containerStatuses");
+        }
+        // The scheduler overlooks a sidecar's host ports (kubernetes/kubernetes#132037).
+        let pods = scenario.objects.iter_mut().chain(&mut scenario.pods).filter(|_| self.minor < 34);
+        for container in pods.filter_map(|pod| pod.pointer_mut("/spec/initContainers")?.as_array_mut()).flatten() {
+            container.as_object_mut().unwrap().remove("ports");
         }
         scenario
     }
