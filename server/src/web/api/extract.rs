@@ -26,7 +26,7 @@ pub type Named = At<(String, String)>;
 pub struct Params<T>(pub T);
 
 #[derive(Default, Deserialize, IntoParams)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[serde(default, rename_all = "camelCase")]
 #[into_params(parameter_in = Query)]
 pub struct Saving {
     /// Give the preview, and write nothing.

@@ -108,13 +108,8 @@ impl<S: Send + Sync> FromRequest<S> for Sent {
                         serde_json::from_value(word.into()).map_err(|error| Problem::at("existing", error))?;
                 }
                 ("nodes", "names") | ("resize" | "force", "false" | "0") => {}
-                _ => {
-                    return Err(Problem::at(
-                        name,
-                        "Berth takes template=[PODSET=]NAME, nodes=count, resize=true, force=true and existing=refuse|ask|update|replace.",
-                    )
-                    .into());
-                }
+                ("nodes", _) => return Err(Problem::at(name, "Use names or count.").into()),
+                _ => return Err(Problem::at(name, "Use true or false.").into()),
             }
         }
         Ok(sent)

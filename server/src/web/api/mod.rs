@@ -6,6 +6,7 @@ mod fleet;
 mod history;
 mod manifests;
 mod overview;
+mod parameters;
 mod pods;
 mod policy;
 mod pools;
@@ -24,7 +25,7 @@ use utoipa_axum::router::OpenApiRouter;
 pub use self::failure::{Error, Failure};
 use super::{
     observe,
-    openapi::{self, Section},
+    openapi::{self, Route, Section},
 };
 
 type Reply<T> = Result<Json<T>, Failure>;
@@ -41,17 +42,21 @@ pub fn router() -> OpenApiRouter<Portal> {
 
 pub fn sections() -> Vec<Section> {
     vec![
-        Section::new("manifests", "Forecast and submit YAML or JSON.", manifests::routes()),
-        Section::new("workloads", "Workloads that exist.", workloads::routes()),
-        Section::new("pods", "Pods that exist.", pods::routes()),
-        Section::new("templates", "Named sizes and placements for pods.", templates::routes()),
-        Section::new("policy", "What a namespace adds to each of its pods.", policy::routes()),
-        Section::new("webhook", "Whether the admission webhook looks after a namespace.", webhook::routes()),
-        Section::new("rules", "Placement rules, which span namespaces.", rules::routes()),
-        Section::new("pools", "Node pools that can grow.", pools::routes()),
-        Section::new("queues", "A namespace's queues in Kueue.", queues::routes()),
-        Section::new("fleet", "The nodes, and who can run where.", fleet::routes()),
-        Section::new("overview", "Questions about the whole cluster, asked from a namespace.", overview::routes()),
-        Section::new("history", "Who changed what.", history::routes()),
+        section("manifests", "Forecast and submit YAML or JSON.", manifests::routes()),
+        section("workloads", "Workloads that exist.", workloads::routes()),
+        section("pods", "Pods that exist.", pods::routes()),
+        section("templates", "Named sizes and placements for pods.", templates::routes()),
+        section("policy", "What a namespace adds to each of its pods.", policy::routes()),
+        section("webhook", "Whether the admission webhook looks after a namespace.", webhook::routes()),
+        section("rules", "Placement rules, which span namespaces.", rules::routes()),
+        section("pools", "Node pools that can grow.", pools::routes()),
+        section("queues", "A namespace's queues in Kueue.", queues::routes()),
+        section("fleet", "The nodes, and who can run where.", fleet::routes()),
+        section("overview", "Questions about the whole cluster, asked from a namespace.", overview::routes()),
+        section("history", "Who changed what.", history::routes()),
     ]
+}
+
+fn section(name: &str, about: &str, routes: impl IntoIterator<Item = Route>) -> Section {
+    Section::new(name, about, routes.into_iter().map(parameters::only_listed))
 }

@@ -37,7 +37,7 @@ struct Address {
 }
 
 #[derive(Default, Deserialize, IntoParams)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[into_params(parameter_in = Query)]
 struct Reapplying {
     /// How far the change may go. The default is `ask`, which answers 409 with the diff.
@@ -48,7 +48,7 @@ struct Reapplying {
 }
 
 #[derive(Default, Deserialize, IntoParams)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[serde(default, rename_all = "camelCase")]
 #[into_params(parameter_in = Query)]
 struct Copying {
     /// The copy's. By default Berth finds one that is free.
@@ -60,7 +60,7 @@ struct Copying {
 }
 
 #[derive(Default, Deserialize, IntoParams)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[into_params(parameter_in = Query)]
 struct Search {
     /// A label of the nodes, as `key=value`.

@@ -66,3 +66,19 @@ async fn the_document_is_whole_and_names_the_base_path() {
         assert_eq!(operation["responses"]["4XX"].is_object(), path.contains("/v1/"), "{method} {path}");
     }
 }
+
+#[tokio::test]
+async fn no_operation_passes_over_a_parameter_that_it_does_not_list() {
+    let server = Server::without_cluster_with(&[]).await;
+    let document = server.get("/api/openapi.json").await.ok();
+    let mut without_dry_run = Vec::new();
+    for (method, path, operation) in operations(&document).filter(|(_, path, _)| path.starts_with("/api/v1/")) {
+        let has_dry_run = operation["parameters"].as_array().into_iter().flatten().any(|one| one["name"] == "dryRun");
+        let name = if has_dry_run { "dryrun" } else { "dryRun" };
+        let request = server.request(method.parse().unwrap(), &format!("{}?{name}=true", path.replace(['{', '}'], "")));
+        let listed = if has_dry_run { "dryRun" } else { "It takes" };
+        send(request).await.fails(400, &[name, "no such parameter", listed]);
+        without_dry_run.extend(operation["operationId"].as_str().filter(|_| !has_dry_run));
+    }
+    assert!(without_dry_run.contains(&"delete_rule") && without_dry_run.contains(&"replace_policy"));
+}

@@ -41,7 +41,7 @@ struct Exporting {
 }
 
 #[derive(Default, Deserialize, IntoParams)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[into_params(parameter_in = Query)]
 struct RollingBack {
     /// Also if the object has been changed since. Otherwise that is a 409.

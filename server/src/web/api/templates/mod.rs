@@ -49,7 +49,7 @@ struct RevisionList {
 }
 
 #[derive(Default, Deserialize, IntoParams)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[into_params(parameter_in = Query)]
 struct Deleting {
     /// Also if workloads use it. Otherwise that is a 409.

@@ -23,7 +23,6 @@ pub fn routes() -> Vec<Route> {
 }
 
 #[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 struct Exporting {
     /// Only this template.
@@ -31,7 +30,7 @@ struct Exporting {
 }
 
 #[derive(Default, Deserialize, IntoParams)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[serde(default, rename_all = "camelCase")]
 #[into_params(parameter_in = Query)]
 struct Importing {
     /// Give the preview, and write nothing.
@@ -42,7 +41,6 @@ struct Importing {
 }
 
 #[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 struct Proposing {
     pool: String,

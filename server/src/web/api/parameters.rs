@@ -1,0 +1,45 @@
+//! An operation takes only the query parameters that the OpenAPI document lists for it.
+//!
+//! If others were passed over, `dryRun=true` on an operation that has no dry run would write.
+
+use std::sync::Arc;
+
+use axum::{
+    extract::{Request, State},
+    http::Method,
+    middleware,
+};
+use berth_model::problem::Problem;
+use utoipa::openapi::{Paths, RefOr, path::ParameterIn};
+
+use super::Failure;
+use crate::web::openapi::Route;
+
+pub fn only_listed((schemas, paths, handlers): Route) -> Route {
+    let guard = middleware::map_request_with_state(Arc::new(paths.clone()), refuse_unlisted);
+    (schemas, paths, handlers.route_layer(guard))
+}
+
+async fn refuse_unlisted(State(paths): State<Arc<Paths>>, request: Request) -> Result<Request, Failure> {
+    let listed = listed(&paths, request.method());
+    let mut given = form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes());
+    let Some((unlisted, _)) = given.find(|(name, _)| !listed.contains(&name.as_ref())) else { return Ok(request) };
+    let others = if listed.is_empty() { "none".to_owned() } else { listed.join(", ") };
+    Err(Problem::at(unlisted, format!("This operation has no such parameter. It takes {others}.")).into())
+}
+
+fn listed<'a>(paths: &'a Paths, method: &Method) -> Vec<&'a str> {
+    let operation = paths.paths.values().find_map(|item| match *method {
+        Method::POST => item.post.as_ref(),
+        Method::PUT => item.put.as_ref(),
+        Method::PATCH => item.patch.as_ref(),
+        Method::DELETE => item.delete.as_ref(),
+        _ => item.get.as_ref(),
+    });
+    let parameters = operation.into_iter().flat_map(|operation| operation.parameters.iter().flatten());
+    let in_query = parameters.filter_map(|parameter| match parameter {
+        RefOr::T(parameter) if parameter.parameter_in == ParameterIn::Query => Some(parameter.name.as_str()),
+        _ => None,
+    });
+    in_query.collect()
+}
