@@ -9,7 +9,7 @@ use berth_model::{
 };
 use berth_placement::api::Kind;
 use berth_workloads::webhook::{Answer, Request};
-use itertools::iproduct;
+use itertools::{Itertools, iproduct};
 use prometheus_client::{
     collector::Collector,
     encoding::{DescriptorEncoder, EncodeLabelSet, EncodeLabelValue, EncodeMetric, LabelValueEncoder},
@@ -157,9 +157,10 @@ impl Collector for State {
 
         let about = "Whether the watch of a kind is down.";
         let mut watches = encoder.encode_descriptor("watch_failing", about, None, MetricType::Gauge)?;
-        Kind::served().try_for_each(|kind| {
-            let is_failing = ConstGauge::new(i64::from(snapshot.outage(kind).is_some()));
-            is_failing.encode(watches.encode_family(&[("kind", kind.resource().kind)])?)
+        // ConfigMaps have two watches.
+        let outages = Kind::served().map(|kind| (kind.resource().kind, snapshot.outage(kind).is_some()));
+        outages.into_grouping_map().max().into_iter().sorted().try_for_each(|(kind, is_failing)| {
+            ConstGauge::new(i64::from(is_failing)).encode(watches.encode_family(&[("kind", kind)])?)
         })
     }
 }

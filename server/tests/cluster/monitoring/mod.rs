@@ -15,10 +15,11 @@ use crate::support::{Cluster, Reply, Server, cluster_request, eventually, logged
 async fn scrape(server: &Server) -> BTreeMap<String, f64> {
     let text = server.get("/metrics").await.ok();
     let samples = text.as_str().unwrap().lines().filter(|line| !line.starts_with('#'));
-    samples
-        .map(|line| line.rsplit_once(' ').unwrap())
-        .map(|(name, value)| (name.into(), value.parse().unwrap()))
-        .collect()
+    let mut series = BTreeMap::new();
+    for (name, value) in samples.map(|line| line.rsplit_once(' ').unwrap()) {
+        assert_eq!(series.insert(name.to_owned(), value.parse().unwrap()), None, "{name} comes twice");
+    }
+    series
 }
 
 async fn get_as(server: &Server, request_id: &str, path: &str) -> Reply {
