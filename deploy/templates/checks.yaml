@@ -1,6 +1,10 @@
 {{- /* Values that do not go together. A schema could refuse them, but could not say why. */}}
 {{- with .Values }}
 
+{{- if regexMatch ":[^/]*$" .image.repository }}
+  {{- fail "image.repository takes no tag: put that in image.tag." }}
+{{- end }}
+
 {{- if and (gt (int .replicas) 1) (not (include "berth.postgres" $)) }}
   {{- fail "Several replicas cannot share SQLite: set database.postgres.urlSecret.name, or replicas=1." }}
 {{- end }}

@@ -92,6 +92,7 @@ async fn values_that_could_not_work_are_refused_by_name() {
     let certificate = |certificate| json!({ "webhook": { "certificate": certificate } });
     for (values, words) in [
         (json!({ "replicas": 2 }), "Several replicas cannot share SQLite"),
+        (json!({ "image": { "repository": "registry.example:5000/berth:0.1.0" } }), "put that in image.tag"),
         (json!({ "replica": 2 }), "replica"),
         (json!({ "auth": { "mode": "none" } }), "mode"),
         (json!({ "auth": { "mode": "oidc" } }), "needs publicUrl, auth.oidc.issuerUrl"),
