@@ -56,8 +56,17 @@ impl Api {
                 other => other.map(Some),
             }
         };
-        let (resource, capabilities) =
-            send_about(kind, "", found).await?.ok_or_else(|| Problem::NotInstalled(kind.to_owned()))?;
+        let (resource, capabilities) = match send_about(kind, "", found).await {
+            Ok(Some(found)) => found,
+            // A definition's group has a dot, so here nothing could be installed.
+            Ok(None) | Err(Problem::NotInstalled(_)) if !gvk.group.contains('.') => {
+                let message =
+                    format!("This cluster has no {kind} in {}. Check the kind and the apiVersion.", gvk.api_version());
+                return Err(Problem::at("manifest", message));
+            }
+            Ok(None) => return Err(Problem::NotInstalled(kind.to_owned())),
+            Err(problem) => return Err(problem),
+        };
 
         let text = |field: &str| object["metadata"][field].as_str().filter(|text| !text.is_empty());
         let (namespace, collection) = match capabilities.scope {

@@ -182,6 +182,8 @@ struct Indexer {
     index: Index,
     /// The kinds that have never been listed whole, each with why not.
     awaited: BTreeMap<Kind, Problem>,
+    /// When the API server is away every watch fails alike, again and again, and that is said once.
+    last_logged: Option<Problem>,
 }
 
 impl Indexer {
@@ -191,6 +193,7 @@ impl Indexer {
         Self {
             index,
             awaited: Kind::served().chain([Kind::ClusterFacts]).map(|kind| (kind, Problem::Loading)).collect(),
+            last_logged: None,
         }
     }
 
@@ -232,6 +235,7 @@ impl Indexer {
                 self.index.remove(kind, &object.namespace().unwrap_or_default(), &object.name_any())
             }
             Ok(Event::InitDone) => {
+                self.last_logged = None;
                 self.index.finish_listing(kind);
                 self.awaited.remove(&kind);
             }
@@ -248,7 +252,9 @@ impl Indexer {
                 self.awaited.remove(&kind);
             }
             Err(problem) => {
-                tracing::warn!("cannot watch {}: {problem}", kind.resource().plural);
+                if self.last_logged.replace(problem.clone()).is_none_or(|last| last != problem) {
+                    tracing::warn!("cannot watch {}: {problem}", kind.resource().plural);
+                }
                 self.index.report_outage(kind, problem.to_string());
                 if kind.is_about_pools() || (!kind.is_essential() && matches!(problem, Problem::Forbidden(_))) {
                     self.awaited.remove(&kind);

@@ -120,6 +120,9 @@ async fn a_submission_is_judged_by_the_pod_that_the_api_server_would_store() {
     send("default/workloads", &misspelt).await.fails(400, &["unknown field", "nodeselector"]);
     misspelt["metadata"]["namespace"] = "team-data".into();
     send("default/workloads", &misspelt).await.fails(400, &["names the namespace team-data"]);
+    let mut outdated = plain.clone();
+    outdated["apiVersion"] = "batch/v1beta1".into();
+    send("default/workloads", &outdated).await.fails(400, &["no Job in batch/v1beta1"]);
     assert_eq!(cluster.get("jobs -A").await["items"], json!([]));
 
     let accepted = send("default/workloads", &plain).await.ok();
