@@ -1,13 +1,14 @@
 //! Flags that several commands share.
 
-use std::path::PathBuf;
+use std::{net::SocketAddr, path::PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, ensure};
 use berth_cluster::{Api, Feed, Kubeconfig, Stated};
 use berth_model::names;
 use berth_portal::{Portal, Settings};
 use berth_store::Store;
 use clap::Args;
+use itertools::Itertools;
 use tokio::net::{TcpListener, lookup_host};
 
 use crate::web::auth::SignIn;
@@ -68,25 +69,33 @@ impl DatabaseOptions {
             Some(url) => Store::connect(url).await,
             None => Store::open_file(&data_folder()?.join(DATABASE_FILE)).await,
         };
-        store.context("cannot open the database")
+        store.context("cannot open the database (see --database, or run berth doctor)")
     }
 }
 
 impl ListenOptions {
-    pub async fn bind(&self, sign_in: &SignIn) -> anyhow::Result<TcpListener> {
+    pub async fn addresses(&self, has_sign_in: bool) -> anyhow::Result<Vec<SocketAddr>> {
         let listen = &self.listen;
-        let found =
-            lookup_host(listen).await.with_context(|| format!("--listen {listen} is not like 127.0.0.1:8888"))?;
-        let addresses: Vec<_> = found.collect();
-        if !sign_in.is_required() && !addresses.iter().all(|address| address.ip().is_loopback()) {
-            bail!(
-                "refusing to listen on {listen}: without sign-in, anyone who reached it could act with your credentials (see --auth)"
-            );
-        }
-        TcpListener::bind(addresses.as_slice())
-            .await
-            .with_context(|| format!("cannot listen on {listen} (see --listen)"))
+        let addresses = resolve("--listen", listen).await?;
+        ensure!(
+            has_sign_in || addresses.iter().all(|address| address.ip().is_loopback()),
+            "refusing to listen on {listen}: without sign-in, anyone who reached it could act with your credentials (see --auth)"
+        );
+        Ok(addresses)
     }
+
+    pub async fn bind(&self, sign_in: &SignIn) -> anyhow::Result<TcpListener> {
+        bind("--listen", &self.addresses(sign_in.is_required()).await?).await
+    }
+}
+
+pub async fn resolve(flag: &str, address: &str) -> anyhow::Result<Vec<SocketAddr>> {
+    Ok(lookup_host(address).await.with_context(|| format!("{flag} {address} is not like 127.0.0.1:8888"))?.collect())
+}
+
+pub async fn bind(flag: &str, addresses: &[SocketAddr]) -> anyhow::Result<TcpListener> {
+    let failure = || format!("cannot listen on {} (see {flag})", addresses.iter().format(" or "));
+    TcpListener::bind(addresses).await.with_context(failure)
 }
 
 pub fn namespace(name: &str) -> Result<String, String> {

@@ -18,7 +18,7 @@ pub struct Serve {
     #[command(flatten)]
     pub cluster: ClusterOptions,
     #[command(flatten)]
-    listen: ListenOptions,
+    pub listen: ListenOptions,
     #[command(flatten)]
     pub database: DatabaseOptions,
     /// How long the history keeps an entry, as in 90d [default: for ever]
@@ -35,7 +35,7 @@ pub struct Serve {
     #[arg(long, env = "BERTH_RAY_DASHBOARD", value_name = "URL", default_value = DashboardPattern::IN_CLUSTER)]
     ray_dashboard: DashboardPattern,
     #[command(flatten)]
-    webhook: WebhookOptions,
+    pub webhook: WebhookOptions,
     #[command(flatten)]
     own: OwnNamespace,
     #[command(flatten)]

@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use axum::http::HeaderName;
 use clap::{Args, ValueEnum};
 use ipnet::IpNet;
@@ -104,6 +104,9 @@ impl SignInOptions {
     pub async fn set_up(self) -> anyhow::Result<SignIn> {
         let cookies = Cookies { over_plain_http: self.public_url.as_ref().is_some_and(|url| url.scheme() == "http") };
         let mode = match self.auth {
+            Auth::None if self.oidc.oidc_issuer_url.is_some() || self.proxy.proxy_user_header.is_some() => {
+                bail!("sign-in is set up but not turned on: add --auth oidc or --auth proxy")
+            }
             Auth::None => Mode::None,
             Auth::Token => Mode::Token,
             Auth::Oidc => Mode::Oidc(Arc::new(self.oidc.discover(self.public_url).await?)),

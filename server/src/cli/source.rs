@@ -9,7 +9,10 @@ use std::{
 
 use anyhow::{Context, ensure};
 use berth_cluster::{Api, Feed};
-use berth_model::limits::{LARGEST_TEXT, beyond, mebibytes};
+use berth_model::{
+    limits::{LARGEST_TEXT, beyond, mebibytes},
+    problem::Problem,
+};
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::{
     batch::{Options, TemplateChoice},
@@ -66,7 +69,7 @@ impl Source {
     pub async fn open(&self) -> anyhow::Result<(Arc<Snapshot>, Origin)> {
         let Some(path) = &self.cluster else {
             let api = self.live.connect().await?;
-            let snapshot = Feed::start(&api, &self.live.stated()).loaded().await?;
+            let snapshot = Feed::start(&api, &self.live.stated()).loaded().await.map_err(unloaded)?;
             return Ok((snapshot, Origin::Live(api)));
         };
         let text = read_text(path)?;
@@ -105,6 +108,14 @@ impl ManifestOptions {
     pub fn options(&self, default_namespace: &str) -> Options {
         let treatment = if self.resize { Treatment::Resized } else { Treatment::Layered };
         Options { templates: self.template.clone(), treatment, ..Options::new(self.namespace.or(default_namespace)) }
+    }
+}
+
+/// Why a command has no snapshot. A person's role alone does not read the cluster, which surprises them.
+pub fn unloaded(problem: Problem) -> anyhow::Error {
+    match problem {
+        Problem::Forbidden(_) => anyhow::Error::from(problem).context("this command needs the role berth-server"),
+        _ => problem.into(),
     }
 }
 

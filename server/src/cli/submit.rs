@@ -13,7 +13,7 @@ use super::{
     options::{ClusterOptions, DatabaseOptions},
     output::print,
     report::{Plain, Report},
-    source::ManifestOptions,
+    source::{ManifestOptions, unloaded},
 };
 
 #[derive(Args)]
@@ -36,7 +36,7 @@ impl Submit {
     pub async fn run(self) -> anyhow::Result<ExitCode> {
         let text = self.manifest.text()?;
         let portal = self.cluster.portal(self.database.open().await?, Settings::default()).await?;
-        portal.loaded().await?;
+        portal.loaded().await.map_err(unloaded)?;
         let options = self.manifest.options(portal.default_namespace());
         let consent = if self.force { Consent::EvenIfUnschedulable } else { Consent::IfSchedulable };
         let existing = if self.replace { Existing::Replace } else { Existing::Update };

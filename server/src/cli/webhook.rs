@@ -1,15 +1,18 @@
 //! The webhook's flags, and `berth webhook-config`.
 
-use std::path::PathBuf;
+use std::{net::SocketAddr, path::PathBuf};
 
 use anyhow::{Context, ensure};
 use axum::http::Uri;
 use berth_model::names;
 use berth_workloads::webhook::configuration::{Address, Configuration, DEFAULT_OWN_NAMESPACE, DEFAULT_TIMEOUT_SECONDS};
 use clap::{ArgGroup, Args, ValueEnum, value_parser};
-use tokio::net::TcpListener;
 
-use super::{options::namespace, output::ObjectOutput, source::read_text};
+use super::{
+    options::{bind, namespace, resolve},
+    output::ObjectOutput,
+    source::read_text,
+};
 use crate::web::{Certificate, TlsListener};
 
 #[derive(Args)]
@@ -66,14 +69,17 @@ enum FailurePolicy {
 }
 
 impl WebhookOptions {
-    pub async fn bind(self) -> anyhow::Result<Option<TlsListener>> {
+    pub async fn load(self) -> anyhow::Result<Option<(Vec<SocketAddr>, Certificate)>> {
         let (Some(listen), Some(chain), Some(key)) = (self.webhook_listen, self.webhook_cert, self.webhook_key) else {
             return Ok(None);
         };
-        let certificate = Certificate::load(chain, key).await?;
-        let tcp = TcpListener::bind(&listen).await;
-        let tcp = tcp.with_context(|| format!("cannot listen on {listen} (see --webhook-listen)"))?;
-        Ok(Some(TlsListener::new(tcp, certificate)))
+        let certificate = Certificate::load(chain, key).await.context("the webhook has no certificate")?;
+        Ok(Some((resolve("--webhook-listen", &listen).await?, certificate)))
+    }
+
+    pub async fn bind(self) -> anyhow::Result<Option<TlsListener>> {
+        let Some((addresses, certificate)) = self.load().await? else { return Ok(None) };
+        Ok(Some(TlsListener::new(bind("--webhook-listen", &addresses).await?, certificate)))
     }
 }
 

@@ -118,6 +118,8 @@ async fn permissions(cluster: &Cluster) {
         .says("permissions", "failed", "may not list nodes, watch nodes")
         .says("permissions", "failed", "ClusterRole berth-server")
         .says("crds", "note", "could not be read");
+    let why = run(berth().args(["why", "a", "--kubeconfig"]).arg(account), "").await;
+    assert!(why.code == 2 && why.stderr.contains("error: this command needs the role berth-server"), "{}", why.stderr);
     bind("clusterrolebinding server", "--clusterrole berth-server").await;
     assert_eq!(until(account, "--auth token", "permissions", "ok", "berth-server").await.0["healthy"], true);
     doctor(account, "").await.says("permissions", "note", "berth-user").says("sign-in", "note", "--auth");
@@ -153,12 +155,29 @@ async fn without_a_cluster_the_rest_is_still_checked_and_nothing_is_made() {
         "failed",
         "does not answer",
     );
+    doctor(&kubeconfig, "--proxy-user-header X-User").await.says("sign-in", "failed", "not turned on");
     doctor(&kubeconfig, "--auth oidc").await.says("sign-in", "failed", "needs --oidc-issuer-url");
 
     let mut command = berth();
     let text = run(command.args(["doctor", "--database=db", "--kubeconfig"]).arg(&kubeconfig), "").await.stdout;
     assert!(text.contains("failed  database     a database URL starts with") && text.contains("help: "), "{text}");
     assert_eq!(run(berth().args(["doctor", "--auth=password"]), "").await.code, 2);
+}
+
+#[tokio::test]
+async fn what_serve_would_not_listen_with_is_named() {
+    let dir = tempfile::tempdir().unwrap();
+    let held = TcpListener::bind("127.0.0.1:0").unwrap();
+    let in_use = format!("--listen {}", held.local_addr().unwrap());
+    for (flags, status, words) in [
+        (in_use.as_str(), "ok", ""),
+        ("--listen 0.0.0.0:8888 --auth token", "ok", ""),
+        ("--listen 0.0.0.0:8888", "failed", "without sign-in"),
+        ("--listen 8888", "failed", "is not like"),
+        ("--webhook-listen 127.0.0.1:0 --webhook-cert no.crt --webhook-key no.key", "failed", "cannot read no.crt"),
+    ] {
+        doctor(&dir.path().join("kubeconfig"), flags).await.says("listen", status, words);
+    }
 }
 
 /// Takes an empty database through each state.
@@ -190,7 +209,7 @@ async fn each_fault_of_a_sqlite_file_is_named() {
     examine(&format!("{url}/empty.db"), &kubeconfig).await;
     fs::write(dir.path().join("notes.db"), "These are notes, and no database at all.").unwrap();
     for (file, words) in
-        [("empty.db?mode=ro", "readonly"), ("notes.db", "not a database"), ("no/a.db", "cannot be made")]
+        [("empty.db?mode=ro", "readonly"), ("notes.db", "not a database"), ("no/a.db", "folder does not exist")]
     {
         doctor(&kubeconfig, &format!("--database {url}/{file}")).await.says("database", "failed", words);
     }

@@ -51,6 +51,10 @@ fn check_folder(file: &Path, is_default: bool) -> Finding {
     let folder = file.ancestors().skip(1).find(|folder| !is_default || folder.exists()).unwrap_or(&file);
     match tempfile::tempfile_in(folder) {
         Ok(_) => Check::Database.note(format!("{} does not exist yet.", file.display()), "`berth serve` makes it."),
+        Err(_) if !folder.exists() => Check::Database.failure(
+            format!("{} cannot be made: its folder does not exist.", file.display()),
+            format!("Make the folder {}, or change --database.", folder.display()),
+        ),
         Err(error) => Check::Database.failure(
             format!("{} cannot be made: {}.", file.display(), error.kind()),
             format!("Make {} a folder that Berth may write to, or change --database.", folder.display()),

@@ -31,6 +31,7 @@ pub enum Check {
     Permissions,
     Crds,
     Database,
+    Listen,
     SignIn,
 }
 
@@ -78,6 +79,7 @@ impl From<Check> for &str {
             Check::Permissions => "permissions",
             Check::Crds => "crds",
             Check::Database => "database",
+            Check::Listen => "listen",
             Check::SignIn => "sign-in",
         }
     }

@@ -3,6 +3,7 @@
 mod database;
 mod definitions;
 mod finding;
+mod listen;
 mod permissions;
 mod sign_in;
 mod versions;
@@ -30,12 +31,14 @@ pub struct Doctor {
 impl Doctor {
     pub async fn run(self) -> anyhow::Result<ExitCode> {
         let setup = Setup { auth: self.serve.sign_in.auth, elects_leader: self.serve.elects_leader() };
-        let Serve { cluster, database, sign_in, .. } = self.serve;
+        let Serve { cluster, database, sign_in, listen, webhook, .. } = self.serve;
         let mut checks = match connect(&cluster).await {
             Ok((api, discovery)) => examine(&api, &discovery, setup).await?,
             Err(failure) => vec![failure],
         };
-        checks.extend([database::check(&database).await, sign_in::check(sign_in).await]);
+        checks.push(database::check(&database).await);
+        checks.push(listen::check(&listen, webhook, sign_in.auth).await);
+        checks.push(sign_in::check(sign_in).await);
         let findings = Findings::new(checks);
         self.output.print(&findings)?;
         Ok(if findings.healthy { ExitCode::SUCCESS } else { ExitCode::FAILURE })
