@@ -31,6 +31,8 @@ async fn every_command_in_the_guides_works_on_the_sandbox() {
             shell.args(["-euc", &block.replace("localhost:8888", address)]).current_dir(&dir);
             shell.env("PATH", format!("{}:{}", folder.display(), env::var("PATH").unwrap())).env("NO_PROXY", "*");
             shell.env("KUBECONFIG", dir.path().join("sandbox/kubeconfig")).env("XDG_DATA_HOME", dir.path());
+            shell.env("BERTH_DATABASE", format!("sqlite://{}/sandbox/berth.db", dir.path().display()));
+            shell.env("BERTH_CATALOG_NAMESPACE", berth_sandbox::CATALOG);
             let ran = run(&mut shell, "").await;
             assert_eq!(
                 ran.code,
