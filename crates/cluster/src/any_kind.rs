@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use crate::{
     Api, Mode,
     api::segment,
-    request::{FIELD_MANAGER, send_about, write},
+    request::{FIELD_MANAGER, send_about, strict_as, write},
 };
 
 /// How the API server words its refusals to change a field.
@@ -116,8 +116,7 @@ impl Address {
     /// An `object` that names a `resourceVersion` takes the place of that version whole, whoever set its fields.
     pub async fn apply(&self, object: &Value, mode: Mode) -> Result<Applied, Problem> {
         if object["metadata"]["resourceVersion"].is_string() {
-            let path = format!("{}/{}", self.collection.resource_url(), self.name);
-            return self.api.store(Method::PUT, &path, &self.kind, object, mode).await.map(Applied::Stored);
+            return self.replace(object, mode).await.map(Applied::Stored);
         }
         let params = apply_params(mode);
         let applied = async {
@@ -130,6 +129,12 @@ impl Address {
             }
         };
         write(mode, &self.kind, &self.name, applied).await
+    }
+
+    pub(crate) async fn put(&self, manager: &str, object: &Value, mode: Mode) -> Result<Value, Problem> {
+        let path = format!("{}/{}", self.collection.resource_url(), self.name);
+        let request = strict_as(manager, Method::PUT, &path, object, mode)?;
+        write(mode, &self.kind, &self.name, self.api.client.request(request)).await
     }
 
     /// Deletes the object that was read as `stored`, and no later one of its name. Returns once it is gone.

@@ -17,6 +17,7 @@ mod feed;
 mod identity;
 mod lease;
 mod logs;
+mod ownership;
 mod request;
 mod retry;
 

@@ -18,8 +18,18 @@ const TIMEOUT: Duration = Duration::from_secs(20);
 
 /// The client's `PostParams` cannot ask for strict validation, without which a misspelt field is dropped in silence.
 pub(crate) fn strict(method: Method, path: &str, object: &Value, mode: Mode) -> Result<Request<Vec<u8>>, Problem> {
+    strict_as(FIELD_MANAGER, method, path, object, mode)
+}
+
+pub(crate) fn strict_as(
+    manager: &str,
+    method: Method,
+    path: &str,
+    object: &Value,
+    mode: Mode,
+) -> Result<Request<Vec<u8>>, Problem> {
     let dry_run = if mode == Mode::DryRun { "&dryRun=All" } else { "" };
-    let url = format!("{path}?fieldManager={FIELD_MANAGER}&fieldValidation=Strict{dry_run}");
+    let url = format!("{path}?fieldManager={manager}&fieldValidation=Strict{dry_run}");
     let request = Request::builder().method(method).uri(url).header(CONTENT_TYPE, "application/json");
     request.body(object.to_string().into_bytes()).map_err(|error| Problem::Internal(format!("Not a request: {error}")))
 }

@@ -86,6 +86,41 @@ async fn a_team_moves_to_a_new_pool_by_re_applying_what_runs_on_the_old_one() {
 
 #[tokio::test]
 #[ignore = "needs a control plane; run scripts/test"]
+async fn what_re_applying_gave_goes_with_a_later_submission() {
+    let cluster = Cluster::start(Contents::Sample).await;
+    let server = cluster.serve().await;
+    let set_policy = async |policy: Value| {
+        send(server.request(Method::PUT, &format!("{NAMESPACE}/policy")).json(&policy)).await.ok()
+    };
+    for name in ["submitted", "foreign"] {
+        let spec = json!({ "selector": { "matchLabels": { "app": "shop" } }, "template": template("Always") });
+        let manifest =
+            json!({ "apiVersion": "apps/v1", "kind": "Deployment", "metadata": { "name": name }, "spec": spec });
+        let submit = async || server.post(&format!("{NAMESPACE}/workloads"), &manifest).await.ok();
+        let pod = async || cluster.get(&format!("deployment {name}")).await["spec"]["template"]["spec"].take();
+        if name == "submitted" {
+            submit().await;
+        } else {
+            cluster.kubectl(&["create", "-f", "-"], &manifest.to_string()).await;
+        }
+        let tolerations = json!([{ "key": "spot", "operator": "Exists" }]);
+        set_policy(json!({ "nodeSelector": { "pool": "arm64" }, "tolerations": tolerations })).await;
+        let reapply = format!("{NAMESPACE}/workloads/Deployment/{name}/reapply?existing=update");
+        let has_landed = async || (server.post(&reapply, &Value::Null).await.status == 200).then_some(());
+        eventually("it is re-applied between two writes of its controller", has_landed).await;
+        let given = pod().await;
+        assert_eq!((&given["nodeSelector"]["pool"], &given["tolerations"]), (&json!("arm64"), &tolerations));
+
+        set_policy(json!({})).await;
+        submit().await;
+        let left = pod().await;
+        assert_eq!((&left["nodeSelector"]["pool"], &left["tolerations"]), (&Value::Null, &Value::Null), "{name}");
+        assert_eq!(left["containers"][0]["image"], "app");
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs a control plane; run scripts/test"]
 async fn a_queued_job_credits_its_flavor_and_its_copy_is_queued_without_it() {
     let cluster = Cluster::start(Contents::Sample).await;
     let server = cluster.serve().await;

@@ -1,0 +1,54 @@
+//! Replacing an object whole, without losing hold of the fields that this sets.
+//!
+//! The API server credits them to an update, and an apply removes only what an apply set. So they are handed over.
+
+use berth_model::problem::Problem;
+use serde_json::Value;
+
+use crate::{Address, Mode, request::FIELD_MANAGER};
+
+/// Of its own, since what Berth's other updates set, such as a scale, should outlast an apply.
+const REPLACER: &str = "berth-replace";
+/// Controllers write their status right after a change.
+const TRIES: usize = 8;
+
+impl Address {
+    pub(crate) async fn replace(&self, object: &Value, mode: Mode) -> Result<Value, Problem> {
+        let stored = self.put(REPLACER, object, mode).await?;
+        if mode == Mode::Write
+            && let Err(problem) = self.hand_over().await
+        {
+            tracing::warn!(
+                "a later submission of {} {} will not remove what was just set: {problem}",
+                self.kind,
+                self.name
+            );
+        }
+        Ok(stored)
+    }
+
+    async fn hand_over(&self) -> Result<(), Problem> {
+        for _ in 0..TRIES {
+            let Some(object) = self.get().await?.and_then(handed_over) else { return Ok(()) };
+            match self.put(FIELD_MANAGER, &object, Mode::Write).await {
+                Err(Problem::Changed(_)) => {}
+                written => return written.map(drop),
+            }
+        }
+        Err(Problem::Changed(format!("{} {}", self.kind, self.name)))
+    }
+}
+
+/// `None` if the replacer owns nothing.
+fn handed_over(mut object: Value) -> Option<Value> {
+    let entries = object.pointer_mut("/metadata/managedFields")?.as_array_mut()?;
+    let mut replaced = entries.remove(entries.iter().position(|entry| entry["manager"] == REPLACER)?);
+    match entries.iter_mut().find(|entry| entry["manager"] == FIELD_MANAGER && entry["operation"] == "Apply") {
+        Some(applied) => json_patch::merge(&mut applied["fieldsV1"], &replaced["fieldsV1"]),
+        None => {
+            (replaced["manager"], replaced["operation"]) = (FIELD_MANAGER.into(), "Apply".into());
+            entries.push(replaced);
+        }
+    }
+    Some(object)
+}
