@@ -129,6 +129,13 @@ async fn templates_policies_and_rules_roll_back_unless_they_have_changed_since()
             assert_eq!(server.get(&object).await.status, 404);
         }
     }
+
+    let (policy, broken) = (format!("{DEFAULT}/policy"), r#"controller.devfile.io/node-selector={"pool" "a"}"#);
+    cluster.kubectl(&["annotate", "--overwrite", "namespace", "default", broken], "").await;
+    send(server.request(Method::PUT, &policy).json(&placed("mended"))).await.ok();
+    let mending = server.get(&own).await.ok()["items"][0]["id"].take();
+    server.post(&format!("{own}/{mending}/rollback?force=true"), &json!({})).await.fails(400, &["beyond repair"]);
+    assert_eq!(server.get(&policy).await.ok()["nodeSelector"]["pool"], "mended");
 }
 
 #[tokio::test]

@@ -8,7 +8,7 @@ use berth_model::{
     forms::{PlacementForm, PolicyForm},
     history::{Action, Restorable, Versions},
     problem::{FieldErrors, Problem},
-    views::{PolicyDetail, PoolGrant},
+    views::{AnnotationFault, PolicyDetail, PoolGrant},
 };
 use berth_placement::{
     api::{self, Kind, Namespace, Resource},
@@ -100,7 +100,14 @@ impl Session {
         let [before, after] = [&versions.before, &versions.after].map(|kept| kept.clone().unwrap_or_default());
         let seen = policy::revision(&self.policy_annotations(namespace).await?);
         insistence.check(&seen, &policy::revision(&after), subject(namespace))?;
-        self.set_policy(namespace, StoredPolicy::read(&before).policy, move |stored| stored == seen).await.map(drop)
+        let StoredPolicy { policy, faults } = StoredPolicy::read(&before);
+        // Taken for empty, it would lift a restriction.
+        if let Some(AnnotationFault { annotation, cause, .. }) = faults.iter().find(|fault| fault.repair.is_none()) {
+            return Err(Problem::Rejected(format!(
+                "Before that write {annotation} was malformed beyond repair ({cause}). Set the policy that you want instead."
+            )));
+        }
+        self.set_policy(namespace, policy, move |stored| stored == seen).await.map(drop)
     }
 
     /// The namespace's other annotations are none of the history's business.
