@@ -10,6 +10,7 @@ use berth_model::{
     words,
 };
 use berth_placement::{api, forecast::Detail, snapshot::Snapshot};
+use itertools::Itertools;
 use serde_json::Value;
 
 use crate::{
@@ -131,7 +132,24 @@ impl Batch {
         Err(Problem::at("manifest", format!("There is no workload in it. Berth places {known}.{unplaced}")))
     }
 
+    /// Fails if two objects would be written to one place. `namespace` is for those that name none.
+    pub fn require_distinct(&self, namespace: &str) -> Result<(), Problem> {
+        let places = self.items.iter().map(Item::object).filter_map(|object| {
+            let group = object["apiVersion"].as_str()?.rsplit_once('/').map(|(group, _)| group);
+            let text = |field: &str| object["metadata"][field].as_str().filter(|text| !text.is_empty());
+            Some((object["kind"].as_str()?, text("name")?, text("namespace").unwrap_or(namespace), group))
+        });
+        let twice = places.duplicates().next();
+        twice.map_or(Ok(()), |(kind, name, ..)| Err(Problem::at("manifest", format!("It holds {kind} {name} twice."))))
+    }
+
     fn check_choices(&self, options: &Options) -> Result<(), Problem> {
+        let mut pairs = options.templates.iter().sorted_by_key(|choice| &choice.pod_set).tuple_windows();
+        if let Some((one, other)) = pairs.find(|(one, other)| one.pod_set == other.pod_set && one.name != other.name) {
+            let message =
+                format!("{} and {} are both for the same pods. Give one, or use PODSET=NAME.", one.name, other.name);
+            return Err(Problem::at("template", message));
+        }
         let open = self.workloads().flat_map(|rendered| &rendered.slots).filter(|slot| slot.is_writable());
         let open: Vec<_> = open.map(|slot| &slot.name).collect();
         match options.templates.iter().filter_map(|choice| choice.pod_set.as_ref()).find(|name| !open.contains(name)) {

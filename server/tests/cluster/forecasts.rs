@@ -120,6 +120,12 @@ async fn a_submission_is_judged_by_the_pod_that_the_api_server_would_store() {
     send("default/workloads", &misspelt).await.fails(400, &["unknown field", "nodeselector"]);
     misspelt["metadata"]["namespace"] = "team-data".into();
     send("default/workloads", &misspelt).await.fails(400, &["names the namespace team-data"]);
+    let twice = json!({ "apiVersion": "v1", "kind": "List", "items": [plain, plain] });
+    send("default/workloads", &twice).await.fails(400, &["holds Job plain twice"]);
+    send("default/workloads?template=small&template=a100", &plain).await.fails(400, &["small and a100 are both"]);
+    let repeated =
+        server.request(reqwest::Method::POST, "/api/v1/namespaces/default/workloads").body("kind: Job\nkind: Job");
+    crate::support::send(repeated).await.fails(400, &["the key kind comes twice", "---", "line 2"]);
     let mut outdated = plain.clone();
     outdated["apiVersion"] = "batch/v1beta1".into();
     send("default/workloads", &outdated).await.fails(400, &["no Job in batch/v1beta1"]);

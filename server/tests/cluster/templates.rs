@@ -139,3 +139,29 @@ async fn an_exported_template_is_imported_into_the_catalog_and_offered_to_its_au
     .await;
     assert_eq!(offline.code, 0, "{}{}", offline.stdout, offline.stderr);
 }
+
+#[tokio::test]
+#[ignore = "needs a control plane; run scripts/test"]
+async fn a_slip_in_a_request_is_named_by_a_dry_run_too_and_a_byte_order_mark_is_none() {
+    let cluster = Cluster::start(Contents::Sample).await;
+    let server = cluster.serve().await;
+    let ask = async |method, path: &str, body: &Value| {
+        send(server.request(method, &format!("/api/v1/{path}")).body(format!("\u{feff}{body}\r\n"))).await
+    };
+    let template = |name| json!({ "name": name, "resources": { "cpu": "1", "memory": "1Gi" } });
+    let mut misspelt = template("new");
+    misspelt["nodeAffinity"] = json!([{ "key": "pool", "operator": "Exists", "value": "a" }]);
+    for (method, path, body, status, words) in [
+        (Method::POST, "namespaces/default/templates", template("small"), 409, "Template small already exists"),
+        (Method::PUT, "namespaces/default/templates/none", template("none"), 404, "Template none does not exist"),
+        (Method::POST, "namespaces/default/templates", misspelt, 400, "nodeAffinity.0.value"),
+        (Method::PUT, "rules/Bad_Name", json!({ "updates": { "labels": { "a": "b" } } }), 400, "name: "),
+    ] {
+        for query in ["?dryRun=true", ""] {
+            ask(method.clone(), &format!("{path}{query}"), &body).await.fails(status, &[words]);
+        }
+    }
+    ask(Method::PUT, "namespaces/default/policy", &json!({ "nodeSelector": { "pool": "general" } })).await.ok();
+    ask(Method::POST, "namespaces/default/templates/small/duplicate", &json!({ "name": "copy" })).await.ok();
+    server.get("/api/v1/namespaces/missing/template-export").await.fails(404, &["missing"]);
+}

@@ -37,11 +37,15 @@ pub trait Spec: Serialize + DeserializeOwned + Default + PartialEq + Send + Sync
     fn detail(&self) -> String;
 
     fn watched<'a>(snapshot: &'a Snapshot, name: &str) -> Option<&'a Self>;
+
+    fn check_name(name: &str) -> Result<(), Problem> {
+        names::subdomain(name).map_err(|advice| Problem::at("name", advice))
+    }
 }
 
 impl Session {
     pub async fn create<S: Spec>(&self, name: &str, spec: &S) -> Result<(), Problem> {
-        names::subdomain(name).map_err(|advice| Problem::at("name", advice))?;
+        S::check_name(name)?;
         let (api, object) = (self.api().clone(), manifest(name, spec));
         let create = async move { api.create(S::RESOURCE, &object, Mode::Write).await.map(drop) };
         self.write_spec(name, None, Some(spec), create).await

@@ -39,6 +39,7 @@ impl Session {
         consent: Consent,
         existing: Existing,
     ) -> Result<(Receipt, Vec<Value>), Problem> {
+        batch.require_distinct(namespace)?;
         let (batch, forecasts) = self.judge(batch).await?;
         let objects: Vec<_> = batch.items.iter().map(Item::object).collect();
         let mut remaining = forecasts.iter();

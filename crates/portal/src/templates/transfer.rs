@@ -30,6 +30,10 @@ impl Session {
             Some(name) => vec![self.offered(namespace, name).await?],
             None => self.config_maps(namespace).await?,
         };
+        if config_maps.is_empty() {
+            // A listing is empty also in a namespace that does not exist.
+            self.snapshot_of(namespace).await?;
+        }
         config_maps.iter().map(|one| Ok(format!("---\n{}", yaml::print(&template::manifest(one))?))).collect()
     }
 

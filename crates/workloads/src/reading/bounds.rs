@@ -12,6 +12,7 @@ use serde_saphyr::{Budget, budget::BudgetBreach};
 
 /// One JSON value.
 pub(crate) fn json<T: DeserializeOwned>(text: &[u8]) -> serde_json::Result<T> {
+    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
     Gauge::default().deserialize(&mut serde_json::Deserializer::from_slice(text))?;
     serde_json::from_slice(text)
 }
@@ -56,16 +57,19 @@ pub(crate) fn yaml_budget() -> Option<Budget> {
 
 /// The parser's own message, unless a limit was passed.
 pub(crate) fn explain(error: &serde_saphyr::Error) -> String {
-    match (breach(error), error.location()) {
+    match (own_words(error), error.location()) {
         (Some(cause), Some(at)) => format!("{cause} at line {} column {}", at.line(), at.column()),
         (cause, _) => cause.unwrap_or_else(|| error.to_string()),
     }
 }
 
-fn breach(error: &serde_saphyr::Error) -> Option<String> {
+fn own_words(error: &serde_saphyr::Error) -> Option<String> {
     use BudgetBreach::*;
     Some(match error {
-        serde_saphyr::Error::AliasError { error, .. } => return breach(error),
+        serde_saphyr::Error::AliasError { error, .. } => return own_words(error),
+        serde_saphyr::Error::DuplicateMappingKey { key: Some(key), .. } => {
+            format!("the key {key:.100} comes twice (two documents need a line with --- between them)")
+        }
         serde_saphyr::Error::Budget { breach, .. } => match breach {
             Depth { .. } => too_deep(),
             Documents { .. } => too_many_documents(),

@@ -98,3 +98,14 @@ pub fn from_request(body: &str, name: &str) -> Result<Template, Problem> {
     template.faults().iter().for_each(|fault| errors.add(fault.part.to_string(), fault));
     Ok(errors.into_result(template)?)
 }
+
+#[derive(serde::Deserialize, utoipa::ToSchema)]
+pub struct TemplateCopy {
+    pub name: String,
+}
+
+impl TemplateCopy {
+    pub fn from_request(body: &str) -> Result<Self, Problem> {
+        crate::json::read_strictly(body, "copy")
+    }
+}

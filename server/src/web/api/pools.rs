@@ -6,6 +6,7 @@ use berth_model::{
     problem::FieldErrors,
     views::SpecPreview,
 };
+use berth_portal::Spec;
 use berth_workloads::pool;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -69,6 +70,7 @@ async fn save_pool(
 ) -> Result<Tagged<SavedPool>, Failure> {
     let spec = pool::from_request(&body)?;
     if saving.dry_run {
+        Declaration::check_name(&name)?;
         let preview = session.preview_saving_pool(&name, &spec, FieldErrors::default()).await?;
         return Ok(Tagged::untagged(SavedPool::Preview(preview)));
     }

@@ -6,6 +6,7 @@ use berth_model::{
     rule::Rule,
     views::{RulePreview, RuleSummary},
 };
+use berth_portal::Spec;
 use berth_workloads::rule;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -60,6 +61,7 @@ async fn save_rule(
 ) -> Result<Tagged<SavedRule>, Failure> {
     let spec = rule::from_request(&body)?;
     if saving.dry_run {
+        Rule::check_name(&name)?;
         let preview = session.preview_saving_rule(&name, spec, FieldErrors::default()).await?;
         return Ok(Tagged::untagged(SavedRule::Preview(preview)));
     }

@@ -5,11 +5,11 @@ mod transfer;
 
 use axum::{Json, http::StatusCode};
 use berth_model::{
-    problem::Problem,
+    submission::Effect,
     template::Template,
     views::{Freshness, Revision},
 };
-use berth_workloads::template;
+use berth_workloads::template::{self, TemplateCopy};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -56,12 +56,6 @@ struct Deleting {
     force: bool,
 }
 
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct TemplateCopy {
-    name: String,
-}
-
 /// List the templates that a namespace can use
 #[utoipa::path(get, path = "/namespaces/{namespace}/templates", responses((status = 200, body = TemplateList)))]
 async fn list_templates(Caller(session): Caller, At(namespace): At) -> Reply<TemplateList> {
@@ -82,7 +76,7 @@ async fn create_template(
 ) -> Saved {
     let template = template::from_request(&body, "")?;
     if saving.dry_run {
-        return Ok(preview(&session, &namespace, template).await?);
+        return Ok(preview(&session, &namespace, template, Effect::Create).await?);
     }
     session.create_template(&namespace, &template, None).await?;
     Ok(saved(&session, &namespace, &template.name).await?)
@@ -107,7 +101,7 @@ async fn replace_template(
 ) -> Saved {
     let template = template::from_request(&body, &name)?;
     if saving.dry_run {
-        return Ok(preview(&session, &namespace, template).await?);
+        return Ok(preview(&session, &namespace, template, Effect::Update).await?);
     }
     let replaced = session.replace_template(&namespace, &template, &|stored| expected.allows(stored)).await;
     replaced.map_err(|problem| expected.refusal(problem))?;
@@ -133,7 +127,7 @@ async fn delete_template(
 #[utoipa::path(post, path = "/namespaces/{namespace}/templates/{name}/duplicate",
     request_body = TemplateCopy, responses((status = 200, body = StoredTemplate)))]
 async fn duplicate_template(Caller(session): Caller, At((namespace, name)): Named, Text(body): Text) -> Stored {
-    let copy: TemplateCopy = serde_json::from_str(&body).map_err(|error| Problem::at("body", error))?;
+    let copy = TemplateCopy::from_request(&body)?;
     session.duplicate_template(&namespace, &name, &copy.name).await?;
     Ok(stored(&session, &namespace, &copy.name).await?)
 }

@@ -2,6 +2,7 @@
 
 use berth_model::{
     problem::Problem,
+    submission::Effect,
     template::{BrokenTemplate, Template},
     views::{Availability, EditPreview, Manager, Provenance, Sample, TemplateCard, TemplateUser},
 };
@@ -83,11 +84,18 @@ pub async fn saved(session: &Session, namespace: &str, name: &str) -> Result<Tag
     Ok(stored(session, namespace, name).await?.map(|template| SavedTemplate::Stored(template.into())))
 }
 
-pub async fn preview(session: &Session, namespace: &str, template: Template) -> Result<Tagged<SavedTemplate>, Problem> {
+pub async fn preview(
+    session: &Session,
+    namespace: &str,
+    template: Template,
+    effect: Effect,
+) -> Result<Tagged<SavedTemplate>, Problem> {
     let (name, preview) = (template.name.clone(), session.preview_saving(namespace, template).await?);
-    let users = match preview.edit {
-        Some(_) => Some(session.template_detail(namespace, &name).await?.users),
-        None => None,
+    let users = match (effect, &preview.edit) {
+        (Effect::Create, None) => None,
+        (Effect::Create, Some(_)) => return Err(Problem::AlreadyExists(format!("Template {name}"))),
+        (_, None) => return Err(Problem::NotFound(format!("Template {name}"))),
+        (_, Some(_)) => Some(session.template_detail(namespace, &name).await?.users),
     };
     let preview = TemplatePreview {
         availability: preview.availability,
