@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use crate::{
     Api, Mode,
     api::segment,
-    request::{FIELD_MANAGER, send_about, strict_as, write},
+    request::{FIELD_MANAGER, send_about, write},
 };
 
 /// How the API server words its refusals to change a field.
@@ -133,8 +133,7 @@ impl Address {
 
     pub(crate) async fn put(&self, manager: &str, object: &Value, mode: Mode) -> Result<Value, Problem> {
         let path = format!("{}/{}", self.collection.resource_url(), self.name);
-        let request = strict_as(manager, Method::PUT, &path, object, mode)?;
-        write(mode, &self.kind, &self.name, self.api.client.request(request)).await
+        self.api.store(manager, Method::PUT, &path, &self.kind, object, mode).await
     }
 
     /// Deletes the object that was read as `stored`, and no later one of its name. Returns once it is gone.

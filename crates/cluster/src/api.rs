@@ -122,11 +122,12 @@ impl Api {
         object: &Value,
         mode: Mode,
     ) -> Result<Value, Problem> {
-        self.store(Method::POST, api.resource_url(), kind, object, mode).await
+        self.store(FIELD_MANAGER, Method::POST, api.resource_url(), kind, object, mode).await
     }
 
     pub(crate) async fn store(
         &self,
+        manager: &str,
         method: Method,
         path: &str,
         kind: &str,
@@ -134,12 +135,13 @@ impl Api {
         mode: Mode,
     ) -> Result<Value, Problem> {
         let name = object["metadata"]["name"].as_str().unwrap_or_default();
-        write(mode, kind, name, self.client.request(strict(method, path, object, mode)?)).await
+        write(mode, kind, name, self.client.request(strict(manager, method, path, object, mode)?)).await
     }
 
     /// Posts a question, such as a TokenReview, which stores nothing.
     pub(crate) async fn ask(&self, resource: Resource, review: &Value) -> Result<Value, Problem> {
-        let request = strict(Method::POST, self.everywhere(resource).resource_url(), review, Mode::Write)?;
+        let request =
+            strict(FIELD_MANAGER, Method::POST, self.everywhere(resource).resource_url(), review, Mode::Write)?;
         send(resource, "", self.client.request(request)).await
     }
 

@@ -16,7 +16,7 @@ use tokio::{
     time::{Instant, sleep, sleep_until, timeout},
 };
 
-use crate::{Api, Mode};
+use crate::{Api, Mode, request::FIELD_MANAGER};
 
 const LEASES: Resource = Resource { api_version: "coordination.k8s.io/v1", kind: "Lease", plural: "leases" };
 const NAME: &str = "berth";
@@ -155,7 +155,7 @@ impl Candidate {
             Some(_) => (Method::PUT, format!("{}/{NAME}", collection.resource_url())),
             None => (Method::POST, collection.resource_url().to_owned()),
         };
-        let stored = self.api.store(method, &path, LEASES.kind, &lease, Mode::Write).await?;
+        let stored = self.api.store(FIELD_MANAGER, method, &path, LEASES.kind, &lease, Mode::Write).await?;
         self.observe(spec_of(&stored));
         Ok(())
     }

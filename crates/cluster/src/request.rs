@@ -17,11 +17,7 @@ pub(crate) const FIELD_MANAGER: &str = "berth";
 const TIMEOUT: Duration = Duration::from_secs(20);
 
 /// The client's `PostParams` cannot ask for strict validation, without which a misspelt field is dropped in silence.
-pub(crate) fn strict(method: Method, path: &str, object: &Value, mode: Mode) -> Result<Request<Vec<u8>>, Problem> {
-    strict_as(FIELD_MANAGER, method, path, object, mode)
-}
-
-pub(crate) fn strict_as(
+pub(crate) fn strict(
     manager: &str,
     method: Method,
     path: &str,
