@@ -55,7 +55,7 @@ pub(crate) fn yaml_budget() -> Option<Budget> {
     }
 }
 
-/// The parser's own message, unless a limit was passed.
+/// The parser's own message, unless a limit was passed or a key is repeated.
 pub(crate) fn explain(error: &serde_saphyr::Error) -> String {
     match (own_words(error), error.location()) {
         (Some(cause), Some(at)) => format!("{cause} at line {} column {}", at.line(), at.column()),
