@@ -11,6 +11,19 @@ use crate::{
 
 const PAGE_SIZE: usize = 50;
 
+/// A query for the rows that [`entry`] reads, with the rest of its text.
+macro_rules! select_entries {
+    ($rest:literal) => {
+        sqlx::query(concat!(
+            "SELECT history.*,
+               (SELECT min(later.id) FROM history AS later
+                WHERE later.rolls_back = history.id AND later.outcome = 'succeeded') AS rolled_back_by
+             FROM history ",
+            $rest
+        ))
+    };
+}
+
 impl Store {
     /// Records that a write is about to be attempted, and returns the entry's id.
     pub async fn begin(&self, write: &Write, at: Timestamp) -> Result<i64, Error> {
@@ -54,14 +67,14 @@ impl Store {
 
     /// `None` too if the entry is another namespace's.
     pub async fn entry(&self, namespace: &str, id: i64) -> Result<Option<Entry>, Error> {
-        let select = sqlx::query("SELECT * FROM history WHERE namespace = $1 AND id = $2");
+        let select = select_entries!("WHERE namespace = $1 AND id = $2");
         Ok(select.bind(columns::name(namespace)).bind(id).try_map(entry).fetch_optional(&self.pool).await?)
     }
 
     /// The latest writes to one object that succeeded, from the newest to the oldest.
     pub async fn writes_to(&self, namespace: &str, kind: &str, name: &str) -> Result<Vec<Entry>, Error> {
-        let select = sqlx::query(
-            "SELECT * FROM history WHERE namespace = $1 AND kind = $2 AND name = $3 AND outcome = $4 ORDER BY id DESC LIMIT $5",
+        let select = select_entries!(
+            "WHERE namespace = $1 AND kind = $2 AND name = $3 AND outcome = $4 ORDER BY id DESC LIMIT $5"
         )
         .bind(columns::name(namespace))
         .bind(columns::name(kind))
@@ -74,15 +87,14 @@ impl Store {
     /// The newest of a namespace's entries that pass the filter.
     pub async fn history(&self, namespace: &str, filter: &Filter) -> Result<Page, Error> {
         // `replace` finds a part of a name alike in both engines. LIKE differs on case, and has wildcards to escape.
-        let select = sqlx::query(
-            "SELECT * FROM history
-             WHERE namespace = $1 AND id < $2 AND at_millis BETWEEN $3 AND $4
+        let select = select_entries!(
+            "WHERE namespace = $1 AND id < $2 AND at_millis BETWEEN $3 AND $4
                AND ($5 IS NULL OR actor = $5)
                AND ($6 IS NULL OR lower(kind) = lower($6))
                AND ($7 IS NULL OR replace(name, $7, '') <> name)
                AND ($8 IS NULL OR action = $8)
                AND ($9 IS NULL OR outcome = $9)
-             ORDER BY id DESC LIMIT $10",
+             ORDER BY id DESC LIMIT $10"
         )
         .bind(columns::name(namespace))
         .bind(filter.before.unwrap_or(i64::MAX))
@@ -127,5 +139,6 @@ fn entry(row: AnyRow) -> sqlx::Result<Entry> {
         },
         outcome: from_word(&row, "outcome")?,
         error: row.try_get("error")?,
+        rolled_back_by: row.try_get("rolled_back_by")?,
     })
 }

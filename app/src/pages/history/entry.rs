@@ -18,14 +18,13 @@ pub type Refusal = (i64, Problem);
 /// `undone` is the entry that has just been rolled back.
 pub fn rows(entry: Entry, refusal: Option<&Refusal>, undone: Option<i64>) -> AnyView {
     let restorable = entry.restorable().map(|(kind, _)| kind);
-    let Entry { id, at, write, outcome, error } = entry;
-    let button = restorable.map(|kind| {
-        if undone == Some(id) {
-            view! { <small role="status">"Rolled back"</small> }.into_any()
-        } else {
-            rollback(id, kind, Intent::Submit)
+    let Entry { id, at, write, outcome, error, rolled_back_by } = entry;
+    let button = match rolled_back_by {
+        Some(_) => {
+            Some(view! { <small role=(undone == Some(id)).then_some("status")>"Rolled back"</small> }.into_any())
         }
-    });
+        None => restorable.map(|kind| rollback(id, kind, Intent::Submit)),
+    };
     let refusal = refusal
         .filter(|(refused, _)| *refused == id)
         .zip(restorable)

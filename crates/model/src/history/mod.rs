@@ -50,6 +50,9 @@ pub struct Entry {
     /// Why it failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    /// The id of the later entry that undid this one, and succeeded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rolled_back_by: Option<i64>,
 }
 
 /// The kinds whose writes can be rolled back.
@@ -74,13 +77,14 @@ impl Restorable {
 }
 
 impl Entry {
-    /// What a rollback would work with, if this write changed something that can be put back.
+    /// What a rollback would work with, if this write changed something that can be put back and has not been yet.
     pub fn restorable(&self) -> Option<(Restorable, &Versions)> {
         let kind = [Restorable::Template, Restorable::Policy, Restorable::Rule, Restorable::Pool]
             .into_iter()
             .find(|one| one.kind() == self.write.kind)?;
         let versions = self.write.versions.as_ref()?;
-        (self.outcome == Outcome::Succeeded && versions.before != versions.after).then_some((kind, versions))
+        let stands = self.outcome == Outcome::Succeeded && self.rolled_back_by.is_none();
+        (stands && versions.before != versions.after).then_some((kind, versions))
     }
 }
 

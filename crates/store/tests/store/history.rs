@@ -10,6 +10,7 @@ on_both_engines!(
     pages_hold_every_entry_once_from_the_newest_to_the_oldest,
     each_condition_of_a_filter_narrows_the_entries,
     an_entry_is_found_only_in_its_own_namespace,
+    an_entry_names_the_rollback_that_succeeded,
     pruning_deletes_only_what_is_older,
     no_text_keeps_a_write_out_of_the_history,
 );
@@ -100,6 +101,21 @@ async fn an_entry_is_found_only_in_its_own_namespace(url: &str) {
     let id = store.begin(&write("team", "small"), day(0)).await.unwrap();
     assert_eq!(store.entry("team", id).await.unwrap().unwrap().write.name, "small");
     assert_eq!((store.entry("other", id).await.unwrap(), store.entry("", id).await.unwrap()), (None, None));
+}
+
+async fn an_entry_names_the_rollback_that_succeeded(url: &str) {
+    let store = Store::connect(url).await.unwrap();
+    let id = store.begin(&write("team", "small"), day(0)).await.unwrap();
+    store.finish(id, None).await.unwrap();
+    let undo = Write { rolls_back: Some(id), ..write("team", "small") };
+    store.finish(store.begin(&undo, day(1)).await.unwrap(), Some("No.")).await.unwrap();
+    let later = store.begin(&undo, day(1)).await.unwrap();
+    assert!(store.entry("team", id).await.unwrap().unwrap().restorable().is_some());
+
+    store.finish(later, None).await.unwrap();
+    let entry = store.entry("team", id).await.unwrap().unwrap();
+    assert_eq!((entry.rolled_back_by, entry.restorable()), (Some(later), None));
+    assert_eq!(store.history("team", &Filter::default()).await.unwrap().items.last(), Some(&entry));
 }
 
 async fn pruning_deletes_only_what_is_older(url: &str) {

@@ -72,7 +72,7 @@ impl Format {
     }
 }
 
-fn cells(Entry { id, at, write, outcome, error }: Entry) -> [String; 15] {
+fn cells(Entry { id, at, write, outcome, error, .. }: Entry) -> [String; 15] {
     let forecast = write
         .forecast
         .map(|forecast| (forecast.verdict.to_string(), [vec![forecast.summary], forecast.causes].concat().join("\n")));
