@@ -7,7 +7,13 @@ use axum::{
     http::{Method, request::Parts},
     response::{IntoResponse, Response},
 };
-use berth_model::{history::EntryPoint, live, problem::Problem, submission::Step, views::ClusterInfo};
+use berth_model::{
+    history::EntryPoint,
+    live,
+    plan::{Consent, Existing, Step},
+    problem::Problem,
+    views::ClusterInfo,
+};
 use berth_portal::{Portal, Session};
 use leptos::prelude::*;
 use serde::de::DeserializeOwned;
@@ -15,7 +21,7 @@ use serde::de::DeserializeOwned;
 use crate::{
     appearance::Appearance,
     components::Denials,
-    forms::{self, Draft, Intent, Rows},
+    forms::{self, Draft, Intent, PLAN, Rows},
     urls,
 };
 
@@ -98,8 +104,22 @@ impl Visit {
     }
 
     pub fn posted<F: DeserializeOwned>(&self) -> Result<Option<Draft<F>>, Problem> {
-        let intent = Intent::parse(&self.input("intent").unwrap_or_default());
+        let intent = self.intent();
         self.body.as_ref().map(|body| Ok(Draft { form: forms::decode(body)?, intent, problem: None })).transpose()
+    }
+
+    pub fn intent(&self) -> Intent {
+        Intent::parse(&self.input("intent").unwrap_or_default())
+    }
+
+    /// A page changes nothing that exists without the digest of a plan that it has shown.
+    pub fn consent(&self) -> Consent {
+        Consent { plan: self.input(PLAN), ..Consent::up_to(Existing::Ask, false) }
+    }
+
+    /// The same, for a form that asks before it launches pods that could never start.
+    pub fn consent_to_launch(&self) -> Consent {
+        Consent { force: self.intent() == Intent::SubmitAnyway, ..self.consent() }
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = (String, String)> {

@@ -23,6 +23,8 @@ rules:
       [pods, deployments, replicasets, statefulsets, daemonsets, jobs, cronjobs, rayclusters, rayjobs, rayservices, jobsets, devworkspaces]
     verbs: [get, list, create, update, patch, delete]
   - {apiGroups: [""], resources: [pods/log], verbs: [get]}
+  # A submission leaves the replicas that one of these sets.
+  - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [list]}
   # For job submissions to Ray.
   - {apiGroups: [""], resources: [services], verbs: [get]}
   - {apiGroups: [""], resources: [services/proxy], verbs: [get, create]}
@@ -40,5 +42,6 @@ rules:
        jobsets, devworkspaces, submariners, placementrules, declaredpools]
     verbs: [get, list, create, update, patch, delete]
   - {apiGroups: [""], resources: [pods/log], verbs: [get]}
+  - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [list]}
   - {apiGroups: [""], resources: [services], verbs: [get]}
   - {apiGroups: [""], resources: [services/proxy], verbs: [get, create]}

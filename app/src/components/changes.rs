@@ -1,6 +1,6 @@
 //! What a write would change.
 
-use berth_model::{submission::Effect, views::Sample};
+use berth_model::{plan::Effect, views::Sample};
 use leptos::prelude::*;
 
 use super::{Tag, Tone, and_more, sample_chips};
@@ -9,6 +9,8 @@ pub fn effect_tag(effect: Effect) -> AnyView {
     let (tone, text) = match effect {
         Effect::Create => (Tone::Ok, "new"),
         Effect::Update => (Tone::Wait, "update"),
+        Effect::Scale => (Tone::Wait, "scale"),
+        Effect::Delete => (Tone::Bad, "delete"),
         Effect::Replace => (Tone::Bad, "replace"),
         Effect::Unchanged => (Tone::Muted, "unchanged"),
     };

@@ -35,7 +35,7 @@ pub use self::{
     placement::{datalist, metadata_fields, node_count, placement_fields},
     pods::{event_table, events_panel, page_tabs, phase_tag, pods_row, unavailable, why_link},
     problem::{problem_page, problem_panel},
-    review::setback,
+    review::{question, setback},
     spec_editor::SpecEditor,
     status::{Tag, Tone},
     template::{AvailabilityTag, standing_tag, template_picker, template_size},

@@ -43,7 +43,7 @@ impl<F> Draft<F> {
     /// Whether changes wait to be confirmed. A plain page cannot withdraw them when an input changes, so there they
     /// take the inputs' place.
     pub fn is_in_review(&self) -> bool {
-        matches!(self.problem, Some(Problem::NeedsConsent(_)))
+        self.problem.as_ref().and_then(Problem::plan).is_some()
     }
 }
 

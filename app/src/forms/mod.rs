@@ -18,6 +18,9 @@ pub use self::{
     webhook_switch::WebhookSwitch,
 };
 
+/// The input that holds the digest of the plan that is being confirmed.
+pub const PLAN: &str = "plan";
+
 /// Scales one pod set of a workload, or deletes the workload.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(default)]

@@ -7,7 +7,7 @@ use axum::{
     http::{StatusCode, header::CACHE_CONTROL},
     response::{Html, IntoResponse, Redirect, Response},
 };
-use berth_model::{live, problem::Problem, submission::Step};
+use berth_model::{live, plan::Step, problem::Problem};
 use leptos::prelude::*;
 use serde_json::json;
 

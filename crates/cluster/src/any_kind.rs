@@ -1,20 +1,22 @@
 //! Objects of any kind, as a manifest names them.
 
-use std::time::Duration;
+use std::{fmt, time::Duration};
 
 use berth_model::problem::Problem;
+use berth_placement::api::Resource;
 use http::Method;
 use kube::{
-    api::{DeleteParams, DynamicObject, Patch, PatchParams, Preconditions},
+    api::{DeleteParams, DynamicObject, Patch, PatchParams},
     core::{GroupVersionKind, TypeMeta},
     discovery::{self, Scope},
 };
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
     Api, Mode,
-    api::segment,
+    api::{plain, segment},
     request::{FIELD_MANAGER, send_about, write},
 };
 
@@ -41,13 +43,50 @@ pub enum Applied {
     Immutable(Vec<String>),
 }
 
+/// The object that was read. A write with these fails with [`Problem::Changed`] if it is now another, or has changed.
+#[derive(Clone)]
+pub struct Preconditions {
+    uid: Option<String>,
+    resource_version: Option<String>,
+}
+
+/// What becomes of the objects that a deleted one owns.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dependents {
+    Delete,
+    Orphan,
+}
+
+impl Preconditions {
+    pub fn of(stored: &Value) -> Self {
+        let text = |field: &str| stored["metadata"][field].as_str().map(str::to_owned);
+        Self { uid: text("uid"), resource_version: text("resourceVersion") }
+    }
+
+    /// That object, whatever has become of it.
+    pub fn in_any_version(self) -> Self {
+        Self { resource_version: None, ..self }
+    }
+}
+
 impl Api {
+    /// An empty `namespace` is for a kind that has none.
+    pub fn address(&self, resource: Resource, namespace: &str, name: &str) -> Result<Address, Problem> {
+        Ok(Address {
+            api: self.clone(),
+            collection: self.of(resource, namespace)?,
+            kind: resource.kind.to_owned(),
+            namespace: namespace.to_owned(),
+            name: segment(resource.kind, name)?.to_owned(),
+        })
+    }
+
     /// `namespace` is for an object that needs one and names none.
     pub async fn address_of(&self, object: &Value, namespace: &str) -> Result<Address, Problem> {
         let kind = object["kind"].as_str().unwrap_or_default();
         let gvk = TypeMeta::deserialize(object).ok().and_then(|types| GroupVersionKind::try_from(types).ok());
         let gvk = gvk.filter(|gvk| {
-            segment(kind, &gvk.version).is_ok() && (gvk.group.is_empty() || segment(kind, &gvk.group).is_ok())
+            plain(kind, &gvk.version).is_ok() && (gvk.group.is_empty() || plain(kind, &gvk.group).is_ok())
         });
         let gvk = gvk.ok_or_else(|| Problem::at("manifest", format!("A {kind} needs an apiVersion, like apps/v1.")))?;
         let found = async {
@@ -72,7 +111,7 @@ impl Api {
         let (namespace, collection) = match capabilities.scope {
             Scope::Cluster => ("", kube::Api::all_with(self.client.clone(), &resource)),
             Scope::Namespaced => {
-                let namespace = segment("Namespace", text("namespace").unwrap_or(namespace))?;
+                let namespace = plain("Namespace", text("namespace").unwrap_or(namespace))?;
                 (namespace, kube::Api::namespaced_with(self.client.clone(), namespace, &resource))
             }
         };
@@ -113,14 +152,18 @@ impl Address {
 
     /// Server-side apply, which also removes the fields that Berth set before and `object` no longer has.
     ///
-    /// An `object` that names a `resourceVersion` takes the place of that version whole, whoever set its fields.
-    pub async fn apply(&self, object: &Value, mode: Mode) -> Result<Applied, Problem> {
-        if object["metadata"]["resourceVersion"].is_string() {
-            return self.replace(object, mode).await.map(Applied::Stored);
+    /// An `object` that names a `resourceVersion` takes the stored one's place whole, whoever set its fields.
+    pub async fn apply(&self, object: &Value, read: Preconditions, mode: Mode) -> Result<Applied, Problem> {
+        let (is_whole, mut object) = (object["metadata"]["resourceVersion"].is_string(), object.clone());
+        // Without the uid, an apply would make anew what has been deleted since.
+        let guard = json!({ "uid": read.uid, "resourceVersion": read.resource_version, "managedFields": null });
+        json_patch::merge(&mut object, &json!({ "metadata": guard }));
+        if is_whole {
+            return self.replace(&object, mode).await.map(Applied::Stored);
         }
         let params = apply_params(mode);
         let applied = async {
-            match self.collection.patch(&self.name, &params, &Patch::Apply(object)).await {
+            match self.collection.patch(&self.name, &params, &Patch::Apply(&object)).await {
                 Err(kube::Error::Api(status)) if IMMUTABLE.iter().any(|words| status.message.contains(words)) => {
                     let causes = status.details.iter().flat_map(|details| &details.causes);
                     Ok(Applied::Immutable(causes.map(|cause| cause.field.clone()).collect()))
@@ -131,30 +174,58 @@ impl Address {
         write(mode, &self.kind, &self.name, applied).await
     }
 
+    /// Applies the operations of a JSON patch.
+    pub async fn patch(&self, operations: &[Value], read: Preconditions, mode: Mode) -> Result<Value, Problem> {
+        let guard = json!({ "op": "replace", "path": "/metadata/resourceVersion", "value": read.resource_version });
+        let patch = serde_json::from_value([&[guard], operations].concat().into())
+            .map_err(|error| Problem::Internal(format!("Not a patch: {error}")))?;
+        let params = PatchParams {
+            dry_run: mode == Mode::DryRun,
+            field_manager: Some(FIELD_MANAGER.to_owned()),
+            ..PatchParams::default()
+        };
+        let patch = Patch::<()>::Json(patch);
+        write(mode, &self.kind, &self.name, self.collection.patch(&self.name, &params, &patch))
+            .await
+            .map(|it| json!(it))
+    }
+
     pub(crate) async fn put(&self, manager: &str, object: &Value, mode: Mode) -> Result<Value, Problem> {
-        let path = format!("{}/{}", self.collection.resource_url(), self.name);
+        let path = format!("{}/{}", self.collection.resource_url(), utf8_percent_encode(&self.name, NON_ALPHANUMERIC));
         self.api.store(manager, Method::PUT, &path, &self.kind, object, mode).await
     }
 
-    /// Deletes the object that was read as `stored`, and no later one of its name. Returns once it is gone.
-    pub async fn delete(&self, stored: &Value) -> Result<(), Problem> {
-        let uid = &stored["metadata"]["uid"];
-        let params = DeleteParams::background()
-            .preconditions(Preconditions { uid: uid.as_str().map(str::to_owned), resource_version: None });
-        write(Mode::Write, &self.kind, &self.name, self.collection.delete(&self.name, &params)).await?;
+    pub async fn delete(&self, read: Preconditions, dependents: Dependents) -> Result<(), Problem> {
+        // Left to itself, the API server would orphan a Job's pods.
+        let params = match dependents {
+            Dependents::Delete => DeleteParams::background(),
+            Dependents::Orphan => DeleteParams::orphan(),
+        };
+        let Preconditions { uid, resource_version } = read;
+        let params = params.preconditions(kube::api::Preconditions { uid, resource_version });
+        write(Mode::Write, &self.kind, &self.name, self.collection.delete(&self.name, &params)).await.map(drop)
+    }
+
+    /// Waits until the name no longer belongs to `deleted`.
+    pub async fn vacated_by(&self, deleted: &Value) -> Result<(), Problem> {
         let gone = async {
-            while self.get().await?.is_some_and(|found| found["metadata"]["uid"] == *uid) {
+            while self.get().await?.is_some_and(|found| found["metadata"]["uid"] == deleted["metadata"]["uid"]) {
                 tokio::time::sleep(Duration::from_millis(250)).await;
             }
             Ok(())
         };
-        let slow = || {
-            Err(Problem::Rejected(format!(
-                "{} {} is still being deleted. Submit again once it is gone.",
-                self.kind, self.name
-            )))
-        };
-        tokio::time::timeout(DELETION_PATIENCE, gone).await.unwrap_or_else(|_| slow())
+        tokio::time::timeout(DELETION_PATIENCE, gone).await.unwrap_or_else(|_| Err(self.being_deleted()))
+    }
+
+    /// Why nothing can be written here yet.
+    pub fn being_deleted(&self) -> Problem {
+        Problem::Inapplicable(format!("{self} is still being deleted. Submit again once it is gone."))
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.kind, self.name)
     }
 }
 

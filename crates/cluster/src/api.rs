@@ -7,7 +7,7 @@ use berth_placement::api::{Kind, Only, Resource};
 use http::Method;
 use kube::{
     Client, ResourceExt,
-    api::{ApiResource, DeleteParams, DynamicObject, ListParams, Patch, PatchParams, PostParams},
+    api::{ApiResource, DynamicObject, ListParams, Patch, PatchParams, PostParams},
 };
 use serde_json::{Value, json};
 use tokio::time::timeout;
@@ -74,7 +74,7 @@ impl Api {
         namespace: &str,
         fields: &[(&str, &str)],
     ) -> Result<Vec<Value>, Problem> {
-        let terms = fields.iter().map(|&(field, value)| Ok(selector((field, segment(resource.kind, value)?))));
+        let terms = fields.iter().map(|&(field, value)| Ok(selector((field, plain(resource.kind, value)?))));
         let terms = terms.collect::<Result<Vec<_>, Problem>>()?;
         let params = ListParams::default().fields(&terms.join(",")).limit(PAGE_SIZE);
         Pages { api: self.of(resource, namespace)?, resource, next: Some(params) }.all().await
@@ -181,14 +181,6 @@ impl Api {
         send(resource, &name, api.replace_status(&name, &params, object)).await
     }
 
-    /// Deletes an object and what it owns. Left to itself, the API would orphan a Job's pods.
-    pub async fn delete(&self, resource: Resource, namespace: &str, name: &str) -> Result<(), Problem> {
-        let api = self.of(resource, namespace)?;
-        write(Mode::Write, resource.kind, name, api.delete(segment(resource.kind, name)?, &DeleteParams::background()))
-            .await
-            .map(drop)
-    }
-
     /// Fails with [`Problem::NotInstalled`] if the cluster does not know the kind.
     pub async fn check_installed(&self, resource: Resource) -> Result<(), Problem> {
         if !resource.api_version.contains('/') {
@@ -215,7 +207,7 @@ impl Api {
         if namespace.is_empty() {
             return Ok(self.everywhere(resource));
         }
-        Ok(kube::Api::namespaced_with(self.client.clone(), segment("Namespace", namespace)?, &dynamic(resource)))
+        Ok(kube::Api::namespaced_with(self.client.clone(), plain("Namespace", namespace)?, &dynamic(resource)))
     }
 }
 
@@ -271,9 +263,14 @@ pub(crate) fn dynamic(Resource { api_version, kind, plural }: Resource) -> ApiRe
     }
 }
 
-/// The client puts names into URLs as they are, so text that could change the URL must not reach it.
+/// What the API server asks of any name. Each kind has further rules of its own, which are left to it.
 pub(crate) fn segment<'a>(kind: &str, name: &'a str) -> Result<&'a str, Problem> {
-    let is_plain =
-        name.chars().all(|c| c.is_ascii_alphanumeric() || "-._:".contains(c)) && !matches!(name, "" | "." | "..");
-    if is_plain { Ok(name) } else { Err(Problem::NotFound(format!("{kind} {name}"))) }
+    let is_segment = !name.contains(['/', '%']) && !matches!(name, "" | "." | "..");
+    if is_segment { Ok(name) } else { Err(Problem::NotFound(format!("{kind} {name}"))) }
+}
+
+/// For what the client does not escape, as it does an object's name: a namespace, a group, a selector's value.
+pub(crate) fn plain<'a>(kind: &str, name: &'a str) -> Result<&'a str, Problem> {
+    let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "-._:".contains(c));
+    if is_plain { segment(kind, name) } else { Err(Problem::NotFound(format!("{kind} {name}"))) }
 }

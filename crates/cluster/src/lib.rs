@@ -23,7 +23,7 @@ mod retry;
 
 pub use self::{
     access::Right,
-    any_kind::{Address, Applied},
+    any_kind::{Address, Applied, Dependents, Preconditions},
     api::{Api, Mode, Page, Pages, Paging},
     bindings::Bindings,
     connection::{ConnectError, Kubeconfig},

@@ -18,11 +18,7 @@ impl Address {
         if mode == Mode::Write
             && let Err(problem) = self.hand_over().await
         {
-            tracing::warn!(
-                "a later submission of {} {} will not remove what was just set: {problem}",
-                self.kind,
-                self.name
-            );
+            tracing::warn!("a later submission of {self} will not remove what was just set: {problem}");
         }
         Ok(stored)
     }
@@ -35,7 +31,7 @@ impl Address {
                 written => return written.map(drop),
             }
         }
-        Err(Problem::Changed(format!("{} {}", self.kind, self.name)))
+        Err(Problem::Changed(self.to_string()))
     }
 }
 

@@ -2,15 +2,15 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use utoipa::ToSchema;
 
 use crate::{
     forecast::{Forecast, Verdict},
-    submission::Step,
+    plan::{Plan, Step},
 };
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, thiserror::Error, ToSchema)]
 #[serde(tag = "problem", content = "detail", rename_all = "camelCase")]
 pub enum Problem {
     #[error("{0}")]
@@ -19,8 +19,16 @@ pub enum Problem {
     #[error("{}. {}", .0.summary, .0.causes().collect::<Vec<_>>().join(" "))]
     Refused(Box<Forecast>),
     /// Nothing was written, because some of these steps would change what exists.
-    #[error("{}", .0.iter().filter_map(Step::consequence).collect::<Vec<_>>().join(" "))]
-    NeedsConsent(Vec<Step>),
+    #[error("{0}")]
+    #[schema(value_type = Vec<Step>)]
+    NeedsConsent(#[serde(serialize_with = "steps")] Box<Plan>),
+    /// Nothing was written, because these steps are not the plan that was confirmed.
+    #[error("The plan that was confirmed no longer holds. {0}")]
+    #[schema(value_type = Vec<Step>)]
+    PlanChanged(#[serde(serialize_with = "steps")] Box<Plan>),
+    /// Nothing was written, because it would do nothing or cannot be done to this object; this says why.
+    #[error("{0}")]
+    Inapplicable(String),
     /// A write failed after others had succeeded.
     #[error("{cause} Written before that: {}. Nothing after it was written.", .written.join(", "))]
     Partial { written: Vec<String>, cause: String },
@@ -92,7 +100,21 @@ impl Problem {
     /// This problem, met after these objects were written.
     #[must_use]
     pub fn after(self, written: Vec<String>) -> Self {
-        if written.is_empty() { self } else { Self::Partial { written, cause: self.to_string() } }
+        match self {
+            _ if written.is_empty() => self,
+            Self::Partial { written: more, cause } => Self::Partial { written: [written, more].concat(), cause },
+            _ => Self::Partial { written, cause: self.to_string() },
+        }
+    }
+
+    /// Whether nothing was written because someone else wrote first.
+    pub fn is_lost_race(&self) -> bool {
+        matches!(self, Self::Changed(_) | Self::AlreadyExists(_))
+    }
+
+    /// The plan that waits to be confirmed, if that is what this is.
+    pub fn plan(&self) -> Option<&Plan> {
+        if let Self::NeedsConsent(plan) | Self::PlanChanged(plan) = self { Some(plan) } else { None }
     }
 
     pub fn title(&self) -> &'static str {
@@ -101,6 +123,8 @@ impl Problem {
             Self::Refused(_) => "Nothing was launched",
             Self::Rejected(_) => "Kubernetes turned this down",
             Self::NeedsConsent(_) => "This would change what exists",
+            Self::PlanChanged(_) => "This is no longer what you confirmed",
+            Self::Inapplicable(_) => "That cannot be done",
             Self::Partial { .. } => "Only a part was written",
             Self::NotFound(_) => "Not found",
             Self::AlreadyExists(_) => "That name is taken",
@@ -124,7 +148,10 @@ impl Problem {
                 "Change the workload, or confirm that it should be submitted and stay pending."
             }
             Self::Invalid(_) | Self::Refused(_) | Self::Rejected(_) => "Correct it and try again. Nothing was written.",
-            Self::NeedsConsent(_) => "Look at the changes, and confirm them. Nothing was written.",
+            Self::NeedsConsent(_) | Self::PlanChanged(_) => {
+                "Look at the changes, and confirm them. Nothing was written."
+            }
+            Self::Inapplicable(_) => "Nothing was written.",
             Self::Partial { .. } => "Correct the cause and submit again. What was written stays as it is.",
             Self::NotFound(_) => "Check the name and the namespace.",
             Self::AlreadyExists(_) => "Choose another name.",
@@ -157,6 +184,8 @@ impl Problem {
             | Self::Changed(_)
             | Self::InUse(_)
             | Self::NeedsConsent(_)
+            | Self::PlanChanged(_)
+            | Self::Inapplicable(_)
             | Self::Partial { .. } => 409,
             Self::TooLarge(_) => 413,
             Self::Throttled(_) => 429,
@@ -166,6 +195,10 @@ impl Problem {
             Self::Unconfirmed { .. } => 504,
         }
     }
+}
+
+fn steps<S: Serializer>(plan: &Plan, serializer: S) -> Result<S::Ok, S::Error> {
+    plan.items.serialize(serializer)
 }
 
 impl From<FieldErrors> for Problem {

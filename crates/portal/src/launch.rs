@@ -2,14 +2,14 @@
 
 use berth_model::{
     forms::{LaunchForm, LaunchKind},
+    plan::{Consent, Plan},
     problem::Problem,
-    submission::{Existing, Receipt},
     views::LaunchPreview,
 };
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::forms;
 
-use crate::{Consent, Session, previews};
+use crate::{Session, previews};
 
 impl Session {
     pub async fn preview_launch(&self, namespace: &str, form: &LaunchForm) -> Result<LaunchPreview, Problem> {
@@ -35,16 +35,9 @@ impl Session {
         Ok(preview)
     }
 
-    pub async fn launch(
-        &self,
-        namespace: &str,
-        form: &LaunchForm,
-        consent: Consent,
-        existing: Existing,
-    ) -> Result<Receipt, Problem> {
+    pub async fn launch(&self, namespace: &str, form: &LaunchForm, consent: &Consent) -> Result<Plan, Problem> {
         let (text, options) = forms::manifest(form, namespace)?;
-        let receipt = self.submit_manifest(&text, &options, consent, existing).await;
-        receipt.map_err(|problem| as_seen_on(form.kind(), problem))
+        self.submit_manifest(&text, &options, consent).await.map_err(|problem| as_seen_on(form.kind(), problem))
     }
 }
 

@@ -9,10 +9,10 @@ mod kuberay;
 mod launch;
 mod manifests;
 mod overview;
+mod plan;
 mod policy;
 mod previews;
 mod queues;
-mod rewriting;
 mod running;
 mod snapshots;
 mod specs;
@@ -36,11 +36,9 @@ use self::{
     running::{Lifecycle, Metrics},
 };
 pub use self::{
-    history::Insistence,
-    rewriting::Precondition,
+    plan::Precondition,
     running::{Duties, RequestId, duration_histogram},
     specs::Spec,
-    submit::Consent,
     workloads::{Listed, why_with},
 };
 

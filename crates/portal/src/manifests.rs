@@ -6,13 +6,13 @@ use berth_model::{
     access::Ability,
     forecast::Forecast,
     history::EntryPoint,
+    plan::{Consent, Plan},
     problem::Problem,
-    submission::{Existing, Receipt},
 };
 use berth_placement::{forecast::Detail, snapshot::Snapshot};
 use berth_workloads::batch::{Batch, Options};
 
-use crate::{Consent, Session, compute, snapshots::require_namespace};
+use crate::{Session, compute, snapshots::require_namespace, submit::Submission};
 
 impl Session {
     /// One forecast for each workload in the text.
@@ -22,15 +22,12 @@ impl Session {
         self.forecasting(move || Ok(batch.forecasts(detail)), |forecasts| forecasts.iter().collect()).await
     }
 
-    pub async fn submit_manifest(
-        &self,
-        text: &str,
-        options: &Options,
-        consent: Consent,
-        existing: Existing,
-    ) -> Result<Receipt, Problem> {
-        let batch = self.render_for_writing(text, options).await?;
-        Ok(self.submit(batch, &options.namespace, consent, existing).await?.0)
+    pub async fn submit_manifest(&self, text: &str, options: &Options, consent: &Consent) -> Result<Plan, Problem> {
+        let plan = || async {
+            let batch = self.render_for_writing(text, options).await?;
+            self.plan_submission(Submission { batch, namespace: &options.namespace, basis: None }, consent).await
+        };
+        self.write(consent, plan).await
     }
 
     pub(crate) async fn render_for_writing(&self, text: &str, options: &Options) -> Result<Batch, Problem> {

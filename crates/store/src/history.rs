@@ -59,6 +59,12 @@ impl Store {
         self.conclude(id, Outcome::Started, Some(why)).await
     }
 
+    /// Takes back the entry of a write that is sure not to have been made.
+    pub async fn discard(&self, id: i64) -> Result<(), Error> {
+        sqlx::query("DELETE FROM history WHERE id = $1").bind(id).execute(&self.pool).await?;
+        Ok(())
+    }
+
     async fn conclude(&self, id: i64, outcome: Outcome, error: Option<&str>) -> Result<(), Error> {
         let update = sqlx::query("UPDATE history SET outcome = $1, error = $2 WHERE id = $3");
         update.bind(outcome.to_string()).bind(error.map(columns::text)).bind(id).execute(&self.pool).await?;

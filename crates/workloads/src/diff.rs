@@ -15,7 +15,8 @@ pub fn between(old: &Value, new: &Value) -> Result<Option<String>, Problem> {
     Ok(Some(unified(&secrets::masked(&old), &secrets::masked(&new))?.unwrap_or_default()))
 }
 
-pub(crate) fn comparable(object: &Value) -> Value {
+/// Without what changes although no one has changed the object, such as its status.
+pub fn comparable(object: &Value) -> Value {
     let mut object = object.clone();
     tidy::forget_server_fields(&mut object);
     object.sort_all_objects();

@@ -53,6 +53,16 @@ fn reach<'a>(root: &'a mut Value, pointer: &str, blank: Value) -> Option<&'a mut
     Some(here)
 }
 
+/// Makes the field at a JSON pointer the same in `to` as in `from`, be it there or absent.
+pub fn copy_at(from: &Value, to: &mut Value, pointer: &str) -> Option<Value> {
+    let (parent, key) = pointer.rsplit_once('/')?;
+    let fields = to.pointer_mut(parent)?.as_object_mut()?;
+    match from.pointer(pointer) {
+        Some(value) => fields.insert(key.to_owned(), value.clone()),
+        None => fields.shift_remove(key),
+    }
+}
+
 pub fn text(value: &Value) -> String {
     value.as_str().unwrap_or_default().to_owned()
 }

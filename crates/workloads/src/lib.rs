@@ -21,6 +21,7 @@ pub mod revision;
 pub mod rule;
 pub mod running;
 pub mod secrets;
+pub mod stored;
 mod suggest;
 pub mod template;
 pub mod webhook;

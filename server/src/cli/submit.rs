@@ -1,12 +1,12 @@
 use std::process::ExitCode;
 
 use berth_model::{
-    forecast::Verdict,
+    forecast::{Forecast, Verdict},
     history::EntryPoint,
+    plan::{Consent, ConsequenceCode, Effect, Existing, Plan, Step},
     problem::Problem,
-    submission::{Effect, Existing, Step},
 };
-use berth_portal::{Consent, Settings};
+use berth_portal::Settings;
 use clap::Args;
 
 use super::{
@@ -26,6 +26,12 @@ pub struct Submit {
     /// Where an update would change an immutable field, delete the object and make it anew
     #[arg(long)]
     replace: bool,
+    /// Print the plan and its digest, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Carry out the plan with this digest, and no other
+    #[arg(long, value_name = "DIGEST", conflicts_with = "dry_run")]
+    plan: Option<String>,
     #[command(flatten)]
     cluster: ClusterOptions,
     #[command(flatten)]
@@ -38,23 +44,27 @@ impl Submit {
         let portal = self.cluster.portal(self.database.open().await?, Settings::default()).await?;
         portal.loaded().await.map_err(unloaded)?;
         let options = self.manifest.options(portal.default_namespace());
-        let consent = if self.force { Consent::EvenIfUnschedulable } else { Consent::IfSchedulable };
-        let existing = if self.replace { Existing::Replace } else { Existing::Update };
         let session = portal.session(EntryPoint::Cli, Some(portal.local_identity()));
-        let mut outcome = session.submit_manifest(&text, &options, consent, Existing::Ask).await;
-        if let Err(Problem::NeedsConsent(steps)) = &outcome {
-            let changes = steps.iter().filter_map(|step| Some(format!("{}\n{}\n", step.consequence()?, step.diff)));
-            print(Plain(changes.collect::<String>()))?;
-            if steps.iter().all(|step| existing.allows(step.effect)) {
-                outcome = session.submit_manifest(&text, &options, consent, existing).await;
+        let asking = Consent { plan: self.plan, existing: Existing::Ask, force: self.force, is_dry_run: self.dry_run };
+        let mut outcome = session.submit_manifest(&text, &options, &asking).await;
+        let mut is_shown = false;
+        if let Err(Problem::NeedsConsent(plan)) = &outcome {
+            print_changes(plan)?;
+            let flags = Consent { existing: if self.replace { Existing::Replace } else { Existing::Update }, ..asking };
+            if flags.check(plan).is_ok() {
+                // Only what has just been printed is replaced. An update goes ahead over what others write meanwhile.
+                let flags = Consent { plan: plan.has(Effect::Replace).then(|| plan.digest.clone()), ..flags };
+                (outcome, is_shown) = (session.submit_manifest(&text, &options, &flags).await, true);
             }
         }
         match outcome {
-            Ok(receipt) => {
-                receipt.forecasts.iter().try_for_each(|forecast| print(format_args!("{}\n", Report(forecast))))?;
-                receipt.items.iter().try_for_each(|step| print(Plain(format_args!("{step} {}\n", done(step)))))?;
+            Ok(plan) if self.dry_run => {
+                print_changes(&plan)?;
+                print_outcome(&plan, "would be ", true)?;
+                print(format_args!("Nothing was written. To carry this out, give --plan {}\n", plan.digest))?;
                 return Ok(ExitCode::SUCCESS);
             }
+            Ok(plan) => return print_outcome(&plan, "", is_shown).map(|()| ExitCode::SUCCESS),
             Err(Problem::Refused(forecast)) => {
                 let hint = if forecast.verdict == Verdict::Unschedulable {
                     " With --force it is submitted all the same."
@@ -64,17 +74,47 @@ impl Submit {
                 print(format_args!("{}\nNothing was written.{hint}\n", Report(&forecast)))?;
             }
             Err(Problem::NeedsConsent(_)) => print("Nothing was written. With --replace Berth goes ahead.\n")?,
+            Err(Problem::PlanChanged(plan)) => {
+                print_changes(&plan)?;
+                let digest = plan.digest;
+                print(format_args!(
+                    "Nothing was written, because the plan has changed. For this one, give --plan {digest}\n"
+                ))?;
+            }
             Err(problem) => return Err(problem.into()),
         }
         Ok(ExitCode::FAILURE)
     }
 }
 
+fn print_changes(plan: &Plan) -> anyhow::Result<()> {
+    let changes = plan.items.iter().filter_map(|step| Some(format!("{}\n{}\n", step.warning()?, step.diff)));
+    print(Plain(changes.collect::<String>()))
+}
+
+/// `is_shown` if [`print_changes`] has told what follows from the changes.
+fn print_outcome(plan: &Plan, mood: &str, is_shown: bool) -> anyhow::Result<()> {
+    let runs = |forecast: &&Forecast| {
+        !plan.leading_to(ConsequenceCode::NothingRuns).any(|it| it.kind == forecast.kind && it.name == forecast.name)
+    };
+    plan.forecasts.iter().filter(runs).try_for_each(|forecast| print(format_args!("{}\n", Report(forecast))))?;
+    for step in &plan.items {
+        print(Plain(format_args!("{step} {mood}{}\n", done(step))))?;
+        // The forecast above has said what becomes of a new workload.
+        let is_told = step.effect == Effect::Create || (is_shown && step.warning().is_some());
+        let mut untold = step.consequences.iter().filter(|_| !is_told);
+        untold.try_for_each(|consequence| print(Plain(format_args!("  {}\n", consequence.message))))?;
+    }
+    Ok(())
+}
+
 fn done(step: &Step) -> &'static str {
     match step.effect {
         Effect::Create => "created",
         Effect::Update => "updated",
+        Effect::Scale => "scaled",
         Effect::Replace => "replaced",
+        Effect::Delete => "deleted",
         Effect::Unchanged => "unchanged",
     }
 }

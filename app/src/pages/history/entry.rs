@@ -3,7 +3,6 @@
 use berth_model::{
     access::Ability,
     history::{Action, Entry, EntryPoint, Outcome, Outlook, PodSetCounts, Restorable},
-    problem::Problem,
 };
 use leptos::prelude::*;
 
@@ -12,23 +11,10 @@ use crate::{
     forms::Intent,
 };
 
-/// The id of an entry that was not rolled back, and why.
-pub type Refusal = (i64, Problem);
-
-/// `undone` is the entry that has just been rolled back.
-pub fn rows(entry: Entry, refusal: Option<&Refusal>, undone: Option<i64>) -> AnyView {
-    let restorable = entry.restorable().map(|(kind, _)| kind);
+pub fn rows(entry: Entry) -> AnyView {
+    let button = entry.restorable().map(|(kind, _)| rollback(entry.id, kind));
     let Entry { id, at, write, outcome, error, rolled_back_by } = entry;
-    let button = match rolled_back_by {
-        Some(_) => {
-            Some(view! { <small role=(undone == Some(id)).then_some("status")>"Rolled back"</small> }.into_any())
-        }
-        None => restorable.map(|kind| rollback(id, kind, Intent::Submit)),
-    };
-    let refusal = refusal
-        .filter(|(refused, _)| *refused == id)
-        .zip(restorable)
-        .map(|((_, problem), kind)| refused(id, kind, problem));
+    let undone = rolled_back_by.map(|later| view! { <small>{format!("Rolled back by #{later}")}</small> });
     let action = match write.action {
         Action::Create => "Create",
         Action::Scale => "Scale",
@@ -55,9 +41,9 @@ pub fn rows(entry: Entry, refusal: Option<&Refusal>, undone: Option<i64>) -> Any
                 <td class="muted"><Time at /> " " <small>{format!("#{id}")}</small></td>
                 <td>{write.user} " " <small>{via}</small></td>
                 <td>{format!("{action} {} ", write.kind)} <b>{write.name}</b> " " <small>{write.detail}</small> " " {undoes}</td>
-                <td><div class="row"><Tag tone text=outcome.to_string() /> {button}</div></td>
+                <td><div class="row"><Tag tone text=outcome.to_string() /> {button} {undone}</div></td>
             </tr>
-            <tr><td colspan="4"><div class="stack">{error} {refusal} {evidence(write.diff, write.forecast)}</div></td></tr>
+            <tr><td colspan="4"><div class="stack">{error} {evidence(write.diff, write.forecast)}</div></td></tr>
         </tbody>
     }
     .into_any()
@@ -87,34 +73,18 @@ fn outlook(Outlook { verdict, summary, causes, pod_sets }: Outlook) -> AnyView {
     view! { <div class="row"><Tag tone=Tone::from(verdict) text=verdict.to_string() /> <span>{summary}</span></div> {lines} }.into_any()
 }
 
-fn rollback(id: i64, kind: Restorable, intent: Intent) -> AnyView {
+fn rollback(id: i64, kind: Restorable) -> AnyView {
     let to = match kind {
         Restorable::Template => Ability::EditTemplates,
         Restorable::Policy => Ability::EditPolicy,
         Restorable::Rule => Ability::EditRules,
         Restorable::Pool => Ability::EditPools,
     };
-    let (text, class) = if intent == Intent::Submit { ("Roll back", "quiet") } else { ("Roll back anyway", "danger") };
     view! {
         <form method="post">
             <input type="hidden" name="id" value=id.to_string() />
-            <Allowed to><Button intent text class /></Allowed>
+            <Allowed to><Button intent=Intent::Submit text="Roll back" class="quiet" /></Allowed>
         </form>
-    }
-    .into_any()
-}
-
-fn refused(id: i64, kind: Restorable, problem: &Problem) -> AnyView {
-    let (message, can_insist) = match problem {
-        Problem::Changed(what) => (format!("{what} has changed since. Rolling back would undo that too."), true),
-        Problem::InUse(_) => (format!("{problem} Rolling back would delete it."), true),
-        _ => (problem.to_string(), false),
-    };
-    view! {
-        <div class="banner stack" role="alert">
-            <p class="message">"Nothing was rolled back. " {message}</p>
-            {can_insist.then(|| rollback(id, kind, Intent::SubmitAnyway))}
-        </div>
     }
     .into_any()
 }

@@ -7,13 +7,12 @@ use berth_model::{
     history::{self, FilterForm},
     problem::{FieldErrors, Problem},
 };
-use berth_portal::Insistence;
 use leptos::prelude::*;
 use serde::Deserialize;
 
 use crate::{
-    components::{Empty, PageHeader},
-    forms::{HistoryQuery, Intent, Scope},
+    components::{Empty, PageHeader, question},
+    forms::{HistoryQuery, Scope},
     section::Section,
     urls,
     visit::{Page, Reply, Visit},
@@ -30,11 +29,9 @@ pub async fn page(visit: Visit) -> Reply {
     let query = HistoryQuery { scope, filter: visit.asked::<FilterForm>()? };
     let mut refusal = None;
     if let Some(draft) = visit.posted::<Rollback>()?.filter(|draft| draft.intent.submits()) {
-        let insistence =
-            if draft.intent == Intent::SubmitAnyway { Insistence::Regardless } else { Insistence::IfUntouched };
-        match session.roll_back(scope.within(ns), draft.form.id, insistence).await {
-            Ok(()) => return Page::go(visit.url_with(&[("undone", &draft.form.id.to_string())])),
-            Err(problem) => refusal = Some((draft.form.id, problem)),
+        match session.roll_back(scope.within(ns), draft.form.id, &visit.consent()).await {
+            Ok(_) => return Page::go(visit.url()),
+            Err(problem) => refusal = Some(problem),
         }
     }
     let history::Page { items, next } = match session.history(scope.within(ns), &query.filter).await {
@@ -43,8 +40,7 @@ pub async fn page(visit: Visit) -> Reply {
         }
         page => page?,
     };
-    let undone = visit.query("undone").parse().ok();
-    let rows: Vec<_> = items.into_iter().map(|one| entry::rows(one, refusal.as_ref(), undone)).collect();
+    let rows: Vec<_> = items.into_iter().map(entry::rows).collect();
     let list = if rows.is_empty() {
         nothing(ns, &query)
     } else {
@@ -56,10 +52,8 @@ pub async fn page(visit: Visit) -> Reply {
         }
         .into_any()
     };
-    Page::after(
-        refusal.map(|(_, problem)| problem),
-        (header(ns, &query, true), filters::form(ns, &query, &FieldErrors::default()), list),
-    )
+    let setback = refusal.clone().map(|problem| question(&visit, problem, "Roll back now"));
+    Page::after(refusal, (header(ns, &query, true), setback, filters::form(ns, &query, &FieldErrors::default()), list))
 }
 
 fn header(ns: &str, query: &HistoryQuery, can_export: bool) -> AnyView {

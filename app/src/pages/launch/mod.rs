@@ -1,4 +1,5 @@
 mod copy;
+mod ended;
 mod inputs;
 mod job;
 mod manifest;
@@ -22,7 +23,7 @@ use crate::{
     components::{
         Allowed, Button, Confirm, Empty, PageHeader, PreviewButton, SUBMARINER, Webhook, datalist, draft_form, setback,
     },
-    forms::{Draft, Intent},
+    forms::{Draft, Intent, PLAN},
     section::Section,
     urls,
     visit::{Page, Reply, Visit},
@@ -31,18 +32,21 @@ use crate::{
 /// Marks a query that holds a whole form.
 const DRAFT: &str = "draft";
 /// These may hold secrets, or are no part of the form.
-const NOT_IN_ADDRESS: [&str; 9] =
-    ["env", "manifest", "command", "entrypoint", "repository", "intent", "apply", "webhook", "pod_set"];
+const NOT_IN_ADDRESS: [&str; 10] =
+    ["env", "manifest", "command", "entrypoint", "repository", "intent", "apply", "webhook", "pod_set", PLAN];
 
 pub async fn page(visit: Visit) -> Reply {
     let Visit { session, ns, .. } = &visit;
     let mut posted = visit.draft::<LaunchForm>()?;
+    let mut ended = None;
     if let Some(draft) = &mut posted
         && draft.intent.submits()
-        && let Some(receipt) =
-            draft.note(session.launch(ns, &draft.form, draft.intent.consent(), draft.intent.existing()).await)
+        && let Some(plan) = draft.note(session.launch(ns, &draft.form, &visit.consent_to_launch()).await)
     {
-        return Ok(Page::Moved { to: Section::WORKLOADS.url(ns), submitted: receipt.items });
+        let Some((problem, notice)) = ended::notice(&plan) else {
+            return Ok(Page::Moved { to: Section::WORKLOADS.url(ns), submitted: plan.items });
+        };
+        (draft.problem, ended) = (Some(problem), Some(notice));
     }
 
     let is_new = posted.is_none();
@@ -75,7 +79,12 @@ pub async fn page(visit: Visit) -> Reply {
     let (kind, is_in_review) = (draft.form.kind(), draft.is_in_review());
     let errors = draft.errors(preview.as_ref().err().and_then(Problem::mistakes));
     let inputs = Inputs { errors: &errors, cards: &cards, preview: preview.as_ref().ok() }.view(draft.form.clone());
-    let launch = (!is_in_review).then(|| launch_button(preview.as_ref().ok().and_then(LaunchPreview::verdict)));
+    let verdict = match &draft.problem {
+        // A submission knows what the preview does not: the object as it would be stored.
+        Some(Problem::Refused(forecast)) if forecast.verdict == Verdict::Unschedulable => Some(forecast.verdict),
+        _ => preview.as_ref().ok().and_then(LaunchPreview::verdict),
+    };
+    let launch = (!is_in_review).then(|| launch_button(verdict));
     let actions =
         view! { <PreviewButton text="Update forecast" /> <Allowed to=Ability::Launch>{launch}</Allowed> }.into_any();
     let picked = visit.input("pod_set").or_else(|| visit.input("picked")).filter(|name| !name.is_empty());
@@ -88,7 +97,7 @@ pub async fn page(visit: Visit) -> Reply {
         .map(|preview| copy::of(&visit, &draft.form, &preview.yaml).view());
     let view = draft_form(view! {
         <PageHeader title="Launch" tabs=tabs(ns, kind) actions />
-        {draft.problem.clone().map(setback)}
+        {ended.or_else(|| draft.problem.clone().map(setback))}
         <div class="split" class:wide={kind == LaunchKind::Yaml} class:when-live=is_in_review>
             <div class="stack" id=format!("inputs-{}", kind.slug())>{inputs}</div>
             <div class="stack" id="outlook">

@@ -9,7 +9,7 @@ use berth_model::{
 use leptos::prelude::*;
 
 use crate::{
-    components::{Allowed, Confirm, Tag, Tone, chip_terms},
+    components::{Allowed, Button, Tag, Tone, chip_terms},
     forms::Intent,
     urls,
 };
@@ -54,12 +54,11 @@ pub fn unreadable(UnreadablePool { name, source, cause }: UnreadablePool) -> Any
 
 fn section(name: String, source: PoolSource, edit: Option<String>, body: AnyView) -> AnyView {
     let actions = (source == PoolSource::Declared).then(|| {
-        let question = format!("Delete the declaration of {name}? Its nodes stay, and forecasts no longer count on new ones.");
         view! {
             <form class="row end" method="post">
                 {edit.map(|href| view! { <a class="button" href=href>"Edit"</a> })}
                 <input type="hidden" name="name" value=name.clone() />
-                <Allowed to=Ability::EditPools><Confirm text="Delete…" question answer="Delete declaration" intent=Intent::Delete /></Allowed>
+                <Allowed to=Ability::EditPools><Button intent=Intent::Delete text="Delete…" /></Allowed>
             </form>
         }
         .into_any()

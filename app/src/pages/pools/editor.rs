@@ -22,8 +22,11 @@ pub async fn page(visit: Visit) -> Reply {
     {
         return Page::go(Section::POOLS.url(ns));
     }
-    let (draft, editor) =
-        Draft::or_opened(posted, session.pool_editor(visit.parameter("name")).await, |it| it.form.clone())?;
+    let opened = match visit.query("like") {
+        "" => session.pool_editor(visit.parameter("name")).await,
+        node => session.pool_editor_like(node).await,
+    };
+    let (draft, editor) = Draft::or_opened(posted, opened, |it| it.form.clone())?;
     let preview = session.preview_pool(&draft.form).await;
     let (form, known, is_edit) = (&draft.form, preview.as_ref().ok(), draft.form.basis.is_edit());
 

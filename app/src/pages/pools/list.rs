@@ -1,5 +1,4 @@
 use berth_model::{
-    access::Ability,
     pool::Declaration,
     problem::Problem,
     views::{PoolOverview, UndeclaredPool},
@@ -9,7 +8,7 @@ use leptos::prelude::*;
 
 use super::card::{card, sizing, unreadable};
 use crate::{
-    components::{Allowed, Button, Empty, Listing, PageHeader, filter, problem_panel},
+    components::{Empty, Listing, PageHeader, filter, problem_panel, question},
     forms::{Intent, Named},
     urls,
     visit::{Page, Reply, Visit},
@@ -18,15 +17,9 @@ use crate::{
 pub async fn page(visit: Visit) -> Reply {
     let Visit { session, ns, .. } = &visit;
     let mut failure = None;
-    // It names a pool to delete, or a node to declare one from.
-    if let Some(draft) = visit.posted::<Named>()?.filter(|draft| draft.intent != Intent::Preview) {
-        let next = if draft.intent.deletes() {
-            session.delete::<Declaration>(&draft.form.name).await.map(|()| visit.url())
-        } else {
-            session.declare_pool_like(&draft.form.name).await.map(|pool| urls::pool_editor(ns, Some(&pool)))
-        };
-        match next {
-            Ok(next) => return Page::go(next),
+    if let Some(draft) = visit.posted::<Named>()?.filter(|draft| draft.intent == Intent::Delete) {
+        match session.delete::<Declaration>(&draft.form.name, &visit.consent()).await {
+            Ok(_) => return Page::go(visit.url()),
             Err(problem) => failure = Some(problem),
         }
     }
@@ -46,28 +39,27 @@ pub async fn page(visit: Visit) -> Reply {
         Listing::of(&visit, pools, |pool| format!("{} {}", pool.name, pool.labels.join(" ")));
     let page = view! {
         <PageHeader title="Pools" about="The nodes that could exist" actions />
-        {failure.clone().map(problem_panel)}
+        {failure.clone().map(|problem| question(&visit, problem, "Delete declaration"))}
         {top}
         {broken.into_iter().map(unreadable).collect_view()}
         {items.into_iter().map(|pool| card(ns, pool)).collect_view()}
         {footer}
         {sizings.into_iter().map(|name| sizing(ns, name)).collect_view()}
         {(!is_installed).then(|| problem_panel(Problem::NotInstalled("DeclaredPool".to_owned())))}
-        {(is_installed && !undeclared.is_empty()).then(|| candidates(undeclared))}
+        {(is_installed && !undeclared.is_empty()).then(|| candidates(ns, undeclared))}
     };
     Page::after(failure, page)
 }
 
-fn candidates(pools: Vec<UndeclaredPool>) -> AnyView {
+fn candidates(ns: &str, pools: Vec<UndeclaredPool>) -> AnyView {
     let row = |UndeclaredPool { name, nodes, node }| {
         let (label, about) = (format!("Declare {name}"), format!("{}, such as {node}", words::count(nodes, "node")));
         view! {
-            <form class="row candidate" method="post" aria-label=label>
+            <div class="row candidate">
                 <b>{name}</b>
                 <small>{about}</small>
-                <input type="hidden" name="name" value=node />
-                <div class="end"><Allowed to=Ability::EditPools><Button intent=Intent::Submit text="Declare" /></Allowed></div>
-            </form>
+                <a class="button end" aria-label=label href=urls::asking(ns, "new-pool", "like", &node)>"Declare"</a>
+            </div>
         }
         .into_any()
     };
@@ -75,7 +67,7 @@ fn candidates(pools: Vec<UndeclaredPool>) -> AnyView {
         <section class="card" aria-label="Not declared">
             <div>
                 <h2>"Not declared"</h2>
-                <small>"If an autoscaler grows one of these, declare it. Berth copies a node's labels, taints and size, and then shows them for editing."</small>
+                <small>"If an autoscaler grows one of these, declare it. The form starts with a node's labels, taints and size."</small>
             </div>
             {pools.into_iter().map(row).collect_view()}
         </section>

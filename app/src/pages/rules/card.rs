@@ -5,18 +5,17 @@ use berth_model::{
     problem::FieldErrors,
     rule::{Rule, Updates, When},
     views::RuleSummary,
-    words,
 };
 use leptos::prelude::*;
 
 use crate::{
-    components::{Allowed, Confirm, Tag, Tone, bullets, chip_terms, chips, pairs, sample_chips},
+    components::{Allowed, Button, Tag, Tone, bullets, chip_terms, chips, pairs, sample_chips},
     forms::Intent,
     urls,
 };
 
 pub fn card(ns: &str, RuleSummary { name, spec, namespaces, checks, faults, .. }: RuleSummary) -> AnyView {
-    let (href, question) = (urls::rule_editor(ns, Some(&name)), question(&name, &checks));
+    let href = urls::rule_editor(ns, Some(&name));
     let (tone, text) = match spec.when {
         When::Submit => (Tone::Accent, "at submission"),
         When::Admission if checks.is_empty() => (Tone::Wait, "idle: no admission check uses it"),
@@ -37,7 +36,7 @@ pub fn card(ns: &str, RuleSummary { name, spec, namespaces, checks, faults, .. }
                 <form class="row end" method="post">
                     <a class="button" href=href>"Edit"</a>
                     <input type="hidden" name="name" value=name.clone() />
-                    <Allowed to=Ability::EditRules><Confirm text="Delete…" question answer="Delete rule" intent=Intent::Delete /></Allowed>
+                    <Allowed to=Ability::EditRules><Button intent=Intent::Delete text="Delete…" /></Allowed>
                 </form>
             </div>
             {malformed(&faults)}
@@ -76,14 +75,4 @@ fn malformed(faults: &FieldErrors) -> Option<AnyView> {
         view! { <div class="banner"><b>"It is malformed, and blocks the submissions that it applies to."</b>{bullets(lines)}</div> }
             .into_any()
     })
-}
-
-fn question(name: &str, checks: &[String]) -> String {
-    let (all, inactive) = (words::list(checks, usize::MAX), "would go inactive, and every queue that names");
-    let consequence = match checks {
-        [] => "No AdmissionCheck uses it.".to_owned(),
-        [_] => format!("The AdmissionCheck {all} {inactive} it would admit nothing."),
-        _ => format!("The AdmissionChecks {all} {inactive} one would admit nothing."),
-    };
-    format!("Delete the rule {name}? {consequence} Running pods keep what it gave them.")
 }

@@ -3,8 +3,8 @@ use leptos::prelude::*;
 
 use super::card::card;
 use crate::{
-    components::{Empty, Listing, PageHeader, filter, problem_panel},
-    forms::Named,
+    components::{Empty, Listing, PageHeader, filter, question},
+    forms::{Intent, Named},
     urls,
     visit::{Page, Reply, Visit},
 };
@@ -12,8 +12,10 @@ use crate::{
 pub async fn page(visit: Visit) -> Reply {
     let Visit { session, ns, .. } = &visit;
     let mut failure = None;
-    if let Some(draft) = visit.posted::<Named>()?.filter(|draft| draft.intent.deletes()) {
-        let Err(problem) = session.delete::<Rule>(&draft.form.name).await else { return Page::go(visit.url()) };
+    if let Some(draft) = visit.posted::<Named>()?.filter(|draft| draft.intent == Intent::Delete) {
+        let Err(problem) = session.delete::<Rule>(&draft.form.name, &visit.consent()).await else {
+            return Page::go(visit.url());
+        };
         failure = Some(problem);
     }
     let (rules, new) = (session.rules().await?, urls::rule_editor(ns, None));
@@ -28,7 +30,7 @@ pub async fn page(visit: Visit) -> Reply {
     let Listing { items, footer } = Listing::of(&visit, rules, |rule| rule.name.clone());
     let page = view! {
         <PageHeader title="Rules" about="What pods get, across the cluster" actions />
-        {failure.clone().map(problem_panel)}
+        {failure.clone().map(|problem| question(&visit, problem, "Delete rule"))}
         {top}
         {items.into_iter().map(|rule| card(ns, rule)).collect_view()}
         {footer}

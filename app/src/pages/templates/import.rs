@@ -22,7 +22,7 @@ pub async fn page(visit: Visit) -> Reply {
     let mut posted = visit.posted::<ImportForm>()?;
     if let Some(draft) = &mut posted
         && draft.intent.submits()
-        && draft.note(session.import_templates(ns, &draft.form.manifest, draft.intent.existing()).await).is_some()
+        && draft.note(session.import_templates(ns, &draft.form.manifest, &visit.consent()).await).is_some()
     {
         return Page::go(Section::TEMPLATES.url(ns));
     }

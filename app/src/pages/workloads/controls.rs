@@ -8,7 +8,7 @@ use berth_model::{
 use leptos::prelude::*;
 
 use crate::{
-    components::{Allowed, Button, Confirm, Tag, TextField, Tone, problem_panel},
+    components::{Allowed, Button, Tag, TextField, Tone, question},
     forms::{Draft, Intent, WorkloadForm},
     visit::Visit,
 };
@@ -20,18 +20,20 @@ pub async fn carry_out(visit: &Visit) -> Result<Posted, Problem> {
     let Visit { session, ns, .. } = visit;
     let is_own = |draft: &Draft<WorkloadForm>| draft.intent != Intent::Preview && !draft.form.kind.is_empty();
     let Some(mut draft) = visit.posted()?.filter(is_own) else { return Ok(None) };
-    let (form, workload) = (&draft.form, draft.form.workload());
+    let (form, workload, consent) = (&draft.form, draft.form.workload(), visit.consent());
     let outcome = match draft.intent {
-        Intent::Delete => session.delete_workload(ns, &workload).await,
-        _ => session.scale(ns, &workload, &form.pod_set, &form.replicas).await,
+        Intent::Delete => session.delete_workload(ns, &workload, &consent).await,
+        _ => session.scale(ns, &workload, Some(&form.pod_set), &form.replicas, &consent).await,
     };
     draft.note(outcome);
     Ok(Some(draft))
 }
 
-/// A mistake is left to its field.
-pub fn failure_panel(posted: &Posted) -> Option<AnyView> {
-    posted.as_ref()?.problem.clone().filter(|problem| !matches!(problem, Problem::Invalid(_))).map(problem_panel)
+/// The plan to confirm, or the failure. A mistake in the count is left to its field.
+pub fn setback(visit: &Visit, posted: &Posted) -> Option<AnyView> {
+    let Draft { intent, problem, .. } = posted.as_ref()?;
+    let answer = if *intent == Intent::Delete { "Delete workload" } else { "Scale workload" };
+    problem.clone().filter(|problem| !matches!(problem, Problem::Invalid(_))).map(|it| question(visit, it, answer))
 }
 
 pub fn state(summary: &WorkloadSummary) -> AnyView {
@@ -48,11 +50,10 @@ pub fn state(summary: &WorkloadSummary) -> AnyView {
 }
 
 pub fn delete_form(workload: &WorkloadName) -> AnyView {
-    let question = format!("Delete {workload}? Its pods stop at once.");
     view! {
-        <form method="post">
+        <form class="removal" method="post">
             {identity(workload)}
-            <Allowed to=Ability::DeleteWorkloads><Confirm text="Delete…" question answer="Delete workload" intent=Intent::Delete /></Allowed>
+            <Allowed to=Ability::DeleteWorkloads><Button intent=Intent::Delete text="Delete…" /></Allowed>
         </form>
     }
     .into_any()

@@ -33,7 +33,7 @@ pub async fn page(visit: Visit) -> Reply {
     };
     let page = view! {
         <PageHeader title="Workloads" about="Their pods, and the nodes that they run on" actions=actions.into_any() />
-        {controls::failure_panel(&posted)}
+        {controls::setback(&visit, &posted)}
         {top}
         {summaries.iter().map(|summary| card(ns, summary, &posted)).collect_view()}
         {footer}

@@ -84,6 +84,8 @@ pub enum Code {
     NoGateway,
     CleanupUnschedulable,
     NotPlaced,
+    /// Another tool set a field of the stored workload, and the manifest leaves it out.
+    KeptField,
     UnknownField,
     TinyQuantity,
     HeadOnSpot,

@@ -97,16 +97,6 @@ pub struct Versions {
     pub after: Option<crate::StringMap>,
 }
 
-impl Versions {
-    pub fn action(&self) -> Action {
-        match (&self.before, &self.after) {
-            (None, _) => Action::Create,
-            (_, None) => Action::Delete,
-            _ => Action::Update,
-        }
-    }
-}
-
 /// Entries from the newest to the oldest.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]

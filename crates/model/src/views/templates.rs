@@ -7,8 +7,8 @@ use utoipa::ToSchema;
 use super::{Manager, NodeChoices, NodeMap, Sample, WorkloadName};
 use crate::{
     forms::TemplateForm,
+    plan::Effect,
     problem::FieldErrors,
-    submission::Effect,
     template::{BrokenTemplate, Template},
 };
 

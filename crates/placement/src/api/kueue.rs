@@ -181,6 +181,7 @@ api_structs! {
         /// By resource.
         pub flavors: BTreeMap<String, String>,
         pub count: Option<u32>,
+        pub resource_usage: BTreeMap<String, Quantity>,
     }
 
     pub struct CheckEntry {

@@ -72,7 +72,7 @@ fn halt(NodeGroup { scale_up, .. }: &NodeGroup) -> Option<Halt> {
     }))
 }
 
-/// A name and a declaration for the pool of a node. It has the labels that the pool's nodes share, and may double.
+/// A name and a declaration for the pool of a node. It has the labels that the pool's nodes share, and no room to grow.
 pub fn declaration_like(node: &str, snapshot: &Snapshot) -> Option<(String, Declaration)> {
     let nodes = &*snapshot.nodes;
     let own = nodes.find(node).filter(|own| nodes.all().contains(*own))?;
@@ -93,7 +93,7 @@ pub fn declaration_like(node: &str, snapshot: &Snapshot) -> Option<(String, Decl
         labels,
         taints: nodes.taints_of(own).filter(|taint| !taint.is_passing()).cloned().collect(),
         allocatable: nodes.allocatable.quantities_on(own),
-        max_nodes: u32::try_from(members.len() * 2).unwrap_or(u32::MAX),
+        max_nodes: u32::try_from(members.len()).unwrap_or(u32::MAX),
         node_groups: Vec::new(),
     };
     Some((pool.map_or(node, |(_, name)| name).to_lowercase().replace('_', "-"), declaration))

@@ -14,7 +14,7 @@ use berth_model::{
 use itertools::Itertools;
 
 use self::flavors::Assigner;
-pub use self::quota::Quota;
+pub use self::quota::{Quota, released};
 use crate::{
     admission,
     api::{

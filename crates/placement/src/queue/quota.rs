@@ -3,7 +3,10 @@
 use berth_model::quantity::Quantity;
 
 use crate::{
-    api::kueue::{Amount, ClusterQueue, Cohort, FlavorAmounts, ResourceGroup},
+    api::{
+        Object,
+        kueue::{Admission, Amount, ClusterQueue, Cohort, FlavorAmounts, ResourceGroup},
+    },
     snapshot::Snapshot,
 };
 
@@ -45,6 +48,22 @@ impl Quota {
         let available = above(above(own.kept, used) + pooled, drawn);
         Self { nominal, used, available: capped(available, used), most: capped(own.kept + pooled, Quantity::ZERO) }
     }
+}
+
+/// The cluster once a workload has given back the quota that it holds.
+pub fn released(admission: &Admission, snapshot: &Snapshot) -> Snapshot {
+    let Some(mut queue) = snapshot.named::<ClusterQueue>(&admission.cluster_queue).cloned() else {
+        return snapshot.clone();
+    };
+    for set in &admission.pod_set_assignments {
+        for (resource, held) in &set.resource_usage {
+            let flavors = queue.status.flavors_reservation.iter_mut();
+            let amounts = flavors.filter(|one| set.flavors.get(resource) == Some(&one.name));
+            let amounts = amounts.flat_map(|one| &mut one.resources).filter(|amount| amount.name == *resource);
+            amounts.for_each(|amount| amount.total = above(amount.total, *held));
+        }
+    }
+    snapshot.with([Object::ClusterQueue(queue.into())])
 }
 
 impl Share {

@@ -13,7 +13,7 @@ use berth_model::{
 };
 
 pub(crate) use self::recording::{Evidence, Target};
-pub use self::rollback::Insistence;
+pub(crate) use self::rollback::Undoing;
 use crate::{Session, internal};
 
 impl Session {

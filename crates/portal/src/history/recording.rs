@@ -32,6 +32,8 @@ pub(crate) struct Evidence {
     forecast: Option<Outlook>,
     versions: Option<Versions>,
     withheld: Withheld,
+    /// If it loses a race it is planned again, and that entry takes the place of this one.
+    pub is_tentative: bool,
 }
 
 impl Evidence {
@@ -53,7 +55,7 @@ impl Evidence {
             causes: outlook.causes.iter().map(|cause| withheld.scrub(cause)).collect(),
             ..outlook
         });
-        Ok(Self { diff: redaction::diff(old, new)?, forecast, versions: None, withheld })
+        Ok(Self { diff: redaction::diff(old, new)?, forecast, withheld, ..Self::default() })
     }
 
     /// Shows nothing of the request, not even where an error quotes it.
@@ -77,7 +79,7 @@ impl Session {
     /// As [`recorded`](Self::recorded), for a write that has more to show than a few words.
     pub(crate) async fn recorded_with<T: Send + 'static>(
         &self,
-        Evidence { diff, forecast, versions, withheld }: Evidence,
+        Evidence { diff, forecast, versions, withheld, is_tentative }: Evidence,
         action: Action,
         target: Target<'_>,
         detail: String,
@@ -105,6 +107,7 @@ impl Session {
             let result = attempt.await;
             let ending = match &result {
                 Ok(_) => Ending::Succeeded,
+                Err(problem) if is_tentative && problem.is_lost_race() => Ending::Superseded,
                 Err(doubt @ Problem::Unconfirmed { .. }) => Ending::Unknown(withheld.scrub(&doubt.to_string())),
                 Err(problem) => Ending::Failed(withheld.scrub(&problem.to_string())),
             };
@@ -115,7 +118,12 @@ impl Session {
             result
         };
         let (metrics, via) = (Arc::clone(&self.portal.metrics), self.via);
-        self.portal.see_through(recording.inspect(move |result| metrics.count_write(via, action, result))).await
+        let count = move |result: &Result<T, Problem>| {
+            if !(is_tentative && result.as_ref().is_err_and(Problem::is_lost_race)) {
+                metrics.count_write(via, action, result);
+            }
+        };
+        self.portal.see_through(recording.inspect(count)).await
     }
 }
 
@@ -123,6 +131,7 @@ enum Ending {
     Succeeded,
     Failed(String),
     Unknown(String),
+    Superseded,
 }
 
 impl Ending {
@@ -131,6 +140,7 @@ impl Ending {
             Self::Succeeded => store.finish(id, None).await,
             Self::Failed(why) => store.finish(id, Some(why)).await,
             Self::Unknown(why) => store.leave_open(id, why).await,
+            Self::Superseded => store.discard(id).await,
         }
     }
 

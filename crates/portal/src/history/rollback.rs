@@ -1,41 +1,63 @@
-//! Undoing one write. It is a write like any other: made as the caller, and recorded.
+//! Undoing one write. It is a write like any other: planned, made as the caller, and recorded.
 
-use berth_model::{history::Restorable, pool::Declaration, problem::Problem, rule::Rule};
+use berth_model::{
+    history::{Entry, Restorable},
+    plan::{Consent, Consequence, ConsequenceCode, Effect, Plan},
+    pool::Declaration,
+    problem::Problem,
+    rule::Rule,
+};
 
 use super::unreadable;
-use crate::Session;
+use crate::{
+    Session,
+    plan::{Planned, Write},
+};
 
-/// Whether a rollback may replace later changes, or delete a template that is in use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Insistence {
-    IfUntouched,
-    Regardless,
-}
-
-impl Insistence {
-    /// `found` is the object now, and `left` what the write made of it.
-    pub(crate) fn check<T: PartialEq>(self, found: &T, left: &T, object: String) -> Result<(), Problem> {
-        if found == left || self == Self::Regardless { Ok(()) } else { Err(Problem::Changed(object)) }
-    }
+/// The write that puts a setting back as it was before an entry.
+pub(crate) struct Undoing {
+    pub write: Write,
+    /// What a sentence calls the setting.
+    pub subject: String,
+    /// Whether the setting is still as that entry left it.
+    pub is_untouched: bool,
 }
 
 impl Session {
     /// Puts a template, policy, rule or pool back as it was before the entry `id` of this namespace.
-    pub async fn roll_back(&self, namespace: &str, id: i64, insistence: Insistence) -> Result<(), Problem> {
+    pub async fn roll_back(&self, namespace: &str, id: i64, consent: &Consent) -> Result<Plan, Problem> {
         self.require_history(namespace).await?;
+        let session = Self { rolls_back: Some(id), ..self.clone() };
+        session.write(consent, || self.plan_rollback(namespace, id)).await
+    }
+
+    async fn plan_rollback(&self, namespace: &str, id: i64) -> Result<Planned, Problem> {
         let entry = self.portal.store.entry(namespace, id).await.map_err(unreadable)?;
         let entry = entry.ok_or_else(|| Problem::NotFound(format!("Entry {id} of this history")))?;
-        let (kind, versions) = entry.restorable().ok_or_else(|| {
-            Problem::Rejected(
-                "Only a change that was made to a template, policy, rule or pool can be rolled back.".to_owned(),
-            )
-        })?;
-        let (session, name) = (Self { rolls_back: Some(id), ..self.clone() }, &entry.write.name);
-        match kind {
-            Restorable::Template => Box::pin(session.roll_back_template(namespace, name, versions, insistence)).await,
-            Restorable::Policy => Box::pin(session.roll_back_policy(namespace, versions, insistence)).await,
-            Restorable::Rule => Box::pin(session.roll_back_spec::<Rule>(name, versions, insistence)).await,
-            Restorable::Pool => Box::pin(session.roll_back_spec::<Declaration>(name, versions, insistence)).await,
+        let ((kind, versions), name) = (entry.restorable().ok_or_else(|| why_not(&entry))?, &entry.write.name);
+        let Undoing { mut write, subject, is_untouched } = match kind {
+            Restorable::Template => Box::pin(self.undo_template(namespace, name, versions)).await,
+            Restorable::Policy => Box::pin(self.undo_policy(namespace, versions)).await,
+            Restorable::Rule => Box::pin(self.undo_spec::<Rule>(name, versions)).await,
+            Restorable::Pool => Box::pin(self.undo_spec::<Declaration>(name, versions)).await,
+        }?;
+        if write.step.effect == Effect::Unchanged {
+            return Err(Problem::Inapplicable(format!("{subject} is already as it was before that write.")));
         }
+        if !is_untouched {
+            let message = format!("{subject} has changed since. Rolling back undoes that too.");
+            let undone = Consequence { names: vec![subject], ..ConsequenceCode::LaterChangeUndone.says(message) };
+            write.step.consequences.insert(0, undone);
+        }
+        Ok(write.into())
+    }
+}
+
+fn why_not(entry: &Entry) -> Problem {
+    match entry.rolled_back_by {
+        Some(later) => Problem::Inapplicable(format!("Entry {} was already rolled back, by entry {later}.", entry.id)),
+        None => Problem::Rejected(
+            "Only a change that was made to a template, policy, rule or pool can be rolled back.".to_owned(),
+        ),
     }
 }

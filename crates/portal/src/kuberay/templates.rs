@@ -23,7 +23,9 @@ impl Session {
         namespace: &str,
         message: ComputeTemplate,
     ) -> Result<ComputeTemplate, Problem> {
-        ComputeTemplate::read(&self.store_template(namespace, &message.into_stored(namespace)?).await?).map_err(broken)
+        let new = message.into_stored(namespace)?;
+        self.store_template(namespace, &new).await?;
+        ComputeTemplate::read(&new).map_err(broken)
     }
 }
 

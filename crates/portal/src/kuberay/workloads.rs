@@ -1,21 +1,25 @@
 //! Clusters, jobs and services.
 
 use berth_cluster::{Page, Paging};
-use berth_model::{forecast::Forecast, problem::Problem, submission::Existing, views::WorkloadName};
+use berth_model::{
+    forecast::Forecast,
+    plan::{Consent, Existing},
+    problem::Problem,
+};
 use berth_workloads::{
-    batch::{Batch, Item, Options},
+    batch::{Item, Options},
+    kinds,
     kuberay::{self, Events, MANAGED_BY, Service, Workload},
+    stored::StoredWorkload,
 };
 use itertools::Itertools;
 use jiff::Timestamp;
 use serde_json::Value;
 
-use crate::{Consent, Session};
+use crate::{Session, plan::Planned, submit::Submission};
 
 /// What a replacement takes over from the stored object's metadata. With a `resourceVersion` it is written whole.
 const INHERITED: [&str; 3] = ["resourceVersion", "finalizers", "ownerReferences"];
-/// The operator writes a service's status every few seconds, which may fall between a read and a write.
-const MOST_RETRIES: usize = 3;
 
 impl Session {
     pub async fn ray_workload<W: Workload>(&self, namespace: &str, name: &str) -> Result<W, Problem> {
@@ -34,8 +38,7 @@ impl Session {
         namespace: &str,
         message: &W,
     ) -> Result<(W, Forecast), Problem> {
-        let batch = self.layered(namespace, &message.manifest(namespace, Timestamp::now())?).await?;
-        self.submit_message(batch, namespace, Existing::Refuse).await
+        self.submit_message(namespace, &message.manifest(namespace, Timestamp::now())?, None).await
     }
 
     pub async fn replace_ray_service(
@@ -44,20 +47,16 @@ impl Session {
         name: &str,
         message: &Service,
     ) -> Result<(Service, Forecast), Problem> {
-        let manifest = message.replacement(namespace, name, Timestamp::now())?;
-        for _ in 0..MOST_RETRIES {
-            match self.replace_once(namespace, name, &manifest).await {
-                Err(Problem::Changed(_)) => {}
-                settled => return settled,
-            }
-        }
-        self.replace_once(namespace, name, &manifest).await
+        self.submit_message(namespace, &message.replacement(namespace, name, Timestamp::now())?, Some(name)).await
     }
 
     pub async fn delete_ray_workload<W: Workload>(&self, namespace: &str, name: &str) -> Result<(), Problem> {
-        self.managed::<W>(namespace, name).await?;
-        let workload = WorkloadName { kind: W::resource().kind.to_owned(), name: name.to_owned() };
-        self.delete_workload(namespace, &workload).await
+        let plan = || async {
+            let object = self.managed::<W>(namespace, name).await?;
+            let kind = kinds::of(&object).ok_or_else(|| Problem::NotFound(format!("{} {name}", W::resource().kind)))?;
+            self.plan_deletion(StoredWorkload::new(kind, object)).await
+        };
+        self.write(&Consent::GIVEN, plan).await.map(drop)
     }
 
     /// A stored object, if it is one of this API's.
@@ -67,40 +66,41 @@ impl Session {
         Some(self.api().get(W::resource(), namespace, name).await?).filter(kuberay::is_managed).ok_or_else(foreign)
     }
 
-    async fn replace_once(
+    /// Scripts expect a workload to be accepted whether or not it fits, so only a conflict or a rejection stops it.
+    async fn submit_message<W: Workload>(
         &self,
         namespace: &str,
-        name: &str,
         manifest: &Value,
-    ) -> Result<(Service, Forecast), Problem> {
-        let stored = self.managed::<Service>(namespace, name).await?;
-        let mut batch = self.layered(namespace, manifest).await?;
-        if let Some(Item::Workload(rendered)) = batch.items.first_mut() {
+        replaces: Option<&str>,
+    ) -> Result<(W, Forecast), Problem> {
+        let consent = Consent::up_to(if replaces.is_some() { Existing::Update } else { Existing::Refuse }, true);
+        let plan = || self.plan_message::<W>(namespace, manifest, replaces, &consent);
+        let (mut plan, mut stored) = self.write_and_read(&consent, plan).await?;
+        let written = stored.pop().zip(plan.forecasts.pop());
+        let (object, forecast) = written.ok_or_else(|| Problem::Internal("Nothing was submitted.".to_owned()))?;
+        Ok((self.message(namespace, &object).await, forecast))
+    }
+
+    async fn plan_message<W: Workload>(
+        &self,
+        namespace: &str,
+        manifest: &Value,
+        replaces: Option<&str>,
+        consent: &Consent,
+    ) -> Result<Planned, Problem> {
+        let basis = match replaces {
+            Some(name) => Some(self.managed::<W>(namespace, name).await?),
+            None => None,
+        };
+        let mut batch = self.render_for_writing(&manifest.to_string(), &Options::new(namespace)).await?;
+        if let (Some(Item::Workload(rendered)), Some(stored)) = (batch.items.first_mut(), &basis) {
             for field in INHERITED {
                 if let Some(value) = stored["metadata"].get(field) {
                     rendered.object["metadata"][field] = value.clone();
                 }
             }
         }
-        self.submit_message(batch, namespace, Existing::Update).await
-    }
-
-    async fn layered(&self, namespace: &str, manifest: &Value) -> Result<Batch, Problem> {
-        let options = Options::new(namespace);
-        self.render_for_writing(&manifest.to_string(), &options).await
-    }
-
-    /// Scripts expect a workload to be accepted whether or not it fits, so only a conflict or a rejection stops it.
-    async fn submit_message<W: Workload>(
-        &self,
-        batch: Batch,
-        namespace: &str,
-        existing: Existing,
-    ) -> Result<(W, Forecast), Problem> {
-        let (mut receipt, mut stored) = self.submit(batch, namespace, Consent::EvenIfUnschedulable, existing).await?;
-        let written = stored.pop().zip(receipt.forecasts.pop());
-        let (object, forecast) = written.ok_or_else(|| Problem::Internal("Nothing was submitted.".to_owned()))?;
-        Ok((self.message(namespace, &object).await, forecast))
+        self.plan_submission(Submission { batch, namespace, basis }, consent).await
     }
 
     async fn message<W: Workload>(&self, namespace: &str, object: &Value) -> W {

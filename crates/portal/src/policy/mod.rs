@@ -2,11 +2,11 @@
 
 mod preview;
 
-use berth_cluster::Api;
 use berth_model::{
     StringMap,
     forms::{PlacementForm, PolicyForm},
-    history::{Action, Restorable, Versions},
+    history::{Restorable, Versions},
+    plan::Consent,
     problem::{FieldErrors, Problem},
     views::{AnnotationFault, PolicyDetail, PoolGrant},
 };
@@ -15,11 +15,12 @@ use berth_placement::{
     pools,
 };
 use berth_workloads::policy::{self, Policy, StoredPolicy};
+use serde_json::json;
 
 use crate::{
-    Insistence, Session, compute,
-    history::{Evidence, Target},
-    rewriting::{ATTEMPTS, overwriting},
+    Precondition, Session, compute,
+    history::Undoing,
+    plan::{Setting, Write},
 };
 
 const KIND: &str = Restorable::Policy.kind();
@@ -51,8 +52,8 @@ impl Session {
     }
 
     pub async fn save_policy(&self, namespace: &str, form: &PolicyForm) -> Result<(), Problem> {
-        let ((policy, errors), form) = (draft(form), form.clone());
-        self.set_policy(namespace, errors.into_result(policy)?, move |stored| form.basis.may_replace(stored))
+        let (policy, errors) = draft(form);
+        self.set_policy(namespace, &errors.into_result(policy)?, &|stored| form.basis.may_replace(stored))
             .await
             .map(drop)
     }
@@ -61,45 +62,21 @@ impl Session {
     pub async fn set_policy(
         &self,
         namespace: &str,
-        policy: Policy,
-        may_replace: impl Fn(&str) -> bool + Send + 'static,
+        policy: &Policy,
+        may_replace: Precondition<'_>,
     ) -> Result<String, Problem> {
         policy.check_size()?;
-        for turn in 0..ATTEMPTS {
-            let before = self.policy_annotations(namespace).await?;
-            let seen = policy::revision(&before);
-            let is_stale = !may_replace(&seen);
-            // The turn before has recorded that someone else was faster.
-            if is_stale && turn > 0 {
-                break;
-            }
-            let evidence =
-                Evidence::of_versions(Versions { after: Some(policy.written_over(&before)), before: Some(before) })?;
-            let (target, detail) = (Target { namespace, kind: KIND, name: namespace }, format!("to {policy}"));
-            let attempt = write(self.api().clone(), namespace.to_owned(), policy.clone(), move |stored| {
-                !is_stale && stored == seen
-            });
-            let revision = match self.recorded_with(evidence, Action::Update, target, detail, attempt).await {
-                Err(Problem::Changed(_)) if !is_stale => continue,
-                outcome => outcome?,
-            };
-            let is_new = |object: &Namespace| policy::revision(&object.metadata.annotations) == revision;
-            self.portal.feed.catch_up(|snapshot| snapshot.named::<Namespace>(namespace).is_some_and(is_new)).await;
-            return Ok(revision);
-        }
-        Err(Problem::Changed(subject(namespace)))
+        let plan = || async {
+            let (write, stored) = self.plan_policy(namespace, policy).await?;
+            self.unless_stale(write, !may_replace(&stored), subject(namespace)).await
+        };
+        let written = self.write_and_read(&Consent::GIVEN, plan).await?.1.pop().unwrap_or_default();
+        Ok(policy::revision(&api::read::<Namespace>(written)?.metadata.annotations))
     }
 
     /// A malformed annotation comes back as its repair, since it would block every submission.
-    pub(crate) async fn roll_back_policy(
-        &self,
-        namespace: &str,
-        versions: &Versions,
-        insistence: Insistence,
-    ) -> Result<(), Problem> {
+    pub(crate) async fn undo_policy(&self, namespace: &str, versions: &Versions) -> Result<Undoing, Problem> {
         let [before, after] = [&versions.before, &versions.after].map(|kept| kept.clone().unwrap_or_default());
-        let seen = policy::revision(&self.policy_annotations(namespace).await?);
-        insistence.check(&seen, &policy::revision(&after), subject(namespace))?;
         let StoredPolicy { policy, faults } = StoredPolicy::read(&before);
         // Taken for empty, it would lift a restriction.
         if let Some(AnnotationFault { annotation, cause, .. }) = faults.iter().find(|fault| fault.repair.is_none()) {
@@ -107,15 +84,37 @@ impl Session {
                 "Before that write {annotation} was malformed beyond repair ({cause}). Set the policy that you want instead."
             )));
         }
-        self.set_policy(namespace, policy, move |stored| stored == seen).await.map(drop)
+        let (write, stored) = self.plan_policy(namespace, &policy).await?;
+        Ok(Undoing { write, subject: subject(namespace), is_untouched: stored == policy::revision(&after) })
     }
 
-    /// The namespace's other annotations are none of the history's business.
-    async fn policy_annotations(&self, namespace: &str) -> Result<StringMap, Problem> {
-        let mut annotations =
-            api::read::<Namespace>(self.api().get(NAMESPACES, "", namespace).await?)?.metadata.annotations;
-        annotations.retain(|key, _| [policy::NODE_SELECTOR, policy::TOLERATIONS].contains(&key.as_str()));
-        Ok(annotations)
+    /// Also gives the revision that it replaces.
+    async fn plan_policy(&self, namespace: &str, policy: &Policy) -> Result<(Write, String), Problem> {
+        let stored = self.api().get(NAMESPACES, "", namespace).await?;
+        // Not through `Namespace`, which keeps only the annotations that Berth reads.
+        let old: StringMap =
+            stored["metadata"].get("annotations").cloned().map(api::read).transpose()?.unwrap_or_default();
+        let new = policy.written_over(&old);
+        // The namespace's other annotations are none of the history's business.
+        let [before, after] = [&old, &new].map(|all| {
+            let own = [policy::NODE_SELECTOR, policy::TOLERATIONS].into_iter().filter_map(|key| all.get_key_value(key));
+            Some(own.map(|(key, value)| (key.clone(), value.clone())).collect())
+        });
+        let setting = Setting {
+            kind: KIND,
+            namespace,
+            address: self.api().address(NAMESPACES, "", namespace)?,
+            stored: Some(stored),
+            wanted: Some(json!({ "metadata": { "annotations": new } })),
+            field: "/metadata/annotations",
+            versions: Versions { before, after },
+            detail: format!("to {policy}"),
+        };
+        let (name, revision) = (namespace.to_owned(), policy::revision(&new));
+        let write = self.plan_setting(setting, move |snapshot| {
+            snapshot.named::<Namespace>(&name).is_some_and(|it| policy::revision(&it.metadata.annotations) == revision)
+        });
+        Ok((write?, policy::revision(&old)))
     }
 }
 
@@ -128,23 +127,4 @@ fn draft(form: &PolicyForm) -> (Policy, FieldErrors) {
     let mut errors = FieldErrors::default();
     let (node_selector, tolerations) = form.read_placement(&mut errors);
     (Policy { node_selector, tolerations }, errors)
-}
-
-async fn write(api: Api, name: String, policy: Policy, may_replace: impl Fn(&str) -> bool) -> Result<String, Problem> {
-    for _ in 0..ATTEMPTS {
-        let object = api.get(NAMESPACES, "", &name).await?;
-        let metadata = &object["metadata"];
-        // Not through `Namespace`, which keeps only the annotations that Berth reads.
-        let stored = metadata.get("annotations").cloned().map(api::read::<StringMap>).transpose()?.unwrap_or_default();
-        if !may_replace(&policy::revision(&stored)) {
-            break;
-        }
-        let annotations = policy.written_over(&stored);
-        let patch = overwriting(&metadata["resourceVersion"], "/metadata/annotations", &annotations);
-        match api.patch(NAMESPACES, "", &name, patch).await {
-            Err(Problem::Changed(_)) => {}
-            outcome => return outcome.map(|()| policy::revision(&annotations)),
-        }
-    }
-    Err(Problem::Changed(subject(&name)))
 }

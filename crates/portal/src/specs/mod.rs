@@ -3,12 +3,12 @@
 mod pools;
 mod rules;
 
-use berth_cluster::Mode;
 use berth_model::{
     StringMap,
     forms::Basis,
     history::Versions,
     names,
+    plan::{Consent, Consequence, Plan},
     problem::{FieldErrors, Problem},
     views::SpecPreview,
 };
@@ -22,14 +22,14 @@ use serde_json::{Value, json};
 
 pub(crate) use self::{pools::card as pool_card, rules::RULES};
 use crate::{
-    Insistence, Precondition, Session,
-    history::{Evidence, Target},
+    Precondition, Session,
+    history::Undoing,
     launch::at_name_field,
-    rewriting::{Field, Rewrite},
+    plan::{Setting, Write},
 };
 
 /// The `spec` of one of Berth's kinds.
-pub trait Spec: Serialize + DeserializeOwned + Default + PartialEq + Send + Sync {
+pub trait Spec: Serialize + DeserializeOwned + Clone + Default + PartialEq + Send + Sync + 'static {
     const RESOURCE: Resource;
     const NOUN: &str;
 
@@ -37,6 +37,9 @@ pub trait Spec: Serialize + DeserializeOwned + Default + PartialEq + Send + Sync
     fn detail(&self) -> String;
 
     fn watched<'a>(snapshot: &'a Snapshot, name: &str) -> Option<&'a Self>;
+
+    /// What follows from deleting the one of this name.
+    fn after_deletion(name: &str, snapshot: &Snapshot) -> Option<Consequence>;
 
     fn check_name(name: &str) -> Result<(), Problem> {
         names::subdomain(name).map_err(|advice| Problem::at("name", advice))
@@ -46,34 +49,27 @@ pub trait Spec: Serialize + DeserializeOwned + Default + PartialEq + Send + Sync
 impl Session {
     pub async fn create<S: Spec>(&self, name: &str, spec: &S) -> Result<(), Problem> {
         S::check_name(name)?;
-        let (api, object) = (self.api().clone(), manifest(name, spec));
-        let create = async move { api.create(S::RESOURCE, &object, Mode::Write).await.map(drop) };
-        self.write_spec(name, None, Some(spec), create).await
+        self.write(&Consent::GIVEN, || async { Ok(self.plan_spec(name, None, Some(spec)).await?.into()) })
+            .await
+            .map(drop)
     }
 
     pub async fn replace<S: Spec>(&self, name: &str, spec: &S, may_replace: Precondition<'_>) -> Result<(), Problem> {
-        let field = Field { resource: S::RESOURCE, namespace: "", name, path: "/spec", subject: subject::<S>(name) };
-        let plan = |object: Value| {
-            let old: S = spec_of(&object)?;
-            Ok(Rewrite {
-                revision: revision::of(&old),
-                value: written_over(&object["spec"], &json!(old), &json!(spec)),
-                before: version(&old),
-                after: version(spec),
-                detail: spec.detail(),
-            })
+        let plan = || async {
+            let stored = self.api().get(S::RESOURCE, "", name).await?;
+            let is_stale = !may_replace(&revision::of(&spec_of::<S>(&stored)?));
+            self.unless_stale(self.plan_spec(name, Some(stored), Some(spec)).await?, is_stale, subject::<S>(name)).await
         };
-        self.rewrite_field(field, may_replace, plan).await?;
-        self.await_spec(name, Some(spec)).await;
-        Ok(())
+        self.write(&Consent::GIVEN, plan).await.map(drop)
     }
 
     /// Also one that cannot be read.
-    pub async fn delete<S: Spec>(&self, name: &str) -> Result<(), Problem> {
-        let object = self.api().get(S::RESOURCE, "", name).await?;
-        let before = spec_of::<S>(&object).map_or_else(|_| version(&object["spec"]), |old| version(&old));
-        let (api, key) = (self.api().clone(), name.to_owned());
-        self.write_spec::<S>(name, Some(before), None, async move { api.delete(S::RESOURCE, "", &key).await }).await
+    pub async fn delete<S: Spec>(&self, name: &str, consent: &Consent) -> Result<Plan, Problem> {
+        let plan = || async {
+            let stored = self.api().get(S::RESOURCE, "", name).await?;
+            Ok(self.plan_spec::<S>(name, Some(stored), None).await?.into())
+        };
+        self.write(consent, plan).await
     }
 
     /// What a form gave.
@@ -85,44 +81,41 @@ impl Session {
         }
     }
 
-    pub(crate) async fn roll_back_spec<S: Spec>(
-        &self,
-        name: &str,
-        versions: &Versions,
-        insistence: Insistence,
-    ) -> Result<(), Problem> {
-        let current = match self.api().get(S::RESOURCE, "", name).await {
-            Err(Problem::NotFound(_)) => None,
-            object => Some(spec_of::<S>(&object?)?),
-        };
+    pub(crate) async fn undo_spec<S: Spec>(&self, name: &str, versions: &Versions) -> Result<Undoing, Problem> {
+        let stored = self.api().address(S::RESOURCE, "", name)?.get().await?;
         let [before, after] =
             [&versions.before, &versions.after].map(|kept| kept.as_ref().map(from_version::<S>).transpose());
-        insistence.check(&current, &after?, subject::<S>(name))?;
-        match (current, before?) {
-            (None, None) => Ok(()),
-            (None, Some(spec)) => self.create(name, &spec).await,
-            (Some(_), None) => self.delete::<S>(name).await,
-            (Some(found), Some(spec)) => self.replace(name, &spec, &|stored| stored == revision::of(&found)).await,
+        let is_untouched = stored.as_ref().map(spec_of::<S>).transpose()? == after?;
+        let write = self.plan_spec(name, stored, before?.as_ref()).await?;
+        Ok(Undoing { write, subject: subject::<S>(name), is_untouched })
+    }
+
+    /// The write that gives the object this `spec`, or deletes it if there is none.
+    async fn plan_spec<S: Spec>(&self, name: &str, stored: Option<Value>, spec: Option<&S>) -> Result<Write, Problem> {
+        let raw = stored.as_ref().map(|object| &object["spec"]);
+        let known = stored.as_ref().and_then(|object| spec_of::<S>(object).ok()).map(|old| json!(old));
+        let wanted = spec.map(|spec| {
+            let mut wanted = manifest(name, spec);
+            wanted["spec"] =
+                written_over(raw.unwrap_or(&Value::Null), known.as_ref().unwrap_or(&Value::Null), &wanted["spec"]);
+            wanted
+        });
+        let setting = Setting {
+            kind: S::RESOURCE.kind,
+            namespace: "",
+            address: self.api().address(S::RESOURCE, "", name)?,
+            versions: Versions { before: known.as_ref().or(raw).map(version), after: spec.map(version) },
+            stored,
+            wanted,
+            field: "/spec",
+            detail: spec.map(S::detail).unwrap_or_default(),
+        };
+        let (own, written) = (name.to_owned(), spec.cloned());
+        let mut write = self.plan_setting(setting, move |snapshot| S::watched(snapshot, &own) == written.as_ref())?;
+        if spec.is_none() {
+            write.step.consequences.extend(S::after_deletion(name, &*self.portal.feed.snapshot().await?));
         }
-    }
-
-    async fn write_spec<S: Spec>(
-        &self,
-        name: &str,
-        before: Option<StringMap>,
-        after: Option<&S>,
-        attempt: impl Future<Output = Result<(), Problem>> + Send + 'static,
-    ) -> Result<(), Problem> {
-        let (versions, detail) = (Versions { before, after: after.map(version) }, after.map(S::detail));
-        let (action, target) = (versions.action(), Target { namespace: "", kind: S::RESOURCE.kind, name });
-        self.recorded_with(Evidence::of_versions(versions)?, action, target, detail.unwrap_or_default(), attempt)
-            .await?;
-        self.await_spec(name, after).await;
-        Ok(())
-    }
-
-    async fn await_spec<S: Spec>(&self, name: &str, written: Option<&S>) {
-        self.portal.feed.catch_up(|snapshot| S::watched(snapshot, name) == written).await;
+        Ok(write)
     }
 }
 

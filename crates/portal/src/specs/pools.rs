@@ -5,6 +5,7 @@ use std::sync::Arc;
 use berth_model::{
     access::Ability,
     forms::{Basis, PoolForm},
+    plan::{Consequence, ConsequenceCode},
     pool::{Declaration, PoolSource, PoolSummary, UnreadablePool},
     problem::{FieldErrors, Problem},
     quantity::Quantity,
@@ -34,6 +35,10 @@ impl Spec for Declaration {
 
     fn watched<'a>(snapshot: &'a Snapshot, name: &str) -> Option<&'a Self> {
         snapshot.named::<DeclaredPool>(name).map(|pool| &pool.spec)
+    }
+
+    fn after_deletion(_: &str, _: &Snapshot) -> Option<Consequence> {
+        Some(ConsequenceCode::NodesKept.says("Its nodes stay, and forecasts no longer count on new ones."))
     }
 }
 
@@ -102,12 +107,12 @@ impl Session {
         self.save(form.name.trim(), &errors.into_result(spec)?, &form.basis).await
     }
 
-    /// Declares a pool of nodes like this one, and gives its name.
-    pub async fn declare_pool_like(&self, node: &str) -> Result<String, Problem> {
-        let snapshot = self.snapshot_for_pools().await?;
+    /// For a new pool of nodes like this one. Only its autoscaler knows its maximum, so that is left blank.
+    pub async fn pool_editor_like(&self, node: &str) -> Result<PoolEditor, Problem> {
+        let (blank, snapshot) = (self.pool_editor(None).await?, self.snapshot_for_pools().await?);
         let (name, spec) =
             pools::declaration_like(node, &snapshot).ok_or_else(|| Problem::NotFound(format!("Node {node}")))?;
-        self.create(&name, &spec).await.map(|()| name)
+        Ok(PoolEditor { form: PoolForm { max_nodes: String::new(), ..PoolForm::of(&name, &spec) }, ..blank })
     }
 
     async fn snapshot_for_pools(&self) -> Result<Arc<Snapshot>, Problem> {

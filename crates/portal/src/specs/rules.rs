@@ -5,6 +5,7 @@ use std::sync::Arc;
 use berth_model::{
     access::Ability,
     forms::{Basis, RuleForm},
+    plan::{Consequence, ConsequenceCode},
     problem::{FieldErrors, Problem},
     rule::Rule,
     views::{RuleEditor, RulePreview, RuleSummary},
@@ -32,6 +33,12 @@ impl Spec for Rule {
 
     fn watched<'a>(snapshot: &'a Snapshot, name: &str) -> Option<&'a Self> {
         snapshot.named::<PlacementRule>(name).map(|rule| &rule.spec)
+    }
+
+    fn after_deletion(name: &str, snapshot: &Snapshot) -> Option<Consequence> {
+        ConsequenceCode::ChecksInactive.about(checks_of(name, snapshot), |checks| {
+            format!("These AdmissionChecks go inactive, and a queue that names one admits nothing: {checks}.")
+        })
     }
 }
 

@@ -1,95 +1,74 @@
-//! Submitting a file: forecast its workloads, dry-run everything, then write in order.
+//! The plan of a file: dry-run each object, then forecast each workload as it would be stored.
 
+mod attempt;
+mod change;
 mod naming;
-mod plan;
-mod record;
+mod prerequisites;
 mod trial;
 
 use berth_model::{
-    forecast::{Code, Forecast, Verdict},
+    forecast::{Code, Forecast},
+    plan::{Consent, Consequence, Effect},
     problem::Problem,
-    submission::{Effect, Existing, Receipt, Step},
 };
-use berth_placement::{api::Kind, forecast::Detail};
+use berth_placement::forecast::Detail;
 use berth_workloads::batch::{Batch, Item};
 use serde_json::Value;
 
-use self::plan::Planned;
-use crate::Session;
+use self::{change::Change, prerequisites::Prerequisites};
+use crate::{Session, compute, plan::Planned};
 
-/// How bad a forecast the caller accepts. A conflict or a rejection is never accepted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Consent {
-    IfSchedulable,
-    EvenIfUnschedulable,
-}
-
-impl Consent {
-    pub fn covers(self, verdict: Verdict) -> bool {
-        !verdict.blocks() && (verdict != Verdict::Unschedulable || self == Self::EvenIfUnschedulable)
-    }
+/// Workloads and other objects to write.
+pub(crate) struct Submission<'a> {
+    pub batch: Batch,
+    /// For objects that name none.
+    pub namespace: &'a str,
+    /// The stored object from which the batch's one workload was made. The plan is then about no other.
+    pub basis: Option<Value>,
 }
 
 impl Session {
-    /// Also gives each object as the API server stored it.
-    pub(crate) async fn submit(
+    /// What stops a plan from being made is recorded as a write that failed, unless this is a dry run.
+    pub(crate) async fn plan_submission(
         &self,
-        batch: Batch,
-        namespace: &str,
-        consent: Consent,
-        existing: Existing,
-    ) -> Result<(Receipt, Vec<Value>), Problem> {
+        Submission { batch, namespace, basis }: Submission<'_>,
+        consent: &Consent,
+    ) -> Result<Planned, Problem> {
         batch.require_distinct(namespace)?;
-        let (batch, forecasts) = self.judge(batch).await?;
-        let objects: Vec<_> = batch.items.iter().map(Item::object).collect();
-        let mut remaining = forecasts.iter();
-        let own_forecasts: Vec<_> = batch
-            .items
-            .iter()
-            .map(|item| matches!(item, Item::Workload(_)).then(|| remaining.next()).flatten())
-            .collect();
-        for (object, &forecast) in objects.iter().zip(&own_forecasts) {
-            if let Some(bad) = forecast.filter(|forecast| !consent.covers(forecast.verdict)) {
-                return self.refuse(object, namespace, existing, forecast, Problem::Refused(bad.clone().into())).await;
+        let (mut changes, mut pending) = (Vec::new(), Prerequisites::default());
+        for item in &batch.items {
+            let mut change = Change::new(item.object(), namespace, consent.existing, basis.clone());
+            self.try_change(&mut change, &batch.snapshot).await?;
+            change.awaits_earlier =
+                change.refusal.as_ref().is_some_and(|it| pending.explain(it, &change.sent).is_some());
+            if change.step.effect != Effect::Unchanged {
+                pending.add(&change.sent, &change.step);
             }
+            changes.push(change);
         }
+        let (batch, mut changes) = compute(move || as_written(batch, changes)).await?;
+        let (batch, forecasts) = self.judge(batch, &pending).await?;
 
-        let mut plans = Vec::new();
-        for (index, (&object, &forecast)) in objects.iter().zip(&own_forecasts).enumerate() {
-            let plan = match (Planned::of(self.api(), object, namespace, existing).await, forecast) {
-                (Ok(plan), _) => Some(plan),
-                (Err(problem), _) if plan::awaits(&problem, &objects[..index]) => None,
-                (Err(Problem::Rejected(message)), Some(forecast)) => {
-                    let mut forecast = forecast.clone();
-                    forecast.reject(Code::DryRunFailed.says(message));
-                    let refusal = Problem::Refused(forecast.clone().into());
-                    return self.refuse(object, namespace, existing, Some(&forecast), refusal).await;
-                }
-                (Err(problem), _) => return self.refuse(object, namespace, existing, forecast, problem).await,
-            };
-            plans.push((plan, object.clone(), forecast.cloned()));
+        let workloads = changes.iter_mut().zip(&batch.items).filter(|(_, item)| matches!(item, Item::Workload(_)));
+        for ((change, _), forecast) in workloads.zip(&forecasts) {
+            if change.step.effect != Effect::Unchanged {
+                change.step.consequences.extend(Consequence::of_forecast(forecast));
+            }
+            change.forecast = Some(forecast.clone());
         }
-        let steps = || plans.iter().filter_map(|(plan, ..)| Some(&plan.as_ref()?.step));
-        if steps().any(|step| !existing.allows(step.effect)) {
-            return Err(Problem::NeedsConsent(steps().cloned().collect()));
+        if let Some((index, problem)) = first_obstacle(&mut changes, consent) {
+            let write = self.write_of(changes.swap_remove(index), &batch.snapshot)?;
+            return if consent.is_dry_run { Err(problem) } else { self.refuse(write, problem).await };
         }
-
-        // A caller who hangs up does not leave the file half written.
-        let (session, namespace) = (self.clone(), namespace.to_owned());
-        let writing = async move { session.write_all(plans, &namespace, existing).await };
-        let (items, stored) = self.portal.see_through(writing).await?;
-        Ok((Receipt { items, forecasts }, stored))
+        let writes = changes.into_iter().map(|change| self.write_of(change, &batch.snapshot));
+        Ok(Planned { writes: writes.collect::<Result<_, _>>()?, forecasts })
     }
 
     /// The forecast of each workload, after a dry run of its pods.
-    async fn judge(&self, mut batch: Batch) -> Result<(Batch, Vec<Forecast>), Problem> {
-        // A pod would be refused for a class that the file has yet to make.
-        let brings_classes = batch.items.iter().any(|item| {
-            [Kind::PriorityClass, Kind::RuntimeClass].iter().any(|kind| kind.resource().describes(item.object()))
-        });
-        for item in batch.items.iter_mut().filter(|_| !brings_classes) {
+    async fn judge(&self, mut batch: Batch, pending: &Prerequisites) -> Result<(Batch, Vec<Forecast>), Problem> {
+        for item in &mut batch.items {
             if let Item::Workload(rendered) = item {
-                trial::try_pods(self.api(), rendered).await?;
+                trial::try_pods(self.api(), rendered, pending).await?;
             }
         }
         let work = move || {
@@ -98,39 +77,38 @@ impl Session {
         };
         self.forecasting(work, |(_, forecasts)| forecasts.iter().collect()).await
     }
+}
 
-    /// An object without a plan had to wait for an earlier one, and gets its dry run just before its write.
-    async fn write_all(
-        &self,
-        plans: Vec<(Option<Planned>, Value, Option<Forecast>)>,
-        namespace: &str,
-        existing: Existing,
-    ) -> Result<(Vec<Step>, Vec<Value>), Problem> {
-        let (mut steps, mut stored) = (Vec::<Step>::new(), Vec::new());
-        for (plan, object, forecast) in plans {
-            let written = async {
-                let plan = match plan {
-                    Some(plan) => plan,
-                    None => match Planned::once_possible(self.api(), &object, namespace, existing).await {
-                        Ok(plan) => plan,
-                        Err(problem) => {
-                            return self.refuse(&object, namespace, existing, forecast.as_ref(), problem).await;
-                        }
-                    },
-                };
-                self.write(plan, namespace, forecast.as_ref()).await
-            };
-            let (step, object) = written.await.map_err(|problem| {
-                let written = steps
-                    .iter()
-                    .filter(|step| step.effect != Effect::Unchanged)
-                    .map(Step::to_string)
-                    .collect::<Vec<_>>();
-                problem.after(written)
-            })?;
-            steps.push(step);
-            stored.push(object);
-        }
-        Ok((steps, stored))
+/// From here on, a workload that exists is judged by what would be stored, and not by its manifest.
+fn as_written(mut batch: Batch, changes: Vec<Change>) -> Result<(Batch, Vec<Change>), Problem> {
+    for (item, change) in batch.items.iter_mut().zip(&changes) {
+        let (Item::Workload(rendered), Some(workload)) = (item, &change.workload) else { continue };
+        let written = match (&change.result, change.step.effect) {
+            _ if rendered.has_conflict() || change.refusal.is_some() => continue,
+            (Some(result), Effect::Update | Effect::Unchanged) => workload.as_it_would_run(result, &batch.snapshot),
+            _ if workload.has_quota() => change.sent.clone(),
+            _ => continue,
+        };
+        **rendered = rendered.as_written(&change.applied, written, &workload.without_its_quota(&batch.snapshot))?;
     }
+    Ok((batch, changes))
+}
+
+/// A forecast comes first, since it tells more than a dry run does.
+fn first_obstacle(changes: &mut [Change], consent: &Consent) -> Option<(usize, Problem)> {
+    let bad_forecast = changes.iter().enumerate().find_map(|(index, change)| {
+        let bad = change.forecast.as_ref().filter(|forecast| !consent.accepts(forecast.verdict))?;
+        Some((index, Problem::Refused(bad.clone().into())))
+    });
+    bad_forecast.or_else(|| {
+        changes.iter_mut().enumerate().filter(|(_, change)| !change.awaits_earlier).find_map(|(index, change)| {
+            match (change.refusal.clone()?, &mut change.forecast) {
+                (Problem::Rejected(message), Some(forecast)) => {
+                    forecast.reject(Code::DryRunFailed.says(message));
+                    Some((index, Problem::Refused(forecast.clone().into())))
+                }
+                (problem, _) => Some((index, problem)),
+            }
+        })
+    })
 }

@@ -22,6 +22,7 @@ pub(crate) const TEMPLATES: Resource = Resource { kind: KIND, ..Kind::ConfigMap.
 struct Fetched {
     config_map: ConfigMap,
     manager: Option<Manager>,
+    object: Value,
 }
 
 impl Fetched {
@@ -31,7 +32,7 @@ impl Fetched {
         if object["metadata"]["labels"][label] != value {
             return Err(not_found(name));
         }
-        Ok(Self { manager: manager::of(&object), config_map: api::read(object)? })
+        Ok(Self { manager: manager::of(&object), config_map: api::read(object.clone())?, object })
     }
 }
 

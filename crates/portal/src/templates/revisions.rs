@@ -3,14 +3,15 @@
 use berth_model::{
     StringMap,
     history::{Entry, Versions},
+    plan::{Consent, Plan},
     problem::Problem,
     views::Revision,
 };
-use berth_workloads::{diff, revision, template};
+use berth_workloads::{diff, revision};
 use itertools::Itertools;
 
 use super::KIND;
-use crate::{Insistence, Session, internal};
+use crate::{Session, history::Undoing, internal};
 
 impl Session {
     /// From the newest to the oldest. A deleted template still has its revisions.
@@ -33,42 +34,36 @@ impl Session {
     }
 
     /// What it replaces becomes a revision too, so nothing is lost.
-    pub async fn restore_template(&self, namespace: &str, name: &str, wanted: &str) -> Result<(), Problem> {
-        let exists = self.fetch_if_there(namespace, name).await?.is_some();
-        let found = self.states(namespace, name).await?.into_iter().find(|(data, _)| revision::of(data) == wanted);
-        let (data, _) = found.ok_or_else(|| Problem::NotFound(format!("Revision {wanted} of the template {name}")))?;
-        if exists {
-            self.rewrite(namespace, name, &|_| true, |_| Ok(data.clone())).await
-        } else {
-            self.store_template(namespace, &template::stored(namespace, name, data)).await.map(drop)
-        }
-    }
-
-    pub(crate) async fn roll_back_template(
+    pub async fn restore_template(
         &self,
         namespace: &str,
         name: &str,
-        versions: &Versions,
-        insistence: Insistence,
-    ) -> Result<(), Problem> {
-        let current = self.fetch_if_there(namespace, name).await?.map(|fetched| fetched.config_map);
-        insistence.check(
-            &current.as_ref().map(|found| &found.data),
-            &versions.after.as_ref(),
-            format!("{KIND} {name}"),
-        )?;
-        match (current, &versions.before) {
-            (None, None) => Ok(()),
-            (None, Some(data)) => {
-                self.store_template(namespace, &template::stored(namespace, name, data.clone())).await.map(drop)
-            }
-            (Some(_), None) if insistence == Insistence::Regardless => self.delete_template(namespace, name).await,
-            (Some(_), None) => self.delete_unused_template(namespace, name).await,
-            (Some(found), Some(data)) => {
-                let seen = template::revision(&found);
-                self.rewrite(namespace, name, &|stored| stored == seen, |_| Ok(data.clone())).await
-            }
-        }
+        wanted: &str,
+        consent: &Consent,
+    ) -> Result<Plan, Problem> {
+        let plan = || async {
+            let stored = self.fetch_if_there(namespace, name).await?;
+            let found = self.states(namespace, name).await?.into_iter().find(|(data, _)| revision::of(data) == wanted);
+            let (data, _) =
+                found.ok_or_else(|| Problem::NotFound(format!("Revision {wanted} of the template {name}")))?;
+            Ok(self.plan_template(namespace, name, stored, Some(&data))?.into())
+        };
+        self.write(consent, plan).await
+    }
+
+    pub(crate) async fn undo_template(
+        &self,
+        namespace: &str,
+        name: &str,
+        Versions { before, after }: &Versions,
+    ) -> Result<Undoing, Problem> {
+        let stored = self.fetch_if_there(namespace, name).await?;
+        let is_untouched = stored.as_ref().map(|stored| &stored.config_map.data) == after.as_ref();
+        let write = match (stored, before) {
+            (Some(stored), None) => self.plan_template_deletion(namespace, name, stored).await?,
+            (stored, before) => self.plan_template(namespace, name, stored, before.as_ref())?,
+        };
+        Ok(Undoing { write, subject: format!("{KIND} {name}"), is_untouched })
     }
 
     /// Each with the write that made it. One that was made elsewhere is known from the write that replaced it.

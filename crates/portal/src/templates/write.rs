@@ -1,17 +1,23 @@
 //! Making, changing and deleting templates.
 
-use berth_cluster::Mode;
-use berth_model::{StringMap, forms::TemplateForm, history::Versions, problem::Problem, resources, template::Template};
+use berth_model::{
+    StringMap,
+    forms::TemplateForm,
+    history::Versions,
+    plan::{Consent, ConsequenceCode, Plan},
+    problem::Problem,
+    resources,
+    template::Template,
+    views::TemplateUser,
+};
 use berth_placement::api::ConfigMap;
 use berth_workloads::template;
-use serde_json::json;
 
 use super::{Fetched, KIND, TEMPLATES};
 use crate::{
     Precondition, Session,
-    history::{Evidence, Target},
     launch::at_name_field,
-    rewriting::{Field, Rewrite},
+    plan::{Setting, Write},
 };
 
 impl Session {
@@ -34,7 +40,7 @@ impl Session {
             None => StringMap::new(),
         };
         let data = template::written_over(new, namespace, &base);
-        self.store_template(namespace, &template::stored(namespace, &new.name, data)).await.map(drop)
+        self.store_template(namespace, &template::stored(namespace, &new.name, data)).await
     }
 
     pub async fn duplicate_template(&self, namespace: &str, name: &str, new_name: &str) -> Result<(), Problem> {
@@ -50,92 +56,97 @@ impl Session {
         may_replace: Precondition<'_>,
     ) -> Result<(), Problem> {
         template::check_size(new)?;
-        self.rewrite(namespace, &new.name, may_replace, |old| Ok(template::written_over(new, namespace, &old.data)))
-            .await
+        self.edit_template(namespace, &new.name, may_replace, |_| Ok(new.clone())).await
     }
 
     pub async fn set_template_disabled(&self, namespace: &str, name: &str, disabled: bool) -> Result<(), Problem> {
-        let edit = |old: &ConfigMap| {
-            Ok(template::written_over(&Template { disabled, ..readable(old)? }, namespace, &old.data))
-        };
-        self.rewrite(namespace, name, &|_| true, edit).await
-    }
-
-    pub async fn delete_unused_template(&self, namespace: &str, name: &str) -> Result<(), Problem> {
-        let (snapshot, _) = tokio::try_join!(self.fresh_snapshot_of(namespace), self.fetch(namespace, name))?;
-        let users = self.template_users(namespace, name, &snapshot).await?;
-        if users.is_empty() {
-            return self.delete_template(namespace, name).await;
-        }
-        let elsewhere = |at: &str| if at == namespace { String::new() } else { format!(" in {at}") };
-        Err(Problem::InUse(
-            users.iter().map(|user| format!("{}{}", user.workload, elsewhere(&user.namespace))).collect(),
-        ))
+        self.edit_template(namespace, name, &|_| true, |old| Ok(Template { disabled, ..readable(old)? })).await
     }
 
     /// Its workloads keep what it gave them.
-    pub async fn delete_template(&self, namespace: &str, name: &str) -> Result<(), Problem> {
-        let before = self.config_map(namespace, name).await?.data;
-        let (api, key) = (self.api().clone(), (namespace.to_owned(), name.to_owned()));
-        let delete = async move { api.delete(TEMPLATES, &key.0, &key.1).await };
-        self.write_template(namespace, name, Versions { before: Some(before), after: None }, delete).await
+    pub async fn delete_template(&self, namespace: &str, name: &str, consent: &Consent) -> Result<Plan, Problem> {
+        let plan = || async {
+            let stored = self.fetch(namespace, name).await?;
+            // Whoever insists unseen has no use for the list, and may lack the rights for it.
+            if *consent == Consent::GIVEN {
+                return Ok(self.plan_template(namespace, name, Some(stored), None)?.into());
+            }
+            Ok(self.plan_template_deletion(namespace, name, stored).await?.into())
+        };
+        self.write(consent, plan).await
     }
 
-    pub(crate) async fn store_template(&self, namespace: &str, new: &ConfigMap) -> Result<ConfigMap, Problem> {
-        let (api, object) = (self.api().clone(), template::manifest(new));
-        let create = async move { api.create(TEMPLATES, &object, Mode::Write).await.map(drop) };
-        let versions = Versions { before: None, after: Some(new.data.clone()) };
-        self.write_template(namespace, &new.metadata.name, versions, create).await.map(|()| new.clone())
+    pub(crate) async fn store_template(&self, namespace: &str, new: &ConfigMap) -> Result<(), Problem> {
+        let plan = || async { Ok(self.plan_template(namespace, &new.metadata.name, None, Some(&new.data))?.into()) };
+        self.write(&Consent::GIVEN, plan).await.map(drop)
     }
 
-    /// Changes the data and nothing else, so that the ConfigMap keeps its labels, annotations and owners.
-    pub(super) async fn rewrite(
+    /// With the workloads that use it.
+    pub(super) async fn plan_template_deletion(
+        &self,
+        namespace: &str,
+        name: &str,
+        stored: Fetched,
+    ) -> Result<Write, Problem> {
+        let users = self.template_users(namespace, name, &self.fresh_snapshot_of(namespace).await?).await?;
+        let named = |TemplateUser { namespace: at, workload, .. }| {
+            if at == namespace { workload.to_string() } else { format!("{workload} in {at}") }
+        };
+        let mut write = self.plan_template(namespace, name, Some(stored), None)?;
+        write.step.consequences.extend(
+            ConsequenceCode::TemplateInUse.about(users.into_iter().map(named).collect(), |users| {
+                format!("It is used by {users}. Workloads keep running, and can still be scaled and deleted.")
+            }),
+        );
+        Ok(write)
+    }
+
+    /// The write that gives a template this `data`, or deletes it if there is none.
+    pub(super) fn plan_template(
+        &self,
+        namespace: &str,
+        name: &str,
+        stored: Option<Fetched>,
+        data: Option<&StringMap>,
+    ) -> Result<Write, Problem> {
+        let new = data.map(|data| template::stored(namespace, name, data.clone()));
+        let (before, stored) = stored.map(|stored| (stored.config_map.data, stored.object)).unzip();
+        let setting = Setting {
+            kind: KIND,
+            namespace,
+            address: self.api().address(TEMPLATES, namespace, name)?,
+            stored,
+            wanted: new.as_ref().map(template::manifest),
+            field: "/data",
+            versions: Versions { before, after: data.cloned() },
+            detail: new.as_ref().map(summary).unwrap_or_default(),
+        };
+        let (namespace, name, data) = (namespace.to_owned(), name.to_owned(), data.cloned());
+        self.plan_setting(setting, move |snapshot| {
+            snapshot.get::<ConfigMap>(&namespace, &name).map(|shown| &shown.data) == data.as_ref()
+        })
+    }
+
+    async fn edit_template(
         &self,
         namespace: &str,
         name: &str,
         may_replace: Precondition<'_>,
-        edit: impl Fn(&ConfigMap) -> Result<StringMap, Problem>,
+        edit: impl Fn(&ConfigMap) -> Result<Template, Problem> + Sync,
     ) -> Result<(), Problem> {
-        let field = Field { resource: TEMPLATES, namespace, name, path: "/data", subject: format!("{KIND} {name}") };
-        let plan = |object| {
-            let old = Fetched::read(name, object)?.config_map;
-            let (revision, after) = (template::revision(&old), edit(&old)?);
-            Ok(Rewrite {
-                revision,
-                value: json!(after),
-                detail: summary(namespace, name, &after),
-                before: old.data,
-                after,
-            })
+        let plan = || async {
+            let stored = self.fetch(namespace, name).await?;
+            let data = template::written_over(&edit(&stored.config_map)?, namespace, &stored.config_map.data);
+            let is_stale = !may_replace(&template::revision(&stored.config_map));
+            let write = self.plan_template(namespace, name, Some(stored), Some(&data))?;
+            self.unless_stale(write, is_stale, format!("{KIND} {name}")).await
         };
-        let written = self.rewrite_field(field, may_replace, plan).await?;
-        self.await_template(namespace, name, Some(&written)).await;
-        Ok(())
-    }
-
-    async fn write_template(
-        &self,
-        namespace: &str,
-        name: &str,
-        versions: Versions,
-        attempt: impl Future<Output = Result<(), Problem>> + Send + 'static,
-    ) -> Result<(), Problem> {
-        let (action, after) = (versions.action(), versions.after.clone());
-        let detail = after.as_ref().map(|data| summary(namespace, name, data)).unwrap_or_default();
-        let target = Target { namespace, kind: KIND, name };
-        self.recorded_with(Evidence::of_versions(versions)?, action, target, detail, attempt).await?;
-        self.await_template(namespace, name, after.as_ref()).await;
-        Ok(())
-    }
-
-    async fn await_template(&self, namespace: &str, name: &str, written: Option<&StringMap>) {
-        let shows = |stored: Option<&ConfigMap>| stored.map(|stored| &stored.data) == written;
-        self.portal.feed.catch_up(|snapshot| shows(snapshot.get(namespace, name))).await;
+        self.write(&Consent::GIVEN, plan).await.map(drop)
     }
 }
 
-fn summary(namespace: &str, name: &str, data: &StringMap) -> String {
-    let (template, _) = template::salvage(&template::stored(namespace, name, data.clone()));
+fn summary(config_map: &ConfigMap) -> String {
+    let (template, _) = template::salvage(config_map);
     resources::describe_all(&template.resources) + if template.disabled { ", disabled" } else { "" }
 }
 

@@ -11,31 +11,24 @@ use berth_model::{
 };
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::{
-    kinds::{self, Kind},
+    kinds,
     kuberay::Events,
     render,
     running::{self, events},
+    stored::StoredWorkload,
 };
 use jiff::{SignedDuration, Timestamp};
-use serde_json::Value;
 
-use super::{kind_of, pods::MOST_EVENTS, summarize};
+use super::{pods::MOST_EVENTS, summarize};
 use crate::{Session, compute, history::unreadable, previews, queues};
 
 /// An entry is made just before its write, and by another clock than the object's.
 const CLOCK_SLACK: SignedDuration = SignedDuration::from_mins(1);
 
-/// A workload as the caller has just read it.
-pub(super) struct Stored {
-    pub kind: &'static dyn Kind,
-    pub object: Value,
-    /// Kueue's Workload for it.
-    pub queued: Option<Value>,
-}
-
 impl Session {
     pub async fn workload(&self, namespace: &str, workload: &WorkloadName) -> Result<WorkloadDetail, Problem> {
-        let (Stored { kind, object, queued }, snapshot) = self.stored_with_snapshot(namespace, workload).await?;
+        let (StoredWorkload { kind, object, queued, .. }, snapshot) =
+            self.stored_with_snapshot(namespace, workload).await?;
         let namespace = namespace.to_owned();
         compute(move || {
             let owner = running::owner(&object);
@@ -51,7 +44,7 @@ impl Session {
 
     /// With those of its pods. The newest come first.
     pub async fn workload_events(&self, namespace: &str, workload: &WorkloadName) -> Result<Vec<Event>, Problem> {
-        let (Stored { kind, object, .. }, snapshot) = self.stored_with_snapshot(namespace, workload).await?;
+        let (StoredWorkload { kind, object, .. }, snapshot) = self.stored_with_snapshot(namespace, workload).await?;
         // Events have no index, so one list costs the API server as much as a list for each pod would.
         let all = self.api().list(Events::RESOURCE, namespace, None).await?;
         compute(move || Ok(events::of_workload(kind, &object, &all, &snapshot).take(MOST_EVENTS).collect())).await
@@ -69,20 +62,11 @@ impl Session {
         .await
     }
 
-    pub(super) async fn stored(&self, namespace: &str, workload: &WorkloadName) -> Result<Stored, Problem> {
-        self.require(Ability::ReadPods, namespace).await?;
-        let kind = kind_of(workload)?;
-        let object = self.api().get(kind.resource(), namespace, &workload.name).await?;
-        let can_queue = kind.queueing(&object).is_some();
-        let queued = if can_queue { self.kueues_workload(namespace, &object).await? } else { None };
-        Ok(Stored { kind, object, queued })
-    }
-
     async fn stored_with_snapshot(
         &self,
         namespace: &str,
         workload: &WorkloadName,
-    ) -> Result<(Stored, Arc<Snapshot>), Problem> {
+    ) -> Result<(StoredWorkload, Arc<Snapshot>), Problem> {
         Ok((self.stored(namespace, workload).await?, self.portal.feed.snapshot().await?))
     }
 
@@ -106,7 +90,7 @@ impl Session {
 }
 
 fn pod_sets(
-    Stored { kind, object, queued }: Stored,
+    StoredWorkload { kind, object, queued, .. }: StoredWorkload,
     namespace: &str,
     snapshot: &Snapshot,
 ) -> Result<Vec<PodSetPlacement>, Problem> {

@@ -1,17 +1,17 @@
-//! Workloads that exist: list, scale and delete. None of this needs their templates to be there still.
+//! Workloads that exist.
 
 mod detail;
 mod occupants;
 mod pods;
 mod resubmit;
+mod stored;
 mod why;
+mod write;
 
 use std::cmp::Reverse;
 
 use berth_model::{
     access::Ability,
-    forms::parse_replicas,
-    history::Action,
     problem::Problem,
     views::{PodPhase, PodSetSummary, PodSummary, WorkloadName, WorkloadSummary},
 };
@@ -20,12 +20,13 @@ use berth_workloads::{
     kinds::{self, Kind, Role, Slot, pod::BarePod},
     render::{self, TemplateUse},
     running,
+    stored::scalable_replicas,
 };
 use itertools::Itertools;
 use serde_json::Value;
 
 pub use self::why::why_with;
-use crate::{Session, compute, history::Target, snapshots::require_namespace};
+use crate::{Session, compute, snapshots::require_namespace};
 
 const MOST_PODS_LISTED: usize = 10;
 const MOST_PODS_FETCHED: usize = 50;
@@ -96,37 +97,6 @@ impl Session {
         let fetched = futures::future::join_all(fetches).await;
         fetched.into_iter().filter(|pod| !matches!(pod, Err(Problem::NotFound(_)))).collect()
     }
-
-    pub async fn scale(
-        &self,
-        namespace: &str,
-        workload: &WorkloadName,
-        pod_set: &str,
-        replicas: &str,
-    ) -> Result<(), Problem> {
-        let replicas = parse_replicas(replicas).map_err(|advice| Problem::at("replicas", advice))?;
-        let kind = kind_of(workload)?;
-        let object = self.api().get(kind.resource(), namespace, &workload.name).await?;
-        let snapshot = self.portal.feed.snapshot().await?;
-        let slot = kind.slots(&object)?.into_iter().find(|slot| slot.name == pod_set);
-        let patch = slot.and_then(|slot| {
-            let staying = pods_of(&object, &slot, namespace, &snapshot)
-                .into_iter()
-                .filter(|(_, pod)| pod.phase < PodPhase::Terminating);
-            kind.scale(&object, pod_set, replicas, &staying.map(|(name, _)| name).collect_vec())
-        });
-        let patch = patch.ok_or_else(|| Problem::NotFound(format!("A scalable pod set {pod_set} of {workload}")))?;
-        let (api, key) = (self.api().clone(), (namespace.to_owned(), workload.name.clone()));
-        let scale = async move { api.patch(kind.resource(), &key.0, &key.1, patch).await };
-        self.recorded(Action::Scale, target(namespace, workload), format!("{pod_set} to {replicas}"), scale).await
-    }
-
-    pub async fn delete_workload(&self, namespace: &str, workload: &WorkloadName) -> Result<(), Problem> {
-        let resource = kind_of(workload)?.resource();
-        let (api, key) = (self.api().clone(), (namespace.to_owned(), workload.name.clone()));
-        let delete = async move { api.delete(resource, &key.0, &key.1).await };
-        self.recorded(Action::Delete, target(namespace, workload), String::new(), delete).await
-    }
 }
 
 /// What a controller made is shown under the workload that owns it.
@@ -136,10 +106,6 @@ fn is_listed(object: &Value) -> bool {
 
 fn kind_of(workload: &WorkloadName) -> Result<&'static dyn Kind, Problem> {
     kinds::named(&workload.kind).ok_or_else(|| Problem::NotFound(workload.to_string()))
-}
-
-fn target<'a>(namespace: &'a str, workload: &'a WorkloadName) -> Target<'a> {
-    Target { namespace, kind: &workload.kind, name: &workload.name }
 }
 
 pub(crate) fn name_of(kind: &dyn Kind, object: &Value) -> WorkloadName {
@@ -167,6 +133,7 @@ fn summarize(
             .filter(|slot| !matches!(slot.role, Role::Cleanup | Role::Absent))
             .map(|slot| {
                 summarize_set(
+                    kind,
                     object,
                     slot,
                     uses.iter().find(|one| one.pod_set == slot.name),
@@ -186,6 +153,7 @@ fn pods_of<'a>(object: &Value, slot: &Slot, namespace: &str, snapshot: &'a Snaps
 }
 
 fn summarize_set(
+    kind: &dyn Kind,
     object: &Value,
     slot: &Slot,
     template: Option<&TemplateUse>,
@@ -205,7 +173,7 @@ fn summarize_set(
         standing: template.map(|one| one.standing),
         wanted: slot.count,
         running: pods.iter().filter(|(_, pod)| pod.phase == PodPhase::Running).count(),
-        replicas: slot.replicas,
+        replicas: scalable_replicas(kind, object, slot),
         pods: listed.collect(),
         more_pods: pods.len().saturating_sub(most_pods),
     }

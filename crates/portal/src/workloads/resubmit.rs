@@ -3,9 +3,9 @@
 use berth_model::{
     layers::Field,
     names,
+    plan::{Consent, Existing, Plan},
     problem::Problem,
-    submission::{Existing, Receipt},
-    views::{Drift, PodPhase, Restart, WorkloadName, WorkloadPreview},
+    views::{Drift, Restart, WorkloadName, WorkloadPreview},
 };
 use berth_placement::{forecast::Detail, snapshot::Snapshot};
 use berth_workloads::{
@@ -13,11 +13,11 @@ use berth_workloads::{
     manager,
     render::{self, Rendered, Treatment},
     running,
+    stored::StoredWorkload,
 };
-use serde_json::Value;
 
-use super::{detail::Stored, kind_of};
-use crate::{Consent, Session, compute, launch::at_name_field, previews};
+use super::kind_of;
+use crate::{Session, compute, launch::at_name_field, previews, submit::Submission};
 
 const MOST_NAMES_TRIED: usize = 20;
 
@@ -29,20 +29,18 @@ impl Session {
     }
 
     /// Gives a workload what [`drift`](Self::drift) lists. If that is nothing, nothing is written.
-    pub async fn reapply(
-        &self,
-        namespace: &str,
-        workload: &WorkloadName,
-        consent: Consent,
-        existing: Existing,
-    ) -> Result<Receipt, Problem> {
-        let snapshot = self.fresh_snapshot_of(namespace).await?;
-        let (stored, own) = (self.stored(namespace, workload).await?, namespace.to_owned());
-        let batch = compute(move || match drift(&stored, &own, &snapshot)? {
-            (Drift { obstacle: Some(obstacle), .. }, _) => Err(Problem::Rejected(obstacle)),
-            (Drift { forecast, .. }, today) => Ok(batch(forecast.map(|_| today), snapshot)),
-        });
-        Ok(self.submit(batch.await?, namespace, consent, existing).await?.0)
+    pub async fn reapply(&self, namespace: &str, workload: &WorkloadName, consent: &Consent) -> Result<Plan, Problem> {
+        let plan = || async {
+            let snapshot = self.fresh_snapshot_of(namespace).await?;
+            let (stored, own) = (self.stored(namespace, workload).await?, namespace.to_owned());
+            let basis = Some(stored.object.clone());
+            let batch = compute(move || match drift(&stored, &own, &snapshot)? {
+                (Drift { obstacle: Some(obstacle), .. }, _) => Err(Problem::Rejected(obstacle)),
+                (Drift { forecast, .. }, today) => Ok(batch(forecast.map(|_| today), snapshot)),
+            });
+            self.plan_submission(Submission { batch: batch.await?, namespace, basis }, consent).await
+        };
+        self.write(consent, plan).await
     }
 
     /// A name for a copy, which is free unless very many are taken.
@@ -74,38 +72,26 @@ impl Session {
         namespace: &str,
         workload: &WorkloadName,
         name: &str,
-        consent: Consent,
-    ) -> Result<Receipt, Problem> {
-        let snapshot = self.fresh_snapshot_of(namespace).await?;
-        let (stored, own, name) = (self.stored(namespace, workload).await?, namespace.to_owned(), name.to_owned());
-        let batch = compute(move || Ok(batch(Some(copy(&stored, &own, &name, &snapshot)?), snapshot))).await?;
-        Ok(self.submit(batch, namespace, consent, Existing::Refuse).await.map_err(at_name_field)?.0)
+        force: bool,
+    ) -> Result<Plan, Problem> {
+        let consent = Consent::up_to(Existing::Refuse, force);
+        let plan = || async {
+            let snapshot = self.fresh_snapshot_of(namespace).await?;
+            let (stored, own, name) = (self.stored(namespace, workload).await?, namespace.to_owned(), name.to_owned());
+            let batch = compute(move || Ok(batch(Some(copy(&stored, &own, &name, &snapshot)?), snapshot))).await?;
+            self.plan_submission(Submission { batch, namespace, basis: None }, &consent).await
+        };
+        self.write(&consent, plan).await.map_err(at_name_field)
     }
 }
 
-impl Stored {
-    /// As it was before Kueue started it.
-    fn as_submitted(&self) -> Value {
-        let object = render::with_templates_named(self.kind, self.object.clone());
-        match self.queued.as_ref().filter(|_| self.has_quota()) {
-            Some(queued) => running::unqueued(self.kind, object, queued),
-            None => object,
-        }
-    }
-
-    fn has_quota(&self) -> bool {
-        self.queued.as_ref().is_some_and(|queued| queued["status"]["admission"].is_object())
-    }
-
-    /// Why its owner is the one to submit.
-    fn dependence(&self) -> Option<String> {
-        running::owner(&self.object)
-            .map(|owner| format!("{owner} made it and controls it. Do this to {owner} instead."))
-    }
+/// Why its owner is the one to submit.
+fn dependence(stored: &StoredWorkload) -> Option<String> {
+    running::owner(&stored.object).map(|owner| format!("{owner} made it and controls it. Do this to {owner} instead."))
 }
 
-fn copy(stored: &Stored, namespace: &str, name: &str, snapshot: &Snapshot) -> Result<Rendered, Problem> {
-    if let Some(why) = stored.dependence() {
+fn copy(stored: &StoredWorkload, namespace: &str, name: &str, snapshot: &Snapshot) -> Result<Rendered, Problem> {
+    if let Some(why) = dependence(stored) {
         return Err(Problem::Rejected(why));
     }
     names::subdomain(name).map_err(|advice| Problem::at("name", advice))?;
@@ -122,13 +108,13 @@ fn copy(stored: &Stored, namespace: &str, name: &str, snapshot: &Snapshot) -> Re
 }
 
 /// With the workload as it would be written.
-fn drift(stored: &Stored, namespace: &str, snapshot: &Snapshot) -> Result<(Drift, Rendered), Problem> {
-    let Stored { kind, object, .. } = stored;
+fn drift(stored: &StoredWorkload, namespace: &str, snapshot: &Snapshot) -> Result<(Drift, Rendered), Problem> {
+    let StoredWorkload { kind, object, .. } = stored;
     let (restart, submitted) = (running::restart(object), stored.as_submitted());
     let is_replaced = restart == Some(Restart::Anew);
     // One that keeps its version takes the stored one's place whole, so that values go whoever wrote them.
     let manifest = if is_replaced { running::recreatable(submitted.clone()) } else { submitted.clone() };
-    let today = render::render(*kind, manifest, namespace, Treatment::Layered, snapshot)?;
+    let today = render::render(*kind, manifest, namespace, Treatment::Layered, &stored.without_its_quota(snapshot))?;
     let changes = render::drift(&submitted, &today)?;
     let obstacle = match restart {
         None => Some("KubeRay ignores changes to a job that has started. Run it again instead."),
@@ -137,15 +123,13 @@ fn drift(stored: &Stored, namespace: &str, snapshot: &Snapshot) -> Result<(Drift
         ),
         Some(_) => None,
     };
-    let slots = kind.slots(object)?;
-    let pods = slots.iter().flat_map(|slot| slot.pods(object, namespace, snapshot));
     let touches_pods = changes.iter().any(|change| change.field != Field::WorkloadLabels);
     let drift = Drift {
         forecast: (!changes.is_empty() || today.has_conflict()).then(|| today.forecast(snapshot, Detail::Counts)),
         changes,
         restart: restart.filter(|_| touches_pods).unwrap_or(Restart::Nothing),
-        pods: pods.filter(|(_, pod)| matches!(pod.phase, PodPhase::Pending | PodPhase::Running)).count(),
-        obstacle: stored.dependence().or(obstacle.map(str::to_owned)),
+        pods: stored.active_pods(snapshot),
+        obstacle: dependence(stored).or(obstacle.map(str::to_owned)),
         manager: manager::of(object),
     };
     Ok((drift, today))

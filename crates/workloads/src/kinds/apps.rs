@@ -8,8 +8,8 @@ use berth_placement::{
 };
 use serde_json::Value;
 
-use super::{Kind, MAIN, Maker, NEW_UID, Queueing, Slot, labels, name_of};
-use crate::json;
+use super::{Kind, MAIN, Maker, NEW_UID, Queueing, ScaleLimit, Slot, claim_volume, labels, name_of};
+use crate::{json, running};
 
 pub struct Deployment;
 pub struct ReplicaSet;
@@ -29,8 +29,8 @@ const fn apps(kind: &'static str, plural: &'static str) -> Resource {
     Resource { api_version: "apps/v1", kind, plural }
 }
 
-/// What the four kinds have in common.
-fn replicated(object: &Value) -> Result<(Slot, Spec), BadField> {
+/// What the four kinds have in common. `owner` is the one that makes the pods.
+fn replicated(object: &Value, owner: &dyn Kind) -> Result<(Slot, Spec), BadField> {
     let spec: Spec = json::read_at(object, "/spec")?;
     let replicas = spec.replicas.unwrap_or(1);
     let selector =
@@ -43,9 +43,14 @@ fn replicated(object: &Value) -> Result<(Slot, Spec), BadField> {
         template: "/spec/template".to_owned(),
         selector: selector.cloned().unwrap_or_default(),
         maker: Maker::Named(name_of(object)),
+        owner: Some(owner.resource()),
         ..Slot::default()
     };
     Ok((slot, spec))
+}
+
+fn unless_owned(stored: &Value) -> ScaleLimit {
+    running::owner(stored).map_or(ScaleLimit::None, |owner| ScaleLimit::Never(format!("{owner} sets its count.")))
 }
 
 impl Kind for Deployment {
@@ -55,13 +60,18 @@ impl Kind for Deployment {
 
     fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
         let default_labels = labels([("pod-template-hash", NEW_UID)]);
-        Ok(vec![Slot { maker: Maker::Under(name_of(object)), default_labels, ..replicated(object)?.0 }])
+        Ok(vec![Slot { maker: Maker::Under(name_of(object)), default_labels, ..replicated(object, &ReplicaSet)?.0 }])
+    }
+
+    fn scale_limit(&self, stored: &Value) -> ScaleLimit {
+        unless_owned(stored)
     }
 
     fn queueing(&self, _: &Value) -> Option<Queueing> {
         Some(Queueing {
             labels: &["/metadata/labels", "/spec/template/metadata/labels"],
             is_pod_by_pod: true,
+            hold: None,
             ..Queueing::WHOLE
         })
     }
@@ -73,7 +83,11 @@ impl Kind for ReplicaSet {
     }
 
     fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
-        Ok(vec![replicated(object)?.0])
+        Ok(vec![replicated(object, self)?.0])
+    }
+
+    fn scale_limit(&self, stored: &Value) -> ScaleLimit {
+        unless_owned(stored)
     }
 }
 
@@ -83,7 +97,9 @@ impl Kind for StatefulSet {
     }
 
     fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
-        let (slot, spec) = replicated(object)?;
+        let (slot, spec) = replicated(object, self)?;
+        let names = spec.volume_claim_templates.iter().map(|claim| &claim.metadata.name);
+        let supplied_volumes = names.map(|name| claim_volume(name, &format!("{name}-{}-0", name_of(object)))).collect();
         // Each pod gets claims of its own, just as from ephemeral volumes.
         let volumes = spec.volume_claim_templates.into_iter().map(|claim| Volume {
             name: claim.metadata.name.clone(),
@@ -91,11 +107,15 @@ impl Kind for StatefulSet {
             ..Volume::default()
         });
         let default_labels = labels([("controller-revision-hash", NEW_UID), ("apps.kubernetes.io/pod-index", "0")]);
-        Ok(vec![Slot { extra_volumes: volumes.collect(), default_labels, ..slot }])
+        Ok(vec![Slot { extra_volumes: volumes.collect(), supplied_volumes, default_labels, ..slot }])
+    }
+
+    fn scale_limit(&self, stored: &Value) -> ScaleLimit {
+        unless_owned(stored)
     }
 
     fn queueing(&self, _: &Value) -> Option<Queueing> {
-        Some(Queueing::WHOLE)
+        Some(Queueing { hold: None, ..Queueing::WHOLE })
     }
 }
 
@@ -105,7 +125,7 @@ impl Kind for DaemonSet {
     }
 
     fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
-        let (slot, spec) = replicated(object)?;
+        let (slot, spec) = replicated(object, self)?;
         let extra_tolerations = daemon_tolerations(spec.template.spec.host_network);
         let count = object["status"]["desiredNumberScheduled"].as_u64().and_then(|count| count.try_into().ok());
         Ok(vec![Slot {

@@ -1,12 +1,12 @@
 //! Jobs, and the kinds that make them.
 
 use berth_placement::{
-    api::{BadField, Resource},
+    api::{BadField, PersistentVolumeClaim, Resource},
     api_structs,
 };
 use serde_json::Value;
 
-use super::{Kind, MAIN, Maker, NEW_UID, Queueing, Slot, labels, name_of};
+use super::{Kind, MAIN, Maker, NEW_UID, Queueing, ScaleLimit, Slot, claim_volume, labels, name_of};
 use crate::json;
 
 pub struct Job;
@@ -26,6 +26,11 @@ api_structs! {
     struct JobSetSpec {
         suspend: bool,
         replicated_jobs: Vec<ReplicatedJob>,
+        volume_claim_policies: Vec<ClaimPolicy>,
+    }
+
+    struct ClaimPolicy {
+        templates: Vec<PersistentVolumeClaim>,
     }
 
     struct ReplicatedJob {
@@ -55,8 +60,19 @@ fn slot(object: &Value, at: &str, job: &str) -> Result<Slot, BadField> {
         is_suspended: spec.suspend,
         template: format!("{at}/template"),
         default_labels,
+        owner: Some(Job.resource()),
         ..Slot::default()
     })
+}
+
+/// A Job runs no more pods than it has completions left. Without `completions`, it starts none once one has succeeded.
+fn work_left(spec: &Value, status: &Value) -> ScaleLimit {
+    let count = |number: &Value| number.as_u64().and_then(|number| u32::try_from(number).ok());
+    match (count(&spec["completions"]), count(&status["succeeded"]).unwrap_or(0)) {
+        (None, 0) => ScaleLimit::None,
+        (None, _) => ScaleLimit::Never("A pod has succeeded, so it starts no more.".to_owned()),
+        (Some(completions), succeeded) => ScaleLimit::AtMost(completions.saturating_sub(succeeded)),
+    }
 }
 
 impl Kind for Job {
@@ -67,6 +83,10 @@ impl Kind for Job {
     fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
         let name = name_of(object);
         Ok(vec![Slot { selector: labels([(NAME_LABEL, &name)]), ..slot(object, "/spec", &name)? }])
+    }
+
+    fn scale_limit(&self, stored: &Value) -> ScaleLimit {
+        work_left(&stored["spec"], &stored["status"])
     }
 
     fn queueing(&self, _: &Value) -> Option<Queueing> {
@@ -90,8 +110,12 @@ impl Kind for CronJob {
         }])
     }
 
+    fn scale_limit(&self, stored: &Value) -> ScaleLimit {
+        work_left(&stored["spec"]["jobTemplate"]["spec"], &Value::Null)
+    }
+
     fn queueing(&self, _: &Value) -> Option<Queueing> {
-        Some(Queueing { labels: &["/spec/jobTemplate/metadata/labels"], ..Queueing::WHOLE })
+        Some(Queueing { labels: &["/spec/jobTemplate/metadata/labels"], hold: None, ..Queueing::WHOLE })
     }
 }
 
@@ -102,9 +126,14 @@ impl Kind for JobSet {
 
     fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
         let (spec, set): (JobSetSpec, _) = (json::read_at(object, "/spec")?, name_of(object));
+        let claims = spec.volume_claim_policies.iter().flat_map(|policy| &policy.templates);
+        let claims = claims.map(|claim| claim_volume(&claim.metadata.name, &format!("{}-{set}", claim.metadata.name)));
+        let claims: Vec<_> = claims.collect();
         let slots = spec.replicated_jobs.into_iter().enumerate().map(|(index, ReplicatedJob { name, replicas })| {
             let one = slot(object, &format!("/spec/replicatedJobs/{index}/template/spec"), &format!("{set}-{name}-0"))?;
+            let pod = object.pointer(&format!("{}/spec", one.template)).unwrap_or(&Value::Null);
             Ok(Slot {
+                supplied_volumes: claims.iter().filter(|volume| mounts(pod, &volume["name"])).cloned().collect(),
                 count: one.count.saturating_mul(replicas.unwrap_or(1)),
                 replicas: None,
                 replicas_at: None,
@@ -121,10 +150,15 @@ impl Kind for JobSet {
     }
 
     fn vocabulary(&self) -> &'static [&'static str] {
-        &["replicatedJobs", "replicas", "template", "parallelism", "completions", "suspend"]
+        &["replicatedJobs", "replicas", "template", "templates", "parallelism", "completions", "suspend"]
     }
 
     fn queueing(&self, _: &Value) -> Option<Queueing> {
         Some(Queueing::WHOLE)
     }
+}
+
+fn mounts(pod_spec: &Value, volume: &Value) -> bool {
+    let containers = ["containers", "initContainers"].into_iter().flat_map(|list| json::items(&pod_spec[list]));
+    containers.flat_map(|container| json::items(&container["volumeMounts"])).any(|mount| mount["name"] == *volume)
 }

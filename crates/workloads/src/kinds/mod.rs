@@ -22,7 +22,7 @@ use berth_placement::{
 use serde_json::Value;
 
 pub use self::slot::{Form, Maker, Role, Slot};
-use crate::render::Resolution;
+use crate::{json, render::Resolution};
 
 pub const ALL: [&dyn Kind; 13] = [
     &ray::RayCluster,
@@ -74,6 +74,17 @@ pub trait Kind: Sync {
         Some(serde_json::json!([{ "op": "add", "path": path, "value": replicas }]))
     }
 
+    /// How far its controller would follow a change to the count of a `stored` workload.
+    fn scale_limit(&self, _stored: &Value) -> ScaleLimit {
+        ScaleLimit::None
+    }
+
+    /// Gives a manifest the counts that the kind's own autoscaler has set in `stored`.
+    /// Returns the pod sets for which the manifest had others.
+    fn keep_autoscaled(&self, _manifest: &mut Value, _stored: &Value) -> Vec<String> {
+        Vec::new()
+    }
+
     /// `None` for a kind that Kueue does not manage.
     fn queueing(&self, _object: &Value) -> Option<Queueing> {
         None
@@ -93,6 +104,14 @@ pub struct Completion {
     pub warnings: Vec<Finding>,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ScaleLimit {
+    None,
+    AtMost(u32),
+    /// This says why.
+    Never(String),
+}
+
 /// How Kueue treats a workload.
 #[derive(Clone, Copy, Debug)]
 pub struct Queueing {
@@ -101,12 +120,41 @@ pub struct Queueing {
     /// Why Kueue's webhook would not let it join one.
     pub refusal: Option<&'static str>,
     pub is_pod_by_pod: bool,
+    /// `None` if Kueue holds back what the workload makes, and leaves the object itself alone.
+    pub hold: Option<Hold>,
     /// The containers that its operator adds, and that Kueue takes no quota for.
     pub uncharged: &'static [&'static str],
 }
 
+/// How Kueue keeps a workload from starting.
+#[derive(Clone, Copy, Debug)]
+pub enum Hold {
+    /// With the field at this JSON pointer.
+    Suspend(&'static str),
+    /// With a pod's scheduling gate.
+    Gate,
+}
+
 impl Queueing {
-    const WHOLE: Self = Self { labels: &["/metadata/labels"], refusal: None, is_pod_by_pod: false, uncharged: &[] };
+    const WHOLE: Self = Self {
+        labels: &["/metadata/labels"],
+        refusal: None,
+        is_pod_by_pod: false,
+        hold: Some(Hold::Suspend("/spec/suspend")),
+        uncharged: &[],
+    };
+}
+
+impl Hold {
+    pub(crate) fn is_on(self, object: &Value) -> bool {
+        match self {
+            Self::Suspend(at) => object.pointer(at).is_some_and(|suspend| suspend == true),
+            Self::Gate => {
+                let gates = json::items(&object["spec"]["schedulingGates"]);
+                gates.iter().any(|gate| gate["name"] == "kueue.x-k8s.io/admission")
+            }
+        }
+    }
 }
 
 pub fn named(kind: &str) -> Option<&'static dyn Kind> {
@@ -123,6 +171,10 @@ pub(crate) fn name_of(object: &Value) -> String {
     let metadata = &object["metadata"];
     let generated = || metadata["generateName"].as_str().map(|prefix| format!("{prefix}xxxxx"));
     metadata["name"].as_str().map(str::to_owned).or_else(generated).unwrap_or_default()
+}
+
+fn claim_volume(name: &str, claim: &str) -> Value {
+    serde_json::json!({ "name": name, "persistentVolumeClaim": { "claimName": claim } })
 }
 
 fn labels<const N: usize>(pairs: [(&str, &str); N]) -> StringMap {

@@ -4,7 +4,7 @@ use berth_placement::{
 };
 use serde_json::Value;
 
-use super::{Kind, MAIN, Queueing, Slot};
+use super::{Hold, Kind, MAIN, Queueing, Slot};
 
 /// A pod that no controller makes. It is its own pod template.
 pub struct BarePod;
@@ -19,6 +19,6 @@ impl Kind for BarePod {
     }
 
     fn queueing(&self, _: &Value) -> Option<Queueing> {
-        Some(Queueing::WHOLE)
+        Some(Queueing { hold: Some(Hold::Gate), ..Queueing::WHOLE })
     }
 }

@@ -2,7 +2,7 @@
 
 use berth_model::{StringMap, taints::Toleration};
 use berth_placement::{
-    api::{BadField, Container, Owner, Pod, PodSpec, Requirements, Volume},
+    api::{BadField, Container, Owner, Pod, PodSpec, Requirements, Resource, Volume},
     forecast::{Coverage, Origin},
     snapshot::{Resident, Snapshot},
 };
@@ -28,6 +28,8 @@ pub struct Slot {
     pub replicas_at: Option<String>,
     /// The least that `replicas` may be, unless that bound is lowered with it.
     pub fewest: u32,
+    /// The most that `replicas` may be, unless that bound is raised with it.
+    pub ceiling: Option<u32>,
     /// How many pods an autoscaler may grow it to.
     pub most: Option<u32>,
     /// `count` is then how many pods there will be once it is resumed.
@@ -43,6 +45,8 @@ pub struct Slot {
     /// Labels that all its pods have. With `maker`, they tell them from all others in the namespace.
     pub selector: StringMap,
     pub maker: Maker,
+    /// The kind of the controller that owns its pods directly.
+    pub owner: Option<Resource>,
     /// Labels that the controller gives unless the template has them.
     pub default_labels: StringMap,
     /// Labels that the controller gives whatever the template has.
@@ -50,6 +54,8 @@ pub struct Slot {
     pub extra_containers: Vec<Container>,
     pub extra_init_containers: Vec<Container>,
     pub extra_volumes: Vec<Volume>,
+    /// The volumes that the controller adds, as it writes them. Containers may mount them without declaring them.
+    pub supplied_volumes: Vec<Value>,
     pub extra_tolerations: Vec<Toleration>,
 }
 

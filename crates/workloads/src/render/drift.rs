@@ -44,6 +44,14 @@ pub fn with_templates_named(kind: &dyn Kind, mut object: Value) -> Value {
     object
 }
 
+/// Without the values that Berth gave it.
+pub fn without_layers(kind: &dyn Kind, mut object: Value) -> Value {
+    let slots = kind.slots(&object).unwrap_or_default();
+    // A record that cannot be read lists nothing to take back.
+    _ = applied::take_back(&mut object, &slots);
+    object
+}
+
 /// The values in which `today` differs from the stored workload that it was rendered from.
 pub fn drift(stored: &Value, today: &Rendered) -> Result<Vec<DriftRow>, BadField> {
     let before = applied::held(stored, &today.kind.slots(stored)?)?;

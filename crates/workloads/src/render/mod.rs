@@ -9,6 +9,7 @@ mod resolution;
 mod sizing;
 mod standing;
 mod trial;
+mod written;
 
 use berth_model::{
     forecast::{Completed, Finding},
@@ -28,7 +29,7 @@ use serde_json::Value;
 use self::contributions::Surroundings;
 pub(crate) use self::contributions::template_layer;
 pub use self::{
-    drift::{as_stored, drift, with_templates_named},
+    drift::{as_stored, drift, with_templates_named, without_layers},
     resolution::Resolution,
     standing::{TemplateUse, template_uses},
 };

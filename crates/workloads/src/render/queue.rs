@@ -36,7 +36,7 @@ pub(super) struct Queued {
 
 impl Rendered {
     pub(super) fn enqueue(&mut self, snapshot: &Snapshot) -> Result<(), BadField> {
-        let Some(Queueing { labels, refusal, is_pod_by_pod, uncharged }) =
+        let Some(Queueing { labels, refusal, is_pod_by_pod, uncharged, .. }) =
             self.kind.queueing(&self.object).filter(|_| self.treatment != Treatment::Stored)
         else {
             return Ok(());

@@ -1,10 +1,13 @@
 //! One pod of each set, for a dry run.
 
-use berth_placement::api::{self, BadField};
+use berth_placement::api::{self, BadField, Pod};
 use serde_json::{Value, json};
 
 use super::Rendered;
 use crate::{json, kinds::Form};
+
+/// A controller that does not exist yet has none.
+const NO_UID: &str = "00000000-0000-0000-0000-000000000000";
 
 impl Rendered {
     /// The pod that a set's controller would send, less the containers that it would add: those could only be
@@ -13,19 +16,26 @@ impl Rendered {
         let (slot, pod) = (self.slots.get(set)?, &self.pod_sets.get(set)?.pod);
         let template = self.object.pointer(&slot.template).filter(|_| matches!(slot.form, Form::Template))?;
         let mut spec = template["spec"].clone();
-        for volume in &slot.extra_volumes {
+        for volume in &slot.supplied_volumes {
             let volumes = json::list_at(&mut spec, "/volumes")?;
-            volumes.retain(|own| own["name"] != volume.name);
-            volumes.push(json!({ "name": volume.name, "emptyDir": {} }));
+            volumes.retain(|own| own["name"] != volume["name"]);
+            volumes.push(volume.clone());
         }
+        let name = &self.workload.name;
+        let owner = slot.owner.map(|owner| {
+            json!([{
+                "apiVersion": owner.api_version, "kind": owner.kind, "name": name, "uid": NO_UID, "controller": true,
+            }])
+        });
         Some(json!({
             "apiVersion": "v1",
             "kind": "Pod",
             "metadata": {
-                "generateName": "berth-dry-run-",
+                "generateName": format!("{name}-"),
                 "namespace": self.namespace,
                 "labels": pod.metadata.labels,
                 "annotations": template["metadata"]["annotations"],
+                "ownerReferences": owner.unwrap_or_else(|| template["metadata"]["ownerReferences"].clone()),
             },
             "spec": spec,
         }))
@@ -34,7 +44,11 @@ impl Rendered {
     /// From here on, a set is judged by the pod that came back from its dry run: webhooks may have changed it.
     pub fn adopt(&mut self, set: usize, admitted: Value) -> Result<(), BadField> {
         if let Some((slot, pod_set)) = self.slots.get(set).zip(self.pod_sets.get_mut(set)) {
-            pod_set.pod = slot.pod(api::read(admitted)?, &self.namespace);
+            let mut pod: Pod = api::read(admitted)?;
+            // Their claims are made only with the workload.
+            pod.spec.volumes.retain(|own| slot.supplied_volumes.iter().all(|volume| volume["name"] != own.name));
+            pod.metadata.owner_references.clear();
+            pod_set.pod = slot.pod(pod, &self.namespace);
             self.queued.iter().for_each(|queued| queued.start(set, &mut pod_set.pod));
         }
         Ok(())

@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use crate::{
     json::{self, items, text},
-    kinds::Kind,
+    kinds::{Kind, Slot},
     reading::tidy,
 };
 
@@ -23,6 +23,15 @@ const CLAIMS: [&str; 6] = [
     "kueue.x-k8s.io/prebuilt-workload-name",
 ];
 
+/// The fields of a pod template that Kueue adds to when it starts a workload.
+pub(crate) const MERGED_BY_KUEUE: [(&str, &str); 5] = [
+    ("metadata", "labels"),
+    ("metadata", "annotations"),
+    ("spec", "nodeSelector"),
+    ("spec", "tolerations"),
+    ("spec", "schedulingGates"),
+];
+
 /// `train-2` for `train`, and `train-3` for that.
 pub fn next_name(name: &str) -> String {
     let numbered = name.rsplit_once('-').and_then(|(stem, number)| Some((stem, number.parse::<u16>().ok()?)));
@@ -32,17 +41,9 @@ pub fn next_name(name: &str) -> String {
 
 /// Takes back what Kueue merged into the pod templates at the start. Its `workload` has them as they were before.
 pub fn unqueued(kind: &dyn Kind, mut object: Value, workload: &Value) -> Value {
-    const MERGED: [(&str, &str); 5] = [
-        ("metadata", "labels"),
-        ("metadata", "annotations"),
-        ("spec", "nodeSelector"),
-        ("spec", "tolerations"),
-        ("spec", "schedulingGates"),
-    ];
     for slot in kind.slots(&object).unwrap_or_default() {
-        let is_own = |set: &&Value| set["name"] == slot.name.to_lowercase();
-        let Some(set) = items(&workload["spec"]["podSets"]).iter().find(is_own) else { continue };
-        for (part, field) in MERGED {
+        let Some(set) = queued_pod_set(workload, &slot) else { continue };
+        for (part, field) in MERGED_BY_KUEUE {
             let Some(fields) = object.pointer_mut(&format!("{}/{part}", slot.template)).and_then(Value::as_object_mut)
             else {
                 continue;
@@ -54,6 +55,11 @@ pub fn unqueued(kind: &dyn Kind, mut object: Value, workload: &Value) -> Value {
         }
     }
     object
+}
+
+/// A pod set as Kueue's `workload` has it.
+pub(crate) fn queued_pod_set<'a>(workload: &'a Value, slot: &Slot) -> Option<&'a Value> {
+    items(&workload["spec"]["podSets"]).iter().find(|set| set["name"] == slot.name.to_lowercase())
 }
 
 /// Without what the API server and the controllers gave it.

@@ -11,6 +11,7 @@ use berth_model::views::Ending;
 use jiff::Timestamp;
 use serde_json::Value;
 
+pub(crate) use self::copy::{MERGED_BY_KUEUE, queued_pod_set};
 pub use self::{
     containers::pod_detail,
     copy::{copy, next_name, recreatable, unqueued},

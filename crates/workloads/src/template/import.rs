@@ -4,7 +4,7 @@ use berth_model::{StringMap, problem::Problem, template::Template};
 use berth_placement::api::{self, ConfigMap, Kind};
 use itertools::Itertools;
 
-use super::{hardware_profile, identified, written_over};
+use super::{hardware_profile, identified, keys, written_over};
 use crate::documents::{self, Document, DocumentError};
 
 const MOST_TEMPLATES: usize = 500;
@@ -52,11 +52,15 @@ fn one(document: &Document) -> Result<Incoming, DocumentError> {
 }
 
 impl Incoming {
-    /// The data to store in `namespace`, over what is `stored` there.
+    /// The data to store in `namespace`. Of what is `stored` there it keeps what the file is silent about.
     pub fn data(&self, namespace: &str, stored: &StringMap) -> StringMap {
-        match &self.data {
-            Some(data) => identified(data.clone(), &self.template.name, namespace),
-            None => written_over(&self.template, namespace, stored),
+        let (mut data, unsaid) = match &self.data {
+            Some(data) => (identified(data.clone(), &self.template.name, namespace), &[][..]),
+            None => (written_over(&self.template, namespace, stored), &keys::BEYOND_PROFILES[..]),
+        };
+        for (key, value) in keys::AUDIENCE.iter().chain(unsaid).filter_map(|key| stored.get_key_value(*key)) {
+            data.entry(key.clone()).or_insert_with(|| value.clone());
         }
+        data
     }
 }

@@ -50,6 +50,11 @@ const SETTINGS: [&str; 15] = [
     LOCKED,
 ];
 
+/// Who a catalog's template is for. That is up to the catalog's admin, and a file from elsewhere seldom says it.
+pub(super) const AUDIENCE: [&str; 2] = [OFFERED_TO, LOCKED];
+/// What a hardware profile has no field for.
+pub(super) const BEYOND_PROFILES: [&str; 5] = [NODE_AFFINITY, LABELS, ANNOTATIONS, PRIORITY_CLASS, RUNTIME_CLASS];
+
 /// A key, and what is wrong with it.
 pub(super) type KeyFault = (&'static str, String);
 

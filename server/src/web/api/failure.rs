@@ -5,7 +5,7 @@ use axum::{
     http::StatusCode,
     response::{IntoResponse, Response},
 };
-use berth_model::problem::Problem;
+use berth_model::{plan::Plan, problem::Problem};
 use berth_portal::RequestId;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -23,6 +23,9 @@ pub struct Error {
     message: String,
     #[serde(flatten)]
     problem: Problem,
+    /// For `needsConsent` and `planChanged`: the plan to confirm.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plan: Option<Plan>,
 }
 
 impl Failure {
@@ -41,6 +44,7 @@ impl From<Problem> for Failure {
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
         let Self { status, problem } = self;
-        (status, Json(Error { message: RequestId::cite(&problem), problem })).into_response()
+        (status, Json(Error { message: RequestId::cite(&problem), plan: problem.plan().cloned(), problem }))
+            .into_response()
     }
 }

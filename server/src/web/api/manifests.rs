@@ -6,11 +6,10 @@ use axum::{
 };
 use berth_model::{
     forecast::Forecast,
+    plan::{Existing, Plan},
     problem::Problem,
-    submission::{Existing, Receipt},
 };
 use berth_placement::forecast::Detail;
-use berth_portal::Consent;
 use berth_workloads::{batch::Options, render::Treatment};
 use serde::Serialize;
 use utoipa::{IntoParams, ToSchema};
@@ -18,7 +17,8 @@ use utoipa_axum::routes;
 
 use super::{
     Failure, Reply,
-    extract::{At, Caller},
+    extract::{At, Caller, Params},
+    plans::Confirming,
 };
 use crate::web::openapi::Route;
 
@@ -31,7 +31,7 @@ struct Sent {
     text: String,
     options: Options,
     detail: Detail,
-    consent: Consent,
+    force: bool,
     existing: Existing,
 }
 
@@ -73,12 +73,12 @@ async fn forecast_manifest(Caller(session): Caller, sent: Sent) -> Reply<Forecas
 ///
 /// If a forecast stands in the way, the error's `problem` is `refused` and its `detail` is that forecast.
 #[utoipa::path(post, path = "/namespaces/{namespace}/workloads",
-    params(Layering, ("force" = Option<bool>, Query, description = "Accept a forecast of `unschedulable`."),
+    params(Layering, Confirming, ("force" = Option<bool>, Query, description = "Accept a forecast of `unschedulable`."),
         ("existing" = inline(Option<Existing>), Query, description = "The default is `update`.")),
     request_body(content((String = "application/yaml"), (Object = "application/json"))),
-    responses((status = 200, body = Receipt)))]
-async fn submit_manifest(Caller(session): Caller, sent: Sent) -> Reply<Receipt> {
-    Ok(Json(session.submit_manifest(&sent.text, &sent.options, sent.consent, sent.existing).await?))
+    responses((status = 200, body = Plan)))]
+async fn submit_manifest(Caller(session): Caller, Params(how): Params<Confirming>, sent: Sent) -> Reply<Plan> {
+    Ok(Json(session.submit_manifest(&sent.text, &sent.options, &how.or_up_to(sent.existing, sent.force)).await?))
 }
 
 impl<S: Send + Sync> FromRequest<S> for Sent {
@@ -94,7 +94,7 @@ impl<S: Send + Sync> FromRequest<S> for Sent {
             text: text.map_err(|error| Problem::at("manifest", error.body_text()))?,
             options: Options::new(namespace),
             detail: Detail::Names,
-            consent: Consent::IfSchedulable,
+            force: false,
             existing: Existing::Update,
         };
         for (name, value) in query {
@@ -102,12 +102,12 @@ impl<S: Send + Sync> FromRequest<S> for Sent {
                 ("template", choice) => sent.options.templates.extend(choice.parse()),
                 ("nodes", "count") => sent.detail = Detail::Counts,
                 ("resize", "" | "true" | "1") => sent.options.treatment = Treatment::Resized,
-                ("force", "" | "true" | "1") => sent.consent = Consent::EvenIfUnschedulable,
+                ("force", "" | "true" | "1") => sent.force = true,
                 ("existing", word) => {
                     sent.existing =
                         serde_json::from_value(word.into()).map_err(|error| Problem::at("existing", error))?;
                 }
-                ("nodes", "names") | ("resize" | "force", "false" | "0") => {}
+                ("nodes", "names") | ("dryRun" | "plan", _) | ("resize" | "force", "false" | "0") => {}
                 ("nodes", _) => return Err(Problem::at(name, "Use names or count.").into()),
                 _ => return Err(Problem::at(name, "Use true or false.").into()),
             }

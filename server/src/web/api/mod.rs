@@ -7,6 +7,7 @@ mod history;
 mod manifests;
 mod overview;
 mod parameters;
+mod plans;
 mod pods;
 mod policy;
 mod pools;

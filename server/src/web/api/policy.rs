@@ -31,7 +31,7 @@ async fn replace_policy(
     expected: IfMatch,
     Text(body): Text,
 ) -> Result<Tagged<Policy>, Failure> {
-    let (policy, condition) = (Policy::from_request(&body)?, expected.clone());
-    let saved = session.set_policy(&namespace, policy.clone(), move |stored| condition.allows(stored)).await;
+    let policy = Policy::from_request(&body)?;
+    let saved = session.set_policy(&namespace, &policy, &|stored| expected.allows(stored)).await;
     Ok(Tagged::new(saved.map_err(|problem| expected.refusal(problem))?, policy))
 }

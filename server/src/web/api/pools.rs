@@ -1,7 +1,8 @@
 //! Node pools that can grow. A body is a declared pool's `spec`.
 
-use axum::{Json, http::StatusCode};
+use axum::{Json, response::Response};
 use berth_model::{
+    plan::{Existing, Plan},
     pool::{Declaration, PoolSummary, UnreadablePool},
     problem::FieldErrors,
     views::SpecPreview,
@@ -15,6 +16,7 @@ use utoipa_axum::routes;
 use super::{
     Failure, Reply,
     extract::{At, Caller, Params, Saving, Text},
+    plans::{Confirming, plan_or_nothing},
     revisions::{IfMatch, Tagged},
 };
 use crate::web::openapi::Route;
@@ -81,7 +83,13 @@ async fn save_pool(
 /// Delete a pool's declaration
 ///
 /// Its nodes stay.
-#[utoipa::path(delete, path = "/pools/{name}", responses((status = 204)))]
-async fn delete_pool(Caller(session): Caller, At(name): At) -> Result<StatusCode, Failure> {
-    Ok(session.delete::<Declaration>(&name).await.map(|()| StatusCode::NO_CONTENT)?)
+#[utoipa::path(delete, path = "/pools/{name}", params(Confirming),
+    responses((status = 200, description = "For a dry run", body = Plan), (status = 204)))]
+async fn delete_pool(
+    Caller(session): Caller,
+    At(name): At,
+    Params(how): Params<Confirming>,
+) -> Result<Response, Failure> {
+    let consent = how.or_up_to(Existing::Replace, false);
+    Ok(plan_or_nothing(session.delete::<Declaration>(&name, &consent).await?, &consent))
 }

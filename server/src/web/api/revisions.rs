@@ -28,7 +28,6 @@ pub struct Tagged<T> {
 }
 
 /// The revisions that the caller expects. Without the header, any may be replaced.
-#[derive(Clone)]
 pub struct IfMatch(Option<Vec<String>>);
 
 impl<T> Tagged<T> {

@@ -1,7 +1,8 @@
 //! Placement rules. A body is a rule's `spec`.
 
-use axum::{Json, http::StatusCode};
+use axum::{Json, response::Response};
 use berth_model::{
+    plan::{Existing, Plan},
     problem::FieldErrors,
     rule::Rule,
     views::{RulePreview, RuleSummary},
@@ -15,6 +16,7 @@ use utoipa_axum::routes;
 use super::{
     Failure, Reply,
     extract::{At, Caller, Params, Saving, Text},
+    plans::{Confirming, plan_or_nothing},
     revisions::{IfMatch, Tagged},
 };
 use crate::web::openapi::Route;
@@ -70,7 +72,13 @@ async fn save_rule(
 }
 
 /// Delete a rule
-#[utoipa::path(delete, path = "/rules/{name}", responses((status = 204)))]
-async fn delete_rule(Caller(session): Caller, At(name): At) -> Result<StatusCode, Failure> {
-    Ok(session.delete::<Rule>(&name).await.map(|()| StatusCode::NO_CONTENT)?)
+#[utoipa::path(delete, path = "/rules/{name}", params(Confirming),
+    responses((status = 200, description = "For a dry run", body = Plan), (status = 204)))]
+async fn delete_rule(
+    Caller(session): Caller,
+    At(name): At,
+    Params(how): Params<Confirming>,
+) -> Result<Response, Failure> {
+    let consent = how.or_up_to(Existing::Replace, false);
+    Ok(plan_or_nothing(session.delete::<Rule>(&name, &consent).await?, &consent))
 }

@@ -2,10 +2,9 @@
 
 use axum::Json;
 use berth_model::{
-    submission::{Existing, Receipt},
+    plan::{Existing, Plan},
     views::{Drift, Occupants, Placement, WorkloadDetail, WorkloadName},
 };
-use berth_portal::Consent;
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
@@ -13,13 +12,15 @@ use utoipa_axum::routes;
 use super::{
     Reply,
     extract::{At, Caller, Params},
+    plans::Confirming,
     pods::EventList,
 };
 use crate::web::openapi::Route;
 
 pub fn routes() -> Vec<Route> {
     vec![
-        routes!(get_workload),
+        routes!(get_workload, delete_workload),
+        routes!(scale_workload),
         routes!(list_workload_events),
         routes!(get_workload_placement),
         routes!(get_workload_drift),
@@ -44,6 +45,18 @@ struct Reapplying {
     #[param(inline)]
     existing: Option<Existing>,
     /// Accept a forecast of `unschedulable`.
+    force: bool,
+}
+
+#[derive(Default, Deserialize, IntoParams)]
+#[serde(default, rename_all = "camelCase")]
+#[into_params(parameter_in = Query)]
+struct Scaling {
+    #[param(required, value_type = u32)]
+    replicas: String,
+    /// It may be left out if only one can be scaled.
+    pod_set: Option<String>,
+    /// Go on whatever follows. Otherwise anything but pods that stop or wait is a 409 with the plan.
     force: bool,
 }
 
@@ -77,6 +90,26 @@ async fn get_workload(Caller(session): Caller, At(at): At<Address>) -> Reply<Wor
     Ok(Json(session.workload(&at.namespace, &at.workload).await?))
 }
 
+/// Delete a workload, and its pods
+#[utoipa::path(delete, path = "/namespaces/{namespace}/workloads/{kind}/{name}",
+    params(Confirming), responses((status = 200, body = Plan)))]
+async fn delete_workload(Caller(session): Caller, At(at): At<Address>, Params(how): Params<Confirming>) -> Reply<Plan> {
+    Ok(Json(session.delete_workload(&at.namespace, &at.workload, &how.or_up_to(Existing::Replace, false)).await?))
+}
+
+/// Give a pod set of a workload another number of replicas
+#[utoipa::path(post, path = "/namespaces/{namespace}/workloads/{kind}/{name}/scale",
+    params(Scaling, Confirming), responses((status = 200, body = Plan)))]
+async fn scale_workload(
+    Caller(session): Caller,
+    At(at): At<Address>,
+    Params(Scaling { replicas, pod_set, force }): Params<Scaling>,
+    Params(how): Params<Confirming>,
+) -> Reply<Plan> {
+    let consent = how.or_up_to(Existing::Update, force);
+    Ok(Json(session.scale(&at.namespace, &at.workload, pod_set.as_deref(), &replicas, &consent).await?))
+}
+
 /// List the events of a workload and its pods
 #[utoipa::path(get, path = "/namespaces/{namespace}/workloads/{kind}/{name}/events",
     responses((status = 200, body = EventList)))]
@@ -100,40 +133,38 @@ async fn get_workload_drift(Caller(session): Caller, At(at): At<Address>) -> Rep
 
 /// Apply today's templates, policy and rules to a workload
 #[utoipa::path(post, path = "/namespaces/{namespace}/workloads/{kind}/{name}/reapply",
-    params(Reapplying), responses((status = 200, body = Receipt)))]
+    params(Reapplying, Confirming), responses((status = 200, body = Plan)))]
 async fn reapply_workload(
     Caller(session): Caller,
     At(at): At<Address>,
     Params(Reapplying { existing, force }): Params<Reapplying>,
-) -> Reply<Receipt> {
-    Ok(Json(session.reapply(&at.namespace, &at.workload, consent(force), existing.unwrap_or(Existing::Ask)).await?))
+    Params(how): Params<Confirming>,
+) -> Reply<Plan> {
+    let consent = how.or_up_to(existing.unwrap_or(Existing::Ask), force);
+    Ok(Json(session.reapply(&at.namespace, &at.workload, &consent).await?))
 }
 
 /// Launch a copy of a workload
 #[utoipa::path(post, path = "/namespaces/{namespace}/workloads/{kind}/{name}/run-again",
-    params(Copying), responses((status = 200, body = Receipt)))]
+    params(Copying), responses((status = 200, body = Plan)))]
 async fn run_workload_again(
     Caller(session): Caller,
     At(Address { namespace, workload }): At<Address>,
     Params(Copying { name, force, dry_run }): Params<Copying>,
-) -> Reply<Receipt> {
+) -> Reply<Plan> {
     let name = match name {
         Some(name) => name,
         None => session.name_for_copy(&namespace, &workload).await?,
     };
     if dry_run {
         let forecast = session.preview_copy(&namespace, &workload, &name).await?.forecast;
-        return Ok(Json(Receipt { items: Vec::new(), forecasts: vec![forecast] }));
+        return Ok(Json(Plan { digest: String::new(), items: Vec::new(), forecasts: vec![forecast] }));
     }
-    Ok(Json(session.run_again(&namespace, &workload, &name, consent(force)).await?))
+    Ok(Json(session.run_again(&namespace, &workload, &name, force).await?))
 }
 
 /// List the workloads that have pods on some nodes
 #[utoipa::path(get, path = "/workloads-on", params(Search), responses((status = 200, body = Occupants)))]
 async fn list_workloads_on_nodes(Caller(session): Caller, Params(search): Params<Search>) -> Reply<Occupants> {
     Ok(Json(session.occupants(&search.nodes, &search.namespace).await?))
-}
-
-fn consent(force: bool) -> Consent {
-    if force { Consent::EvenIfUnschedulable } else { Consent::IfSchedulable }
 }

@@ -31,6 +31,11 @@ impl FromRequestParts<Portal> for Caller {
 
     async fn from_request_parts(parts: &mut Parts, portal: &Portal) -> Result<Self, Failure> {
         let identity = crate::web::auth::caller(parts)?;
+        // KubeRay ignores what it does not know, and so would do the write.
+        let mut query = form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes());
+        if !parts.method.is_safe() && query.any(|(name, value)| name == "dryRun" && value != "false") {
+            return Err(Problem::at("dryRun", "KubeRay's API has no dry run. Nothing was written.").into());
+        }
         Ok(Self(portal.session(EntryPoint::KuberayApi, Some(identity))))
     }
 }

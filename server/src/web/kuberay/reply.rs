@@ -102,9 +102,12 @@ impl Code {
             Problem::AlreadyExists(_) => Self::AlreadyExists,
             Problem::SignedOut(_) => Self::Unauthenticated,
             Problem::Forbidden(_) => Self::PermissionDenied,
-            Problem::Changed(_) | Problem::InUse(_) | Problem::NeedsConsent(_) | Problem::Partial { .. } => {
-                Self::Aborted
-            }
+            Problem::Changed(_)
+            | Problem::InUse(_)
+            | Problem::NeedsConsent(_)
+            | Problem::PlanChanged(_)
+            | Problem::Inapplicable(_)
+            | Problem::Partial { .. } => Self::Aborted,
             Problem::TooLarge(_) | Problem::Throttled(_) => Self::ResourceExhausted,
             Problem::NotInstalled(_) => Self::Unimplemented,
             Problem::Internal(_) => Self::Internal,

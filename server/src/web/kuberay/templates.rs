@@ -1,3 +1,4 @@
+use berth_model::plan::Consent;
 use berth_workloads::kuberay::ComputeTemplate;
 use itertools::Itertools;
 use serde::Serialize;
@@ -67,6 +68,6 @@ async fn get_compute_template(Caller(session): Caller, At((namespace, name)): Na
 #[utoipa::path(delete, path = "/namespaces/{namespace}/compute_templates/{name}",
     responses((status = 200, body = Empty)))]
 async fn delete_compute_template(Caller(session): Caller, At((namespace, name)): Named) -> Answer<Empty> {
-    session.delete_template(&namespace, &name).await?;
+    session.delete_template(&namespace, &name, &Consent::GIVEN).await?;
     Ok(Empty {}.into())
 }

@@ -9,7 +9,7 @@ use leptos::prelude::*;
 
 use super::facts;
 use crate::{
-    components::{AvailabilityTag, NodeMapView, PageHeader, problem_panel},
+    components::{AvailabilityTag, NodeMapView, PageHeader, problem_panel, question},
     forms::Intent,
     section::Section,
     urls,
@@ -18,30 +18,29 @@ use crate::{
 
 pub async fn page(visit: Visit) -> Reply {
     let (Visit { session, ns, .. }, name) = (&visit, visit.parameter("name").unwrap_or_default());
-    let intent = Intent::parse(&visit.input("intent").unwrap_or_default());
+    let (intent, consent) = (visit.intent(), visit.consent());
     let outcome = match intent {
-        Intent::Delete => Some(session.delete_unused_template(ns, name).await),
-        Intent::DeleteAnyway => Some(session.delete_template(ns, name).await),
+        Intent::Delete => Some(session.delete_template(ns, name, &consent).await.map(drop)),
         Intent::Disable | Intent::Enable => {
             Some(session.set_template_disabled(ns, name, intent == Intent::Disable).await.map(drop))
         }
-        Intent::Restore => {
-            Some(session.restore_template(ns, name, &visit.input("revision").unwrap_or_default()).await.map(drop))
-        }
+        Intent::Restore => Some(
+            session.restore_template(ns, name, &visit.input("revision").unwrap_or_default(), &consent).await.map(drop),
+        ),
         _ => None,
     };
     let failure = match outcome {
-        Some(Ok(())) => return Page::go(if intent.deletes() { Section::TEMPLATES.url(ns) } else { visit.url() }),
+        Some(Ok(())) => {
+            return Page::go(if intent == Intent::Delete { Section::TEMPLATES.url(ns) } else { visit.url() });
+        }
         outcome => outcome.and_then(Result::err),
     };
     let detail = session.template_detail(ns, name).await?;
     // Another namespace's template is changed there.
     let revisions =
         if detail.card.provenance.is_own() { Some(session.template_revisions(ns, name).await) } else { None };
-    let setback = failure.clone().map(|problem| match problem {
-        Problem::InUse(workloads) => actions::in_use(workloads),
-        problem => problem_panel(problem),
-    });
+    let answer = if intent == Intent::Delete { "Delete template" } else { "Restore template" };
+    let setback = failure.clone().map(|problem| question(&visit, problem, answer));
     let header = view! { <PageHeader title=detail.card.title() tabs=facts::badges(&detail.card) actions=actions::all(ns, &detail) /> }.into_any();
     Page::after(failure, (header, setback, body(detail, revisions)))
 }

@@ -36,7 +36,7 @@ fn revision(Revision { revision, user, at, is_current, diff }: Revision) -> AnyV
                     <input type="hidden" name="revision" value=revision.clone() />
                     <small>"What restoring it changes:"</small>
                     {diff.map(unified_diff)}
-                    <div><Allowed to=Ability::EditTemplates><Button intent=Intent::Restore text="Restore this revision" /></Allowed></div>
+                    <div><Allowed to=Ability::EditTemplates><Button intent=Intent::Restore text="Restore this revision…" /></Allowed></div>
                 </form>
             </details>
         </li>

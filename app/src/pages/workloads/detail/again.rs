@@ -19,9 +19,10 @@ pub async fn tab(visit: &Visit, workload: &WorkloadName, intent: Intent) -> Repl
     };
     let (copy, mut draft) = (WorkloadName { name: name.trim().to_owned(), ..workload.clone() }, Draft::new(name));
     if intent.submits()
-        && let Some(receipt) = draft.note(session.run_again(ns, workload, &copy.name, intent.consent()).await)
+        && let Some(plan) =
+            draft.note(session.run_again(ns, workload, &copy.name, intent == Intent::SubmitAnyway).await)
     {
-        return Ok(Page::Moved { to: urls::workload(ns, &copy, ""), submitted: receipt.items });
+        return Ok(Page::Moved { to: urls::workload(ns, &copy, ""), submitted: plan.items });
     }
     let preview = session.preview_copy(ns, workload, &copy.name).await;
     let errors = &draft.errors(preview.as_ref().err().and_then(Problem::mistakes));

@@ -2,11 +2,11 @@
 
 use berth_model::{
     access::Ability,
+    forecast::Verdict,
     problem::Problem,
     views::{Drift, DriftRow, WorkloadName},
     words,
 };
-use berth_portal::Consent;
 use leptos::prelude::*;
 
 use crate::{
@@ -20,9 +20,8 @@ pub async fn tab(visit: &Visit, workload: &WorkloadName, intent: Intent) -> Repl
     let Visit { session, ns, .. } = visit;
     let mut failure = None;
     if intent.submits() {
-        // Pods that run are never traded for pods that could not.
-        match session.reapply(ns, workload, Consent::IfSchedulable, intent.existing()).await {
-            Ok(receipt) => return Ok(Page::Moved { to: urls::workload(ns, workload, ""), submitted: receipt.items }),
+        match session.reapply(ns, workload, &visit.consent()).await {
+            Ok(plan) => return Ok(Page::Moved { to: urls::workload(ns, workload, ""), submitted: plan.items }),
             Err(problem) => failure = Some(problem),
         }
     }
@@ -40,12 +39,13 @@ fn content(visit: &Visit, workload: &WorkloadName, drift: Drift, failure: Option
         let text = "Its template, this namespace's policy and the rules would give it nothing else today.";
         return view! { <Empty title="It is up to date" text step="See what it was given" href=urls::workload(ns, workload, "placement") /> }.into_any();
     };
-    let is_in_review = matches!(failure, Some(Problem::NeedsConsent(_)));
+    let is_in_review = failure.as_ref().and_then(Problem::plan).is_some();
     let offer = match obstacle {
         Some(obstacle) => {
             view! { <p>{obstacle}</p><a class="button" href=urls::workload(ns, workload, "again")>"Run a copy"</a> }.into_any()
         }
-        None if !Consent::IfSchedulable.covers(forecast.verdict) => {
+        // Pods that run are never traded for pods that could not.
+        None if forecast.verdict >= Verdict::Unschedulable => {
             view! { <p>"It cannot be re-applied until the causes above are put right. It keeps running as it is."</p> }.into_any()
         }
         None => view! {

@@ -45,7 +45,7 @@ pub async fn page(visit: Visit) -> Reply {
     let detail = session.workload(ns, &workload).await?;
     let tab = TABS.iter().map(|(slug, _)| *slug).find(|slug| *slug == visit.query("tab")).unwrap_or_default();
     // A form of the header's is none of the tab's.
-    let intent = visit.input("intent").filter(|_| posted.is_none()).as_deref().map(Intent::parse).unwrap_or_default();
+    let intent = if posted.is_none() { visit.intent() } else { Intent::Preview };
     let shown = match tab {
         "drift" | "again" if detail.owner.is_some() => Page::show(dependent(ns, &detail, tab)),
         "drift" => drift::tab(&visit, &workload, intent).await,
@@ -58,7 +58,7 @@ pub async fn page(visit: Visit) -> Reply {
     let Ok(Page::Shown { view: content, failure, .. }) = shown else { return shown };
     let view = view! {
         {header(ns, &detail, tab)}
-        {controls::failure_panel(&posted)}
+        {controls::setback(&visit, &posted)}
         <div class="stack" id=format!("tab-{tab}")>{content}</div>
     };
     Page::after(posted.and_then(|draft| draft.problem).or(failure), view)

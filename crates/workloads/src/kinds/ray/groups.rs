@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::{
     json,
-    kinds::{Maker, Slot, labels, size},
+    kinds::{Kind, Maker, Slot, labels, size},
     template::QUEUE_LABEL,
 };
 
@@ -79,6 +79,7 @@ pub(super) fn slots(object: &Value, at: &str, maker: Maker) -> Result<Vec<Slot>,
             .chain(is_known.then(|| (CLUSTER_LABEL.to_owned(), cluster.clone())))
             .collect(),
         maker: maker.clone(),
+        owner: Some(super::RayCluster.resource()),
         default_labels: labels([
             (CLUSTER_LABEL, &cluster),
             ("ray.io/is-ray-node", "yes"),
@@ -103,13 +104,15 @@ pub(super) fn slots(object: &Value, at: &str, maker: Maker) -> Result<Vec<Slot>,
         charged: Some(group.replicas.saturating_mul(group.num_of_hosts.unwrap_or(1).max(1))),
         replicas: Some(group.replicas),
         fewest: group.min_replicas,
+        ceiling: group.max_replicas,
         most: (spec.enable_in_tree_autoscaling && !is_off).then(|| group.pods(Growth::UNBOUNDED)),
         template: format!("{at}/workerGroupSpecs/{index}/template"),
         extra_containers: collector.iter().cloned().collect(),
         extra_init_containers: vec![sized(GCS_WAITER, 200, 256)],
         ..slot("worker", &group.group_name, &group.labels)
     });
-    Ok(std::iter::once(head).chain(workers).collect())
+    let slots = std::iter::once(head).chain(workers);
+    Ok(slots.map(|slot| Slot { supplied_volumes: scratch_volumes(object, &slot), ..slot }).collect())
 }
 
 impl WorkerGroup {
@@ -128,6 +131,15 @@ impl ContainerOptions {
     fn container(&self, default: Container) -> Container {
         Container { resources: self.resources.clone().unwrap_or(default.resources), ..default }
     }
+}
+
+/// Ray's shared memory, and its logs where a container of the operator's reads them, unless the template has its own.
+fn scratch_volumes(object: &Value, slot: &Slot) -> Vec<Value> {
+    let pod = &object.pointer(&slot.template).unwrap_or(&Value::Null)["spec"];
+    let has_memory = json::items(&pod["containers"][0]["volumeMounts"]).iter().any(|it| it["mountPath"] == "/dev/shm");
+    let names = [(!has_memory).then_some("shared-mem"), (!slot.extra_containers.is_empty()).then_some("ray-logs")];
+    let is_missing = |name: &&str| json::items(&pod["volumes"]).iter().all(|own| own["name"] != *name);
+    names.into_iter().flatten().filter(is_missing).map(|name| json!({ "name": name, "emptyDir": {} })).collect()
 }
 
 fn sized(name: &str, millicores: i64, mebibytes: u32) -> Container {
@@ -157,4 +169,20 @@ pub(super) fn scale(object: &Value, at: &str, pod_set: &str, replicas: u32, pods
         patch.push(json!({ "op": "add", "path": path("scaleStrategy"), "value": strategy }));
     }
     Some(patch.into())
+}
+
+/// Gives each group of `spec` the count that Ray's autoscaler has set in `stored`, within the group's new bounds.
+/// Returns the groups that asked for another.
+pub(super) fn keep_autoscaled(spec: &mut Value, stored: &Value) -> Vec<String> {
+    let autoscales = [&*spec, stored].iter().all(|spec| spec["enableInTreeAutoscaling"] == true);
+    let groups = spec.get_mut("workerGroupSpecs").and_then(Value::as_array_mut).filter(|_| autoscales);
+    let overruled = groups.into_iter().flatten().filter_map(|group| {
+        let old = json::items(&stored["workerGroupSpecs"]).iter().find(|old| old["groupName"] == group["groupName"])?;
+        json::copy_at(old, group, "/scaleStrategy");
+        let [least, most] = ["minReplicas", "maxReplicas"].map(|bound| group[bound].as_u64());
+        let replicas = old["replicas"].as_u64()?.min(most.unwrap_or(u64::MAX)).max(least.unwrap_or(0));
+        let asked = group.as_object_mut()?.insert("replicas".to_owned(), replicas.into())?;
+        (asked != replicas).then(|| json::text(&group["groupName"]))
+    });
+    overruled.collect()
 }

@@ -10,7 +10,11 @@ use serde_json::{Map, Value, json};
 use super::{LONGEST_OWNER_NAME, VOCABULARY, cluster_name, groups, validity};
 use crate::{
     json,
-    kinds::{Completion, Form, Kind, Maker, Queueing, Role, Slot, job::NAME_LABEL, labels, name_of, size},
+    kinds::{
+        Completion, Form, Kind, Maker, Queueing, Role, ScaleLimit, Slot,
+        job::{Job, NAME_LABEL},
+        labels, name_of, size,
+    },
     render::Resolution,
 };
 
@@ -83,6 +87,7 @@ impl Kind for RayJob {
                     }
                 },
                 selector: labels([(NAME_LABEL, &name)]),
+                owner: Some(Job.resource()),
                 ..Slot::default()
             }),
             _ => {}
@@ -106,6 +111,10 @@ impl Kind for RayJob {
 
     fn scale(&self, object: &Value, pod_set: &str, replicas: u32, pods: &[&str]) -> Option<Value> {
         groups::scale(object, CLUSTER, pod_set, replicas, pods)
+    }
+
+    fn scale_limit(&self, stored: &Value) -> ScaleLimit {
+        super::through_its_cluster(&stored["status"])
     }
 
     fn vocabulary(&self) -> &'static [&'static str] {

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 pub use self::job::RayJob;
 pub(crate) use self::{job::has_generated_submitter, validity::LONGEST_OWNER_NAME};
-use super::{Kind, Maker, Queueing, Slot, name_of};
+use super::{Hold, Kind, Maker, Queueing, ScaleLimit, Slot, name_of};
 use crate::render::Resolution;
 
 const VOCABULARY: &[&str] = &[
@@ -60,6 +60,10 @@ impl Kind for RayCluster {
         groups::scale(object, "/spec", pod_set, replicas, pods)
     }
 
+    fn keep_autoscaled(&self, manifest: &mut Value, stored: &Value) -> Vec<String> {
+        groups::keep_autoscaled(&mut manifest["spec"], &stored["spec"])
+    }
+
     fn vocabulary(&self) -> &'static [&'static str] {
         VOCABULARY
     }
@@ -94,13 +98,25 @@ impl Kind for RayService {
         groups::scale(object, Self::CLUSTER, pod_set, replicas, pods)
     }
 
+    fn scale_limit(&self, stored: &Value) -> ScaleLimit {
+        through_its_cluster(&stored["status"]["activeServiceStatus"])
+    }
+
     fn vocabulary(&self) -> &'static [&'static str] {
         VOCABULARY
     }
 
     fn queueing(&self, object: &Value) -> Option<Queueing> {
-        Some(queueing(object, Self::CLUSTER))
+        let hold = Some(Hold::Suspend("/spec/rayClusterConfig/suspend"));
+        Some(Queueing { hold, ..queueing(object, Self::CLUSTER) })
     }
+}
+
+/// KubeRay copies a job's or a service's counts to its cluster once. `status` is the part that names that cluster.
+fn through_its_cluster(status: &Value) -> ScaleLimit {
+    let cluster =
+        status["rayClusterName"].as_str().map_or("its RayCluster".into(), |name| format!("RayCluster {name}"));
+    ScaleLimit::Never(format!("KubeRay would ignore the new count. Scale {cluster} instead."))
 }
 
 /// `spec` is a JSON pointer to the cluster's spec.

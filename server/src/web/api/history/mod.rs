@@ -2,12 +2,12 @@
 
 mod export;
 
-use axum::{Json, http::StatusCode, response::Response};
+use axum::{Json, response::Response};
 use berth_model::{
     history::{Entry, FilterForm, Page},
+    plan::{Existing, Plan},
     problem::Problem,
 };
-use berth_portal::Insistence;
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
@@ -16,6 +16,7 @@ use self::export::Format;
 use super::{
     Failure, Reply,
     extract::{At, Caller, Named, Params},
+    plans::{Confirming, plan_or_nothing},
 };
 use crate::web::openapi::Route;
 
@@ -69,15 +70,17 @@ async fn export_history(
 
 /// Undo a write to a template or a policy
 #[utoipa::path(post, path = "/namespaces/{namespace}/history/{id}/rollback",
-    params(("id" = i64, Path), RollingBack), responses((status = 204)))]
+    params(("id" = i64, Path), RollingBack, Confirming),
+    responses((status = 200, description = "For a dry run", body = Plan), (status = 204)))]
 async fn roll_back(
     Caller(session): Caller,
     At((namespace, id)): Named,
     Params(RollingBack { force }): Params<RollingBack>,
-) -> Result<StatusCode, Failure> {
+    Params(how): Params<Confirming>,
+) -> Result<Response, Failure> {
     let id = id.parse().map_err(|_| Problem::at("id", "Use the id of an entry."))?;
-    session.roll_back(&namespace, id, if force { Insistence::Regardless } else { Insistence::IfUntouched }).await?;
-    Ok(StatusCode::NO_CONTENT)
+    let consent = how.or_up_to(Existing::Replace, force);
+    Ok(plan_or_nothing(session.roll_back(&namespace, id, &consent).await?, &consent))
 }
 
 /// List the writes to rules and declared pools, the newest first
@@ -99,7 +102,13 @@ async fn export_cluster_history(
 
 /// Undo a write to a rule or a declared pool
 #[utoipa::path(post, path = "/cluster-history/{id}/rollback",
-    params(("id" = i64, Path), RollingBack), responses((status = 204)))]
-async fn roll_back_in_cluster(caller: Caller, At(id): At, how: Params<RollingBack>) -> Result<StatusCode, Failure> {
-    roll_back(caller, At((NO_NAMESPACE, id)), how).await
+    params(("id" = i64, Path), RollingBack, Confirming),
+    responses((status = 200, description = "For a dry run", body = Plan), (status = 204)))]
+async fn roll_back_in_cluster(
+    caller: Caller,
+    At(id): At,
+    force: Params<RollingBack>,
+    how: Params<Confirming>,
+) -> Result<Response, Failure> {
+    roll_back(caller, At((NO_NAMESPACE, id)), force, how).await
 }

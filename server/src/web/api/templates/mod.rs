@@ -3,9 +3,9 @@
 mod replies;
 mod transfer;
 
-use axum::{Json, http::StatusCode};
+use axum::{Json, response::Response};
 use berth_model::{
-    submission::Effect,
+    plan::{Consent, Effect, Existing, Plan},
     template::Template,
     views::{Freshness, Revision},
 };
@@ -18,6 +18,7 @@ use self::replies::{SavedTemplate, StoredTemplate, TemplateSummary, preview, sav
 use super::{
     Failure, Reply,
     extract::{At, Caller, Named, Params, Saving, Text},
+    plans::{Confirming, plan_or_nothing},
     revisions::{IfMatch, Tagged},
 };
 use crate::web::openapi::Route;
@@ -109,18 +110,16 @@ async fn replace_template(
 }
 
 /// Delete a template
-#[utoipa::path(delete, path = "/namespaces/{namespace}/templates/{name}", params(Deleting), responses((status = 204)))]
+#[utoipa::path(delete, path = "/namespaces/{namespace}/templates/{name}", params(Deleting, Confirming),
+    responses((status = 200, description = "For a dry run", body = Plan), (status = 204)))]
 async fn delete_template(
     Caller(session): Caller,
     At((namespace, name)): Named,
     Params(deleting): Params<Deleting>,
-) -> Result<StatusCode, Failure> {
-    if deleting.force {
-        session.delete_template(&namespace, &name).await?;
-    } else {
-        session.delete_unused_template(&namespace, &name).await?;
-    }
-    Ok(StatusCode::NO_CONTENT)
+    Params(how): Params<Confirming>,
+) -> Result<Response, Failure> {
+    let consent = how.or_up_to(Existing::Replace, deleting.force);
+    Ok(plan_or_nothing(session.delete_template(&namespace, &name, &consent).await?, &consent))
 }
 
 /// Copy a template under a new name
@@ -162,6 +161,6 @@ async fn restore_template(
     Caller(session): Caller,
     At((namespace, name, revision)): At<(String, String, String)>,
 ) -> Stored {
-    session.restore_template(&namespace, &name, &revision).await?;
+    session.restore_template(&namespace, &name, &revision, &Consent::GIVEN).await?;
     Ok(stored(&session, &namespace, &name).await?)
 }

@@ -1,8 +1,8 @@
 //! Templates as this API shows them, without what only a page needs.
 
 use berth_model::{
+    plan::Effect,
     problem::Problem,
-    submission::Effect,
     template::{BrokenTemplate, Template},
     views::{Availability, EditPreview, Manager, Provenance, Sample, TemplateCard, TemplateUser},
 };

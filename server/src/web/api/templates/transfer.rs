@@ -2,7 +2,7 @@
 
 use axum::{Json, http::header, response::IntoResponse};
 use berth_model::{
-    submission::Existing,
+    plan::{Existing, Plan},
     template::Template,
     views::{ImportItem, Start},
 };
@@ -14,6 +14,7 @@ use crate::web::{
     api::{
         Failure, Reply,
         extract::{At, Caller, Params, Text},
+        plans::Confirming,
     },
     openapi::Route,
 };
@@ -33,8 +34,6 @@ struct Exporting {
 #[serde(default, rename_all = "camelCase")]
 #[into_params(parameter_in = Query)]
 struct Importing {
-    /// Give the preview, and write nothing.
-    dry_run: bool,
     /// What becomes of a template that exists. The default is `ask`, which answers 409 with the diffs.
     #[param(inline)]
     existing: Option<Existing>,
@@ -49,6 +48,7 @@ struct Proposing {
 #[derive(Serialize, ToSchema)]
 struct ImportList {
     items: Vec<ImportItem>,
+    plan: Plan,
 }
 
 /// Download a namespace's templates as ConfigMaps
@@ -68,21 +68,19 @@ async fn export_templates(
 }
 
 /// Import templates from ConfigMaps or Open Data Hub's hardware profiles
-#[utoipa::path(post, path = "/namespaces/{namespace}/template-import", params(Importing),
+#[utoipa::path(post, path = "/namespaces/{namespace}/template-import", params(Importing, Confirming),
     request_body(content((String = "application/yaml"), (Object = "application/json"))),
     responses((status = 200, body = ImportList)))]
 async fn import_templates(
     Caller(session): Caller,
     At(namespace): At,
-    Params(how): Params<Importing>,
+    Params(Importing { existing }): Params<Importing>,
+    Params(how): Params<Confirming>,
     Text(body): Text,
 ) -> Reply<ImportList> {
-    let items = if how.dry_run {
-        session.preview_import(&namespace, &body).await?
-    } else {
-        session.import_templates(&namespace, &body, how.existing.unwrap_or(Existing::Ask)).await?
-    };
-    Ok(Json(ImportList { items }))
+    let (items, consent) =
+        (session.preview_import(&namespace, &body).await?, how.or_up_to(existing.unwrap_or(Existing::Ask), false));
+    Ok(Json(ImportList { items, plan: session.import_templates(&namespace, &body, &consent).await? }))
 }
 
 /// Propose a template for a node pool

@@ -1,0 +1,47 @@
+//! Reading a workload, with what other controllers say of it.
+
+use berth_model::{access::Ability, problem::Problem, views::WorkloadName};
+use berth_placement::api::Resource;
+use berth_workloads::{kinds::Kind, stored::StoredWorkload};
+use serde_json::Value;
+
+use super::kind_of;
+use crate::Session;
+
+const AUTOSCALERS: Resource =
+    Resource { api_version: "autoscaling/v1", kind: "HorizontalPodAutoscaler", plural: "horizontalpodautoscalers" };
+
+impl Session {
+    /// For a page, which has no use for its autoscaler.
+    pub(super) async fn stored(&self, namespace: &str, workload: &WorkloadName) -> Result<StoredWorkload, Problem> {
+        self.require(Ability::ReadPods, namespace).await?;
+        let kind = kind_of(workload)?;
+        self.with_queue(kind, self.api().get(kind.resource(), namespace, &workload.name).await?).await
+    }
+
+    /// For a write that may change its count.
+    pub(crate) async fn with_controllers(
+        &self,
+        kind: &'static dyn Kind,
+        object: Value,
+    ) -> Result<StoredWorkload, Problem> {
+        let workload = self.with_queue(kind, object).await?;
+        let autoscalers = match self.api().list(AUTOSCALERS, workload.namespace(), None).await {
+            // One that has ever scaled it shows in the object itself.
+            Err(Problem::Forbidden(_)) => Vec::new(),
+            listed => listed?,
+        };
+        let WorkloadName { kind, name } = workload.name();
+        let mut targets = autoscalers.iter().map(|autoscaler| &autoscaler["spec"]["scaleTargetRef"]);
+        let has_autoscaler = targets.any(|target| target["kind"] == kind && target["name"] == name);
+        Ok(StoredWorkload { has_autoscaler, ..workload })
+    }
+
+    async fn with_queue(&self, kind: &'static dyn Kind, object: Value) -> Result<StoredWorkload, Problem> {
+        let mut workload = StoredWorkload::new(kind, object);
+        if workload.may_be_queued() {
+            workload.queued = self.kueues_workload(workload.namespace(), &workload.object).await?;
+        }
+        Ok(workload)
+    }
+}

@@ -1,0 +1,120 @@
+//! The data that would go with an object.
+
+use berth_model::{
+    plan::{Consequence, ConsequenceCode as Code},
+    problem::Problem,
+    words,
+};
+use berth_placement::{
+    api::{Owner, PersistentVolumeClaim},
+    snapshot::Snapshot,
+};
+use serde_json::Value;
+
+use crate::{
+    json::{items, text},
+    kinds,
+};
+
+/// By group and kind, with what deleting one loses.
+const IRREPLACEABLE: [(&str, &str, &str); 7] = [
+    ("", "PersistentVolumeClaim", "its data"),
+    ("", "PersistentVolume", "its data"),
+    ("", "Namespace", "everything in it"),
+    ("apiextensions.k8s.io", "CustomResourceDefinition", "every object of its kind"),
+    ("snapshot.storage.k8s.io", "VolumeSnapshot", "its data"),
+    ("snapshot.storage.k8s.io", "VolumeSnapshotContent", "its data"),
+    (WORKSPACE.0, WORKSPACE.1, "its files"),
+];
+const WORKSPACE: (&str, &str) = ("workspace.devfile.io", "DevWorkspace");
+const STATEFUL_SET: (&str, &str) = ("apps", "StatefulSet");
+
+/// How to delete an object that is to be made anew.
+pub struct Replacement {
+    /// What it owns must outlive it. Its successor adopts the claims, and its pods are to be deleted one by one.
+    pub orphans: bool,
+    pub consequence: Option<Consequence>,
+}
+
+/// Fails for an object that cannot be deleted without a loss of data. `immutable` is why it would have to be.
+pub fn replacement(stored: &Value, immutable: &[String], snapshot: &Snapshot) -> Result<Replacement, Problem> {
+    let ((group, kind), claims) = (group_and_kind(stored), owned_by(stored, snapshot));
+    let refusal = |loss: &str| {
+        Problem::Inapplicable(format!(
+            "{kind} {} cannot be changed in {}, and Berth does not replace it, since {loss} would be lost. \
+             Undo that change, use another name, or delete it yourself.",
+            text(&stored["metadata"]["name"]),
+            words::list(immutable, 5),
+        ))
+    };
+    if let Some((.., loss)) = IRREPLACEABLE.iter().find(|one| (one.0, one.1) == (group, kind)) {
+        return Err(refusal(loss));
+    }
+    if (group, kind) == STATEFUL_SET {
+        // The policy counts too, since the snapshot may not have its newest claims.
+        let orphans = !claims.is_empty() || retention(stored)["whenDeleted"] == "Delete";
+        let consequence = Code::ClaimsKept.about(claims, |claims| format!("Its claims stay: {claims}."));
+        return Ok(Replacement { orphans, consequence });
+    }
+    // A pod's own claims are those of its ephemeral volumes.
+    if !claims.is_empty() && (group, kind) != ("", "Pod") {
+        return Err(refusal(&format!("the data in {}", words::list(claims, 5))));
+    }
+    let is_unknown = kinds::of(stored).is_none() && !items(&stored["metadata"]["finalizers"]).is_empty();
+    let cleanup =
+        || Code::DataDeleted.says("Its operator cleans up after it, and Berth cannot tell what that deletes.");
+    Ok(Replacement { orphans: false, consequence: is_unknown.then(cleanup) })
+}
+
+/// The files that an operator deletes with a workload, in claims that others share.
+pub(super) fn files_of(stored: &Value) -> Option<Consequence> {
+    (group_and_kind(stored) == WORKSPACE).then(|| Code::DataDeleted.says("Its files are deleted."))
+}
+
+pub(super) fn deleted(mut claims: Vec<String>) -> Option<Consequence> {
+    claims.sort();
+    claims.dedup();
+    Code::ClaimsDeleted.about(claims, |claims| format!("These claims are deleted, with their data: {claims}."))
+}
+
+/// The names of the claims that the garbage collector would delete with an object.
+pub(super) fn owned_by(object: &Value, snapshot: &Snapshot) -> Vec<String> {
+    let metadata = &object["metadata"];
+    let is_it = |owner: &Owner| object["kind"] == owner.kind && metadata["name"] == owner.name;
+    owned(&text(&metadata["namespace"]), is_it, snapshot)
+}
+
+pub(super) fn owned(namespace: &str, is_gone: impl Fn(&Owner) -> bool, snapshot: &Snapshot) -> Vec<String> {
+    let claims = snapshot.within::<PersistentVolumeClaim>(namespace).map(|claim| &claim.metadata);
+    let goes = |owners: &[Owner]| !owners.is_empty() && owners.iter().all(&is_gone);
+    claims.filter(|claim| goes(&claim.owner_references)).map(|claim| claim.name.clone()).collect()
+}
+
+/// Those of the ordinals that a StatefulSet gives up in becoming `updated`, if its policy is to delete them.
+pub(super) fn scaled_away(stored: &Value, updated: &Value, snapshot: &Snapshot) -> Vec<String> {
+    if group_and_kind(updated) != STATEFUL_SET || retention(updated)["whenScaled"] != "Delete" {
+        return Vec::new();
+    }
+    let [before, after] = [stored, updated].map(|set| {
+        let start = set["spec"]["ordinals"]["start"].as_u64().unwrap_or(0);
+        start..start.saturating_add(set["spec"]["replicas"].as_u64().unwrap_or(1))
+    });
+    let (metadata, templates) = (&stored["metadata"], items(&stored["spec"]["volumeClaimTemplates"]));
+    let prefix = |template: &Value| format!("{}-{}-", text(&template["metadata"]["name"]), text(&metadata["name"]));
+    let prefixes: Vec<_> = templates.iter().map(prefix).collect();
+    let is_given_up = |name: &String| {
+        let mut ordinals = prefixes.iter().filter_map(|prefix| name.strip_prefix(prefix)?.parse().ok());
+        ordinals.any(|ordinal| before.contains(&ordinal) && !after.contains(&ordinal))
+    };
+    let claims = snapshot.within::<PersistentVolumeClaim>(&text(&metadata["namespace"]));
+    claims.map(|claim| claim.metadata.name.clone()).filter(is_given_up).collect()
+}
+
+fn retention(stateful_set: &Value) -> &Value {
+    &stateful_set["spec"]["persistentVolumeClaimRetentionPolicy"]
+}
+
+fn group_and_kind(object: &Value) -> (&str, &str) {
+    let group = object["apiVersion"].as_str().and_then(|version| version.split_once('/')).map(|(group, _)| group);
+    (group.unwrap_or_default(), object["kind"].as_str().unwrap_or_default())
+}

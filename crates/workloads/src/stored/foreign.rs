@@ -1,0 +1,118 @@
+//! What other controllers own in a workload, and a submission therefore leaves as it is.
+//!
+//! Server-side apply alone does not: a manifest has its own `suspend` and `replicas`, and a node selector, a list of
+//! tolerations or Ray's list of groups has one owner as a whole.
+
+use berth_model::plan::{Consequence, ConsequenceCode::FieldsKept};
+use berth_placement::snapshot::Snapshot;
+use serde_json::Value;
+
+use super::{StoredWorkload, has_queue};
+use crate::{
+    json::{self, items},
+    kinds::{Hold, Slot},
+    render,
+    running::{self, MERGED_BY_KUEUE},
+};
+
+/// With it, Kueue may start a Job with fewer pods than it asks for.
+const PARTIAL_ADMISSION: &str = "kueue.x-k8s.io/job-min-parallelism";
+const EQUAL_COMPLETIONS: &str = "kueue.x-k8s.io/job-completions-equal-parallelism";
+
+/// A manifest that can be applied over a stored workload.
+pub struct Reconciled {
+    pub manifest: Value,
+    pub consequences: Vec<Consequence>,
+    /// The fields in which it contradicts the flavor that Kueue gave.
+    pub immutable: Vec<String>,
+}
+
+impl StoredWorkload {
+    pub fn reconcile(&self, wanted: &Value, snapshot: &Snapshot) -> Reconciled {
+        let mut reconciled = Reconciled { manifest: wanted.clone(), consequences: Vec::new(), immutable: Vec::new() };
+        self.keep_kueues(&mut reconciled, snapshot);
+        if reconciled.manifest != *wanted {
+            reconciled.consequences.push(FieldsKept.says("What Kueue has set in it stays."));
+        }
+        let kept = self.kind.keep_autoscaled(&mut reconciled.manifest, &self.object);
+        let kept = kept.into_iter().chain(self.keep_replicas(&mut reconciled.manifest));
+        reconciled.consequences.extend(FieldsKept.about(kept.collect(), |sets| {
+            format!("An autoscaler sets the replicas of {sets}, so the manifest's count does not apply.")
+        }));
+        reconciled
+    }
+
+    /// Whether a HorizontalPodAutoscaler or its like sets `replicas`. Such a one writes to the `scale` subresource.
+    pub(super) fn is_autoscaled(&self) -> bool {
+        let has_scaled = |(manager, entry): (&str, &Value)| entry["subresource"] == "scale" && manager != "kubectl";
+        self.has_autoscaler || self.managers().any(has_scaled)
+    }
+
+    /// Gives the pod set's name, if the manifest asked for another count.
+    fn keep_replicas(&self, manifest: &mut Value) -> Option<String> {
+        let slot = self.kind.slots(&self.object).ok()?.pop().filter(|_| self.is_autoscaled())?;
+        let at = slot.replicas_at?;
+        let is_overruled = manifest.pointer(&at).is_some_and(|asked| Some(asked) != self.object.pointer(&at));
+        json::copy_at(&self.object, manifest, &at);
+        is_overruled.then_some(slot.name)
+    }
+
+    fn keep_kueues(&self, reconciled: &mut Reconciled, snapshot: &Snapshot) {
+        let Some(hold) = self.hold(snapshot) else { return };
+        let is_started = !hold.is_on(&self.object);
+        // One that has not started may still leave its queue.
+        if let Hold::Suspend(at) = hold
+            && (is_started || has_queue(&reconciled.manifest["metadata"]["labels"]))
+        {
+            json::copy_at(&self.object, &mut reconciled.manifest, at);
+        }
+        if !is_started {
+            return;
+        }
+        // Without the Workload there is no telling Kueue's values from those of an earlier manifest.
+        let given = render::without_layers(self.kind, self.object.clone());
+        let [stored_slots, slots] =
+            [&self.object, &reconciled.manifest].map(|object| self.kind.slots(object).unwrap_or_default());
+        for slot in &slots {
+            let Some(stored_slot) = stored_slots.iter().find(|stored| stored.name == slot.name) else { continue };
+            let before = self.admitted().and_then(|queued| running::queued_pod_set(queued, stored_slot));
+            let started = if before.is_some() { &self.object } else { &given }.pointer(&stored_slot.template);
+            let template_before = before.map_or(&Value::Null, |set| &set["template"]);
+            merge_additions(reconciled, slot, started.unwrap_or(&Value::Null), template_before);
+            if before.is_none_or(|set| set["count"] == slot.count) {
+                self.keep_partial_admission(&mut reconciled.manifest);
+            }
+        }
+    }
+
+    fn keep_partial_admission(&self, manifest: &mut Value) {
+        let annotations = &self.object["metadata"]["annotations"];
+        if annotations[PARTIAL_ADMISSION].is_string() {
+            json::copy_at(&self.object, manifest, "/spec/parallelism");
+            if annotations[EQUAL_COMPLETIONS] == "true" {
+                json::copy_at(&self.object, manifest, "/spec/completions");
+            }
+        }
+    }
+}
+
+/// Gives a pod set of the manifest what its `started` template has, and did not have `before`.
+fn merge_additions(reconciled: &mut Reconciled, slot: &Slot, started: &Value, before: &Value) {
+    let Reconciled { manifest, immutable, .. } = reconciled;
+    for (part, field) in MERGED_BY_KUEUE {
+        let (at, before) = (format!("{}/{part}/{field}", slot.template), &before[part][field]);
+        let entries = started[part][field].as_object().into_iter().flatten();
+        for (key, value) in entries.filter(|(key, _)| before.get(key).is_none()) {
+            let own = json::object_at(manifest, &at).map(|own| own.entry(key).or_insert_with(|| value.clone()));
+            // Kueue would not notice, and the pods would run on other nodes than those whose quota they hold.
+            if field == "nodeSelector" && own.is_some_and(|own| own != value) {
+                immutable.push(format!("{}.{key}", json::dotted(&at)));
+            }
+        }
+        for item in items(&started[part][field]).iter().filter(|item| !items(before).contains(item)) {
+            if let Some(own) = json::list_at(manifest, &at).filter(|own| !own.contains(item)) {
+                own.push(item.clone());
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! A workload that exists, and what a write to it has to reckon with: other controllers, its pods and its claims.
+
+mod claims;
+mod consequences;
+mod foreign;
+mod scale;
+
+use berth_model::views::WorkloadName;
+use berth_placement::{
+    api::{
+        self,
+        kueue::{Admission, LocalQueue},
+    },
+    queue,
+    snapshot::Snapshot,
+};
+use serde_json::Value;
+
+pub use self::{
+    claims::{Replacement, replacement},
+    foreign::Reconciled,
+    scale::scalable_replicas,
+};
+use crate::{
+    json::{items, text},
+    kinds::{Hold, Kind},
+    render, running,
+    template::QUEUE_LABEL,
+};
+
+/// As the caller has just read it.
+#[derive(Clone)]
+pub struct StoredWorkload {
+    pub kind: &'static dyn Kind,
+    pub object: Value,
+    /// Kueue's Workload for it.
+    pub queued: Option<Value>,
+    /// Whether a HorizontalPodAutoscaler is known to name it.
+    pub has_autoscaler: bool,
+}
+
+impl StoredWorkload {
+    /// With nothing known of other controllers.
+    pub fn new(kind: &'static dyn Kind, object: Value) -> Self {
+        Self { kind, object, queued: None, has_autoscaler: false }
+    }
+
+    pub fn name(&self) -> WorkloadName {
+        WorkloadName { kind: self.kind.resource().kind.to_owned(), name: text(&self.object["metadata"]["name"]) }
+    }
+
+    pub fn namespace(&self) -> &str {
+        self.object["metadata"]["namespace"].as_str().unwrap_or_default()
+    }
+
+    /// As it was before Kueue started it.
+    pub fn as_submitted(&self) -> Value {
+        self.unqueued(render::with_templates_named(self.kind, self.object.clone()))
+    }
+
+    /// Whether it is worth asking Kueue about it, which may be down while other workloads run.
+    pub fn may_be_queued(&self) -> bool {
+        let labels = self.kind.queueing(&self.object).map(|queueing| queueing.labels).unwrap_or_default();
+        self.is_written_by_kueue() || labels.iter().any(|at| self.object.pointer(at).is_some_and(has_queue))
+    }
+
+    pub fn has_quota(&self) -> bool {
+        self.admitted().is_some()
+    }
+
+    /// The cluster in which to judge it anew: it does not compete with itself for quota.
+    pub fn without_its_quota(&self, snapshot: &Snapshot) -> Snapshot {
+        let held = self.admitted().filter(|_| running::ending(&self.object).is_none());
+        let admission = held.and_then(|queued| api::read::<Admission>(queued["status"]["admission"].clone()).ok());
+        admission.map_or_else(|| snapshot.clone(), |admission| queue::released(&admission, snapshot))
+    }
+
+    /// What its pods would be made from, were it stored as `updated`.
+    pub fn as_it_would_run(&self, updated: &Value, snapshot: &Snapshot) -> Value {
+        let manifest = running::recreatable(updated.clone());
+        if self.is_requeued_by(updated, snapshot) { self.unqueued(manifest) } else { manifest }
+    }
+
+    fn admitted(&self) -> Option<&Value> {
+        self.queued.as_ref().filter(|queued| queued["status"]["admission"].is_object())
+    }
+
+    fn unqueued(&self, object: Value) -> Value {
+        match self.admitted() {
+            Some(queued) => running::unqueued(self.kind, object, queued),
+            None => object,
+        }
+    }
+
+    /// How Kueue holds this very object back. Its Workload may be hidden from the caller, so other signs count too.
+    fn hold(&self, snapshot: &Snapshot) -> Option<Hold> {
+        let hold = self.kind.queueing(&self.object)?.hold?;
+        let queue = self.object["metadata"]["labels"][QUEUE_LABEL].as_str();
+        let queue = queue.and_then(|name| snapshot.get::<LocalQueue>(self.namespace(), name));
+        let is_queued = self.queued.is_some()
+            || self.is_written_by_kueue()
+            || (queue.is_some() && running::owner(&self.object).is_none());
+        is_queued.then_some(hold)
+    }
+
+    fn is_started_by_kueue(&self, snapshot: &Snapshot) -> bool {
+        self.hold(snapshot).is_some_and(|hold| !hold.is_on(&self.object))
+    }
+
+    fn is_written_by_kueue(&self) -> bool {
+        self.managers().any(|(manager, _)| manager.starts_with("kueue"))
+    }
+
+    /// Each entry of `managedFields`, with its manager's name.
+    fn managers(&self) -> impl Iterator<Item = (&str, &Value)> {
+        let entries = items(&self.object["metadata"]["managedFields"]).iter();
+        entries.filter_map(|entry| Some((entry["manager"].as_str()?, entry)))
+    }
+}
+
+fn has_queue(labels: &Value) -> bool {
+    labels[QUEUE_LABEL].is_string()
+}

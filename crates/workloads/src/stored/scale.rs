@@ -1,0 +1,79 @@
+//! Giving one pod set of a stored workload another count.
+
+use berth_model::{
+    plan::{Consequence, ConsequenceCode as Code},
+    problem::Problem,
+    views::PodPhase,
+    words,
+};
+use berth_placement::snapshot::Snapshot;
+use itertools::Itertools;
+use serde_json::Value;
+
+use super::StoredWorkload;
+use crate::{
+    json::items,
+    kinds::{Kind, ScaleLimit, Slot},
+    running,
+};
+
+/// The number that scaling would set, if scaling this set has any effect.
+pub fn scalable_replicas(kind: &dyn Kind, stored: &Value, slot: &Slot) -> Option<u32> {
+    slot.replicas.filter(|_| !matches!(limit(kind, stored), ScaleLimit::Never(_)))
+}
+
+fn limit(kind: &dyn Kind, stored: &Value) -> ScaleLimit {
+    if running::ending(stored).is_some() {
+        ScaleLimit::Never("It has ended.".to_owned())
+    } else {
+        kind.scale_limit(stored)
+    }
+}
+
+impl StoredWorkload {
+    /// The set of this name, or without one the only set that can be scaled.
+    pub fn scalable_set(&self, name: Option<&str>) -> Result<Slot, Problem> {
+        let scalable = self.kind.slots(&self.object)?.into_iter().filter(|slot| slot.replicas.is_some()).collect_vec();
+        if scalable.is_empty() {
+            return Err(Problem::Inapplicable(format!("{} has no pod set that can be scaled.", self.name())));
+        }
+        let names = words::list(scalable.iter().map(|slot| &slot.name), 10);
+        let chosen = scalable.into_iter().filter(|slot| name.is_none_or(|name| slot.name == name)).exactly_one();
+        chosen.map_err(|_| Problem::at("podSet", format!("Name one that can be scaled: {names}.")))
+    }
+
+    /// The operations of a JSON patch. It fails if the workload's controller would not act on them.
+    pub fn scaling(&self, slot: &Slot, replicas: u32, snapshot: &Snapshot) -> Result<Vec<Value>, Problem> {
+        match limit(self.kind, &self.object) {
+            ScaleLimit::Never(why) => {
+                return Err(Problem::Inapplicable(format!("{} cannot be scaled. {why}", self.name())));
+            }
+            ScaleLimit::AtMost(most) if replicas > most && Some(replicas) > slot.replicas => {
+                let work = words::count(most, "pod");
+                return Err(Problem::at("replicas", format!("It has work left for only {work}.")));
+            }
+            _ => {}
+        }
+        let pods = slot.pods(&self.object, self.namespace(), snapshot).into_iter().sorted_by_key(|(_, pod)| pod.phase);
+        let staying = pods.filter(|(_, pod)| pod.phase < PodPhase::Terminating).map(|(name, _)| name).collect_vec();
+        let patch = self.kind.scale(&self.object, &slot.name, replicas, &staying).unwrap_or_default();
+        Ok(items(&patch).to_vec())
+    }
+
+    /// `scaled` is the object as it would be stored.
+    pub fn after_scaling(&self, slot: &Slot, scaled: &Value, snapshot: &Snapshot) -> Vec<Consequence> {
+        let mut all = self.after_update(scaled, snapshot);
+        let new = self.slots_of(scaled).into_iter().find(|new| new.name == slot.name).unwrap_or_default();
+        let bounds = [("minimum", Some(slot.fewest), Some(new.fewest)), ("maximum", slot.ceiling, new.ceiling)];
+        for (bound, before, after) in bounds {
+            all.extend(before.zip(after).filter(|(before, after)| before != after).map(|(before, after)| {
+                Code::BoundMoves.says(format!(
+                    "The {bound} of {} goes from {before} to {after}, and stays so when you scale back.",
+                    slot.name
+                ))
+            }));
+        }
+        all.extend(self.is_autoscaled().then(|| Code::Autoscaled.says("Its autoscaler can change the count again.")));
+        all
+    }
+}
