@@ -5,14 +5,15 @@ import { create } from "./cluster";
 export { expect };
 
 /** Fails on any error or warning in the console. */
-export const test = base.extend<{ expectedStatus: number | undefined }>({
+export const test = base.extend<{ expectedStatus: number | RegExp | undefined }>({
   // Chromium logs a page's own error status. A test that asks for such a page names the status here.
   expectedStatus: [undefined, { option: true }],
   page: async ({ page, expectedStatus, javaScriptEnabled }, use) => {
     const complaints: string[] = [];
     page.on("pageerror", (error) => complaints.push(error.message));
     page.on("console", (message) => {
-      const isExpected = expectedStatus && message.text().includes(`responded with a status of ${String(expectedStatus)}`);
+      const status = /responded with a status of (\d+)/.exec(message.text())?.[1] ?? "";
+      const isExpected = expectedStatus instanceof RegExp ? expectedStatus.test(status) : status === String(expectedStatus);
       // Without scripts nothing uses the preloaded wasm, which Chromium remarks on after a few seconds.
       if (!javaScriptEnabled && message.text().includes("preloaded using link preload")) return;
       if (["error", "warning"].includes(message.type()) && !isExpected) complaints.push(message.text());

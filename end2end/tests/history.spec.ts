@@ -29,11 +29,13 @@ for (const javaScriptEnabled of [true, false]) {
       await entry(page, "second").getByText("Diff", { exact: true }).click();
       await expect(entry(page, "second").locator(".diff .changed")).toHaveText([/-.*pool: first/, /\+.*pool: second/]);
       await press(entry(page, "second"), "Roll back");
-      await expect(page.getByRole("alert")).toContainText("has changed since");
+      await expect(region(page, "Changes")).toContainText(/has changed since.*-.*third.*\+.*first/s);
       expect(annotationsOf(namespace)[SELECTOR]).toContain("third");
-      await press(page, "Roll back anyway");
+      await press(page, "Roll back now");
       await expect(entry(page, /rolls back #\d+/)).toContainText("succeeded");
       expect(annotationsOf(namespace)[SELECTOR]).toContain("first");
+      await expect(entry(page, "second")).toContainText(/Rolled back by #\d+/);
+      await expect(entry(page, "second").getByRole("button")).toHaveCount(0);
 
       await field(page, "From (UTC)").fill("yesterday");
       await field(page, "Result").selectOption("failed");

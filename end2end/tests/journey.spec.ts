@@ -56,7 +56,7 @@ test("a Ray cluster lands on the node that its template selects, as forecast", a
 
   await test.step("delete", async () => {
     await workload.getByText("Delete…").click();
-    await press(workload, "Delete workload");
+    await press(page, "Delete workload");
     await expect(workload).toBeHidden();
     expect(names("rayclusters")).not.toContain("test-cluster");
 

@@ -3,7 +3,7 @@ import { chooseTemplate, expect, field, goTo, press, region, test } from "../sup
 
 const NODE = "ray-test-worker2";
 
-test.use({ javaScriptEnabled: false, expectedStatus: 400 });
+test.use({ javaScriptEnabled: false, expectedStatus: /400|409/ });
 
 test("without JavaScript a cluster can be forecast, launched, scaled and deleted", async ({ page }) => {
   await page.goto("/ns/default/new-template");
@@ -37,7 +37,7 @@ test("without JavaScript a cluster can be forecast, launched, scaled and deleted
   await expect.poll(() => nodesOf("plain-cluster")).toEqual([NODE, NODE, NODE]);
 
   await workload.getByText("Delete…").click();
-  await press(workload, "Delete workload");
+  await press(page, "Delete workload");
   await expect.poll(() => names("rayclusters")).not.toContain("plain-cluster");
 
   await page.goto("/ns/default/templates/plain-template");

@@ -85,13 +85,18 @@ for (const javaScriptEnabled of [true, false]) {
   const visit = (page: Page, path: string) => (javaScriptEnabled ? open(page, path) : page.goto(path));
 
   test.describe(javaScriptEnabled ? "with JavaScript" : "without JavaScript", () => {
-    test.use({ javaScriptEnabled, expectedStatus: 400 });
+    test.use({ javaScriptEnabled, expectedStatus: /400|409/ });
 
     test("a pool is declared from a node, corrected, saved and deleted", async ({ page }) => {
       await visit(page, "/ns/default/pools");
-      await press(page.getByRole("form", { name: "Declare windows" }), "Declare");
-      await expect(page.getByRole("heading", { level: 1 })).toHaveText("Edit windows");
-      expect(spec("windows", ".labels.pool")).toBe("windows");
+      const declare = page.getByRole("link", { name: "Declare windows" });
+      await declare.click();
+      await expect(field(page, "Name")).toHaveValue("windows");
+      await expect(field(page, "Maximum nodes")).toHaveValue("");
+      await page.goBack();
+      await expect(declare).toBeVisible();
+      expect(spec("windows")).toBe("");
+      await declare.click();
 
       await field(page, "Maximum nodes").fill("many");
       await press(page, "Add a taint");
@@ -105,15 +110,16 @@ for (const javaScriptEnabled of [true, false]) {
       await press(page, "Save pool");
       const pool = region(page, "Pool windows");
       await expect(pool).toContainText(/of 7 nodes.*fresh:NoSchedule/);
-      await expect(page.getByRole("form", { name: "Declare windows" })).toBeHidden();
+      await expect(declare).toBeHidden();
+      expect(spec("windows", ".labels.pool")).toBe("windows");
 
       await pool.getByText("Delete…").click();
-      await press(pool, "Delete declaration");
-      await expect(page.getByRole("form", { name: "Declare windows" })).toBeVisible();
+      await press(page, "Delete declaration");
+      await expect(declare).toBeVisible();
       expect(spec("windows")).toBe("");
       const history = await page.request.get("/api/v1/cluster-history?kind=DeclaredPool&name=windows");
       const { items } = (await history.json()) as { items: { action: string }[] };
-      expect(items.slice(0, 3).map(({ action }) => action)).toEqual(["delete", "update", "create"]);
+      expect(items.slice(0, 2).map(({ action }) => action)).toEqual(["delete", "create"]);
     });
 
     test("a pool is declared from scratch", async ({ page }) => {

@@ -55,7 +55,7 @@ test("a reserved taint may be tolerated only in the rule's namespaces", async ({
 
   await goTo(page, "Rules");
   await region(page, "Rule reserving").getByText("Delete…").click();
-  await press(region(page, "Rule reserving"), "Delete rule");
+  await press(page, "Delete rule");
   await expect(region(page, "Rule reserving")).toBeHidden();
   expect(spec("reserving", "")).toBe("");
 });
@@ -64,7 +64,7 @@ test("deleting a rule asks first, and names the check that would go inactive", a
   await open(page, "/ns/default/rules");
   const rule = region(page, "Rule research-budget");
   await rule.getByText("Delete…").click();
-  await expect(rule.getByText("The AdmissionCheck research-budget would go inactive")).toBeVisible();
+  await expect(region(page, "Changes")).toContainText(/AdmissionChecks go inactive.*research-budget/);
   expect(spec("research-budget", ".when")).toBe("Admission");
 });
 
@@ -81,7 +81,7 @@ test("a rule that Helm owns gets the manifest to copy", async ({ page }) => {
 });
 
 test.describe("without JavaScript", () => {
-  test.use({ javaScriptEnabled: false, expectedStatus: 400 });
+  test.use({ javaScriptEnabled: false, expectedStatus: /400|409/ });
 
   test("a rule is previewed, corrected, saved and deleted", async ({ page }) => {
     await page.goto("/ns/default/new-rule");
@@ -110,7 +110,7 @@ test.describe("without JavaScript", () => {
     });
 
     await region(page, "Rule plain").getByText("Delete…").click();
-    await press(region(page, "Rule plain"), "Delete rule");
+    await press(page, "Delete rule");
     await expect(region(page, "Rule plain")).toBeHidden();
     expect(spec("plain", "")).toBe("");
   });

@@ -134,7 +134,8 @@ for (const javaScriptEnabled of [true, false]) {
       await visit(page, path);
       await region(page, "Revisions").getByText("Compare").click();
       await expect(region(page, "Revisions")).toContainText(/-.*high-memory.*\+.*general/s);
-      await press(page, "Restore this revision");
+      await press(page, "Restore this revision…");
+      await press(page, "Restore template");
       await expect(region(page, "Template")).toContainText("1 CPU");
       expect(storedTemplate(namespace, "base")).toMatchObject({ cpu: "1", ...ON_GENERAL });
       await follow(page, "early");
@@ -178,15 +179,13 @@ for (const javaScriptEnabled of [true, false]) {
     test("deleting a template in use asks first, and its workload can still be deleted", async ({ page }) => {
       const { namespace, path } = await prepare(page, "delete");
       await visit(page, path);
-      await launchJob(page, namespace, "late", "base");
       await page.getByText("Delete…").click();
+      await expect(region(page, "Changes")).toContainText("Delete Template base?");
+      await launchJob(page, namespace, "late", "base");
       await press(page, "Delete template");
-      await expect(region(page, "In use")).toContainText("Job late");
+      await expect(region(page, "Changes")).toContainText(/The plan has changed.*It is used by Job late/s);
       expect(names("configmaps", namespace)).toContain("base");
 
-      await visit(page, path);
-      await page.getByText("Delete…").click();
-      await expect(page.getByText("The template base is used by Job late.")).toBeVisible();
       await press(page, "Delete template");
       await expect(page).toHaveURL(`/ns/${namespace}/templates`);
       expect(names("configmaps", namespace)).not.toContain("base");

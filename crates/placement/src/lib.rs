@@ -22,3 +22,5 @@ mod packing;
 pub mod pools;
 pub mod queue;
 pub mod snapshot;
+
+pub use self::admission::earned_tolerations;

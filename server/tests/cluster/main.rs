@@ -15,6 +15,7 @@ mod launch;
 mod limits;
 mod monitoring;
 mod openapi;
+mod plans;
 mod policy;
 mod pools;
 #[path = "../../../crates/store/tests/store/postgres.rs"]

@@ -40,12 +40,6 @@ pub(super) fn fill_resources(spec: &mut PodSpec) {
 }
 
 pub(super) fn add_tolerations(spec: &mut PodSpec, snapshot: &Snapshot) {
-    let any_value = |key: &str, effect| Toleration {
-        key: key.to_owned(),
-        operator: Operator::Exists,
-        effect: Some(effect),
-        ..Toleration::default()
-    };
     let mut added = Vec::new();
     for key in TROUBLE_TAINTS {
         let mentions = |own: &Toleration| {
@@ -53,16 +47,21 @@ pub(super) fn add_tolerations(spec: &mut PodSpec, snapshot: &Snapshot) {
         };
         added.extend((!spec.tolerations.iter().any(mentions)).then(|| any_value(key, Effect::NoExecute)));
     }
+    spec.tolerations.extend(added);
+    tolerate_devices(spec, snapshot);
+}
+
+/// The plugin `ExtendedResourceToleration`, where it runs.
+pub(super) fn tolerate_devices(spec: &mut PodSpec, snapshot: &Snapshot) {
     if snapshot.named::<ClusterFacts>(ClusterFacts::NAME).is_some_and(|facts| facts.extended_resource_toleration) {
         let requested = spec.all_containers().flat_map(|container| container.resources.requests.keys());
-        added.extend(
-            requested
-                .filter(|name| resources::is_extended(name))
-                .unique()
-                .map(|name| any_value(name, Effect::NoSchedule)),
-        );
+        let devices = requested.filter(|name| resources::is_extended(name)).unique();
+        spec.tolerations.extend(devices.map(|name| any_value(name, Effect::NoSchedule)).collect_vec());
     }
-    spec.tolerations.extend(added);
+}
+
+fn any_value(key: &str, effect: Effect) -> Toleration {
+    Toleration { key: key.to_owned(), operator: Operator::Exists, effect: Some(effect), ..Toleration::default() }
 }
 
 /// `matchLabelKeys` and `mismatchLabelKeys` become part of their selectors, with the pod's own values.

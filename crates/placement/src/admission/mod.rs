@@ -10,7 +10,10 @@ pub(crate) mod quota;
 mod runtime_class;
 mod validation;
 
-use berth_model::forecast::{Code, Finding};
+use berth_model::{
+    forecast::{Code, Finding},
+    taints::Toleration,
+};
 
 use crate::{api::Pod, snapshot::Snapshot};
 
@@ -28,4 +31,15 @@ pub(crate) fn admit(pod: &mut Pod, pod_set: &str, snapshot: &Snapshot) -> Vec<Fi
         .chain(validation::faults(&pod.spec).into_iter().map(|fault| (Code::InvalidPod, fault)))
         .chain(limit_range::faults(pod, snapshot).into_iter().map(|fault| (Code::LimitRange, fault)));
     faults.map(|(code, fault)| code.says(format!("In {pod_set}, {fault}."))).collect()
+}
+
+/// What a pod comes to tolerate by asking for a device or a RuntimeClass.
+pub fn earned_tolerations(pod: &Pod, snapshot: &Snapshot) -> Vec<Toleration> {
+    let mut spec = pod.spec.clone();
+    spec.tolerations.clear();
+    defaults::fill_resources(&mut spec);
+    defaults::tolerate_devices(&mut spec, snapshot);
+    // A class that is missing gives nothing, and `admit` reports it.
+    _ = runtime_class::resolve(&mut spec, snapshot);
+    spec.tolerations.into_iter().filter(|earned| !pod.spec.tolerations.contains(earned)).collect()
 }

@@ -7,8 +7,7 @@ use berth_model::{
     problem::Problem,
     views::WorkloadName,
 };
-use berth_placement::forecast::Detail;
-use berth_workloads::{diff, render, stored::StoredWorkload};
+use berth_workloads::{diff, stored::StoredWorkload};
 use futures::FutureExt;
 use serde_json::Value;
 
@@ -81,10 +80,7 @@ impl Session {
             }
         };
         compute(move || {
-            let would_run = stored.as_it_would_run(&scaled, &snapshot);
-            let rendered =
-                render::as_stored(stored.kind, would_run, stored.namespace(), &stored.without_its_quota(&snapshot))?;
-            let forecast = rendered.forecast(&snapshot, Detail::Counts);
+            let forecast = stored.forecast_scaling(&slot, &scaled, &snapshot)?;
             let step = match diff::between(&stored.object, &scaled)? {
                 None => step(Effect::Unchanged, &stored),
                 Some(diff) => {

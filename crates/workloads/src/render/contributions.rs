@@ -8,7 +8,8 @@ use berth_model::{
     template::Template,
 };
 use berth_placement::{
-    api::{Container, Namespace, Pod, Requirements},
+    api::{Container, Namespace, PlacementRule, Pod, Requirements},
+    earned_tolerations,
     layers::{self, Contribution},
     snapshot::Snapshot,
 };
@@ -105,6 +106,17 @@ impl<'a> Surroundings<'a> {
     pub fn trespasses(&self, pod_set: &str, resolved: &Resolved, is_daemon: bool) -> Vec<Conflict> {
         let tolerations = if self.treatment.has_layers() { &*resolved.tolerations } else { &[] };
         rule::trespasses(pod_set, tolerations, self.namespace, is_daemon, self.snapshot)
+    }
+
+    /// The same for the tolerations that admission would add to a pod that has its layers.
+    pub fn earned_trespasses(&self, pod_set: &str, pod: &Pod, is_daemon: bool) -> Vec<Conflict> {
+        let mut rules = self.snapshot.within::<PlacementRule>("");
+        if !self.treatment.has_layers() || rules.all(|rule| rule.spec.reserved_taints.is_empty()) {
+            return Vec::new();
+        }
+        let (from, earned) = (Source::new(Layer::Operator, "kube-apiserver"), earned_tolerations(pod, self.snapshot));
+        let earned: Vec<_> = earned.into_iter().map(|toleration| from.gives(toleration)).collect();
+        rule::trespasses(pod_set, &earned, self.namespace, is_daemon, self.snapshot)
     }
 
     /// Merges a pod set's layers, and the default after them.

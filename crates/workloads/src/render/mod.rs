@@ -141,6 +141,7 @@ pub(crate) fn render_with(
             kind.finish(&mut object, slot, &mut resolution);
         }
         if slot.role != Role::Absent {
+            conflicts.extend(surroundings.earned_trespasses(&slot.name, &pod, slot.per_node.is_some()));
             let origin = if treatment == Treatment::Stored { Origin::Stored } else { slot.origin };
             let own_pods = if origin == Origin::Stored { Vec::new() } else { slot.pods(&object, namespace, snapshot) };
             let replaces = own_pods.into_iter().map(|(name, _)| name.to_owned()).collect();
@@ -206,9 +207,11 @@ pub fn probe(template: &Template, namespace: &str, snapshot: &Snapshot) -> Resul
     let layers = std::iter::once(template_layer(template, &bare)).chain(surroundings.imposed("")).collect();
     let (resolved, mut conflicts) = surroundings.merge(&template.name, &bare, layers);
     conflicts.extend(surroundings.trespasses(&template.name, &resolved, false));
+    let pod = contributions::pod_of(&resolved, namespace);
+    conflicts.extend(surroundings.earned_trespasses(&template.name, &pod, false));
     let error = surroundings.errors.first().map(|error| error.message.clone());
     let fault = error.or_else(|| conflicts.first().map(Conflict::to_string));
-    fault.map_or_else(|| Ok(contributions::pod_of(&resolved, namespace)), Err)
+    fault.map_or(Ok(pod), Err)
 }
 
 /// The compute template that a pod set was made from, by Berth or by the KubeRay API server.

@@ -42,6 +42,15 @@ impl Rendered {
         })
     }
 
+    /// Leaves the pods of the other sets where they are. Suggestions are for a whole manifest, so it gets none.
+    pub(crate) fn narrow_to(&mut self, pod_set: &str) {
+        let Some(set) = self.slots.iter().position(|slot| slot.name == pod_set) else { return };
+        self.slots = vec![self.slots.swap_remove(set)];
+        self.pod_sets = vec![self.pod_sets.swap_remove(set)];
+        self.resolved = vec![self.resolved.swap_remove(set)];
+        self.is_advised = false;
+    }
+
     fn fields_beyond(&self, sent: &Value) -> Option<Finding> {
         // Admission gives a bare pod tolerations of its own.
         let templates = self.slots.iter().filter(|slot| slot.origin == Origin::Controller);

@@ -1,12 +1,13 @@
 //! Giving one pod set of a stored workload another count.
 
 use berth_model::{
+    forecast::Forecast,
     plan::{Consequence, ConsequenceCode as Code},
     problem::Problem,
     views::PodPhase,
     words,
 };
-use berth_placement::snapshot::Snapshot;
+use berth_placement::{forecast::Detail, snapshot::Snapshot};
 use itertools::Itertools;
 use serde_json::Value;
 
@@ -14,7 +15,7 @@ use super::StoredWorkload;
 use crate::{
     json::items,
     kinds::{Kind, ScaleLimit, Slot},
-    running,
+    render, running,
 };
 
 /// The number that scaling would set, if scaling this set has any effect.
@@ -58,6 +59,16 @@ impl StoredWorkload {
         let staying = pods.filter(|(_, pod)| pod.phase < PodPhase::Terminating).map(|(name, _)| name).collect_vec();
         let patch = self.kind.scale(&self.object, &slot.name, replicas, &staying).unwrap_or_default();
         Ok(items(&patch).to_vec())
+    }
+
+    /// Of the set that is scaled, beside the pods of the others. If all go back to the queue, it is of them all.
+    pub fn forecast_scaling(&self, slot: &Slot, scaled: &Value, snapshot: &Snapshot) -> Result<Forecast, Problem> {
+        let (manifest, released) = (self.as_it_would_run(scaled, snapshot), self.without_its_quota(snapshot));
+        let mut rendered = render::as_stored(self.kind, manifest, self.namespace(), &released)?;
+        if !self.is_requeued_by(scaled, snapshot) {
+            rendered.narrow_to(&slot.name);
+        }
+        Ok(rendered.forecast(snapshot, Detail::Counts))
     }
 
     /// `scaled` is the object as it would be stored.

@@ -73,6 +73,22 @@ fn a_reserved_taint_may_be_tolerated_only_by_its_namespaces() {
 }
 
 #[test]
+fn a_device_or_a_runtime_class_is_no_way_around_a_reserved_taint() {
+    let snapshot = cluster(&[
+        &rule("r", &format!("{GOLD}, reservedTaints: [{{key: example.org/gpu}}, {{key: fenced}}]")),
+        "{apiVersion: berth.dev/v1alpha1, kind: ClusterFacts, metadata: {name: cluster}, extendedResourceToleration: true}",
+        "{apiVersion: node.k8s.io/v1, kind: RuntimeClass, metadata: {name: fenced}, scheduling: {tolerations: [{key: fenced, operator: Exists}]}}",
+    ]);
+    let mut with_device = job("", 1, "");
+    with_device["spec"]["template"]["spec"]["containers"][0]["resources"] = yaml("limits: {example.org/gpu: 1}");
+    for (manifest, key) in [(with_device, "example.org/gpu"), (job("", 1, "runtimeClassName: fenced"), "fenced")] {
+        assert!(!rendered_in("team", manifest.clone(), &snapshot).has_conflict(), "{key}");
+        let found = conflicts(&rendered_in("other", manifest, &snapshot));
+        assert!(found.len() == 1 && found[0].contains(key) && found[0].contains("kube-apiserver"), "{found:?}");
+    }
+}
+
+#[test]
 fn a_second_rule_may_share_a_reserved_taint_and_daemon_sets_may_be_exempt() {
     let reserving = |name, more: &str| rule(name, &format!("{more}, reservedTaints: [{{key: gpu}}]"));
     let blanket = job("", 1, "tolerations: [{operator: Exists}]");
