@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import type { Page } from "@playwright/test";
 
 import { annotationsOf, stored } from "../support/cluster";
-import { createNamespace, expect, field, open, press, test } from "../support/test";
+import { createNamespace, expect, field, open, press, region, test } from "../support/test";
 
 const SELECTOR = "controller.devfile.io/node-selector";
 

@@ -7,7 +7,7 @@ use berth_placement::api::{Kind, Only, Resource};
 use http::Method;
 use kube::{
     Client, ResourceExt,
-    api::{ApiResource, DynamicObject, ListParams, Patch, PatchParams, PostParams},
+    api::{ApiResource, DynamicObject, ListParams, Patch, PatchParams, PostParams, TypeMeta},
 };
 use serde_json::{Value, json};
 use tokio::time::timeout;
@@ -235,7 +235,11 @@ impl Pages {
         let page = send(self.resource, "", self.api.list(&params)).await?;
         self.next =
             page.metadata.continue_.filter(|token| !token.is_empty()).map(|token| params.continue_token(&token));
-        Ok(Some(page.items.iter().map(|object| json!(object)).collect()))
+        // The items of a built-in kind's list do not name their kind.
+        let types = TypeMeta { kind: page.types.kind.trim_end_matches("List").to_owned(), ..page.types };
+        Ok(Some(
+            page.items.into_iter().map(|item| json!(DynamicObject { types: Some(types.clone()), ..item })).collect(),
+        ))
     }
 }
 

@@ -20,7 +20,7 @@ use super::{
 pub struct Submit {
     #[command(flatten)]
     manifest: ManifestOptions,
-    /// Submit even what would not fit on an empty cluster
+    /// Submit even what would not fit on an empty cluster, or would delete claims
     #[arg(long)]
     force: bool,
     /// Where an update would change an immutable field, delete the object and make it anew
@@ -73,7 +73,10 @@ impl Submit {
                 };
                 print(format_args!("{}\nNothing was written.{hint}\n", Report(&forecast)))?;
             }
-            Err(Problem::NeedsConsent(_)) => print("Nothing was written. With --replace Berth goes ahead.\n")?,
+            Err(Problem::NeedsConsent(plan)) => {
+                let flag = if plan.has(Effect::Replace) && !self.replace { "--replace" } else { "--force" };
+                print(format_args!("Nothing was written. With {flag} Berth goes ahead.\n"))?;
+            }
             Err(Problem::PlanChanged(plan)) => {
                 print_changes(&plan)?;
                 let digest = plan.digest;

@@ -56,7 +56,9 @@ impl Consent {
         let mut codes = step.consequences.iter().map(|consequence| consequence.code);
         match step.effect {
             Effect::Create | Effect::Unchanged => true,
-            Effect::Update => self.existing >= Existing::Update,
+            Effect::Update => {
+                self.existing >= Existing::Update && (self.force || codes.all(|code| code != Code::ClaimsDeleted))
+            }
             Effect::Replace | Effect::Delete => self.existing == Existing::Replace,
             Effect::Scale if self.existing < Existing::Update => codes.next().is_none(),
             // Whoever asks for fewer pods expects some to stop, and on a busy cluster new ones wait.

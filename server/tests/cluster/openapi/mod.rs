@@ -80,5 +80,5 @@ async fn no_operation_passes_over_a_parameter_that_it_does_not_list() {
         send(request).await.fails(400, &[name, "no such parameter", listed]);
         without_dry_run.extend(operation["operationId"].as_str().filter(|_| !has_dry_run));
     }
-    assert!(without_dry_run.contains(&"delete_rule") && without_dry_run.contains(&"replace_policy"));
+    assert!(without_dry_run.contains(&"restore_template") && without_dry_run.contains(&"replace_policy"));
 }

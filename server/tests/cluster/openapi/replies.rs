@@ -162,6 +162,10 @@ async fn workloads(walk: &Walk, cluster: &Cluster) {
     walk.each("get_workload_drift run_workload_again", "Job/made").await;
     walk.each("reapply_workload", "Job/made?existing=replace").await;
     assert_eq!(walk.problem("delete_template", "own", Value::Null).await, "inUse");
+    walk.each("delete_template", "own?dryRun=true").await;
+    walk.each("scale_workload", "Job/made?replicas=2&force=true").await;
+    assert_eq!(walk.problem("delete_workload", "Job/made?plan=other", Value::Null).await, "planChanged");
+    walk.each("delete_workload", "Job/made").await;
 }
 
 async fn settings(walk: &Walk) {

@@ -60,6 +60,7 @@ async fn a_stateful_set_is_replaced_without_its_claims() {
 
     let asked = stage.post("workloads/StatefulSet/db/scale?replicas=1").await;
     asked.fails(409, &["This stops 1 pod", "These claims are deleted, with their data: data-db-1."]);
+    says(&stage.command(&[], &[set("1Gi", 1, "v1")]).await, 1, &["data: data-db-1", "With --force"]);
 
     let replaced = stage.command(&["--replace"], &[set("2Gi", 1, "v2")]).await;
     says(&replaced, 0, &["Its claims stay: data-db-0 and data-db-1", "StatefulSet db replaced"]);

@@ -146,7 +146,7 @@ fn requests(tenancy: &Tenancy, route: &str) -> Vec<RequestBuilder> {
         );
     } else {
         let form = "kind=RayCluster&name=target&pod_set=small-wg&replicas=0&id=1&resources[0][name]=cpu&resources[0][default]=1";
-        let posts = ["submit", "delete-anyway", "disable", "delete"].map(|intent| format!("{form}&intent={intent}"));
+        let posts = ["submit", "restore", "disable", "delete"].map(|intent| format!("{form}&intent={intent}"));
         let launch = "kind=job&name=made&image=busybox&template=target&pods=1&intent=submit".to_owned();
         let previews = ["kind=job&template=target&pods=1", "name=target&basis[revision]=old"].map(str::to_owned);
         let posts = posts.into_iter().chain(previews).chain([launch, format!("webhook={VICTIM}/enforce")]);
