@@ -35,16 +35,26 @@ auth:
     usernamePrefix: ""
     groupsClaim: ""
     groupsPrefix: ""
+    # ask, consent or never.
+    offlineAccess: ""
+    # Set it where the API server accepts the provider's ID tokens. Berth then gets no right to impersonate.
+    # passToken: true
   proxy:
+    # The header with a token that the API server accepts, in place of the next three. Berth then impersonates no one.
+    tokenHeader: ""
     userHeader: ""
     userPrefix: ""
     groupsHeader: ""
     peers: []
     secret: {name: "", key: proxy-secret}
-  # Whom Berth may impersonate, with oidc and proxy. An empty list means all.
+  # Without people's own tokens, oidc and proxy need the names that Berth may impersonate, or constrained.
   impersonate:
     users: []
     groups: []
+    # From Kubernetes 1.36. Any name, unless some are listed, but only for what the roles in rbac/people.yaml allow.
+    constrained: false
+    # More that it may then do as a person, as RBAC rules with plain verbs.
+    extraRules: []
 
 database:
   # A Secret with a postgres:// URL. Without it, Berth keeps SQLite on a volume.
@@ -66,6 +76,8 @@ webhook:
     # A TLS Secret for berth-webhook.NAMESPACE.svc, and its authority in PEM.
     secretName: ""
     caBundle: ""
+  # The authority of the API server's client certificate in PEM, if it shows one to webhooks.
+  clientCa: ""
 
 metrics:
   # The prometheus.io annotations, on the pods.

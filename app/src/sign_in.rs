@@ -22,7 +22,7 @@ pub struct Standing {
 
 /// Takes the place of a page, and leads back to it.
 pub(crate) fn login(visit: &Visit) -> Option<AnyView> {
-    let (Standing { method, reason, .. }, next) = (visit.request.extensions.get().cloned()?, visit.url());
+    let (Standing { method, reason, can_sign_out }, next) = (visit.request.extensions.get().cloned()?, visit.url());
     provide_context(Title("Sign in".to_owned()));
     let way_in = match method {
         Method::Token => token_form(next),
@@ -30,6 +30,7 @@ pub(crate) fn login(visit: &Visit) -> Option<AnyView> {
         Method::Oidc => view! {
             <p class="muted">"Use your organization's account. You will come back to this page."</p>
             <a class="button primary" rel="external" target="_top" href=urls::sign_in_at_provider(&next)>"Sign in"</a>
+            {can_sign_out.then(leave_provider)}
         }
         .into_any(),
         Method::Proxy => view! {
@@ -48,6 +49,17 @@ pub(crate) fn login(visit: &Visit) -> Option<AnyView> {
         </section>
     };
     Some(page.into_any())
+}
+
+/// The provider's session can outlast the login.
+fn leave_provider() -> AnyView {
+    view! {
+        <form class="stack" method="post" action=urls::sign_out() target="_top">
+            <p class="muted">"Your organization may still have you signed in. Sign out before you leave."</p>
+            <button class="button">"Sign out"</button>
+        </form>
+    }
+    .into_any()
 }
 
 fn token_form(next: String) -> AnyView {

@@ -27,14 +27,6 @@ rules:
   - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings], verbs: [list, watch]}
   - {apiGroups: [authentication.k8s.io], resources: [tokenreviews], verbs: [create]}
 ---
-# Only for --auth oidc and --auth proxy.
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata: {name: berth-impersonator}
-rules:
-  - {apiGroups: [""], resources: [users], verbs: [impersonate]}
-  - {apiGroups: [""], resources: [groups], verbs: [impersonate]}
----
 # Only for --leader-elect, in Berth's own namespace.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role

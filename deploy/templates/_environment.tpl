@@ -3,6 +3,7 @@
 {{- $values := .Values }}
 {{- $plain := dict
   "LISTEN" "0.0.0.0:8888"
+  "METRICS_LISTEN" "0.0.0.0:9090"
   "OWN_NAMESPACE" .Release.Namespace
   "AUTH" $values.auth.mode
   "PUBLIC_URL" $values.publicUrl
@@ -38,12 +39,17 @@
       "OIDC_USERNAME_PREFIX" .usernamePrefix
       "OIDC_GROUPS_CLAIM" .groupsClaim
       "OIDC_GROUPS_PREFIX" .groupsPrefix
+      "OIDC_OFFLINE_ACCESS" .offlineAccess
     ) }}
+    {{- if kindIs "bool" .passToken }}
+      {{- $_ := set $plain "OIDC_PASS_TOKEN" (toJson .passToken) }}
+    {{- end }}
   {{- end }}
 {{- else if eq $values.auth.mode "proxy" }}
   {{- with $values.auth.proxy }}
     {{- $_ := set $secret "PROXY_SECRET" .secret }}
     {{- $_ := merge $plain (dict
+      "PROXY_TOKEN_HEADER" .tokenHeader
       "PROXY_USER_HEADER" .userHeader
       "PROXY_USER_PREFIX" .userPrefix
       "PROXY_GROUPS_HEADER" .groupsHeader
@@ -52,12 +58,19 @@
   {{- end }}
 {{- end }}
 
+{{- if include "berth.impersonates" . }}
+  {{- $_ := set $plain "IMPERSONATE_GROUP" (join "\n" $values.auth.impersonate.groups) }}
+{{- end }}
+
 {{- if $values.webhook.enabled }}
   {{- $_ := merge $plain (dict
     "WEBHOOK_LISTEN" "0.0.0.0:8443"
     "WEBHOOK_CERT" "/run/berth/webhook/tls.crt"
     "WEBHOOK_KEY" "/run/berth/webhook/tls.key"
   ) }}
+  {{- if $values.webhook.clientCa }}
+    {{- $_ := set $plain "WEBHOOK_CLIENT_CA" "/run/berth/clients/ca.crt" }}
+  {{- end }}
 {{- end }}
 
 {{- range $name, $value := $plain }}

@@ -29,3 +29,17 @@ labels: {{- include "berth.labels" (first .) | nindent 2 }}
 {{ .secretName | default (empty .issuerRef | ternary "berth-webhook" "berth-webhook-issued") }}
 {{- end }}
 {{- end }}
+
+{{/* Empty if Berth acts only with people's own tokens. */}}
+{{- define "berth.impersonates" -}}
+{{- with .Values.auth -}}
+{{- if or (and (eq .mode "oidc") (not .oidc.passToken)) (and (eq .mode "proxy") (not .proxy.tokenHeader)) }}true{{ end }}
+{{- end }}
+{{- end }}
+
+{{/* Empty if sign-in names no groups. */}}
+{{- define "berth.hasGroups" -}}
+{{- with .Values.auth -}}
+{{ eq .mode "oidc" | ternary .oidc.groupsClaim .proxy.groupsHeader | default "" }}
+{{- end }}
+{{- end }}

@@ -17,8 +17,35 @@
   {{- fail "auth.mode=oidc needs publicUrl, auth.oidc.issuerUrl and auth.oidc.clientId." }}
 {{- end }}
 
-{{- if and (eq .auth.mode "proxy") (not (and .auth.proxy.userHeader (or .auth.proxy.peers .auth.proxy.secret.name))) }}
-  {{- fail "auth.mode=proxy needs auth.proxy.userHeader, and auth.proxy.peers or auth.proxy.secret.name." }}
+{{- if and (eq .auth.mode "proxy") (not (and (or .auth.proxy.userHeader .auth.proxy.tokenHeader) (or .auth.proxy.peers .auth.proxy.secret.name))) }}
+  {{- fail "auth.mode=proxy needs auth.proxy.userHeader or auth.proxy.tokenHeader, and auth.proxy.peers or auth.proxy.secret.name." }}
+{{- end }}
+
+{{- if and .auth.proxy.tokenHeader (or .auth.proxy.userHeader .auth.proxy.userPrefix .auth.proxy.groupsHeader) }}
+  {{- fail "With auth.proxy.tokenHeader the API server names the user: leave out userHeader, userPrefix and groupsHeader." }}
+{{- end }}
+
+{{- if include "berth.impersonates" $ }}
+  {{- $pass := eq .auth.mode "oidc" | ternary "auth.oidc.passToken=true" "auth.proxy.tokenHeader" }}
+  {{- $impersonate := .auth.impersonate | default dict }}
+  {{- if $impersonate.constrained }}
+    {{- if semverCompare "<1.35.0-0" $.Capabilities.KubeVersion.Version }}
+      {{- fail (printf "auth.impersonate.constrained needs Kubernetes 1.36, or 1.35 with the feature gate ConstrainedImpersonation. Set %s or auth.impersonate.users." $pass) }}
+    {{- end }}
+  {{- else if not $impersonate.users }}
+    {{- fail (printf "auth.mode=%s needs a way to act as each person. If the API server accepts their tokens, set %s. Otherwise list them in auth.impersonate.users and auth.impersonate.groups, or on Kubernetes 1.36 or later set auth.impersonate.constrained=true." .auth.mode $pass) }}
+  {{- else if and (include "berth.hasGroups" $) (not $impersonate.groups) }}
+    {{- fail "Sign-in names groups: list those that your role bindings use in auth.impersonate.groups." }}
+  {{- end }}
+  {{- range concat ($impersonate.users | default list) ($impersonate.groups | default list) }}
+    {{- if or (hasPrefix "system:" .) (eq . "*") }}
+      {{- fail (printf "auth.impersonate cannot list %s: it takes whole names, and none that starts with system:." .) }}
+    {{- end }}
+  {{- end }}
+{{- end }}
+
+{{- if contains "PRIVATE KEY" (.webhook.clientCa | default "") }}
+  {{- fail "webhook.clientCa holds a private key, which must not be published." }}
 {{- end }}
 
 {{- with .webhook.certificate }}

@@ -1,7 +1,7 @@
 {{- $postgres := include "berth.postgres" . }}
 {{- $annotations := deepCopy (.Values.podAnnotations | default dict) }}
 {{- if .Values.metrics.annotations }}
-  {{- $_ := merge $annotations (dict "prometheus.io/scrape" "true" "prometheus.io/port" "8888" "prometheus.io/path" "/metrics") }}
+  {{- $_ := merge $annotations (dict "prometheus.io/scrape" "true" "prometheus.io/port" "9090" "prometheus.io/path" "/metrics") }}
 {{- end }}
 apiVersion: apps/v1
 kind: Deployment
@@ -46,6 +46,7 @@ spec:
           env: {{- include "berth.environment" . | trim | nindent 12 }}
           ports:
             - {name: http, containerPort: 8888}
+            - {name: metrics, containerPort: 9090}
             {{- if .Values.webhook.enabled }}
             - {name: webhook, containerPort: 8443}
             {{- end }}
@@ -65,6 +66,9 @@ spec:
             {{- end }}
             {{- if .Values.webhook.enabled }}
             - {name: webhook, mountPath: /run/berth/webhook, readOnly: true}
+            {{- if .Values.webhook.clientCa }}
+            - {name: webhook-clients, mountPath: /run/berth/clients, readOnly: true}
+            {{- end }}
             {{- end }}
             {{- range .Values.extraVolumeMounts }}
             - {{ toJson . }}
@@ -75,6 +79,9 @@ spec:
         {{- end }}
         {{- if .Values.webhook.enabled }}
         - {name: webhook, secret: {secretName: {{ include "berth.webhookSecret" . | quote }}}}
+        {{- if .Values.webhook.clientCa }}
+        - {name: webhook-clients, configMap: {name: berth-webhook-clients}}
+        {{- end }}
         {{- end }}
         {{- range .Values.extraVolumes }}
         - {{ toJson . }}

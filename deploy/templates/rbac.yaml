@@ -1,8 +1,5 @@
 {{- /* The roles are the files in rbac/, from which `berth doctor` also knows what to check. */}}
 {{- $bound := list "berth-server" }}
-{{- if ne .Values.auth.mode "token" }}
-  {{- $bound = append $bound "berth-impersonator" }}
-{{- end }}
 {{- if include "berth.postgres" . }}
   {{- $bound = append $bound "berth-leader" }}
 {{- end }}
@@ -23,13 +20,6 @@ metadata: {{- include "berth.metadata" (list . "berth") | nindent 2 }}
 {{- $_ := set $role.metadata "labels" (include "berth.labels" $ | fromYaml) }}
 {{- if eq $role.kind "Role" }}
   {{- $_ := set $role.metadata "namespace" $.Release.Namespace }}
-{{- end }}
-{{- if eq $role.metadata.name "berth-impersonator" }}
-  {{- range $rule := $role.rules }}
-    {{- with get $.Values.auth.impersonate (first $rule.resources) }}
-      {{- $_ := set $rule "resourceNames" . }}
-    {{- end }}
-  {{- end }}
 {{- end }}
 ---
 {{ toYaml $role }}

@@ -36,6 +36,28 @@ metadata: {{- include "berth.metadata" (list . $secretName) | nindent 2 }}
 type: kubernetes.io/tls
 data: {{- toYaml $data | nindent 2 }}
 {{- end }}
+
+{{- with .Values.webhook.clientCa }}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {{- include "berth.metadata" (list $ "berth-webhook-clients") | nindent 2 }}
+data:
+  ca.crt: {{ quote . }}
+{{- end }}
+
+{{- /* Berth reads the secret from this configuration, and answers only a caller who has it. */}}
+{{- $stored := (lookup "admissionregistration.k8s.io/v1" "MutatingWebhookConfiguration" "" "berth").webhooks }}
+{{- $kept := toJson $stored | regexFind `"/(mutate|stamp)/[0-9a-f]{64}"` | regexFind "[0-9a-f]{64}" }}
+{{- $secret := $kept | default (randBytes 32 | sha256sum) }}
+{{- $webhooks := list (dict "name" "placement" "path" (print "/mutate/" $secret) "policy" "Ignore") }}
+{{- if eq .Values.webhook.failurePolicy "Fail" }}
+  {{- /* The API server quotes the address of a failed call to its client, unless the policy is Ignore. */}}
+  {{- $webhooks = list
+    (dict "name" "stamp" "path" (print "/stamp/" $secret) "policy" "Ignore")
+    (dict "name" "placement" "path" "/mutate" "policy" "Fail")
+  }}
+{{- end }}
 ---
 # A test holds this equal to what `berth webhook-config` prints.
 apiVersion: admissionregistration.k8s.io/v1
@@ -48,20 +70,21 @@ metadata:
     cert-manager.io/inject-ca-from: {{ .Release.Namespace }}/berth-webhook
   {{- end }}
 webhooks:
-  - name: placement.berth.dev
+  {{- range $webhooks }}
+  - name: {{ .name }}.berth.dev
     admissionReviewVersions: [v1]
     sideEffects: None
-    failurePolicy: {{ .Values.webhook.failurePolicy }}
-    timeoutSeconds: {{ .Values.webhook.timeoutSeconds }}
+    failurePolicy: {{ .policy }}
+    timeoutSeconds: {{ $.Values.webhook.timeoutSeconds }}
     clientConfig:
-      service: {namespace: {{ quote .Release.Namespace }}, name: berth-webhook, port: 443, path: /mutate}
+      service: {namespace: {{ quote $.Release.Namespace }}, name: berth-webhook, port: 443, path: {{ quote .path }}}
       {{- with $caBundle }}
       caBundle: {{ . }}
       {{- end }}
     namespaceSelector:
       matchExpressions:
         - {key: berth.dev/webhook, operator: In, values: [enforce, warn]}
-        - {key: kubernetes.io/metadata.name, operator: NotIn, values: {{ list "kube-system" .Release.Namespace | uniq | toJson }}}
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: {{ list "kube-system" $.Release.Namespace | uniq | toJson }}}
     matchConditions:
       - name: concerns-pods
         expression: "request.operation == 'CREATE' || request.kind.kind == 'DaemonSet' || object.?spec != oldObject.?spec"
@@ -81,4 +104,5 @@ webhooks:
         operations: [CREATE, UPDATE]
         scope: Namespaced
       {{- end }}
+  {{- end }}
 {{- end }}

@@ -23,6 +23,14 @@ const document = (body: string) => `<!DOCTYPE html><link rel="icon" href="data:,
 export class OpenIdProvider {
   /** Of the ID tokens that it issues from now on. */
   lifetimeSeconds = 3600;
+  /** Whether a code also buys a refresh token. Each is good once, and its second use revokes the whole grant. */
+  givesRefreshTokens = false;
+  /** Whether it turns down a sign-in that asks for `offline_access`, although it lists that scope. */
+  refusesOfflineAccess = false;
+  /** Whether its token endpoint answers as a gateway does in an outage. */
+  isDown = false;
+  /** Those that it has given out. */
+  refreshTokens: string[] = [];
   private provider: Provider;
   private readonly server = createServer((request, response) => void this.answer(request, response));
 
@@ -46,6 +54,10 @@ export class OpenIdProvider {
     this.provider = this.withNewKey();
   }
 
+  async revokeRefreshTokens(): Promise<void> {
+    for (const token of this.refreshTokens) await (await this.provider.RefreshToken.find(token))?.destroy();
+  }
+
   /** Runs the code flow as a command-line client would. */
   async idToken(page: Page, client: string, account: string): Promise<string> {
     const [code_verifier, redirect_uri] = [randomUUID() + randomUUID(), `${this.issuer}/done`];
@@ -65,19 +77,22 @@ export class OpenIdProvider {
 
   private withNewKey(): Provider {
     const key = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ format: "jwk" });
-    return new Provider(this.issuer, {
+    const provider = new Provider(this.issuer, {
       jwks: { keys: [{ ...key, kid: randomUUID() }] },
       cookies: { keys: [CLIENT_SECRET] },
       clients: ["berth", "another"].map((client_id) => ({
         client_id,
         client_secret: CLIENT_SECRET,
+        grant_types: ["authorization_code", "refresh_token"],
         redirect_uris: [`${this.berth}/auth/callback`, `${this.issuer}/done`],
         post_logout_redirect_uris: [`${this.berth}/`],
       })),
       pkce: { required: () => true },
       claims: { openid: ["sub"], email: ["email", "email_verified"], groups: ["groups"] },
+      issueRefreshToken: () => this.givesRefreshTokens,
+      rotateRefreshToken: true,
       conformIdTokenClaims: false,
-      ttl: { IdToken: () => this.lifetimeSeconds, AccessToken: 600, Grant: 600, Interaction: 600, Session: 600 },
+      ttl: { IdToken: () => this.lifetimeSeconds, AccessToken: 600, Grant: 600, Interaction: 600, RefreshToken: 600, Session: 600 },
       findAccount: (_, sub) => ({
         accountId: sub,
         claims: () => ({ sub, email: `${sub}@id.example`, email_verified: true, ...CLAIMS[sub] }),
@@ -91,9 +106,16 @@ export class OpenIdProvider {
         },
       },
     });
+    return provider.on("refresh_token.saved", (token) => this.refreshTokens.push(token.jti));
   }
 
   private async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { pathname, searchParams } = new URL(request.url ?? "", this.issuer);
+    if (this.isDown && pathname === "/token") return void response.writeHead(502).end("Bad gateway");
+    if (this.refusesOfflineAccess && searchParams.get("scope")?.includes("offline_access")) {
+      const refusal = new URLSearchParams({ error: "invalid_scope", state: searchParams.get("state") ?? "" });
+      return void response.writeHead(303, { location: `${this.berth}/auth/callback?${String(refusal)}` }).end();
+    }
     if (!/^\/(interaction|done)/.test(request.url ?? "")) return this.provider.callback()(request, response);
     if (request.method === "GET") {
       const form = `<form method="post"><input name="account" aria-label="Account"><button>Continue</button></form>`;

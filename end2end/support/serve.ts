@@ -19,8 +19,8 @@ export async function freeOrigin(): Promise<string> {
 /** Starts one more Berth on the shared sandbox, and returns what stops it. */
 export async function serveAt(origin: string, variables: Record<string, string>): Promise<() => Promise<void>> {
   const dir = await mkdtemp(join(tmpdir(), "berth-serve-"));
-  const env = { ...process.env, XDG_DATA_HOME: dir, BERTH_LOG: "berth=warn", ...variables };
-  const args = ["serve", "--listen", new URL(origin).host, "--public-url", origin];
+  const env = { ...process.env, XDG_DATA_HOME: dir, BERTH_LOG: "berth=warn", BERTH_PUBLIC_URL: origin, ...variables };
+  const args = ["serve", "--listen", new URL(origin).host];
   const berth = spawn(process.env.BERTH ?? "berth", args, { env, stdio: ["ignore", "ignore", "inherit"] });
   const ended = once(berth, "exit");
   const stop = async () => {

@@ -1,3 +1,7 @@
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
 import type { Page } from "@playwright/test";
 
 import { kubectl } from "../support/cluster";
@@ -11,6 +15,8 @@ const BASE_PATH = "/tools/berth";
 let berth: string;
 let provider: OpenIdProvider;
 let stop: () => Promise<void>;
+let variables: Record<string, string>;
+let folder: string;
 
 test.use({ expectedStatus: 401 });
 
@@ -20,7 +26,9 @@ test.beforeAll(async () => {
   const origin = await freeOrigin();
   berth = origin + BASE_PATH;
   provider = await OpenIdProvider.start(await freeOrigin(), berth);
-  stop = await serveAt(origin, {
+  folder = mkdtempSync(join(tmpdir(), "berth-logins-"));
+  variables = {
+    BERTH_DATABASE: `sqlite://${folder}/berth.db`,
     BERTH_AUTH: "oidc",
     BERTH_BASE_PATH: BASE_PATH,
     BERTH_OIDC_ISSUER_URL: provider.issuer,
@@ -30,16 +38,18 @@ test.beforeAll(async () => {
     BERTH_OIDC_USERNAME_CLAIM: "email",
     BERTH_OIDC_GROUPS_CLAIM: "groups",
     BERTH_OIDC_GROUPS_PREFIX: "id:",
-  });
+  };
+  stop = await serveAt(origin, variables);
 });
 
 test.afterEach(() => {
-  provider.lifetimeSeconds = 3600;
+  Object.assign(provider, { lifetimeSeconds: 3600, givesRefreshTokens: false, refusesOfflineAccess: false, isDown: false });
 });
 
 test.afterAll(async () => {
   await stop();
   await provider.stop();
+  rmSync(folder, { recursive: true });
   kubectl("delete", "namespace", NAMESPACE, "--wait=false");
 });
 
@@ -53,13 +63,26 @@ async function signIn(page: Page, account: string, path = "templates"): Promise<
 }
 
 /** The status of an API call, and its message if it has one. */
-async function call(headers: Record<string, string>): Promise<string> {
-  const reply = await fetch(`${berth}/apis/v1/namespaces/${NAMESPACE}/compute_templates`, { headers });
+async function call(headers: Record<string, string>, replica = berth): Promise<string> {
+  const reply = await fetch(`${replica}/apis/v1/namespaces/${NAMESPACE}/compute_templates`, { headers });
   const { message } = (await reply.json()) as { message?: string };
   return `${String(reply.status)} ${message ?? ""}`.trim();
 }
 
 const bearing = (token: string) => call({ authorization: `Bearer ${token}` });
+
+async function loginOf(page: Page): Promise<{ cookie: string }> {
+  const login = (await page.context().cookies()).find((cookie) => cookie.name === "berth-login");
+  return { cookie: `berth-login=${login?.value ?? ""}` };
+}
+
+/** Without Berth's cookies, so that only the provider's own session decides. */
+async function expectNoSessionAtProvider(page: Page): Promise<void> {
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Sign in to Berth");
+  await page.context().clearCookies({ name: /^berth-/ });
+  await page.getByRole("link", { name: "Sign in", exact: true }).click();
+  await expect(field(page, "Account")).toBeVisible();
+}
 
 test("a group's member signs in, and signing out ends the session here and at the provider", async ({ page }) => {
   await signIn(page, "maker");
@@ -72,12 +95,11 @@ test("a group's member signs in, and signing out ends the session here and at th
 
   await press(page, "Sign out");
   await press(page, "End session");
-  await page.getByRole("link", { name: "Sign in", exact: true }).click();
-  await expect(field(page, "Account")).toBeVisible();
+  await expectNoSessionAtProvider(page);
   expect(await call({ cookie })).toBe("401 Your session has ended.");
 });
 
-test("a session ends with its ID token, and what was typed stays", async ({ page }) => {
+test("without a refresh token a session ends with its ID token, and what was typed stays", async ({ page }) => {
   provider.lifetimeSeconds = 15;
   await signIn(page, "maker", "new-template");
   await field(page, "Name").fill("half-done");
@@ -85,6 +107,64 @@ test("a session ends with its ID token, and what was typed stays", async ({ page
   await expect(field(page, "Name")).toHaveValue("half-done");
   await page.reload();
   await expect(page.getByRole("alert")).toHaveText("Your session has ended.");
+});
+
+for (const where of ["the page that was left open", "the login"]) {
+  test(`signing out on ${where}, after the session has expired, ends the provider's`, async ({ page }) => {
+    provider.lifetimeSeconds = 6;
+    await signIn(page, "maker");
+    await expect(page.getByText("You are signed out.")).toBeVisible();
+    if (where === "the login") await page.reload();
+    const leaving = page.waitForRequest(/\/session\/end\?.*id_token_hint=/, { timeout: 20_000 });
+    await press(page, "Sign out");
+    await leaving;
+    await press(page, "End session");
+    await expectNoSessionAtProvider(page);
+  });
+}
+
+test("after a sign-out that the provider did not carry out, the next person is asked who they are", async ({ page }) => {
+  await signIn(page, "maker");
+  await press(page, "Sign out");
+  await expect(page.getByRole("button", { name: "End session" })).toBeVisible();
+  await signIn(page, "maker");
+});
+
+test("a session outlasts its ID tokens on two replicas at once, and an outage of the provider", async ({ page }) => {
+  const origin = await freeOrigin();
+  const stopSecond = await serveAt(origin, variables);
+  try {
+    Object.assign(provider, { lifetimeSeconds: 4, givesRefreshTokens: true, refreshTokens: [] });
+    await signIn(page, "maker");
+    const login = await loginOf(page);
+    await page.goto("about:blank");
+    const replicas = [berth, origin + BASE_PATH];
+    while (provider.refreshTokens.length < 5) {
+      const answers = await Promise.all(replicas.flatMap((at) => Array.from({ length: 6 }, () => call(login, at))));
+      expect(new Set(answers)).toEqual(new Set(["200"]));
+    }
+    const stored = readdirSync(folder).map((file) => readFileSync(join(folder, file), "latin1")).join();
+    expect(stored).toContain("term=");
+    expect(provider.refreshTokens.filter((token) => stored.includes(token))).toEqual([]);
+
+    provider.isDown = true;
+    await expect.poll(() => call(login)).toMatch(/^503 /);
+    provider.isDown = false;
+    expect(await call(login)).toBe("200");
+
+    await provider.revokeRefreshTokens();
+    await expect.poll(() => call(login)).toBe("401 Your session has ended.");
+  } finally {
+    await stopSecond();
+  }
+});
+
+test("a provider that refuses offline access is asked again without it", async ({ page }) => {
+  provider.refusesOfflineAccess = true;
+  const asked = page.waitForRequest(/scope=[^&]*offline_access/, { timeout: 20_000 });
+  await signIn(page, "maker");
+  await asked;
+  await expect(region(page, "Account")).toContainText("maker@id.example");
 });
 
 test("an address that the provider has not verified signs no one in", async ({ page }) => {

@@ -10,6 +10,10 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use berth_model::webhook::{LABEL, Mode};
 use berth_sandbox::{Contents, Sandbox, ServingCertificate};
+use berth_workloads::webhook::{
+    configuration::{Address, Configuration, DEFAULT_OWN_NAMESPACE, DEFAULT_TIMEOUT_SECONDS},
+    proof::Secret,
+};
 use clap::{Args, value_parser};
 use futures::future::try_join_all;
 use http::{Request, header};
@@ -30,7 +34,6 @@ const PER_SECOND: u32 = 200;
 const TARGET: Duration = Duration::from_millis(5);
 const PATIENCE: Duration = Duration::from_secs(60);
 const NAMESPACE: &str = "team-platform";
-const WEBHOOK: &str = "/mutate";
 const NOTHING: &str = "/healthz";
 
 #[derive(Args)]
@@ -62,21 +65,22 @@ pub async fn measure(options: &Options) -> Result<()> {
     let url = loop {
         let Some(line) = output.next_line().await? else { bail!("the server ended: {}", fs::read_to_string(log)?) };
         if let Some(url) = line.split_whitespace().find(|word| word.starts_with("https://")) {
-            break url.parse()?;
+            break url.to_owned();
         }
     };
-    let mut config = Config::new(url);
+    let path = install(&sandbox, &url).await?;
+    let mut config = Config::new(url.parse()?);
     config.root_cert_file = Some(chain);
     let client = Client::try_from(config)?;
 
     let (pod, deployment) = (review(pod()), review(deployment()));
     let rows = [
         ("A handler that does nothing", NOTHING, &deployment),
-        ("A ReplicaSet's pod", WEBHOOK, &pod),
-        ("A Deployment with a template", WEBHOOK, &deployment),
+        ("A ReplicaSet's pod", &path, &pod),
+        ("A Deployment with a template", &path, &deployment),
     ];
     for review in [&pod, &deployment] {
-        let placing = timeout(PATIENCE, wait_until_placed(&client, review)).await;
+        let placing = timeout(PATIENCE, wait_until_placed(&client, &path, review)).await;
         placing.with_context(|| format!("{NAMESPACE} lacks {LABEL}={}, or the server is not ready", Mode::Enforce))?;
     }
 
@@ -92,7 +96,7 @@ pub async fn measure(options: &Options) -> Result<()> {
     for ((name, path, _), times) in rows.into_iter().zip(times) {
         let samples = Samples::from_iter(times);
         let mut cells = [50, 99, 100].map(|percent| millis(samples.percentile(percent))).to_vec();
-        cells.push(if path == WEBHOOK { judge("5 ms", samples.percentile(99) < TARGET) } else { String::new() });
+        cells.push(if path != NOTHING { judge("5 ms", samples.percentile(99) < TARGET) } else { String::new() });
         row(name, &cells);
     }
     server.kill().await?;
@@ -100,24 +104,40 @@ pub async fn measure(options: &Options) -> Result<()> {
     Ok(())
 }
 
+/// Returns the path that the API server would post to.
+async fn install(sandbox: &Sandbox, url: &str) -> Result<String> {
+    let configuration = Configuration {
+        address: Address::Url(url.to_owned()),
+        secret: Secret::new(std::array::from_fn(|_| fastrand::u8(..))),
+        ca_bundle: Some(sandbox.serving_certificate()?.authority),
+        fails_closed: false,
+        timeout_seconds: DEFAULT_TIMEOUT_SECONDS,
+        own_namespace: DEFAULT_OWN_NAMESPACE.to_owned(),
+    };
+    let manifest = configuration.manifest();
+    sandbox.install_webhook(&manifest).await?;
+    let path = manifest["webhooks"][0]["clientConfig"]["url"].as_str().and_then(|full| full.strip_prefix(url));
+    Ok(path.context("the configuration has no address")?.to_owned())
+}
+
 /// Each request is sent on time, whether or not the one before has its answer.
-async fn one_second(client: &Client, path: &'static str, review: &str) -> Result<Vec<Duration>> {
+async fn one_second(client: &Client, path: &str, review: &str) -> Result<Vec<Duration>> {
     let (mut ticks, mut requests) = (interval(Duration::from_secs(1) / PER_SECOND), Vec::new());
     for _ in 0..PER_SECOND {
         ticks.tick().await;
-        let (client, review, start) = (client.clone(), review.to_owned(), Instant::now());
+        let (client, path, review, start) = (client.clone(), path.to_owned(), review.to_owned(), Instant::now());
         requests.push(tokio::spawn(async move {
-            let reply = post(&client, path, review).await?;
+            let reply = post(&client, &path, review).await?;
             let time = start.elapsed();
-            ensure!(path != WEBHOOK || has_patch(&reply), "the webhook placed nothing: {reply}");
+            ensure!(path == NOTHING || has_patch(&reply), "the webhook placed nothing: {reply}");
             Ok(time)
         }));
     }
     try_join_all(requests).await?.into_iter().collect()
 }
 
-async fn wait_until_placed(client: &Client, review: &str) {
-    while !post(client, WEBHOOK, review.to_owned()).await.is_ok_and(|reply| has_patch(&reply)) {
+async fn wait_until_placed(client: &Client, path: &str, review: &str) {
+    while !post(client, path, review.to_owned()).await.is_ok_and(|reply| has_patch(&reply)) {
         sleep(Duration::from_millis(200)).await;
     }
 }

@@ -27,6 +27,12 @@ impl Store {
         Ok(select.bind(id_hash).bind(now.as_millisecond()).fetch_optional(&self.pool).await?)
     }
 
+    /// Whether it still was `read`. Of several callers who read the same, one wins.
+    pub async fn replace_login(&self, id_hash: &str, read: &str, sealed: &str) -> Result<bool, Error> {
+        let update = sqlx::query("UPDATE logins SET sealed = $1 WHERE id_hash = $2 AND sealed = $3");
+        Ok(update.bind(sealed).bind(id_hash).bind(read).execute(&self.pool).await?.rows_affected() == 1)
+    }
+
     pub async fn end_login(&self, id_hash: &str) -> Result<(), Error> {
         sqlx::query("DELETE FROM logins WHERE id_hash = $1").bind(id_hash).execute(&self.pool).await?;
         Ok(())

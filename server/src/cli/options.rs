@@ -11,7 +11,7 @@ use clap::Args;
 use itertools::Itertools;
 use tokio::net::{TcpListener, lookup_host};
 
-use crate::web::auth::SignIn;
+use crate::web::{Listener, auth::SignIn};
 
 const DATABASE_FILE: &str = "berth.db";
 
@@ -43,6 +43,13 @@ pub struct ListenOptions {
     /// The address to serve on, which without sign-in must be loopback; port 0 picks a free one
     #[arg(long, env = "BERTH_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:8888")]
     listen: String,
+}
+
+#[derive(Args)]
+pub struct MetricsOptions {
+    /// Also serve /metrics on this address, without sign-in
+    #[arg(long, env = "BERTH_METRICS_LISTEN", value_name = "ADDR")]
+    metrics_listen: Option<String>,
 }
 
 impl ClusterOptions {
@@ -84,8 +91,20 @@ impl ListenOptions {
         Ok(addresses)
     }
 
-    pub async fn bind(&self, sign_in: &SignIn) -> anyhow::Result<TcpListener> {
-        bind("--listen", &self.addresses(sign_in.is_required()).await?).await
+    pub async fn bind(&self, sign_in: &SignIn) -> anyhow::Result<Listener> {
+        Ok(Listener::plain(bind("--listen", &self.addresses(sign_in.is_required()).await?).await?))
+    }
+}
+
+impl MetricsOptions {
+    pub async fn addresses(&self) -> anyhow::Result<Option<Vec<SocketAddr>>> {
+        let Some(listen) = &self.metrics_listen else { return Ok(None) };
+        resolve("--metrics-listen", listen).await.map(Some)
+    }
+
+    pub async fn bind(&self) -> anyhow::Result<Option<Listener>> {
+        let Some(addresses) = self.addresses().await? else { return Ok(None) };
+        Ok(Some(Listener::plain(bind("--metrics-listen", &addresses).await?)))
     }
 }
 

@@ -17,8 +17,9 @@ use tokio::net::TcpListener;
 use super::{
     options::{ListenOptions, data_folder, local_user},
     source::read_text,
+    webhook::new_secret,
 };
-use crate::web::{self, Certificate, TlsListener, auth::SignIn};
+use crate::web::{self, Certificate, Listener, Listeners, auth::SignIn};
 
 #[derive(Args)]
 pub struct Sandbox {
@@ -80,27 +81,23 @@ async fn start(dir: &Path, snapshot: Option<Vec<Value>>) -> Result<berth_sandbox
     Ok(sandbox)
 }
 
-/// Its port and its certificate are new at every start.
-async fn install_webhook(sandbox: &berth_sandbox::Sandbox) -> anyhow::Result<TlsListener> {
+/// Its port, its certificate and its secret are new at every start.
+async fn install_webhook(sandbox: &berth_sandbox::Sandbox) -> anyhow::Result<Listener> {
     let ServingCertificate { chain, key, authority } = sandbox.serving_certificate()?;
     let tcp = TcpListener::bind("127.0.0.1:0").await.context("cannot listen for the webhook")?;
     let configuration = Configuration {
         address: Address::Url(format!("https://{}", tcp.local_addr()?)),
+        secret: new_secret()?,
         ca_bundle: Some(authority),
         fails_closed: false,
         timeout_seconds: DEFAULT_TIMEOUT_SECONDS,
         own_namespace: DEFAULT_OWN_NAMESPACE.to_owned(),
     };
     sandbox.install_webhook(&configuration.manifest()).await?;
-    Ok(TlsListener::new(tcp, Certificate::load(chain, key).await?))
+    Ok(Listener::with_tls(tcp, Certificate::load(chain, key, None).await?))
 }
 
-async fn serve(
-    listener: TcpListener,
-    webhook: TlsListener,
-    kubeconfig: PathBuf,
-    database: PathBuf,
-) -> anyhow::Result<()> {
+async fn serve(site: Listener, webhook: Listener, kubeconfig: PathBuf, database: PathBuf) -> anyhow::Result<()> {
     let api = Kubeconfig { path: Some(kubeconfig.clone()), context: None }.connect().await?;
     let stated = Stated { catalog: Some(CATALOG.to_owned()), ..Stated::default() };
     let portal = Portal::new(
@@ -112,9 +109,11 @@ async fn serve(
     );
     portal.loaded().await?;
     portal.take_up(Duties::default());
-    println!("Berth is at http://{}", listener.local_addr()?);
+    println!("Berth is at http://{}", site.address()?);
     println!("The control plane is real and its nodes are simulated. Ctrl-C stops it.");
     println!("For kubectl, use the kubeconfig {}", kubeconfig.display());
     let (embedding, limits) = Default::default();
-    web::serve(listener, Some(webhook), portal, SignIn::default(), embedding, limits, web::interrupted()).await
+    let listeners = Listeners { site, webhook: Some(webhook), metrics: None };
+    web::serve(listeners, portal, SignIn::default(), embedding, limits, web::interrupted()).await;
+    Ok(())
 }

@@ -1,13 +1,12 @@
 use std::{num::NonZeroU16, time::Duration};
 
-use axum::serve::Listener;
 use berth_cluster::DashboardPattern;
 use berth_portal::{Duties, Settings};
 use berth_store::Store;
 use clap::Args;
 
 use super::{
-    options::{ClusterOptions, DatabaseOptions, ListenOptions},
+    options::{ClusterOptions, DatabaseOptions, ListenOptions, MetricsOptions},
     sign_in::SignInOptions,
     webhook::{OwnNamespace, WebhookOptions},
 };
@@ -19,6 +18,8 @@ pub struct Serve {
     pub cluster: ClusterOptions,
     #[command(flatten)]
     pub listen: ListenOptions,
+    #[command(flatten)]
+    pub metrics: MetricsOptions,
     #[command(flatten)]
     pub database: DatabaseOptions,
     /// How long the history keeps an entry, as in 90d [default: for ever]
@@ -50,17 +51,24 @@ impl Serve {
     pub async fn run(self) -> anyhow::Result<()> {
         let by_election = self.elects_leader();
         let sign_in = self.sign_in.set_up().await?;
-        let listener = self.listen.bind(&sign_in).await?;
-        let webhook = self.webhook.bind().await?;
+        let listeners = web::Listeners {
+            site: self.listen.bind(&sign_in).await?,
+            webhook: self.webhook.bind().await?,
+            metrics: self.metrics.bind().await?,
+        };
         let settings = Settings { ray_dashboard: self.ray_dashboard, own_namespace: self.own.own_namespace };
         let portal = self.cluster.portal(self.database.open().await?, settings).await?;
         portal.take_up(Duties { by_election, retention: self.history_retention });
         let stop = web::withdrawn(portal.clone());
-        println!("Berth is at http://{}{}", listener.local_addr()?, self.embedding.base_path);
-        if let Some(webhook) = &webhook {
-            println!("Its webhook is at https://{}", webhook.local_addr()?);
+        println!("Berth is at http://{}{}", listeners.site.address()?, self.embedding.base_path);
+        if let Some(webhook) = &listeners.webhook {
+            println!("Its webhook is at https://{}", webhook.address()?);
         }
-        web::serve(listener, webhook, portal, sign_in, self.embedding, self.limits, stop).await
+        if let Some(metrics) = &listeners.metrics {
+            println!("Its metrics are at http://{}/metrics", metrics.address()?);
+        }
+        web::serve(listeners, portal, sign_in, self.embedding, self.limits, stop).await;
+        Ok(())
     }
 }
 

@@ -15,7 +15,10 @@ use openidconnect::{
     url::{Host, Url},
 };
 
-use crate::web::auth::{Cookies, Mode, Names, Oidc, Proxy, Registration, SharedSecret, SignIn};
+use crate::web::auth::{
+    Cookies, ListedGroups, Mode, Names, Naming, OfflineAccess, Oidc, PassToken, Proxy, Registration, SharedSecret,
+    SignIn,
+};
 
 const SHORTEST_PROXY_SECRET: usize = 16;
 
@@ -28,6 +31,9 @@ pub struct SignInOptions {
     /// Where browsers reach Berth, without the base path, as https://berth.example
     #[arg(long, env = "BERTH_PUBLIC_URL", value_name = "URL", value_parser = origin)]
     public_url: Option<Url>,
+    /// Leave out a person's other groups when impersonating them. Repeat it, or give one on each line [default: all]
+    #[arg(long, env = "BERTH_IMPERSONATE_GROUP", value_name = "NAME", value_delimiter = '\n')]
+    impersonate_group: Vec<String>,
     #[command(flatten)]
     oidc: OidcOptions,
     #[command(flatten)]
@@ -44,6 +50,19 @@ pub enum Auth {
     Oidc,
     /// At a proxy in front of Berth, which names them in a header
     Proxy,
+}
+
+/// How Berth makes a person's requests, which decides the rights that it needs.
+#[derive(Clone, Copy)]
+pub enum Acting {
+    AsItself,
+    WithPastedToken,
+    /// The provider's, or the one that the proxy sends.
+    WithPassedToken,
+    ByImpersonation {
+        has_groups: bool,
+        tries_token: bool,
+    },
 }
 
 #[derive(Args)]
@@ -78,11 +97,21 @@ struct OidcOptions {
     /// Put before each group's name
     #[arg(long, env = "BERTH_OIDC_GROUPS_PREFIX", value_name = "PREFIX")]
     oidc_groups_prefix: Option<String>,
+    /// Whether Berth acts with a person's ID token, and not by impersonation [default: where the API server takes it]
+    #[arg(long, env = "BERTH_OIDC_PASS_TOKEN", value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
+    oidc_pass_token: Option<bool>,
+    /// How to ask for the scope offline_access, without which many providers give no refresh token
+    #[arg(long, env = "BERTH_OIDC_OFFLINE_ACCESS", value_name = "HOW", default_value = "ask")]
+    oidc_offline_access: OfflineAccess,
 }
 
 // The headers have no defaults: one that the proxy does not overwrite would be the client's to choose.
 #[derive(Args)]
 struct ProxyOptions {
+    /// The header with a token that the API server takes, such as Authorization. Berth then impersonates no one
+    #[arg(long, env = "BERTH_PROXY_TOKEN_HEADER", value_name = "NAME")]
+    #[arg(conflicts_with_all = ["proxy_user_header", "proxy_user_prefix", "proxy_groups_header"])]
+    proxy_token_header: Option<HeaderName>,
     /// The header with the user's name, such as X-Forwarded-Email or kubeflow-userid
     #[arg(long, env = "BERTH_PROXY_USER_HEADER", value_name = "NAME")]
     proxy_user_header: Option<HeaderName>,
@@ -101,29 +130,49 @@ struct ProxyOptions {
 }
 
 impl SignInOptions {
+    pub fn acting(&self) -> Acting {
+        let Self { oidc, proxy, .. } = self;
+        match self.auth {
+            Auth::None => Acting::AsItself,
+            Auth::Token => Acting::WithPastedToken,
+            Auth::Oidc if oidc.oidc_pass_token == Some(true) => Acting::WithPassedToken,
+            Auth::Proxy if proxy.proxy_token_header.is_some() => Acting::WithPassedToken,
+            Auth::Oidc => Acting::ByImpersonation {
+                has_groups: oidc.oidc_groups_claim.is_some(),
+                tries_token: oidc.oidc_pass_token.is_none(),
+            },
+            Auth::Proxy => {
+                Acting::ByImpersonation { has_groups: proxy.proxy_groups_header.is_some(), tries_token: false }
+            }
+        }
+    }
+
     pub async fn set_up(self) -> anyhow::Result<SignIn> {
         let cookies = Cookies { over_plain_http: self.public_url.as_ref().is_some_and(|url| url.scheme() == "http") };
+        let groups = ListedGroups(self.impersonate_group);
+        let has_proxy = self.proxy.proxy_user_header.is_some() || self.proxy.proxy_token_header.is_some();
         let mode = match self.auth {
-            Auth::None if self.oidc.oidc_issuer_url.is_some() || self.proxy.proxy_user_header.is_some() => {
+            Auth::None if self.oidc.oidc_issuer_url.is_some() || has_proxy => {
                 bail!("sign-in is set up but not turned on: add --auth oidc or --auth proxy")
             }
             Auth::None => Mode::None,
             Auth::Token => Mode::Token,
-            Auth::Oidc => Mode::Oidc(Arc::new(self.oidc.discover(self.public_url).await?)),
-            Auth::Proxy => Mode::Proxy(Box::new(self.proxy.trust()?)),
+            Auth::Oidc => Mode::Oidc(Arc::new(self.oidc.discover(self.public_url, groups).await?)),
+            Auth::Proxy => Mode::Proxy(Box::new(self.proxy.trust(groups)?)),
         };
         Ok(SignIn { mode, cookies })
     }
 }
 
 impl OidcOptions {
-    async fn discover(self, origin: Option<Url>) -> anyhow::Result<Oidc> {
+    async fn discover(self, origin: Option<Url>, listed_groups: ListedGroups) -> anyhow::Result<Oidc> {
         let secret = secret(self.oidc_client_secret_file.as_deref(), "BERTH_OIDC_CLIENT_SECRET")?;
         let registration = Registration {
             issuer: self.oidc_issuer_url.context("--auth oidc needs --oidc-issuer-url")?,
             client_id: ClientId::new(self.oidc_client_id.context("--auth oidc needs --oidc-client-id")?),
             client_secret: secret.map(ClientSecret::new),
             scopes: self.oidc_scopes,
+            offline_access: self.oidc_offline_access,
             origin: origin.context("--auth oidc needs --public-url, to which the provider sends people back")?,
         };
         let prefix = self.oidc_username_prefix.as_deref();
@@ -132,13 +181,19 @@ impl OidcOptions {
             user_claim: self.oidc_username_claim,
             groups_claim: self.oidc_groups_claim,
             groups_prefix: self.oidc_groups_prefix.unwrap_or_default(),
+            listed_groups,
         };
-        Oidc::discover(registration, names).await
+        let pass_token = match self.oidc_pass_token {
+            None => PassToken::WhereAccepted,
+            Some(true) => PassToken::Always,
+            Some(false) => PassToken::Never,
+        };
+        Oidc::discover(registration, names, pass_token).await
     }
 }
 
 impl ProxyOptions {
-    fn trust(self) -> anyhow::Result<Proxy> {
+    fn trust(self, listed_groups: ListedGroups) -> anyhow::Result<Proxy> {
         let secret = secret(self.proxy_secret_file.as_deref(), "BERTH_PROXY_SECRET")?;
         ensure!(
             secret.is_some() || !self.proxy_peers.is_empty(),
@@ -148,13 +203,18 @@ impl ProxyOptions {
             secret.as_ref().is_none_or(|secret| secret.len() >= SHORTEST_PROXY_SECRET),
             "the proxy's secret needs at least {SHORTEST_PROXY_SECRET} characters"
         );
-        Ok(Proxy {
-            user_header: self.proxy_user_header.context("--auth proxy needs --proxy-user-header")?,
-            user_prefix: self.proxy_user_prefix.unwrap_or_default(),
-            groups_header: self.proxy_groups_header,
-            peers: self.proxy_peers,
-            secret: secret.as_deref().map(SharedSecret::new),
-        })
+        let naming = match self.proxy_token_header {
+            Some(header) => Naming::Token(header),
+            None => Naming::Names {
+                user_header: self
+                    .proxy_user_header
+                    .context("--auth proxy needs --proxy-user-header or --proxy-token-header")?,
+                user_prefix: self.proxy_user_prefix.unwrap_or_default(),
+                groups_header: self.proxy_groups_header,
+                listed_groups,
+            },
+        };
+        Ok(Proxy { naming, peers: self.proxy_peers, secret: secret.as_deref().map(SharedSecret::new) })
     }
 }
 

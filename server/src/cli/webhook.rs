@@ -5,7 +5,10 @@ use std::{net::SocketAddr, path::PathBuf};
 use anyhow::{Context, ensure};
 use axum::http::Uri;
 use berth_model::names;
-use berth_workloads::webhook::configuration::{Address, Configuration, DEFAULT_OWN_NAMESPACE, DEFAULT_TIMEOUT_SECONDS};
+use berth_workloads::webhook::{
+    configuration::{Address, Configuration, DEFAULT_OWN_NAMESPACE, DEFAULT_TIMEOUT_SECONDS},
+    proof::Secret,
+};
 use clap::{ArgGroup, Args, ValueEnum, value_parser};
 
 use super::{
@@ -13,7 +16,7 @@ use super::{
     output::ObjectOutput,
     source::read_text,
 };
-use crate::web::{Certificate, TlsListener};
+use crate::web::{Certificate, Listener};
 
 #[derive(Args)]
 pub struct OwnNamespace {
@@ -33,6 +36,9 @@ pub struct WebhookOptions {
     /// Its private key, likewise
     #[arg(long, env = "BERTH_WEBHOOK_KEY", value_name = "FILE", requires = "webhook_listen")]
     webhook_key: Option<PathBuf>,
+    /// Also demand a client certificate from this authority, in PEM, where the API server has one
+    #[arg(long, env = "BERTH_WEBHOOK_CLIENT_CA", value_name = "FILE", requires = "webhook_listen")]
+    webhook_client_ca: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -69,17 +75,22 @@ enum FailurePolicy {
 }
 
 impl WebhookOptions {
+    pub fn is_on(&self) -> bool {
+        self.webhook_listen.is_some()
+    }
+
     pub async fn load(self) -> anyhow::Result<Option<(Vec<SocketAddr>, Certificate)>> {
         let (Some(listen), Some(chain), Some(key)) = (self.webhook_listen, self.webhook_cert, self.webhook_key) else {
             return Ok(None);
         };
-        let certificate = Certificate::load(chain, key).await.context("the webhook has no certificate")?;
+        let certificate = Certificate::load(chain, key, self.webhook_client_ca).await;
+        let certificate = certificate.context("the webhook has no certificate")?;
         Ok(Some((resolve("--webhook-listen", &listen).await?, certificate)))
     }
 
-    pub async fn bind(self) -> anyhow::Result<Option<TlsListener>> {
+    pub async fn bind(self) -> anyhow::Result<Option<Listener>> {
         let Some((addresses, certificate)) = self.load().await? else { return Ok(None) };
-        Ok(Some(TlsListener::new(bind("--webhook-listen", &addresses).await?, certificate)))
+        Ok(Some(Listener::with_tls(bind("--webhook-listen", &addresses).await?, certificate)))
     }
 }
 
@@ -97,6 +108,7 @@ impl WebhookConfig {
         };
         let configuration = Configuration {
             address: self.url.or(self.service).context("give --url or --service")?,
+            secret: new_secret()?,
             ca_bundle: self.ca_bundle.map(read).transpose()?,
             fails_closed: self.failure_policy == FailurePolicy::Fail,
             timeout_seconds: self.timeout,
@@ -104,6 +116,12 @@ impl WebhookConfig {
         };
         self.output.print(&configuration.manifest())
     }
+}
+
+pub fn new_secret() -> anyhow::Result<Secret> {
+    let mut random = [0; 32];
+    getrandom::fill(&mut random).map_err(|error| anyhow::anyhow!("cannot make the webhook's secret: {error}"))?;
+    Ok(Secret::new(random))
 }
 
 fn url(text: &str) -> Result<Address, &'static str> {

@@ -28,7 +28,7 @@ async fn refuse_foreign_hosts(request: Request, next: Next) -> Response {
     (StatusCode::FORBIDDEN, "Without sign-in, Berth answers only as localhost or a loopback address.\n").into_response()
 }
 
-fn is_loopback(authority: &Authority) -> bool {
+pub fn is_loopback(authority: &Authority) -> bool {
     let host = authority.host().trim_matches(['[', ']']);
     host.eq_ignore_ascii_case("localhost") || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
 }

@@ -5,17 +5,15 @@ use std::sync::Arc;
 use axum::{
     Extension,
     extract::State,
-    http::{StatusCode, header},
+    http::{StatusCode, request::Parts},
     response::IntoResponse,
 };
 use berth_portal::Portal;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use super::{observe::Metrics, openapi::Section};
+use super::{api::Failure, auth, observe::Metrics, openapi::Section};
 
 pub const PATHS: [&str; 3] = ["/healthz", "/readyz", "/metrics"];
-
-const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 pub fn router(metrics: &Arc<Metrics>) -> OpenApiRouter<Portal> {
     let routes = [routes!(get_health), routes!(get_readiness), routes!(get_metrics)];
@@ -37,9 +35,12 @@ async fn get_readiness(State(portal): State<Portal>) -> Result<&'static str, (St
 }
 
 /// Read this replica's metrics
-#[utoipa::path(get, path = "/metrics", security(()),
-    responses((status = 200, body = String, content_type = "application/openmetrics-text")))]
-async fn get_metrics(Extension(metrics): Extension<Arc<Metrics>>) -> Result<impl IntoResponse, StatusCode> {
-    let text = metrics.text().map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?;
-    Ok(([(header::CONTENT_TYPE, OPEN_METRICS)], text))
+#[utoipa::path(get, path = "/metrics",
+    responses((status = 200, body = String, content_type = "application/openmetrics-text"), (status = 401)))]
+async fn get_metrics(
+    Extension(metrics): Extension<Arc<Metrics>>,
+    request: Parts,
+) -> Result<impl IntoResponse, Failure> {
+    auth::caller(&request)?;
+    Ok(metrics.reply())
 }

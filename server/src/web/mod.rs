@@ -7,57 +7,63 @@ mod guards;
 mod health;
 mod kuberay;
 mod limits;
+mod listener;
 mod observe;
 mod openapi;
 mod stop;
 mod ui;
 mod webhook;
 
-use std::{net::SocketAddr, sync::Arc};
+use std::sync::Arc;
 
 use axum::{Router, http::StatusCode, middleware};
 use berth_model::problem::Problem;
 use berth_portal::Portal;
-use futures::{FutureExt, future::try_join};
-use tokio::{net::TcpListener, sync::oneshot};
+use futures::{FutureExt, future::OptionFuture};
+use tokio::sync::oneshot;
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 
 use self::{
     auth::{Gate, SignIn},
+    listener::Capacity,
     observe::Metrics,
 };
 pub use self::{
     embedding::Embedding,
     limits::Limits,
+    listener::{Certificate, Listener},
     stop::{interrupted, withdrawn},
-    webhook::{Certificate, TlsListener},
 };
 
+pub struct Listeners {
+    pub site: Listener,
+    pub webhook: Option<Listener>,
+    /// For `/metrics` alone, without sign-in.
+    pub metrics: Option<Listener>,
+}
+
 pub async fn serve(
-    listener: TcpListener,
-    webhook: Option<TlsListener>,
+    listeners: Listeners,
     portal: Portal,
     sign_in: SignIn,
     embedding: Embedding,
     limits: Limits,
     stop: impl Future<Output = ()>,
-) -> anyhow::Result<()> {
+) {
     let (drain, draining) = oneshot::channel::<()>();
     let draining = draining.map(drop).shared();
     let metrics = Arc::new(Metrics::of(&portal));
     let site = router(portal.clone(), &metrics, sign_in, embedding, limits);
-    let site = site.into_make_service_with_connect_info::<SocketAddr>();
-    let pages = axum::serve(listener, site).with_graceful_shutdown(draining.clone());
-    let reviews = async {
-        let Some(listener) = webhook else { return Ok(()) };
-        let router = observe::watch(webhook::router(portal.clone()), &metrics);
-        axum::serve(listener, router).with_graceful_shutdown(draining).await
-    };
+    let capacity = Capacity::claim();
+    let beside =
+        |listener: Listener, router, most| listener.serve(observe::watch(router, &metrics), most, draining.clone());
+    let reviews = listeners.webhook.map(|listener| beside(listener, webhook::router(portal.clone()), capacity.webhook));
+    let scrapes = listeners.metrics.map(|listener| beside(listener, metrics.open_router(), capacity.metrics));
+    let pages = listeners.site.serve(site, capacity.site, draining.clone());
     let server = async {
-        try_join(pages.into_future(), reviews).await?;
+        tokio::join!(pages, OptionFuture::from(reviews), OptionFuture::from(scrapes));
         // A write outlives a request whose client has hung up.
         portal.settled().await;
-        Ok(())
     };
     let deadline = async {
         stop.await;
@@ -68,8 +74,8 @@ pub async fn serve(
         tracing::warn!("stopping with work still under way");
     };
     tokio::select! {
-        served = server => served,
-        () = deadline => Ok(()),
+        () = server => {}
+        () = deadline => {}
     }
 }
 
@@ -83,11 +89,12 @@ fn router(portal: Portal, metrics: &Arc<Metrics>, sign_in: SignIn, embedding: Em
         .merge(auth::router(&gate));
     // The test of every route's guard takes the routes from here.
     tracing::trace!(target: "routes", ?router);
-    let site = guards::protect(auth::identify(observe::noting(limits.enforce(router)), gate), is_local);
-    let site = site
+    let door = limits.door();
+    let guard = |router| guards::protect(auth::identify(observe::noting(door.enforce(router)), &gate), is_local);
+    let site = guard(router)
         .layer(middleware::from_fn(ui::live::soften))
         .layer(CompressionLayer::new().quality(CompressionLevel::Precise(4)));
-    observe::watch(embedding.mount(observe::noting(site), probes.with_state(portal).into()), metrics)
+    observe::watch(embedding.mount(observe::noting(site), guard(probes.with_state(portal).into())), metrics)
 }
 
 fn status_of(problem: &Problem) -> StatusCode {

@@ -70,6 +70,7 @@ async fn each_fault_of_a_cluster_is_named_with_its_fix() {
 
     definitions(&cluster, &admin).await;
     permissions(&cluster).await;
+    webhook(&cluster, &admin).await;
 
     for (group, plural, version) in
         [("ray.io", "rayclusters", "v1alpha1"), ("kueue.x-k8s.io", "clusterqueues", "v1beta1")]
@@ -106,6 +107,20 @@ async fn definitions(cluster: &Cluster, admin: &Path) {
     }
 }
 
+async fn webhook(cluster: &Cluster, admin: &Path) {
+    let flags = "--webhook-listen 127.0.0.1:0 --webhook-cert no.crt --webhook-key no.key";
+    doctor(admin, flags).await.says("webhook", "note", "not installed");
+    let printed = run(berth().args(["webhook-config", "--url", "https://127.0.0.1:1"]), "").await.stdout;
+    for (configuration, status, words) in [
+        (printed.replace("/mutate/", "/mutate-"), "failed", "holds no secret"),
+        (printed.replace("Ignore", "Fail"), "failed", "is told the secret"),
+        (printed, "ok", "with a secret"),
+    ] {
+        cluster.kubectl(&["apply", "-f", "-"], &configuration).await;
+        doctor(admin, flags).await.says("webhook", status, words);
+    }
+}
+
 async fn permissions(cluster: &Cluster) {
     cluster.run("create serviceaccount berth").await;
     cluster.kubectl(&["apply", "-f", ROLES], "").await;
@@ -124,11 +139,19 @@ async fn permissions(cluster: &Cluster) {
     assert_eq!(until(account, "--auth token", "permissions", "ok", "berth-server").await.0["healthy"], true);
     doctor(account, "").await.says("permissions", "note", "berth-user").says("sign-in", "note", "--auth");
 
-    let proxy = "--auth proxy --proxy-user-header X-User --proxy-peers 127.0.0.1";
+    let proxy = "--auth proxy --proxy-user-header X-User --proxy-groups-header X-Groups --proxy-peers 127.0.0.1";
     doctor(account, proxy).await.says("permissions", "failed", "impersonate users and impersonate groups");
     cluster.run("create clusterrole narrow --verb impersonate --resource users,groups --resource-name grace").await;
     bind("clusterrolebinding narrow", "--clusterrole narrow").await;
-    until(account, proxy, "permissions", "ok", "berth-impersonator").await;
+    until(account, proxy, "permissions", "ok", "only listed names").await;
+    let passing = "--auth proxy --proxy-token-header Authorization --proxy-peers 127.0.0.1";
+    doctor(account, passing).await.says("permissions", "ok", "impersonates no one");
+    for (resource, words) in [("users", "impersonate any user"), ("groups", "impersonate system:masters")] {
+        cluster.run(&format!("create clusterrole {resource} --verb impersonate --resource {resource}")).await;
+        bind(&format!("clusterrolebinding {resource}"), &format!("--clusterrole {resource}")).await;
+        until(account, proxy, "permissions", "failed", words).await;
+        doctor(account, passing).await.says("permissions", "failed", words);
+    }
 
     doctor(account, "--leader-elect").await.says("permissions", "failed", "update leases.coordination.k8s.io on berth");
     bind("rolebinding leader", "--role berth-leader").await;
@@ -173,6 +196,7 @@ async fn what_serve_would_not_listen_with_is_named() {
         (in_use.as_str(), "ok", ""),
         ("--listen 0.0.0.0:8888 --auth token", "ok", ""),
         ("--listen 0.0.0.0:8888", "failed", "without sign-in"),
+        ("--metrics-listen 9090", "failed", "--metrics-listen 9090 is not like"),
         ("--listen 8888", "failed", "is not like"),
         ("--webhook-listen 127.0.0.1:0 --webhook-cert no.crt --webhook-key no.key", "failed", "cannot read no.crt"),
     ] {

@@ -116,6 +116,32 @@ async fn bodies_that_are_slow_to_come_hold_their_places_only_while_they_last() {
     eventually("their places are free", async || (ask().await.status == 400).then_some(())).await;
 }
 
+#[tokio::test]
+async fn one_signed_in_caller_leaves_places_for_the_others() {
+    let variables =
+        [("BERTH_AUTH", "proxy"), ("BERTH_PROXY_PEERS", "127.0.0.1"), ("BERTH_PROXY_USER_HEADER", "x-forwarded-user")];
+    let server = Server::without_cluster_as(capped(), &variables).await;
+    let by = |user| send(server.request(Method::POST, CLUSTERS).header("x-forwarded-user", user).body("{}"));
+    let mut slow = Vec::new();
+    for user in ["ann", "bob", "cyd"] {
+        // Large bodies first, and then small ones for whatever is left.
+        for bytes in [2 << 20, 1] {
+            let head = format!("x-forwarded-user: {user}\r\ncontent-length: {bytes}\r\nexpect: 100-continue");
+            loop {
+                let mut stream = begin(&server, &head).await;
+                if first_line(&mut stream).await != "HTTP/1.1 100 Continue" {
+                    break;
+                }
+                slow.push(stream);
+            }
+        }
+        by("dee").await.fails(400, &["name: This is required."]);
+        by(user).await.fails(429, &["your share"]);
+    }
+    drop(slow);
+    eventually("ann is served again", async || (by("ann").await.status == 400).then_some(())).await;
+}
+
 /// The first of some requests to be refused for their rate.
 async fn throttled(request: impl Fn() -> reqwest::RequestBuilder) -> Option<Reply> {
     let replies = futures::future::join_all((0..40).map(|_| send(request()))).await;

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod chart;
+mod connections;
 mod copy;
 mod doctor;
 mod embedding;

@@ -1,6 +1,7 @@
 //! Processes for tests: Berth, and a real control plane.
 #![allow(dead_code, reason = "each test program uses a part of this")]
 
+pub mod certificates;
 pub mod logged;
 
 use std::{

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use berth_cluster::{Identity, IdentityKey};
 use berth_model::problem::Problem;
+use berth_workloads::webhook::{configuration, proof::Secret};
 use jiff::Timestamp;
 
 use crate::{Portal, internal};
@@ -34,6 +35,14 @@ impl Portal {
             .map_err(Arc::unwrap_or_clone)
     }
 
+    /// What the API server proves itself with to the webhook. `None` if no configuration with a secret is installed.
+    pub async fn webhook_secret(&self) -> Result<Option<Secret>, Problem> {
+        match self.api.get(configuration::RESOURCE, "", configuration::NAME).await {
+            Err(Problem::NotFound(_)) => Ok(None),
+            stored => Ok(configuration::secret(&stored?)),
+        }
+    }
+
     pub async fn keep_login(&self, id_hash: &str, sealed: &str, expires: Timestamp) -> Result<(), Problem> {
         self.store
             .keep_login(id_hash, sealed, expires, Timestamp::now())
@@ -44,6 +53,14 @@ impl Portal {
     /// `None` once it has ended or expired.
     pub async fn login(&self, id_hash: &str) -> Result<Option<String>, Problem> {
         self.store.login(id_hash, Timestamp::now()).await.map_err(|error| internal("The login cannot be read", error))
+    }
+
+    /// Whether it still was `read`, and so has been replaced.
+    pub async fn replace_login(&self, id_hash: &str, read: &str, sealed: &str) -> Result<bool, Problem> {
+        self.store
+            .replace_login(id_hash, read, sealed)
+            .await
+            .map_err(|error| internal("The login cannot be kept", error))
     }
 
     pub async fn end_login(&self, id_hash: &str) -> Result<(), Problem> {

@@ -9,6 +9,10 @@ async fn a_login_lasts_until_it_expires_or_is_ended(url: &str) {
     store.keep_login("a", "sealed", expiry, now).await.unwrap();
     assert_eq!(store.login("a", now).await.unwrap().as_deref(), Some("sealed"));
     assert_eq!((store.login("a", expiry).await.unwrap(), store.login("b", now).await.unwrap()), (None, None));
+    assert!(store.replace_login("a", "sealed", "first").await.unwrap());
+    assert!(!store.replace_login("a", "sealed", "second").await.unwrap());
+    assert_eq!(store.login("a", now).await.unwrap().as_deref(), Some("first"));
     store.end_login("a").await.unwrap();
+    assert!(!store.replace_login("a", "first", "late").await.unwrap());
     assert_eq!(store.login("a", now).await.unwrap(), None);
 }

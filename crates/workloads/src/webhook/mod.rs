@@ -4,9 +4,11 @@
 //! - `update` tells an update that changes placement from one that does not.
 //! - `made_pod` is for the pods that controllers make.
 //! - `configuration` has the API server call the webhook.
+//! - `proof` tells the API server from other callers.
 
 pub mod configuration;
 mod made_pod;
+pub mod proof;
 mod review;
 mod update;
 

@@ -3,10 +3,12 @@
 mod database;
 mod definitions;
 mod finding;
+mod impersonation;
 mod listen;
 mod permissions;
 mod sign_in;
 mod versions;
+mod webhook;
 
 use std::process::ExitCode;
 
@@ -30,14 +32,14 @@ pub struct Doctor {
 
 impl Doctor {
     pub async fn run(self) -> anyhow::Result<ExitCode> {
-        let setup = Setup { auth: self.serve.sign_in.auth, elects_leader: self.serve.elects_leader() };
-        let Serve { cluster, database, sign_in, listen, webhook, .. } = self.serve;
+        let setup = Setup { acting: self.serve.sign_in.acting(), elects_leader: self.serve.elects_leader() };
+        let Serve { cluster, database, sign_in, listen, metrics, webhook, .. } = self.serve;
         let mut checks = match connect(&cluster).await {
-            Ok((api, discovery)) => examine(&api, &discovery, setup).await?,
+            Ok((api, discovery)) => examine(&api, &discovery, setup, webhook.is_on()).await?,
             Err(failure) => vec![failure],
         };
         checks.push(database::check(&database).await);
-        checks.push(listen::check(&listen, webhook, sign_in.auth).await);
+        checks.push(listen::check(&listen, &metrics, webhook, sign_in.auth).await);
         checks.push(sign_in::check(sign_in).await);
         let findings = Findings::new(checks);
         self.output.print(&findings)?;
@@ -67,10 +69,14 @@ async fn connect(options: &ClusterOptions) -> Result<(Api, Discovery), Finding> 
     Ok((api, discovery))
 }
 
-async fn examine(api: &Api, discovery: &Discovery, setup: Setup) -> anyhow::Result<Vec<Finding>> {
+async fn examine(api: &Api, discovery: &Discovery, setup: Setup, has_webhook: bool) -> anyhow::Result<Vec<Finding>> {
     let mut findings = vec![Check::Connection.ok("The API server answers, and accepts the credentials.")];
     findings.extend(versions::check(discovery));
     findings.extend(permissions::check(api, discovery, setup).await?);
+    findings.extend(impersonation::check(api, discovery, setup.acting).await);
     findings.extend(definitions::check(api, discovery).await?);
+    if has_webhook {
+        findings.push(webhook::check(api).await);
+    }
     Ok(findings)
 }

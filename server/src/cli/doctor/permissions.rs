@@ -8,7 +8,7 @@ use itertools::iproduct;
 use serde::Deserialize;
 
 use super::finding::{Check, Finding};
-use crate::cli::{shipped, sign_in::Auth};
+use crate::cli::{shipped, sign_in::Acting};
 
 const MOST_NAMED: usize = 6;
 const REVIEWS_AT_ONCE: usize = 8;
@@ -16,7 +16,7 @@ const REVIEWS_AT_ONCE: usize = 8;
 /// The flags that decide which rights Berth uses.
 #[derive(Clone, Copy)]
 pub struct Setup {
-    pub auth: Auth,
+    pub acting: Acting,
     pub elects_leader: bool,
 }
 
@@ -67,27 +67,25 @@ pub async fn check(api: &Api, discovery: &Discovery, setup: Setup) -> anyhow::Re
 }
 
 async fn denied<'a>(api: &Api, rights: impl Iterator<Item = Right<'a>>) -> Result<Vec<Right<'a>>, Problem> {
-    let review = async |right: Right<'a>| {
-        // An admin is advised to narrow impersonation to the names that they know.
-        let is_held = api.may(right).await? || (right.verb == "impersonate" && api.may_for_some_names(right).await?);
-        Ok((!is_held).then_some(right))
-    };
+    let review = async |right: Right<'a>| Ok((!api.may(right).await?).then_some(right));
     let answers = stream::iter(rights).map(review).buffered(REVIEWS_AT_ONCE);
     answers.try_collect::<Vec<_>>().await.map(|answers| answers.into_iter().flatten().collect())
 }
 
 impl Setup {
     fn need_for(self, role: &Role) -> Option<Need> {
-        match (role.metadata.name.as_str(), self.auth) {
-            ("berth-server", _) | ("berth-impersonator", Auth::Oidc | Auth::Proxy) => Some(Need::Everywhere),
+        match (role.metadata.name.as_str(), self.acting) {
+            ("berth-server", _) => Some(Need::Everywhere),
             ("berth-leader", _) if self.elects_leader => Some(Need::InOwnNamespace),
-            ("berth-user", Auth::None) => Some(Need::AsPerson),
+            ("berth-user", Acting::AsItself) => Some(Need::AsPerson),
             _ => None,
         }
     }
 
     fn uses(self, right: &Right) -> bool {
-        right.resource != "tokenreviews" || matches!(self.auth, Auth::Token)
+        let takes_tokens =
+            !matches!(self.acting, Acting::AsItself | Acting::ByImpersonation { tries_token: false, .. });
+        right.resource != "tokenreviews" || takes_tokens
     }
 }
 

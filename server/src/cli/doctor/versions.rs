@@ -19,9 +19,13 @@ pub fn check(discovery: &Discovery) -> [Finding; 3] {
     ]
 }
 
+pub fn minor(release: &str) -> Option<u32> {
+    release.strip_prefix("v1.")?.split('.').next()?.parse().ok()
+}
+
 fn kubernetes(release: &str) -> Finding {
     let supported = format!("1.{} to 1.{}", SUPPORTED.start(), SUPPORTED.end());
-    match release.strip_prefix("v1.").and_then(|rest| rest.split('.').next()?.parse().ok()) {
+    match minor(release) {
         Some(minor) if SUPPORTED.contains(&minor) => Check::Kubernetes.ok(format!("{release} is supported.")),
         Some(minor) if minor < *SUPPORTED.start() => {
             Check::Kubernetes.failure(format!("{release} is too old."), format!("Upgrade the cluster to {supported}."))

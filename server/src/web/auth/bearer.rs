@@ -17,8 +17,7 @@ impl Gate {
             return self.check(token.trim(), &Payer::at(peer)).await;
         }
         let login = Login::of(headers).ok_or(Refusal::Missing)?;
-        let token = login.token(&self.portal).await?.ok_or_else(|| Refusal::rejected("Your session has ended."))?;
-        self.check(&token, &Payer::Login(login.id())).await
+        self.check(&self.token_of(&login).await?, &Payer::Login(login.id())).await
     }
 
     pub(super) async fn check(&self, token: &str, payer: &Payer) -> Result<Identity, Refusal> {
@@ -34,7 +33,7 @@ impl Gate {
         }
         self.charge(payer)?;
         match &self.mode {
-            Mode::Oidc(oidc) => oidc.verify(token).await,
+            Mode::Oidc(oidc) => oidc.verify(token, &self.portal).await,
             _ => Ok(self.portal.review_token(token).await?),
         }
     }

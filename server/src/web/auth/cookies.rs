@@ -6,6 +6,8 @@ use axum::http::HeaderMap;
 use axum_extra::extract::cookie::{Cookie, CookieJar, SameSite};
 use berth_app::urls;
 
+use super::PlainHttp;
+
 #[derive(Clone, Copy, Default)]
 pub struct Cookies {
     /// Whether browsers reach Berth without TLS, which is allowed only on loopback.
@@ -20,6 +22,8 @@ pub enum Crumb {
     Attempt,
     /// Why a sign-in failed, on its way to the page that shows it.
     Notice,
+    /// Someone has signed out in this browser, and the provider may still know them.
+    SignedOut,
 }
 
 impl Crumb {
@@ -32,6 +36,7 @@ impl Crumb {
             Self::Login => "berth-login",
             Self::Attempt => "berth-attempt",
             Self::Notice => "berth-notice",
+            Self::SignedOut => "berth-signed-out",
         }
     }
 
@@ -41,11 +46,21 @@ impl Crumb {
             Self::Login => None,
             Self::Attempt => Some(Duration::from_secs(600)),
             Self::Notice => Some(Duration::from_secs(30)),
+            Self::SignedOut => Some(Duration::from_hours(365 * 24)),
         }
     }
 }
 
 impl Cookies {
+    /// For the reply to a form. Safari keeps no secure cookie from loopback, as through a forwarded port.
+    pub(super) fn answering(self, form: &HeaderMap) -> Self {
+        Self { over_plain_http: self.over_plain_http || PlainHttp::of_form(form) == Some(PlainHttp::Loopback) }
+    }
+
+    pub(super) fn are_dropped(self, reached_by: Option<PlainHttp>) -> bool {
+        !self.over_plain_http && reached_by == Some(PlainHttp::Network)
+    }
+
     pub(super) fn set(self, crumb: Crumb, value: String) -> CookieJar {
         CookieJar::new().add(self.cookie(crumb, value))
     }
@@ -59,7 +74,8 @@ impl Cookies {
     fn cookie(self, crumb: Crumb, value: String) -> Cookie<'static> {
         let path = format!("/{}", urls::home().trim_matches('/'));
         let cookie = Cookie::build((crumb.name(), value)).path(path).http_only(true).same_site(SameSite::Lax);
-        let cookie = cookie.secure(!self.over_plain_http);
+        // A notice holds no secret, and may have to say that the other cookies are dropped.
+        let cookie = cookie.secure(!self.over_plain_http && !matches!(crumb, Crumb::Notice));
         match crumb.lifetime().and_then(|lifetime| lifetime.try_into().ok()) {
             Some(lifetime) => cookie.max_age(lifetime).build(),
             None => cookie.build(),

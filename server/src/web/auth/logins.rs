@@ -7,15 +7,66 @@ use axum::{
 };
 use axum_extra::extract::cookie::{Cookie, Key, PrivateCookieJar};
 use berth_portal::Portal;
+use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
+use openidconnect::RefreshToken;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256, Sha512};
 
 use super::{Crumb, Refusal};
 
 const LONGEST: SignedDuration = SignedDuration::from_hours(12);
+/// A provider's session may outlast the login, and some end theirs only for an ID token.
+const KEPT_FOR_SIGN_OUT: SignedDuration = SignedDuration::from_hours(30 * 24);
 
+#[derive(Clone)]
 pub struct Login {
     secret: String,
+}
+
+#[derive(Clone)]
+pub struct Content {
+    pub token: String,
+    /// Without one, the login lasts as long as its row.
+    pub term: Option<Term>,
+}
+
+/// How long a login at an OpenID provider lasts.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Term {
+    /// Of the ID token.
+    pub expires: Timestamp,
+    /// No renewal leads past this.
+    pub limit: Timestamp,
+    pub renewal: Option<Renewal>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Renewal {
+    pub refresh_token: RefreshToken,
+    /// Whom the next ID token must be for.
+    pub subject: String,
+    pub due: Timestamp,
+    /// Until then, one request on one replica has the refresh token to itself.
+    pub claimed_until: Option<Timestamp>,
+}
+
+/// A login as it was read.
+pub struct Stored {
+    pub content: Content,
+    sealed: String,
+}
+
+impl Content {
+    pub fn has_ended(&self, now: Timestamp) -> bool {
+        self.term.as_ref().is_some_and(|term| now >= term.limit || (term.renewal.is_none() && now >= term.expires))
+    }
+}
+
+impl Term {
+    pub fn begin(expires: Timestamp, renewal: Option<Renewal>) -> Self {
+        Self { expires, limit: Timestamp::now() + LONGEST, renewal }
+    }
 }
 
 impl Login {
@@ -24,19 +75,24 @@ impl Login {
         Crumb::Login.read(headers).map(|secret| Self { secret })
     }
 
-    /// It ends when the token `expires`, if that is known and comes first.
-    pub async fn start(portal: &Portal, token: &str, expires: Option<Timestamp>) -> Result<Self, Refusal> {
+    pub async fn start(portal: &Portal, content: &Content) -> Result<Self, Refusal> {
         let mut random = [0; 32];
         getrandom::fill(&mut random).map_err(|error| Refusal::unavailable("no randomness", anyhow::anyhow!(error)))?;
         let login = Self { secret: random.map(|byte| format!("{byte:02x}")).concat() };
-        let latest = Timestamp::now() + LONGEST;
-        let sealed = login.seal(token).ok_or(Refusal::Unavailable)?;
-        portal.keep_login(&login.id(), &sealed, expires.map_or(latest, |expires| expires.min(latest))).await?;
+        let kept_for = if content.term.is_some() { KEPT_FOR_SIGN_OUT } else { LONGEST };
+        portal.keep_login(&login.id(), &login.seal(content)?, Timestamp::now() + kept_for).await?;
         Ok(login)
     }
 
-    pub async fn token(&self, portal: &Portal) -> Result<Option<String>, Refusal> {
-        Ok(portal.login(&self.id()).await?.and_then(|sealed| self.open(sealed)))
+    /// Also one that [has ended](Content::has_ended).
+    pub async fn read(&self, portal: &Portal) -> Result<Option<Stored>, Refusal> {
+        Ok(portal.login(&self.id()).await?.and_then(|sealed| Some(Stored { content: self.open(&sealed)?, sealed })))
+    }
+
+    /// `None` if the login is no longer as it was read.
+    pub async fn replace(&self, portal: &Portal, read: &Stored, content: Content) -> Result<Option<Stored>, Refusal> {
+        let sealed = self.seal(&content)?;
+        Ok(portal.replace_login(&self.id(), &read.sealed, &sealed).await?.then_some(Stored { content, sealed }))
     }
 
     pub async fn end(&self, portal: &Portal) -> Result<(), Refusal> {
@@ -51,14 +107,21 @@ impl Login {
         self.secret
     }
 
-    /// A private cookie is AES-256-GCM with a fresh nonce. This one goes to the database in place of the browser.
-    fn seal(&self, token: &str) -> Option<String> {
-        let response = self.jar().add(Cookie::new("token", token.to_owned())).into_response();
-        Some(response.headers().get(SET_COOKIE)?.to_str().ok()?.to_owned())
+    /// A private cookie is AES-256-GCM with a fresh nonce. These go to the database in place of the browser.
+    fn seal(&self, Content { token, term }: &Content) -> Result<String, Refusal> {
+        let term = serde_json::to_string(term).map_err(|error| Refusal::unavailable("cannot seal a login", error))?;
+        let sealed = [("token", token.clone()), ("term", term)].map(|part| self.jar().add(part).into_response());
+        Ok(sealed.iter().filter_map(|response| response.headers().get(SET_COOKIE)?.to_str().ok()).join("; "))
     }
 
-    fn open(&self, sealed: String) -> Option<String> {
-        Some(self.jar().decrypt(Cookie::parse_encoded(sealed).ok()?)?.value().to_owned())
+    fn open(&self, sealed: &str) -> Option<Content> {
+        let part = |name| Cookie::split_parse_encoded(sealed.to_owned()).flatten().find(|part| part.name() == name);
+        let token = self.jar().decrypt(part("token")?)?.value().to_owned();
+        let term = match part("term") {
+            Some(term) => serde_json::from_str(self.jar().decrypt(term)?.value()).ok()?,
+            None => None,
+        };
+        Some(Content { token, term })
     }
 
     fn jar(&self) -> PrivateCookieJar {
@@ -69,13 +132,26 @@ impl Login {
 
 #[cfg(test)]
 mod tests {
-    use super::Login;
+    use jiff::Timestamp;
+
+    use super::{Content, Login, Term};
 
     #[test]
     fn a_sealed_token_opens_only_with_its_own_secret() {
         let [own, other] = ["one", "two"].map(|secret| Login { secret: secret.to_owned() });
-        let sealed = own.seal("a.b+c/d=").unwrap();
-        assert_eq!(own.open(sealed.clone()).as_deref(), Some("a.b+c/d="));
-        assert_eq!(other.open(sealed), None);
+        let term = Some(Term::begin(Timestamp::UNIX_EPOCH, None));
+        let sealed = own.seal(&Content { token: "a.b+c/d=".to_owned(), term }).unwrap();
+        let opened = own.open(&sealed).unwrap();
+        assert!(opened.token == "a.b+c/d=" && opened.has_ended(Timestamp::now()));
+        assert!(other.open(&sealed).is_none());
+    }
+
+    #[test]
+    fn a_login_of_release_0_1_opens() {
+        let sealed = "token=cRbjAHH3uR4RZmVBAj7LnNhVdzc87lfbmF6exSUQPepvmguWuQcukFas";
+        let opened = Login { secret: "aff1b1f7c574475ae2de5077526040aa681cdd034313281476fdd8f83a20d9b7".to_owned() }
+            .open(sealed)
+            .unwrap();
+        assert!(opened.token == "a-token-of-0.1" && !opened.has_ended(Timestamp::now()));
     }
 }

@@ -4,10 +4,13 @@
 
 mod bearer;
 mod cookies;
+mod groups;
 mod logins;
 mod oidc;
+mod plain_http;
 mod proxy;
 mod refusal;
+mod renewal;
 mod routes;
 
 use std::{net::SocketAddr, num::NonZeroU32, sync::Arc};
@@ -27,11 +30,12 @@ use itertools::Itertools;
 
 pub use self::{
     cookies::Cookies,
-    oidc::{Names, Oidc, Registration},
-    proxy::{Proxy, SharedSecret},
+    groups::ListedGroups,
+    oidc::{Names, OfflineAccess, Oidc, PassToken, Registration},
+    proxy::{Naming, Proxy, SharedSecret},
     routes::router,
 };
-use self::{cookies::Crumb, logins::Login, refusal::Refusal};
+use self::{cookies::Crumb, logins::Login, plain_http::PlainHttp, refusal::Refusal};
 use super::limits::throttle::{Payer, Throttle};
 
 /// Keeps a flood of credentials from the API server, the provider and the CPU.
@@ -78,8 +82,8 @@ impl Gate {
     }
 }
 
-pub fn identify(router: Router, gate: Arc<Gate>) -> Router {
-    router.layer(middleware::from_fn_with_state(gate, admit))
+pub fn identify(router: Router, gate: &Arc<Gate>) -> Router {
+    router.layer(middleware::from_fn_with_state(Arc::clone(gate), admit))
 }
 
 /// Who a request is from, or why it is from no one.
@@ -102,13 +106,16 @@ async fn admit(
         }
         Mode::Token => (Method::Token, gate.bearer(headers, peer.ip()).await),
         Mode::Oidc(_) => (Method::Oidc, gate.bearer(headers, peer.ip()).await),
-        Mode::Proxy(proxy) => (Method::Proxy, proxy.identify(headers, peer.ip())),
+        Mode::Proxy(proxy) => (Method::Proxy, gate.through(proxy, headers, peer.ip()).await),
     };
     let notice = Crumb::Notice.read(headers);
+    // Said before a token is pasted, and so sent in the clear.
+    let warning = (method == Method::Token && gate.cookies.are_dropped(PlainHttp::of_visit(headers)))
+        .then(|| plain_http::REASON.to_owned());
     let standing = Standing {
         method,
         can_sign_out: method != Method::Proxy && Login::of(headers).is_some(),
-        reason: outcome.as_ref().err().and_then(|refusal| notice.clone().or_else(|| refusal.reason())),
+        reason: outcome.as_ref().err().and_then(|refusal| notice.clone().or(warning).or_else(|| refusal.reason())),
     };
     request.extensions_mut().insert(standing);
     let refusal = outcome.map(|identity| request.extensions_mut().insert(identity)).err();

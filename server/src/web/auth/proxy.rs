@@ -8,17 +8,27 @@ use ipnet::IpNet;
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
-use super::{Refusal, single};
+use super::{Gate, ListedGroups, Payer, Refusal, single};
 
 const SECRET_HEADER: HeaderName = HeaderName::from_static("x-berth-proxy-secret");
 
 pub struct Proxy {
-    pub user_header: HeaderName,
-    /// What the proxy puts before each user's name.
-    pub user_prefix: String,
-    pub groups_header: Option<HeaderName>,
+    pub naming: Naming,
     pub peers: Vec<IpNet>,
     pub secret: Option<SharedSecret>,
+}
+
+/// How the proxy tells who a request is from.
+pub enum Naming {
+    /// By a header with a token that the API server takes, with or without `Bearer`.
+    Token(HeaderName),
+    Names {
+        user_header: HeaderName,
+        /// What the proxy puts before each user's name.
+        user_prefix: String,
+        groups_header: Option<HeaderName>,
+        listed_groups: ListedGroups,
+    },
 }
 
 /// Kept as a hash, so that a comparison does not give away its length either.
@@ -34,18 +44,33 @@ impl SharedSecret {
     }
 }
 
-impl Proxy {
-    pub(super) fn identify(&self, headers: &HeaderMap, peer: IpAddr) -> Result<Identity, Refusal> {
-        if !self.is_sender(headers, peer.to_canonical())? {
+impl Gate {
+    pub(super) async fn through(&self, proxy: &Proxy, headers: &HeaderMap, peer: IpAddr) -> Result<Identity, Refusal> {
+        if !proxy.is_sender(headers, peer.to_canonical())? {
             return Err(Refusal::rejected("This request did not come through the proxy that Berth trusts."));
         }
-        let fault = |fault| Refusal::Rejected(format!("The proxy's header {} {fault}.", self.user_header));
-        let user = single(headers, &self.user_header)?.ok_or_else(|| fault("is missing"))?;
-        let user = user.strip_prefix(self.user_prefix.as_str()).ok_or_else(|| fault("lacks its prefix"))?;
-        let groups = self.groups_header.as_ref().map(|name| single(headers, name)).transpose()?.flatten();
-        Ok(Identity::asserted(user, groups.into_iter().flat_map(|groups| groups.split(',')))?)
+        let fault = |header: &HeaderName, fault| Refusal::Rejected(format!("The proxy's header {header} {fault}."));
+        let required = |header| single(headers, header)?.ok_or_else(|| fault(header, "is missing"));
+        match &proxy.naming {
+            Naming::Token(header) => {
+                let text = required(header)?;
+                let bearer = text.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+                let token = bearer.map_or(text, |(_, token)| token.trim());
+                // Everyone has the proxy's address, so each token has an allowance of its own.
+                self.check(token, &Payer::Login(format!("{:x}", Sha256::digest(token)))).await
+            }
+            Naming::Names { user_header, user_prefix, groups_header, listed_groups } => {
+                let user = required(user_header)?.strip_prefix(user_prefix.as_str());
+                let user = user.ok_or_else(|| fault(user_header, "lacks its prefix"))?;
+                let groups = groups_header.as_ref().map(|name| single(headers, name)).transpose()?.flatten();
+                let groups = groups.into_iter().flat_map(|groups| groups.split(','));
+                Ok(Identity::asserted(user, groups.filter(|group| listed_groups.keeps(group)))?)
+            }
+        }
     }
+}
 
+impl Proxy {
     /// Each proof that is configured must hold, and there must be one.
     fn is_sender(&self, headers: &HeaderMap, peer: IpAddr) -> Result<bool, Refusal> {
         let is_peer = self.peers.iter().any(|network| network.contains(&peer));

@@ -9,6 +9,8 @@ use berth_model::problem::Problem;
 pub enum Refusal {
     Missing,
     Rejected(String),
+    /// By the OpenID provider, and not by Berth.
+    Declined(String),
     Throttled,
     /// The credentials may be good. The log has the cause.
     Unavailable,
@@ -27,7 +29,7 @@ impl Refusal {
     pub fn reason(&self) -> Option<String> {
         let reason = match self {
             Self::Missing => return None,
-            Self::Rejected(reason) => reason,
+            Self::Rejected(reason) | Self::Declined(reason) => reason,
             Self::Throttled => "Too many credentials came from your address. Try again in a moment.",
             Self::Unavailable => "Berth cannot check your credentials now. Its log says why.",
         };
@@ -37,7 +39,9 @@ impl Refusal {
     /// Completes a 401, or corrects it where new credentials would not help.
     pub fn explain(&self, response: Response) -> Response {
         match self {
-            Self::Missing | Self::Rejected(_) => ([(header::WWW_AUTHENTICATE, "Bearer")], response).into_response(),
+            Self::Missing | Self::Rejected(_) | Self::Declined(_) => {
+                ([(header::WWW_AUTHENTICATE, "Bearer")], response).into_response()
+            }
             Self::Throttled => (StatusCode::TOO_MANY_REQUESTS, [(header::RETRY_AFTER, "1")], response).into_response(),
             Self::Unavailable => (StatusCode::SERVICE_UNAVAILABLE, response).into_response(),
         }

@@ -10,12 +10,13 @@ use axum::{
     routing::{get, post},
 };
 use berth_app::urls;
-use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::{
-    Crumb, Gate, Login, Mode, Oidc, Payer, Refusal,
-    oidc::{Answer, Attempt},
+    Crumb, Gate, Login, Mode, Oidc, Payer, PlainHttp, Refusal,
+    logins::{Content, Term},
+    oidc::{Answer, Attempt, Wishes},
+    plain_http,
 };
 use crate::web::ui::assets::ASSETS;
 
@@ -55,23 +56,22 @@ async fn paste(
     Form(Pasted { token, next }): Form<Pasted>,
 ) -> Response {
     let login = async {
+        if gate.cookies.are_dropped(PlainHttp::of_form(&headers)) {
+            return Err(Refusal::rejected(plain_http::REASON));
+        }
         gate.check(token.trim(), &Payer::at(peer.ip())).await?;
-        gate.replace_login(&headers, token.trim(), None).await
+        gate.replace_login(&headers, &Content { token: token.trim().to_owned(), term: None }).await
     };
-    gate.conclude(login.await, &next)
+    gate.conclude(&headers, login.await, &next)
 }
 
 async fn visit_provider(
     State(gate): State<Arc<Gate>>,
     Extension(oidc): Extension<Arc<Oidc>>,
+    headers: HeaderMap,
     Query(Wish { next }): Query<Wish>,
 ) -> Response {
-    let (url, attempt) = match oidc.begin(local(&next)).await {
-        Ok(begun) => begun,
-        Err(refusal) => return gate.conclude(Err(refusal), &next),
-    };
-    let attempt = serde_json::to_string(&attempt).unwrap_or_default();
-    (gate.cookies.set(Crumb::Attempt, attempt), Redirect::to(url.as_str())).into_response()
+    gate.send_to_provider(&oidc, &headers, &next, true).await
 }
 
 async fn come_back(
@@ -84,15 +84,22 @@ async fn come_back(
     let attempt = Crumb::Attempt.read(&headers).and_then(|text| serde_json::from_str::<Attempt>(&text).ok());
     let Some(attempt) = attempt.filter(|attempt| attempt.is_answered_by(&answer)) else {
         let refusal = Refusal::rejected("That sign-in took too long, or was not started in this browser.");
-        return gate.conclude(Err(refusal), &urls::home());
+        return gate.conclude(&headers, Err(refusal), &urls::home());
     };
-    let next = attempt.next.clone();
+    let (next, is_worth_another) = (attempt.next.clone(), attempt.may_fail_for_offline_access(&answer));
     let login = async {
         gate.charge(&Payer::at(peer.ip()))?;
-        let (token, expires) = oidc.finish(attempt, answer).await?;
-        gate.replace_login(&headers, &token, Some(expires)).await
+        let grant = oidc.finish(attempt, answer).await?;
+        let term = Some(Term::begin(grant.expires, grant.renewal));
+        gate.replace_login(&headers, &Content { token: grant.id_token, term }).await
     };
-    (gate.cookies.clear(Crumb::Attempt), gate.conclude(login.await, &next)).into_response()
+    let login = login.await;
+    if let (Err(Refusal::Declined(reason)), true) = (&login, is_worth_another) {
+        tracing::info!("asking again without offline_access: {reason}");
+        return gate.send_to_provider(&oidc, &headers, &next, false).await;
+    }
+    let unmarked = login.is_ok().then(|| gate.cookies.clear(Crumb::SignedOut));
+    (gate.cookies.clear(Crumb::Attempt), unmarked, gate.conclude(&headers, login, &next)).into_response()
 }
 
 async fn sign_out(State(gate): State<Arc<Gate>>, headers: HeaderMap) -> Response {
@@ -100,9 +107,13 @@ async fn sign_out(State(gate): State<Arc<Gate>>, headers: HeaderMap) -> Response
         return (StatusCode::SERVICE_UNAVAILABLE, "You are still signed in: Berth cannot reach its database.\n")
             .into_response();
     };
-    let farewell = match (&gate.mode, token) {
-        (Mode::Oidc(oidc), Some(token)) => oidc.sign_out_url(&token).await,
-        _ => None,
+    let cookies = gate.cookies.answering(&headers);
+    let (farewell, mark) = match &gate.mode {
+        // The provider may have no such page, or the person may leave it unanswered. The mark covers both.
+        Mode::Oidc(oidc) => {
+            (oidc.sign_out_url(token.as_deref()).await, Some(cookies.set(Crumb::SignedOut, "1".into())))
+        }
+        _ => (None, None),
     };
     let onward = match farewell {
         // Browsers hold a form's redirects to the page's `form-action`, which does not list the provider.
@@ -115,31 +126,36 @@ async fn sign_out(State(gate): State<Arc<Gate>>, headers: HeaderMap) -> Response
         }
         None => Redirect::to(&urls::home()).into_response(),
     };
-    (gate.cookies.clear(Crumb::Login), onward).into_response()
+    (cookies.clear(Crumb::Login), mark, onward).into_response()
 }
 
 impl Gate {
-    async fn replace_login(
-        &self,
-        headers: &HeaderMap,
-        token: &str,
-        expires: Option<Timestamp>,
-    ) -> Result<Login, Refusal> {
-        self.end_login(headers).await?;
-        Login::start(&self.portal, token, expires).await
+    async fn send_to_provider(&self, oidc: &Oidc, headers: &HeaderMap, next: &str, offline_access: bool) -> Response {
+        let wishes = Wishes { fresh_login: Crumb::SignedOut.read(headers).is_some(), offline_access };
+        let (url, attempt) = match oidc.begin(local(next), wishes).await {
+            Ok(begun) => begun,
+            Err(refusal) => return self.conclude(headers, Err(refusal), next),
+        };
+        let attempt = serde_json::to_string(&attempt).unwrap_or_default();
+        (self.cookies.set(Crumb::Attempt, attempt), Redirect::to(url.as_str())).into_response()
     }
 
-    /// Returns the token that the login held.
+    async fn replace_login(&self, headers: &HeaderMap, content: &Content) -> Result<Login, Refusal> {
+        self.end_login(headers).await?;
+        Login::start(&self.portal, content).await
+    }
+
+    /// Returns the token that the login held, also after it had ended.
     async fn end_login(&self, headers: &HeaderMap) -> Result<Option<String>, Refusal> {
         let Some(login) = Login::of(headers) else { return Ok(None) };
-        let token = login.token(&self.portal).await?;
+        let token = login.read(&self.portal).await?.map(|stored| stored.content.token);
         login.end(&self.portal).await?;
         Ok(token)
     }
 
-    fn conclude(&self, login: Result<Login, Refusal>, next: &str) -> Response {
+    fn conclude(&self, headers: &HeaderMap, login: Result<Login, Refusal>, next: &str) -> Response {
         let cookie = match login {
-            Ok(login) => self.cookies.set(Crumb::Login, login.into_secret()),
+            Ok(login) => self.cookies.answering(headers).set(Crumb::Login, login.into_secret()),
             Err(refusal) => self.cookies.set(Crumb::Notice, refusal.reason().unwrap_or_default()),
         };
         (cookie, Redirect::to(&local(next))).into_response()

@@ -3,45 +3,30 @@
 use std::{pin::pin, time::Duration};
 
 use axum::body::{Body, HttpBody};
-use berth_model::limits::LARGEST_TEXT;
 use futures::{StreamExt, future::poll_fn};
 use tokio::time::timeout;
 
-use super::{Audience, Refusal};
+use super::Refusal;
 
-/// Escaping can triple a manifest. One that is a little too large should still come back in its form.
-const LARGEST_FORM: usize = 4 * LARGEST_TEXT;
 pub const MOST_INPUTS: usize = 5_000;
 pub const MOST_BRACKETS: usize = 8;
 pub const PATIENCE: Duration = Duration::from_secs(30);
 const LINGER: Duration = Duration::from_secs(2);
 
 /// How large the body may turn out to be.
-pub fn most_bytes(body: &Body, audience: Audience) -> Result<usize, Refusal> {
-    let largest = largest(audience);
+pub fn most_bytes(body: &Body, largest: usize) -> Result<usize, Refusal> {
     let Some(declared) = body.size_hint().exact() else { return Ok(largest) };
     usize::try_from(declared).ok().filter(|declared| *declared <= largest).ok_or(Refusal::TooLarge(largest))
 }
 
-pub async fn read(body: &mut Body, audience: Audience) -> Result<Vec<u8>, Refusal> {
-    let bytes = timeout(PATIENCE, collect(body, largest(audience))).await.map_err(|_| Refusal::Unfinished)??;
-    if let Audience::Browser = audience {
-        check_form(&bytes)?;
-    }
-    Ok(bytes)
+pub async fn read(body: &mut Body, largest: usize) -> Result<Vec<u8>, Refusal> {
+    timeout(PATIENCE, collect(body, largest)).await.map_err(|_| Refusal::Unfinished)?
 }
 
 /// A client that is cut off while it sends sees a broken connection, and not the refusal.
 pub async fn discard(body: Body) {
     let mut chunks = body.into_data_stream();
     _ = timeout(LINGER, async { while let Some(Ok(_)) = chunks.next().await {} }).await;
-}
-
-fn largest(audience: Audience) -> usize {
-    match audience {
-        Audience::Api | Audience::KubeRay => LARGEST_TEXT,
-        Audience::Browser => LARGEST_FORM,
-    }
 }
 
 /// Unlike `axum::body::to_bytes` it leaves the rest of the body to the caller.
@@ -57,7 +42,7 @@ async fn collect(body: &mut Body, largest: usize) -> Result<Vec<u8>, Refusal> {
     Ok(bytes)
 }
 
-fn check_form(body: &[u8]) -> Result<(), Refusal> {
+pub fn check_form(body: &[u8]) -> Result<(), Refusal> {
     for (index, (name, _)) in form_urlencoded::parse(body).enumerate() {
         if index >= MOST_INPUTS || name.matches('[').count() > MOST_BRACKETS {
             return Err(Refusal::FormTooLarge);

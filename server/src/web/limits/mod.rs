@@ -1,6 +1,7 @@
 //! What a request may cost before a handler sees it. `docs/limits.md` lists every limit.
 
-mod body;
+pub(super) mod body;
+mod places;
 mod refusal;
 pub(super) mod throttle;
 
@@ -14,23 +15,21 @@ use axum::{
     middleware::{self, Next},
     response::Response,
 };
+use berth_model::limits::LARGEST_TEXT;
 use berth_portal::Identity;
 use clap::Args;
 use futures::StreamExt;
 use governor::Quota;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+pub(super) use self::places::{Held, Places};
 use self::{
     refusal::Refusal,
     throttle::{Payer, Throttle},
 };
 
 const DEFAULT_RATE: u32 = 1_000;
-/// A request that is under way takes one place, and one more for each `PLACE_BYTES` of its body.
-const PLACES: usize = 1_024;
-const PLACE_BYTES: usize = 64 << 10;
 /// What machines ask for must be answered however busy people keep Berth.
-const UNLIMITED: [&str; 4] = ["/healthz", "/readyz", "/metrics", "/api/openapi.json"];
+const UNLIMITED: [&str; 3] = ["/healthz", "/readyz", "/api/openapi.json"];
 
 #[derive(Args)]
 pub struct Limits {
@@ -39,11 +38,11 @@ pub struct Limits {
     rate_limit: u32,
 }
 
-struct Door {
+pub(super) struct Door {
     rate: Option<(NonZeroU32, Throttle)>,
-    for_users: Arc<Semaphore>,
+    for_users: Places,
     /// They have places of their own, so that they cannot keep out anyone who is signed in.
-    for_strangers: Arc<Semaphore>,
+    for_strangers: Places,
 }
 
 /// Who reads the reply, which decides the size of a body and the form of a refusal.
@@ -61,14 +60,9 @@ impl Default for Limits {
 }
 
 impl Limits {
-    /// For a router whose requests have been identified.
-    pub(super) fn enforce(self, router: Router) -> Router {
-        let door = Door {
-            rate: NonZeroU32::new(self.rate_limit).map(|rate| (rate, Throttle::new(Quota::per_second(rate)))),
-            for_users: Semaphore::new(PLACES).into(),
-            for_strangers: Semaphore::new(PLACES).into(),
-        };
-        router.layer(DefaultBodyLimit::disable()).layer(middleware::from_fn_with_state(Arc::new(door), admit))
+    pub(super) fn door(self) -> Arc<Door> {
+        let rate = NonZeroU32::new(self.rate_limit).map(|rate| (rate, Throttle::new(Quota::per_second(rate))));
+        Arc::new(Door { rate, for_users: Places::default(), for_strangers: Places::default() })
     }
 }
 
@@ -85,8 +79,12 @@ async fn admit(
     }
     let audience = Audience::of(path);
     let admission = async {
-        let places = door.enter(&request, peer, body::most_bytes(&body, audience)?)?;
-        Ok::<_, Refusal>((places, body::read(&mut body, audience).await?))
+        let places = door.enter(&request, peer, body::most_bytes(&body, audience.largest_body())?)?;
+        let bytes = body::read(&mut body, audience.largest_body()).await?;
+        if let Audience::Browser = audience {
+            body::check_form(&bytes)?;
+        }
+        Ok::<_, Refusal>((places, bytes))
     };
     match admission.await {
         Ok((places, bytes)) => hold(places, next.run(Request::from_parts(request, bytes.into())).await),
@@ -98,21 +96,26 @@ async fn admit(
 }
 
 impl Door {
-    fn enter(&self, request: &Parts, peer: SocketAddr, bytes: usize) -> Result<OwnedSemaphorePermit, Refusal> {
-        let (payer, places) = match request.extensions.get::<Identity>() {
+    /// For a router whose requests have been identified.
+    pub fn enforce(self: &Arc<Self>, router: Router) -> Router {
+        router.layer(DefaultBodyLimit::disable()).layer(middleware::from_fn_with_state(Arc::clone(self), admit))
+    }
+
+    fn enter(&self, request: &Parts, peer: SocketAddr, bytes: usize) -> Result<Held, Refusal> {
+        let identity = request.extensions.get::<Identity>();
+        let (payer, places) = match identity {
             Some(identity) => (Payer::User(identity.user().to_owned()), &self.for_users),
             None => (Payer::at(peer.ip()), &self.for_strangers),
         };
         if let Some((rate, _)) = self.rate.as_ref().filter(|(_, throttle)| !throttle.allows(&payer)) {
             return Err(Refusal::TooFast(*rate));
         }
-        let wanted = u32::try_from(1 + bytes / PLACE_BYTES).unwrap_or(u32::MAX);
-        Arc::clone(places).try_acquire_many_owned(wanted).map_err(|_| Refusal::Busy)
+        places.take((!identity.is_some_and(Identity::is_local)).then_some(payer), bytes)
     }
 }
 
 /// A download is under way until its last byte is sent.
-fn hold(places: OwnedSemaphorePermit, response: Response) -> Response {
+fn hold(places: Held, response: Response) -> Response {
     if response.body().size_hint().exact().is_some() {
         return response;
     }
@@ -124,6 +127,14 @@ fn hold(places: OwnedSemaphorePermit, response: Response) -> Response {
 }
 
 impl Audience {
+    fn largest_body(self) -> usize {
+        match self {
+            Self::Api | Self::KubeRay => LARGEST_TEXT,
+            // Escaping can triple a manifest. One that is a little too large should still come back in its form.
+            Self::Browser => 4 * LARGEST_TEXT,
+        }
+    }
+
     fn of(path: &str) -> Self {
         match path.split('/').nth(1) {
             Some("api") => Self::Api,

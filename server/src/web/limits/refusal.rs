@@ -8,8 +8,9 @@ use berth_app::urls;
 use berth_model::{limits::mebibytes, live, problem::Problem};
 
 use super::{
-    Audience, PLACE_BYTES, PLACES,
+    Audience,
     body::{MOST_BRACKETS, MOST_INPUTS, PATIENCE},
+    places::{PLACE_BYTES, PLACES},
 };
 use crate::web::{api, kuberay, status_of, ui::assets::ASSETS};
 
@@ -18,6 +19,7 @@ use crate::web::{api, kuberay, status_of, ui::assets::ASSETS};
 pub enum Refusal {
     TooFast(NonZeroU32),
     Busy,
+    OverShare,
     TooLarge(usize),
     FormTooLarge,
     Unfinished,
@@ -25,9 +27,8 @@ pub enum Refusal {
 
 impl Refusal {
     pub(super) fn tell(self, audience: Audience, request: &HeaderMap) -> Response {
-        let problem = self.problem();
         // KubeRay's one code for both kinds of limit would make a client retry a body that is too large.
-        let status = if let Self::Unfinished = self { StatusCode::REQUEST_TIMEOUT } else { status_of(&problem) };
+        let (problem, status) = (self.problem(), self.status());
         // Even the lowest rate allows another request within a second.
         let retry = matches!(problem, Problem::Throttled(_)).then_some([(header::RETRY_AFTER, "1")]);
         let reply = match audience {
@@ -40,6 +41,10 @@ impl Refusal {
         (status, retry, reply).into_response()
     }
 
+    fn status(self) -> StatusCode {
+        if let Self::Unfinished = self { StatusCode::REQUEST_TIMEOUT } else { status_of(&self.problem()) }
+    }
+
     fn problem(self) -> Problem {
         match self {
             Self::TooFast(rate) => {
@@ -48,6 +53,9 @@ impl Refusal {
             Self::Busy => Problem::Throttled(format!(
                 "Berth is at its limit of {PLACES} requests, or {} of their bodies, under way at once.",
                 mebibytes(PLACES * PLACE_BYTES)
+            )),
+            Self::OverShare => Problem::Throttled(format!(
+                "You have your share of the limit of {PLACES} requests under way at once. The rest are for others."
             )),
             Self::TooLarge(largest) => {
                 Problem::TooLarge(format!("The request's body is over the limit of {}.", mebibytes(largest)))
@@ -59,6 +67,12 @@ impl Refusal {
                 Problem::at("body", format!("It did not arrive whole within the limit of {} s.", PATIENCE.as_secs()))
             }
         }
+    }
+}
+
+impl From<Refusal> for api::Failure {
+    fn from(refusal: Refusal) -> Self {
+        Self::with(refusal.status(), refusal.problem())
     }
 }
 

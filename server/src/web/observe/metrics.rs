@@ -1,13 +1,21 @@
 //! Everything that `/metrics` shows. Only requests are counted here; the rest is the portal's.
 
-use std::{fmt, time::Duration};
+use std::{fmt, sync::Arc, time::Duration};
 
+use axum::{
+    Router,
+    http::{StatusCode, header},
+    response::{IntoResponse, Response},
+    routing::get,
+};
 use berth_portal::{Portal, duration_histogram};
 use prometheus_client::{
     encoding::{EncodeLabelSet, text},
     metrics::{counter::Counter, family::Family, histogram::Histogram, info::Info},
     registry::{Registry, Unit},
 };
+
+const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 pub struct Metrics {
     registry: Registry,
@@ -49,8 +57,18 @@ impl Metrics {
         self.requests.get_or_create(&(endpoint, Outcome { status })).inc();
     }
 
-    /// In the OpenMetrics format.
-    pub fn text(&self) -> Result<String, fmt::Error> {
+    /// For a listener that only a scraper reaches.
+    pub fn open_router(self: &Arc<Self>) -> Router {
+        let metrics = Arc::clone(self);
+        Router::new().route("/metrics", get(async move || metrics.reply()))
+    }
+
+    pub fn reply(&self) -> Response {
+        let text = self.text().map_err(|_| StatusCode::INTERNAL_SERVER_ERROR);
+        text.map(|text| ([(header::CONTENT_TYPE, OPEN_METRICS)], text)).into_response()
+    }
+
+    pub(super) fn text(&self) -> Result<String, fmt::Error> {
         let mut text = String::new();
         text::encode(&mut text, &self.registry).map(|()| text)
     }

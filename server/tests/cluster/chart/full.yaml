@@ -12,7 +12,7 @@ auth:
     groupsHeader: X-Forwarded-Groups
     peers: [127.0.0.1, 10.0.0.0/8]
     secret: {name: berth-settings}
-  impersonate: {groups: [admins]}
+  impersonate: {users: [grace], groups: [admins, "CN=Readers,OU=Teams"]}
 database:
   postgres:
     urlSecret: {name: berth-settings}

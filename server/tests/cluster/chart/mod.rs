@@ -55,7 +55,9 @@ async fn with_the_defaults(cluster: &Cluster) {
     cluster.get("crd placementrules.berth.dev declaredpools.berth.dev").await;
     cluster.sandbox.install_definitions().await.unwrap();
     let mut pod = Pod::start(cluster).await;
-    assert_eq!(pod.get("/api/v1/rules").await.status, 401);
+    for path in ["/api/v1/rules", "/metrics"] {
+        assert_eq!(pod.get(path).await.status, 401, "{path}");
+    }
 
     let mut token = String::new();
     for command in notes.lines().filter_map(|line| line.strip_prefix("  kubectl ")).filter(|it| it.contains("create")) {
@@ -76,23 +78,34 @@ async fn with_every_part(cluster: &Cluster) {
     cluster.run(&format!("create secret generic berth-settings -n {HOME} {literals}")).await;
     cluster.run("create clusterrolebinding admins --clusterrole berth-admin --group admins").await;
 
-    helm(cluster, &["install", "berth", CHART, "--values", FULL]).await;
+    helm(cluster, &["install", "berth", CHART, "--values", FULL, "--set", "webhook.failurePolicy=Ignore"]).await;
+    let secret = async || {
+        let path = "-o=jsonpath={.webhooks[0].clientConfig.service.path}";
+        cluster
+            .run(&format!("get mutatingwebhookconfiguration berth {path}"))
+            .await
+            .rsplit('/')
+            .next()
+            .unwrap()
+            .to_owned()
+    };
     let certificate = async || cluster.get(&format!("secret berth-webhook -n {HOME}")).await["data"].take();
-    let first = certificate().await;
+    let first = (certificate().await, secret().await);
     helm(cluster, &["upgrade", "berth", CHART, "--values", FULL, "--set", "replicas=3"]).await;
-    assert_eq!(certificate().await, first);
+    assert_eq!((certificate().await, secret().await), first);
     cluster.get(&format!("ingress,poddisruptionbudget berth -n {HOME}")).await;
 
     let mut pod = Pod::start(cluster).await;
     pod.headers = vec![
         ("x-forwarded-user", "accounts:grace".to_owned()),
-        ("x-forwarded-groups", "admins".to_owned()),
+        ("x-forwarded-groups", "admins,unlisted".to_owned()),
         ("x-berth-proxy-secret", PROXY_SECRET.to_owned()),
     ];
     job::do_all(cluster, &pod, "second", "grace").await;
     assert!(cluster.get(&format!("lease berth -n {HOME}")).await["spec"]["holderIdentity"].is_string());
     assert!(pod.may("update leases/berth").await && !pod.may("update leases/other").await);
     assert!(pod.may("impersonate groups/admins").await && !pod.may("impersonate groups/system:masters").await);
+    assert!(pod.may("impersonate users/grace").await && !pod.may("impersonate users/kubernetes-admin").await);
     the_api_server_calls_the_webhook(cluster, &pod).await;
 }
 
@@ -100,7 +113,8 @@ async fn with_every_part(cluster: &Cluster) {
 async fn the_api_server_calls_the_webhook(cluster: &Cluster, pod: &Pod) {
     let alias = json!({ "spec": { "type": "ExternalName", "externalName": "127.0.0.1" } });
     cluster.run(&format!("patch service berth-webhook -n {HOME} -p {alias}")).await;
-    let port = json!([{ "op": "replace", "path": "/webhooks/0/clientConfig/service/port", "value": pod.webhook_port }]);
+    let paths = [0, 1].map(|at| format!("/webhooks/{at}/clientConfig/service/port"));
+    let port = json!(paths.map(|path| json!({ "op": "replace", "path": path, "value": pod.webhook_port })));
     cluster.run(&format!("patch mutatingwebhookconfiguration berth --type json -p {port}")).await;
     let state = pod.put("/api/v1/namespaces/second/webhook", &json!({ "mode": "enforce" })).await;
     assert!(state.status < 300, "{}", state.body);

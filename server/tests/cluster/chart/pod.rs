@@ -53,12 +53,18 @@ impl Pod {
         let has_webhook = environment.contains_key("BERTH_WEBHOOK_LISTEN");
         let webhook_port = if has_webhook { Some(last_word(':').await.parse().unwrap()) } else { None };
 
+        let metrics = last_word(' ').await;
+
         let http = reqwest::Client::builder().no_proxy().redirect(Policy::none()).build().unwrap();
         let probes = ["startupProbe", "livenessProbe", "readinessProbe"].map(|it| &container[it]["httpGet"]["path"]);
-        for path in probes.into_iter().chain([&pod["metadata"]["annotations"]["prometheus.io/path"]]).map(text) {
+        for path in probes.map(text) {
             let address = reqwest::Url::parse(&url).unwrap().join(path).unwrap();
             eventually(path, async || (send(http.get(address.clone())).await.status == 200).then_some(())).await;
         }
+        let scraped = |key: &str| text(&pod["metadata"]["annotations"][format!("prometheus.io/{key}")]);
+        let open = list(&container["env"]).find(|variable| variable["name"] == "BERTH_METRICS_LISTEN").unwrap();
+        assert_eq!(open["value"], format!("0.0.0.0:{}", scraped("port")));
+        send(http.get(reqwest::Url::parse(&metrics).unwrap().join(scraped("path")).unwrap())).await.ok();
         Self { headers: Vec::new(), webhook_port, url, environment, http, _process: process, root }
     }
 

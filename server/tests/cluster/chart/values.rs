@@ -1,11 +1,12 @@
 //! What the chart makes of its values, without a cluster.
 
+use berth_sandbox::Contents;
 use berth_workloads::documents;
 use serde_json::{Value, json};
 use tokio::process::Command;
 
 use super::{CHART, FULL, HOME};
-use crate::support::{Output, berth, run};
+use crate::support::{Cluster, Output, berth, eventually, run};
 
 /// `values` are laid over the files that `arguments` name.
 async fn template(arguments: &[&str], values: &Value) -> Output {
@@ -44,8 +45,14 @@ async fn the_webhooks_configuration_is_the_one_that_berth_prints() {
         command.args(["webhook-config", &service, "--own-namespace", HOME, "--ca-bundle=-", "-o", "json"]).args(flags);
         let printed: Value = serde_json::from_str(&run(&mut command, pem).await.stdout).unwrap();
         let configuration = of_kind(&chart, "MutatingWebhookConfiguration").unwrap();
+        let without_secret = |configuration: &Value, part: &str| {
+            let path = configuration["webhooks"][0]["clientConfig"]["service"]["path"].as_str().unwrap();
+            let secret = path.rsplit('/').next().filter(|secret| secret.len() == 64).unwrap();
+            serde_json::from_str::<Value>(&configuration.pointer(part).unwrap().to_string().replace(secret, ""))
+                .unwrap()
+        };
         for part in ["/metadata/name", "/webhooks"] {
-            assert_eq!(configuration.pointer(part), printed.pointer(part));
+            assert_eq!(without_secret(configuration, part), without_secret(&printed, part));
         }
         assert_eq!(of_kind(&chart, "Secret"), None);
         assert_eq!(pod_spec(&chart)["volumes"][1]["secret"]["secretName"], "own-tls");
@@ -72,10 +79,13 @@ async fn every_variable_that_the_chart_sets_is_one_that_berth_reads() {
     let oidc = json!({
         "issuerUrl": "https://id.example", "clientId": "berth", "clientSecret": { "name": "oidc" }, "scopes": ["email"],
         "usernameClaim": "email", "usernamePrefix": "-", "groupsClaim": "groups", "groupsPrefix": "oidc:",
+        "passToken": false, "offlineAccess": "never",
     });
     let help = run(berth().args(["serve", "--help"]), "").await.stdout;
-    for (auth, count) in [(json!({ "mode": "oidc", "oidc": oidc }), 8), (json!({ "mode": "proxy" }), 5)] {
-        let chart = objects(&["--values", FULL], &json!({ "auth": auth, "extraEnv": [] })).await;
+    for (auth, count) in [(json!({ "mode": "oidc", "oidc": oidc }), 10), (json!({ "mode": "proxy" }), 5)] {
+        let chart =
+            objects(&["--values", FULL], &json!({ "auth": auth, "extraEnv": [], "webhook": { "clientCa": "PEM" } }))
+                .await;
         let variables = pod_spec(&chart)["containers"][0]["env"].as_array().unwrap();
         let names: Vec<_> = variables.iter().map(|variable| variable["name"].as_str().unwrap()).collect();
         for name in &names {
@@ -90,7 +100,18 @@ async fn every_variable_that_the_chart_sets_is_one_that_berth_reads() {
 #[ignore = "needs Helm; run scripts/test"]
 async fn values_that_could_not_work_are_refused_by_name() {
     let certificate = |certificate| json!({ "webhook": { "certificate": certificate } });
+    let acting = |impersonate| {
+        let proxy = json!({ "userHeader": "X-User", "groupsHeader": "X-Groups", "peers": ["10.0.0.1"] });
+        json!({ "auth": { "mode": "proxy", "proxy": proxy, "impersonate": impersonate } })
+    };
+    let oidc = json!({ "mode": "oidc", "oidc": { "issuerUrl": "https://id.example", "clientId": "berth" } });
     for (values, words) in [
+        (json!({ "publicUrl": "https://berth.example", "auth": oidc }), "set auth.oidc.passToken=true"),
+        (acting(json!({})), "set auth.proxy.tokenHeader"),
+        (acting(json!({ "groups": ["admins"] })), "list them in auth.impersonate.users"),
+        (acting(json!({ "users": ["ann"] })), "in auth.impersonate.groups"),
+        (acting(json!({ "users": ["ann"], "groups": ["system:masters"] })), "cannot list system:masters"),
+        (acting(json!({ "constrained": true })), "needs Kubernetes 1.36"),
         (json!({ "replicas": 2 }), "Several replicas cannot share SQLite"),
         (json!({ "image": { "repository": "registry.example:5000/berth:0.1.0" } }), "put that in image.tag"),
         (json!({ "replica": 2 }), "replica"),
@@ -109,4 +130,65 @@ async fn values_that_could_not_work_are_refused_by_name() {
         let output = template(&[], &values).await;
         assert!(output.code != 0 && output.stderr.contains(words), "{values}: {}", output.stderr);
     }
+}
+
+#[tokio::test]
+#[ignore = "needs Helm; run scripts/test"]
+async fn with_peoples_own_tokens_nothing_may_be_impersonated() {
+    let oidc = json!({ "issuerUrl": "https://id.example", "clientId": "berth", "passToken": true });
+    let proxy = json!({ "tokenHeader": "Authorization", "peers": ["10.0.0.1"] });
+    for (auth, variable) in [
+        (json!({ "mode": "oidc", "oidc": oidc }), "BERTH_OIDC_PASS_TOKEN"),
+        (json!({ "mode": "proxy", "proxy": proxy }), "BERTH_PROXY_TOKEN_HEADER"),
+    ] {
+        let chart =
+            json!(objects(&[], &json!({ "publicUrl": "https://berth.example", "auth": auth })).await).to_string();
+        assert!(chart.contains(variable) && !chart.contains("impersonat"), "{chart}");
+    }
+}
+
+/// The control plane is too old to impersonate in this way, but its RBAC judges any verb.
+#[tokio::test]
+#[ignore = "needs a control plane and Helm; run scripts/test"]
+async fn constrained_impersonation_reaches_only_what_the_roles_for_people_allow() {
+    let extra = json!([{ "apiGroups": [""], "resources": ["persistentvolumeclaims"], "verbs": ["create"] }]);
+    let impersonate = json!({ "constrained": true, "users": [], "groups": [], "extraRules": extra });
+    let values = json!({ "auth": { "impersonate": impersonate } });
+    let chart = objects(&["--values", FULL, "--kube-version", "1.36.0"], &values).await;
+    let cluster = Cluster::start(Contents::Bare).await;
+    for object in chart.iter().filter(|object| object["metadata"]["name"] == "berth-impersonator") {
+        cluster.kubectl(&["create", "-f", "-"], &object.to_string()).await;
+    }
+    let may = async |verb: &str, group: &str, resource: &str| {
+        let attributes = json!({ "verb": verb, "group": group, "resource": resource, "name": "any" });
+        let spec = json!({ "user": format!("system:serviceaccount:{HOME}:berth"), "resourceAttributes": attributes });
+        let review = json!({ "apiVersion": "authorization.k8s.io/v1", "kind": "SubjectAccessReview", "spec": spec });
+        cluster.kubectl(&["create", "-f", "-", "-o=jsonpath={.status.allowed}"], &review.to_string()).await == "true"
+    };
+    let as_anyone = async |resource| may("impersonate:user-info", "authentication.k8s.io", resource).await;
+    eventually("the role holds", async || (as_anyone("users").await && as_anyone("groups").await).then_some(())).await;
+    for (verb, group, resource, is_allowed) in [
+        ("impersonate-on:user-info:create", "authorization.k8s.io", "selfsubjectaccessreviews", true),
+        ("impersonate-on:user-info:patch", "batch", "jobs", true),
+        ("impersonate-on:user-info:create", "", "persistentvolumeclaims", true),
+        ("impersonate-on:user-info:create", "rbac.authorization.k8s.io", "clusterrolebindings", false),
+        ("impersonate", "", "users", false),
+        ("impersonate", "", "groups", false),
+        ("create", "batch", "jobs", false),
+    ] {
+        assert_eq!(may(verb, group, resource).await, is_allowed, "{verb} {resource}");
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs Helm; run scripts/test"]
+async fn the_open_port_for_metrics_is_scraped_and_is_not_behind_the_ingress() {
+    let chart = objects(&["--values", FULL], &json!({ "metrics": { "serviceMonitor": { "enabled": true } } })).await;
+    let scraped = &of_kind(&chart, "ServiceMonitor").unwrap()["spec"]["endpoints"][0]["port"];
+    let has_it =
+        |service: &&Value| service["spec"]["ports"].as_array().unwrap().iter().any(|it| it["name"] == *scraped);
+    let services: Vec<_> = chart.iter().filter(|object| object["kind"] == "Service").filter(has_it).collect();
+    let published = of_kind(&chart, "Ingress").unwrap().pointer("/spec/rules/0/http/paths/0/backend/service/name");
+    assert!(services.len() == 1 && Some(&services[0]["metadata"]["name"]) != published, "{services:?}");
+    assert_eq!(services[0]["spec"]["ports"][0]["targetPort"], "metrics");
 }

@@ -9,7 +9,7 @@ use berth_sandbox::Contents;
 use reqwest::{Certificate, Method};
 use serde_json::{Value, json};
 
-use crate::support::{Cluster, Reply, Server, cluster_request, eventually, logged::Logged, send};
+use crate::support::{Cluster, Reply, Server, berth, cluster_request, eventually, logged::Logged, run, send};
 
 /// Each series, by its name and labels.
 async fn scrape(server: &Server) -> BTreeMap<String, f64> {
@@ -61,11 +61,18 @@ async fn every_entry_point_is_counted_and_logged() {
 
     let authority = Certificate::from_pem(serving.authority.as_ref()).unwrap();
     let api_server = reqwest::Client::builder().no_proxy().add_root_certificate(authority).build().unwrap();
+    let printed = run(berth().args(["webhook-config", "--url", &format!("https://{webhook}"), "-o", "json"]), "").await;
+    let mut configuration: Value = serde_json::from_str(&printed.stdout).unwrap();
+    // So that only this test's calls are counted.
+    configuration["webhooks"][0]["rules"] = json!([]);
+    cluster.sandbox.install_webhook(&configuration).await.unwrap();
+    let url = configuration["webhooks"][0]["clientConfig"]["url"].as_str().unwrap();
     for pool in ["general", "a100"] {
         let review = json!({ "request": { "uid": "1", "namespace": "team-platform", "object": pod(pool) } });
-        let reply = send(api_server.post(format!("https://{webhook}/mutate")).json(&review)).await;
-        assert_eq!(server.lines_of(reply.headers["x-request-id"].to_str().unwrap())[0]["route"], "/mutate");
+        let reply = send(api_server.post(url).json(&review)).await;
+        assert_eq!(server.lines_of(reply.headers["x-request-id"].to_str().unwrap())[0]["route"], "/mutate/{secret}");
     }
+    assert!(!server.log().contains(url.rsplit('/').next().unwrap()));
 
     let series = scrape(&server).await;
     let nodes = cluster.get("nodes").await["items"].as_array().unwrap().len();
@@ -79,7 +86,7 @@ async fn every_entry_point_is_counted_and_logged() {
         (r#"berth_writes_total{via="api",action="create",outcome="refused"}"#, 1),
         (r#"berth_writes_total{via="kuberay-api",action="create",outcome="succeeded"}"#, 1),
         (r#"berth_webhook_reviews_total{outcome="denied"}"#, 1),
-        (r#"berth_http_requests_total{method="POST",route="/mutate",status="200"}"#, 2),
+        (r#"berth_http_requests_total{method="POST",route="/mutate/{secret}",status="200"}"#, 2),
         (r#"berth_http_requests_total{method="POST",route="/ns/{namespace}/fleet",status="404"}"#, 1),
         (r#"berth_watch_failing{kind="Node"}"#, 0),
         (concat!(r#"berth_build_info{version=""#, env!("CARGO_PKG_VERSION"), r#""}"#), 1),

@@ -1,4 +1,6 @@
+mod acting;
 mod flags;
+mod provider;
 mod proxy;
 mod token;
 

@@ -78,3 +78,25 @@ async fn a_login_holds_on_every_replica_until_it_is_ended_on_one() {
     assert_eq!(send(sign_out()).await.status, 303);
     get(&first, TEMPLATES, &[("cookie", cookie)]).await.fails(401, &["session has ended"]);
 }
+
+#[tokio::test]
+#[ignore = "needs a control plane; run scripts/test"]
+async fn over_plain_http_a_token_signs_in_on_loopback_and_elsewhere_is_told_why_not() {
+    let cluster = cluster().await;
+    let server = serve(&cluster, &[TOKEN_MODE]).await;
+    let token = cluster.kubectl(&["create", "token", "ada"], "").await;
+    let paste_at = async |origin: &str| {
+        let request = server.request(Method::POST, "/auth/sign-in").form(&[("token", &token)]);
+        send(request.header("origin", origin).header("host", origin.rsplit('/').next().unwrap())).await
+    };
+    let is_secure = |reply: &Reply| reply.headers["set-cookie"].to_str().unwrap().contains("; Secure");
+
+    let refused = paste_at("http://berth.example").await;
+    assert!(!is_secure(&refused), "the browser would drop it");
+    get(&server, PAGE, &[("cookie", cookie(&refused))]).await.fails(401, &["plain HTTP", "https"]);
+    for (origin, has_tls) in [("https://berth.example", true), ("http://localhost:8888", false)] {
+        let login = paste_at(origin).await;
+        assert_eq!(is_secure(&login), has_tls);
+        get(&server, TEMPLATES, &[("cookie", cookie(&login))]).await.ok();
+    }
+}

@@ -1,5 +1,6 @@
 //! The admission webhook, as a real API server calls it.
 
+mod callers;
 mod owners;
 mod people;
 mod serving;
@@ -31,13 +32,16 @@ struct Hooked {
 
 impl Hooked {
     async fn start() -> Self {
-        let cluster = Cluster::start(Contents::Sample).await;
+        Self::start_on(Cluster::start(Contents::Sample).await, &[]).await
+    }
+
+    async fn start_on(cluster: Cluster, variables: &[(&str, &str)]) -> Self {
         let files = ["tls.crt", "tls.key"].map(|name| cluster.dir.path().join(name));
         let serving = cluster.sandbox.serving_certificate().unwrap();
         std::fs::copy(serving.chain, &files[0]).unwrap();
         std::fs::copy(serving.key, &files[1]).unwrap();
         let mut command = berth();
-        command.args(["serve", "--listen=127.0.0.1:0", "--webhook-listen=127.0.0.1:0"]);
+        command.args(["serve", "--listen=127.0.0.1:0", "--webhook-listen=127.0.0.1:0"]).envs(variables.iter().copied());
         command.arg("--webhook-cert").arg(&files[0]).arg("--webhook-key").arg(&files[1]);
         command.arg("--kubeconfig").arg(cluster.sandbox.kubeconfig()).env("XDG_DATA_HOME", cluster.dir.path());
         let mut berth = command.env("BERTH_LOG", "berth=error").stdout(Stdio::piped()).spawn().unwrap();

@@ -1,20 +1,43 @@
 //! The browser's trips to the provider: the code flow with PKCE, and the sign-out.
 
 use berth_app::urls;
-use jiff::Timestamp;
+use clap::ValueEnum;
 use openidconnect::{
     AuthorizationCode, CsrfToken, EndpointMaybeSet, EndpointNotSet, EndpointSet, LogoutRequest, Nonce,
-    PkceCodeChallenge, PkceCodeVerifier, PostLogoutRedirectUrl, RedirectUrl, RequestTokenError, Scope, TokenResponse,
-    core::{CoreAuthenticationFlow, CoreClient},
+    OAuth2TokenResponse, PkceCodeChallenge, PkceCodeVerifier, PostLogoutRedirectUrl, RedirectUrl, Scope,
+    core::{CoreAuthPrompt, CoreAuthenticationFlow, CoreClient},
     url::Url,
 };
 use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
 
-use super::{IdToken, Oidc, Refusal, Registration};
+use super::{
+    IdToken, Oidc, Refusal, Registration,
+    grant::{Grant, declined, refusal},
+};
 
-type Client =
+const OFFLINE_ACCESS: &str = "offline_access";
+
+pub(super) type Client =
     CoreClient<EndpointSet, EndpointNotSet, EndpointNotSet, EndpointNotSet, EndpointMaybeSet, EndpointMaybeSet>;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum OfflineAccess {
+    /// If the provider lists it
+    Ask,
+    /// Likewise, with prompt=consent, which some providers demand for it
+    Consent,
+    /// A refresh token that the provider gives anyway is still used
+    Never,
+}
+
+/// What a visit to the provider asks for.
+#[derive(Clone, Copy)]
+pub struct Wishes {
+    /// That the person proves who they are, even if the provider has a session.
+    pub fresh_login: bool,
+    pub offline_access: bool,
+}
 
 /// A sign-in that is under way. The browser keeps it, so that any replica can finish it and strangers fill no table.
 #[derive(Serialize, Deserialize)]
@@ -24,6 +47,8 @@ pub struct Attempt {
     verifier: PkceCodeVerifier,
     /// The page to return to.
     pub next: String,
+    #[serde(default)]
+    asks_offline_access: bool,
 }
 
 /// The query with which the provider sends the browser back.
@@ -39,49 +64,62 @@ impl Attempt {
     pub fn is_answered_by(&self, answer: &Answer) -> bool {
         self.state.secret().as_bytes().ct_eq(answer.state.as_bytes()).into()
     }
+
+    /// A provider may list `offline_access` and yet refuse it to this client or this person.
+    pub fn may_fail_for_offline_access(&self, answer: &Answer) -> bool {
+        self.asks_offline_access && answer.error.as_deref() != Some("access_denied")
+    }
 }
 
 impl Oidc {
-    pub(crate) async fn begin(&self, next: String) -> Result<(Url, Attempt), Refusal> {
+    pub(in crate::web::auth) async fn begin(&self, next: String, wishes: Wishes) -> Result<(Url, Attempt), Refusal> {
+        let Registration { scopes, offline_access, .. } = &self.registration;
+        let (client, metadata) = (self.client().await?, self.provider.metadata().await?);
+        let is_listed = metadata.scopes_supported().into_iter().flatten().any(|scope| **scope == OFFLINE_ACCESS);
+        let is_named = scopes.iter().any(|scope| scope == OFFLINE_ACCESS);
+        let asks_offline_access =
+            wishes.offline_access && is_listed && !is_named && *offline_access != OfflineAccess::Never;
+        let scopes = scopes.iter().map(String::as_str).filter(|scope| *scope != "openid");
+        let scopes = scopes.chain(asks_offline_access.then_some(OFFLINE_ACCESS));
+
         let (challenge, verifier) = PkceCodeChallenge::new_random_sha256();
-        let client = self.client().await?;
-        let scopes = self.registration.scopes.iter().filter(|scope| *scope != "openid").cloned().map(Scope::new);
-        let (url, state, nonce) = client
+        let mut request = client
             .authorize_url(CoreAuthenticationFlow::AuthorizationCode, CsrfToken::new_random, Nonce::new_random)
-            .add_scopes(scopes)
-            .set_pkce_challenge(challenge)
-            .url();
-        Ok((url, Attempt { state, nonce, verifier, next }))
+            .add_scopes(scopes.map(|scope| Scope::new(scope.to_owned())))
+            .set_pkce_challenge(challenge);
+        if wishes.fresh_login {
+            request = request.add_prompt(CoreAuthPrompt::Login);
+        }
+        if (asks_offline_access || is_named) && *offline_access == OfflineAccess::Consent {
+            request = request.add_prompt(CoreAuthPrompt::Consent);
+        }
+        let (url, state, nonce) = request.url();
+        Ok((url, Attempt { state, nonce, verifier, next, asks_offline_access }))
     }
 
-    /// Trades the code for an ID token, and returns that with its expiry.
-    pub(crate) async fn finish(&self, attempt: Attempt, answer: Answer) -> Result<(String, Timestamp), Refusal> {
+    /// Trades the code for tokens.
+    pub(in crate::web::auth) async fn finish(&self, attempt: Attempt, answer: Answer) -> Result<Grant, Refusal> {
         let Some(code) = answer.code else { return Err(declined(answer.error.as_deref().unwrap_or_default())) };
         let client = self.client().await?;
         let request = client.exchange_code(code).map_err(|error| Refusal::unavailable("no token endpoint", error))?;
         let reply = request.set_pkce_verifier(attempt.verifier).request_async(&self.provider.http).await;
-        let reply = reply.map_err(|error| match error {
-            RequestTokenError::ServerResponse(reply) => declined(reply.error().as_ref()),
-            RequestTokenError::Request(error) => Refusal::unavailable("cannot reach the OpenID provider", error),
-            // The rest may quote the reply, and so a token.
-            _ => Refusal::rejected("The provider's answer cannot be read."),
-        })?;
-        let token = reply.id_token().ok_or_else(|| Refusal::rejected("The provider sent no ID token."))?.to_string();
-        let expires = self.read(&token, Some(&attempt.nonce)).await?.until;
-        Ok((token, expires))
+        let reply = reply.map_err(refusal)?;
+        self.grant(&reply, Some(&attempt.nonce), reply.refresh_token()).await
     }
 
-    /// Where the provider ends its own session, if it offers that.
-    pub(crate) async fn sign_out_url(&self, token: &str) -> Option<Url> {
+    /// Where the provider ends its own session, if it offers that. The token may have expired.
+    pub(in crate::web::auth) async fn sign_out_url(&self, token: Option<&str>) -> Option<Url> {
         let endpoint = self.provider.metadata().await.ok()?.additional_metadata().end_session_endpoint.clone()?;
-        let request = LogoutRequest::from(endpoint)
-            .set_id_token_hint(&token.parse::<IdToken>().ok()?)
+        let mut request = LogoutRequest::from(endpoint)
             .set_client_id(self.registration.client_id.clone())
             .set_post_logout_redirect_uri(PostLogoutRedirectUrl::from_url(self.public(&urls::home())));
+        if let Some(hint) = token.and_then(|token| token.parse::<IdToken>().ok()) {
+            request = request.set_id_token_hint(&hint);
+        }
         Some(request.http_get_url())
     }
 
-    async fn client(&self) -> Result<Client, Refusal> {
+    pub(super) async fn client(&self) -> Result<Client, Refusal> {
         let Registration { client_id, client_secret, .. } = &self.registration;
         let metadata = self.provider.metadata().await?.as_ref().clone();
         Ok(CoreClient::from_provider_metadata(metadata, client_id.clone(), client_secret.clone())
@@ -93,11 +131,4 @@ impl Oidc {
         url.set_path(path);
         url
     }
-}
-
-/// Repeats an error only if it looks like one of OAuth's codes.
-fn declined(code: &str) -> Refusal {
-    let is_code = (1..=40).contains(&code.len()) && code.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
-    let detail = if is_code { format!(" ({code})") } else { String::new() };
-    Refusal::Rejected(format!("The provider did not sign you in{detail}."))
 }

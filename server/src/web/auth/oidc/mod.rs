@@ -1,6 +1,7 @@
 //! OpenID Connect: ID tokens, and the code flow that gets one for a browser.
 
 mod flow;
+mod grant;
 mod names;
 mod provider;
 
@@ -9,7 +10,8 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-use berth_portal::Identity;
+use berth_model::problem::Problem;
+use berth_portal::{Identity, Portal};
 use jiff::{SignedDuration, Timestamp};
 use openidconnect::{
     AdditionalClaims, ClaimsVerificationError, ClientId, ClientSecret, IssuerUrl, Nonce,
@@ -22,12 +24,14 @@ use sha2::{Digest, Sha256};
 
 use self::provider::{Metadata, Provider};
 pub use self::{
-    flow::{Answer, Attempt},
+    flow::{Answer, Attempt, OfflineAccess, Wishes},
     names::Names,
 };
 use super::Refusal;
 
 const REMEMBERED_FOR: SignedDuration = SignedDuration::from_mins(1);
+/// For an identity that rests on a review that could not be made.
+const REMEMBERED_IN_DOUBT_FOR: SignedDuration = SignedDuration::from_secs(5);
 const MOST_REMEMBERED: usize = 10_000;
 /// How far the provider's clock may be ahead.
 const CLOCK_SKEW: SignedDuration = SignedDuration::from_mins(5);
@@ -43,19 +47,31 @@ pub struct Registration {
     pub client_id: ClientId,
     pub client_secret: Option<ClientSecret>,
     pub scopes: Vec<String>,
+    pub offline_access: OfflineAccess,
     /// Where browsers reach Berth.
     pub origin: Url,
+}
+
+/// Whether Berth acts with a person's ID token. Otherwise it impersonates them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum PassToken {
+    Always,
+    WhereAccepted,
+    /// The API server is not even shown it.
+    Never,
 }
 
 pub struct Oidc {
     registration: Registration,
     names: Names,
+    pass_token: PassToken,
     provider: Provider,
     remembered: Mutex<Remembered>,
 }
 
 struct Verified {
     identity: Identity,
+    subject: String,
     until: Timestamp,
 }
 
@@ -65,9 +81,9 @@ struct OtherClaims(HashMap<String, Value>);
 impl AdditionalClaims for OtherClaims {}
 
 impl Oidc {
-    pub async fn discover(registration: Registration, names: Names) -> anyhow::Result<Self> {
+    pub async fn discover(registration: Registration, names: Names, pass_token: PassToken) -> anyhow::Result<Self> {
         let provider = Provider::discover(registration.issuer.clone()).await?;
-        Ok(Self { registration, names, provider, remembered: Mutex::default() })
+        Ok(Self { registration, names, pass_token, provider, remembered: Mutex::default() })
     }
 
     /// Berth starts without its provider, but then no one can sign in.
@@ -82,14 +98,24 @@ impl Oidc {
         Some(verified.identity.clone())
     }
 
-    pub(super) async fn verify(&self, token: &str) -> Result<Identity, Refusal> {
-        let Verified { identity, until } = self.read(token, None).await?;
+    pub(super) async fn verify(&self, token: &str, portal: &Portal) -> Result<Identity, Refusal> {
+        let Verified { identity: named, subject, until } = self.read(token, None).await?;
+        let review = if self.pass_token == PassToken::Never { None } else { Some(portal.review_token(token).await) };
+        let (identity, remembered_for) = match (review, self.pass_token) {
+            (Some(Ok(reviewed)), _) => (reviewed, REMEMBERED_FOR),
+            (Some(Err(Problem::SignedOut(_))), PassToken::Always) => {
+                return Err(Refusal::rejected("The provider signed you in, but Kubernetes does not accept its token."));
+            }
+            (Some(Err(problem)), PassToken::Always) => return Err(problem.into()),
+            (None | Some(Err(Problem::SignedOut(_))), _) => (named, REMEMBERED_FOR),
+            (Some(Err(_)), _) => (named, REMEMBERED_IN_DOUBT_FOR),
+        };
         let mut remembered = self.remembered();
         if remembered.len() >= MOST_REMEMBERED {
             remembered.clear();
         }
-        let until = until.min(Timestamp::now() + REMEMBERED_FOR);
-        remembered.insert(hash(token), Verified { identity: identity.clone(), until });
+        let until = until.min(Timestamp::now() + remembered_for);
+        remembered.insert(hash(token), Verified { identity: identity.clone(), subject, until });
         Ok(identity)
     }
 
@@ -104,7 +130,8 @@ impl Oidc {
         if time("nbf").is_some_and(|start| start > Timestamp::now() + CLOCK_SKEW) {
             return Err(Refusal::rejected("The ID token is not valid yet."));
         }
-        Ok(Verified { identity: self.names.identity(&claims)?, until: time("exp").unwrap_or(Timestamp::MAX) })
+        let subject = claims["sub"].as_str().unwrap_or_default().to_owned();
+        Ok(Verified { identity: self.names.identity(&claims)?, subject, until: time("exp").unwrap_or(Timestamp::MAX) })
     }
 
     /// Checks the issuer, the audience, the signature and the expiry.

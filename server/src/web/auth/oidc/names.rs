@@ -4,6 +4,7 @@ use berth_portal::Identity;
 use serde_json::Value;
 
 use super::Refusal;
+use crate::web::auth::ListedGroups;
 
 const EMAIL: &str = "email";
 
@@ -12,6 +13,7 @@ pub struct Names {
     pub user_prefix: String,
     pub groups_claim: Option<String>,
     pub groups_prefix: String,
+    pub listed_groups: ListedGroups,
 }
 
 impl Names {
@@ -38,6 +40,7 @@ impl Names {
             None => Vec::new(),
         };
         let groups = groups.into_iter().map(|group| format!("{}{group}", self.groups_prefix));
+        let groups = groups.filter(|group| self.listed_groups.keeps(group));
         Ok(Identity::asserted(&format!("{}{user}", self.user_prefix), groups)?)
     }
 }
@@ -54,7 +57,7 @@ fn strings(claim: &Value) -> Option<Vec<&str>> {
 mod tests {
     use serde_json::{Value, json};
 
-    use super::Names;
+    use super::{ListedGroups, Names};
 
     fn user(claim: &str, prefix: Option<&str>, claims: Value) -> Option<String> {
         let names = Names {
@@ -62,6 +65,7 @@ mod tests {
             user_prefix: Names::user_prefix(prefix, claim, "https://id.example"),
             groups_claim: Some("groups".to_owned()),
             groups_prefix: String::new(),
+            listed_groups: ListedGroups::default(),
         };
         names.identity(&claims).ok().map(|identity| identity.user().to_owned())
     }

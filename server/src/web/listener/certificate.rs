@@ -1,12 +1,16 @@
 //! A certificate that follows its files.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use anyhow::Context;
 use rustls::{
-    ServerConfig,
+    RootCertStore, ServerConfig,
     crypto::ring,
     pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
+    server::WebPkiClientVerifier,
 };
 use tokio_rustls::TlsAcceptor;
 
@@ -20,17 +24,20 @@ pub struct Certificate {
 struct Files {
     chain: PathBuf,
     key: PathBuf,
+    client_authority: Option<PathBuf>,
 }
 
 #[derive(PartialEq)]
 struct Pem {
     chain: Vec<u8>,
     key: Vec<u8>,
+    client_authority: Option<Vec<u8>>,
 }
 
 impl Certificate {
-    pub async fn load(chain: PathBuf, key: PathBuf) -> anyhow::Result<Self> {
-        let files = Files { chain, key };
+    /// With a `client_authority`, a client needs a certificate that it has signed.
+    pub async fn load(chain: PathBuf, key: PathBuf, client_authority: Option<PathBuf>) -> anyhow::Result<Self> {
+        let files = Files { chain, key, client_authority };
         let seen = files.read().await?;
         Ok(Self { acceptor: files.acceptor(&seen)?, files, seen })
     }
@@ -59,19 +66,38 @@ impl Files {
         let read = async |path: &PathBuf| {
             tokio::fs::read(path).await.with_context(|| format!("cannot read {}", path.display()))
         };
-        Ok(Pem { chain: read(&self.chain).await?, key: read(&self.key).await? })
+        let client_authority = match &self.client_authority {
+            Some(file) => Some(read(file).await?),
+            None => None,
+        };
+        Ok(Pem { chain: read(&self.chain).await?, key: read(&self.key).await?, client_authority })
     }
 
     fn acceptor(&self, pem: &Pem) -> anyhow::Result<TlsAcceptor> {
         let (chain_file, key_file) = (self.chain.display(), self.key.display());
-        let chain = CertificateDer::pem_slice_iter(&pem.chain).collect::<Result<Vec<_>, _>>().ok();
-        let chain = chain.filter(|chain| !chain.is_empty());
-        let chain = chain.with_context(|| format!("{chain_file} holds no certificate in PEM"))?;
+        let chain = certificates(&self.chain, &pem.chain)?;
         let key = PrivateKeyDer::from_pem_slice(&pem.key).ok();
         let key = key.with_context(|| format!("{key_file} holds no private key in PEM"))?;
         #[expect(deprecated, reason = "it lacks post-quantum key exchange, but it is the provider that kube brings")]
-        let config = ServerConfig::builder_with_provider(ring::default_provider().into());
-        let config = config.with_safe_default_protocol_versions()?.with_no_client_auth().with_single_cert(chain, key);
+        let provider = Arc::new(ring::default_provider());
+        let clients = match self.client_authority.as_ref().zip(pem.client_authority.as_ref()) {
+            Some((file, pem)) => {
+                let mut roots = RootCertStore::empty();
+                roots.add_parsable_certificates(certificates(file, pem)?);
+                let verifier = WebPkiClientVerifier::builder_with_provider(roots.into(), Arc::clone(&provider)).build();
+                verifier.with_context(|| format!("cannot use the authority in {}", file.display()))?
+            }
+            None => WebPkiClientVerifier::no_client_auth(),
+        };
+        let config = ServerConfig::builder_with_provider(provider).with_safe_default_protocol_versions()?;
+        let config = config.with_client_cert_verifier(clients).with_single_cert(chain, key);
         Ok(Arc::new(config.with_context(|| format!("cannot use the key {key_file} for {chain_file}"))?).into())
     }
+}
+
+fn certificates(file: &Path, pem: &[u8]) -> anyhow::Result<Vec<CertificateDer<'static>>> {
+    let certificates = CertificateDer::pem_slice_iter(pem).collect::<Result<Vec<_>, _>>().ok();
+    certificates
+        .filter(|all| !all.is_empty())
+        .with_context(|| format!("{} holds no certificate in PEM", file.display()))
 }
