@@ -37,15 +37,16 @@ pub fn question(visit: &Visit, problem: Problem, answer: &'static str) -> AnyVie
 fn review(problem: &Problem, plan: &Plan, intent: Intent, text: &'static str, way_out: AnyView) -> AnyView {
     let mut consequences = plan.items.iter().flat_map(|step| &step.consequences);
     let is_loss = plan.has(Effect::Replace) || plan.has(Effect::Delete) || consequences.any(|one| one.code.is_loss());
-    let title = match (problem, plan.items.as_slice()) {
-        (Problem::PlanChanged(_), _) => "The plan has changed since you saw it".to_owned(),
-        (_, [only]) if only.effect == Effect::Delete => format!("Delete {only}?"),
-        _ => "This changes what is already there".to_owned(),
+    let steps = || plan.items.iter().map(step).collect_view().into_any();
+    let (title, content) = match (problem, plan.items.as_slice()) {
+        (Problem::PlanChanged(_), _) => ("The plan has changed since you saw it".to_owned(), steps()),
+        (_, [only]) if only.effect == Effect::Delete => (format!("Delete {only}?"), follows(only).into_any()),
+        _ => ("This changes what is already there".to_owned(), steps()),
     };
     view! {
         <section class="card callout wait review" aria-label="Changes">
             <h2 class="large" role="alert">{title}</h2>
-            {plan.items.iter().map(step).collect_view()}
+            {content}
             <input type="hidden" name=PLAN value=plan.digest.clone() />
             <div class="row">
                 <Button intent text class=if is_loss { "danger" } else { "primary" } />
@@ -58,7 +59,7 @@ fn review(problem: &Problem, plan: &Plan, intent: Intent, text: &'static str, wa
 }
 
 fn step(step: &Step) -> AnyView {
-    let Step { effect, diff, immutable, consequences, .. } = step;
+    let Step { effect, diff, immutable, .. } = step;
     let why = (!immutable.is_empty()).then(|| {
         view! {
             <p>
@@ -67,10 +68,14 @@ fn step(step: &Step) -> AnyView {
             </p>
         }
     });
-    let follows = (!consequences.is_empty())
-        .then(|| view! { <ul class="consequences">{consequences.iter().map(consequence).collect_view()}</ul> });
     let diff = (*effect != Effect::Delete).then(|| unified_diff(diff.clone()));
-    view! { <div class="row"><h3>{step.to_string()}</h3>{effect_tag(*effect)}</div> {why} {follows} {diff} }.into_any()
+    view! { <div class="row"><h3>{step.to_string()}</h3>{effect_tag(*effect)}</div> {why} {follows(step)} {diff} }
+        .into_any()
+}
+
+fn follows(Step { consequences, .. }: &Step) -> Option<AnyView> {
+    let items = consequences.iter().map(consequence).collect_view();
+    (!consequences.is_empty()).then(|| view! { <ul class="consequences">{items}</ul> }.into_any())
 }
 
 fn consequence(Consequence { code, message, .. }: &Consequence) -> AnyView {

@@ -95,6 +95,8 @@ pub async fn page(visit: Visit) -> Reply {
         .ok()
         .filter(|preview| !preview.yaml.is_empty())
         .map(|preview| copy::of(&visit, &draft.form, &preview.yaml).view());
+    // It would say that the pods start.
+    let outlook = ended.is_none().then(|| outlook::view(ns, preview, picked.as_deref(), &applies));
     let view = draft_form(view! {
         <PageHeader title="Launch" tabs=tabs(ns, kind) actions />
         {ended.or_else(|| draft.problem.clone().map(setback))}
@@ -102,7 +104,7 @@ pub async fn page(visit: Visit) -> Reply {
             <div class="stack" id=format!("inputs-{}", kind.slug())>{inputs}</div>
             <div class="stack" id="outlook">
                 {webhook.as_ref().map(Webhook::submariner_offer)}
-                {outlook::view(ns, preview, picked.as_deref(), &applies)}
+                {outlook}
                 {copy}
             </div>
         </div>
