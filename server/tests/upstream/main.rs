@@ -55,7 +55,7 @@ async fn exchanges_recorded_with_node_selectors_replay_alike() {
 async fn kuberays_schema_accepts_a_cluster_and_prunes_none_of_its_placement() {
     let cluster = cluster_with(&["kuberay"]).await;
     let server = cluster.serve().await;
-    let tolerations = json!([{ "key": "gpu", "operator": "Exists" }]);
+    let tolerations = json!([{ "key": "gpu", "operator": "Exists", "effect": "NoSchedule" }]);
     let template = json!({
         "name": "gpu", "namespace": "default", "cpu": 2, "memory": 2, "gpu": 1,
         "nodeSelector": { "pool": "gpu" }, "tolerations": tolerations,

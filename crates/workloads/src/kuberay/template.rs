@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use berth_model::{
     StringMap,
     problem::FieldErrors,
-    taints::Toleration,
+    taints::{Effect, Toleration},
     template::{BrokenTemplate, Template},
 };
 use berth_placement::api::ConfigMap;
@@ -68,7 +68,7 @@ impl ComputeTemplate {
             gpu: *self.gpu,
             gpu_accelerator: self.gpu_accelerator,
             extended_resources: self.extended_resources.into_iter().map(|(name, count)| (name, *count)).collect(),
-            tolerations: self.tolerations,
+            tolerations: self.tolerations.into_iter().map(as_kuberay_means).collect(),
             node_selector: self.node_selector,
         };
         let stored = template::stored(namespace, &self.name, template::identified(keys.data(), &self.name, namespace));
@@ -77,4 +77,9 @@ impl ComputeTemplate {
         }
         errors.into_result(stored)
     }
+}
+
+/// KubeRay takes no effect for `PreferNoSchedule`. To Kubernetes, and in a stored template, it means every effect.
+fn as_kuberay_means(sent: Toleration) -> Toleration {
+    Toleration { effect: sent.effect.or(Some(Effect::PreferNoSchedule)), ..sent }
 }

@@ -136,3 +136,24 @@ async fn a_put_replaces_a_service_whole_and_goes_through_the_layers_like_a_creat
     let latest = &server.get("/api/v1/namespaces/default/history").await.ok()["items"][0];
     assert_eq!([&latest["action"], &latest["kind"], &latest["outcome"]], ["update", "RayService", "succeeded"]);
 }
+
+#[tokio::test]
+#[ignore = "needs a control plane; run scripts/test"]
+async fn a_toleration_sent_without_an_effect_opens_no_tainted_node_and_a_stored_one_still_does() {
+    let cluster = cluster_without_operator().await;
+    let tolerations = json!([{ "key": "gpu", "operator": "Exists" }]);
+    let labels = json!({ "ray.io/config-type": "compute-template" });
+    let data = json!({ "cpu": "1", "memory": "1", "tolerations": tolerations.to_string() });
+    let metadata = json!({ "name": "stored", "labels": labels });
+    create(&cluster, &json!({ "apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": data })).await;
+    let server = cluster.serve().await;
+    let sent = json!({ "name": "sent", "namespace": "default", "cpu": 1, "memory": 1, "tolerations": tolerations });
+    server.post(&format!("{DEFAULT}/compute_templates"), &sent).await.ok();
+
+    for (name, effect) in [("sent", json!("PreferNoSchedule")), ("stored", Value::Null)] {
+        server.post(&format!("{DEFAULT}/clusters"), &cluster_request("default", name, name)).await.ok();
+        let head = cluster.get(&format!("raycluster {name}")).await["spec"]["headGroupSpec"].take();
+        let given = &head["template"]["spec"]["tolerations"];
+        assert_eq!((each(given, "key"), each(given, "effect")), (vec![&json!("gpu")], vec![&effect]), "{name}");
+    }
+}
