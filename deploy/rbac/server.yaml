@@ -24,6 +24,7 @@ rules:
     resources: [customresourcedefinitions]
     resourceNames: [placementrules.berth.dev, declaredpools.berth.dev]
     verbs: [get]
+  - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
   - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings], verbs: [list, watch]}
   - {apiGroups: [authentication.k8s.io], resources: [tokenreviews], verbs: [create]}
 ---

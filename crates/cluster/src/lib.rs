@@ -9,6 +9,7 @@ mod api;
 mod bindings;
 mod connection;
 mod control;
+mod controllers;
 mod dashboard;
 mod discovery;
 mod errors;

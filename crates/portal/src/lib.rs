@@ -1,6 +1,7 @@
 //! Berth's use cases. The pages, both REST APIs and the CLI call these and decide nothing themselves.
 
 mod access;
+mod admission;
 mod cluster;
 mod computing;
 mod fleet;
@@ -30,6 +31,7 @@ use berth_store::Store;
 
 use self::{
     access::Answers,
+    admission::Controllers,
     cluster::InstalledKinds,
     computing::compute,
     fleet::RecentGaps,
@@ -61,6 +63,7 @@ pub struct Portal {
     settings: Arc<Settings>,
     metrics: Arc<Metrics>,
     answers: Arc<Answers>,
+    controllers: Controllers,
     gaps: RecentGaps,
     lifecycle: Arc<Lifecycle>,
     /// The person who started Berth.
@@ -90,6 +93,7 @@ impl Portal {
             installed: Arc::default(),
             metrics: Arc::default(),
             answers: Arc::default(),
+            controllers: Controllers::default(),
             gaps: RecentGaps::default(),
             lifecycle: Arc::default(),
             settings: settings.into(),

@@ -1,4 +1,4 @@
-//! The admission webhook, and a namespace's choice to have it.
+//! A namespace's choice to have the admission webhook.
 
 use berth_model::{
     history::Action,
@@ -6,22 +6,12 @@ use berth_model::{
     webhook::{LABEL, Mode, WebhookState},
 };
 use berth_placement::api::{self, Kind, Namespace, Resource};
-use berth_workloads::webhook::{self, Answer, Request, configuration};
+use berth_workloads::webhook::{self, configuration};
 use serde_json::json;
 
-use crate::{Portal, Session, history::Target};
+use crate::{Session, history::Target};
 
 const NAMESPACES: Resource = Kind::Namespace.resource();
-
-impl Portal {
-    /// Answers from the snapshot as it is now. The API server is waiting, so this never does.
-    pub fn admit(&self, request: &Request) -> Result<Answer, Problem> {
-        let answer =
-            self.feed.latest().and_then(|snapshot| webhook::decide(request, &self.settings.own_namespace, &snapshot));
-        self.metrics.count_review(request, &answer);
-        answer
-    }
-}
 
 impl Session {
     pub async fn webhook_state(&self, namespace: &str) -> Result<WebhookState, Problem> {

@@ -30,6 +30,7 @@ api_structs! {
     pub struct Owner {
         pub kind: String,
         pub name: String,
+        pub uid: String,
         pub controller: bool,
     }
 }

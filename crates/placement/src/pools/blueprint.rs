@@ -123,7 +123,7 @@ impl Blueprint {
         node.status.capacity = self.room().unwrap_or_else(|| measure.clone());
         *node.status.capacity.entry(PODS.to_owned()).or_default() += Quantity::units(1);
 
-        let owner = Owner { kind: "DaemonSet".to_owned(), name: String::new(), controller: true };
+        let owner = Owner { kind: "DaemonSet".to_owned(), controller: true, ..Owner::default() };
         let mut pod = Pod {
             metadata: Meta { name: name.to_owned(), owner_references: vec![owner], ..Meta::default() },
             ..Pod::default()

@@ -10,7 +10,7 @@ use crate::api::{Affinity, Container, Meta, Pod, PodSpec, SpreadConstraint, Volu
 /// Where a pod may run. Its [`Footprint`] has the rest of what filters read.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Constraints {
-    node_selector: StringMap,
+    pub node_selector: StringMap,
     affinity: Affinity,
     tolerations: Vec<Toleration>,
     spread: Vec<SpreadConstraint>,
@@ -40,6 +40,13 @@ impl Constraints {
             scheduler: if spec.uses_default_scheduler() { String::new() } else { spec.scheduler_name.clone() },
             gates: spec.scheduling_gates.iter().map(|gate| gate.name.clone()).collect(),
         }
+    }
+
+    /// Whether a pod asks for no other nodes than these allow, once it has their whole selector.
+    pub fn covers(&self, spec: &PodSpec) -> bool {
+        spec.node_selector.iter().all(|(key, value)| self.node_selector.get(key) == Some(value))
+            && spec.tolerations.iter().all(|toleration| self.tolerations.contains(toleration))
+            && spec.affinity.node_affinity.required == self.affinity.node_affinity.required
     }
 }
 

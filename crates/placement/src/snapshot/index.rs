@@ -130,7 +130,11 @@ impl Index {
         if let Some(new) = &new {
             self.record(Move::In, namespace, new);
         }
+        let is_alive = new.as_ref().is_some_and(|new| !new.has_ended());
         if let Some(old) = self.snapshot.pods.set(namespace, name, new) {
+            if !is_alive && !old.has_ended() {
+                self.snapshot.note_departure(namespace, &old);
+            }
             self.record(Move::Out, namespace, &old);
             self.departures += 1;
         }

@@ -15,6 +15,7 @@ mod load;
 mod node_set;
 mod nodes;
 mod pools;
+mod precedents;
 mod resident;
 mod shelf;
 mod sizes;
@@ -51,6 +52,7 @@ pub struct Snapshot {
     pub(crate) daemon_load: Load,
     /// The nodes that each of Karpenter's pools has had, by pool and instance type.
     pub(crate) sizes: Shelf<Arc<SeenSize>>,
+    departures: imbl::Vector<precedents::Departure>,
     unreadable: BTreeMap<Kind, Shelf<Arc<Malformed>>>,
     outages: BTreeMap<Kind, String>,
     silence: Option<String>,

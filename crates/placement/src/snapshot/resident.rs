@@ -38,7 +38,11 @@ impl Resident {
 
     /// The node whose room it holds.
     pub(crate) fn seat(&self) -> Option<NodeId> {
-        self.node.filter(|_| !matches!(self.phase, PodPhase::Succeeded | PodPhase::Failed))
+        self.node.filter(|_| !self.has_ended())
+    }
+
+    pub(super) fn has_ended(&self) -> bool {
+        matches!(self.phase, PodPhase::Succeeded | PodPhase::Failed)
     }
 }
 

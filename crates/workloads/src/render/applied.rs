@@ -15,7 +15,7 @@ use crate::{
     kinds::{Form, Slot, dev_workspace},
 };
 
-const ANNOTATION: &str = "berth.dev/applied";
+pub(crate) const ANNOTATION: &str = "berth.dev/applied";
 const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

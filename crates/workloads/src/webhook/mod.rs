@@ -1,15 +1,21 @@
 //! What the admission webhook answers. It places workloads through [`render`], as a submission does.
 //!
 //! - `review` is the API server's request, and the reply.
+//! - `sender` tells a controller from someone who only claims to be one.
 //! - `update` tells an update that changes placement from one that does not.
 //! - `made_pod` is for the pods that controllers make.
+//! - `defaults` is what built-in admission has given a pod already.
+//! - `held` is for the workloads that cannot be rewritten.
 //! - `configuration` has the API server call the webhook.
 //! - `proof` tells the API server from other callers.
 
 pub mod configuration;
+mod defaults;
+mod held;
 mod made_pod;
 pub mod proof;
 mod review;
+mod sender;
 mod update;
 
 use berth_model::{
@@ -25,7 +31,11 @@ use serde::Deserialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
-pub use self::review::{Answer, Request, Review};
+use self::sender::{Ownership, owner_of};
+pub use self::{
+    review::{Answer, Request, Review, User},
+    sender::{Claims, Standing},
+};
 use crate::{
     json,
     kinds::{self, Kind, apps::DaemonSet, job::Job, pod::BarePod},
@@ -35,17 +45,24 @@ use crate::{
 const SYSTEM_NAMESPACE: &str = "kube-system";
 
 /// Fails if the snapshot does not have the namespace yet.
-pub fn decide(request: &Request, own_namespace: &str, snapshot: &Snapshot) -> Result<Answer, Problem> {
+pub fn decide(
+    request: &Request,
+    standing: Standing,
+    own_namespace: &str,
+    snapshot: &Snapshot,
+) -> Result<Answer, Problem> {
     let passes = is_exempt(&request.namespace, own_namespace)
         || request.is_berths_trial()
-        || request.object["metadata"]["deletionTimestamp"].is_string();
+        || request.old_object.as_ref().is_some_and(|old| old["metadata"]["deletionTimestamp"].is_string());
     let Some(kind) = kinds::of(&request.object).filter(|_| !passes) else { return Ok(Answer::default()) };
     let namespace = snapshot.named::<Namespace>(&request.namespace).ok_or(Problem::Loading)?;
-    let case = Case { request, kind, snapshot };
-    Ok(match mode_of(namespace) {
-        None => Answer::default(),
-        Some(Mode::Enforce) => case.answer(),
-        Some(Mode::Warn) => only_warn(case.answer(), &request.object),
+    let Some(mode) = mode_of(namespace) else { return Ok(Answer::default()) };
+    let (ownership, is_from_kueue) = (request.ownership(standing), request.is_from_kueue(standing));
+    let mut answer = Case { request, kind, ownership, is_from_kueue, snapshot }.answer();
+    answer.object.take_if(|object| *object == request.object);
+    Ok(match mode {
+        Mode::Enforce => answer,
+        Mode::Warn => only_warn(answer),
     })
 }
 
@@ -76,28 +93,33 @@ pub fn mode_from_request(body: &str) -> Result<Option<Mode>, Problem> {
 struct Case<'a> {
     request: &'a Request,
     kind: &'static dyn Kind,
+    ownership: Ownership,
+    is_from_kueue: bool,
     snapshot: &'a Snapshot,
 }
 
 impl Case<'_> {
     fn answer(&self) -> Answer {
         let old = self.request.old_object.as_ref();
-        match (old, self.request.believed_owner()) {
+        match (old, self.ownership) {
             _ if self.is(&DaemonSet) => self.daemon_set(old),
-            (None, None) => self.place(),
-            (None, Some(owner)) if self.is(&BarePod) => made_pod::place(self.request, owner, self.snapshot),
+            (None, Ownership::None) => self.place(),
+            (None, ownership) if self.is(&BarePod) => made_pod::place(self.request, ownership, self.snapshot),
             // Its owner would only write it back.
-            (_, Some(_)) => Answer::default(),
-            (Some(old), None) => self.update(old),
+            (_, Ownership::Reviewed) => Answer::default(),
+            (None, _) => self.hold(self.request.object.clone(), None),
+            (Some(old), _) => self.update(old),
         }
     }
 
     fn place(&self) -> Answer {
-        match self.render(&self.request.object) {
+        let sent = &self.request.object;
+        let own = self.is(&BarePod).then(|| defaults::without_defaults(sent, self.snapshot));
+        match self.render(own.as_ref().unwrap_or(sent)) {
             Ok(rendered) if rendered.has_conflict() => Answer::deny(causes(&rendered)),
             Ok(mut rendered) => {
                 if self.is(&BarePod) {
-                    forget_stale_priority(&mut rendered.object, &self.request.object);
+                    defaults::forget_stale_priority(&mut rendered.object, sent);
                 }
                 Answer::store(rendered.object)
             }
@@ -110,17 +132,26 @@ impl Case<'_> {
         if update::is_placed_alike(self.kind, &kept, old) {
             return Answer::store(kept);
         }
-        if update::is_kueues(self.kind, self.request, old) {
+        let is_owned = owner_of(old).is_some() && owner_of(&self.request.object).is_some();
+        // Kueue also starts a workload's pods one by one.
+        let is_as_kueues = update::is_as_kueues(self.kind, self.request, old) || (is_owned && self.is(&BarePod));
+        if self.is_from_kueue && is_as_kueues {
             return Answer::default();
         }
-        let is_owned = review::owner_of(old).is_some() && review::owner_of(&self.request.object).is_some();
-        if !(self.is(&BarePod) || self.is(&Job) || is_owned) {
-            return self.place();
-        }
-        // Today's layers cannot be written here, so only a conflict that this very update brings stands in its way.
-        let (known, mut brought) = (self.causes_in(old), self.causes_in(&kept));
+        if self.is(&BarePod) || self.is(&Job) || is_owned { self.hold(kept, Some(old)) } else { self.place() }
+    }
+
+    /// Today's layers cannot be written here, so only a conflict that this very request brings stands in its way.
+    fn hold(&self, object: Value, old: Option<&Value>) -> Answer {
+        let mut brought = match self.render(&held::without_record(object.clone())) {
+            Ok(rendered) if rendered.has_conflict() => causes(&rendered),
+            Ok(_) if self.is(&BarePod) => Vec::new(),
+            Ok(rendered) => return Answer::store(held::confined(object, old, &rendered)),
+            Err(fault) => vec![fault.to_string()],
+        };
+        let known = old.map(|old| self.causes_in(&held::without_record(old.clone()))).unwrap_or_default();
         brought.retain(|cause| !known.contains(cause));
-        if brought.is_empty() { Answer::store(kept) } else { Answer::deny(brought) }
+        if brought.is_empty() { Answer::store(object) } else { Answer::deny(brought) }
     }
 
     fn daemon_set(&self, old: Option<&Value>) -> Answer {
@@ -131,7 +162,7 @@ impl Case<'_> {
         let kept = old.map(|old| update::with_dropped_values(self.kind, self.request, old));
         let is_unrelated =
             kept.as_ref().zip(old).is_some_and(|(kept, old)| update::is_placed_alike(self.kind, kept, old));
-        if !is_unrelated && self.request.believed_owner().is_none() {
+        if !is_unrelated && self.ownership != Ownership::Reviewed {
             return placed;
         }
         // To tolerate a reserved taint puts none of the layers' values in doubt.
@@ -159,17 +190,8 @@ fn causes(rendered: &Rendered) -> Vec<String> {
     rendered.conflicts.iter().map(Conflict::to_string).chain(errors).collect()
 }
 
-/// The Priority plugin has filled these in for the old class. It runs again, and refuses values that do not match.
-fn forget_stale_priority(pod: &mut Value, before: &Value) {
-    let is_stale = pod["spec"]["priorityClassName"] != before["spec"]["priorityClassName"];
-    if let Some(spec) = pod["spec"].as_object_mut().filter(|_| is_stale) {
-        spec.retain(|field, _| field != "priority" && field != "preemptionPolicy");
-    }
-}
-
-fn only_warn(enforced: Answer, sent: &Value) -> Answer {
-    let changed = enforced.object.filter(|object| object != sent);
-    let record = changed.and_then(|object| applied::recorded(&object).ok()).unwrap_or_default();
+fn only_warn(enforced: Answer) -> Answer {
+    let record = enforced.object.and_then(|object| applied::recorded(&object).ok()).unwrap_or_default();
     let additions = record.into_iter().map(|one| {
         format!("Berth would give {} the {} {}: {}, from {}.", one.pod_set, one.field, one.key, one.value, one.source)
     });

@@ -22,6 +22,12 @@ pub struct Stamp {
     value: String,
 }
 
+/// A request as it was before it got its stamp.
+pub struct Unstamped {
+    pub request: Request,
+    stamped: Value,
+}
+
 impl Secret {
     pub fn new(random: [u8; 32]) -> Self {
         Self(random.map(|byte| format!("{byte:02x}")).concat())
@@ -85,13 +91,19 @@ impl Stamp {
         Some(Self { namespace, value: object.metadata.annotations.stamp })
     }
 
-    /// The reply to the second call. `decide` sees the object without the stamp, and so it is stored.
-    pub fn take_off<E>(mut request: Request, decide: impl FnOnce(&Request) -> Result<Answer, E>) -> Result<Value, E> {
+    pub fn take_off(mut request: Request) -> Unstamped {
         let stamped = request.object.clone();
         json_patch::merge(&mut request.object, &json!({ "metadata": { "annotations": { ANNOTATION: null } } }));
-        let mut answer = decide(&request)?;
+        Unstamped { request, stamped }
+    }
+}
+
+impl Unstamped {
+    /// The reply to the second call. The object is stored without the stamp, whatever the answer.
+    pub fn reply(self, mut answer: Answer) -> Value {
+        let Self { mut request, stamped } = self;
         answer.object.get_or_insert(std::mem::replace(&mut request.object, stamped));
-        Ok(answer.reply_to(&request))
+        answer.reply_to(&request)
     }
 }
 

@@ -5,11 +5,6 @@ use k8s_openapi::ByteString;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::json;
-
-/// Prefixes of the user names of those who make objects for an owner. A kubelet does so for its static pods.
-const CONTROLLERS: [&str; 3] = ["system:kube-controller-manager", "system:serviceaccount:", "system:node:"];
-
 #[derive(Deserialize)]
 pub struct Review {
     pub request: Request,
@@ -18,22 +13,25 @@ pub struct Review {
 api_structs! {
     pub struct Request {
         pub(super) uid: String,
-        pub(super) namespace: String,
+        pub namespace: String,
         pub(super) object: Value,
         /// Set for an update.
         pub(super) old_object: Option<Value>,
-        user_info: User,
+        pub user_info: User,
         dry_run: bool,
         options: Value,
     }
 
-    struct User {
-        username: String,
+    pub struct User {
+        pub username: String,
+        pub uid: String,
+        pub groups: Vec<String>,
+        pub extra: Value,
     }
 }
 
 /// The default lets the object pass as it is.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Answer {
     /// What to store in place of the object that was sent.
     pub(super) object: Option<Value>,
@@ -43,15 +41,6 @@ pub struct Answer {
 }
 
 impl Request {
-    pub(super) fn is_from_controller(&self) -> bool {
-        CONTROLLERS.iter().any(|prefix| self.user_info.username.starts_with(prefix))
-    }
-
-    /// The kind of the object's controller. Anyone can write an owner reference, so a person's counts for nothing.
-    pub(super) fn believed_owner(&self) -> Option<&str> {
-        owner_of(&self.object).filter(|_| self.is_from_controller())
-    }
-
     /// Anyone can claim this, so it must never be a way past the layers.
     pub(super) fn claims_to_be_berths(&self) -> bool {
         self.options["fieldManager"] == "berth"
@@ -61,11 +50,6 @@ impl Request {
     pub(super) fn is_berths_trial(&self) -> bool {
         self.dry_run && self.claims_to_be_berths() && self.old_object.is_none() && self.object["kind"] == "Pod"
     }
-}
-
-pub(super) fn owner_of(object: &Value) -> Option<&str> {
-    let owners = json::items(&object["metadata"]["ownerReferences"]);
-    owners.iter().find(|owner| owner["controller"] == true)?["kind"].as_str()
 }
 
 impl Answer {

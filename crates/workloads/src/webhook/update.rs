@@ -39,14 +39,14 @@ pub(super) fn is_placed_alike(kind: &dyn Kind, new: &Value, old: &Value) -> bool
 }
 
 /// Kueue writes a flavor's labels as it resumes a workload, and takes them back while it is suspended.
-pub(super) fn is_kueues(kind: &dyn Kind, request: &Request, old: &Value) -> bool {
+pub(super) fn is_as_kueues(kind: &dyn Kind, request: &Request, old: &Value) -> bool {
     let is_suspended = |object: &Value| {
         object["spec"]["suspend"] == true
             || kind.slots(object).is_ok_and(|slots| slots.iter().any(|one| one.is_suspended))
     };
     let (was, is) = (is_suspended(old), is_suspended(&request.object));
     let is_queued = old["metadata"]["labels"][QUEUE_LABEL].is_string();
-    request.is_from_controller() && (was != is || (is && is_queued))
+    was != is || (is && is_queued)
 }
 
 /// `None` for a workload that cannot be read.

@@ -1,9 +1,12 @@
 use berth_model::problem::Problem;
-use berth_placement::{api::Kind, snapshot::Snapshot};
+use berth_placement::{
+    api::Kind,
+    snapshot::{Index, Snapshot},
+};
 use berth_workloads::{
     kinds, policy,
     render::{Treatment, render},
-    webhook::decide,
+    webhook::{Standing, decide},
 };
 use k8s_openapi::ByteString;
 use serde_json::{Value, json};
@@ -12,6 +15,7 @@ use crate::fixtures::yaml;
 
 const PERSON: &str = "user-a";
 const CONTROLLER: &str = "system:serviceaccount:kube-system:some-controller";
+const ACCOUNT: &str = "system:serviceaccount:team:default";
 const POOL_A: &str = r#"{"pool":"a"}"#;
 const POOL_B: &str = r#"{"pool":"b"}"#;
 const CONFLICT: &str = r#"For main, the node selector pool is "b" in the manifest and "a" in namespace team."#;
@@ -61,7 +65,7 @@ struct Outcome {
 
 fn review(request: Value, snapshot: &Snapshot) -> Result<Outcome, Problem> {
     let (mut object, request) = (request["object"].clone(), serde_json::from_value(request).unwrap());
-    let response = decide(&request, "berth", snapshot)?.reply_to(&request)["response"].take();
+    let response = decide(&request, Standing::default(), "berth", snapshot)?.reply_to(&request)["response"].take();
     if let Some(ByteString(patch)) = serde_json::from_value(response["patch"].clone()).unwrap() {
         json_patch::patch(&mut object, &serde_json::from_slice::<json_patch::Patch>(&patch).unwrap()).unwrap();
     }
@@ -126,7 +130,6 @@ fn what_is_not_berths_to_place_passes_as_it_is() {
     let cases = [
         (PERSON, with(plain("Pod"), "metadata: {namespace: kube-system}")),
         (PERSON, with(plain("DaemonSet"), "metadata: {namespace: berth}")),
-        (PERSON, with(plain("DaemonSet"), "metadata: {deletionTimestamp: '2026-01-01T00:00:00Z'}")),
         (PERSON, with(plain("Pod"), "kind: PodTemplate")),
         (CONTROLLER, owned(plain("ReplicaSet"), "Deployment")),
         (CONTROLLER, owned(plain("Job"), "CronJob")),
@@ -137,6 +140,9 @@ fn what_is_not_berths_to_place_passes_as_it_is() {
     for (user, object) in cases {
         assert_eq!(create(user, &object, &enforcing(POOL_A)), stores(&object));
     }
+    let leaving = with(plain("DaemonSet"), "metadata: {deletionTimestamp: '2026-01-01T00:00:00Z'}");
+    assert_eq!(update(PERSON, &leaving, &leaving, &enforcing(POOL_A)), stores(&leaving));
+    assert_ne!(create(PERSON, &leaving, &enforcing(POOL_A)), stores(&leaving));
     assert_eq!(create(PERSON, &plain("Pod"), &cluster("off", POOL_A)), stores(&plain("Pod")));
 }
 
@@ -181,6 +187,64 @@ fn a_controllers_pod_that_does_not_go_with_the_policy_passes_with_a_warning() {
         assert_warns(create(CONTROLLER, &pod, &enforcing(policy)), &pod, words);
     }
     assert_eq!(create(PERSON, &pod, &enforcing(POOL_A)).stored, Err(CONFLICT.to_owned()));
+}
+
+#[test]
+fn a_pod_of_an_unreviewed_or_claimed_owner_gets_the_layers_or_is_denied() {
+    for (user, owner) in [(CONTROLLER, "ReplicationController"), (ACCOUNT, "ReplicaSet"), (ACCOUNT, "DaemonSet")] {
+        let answer = |spec| create(user, &owned(workload("Pod", spec), owner), &enforcing(POOL_A)).stored;
+        for spec in ["{}", "nodeName: a", "nodeSelector: {region: eu}"] {
+            assert_eq!(answer(spec).unwrap()["spec"]["nodeSelector"]["pool"], "a", "{owner} {spec}");
+        }
+        for (spec, words) in [
+            ("nodeSelector: {pool: b}", CONFLICT),
+            ("nodeSelector: {region: us}", "No node matches both"),
+            ("nodeName: b", "names the node b"),
+        ] {
+            assert!(answer(spec).unwrap_err().contains(words), "{owner} {spec}");
+        }
+    }
+}
+
+#[test]
+fn an_unreviewed_owner_may_replace_a_pod_and_get_no_further_than_it() {
+    let of = |uid: &str, spec: &str| {
+        let owner = format!("metadata: {{ownerReferences: [{{kind: Old, name: up, uid: {uid}, controller: true}}]}}");
+        with(workload("Pod", spec), &owner)
+    };
+    let (lost, asked) = (of("one", "nodeSelector: {pool: b, region: us}"), "nodeSelector: {pool: b}");
+    let mut index = Index::resume(enforcing(POOL_A));
+    index.apply(Kind::Pod.read(lost.clone()).unwrap());
+    let present = index.snapshot();
+    index.remove(Kind::Pod, "team", "web");
+    for snapshot in [present, index.snapshot()] {
+        assert_warns(create(CONTROLLER, &of("one", asked), &snapshot), &lost, CONFLICT);
+        for (user, pod) in [
+            (ACCOUNT, of("one", asked)),
+            (CONTROLLER, of("two", asked)),
+            (CONTROLLER, of("one", "nodeSelector: {pool: c}")),
+            (CONTROLLER, of("one", "{nodeSelector: {pool: b}, tolerations: [{operator: Exists}]}")),
+            (CONTROLLER, of("one", "{nodeSelector: {pool: b}, nodeName: a}")),
+        ] {
+            assert!(create(user, &pod, &snapshot).stored.is_err(), "{pod}");
+        }
+    }
+}
+
+#[test]
+fn a_workload_of_an_unreviewed_or_claimed_owner_is_changed_only_as_far_as_its_pods_could_escape() {
+    for (user, owner) in [(CONTROLLER, "Rollout"), (ACCOUNT, "Deployment")] {
+        let (sent, today) = (|spec| owned(workload("ReplicaSet", spec), owner), enforcing(POOL_A));
+        assert_eq!(create(user, &sent("{}"), &today), stores(&sent("{}")));
+        assert_eq!(create(user, &sent("nodeSelector: {pool: b}"), &today).stored, Err(CONFLICT.to_owned()));
+        let (own, stored) = (sent("nodeSelector: {region: us}"), sent("nodeSelector: {region: us, pool: a}"));
+        assert_eq!(create(user, &own, &today), stores(&stored));
+        assert_eq!(update(user, &stored, &own, &today), stores(&stored));
+        let recorded = owned(placed(&workload("ReplicaSet", "{}"), POOL_B), owner);
+        assert_eq!(create(user, &recorded, &today).stored, Err(CONFLICT.to_owned()));
+    }
+    let pod = with(owned(workload("Pod", "{}"), "ReplicaSet"), "metadata: {annotations: {berth.dev/applied: x}}");
+    assert_eq!(create(CONTROLLER, &pod, &enforcing(POOL_A)).stored.unwrap()["spec"]["nodeSelector"]["pool"], "a");
 }
 
 #[test]
@@ -242,9 +306,9 @@ fn what_cannot_be_changed_is_denied_only_for_a_conflict_that_the_update_brings()
         let narrower = |old: &Value| with(old.clone(), "spec: {template: {spec: {nodeSelector: {disk: ssd}}}}");
         let escaping = with(old.clone(), "spec: {template: {spec: {nodeSelector: {pool: b}}}}");
         assert_eq!(update(PERSON, &old, &escaping, &today).stored, Err(CONFLICT.to_owned()));
-        for old in [old, escaping] {
-            assert_eq!(update(PERSON, &old, &narrower(&old), &today), stores(&narrower(&old)));
-        }
+        assert_eq!(update(PERSON, &escaping, &narrower(&escaping), &today), stores(&narrower(&escaping)));
+        let confined = with(narrower(&old), "spec: {template: {spec: {nodeSelector: {pool: a}}}}");
+        assert_eq!(update(PERSON, &old, &narrower(&old), &today), stores(&confined));
     }
 }
 
@@ -257,7 +321,9 @@ fn kueue_starts_and_stops_a_job_with_its_flavors_labels() {
     for (old, new) in [(&waiting, &running), (&running, &stopped), (&stopped, &waiting)] {
         assert_eq!(update(CONTROLLER, old, new, &enforcing(POOL_A)), stores(new));
     }
-    assert_eq!(update(PERSON, &waiting, &running, &enforcing(POOL_A)).stored, Err(CONFLICT.to_owned()));
+    for user in [PERSON, ACCOUNT] {
+        assert_eq!(update(user, &waiting, &running, &enforcing(POOL_A)).stored, Err(CONFLICT.to_owned()));
+    }
 }
 
 #[test]

@@ -54,7 +54,7 @@ pub fn router(portal: Portal) -> Router {
 async fn review(State(webhook): State<Webhook>, peer: Peer, Path(offered): Path<String>, body: Body) -> Reply {
     webhook.secret(peer, |secret| secret.is(&offered)).await?;
     let request = parse(&read(body).await?)?;
-    Ok(Json(webhook.portal.admit(&request)?.reply_to(&request)))
+    Ok(Json(webhook.portal.admit(&request).await?.reply_to(&request)))
 }
 
 async fn stamp(State(webhook): State<Webhook>, peer: Peer, Path(offered): Path<String>, body: Body) -> Reply {
@@ -67,7 +67,9 @@ async fn review_stamped(State(webhook): State<Webhook>, peer: Peer, body: Body) 
     let bytes = read(body).await?;
     let stamp = Stamp::on(&bytes).ok_or_else(stranger)?;
     webhook.secret(peer, |secret| secret.made(&stamp)).await?;
-    Ok(Json(Stamp::take_off(parse(&bytes)?, |request| webhook.portal.admit(request))?))
+    let unstamped = Stamp::take_off(parse(&bytes)?);
+    let answer = webhook.portal.admit(&unstamped.request).await?;
+    Ok(Json(unstamped.reply(answer)))
 }
 
 /// It takes a body too, which makes it the benchmark's baseline.

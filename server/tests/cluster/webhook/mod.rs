@@ -4,6 +4,7 @@ mod callers;
 mod owners;
 mod people;
 mod serving;
+mod unreviewed;
 
 use std::{path::PathBuf, process::Stdio};
 

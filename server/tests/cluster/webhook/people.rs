@@ -1,8 +1,9 @@
+use berth_workloads::policy::NODE_SELECTOR;
 use reqwest::Client;
 use serde_json::{Value, json};
 
-use super::{Hooked, TEAM, pod};
-use crate::support::{berth, run, send};
+use super::{Hooked, TEAM, app, pod};
+use crate::support::{berth, eventually, run, send};
 
 const CREATE: &str = "create -n team-platform";
 const APPLY: &str = "apply -n team-platform";
@@ -35,6 +36,17 @@ async fn what_kubectl_makes_gets_the_layers_or_is_denied_with_the_portals_words(
     let mut template = send(http.get(format!("{routes}/templates/small"))).await.ok()["template"].take();
     template["priorityClass"] = "urgent".into();
     send(http.put(format!("{routes}/templates/small")).json(&template)).await.ok();
+    // So do its size and class after the defaults of the namespace and of the cluster.
+    cluster.run("create priorityclass usual --value=1 --global-default").await;
+    let limits = json!([{ "type": "Container", "default": { "cpu": "100m", "ephemeral-storage": "1Mi" } }]);
+    let range = json!({ "apiVersion": "v1", "kind": "LimitRange", "metadata": { "name": "usual" }, "spec": { "limits": limits } });
+    hooked.store(CREATE, &range).await;
+    eventually("the defaults are given", async || {
+        let spec =
+            hooked.store("create --dry-run=server -n team-platform", &pod("probe", json!({}))).await["spec"].take();
+        (spec["priority"] == 1 && spec["containers"][0]["resources"]["limits"].is_object()).then_some(())
+    })
+    .await;
     let mut sized = pod("sized", json!({}));
     sized["metadata"]["annotations"] = json!({ "berth.dev/template": "small" });
     let spec = hooked.store(CREATE, &sized).await["spec"].take();
@@ -42,6 +54,23 @@ async fn what_kubectl_makes_gets_the_layers_or_is_denied_with_the_portals_words(
         (&spec["priority"], &spec["containers"][0]["resources"]["requests"]["cpu"]),
         (&json!(1000), &json!("2"))
     );
+    assert_eq!(spec["containers"][0]["resources"]["limits"]["ephemeral-storage"], "1Mi");
+    cluster.run("delete -n team-platform limitrange/usual priorityclass/usual").await;
+
+    // No pod slips through while a new namespace is on its way to Berth.
+    let policy = json!({ NODE_SELECTOR: r#"{"pool":"general"}"# });
+    let items = (0..20).flat_map(|number| {
+        let name = format!("new-{number}");
+        let metadata = json!({ "name": name, "labels": { "berth.dev/webhook": "enforce" }, "annotations": policy });
+        let mut first = app("ReplicaSet", "first", json!({}));
+        (first["metadata"]["namespace"], first["spec"]["replicas"]) = (json!(name), json!(0));
+        [json!({ "apiVersion": "v1", "kind": "Namespace", "metadata": metadata }), first]
+    });
+    let list = json!({ "apiVersion": "v1", "kind": "List", "items": items.collect::<Vec<_>>() });
+    cluster.kubectl(&["create", "-f", "-"], &list.to_string()).await;
+    for set in cluster.get("replicasets -A --field-selector metadata.name=first").await["items"].as_array().unwrap() {
+        assert_eq!(set["spec"]["template"]["spec"]["nodeSelector"]["pool"], "general");
+    }
 
     // `apply` writes the manifest's list over the stored one, and a Job's template may not change.
     let tolerations = r#"controller.devfile.io/pod-tolerations=[{"key":"spot","operator":"Exists"}]"#;

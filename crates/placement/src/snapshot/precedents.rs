@@ -1,0 +1,49 @@
+//! Where a controller's pods were allowed to run, also after they are gone.
+
+use std::sync::Arc;
+
+use berth_model::StringMap;
+
+use super::{Constraints, Resident, Snapshot};
+use crate::api::{Owner, Pod};
+
+/// A lost pod is replaced within moments, so only the latest matter.
+const MOST_DEPARTURES: usize = 4_096;
+
+/// What is kept of a controller's pod that has ended or is gone.
+#[derive(Clone)]
+pub(super) struct Departure {
+    namespace: Arc<str>,
+    owner: Arc<Owner>,
+    constraints: Arc<Constraints>,
+    node: Option<Arc<str>>,
+}
+
+impl Snapshot {
+    /// The node selector of an earlier pod of the same owner, if `pod` with that selector reaches no node that the
+    /// earlier one could not. Owners are told apart by uid.
+    pub fn precedent_of(&self, namespace: &str, pod: &Pod) -> Option<&StringMap> {
+        let owner = pod.metadata.controller().filter(|owner| !owner.uid.is_empty())?;
+        let present = self.pods.controlled_by(namespace, |other| other == Some(owner));
+        let present = present.map(|(_, earlier)| (&earlier.constraints, earlier.node_name(&self.nodes)));
+        let gone = self.departures.iter().filter(|one| *one.owner == *owner && *one.namespace == *namespace);
+        let mut earlier = present.chain(gone.map(|one| (&one.constraints, one.node.as_deref())));
+        let named = Some(pod.spec.node_name.as_str()).filter(|name| !name.is_empty());
+        let found = earlier.find(|(earlier, node)| earlier.covers(&pod.spec) && (named.is_none() || named == *node));
+        found.map(|(constraints, _)| &constraints.node_selector)
+    }
+
+    pub(super) fn note_departure(&mut self, namespace: &str, pod: &Resident) {
+        let Some(owner) = pod.controller.clone() else { return };
+        let node = pod.node.map(|node| self.nodes.name(node).clone());
+        if self.departures.len() == MOST_DEPARTURES {
+            self.departures.pop_front();
+        }
+        self.departures.push_back(Departure {
+            namespace: namespace.into(),
+            owner,
+            constraints: pod.constraints.clone(),
+            node,
+        });
+    }
+}

@@ -1,0 +1,80 @@
+//! Answering the API server's admission reviews.
+
+use std::{sync::Arc, time::Duration};
+
+use berth_model::problem::Problem;
+use berth_placement::{api::kueue::Workload, snapshot::Snapshot};
+use berth_workloads::webhook::{self, Answer, Claims, Request, Standing, User};
+use moka::future::Cache;
+use serde_json::json;
+
+use crate::Portal;
+
+const REMEMBERED_FOR: Duration = Duration::from_secs(10);
+const MOST_REMEMBERED: u64 = 1_000;
+
+/// Whether an account is a kind's controller in a namespace, as the API server said a moment ago.
+#[derive(Clone)]
+pub(crate) struct Controllers(Arc<Cache<String, bool>>);
+
+impl Default for Controllers {
+    fn default() -> Self {
+        Self(Cache::builder().max_capacity(MOST_REMEMBERED).time_to_live(REMEMBERED_FOR).build().into())
+    }
+}
+
+impl Portal {
+    /// Answers from the snapshot as it is now. The API server is waiting, so it is asked only who the sender is, and
+    /// only where that decides.
+    pub async fn admit(&self, request: &Request) -> Result<Answer, Problem> {
+        let answer = self.judge_review(request).await;
+        self.metrics.count_review(request, &answer);
+        answer
+    }
+
+    async fn judge_review(&self, request: &Request) -> Result<Answer, Problem> {
+        // The API server asks only about namespaces that have opted in, so a snapshot that says otherwise lags.
+        let knows = |snapshot: &Snapshot| snapshot.named(&request.namespace).and_then(webhook::mode_of).is_some();
+        let mut snapshot = self.feed.latest()?;
+        if !knows(&snapshot) {
+            self.feed.catch_up(knows).await;
+            snapshot = self.feed.latest()?;
+        }
+        let decide = |standing| webhook::decide(request, standing, &self.settings.own_namespace, &snapshot);
+        let (strict, claims) = (decide(Standing::default())?, request.claims());
+        if claims.granted() == Standing::default() || decide(claims.granted())? == strict {
+            return Ok(strict);
+        }
+        match Box::pin(self.standing(request, claims)).await {
+            Ok(standing) => decide(standing),
+            // To fail would leave it to the failure policy, which lets anything pass by default.
+            Err(problem) => {
+                tracing::warn!("cannot tell whether {} is a controller: {problem}", request.user_info.username);
+                Ok(strict)
+            }
+        }
+    }
+
+    async fn standing(&self, request: &Request, claims: Claims<'_>) -> Result<Standing, Problem> {
+        let mut standing = Standing::default();
+        if let Some(owner) = claims.operator_of {
+            let [api_version, kind] = ["apiVersion", "kind"].map(|field| owner[field].as_str().unwrap_or_default());
+            if let Some((group, plural)) = self.api.resource_of(api_version, kind).await? {
+                standing.is_operator = self.is_controller(request, &group, &plural).await?;
+            }
+        }
+        if claims.kueue {
+            standing.is_kueue =
+                self.is_controller(request, Workload::RESOURCE.group(), Workload::RESOURCE.plural).await?;
+        }
+        Ok(standing)
+    }
+
+    async fn is_controller(&self, request: &Request, group: &str, plural: &str) -> Result<bool, Problem> {
+        let User { username, uid, groups, extra } = &request.user_info;
+        let subject = json!({ "user": username, "uid": uid, "groups": groups, "extra": extra });
+        let key = json!([subject, group, plural, request.namespace]).to_string();
+        let review = self.api.is_controller(&subject, group, plural, &request.namespace);
+        self.controllers.0.try_get_with(key, review).await.map_err(Arc::unwrap_or_clone)
+    }
+}
