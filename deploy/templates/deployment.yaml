@@ -53,7 +53,8 @@ spec:
           # Nothing is served until the database has been migrated.
           startupProbe: {httpGet: {path: /healthz, port: http}, periodSeconds: 2, failureThreshold: 150}
           livenessProbe: {httpGet: {path: /healthz, port: http}, timeoutSeconds: 5, failureThreshold: 6}
-          readinessProbe: {httpGet: {path: /readyz, port: http}, periodSeconds: 5, timeoutSeconds: 5}
+          {{- /* A pod that is not ready gets no reviews, so a full disk would switch the webhook off. */}}
+          readinessProbe: {httpGet: {path: "/readyz{{ if .Values.webhook.enabled }}?exclude=database{{ end }}", port: http}, periodSeconds: 5, timeoutSeconds: 5}
           resources: {{ toJson .Values.resources }}
           securityContext:
             allowPrivilegeEscalation: false

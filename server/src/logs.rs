@@ -27,6 +27,8 @@ pub fn start(format: LogFormat) {
     // At these levels libraries open spans of their own, and the innermost is then not the request's.
     let has_inner_spans = filter.max_level_hint().is_none_or(|level| level > LevelFilter::INFO);
     let logs = tracing_subscriber::fmt().with_env_filter(filter).with_target(false).with_writer(stderr);
+    // It would report a line that it cannot write with `eprintln!`, which panics when the disk is full.
+    let logs = logs.log_internal_errors(false);
     match format {
         LogFormat::Text => {
             logs.fmt_fields(debug_fn(write_field).delimited(" ")).with_ansi(stderr().is_terminal()).init()

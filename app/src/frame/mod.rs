@@ -29,8 +29,11 @@ pub async fn respond(visit: &Visit, reply: Reply) -> Response {
             (view, failure, address, is_refreshed)
         }
         Err(problem) => {
+            // What broke a write off often breaks the page that was to report it, too.
+            let doubt = visit.session.unconfirmed().filter(|_| !matches!(problem, Problem::Unconfirmed { .. }));
+            let problem = doubt.unwrap_or(problem);
             let login = sign_in::login(visit).filter(|_| matches!(problem, Problem::SignedOut(_)));
-            let is_refreshed = login.is_none();
+            let is_refreshed = login.is_none() && !matches!(problem, Problem::Unconfirmed { .. });
             let page = login.unwrap_or_else(|| problem_page(&problem, visit));
             (
                 view! { {page} <div id="excuse" hidden>{banner(&problem)}</div> }.into_any(),

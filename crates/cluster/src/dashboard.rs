@@ -116,13 +116,25 @@ impl Dashboard {
             Ok(mut segments) if fits_in_path(id) => segments.pop_if_empty().extend(["api", "jobs"]).extend(path),
             _ => return Err(Problem::NotFound(subject)),
         };
+        let is_write = method != Method::GET;
         let mut request = self.client.request(method, url);
         if let Some(body) = body {
             request = request.json(body);
         }
-        let (status, reply) = self.exchange(request).await?;
+        // Once the head has a write, only its own refusal tells that the write was not carried out.
+        let doubt = |problem| match problem {
+            Problem::Unreachable(cause) | Problem::Internal(cause) if is_write => {
+                Problem::Unconfirmed { subject: subject.trim_end().to_owned(), cause }
+            }
+            problem => problem,
+        };
+        let response = match request.send().await {
+            Err(error) if error.is_connect() => return Err(self.silent(&error)),
+            sent => sent.map_err(|error| doubt(self.silent(&error)))?,
+        };
+        let (status, reply) = (response.status(), self.body_of(response).await.map_err(doubt)?);
         if status.is_success() {
-            return serde_json::from_slice(&reply).map_err(|_| self.misbehaved("something other than JSON"));
+            return serde_json::from_slice(&reply).map_err(|_| doubt(self.misbehaved("something other than JSON")));
         }
         // Ray answers with a traceback, and with 500 for some mistakes of the caller's.
         let complaint = last_line(&String::from_utf8_lossy(&reply));
@@ -133,26 +145,25 @@ impl Dashboard {
             _ if status == StatusCode::BAD_REQUEST || complaint.contains("non-terminal state") => {
                 Problem::Rejected(format!("Ray turned this down: {complaint}"))
             }
+            // These come from a proxy before the head.
+            _ if matches!(status.as_u16(), 502..=504) => doubt(self.misbehaved(&format!("{status}: {complaint}"))),
             _ => self.misbehaved(&format!("{status}: {complaint}")),
         })
     }
 
-    async fn exchange(&self, request: reqwest::RequestBuilder) -> Result<(StatusCode, Vec<u8>), Problem> {
-        let silent = |error: reqwest::Error| {
-            Problem::Unreachable(format!(
-                "the Ray head at {} gave no answer: {}",
-                self.service,
-                innermost_cause(&error)
-            ))
-        };
-        let (mut response, mut reply) = (request.send().await.map_err(silent)?, Vec::new());
-        while let Some(chunk) = response.chunk().await.map_err(silent)? {
+    async fn body_of(&self, mut response: reqwest::Response) -> Result<Vec<u8>, Problem> {
+        let mut reply = Vec::new();
+        while let Some(chunk) = response.chunk().await.map_err(|error| self.silent(&error))? {
             reply.extend_from_slice(&chunk);
             if reply.len() > LARGEST_REPLY_MIB << 20 {
                 return Err(self.misbehaved(&format!("more than {LARGEST_REPLY_MIB} MiB")));
             }
         }
-        Ok((response.status(), reply))
+        Ok(reply)
+    }
+
+    fn silent(&self, error: &reqwest::Error) -> Problem {
+        Problem::Unreachable(format!("the Ray head at {} gave no answer: {}", self.service, innermost_cause(error)))
     }
 
     fn text(&self, field: &Value) -> Result<String, Problem> {

@@ -103,6 +103,10 @@ impl Problem {
         match self {
             _ if written.is_empty() => self,
             Self::Partial { written: more, cause } => Self::Partial { written: [written, more].concat(), cause },
+            Self::Unconfirmed { subject, cause } => {
+                let (cause, written) = (cause.trim_end_matches('.'), written.join(", "));
+                Self::Unconfirmed { subject, cause: format!("{cause}. Written before that: {written}.") }
+            }
             _ => Self::Partial { written, cause: self.to_string() },
         }
     }

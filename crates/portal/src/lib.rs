@@ -22,7 +22,7 @@ mod templates;
 mod webhook;
 mod workloads;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use berth_cluster::Identity;
 use berth_cluster::{Api, DashboardPattern, Feed};
@@ -81,6 +81,7 @@ pub struct Session {
     api: Api,
     /// The entry of the history that its writes undo.
     rolls_back: Option<i64>,
+    doubt: Arc<OnceLock<Problem>>,
 }
 
 impl Portal {
@@ -108,6 +109,7 @@ impl Portal {
             api: self.api.acting_as(identity.as_ref()),
             identity: identity.map(Arc::new),
             rolls_back: None,
+            doubt: Arc::default(),
         }
     }
 

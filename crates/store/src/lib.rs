@@ -3,18 +3,21 @@
 //! Each query is written once, in the SQL that SQLite and PostgreSQL share. Only the migrations differ.
 
 mod columns;
+mod health;
 mod history;
 mod inspection;
 mod location;
 mod logins;
 mod migrations;
+mod scope;
+mod statements;
 
-use std::{path::Path, time::Duration};
+use std::{path::Path, sync::Arc, time::Duration};
 
 use sqlx::{AnyPool, ConnectOptions, Connection, any::AnyPoolOptions};
 
-pub use self::inspection::Condition;
-use self::location::Engine;
+use self::{health::Health, location::Engine, statements::LIMIT_STATEMENTS};
+pub use self::{inspection::Condition, scope::Scope};
 
 /// How long a query waits for a connection, and so how soon a caller hears that the database is away.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -22,6 +25,7 @@ const PATIENCE: Duration = Duration::from_secs(5);
 #[derive(Clone)]
 pub struct Store {
     pool: AnyPool,
+    health: Arc<Health>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -38,6 +42,10 @@ pub enum Error {
     NoFile,
     #[error(transparent)]
     Database(#[from] sqlx::Error),
+    #[error("the database does not answer")]
+    Silent,
+    #[error("the last write failed")]
+    StillFailing,
     #[error("cannot bring the database up to date")]
     Migration(#[from] sqlx::migrate::MigrateError),
 }
@@ -53,10 +61,20 @@ impl Store {
             // The file remembers this.
             sqlx::query("PRAGMA journal_mode = WAL").execute(&mut first).await?;
         }
+        // With no limit on its time: it grows with the history, and may wait for another replica's.
+        migrations::of(engine).run(&mut first).await?;
         first.close().await?;
-        let pool = AnyPoolOptions::new().acquire_timeout(PATIENCE).connect_with(options).await?;
-        migrations::of(engine).run(&pool).await?;
-        Ok(Self { pool })
+        let pool = AnyPoolOptions::new().acquire_timeout(PATIENCE).after_connect(move |connection, _| {
+            Box::pin(async move {
+                if engine == Engine::Postgres {
+                    sqlx::query(LIMIT_STATEMENTS).execute(connection).await?;
+                }
+                Ok(())
+            })
+        });
+        let store = Self { pool: pool.connect_with(options).await?, health: Arc::default() };
+        store.await_end_of_upgrade().await?;
+        Ok(store)
     }
 
     /// Whether replicas on other machines can use the database too.

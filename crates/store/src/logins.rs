@@ -1,6 +1,7 @@
 //! Who is signed in. Neither a login's id nor its content can be read from here without the browser's cookie.
 
 use jiff::Timestamp;
+use sqlx::Row;
 
 use crate::{Error, Store};
 
@@ -13,18 +14,16 @@ impl Store {
         expires: Timestamp,
         now: Timestamp,
     ) -> Result<(), Error> {
-        sqlx::query("DELETE FROM logins WHERE expires_millis <= $1")
-            .bind(now.as_millisecond())
-            .execute(&self.pool)
-            .await?;
+        self.write(sqlx::query("DELETE FROM logins WHERE expires_millis <= $1").bind(now.as_millisecond())).await?;
         let insert = sqlx::query("INSERT INTO logins (id_hash, sealed, expires_millis) VALUES ($1, $2, $3)");
-        insert.bind(id_hash).bind(sealed).bind(expires.as_millisecond()).execute(&self.pool).await?;
+        self.write(insert.bind(id_hash).bind(sealed).bind(expires.as_millisecond())).await?;
         Ok(())
     }
 
     pub async fn login(&self, id_hash: &str, now: Timestamp) -> Result<Option<String>, Error> {
-        let select = sqlx::query_scalar("SELECT sealed FROM logins WHERE id_hash = $1 AND expires_millis > $2");
-        Ok(select.bind(id_hash).bind(now.as_millisecond()).fetch_optional(&self.pool).await?)
+        let select = sqlx::query("SELECT sealed FROM logins WHERE id_hash = $1 AND expires_millis > $2");
+        let rows = self.read(select.bind(id_hash).bind(now.as_millisecond())).await?;
+        Ok(rows.first().map(|row| row.try_get(0)).transpose()?)
     }
 
     /// Whether it still was `read`. Of several callers who read the same, one wins.
@@ -34,7 +33,7 @@ impl Store {
     }
 
     pub async fn end_login(&self, id_hash: &str) -> Result<(), Error> {
-        sqlx::query("DELETE FROM logins WHERE id_hash = $1").bind(id_hash).execute(&self.pool).await?;
+        self.write(sqlx::query("DELETE FROM logins WHERE id_hash = $1").bind(id_hash)).await?;
         Ok(())
     }
 }

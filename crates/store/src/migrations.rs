@@ -13,10 +13,12 @@ const SQLITE: &[(&str, &str)] = &[
     ("versions", include_str!("../migrations/sqlite/0002_versions.sql")),
     ("logins", include_str!("../migrations/sqlite/0003_logins.sql")),
     ("evidence", include_str!("../migrations/sqlite/0004_evidence.sql")),
+    ("namespaces", include_str!("../migrations/sqlite/0005_namespaces.sql")),
 ];
 const POSTGRES: &[(&str, &str)] = &[
     ("history", include_str!("../migrations/postgres/0001_history.sql")),
     ("logins", include_str!("../migrations/postgres/0002_logins.sql")),
+    ("namespaces", include_str!("../migrations/postgres/0003_namespaces.sql")),
 ];
 
 pub(crate) fn of(engine: Engine) -> Migrator {

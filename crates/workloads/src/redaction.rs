@@ -6,6 +6,7 @@
 use std::{cmp::Reverse, collections::HashMap, mem};
 
 use berth_model::problem::Problem;
+use itertools::Itertools;
 use serde_json::Value;
 
 use crate::{diff, render::TEMPLATE_ANNOTATION, secrets::MASK};
@@ -55,6 +56,9 @@ const FREE_FORM: [&str; 11] = [
     "values",
 ];
 
+/// What follows one of these comes from an admission webhook or policy, which may quote any fragment of a value.
+const FOREIGN_WORDS: [&str; 2] = ["denied the request: ", "denied request: "];
+
 /// The masked values of some objects, to be kept out of messages about them.
 #[derive(Clone, Default)]
 pub struct Withheld(Vec<String>);
@@ -82,7 +86,13 @@ impl Withheld {
     }
 
     pub fn scrub(&self, message: &str) -> String {
-        self.0.iter().fold(message.to_owned(), |message, text| message.replace(text, MASK))
+        let message = self.0.iter().fold(message.to_owned(), |message, text| message.replace(text, MASK));
+        let start = FOREIGN_WORDS.iter().filter_map(|lead| Some(message.find(lead)? + lead.len())).min();
+        let Some((own, foreign)) = start.and_then(|start| message.split_at_checked(start)) else { return message };
+        let runs = foreign.chars().chunk_by(|c| c.is_alphanumeric());
+        let runs = runs.into_iter().map(|(_, run)| run.collect::<String>());
+        let is_fragment = |run: &str| run.len() > 3 && self.0.iter().any(|text| text.contains(run));
+        own.to_owned() + &runs.map(|run| if is_fragment(&run) { MASK.to_owned() } else { run }).join("")
     }
 }
 
@@ -170,5 +180,10 @@ mod tests {
         let withheld = Withheld::of([&pod("app:1", "first \"line\" here\nsecond line"), &pod("app:1", "abc")]);
         let scrubbed = withheld.scrub(r#"app:1 has hush-arg, 4711, "abc" and "first \"line\" here\nsecond line""#);
         assert_eq!(scrubbed.replace(MASK, "_"), r#"app:1 has _, _, _ and "_""#);
+        let denial = withheld.scrub(r#"admission webhook "first" denied the request: a token starts with seco..."#);
+        assert_eq!(
+            denial.replace(MASK, "_"),
+            r#"admission webhook "first" denied the request: a token starts with _..."#
+        );
     }
 }

@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use axum::{
     Extension,
-    extract::State,
+    extract::{Query, State},
     http::{StatusCode, request::Parts},
     response::IntoResponse,
 };
 use berth_portal::Portal;
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::{api::Failure, auth, observe::Metrics, openapi::Section};
@@ -21,6 +23,20 @@ pub fn router(metrics: &Arc<Metrics>) -> OpenApiRouter<Portal> {
     section.router().layer(Extension(Arc::clone(metrics)))
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Excluding {
+    /// A check to leave out. Forecasts and the webhook need no database.
+    #[param(inline)]
+    exclude: Option<Check>,
+}
+
+#[derive(PartialEq, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum Check {
+    Database,
+}
+
 /// Tell that Berth runs
 #[utoipa::path(get, path = "/healthz", security(()), responses((status = 200, body = String)))]
 async fn get_health() -> &'static str {
@@ -28,10 +44,18 @@ async fn get_health() -> &'static str {
 }
 
 /// Tell whether this replica should be sent requests
-#[utoipa::path(get, path = "/readyz", security(()),
+#[utoipa::path(get, path = "/readyz", security(()), params(Excluding),
     responses((status = 200, body = String), (status = 503, description = "Why not.", body = String)))]
-async fn get_readiness(State(portal): State<Portal>) -> Result<&'static str, (StatusCode, String)> {
-    portal.readiness().map(|()| "ok\n").map_err(|problem| (StatusCode::SERVICE_UNAVAILABLE, format!("{problem}\n")))
+async fn get_readiness(
+    State(portal): State<Portal>,
+    Query(Excluding { exclude }): Query<Excluding>,
+) -> Result<&'static str, (StatusCode, String)> {
+    let unready = |problem| (StatusCode::SERVICE_UNAVAILABLE, format!("{problem}\n"));
+    portal.readiness().map_err(unready)?;
+    if exclude != Some(Check::Database) {
+        portal.readiness_to_write().await.map_err(unready)?;
+    }
+    Ok("ok\n")
 }
 
 /// Read this replica's metrics

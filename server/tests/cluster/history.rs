@@ -143,6 +143,7 @@ async fn templates_policies_and_rules_roll_back_unless_they_have_changed_since()
 async fn an_export_holds_every_page_of_what_has_not_expired() {
     let cluster = Cluster::start(Contents::Bare).await;
     let store = Store::open_file(&cluster.dir.path().join("history.db")).await.unwrap();
+    let scope = cluster.history_of("default").await;
     let formula = "=HYPERLINK(\"x\",\n\"<b>\")";
     for age in (0..130).rev() {
         let write = Write {
@@ -158,7 +159,7 @@ async fn an_export_holds_every_page_of_what_has_not_expired() {
             versions: None,
             rolls_back: None,
         };
-        store.begin(&write, Timestamp::now() - SignedDuration::from_hours(24 * age + 1)).await.unwrap();
+        store.begin(&scope, &write, Timestamp::now() - SignedDuration::from_hours(24 * age + 1)).await.unwrap();
     }
     let server = serve(&cluster, &[("BERTH_HISTORY_RETENTION", "120d")]).await;
     let export = async |query: &str| server.get(&format!("{DEFAULT}/history/export?{query}")).await.ok();

@@ -40,6 +40,7 @@ async fn released_objects_and_databases_open_whole_and_their_writes_can_be_undon
             run(psql.args(["-v", "ON_ERROR_STOP=1", &url, "-f"]).arg(release.join("postgres.sql")), "").await;
         assert_eq!(restored.code, 0, "{}", restored.stderr);
 
+        let mut servers = Vec::new();
         for (engine, url) in [("sqlite", format!("sqlite://{}", file.display())), ("postgres", url)] {
             for kind in ["namespace", "template", "rule", "pool"] {
                 let object = fs::read_to_string(release.join(format!("{kind}.yaml"))).unwrap();
@@ -57,6 +58,16 @@ async fn released_objects_and_databases_open_whole_and_their_writes_can_be_undon
             let undone = server.post(&format!("{KEPT}/history/{}/rollback", edits["items"][0]["id"]), &json!({})).await;
             assert_eq!(undone.status, 204, "{}", undone.body);
             assert_eq!(server.get(&format!("{KEPT}/templates/full")).await.ok()["template"]["description"], "Before");
+            servers.push(server);
+        }
+
+        cluster.run("delete configmap full -n kept").await;
+        cluster.drop_namespace("kept").await;
+        cluster.run("create namespace kept").await;
+        for server in servers {
+            for route in ["history", "templates/full/revisions"] {
+                assert_eq!(server.get(&format!("{KEPT}/{route}")).await.ok()["items"], json!([]), "{route}");
+            }
         }
     }
 }

@@ -207,6 +207,21 @@ impl Cluster {
         .await
     }
 
+    /// For entries that a test puts straight into the database.
+    pub async fn history_of(&self, namespace: &str) -> berth_store::Scope {
+        let metadata = self.get(&format!("namespace {namespace}")).await["metadata"].take();
+        let text = |field: &str| metadata[field].as_str().unwrap().to_owned();
+        let created = text("creationTimestamp").parse().unwrap();
+        berth_store::Scope::Namespace { name: text("name"), uid: text("uid"), created }
+    }
+
+    /// Deletes a namespace without waiting for a controller. What was in it stays behind.
+    pub async fn drop_namespace(&self, name: &str) {
+        self.run(&format!("delete namespace {name} --wait=false")).await;
+        let emptied = json!({ "apiVersion": "v1", "kind": "Namespace", "metadata": { "name": name } }).to_string();
+        self.kubectl(&["replace", "--raw", &format!("/api/v1/namespaces/{name}/finalize"), "-f", "-"], &emptied).await;
+    }
+
     /// A kubeconfig for a new service account that has only these rules.
     pub async fn account(&self, name: &str, rules: Value) -> PathBuf {
         let api = "rbac.authorization.k8s.io";

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use self::{
-    filter::{Filter, FilterForm},
+    filter::{Filter, FilterForm, Search},
     outlook::{Outlook, PodSetCounts},
 };
 
@@ -65,6 +65,8 @@ pub enum Restorable {
 }
 
 impl Restorable {
+    pub const ALL: [Self; 4] = [Self::Template, Self::Policy, Self::Rule, Self::Pool];
+
     /// As entries name it.
     pub const fn kind(self) -> &'static str {
         match self {
@@ -79,9 +81,7 @@ impl Restorable {
 impl Entry {
     /// What a rollback would work with, if this write changed something that can be put back and has not been yet.
     pub fn restorable(&self) -> Option<(Restorable, &Versions)> {
-        let kind = [Restorable::Template, Restorable::Policy, Restorable::Rule, Restorable::Pool]
-            .into_iter()
-            .find(|one| one.kind() == self.write.kind)?;
+        let kind = Restorable::ALL.into_iter().find(|one| one.kind() == self.write.kind)?;
         let versions = self.write.versions.as_ref()?;
         let stands = self.outcome == Outcome::Succeeded && self.rolled_back_by.is_none();
         (stands && versions.before != versions.after).then_some((kind, versions))
@@ -98,7 +98,7 @@ pub struct Versions {
 }
 
 /// Entries from the newest to the oldest.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 #[schema(as = HistoryPage)]
 pub struct Page {

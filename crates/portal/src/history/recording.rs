@@ -1,22 +1,21 @@
 //! Every write goes through [`Session::recorded`].
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use berth_model::{
     forecast::Forecast,
     history::{Action, Outlook, Versions, Write},
     problem::Problem,
 };
-use berth_store::Store;
 use berth_workloads::{
     diff,
     redaction::{self, Withheld},
 };
 use futures::FutureExt;
-use jiff::Timestamp;
 use serde_json::Value;
 
-use crate::{Session, internal};
+use super::open_entry::Ending;
+use crate::Session;
 
 /// What a write is done to.
 pub(crate) struct Target<'a> {
@@ -65,6 +64,11 @@ impl Evidence {
 }
 
 impl Session {
+    /// The first of its writes whose outcome is unknown. The caller must hear of it, whatever else goes wrong.
+    pub fn unconfirmed(&self) -> Option<Problem> {
+        self.doubt.get().cloned()
+    }
+
     /// Records a write, attempts it, and records how it ended. It runs to its end even if the caller hangs up.
     pub(crate) async fn recorded<T: Send + 'static>(
         &self,
@@ -98,23 +102,15 @@ impl Session {
             versions,
             rolls_back: self.rolls_back,
         };
-        let portal = self.portal.clone();
+        let session = self.clone();
         let recording = async move {
-            let begun = portal.store.begin(&write, Timestamp::now()).await;
-            let id = begun.map_err(|error| {
-                internal("Nothing was written, because the database cannot keep the history", error)
-            })?;
-            let result = attempt.await;
-            let ending = match &result {
-                Ok(_) => Ending::Succeeded,
-                Err(problem) if is_tentative && problem.is_lost_race() => Ending::Superseded,
-                Err(doubt @ Problem::Unconfirmed { .. }) => Ending::Unknown(withheld.scrub(&doubt.to_string())),
-                Err(problem) => Ending::Failed(withheld.scrub(&problem.to_string())),
-            };
-            if let Err(error) = ending.record(&portal.store, id).await {
-                tracing::error!("cannot record yet how write {id} ended: {error}");
-                portal.spawn(ending.record_once_possible(portal.store.clone(), id));
+            let portal = &session.portal;
+            let open = Box::pin(session.open_entry(write)).await?;
+            let result = portal.before_exit(open.subject(), attempt).await;
+            if let Err(doubt @ Problem::Unconfirmed { .. }) = &result {
+                session.doubt.get_or_init(|| doubt.clone());
             }
+            Box::pin(open.close(portal, Ending::of(&result, is_tentative, &withheld))).await;
             result
         };
         let (metrics, via) = (Arc::clone(&self.portal.metrics), self.via);
@@ -124,30 +120,5 @@ impl Session {
             }
         };
         self.portal.see_through(recording.inspect(count)).await
-    }
-}
-
-enum Ending {
-    Succeeded,
-    Failed(String),
-    Unknown(String),
-    Superseded,
-}
-
-impl Ending {
-    async fn record(&self, store: &Store, id: i64) -> Result<(), berth_store::Error> {
-        match self {
-            Self::Succeeded => store.finish(id, None).await,
-            Self::Failed(why) => store.finish(id, Some(why)).await,
-            Self::Unknown(why) => store.leave_open(id, why).await,
-            Self::Superseded => store.discard(id).await,
-        }
-    }
-
-    /// These do not pile up, since no write begins while the database is away.
-    async fn record_once_possible(self, store: Store, id: i64) {
-        while self.record(&store, id).await.is_err() {
-            tokio::time::sleep(Duration::from_secs(1)).await;
-        }
     }
 }

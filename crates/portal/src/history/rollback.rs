@@ -8,7 +8,6 @@ use berth_model::{
     rule::Rule,
 };
 
-use super::unreadable;
 use crate::{
     Session,
     plan::{Planned, Write},
@@ -26,14 +25,12 @@ pub(crate) struct Undoing {
 impl Session {
     /// Puts a template, policy, rule or pool back as it was before the entry `id` of this namespace.
     pub async fn roll_back(&self, namespace: &str, id: i64, consent: &Consent) -> Result<Plan, Problem> {
-        self.require_history(namespace).await?;
         let session = Self { rolls_back: Some(id), ..self.clone() };
         session.write(consent, || self.plan_rollback(namespace, id)).await
     }
 
     async fn plan_rollback(&self, namespace: &str, id: i64) -> Result<Planned, Problem> {
-        let entry = self.portal.store.entry(namespace, id).await.map_err(unreadable)?;
-        let entry = entry.ok_or_else(|| Problem::NotFound(format!("Entry {id} of this history")))?;
+        let entry = self.history_entry(namespace, id).await?;
         let ((kind, versions), name) = (entry.restorable().ok_or_else(|| why_not(&entry))?, &entry.write.name);
         let Undoing { mut write, subject, is_untouched } = match kind {
             Restorable::Template => Box::pin(self.undo_template(namespace, name, versions)).await,

@@ -4,10 +4,17 @@ use std::time::Duration;
 
 use berth_cluster::Candidate;
 use berth_model::problem::Problem;
-use tokio::{sync::watch, task::JoinHandle};
+use tokio::{
+    sync::watch,
+    task::JoinHandle,
+    time::{Instant, sleep_until},
+};
 use tracing::Instrument;
 
 use crate::{Portal, internal};
+
+/// From the start of a stop. The process ends a little later, so a write that is given up can still say so.
+const LAST_ANSWER: Duration = Duration::from_secs(24);
 
 /// What only one replica may do: run the controllers, and prune the history.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,7 +27,8 @@ pub struct Duties {
 
 #[derive(Default)]
 pub(crate) struct Lifecycle {
-    is_stopping: watch::Sender<bool>,
+    /// When the stop began.
+    stop: watch::Sender<Option<Instant>>,
     /// Has a receiver for each task that a stop waits for.
     unfinished: watch::Sender<()>,
     /// Has a receiver while the duties run.
@@ -39,10 +47,9 @@ impl Portal {
                     None => portal.lead(retention).await,
                 }
             };
-            let mut is_stopping = portal.lifecycle.is_stopping.subscribe();
             tokio::select! {
                 () = duties => {}
-                _ = is_stopping.wait_for(|&is_stopping| is_stopping) => {}
+                _ = portal.stopping() => {}
             }
             if let Some(candidate) = candidate {
                 candidate.resign().await;
@@ -57,15 +64,24 @@ impl Portal {
 
     /// Succeeds from when the snapshot is loaded until the stop begins.
     pub fn readiness(&self) -> Result<(), Problem> {
-        if *self.lifecycle.is_stopping.borrow() {
+        if self.lifecycle.stop.borrow().is_some() {
             return Err(Problem::Internal("Berth is stopping.".to_owned()));
         }
         self.feed.latest().map(drop)
     }
 
+    /// Succeeds while a write could be recorded, and so made.
+    pub async fn readiness_to_write(&self) -> Result<(), Problem> {
+        const WHAT: &str = "Berth writes nothing, because the database cannot keep the history";
+        self.store.check_writable().await.map_err(|error| match error {
+            berth_store::Error::StillFailing => Problem::Internal(format!("{WHAT}.")),
+            fresh => internal(WHAT, fresh),
+        })
+    }
+
     /// Ends the duties and releases the Lease. Requests are still answered.
     pub fn begin_stop(&self) {
-        self.lifecycle.is_stopping.send_replace(true);
+        self.lifecycle.stop.send_modify(|stop| _ = stop.get_or_insert_with(Instant::now));
     }
 
     /// Resolves once the duties have ended, and every write has been made and recorded.
@@ -78,7 +94,33 @@ impl Portal {
         &self,
         write: impl Future<Output = Result<T, Problem>> + Send + 'static,
     ) -> Result<T, Problem> {
-        self.spawn(write).await.map_err(|error| internal("The write was cut short", error))?
+        self.spawn(write).await.map_err(|error| {
+            let cause = internal("Berth broke off while it wrote", error).to_string();
+            Problem::Unconfirmed { subject: "What you sent".to_owned(), cause }
+        })?
+    }
+
+    /// Gives a write up just before the process ends, so that its caller and its entry are told.
+    pub(crate) async fn before_exit<T>(
+        &self,
+        subject: String,
+        write: impl Future<Output = Result<T, Problem>>,
+    ) -> Result<T, Problem> {
+        if self.lifecycle.stop.borrow().is_some_and(|since| since.elapsed() >= LAST_ANSWER) {
+            return Err(Problem::Internal(format!("{subject} was not written, because Berth is stopping.")));
+        }
+        tokio::select! {
+            result = write => result,
+            () = async { sleep_until(self.stopping().await + LAST_ANSWER).await } => {
+                Err(Problem::Unconfirmed { subject, cause: "Berth had to stop before the answer came".to_owned() })
+            }
+        }
+    }
+
+    /// Resolves once a stop has begun, with when it did.
+    async fn stopping(&self) -> Instant {
+        let since = self.lifecycle.stop.subscribe().wait_for(Option::is_some).await.map(|since| *since);
+        since.ok().flatten().unwrap_or_else(Instant::now)
     }
 
     /// A task that a stop waits for.

@@ -11,7 +11,7 @@ use berth_workloads::{diff, revision};
 use itertools::Itertools;
 
 use super::KIND;
-use crate::{Session, history::Undoing, internal};
+use crate::{Session, history::Undoing};
 
 impl Session {
     /// From the newest to the oldest. A deleted template still has its revisions.
@@ -68,8 +68,7 @@ impl Session {
 
     /// Each with the write that made it. One that was made elsewhere is known from the write that replaced it.
     async fn states(&self, namespace: &str, name: &str) -> Result<Vec<(StringMap, Option<Entry>)>, Problem> {
-        let writes = self.portal.store.writes_to(namespace, KIND, name).await;
-        let writes = writes.map_err(|error| internal("The revisions cannot be read", error))?;
+        let writes = self.writes_to(namespace, KIND, name).await?;
         let states = writes.into_iter().flat_map(|mut entry| {
             let versions = entry.write.versions.take().unwrap_or_default();
             [versions.after.map(|data| (data, Some(entry))), versions.before.map(|data| (data, None))]

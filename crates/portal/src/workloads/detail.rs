@@ -20,7 +20,7 @@ use berth_workloads::{
 use jiff::{SignedDuration, Timestamp};
 
 use super::{pods::MOST_EVENTS, summarize};
-use crate::{Session, compute, history::unreadable, previews, queues};
+use crate::{Session, compute, previews, queues};
 
 /// An entry is made just before its write, and by another clock than the object's.
 const CLOCK_SLACK: SignedDuration = SignedDuration::from_mins(1);
@@ -80,7 +80,7 @@ impl Session {
         if !self.can(Ability::ReadHistory, namespace).await? {
             return Ok(None);
         }
-        let entries = self.portal.store.writes_to(namespace, kind, name).await.map_err(unreadable)?;
+        let entries = self.writes_to(namespace, kind, name).await?;
         let mut own = entries.into_iter().take_while(|entry| {
             entry.write.action != Action::Delete
                 && created.is_none_or(|created| created.duration_since(entry.at) < CLOCK_SLACK)

@@ -36,6 +36,7 @@ pub struct Failure {
 pub enum Code {
     Unknown = 2,
     InvalidArgument = 3,
+    DeadlineExceeded = 4,
     NotFound = 5,
     AlreadyExists = 6,
     PermissionDenied = 7,
@@ -111,7 +112,9 @@ impl Code {
             Problem::TooLarge(_) | Problem::Throttled(_) => Self::ResourceExhausted,
             Problem::NotInstalled(_) => Self::Unimplemented,
             Problem::Internal(_) => Self::Internal,
-            Problem::Unreachable(_) | Problem::Unconfirmed { .. } | Problem::Loading => Self::Unavailable,
+            Problem::Unreachable(_) | Problem::Loading => Self::Unavailable,
+            // gRPC's code for a change that may have been made. Clients take `Unavailable` as a call to send it again.
+            Problem::Unconfirmed { .. } => Self::DeadlineExceeded,
         }
     }
 
@@ -126,6 +129,7 @@ impl Code {
             Self::Unknown | Self::Internal => StatusCode::INTERNAL_SERVER_ERROR,
             Self::Unimplemented => StatusCode::NOT_IMPLEMENTED,
             Self::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+            Self::DeadlineExceeded => StatusCode::GATEWAY_TIMEOUT,
         }
     }
 }

@@ -1,9 +1,12 @@
 //! Faults, on real processes. The scenes of one test share a control plane.
 
 mod api_server;
+mod database;
+mod namespaces;
 mod provider;
 mod proxy;
 mod replicas;
+mod unconfirmed;
 mod watches;
 mod writes;
 

@@ -55,7 +55,8 @@ async fn all_replicas_serve_and_one_at_a_time_leads() {
     assert!(!second.runs_controllers());
 
     // The leader cannot renew. Whoever is elected prunes the history.
-    Store::connect(&url).await.unwrap().begin(&ancient(), Timestamp::UNIX_EPOCH).await.unwrap();
+    let scope = cluster.history_of("default").await;
+    Store::connect(&url).await.unwrap().begin(&scope, &ancient(), Timestamp::UNIX_EPOCH).await.unwrap();
     first.proxy.meddle(Mischief::HoldRequest, |line| line.contains("/leases"));
     second.takes_over_from(&first).await;
     eventually("the history is pruned", async || outcomes(&first.server, "ancient").await.is_empty().then_some(()))

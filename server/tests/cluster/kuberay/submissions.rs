@@ -155,6 +155,9 @@ async fn requests_go_only_to_the_clusters_own_head_and_its_replies_are_bounded()
     server.get(&format!("{DEMO}/{awkward}")).await.ok();
     let expected = ["moved", "huge", "garbled", awkward].map(|id| format!("GET /default/demo-head-svc/api/jobs/{id}"));
     assert_eq!((mock.take_requests(), proxy.take_requests()), (expected.to_vec(), Vec::new()));
+
+    server.delete(&format!("{DEMO}/garbled")).await.fails(504, &["Job submission garbled may or may not"]);
+    assert_eq!(server.get("/api/v1/namespaces/default/history").await.ok()["items"][0]["outcome"], "started");
 }
 
 #[tokio::test]

@@ -1,6 +1,7 @@
 //! Several teams on one Berth, which runs with the role that it ships and takes people by their tokens.
 
 mod fleet;
+mod history;
 mod overview;
 mod routes;
 

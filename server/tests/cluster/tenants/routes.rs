@@ -23,6 +23,7 @@ async fn no_route_leaks_or_writes_for_nobody_another_tenant_or_a_viewer() {
     assert!(routes.len() > 60 && routes.contains("/ns/{namespace}/launch"), "{routes:?}");
     let (stranger, viewer) =
         (tenancy.member("team-data", "berth-admin").await, tenancy.member(VICTIM, "berth-viewer").await);
+    tenancy.cluster.account("auditor", json!([{ "apiGroups": ["*"], "resources": ["*"], "verbs": ["list"] }])).await;
     let before = state(&tenancy).await;
 
     let (mut understood, mut seen_by_viewer) = (BTreeSet::new(), 0);
@@ -60,6 +61,12 @@ async fn no_route_leaks_or_writes_for_nobody_another_tenant_or_a_viewer() {
     }
 
     assert_eq!(state(&tenancy).await, before);
+    let auditor = tenancy.cluster.run("create token auditor").await;
+    let by_stranger = format!("/api/v1/namespaces/{VICTIM}/history?user=system:serviceaccount:team-data:berth-admin");
+    for path in [by_stranger, "/api/v1/cluster-history".to_owned()] {
+        let entries = tenancy.ask(auditor.trim(), Method::GET, &path, &Value::Null).await.ok()["items"].take();
+        assert_eq!(entries, json!([]), "someone without rights there got into {path}");
+    }
     assert!(seen_by_viewer > 20, "the requests must be ones that could leak");
     assert!(understood.iter().any(|route| route.ends_with("/why")), "a viewer may ask why a pod waits");
 }

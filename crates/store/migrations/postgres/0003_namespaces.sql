@@ -1,0 +1,12 @@
+-- NULL in the entries that were made before this.
+ALTER TABLE history ADD COLUMN namespace_uid TEXT;
+
+CREATE INDEX history_by_rollback ON history (rolls_back) WHERE rolls_back IS NOT NULL;
+
+-- The end of this second. Those entries belong to the namespaces that are older.
+CREATE TABLE upgrade (at_millis BIGINT PRIMARY KEY);
+INSERT INTO upgrade VALUES ((floor(extract(epoch FROM clock_timestamp())) + 1) * 1000);
+
+-- One row, which the test of readiness writes.
+CREATE TABLE probe (count BIGINT PRIMARY KEY, ballast TEXT NOT NULL);
+INSERT INTO probe VALUES (0, '');
