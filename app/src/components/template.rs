@@ -85,7 +85,7 @@ fn describe(name: &str, cards: &[TemplateCard]) -> AnyView {
 fn tone(availability: &Availability) -> Tone {
     match availability {
         Availability::Room(_) | Availability::Scales(_) => Tone::Ok,
-        Availability::Full(_) => Tone::Wait,
+        Availability::Full(_) | Availability::Unknown(_) => Tone::Wait,
         Availability::Nowhere(_) | Availability::Blocked(_) => Tone::Bad,
     }
 }

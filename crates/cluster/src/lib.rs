@@ -32,7 +32,7 @@ pub use self::{
     dashboard::{Dashboard, DashboardPattern},
     discovery::Discovery,
     facts::Stated,
-    feed::Feed,
+    feed::{Feed, noting_staleness},
     identity::{Identity, IdentityKey},
     lease::Candidate,
 };

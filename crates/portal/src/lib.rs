@@ -24,8 +24,8 @@ mod workloads;
 
 use std::sync::{Arc, OnceLock};
 
-pub use berth_cluster::Identity;
 use berth_cluster::{Api, DashboardPattern, Feed};
+pub use berth_cluster::{Identity, noting_staleness};
 use berth_model::{history::EntryPoint, problem::Problem};
 use berth_store::Store;
 

@@ -71,6 +71,7 @@ impl Reach {
                 Availability::Scales(format!("A pod would start once {}.", ScaleUp::describe(&outlook.scale_up)))
             }
             Verdict::Waits => Availability::Full(why),
+            Verdict::Unknown => Availability::Unknown(why),
             Verdict::Unschedulable => Availability::Nowhere(why),
             Verdict::Rejected | Verdict::Conflict => Availability::Blocked(why),
         };

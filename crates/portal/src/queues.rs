@@ -9,7 +9,7 @@ use berth_model::{
 };
 use berth_placement::{
     api::{
-        self,
+        self, Kind,
         kueue::{AdmissionCheck, ClusterQueue, LocalQueue, PodSetAssignment, Workload},
     },
     layers::{self, Contribution},
@@ -35,6 +35,10 @@ impl Session {
     pub async fn queues(&self, namespace: &str) -> Result<Vec<QueueView>, Problem> {
         let (snapshot, resource) =
             tokio::try_join!(self.snapshot_of(namespace), self.api().served(Workload::RESOURCE))?;
+        let mut shown = [Kind::LocalQueue, Kind::ClusterQueue].into_iter();
+        if let Some(cause) = shown.find_map(|kind| snapshot.ignorance(kind)) {
+            return Err(Problem::Unreachable(cause));
+        }
         let (stored, namespace) = (self.api().list(resource, namespace, None).await?, namespace.to_owned());
         compute(move || {
             let workloads = stored.into_iter().map(read).collect::<Result<Vec<_>, Problem>>()?;

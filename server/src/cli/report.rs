@@ -38,7 +38,7 @@ impl Display for Report<'_> {
         let Self(forecast @ Forecast { verdict, summary, kind, name, namespace, .. }) = self;
         let tone = match verdict {
             Verdict::Fits | Verdict::Scales => GOOD,
-            Verdict::Waits => DOUBTFUL,
+            Verdict::Waits | Verdict::Unknown => DOUBTFUL,
             Verdict::Unschedulable | Verdict::Rejected | Verdict::Conflict => BAD,
         };
         line(f, tone, verdict, format_args!("{BOLD}{summary}{BOLD:#}"))?;

@@ -10,8 +10,10 @@ mod limits;
 mod listener;
 mod observe;
 mod openapi;
+mod staleness;
 mod stop;
 mod ui;
+mod warning;
 mod webhook;
 
 use std::sync::Arc;

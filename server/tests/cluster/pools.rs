@@ -96,7 +96,7 @@ async fn pools_that_may_not_be_listed_are_named_only_where_they_could_matter() {
     ]);
     let server = Server::start(&cluster.account("no-pools", rules).await).await;
 
-    let forecast = becomes(&server, ON_H100, &job(10), "unschedulable").await;
+    let forecast = becomes(&server, ON_H100, &job(10), "unknown").await;
     assert!(forecast["warnings"].to_string().contains("pool-unreadable"), "{forecast}");
     let forecast = becomes(&server, &ON_H100.replace("h100", "a100"), &job(1), "fits").await;
     assert_eq!(forecast["warnings"], json!([]));

@@ -160,7 +160,7 @@ fn no_templates(ns: &str, kind: LaunchKind) -> AnyView {
 pub fn launch_button(verdict: Option<Verdict>) -> AnyView {
     let button = |text, class| view! { <Button intent=Intent::Submit text class /> }.into_any();
     match verdict {
-        None | Some(Verdict::Fits | Verdict::Scales) => button("Launch", "primary"),
+        None | Some(Verdict::Fits | Verdict::Scales | Verdict::Unknown) => button("Launch", "primary"),
         Some(Verdict::Waits) => button("Launch and wait for room", "primary"),
         Some(Verdict::Unschedulable) => {
             let question =

@@ -90,6 +90,7 @@ fn waiting(Waiting { cause, pods, groups }: Waiting) -> AnyView {
         WaitCause::NoRoom => "They start when other pods end.",
         WaitCause::Gated => "They start when their scheduling gates are lifted.",
         WaitCause::OtherScheduler => "Berth knows only the default scheduler's rules.",
+        WaitCause::Unknown => "It rests on a kind of objects that Berth cannot list.",
         WaitCause::NewNodes => "A pool can grow for them.",
         WaitCause::Placeable => "If this lasts, check that the scheduler runs.",
     };

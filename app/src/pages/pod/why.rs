@@ -58,7 +58,7 @@ fn reasons(forecast: &Forecast) -> AnyView {
         Verdict::Scales => "It waits for a new node".to_owned(),
         Verdict::Waits => "It waits for room: the nodes that suit it are busy".to_owned(),
         Verdict::Unschedulable => "No node can take it, and waiting will not help".to_owned(),
-        Verdict::Rejected | Verdict::Conflict => forecast.summary.clone(),
+        Verdict::Unknown | Verdict::Rejected | Verdict::Conflict => forecast.summary.clone(),
     };
     let growth = (forecast.verdict == Verdict::Scales).then(|| format!("{}.", forecast.summary));
     let warnings = forecast.warnings.iter().map(|warning| warning.message.clone());

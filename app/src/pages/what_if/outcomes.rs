@@ -20,7 +20,7 @@ pub fn cards(answer: WhatIf) -> AnyView {
     let changes = format!("With {}. The scheduler may place pods in another order.", words::list(changes, 3));
     let cut = (answer.unjudged > 0).then(|| {
         let text = format!(
-            "This is cut short: {} did not get a turn. Try fewer nodes.",
+            "This is cut short: {} did not get a turn, or need a kind that Berth cannot list. Try fewer nodes.",
             words::count(answer.unjudged, "more pod")
         );
         view! { <p class="banner">{text}</p> }

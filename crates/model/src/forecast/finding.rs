@@ -46,6 +46,9 @@ pub enum Code {
     QueueNotFound,
     QueueInactive,
 
+    /// The verdict is `unknown` for want of a kind of objects.
+    KindUnreadable,
+
     // The forecast may be wrong.
     PackingDependent,
     ResourceClaims,

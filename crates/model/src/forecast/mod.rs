@@ -34,6 +34,8 @@ pub enum Verdict {
     Scales,
     /// It could run, but the room or quota is in use now.
     Waits,
+    /// It rests on something that Berth cannot read, which an error names.
+    Unknown,
     /// It would not fit even on an empty cluster with every known pool grown.
     Unschedulable,
     /// The API server would refuse it or its pods.
@@ -172,6 +174,7 @@ fn outcome(verdict: Verdict, pod_sets: &[PodSetForecast], scale_up: &[ScaleUp]) 
         (Verdict::Rejected, ..) => "Kubernetes would refuse this or its pods".to_owned(),
         (Verdict::Unschedulable, _, 1) => "The pod can never be placed".to_owned(),
         (Verdict::Unschedulable, _, all) => format!("These {all} pods can never all run at once"),
+        (Verdict::Unknown, ..) => "Berth cannot tell whether it would start".to_owned(),
         (Verdict::Scales, ..) => format!("It would start once {}", ScaleUp::describe(scale_up)),
         (Verdict::Waits, _, 1) => "The pod would wait".to_owned(),
         (Verdict::Waits, placed, all) => format!("{placed} of {all} pods would start now"),
@@ -194,6 +197,7 @@ impl fmt::Display for Verdict {
             Self::Fits => "fits",
             Self::Scales => "scales",
             Self::Waits => "waits",
+            Self::Unknown => "unknown",
             Self::Unschedulable => "unschedulable",
             Self::Rejected => "rejected",
             Self::Conflict => "conflict",

@@ -72,7 +72,7 @@ impl Consequence {
     pub fn of_forecast(forecast: &Forecast) -> Option<Self> {
         let code = match forecast.verdict {
             Verdict::Fits | Verdict::Scales => return None,
-            Verdict::Waits => ConsequenceCode::PodsWait,
+            Verdict::Waits | Verdict::Unknown => ConsequenceCode::PodsWait,
             Verdict::Unschedulable | Verdict::Rejected | Verdict::Conflict => ConsequenceCode::PodsNeverStart,
         };
         let cause = forecast.causes().next().map(|cause| format!(" {cause}")).unwrap_or_default();

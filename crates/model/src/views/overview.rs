@@ -66,6 +66,8 @@ pub enum WaitCause {
     NoRoom,
     Gated,
     OtherScheduler,
+    /// It rests on something that Berth cannot read.
+    Unknown,
     NewNodes,
     /// A node has room, and the scheduler has not acted yet.
     Placeable,
@@ -133,6 +135,7 @@ impl fmt::Display for WaitCause {
             Self::NoRoom => "Waiting for room",
             Self::Gated => "Held back on purpose",
             Self::OtherScheduler => "Left to another scheduler",
+            Self::Unknown => "The cause is not known",
             Self::NewNodes => "Waiting for new nodes",
             Self::Placeable => "There is room, and no node is chosen yet",
         })

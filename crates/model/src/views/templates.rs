@@ -60,6 +60,8 @@ pub enum Availability {
     Scales(String),
     /// It would wait; this says why.
     Full(String),
+    /// It rests on something that Berth cannot read; this says what.
+    Unknown(String),
     /// No node would ever take it; this says why.
     Nowhere(String),
     /// It cannot be used in this namespace; this says why.
@@ -210,7 +212,9 @@ impl Availability {
     pub fn why(&self) -> Option<&str> {
         match self {
             Self::Room(_) => None,
-            Self::Scales(why) | Self::Full(why) | Self::Nowhere(why) | Self::Blocked(why) => Some(why),
+            Self::Scales(why) | Self::Full(why) | Self::Unknown(why) | Self::Nowhere(why) | Self::Blocked(why) => {
+                Some(why)
+            }
         }
     }
 }
@@ -221,6 +225,7 @@ impl fmt::Display for Availability {
             Self::Room(pods) => write!(f, "room for {pods}"),
             Self::Scales(_) => f.write_str("a pool would grow"),
             Self::Full(_) => f.write_str("full now"),
+            Self::Unknown(_) => f.write_str("cannot tell"),
             Self::Nowhere(_) => f.write_str("fits no node"),
             Self::Blocked(_) => f.write_str("not usable here"),
         }

@@ -24,7 +24,7 @@ pub struct WhatIf {
     pub added: usize,
     /// One for each fate that some pod meets, in the order of [`Fate`].
     pub outcomes: Vec<Outcome>,
-    /// How many displaced or pending pods the limit on the work left out.
+    /// How many displaced or pending pods the limit on the work left out, or whose verdict is `unknown`.
     pub unjudged: usize,
 }
 

@@ -184,6 +184,11 @@ impl Kind {
         matches!(self, Self::Namespace | Self::ConfigMap | Self::Node | Self::Pod)
     }
 
+    /// Whether many forecasts can do without this kind.
+    pub fn is_optional(self) -> bool {
+        !self.is_essential() && !matches!(self, Self::LimitRange | Self::ResourceQuota | Self::PlacementRule)
+    }
+
     pub fn is_namespaced(self) -> bool {
         matches!(
             self,

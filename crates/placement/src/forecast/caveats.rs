@@ -13,18 +13,14 @@ use crate::{
     api::{ClusterFacts, Pod},
     filters::{Applicant, Case, Claimed, When},
     packing::Packing,
-    snapshot::{NodeSet, Snapshot},
+    snapshot::NodeSet,
 };
 
 /// These keep the search for pods ahead quick, however many wait and however many nodes there are.
 const MOST_RIVALS: usize = 32;
 const MOST_CONTESTED_NODES: usize = 32;
 
-pub(super) fn of_workload(
-    snapshot: &Snapshot,
-    now: &Packing,
-    vacated: Option<&Packing>,
-) -> impl Iterator<Item = Finding> {
+pub(super) fn of_workload(now: &Packing, vacated: Option<&Packing>) -> Option<Finding> {
     let packing = if now.is_uncertain && now.board.is_complete() {
         Some(
             "This fits only if the pods are packed well. The scheduler places them one by one, and may leave some waiting.",
@@ -34,10 +30,7 @@ pub(super) fn of_workload(
     } else {
         None
     };
-    packing
-        .map(|message| Code::PackingDependent.says(message))
-        .into_iter()
-        .chain(snapshot.staleness().map(|cause| Code::StaleSnapshot.says(cause)))
+    packing.map(|message| Code::PackingDependent.says(message))
 }
 
 pub(super) fn of_set(case: &Case, set: &SetOutlook, plan: Option<&Plan>) -> Vec<Finding> {

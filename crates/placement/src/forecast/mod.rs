@@ -7,6 +7,7 @@ mod gaps;
 mod judgement;
 mod map;
 mod occupancy;
+mod reliance;
 mod report;
 mod scale_up;
 mod shortage;
@@ -23,6 +24,7 @@ pub use self::{
     gaps::gaps,
     map::{Chart, Paint, Window},
     occupancy::occupied,
+    reliance::Reliance,
     report::Detail,
     scale_up::usable_pools,
     waiting::waiting,
@@ -263,15 +265,14 @@ fn assess(today: &Snapshot, sets: &[PodSet]) -> (Outlook, Option<Plan>) {
         warnings.extend(sets[index].per_node.and_then(|coverage| coverage::gaps(&case(index), outlook, coverage)));
     }
     let grown = plan.as_ref().map(|plan| &plan.packing).filter(|packing| packing.board.is_complete());
-    warnings.extend(caveats::of_workload(
-        snapshot,
-        grown.unwrap_or(&now),
-        vacated.as_ref().filter(|_| grown.is_none()),
-    ));
+    warnings.extend(caveats::of_workload(grown.unwrap_or(&now), vacated.as_ref().filter(|_| grown.is_none())));
     warnings.extend(doubts);
+    let mut errors = faults.into_iter().flatten().chain(quota_errors).collect_vec();
+    errors.extend(reliance::doubt_shortages(&mut outlooks, sets, snapshot));
     let verdict = outlooks.iter().map(|set| set.verdict).fold(by_quota, Verdict::max);
-    let errors = faults.into_iter().flatten().chain(quota_errors).collect();
-    (Outlook { verdict, sets: outlooks, scale_up, errors, warnings }, plan)
+    let mut outlook = Outlook { verdict, sets: outlooks, scale_up, errors, warnings };
+    Reliance::of(sets).qualify(&mut outlook, snapshot);
+    (outlook, plan)
 }
 
 /// With what the workload's present pods are charged given back.

@@ -80,6 +80,7 @@ fn diagnose(pod: &Pod, Resident { constraints, .. }: &Resident, snapshot: &Snaps
         Some(set) if set.verdict == Verdict::Scales => {
             (WaitCause::NewNodes, Some(format!("one pod starts once {}.", ScaleUp::describe(&outlook.scale_up))))
         }
+        Some(set) if set.verdict == Verdict::Unknown => (WaitCause::Unknown, set.reason),
         Some(set) if set.verdict != Verdict::Fits => (cause(&set, snapshot), set.reason),
         _ => (WaitCause::Placeable, None),
     }

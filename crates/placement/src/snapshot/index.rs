@@ -74,6 +74,12 @@ impl Index {
         self.snapshot.outages.insert(kind, cause);
     }
 
+    /// As [`report_outage`](Self::report_outage), for a kind that has never been listed.
+    pub fn report_ignorance(&mut self, kind: Kind, cause: String) {
+        self.snapshot.unlisted.insert(kind);
+        self.report_outage(kind, cause);
+    }
+
     /// Notes why the API server does not answer, or with `None` that it does.
     pub fn report_silence(&mut self, cause: Option<String>) {
         self.snapshot.silence = cause;
@@ -93,6 +99,7 @@ impl Index {
             self.remove(kind, &namespace, &name);
         }
         self.snapshot.outages.remove(&kind);
+        self.snapshot.unlisted.remove(&kind);
     }
 
     fn mark(&mut self, kind: Kind, namespace: &str, name: &str, fault: Option<Arc<Malformed>>) {

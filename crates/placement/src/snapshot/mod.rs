@@ -21,7 +21,10 @@ mod shelf;
 mod sizes;
 mod tally;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 pub(crate) use self::{
     amounts::{from_amount, to_amount},
@@ -55,6 +58,8 @@ pub struct Snapshot {
     departures: imbl::Vector<precedents::Departure>,
     unreadable: BTreeMap<Kind, Shelf<Arc<Malformed>>>,
     outages: BTreeMap<Kind, String>,
+    /// The kinds whose outage began before they were ever listed.
+    unlisted: BTreeSet<Kind>,
     silence: Option<String>,
 }
 
@@ -90,25 +95,34 @@ impl Snapshot {
         self.outages.get(&kind).map(String::as_str)
     }
 
+    /// Why nothing is known of a kind. To find no object of it then means nothing.
+    pub fn ignorance(&self, kind: Kind) -> Option<String> {
+        let cause = self.outage(kind).filter(|_| self.unlisted.contains(&kind))?;
+        Some(format!("Berth cannot list {}. {cause}", kind.resource().plural))
+    }
+
     pub(crate) fn unreadable(&self, kind: Kind) -> impl Iterator<Item = &Malformed> {
         self.unreadable.get(&kind).into_iter().flat_map(Shelf::values).map(|fault| &**fault)
     }
 
     /// Why this may not be the cluster as it is now: a watch is down, or an object could not be read.
     pub fn staleness(&self) -> Option<String> {
+        self.staleness_of(|kind| !kind.is_about_pools())
+    }
+
+    pub(crate) fn staleness_of(&self, matters: impl Fn(Kind) -> bool) -> Option<String> {
         let outages = self
             .outages
             .iter()
-            .filter(|(kind, _)| !kind.is_about_pools())
+            .filter(|(kind, _)| matters(**kind))
             .map(|(kind, cause)| format!("{} are not being watched. {cause}", kind.resource().plural));
         // Anything but a node may be another tenant's, and so is not named.
-        let unreadable =
-            self.unreadable.values().flat_map(Shelf::values).filter(|fault| !fault.kind.is_about_pools()).map(
-                |fault| match fault.kind {
-                    Kind::Node => format!("cannot read {fault}"),
-                    kind => format!("cannot read a {kind}, which Berth's log names."),
-                },
-            );
+        let unreadable = self.unreadable.values().flat_map(Shelf::values).filter(|fault| matters(fault.kind)).map(
+            |fault| match fault.kind {
+                Kind::Node => format!("cannot read {fault}"),
+                kind => format!("cannot read a {kind}, which Berth's log names."),
+            },
+        );
         self.silence
             .clone()
             .into_iter()

@@ -74,6 +74,7 @@ impl Overlay {
             Verdict::Fits => format!("A node has room for {name}"),
             Verdict::Scales => format!("{name} waits for a new node"),
             Verdict::Waits => format!("{name} waits for room"),
+            Verdict::Unknown => format!("Berth cannot tell what {name} waits for"),
             _ => format!("No node can take {name}"),
         }))
     }

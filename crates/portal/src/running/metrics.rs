@@ -22,8 +22,15 @@ use crate::{Portal, Session, compute};
 
 /// The command line is not among them, since its process serves no metrics.
 const SERVED: [EntryPoint; 3] = [EntryPoint::Ui, EntryPoint::Api, EntryPoint::KuberayApi];
-const VERDICTS: [Verdict; 6] =
-    [Verdict::Fits, Verdict::Scales, Verdict::Waits, Verdict::Unschedulable, Verdict::Rejected, Verdict::Conflict];
+const VERDICTS: [Verdict; 7] = [
+    Verdict::Fits,
+    Verdict::Scales,
+    Verdict::Waits,
+    Verdict::Unknown,
+    Verdict::Unschedulable,
+    Verdict::Rejected,
+    Verdict::Conflict,
+];
 
 pub(crate) struct Metrics {
     forecasts: Family<Forecasts, Counter>,

@@ -4,6 +4,7 @@ pub(crate) mod applied;
 mod contributions;
 mod drift;
 mod queue;
+mod reliance;
 mod report;
 mod resolution;
 mod sizing;

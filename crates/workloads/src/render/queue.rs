@@ -41,12 +41,9 @@ impl Rendered {
         else {
             return Ok(());
         };
-        let mut named = labels.iter().filter_map(|at| self.object.pointer(at)?[QUEUE_LABEL].as_str());
-        let Some(name) =
-            named.next().or(snapshot.get::<LocalQueue>(&self.namespace, DEFAULT_QUEUE).map(|_| DEFAULT_QUEUE))
-        else {
-            return Ok(());
-        };
+        let is_known = |_: &&str| self.reliance(snapshot).unmet(snapshot).next().is_none();
+        let Some(name) = self.queue_name(labels, snapshot).filter(is_known) else { return Ok(()) };
+        let name = &name.to_owned();
         if snapshot.within::<ClusterQueue>("").next().is_none()
             && snapshot.get::<LocalQueue>(&self.namespace, name).is_none()
         {
@@ -80,6 +77,12 @@ impl Rendered {
         }
         self.queued = Some(Queued { assignment, additions });
         Ok(())
+    }
+
+    /// `labels` point to where the workload may name it.
+    pub(super) fn queue_name(&self, labels: &[&str], snapshot: &Snapshot) -> Option<&str> {
+        let mut named = labels.iter().filter_map(|at| self.object.pointer(at)?[QUEUE_LABEL].as_str());
+        named.next().or(snapshot.get::<LocalQueue>(&self.namespace, DEFAULT_QUEUE).map(|_| DEFAULT_QUEUE))
     }
 
     /// The pod sets as Kueue sees them.

@@ -48,6 +48,7 @@ impl Rendered {
             outlook.errors.extend_from_slice(&assignment.errors);
             outlook.warnings.extend_from_slice(&assignment.warnings);
         }
+        self.reliance(snapshot).qualify(&mut outlook, snapshot);
         if !self.rejections.is_empty() {
             outlook.verdict = outlook.verdict.max(Verdict::Rejected);
         }

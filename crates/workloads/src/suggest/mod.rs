@@ -47,7 +47,7 @@ pub(crate) fn suggestions(
     let advisor = Advisor { rendered, outlook, snapshot, trials: Trials::new(rendered, snapshot) };
     let mut found = match outlook.verdict {
         _ if !rendered.rejections.is_empty() => return Vec::new(),
-        Verdict::Fits => Vec::new(),
+        Verdict::Fits | Verdict::Unknown => Vec::new(),
         // It gets what it asked for, so nobody wants to hear of less.
         Verdict::Scales => advisor.cure(NEAREST_TEMPLATE, Verdict::Fits).into_iter().collect(),
         _ => advisor.cures(),

@@ -2,13 +2,15 @@
 
 use axum::{
     Json,
-    http::{HeaderValue, StatusCode, header},
+    http::StatusCode,
     response::{IntoResponse, Response},
 };
 use berth_model::problem::Problem;
 use berth_portal::RequestId;
 use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
+
+use crate::web::warning;
 
 pub type Answer<T> = Result<Reply<T>, Failure>;
 
@@ -57,17 +59,9 @@ impl<T> From<T> for Reply<T> {
 impl<T: Serialize> IntoResponse for Reply<T> {
     fn into_response(self) -> Response {
         let mut response = Json(self.message).into_response();
-        for warning in self.warnings.iter().filter_map(|text| warning_header(text)) {
-            response.headers_mut().append(header::WARNING, warning);
-        }
+        self.warnings.iter().for_each(|text| warning::add(response.headers_mut(), warning::OTHER, text));
         response
     }
-}
-
-/// The text may quote what users typed, so only printable ASCII goes between the quotes.
-fn warning_header(text: &str) -> Option<HeaderValue> {
-    let printable: String = text.chars().map(|c| if c.is_ascii_graphic() { c } else { ' ' }).take(1000).collect();
-    HeaderValue::try_from(format!("299 berth {printable:?}")).ok()
 }
 
 impl From<Problem> for Failure {

@@ -7,7 +7,7 @@ mod section;
 
 use std::sync::Arc;
 
-use axum::{Extension, Json, Router};
+use axum::{Extension, Json, Router, middleware::from_fn};
 use berth_portal::Portal;
 use utoipa::openapi::{
     Info, OpenApi, SecurityRequirement, Server,
@@ -16,14 +16,16 @@ use utoipa::openapi::{
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 pub use self::section::{Route, Section, api_of};
-use super::{api, kuberay};
+use super::{api, kuberay, staleness};
 
 const BEARER: &str = "bearer";
 
 /// Both APIs, the `probes` and the document. `base_path` is empty, or like `/tools/berth`.
 pub fn router(probes: OpenApiRouter<Portal>, base_path: &str) -> Router<Portal> {
     let own = Section::new("document", "This document.", [routes!(get_openapi)]).router();
-    let apis = OpenApiRouter::new().nest("/api/v1", api::router()).nest("/apis/v1", kuberay::router());
+    let apis = OpenApiRouter::new()
+        .nest("/api/v1", api::router().layer(from_fn(staleness::mark_header_and_body)))
+        .nest("/apis/v1", kuberay::router().layer(from_fn(staleness::mark_header)));
     let (router, mut document) = apis.merge(probes).merge(own).split_for_parts();
     introduce(&mut document, base_path);
     router.layer(Extension(Arc::new(document)))

@@ -2,6 +2,7 @@
 
 mod api_server;
 mod database;
+mod kinds;
 mod namespaces;
 mod provider;
 mod proxy;

@@ -10,7 +10,7 @@ use std::{
 };
 
 use berth_model::{
-    forecast::ScaleUp,
+    forecast::{ScaleUp, Verdict},
     problem::FieldErrors,
     resources::{self, CPU},
     views::{Affected, Fate, Outcome, PodPhase, Scenario, WhatIf},
@@ -63,7 +63,9 @@ pub fn what_if(today: &Snapshot, scenario: &Scenario, most: usize) -> Result<Wha
         pods_left -= group.names.len();
         answer.unjudged += all - group.names.len();
         if !group.names.is_empty() {
-            for (fate, affected) in group.place(&mut cluster, &standing) {
+            let judged = group.place(&mut cluster, &standing);
+            answer.unjudged += group.names.len().saturating_sub(judged.iter().map(|(_, some)| some.pods).sum());
+            for (fate, affected) in judged {
                 merge(fates.entry(fate).or_default(), affected);
             }
         }
@@ -105,6 +107,7 @@ fn seekers<'a>(today: &'a Snapshot, changes: &Changes) -> Vec<Seekers<'a>> {
 
 impl Seekers<'_> {
     /// Moves the pods within `cluster`. Any node that is not `standing` is one that a pool would add.
+    /// Pods of which there is no telling are left out.
     fn place(&self, cluster: &mut Snapshot, standing: &NodeSet) -> Vec<(Fate, Affected)> {
         let ((name, resident), all) = (self.first, self.names.len());
         let mut index = Index::resume(cluster.clone());
@@ -129,10 +132,11 @@ impl Seekers<'_> {
             Need::Pending => [Fate::Starts, Fate::StillWaits, Fate::StillWaits],
             Need::Removed | Need::Cordoned => [Fate::Moves, Fate::NeedsGrowth, Fate::NoPlace],
         };
+        let judged = if set.verdict == Verdict::Unknown { placed + grown } else { all };
         let shares = [
             (0..placed, None),
             (placed..placed + grown, Some(format!("it would start {growth}"))),
-            (placed + grown..all, set.reason.or(set.shortage)),
+            (placed + grown..judged, set.reason.or(set.shortage)),
         ];
         let affected = |(share, reason): (Range<usize>, _)| Affected {
             namespace: self.namespace.to_owned(),

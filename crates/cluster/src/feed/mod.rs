@@ -1,34 +1,36 @@
 //! Watches that keep a snapshot current.
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+mod indexer;
+mod staleness;
+
+use std::{sync::Arc, time::Duration};
 
 use berth_model::problem::Problem;
 use berth_placement::{
-    api::{ClusterFacts, Kind, Object, Resource},
-    snapshot::{Index, Snapshot},
+    api::{ClusterFacts, Kind, Resource},
+    snapshot::Snapshot,
 };
 use futures::{
     Stream, StreamExt,
     stream::{self, BoxStream},
 };
 use kube::{
-    ResourceExt,
     api::DynamicObject,
     runtime::watcher::{self, Event},
 };
-use serde_json::{Value, json};
 use tokio::{
     sync::watch,
-    time::{Instant, sleep, sleep_until, timeout},
+    time::{sleep, timeout},
 };
 
+use self::indexer::Indexer;
+pub use self::staleness::noting_staleness;
 use crate::{
     Api, Stated,
     api::selectors,
     errors::{explain, explain_status, silence},
 };
 
-const PUBLISH_INTERVAL: Duration = Duration::from_millis(100);
 /// How long a request waits for the first snapshot before it is told to try again.
 const LOAD_PATIENCE: Duration = Duration::from_secs(5);
 /// How long a write waits to be seen by the watches.
@@ -66,8 +68,10 @@ impl Feed {
         Self(receiver)
     }
 
+    /// Every snapshot is handed out here, so [`noting_staleness`] misses none.
     pub fn latest(&self) -> Published {
-        self.0.borrow().clone()
+        let published = self.0.borrow().clone();
+        published.inspect(|snapshot| staleness::note(snapshot))
     }
 
     /// As [`latest`](Self::latest), but just after a start it waits a little for the first.
@@ -108,6 +112,7 @@ fn watch_forever(api: Api, kind: Kind) -> impl Stream<Item = Update> {
         pause: FIRST_PAUSE,
         has_failed: false,
         is_listing: false,
+        is_absent: false,
     };
     stream::unfold((api, open, watch), move |(api, open, mut watch)| async move {
         if watch.has_failed {
@@ -132,7 +137,14 @@ fn watch_forever(api: Api, kind: Kind) -> impl Stream<Item = Update> {
                     _ => {}
                 }
             }
+            // While the API server is away, a kind that it lacked has not become one that cannot be listed.
+            Err(_) if watch.is_absent && api.served(kind.resource()).await.is_err() => {
+                event = Err(Problem::NotInstalled(kind.resource().kind.to_owned()));
+            }
             _ => {}
+        }
+        if !matches!(event, Ok(Event::Init)) {
+            watch.is_absent = matches!(event, Err(Problem::NotInstalled(_)));
         }
         (watch.has_failed, watch.is_listing) = (event.is_err(), matches!(event, Ok(Event::Init | Event::InitApply(_))));
         Some((Update::Watched(kind, event), (api, open, watch)))
@@ -146,6 +158,8 @@ struct Watch {
     pause: Duration,
     has_failed: bool,
     is_listing: bool,
+    /// Whether the cluster lacked the kind when it last said.
+    is_absent: bool,
 }
 
 /// Asks until there is an answer, which then holds: the plugins change only when the API server is set up anew.
@@ -175,115 +189,4 @@ fn explain_watch(error: &watcher::Error, kind: Kind) -> Problem {
         WatchError(status) => explain_status(status, kind.resource().kind, ""),
         NoResourceVersion => Problem::Unreachable(error.to_string()),
     }
-}
-
-/// The one task that writes to the index.
-struct Indexer {
-    index: Index,
-    /// The kinds that have never been listed whole, each with why not.
-    awaited: BTreeMap<Kind, Problem>,
-    /// When the API server is away every watch fails alike, again and again, and that is said once.
-    last_logged: Option<Problem>,
-}
-
-impl Indexer {
-    fn new(stated: &Stated) -> Self {
-        let mut index = Index::default();
-        stated.objects().for_each(|object| index.apply(object));
-        Self {
-            index,
-            awaited: Kind::served().chain([Kind::ClusterFacts]).map(|kind| (kind, Problem::Loading)).collect(),
-            last_logged: None,
-        }
-    }
-
-    async fn run(mut self, mut updates: impl Stream<Item = Update> + Unpin, sender: watch::Sender<Published>) {
-        let (mut next_publication, mut has_news) = (Instant::now(), false);
-        loop {
-            tokio::select! {
-                biased;
-                () = sender.closed() => return,
-                () = sleep_until(next_publication), if has_news => {
-                    drop(sender.send_replace(self.published()));
-                    (next_publication, has_news) = (Instant::now() + PUBLISH_INTERVAL, false);
-                }
-                Some(update) = updates.next() => {
-                    match update {
-                        Update::Watched(kind, event) => self.apply(kind, event),
-                        Update::Probed(facts) => self.learn(facts),
-                        Update::Pinged(reply) => self.index.report_silence(reply.err().map(|problem| problem.to_string())),
-                    }
-                    has_news = true;
-                    // A page of a listing arrives all at once, and would keep this thread from other tasks.
-                    tokio::task::consume_budget().await;
-                }
-            }
-        }
-    }
-
-    fn apply(&mut self, kind: Kind, event: Result<Event<DynamicObject>, Problem>) {
-        match event {
-            Ok(Event::Init) => self.index.start_listing(kind),
-            Ok(Event::InitApply(object) | Event::Apply(object)) => match kind.read(into_json(object)) {
-                Ok(object) => self.index.apply(object),
-                Err(fault) => {
-                    tracing::warn!("cannot read {fault}");
-                    self.index.flag(fault);
-                }
-            },
-            Ok(Event::Delete(object)) => {
-                self.index.remove(kind, &object.namespace().unwrap_or_default(), &object.name_any())
-            }
-            Ok(Event::InitDone) => {
-                self.last_logged = None;
-                self.index.finish_listing(kind);
-                self.awaited.remove(&kind);
-            }
-            // A kind that the cluster does not know has no objects. The watch finds it once it is installed.
-            // The one forecast that reads RayClusters says so itself when it cannot.
-            Err(problem)
-                if matches!(
-                    (&problem, kind),
-                    (Problem::NotInstalled(_), _) | (Problem::Forbidden(_), Kind::RayCluster)
-                ) && kind.resource().is_custom() =>
-            {
-                self.index.start_listing(kind);
-                self.index.finish_listing(kind);
-                self.awaited.remove(&kind);
-            }
-            Err(problem) => {
-                if self.last_logged.replace(problem.clone()).is_none_or(|last| last != problem) {
-                    tracing::warn!("cannot watch {}: {problem}", kind.resource().plural);
-                }
-                self.index.report_outage(kind, problem.to_string());
-                if kind.is_about_pools() || (!kind.is_essential() && matches!(problem, Problem::Forbidden(_))) {
-                    self.awaited.remove(&kind);
-                }
-                self.awaited.entry(kind).and_modify(|cause| *cause = problem);
-            }
-        }
-    }
-
-    fn learn(&mut self, facts: Option<ClusterFacts>) {
-        self.awaited.remove(&Kind::ClusterFacts);
-        if let Some(facts) = facts {
-            self.index.apply(Object::ClusterFacts(facts.into()));
-        }
-    }
-
-    fn published(&self) -> Published {
-        match self.awaited.values().min_by_key(|cause| **cause == Problem::Loading) {
-            Some(cause) => Err(cause.clone()),
-            None => Ok(Arc::new(self.index.snapshot())),
-        }
-    }
-}
-
-/// Without copying the body, and without the bulkiest part of the metadata.
-fn into_json(DynamicObject { mut metadata, mut data, .. }: DynamicObject) -> Value {
-    metadata.managed_fields = None;
-    if let Some(fields) = data.as_object_mut() {
-        fields.insert("metadata".to_owned(), json!(metadata));
-    }
-    data
 }

@@ -1,0 +1,71 @@
+//! The kinds that one forecast rests on, so that trouble with any other leaves it alone.
+
+use berth_model::forecast::{Code, Finding, Verdict};
+
+use super::{Origin, Outlook, PodSet, SetOutlook};
+use crate::{api::Kind, snapshot::Snapshot};
+
+const STORAGE: [Kind; 5] =
+    [Kind::PersistentVolumeClaim, Kind::PersistentVolume, Kind::StorageClass, Kind::CSINode, Kind::VolumeAttachment];
+/// Without one of these, admission seems to refuse pods that it takes.
+const ADMITTING: [Kind; 3] = [Kind::PriorityClass, Kind::RuntimeClass, Kind::LimitRange];
+
+/// Beyond the [essential](Kind::is_essential) kinds, without which there is no snapshot.
+#[derive(Default)]
+pub struct Reliance {
+    /// There is no verdict without these.
+    pub needs: Vec<Kind>,
+    /// The workload names none of these, but the cluster may have one as a default.
+    pub defaults: Vec<Kind>,
+}
+
+impl Reliance {
+    /// What admission and the scheduler's filters read.
+    pub(super) fn of(sets: &[PodSet]) -> Self {
+        let mut reliance = Self::default();
+        for PodSet { pod, origin, .. } in sets {
+            if pod.spec.volumes.iter().any(|volume| volume.claim_name("").is_some()) {
+                reliance.needs.extend(STORAGE);
+            }
+            if *origin != Origin::Stored {
+                reliance.needs.extend([Kind::LimitRange, Kind::ResourceQuota]);
+                reliance.needs.extend((!pod.spec.runtime_class_name.is_empty()).then_some(Kind::RuntimeClass));
+                reliance.needs.extend((!pod.spec.priority_class_name.is_empty()).then_some(Kind::PriorityClass));
+                reliance.defaults.push(Kind::PriorityClass);
+            }
+        }
+        reliance
+    }
+
+    /// Each kind that is needed and has never been listed, with why not.
+    pub fn unmet(&self, snapshot: &Snapshot) -> impl Iterator<Item = (Kind, String)> {
+        self.needs.iter().filter_map(|&kind| Some((kind, snapshot.ignorance(kind)?)))
+    }
+
+    /// Warns where a kind may be out of date, and takes the verdict back where one is missing.
+    pub fn qualify(&self, outlook: &mut Outlook, snapshot: &Snapshot) {
+        let is_read = |kind: Kind| kind.is_essential() || self.needs.contains(&kind) || self.defaults.contains(&kind);
+        let Some(staleness) = snapshot.staleness_of(is_read) else { return };
+        if outlook.warnings.iter().all(|warning| warning.code != Code::StaleSnapshot) {
+            outlook.warnings.push(Code::StaleSnapshot.says(staleness));
+        }
+        let mut unmet = self.unmet(snapshot);
+        let is_refused = outlook.verdict == Verdict::Rejected;
+        let Some((_, cause)) = unmet.find(|(kind, _)| !is_refused || ADMITTING.contains(kind)) else { return };
+        outlook.sets.iter_mut().for_each(|set| set.withdraw(Verdict::Unknown));
+        (outlook.verdict, outlook.errors) = (Verdict::Unknown, vec![Code::KindUnreadable.says(cause)]);
+        outlook.scale_up.clear();
+    }
+}
+
+/// Pods that today's nodes do not take may get a node from a pool that Berth cannot see.
+pub(super) fn doubt_shortages(outlooks: &mut [SetOutlook], sets: &[PodSet], snapshot: &Snapshot) -> Option<Finding> {
+    let cause = [Kind::NodePool, Kind::DeclaredPool].into_iter().find_map(|kind| snapshot.ignorance(kind))?;
+    let mut is_doubted = false;
+    for (outlook, _) in outlooks.iter_mut().zip(sets).filter(|(_, set)| set.per_node.is_none()) {
+        if outlook.shortage.is_some() && matches!(outlook.verdict, Verdict::Waits | Verdict::Unschedulable) {
+            (outlook.verdict, is_doubted) = (Verdict::Unknown, true);
+        }
+    }
+    is_doubted.then(|| Code::KindUnreadable.says(cause))
+}

@@ -1,0 +1,29 @@
+//! The kinds that a workload's layers and its queue rest on.
+
+use berth_placement::{
+    api::{Kind, kueue::LocalQueue},
+    forecast::Reliance,
+    queue,
+    snapshot::Snapshot,
+};
+
+use super::{Rendered, Treatment};
+
+impl Rendered {
+    pub(super) fn reliance(&self, snapshot: &Snapshot) -> Reliance {
+        let mut reliance = Reliance::default();
+        reliance.needs.extend(self.treatment.has_layers().then_some(Kind::PlacementRule));
+        let Some(queueing) = self.kind.queueing(&self.object).filter(|_| self.treatment != Treatment::Stored) else {
+            return reliance;
+        };
+        reliance.defaults.push(Kind::LocalQueue);
+        let Some(name) = self.queue_name(queueing.labels, snapshot) else { return reliance };
+        reliance.needs.extend([Kind::LocalQueue, Kind::ClusterQueue, Kind::ResourceFlavor]);
+        let local = snapshot.get::<LocalQueue>(&self.namespace, name);
+        if let Some(parent) = local.and_then(|local| queue::parent_of(local, snapshot)) {
+            reliance.needs.extend((!parent.spec.cohort_name.is_empty()).then_some(Kind::Cohort));
+            reliance.needs.extend(parent.checks(|_| true).next().map(|_| Kind::AdmissionCheck));
+        }
+        reliance
+    }
+}
