@@ -49,6 +49,18 @@ for (const javaScriptEnabled of [true, false]) {
   });
 }
 
+test("an entry is found by the time in its row, and by a part of its name in capitals", async ({ page }) => {
+  await createNamespace(page, "history-found");
+  await setPool(page, "history-found", "first");
+  await open(page, "/ns/history-found/history");
+  const time = await entry(page, "Policy").locator("time").innerText();
+  for (const label of ["From (UTC)", "To (UTC)"]) await field(page, label).fill(time);
+  await field(page, "Name contains").fill("FOUND");
+  await press(page, "Filter");
+  await expect(page).toHaveURL(/name=FOUND.*until=/);
+  await expect(entry(page, "Policy")).toBeVisible();
+});
+
 test("a deleted rule comes back with one click", async ({ page }) => {
   const spec = { namespaceSelector: { matchLabels: { absent: "yes" } }, updates: { labels: { kept: "yes" } } };
   await expect(await page.request.put("/api/v1/rules/regretted", { data: spec })).toBeOK();

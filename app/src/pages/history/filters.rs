@@ -11,8 +11,6 @@ use crate::{
     urls,
 };
 
-const TIME: &str = "YYYY-MM-DD hh:mm";
-
 /// Its only effect is on the address, so every view of the history can be linked to.
 pub fn form(ns: &str, query: &HistoryQuery, errors: &FieldErrors) -> AnyView {
     let HistoryQuery { scope, filter } = query.clone();
@@ -26,8 +24,8 @@ pub fn form(ns: &str, query: &HistoryQuery, errors: &FieldErrors) -> AnyView {
             <TextField name="name" label="Name contains" value=filter.name errors />
             {select("action", "Action", &filter.action, any_of(Action::ALL), errors)}
             {select("outcome", "Result", &filter.outcome, any_of(Outcome::ALL), errors)}
-            <TextField name="since" label="From (UTC)" value=filter.since placeholder=TIME errors />
-            <TextField name="until" label="To (UTC)" value=filter.until placeholder=TIME errors />
+            <TextField name="since" label="From (UTC)" value=filter.since placeholder="YYYY-MM-DD" errors />
+            <TextField name="until" label="To (UTC)" value=filter.until placeholder="YYYY-MM-DD" errors />
             {Appearance::current().inputs()}
             <div class="row"><button class="button">"Filter"</button>{clear}</div>
             {FieldError::new("before", "before", errors).view()}

@@ -20,7 +20,8 @@ async fn break_queues(cluster: &Cluster, port: u16) {
         "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
         "metadata": { "name": "localqueues.kueue.x-k8s.io" },
         "spec": {
-            "group": "kueue.x-k8s.io", "scope": "Namespaced", "names": { "kind": "LocalQueue", "plural": "localqueues" },
+            "group": "kueue.x-k8s.io", "scope": "Namespaced",
+            "names": { "kind": "LocalQueue", "plural": "localqueues" },
             "versions": [version("v1beta1"), version("v1beta2")],
             "conversion": {
                 "strategy": "Webhook", "webhook": { "conversionReviewVersions": ["v1"], "clientConfig": client },

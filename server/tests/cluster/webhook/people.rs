@@ -39,7 +39,9 @@ async fn what_kubectl_makes_gets_the_layers_or_is_denied_with_the_portals_words(
     // So do its size and class after the defaults of the namespace and of the cluster.
     cluster.run("create priorityclass usual --value=1 --global-default").await;
     let limits = json!([{ "type": "Container", "default": { "cpu": "100m", "ephemeral-storage": "1Mi" } }]);
-    let range = json!({ "apiVersion": "v1", "kind": "LimitRange", "metadata": { "name": "usual" }, "spec": { "limits": limits } });
+    let range = json!({
+        "apiVersion": "v1", "kind": "LimitRange", "metadata": { "name": "usual" }, "spec": { "limits": limits },
+    });
     hooked.store(CREATE, &range).await;
     eventually("the defaults are given", async || {
         let spec =

@@ -61,7 +61,8 @@ async fn an_unreviewed_controller_gets_no_pod_past_the_policy_but_replaces_those
 async fn an_owner_reference_counts_only_from_an_account_that_is_that_kinds_controller() {
     let hooked = Hooked::start().await;
     let cluster = &hooked.cluster;
-    let maker = json!({ "apiGroups": ["", "apps", "ray.io"], "resources": ["pods", "replicasets", "rayclusters"], "verbs": ["*"] });
+    let kinds = ["pods", "replicasets", "rayclusters"];
+    let maker = json!({ "apiGroups": ["", "apps", "ray.io"], "resources": kinds, "verbs": ["*"] });
     let status = json!({ "apiGroups": ["ray.io"], "resources": ["rayclusters/status"], "verbs": ["update"] });
     cluster.account("tenant", json!([maker])).await;
     cluster.account("operator", json!([maker, status])).await;
