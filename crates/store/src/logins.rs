@@ -28,8 +28,8 @@ impl Store {
 
     /// Whether it still was `read`. Of several callers who read the same, one wins.
     pub async fn replace_login(&self, id_hash: &str, read: &str, sealed: &str) -> Result<bool, Error> {
-        let update = sqlx::query("UPDATE logins SET sealed = $1 WHERE id_hash = $2 AND sealed = $3");
-        Ok(update.bind(sealed).bind(id_hash).bind(read).execute(&self.pool).await?.rows_affected() == 1)
+        let update = sqlx::query("UPDATE logins SET sealed = $1 WHERE id_hash = $2 AND sealed = $3 RETURNING id_hash");
+        Ok(!self.write(update.bind(sealed).bind(id_hash).bind(read)).await?.is_empty())
     }
 
     pub async fn end_login(&self, id_hash: &str) -> Result<(), Error> {
