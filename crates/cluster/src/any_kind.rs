@@ -17,13 +17,16 @@ use serde_json::{Value, json};
 use crate::{
     Api, Mode,
     api::{plain, segment},
-    request::{FIELD_MANAGER, send_about, write},
+    ownership::REPLACER,
+    request::{FIELD_MANAGER, send_about, strict, write},
 };
 
 /// How the API server words its refusals to change a field.
-const IMMUTABLE: [&str; 3] = ["immutable", "pod updates may not change", "updates to statefulset spec"];
-/// Above the default grace period of a pod.
+const IMMUTABLE: [&str; 4] =
+    ["immutable", "pod updates may not", "may not add or remove", "updates to statefulset spec"];
+/// Beyond the grace period of a pod.
 const DELETION_PATIENCE: Duration = Duration::from_secs(60);
+const LONGEST_GRACE_SECONDS: u64 = 3_600;
 
 /// The place in the cluster of one object, which may not exist yet.
 #[derive(Clone)]
@@ -144,8 +147,15 @@ impl Address {
         match write(Mode::Write, &self.kind, &self.name, self.collection.patch(&self.name, &params, &patch)).await {
             Ok(stored) => Ok(json!(stored)),
             Err(Problem::Changed(subject)) => Err(Problem::AlreadyExists(subject)),
-            // An apply also takes the right to patch, and refuses what a create only warns of, such as a repeated `env`.
-            Err(Problem::Forbidden(_) | Problem::Rejected(_)) => self.create(object, Mode::Write).await,
+            // An apply also takes the right to patch.
+            Err(Problem::Forbidden(_)) => self.create(object, Mode::Write).await,
+            // It refuses what a create only warns of, such as a repeated `env`.
+            Err(Problem::Rejected(_)) => {
+                let path = self.collection.resource_url();
+                let stored = self.api.store(REPLACER, Method::POST, path, &self.kind, object, Mode::Write).await?;
+                self.hand_over().await;
+                Ok(stored)
+            }
             Err(problem) => Err(problem),
         }
     }
@@ -158,20 +168,26 @@ impl Address {
         // Without the uid, an apply would make anew what has been deleted since.
         let guard = json!({ "uid": read.uid, "resourceVersion": read.resource_version, "managedFields": null });
         json_patch::merge(&mut object, &json!({ "metadata": guard }));
-        if is_whole {
-            return self.replace(&object, mode).await.map(Applied::Stored);
-        }
-        let params = apply_params(mode);
+        let put = is_whole.then(|| strict(REPLACER, Method::PUT, &self.path(), &object, mode)).transpose()?;
         let applied = async {
-            match self.collection.patch(&self.name, &params, &Patch::Apply(&object)).await {
+            let reply = if let Some(put) = put {
+                self.api.client.request(put).await
+            } else {
+                self.collection.patch(&self.name, &apply_params(mode), &Patch::Apply(&object)).await.map(|it| json!(it))
+            };
+            match reply {
                 Err(kube::Error::Api(status)) if IMMUTABLE.iter().any(|words| status.message.contains(words)) => {
                     let causes = status.details.iter().flat_map(|details| &details.causes);
                     Ok(Applied::Immutable(causes.map(|cause| cause.field.clone()).collect()))
                 }
-                other => other.map(|object| Applied::Stored(json!(object))),
+                other => other.map(Applied::Stored),
             }
         };
-        write(mode, &self.kind, &self.name, applied).await
+        let applied = write(mode, &self.kind, &self.name, applied).await?;
+        if is_whole && mode == Mode::Write {
+            self.hand_over().await;
+        }
+        Ok(applied)
     }
 
     /// Applies the operations of a JSON patch.
@@ -190,9 +206,12 @@ impl Address {
             .map(|it| json!(it))
     }
 
-    pub(crate) async fn put(&self, manager: &str, object: &Value, mode: Mode) -> Result<Value, Problem> {
-        let path = format!("{}/{}", self.collection.resource_url(), utf8_percent_encode(&self.name, NON_ALPHANUMERIC));
-        self.api.store(manager, Method::PUT, &path, &self.kind, object, mode).await
+    pub(crate) async fn put(&self, object: &Value) -> Result<Value, Problem> {
+        self.api.store(FIELD_MANAGER, Method::PUT, &self.path(), &self.kind, object, Mode::Write).await
+    }
+
+    fn path(&self) -> String {
+        format!("{}/{}", self.collection.resource_url(), utf8_percent_encode(&self.name, NON_ALPHANUMERIC))
     }
 
     pub async fn delete(&self, read: Preconditions, dependents: Dependents) -> Result<(), Problem> {
@@ -214,7 +233,10 @@ impl Address {
             }
             Ok(())
         };
-        tokio::time::timeout(DELETION_PATIENCE, gone).await.unwrap_or_else(|_| Err(self.being_deleted()))
+        let grace = deleted["spec"]["terminationGracePeriodSeconds"].as_u64().unwrap_or(0).min(LONGEST_GRACE_SECONDS);
+        tokio::time::timeout(DELETION_PATIENCE + Duration::from_secs(grace), gone)
+            .await
+            .unwrap_or_else(|_| Err(self.being_deleted()))
     }
 
     /// Why nothing can be written here yet.

@@ -1,32 +1,29 @@
-//! Replacing an object whole, without losing hold of the fields that this sets.
+//! Creating or replacing an object without an apply, without losing hold of the fields that this sets.
 //!
 //! The API server credits them to an update, and an apply removes only what an apply set. So they are handed over.
 
 use berth_model::problem::Problem;
 use serde_json::Value;
 
-use crate::{Address, Mode, request::FIELD_MANAGER};
+use crate::{Address, request::FIELD_MANAGER};
 
 /// Of its own, since what Berth's other updates set, such as a scale, should outlast an apply.
-const REPLACER: &str = "berth-replace";
+pub(crate) const REPLACER: &str = "berth-replace";
 /// Controllers write their status right after a change.
 const TRIES: usize = 8;
 
 impl Address {
-    pub(crate) async fn replace(&self, object: &Value, mode: Mode) -> Result<Value, Problem> {
-        let stored = self.put(REPLACER, object, mode).await?;
-        if mode == Mode::Write
-            && let Err(problem) = self.hand_over().await
-        {
+    /// The write itself has succeeded, so a failure here is only logged.
+    pub(crate) async fn hand_over(&self) {
+        if let Err(problem) = self.try_hand_over().await {
             tracing::warn!("a later submission of {self} will not remove what was just set: {problem}");
         }
-        Ok(stored)
     }
 
-    async fn hand_over(&self) -> Result<(), Problem> {
+    async fn try_hand_over(&self) -> Result<(), Problem> {
         for _ in 0..TRIES {
             let Some(object) = self.get().await?.and_then(handed_over) else { return Ok(()) };
-            match self.put(FIELD_MANAGER, &object, Mode::Write).await {
+            match self.put(&object).await {
                 Err(Problem::Changed(_)) => {}
                 written => return written.map(drop),
             }

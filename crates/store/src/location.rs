@@ -1,8 +1,8 @@
 //! Where the database is. No error from here quotes the URL, which may hold a password.
 
-use std::path::Path;
+use std::{net::IpAddr, path::Path};
 
-use sqlx::any::AnyConnectOptions;
+use sqlx::{any::AnyConnectOptions, postgres::PgConnectOptions};
 
 use crate::Error;
 
@@ -40,9 +40,43 @@ fn sqlite(path: &str) -> Result<AnyConnectOptions, Error> {
 }
 
 fn postgres(url: &str) -> Result<AnyConnectOptions, Error> {
-    let options: AnyConnectOptions = url.parse().map_err(|_| Error::MalformedUrl)?;
+    let mut options: AnyConnectOptions = url.parse().map_err(|_| Error::MalformedUrl)?;
     let url = &options.database_url;
     // A bare `/`, `?` or `#` in a password moves the rest of it into parts that errors do quote.
     let is_split = [Some(url.path()), url.query(), url.fragment()].into_iter().flatten().any(|part| part.contains('@'));
-    if is_split || url.cannot_be_a_base() { Err(Error::MalformedUrl) } else { Ok(options) }
+    if is_split || url.cannot_be_a_base() {
+        return Err(Error::MalformedUrl);
+    }
+    // PostgreSQL's own default sends the password to whoever answers.
+    let has_mode = url.query_pairs().any(|(key, _)| key == "sslmode" || key == "ssl-mode");
+    if !has_mode && std::env::var_os("PGSSLMODE").is_none() && is_remote(&url.as_str().parse()?) {
+        options.database_url.query_pairs_mut().append_pair("sslmode", "verify-full");
+    }
+    Ok(options)
+}
+
+fn is_remote(options: &PgConnectOptions) -> bool {
+    let host = options.get_host();
+    let is_loopback = host.trim_matches(['[', ']']).parse().is_ok_and(|address: IpAddr| address.is_loopback());
+    !(is_loopback || host == "localhost" || host.starts_with('/') || options.get_socket().is_some())
+}
+
+#[cfg(test)]
+mod tests {
+    use sqlx::postgres::{PgConnectOptions, PgSslMode};
+
+    #[test]
+    fn a_database_on_another_machine_proves_who_it_is_unless_the_url_says_otherwise() {
+        for (url, is_verified) in [
+            ("postgres://berth@db.example/berth", true),
+            ("postgres://localhost/berth?host=db.example", true),
+            ("postgres://berth@db.example/berth?sslmode=require", false),
+            ("postgres://berth@127.0.0.1/berth", false),
+            ("postgres://berth@[::1]/berth", false),
+            ("postgres://berth@%2Frun%2Fpostgresql/berth", false),
+        ] {
+            let options: PgConnectOptions = super::postgres(url).unwrap().database_url.as_str().parse().unwrap();
+            assert_eq!(matches!(options.get_ssl_mode(), PgSslMode::VerifyFull), is_verified, "{url}");
+        }
+    }
 }

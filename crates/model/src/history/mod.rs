@@ -95,6 +95,19 @@ pub struct Versions {
     pub before: Option<crate::StringMap>,
     #[schema(inline)]
     pub after: Option<crate::StringMap>,
+    /// Those of an object that was deleted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub metadata: Option<Metadata>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+#[schema(as = KeptMetadata)]
+pub struct Metadata {
+    #[schema(inline)]
+    pub labels: crate::StringMap,
+    #[schema(inline)]
+    pub annotations: crate::StringMap,
 }
 
 /// Entries from the newest to the oldest.

@@ -10,12 +10,12 @@ use berth_model::{
 
 use crate::{
     Session,
-    plan::{Planned, Write},
+    plan::{Planned, Setting},
 };
 
-/// The write that puts a setting back as it was before an entry.
+/// A setting as it was before an entry.
 pub(crate) struct Undoing {
-    pub write: Write,
+    pub setting: Setting,
     /// What a sentence calls the setting.
     pub subject: String,
     /// Whether the setting is still as that entry left it.
@@ -32,21 +32,24 @@ impl Session {
     async fn plan_rollback(&self, namespace: &str, id: i64) -> Result<Planned, Problem> {
         let entry = self.history_entry(namespace, id).await?;
         let ((kind, versions), name) = (entry.restorable().ok_or_else(|| why_not(&entry))?, &entry.write.name);
-        let Undoing { mut write, subject, is_untouched } = match kind {
+        let Undoing { mut setting, subject, is_untouched } = match kind {
             Restorable::Template => Box::pin(self.undo_template(namespace, name, versions)).await,
             Restorable::Policy => Box::pin(self.undo_policy(namespace, versions)).await,
             Restorable::Rule => Box::pin(self.undo_spec::<Rule>(name, versions)).await,
             Restorable::Pool => Box::pin(self.undo_spec::<Declaration>(name, versions)).await,
         }?;
-        if write.step.effect == Effect::Unchanged {
+        if setting.effect() == Effect::Unchanged {
             return Err(Problem::Inapplicable(format!("{subject} is already as it was before that write.")));
         }
         if !is_untouched {
             let message = format!("{subject} has changed since. Rolling back undoes that too.");
             let undone = Consequence { names: vec![subject], ..ConsequenceCode::LaterChangeUndone.says(message) };
-            write.step.consequences.insert(0, undone);
+            setting.consequences.insert(0, undone);
         }
-        Ok(write.into())
+        if let Some((wanted, metadata)) = setting.wanted.as_mut().zip(versions.metadata.as_ref()) {
+            json_patch::merge(wanted, &serde_json::json!({ "metadata": metadata }));
+        }
+        self.plan_settings([setting])
     }
 }
 

@@ -43,7 +43,6 @@ pub(crate) struct Write {
 }
 
 /// A [`Plan`] that can be carried out.
-#[derive(Default)]
 pub(crate) struct Planned {
     pub writes: Vec<Write>,
     pub forecasts: Vec<Forecast>,

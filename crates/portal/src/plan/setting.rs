@@ -2,13 +2,14 @@
 
 use berth_cluster::{Address, Dependents, Mode};
 use berth_model::{
+    StringMap,
     history::Versions,
-    plan::{Effect, Step},
+    plan::{Consequence, Effect, Step},
     problem::Problem,
 };
-use berth_placement::snapshot::Snapshot;
+use berth_placement::{api, snapshot::Snapshot};
 use berth_workloads::{diff, revision};
-use futures::{FutureExt, TryFutureExt};
+use futures::FutureExt;
 use serde_json::{Value, json};
 
 use super::{Planned, Write, version_of, while_unchanged};
@@ -18,10 +19,10 @@ use crate::{Session, history::Evidence};
 pub type Precondition<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 
 /// A setting as it is, and as it is to be.
-pub(crate) struct Setting<'a> {
+pub(crate) struct Setting {
     /// As the history names it.
-    pub kind: &'a str,
-    pub namespace: &'a str,
+    pub kind: &'static str,
+    pub namespace: String,
     pub address: Address,
     /// The object that holds it, if there is one.
     pub stored: Option<Value>,
@@ -29,50 +30,69 @@ pub(crate) struct Setting<'a> {
     pub wanted: Option<Value>,
     /// A JSON pointer to the setting within the object. An edit leaves the rest alone, such as labels and owners.
     pub field: &'static str,
-    pub versions: Versions,
+    /// As the history keeps it.
+    pub before: Option<StringMap>,
+    pub after: Option<StringMap>,
     pub detail: String,
+    pub consequences: Vec<Consequence>,
+    /// The write ends once a snapshot shows it, so that the caller's next page does too.
+    pub is_shown_by: Box<dyn Fn(&Snapshot) -> bool + Send + Sync>,
 }
 
-impl Session {
-    /// The write ends once the snapshot `shows` it, so that the caller's next page does too.
-    pub(crate) fn plan_setting(
-        &self,
-        Setting { kind, namespace, address, stored, wanted, field, versions, detail }: Setting<'_>,
-        shows: impl Fn(&Snapshot) -> bool + Send + Sync + 'static,
-    ) -> Result<Write, Problem> {
-        let effect = match (&versions.before, &versions.after) {
+impl Setting {
+    pub fn effect(&self) -> Effect {
+        match (&self.before, &self.after) {
             (before, after) if before == after => Effect::Unchanged,
             (None, _) => Effect::Create,
             (_, None) => Effect::Delete,
             _ => Effect::Update,
-        };
-        let [before, after] = [&versions.before, &versions.after].map(|data| data.clone().unwrap_or_default());
-        let step = Step {
-            read: stored.as_ref().map(version_of),
-            diff: diff::of_data(&before, &after)?.unwrap_or_default(),
-            ..Step::new(effect, kind, namespace, &address.name)
-        };
-        let feed = self.portal.feed.clone();
-        let attempt = match effect {
-            Effect::Unchanged => std::future::ready(Ok(stored.unwrap_or_default())).boxed(),
-            _ => store(address, stored, wanted, field)
-                .and_then(async move |stored| {
-                    feed.catch_up(shows).await;
-                    Ok(stored)
-                })
-                .boxed(),
-        };
-        let asked = revision::of(&(&step.name, &after));
-        let (history, evidence) = (namespace.to_owned(), Evidence::of_versions(versions)?);
-        Ok(Write { step, asked, history, detail, evidence, attempt })
+        }
+    }
+}
+
+impl Session {
+    pub(crate) fn plan_settings(&self, settings: impl IntoIterator<Item = Setting>) -> Result<Planned, Problem> {
+        let writes = settings.into_iter().map(|setting| self.write_of_setting(setting));
+        Ok(Planned { writes: writes.collect::<Result<_, _>>()?, forecasts: Vec::new() })
     }
 
-    /// An edit that rests on an older revision is recorded as a write that failed. `subject` is what a sentence calls it.
-    pub(crate) async fn unless_stale(&self, write: Write, is_stale: bool, subject: String) -> Result<Planned, Problem> {
-        if is_stale && write.step.effect != Effect::Unchanged {
-            return self.refuse(write, Problem::Changed(subject)).await;
+    /// An edit that rests on an older revision is recorded as a write that failed, under this `subject`.
+    pub(crate) async fn plan_edit(&self, edit: Setting, is_stale: bool, subject: String) -> Result<Planned, Problem> {
+        if is_stale && edit.effect() != Effect::Unchanged {
+            return self.refuse(self.write_of_setting(edit)?, Problem::Changed(subject)).await;
         }
-        Ok(write.into())
+        self.plan_settings([edit])
+    }
+
+    fn write_of_setting(&self, setting: Setting) -> Result<Write, Problem> {
+        let effect = setting.effect();
+        let Setting { kind, namespace, address, stored, wanted, before, after, detail, consequences, .. } = setting;
+        let [old, new] = [&before, &after].map(|data| data.clone().unwrap_or_default());
+        let step = Step {
+            read: stored.as_ref().map(version_of),
+            diff: diff::of_data(&old, &new)?.unwrap_or_default(),
+            consequences,
+            ..Step::new(effect, kind, &namespace, &address.name)
+        };
+        let deleted = stored.as_ref().filter(|_| effect == Effect::Delete);
+        let metadata = deleted.map(|object| api::read(diff::comparable(object)["metadata"].take())).transpose()?;
+        let feed = self.portal.feed.clone();
+        let attempt = async move {
+            if effect == Effect::Unchanged {
+                return Ok(stored.unwrap_or_default());
+            }
+            let stored = store(address, stored, wanted, setting.field).await?;
+            feed.catch_up(setting.is_shown_by).await;
+            Ok(stored)
+        };
+        Ok(Write {
+            asked: revision::of(&(&step.name, &new)),
+            step,
+            history: namespace,
+            detail,
+            evidence: Evidence::of_versions(Versions { before, after, metadata })?,
+            attempt: attempt.boxed(),
+        })
     }
 }
 

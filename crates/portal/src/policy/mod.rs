@@ -17,11 +17,7 @@ use berth_placement::{
 use berth_workloads::policy::{self, Policy, StoredPolicy};
 use serde_json::json;
 
-use crate::{
-    Precondition, Session, compute,
-    history::Undoing,
-    plan::{Setting, Write},
-};
+use crate::{Precondition, Session, compute, history::Undoing, plan::Setting};
 
 const KIND: &str = Restorable::Policy.kind();
 const NAMESPACES: Resource = Kind::Namespace.resource();
@@ -67,8 +63,8 @@ impl Session {
     ) -> Result<String, Problem> {
         policy.check_size()?;
         let plan = || async {
-            let (write, stored) = self.plan_policy(namespace, policy).await?;
-            self.unless_stale(write, !may_replace(&stored), subject(namespace)).await
+            let (edit, stored) = self.policy_setting(namespace, policy).await?;
+            self.plan_edit(edit, !may_replace(&stored), subject(namespace)).await
         };
         let written = self.write_and_read(&Consent::GIVEN, plan).await?.1.pop().unwrap_or_default();
         Ok(policy::revision(&api::read::<Namespace>(written)?.metadata.annotations))
@@ -84,12 +80,12 @@ impl Session {
                 "Before that write {annotation} was malformed beyond repair ({cause}). Set the policy that you want instead."
             )));
         }
-        let (write, stored) = self.plan_policy(namespace, &policy).await?;
-        Ok(Undoing { write, subject: subject(namespace), is_untouched: stored == policy::revision(&after) })
+        let (setting, stored) = self.policy_setting(namespace, &policy).await?;
+        Ok(Undoing { setting, subject: subject(namespace), is_untouched: stored == policy::revision(&after) })
     }
 
     /// Also gives the revision that it replaces.
-    async fn plan_policy(&self, namespace: &str, policy: &Policy) -> Result<(Write, String), Problem> {
+    async fn policy_setting(&self, namespace: &str, policy: &Policy) -> Result<(Setting, String), Problem> {
         let stored = self.api().get(NAMESPACES, "", namespace).await?;
         // Not through `Namespace`, which keeps only the annotations that Berth reads.
         let old: StringMap =
@@ -100,21 +96,22 @@ impl Session {
             let own = [policy::NODE_SELECTOR, policy::TOLERATIONS].into_iter().filter_map(|key| all.get_key_value(key));
             Some(own.map(|(key, value)| (key.clone(), value.clone())).collect())
         });
+        let (name, revision) = (namespace.to_owned(), policy::revision(&new));
+        let is_written = move |shown: &Namespace| policy::revision(&shown.metadata.annotations) == revision;
         let setting = Setting {
             kind: KIND,
-            namespace,
+            namespace: namespace.to_owned(),
             address: self.api().address(NAMESPACES, "", namespace)?,
             stored: Some(stored),
             wanted: Some(json!({ "metadata": { "annotations": new } })),
             field: "/metadata/annotations",
-            versions: Versions { before, after },
+            before,
+            after,
             detail: format!("to {policy}"),
+            consequences: Vec::new(),
+            is_shown_by: Box::new(move |snapshot| snapshot.named(&name).is_some_and(&is_written)),
         };
-        let (name, revision) = (namespace.to_owned(), policy::revision(&new));
-        let write = self.plan_setting(setting, move |snapshot| {
-            snapshot.named::<Namespace>(&name).is_some_and(|it| policy::revision(&it.metadata.annotations) == revision)
-        });
-        Ok((write?, policy::revision(&old)))
+        Ok((setting, policy::revision(&old)))
     }
 }
 

@@ -21,12 +21,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
 pub(crate) use self::{pools::card as pool_card, rules::RULES};
-use crate::{
-    Precondition, Session,
-    history::Undoing,
-    launch::at_name_field,
-    plan::{Setting, Write},
-};
+use crate::{Precondition, Session, history::Undoing, launch::at_name_field, plan::Setting};
 
 /// The `spec` of one of Berth's kinds.
 pub trait Spec: Serialize + DeserializeOwned + Clone + Default + PartialEq + Send + Sync + 'static {
@@ -49,16 +44,15 @@ pub trait Spec: Serialize + DeserializeOwned + Clone + Default + PartialEq + Sen
 impl Session {
     pub async fn create<S: Spec>(&self, name: &str, spec: &S) -> Result<(), Problem> {
         S::check_name(name)?;
-        self.write(&Consent::GIVEN, || async { Ok(self.plan_spec(name, None, Some(spec)).await?.into()) })
-            .await
-            .map(drop)
+        let plan = || async { self.plan_settings([self.spec_setting(name, None, Some(spec)).await?]) };
+        self.write(&Consent::GIVEN, plan).await.map(drop)
     }
 
     pub async fn replace<S: Spec>(&self, name: &str, spec: &S, may_replace: Precondition<'_>) -> Result<(), Problem> {
         let plan = || async {
             let stored = self.api().get(S::RESOURCE, "", name).await?;
             let is_stale = !may_replace(&revision::of(&spec_of::<S>(&stored)?));
-            self.unless_stale(self.plan_spec(name, Some(stored), Some(spec)).await?, is_stale, subject::<S>(name)).await
+            self.plan_edit(self.spec_setting(name, Some(stored), Some(spec)).await?, is_stale, subject::<S>(name)).await
         };
         self.write(&Consent::GIVEN, plan).await.map(drop)
     }
@@ -67,7 +61,7 @@ impl Session {
     pub async fn delete<S: Spec>(&self, name: &str, consent: &Consent) -> Result<Plan, Problem> {
         let plan = || async {
             let stored = self.api().get(S::RESOURCE, "", name).await?;
-            Ok(self.plan_spec::<S>(name, Some(stored), None).await?.into())
+            self.plan_settings([self.spec_setting::<S>(name, Some(stored), None).await?])
         };
         self.write(consent, plan).await
     }
@@ -86,12 +80,17 @@ impl Session {
         let [before, after] =
             [&versions.before, &versions.after].map(|kept| kept.as_ref().map(from_version::<S>).transpose());
         let is_untouched = stored.as_ref().map(spec_of::<S>).transpose()? == after?;
-        let write = self.plan_spec(name, stored, before?.as_ref()).await?;
-        Ok(Undoing { write, subject: subject::<S>(name), is_untouched })
+        let setting = self.spec_setting(name, stored, before?.as_ref()).await?;
+        Ok(Undoing { setting, subject: subject::<S>(name), is_untouched })
     }
 
-    /// The write that gives the object this `spec`, or deletes it if there is none.
-    async fn plan_spec<S: Spec>(&self, name: &str, stored: Option<Value>, spec: Option<&S>) -> Result<Write, Problem> {
+    /// The object with this `spec`, or its deletion if there is none.
+    async fn spec_setting<S: Spec>(
+        &self,
+        name: &str,
+        stored: Option<Value>,
+        spec: Option<&S>,
+    ) -> Result<Setting, Problem> {
         let raw = stored.as_ref().map(|object| &object["spec"]);
         let known = stored.as_ref().and_then(|object| spec_of::<S>(object).ok()).map(|old| json!(old));
         let wanted = spec.map(|spec| {
@@ -100,22 +99,24 @@ impl Session {
                 written_over(raw.unwrap_or(&Value::Null), known.as_ref().unwrap_or(&Value::Null), &wanted["spec"]);
             wanted
         });
-        let setting = Setting {
+        let consequence = match spec {
+            Some(_) => None,
+            None => S::after_deletion(name, &*self.portal.feed.snapshot().await?),
+        };
+        let (own, written) = (name.to_owned(), spec.cloned());
+        Ok(Setting {
             kind: S::RESOURCE.kind,
-            namespace: "",
+            namespace: String::new(),
             address: self.api().address(S::RESOURCE, "", name)?,
-            versions: Versions { before: known.as_ref().or(raw).map(version), after: spec.map(version) },
+            before: known.as_ref().or(raw).map(version),
+            after: spec.map(version),
             stored,
             wanted,
             field: "/spec",
             detail: spec.map(S::detail).unwrap_or_default(),
-        };
-        let (own, written) = (name.to_owned(), spec.cloned());
-        let mut write = self.plan_setting(setting, move |snapshot| S::watched(snapshot, &own) == written.as_ref())?;
-        if spec.is_none() {
-            write.step.consequences.extend(S::after_deletion(name, &*self.portal.feed.snapshot().await?));
-        }
-        Ok(write)
+            consequences: consequence.into_iter().collect(),
+            is_shown_by: Box::new(move |snapshot| S::watched(snapshot, &own) == written.as_ref()),
+        })
     }
 }
 

@@ -9,7 +9,7 @@ use berth_workloads::running;
 use futures::FutureExt;
 use serde_json::Value;
 
-use super::{change::Change, prerequisites::may_pass};
+use super::{change::Change, prerequisites::may_pass, trial};
 use crate::{
     Session,
     history::Evidence,
@@ -17,7 +17,7 @@ use crate::{
     specs::RULES,
 };
 
-/// A new definition is served within moments, and admission learns of a new object as soon.
+/// A new definition is served within moments, admission learns of a new object as soon, and a quota of a deleted one.
 const TRIES: usize = 40;
 const PAUSE: Duration = Duration::from_millis(250);
 
@@ -39,6 +39,9 @@ impl Session {
             detail: forecast.as_ref().map(|forecast| forecast.summary.clone()).unwrap_or_default(),
             evidence: Evidence::of_manifest(sent, versions.as_ref(), forecast.as_ref())?,
             attempt: async move {
+                for pod in &change.deferred_pods {
+                    patiently(may_pass, || trial::retry(session.api(), pod)).await.map_err(|it| change.scrub(it))?;
+                }
                 let change =
                     if change.awaits_earlier { session.once_possible(change, &snapshot).await? } else { change };
                 session.carry_out(&change).await.map_err(|problem| change.scrub(problem))
@@ -49,22 +52,17 @@ impl Session {
 
     /// The dry run that had to wait for an earlier object. It may not turn out to do more than was planned.
     async fn once_possible(&self, planned: Change, snapshot: &Snapshot) -> Result<Change, Problem> {
-        let mut change = planned.anew();
-        for _ in 0..TRIES {
-            change = planned.anew();
+        let try_again = || async {
+            let mut change = planned.anew();
             self.try_change(&mut change, snapshot).await?;
-            if !change.refusal.as_ref().is_some_and(may_pass) {
-                break;
-            }
-            tokio::time::sleep(PAUSE).await;
+            change.refusal.clone().map_or(Ok(change), Err)
+        };
+        let change = patiently(may_pass, try_again).await?;
+        if change.step.read != planned.step.read {
+            return Err(Problem::Changed(change.step.to_string()));
         }
         let is_planned = [planned.step.effect, Effect::Unchanged].contains(&change.step.effect);
-        match change.refusal {
-            Some(refusal) => Err(refusal),
-            None if change.step.read != planned.step.read => Err(Problem::Changed(change.step.to_string())),
-            None if !is_planned => Err(Problem::Inapplicable(change.step.warning().unwrap_or_default())),
-            None => Ok(change),
-        }
+        if is_planned { Ok(change) } else { Err(Problem::Inapplicable(change.step.warning().unwrap_or_default())) }
     }
 
     async fn carry_out(&self, change: &Change) -> Result<Value, Problem> {
@@ -96,7 +94,8 @@ impl Session {
             address.vacated_by(stored).await?;
             // Pods that could not be deleted are no reason to leave them without a controller.
             let stopped = if change.orphans { self.delete_orphans(address, stored).await } else { Ok(()) };
-            let made = address.create_by_applying(&change.sent).await?;
+            let is_full = |it: &Problem| matches!(it, Problem::Rejected(message) if message.contains("exceeded quota"));
+            let made = patiently(is_full, || address.create_by_applying(&change.sent)).await?;
             stopped.map(|()| made).map_err(|problem| problem.after(vec![address.to_string()]))
         };
         made.await.map_err(|problem| match problem {
@@ -122,4 +121,19 @@ impl Session {
         }
         Ok(())
     }
+}
+
+/// Tries again for a while, as long as the failure may pass.
+async fn patiently<T, F>(may_pass: impl Fn(&Problem) -> bool, attempt: impl Fn() -> F) -> Result<T, Problem>
+where
+    F: Future<Output = Result<T, Problem>>,
+{
+    for _ in 1..TRIES {
+        match attempt().await {
+            Err(problem) if may_pass(&problem) => {}
+            settled => return settled,
+        }
+        tokio::time::sleep(PAUSE).await;
+    }
+    attempt().await
 }

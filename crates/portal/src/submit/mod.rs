@@ -2,20 +2,23 @@
 
 mod attempt;
 mod change;
+mod dry_run;
 mod naming;
 mod prerequisites;
 mod trial;
 
+use std::collections::HashMap;
+
 use berth_model::{
-    forecast::{Code, Forecast},
+    forecast::Code,
     plan::{Consent, Consequence, Effect},
     problem::Problem,
 };
-use berth_placement::forecast::Detail;
+use berth_placement::{api::Kind, forecast::Detail};
 use berth_workloads::batch::{Batch, Item};
 use serde_json::Value;
 
-use self::{change::Change, prerequisites::Prerequisites};
+use self::{change::Change, prerequisites::Prerequisite, trial::Trial};
 use crate::{Session, compute, plan::Planned};
 
 /// Workloads and other objects to write.
@@ -35,19 +38,28 @@ impl Session {
         consent: &Consent,
     ) -> Result<Planned, Problem> {
         batch.require_distinct(namespace)?;
-        let (mut changes, mut pending) = (Vec::new(), Prerequisites::default());
-        for item in &batch.items {
+        let (mut changes, mut pending) = (Vec::new(), Vec::new());
+        for (index, item) in batch.items.iter().enumerate() {
             let mut change = Change::new(item.object(), namespace, consent.existing, basis.clone());
             self.try_change(&mut change, &batch.snapshot).await?;
-            change.awaits_earlier =
-                change.refusal.as_ref().is_some_and(|it| pending.explain(it, &change.sent).is_some());
+            change.awaits_earlier = change
+                .refusal
+                .as_ref()
+                .is_some_and(|it| prerequisites::explaining(&pending, it, &change.sent).is_some());
             if change.step.effect != Effect::Unchanged {
-                pending.add(&change.sent, &change.step);
+                pending.push(Prerequisite::of(index, &change));
             }
             changes.push(change);
         }
-        let (batch, mut changes) = compute(move || as_written(batch, changes)).await?;
-        let (batch, forecasts) = self.judge(batch, &pending).await?;
+        keep_dependents(&mut changes);
+        let (mut batch, mut changes) = compute(move || as_written(batch, changes)).await?;
+        for (index, (item, change)) in batch.items.iter_mut().zip(&mut changes).enumerate() {
+            if let Item::Workload(rendered) = item {
+                change.deferred_pods = Trial { api: self.api(), pending: &pending, index }.run(rendered).await?;
+            }
+        }
+        let forecast = move || Ok((batch.forecasts(Detail::Counts), batch));
+        let (forecasts, batch) = self.forecasting(forecast, |(forecasts, _)| forecasts.iter().collect()).await?;
 
         let workloads = changes.iter_mut().zip(&batch.items).filter(|(_, item)| matches!(item, Item::Workload(_)));
         for ((change, _), forecast) in workloads.zip(&forecasts) {
@@ -63,24 +75,38 @@ impl Session {
         let writes = changes.into_iter().map(|change| self.write_of(change, &batch.snapshot));
         Ok(Planned { writes: writes.collect::<Result<_, _>>()?, forecasts })
     }
+}
 
-    /// The forecast of each workload, after a dry run of its pods.
-    async fn judge(&self, mut batch: Batch, pending: &Prerequisites) -> Result<(Batch, Vec<Forecast>), Problem> {
-        for item in &mut batch.items {
-            if let Item::Workload(rendered) = item {
-                trial::try_pods(self.api(), rendered, pending).await?;
-            }
+/// Refuses to replace an object that owns another of the file, which the garbage collector would then delete.
+fn keep_dependents(changes: &mut [Change]) {
+    let mut owned = HashMap::new();
+    for change in changes.iter() {
+        let owners = change.stored.iter().filter_map(|stored| stored["metadata"]["ownerReferences"].as_array());
+        owned.extend(
+            owners.flatten().filter_map(|owner| Some((owner["uid"].as_str()?.to_owned(), change.step.clone()))),
+        );
+    }
+    for change in changes.iter_mut().filter(|change| change.step.effect == Effect::Replace && !change.orphans) {
+        if let Some(dependent) = change.step.read.as_ref().and_then(|read| owned.get(&read.uid)) {
+            let why =
+                format!("{} cannot be replaced, because it owns {dependent}, which would go with it.", change.step);
+            (change.refusal, change.awaits_earlier) = (Some(Problem::Inapplicable(why)), false);
         }
-        let work = move || {
-            let forecasts = batch.forecasts(Detail::Counts);
-            Ok((batch, forecasts))
-        };
-        self.forecasting(work, |(_, forecasts)| forecasts.iter().collect()).await
     }
 }
 
-/// From here on, a workload that exists is judged by what would be stored, and not by its manifest.
+/// From here on, what exists is judged as it would be stored, and not by its manifest.
 fn as_written(mut batch: Batch, changes: Vec<Change>) -> Result<(Batch, Vec<Change>), Problem> {
+    // Its dry run has shown that the caller may change it.
+    let limits = changes.iter().filter(|change| change.step.effect == Effect::Update && change.refusal.is_none());
+    let limits = limits.filter_map(|change| {
+        let mut result = change.result.clone()?;
+        let kind = Kind::of(&result).filter(|kind| matches!(kind, Kind::ResourceQuota | Kind::LimitRange))?;
+        // A quota's status repeats its old limits until its controller has caught up.
+        result.get_mut("status").and_then(Value::as_object_mut).map(|status| status.remove("hard"));
+        kind.read(result).ok()
+    });
+    batch.snapshot = batch.snapshot.with(limits);
     for (item, change) in batch.items.iter_mut().zip(&changes) {
         let (Item::Workload(rendered), Some(workload)) = (item, &change.workload) else { continue };
         let written = match (&change.result, change.step.effect) {

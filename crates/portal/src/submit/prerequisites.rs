@@ -1,37 +1,50 @@
 //! A dry run stores nothing, so an object that rests on an earlier one of its file fails its own. This tells such a
-//! failure from a mistake.
+//! failure from a mistake. In doubt it is neither, and the object is tried again just before its write.
 
-use berth_model::{plan::Step, problem::Problem};
+use berth_model::problem::Problem;
 use serde_json::Value;
 
-/// The objects that a file is about to create or change.
-#[derive(Default)]
-pub(super) struct Prerequisites(Vec<Prerequisite>);
+use super::change::Change;
 
+const POD_SECURITY: &str = "violates PodSecurity";
+
+/// An object that a file is about to create or change.
 pub(super) struct Prerequisite {
+    /// Its position in the file.
+    pub index: usize,
     pub kind: String,
     pub name: String,
     /// For a CustomResourceDefinition, its kind.
     defines: Option<String>,
+    /// For a Namespace, whether it gets other settings for Pod Security.
+    sets_pod_security: bool,
 }
 
-impl Prerequisites {
-    pub fn add(&mut self, object: &Value, Step { kind, name, .. }: &Step) {
-        let defines = object["spec"]["names"]["kind"].as_str().filter(|_| kind == "CustomResourceDefinition");
-        self.0.push(Prerequisite { kind: kind.clone(), name: name.clone(), defines: defines.map(str::to_owned) });
-    }
-
-    pub fn has(&self, kind: &str, name: &str) -> bool {
-        self.0.iter().any(|one| one.kind == kind && one.name == name)
-    }
-
-    /// The one for want of which the dry run of `object` may have failed.
-    pub fn explain(&self, refusal: &Problem, object: &Value) -> Option<&Prerequisite> {
-        self.0.iter().find(|one| one.explains(refusal, object))
-    }
+/// The one of `earlier` for want of which the dry run of `object` may have failed.
+pub(super) fn explaining<'a>(
+    earlier: &'a [Prerequisite],
+    refusal: &Problem,
+    object: &Value,
+) -> Option<&'a Prerequisite> {
+    earlier.iter().find(|one| one.explains(refusal, object))
 }
 
 impl Prerequisite {
+    pub fn of(index: usize, Change { step, sent, stored, result, .. }: &Change) -> Self {
+        let defines = sent["spec"]["names"]["kind"].as_str().filter(|_| step.kind == "CustomResourceDefinition");
+        let pod_security = |object: &Option<Value>| {
+            let label = |key| object.as_ref().and_then(|object| object["metadata"]["labels"].get(key).cloned());
+            ["pod-security.kubernetes.io/enforce", "pod-security.kubernetes.io/enforce-version"].map(label)
+        };
+        Self {
+            index,
+            kind: step.kind.clone(),
+            name: step.name.clone(),
+            defines: defines.map(str::to_owned),
+            sets_pod_security: pod_security(stored) != pod_security(result),
+        }
+    }
+
     fn explains(&self, refusal: &Problem, object: &Value) -> bool {
         let is_definition = self.defines.as_ref().is_some_and(|kind| object["kind"] == *kind);
         match refusal {
@@ -43,16 +56,23 @@ impl Prerequisite {
         }
     }
 
-    /// Whether writing this may end a denial: the denial names it, or comes from the rule that it is a part of.
+    /// Whether writing this may end a denial: it is what the denial misses, or a part of the rule that gave it.
     fn lifts(&self, denial: &str, object: &Value) -> bool {
-        let says = |words: &[&str]| words.iter().any(|word| denial.contains(word));
+        if denial.contains(POD_SECURITY) {
+            return self.sets_pod_security && self.is_namespace_of(object);
+        }
+        let lowercase = denial.to_lowercase();
+        let says = |phrases: &[&str]| phrases.iter().any(|phrase| lowercase.contains(phrase));
         let mut words = denial.split(|c: char| !c.is_alphanumeric() && !"-.".contains(c));
-        words.any(|word| word.trim_end_matches('.') == self.name)
-            || match self.kind.as_str() {
-                "Namespace" => self.is_namespace_of(object),
-                "LimitRange" => says(&["failed quota", "per Container", "per Pod", "per PersistentVolumeClaim"]),
-                _ => says(&["no params found"]),
-            }
+        let is_named = words.any(|word| word.trim_end_matches('.') == self.name);
+        match self.kind.as_str() {
+            "Namespace" => self.is_namespace_of(object),
+            "ResourceQuota" => is_named && says(&["quota"]),
+            "LimitRange" => says(&["failed quota", "per container", "per pod", "per persistentvolumeclaim"]),
+            // A policy's parameters may be of any kind, and its denial does not name them.
+            _ if says(&["no params found"]) => true,
+            kind => is_named && says(&[&kind.to_lowercase(), "not found", "does not exist"]),
+        }
     }
 
     /// An object that names no namespace goes to the one that the file is submitted to, which may be this one.

@@ -6,88 +6,113 @@ use berth_placement::{api::Kind, forecast::Origin};
 use berth_workloads::render::Rendered;
 use serde_json::Value;
 
-use super::prerequisites::Prerequisites;
+use super::prerequisites::{self, Prerequisite};
 
 /// The fields by which a pod names a class, with the class's kind.
 const CLASSES: [(&str, &str); 2] = [("priorityClassName", "PriorityClass"), ("runtimeClassName", "RuntimeClass")];
+const NO_ACCOUNT: &str = "error looking up service account";
 
-/// The workload adopts each pod that comes back, and notes each denial. `pending` is what its file has yet to write.
-pub(super) async fn try_pods(api: &Api, rendered: &mut Rendered, pending: &Prerequisites) -> Result<(), Problem> {
-    for set in (0..rendered.pod_sets.len()).filter(|_| !rendered.has_conflict()).collect::<Vec<_>>() {
-        if let Some(pod) = rendered.trial_pod(set) {
-            try_pod(api, rendered, set, pod, pending).await?;
-        }
-    }
-    Ok(())
+pub(super) struct Trial<'a> {
+    pub api: &'a Api,
+    /// What the file has yet to write.
+    pub pending: &'a [Prerequisite],
+    /// The workload's position in the file.
+    pub index: usize,
 }
 
-/// What does not exist yet is left out of the pod, so that Pod Security and the webhooks still have their say.
-async fn try_pod(
-    api: &Api,
-    rendered: &mut Rendered,
-    set: usize,
-    mut pod: Value,
-    pending: &Prerequisites,
-) -> Result<(), Problem> {
-    let (name, origin) = (rendered.pod_sets[set].name.clone(), rendered.pod_sets[set].origin);
-    let mut is_whole = true;
-    for (field, kind) in CLASSES {
-        if pod["spec"][field].as_str().is_some_and(|class| pending.has(kind, class)) {
-            take(&mut pod, field);
-            is_whole = false;
+impl Trial<'_> {
+    /// The workload adopts each pod that comes back, and notes each denial.
+    /// Returns the pods that can be tried only once the objects before it are written.
+    pub async fn run(&self, rendered: &mut Rendered) -> Result<Vec<Value>, Problem> {
+        let mut deferred = Vec::new();
+        for set in 0..rendered.pod_sets.len() {
+            if let Some(pod) = rendered.trial_pod(set).filter(|_| !rendered.has_conflict()) {
+                deferred.extend(self.try_pod(rendered, set, pod).await?);
+            }
         }
-    }
-    let (mut reply, mut is_controlled) = (dry_run(api, &pod).await, true);
-    if says(&reply, NO_ACCOUNT) {
-        let account = take(&mut pod, "serviceAccountName").or(take(&mut pod, "serviceAccount"));
-        let account = account.as_ref().and_then(Value::as_str).unwrap_or("default");
-        // A bare pod's own dry run reports this.
-        if origin == Origin::Controller && !pending.has("ServiceAccount", account) {
-            let message =
-                format!("The service account {account} does not exist. The pods of {name} start once it does.");
-            rendered.warnings.push(Code::ServiceAccountNotFound.says(message));
-        }
-        reply = dry_run(api, &pod).await;
-    }
-    // A webhook may look the controller up, as Kueue's does.
-    let misses_owner = says(&reply, "not found") && says(&reply, &format!("\"{}\"", rendered.workload.name));
-    if let Some(flag) = pod.pointer_mut("/metadata/ownerReferences/0/controller").filter(|_| misses_owner) {
-        (*flag, is_controlled) = (false.into(), false);
-        reply = dry_run(api, &pod).await;
+        Ok(deferred)
     }
 
-    let unasked = |why: String| {
-        Code::DryRunSkipped.says(format!(
-            "{why}, so Berth could not ask whether Pod Security or a webhook would refuse those of {name}."
-        ))
-    };
-    match reply {
-        // Without its class it would be judged at another priority, or for other nodes.
-        Ok(admitted) if is_whole => rendered.adopt(set, admitted)?,
-        // The workload's own dry run reports a missing namespace or account where it matters.
-        Ok(_) | Err(Problem::NotFound(_)) => {}
-        _ if says(&reply, NO_ACCOUNT) => {}
-        // The forecast judges quotas itself, for all the pods together.
-        _ if says(&reply, "exceeded quota: ") || says(&reply, "status unknown for quota") => {}
-        _ if !is_controlled && says(&reply, "controller") => {
-            rendered.warnings.push(unasked("Its pods are refused until their controller exists".to_owned()));
+    /// What does not exist yet is left out of the pod, so that Pod Security and the webhooks still have their say.
+    async fn try_pod(&self, rendered: &mut Rendered, set: usize, mut pod: Value) -> Result<Option<Value>, Problem> {
+        let (name, origin) = (rendered.pod_sets[set].name.clone(), rendered.pod_sets[set].origin);
+        let mut is_whole = true;
+        for (field, kind) in CLASSES {
+            if pod["spec"][field].as_str().is_some_and(|class| self.brings(kind, class)) {
+                take(&mut pod, field);
+                is_whole = false;
+            }
         }
-        Err(ref refusal @ Problem::Rejected(ref message)) => match pending.explain(refusal, &pod) {
-            Some(it) => rendered.warnings.push(unasked(format!("Its pods rest on {} {}", it.kind, it.name))),
-            None => {
-                let cause = ["is forbidden: ", "is invalid: "].iter().find_map(|words| message.split_once(words));
-                let cause = cause.map_or(message.as_str(), |(_, cause)| cause);
-                let message = format!("The pods of {name} would be refused: {cause}");
+        let (mut reply, mut is_controlled) = (dry_run(self.api, &pod).await, true);
+        if says(&reply, NO_ACCOUNT) {
+            let account = take(&mut pod, "serviceAccountName").or(take(&mut pod, "serviceAccount"));
+            let account = account.as_ref().and_then(Value::as_str).unwrap_or("default");
+            // A bare pod's own dry run reports this.
+            if origin == Origin::Controller && !self.brings("ServiceAccount", account) {
+                let message =
+                    format!("The service account {account} does not exist. The pods of {name} start once it does.");
+                rendered.warnings.push(Code::ServiceAccountNotFound.says(message));
+            }
+            reply = dry_run(self.api, &pod).await;
+        }
+        // A webhook may look the controller up, as Kueue's does.
+        let misses_owner = says(&reply, &format!("\"{}\" not found", rendered.workload.name));
+        if let Some(flag) = pod.pointer_mut("/metadata/ownerReferences/0/controller").filter(|_| misses_owner) {
+            (*flag, is_controlled) = (false.into(), false);
+            reply = dry_run(self.api, &pod).await;
+        }
+
+        let unasked = |why: &str| {
+            let question = format!("whether Pod Security or a webhook would refuse those of {name}");
+            Code::DryRunSkipped.says(format!("{why}, so Berth could not ask {question}."))
+        };
+        let earlier = &self.pending[..self.pending.partition_point(|one| one.index < self.index)];
+        match reply {
+            // Without its class it would be judged at another priority, or for other nodes.
+            Ok(admitted) if is_whole => rendered.adopt(set, admitted)?,
+            // The workload's own dry run reports a missing namespace where it matters.
+            Ok(_) | Err(Problem::NotFound(_)) => {}
+            _ if is_judged_elsewhere(&reply) => {}
+            _ if !is_controlled && says(&reply, "controller") => {
+                rendered.warnings.push(unasked("Its pods are refused until their controller exists"));
+            }
+            Err(ref refusal @ Problem::Rejected(ref message)) => {
+                if let Some(Prerequisite { kind, name, .. }) = prerequisites::explaining(earlier, refusal, &pod) {
+                    rendered.warnings.push(unasked(&format!("Its pods may rest on {kind} {name}")));
+                    return Ok(Some(pod));
+                }
+                let message = format!("The pods of {name} would be refused: {}", cause(message));
                 rendered.rejections.push(Code::DryRunFailed.says(message));
             }
-        },
-        Err(Problem::Forbidden(_)) => rendered.warnings.push(unasked("You may not create pods here".to_owned())),
-        Err(problem) => return Err(problem),
+            Err(Problem::Forbidden(_)) => rendered.warnings.push(unasked("You may not create pods here")),
+            Err(problem) => return Err(problem),
+        }
+        Ok(None)
     }
-    Ok(())
+
+    fn brings(&self, kind: &str, name: &str) -> bool {
+        self.pending.iter().any(|one| one.kind == kind && one.name == name)
+    }
 }
 
-const NO_ACCOUNT: &str = "error looking up service account";
+/// Tries a pod that was deferred.
+pub(super) async fn retry(api: &Api, pod: &Value) -> Result<(), Problem> {
+    match dry_run(api, pod).await {
+        reply if is_judged_elsewhere(&reply) => Ok(()),
+        reply => reply.map(drop),
+    }
+}
+
+/// An account comes with its namespace, and the forecast judges quotas for all the pods together.
+fn is_judged_elsewhere(reply: &Result<Value, Problem>) -> bool {
+    [NO_ACCOUNT, "exceeded quota: ", "status unknown for quota"].iter().any(|words| says(reply, words))
+}
+
+/// Without the name that was generated for the trial.
+fn cause(message: &str) -> &str {
+    let parts = ["is forbidden: ", "is invalid: "].iter().find_map(|words| message.split_once(words));
+    parts.map_or(message, |(_, cause)| cause)
+}
 
 async fn dry_run(api: &Api, pod: &Value) -> Result<Value, Problem> {
     api.create(Kind::Pod.resource(), pod, Mode::DryRun).await

@@ -46,7 +46,7 @@ impl Session {
             let found = self.states(namespace, name).await?.into_iter().find(|(data, _)| revision::of(data) == wanted);
             let (data, _) =
                 found.ok_or_else(|| Problem::NotFound(format!("Revision {wanted} of the template {name}")))?;
-            Ok(self.plan_template(namespace, name, stored, Some(&data))?.into())
+            self.plan_settings([self.template_setting(namespace, name, stored, Some(&data))?])
         };
         self.write(consent, plan).await
     }
@@ -55,15 +55,15 @@ impl Session {
         &self,
         namespace: &str,
         name: &str,
-        Versions { before, after }: &Versions,
+        Versions { before, after, .. }: &Versions,
     ) -> Result<Undoing, Problem> {
         let stored = self.fetch_if_there(namespace, name).await?;
         let is_untouched = stored.as_ref().map(|stored| &stored.config_map.data) == after.as_ref();
-        let write = match (stored, before) {
-            (Some(stored), None) => self.plan_template_deletion(namespace, name, stored).await?,
-            (stored, before) => self.plan_template(namespace, name, stored, before.as_ref())?,
+        let setting = match (stored, before) {
+            (Some(stored), None) => self.template_deletion(namespace, name, stored).await?,
+            (stored, before) => self.template_setting(namespace, name, stored, before.as_ref())?,
         };
-        Ok(Undoing { write, subject: format!("{KIND} {name}"), is_untouched })
+        Ok(Undoing { setting, subject: format!("{KIND} {name}"), is_untouched })
     }
 
     /// Each with the write that made it. One that was made elsewhere is known from the write that replaced it.

@@ -65,7 +65,7 @@ impl Session {
         let listed = self.api().list(TEMPLATES, namespace, Some(Kind::TEMPLATE_LABEL)).await?.into_iter();
         let mut stored: BTreeMap<_, _> =
             listed.filter_map(|object| Some((object["metadata"]["name"].as_str()?.to_owned(), object))).collect();
-        let mut planned = Planned::default();
+        let mut settings = Vec::new();
         for incoming in file {
             let name = &incoming.template.name;
             let old = stored.remove(name).map(|object| Fetched::read(name, object)).transpose()?;
@@ -82,8 +82,8 @@ impl Session {
                 }
                 _ => {}
             }
-            planned.writes.push(self.plan_template(namespace, name, old, Some(&data))?);
+            settings.push(self.template_setting(namespace, name, old, Some(&data))?);
         }
-        Ok(planned)
+        self.plan_settings(settings)
     }
 }

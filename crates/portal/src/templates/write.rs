@@ -3,7 +3,6 @@
 use berth_model::{
     StringMap,
     forms::TemplateForm,
-    history::Versions,
     plan::{Consent, ConsequenceCode, Plan},
     problem::Problem,
     resources,
@@ -14,11 +13,7 @@ use berth_placement::api::ConfigMap;
 use berth_workloads::template;
 
 use super::{Fetched, KIND, TEMPLATES};
-use crate::{
-    Precondition, Session,
-    launch::at_name_field,
-    plan::{Setting, Write},
-};
+use crate::{Precondition, Session, launch::at_name_field, plan::Setting};
 
 impl Session {
     pub async fn save_template(&self, namespace: &str, form: &TemplateForm) -> Result<Template, Problem> {
@@ -69,61 +64,65 @@ impl Session {
             let stored = self.fetch(namespace, name).await?;
             // Whoever insists unseen has no use for the list, and may lack the rights for it.
             if *consent == Consent::GIVEN {
-                return Ok(self.plan_template(namespace, name, Some(stored), None)?.into());
+                return self.plan_settings([self.template_setting(namespace, name, Some(stored), None)?]);
             }
-            Ok(self.plan_template_deletion(namespace, name, stored).await?.into())
+            self.plan_settings([self.template_deletion(namespace, name, stored).await?])
         };
         self.write(consent, plan).await
     }
 
     pub(crate) async fn store_template(&self, namespace: &str, new: &ConfigMap) -> Result<(), Problem> {
-        let plan = || async { Ok(self.plan_template(namespace, &new.metadata.name, None, Some(&new.data))?.into()) };
+        let plan = || async {
+            self.plan_settings([self.template_setting(namespace, &new.metadata.name, None, Some(&new.data))?])
+        };
         self.write(&Consent::GIVEN, plan).await.map(drop)
     }
 
     /// With the workloads that use it.
-    pub(super) async fn plan_template_deletion(
+    pub(super) async fn template_deletion(
         &self,
         namespace: &str,
         name: &str,
         stored: Fetched,
-    ) -> Result<Write, Problem> {
+    ) -> Result<Setting, Problem> {
         let users = self.template_users(namespace, name, &self.fresh_snapshot_of(namespace).await?).await?;
         let named = |TemplateUser { namespace: at, workload, .. }| {
             if at == namespace { workload.to_string() } else { format!("{workload} in {at}") }
         };
-        let mut write = self.plan_template(namespace, name, Some(stored), None)?;
-        write.step.consequences.extend(
+        let mut setting = self.template_setting(namespace, name, Some(stored), None)?;
+        setting.consequences.extend(
             ConsequenceCode::TemplateInUse.about(users.into_iter().map(named).collect(), |users| {
                 format!("It is used by {users}. Workloads keep running, and can still be scaled and deleted.")
             }),
         );
-        Ok(write)
+        Ok(setting)
     }
 
-    /// The write that gives a template this `data`, or deletes it if there is none.
-    pub(super) fn plan_template(
+    /// A template with this `data`, or its deletion if there is none.
+    pub(super) fn template_setting(
         &self,
         namespace: &str,
         name: &str,
         stored: Option<Fetched>,
         data: Option<&StringMap>,
-    ) -> Result<Write, Problem> {
+    ) -> Result<Setting, Problem> {
         let new = data.map(|data| template::stored(namespace, name, data.clone()));
         let (before, stored) = stored.map(|stored| (stored.config_map.data, stored.object)).unzip();
-        let setting = Setting {
+        let (home, own, written) = (namespace.to_owned(), name.to_owned(), data.cloned());
+        Ok(Setting {
             kind: KIND,
-            namespace,
+            namespace: namespace.to_owned(),
             address: self.api().address(TEMPLATES, namespace, name)?,
             stored,
             wanted: new.as_ref().map(template::manifest),
             field: "/data",
-            versions: Versions { before, after: data.cloned() },
+            before,
+            after: data.cloned(),
             detail: new.as_ref().map(summary).unwrap_or_default(),
-        };
-        let (namespace, name, data) = (namespace.to_owned(), name.to_owned(), data.cloned());
-        self.plan_setting(setting, move |snapshot| {
-            snapshot.get::<ConfigMap>(&namespace, &name).map(|shown| &shown.data) == data.as_ref()
+            consequences: Vec::new(),
+            is_shown_by: Box::new(move |snapshot| {
+                snapshot.get::<ConfigMap>(&home, &own).map(|shown| &shown.data) == written.as_ref()
+            }),
         })
     }
 
@@ -138,8 +137,8 @@ impl Session {
             let stored = self.fetch(namespace, name).await?;
             let data = template::written_over(&edit(&stored.config_map)?, namespace, &stored.config_map.data);
             let is_stale = !may_replace(&template::revision(&stored.config_map));
-            let write = self.plan_template(namespace, name, Some(stored), Some(&data))?;
-            self.unless_stale(write, is_stale, format!("{KIND} {name}")).await
+            let edit = self.template_setting(namespace, name, Some(stored), Some(&data))?;
+            self.plan_edit(edit, is_stale, format!("{KIND} {name}")).await
         };
         self.write(&Consent::GIVEN, plan).await.map(drop)
     }

@@ -31,7 +31,11 @@ fn write(namespace: &str, name: &str) -> Write {
             causes: vec![],
             pod_sets: vec![],
         }),
-        versions: Some(Versions { before: None, after: Some([("cpu".to_owned(), "2".to_owned())].into()) }),
+        versions: Some(Versions {
+            metadata: None,
+            before: None,
+            after: Some([("cpu".to_owned(), "2".to_owned())].into()),
+        }),
         rolls_back: Some(1 << 40),
     }
 }

@@ -6,7 +6,10 @@ const SERVER_METADATA: [&str; 6] =
     ["uid", "resourceVersion", "creationTimestamp", "generation", "managedFields", "selfLink"];
 const SERVER_ANNOTATIONS: [&str; 2] =
     ["kubectl.kubernetes.io/last-applied-configuration", "deployment.kubernetes.io/revision"];
-const JOB_UID_LABELS: [&str; 2] = ["batch.kubernetes.io/controller-uid", "controller-uid"];
+const JOB_LABELS: [&str; 4] =
+    ["batch.kubernetes.io/controller-uid", "controller-uid", "batch.kubernetes.io/job-name", "job-name"];
+/// How the name of the volume with a pod's service account token begins. The rest is random.
+const TOKEN_VOLUME: &str = "kube-api-access-";
 
 /// Removes what the API server added to an object that was read back from it.
 pub(crate) fn forget_server_fields(object: &mut Value) {
@@ -18,11 +21,24 @@ pub(crate) fn forget_server_fields(object: &mut Value) {
     remove(object, "/metadata/annotations", &SERVER_ANNOTATIONS);
     if object["kind"] == "Job" && object["spec"]["manualSelector"] != true {
         remove(object, "/spec", &["selector"]);
-        remove(object, "/metadata/labels", &JOB_UID_LABELS);
-        remove(object, "/spec/template/metadata/labels", &JOB_UID_LABELS);
+        remove(object, "/metadata/labels", &JOB_LABELS);
+        remove(object, "/spec/template/metadata/labels", &JOB_LABELS);
     }
     if object["kind"] == "Pod" {
         remove(object, "/spec", &["nodeName"]);
+        object.get_mut("spec").into_iter().for_each(forget_token_volume);
+    }
+}
+
+/// From a pod's `volumes`, and from each container's `volumeMounts`.
+fn forget_token_volume(spec: &mut Value) {
+    let is_token = |item: &Value| item["name"].as_str().is_some_and(|name| name.starts_with(TOKEN_VOLUME));
+    for (field, value) in spec.as_object_mut().into_iter().flatten() {
+        match (field.as_str(), value.as_array_mut()) {
+            ("volumes" | "volumeMounts", Some(items)) => items.retain(|item| !is_token(item)),
+            ("containers" | "initContainers", Some(items)) => items.iter_mut().for_each(forget_token_volume),
+            _ => {}
+        }
     }
 }
 

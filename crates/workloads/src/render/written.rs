@@ -55,10 +55,17 @@ impl Rendered {
         // Admission gives a bare pod tolerations of its own.
         let templates = self.slots.iter().filter(|slot| slot.origin == Origin::Controller);
         let fields =
-            templates.cartesian_product(PLACING).map(|(slot, field)| format!("{}/spec/{field}", slot.template));
+            templates.clone().cartesian_product(PLACING).map(|(slot, field)| format!("{}/spec/{field}", slot.template));
         let has = |object: &Value, at: &str| object.pointer(at).is_some_and(|found| !found.is_null());
         let kept = fields.filter(|at| has(&self.object, at) && !has(sent, at)).map(|at| json::dotted(&at));
-        let kept = Some(words::list(kept, 5)).filter(|kept| !kept.is_empty())?;
+        let containers = templates.flat_map(|slot| {
+            let [written, sent] = [&self.object, sent].map(|object| {
+                json::items(object.pointer(&format!("{}/spec/containers", slot.template)).unwrap_or(&Value::Null))
+            });
+            let extra = written.iter().filter(move |one| sent.iter().all(|own| own["name"] != one["name"]));
+            extra.map(|one| format!("the container {}", json::text(&one["name"])))
+        });
+        let kept = Some(words::list(kept.chain(containers), 5)).filter(|kept| !kept.is_empty())?;
         Some(Code::KeptField.says(format!(
             "{} keeps {kept}, which another tool set and the manifest leaves out. To be rid of that, use kubectl edit.",
             self.workload

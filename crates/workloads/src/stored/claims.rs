@@ -1,5 +1,7 @@
 //! The data that would go with an object.
 
+use std::collections::HashSet;
+
 use berth_model::{
     plan::{Consequence, ConsequenceCode as Code},
     problem::Problem,
@@ -11,9 +13,10 @@ use berth_placement::{
 };
 use serde_json::Value;
 
+use super::StoredWorkload;
 use crate::{
     json::{items, text},
-    kinds,
+    kinds::Maker,
 };
 
 /// By group and kind, with what deleting one loses.
@@ -37,8 +40,14 @@ pub struct Replacement {
 }
 
 /// Fails for an object that cannot be deleted without a loss of data. `immutable` is why it would have to be.
-pub fn replacement(stored: &Value, immutable: &[String], snapshot: &Snapshot) -> Result<Replacement, Problem> {
-    let ((group, kind), claims) = (group_and_kind(stored), owned_by(stored, snapshot));
+pub fn replacement(
+    stored: &Value,
+    workload: Option<&StoredWorkload>,
+    immutable: &[String],
+    snapshot: &Snapshot,
+) -> Result<Replacement, Problem> {
+    let (group, kind) = group_and_kind(stored);
+    let claims = workload.map_or_else(|| owned_by(stored, |_| false, snapshot), |workload| workload.claims(snapshot));
     let refusal = |loss: &str| {
         Problem::Inapplicable(format!(
             "{kind} {} cannot be changed in {}, and Berth does not replace it, since {loss} would be lost. \
@@ -60,10 +69,35 @@ pub fn replacement(stored: &Value, immutable: &[String], snapshot: &Snapshot) ->
     if !claims.is_empty() && (group, kind) != ("", "Pod") {
         return Err(refusal(&format!("the data in {}", words::list(claims, 5))));
     }
-    let is_unknown = kinds::of(stored).is_none() && !items(&stored["metadata"]["finalizers"]).is_empty();
+    let is_unknown = workload.is_none() && !items(&stored["metadata"]["finalizers"]).is_empty();
     let cleanup =
         || Code::DataDeleted.says("Its operator cleans up after it, and Berth cannot tell what that deletes.");
     Ok(Replacement { orphans: false, consequence: is_unknown.then(cleanup) })
+}
+
+impl StoredWorkload {
+    /// Those that it owns, or a controller between it and its pods does, such as a CronJob's Job.
+    pub(super) fn claims(&self, snapshot: &Snapshot) -> Vec<String> {
+        let (slots, namespace) = (self.slots_of(&self.object), self.namespace());
+        let pods = slots.iter().flat_map(|slot| slot.pods(&self.object, namespace, snapshot));
+        let controllers: HashSet<_> = pods.filter_map(|(_, pod)| pod.controller.as_deref()).collect();
+        let is_made = |owner: &Owner| {
+            let mut makers = slots.iter().filter(|slot| slot.owner.is_some_and(|maker| maker.kind == owner.kind));
+            makers.any(|slot| match slot.maker {
+                Maker::Any => controllers.iter().any(|one| one.name == owner.name),
+                _ => slot.maker.is(&owner.name),
+            })
+        };
+        owned_by(&self.object, is_made, snapshot)
+    }
+
+    /// Those of its pods' ephemeral volumes.
+    pub(super) fn claims_of_pods(&self, snapshot: &Snapshot) -> Vec<String> {
+        let (slots, namespace) = (self.slots_of(&self.object), self.namespace());
+        let pods = slots.iter().flat_map(|slot| slot.pods(&self.object, namespace, snapshot));
+        let pods: HashSet<_> = pods.map(|(name, _)| name).collect();
+        owned(namespace, |owner| owner.kind == "Pod" && pods.contains(owner.name.as_str()), snapshot)
+    }
 }
 
 /// The files that an operator deletes with a workload, in claims that others share.
@@ -78,13 +112,14 @@ pub(super) fn deleted(mut claims: Vec<String>) -> Option<Consequence> {
 }
 
 /// The names of the claims that the garbage collector would delete with an object.
-pub(super) fn owned_by(object: &Value, snapshot: &Snapshot) -> Vec<String> {
+/// `is_made` tells the controllers that it has made in turn.
+fn owned_by(object: &Value, is_made: impl Fn(&Owner) -> bool, snapshot: &Snapshot) -> Vec<String> {
     let metadata = &object["metadata"];
-    let is_it = |owner: &Owner| object["kind"] == owner.kind && metadata["name"] == owner.name;
+    let is_it = |owner: &Owner| object["kind"] == owner.kind && metadata["name"] == owner.name || is_made(owner);
     owned(&text(&metadata["namespace"]), is_it, snapshot)
 }
 
-pub(super) fn owned(namespace: &str, is_gone: impl Fn(&Owner) -> bool, snapshot: &Snapshot) -> Vec<String> {
+fn owned(namespace: &str, is_gone: impl Fn(&Owner) -> bool, snapshot: &Snapshot) -> Vec<String> {
     let claims = snapshot.within::<PersistentVolumeClaim>(namespace).map(|claim| &claim.metadata);
     let goes = |owners: &[Owner]| !owners.is_empty() && owners.iter().all(&is_gone);
     claims.filter(|claim| goes(&claim.owner_references)).map(|claim| claim.name.clone()).collect()

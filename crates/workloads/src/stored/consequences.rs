@@ -5,7 +5,7 @@ use berth_model::{
     views::{PodPhase, Restart},
     words,
 };
-use berth_placement::{api::Owner, snapshot::Snapshot};
+use berth_placement::snapshot::Snapshot;
 use serde_json::Value;
 
 use super::{StoredWorkload, claims};
@@ -16,7 +16,7 @@ const ELASTIC: &str = "kueue.x-k8s.io/elastic-job";
 
 impl StoredWorkload {
     pub fn after_deletion(&self, snapshot: &Snapshot) -> Vec<Consequence> {
-        let mut lost = claims::owned_by(&self.object, snapshot);
+        let mut lost = self.claims(snapshot);
         lost.extend(self.claims_of_pods(snapshot));
         let remade = running::owner(&self.object)
             .map(|owner| Code::PodsRestart.says(format!("{owner} made it, and may make another.")));
@@ -43,7 +43,9 @@ impl StoredWorkload {
             [self.restart(updated), pods_stop(self.surplus(updated, snapshot))]
         };
         let lost = claims::deleted(claims::scaled_away(&self.object, updated, snapshot));
-        pods.into_iter().chain([lost]).flatten().collect()
+        let loses_scratch = pods[1].is_some() && !self.claims_of_pods(snapshot).is_empty();
+        let scratch = loses_scratch.then(|| Code::DataDeleted.says("Their ephemeral volumes go with them."));
+        pods.into_iter().chain([scratch, lost]).flatten().collect()
     }
 
     /// How many pods it has that have not ended.
@@ -75,13 +77,6 @@ impl StoredWorkload {
 
     fn all_pods_stop(&self, snapshot: &Snapshot) -> Option<Consequence> {
         pods_stop(self.active_pods(snapshot))
-    }
-
-    fn claims_of_pods(&self, snapshot: &Snapshot) -> Vec<String> {
-        let (slots, namespace) = (self.slots_of(&self.object), self.namespace());
-        let pods = slots.iter().flat_map(|slot| slot.pods(&self.object, namespace, snapshot));
-        let pods: std::collections::BTreeSet<_> = pods.map(|(name, _)| name).collect();
-        claims::owned(namespace, |owner: &Owner| owner.kind == "Pod" && pods.contains(owner.name.as_str()), snapshot)
     }
 
     /// The pods for which `updated` has no place.

@@ -9,8 +9,9 @@ use serde_json::Value;
 
 use super::{StoredWorkload, has_queue};
 use crate::{
+    diff,
     json::{self, items},
-    kinds::{Hold, Slot},
+    kinds::{self, Hold, Slot},
     render,
     running::{self, MERGED_BY_KUEUE},
 };
@@ -18,6 +19,9 @@ use crate::{
 /// With it, Kueue may start a Job with fewer pods than it asks for.
 const PARTIAL_ADMISSION: &str = "kueue.x-k8s.io/job-min-parallelism";
 const EQUAL_COMPLETIONS: &str = "kueue.x-k8s.io/job-completions-equal-parallelism";
+
+/// Parts of the names under which autoscalers write. The HorizontalPodAutoscaler is a part of the controller manager.
+const AUTOSCALERS: [&str; 4] = ["kube-controller-manager", "keda", "autoscal", "hpa"];
 
 /// A manifest that can be applied over a stored workload.
 pub struct Reconciled {
@@ -42,10 +46,26 @@ impl StoredWorkload {
         reconciled
     }
 
-    /// Whether a HorizontalPodAutoscaler or its like sets `replicas`. Such a one writes to the `scale` subresource.
+    /// The manifest with the stored pod templates, if they are just what it would get were it made `anew`.
+    pub fn with_own_templates(&self, manifest: &Value, anew: &Value) -> Option<Value> {
+        let (stored, mut manifest) = (diff::comparable(&self.object), manifest.clone());
+        for slot in self.slots_of(&self.object) {
+            // A pod is its own template, and its metadata is free to change.
+            let at = if slot.template.is_empty() { "/spec" } else { &slot.template };
+            if stored.pointer(at) != anew.pointer(at) {
+                return None;
+            }
+            json::copy_at(&self.object, &mut manifest, at);
+        }
+        Some(manifest)
+    }
+
+    /// Whether a HorizontalPodAutoscaler or its like sets `replicas`. Such a one leaves a count of zero alone.
     pub(super) fn is_autoscaled(&self) -> bool {
-        let has_scaled = |(manager, entry): (&str, &Value)| entry["subresource"] == "scale" && manager != "kubectl";
-        self.has_autoscaler || self.managers().any(has_scaled)
+        let scalers = self.managers().filter(|(_, entry)| entry["fieldsV1"]["f:spec"]["f:replicas"].is_object());
+        let is_autoscaler = |manager: &str| AUTOSCALERS.iter().any(|word| manager.contains(word));
+        let is_active = self.has_autoscaler && self.object["spec"]["replicas"] != 0;
+        is_active || scalers.map(|(manager, _)| manager.to_lowercase()).any(|manager| is_autoscaler(&manager))
     }
 
     /// Gives the pod set's name, if the manifest asked for another count.
@@ -94,6 +114,23 @@ impl StoredWorkload {
             }
         }
     }
+}
+
+/// The rules of a ClusterRole that aggregates others are its controller's.
+pub fn keep_aggregated_rules(manifest: &mut Value, stored: &Value) {
+    if [&*manifest, stored].iter().all(|role| role["kind"] == "ClusterRole" && role["aggregationRule"].is_object()) {
+        json::copy_at(stored, manifest, "/rules");
+    }
+}
+
+/// What to put in the place of `stored`, for a manifest that cannot be applied. Its pods' specs count whole.
+pub fn overwritten(stored: &Value, manifest: &Value) -> Value {
+    let mut whole = stored.clone();
+    json_patch::merge(&mut whole, manifest);
+    for slot in kinds::of(manifest).and_then(|kind| kind.slots(manifest).ok()).unwrap_or_default() {
+        json::copy_at(manifest, &mut whole, &format!("{}/spec", slot.template));
+    }
+    whole
 }
 
 /// Gives a pod set of the manifest what its `started` template has, and did not have `before`.

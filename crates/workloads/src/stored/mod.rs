@@ -18,7 +18,7 @@ use serde_json::Value;
 
 pub use self::{
     claims::{Replacement, replacement},
-    foreign::Reconciled,
+    foreign::{Reconciled, keep_aggregated_rules, overwritten},
     scale::scalable_replicas,
 };
 use crate::{

@@ -69,7 +69,7 @@ async fn an_autoscalers_replicas_stay() {
     stage.runs("Deployment/web", 3).await;
     let grown = r#"[{"op":"replace","path":"/spec/workerGroupSpecs/0/replicas","value":3}]"#;
     stage.cluster.run(&format!("patch raycluster ray --type=json --field-manager=ray -p {grown}")).await;
-    stage.cluster.run("scale deployment manual --replicas=2").await;
+    stage.cluster.run(r#"patch deployment manual --subresource=scale --field-manager=k9s --type=merge -p {"spec":{"replicas":2}}"#).await;
 
     let again = stage.submit("", &file).await.ok();
     let effects = [0, 1, 2].map(|index| again["items"][index]["effect"].as_str().unwrap());

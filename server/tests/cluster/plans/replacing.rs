@@ -40,6 +40,14 @@ async fn what_holds_data_is_never_replaced() {
     eventually("deleting the Job is said to delete its claim", loses_claim).await;
     stage.submit("existing=replace", &[job("work", "v2")]).await.fails(409, &["the data in data would be lost"]);
     assert_eq!(stage.uid("job work").await, work);
+
+    // Or another object of the file.
+    let settings = object("v1", "ConfigMap", "settings", json!({}));
+    stage.apply(&[job("other", "v1"), settings.clone()]).await;
+    let owner =
+        json!([{ "apiVersion": "batch/v1", "kind": "Job", "name": "other", "uid": stage.uid("job other").await }]);
+    stage.patch_as("operator", "configmap/settings", json!({ "metadata": { "ownerReferences": owner } })).await;
+    stage.submit("existing=replace", &[job("other", "v2"), settings]).await.fails(409, &["it owns ConfigMap settings"]);
 }
 
 #[tokio::test]

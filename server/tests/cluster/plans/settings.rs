@@ -83,6 +83,15 @@ async fn rolling_back_a_creation_asks_first_and_is_offered_once() {
     stage.cluster.run("delete configmap gpu").await;
     stage.post(&format!("history/{id}/rollback?force=true")).await.fails(409, &["already as it was"]);
     assert_eq!(history(&stage).await.len(), 3);
+
+    // What is deleted comes back whole.
+    create().await;
+    let marks = json!({ "labels": { "team": "a" }, "annotations": { "note": "b" } });
+    stage.patch_as("other", "configmap/gpu", json!({ "metadata": marks })).await;
+    assert_eq!(stage.server.delete(&format!("{DEFAULT}/templates/gpu")).await.status, 204);
+    assert_eq!(stage.post(&format!("history/{}/rollback", history(&stage).await[0]["id"])).await.status, 204);
+    let back = stage.cluster.get("configmap gpu").await["metadata"].take();
+    assert_eq!([&back["labels"]["team"], &back["annotations"]["note"]], ["a", "b"]);
 }
 
 #[tokio::test(flavor = "multi_thread")]

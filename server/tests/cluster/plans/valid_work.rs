@@ -98,15 +98,88 @@ async fn an_object_may_rest_on_any_earlier_one_of_its_file() {
     stage.cluster.run("label namespace default pod-security.kubernetes.io/enforce=baseline").await;
     let low = object("scheduling.k8s.io/v1", "PriorityClass", "low", json!({ "value": 1 }));
     let spec = json!({ "hostNetwork": true, "priorityClassName": "low", "serviceAccountName": "agent" });
-    let agent = with(replicated("Deployment", "agent"), json!({ "spec": { "template": { "spec": spec } } }));
-    let file = [low, account("agent"), agent];
+    let mut agent = with(replicated("Deployment", "agent"), json!({ "spec": { "template": { "spec": spec } } }));
+    let namespace = object("v1", "Namespace", "default", json!({ "metadata": { "labels": { "team": "a" } } }));
+    // The denial names the container, and so one of the accounts.
+    agent["spec"]["template"]["spec"]["containers"][0]["securityContext"] = json!({ "privileged": true });
+    let file = [namespace, low, account("main"), account("agent"), agent];
     says(&stage.command(&[], &file).await, 1, &["violates PodSecurity"]);
     let stray = pod("stray", json!({ "serviceAccountName": "missing" }));
     says(&stage.command(&[], &[account("other"), stray]).await, 1, &["\"missing\" not found"]);
     assert_eq!(stage.cluster.run("get serviceaccounts -o name").await.lines().count(), 2);
 
     let labels = json!({ "metadata": { "labels": { "pod-security.kubernetes.io/enforce": "privileged" } } });
-    submit(&[object("v1", "Namespace", "default", labels), pod("host", json!({ "hostNetwork": true }))]).await;
+    let relaxed = object("v1", "Namespace", "default", labels);
+    let tighter = json!({ "metadata": { "labels": { "pod-security.kubernetes.io/enforce": "restricted" } } });
+    let file = [with(relaxed.clone(), tighter), replicated("Deployment", "web")];
+    says(&stage.command(&[], &file).await, 2, &["violates PodSecurity", "Written before that: Namespace default."]);
+    submit(&[relaxed, pod("host", json!({ "hostNetwork": true }))]).await;
+
+    let quota =
+        |cpu: &str| object("v1", "ResourceQuota", "team", json!({ "spec": { "hard": { "requests.cpu": cpu } } }));
+    stage.apply(&[quota("4")]).await;
+    stage.cluster.run("wait quota/team --for=jsonpath={.status.used}").await;
+    says(&stage.command(&[], &[pod("fifth", json!({}))]).await, 1, &["quota"]);
+    submit(&[quota("5"), pod("fifth", json!({}))]).await;
+}
+
+#[tokio::test]
+#[ignore = "needs a control plane; run scripts/test"]
+async fn a_file_that_has_not_changed_is_unchanged() {
+    let stage = Stage::start().await;
+    let scheduling =
+        json!({ "nodeSelector": { "pool": "spot" }, "tolerations": [{ "key": "a", "operator": "Exists" }] });
+    let class =
+        object("node.k8s.io/v1", "RuntimeClass", "fenced", json!({ "handler": "runc", "scheduling": scheduling }));
+    let mut repetitive = [replicated("Deployment", "web"), job("train", "v1")];
+    for workload in &mut repetitive {
+        let env =
+            json!([{ "name": "PATH", "value": "/a" }, { "name": "PATH", "value": "$(PATH):/b" }, { "name": "DEBUG" }]);
+        workload["spec"]["template"]["spec"]["containers"][0]["env"] = env;
+    }
+    let selectors = json!({ "clusterRoleSelectors": [{ "matchLabels": { "rbac.authorization.k8s.io/aggregate-to-view": "true" } }] });
+    let role = object(
+        "rbac.authorization.k8s.io/v1",
+        "ClusterRole",
+        "all",
+        json!({ "aggregationRule": selectors, "rules": [] }),
+    );
+    let fenced = pod("fenced", json!({ "runtimeClassName": "fenced" }));
+    let file = [&[class, fenced.clone(), role][..], &repetitive].concat();
+    stage.submit("", &file).await.ok();
+    stage.cluster.run("wait clusterrole/all --for=jsonpath={.rules[0].verbs}").await;
+    stage.runs("Pod/fenced", 1).await;
+    let effects = async |file: &[Value]| {
+        let steps = stage.submit("", file).await.ok()["items"].take();
+        steps.as_array().unwrap().iter().map(|step| step["effect"].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(effects(&file).await, ["unchanged"; 5]);
+
+    let labelled = [with(fenced, json!({ "metadata": { "labels": { "a": "b" } } }))];
+    assert_eq!([effects(&labelled).await, effects(&labelled).await], [["update"], ["unchanged"]]);
+    assert_eq!(effects(&[replicated("Deployment", "web")]).await, ["update"]);
+    assert!(stage.cluster.get("deployment web").await["spec"]["template"]["spec"]["containers"][0]["env"].is_null());
+
+    // So it is after re-applying, which makes a Job anew from what was stored.
+    stage.submit("", &[job("again", "v1")]).await.ok();
+    stage.cluster.run(r#"annotate namespace default controller.devfile.io/node-selector={"pool":"spot"}"#).await;
+    assert_eq!(stage.post("workloads/Job/again/reapply?existing=replace").await.ok()["items"][0]["effect"], "replace");
+    assert_eq!(effects(&[job("again", "v1")]).await, ["unchanged"]);
+}
+
+#[tokio::test]
+#[ignore = "needs a control plane; run scripts/test"]
+async fn a_full_quota_has_room_for_a_replacement() {
+    let stage = Stage::start().await;
+    let file = |word: &str| [job("train", word), with(pod("bare", json!({})), json!({ "spec": { "hostname": word } }))];
+    stage.submit("", &file("one")).await.ok();
+    stage.runs("Job/train", 1).await;
+    stage.cluster.run("create quota full --hard=count/jobs.batch=1,pods=2").await;
+    stage.cluster.run("wait quota/full --for=jsonpath={.status.used.pods}=2").await;
+    for object in file("two") {
+        says(&stage.command(&["--replace"], &[object]).await, 0, &["replaced"]);
+        stage.runs("Job/train", 1).await;
+    }
 }
 
 #[tokio::test]
