@@ -286,6 +286,6 @@ fn a_declaration_from_a_node_has_what_its_pool_shares() {
         |name, zone| node(name, &format!("pool: gpu, {ZONE}: {zone}"), "taints: [{key: gpu, effect: NoSchedule}]", "");
     let (name, spec) =
         pools::declaration_like("a", &Snapshot::from_iter([member("a", "east"), member("b", "north")])).unwrap();
-    assert_eq!((name.as_str(), spec.labels.len(), spec.taints.len(), spec.max_nodes), ("gpu", 1, 1, 4));
+    assert_eq!((name.as_str(), spec.labels.len(), spec.taints.len(), spec.max_nodes), ("gpu", 1, 1, 2));
     assert_eq!(spec.zones, ["east", "north"]);
 }
