@@ -59,7 +59,7 @@ impl Prerequisite {
     /// Whether writing this may end a denial: it is what the denial misses, or a part of the rule that gave it.
     fn lifts(&self, denial: &str, object: &Value) -> bool {
         if denial.contains(POD_SECURITY) {
-            return self.sets_pod_security && self.is_namespace_of(object);
+            return self.sets_pod_security_for(object);
         }
         let lowercase = denial.to_lowercase();
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| lowercase.contains(phrase));
@@ -73,6 +73,10 @@ impl Prerequisite {
             _ if says(&["no params found"]) => true,
             kind => is_named && says(&[&kind.to_lowercase(), "not found", "does not exist"]),
         }
+    }
+
+    pub fn sets_pod_security_for(&self, pod: &Value) -> bool {
+        self.sets_pod_security && self.is_namespace_of(pod)
     }
 
     /// An object that names no namespace goes to the one that the file is submitted to, which may be this one.

@@ -67,6 +67,9 @@ impl Trial<'_> {
             Code::DryRunSkipped.says(format!("{why}, so Berth could not ask {question}."))
         };
         let earlier = &self.pending[..self.pending.partition_point(|one| one.index < self.index)];
+        // To pass today says nothing of the level that the file is about to enforce.
+        let is_provisional = matches!(reply, Ok(_) | Err(Problem::NotFound(_)))
+            && earlier.iter().any(|one| one.sets_pod_security_for(&pod));
         match reply {
             // Without its class it would be judged at another priority, or for other nodes.
             Ok(admitted) if is_whole => rendered.adopt(set, admitted)?,
@@ -87,7 +90,8 @@ impl Trial<'_> {
             Err(Problem::Forbidden(_)) => rendered.warnings.push(unasked("You may not create pods here")),
             Err(problem) => return Err(problem),
         }
-        Ok(None)
+        rendered.warnings.extend(is_provisional.then(|| unasked("The file sets its namespace's Pod Security")));
+        Ok(is_provisional.then_some(pod))
     }
 
     fn brings(&self, kind: &str, name: &str) -> bool {

@@ -111,7 +111,12 @@ async fn an_object_may_rest_on_any_earlier_one_of_its_file() {
     let labels = json!({ "metadata": { "labels": { "pod-security.kubernetes.io/enforce": "privileged" } } });
     let relaxed = object("v1", "Namespace", "default", labels);
     let tighter = json!({ "metadata": { "labels": { "pod-security.kubernetes.io/enforce": "restricted" } } });
-    let file = [with(relaxed.clone(), tighter), replicated("Deployment", "web")];
+    let strict = with(object("v1", "Namespace", "strict", json!({})), tighter.clone());
+    let web = with(replicated("Deployment", "web"), json!({ "metadata": { "namespace": "strict" } }));
+    let output = stage.command(&[], &[strict, web]).await;
+    says(&output, 2, &["violates PodSecurity", "Written before that: Namespace strict."]);
+    let on_host = json!({ "spec": { "template": { "spec": { "hostNetwork": true } } } });
+    let file = [with(relaxed.clone(), tighter), with(replicated("Deployment", "web"), on_host)];
     says(&stage.command(&[], &file).await, 2, &["violates PodSecurity", "Written before that: Namespace default."]);
     submit(&[relaxed, pod("host", json!({ "hostNetwork": true }))]).await;
 
