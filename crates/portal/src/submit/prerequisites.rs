@@ -32,8 +32,8 @@ pub(super) fn explaining<'a>(
 impl Prerequisite {
     pub fn of(index: usize, Change { step, sent, stored, result, .. }: &Change) -> Self {
         let defines = sent["spec"]["names"]["kind"].as_str().filter(|_| step.kind == "CustomResourceDefinition");
-        let pod_security = |object: &Option<Value>| {
-            let label = |key| object.as_ref().and_then(|object| object["metadata"]["labels"].get(key).cloned());
+        let pod_security = |object: Option<&Value>| {
+            let label = |key| object.and_then(|object| object["metadata"]["labels"].get(key).cloned());
             ["pod-security.kubernetes.io/enforce", "pod-security.kubernetes.io/enforce-version"].map(label)
         };
         Self {
@@ -41,7 +41,7 @@ impl Prerequisite {
             kind: step.kind.clone(),
             name: step.name.clone(),
             defines: defines.map(str::to_owned),
-            sets_pod_security: pod_security(stored) != pod_security(result),
+            sets_pod_security: pod_security(stored.as_ref()) != pod_security(result.as_ref().or(Some(sent))),
         }
     }
 
