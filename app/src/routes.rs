@@ -69,7 +69,7 @@ async fn home(visit: Visit) -> Reply {
     if visit.request.extensions.get::<Identity>().is_none() && !is_framed {
         return Err(Problem::signed_out());
     }
-    Page::go(Section::OVERVIEW.url(&visit.session.home_namespace().await))
+    Page::go(Section::OVERVIEW.url(&visit.cluster.home_namespace().await))
 }
 
 async fn not_found(visit: Visit) -> Reply {

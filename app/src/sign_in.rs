@@ -79,7 +79,7 @@ fn token_form(next: String) -> AnyView {
 }
 
 pub(crate) fn account(visit: &Visit) -> Option<AnyView> {
-    let user = visit.cluster.as_ref().ok()?.user.clone()?;
+    let user = visit.info.as_ref().ok()?.user.clone()?;
     let standing = visit.request.extensions.get::<Standing>().filter(|standing| standing.can_sign_out);
     let target = standing.map(|standing| if standing.method == Method::Oidc { "_top" } else { "_self" });
     let sign_out = |target: &'static str| {

@@ -12,7 +12,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::{
     appearance::Appearance,
-    forms::{HistoryQuery, Scope},
+    forms::{HistoryQuery, HistoryTab},
     section::Section,
 };
 
@@ -135,15 +135,15 @@ pub(crate) fn saved_policy(namespace: &str) -> String {
 }
 
 pub(crate) fn history(namespace: &str, HistoryQuery { scope, filter }: &HistoryQuery) -> String {
-    let scope = (*scope == Scope::Rules).then_some(("scope", "rules"));
+    let scope = (*scope == HistoryTab::Rules).then_some(("scope", "rules"));
     within(namespace, &format!("history{}", query(scope.into_iter().chain(filter.conditions()))))
 }
 
 /// Every page of what the history shows, as a file.
 pub(crate) fn history_export(namespace: &str, HistoryQuery { scope, filter }: &HistoryQuery, format: &str) -> String {
     let history = match scope {
-        Scope::Namespace => format!("namespaces/{}/history", escape(namespace)),
-        Scope::Rules => "cluster-history".to_owned(),
+        HistoryTab::Namespace => format!("namespaces/{}/history", escape(namespace)),
+        HistoryTab::Rules => "cluster-history".to_owned(),
     };
     rooted(&format!("api/v1/{history}/export{}", query(filter.starting(None).conditions().chain([("format", format)]))))
 }

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use axum::{
     extract::{FromRequest, FromRequestParts, Path, Request},
-    http::{Method, request::Parts},
+    http::{Method, StatusCode, request::Parts},
     response::{IntoResponse, Response},
 };
 use berth_model::{
@@ -14,7 +14,7 @@ use berth_model::{
     problem::Problem,
     views::ClusterInfo,
 };
-use berth_portal::{Portal, Session};
+use berth_portal::{ClusterHandle, NamespaceHandle, Portal, Scope};
 use leptos::prelude::*;
 use serde::de::DeserializeOwned;
 
@@ -27,10 +27,12 @@ use crate::{
 
 #[derive(Clone)]
 pub struct Visit {
-    /// The portal as the person behind the request may use it.
-    pub session: Session,
+    /// As the person behind the request may use it.
+    pub cluster: ClusterHandle,
+    pub namespace: NamespaceHandle,
+    /// The namespace's name, for addresses. Empty on a page that is in none.
     pub ns: String,
-    pub cluster: Result<ClusterInfo, Problem>,
+    pub info: Result<ClusterInfo, Problem>,
     pub request: Arc<Parts>,
     parameters: BTreeMap<String, String>,
     query: Vec<(String, String)>,
@@ -65,13 +67,16 @@ impl FromRequest<Portal> for Visit {
         let body = body.map_err(IntoResponse::into_response)?;
 
         let session = portal.session(EntryPoint::Ui, request.extensions.get().cloned());
+        let cluster = session.cluster(portal.default_cluster());
+        let cluster = cluster.map_err(|unknown| (StatusCode::NOT_FOUND, unknown.to_string()).into_response())?;
         let ns = parameters.get("namespace").cloned().unwrap_or_default();
-        let cluster = session.cluster_info(&ns).await;
-        provide_context(Denials(cluster.as_ref().map(|cluster| cluster.denials.clone()).unwrap_or_default()));
+        let info = cluster.info(Scope::of_field(&ns)).await;
+        provide_context(Denials(info.as_ref().map(|info| info.denials.clone()).unwrap_or_default()));
         Ok(Self {
-            session,
-            ns,
+            namespace: cluster.namespace(&ns),
             cluster,
+            ns,
+            info,
             parameters,
             query: form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes()).into_owned().collect(),
             body: (request.method == Method::POST).then(|| body.into()),

@@ -23,12 +23,13 @@ pub struct Webhook {
 impl Webhook {
     /// Switches it first, if one of its buttons was pressed.
     pub async fn read(visit: &Visit, namespace: &str) -> Self {
+        let handle = visit.cluster.namespace(namespace);
         let switch = visit.input("webhook").and_then(|value| WebhookSwitch::parse(&value));
         let failure = match switch.filter(|switch| switch.namespace == namespace) {
-            Some(WebhookSwitch { mode, .. }) => visit.session.set_webhook_mode(namespace, mode).await.err(),
+            Some(WebhookSwitch { mode, .. }) => handle.set_webhook_mode(mode).await.err(),
             None => None,
         };
-        Self { namespace: namespace.to_owned(), state: visit.session.webhook_state(namespace).await, failure }
+        Self { namespace: namespace.to_owned(), state: handle.webhook_state().await, failure }
     }
 
     fn button(&self, mode: Option<Mode>, class: &'static str, text: &'static str) -> AnyView {

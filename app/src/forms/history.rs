@@ -1,8 +1,9 @@
 use berth_model::history::FilterForm;
+use berth_portal::Scope;
 
 /// Whose history a page shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Scope {
+pub enum HistoryTab {
     #[default]
     Namespace,
     Rules,
@@ -11,22 +12,22 @@ pub enum Scope {
 /// The query of the history page.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct HistoryQuery {
-    pub scope: Scope,
+    pub scope: HistoryTab,
     pub filter: FilterForm,
 }
 
-impl Scope {
-    /// The namespace that the entries are recorded in, for a page of `namespace`.
-    pub fn within(self, namespace: &str) -> &str {
+impl HistoryTab {
+    /// Whose entries it has, on a page of `namespace`.
+    pub fn within(self, namespace: &str) -> Scope<&str> {
         match self {
-            Self::Namespace => namespace,
-            Self::Rules => "",
+            Self::Namespace => Scope::Namespace(namespace),
+            Self::Rules => Scope::Cluster,
         }
     }
 }
 
 impl HistoryQuery {
-    pub fn all(scope: Scope) -> Self {
+    pub fn all(scope: HistoryTab) -> Self {
         Self { scope, filter: FilterForm::default() }
     }
 }

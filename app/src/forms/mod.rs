@@ -12,7 +12,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 
 pub use self::{
     draft::{Draft, worth_showing},
-    history::{HistoryQuery, Scope},
+    history::{HistoryQuery, HistoryTab},
     intent::Intent,
     rows::{List, Rows},
     webhook_switch::WebhookSwitch,

@@ -30,7 +30,7 @@ pub async fn respond(visit: &Visit, reply: Reply) -> Response {
         }
         Err(problem) => {
             // What broke a write off often breaks the page that was to report it, too.
-            let doubt = visit.session.unconfirmed().filter(|_| !matches!(problem, Problem::Unconfirmed { .. }));
+            let doubt = visit.cluster.unconfirmed().filter(|_| !matches!(problem, Problem::Unconfirmed { .. }));
             let problem = doubt.unwrap_or(problem);
             let login = sign_in::login(visit).filter(|_| matches!(problem, Problem::SignedOut(_)));
             let is_refreshed = login.is_none() && !matches!(problem, Problem::Unconfirmed { .. });
@@ -53,9 +53,9 @@ async fn surround(visit: &Visit, page: AnyView, address: Option<String>, is_refr
     let place = visit.place();
     let rest = place.splitn(4, '/').nth(3).filter(|_| !visit.ns.is_empty()).unwrap_or_default();
     let is_bare = visit.ns.is_empty() || rest.starts_with("widgets/") || Appearance::current().is_embedded;
-    let is_simulated = visit.cluster.as_ref().is_ok_and(|cluster| cluster.simulated);
+    let is_simulated = visit.info.as_ref().is_ok_and(|cluster| cluster.simulated);
     let simulated = || is_simulated.then(|| view! { <Tag tone=Tone::Wait text="simulated nodes" /> }.into_any());
-    let notice = match &visit.cluster {
+    let notice = match &visit.info {
         Ok(cluster) => cluster.stale.clone().map(outdated),
         Err(problem) => Some(banner(problem)),
     };

@@ -14,7 +14,7 @@ use crate::{
 const MOST_FOUND: usize = 16;
 
 pub async fn page(visit: Visit) -> Reply {
-    let (Visit { session, ns, .. }, search) = (&visit, visit.query("find"));
+    let (Visit { cluster, namespace, ns, .. }, search) = (&visit, visit.query("find"));
     let actions = [
         ("Launch a job", urls::launch_tab(ns, "job")),
         ("Launch from YAML", urls::launch_tab(ns, "yaml")),
@@ -27,14 +27,14 @@ pub async fn page(visit: Visit) -> Reply {
     let mut places: Vec<_> =
         Section::all().map(|section| ("Page", section.title.to_owned(), section.url(ns))).collect();
     places.extend(actions.map(|(title, href)| ("Action", title.to_owned(), href)));
-    visit.cluster.as_ref().map_err(Clone::clone)?;
+    visit.info.as_ref().map_err(Clone::clone)?;
     if !search.trim().is_empty() {
         // What someone may not read is simply not found.
         let (templates, workloads, pods, namespaces) = futures::join!(
-            session.template_names(ns),
-            session.workloads(ns),
-            session.pod_names(ns, |name| matches(search, name)),
-            session.namespaces(search.trim())
+            async { namespace.member().await?.template_names().await },
+            async { namespace.pod_reader().await?.workloads().await },
+            async { namespace.pod_reader().await?.pod_names(|name| matches(search, name)).await },
+            cluster.namespaces(search.trim())
         );
         for (name, is_usable) in templates.unwrap_or_default() {
             places.push(("Template", name.clone(), urls::template(ns, &name)));
@@ -64,7 +64,7 @@ pub async fn page(visit: Visit) -> Reply {
 }
 
 pub async fn namespaces(visit: Visit) -> Reply {
-    visit.cluster.as_ref().map_err(Clone::clone)?;
+    visit.info.as_ref().map_err(Clone::clone)?;
     let (search, destination) = (visit.query("find"), Section::elsewhere(visit.query("to")));
     let links = namespace_links(&visit, search, destination).await;
     Page::show(view! {
@@ -78,7 +78,7 @@ pub async fn namespaces(visit: Visit) -> Reply {
 
 /// `destination` is the address below each namespace.
 pub async fn namespace_links(visit: &Visit, search: &str, destination: &str) -> AnyView {
-    let NamespaceChoices { names, has_more } = visit.session.namespaces(search).await.unwrap_or_default();
+    let NamespaceChoices { names, has_more } = visit.cluster.namespaces(search).await.unwrap_or_default();
     let note = if has_more {
         Some("Type to find others.")
     } else {

@@ -15,7 +15,7 @@ use crate::{
 /// The query's `template` is the one chosen at first.
 pub async fn templates(visit: Visit) -> Reply {
     provide_context(Title("Templates".to_owned()));
-    let cards = visit.session.template_cards(&visit.ns, Freshness::Watched).await?;
+    let cards = visit.namespace.member().await?.template_cards(Freshness::Watched).await?;
     let chosen = visit.input("template").unwrap_or_else(|| visit.query("template").to_owned());
     let has_choices = cards.iter().any(TemplateCard::can_be_chosen);
     Page::show(draft_form(view! {
@@ -31,6 +31,6 @@ pub async fn forecast(visit: Visit) -> Reply {
     provide_context(Title("Forecast".to_owned()));
     let (starter, pods) = (JobForm::starter(visit.query("template")), visit.query("pods").to_owned());
     let job = if pods.is_empty() { starter } else { JobForm { pods, ..starter } };
-    let preview = visit.session.preview_launch(&visit.ns, &LaunchForm::Job(job)).await?;
+    let preview = visit.namespace.member().await?.preview_launch(&LaunchForm::Job(job)).await?;
     Page::show(preview.workloads.into_iter().next().map(|preview| forecast_panel(preview, None, &|_| false)))
 }

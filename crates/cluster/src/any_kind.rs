@@ -8,14 +8,14 @@ use http::Method;
 use kube::{
     api::{DeleteParams, DynamicObject, Patch, PatchParams},
     core::{GroupVersionKind, TypeMeta},
-    discovery::{self, Scope},
+    discovery,
 };
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
-    Api, Mode,
+    Api, Mode, Scope,
     api::{plain, segment},
     ownership::REPLACER,
     request::{FIELD_MANAGER, send_about, strict, write},
@@ -73,13 +73,12 @@ impl Preconditions {
 }
 
 impl Api {
-    /// An empty `namespace` is for a kind that has none.
-    pub fn address(&self, resource: Resource, namespace: &str, name: &str) -> Result<Address, Problem> {
+    pub fn address(&self, resource: Resource, scope: Scope<&str>, name: &str) -> Result<Address, Problem> {
         Ok(Address {
             api: self.clone(),
-            collection: self.of(resource, namespace)?,
+            collection: self.of(resource, scope)?,
             kind: resource.kind.to_owned(),
-            namespace: namespace.to_owned(),
+            namespace: scope.as_field().to_owned(),
             name: segment(resource.kind, name)?.to_owned(),
         })
     }
@@ -112,8 +111,8 @@ impl Api {
 
         let text = |field: &str| object["metadata"][field].as_str().filter(|text| !text.is_empty());
         let (namespace, collection) = match capabilities.scope {
-            Scope::Cluster => ("", kube::Api::all_with(self.client.clone(), &resource)),
-            Scope::Namespaced => {
+            discovery::Scope::Cluster => ("", kube::Api::all_with(self.client.clone(), &resource)),
+            discovery::Scope::Namespaced => {
                 let namespace = plain("Namespace", text("namespace").unwrap_or(namespace))?;
                 (namespace, kube::Api::namespaced_with(self.client.clone(), namespace, &resource))
             }

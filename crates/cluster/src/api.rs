@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 use tokio::time::timeout;
 
 use crate::{
+    Scope,
     errors::silence,
     request::{FIELD_MANAGER, send, strict, write},
 };
@@ -50,10 +51,9 @@ pub struct Page<T> {
     pub next: Option<String>,
 }
 
-/// In every method an empty `namespace` means all namespaces, or a kind that has none.
 impl Api {
-    pub async fn get(&self, resource: Resource, namespace: &str, name: &str) -> Result<Value, Problem> {
-        let api = self.of(resource, namespace)?;
+    pub async fn get(&self, resource: Resource, scope: Scope<&str>, name: &str) -> Result<Value, Problem> {
+        let api = self.of(resource, scope)?;
         send(resource, name, api.get(segment(resource.kind, name)?)).await.map(|object| json!(object))
     }
 
@@ -61,30 +61,30 @@ impl Api {
     pub async fn list(
         &self,
         resource: Resource,
-        namespace: &str,
+        scope: Scope<&str>,
         label: Option<(&str, &str)>,
     ) -> Result<Vec<Value>, Problem> {
-        self.pages(resource, namespace, label.map(Only::Labelled))?.all().await
+        self.pages(resource, scope, label.map(Only::Labelled))?.all().await
     }
 
     /// Every object whose fields have these values. Each kind lets only some of its fields be selected.
     pub async fn list_where(
         &self,
         resource: Resource,
-        namespace: &str,
+        scope: Scope<&str>,
         fields: &[(&str, &str)],
     ) -> Result<Vec<Value>, Problem> {
         let terms = fields.iter().map(|&(field, value)| Ok(selector((field, plain(resource.kind, value)?))));
         let terms = terms.collect::<Result<Vec<_>, Problem>>()?;
         let params = ListParams::default().fields(&terms.join(",")).limit(PAGE_SIZE);
-        Pages { api: self.of(resource, namespace)?, resource, next: Some(params) }.all().await
+        Pages { api: self.of(resource, scope)?, resource, next: Some(params) }.all().await
     }
 
     /// One page of the objects that have the label, for a caller who keeps the token.
     pub async fn page(
         &self,
         resource: Resource,
-        namespace: &str,
+        scope: Scope<&str>,
         label: (&str, &str),
         paging: Paging,
     ) -> Result<Page<Value>, Problem> {
@@ -93,16 +93,16 @@ impl Api {
             continue_token: paging.token,
             ..ListParams::default().labels(&selector(label))
         };
-        let mut pages = Pages { api: self.of(resource, namespace)?, resource, next: Some(params) };
+        let mut pages = Pages { api: self.of(resource, scope)?, resource, next: Some(params) };
         let items = pages.next().await?.unwrap_or_default();
         Ok(Page { items, next: pages.next.and_then(|params| params.continue_token) })
     }
 
     /// As [`list`](Self::list), a page at a time.
-    pub fn pages(&self, resource: Resource, namespace: &str, only: Option<Only>) -> Result<Pages, Problem> {
+    pub fn pages(&self, resource: Resource, scope: Scope<&str>, only: Option<Only>) -> Result<Pages, Problem> {
         let (label_selector, field_selector) = selectors(only);
         let params = ListParams { label_selector, field_selector, ..ListParams::default().limit(PAGE_SIZE) };
-        Ok(Pages { api: self.of(resource, namespace)?, resource, next: Some(params) })
+        Ok(Pages { api: self.of(resource, scope)?, resource, next: Some(params) })
     }
 
     /// The namespace of the kubeconfig's context, or of the pod that Berth runs in.
@@ -111,7 +111,7 @@ impl Api {
     }
 
     pub async fn create(&self, resource: Resource, object: &Value, mode: Mode) -> Result<Value, Problem> {
-        let api = self.of(resource, object["metadata"]["namespace"].as_str().unwrap_or_default())?;
+        let api = self.of(resource, Scope::of_field(object["metadata"]["namespace"].as_str().unwrap_or_default()))?;
         self.post(&api, resource.kind, object, mode).await
     }
 
@@ -155,11 +155,11 @@ impl Api {
     }
 
     /// Applies a JSON patch.
-    pub async fn patch(&self, resource: Resource, namespace: &str, name: &str, patch: Value) -> Result<(), Problem> {
+    pub async fn patch(&self, resource: Resource, scope: Scope<&str>, name: &str, patch: Value) -> Result<(), Problem> {
         let patch =
             serde_json::from_value(patch).map_err(|error| Problem::Internal(format!("Not a patch: {error}")))?;
         let params = PatchParams { field_manager: Some(FIELD_MANAGER.to_owned()), ..PatchParams::default() };
-        let api = self.of(resource, namespace)?;
+        let api = self.of(resource, scope)?;
         write(
             Mode::Write,
             resource.kind,
@@ -176,7 +176,8 @@ impl Api {
         resource: Resource,
         object: &DynamicObject,
     ) -> Result<DynamicObject, Problem> {
-        let (api, name) = (self.of(resource, &object.namespace().unwrap_or_default())?, object.name_any());
+        let scope = object.metadata.namespace.as_deref().map_or(Scope::Cluster, Scope::of_field);
+        let (api, name) = (self.of(resource, scope)?, object.name_any());
         let params = PostParams { field_manager: Some(FIELD_MANAGER.to_owned()), ..PostParams::default() };
         send(resource, &name, api.replace_status(&name, &params, object)).await
     }
@@ -203,10 +204,8 @@ impl Api {
         kube::Api::all_with(self.client.clone(), &dynamic(resource))
     }
 
-    pub(crate) fn of(&self, resource: Resource, namespace: &str) -> Result<kube::Api<DynamicObject>, Problem> {
-        if namespace.is_empty() {
-            return Ok(self.everywhere(resource));
-        }
+    pub(crate) fn of(&self, resource: Resource, scope: Scope<&str>) -> Result<kube::Api<DynamicObject>, Problem> {
+        let Scope::Namespace(namespace) = scope else { return Ok(self.everywhere(resource)) };
         Ok(kube::Api::namespaced_with(self.client.clone(), plain("Namespace", namespace)?, &dynamic(resource)))
     }
 }

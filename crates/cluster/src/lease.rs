@@ -16,7 +16,7 @@ use tokio::{
     time::{Instant, sleep, sleep_until, timeout},
 };
 
-use crate::{Api, Mode, request::FIELD_MANAGER};
+use crate::{Api, Mode, Scope, request::FIELD_MANAGER};
 
 const LEASES: Resource = Resource { api_version: "coordination.k8s.io/v1", kind: "Lease", plural: "leases" };
 const NAME: &str = "berth";
@@ -131,7 +131,7 @@ impl Candidate {
     }
 
     async fn read(&mut self) -> Result<Option<Value>, Problem> {
-        match self.api.get(LEASES, self.api.default_namespace(), NAME).await {
+        match self.api.get(LEASES, Scope::Namespace(self.api.default_namespace()), NAME).await {
             Ok(lease) => {
                 self.observe(spec_of(&lease));
                 Ok(Some(lease))
@@ -150,7 +150,7 @@ impl Candidate {
         let metadata = read.as_ref().map_or(&metadata, |lease| &lease["metadata"]);
         let lease =
             json!({ "apiVersion": LEASES.api_version, "kind": LEASES.kind, "metadata": metadata, "spec": spec });
-        let collection = self.api.of(LEASES, namespace)?;
+        let collection = self.api.of(LEASES, Scope::Namespace(namespace))?;
         let (method, path) = match read {
             Some(_) => (Method::PUT, format!("{}/{NAME}", collection.resource_url())),
             None => (Method::POST, collection.resource_url().to_owned()),

@@ -21,6 +21,7 @@ mod logs;
 mod ownership;
 mod request;
 mod retry;
+mod scope;
 
 pub use self::{
     access::Right,
@@ -35,4 +36,5 @@ pub use self::{
     feed::{Feed, noting_staleness},
     identity::{Identity, IdentityKey},
     lease::Candidate,
+    scope::Scope,
 };

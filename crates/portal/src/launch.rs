@@ -9,35 +9,39 @@ use berth_model::{
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::forms;
 
-use crate::{Session, previews};
+use crate::{Member, NamespaceHandle, previews};
 
-impl Session {
-    pub async fn preview_launch(&self, namespace: &str, form: &LaunchForm) -> Result<LaunchPreview, Problem> {
-        let snapshot = self.snapshot_of(namespace).await?;
-        let (text, options) = forms::manifest(&form.clone().with_stand_ins(), namespace)?;
+impl Member {
+    pub async fn preview_launch(&self, form: &LaunchForm) -> Result<LaunchPreview, Problem> {
+        let snapshot = self.snapshot().await?;
+        let (text, options) = forms::manifest(&form.clone().with_stand_ins(), self.name())?;
         if text.trim().is_empty() {
             return Ok(LaunchPreview::default());
         }
         let batch = self
+            .cluster
             .render(&text, &options, Snapshot::clone(&snapshot))
             .await
             .map_err(|problem| as_seen_on(form.kind(), problem))?;
         let resources: Vec<_> = batch.workloads().map(|rendered| rendered.kind.resource()).collect();
         let preview = self
+            .cluster
             .forecasting(
                 move || previews::of_batch(&batch),
                 |preview| preview.workloads.iter().map(|one| &one.forecast).collect(),
             )
             .await?;
         for resource in resources {
-            self.check_installed(resource).await?;
+            self.cluster.check_installed(resource).await?;
         }
         Ok(preview)
     }
+}
 
-    pub async fn launch(&self, namespace: &str, form: &LaunchForm, consent: &Consent) -> Result<Plan, Problem> {
-        let (text, options) = forms::manifest(form, namespace)?;
-        self.submit_manifest(&text, &options, consent).await.map_err(|problem| as_seen_on(form.kind(), problem))
+impl NamespaceHandle {
+    pub async fn launch(&self, form: &LaunchForm, consent: &Consent) -> Result<Plan, Problem> {
+        let (text, options) = forms::manifest(form, self.name())?;
+        self.cluster.submit_manifest(&text, &options, consent).await.map_err(|problem| as_seen_on(form.kind(), problem))
     }
 }
 

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use berth_model::{
-    access::Ability,
     forecast::Forecast,
     history::EntryPoint,
     plan::{Consent, Plan},
@@ -12,12 +11,13 @@ use berth_model::{
 use berth_placement::{forecast::Detail, snapshot::Snapshot};
 use berth_workloads::batch::{Batch, Options};
 
-use crate::{Session, compute, snapshots::require_namespace, submit::Submission};
+use crate::{ClusterHandle, compute, submit::Submission, trusted::require_namespace};
 
-impl Session {
+impl ClusterHandle {
     /// One forecast for each workload in the text.
     pub async fn forecasts(&self, text: &str, options: &Options, detail: Detail) -> Result<Vec<Forecast>, Problem> {
-        let batch = self.render(text, options, Snapshot::clone(&*self.snapshot_of(&options.namespace).await?)).await?;
+        let snapshot = self.namespace(&options.namespace).member().await?.snapshot().await?;
+        let batch = self.render(text, options, Snapshot::clone(&snapshot)).await?;
         batch.require_workloads()?;
         self.forecasting(move || Ok(batch.forecasts(detail)), |forecasts| forecasts.iter().collect()).await
     }
@@ -32,7 +32,8 @@ impl Session {
 
     pub(crate) async fn render_for_writing(&self, text: &str, options: &Options) -> Result<Batch, Problem> {
         let namespace = &options.namespace;
-        let batch = self.render(text, options, self.fresh_snapshot(namespace).await?).await?;
+        let snapshot = self.namespace(namespace).member().await?.any_fresh_snapshot().await?;
+        let batch = self.render(text, options, snapshot).await?;
         // Otherwise the first complaint would be about a missing template.
         let is_needed = batch.workloads().any(|rendered| rendered.namespace == *namespace);
         if is_needed {
@@ -47,10 +48,10 @@ impl Session {
         // A workload may name a namespace of its own, and so may its kind.
         let elsewhere: BTreeSet<_> = batch.workloads().map(|rendered| rendered.namespace.clone()).collect();
         for namespace in elsewhere {
-            self.require(Ability::Forecast, &namespace).await?;
+            self.namespace(&namespace).member().await?;
         }
         // A request to one namespace stays in it, as in the Kubernetes API. People mean theirs as a default, as with `-n`.
-        match batch.namespaces.iter().find(|name| **name != options.namespace && self.via == EntryPoint::Api) {
+        match batch.namespaces.iter().find(|name| **name != options.namespace && self.via() == EntryPoint::Api) {
             Some(stray) => {
                 Err(Problem::at("manifest", format!("It names the namespace {stray}, not {}.", options.namespace)))
             }

@@ -21,37 +21,41 @@ use itertools::Itertools;
 use jiff::Timestamp;
 use serde_json::Value;
 
-use crate::{Session, compute, previews};
+use crate::{ClusterHandle, Member, Scope, compute, previews};
 
 const JOB_UID_LABEL: &str = "kueue.x-k8s.io/job-uid";
 const MOST_WORKLOADS_LISTED: usize = 100;
 
-impl Session {
-    pub async fn queue_names(&self, namespace: &str) -> Result<Vec<String>, Problem> {
-        let snapshot = self.snapshot_of(namespace).await?;
-        Ok(snapshot.within::<LocalQueue>(namespace).map(|queue| queue.metadata.name.clone()).collect())
+impl Member {
+    pub async fn queue_names(&self) -> Result<Vec<String>, Problem> {
+        let snapshot = self.snapshot().await?;
+        Ok(snapshot.within::<LocalQueue>(self.name()).map(|queue| queue.metadata.name.clone()).collect())
     }
 
-    pub async fn queues(&self, namespace: &str) -> Result<Vec<QueueView>, Problem> {
-        let (snapshot, resource) =
-            tokio::try_join!(self.snapshot_of(namespace), self.api().served(Workload::RESOURCE))?;
+    pub async fn queues(&self) -> Result<Vec<QueueView>, Problem> {
+        let (snapshot, resource) = tokio::try_join!(self.snapshot(), self.api().served(Workload::RESOURCE))?;
         let mut shown = [Kind::LocalQueue, Kind::ClusterQueue].into_iter();
         if let Some(cause) = shown.find_map(|kind| snapshot.ignorance(kind)) {
             return Err(Problem::Unreachable(cause));
         }
-        let (stored, namespace) = (self.api().list(resource, namespace, None).await?, namespace.to_owned());
+        let (stored, namespace) = (self.api().list(resource, self.scope(), None).await?, self.name.clone());
         compute(move || {
             let workloads = stored.into_iter().map(read).collect::<Result<Vec<_>, Problem>>()?;
             Ok(snapshot.within::<LocalQueue>(&namespace).map(|local| view(local, &workloads, &snapshot)).collect())
         })
         .await
     }
+}
 
+impl ClusterHandle {
     /// Kueue's Workload for a stored object. `None` too without Kueue, or without the right to ask.
     pub(crate) async fn kueues_workload(&self, namespace: &str, object: &Value) -> Result<Option<Value>, Problem> {
         let label = (JOB_UID_LABEL, object["metadata"]["uid"].as_str().unwrap_or_default());
-        let list =
-            async { self.api().list(self.api().served(Workload::RESOURCE).await?, namespace, Some(label)).await };
+        let list = async {
+            self.api()
+                .list(self.api().served(Workload::RESOURCE).await?, Scope::Namespace(namespace), Some(label))
+                .await
+        };
         match list.await {
             Err(Problem::NotInstalled(_) | Problem::Forbidden(_)) => Ok(None),
             listed => Ok(listed?.pop()),

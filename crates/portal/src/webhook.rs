@@ -5,43 +5,37 @@ use berth_model::{
     problem::Problem,
     webhook::{LABEL, Mode, WebhookState},
 };
-use berth_placement::api::{self, Kind, Namespace, Resource};
-use berth_workloads::webhook::{self, configuration};
+use berth_placement::api::{self, Namespace};
+use berth_workloads::webhook;
 use serde_json::json;
 
-use crate::{Session, history::Target};
+use crate::{NamespaceHandle, Scope, resources::NAMESPACES, trusted::Target};
 
-const NAMESPACES: Resource = Kind::Namespace.resource();
-
-impl Session {
-    pub async fn webhook_state(&self, namespace: &str) -> Result<WebhookState, Problem> {
-        let (object, stored) = tokio::join!(
-            self.api().get(NAMESPACES, "", namespace),
-            self.portal.api.get(configuration::RESOURCE, "", configuration::NAME),
-        );
+impl NamespaceHandle {
+    pub async fn webhook_state(&self) -> Result<WebhookState, Problem> {
+        let (object, registration) =
+            tokio::join!(self.api().get(NAMESPACES, Scope::Cluster, self.name()), self.cluster.webhook_registration(),);
         let mode = webhook::mode_of(&api::read(object?)?);
-        let registration = match stored {
-            Err(Problem::NotFound(_)) => None,
-            stored => configuration::registration(&stored?),
-        };
-        Ok(WebhookState { mode, registration })
+        Ok(WebhookState { mode, registration: registration? })
     }
 
     /// `None` opts the namespace out.
-    pub async fn set_webhook_mode(&self, namespace: &str, mode: Option<Mode>) -> Result<(), Problem> {
-        if mode.is_some() && webhook::is_exempt(namespace, &self.portal.settings.own_namespace) {
+    pub async fn set_webhook_mode(&self, mode: Option<Mode>) -> Result<(), Problem> {
+        let namespace = self.name();
+        if mode.is_some() && webhook::is_exempt(namespace, &self.cluster.settings().own_namespace) {
             return Err(Problem::at("mode", format!("The webhook never touches the namespace {namespace}.")));
         }
         // Every namespace has a label, its name. To add first makes it no error to remove a label that is not there.
         let path = format!("/metadata/labels/{}", LABEL.replace('/', "~1"));
         let add = json!({ "op": "add", "path": path, "value": mode });
         let patch = if mode.is_some() { json!([add]) } else { json!([add, { "op": "remove", "path": path }]) };
-        let (api, name) = (self.api().clone(), namespace.to_owned());
-        let attempt = async move { api.patch(NAMESPACES, "", &name, patch).await };
+        let (api, name) = (self.api().clone(), self.name.clone());
+        let attempt = async move { api.patch(NAMESPACES, Scope::Cluster, &name, patch).await };
         let detail = mode.map_or_else(|| "to off".to_owned(), |mode| format!("to {mode}"));
-        self.recorded(Action::Update, Target { namespace, kind: "Webhook", name: namespace }, detail, attempt).await?;
+        let target = Target { scope: self.scope(), kind: "Webhook", name: namespace };
+        self.cluster.recorded(Action::Update, target, detail, attempt).await?;
         let is_new = |object: &Namespace| webhook::mode_of(object) == mode;
-        self.portal.feed.catch_up(|snapshot| snapshot.named::<Namespace>(namespace).is_some_and(is_new)).await;
+        self.cluster.catch_up(|snapshot| snapshot.named::<Namespace>(namespace).is_some_and(is_new)).await;
         Ok(())
     }
 }

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use sqlx::{Row, any::AnyRow};
 
 use crate::{
-    Error, Scope, Store,
+    Error, HistoryId, Store,
     columns::{self, from_json, from_word},
     scope::in_scope,
     statements::Statement,
@@ -32,7 +32,7 @@ macro_rules! select_entries {
 
 impl Store {
     /// Records that a write is about to be attempted, and returns the entry's id once that is stored.
-    pub async fn begin(&self, scope: &Scope, write: &Write, at: Timestamp) -> Result<i64, Error> {
+    pub async fn begin(&self, scope: &HistoryId, write: &Write, at: Timestamp) -> Result<i64, Error> {
         let insert = sqlx::query(
             "INSERT INTO history (at_millis, actor, via, action, namespace, namespace_uid, kind, name, detail, outcome,
                                   versions, diff, forecast, rolls_back)
@@ -77,12 +77,12 @@ impl Store {
     }
 
     /// `None` too if the entry is another history's.
-    pub async fn entry(&self, scope: &Scope, id: i64) -> Result<Option<Entry>, Error> {
+    pub async fn entry(&self, scope: &HistoryId, id: i64) -> Result<Option<Entry>, Error> {
         Ok(self.entries(select_entries!(scope, "AND id = $4").bind(id)).await?.pop())
     }
 
     /// The latest writes to one object that succeeded, from the newest to the oldest.
-    pub async fn writes_to(&self, scope: &Scope, kind: &str, name: &str) -> Result<Vec<Entry>, Error> {
+    pub async fn writes_to(&self, scope: &HistoryId, kind: &str, name: &str) -> Result<Vec<Entry>, Error> {
         let select = select_entries!(scope, "AND kind = $4 AND name = $5 AND outcome = $6 ORDER BY id DESC LIMIT $7")
             .bind(columns::name(kind))
             .bind(columns::name(name))
@@ -92,7 +92,7 @@ impl Store {
     }
 
     /// The newest of a history's entries that pass the filter.
-    pub async fn history(&self, scope: &Scope, filter: &Filter) -> Result<Page, Error> {
+    pub async fn history(&self, scope: &HistoryId, filter: &Filter) -> Result<Page, Error> {
         let (mut items, mut before) = (Vec::new(), Some(filter.before.unwrap_or(i64::MAX)));
         while let Some(id) = before.filter(|_| items.len() <= PAGE_SIZE) {
             let found = self.candidates(scope, filter, id).await?;
@@ -109,7 +109,7 @@ impl Store {
     }
 
     /// One more than a page. Some may only resemble what is searched for; see [`pattern`].
-    async fn candidates(&self, scope: &Scope, filter: &Filter, before: i64) -> Result<Vec<Entry>, Error> {
+    async fn candidates(&self, scope: &HistoryId, filter: &Filter, before: i64) -> Result<Vec<Entry>, Error> {
         let select = select_entries!(
             scope,
             "AND id < $4 AND at_millis BETWEEN $5 AND $6

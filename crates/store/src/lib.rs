@@ -17,7 +17,7 @@ use std::{path::Path, sync::Arc, time::Duration};
 use sqlx::{AnyPool, ConnectOptions, Connection, any::AnyPoolOptions};
 
 use self::{health::Health, location::Engine, statements::LIMIT_STATEMENTS};
-pub use self::{inspection::Condition, scope::Scope};
+pub use self::{inspection::Condition, scope::HistoryId};
 
 /// How long a query waits for a connection, and so how soon a caller hears that the database is away.
 const PATIENCE: Duration = Duration::from_secs(5);

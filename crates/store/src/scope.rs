@@ -13,7 +13,7 @@ const NOWHERE: &str = "";
 
 /// One history.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Scope {
+pub enum HistoryId {
     /// That of rules and declared pools.
     Cluster,
     Namespace {
@@ -26,7 +26,7 @@ pub enum Scope {
     Name(String),
 }
 
-/// The condition that [`Scope::bind`] fills in, with the first three parameters.
+/// The condition that [`HistoryId::bind`] fills in, with the first three parameters.
 ///
 /// An entry from before uids were kept belongs to the namespace that had its name at the upgrade. That is today's, if
 /// it is older than the upgrade.
@@ -38,7 +38,7 @@ macro_rules! in_scope {
 }
 pub(crate) use in_scope;
 
-impl Scope {
+impl HistoryId {
     pub(crate) fn name(&self) -> String {
         match self {
             Self::Cluster => String::new(),
@@ -63,13 +63,13 @@ impl Scope {
 
 impl Store {
     /// Puts an entry that was made under a bare name into a history.
-    pub async fn assign(&self, id: i64, scope: &Scope) -> Result<(), Error> {
+    pub async fn assign(&self, id: i64, scope: &HistoryId) -> Result<(), Error> {
         let update = sqlx::query("UPDATE history SET namespace_uid = $1 WHERE id = $2");
         self.write(update.bind(scope.uid()).bind(id)).await.map(drop)
     }
 
     /// Gives a new namespace the entries that the user who made it had made under its name.
-    pub async fn assign_earlier(&self, user: &str, scope: &Scope) -> Result<(), Error> {
+    pub async fn assign_earlier(&self, user: &str, scope: &HistoryId) -> Result<(), Error> {
         let update = sqlx::query(
             "UPDATE history SET namespace_uid = $1 WHERE namespace = $2 AND actor = $3 AND namespace_uid = $4",
         );

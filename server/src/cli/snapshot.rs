@@ -1,3 +1,4 @@
+use berth_cluster::Scope;
 use berth_model::problem::Problem;
 use berth_placement::api::Kind;
 use clap::Args;
@@ -20,7 +21,7 @@ impl Snapshot {
                 Err(Problem::NotInstalled(_)) => continue,
                 served => served?,
             };
-            let mut pages = api.pages(resource, "", kind.only())?;
+            let mut pages = api.pages(resource, Scope::Cluster, kind.only())?;
             loop {
                 match pages.next().await {
                     Ok(Some(page)) => {

@@ -45,8 +45,9 @@ impl Submit {
         portal.loaded().await.map_err(unloaded)?;
         let options = self.manifest.options(portal.default_namespace());
         let session = portal.session(EntryPoint::Cli, Some(portal.local_identity()));
+        let cluster = session.cluster(portal.default_cluster())?;
         let asking = Consent { plan: self.plan, existing: Existing::Ask, force: self.force, is_dry_run: self.dry_run };
-        let mut outcome = session.submit_manifest(&text, &options, &asking).await;
+        let mut outcome = cluster.submit_manifest(&text, &options, &asking).await;
         let mut is_shown = false;
         if let Err(Problem::NeedsConsent(plan)) = &outcome {
             print_changes(plan)?;
@@ -54,7 +55,7 @@ impl Submit {
             if flags.check(plan).is_ok() {
                 // Only what has just been printed is replaced. An update goes ahead over what others write meanwhile.
                 let flags = Consent { plan: plan.has(Effect::Replace).then(|| plan.digest.clone()), ..flags };
-                (outcome, is_shown) = (session.submit_manifest(&text, &options, &flags).await, true);
+                (outcome, is_shown) = (cluster.submit_manifest(&text, &options, &flags).await, true);
             }
         }
         match outcome {

@@ -208,11 +208,11 @@ impl Cluster {
     }
 
     /// For entries that a test puts straight into the database.
-    pub async fn history_of(&self, namespace: &str) -> berth_store::Scope {
+    pub async fn history_of(&self, namespace: &str) -> berth_store::HistoryId {
         let metadata = self.get(&format!("namespace {namespace}")).await["metadata"].take();
         let text = |field: &str| metadata[field].as_str().unwrap().to_owned();
         let created = text("creationTimestamp").parse().unwrap();
-        berth_store::Scope::Namespace { name: text("name"), uid: text("uid"), created }
+        berth_store::HistoryId::Namespace { name: text("name"), uid: text("uid"), created }
     }
 
     /// Deletes a namespace without waiting for a controller. What was in it stays behind.

@@ -10,6 +10,7 @@ use berth_model::{
     views::{Fleet, FleetQuery, FleetView, OverlaySummary, PoolCard},
     words,
 };
+use berth_portal::Member;
 use leptos::prelude::*;
 
 use crate::{
@@ -21,8 +22,8 @@ use crate::{
 
 pub async fn page(visit: Visit) -> Reply {
     let query: FleetQuery = visit.asked()?;
-    let (mut fleet, trouble) = load(&visit, &query).await?;
-    let namespaces = visit.session.namespaces("").await?.names;
+    let (mut fleet, trouble) = load(&visit.namespace.member().await?, &query).await?;
+    let namespaces = visit.cluster.namespaces("").await?.names;
     let mistakes = trouble.as_ref().and_then(Problem::mistakes).unwrap_or_default();
     let controls = controls::view(&visit, &query, &fleet.choices, namespaces, &mistakes);
     let picked = (!query.node.is_empty()).then(|| node::view(&visit, fleet.node.take(), &fleet.map));
@@ -38,13 +39,13 @@ pub async fn page(visit: Visit) -> Reply {
 }
 
 /// If the overlay cannot be had, the map stays and the problem is told above it.
-async fn load(Visit { session, ns, .. }: &Visit, query: &FleetQuery) -> Result<(Fleet, Option<Problem>), Problem> {
-    let (mut plainer, trouble) = match session.fleet(ns, query.clone()).await {
+async fn load(member: &Member, query: &FleetQuery) -> Result<(Fleet, Option<Problem>), Problem> {
+    let (mut plainer, trouble) = match member.fleet(query.clone()).await {
         Err(trouble @ (Problem::Invalid(_) | Problem::NotFound(_) | Problem::Forbidden(_))) => (query.clone(), trouble),
         other => return Ok((other?, None)),
     };
     [&mut plainer.pod, &mut plainer.template, &mut plainer.namespace].into_iter().for_each(String::clear);
-    Ok((session.fleet(ns, plainer).await?, Some(trouble)))
+    Ok((member.fleet(plainer).await?, Some(trouble)))
 }
 
 fn tabs(visit: &Visit, shown: FleetView) -> AnyView {

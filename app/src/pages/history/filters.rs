@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use crate::{
     appearance::Appearance,
     components::{FieldError, TextField, select},
-    forms::{HistoryQuery, Scope},
+    forms::{HistoryQuery, HistoryTab},
     urls,
 };
 
@@ -18,7 +18,7 @@ pub fn form(ns: &str, query: &HistoryQuery, errors: &FieldErrors) -> AnyView {
     let clear = filter.conditions().next().is_some().then(|| view! { <a class="button" href=all>"Clear"</a> });
     view! {
         <form class="card filters" role="search" aria-label="Filter">
-            {(scope == Scope::Rules).then(|| view! { <input type="hidden" name="scope" value="rules" /> })}
+            {(scope == HistoryTab::Rules).then(|| view! { <input type="hidden" name="scope" value="rules" /> })}
             <TextField name="user" label="User" value=filter.user errors />
             <TextField name="kind" label="Kind" value=filter.kind errors />
             <TextField name="name" label="Name contains" value=filter.name errors />

@@ -12,7 +12,7 @@ use serde::Deserialize;
 
 use crate::{
     components::{Empty, PageHeader, question},
-    forms::{HistoryQuery, Scope},
+    forms::{HistoryQuery, HistoryTab},
     section::Section,
     urls,
     visit::{Page, Reply, Visit},
@@ -24,17 +24,18 @@ struct Rollback {
 }
 
 pub async fn page(visit: Visit) -> Reply {
-    let Visit { session, ns, .. } = &visit;
-    let scope = if visit.query("scope") == "rules" { Scope::Rules } else { Scope::Namespace };
+    let Visit { cluster, ns, .. } = &visit;
+    let scope = if visit.query("scope") == "rules" { HistoryTab::Rules } else { HistoryTab::Namespace };
     let query = HistoryQuery { scope, filter: visit.asked::<FilterForm>()? };
     let mut refusal = None;
     if let Some(draft) = visit.posted::<Rollback>()?.filter(|draft| draft.intent.submits()) {
-        match session.roll_back(scope.within(ns), draft.form.id, &visit.consent()).await {
+        match cluster.roll_back(scope.within(ns), draft.form.id, &visit.consent()).await {
             Ok(_) => return Page::go(visit.url()),
             Err(problem) => refusal = Some(problem),
         }
     }
-    let history::Page { items, next } = match session.history(scope.within(ns), &query.filter).await {
+    let reader = cluster.history_reader(scope.within(ns)).await?;
+    let history::Page { items, next } = match reader.page(&query.filter).await {
         Err(Problem::Invalid(errors)) => {
             return Page::show((header(ns, &query, false), filters::form(ns, &query, &errors)));
         }
@@ -57,7 +58,7 @@ pub async fn page(visit: Visit) -> Reply {
 }
 
 fn header(ns: &str, query: &HistoryQuery, can_export: bool) -> AnyView {
-    let tabs = [(Scope::Namespace, "This namespace"), (Scope::Rules, "Rules and pools")].map(|(scope, text)| {
+    let tabs = [(HistoryTab::Namespace, "This namespace"), (HistoryTab::Rules, "Rules and pools")].map(|(scope, text)| {
         view! { <a href=urls::history(ns, &HistoryQuery::all(scope)) aria-current=(scope == query.scope).then_some("page")>{text}</a> }
     });
     let exports = can_export.then(|| {
@@ -84,13 +85,13 @@ fn nothing(ns: &str, query: &HistoryQuery) -> AnyView {
             "Show all entries",
             urls::history(ns, &HistoryQuery::all(scope)),
         ),
-        (None, Scope::Rules) => (
+        (None, HistoryTab::Rules) => (
             "No rule or pool has been written yet",
             "Changes to placement rules and declared pools are recorded here, for the whole cluster.",
             "Go to the rules",
             Section::RULES.url(ns),
         ),
-        (None, Scope::Namespace) => (
+        (None, HistoryTab::Namespace) => (
             "Nothing has been written yet",
             "Launches, scaling, deletions and changes to templates are recorded here, also when they fail.",
             "Launch a workload",

@@ -36,12 +36,12 @@ const NOT_IN_ADDRESS: [&str; 10] =
     ["env", "manifest", "command", "entrypoint", "repository", "intent", "apply", "webhook", "pod_set", PLAN];
 
 pub async fn page(visit: Visit) -> Reply {
-    let Visit { session, ns, .. } = &visit;
+    let Visit { namespace, ns, .. } = &visit;
     let mut posted = visit.draft::<LaunchForm>()?;
     let mut ended = None;
     if let Some(draft) = &mut posted
         && draft.intent.submits()
-        && let Some(plan) = draft.note(session.launch(ns, &draft.form, &visit.consent_to_launch()).await)
+        && let Some(plan) = draft.note(namespace.launch(&draft.form, &visit.consent_to_launch()).await)
     {
         let Some((problem, notice)) = ended::notice(&plan) else {
             return Ok(Page::Moved { to: Section::WORKLOADS.url(ns), submitted: plan.items });
@@ -50,7 +50,8 @@ pub async fn page(visit: Visit) -> Reply {
     }
 
     let is_new = posted.is_none();
-    let cards = session.template_cards(ns, if is_new { Freshness::Latest } else { Freshness::Watched }).await;
+    let freshness = if is_new { Freshness::Latest } else { Freshness::Watched };
+    let cards = async { namespace.member().await?.template_cards(freshness).await }.await;
     // What was typed comes back, whatever else has gone wrong.
     let cards = if is_new { cards? } else { cards.unwrap_or_default() };
     let kind = LaunchKind::from_slug(visit.query("kind"));
@@ -64,7 +65,8 @@ pub async fn page(visit: Visit) -> Reply {
     let changes = visit.input("apply").and_then(|changes| serde_json::from_str::<Vec<Change>>(&changes).ok());
     draft.form = changes.and_then(|changes| draft.form.clone().with_changes(&changes)).unwrap_or(draft.form);
 
-    let (preview, queues) = futures::join!(session.preview_launch(ns, &draft.form), session.queue_names(ns));
+    let preview = async { namespace.member().await?.preview_launch(&draft.form).await };
+    let (preview, queues) = futures::join!(preview, async { namespace.member().await?.queue_names().await });
     // A kind that is not installed leaves the other tabs within reach.
     if let (true, Err(problem)) = (is_new, &preview)
         && !matches!(problem, Problem::Invalid(_) | Problem::NotInstalled(_))

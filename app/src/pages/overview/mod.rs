@@ -13,11 +13,11 @@ use crate::{
 };
 
 pub async fn page(visit: Visit) -> Reply {
-    let mut overview = visit.session.overview(&visit.ns).await?;
+    let mut overview = visit.namespace.member().await?.overview().await?;
     let about = if overview.sees_all { "Every namespace" } else { "Your namespaces" };
     let actions =
         view! { <a class="button primary" href=urls::launch_tab(&visit.ns, "job")>"Launch a job"</a> }.into_any();
-    let may_edit = visit.cluster.iter().flat_map(|it| &it.denials).all(|denial| denial.ability != Ability::EditPolicy);
+    let may_edit = visit.info.iter().flat_map(|it| &it.denials).all(|denial| denial.ability != Ability::EditPolicy);
     let (may_give, pools) = (overview.sees_all && may_edit, std::mem::take(&mut overview.pools));
     Page::show(view! {
         <PageHeader title="Overview" about actions />

@@ -4,6 +4,7 @@ use berth_model::{
     problem::FieldErrors,
     views::{Log, LogQuery, PodDetail},
 };
+use berth_portal::PodReader;
 use leptos::prelude::*;
 
 use crate::{
@@ -15,7 +16,7 @@ use crate::{
 const LENGTHS: [u32; 3] = [50, LogQuery::USUAL_LINES, LogQuery::MOST_LINES];
 
 /// `pods` are the names to choose among, on a workload's page.
-pub async fn panel(visit: &Visit, pod: &PodDetail, pods: Vec<String>) -> AnyView {
+pub async fn panel(visit: &Visit, reader: &PodReader, pod: &PodDetail, pods: Vec<String>) -> AnyView {
     // The address may still name a container of the pod that was chosen before.
     let container = pod.containers.iter().find(|one| one.name == visit.query("container")).or(pod.containers.first());
     let has_previous = container.is_some_and(|one| one.previous.is_some());
@@ -27,7 +28,7 @@ pub async fn panel(visit: &Visit, pod: &PodDetail, pods: Vec<String>) -> AnyView
         lines: Some(lines),
     };
     let (name, errors) = (&pod.summary.name, &FieldErrors::default());
-    let content = match visit.session.log(&visit.ns, name, &query).await {
+    let content = match reader.log(name, &query).await {
         Ok(Log::Read { text, is_cut }) => written(visit, &text, is_cut),
         Ok(Log::NotStarted) => view! {
             <Empty title="It has not started" text="A pod has no log until it gets a node." step="See why it waits" href=urls::pod(&visit.ns, name) />

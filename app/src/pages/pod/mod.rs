@@ -16,13 +16,14 @@ use crate::{
 const TABS: [(&str, &str); 3] = [("", "Status"), ("events", "Events"), ("logs", "Logs")];
 
 pub async fn page(visit: Visit) -> Reply {
-    let (Visit { session, ns, .. }, name) = (&visit, visit.parameter("name").unwrap_or_default());
-    let pod = session.pod(ns, name).await?;
+    let (Visit { namespace, ns, .. }, name) = (&visit, visit.parameter("name").unwrap_or_default());
+    let reader = namespace.pod_reader().await?;
+    let pod = reader.pod(name).await?;
     let (tab, content) = match visit.query("tab") {
-        "events" => ("events", events_panel(&visit, session.pod_events(ns, name).await)),
-        "logs" => ("logs", logs::panel(&visit, &pod, Vec::new()).await),
+        "events" => ("events", events_panel(&visit, reader.pod_events(name).await)),
+        "logs" => ("logs", logs::panel(&visit, &reader, &pod, Vec::new()).await),
         _ => {
-            let why = if pod.summary.waits_for_node() { Some(why::panel(&visit, &pod).await) } else { None };
+            let why = if pod.summary.waits_for_node() { Some(why::panel(&reader, &pod).await) } else { None };
             ("", (why, containers::panel(ns, &pod)).into_any())
         }
     };

@@ -4,17 +4,17 @@ use berth_model::{
     forecast::{Forecast, Suggestion, Verdict},
     views::{Event, PodDetail, WorkloadPreview},
 };
+use berth_portal::PodReader;
 use leptos::prelude::*;
 
 use crate::{
     components::{NodeMapView, Tag, Tone, event_table, unavailable},
     urls,
-    visit::Visit,
 };
 
-pub async fn panel(visit: &Visit, pod: &PodDetail) -> AnyView {
-    let (Visit { session, ns, .. }, name) = (visit, &pod.summary.name);
-    let (preview, events) = futures::join!(session.preview_waiting(ns, name), session.pod_events(ns, name));
+pub async fn panel(reader: &PodReader, pod: &PodDetail) -> AnyView {
+    let (ns, name) = (reader.name(), &pod.summary.name);
+    let (preview, events) = futures::join!(reader.preview_waiting(name), reader.pod_events(name));
     let WorkloadPreview { forecast, pod_sets } = match preview {
         Ok(Some(preview)) => preview,
         Ok(None) => return view! { <p class="banner">"Berth has not seen this pod wait yet. Its answer follows in a moment."</p> }.into_any(),

@@ -20,26 +20,27 @@ use crate::{
 };
 
 pub async fn page(visit: Visit) -> Reply {
-    let Visit { session, ns, .. } = &visit;
+    let Visit { namespace, ns, .. } = &visit;
     let mut posted = visit.draft::<PolicyForm>()?;
     if let Some(draft) = &mut posted
         && draft.intent.submits()
-        && draft.note(session.save_policy(ns, &draft.form).await).is_some()
+        && draft.note(namespace.save_policy(&draft.form).await).is_some()
     {
         return Page::go(urls::saved_policy(ns));
     }
     let is_new = posted.is_none();
+    let opened = async { namespace.member().await?.policy_detail().await }.await;
     let (mut draft, PolicyDetail { choices, faults, manager, .. }) =
-        Draft::or_opened(posted, session.policy_detail(ns).await, |it| it.form.clone())?;
+        Draft::or_opened(posted, opened, |it| it.form.clone())?;
     let grant = match visit.query("pool") {
         "" => None,
-        pool => Some(session.pool_grant(ns, pool).await),
+        pool => Some(async { namespace.member().await?.pool_grant(pool).await }.await),
     };
     if let (true, Some(Ok(grant))) = (is_new, &grant) {
         draft.form = draft.form.granting(grant, &choices.taints);
     }
-    let (preview, webhook) =
-        futures::join!(session.preview_policy(ns, draft.form.clone(), manager), Webhook::read(&visit, ns));
+    let preview = async { namespace.pod_reader().await?.preview_policy(draft.form.clone(), manager).await };
+    let (preview, webhook) = futures::join!(preview, Webhook::read(&visit, ns));
     let (form, known) = (&draft.form, preview.as_ref().ok());
 
     let errors = draft.errors(known.map(|preview| preview.errors.clone()));

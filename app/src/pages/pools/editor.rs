@@ -14,20 +14,23 @@ use crate::{
 };
 
 pub async fn page(visit: Visit) -> Reply {
-    let Visit { session, ns, .. } = &visit;
+    let Visit { cluster, ns, .. } = &visit;
     let mut posted = visit.draft::<PoolForm>()?;
     if let Some(draft) = &mut posted
         && draft.intent.submits()
-        && draft.note(session.save_pool(&draft.form).await).is_some()
+        && draft.note(cluster.save_pool(&draft.form).await).is_some()
     {
         return Page::go(Section::POOLS.url(ns));
     }
-    let opened = match visit.query("like") {
-        "" => session.pool_editor(visit.parameter("name")).await,
-        node => session.pool_editor_like(node).await,
+    let opened = async {
+        let reader = cluster.pool_reader().await?;
+        match visit.query("like") {
+            "" => reader.pool_editor(visit.parameter("name")).await,
+            node => reader.pool_editor_like(node).await,
+        }
     };
-    let (draft, editor) = Draft::or_opened(posted, opened, |it| it.form.clone())?;
-    let preview = session.preview_pool(&draft.form).await;
+    let (draft, editor) = Draft::or_opened(posted, opened.await, |it| it.form.clone())?;
+    let preview = async { cluster.pool_reader().await?.preview_pool(&draft.form).await }.await;
     let (form, known, is_edit) = (&draft.form, preview.as_ref().ok(), draft.form.basis.is_edit());
 
     // What is missing from a new pool is no mistake until it is submitted.

@@ -10,7 +10,7 @@ use crate::{
 };
 
 pub async fn page(visit: Visit) -> Reply {
-    let pool = visit.session.pool_grant(&visit.ns, visit.parameter("name").unwrap_or_default()).await?.pool;
+    let pool = visit.namespace.member().await?.pool_grant(visit.parameter("name").unwrap_or_default()).await?.pool;
     let links = namespace_links(&visit, visit.query("find"), &format!("policy?pool={}", urls::escape(&pool))).await;
     Page::show(view! {
         <PageHeader title=format!("Give {pool} to a team") />

@@ -15,15 +15,16 @@ use crate::{
 };
 
 pub async fn page(visit: Visit) -> Reply {
-    let Visit { session, ns, .. } = &visit;
+    let Visit { cluster, ns, .. } = &visit;
     let mut failure = None;
     if let Some(draft) = visit.posted::<Named>()?.filter(|draft| draft.intent == Intent::Delete) {
-        match session.delete::<Declaration>(&draft.form.name, &visit.consent()).await {
+        match cluster.delete::<Declaration>(&draft.form.name, &visit.consent()).await {
             Ok(_) => return Page::go(visit.url()),
             Err(problem) => failure = Some(problem),
         }
     }
-    let PoolOverview { pools, sizings, unreadable: broken, undeclared, is_installed } = session.pool_overview().await?;
+    let PoolOverview { pools, sizings, unreadable: broken, undeclared, is_installed } =
+        cluster.pool_reader().await?.pool_overview().await?;
     let href = urls::pool_editor(ns, None);
     let actions = view! { <a class="button primary" href=href.clone()>"Declare a pool"</a> }.into_any();
     let text = "Forecasts count only today's nodes. Karpenter's pools appear here by themselves. \

@@ -16,7 +16,7 @@ pub async fn page(visit: Visit) -> Reply {
     let empty = |title, text| {
         view! { <Empty title text step="Launch without a queue" href=Section::LAUNCH.url(&visit.ns) /> }.into_any()
     };
-    let content = match visit.session.queues(&visit.ns).await {
+    let content = match visit.namespace.member().await?.queues().await {
         Err(Problem::NotInstalled(_)) => empty(
             "Kueue is not installed",
             "Kueue holds jobs back until their team has quota. Once it is installed, its queues appear here. Berth needs no restart.",
@@ -28,7 +28,7 @@ pub async fn page(visit: Visit) -> Reply {
         queues => queues?.into_iter().map(card).collect_view().into_any(),
     };
     let simulated = "Kueue is simulated in this sandbox: a small stand-in reserves quota and starts jobs. Berth's admission check is the real one.";
-    let is_simulated = visit.cluster.as_ref().is_ok_and(|cluster| cluster.simulated);
+    let is_simulated = visit.info.as_ref().is_ok_and(|cluster| cluster.simulated);
     let actions = view! { <a class="button when-plain" href=visit.url()>"Refresh"</a> }.into_any();
     Page::show(view! {
         <PageHeader title="Queues" about="Kueue's quota, and what waits for it" actions />

@@ -17,7 +17,7 @@ use crate::{
 
 pub async fn page(visit: Visit) -> Reply {
     let query: ReachQuery = visit.asked()?;
-    let reach = visit.session.reach(&visit.ns, query.clone()).await?;
+    let reach = visit.namespace.member().await?.reach(query.clone()).await?;
     let template = view! {
         <input id="template" type="search" name="template" aria-label="Find a template" placeholder="Find a template" autocomplete="off" value=query.template.clone() />
     };

@@ -10,15 +10,15 @@ use crate::{
 };
 
 pub async fn page(visit: Visit) -> Reply {
-    let Visit { session, ns, .. } = &visit;
+    let Visit { cluster, ns, .. } = &visit;
     let mut failure = None;
     if let Some(draft) = visit.posted::<Named>()?.filter(|draft| draft.intent == Intent::Delete) {
-        let Err(problem) = session.delete::<Rule>(&draft.form.name, &visit.consent()).await else {
+        let Err(problem) = cluster.delete::<Rule>(&draft.form.name, &visit.consent()).await else {
             return Page::go(visit.url());
         };
         failure = Some(problem);
     }
-    let (rules, new) = (session.rules().await?, urls::rule_editor(ns, None));
+    let (rules, new) = (cluster.rule_reader().await?.rules().await?, urls::rule_editor(ns, None));
     let actions = view! { <a class="button primary" href=new.clone()>"New rule"</a> }.into_any();
     let text = "A rule adds labels, annotations, a node selector and tolerations to the pods of many namespaces at once. \
         It can also reserve a taint for them.";

@@ -18,17 +18,21 @@ use crate::{
 };
 
 pub async fn page(visit: Visit) -> Reply {
-    let Visit { session, ns, .. } = &visit;
+    let Visit { namespace, ns, .. } = &visit;
     let mut posted = visit.posted::<ImportForm>()?;
     if let Some(draft) = &mut posted
         && draft.intent.submits()
-        && draft.note(session.import_templates(ns, &draft.form.manifest, &visit.consent()).await).is_some()
+        && draft.note(namespace.import_templates(&draft.form.manifest, &visit.consent()).await).is_some()
     {
         return Page::go(Section::TEMPLATES.url(ns));
     }
-    let (draft, ()) = Draft::or_opened(posted, visit.cluster.clone().map(drop), |()| ImportForm::default())?;
+    let (draft, ()) = Draft::or_opened(posted, visit.info.clone().map(drop), |()| ImportForm::default())?;
     let text = draft.form.manifest.clone();
-    let preview = if text.trim().is_empty() { Ok(Vec::new()) } else { session.preview_import(ns, &text).await };
+    let preview = if text.trim().is_empty() {
+        Ok(Vec::new())
+    } else {
+        async { namespace.member().await?.preview_import(&text).await }.await
+    };
     let (errors, is_in_review) =
         (draft.errors(preview.as_ref().err().and_then(Problem::mistakes)), draft.is_in_review());
     let import = || view! { <Allowed to=Ability::EditTemplates><Button intent=Intent::Submit text="Import" class="primary" /></Allowed> };

@@ -13,9 +13,10 @@ use crate::{
 };
 
 pub async fn page(visit: Visit) -> Reply {
-    let Visit { session, ns, .. } = &visit;
+    let Visit { namespace, ns, .. } = &visit;
     let freshness = if visit.is_refresh() { Freshness::Watched } else { Freshness::Latest };
-    let (cards, choices) = futures::try_join!(session.template_cards(ns, freshness), session.node_choices(ns))?;
+    let member = namespace.member().await?;
+    let (cards, choices) = futures::try_join!(member.template_cards(freshness), member.node_choices())?;
     let export = cards.iter().any(|card| card.provenance.is_own()).then(|| urls::template_export(ns, None));
     let actions = view! {
         {export.map(|href| view! { <a class="button" href=href download="templates.yaml">"Export all"</a> })}

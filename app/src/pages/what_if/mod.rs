@@ -20,10 +20,11 @@ const HOSTNAME: &str = "kubernetes.io/hostname";
 const NODES: &str = "nodes";
 
 pub async fn page(visit: Visit) -> Reply {
-    let Visit { session, ns, .. } = &visit;
+    let Visit { namespace, ns, .. } = &visit;
     let [cordon, remove, add, count] = ["cordon", "remove", "add", "count"].map(|name| visit.query(name).to_owned());
     let scenario = Scenario { cordon, remove, add, count };
-    let (choices, answer) = futures::join!(session.node_choices(ns), session.what_if(ns, scenario.clone()));
+    let member = namespace.member().await?;
+    let (choices, answer) = futures::join!(member.node_choices(), member.what_if(scenario.clone()));
     let (choices, errors) = (choices?, answer.as_ref().err().and_then(Problem::mistakes).unwrap_or_default());
     let result = match answer {
         Err(Problem::Invalid(_)) => {

@@ -17,13 +17,12 @@ use crate::{
 pub type Posted = Option<Draft<WorkloadForm>>;
 
 pub async fn carry_out(visit: &Visit) -> Result<Posted, Problem> {
-    let Visit { session, ns, .. } = visit;
     let is_own = |draft: &Draft<WorkloadForm>| draft.intent != Intent::Preview && !draft.form.kind.is_empty();
     let Some(mut draft) = visit.posted()?.filter(is_own) else { return Ok(None) };
     let (form, workload, consent) = (&draft.form, draft.form.workload(), visit.consent());
     let outcome = match draft.intent {
-        Intent::Delete => session.delete_workload(ns, &workload, &consent).await,
-        _ => session.scale(ns, &workload, Some(&form.pod_set), &form.replicas, &consent).await,
+        Intent::Delete => visit.namespace.delete_workload(&workload, &consent).await,
+        _ => visit.namespace.scale(&workload, Some(&form.pod_set), &form.replicas, &consent).await,
     };
     draft.note(outcome);
     Ok(Some(draft))

@@ -11,12 +11,13 @@ use crate::{
 };
 
 pub async fn page(visit: Visit) -> Reply {
-    let Visit { session, ns, .. } = &visit;
+    let Visit { namespace, ns, .. } = &visit;
     let posted = controls::carry_out(&visit).await?;
     if posted.as_ref().is_some_and(|draft| draft.problem.is_none()) {
         return Page::go(visit.url());
     }
-    let workloads = session.workloads(ns).await?;
+    let reader = namespace.pod_reader().await?;
+    let workloads = reader.workloads().await?;
     let has_submariner = workloads.iter().any(|listed| listed.workload.kind == SUBMARINER);
     let webhook = if has_submariner { Some(Webhook::read(&visit, ns).await) } else { None };
     let text = "Launch one, and its pods and their nodes appear here.";
@@ -26,7 +27,7 @@ pub async fn page(visit: Visit) -> Reply {
         filter(&visit, "Find a workload", ())
     };
     let Listing { items, footer } = Listing::of(&visit, workloads, |listed| listed.workload.to_string());
-    let summaries = session.summaries(ns, items).await?;
+    let summaries = reader.summaries(items).await?;
     let actions = view! {
         <a class="button when-plain" href=visit.url()>"Refresh"</a>
         <a class="button" href=urls::workloads_on(ns, "")>"What runs on a pool"</a>

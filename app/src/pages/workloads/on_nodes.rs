@@ -5,6 +5,7 @@ use berth_model::{
     views::{LabelChoice, Occupant, Occupants},
     words,
 };
+use berth_portal::Scope;
 use leptos::prelude::*;
 
 use crate::{
@@ -15,12 +16,13 @@ use crate::{
 };
 
 pub async fn page(visit: Visit) -> Reply {
-    let Visit { session, ns, .. } = &visit;
     let (nodes, namespace) = (visit.query("nodes").trim(), visit.query("namespace").trim());
-    let pools = session.node_choices(ns).await?.pools.map_or_else(Vec::new, |LabelChoice { key, values }| {
+    let pools = visit.namespace.member().await?.node_choices().await?.pools;
+    let pools = pools.map_or_else(Vec::new, |LabelChoice { key, values }| {
         values.into_iter().map(|(value, count)| (format!("{key}={value}"), count)).collect()
     });
-    let found = if nodes.is_empty() { None } else { Some(session.occupants(nodes, namespace).await) };
+    let scope = Scope::of_field(namespace);
+    let found = if nodes.is_empty() { None } else { Some(visit.cluster.occupants(nodes, scope).await) };
     let (errors, content) = match found {
         None => (FieldErrors::default(), choices(&visit, &pools)),
         Some(Err(Problem::Invalid(errors))) => (errors, choices(&visit, &pools)),

@@ -7,10 +7,10 @@ mod what_if;
 use berth_model::{
     access::Ability,
     problem::Problem,
-    views::{Fleet, FleetChoices, FleetQuery, FleetView, NodeFacts},
+    views::{Fleet, FleetChoices, FleetQuery, FleetView, NodeChoices, NodeFacts},
 };
 use berth_placement::{
-    forecast::{Chart, Paint, Window},
+    forecast::{self, Chart, Paint, Window},
     pools,
     snapshot::Snapshot,
 };
@@ -19,24 +19,25 @@ use futures::future::try_join_all;
 use itertools::Itertools;
 
 use self::overlay::Overlay;
-pub(crate) use self::reach::RecentGaps;
-use crate::{Session, compute, snapshots::require_namespace, specs::pool_card};
+use crate::{Member, Scope, compute, specs::pool_card, trusted::require_namespace};
 
 const MOST_TILES: usize = 400;
 const TABLE_ROWS: usize = 50;
 const MOST_CHOICES: usize = 100;
 
-impl Session {
-    pub async fn fleet(&self, namespace: &str, query: FleetQuery) -> Result<Fleet, Problem> {
-        let snapshot = self.snapshot_of(namespace).await?;
-        let home = if query.namespace.is_empty() { namespace } else { &query.namespace }.to_owned();
-        self.require(Ability::Forecast, &home).await?;
+impl Member {
+    pub async fn fleet(&self, query: FleetQuery) -> Result<Fleet, Problem> {
+        let snapshot = self.snapshot().await?;
+        let home = if query.namespace.is_empty() { self.name() } else { &query.namespace }.to_owned();
+        self.cluster.namespace(&home).member().await?;
         require_namespace(&snapshot, &home)?;
         if !query.pod.is_empty() {
-            self.require(Ability::ReadPods, &home).await?;
+            self.cluster.namespace(&home).pod_reader().await?;
         }
-        let (sees_pods, sees_pools) =
-            tokio::try_join!(self.can(Ability::ReadPods, &home), self.can(Ability::ReadPools, ""))?;
+        let (sees_pods, sees_pools) = tokio::try_join!(
+            self.cluster.can(Ability::ReadPods, Scope::Namespace(&home)),
+            self.cluster.can(Ability::ReadPools, Scope::Cluster)
+        )?;
         let mut fleet = compute(move || {
             let overlay = Overlay::asked(&query, &home, &snapshot)?;
             let paint = overlay.as_ref().and_then(Overlay::paint).unwrap_or(Paint::Free(query.colour));
@@ -62,12 +63,19 @@ impl Session {
         Ok(fleet)
     }
 
+    pub async fn node_choices(&self) -> Result<NodeChoices, Problem> {
+        let snapshot = self.any_snapshot().await?;
+        compute(move || Ok(forecast::node_choices(&snapshot))).await
+    }
+
     async fn hide_others_pods(&self, node: &mut NodeFacts) -> Result<(), Problem> {
-        if self.can(Ability::ReadPods, "").await? {
+        if self.cluster.can(Ability::ReadPods, Scope::Cluster).await? {
             return Ok(());
         }
         let namespaces = node.pods.iter().map(|pod| pod.namespace.clone()).dedup().collect_vec();
-        let answers = try_join_all(namespaces.iter().map(|name| self.can(Ability::ReadPods, name))).await?;
+        let answers =
+            try_join_all(namespaces.iter().map(|name| self.cluster.can(Ability::ReadPods, Scope::Namespace(name))))
+                .await?;
         let open = namespaces.iter().zip(answers).filter_map(|(name, can)| can.then_some(name)).collect_vec();
         node.hidden_pods = node.pods.extract_if(.., |pod| !open.contains(&&pod.namespace)).count();
         Ok(())

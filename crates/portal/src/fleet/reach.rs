@@ -1,6 +1,6 @@
 //! Who can run where: templates against namespaces, and the hardware that they leave unused.
 
-use std::{cmp::Reverse, sync::Arc, time::Duration};
+use std::{cmp::Reverse, sync::Arc};
 
 use berth_model::{
     access::Ability,
@@ -16,35 +16,23 @@ use berth_placement::{
 };
 use berth_workloads::{render, template::catalog};
 use itertools::Itertools;
-use moka::future::Cache;
 use serde_json::json;
 
-use crate::{Session, compute, previews::Reach};
+use crate::{Member, Scope, compute, previews::Reach};
 
 /// The gaps take a look at every template of every namespace. Above this many namespaces, one answer serves for a while.
 const MOST_SURVEYED_AFRESH: usize = 100;
-const GAPS_KEPT_FOR: Duration = Duration::from_mins(1);
 
-/// For those who may see every namespace.
-#[derive(Clone)]
-pub(crate) struct RecentGaps(Cache<(), Gaps>);
-
-impl Default for RecentGaps {
-    fn default() -> Self {
-        Self(Cache::builder().time_to_live(GAPS_KEPT_FOR).build())
-    }
-}
-
-impl Session {
-    /// Of all namespaces that the caller may work in, of which `namespace` must be one.
-    pub async fn reach(&self, namespace: &str, query: ReachQuery) -> Result<ReachTable, Problem> {
-        let (snapshot, sees_all) = (self.snapshot_of(namespace).await?, self.can(Ability::Forecast, "").await?);
+impl Member {
+    /// Of all namespaces that the caller may work in, of which this must be one.
+    pub async fn reach(&self, query: ReachQuery) -> Result<ReachTable, Problem> {
+        let (snapshot, sees_all) = (self.snapshot().await?, self.cluster.can(Ability::Forecast, Scope::Cluster).await?);
         let (own, found) = if sees_all {
             let all = snapshot.within::<Namespace>("").map(|one| one.metadata.name.clone()).collect_vec();
             let names = all.iter().filter(|name| holds(name, &query.find)).cloned().collect();
             (all, NamespaceChoices { names, has_more: false })
         } else {
-            let (own, found) = tokio::try_join!(self.namespaces(""), self.namespaces(&query.find))?;
+            let (own, found) = tokio::try_join!(self.cluster.namespaces(""), self.cluster.namespaces(&query.find))?;
             (own.names, found)
         };
         let is_kept = sees_all && own.len() > MOST_SURVEYED_AFRESH;
@@ -52,13 +40,7 @@ impl Session {
             let snapshot = Arc::clone(&snapshot);
             move || Ok(gaps(&own, &snapshot))
         });
-        let gaps = async {
-            if is_kept {
-                self.portal.gaps.0.try_get_with((), Box::pin(survey)).await.map_err(Arc::unwrap_or_clone)
-            } else {
-                survey.await
-            }
-        };
+        let gaps = async { if is_kept { self.recent_gaps(survey).await } else { survey.await } };
         let (gaps, table) = tokio::try_join!(gaps, compute(move || Ok(table(&found, &query, &snapshot))))?;
         Ok(ReachTable { sees_all, gaps, ..table })
     }

@@ -8,17 +8,17 @@ use berth_model::{
 use berth_placement::forecast;
 use berth_workloads::running;
 
-use crate::{Session, compute};
+use crate::{Member, compute};
 
-impl Session {
+impl Member {
     /// Every namespace's pods compete for room and are counted. Only those that the caller may read are named.
-    pub async fn what_if(&self, namespace: &str, scenario: Scenario) -> Result<WhatIf, Problem> {
-        let snapshot = self.snapshot_of(namespace).await?;
-        let scope = self.scope(Ability::ReadPods, namespace).await?;
+    pub async fn what_if(&self, scenario: Scenario) -> Result<WhatIf, Problem> {
+        let snapshot = self.snapshot().await?;
+        let readable = self.wherever(Ability::ReadPods).await?;
         compute(move || {
             let mut answer = forecast::what_if(&snapshot, &scenario, forecast::allowance(&snapshot))?;
             for Outcome { workloads, .. } in &mut answer.outcomes {
-                workloads.retain(|one| scope.has(&one.namespace));
+                workloads.retain(|one| readable.has(&one.namespace));
                 workloads
                     .iter_mut()
                     .for_each(|one| one.controller = running::maker_of(&one.namespace, &one.pod, &snapshot));

@@ -3,28 +3,25 @@
 use berth_model::{problem::Problem, template::BrokenTemplate};
 use berth_workloads::kuberay::ComputeTemplate;
 
-use crate::Session;
+use crate::{ClusterHandle, NamespaceHandle, Scope};
 
-impl Session {
-    /// An empty `namespace` means all of them.
+impl ClusterHandle {
     pub async fn compute_templates(
         &self,
-        namespace: &str,
+        scope: Scope<&str>,
     ) -> Result<Vec<Result<ComputeTemplate, BrokenTemplate>>, Problem> {
-        Ok(self.config_maps(namespace).await?.iter().map(ComputeTemplate::read).collect())
+        Ok(self.config_maps(scope).await?.iter().map(ComputeTemplate::read).collect())
+    }
+}
+
+impl NamespaceHandle {
+    pub async fn compute_template(&self, name: &str) -> Result<ComputeTemplate, Problem> {
+        ComputeTemplate::read(&self.config_map(name).await?).map_err(broken)
     }
 
-    pub async fn compute_template(&self, namespace: &str, name: &str) -> Result<ComputeTemplate, Problem> {
-        ComputeTemplate::read(&self.config_map(namespace, name).await?).map_err(broken)
-    }
-
-    pub async fn create_compute_template(
-        &self,
-        namespace: &str,
-        message: ComputeTemplate,
-    ) -> Result<ComputeTemplate, Problem> {
-        let new = message.into_stored(namespace)?;
-        self.store_template(namespace, &new).await?;
+    pub async fn create_compute_template(&self, message: ComputeTemplate) -> Result<ComputeTemplate, Problem> {
+        let new = message.into_stored(self.name())?;
+        self.store_template(&new).await?;
         ComputeTemplate::read(&new).map_err(broken)
     }
 }

@@ -15,19 +15,23 @@ use berth_workloads::kueue::refusal;
 use futures::future::try_join_all;
 use itertools::Itertools;
 
-use crate::{Session, access::Scope};
+use crate::{ClusterHandle, Scope, trusted::NamespaceSet};
 
-impl Session {
+impl ClusterHandle {
     /// Read as the caller, a page for each namespace or one for all. Also says what was left out.
-    pub(super) async fn refused_jobs(&self, snapshot: &Snapshot, scope: &Scope) -> (Sample<Concern>, Option<String>) {
+    pub(super) async fn refused_jobs(
+        &self,
+        snapshot: &Snapshot,
+        visible: &NamespaceSet,
+    ) -> (Sample<Concern>, Option<String>) {
         let queued = snapshot.every::<LocalQueue>().map(|queue| queue.metadata.namespace.as_str());
-        let mut namespaces = queued.filter(|namespace| scope.has(namespace)).dedup().collect_vec();
-        match (scope, namespaces.len()) {
+        let mut scopes = queued.filter(|namespace| visible.has(namespace)).dedup().map(Scope::Namespace).collect_vec();
+        match (visible, scopes.len()) {
             (_, 0) => return (Sample::default(), None),
-            (Scope::All, 2..) => namespaces = vec![""],
+            (NamespaceSet::All, 2..) => scopes = vec![Scope::Cluster],
             _ => {}
         }
-        match self.first_pages(namespaces).await {
+        match self.first_pages(scopes).await {
             Ok(pages) => {
                 let is_cut = pages.iter().any(|(_, has_more)| *has_more);
                 let cut = "Kueue has more workloads than were searched for refusals. The Queues page reads all of a namespace's.";
@@ -39,14 +43,14 @@ impl Session {
         }
     }
 
-    async fn first_pages(&self, namespaces: Vec<&str>) -> Result<Vec<(Vec<Concern>, bool)>, Problem> {
+    async fn first_pages(&self, scopes: Vec<Scope<&str>>) -> Result<Vec<(Vec<Concern>, bool)>, Problem> {
         let resource = self.api().served(Workload::RESOURCE).await?;
-        let reads: Vec<_> = namespaces.into_iter().map(|namespace| self.first_page(resource, namespace)).collect();
+        let reads: Vec<_> = scopes.into_iter().map(|scope| self.first_page(resource, scope)).collect();
         try_join_all(reads).await
     }
 
-    async fn first_page(&self, resource: Resource, namespace: &str) -> Result<(Vec<Concern>, bool), Problem> {
-        let mut pages = self.api().pages(resource, namespace, None)?;
+    async fn first_page(&self, resource: Resource, scope: Scope<&str>) -> Result<(Vec<Concern>, bool), Problem> {
+        let mut pages = self.api().pages(resource, scope, None)?;
         let objects = pages.next().await?.unwrap_or_default();
         let refused = objects.into_iter().filter_map(|object| refusal(&api::read(object).ok()?));
         Ok((refused.collect(), pages.has_more()))

@@ -16,19 +16,19 @@ use berth_placement::{
 };
 use berth_workloads::{policy::StoredPolicy, running};
 
-use crate::{Session, access::Scope, compute};
+use crate::{Member, Scope, compute, trusted::NamespaceSet};
 
-impl Session {
-    /// `namespace` is where the caller is, and so where the templates offered for each pool are from.
-    pub async fn overview(&self, namespace: &str) -> Result<Overview, Problem> {
-        let snapshot = self.snapshot_of(namespace).await?;
+impl Member {
+    /// The templates that it offers for each pool are those of this namespace.
+    pub async fn overview(&self) -> Result<Overview, Problem> {
+        let snapshot = self.snapshot().await?;
         let (settings, pods, sees_rules, sees_pools) = tokio::try_join!(
-            self.scope(Ability::Forecast, namespace),
-            self.scope(Ability::ReadPods, namespace),
+            self.wherever(Ability::Forecast),
+            self.wherever(Ability::ReadPods),
             self.may_see_rules(),
-            self.can(Ability::ReadPools, ""),
+            self.cluster.can(Ability::ReadPools, Scope::Cluster),
         )?;
-        let (seen, readable, namespace) = (snapshot.clone(), pods.clone(), namespace.to_owned());
+        let (seen, readable, namespace) = (snapshot.clone(), pods.clone(), self.name.clone());
         let surveyed = compute(move || {
             Ok(Overview {
                 malformed_rules: if sees_rules { malformed_rules(&seen) } else { Sample::default() },
@@ -36,19 +36,20 @@ impl Session {
                 ..survey(&seen, &namespace, &settings, &readable)
             })
         });
-        let (overview, (refused_jobs, omissions)) = tokio::join!(surveyed, self.refused_jobs(&snapshot, &pods));
+        let (overview, (refused_jobs, omissions)) = tokio::join!(surveyed, self.cluster.refused_jobs(&snapshot, &pods));
         let mut overview = Overview { refused_jobs, ..overview? };
         overview.omissions.extend(omissions);
         Ok(overview)
     }
 
     async fn may_see_rules(&self) -> Result<bool, Problem> {
-        Ok(self.can(Ability::ReadRules, "").await? && self.can(Ability::ReadEverything, "").await?)
+        Ok(self.cluster.can(Ability::ReadRules, Scope::Cluster).await?
+            && self.cluster.can(Ability::ReadEverything, Scope::Cluster).await?)
     }
 }
 
 /// `settings` is where the caller may see policies and templates, and `pods` where they may see pods.
-fn survey(snapshot: &Snapshot, namespace: &str, settings: &Scope, pods: &Scope) -> Overview {
+fn survey(snapshot: &Snapshot, namespace: &str, settings: &NamespaceSet, pods: &NamespaceSet) -> Overview {
     let most = forecast::allowance(snapshot);
     let (mut waiting, unexplained) = forecast::waiting(snapshot, |namespace| pods.has(namespace), most);
     for group in waiting.iter_mut().flat_map(|cause| &mut cause.groups.first) {
@@ -57,7 +58,8 @@ fn survey(snapshot: &Snapshot, namespace: &str, settings: &Scope, pods: &Scope) 
     let troubles = templates::troubles(snapshot, namespace, settings, most);
     let omissions = [
         (!pods.has(namespace)).then(|| format!("You may not see the pods of {namespace}.")),
-        matches!(settings, Scope::Only { is_cut: true, .. })
+        settings
+            .is_cut()
             .then(|| "You have more namespaces than are covered here. Switch to one to include it.".to_owned()),
         (unexplained > 0).then(|| {
             format!(
@@ -71,7 +73,7 @@ fn survey(snapshot: &Snapshot, namespace: &str, settings: &Scope, pods: &Scope) 
         }),
     ];
     Overview {
-        sees_all: matches!(pods, Scope::All),
+        sees_all: matches!(pods, NamespaceSet::All),
         waiting,
         broken_namespaces: broken_namespaces(snapshot, settings),
         broken_templates: troubles.broken.into_iter().collect(),
@@ -82,8 +84,8 @@ fn survey(snapshot: &Snapshot, namespace: &str, settings: &Scope, pods: &Scope) 
     }
 }
 
-fn broken_namespaces(snapshot: &Snapshot, scope: &Scope) -> Sample<BrokenNamespace> {
-    let own = snapshot.within::<Namespace>("").filter(|namespace| scope.has(&namespace.metadata.name));
+fn broken_namespaces(snapshot: &Snapshot, visible: &NamespaceSet) -> Sample<BrokenNamespace> {
+    let own = snapshot.within::<Namespace>("").filter(|namespace| visible.has(&namespace.metadata.name));
     let read = own.map(|Namespace { metadata }| BrokenNamespace {
         name: metadata.name.clone(),
         faults: StoredPolicy::read(&metadata.annotations).faults,

@@ -17,7 +17,7 @@ use berth_workloads::{
 };
 use itertools::Itertools;
 
-use crate::access::Scope;
+use crate::trusted::NamespaceSet;
 
 /// Making a template's pod takes about this many times less than a forecast in a large cluster.
 const PROBES_PER_FORECAST: usize = 5;
@@ -30,9 +30,9 @@ pub(super) struct Troubles {
 }
 
 /// Each template is tried where it is kept, those of `first` first. One that a policy rules out is meant to be.
-pub(super) fn troubles(snapshot: &Snapshot, first: &str, scope: &Scope, most: usize) -> Troubles {
+pub(super) fn troubles(snapshot: &Snapshot, first: &str, visible: &NamespaceSet, most: usize) -> Troubles {
     let others = snapshot.every::<ConfigMap>().filter(|one| one.metadata.namespace != first);
-    let stored = snapshot.within::<ConfigMap>(first).chain(others).filter(|one| scope.has(&one.metadata.namespace));
+    let stored = snapshot.within::<ConfigMap>(first).chain(others).filter(|one| visible.has(&one.metadata.namespace));
     let mut troubles = Troubles::default();
     // Namespaces mostly have the same templates, so an answer is kept for the next pod like it.
     let mut answers: Vec<(PodSpec, Option<String>)> = Vec::new();

@@ -15,14 +15,15 @@ use berth_workloads::revision;
 use futures::{FutureExt, future::BoxFuture};
 use serde_json::{Value, json};
 
+use crate::{
+    ClusterHandle, Scope,
+    trusted::{Evidence, Target},
+};
+
 pub use self::setting::Precondition;
 pub(crate) use self::{
     guard::{version_of, while_unchanged},
     setting::Setting,
-};
-use crate::{
-    Session,
-    history::{Evidence, Target},
 };
 
 /// How often a plan is made while others keep writing first.
@@ -34,8 +35,8 @@ pub(crate) struct Write {
     pub step: Step,
     /// The revision of what the caller asked for, which the step's diff may mask or leave out.
     pub asked: String,
-    /// The namespace whose history gets the entry.
-    pub history: String,
+    /// Whose history gets the entry.
+    pub history: Scope<String>,
     pub detail: String,
     pub evidence: Evidence,
     /// Gives the object as it is stored. It must fail with [`Problem::Changed`] unless the step's `read` still holds.
@@ -48,7 +49,7 @@ pub(crate) struct Planned {
     pub forecasts: Vec<Forecast>,
 }
 
-impl Session {
+impl ClusterHandle {
     /// Carries out what `plan` makes, if `consent` covers it.
     pub(crate) async fn write<F>(&self, consent: &Consent, plan: impl Fn() -> F) -> Result<Plan, Problem>
     where
@@ -76,9 +77,9 @@ impl Session {
             // Whoever confirmed a plan is shown the new one. Flags never stretch to an object that a rival has just made.
             let makes = shown.has(Effect::Create) || shown.has(Effect::Replace);
             let may_replan = turn < MOST_PLANS && (consent.plan.is_some() || !makes);
-            let session = self.clone();
+            let cluster = self.clone();
             // A caller who hangs up does not leave the plan half done.
-            match self.portal.see_through(async move { session.write_all(writes, may_replan).await }).await {
+            match self.see_through(async move { cluster.write_all(writes, may_replan).await }).await {
                 Err(problem) if may_replan && problem.is_lost_race() => turn += 1,
                 outcome => return Ok((shown, outcome?)),
             }
@@ -116,7 +117,7 @@ impl Session {
             Effect::Replace => Action::Replace,
             Effect::Delete => Action::Delete,
         };
-        let target = Target { namespace: &history, kind: &step.kind, name: &step.name };
+        let target = Target { scope: history.as_deref(), kind: &step.kind, name: &step.name };
         self.recorded_with(evidence, action, target, detail, attempt).await
     }
 }

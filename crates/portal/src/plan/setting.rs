@@ -13,7 +13,7 @@ use futures::FutureExt;
 use serde_json::{Value, json};
 
 use super::{Planned, Write, version_of, while_unchanged};
-use crate::{Session, history::Evidence};
+use crate::{ClusterHandle, Scope, trusted::Evidence};
 
 /// Says of the stored revision whether it may be replaced.
 pub type Precondition<'a> = &'a (dyn Fn(&str) -> bool + Sync);
@@ -22,7 +22,7 @@ pub type Precondition<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 pub(crate) struct Setting {
     /// As the history names it.
     pub kind: &'static str,
-    pub namespace: String,
+    pub scope: Scope<String>,
     pub address: Address,
     /// The object that holds it, if there is one.
     pub stored: Option<Value>,
@@ -50,7 +50,7 @@ impl Setting {
     }
 }
 
-impl Session {
+impl ClusterHandle {
     pub(crate) fn plan_settings(&self, settings: impl IntoIterator<Item = Setting>) -> Result<Planned, Problem> {
         let writes = settings.into_iter().map(|setting| self.write_of_setting(setting));
         Ok(Planned { writes: writes.collect::<Result<_, _>>()?, forecasts: Vec::new() })
@@ -66,29 +66,29 @@ impl Session {
 
     fn write_of_setting(&self, setting: Setting) -> Result<Write, Problem> {
         let effect = setting.effect();
-        let Setting { kind, namespace, address, stored, wanted, before, after, detail, consequences, .. } = setting;
+        let Setting { kind, scope, address, stored, wanted, before, after, detail, consequences, .. } = setting;
         let [old, new] = [&before, &after].map(|data| data.clone().unwrap_or_default());
         let step = Step {
             read: stored.as_ref().map(version_of),
             diff: diff::of_data(&old, &new)?.unwrap_or_default(),
             consequences,
-            ..Step::new(effect, kind, &namespace, &address.name)
+            ..Step::new(effect, kind, scope.as_deref().as_field(), &address.name)
         };
         let deleted = stored.as_ref().filter(|_| effect == Effect::Delete);
         let metadata = deleted.map(|object| api::read(diff::comparable(object)["metadata"].take())).transpose()?;
-        let feed = self.portal.feed.clone();
+        let cluster = self.clone();
         let attempt = async move {
             if effect == Effect::Unchanged {
                 return Ok(stored.unwrap_or_default());
             }
             let stored = store(address, stored, wanted, setting.field).await?;
-            feed.catch_up(setting.is_shown_by).await;
+            cluster.catch_up(setting.is_shown_by).await;
             Ok(stored)
         };
         Ok(Write {
             asked: revision::of(&(&step.name, &new)),
             step,
-            history: namespace,
+            history: scope,
             detail,
             evidence: Evidence::of_versions(Versions { before, after, metadata })?,
             attempt: attempt.boxed(),

@@ -1,7 +1,6 @@
 //! What a policy would change, worked out on a copy of the snapshot that already has it.
 
 use berth_model::{
-    access::Ability,
     forms::PolicyForm,
     problem::Problem,
     views::{Availability, Manager, Occupant, PolicyPreview, Sample, Stray, TemplateAtRisk, WorkloadName},
@@ -20,19 +19,13 @@ use serde_json::json;
 
 use super::draft;
 use crate::{
-    Session, compute,
+    PodReader, compute,
     previews::{Openings, Reach},
 };
 
-impl Session {
-    pub async fn preview_policy(
-        &self,
-        namespace: &str,
-        form: PolicyForm,
-        manager: Option<Manager>,
-    ) -> Result<PolicyPreview, Problem> {
-        self.require(Ability::ReadPods, namespace).await?;
-        let (snapshot, namespace) = (self.snapshot_of(namespace).await?, namespace.to_owned());
+impl PodReader {
+    pub async fn preview_policy(&self, form: PolicyForm, manager: Option<Manager>) -> Result<PolicyPreview, Problem> {
+        let (snapshot, namespace) = (self.member().await?.snapshot().await?, self.name.clone());
         compute(move || preview(&snapshot, &namespace, &form, manager)).await
     }
 }

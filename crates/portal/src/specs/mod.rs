@@ -20,8 +20,8 @@ use berth_workloads::{diff, revision, yaml};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
-pub(crate) use self::{pools::card as pool_card, rules::RULES};
-use crate::{Precondition, Session, history::Undoing, launch::at_name_field, plan::Setting};
+pub(crate) use self::pools::card as pool_card;
+use crate::{ClusterHandle, Precondition, Scope, launch::at_name_field, plan::Setting, rollback::Undoing};
 
 /// The `spec` of one of Berth's kinds.
 pub trait Spec: Serialize + DeserializeOwned + Clone + Default + PartialEq + Send + Sync + 'static {
@@ -41,7 +41,7 @@ pub trait Spec: Serialize + DeserializeOwned + Clone + Default + PartialEq + Sen
     }
 }
 
-impl Session {
+impl ClusterHandle {
     pub async fn create<S: Spec>(&self, name: &str, spec: &S) -> Result<(), Problem> {
         S::check_name(name)?;
         let plan = || async { self.plan_settings([self.spec_setting(name, None, Some(spec)).await?]) };
@@ -50,7 +50,7 @@ impl Session {
 
     pub async fn replace<S: Spec>(&self, name: &str, spec: &S, may_replace: Precondition<'_>) -> Result<(), Problem> {
         let plan = || async {
-            let stored = self.api().get(S::RESOURCE, "", name).await?;
+            let stored = self.api().get(S::RESOURCE, Scope::Cluster, name).await?;
             let is_stale = !may_replace(&revision::of(&spec_of::<S>(&stored)?));
             self.plan_edit(self.spec_setting(name, Some(stored), Some(spec)).await?, is_stale, subject::<S>(name)).await
         };
@@ -60,7 +60,7 @@ impl Session {
     /// Also one that cannot be read.
     pub async fn delete<S: Spec>(&self, name: &str, consent: &Consent) -> Result<Plan, Problem> {
         let plan = || async {
-            let stored = self.api().get(S::RESOURCE, "", name).await?;
+            let stored = self.api().get(S::RESOURCE, Scope::Cluster, name).await?;
             self.plan_settings([self.spec_setting::<S>(name, Some(stored), None).await?])
         };
         self.write(consent, plan).await
@@ -76,7 +76,7 @@ impl Session {
     }
 
     pub(crate) async fn undo_spec<S: Spec>(&self, name: &str, versions: &Versions) -> Result<Undoing, Problem> {
-        let stored = self.api().address(S::RESOURCE, "", name)?.get().await?;
+        let stored = self.api().address(S::RESOURCE, Scope::Cluster, name)?.get().await?;
         let [before, after] =
             [&versions.before, &versions.after].map(|kept| kept.as_ref().map(from_version::<S>).transpose());
         let is_untouched = stored.as_ref().map(spec_of::<S>).transpose()? == after?;
@@ -99,22 +99,22 @@ impl Session {
                 written_over(raw.unwrap_or(&Value::Null), known.as_ref().unwrap_or(&Value::Null), &wanted["spec"]);
             wanted
         });
-        let consequence = match spec {
-            Some(_) => None,
-            None => S::after_deletion(name, &*self.portal.feed.snapshot().await?),
+        let consequences = match spec {
+            Some(_) => Vec::new(),
+            None => self.consequences(|snapshot| Vec::from_iter(S::after_deletion(name, snapshot))).await?,
         };
         let (own, written) = (name.to_owned(), spec.cloned());
         Ok(Setting {
             kind: S::RESOURCE.kind,
-            namespace: String::new(),
-            address: self.api().address(S::RESOURCE, "", name)?,
+            scope: Scope::Cluster,
+            address: self.api().address(S::RESOURCE, Scope::Cluster, name)?,
             before: known.as_ref().or(raw).map(version),
             after: spec.map(version),
             stored,
             wanted,
             field: "/spec",
             detail: spec.map(S::detail).unwrap_or_default(),
-            consequences: consequence.into_iter().collect(),
+            consequences,
             is_shown_by: Box::new(move |snapshot| S::watched(snapshot, &own) == written.as_ref()),
         })
     }

@@ -1,9 +1,6 @@
 //! Node pools that can grow, and declaring them.
 
-use std::sync::Arc;
-
 use berth_model::{
-    access::Ability,
     forms::{Basis, PoolForm},
     plan::{Consequence, ConsequenceCode},
     pool::{Declaration, PoolSource, PoolSummary, UnreadablePool},
@@ -21,7 +18,7 @@ use berth_placement::{
 use berth_workloads::{manager, revision};
 
 use crate::{
-    Session, Spec, compute,
+    ClusterHandle, PoolReader, Scope, Spec, compute,
     specs::{self, spec_of},
 };
 
@@ -42,14 +39,14 @@ impl Spec for Declaration {
     }
 }
 
-impl Session {
+impl PoolReader {
     pub async fn pools(&self) -> Result<(Vec<PoolSummary>, Vec<UnreadablePool>), Problem> {
-        let snapshot = self.snapshot_for_pools().await?;
+        let snapshot = self.snapshot().await?;
         compute(move || Ok((pools::summaries(&snapshot), pools::unreadable(&snapshot)))).await
     }
 
     pub async fn pool_overview(&self) -> Result<PoolOverview, Problem> {
-        let snapshot = self.snapshot_for_pools().await?;
+        let snapshot = self.snapshot().await?;
         let is_installed = self.check_installed(Declaration::RESOURCE).await.is_ok();
         compute(move || {
             let known = pools::summaries(&snapshot);
@@ -70,19 +67,11 @@ impl Session {
         .await
     }
 
-    /// The declaration and its revision.
-    pub async fn declared_pool(&self, name: &str) -> Result<(Declaration, String), Problem> {
-        let spec = spec_of(&self.api().get(Declaration::RESOURCE, "", name).await?)?;
-        let revision = revision::of(&spec);
-        Ok((spec, revision))
-    }
-
     /// For the declared pool of this name, or for a new one.
     pub async fn pool_editor(&self, name: Option<&str>) -> Result<PoolEditor, Problem> {
-        self.require(Ability::ReadPools, "").await?;
         self.check_installed(Declaration::RESOURCE).await?;
         let Some(name) = name else { return Ok(PoolEditor { form: PoolForm::blank(), manager: None }) };
-        let object = self.api().get(Declaration::RESOURCE, "", name).await?;
+        let object = self.api().get(Declaration::RESOURCE, Scope::Cluster, name).await?;
         let spec = spec_of(&object)?;
         let form = PoolForm { basis: Basis::on(revision::of(&spec)), ..PoolForm::of(name, &spec) };
         Ok(PoolEditor { form, manager: manager::of(&object) })
@@ -99,25 +88,29 @@ impl Session {
         spec: &Declaration,
         errors: FieldErrors,
     ) -> Result<SpecPreview, Problem> {
-        specs::preview(name, spec, errors, &*self.snapshot_for_pools().await?)
+        specs::preview(name, spec, errors, &*self.snapshot().await?)
+    }
+
+    /// For a new pool of nodes like this one. Only its autoscaler knows its maximum, so that is left blank.
+    pub async fn pool_editor_like(&self, node: &str) -> Result<PoolEditor, Problem> {
+        let (blank, snapshot) = (self.pool_editor(None).await?, self.snapshot().await?);
+        let (name, spec) =
+            pools::declaration_like(node, &snapshot).ok_or_else(|| Problem::NotFound(format!("Node {node}")))?;
+        Ok(PoolEditor { form: PoolForm { max_nodes: String::new(), ..PoolForm::of(&name, &spec) }, ..blank })
+    }
+}
+
+impl ClusterHandle {
+    /// The declaration and its revision.
+    pub async fn declared_pool(&self, name: &str) -> Result<(Declaration, String), Problem> {
+        let spec = spec_of(&self.api().get(Declaration::RESOURCE, Scope::Cluster, name).await?)?;
+        let revision = revision::of(&spec);
+        Ok((spec, revision))
     }
 
     pub async fn save_pool(&self, form: &PoolForm) -> Result<(), Problem> {
         let (spec, errors) = form.draft();
         self.save(form.name.trim(), &errors.into_result(spec)?, &form.basis).await
-    }
-
-    /// For a new pool of nodes like this one. Only its autoscaler knows its maximum, so that is left blank.
-    pub async fn pool_editor_like(&self, node: &str) -> Result<PoolEditor, Problem> {
-        let (blank, snapshot) = (self.pool_editor(None).await?, self.snapshot_for_pools().await?);
-        let (name, spec) =
-            pools::declaration_like(node, &snapshot).ok_or_else(|| Problem::NotFound(format!("Node {node}")))?;
-        Ok(PoolEditor { form: PoolForm { max_nodes: String::new(), ..PoolForm::of(&name, &spec) }, ..blank })
-    }
-
-    async fn snapshot_for_pools(&self) -> Result<Arc<Snapshot>, Problem> {
-        self.require(Ability::ReadPools, "").await?;
-        self.portal.feed.snapshot().await
     }
 }
 

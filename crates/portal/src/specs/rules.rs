@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use berth_model::{
-    access::Ability,
     forms::{Basis, RuleForm},
     plan::{Consequence, ConsequenceCode},
     problem::{FieldErrors, Problem},
@@ -11,17 +10,17 @@ use berth_model::{
     views::{RuleEditor, RulePreview, RuleSummary},
 };
 use berth_placement::{
-    api::{self, Kind, Meta, PlacementRule, Resource, kueue::AdmissionCheck},
+    api::{self, Meta, PlacementRule, Resource, kueue::AdmissionCheck},
+    forecast,
     snapshot::Snapshot,
 };
 use berth_workloads::{manager, revision, rule};
 
 use crate::{
-    Session, Spec, compute,
+    ClusterHandle, RuleReader, Scope, Spec, compute,
+    resources::RULES,
     specs::{self, spec_of},
 };
-
-pub(crate) const RULES: Resource = Kind::PlacementRule.resource();
 
 impl Spec for Rule {
     const RESOURCE: Resource = RULES;
@@ -42,21 +41,23 @@ impl Spec for Rule {
     }
 }
 
-impl Session {
+impl RuleReader {
     pub async fn rules(&self) -> Result<Vec<RuleSummary>, Problem> {
-        let (snapshot, stored) = tokio::try_join!(self.snapshot_for_rules(), self.api().list(RULES, "", None))?;
+        let (snapshot, stored) = tokio::try_join!(self.snapshot(), self.api().list(RULES, Scope::Cluster, None))?;
         compute(move || stored.into_iter().map(|object| Ok(summarize(api::read(object)?, &snapshot))).collect()).await
     }
 
     pub async fn rule(&self, name: &str) -> Result<RuleSummary, Problem> {
-        let (snapshot, object) = tokio::try_join!(self.snapshot_for_rules(), self.api().get(RULES, "", name))?;
+        let (snapshot, object) = tokio::try_join!(self.snapshot(), self.api().get(RULES, Scope::Cluster, name))?;
         compute(move || Ok(summarize(api::read(object)?, &snapshot))).await
     }
 
     /// For the rule of this name, or for a new one.
     pub async fn rule_editor(&self, name: Option<&str>) -> Result<RuleEditor, Problem> {
-        let snapshot = self.snapshot_for_rules().await?;
-        let (choices, ()) = tokio::try_join!(self.unguarded_node_choices(), self.check_installed(RULES))?;
+        let snapshot = self.snapshot().await?;
+        let seen = Arc::clone(&snapshot);
+        let choices = compute(move || Ok(forecast::node_choices(&seen)));
+        let (choices, ()) = tokio::try_join!(choices, self.check_installed(RULES))?;
         let Some(name) = name else {
             return Ok(RuleEditor {
                 form: RuleForm::of("", &Rule::default(), &choices.taints),
@@ -64,7 +65,7 @@ impl Session {
                 ..RuleEditor::default()
             });
         };
-        let object = self.api().get(RULES, "", name).await?;
+        let object = self.api().get(RULES, Scope::Cluster, name).await?;
         let (manager, spec) = (manager::of(&object), spec_of(&object)?);
         let form = RuleForm { basis: Basis::on(revision::of(&spec)), ..RuleForm::of(name, &spec, &choices.taints) };
         Ok(RuleEditor { form, choices, manager, checks: checks_of(name, &snapshot) })
@@ -81,7 +82,7 @@ impl Session {
         spec: Rule,
         errors: FieldErrors,
     ) -> Result<RulePreview, Problem> {
-        let snapshot = self.snapshot_for_rules().await?;
+        let snapshot = self.snapshot().await?;
         let draft = PlacementRule { metadata: Meta { name: name.to_owned(), ..Meta::default() }, spec };
         compute(move || {
             Ok(RulePreview {
@@ -92,17 +93,12 @@ impl Session {
         })
         .await
     }
+}
 
+impl ClusterHandle {
     pub async fn save_rule(&self, form: &RuleForm) -> Result<(), Problem> {
         let (spec, errors) = form.draft();
         self.save(form.name.trim(), &errors.into_result(spec)?, &form.basis).await
-    }
-
-    /// What a rule reaches and conflicts with is about every namespace.
-    async fn snapshot_for_rules(&self) -> Result<Arc<Snapshot>, Problem> {
-        self.require(Ability::ReadRules, "").await?;
-        self.require(Ability::ReadEverything, "").await?;
-        self.portal.feed.snapshot().await
     }
 }
 

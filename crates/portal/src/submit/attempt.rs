@@ -11,40 +11,40 @@ use serde_json::Value;
 
 use super::{change::Change, prerequisites::may_pass, trial};
 use crate::{
-    Session,
-    history::Evidence,
+    ClusterHandle, Scope,
     plan::{Write, while_unchanged},
-    specs::RULES,
+    resources::RULES,
+    trusted::Evidence,
 };
 
 /// A new definition is served within moments, admission learns of a new object as soon, and a quota of a deleted one.
 const TRIES: usize = 40;
 const PAUSE: Duration = Duration::from_millis(250);
 
-impl Session {
+impl ClusterHandle {
     pub(super) fn write_of(&self, change: Change, snapshot: &Snapshot) -> Result<Write, Problem> {
         let Change { step, sent, forecast, .. } = &change;
         let versions = change.stored.clone().zip(change.result.clone()).map(<[_; 2]>::from);
-        let history = match step.namespace.as_str() {
-            "" if RULES.describes(sent) => "",
+        let history = match Scope::of_field(&step.namespace) {
+            Scope::Cluster if RULES.describes(sent) => Scope::Cluster,
             // Any other object that has no namespace is recorded in the one that it was submitted to.
-            "" => &change.namespace,
+            Scope::Cluster => Scope::Namespace(change.namespace.as_str()),
             own => own,
         };
-        let (session, snapshot) = (self.clone(), snapshot.clone());
+        let (cluster, snapshot) = (self.clone(), snapshot.clone());
         Ok(Write {
             step: step.clone(),
             asked: change.asked.clone(),
-            history: history.to_owned(),
+            history: history.into_owned(),
             detail: forecast.as_ref().map(|forecast| forecast.summary.clone()).unwrap_or_default(),
             evidence: Evidence::of_manifest(sent, versions.as_ref(), forecast.as_ref())?,
             attempt: async move {
                 for pod in &change.deferred_pods {
-                    patiently(may_pass, || trial::retry(session.api(), pod)).await.map_err(|it| change.scrub(it))?;
+                    patiently(may_pass, || trial::retry(cluster.api(), pod)).await.map_err(|it| change.scrub(it))?;
                 }
                 let change =
-                    if change.awaits_earlier { session.once_possible(change, &snapshot).await? } else { change };
-                session.carry_out(&change).await.map_err(|problem| change.scrub(problem))
+                    if change.awaits_earlier { cluster.once_possible(change, &snapshot).await? } else { change };
+                cluster.carry_out(&change).await.map_err(|problem| change.scrub(problem))
             }
             .boxed(),
         })
@@ -108,11 +108,11 @@ impl Session {
     async fn delete_orphans(&self, Address { namespace, name, .. }: &Address, set: &Value) -> Result<(), Problem> {
         let mut labels = set["spec"]["selector"]["matchLabels"].as_object().into_iter().flatten();
         let label = labels.find_map(|(key, value)| Some((key.as_str(), value.as_str()?)));
-        for pod in self.api().list(Kind::Pod.resource(), namespace, label).await? {
+        for pod in self.api().list(Kind::Pod.resource(), Scope::Namespace(namespace), label).await? {
             let pod_name = pod["metadata"]["name"].as_str().unwrap_or_default();
             let is_member = pod_name.rsplit_once('-').is_some_and(|(set, at)| set == name && at.parse::<u32>().is_ok());
             if is_member && running::owner(&pod).is_none() {
-                let address = self.api().address(Kind::Pod.resource(), namespace, pod_name)?;
+                let address = self.api().address(Kind::Pod.resource(), Scope::Namespace(namespace), pod_name)?;
                 match address.delete(Preconditions::of(&pod).in_any_version(), Dependents::Delete).await {
                     Ok(()) | Err(Problem::NotFound(_) | Problem::Changed(_)) => {}
                     Err(problem) => return Err(problem),

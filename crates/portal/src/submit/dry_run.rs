@@ -11,14 +11,14 @@ use serde_json::Value;
 
 use super::{change::Change, naming::with_generated_name};
 use crate::{
-    Session,
+    ClusterHandle,
     plan::{version_of, while_unchanged},
 };
 
 /// As often as the API server tries a generated name.
 const TRIES: usize = 8;
 
-impl Session {
+impl ClusterHandle {
     /// Fills in a new change. A failed dry run is noted in it, and is no error.
     pub(super) async fn try_change(&self, change: &mut Change, snapshot: &Snapshot) -> Result<(), Problem> {
         let untried = change.clone();

@@ -19,7 +19,7 @@ use berth_workloads::batch::{Batch, Item};
 use serde_json::Value;
 
 use self::{change::Change, prerequisites::Prerequisite, trial::Trial};
-use crate::{Session, compute, plan::Planned};
+use crate::{ClusterHandle, compute, plan::Planned};
 
 /// Workloads and other objects to write.
 pub(crate) struct Submission<'a> {
@@ -30,7 +30,7 @@ pub(crate) struct Submission<'a> {
     pub basis: Option<Value>,
 }
 
-impl Session {
+impl ClusterHandle {
     /// What stops a plan from being made is recorded as a write that failed, unless this is a dry run.
     pub(crate) async fn plan_submission(
         &self,

@@ -16,15 +16,15 @@ use berth_workloads::{
 };
 
 use super::not_found;
-use crate::{Session, compute, previews::Reach};
+use crate::{Member, compute, previews::Reach};
 
-impl Session {
-    pub async fn template_cards(&self, namespace: &str, freshness: Freshness) -> Result<Vec<TemplateCard>, Problem> {
+impl Member {
+    pub async fn template_cards(&self, freshness: Freshness) -> Result<Vec<TemplateCard>, Problem> {
         let snapshot = match freshness {
-            Freshness::Latest => self.fresh_snapshot_of(namespace).await?.into(),
-            Freshness::Watched => self.snapshot_of(namespace).await?,
+            Freshness::Latest => self.fresh_snapshot().await?.into(),
+            Freshness::Watched => self.snapshot().await?,
         };
-        let namespace = namespace.to_owned();
+        let namespace = self.name.clone();
         compute(move || {
             Ok(catalog::offers(&namespace, &snapshot)
                 .into_iter()
@@ -35,19 +35,19 @@ impl Session {
     }
 
     /// Each with whether it can be launched with. Unlike a card, it takes no forecast.
-    pub async fn template_names(&self, namespace: &str) -> Result<BTreeMap<String, bool>, Problem> {
-        let snapshot = self.snapshot_of(namespace).await?;
+    pub async fn template_names(&self) -> Result<BTreeMap<String, bool>, Problem> {
+        let namespace = self.name();
+        let snapshot = self.snapshot().await?;
         let offered = catalog::offers(namespace, &snapshot).into_iter();
         let offered = offered.map(|offer| (offer.config_map.metadata.name.clone(), false));
         Ok(offered.chain(catalog::usable(namespace, &snapshot).map(|template| (template.name, true))).collect())
     }
 
     /// Of the namespace's own template of this name, or else the catalog's.
-    pub async fn template_detail(&self, namespace: &str, name: &str) -> Result<TemplateDetail, Problem> {
-        let (snapshot, own) =
-            tokio::try_join!(self.fresh_snapshot_of(namespace), self.fetch_if_there(namespace, name))?;
-        let users = self.template_users(namespace, name, &snapshot).await?.into_iter().collect();
-        let (namespace, name) = (namespace.to_owned(), name.to_owned());
+    pub async fn template_detail(&self, name: &str) -> Result<TemplateDetail, Problem> {
+        let (snapshot, own) = tokio::try_join!(self.fresh_snapshot(), self.fetch_if_there(name))?;
+        let users = self.template_users(name, &snapshot).await?.into_iter().collect();
+        let (namespace, name) = (self.name.clone(), name.to_owned());
         compute(move || {
             let offer = catalog::named(&namespace, &name, &snapshot).pop().ok_or_else(|| not_found(&name))?;
             let yaml = yaml::print(&template::manifest(offer.config_map))?;
@@ -65,9 +65,9 @@ impl Session {
     }
 
     /// The template that [`template_detail`](Self::template_detail) shows.
-    pub(super) async fn offered(&self, namespace: &str, name: &str) -> Result<ConfigMap, Problem> {
-        let snapshot = self.fresh_snapshot_of(namespace).await?;
-        catalog::named(namespace, name, &snapshot)
+    pub(super) async fn offered(&self, name: &str) -> Result<ConfigMap, Problem> {
+        let snapshot = self.fresh_snapshot().await?;
+        catalog::named(self.name(), name, &snapshot)
             .pop()
             .map(|offer| offer.config_map.clone())
             .ok_or_else(|| not_found(name))

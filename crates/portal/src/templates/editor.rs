@@ -17,13 +17,14 @@ use berth_workloads::{
 
 use super::Fetched;
 use crate::{
-    Session, compute,
+    Member, NamespaceHandle, compute,
     previews::{Openings, Reach},
 };
 
-impl Session {
-    pub async fn template_editor(&self, namespace: &str, start: &Start) -> Result<TemplateEditor, Problem> {
-        let (snapshot, choices) = tokio::try_join!(self.snapshot_of(namespace), self.node_choices(namespace))?;
+impl Member {
+    pub async fn template_editor(&self, start: &Start) -> Result<TemplateEditor, Problem> {
+        let namespace = self.name();
+        let (snapshot, choices) = tokio::try_join!(self.snapshot(), self.node_choices())?;
         let form = |template: &Template| TemplateForm::of(template, &choices.taints);
         let mut editor = TemplateEditor {
             is_catalog: catalog::namespace(&snapshot) == Some(namespace),
@@ -42,44 +43,45 @@ impl Session {
                 form(&template::for_pool(pool, profile))
             }
             Start::Copy(name) => {
-                let (original, broken) = template::salvage(&self.offered(namespace, name).await?);
+                let (original, broken) = template::salvage(&self.offered(name).await?);
                 editor.broken = broken;
                 TemplateForm { copy_of: name.clone(), ..form(&original.copied_as(format!("{name}-copy"))) }
             }
             Start::Edit(name) => {
-                let Fetched { config_map, manager, .. } = self.fetch(namespace, name).await?;
+                let Fetched { config_map, manager, .. } = self.fetch(name).await?;
                 let (template, broken) = template::salvage(&config_map);
                 (editor.broken, editor.manager) = (broken, manager);
-                editor.users = self.template_users(namespace, name, &snapshot).await?.into_iter().collect();
+                editor.users = self.template_users(name, &snapshot).await?.into_iter().collect();
                 TemplateForm { basis: Basis::on(template::revision(&config_map)), ..form(&template) }
             }
         };
         Ok(TemplateEditor { choices, ..editor })
     }
+}
 
-    pub async fn preview_template(&self, namespace: &str, form: &TemplateForm) -> Result<TemplatePreview, Problem> {
+impl NamespaceHandle {
+    pub async fn preview_template(&self, form: &TemplateForm) -> Result<TemplatePreview, Problem> {
         let (mut draft, errors) = form.draft();
-        let stored = if form.basis.is_edit() { self.fetch_if_there(namespace, &draft.name).await? } else { None };
+        let stored = if form.basis.is_edit() { self.fetch_if_there(&draft.name).await? } else { None };
         if draft.name.is_empty() {
             "(new)".clone_into(&mut draft.name);
         }
-        self.preview(namespace, draft, errors, stored).await
+        self.preview(draft, errors, stored).await
     }
 
     /// What saving `template` would do, over the one of its name if there is one.
-    pub async fn preview_saving(&self, namespace: &str, template: Template) -> Result<TemplatePreview, Problem> {
-        let stored = self.fetch_if_there(namespace, &template.name).await?;
-        self.preview(namespace, template, FieldErrors::default(), stored).await
+    pub async fn preview_saving(&self, template: Template) -> Result<TemplatePreview, Problem> {
+        let stored = self.fetch_if_there(&template.name).await?;
+        self.preview(template, FieldErrors::default(), stored).await
     }
 
     async fn preview(
         &self,
-        namespace: &str,
         draft: Template,
         errors: FieldErrors,
         stored: Option<Fetched>,
     ) -> Result<TemplatePreview, Problem> {
-        let (snapshot, namespace) = (self.snapshot_of(namespace).await?, namespace.to_owned());
+        let (snapshot, namespace) = (self.member().await?.snapshot().await?, self.name.clone());
         compute(move || {
             let reach = Reach::of(&draft, &namespace, &snapshot);
             let openings = reach.openings(&snapshot);

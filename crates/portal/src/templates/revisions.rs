@@ -10,14 +10,17 @@ use berth_model::{
 use berth_workloads::{diff, revision};
 use itertools::Itertools;
 
-use super::KIND;
-use crate::{Session, history::Undoing};
+use super::{Fetched, KIND, TEMPLATES, is_template};
+use crate::{NamespaceHandle, rollback::Undoing};
 
-impl Session {
+/// A template's data, with the write that made it.
+type State = (StringMap, Option<Entry>);
+
+impl NamespaceHandle {
     /// From the newest to the oldest. A deleted template still has its revisions.
-    pub async fn template_revisions(&self, namespace: &str, name: &str) -> Result<Vec<Revision>, Problem> {
-        let current = self.fetch_if_there(namespace, name).await?.map(|fetched| fetched.config_map.data);
-        let mut states = self.states(namespace, name).await?;
+    pub async fn template_revisions(&self, name: &str) -> Result<Vec<Revision>, Problem> {
+        let (stored, mut states) = self.fetch_with_states(name).await?;
+        let current = stored.map(|fetched| fetched.config_map.data);
         if states.first().map(|(data, _)| data) != current.as_ref() {
             states.splice(..0, current.clone().map(|data| (data, None)));
         }
@@ -34,41 +37,35 @@ impl Session {
     }
 
     /// What it replaces becomes a revision too, so nothing is lost.
-    pub async fn restore_template(
-        &self,
-        namespace: &str,
-        name: &str,
-        wanted: &str,
-        consent: &Consent,
-    ) -> Result<Plan, Problem> {
+    pub async fn restore_template(&self, name: &str, wanted: &str, consent: &Consent) -> Result<Plan, Problem> {
         let plan = || async {
-            let stored = self.fetch_if_there(namespace, name).await?;
-            let found = self.states(namespace, name).await?.into_iter().find(|(data, _)| revision::of(data) == wanted);
+            let (stored, states) = self.fetch_with_states(name).await?;
+            let found = states.into_iter().find(|(data, _)| revision::of(data) == wanted);
             let (data, _) =
                 found.ok_or_else(|| Problem::NotFound(format!("Revision {wanted} of the template {name}")))?;
-            self.plan_settings([self.template_setting(namespace, name, stored, Some(&data))?])
+            self.cluster.plan_settings([self.template_setting(name, stored, Some(&data))?])
         };
-        self.write(consent, plan).await
+        self.cluster.write(consent, plan).await
     }
 
     pub(crate) async fn undo_template(
         &self,
-        namespace: &str,
         name: &str,
         Versions { before, after, .. }: &Versions,
     ) -> Result<Undoing, Problem> {
-        let stored = self.fetch_if_there(namespace, name).await?;
+        let stored = self.fetch_if_there(name).await?;
         let is_untouched = stored.as_ref().map(|stored| &stored.config_map.data) == after.as_ref();
         let setting = match (stored, before) {
-            (Some(stored), None) => self.template_deletion(namespace, name, stored).await?,
-            (stored, before) => self.template_setting(namespace, name, stored, before.as_ref())?,
+            (Some(stored), None) => self.template_deletion(name, stored).await?,
+            (stored, before) => self.template_setting(name, stored, before.as_ref())?,
         };
         Ok(Undoing { setting, subject: format!("{KIND} {name}"), is_untouched })
     }
 
-    /// Each with the write that made it. One that was made elsewhere is known from the write that replaced it.
-    async fn states(&self, namespace: &str, name: &str) -> Result<Vec<(StringMap, Option<Entry>)>, Problem> {
-        let writes = self.writes_to(namespace, KIND, name).await?;
+    /// A state that was made elsewhere is known from the write that replaced it.
+    async fn fetch_with_states(&self, name: &str) -> Result<(Option<Fetched>, Vec<State>), Problem> {
+        let (object, writes) = self.get_with_writes(TEMPLATES, name).await?;
+        let stored = object.filter(is_template).map(|object| Fetched::read(name, object)).transpose()?;
         let states = writes.into_iter().flat_map(|mut entry| {
             let versions = entry.write.versions.take().unwrap_or_default();
             [versions.after.map(|data| (data, Some(entry))), versions.before.map(|data| (data, None))]
@@ -81,6 +78,6 @@ impl Session {
             }
             is_same
         });
-        Ok(states)
+        Ok((stored, states))
     }
 }

@@ -16,53 +16,32 @@ use berth_workloads::{
 };
 
 use super::{Fetched, KIND, TEMPLATES};
-use crate::{Session, compute, plan::Planned, previews::Reach};
+use crate::{Member, NamespaceHandle, compute, plan::Planned, previews::Reach};
 
-impl Session {
+impl NamespaceHandle {
     /// One template, or all of the namespace's own.
-    pub async fn export_templates(&self, namespace: &str, name: Option<&str>) -> Result<String, Problem> {
+    pub async fn export_templates(&self, name: Option<&str>) -> Result<String, Problem> {
         let config_maps = match name {
-            Some(name) => vec![self.offered(namespace, name).await?],
-            None => self.config_maps(namespace).await?,
+            Some(name) => vec![self.member().await?.offered(name).await?],
+            None => self.cluster.config_maps(self.scope()).await?,
         };
         if config_maps.is_empty() {
             // A listing is empty also in a namespace that does not exist.
-            self.snapshot_of(namespace).await?;
+            self.member().await?.snapshot().await?;
         }
         config_maps.iter().map(|one| Ok(format!("---\n{}", yaml::print(&template::manifest(one))?))).collect()
     }
 
-    pub async fn preview_import(&self, namespace: &str, text: &str) -> Result<Vec<ImportItem>, Problem> {
-        let (snapshot, namespace, text) =
-            (self.fresh_snapshot_of(namespace).await?, namespace.to_owned(), text.to_owned());
-        compute(move || {
-            let items = import::read(&text)?.into_iter().map(|incoming| {
-                let name = &incoming.template.name;
-                let old = snapshot.get::<ConfigMap>(&namespace, name).map(|old| &old.data);
-                let data = incoming.data(&namespace, &old.cloned().unwrap_or_default());
-                let (effect, diff) = match old.map(|old| diff::of_data(old, &data)).transpose()? {
-                    None => (Effect::Create, None),
-                    Some(None) => (Effect::Unchanged, None),
-                    Some(diff) => (Effect::Update, diff),
-                };
-                let (template, _) = template::salvage(&template::stored(&namespace, name, data));
-                let availability = Reach::of(&template, &namespace, &snapshot).availability;
-                Ok(ImportItem { template, effect, diff, lost: incoming.lost, availability })
-            });
-            items.collect()
-        })
-        .await
+    pub async fn import_templates(&self, text: &str, consent: &Consent) -> Result<Plan, Problem> {
+        self.cluster.write(consent, || self.plan_import(text, consent)).await
     }
 
-    pub async fn import_templates(&self, namespace: &str, text: &str, consent: &Consent) -> Result<Plan, Problem> {
-        self.write(consent, || self.plan_import(namespace, text, consent)).await
-    }
-
-    async fn plan_import(&self, namespace: &str, text: &str, consent: &Consent) -> Result<Planned, Problem> {
-        self.snapshot_of(namespace).await?;
+    async fn plan_import(&self, text: &str, consent: &Consent) -> Result<Planned, Problem> {
+        let namespace = self.name();
+        self.member().await?.snapshot().await?;
         let text = text.to_owned();
         let file = compute(move || import::read(&text)).await?;
-        let listed = self.api().list(TEMPLATES, namespace, Some(Kind::TEMPLATE_LABEL)).await?.into_iter();
+        let listed = self.api().list(TEMPLATES, self.scope(), Some(Kind::TEMPLATE_LABEL)).await?.into_iter();
         let mut stored: BTreeMap<_, _> =
             listed.filter_map(|object| Some((object["metadata"]["name"].as_str()?.to_owned(), object))).collect();
         let mut settings = Vec::new();
@@ -82,8 +61,31 @@ impl Session {
                 }
                 _ => {}
             }
-            settings.push(self.template_setting(namespace, name, old, Some(&data))?);
+            settings.push(self.template_setting(name, old, Some(&data))?);
         }
-        self.plan_settings(settings)
+        self.cluster.plan_settings(settings)
+    }
+}
+
+impl Member {
+    pub async fn preview_import(&self, text: &str) -> Result<Vec<ImportItem>, Problem> {
+        let (snapshot, namespace, text) = (self.fresh_snapshot().await?, self.name.clone(), text.to_owned());
+        compute(move || {
+            let items = import::read(&text)?.into_iter().map(|incoming| {
+                let name = &incoming.template.name;
+                let old = snapshot.get::<ConfigMap>(&namespace, name).map(|old| &old.data);
+                let data = incoming.data(&namespace, &old.cloned().unwrap_or_default());
+                let (effect, diff) = match old.map(|old| diff::of_data(old, &data)).transpose()? {
+                    None => (Effect::Create, None),
+                    Some(None) => (Effect::Unchanged, None),
+                    Some(diff) => (Effect::Update, diff),
+                };
+                let (template, _) = template::salvage(&template::stored(&namespace, name, data));
+                let availability = Reach::of(&template, &namespace, &snapshot).availability;
+                Ok(ImportItem { template, effect, diff, lost: incoming.lost, availability })
+            });
+            items.collect()
+        })
+        .await
     }
 }

@@ -4,18 +4,15 @@ use berth_model::{problem::Problem, views::TemplateUser};
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::{render, template::catalog};
 
-use crate::{Session, compute, workloads::name_of};
+use crate::{Member, Scope, compute, workloads::name_of};
 
-impl Session {
+impl Member {
     /// In the catalog's namespace, those of every namespace.
-    pub(super) async fn template_users(
-        &self,
-        namespace: &str,
-        name: &str,
-        snapshot: &Snapshot,
-    ) -> Result<Vec<TemplateUser>, Problem> {
+    pub(super) async fn template_users(&self, name: &str, snapshot: &Snapshot) -> Result<Vec<TemplateUser>, Problem> {
+        let namespace = self.name();
         let is_shared = catalog::namespace(snapshot) == Some(namespace);
-        let workloads = match self.stored_workloads(if is_shared { "" } else { namespace }).await {
+        let workloads = match self.cluster.stored_workloads(if is_shared { Scope::Cluster } else { self.scope() }).await
+        {
             Err(Problem::Forbidden(_)) => Vec::new(),
             listed => listed?,
         };

@@ -13,83 +13,75 @@ use berth_placement::api::ConfigMap;
 use berth_workloads::template;
 
 use super::{Fetched, KIND, TEMPLATES};
-use crate::{Precondition, Session, launch::at_name_field, plan::Setting};
+use crate::{NamespaceHandle, Precondition, launch::at_name_field, plan::Setting};
 
-impl Session {
-    pub async fn save_template(&self, namespace: &str, form: &TemplateForm) -> Result<Template, Problem> {
+impl NamespaceHandle {
+    pub async fn save_template(&self, form: &TemplateForm) -> Result<Template, Problem> {
         let template = form.parse()?;
         if form.basis.is_edit() {
-            self.replace_template(namespace, &template, &|stored| form.basis.may_replace(stored)).await?;
+            self.replace_template(&template, &|stored| form.basis.may_replace(stored)).await?;
         } else {
             let original = Some(form.copy_of.as_str()).filter(|name| !name.is_empty());
-            self.create_template(namespace, &template, original).await.map_err(at_name_field)?;
+            self.create_template(&template, original).await.map_err(at_name_field)?;
         }
         Ok(template)
     }
 
     /// It gets the unknown keys of the template `copy_of`.
-    pub async fn create_template(&self, namespace: &str, new: &Template, copy_of: Option<&str>) -> Result<(), Problem> {
+    pub async fn create_template(&self, new: &Template, copy_of: Option<&str>) -> Result<(), Problem> {
+        let namespace = self.name();
         template::check_size(new)?;
         let base = match copy_of {
-            Some(original) => self.offered(namespace, original).await?.data,
+            Some(original) => self.member().await?.offered(original).await?.data,
             None => StringMap::new(),
         };
         let data = template::written_over(new, namespace, &base);
-        self.store_template(namespace, &template::stored(namespace, &new.name, data)).await
+        self.store_template(&template::stored(namespace, &new.name, data)).await
     }
 
-    pub async fn duplicate_template(&self, namespace: &str, name: &str, new_name: &str) -> Result<(), Problem> {
+    pub async fn duplicate_template(&self, name: &str, new_name: &str) -> Result<(), Problem> {
         Template::check_name(new_name).map_err(|advice| Problem::at("name", advice))?;
-        let original = readable(&self.offered(namespace, name).await?)?;
-        self.create_template(namespace, &original.copied_as(new_name.to_owned()), Some(name)).await
+        let original = readable(&self.member().await?.offered(name).await?)?;
+        self.create_template(&original.copied_as(new_name.to_owned()), Some(name)).await
     }
 
-    pub async fn replace_template(
-        &self,
-        namespace: &str,
-        new: &Template,
-        may_replace: Precondition<'_>,
-    ) -> Result<(), Problem> {
+    pub async fn replace_template(&self, new: &Template, may_replace: Precondition<'_>) -> Result<(), Problem> {
         template::check_size(new)?;
-        self.edit_template(namespace, &new.name, may_replace, |_| Ok(new.clone())).await
+        self.edit_template(&new.name, may_replace, |_| Ok(new.clone())).await
     }
 
-    pub async fn set_template_disabled(&self, namespace: &str, name: &str, disabled: bool) -> Result<(), Problem> {
-        self.edit_template(namespace, name, &|_| true, |old| Ok(Template { disabled, ..readable(old)? })).await
+    pub async fn set_template_disabled(&self, name: &str, disabled: bool) -> Result<(), Problem> {
+        self.edit_template(name, &|_| true, |old| Ok(Template { disabled, ..readable(old)? })).await
     }
 
     /// Its workloads keep what it gave them.
-    pub async fn delete_template(&self, namespace: &str, name: &str, consent: &Consent) -> Result<Plan, Problem> {
+    pub async fn delete_template(&self, name: &str, consent: &Consent) -> Result<Plan, Problem> {
         let plan = || async {
-            let stored = self.fetch(namespace, name).await?;
+            let stored = self.fetch(name).await?;
             // Whoever insists unseen has no use for the list, and may lack the rights for it.
             if *consent == Consent::GIVEN {
-                return self.plan_settings([self.template_setting(namespace, name, Some(stored), None)?]);
+                return self.cluster.plan_settings([self.template_setting(name, Some(stored), None)?]);
             }
-            self.plan_settings([self.template_deletion(namespace, name, stored).await?])
+            self.cluster.plan_settings([self.template_deletion(name, stored).await?])
         };
-        self.write(consent, plan).await
+        self.cluster.write(consent, plan).await
     }
 
-    pub(crate) async fn store_template(&self, namespace: &str, new: &ConfigMap) -> Result<(), Problem> {
+    pub(crate) async fn store_template(&self, new: &ConfigMap) -> Result<(), Problem> {
         let plan = || async {
-            self.plan_settings([self.template_setting(namespace, &new.metadata.name, None, Some(&new.data))?])
+            self.cluster.plan_settings([self.template_setting(&new.metadata.name, None, Some(&new.data))?])
         };
-        self.write(&Consent::GIVEN, plan).await.map(drop)
+        self.cluster.write(&Consent::GIVEN, plan).await.map(drop)
     }
 
     /// With the workloads that use it.
-    pub(super) async fn template_deletion(
-        &self,
-        namespace: &str,
-        name: &str,
-        stored: Fetched,
-    ) -> Result<Setting, Problem> {
-        let users = self.template_users(namespace, name, &self.fresh_snapshot_of(namespace).await?).await?;
+    pub(super) async fn template_deletion(&self, name: &str, stored: Fetched) -> Result<Setting, Problem> {
+        let member = self.member().await?;
+        let users = member.template_users(name, &member.fresh_snapshot().await?).await?;
         let named = |TemplateUser { namespace: at, workload, .. }| {
-            if at == namespace { workload.to_string() } else { format!("{workload} in {at}") }
+            if at == self.name() { workload.to_string() } else { format!("{workload} in {at}") }
         };
-        let mut setting = self.template_setting(namespace, name, Some(stored), None)?;
+        let mut setting = self.template_setting(name, Some(stored), None)?;
         setting.consequences.extend(
             ConsequenceCode::TemplateInUse.about(users.into_iter().map(named).collect(), |users| {
                 format!("It is used by {users}. Workloads keep running, and can still be scaled and deleted.")
@@ -101,18 +93,17 @@ impl Session {
     /// A template with this `data`, or its deletion if there is none.
     pub(super) fn template_setting(
         &self,
-        namespace: &str,
         name: &str,
         stored: Option<Fetched>,
         data: Option<&StringMap>,
     ) -> Result<Setting, Problem> {
-        let new = data.map(|data| template::stored(namespace, name, data.clone()));
+        let new = data.map(|data| template::stored(self.name(), name, data.clone()));
         let (before, stored) = stored.map(|stored| (stored.config_map.data, stored.object)).unzip();
-        let (home, own, written) = (namespace.to_owned(), name.to_owned(), data.cloned());
+        let (home, own, written) = (self.name.clone(), name.to_owned(), data.cloned());
         Ok(Setting {
             kind: KIND,
-            namespace: namespace.to_owned(),
-            address: self.api().address(TEMPLATES, namespace, name)?,
+            scope: self.scope().into_owned(),
+            address: self.api().address(TEMPLATES, self.scope(), name)?,
             stored,
             wanted: new.as_ref().map(template::manifest),
             field: "/data",
@@ -128,19 +119,18 @@ impl Session {
 
     async fn edit_template(
         &self,
-        namespace: &str,
         name: &str,
         may_replace: Precondition<'_>,
         edit: impl Fn(&ConfigMap) -> Result<Template, Problem> + Sync,
     ) -> Result<(), Problem> {
         let plan = || async {
-            let stored = self.fetch(namespace, name).await?;
-            let data = template::written_over(&edit(&stored.config_map)?, namespace, &stored.config_map.data);
+            let stored = self.fetch(name).await?;
+            let data = template::written_over(&edit(&stored.config_map)?, self.name(), &stored.config_map.data);
             let is_stale = !may_replace(&template::revision(&stored.config_map));
-            let edit = self.template_setting(namespace, name, Some(stored), Some(&data))?;
-            self.plan_edit(edit, is_stale, format!("{KIND} {name}")).await
+            let edit = self.template_setting(name, Some(stored), Some(&data))?;
+            self.cluster.plan_edit(edit, is_stale, format!("{KIND} {name}")).await
         };
-        self.write(&Consent::GIVEN, plan).await.map(drop)
+        self.cluster.write(&Consent::GIVEN, plan).await.map(drop)
     }
 }
 

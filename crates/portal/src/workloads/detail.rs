@@ -1,7 +1,5 @@
 //! One workload: its pods, its events, and what placed it.
 
-use std::sync::Arc;
-
 use berth_model::{
     access::Ability,
     history::{Action, Outlook},
@@ -20,16 +18,16 @@ use berth_workloads::{
 use jiff::{SignedDuration, Timestamp};
 
 use super::{pods::MOST_EVENTS, summarize};
-use crate::{Session, compute, previews, queues};
+use crate::{PodReader, compute, previews, queues};
 
 /// An entry is made just before its write, and by another clock than the object's.
 const CLOCK_SLACK: SignedDuration = SignedDuration::from_mins(1);
 
-impl Session {
-    pub async fn workload(&self, namespace: &str, workload: &WorkloadName) -> Result<WorkloadDetail, Problem> {
+impl PodReader {
+    pub async fn workload(&self, workload: &WorkloadName) -> Result<WorkloadDetail, Problem> {
         let (StoredWorkload { kind, object, queued, .. }, snapshot) =
-            self.stored_with_snapshot(namespace, workload).await?;
-        let namespace = namespace.to_owned();
+            (self.stored(workload).await?, self.snapshot().await?);
+        let namespace = self.name.clone();
         compute(move || {
             let owner = running::owner(&object);
             Ok(WorkloadDetail {
@@ -43,18 +41,18 @@ impl Session {
     }
 
     /// With those of its pods. The newest come first.
-    pub async fn workload_events(&self, namespace: &str, workload: &WorkloadName) -> Result<Vec<Event>, Problem> {
-        let (StoredWorkload { kind, object, .. }, snapshot) = self.stored_with_snapshot(namespace, workload).await?;
+    pub async fn workload_events(&self, workload: &WorkloadName) -> Result<Vec<Event>, Problem> {
+        let (StoredWorkload { kind, object, .. }, snapshot) = (self.stored(workload).await?, self.snapshot().await?);
         // Events have no index, so one list costs the API server as much as a list for each pod would.
-        let all = self.api().list(Events::RESOURCE, namespace, None).await?;
+        let all = self.api().list(Events::RESOURCE, self.scope(), None).await?;
         compute(move || Ok(events::of_workload(kind, &object, &all, &snapshot).take(MOST_EVENTS).collect())).await
     }
 
-    pub async fn placement(&self, namespace: &str, workload: &WorkloadName) -> Result<Placement, Problem> {
-        let (stored, snapshot) = (self.stored(namespace, workload).await?, self.snapshot_of(namespace).await?);
-        let forecast = self.last_forecast(namespace, workload, running::created(&stored.object)).await?;
+    pub async fn placement(&self, workload: &WorkloadName) -> Result<Placement, Problem> {
+        let (stored, snapshot) = (self.stored(workload).await?, self.member().await?.snapshot().await?);
+        let forecast = self.last_forecast(workload, running::created(&stored.object)).await?;
         let forecast = forecast.map(|(at, outlook)| PastForecast { at, outlook });
-        let namespace = namespace.to_owned();
+        let namespace = self.name.clone();
         compute(move || {
             let pool_label = snapshot.nodes.pools_named_by().map(str::to_owned);
             Ok(Placement { forecast, pool_label, pod_sets: pod_sets(stored, &namespace, &snapshot)? })
@@ -62,25 +60,16 @@ impl Session {
         .await
     }
 
-    async fn stored_with_snapshot(
-        &self,
-        namespace: &str,
-        workload: &WorkloadName,
-    ) -> Result<(StoredWorkload, Arc<Snapshot>), Problem> {
-        Ok((self.stored(namespace, workload).await?, self.portal.feed.snapshot().await?))
-    }
-
     /// That of an earlier workload of the same name does not count.
     async fn last_forecast(
         &self,
-        namespace: &str,
         WorkloadName { kind, name }: &WorkloadName,
         created: Option<Timestamp>,
     ) -> Result<Option<(Timestamp, Outlook)>, Problem> {
-        if !self.can(Ability::ReadHistory, namespace).await? {
+        if !self.cluster.can(Ability::ReadHistory, self.scope()).await? {
             return Ok(None);
         }
-        let entries = self.writes_to(namespace, kind, name).await?;
+        let entries = self.cluster.history_reader(self.scope()).await?.writes_to(kind, name).await?;
         let mut own = entries.into_iter().take_while(|entry| {
             entry.write.action != Action::Delete
                 && created.is_none_or(|created| created.duration_since(entry.at) < CLOCK_SLACK)

@@ -11,7 +11,6 @@ mod write;
 use std::cmp::Reverse;
 
 use berth_model::{
-    access::Ability,
     problem::Problem,
     views::{PodPhase, PodSetSummary, PodSummary, WorkloadName, WorkloadSummary},
 };
@@ -26,10 +25,9 @@ use itertools::Itertools;
 use serde_json::Value;
 
 pub use self::why::why_with;
-use crate::{Session, compute, snapshots::require_namespace};
+use crate::{ClusterHandle, PodReader, Scope, compute, trusted::require_namespace};
 
 const MOST_PODS_LISTED: usize = 10;
-const MOST_PODS_FETCHED: usize = 50;
 
 /// A workload whose pods have not been looked for yet, which takes a pass over the namespace's.
 pub struct Listed {
@@ -38,31 +36,33 @@ pub struct Listed {
     object: Value,
 }
 
-impl Session {
+impl PodReader {
     /// The newest first.
-    pub async fn workloads(&self, namespace: &str) -> Result<Vec<Listed>, Problem> {
-        self.require(Ability::ReadPods, namespace).await?;
-        let snapshot = self.portal.feed.snapshot().await?;
-        require_namespace(&snapshot, namespace)?;
-        let found = self.stored_workloads(namespace).await?;
+    pub async fn workloads(&self) -> Result<Vec<Listed>, Problem> {
+        require_namespace(&*self.snapshot().await?, self.name())?;
+        let found = self.cluster.stored_workloads(self.scope()).await?;
         let listed = found.into_iter().map(|(kind, object)| Listed { workload: name_of(kind, &object), kind, object });
         Ok(listed.sorted_by_cached_key(|one| Reverse(running::created(&one.object))).collect())
     }
 
-    pub async fn summaries(&self, namespace: &str, listed: Vec<Listed>) -> Result<Vec<WorkloadSummary>, Problem> {
-        self.require(Ability::ReadPods, namespace).await?;
-        let (snapshot, namespace) = (self.portal.feed.snapshot().await?, namespace.to_owned());
+    pub async fn summaries(&self, listed: Vec<Listed>) -> Result<Vec<WorkloadSummary>, Problem> {
+        let (snapshot, namespace) = (self.snapshot().await?, self.name.clone());
         let summary =
             move |Listed { kind, object, .. }| summarize(kind, &object, &namespace, MOST_PODS_LISTED, &snapshot);
         compute(move || Ok(listed.into_iter().map(summary).collect())).await
     }
+}
 
-    /// Those that no controller made. An empty `namespace` means all of them.
-    pub(crate) async fn stored_workloads(&self, namespace: &str) -> Result<Vec<(&'static dyn Kind, Value)>, Problem> {
+impl ClusterHandle {
+    /// Those that no controller made.
+    pub(crate) async fn stored_workloads(
+        &self,
+        scope: Scope<&str>,
+    ) -> Result<Vec<(&'static dyn Kind, Value)>, Problem> {
         let mut found = Vec::new();
         let list = async |kind: &'static dyn Kind| match kind.resource() {
-            pods if pods == BarePod.resource() => (kind, self.bare_pods(namespace).await),
-            resource => (kind, self.api().list(resource, namespace, None).await),
+            pods if pods == BarePod.resource() => (kind, self.bare_pods(scope).await),
+            resource => (kind, self.api().list(resource, scope, None).await),
         };
         // Boxed, because an array of these futures takes most of a debug build's stack.
         let lists = kinds::ALL.map(|kind| Box::pin(list(kind)));
@@ -79,23 +79,6 @@ impl Session {
             return Err(fault);
         }
         Ok(found)
-    }
-
-    /// Pods are by far the longest list, and seldom is one a workload of its own. So a few are fetched by name.
-    async fn bare_pods(&self, namespace: &str) -> Result<Vec<Value>, Problem> {
-        let (snapshot, resource) = (self.portal.feed.snapshot().await?, BarePod.resource());
-        let mut bare = Vec::new();
-        for home in snapshot.pods.namespaces().filter(|home| namespace.is_empty() || *home == namespace) {
-            bare.extend(
-                snapshot.pods.within(home).filter(|(_, pod)| pod.controller.is_none()).map(|(name, _)| (home, name)),
-            );
-        }
-        if bare.len() > MOST_PODS_FETCHED {
-            return self.api().list(resource, namespace, None).await;
-        }
-        let fetches: Vec<_> = bare.into_iter().map(|(home, name)| self.api().get(resource, home, name)).collect();
-        let fetched = futures::future::join_all(fetches).await;
-        fetched.into_iter().filter(|pod| !matches!(pod, Err(Problem::NotFound(_)))).collect()
     }
 }
 

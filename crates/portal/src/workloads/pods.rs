@@ -1,7 +1,6 @@
 //! One pod, whoever launched it. What the snapshot does not hold is read as the caller.
 
 use berth_model::{
-    access::Ability,
     problem::Problem,
     views::{Event, Log, LogQuery, PodDetail, WorkloadPreview},
 };
@@ -13,38 +12,35 @@ use berth_workloads::{
 };
 use futures::{StreamExt, stream};
 
-use crate::{Session, cluster::SIMULATED, compute, previews};
+use crate::{PodReader, compute, previews, trusted::SIMULATED};
 
 pub(super) const MOST_EVENTS: usize = 100;
 const MOST_FOUND: usize = 16;
 const MOST_LOG_BYTES: u32 = 2 << 20;
 const READS_AT_ONCE: usize = 8;
 
-impl Session {
-    pub async fn pod(&self, namespace: &str, name: &str) -> Result<PodDetail, Problem> {
-        self.require(Ability::ReadPods, namespace).await?;
-        Ok(running::pod_detail(&self.api().get(Kind::Pod.resource(), namespace, name).await?))
+impl PodReader {
+    pub async fn pod(&self, name: &str) -> Result<PodDetail, Problem> {
+        Ok(running::pod_detail(&self.api().get(Kind::Pod.resource(), self.scope(), name).await?))
     }
 
     /// Those of these pods that can be read: one may be gone by now.
-    pub async fn pods(&self, namespace: &str, names: Vec<String>) -> Vec<PodDetail> {
-        let reads: Vec<_> = names.iter().map(|name| self.pod(namespace, name)).collect();
+    pub async fn pods(&self, names: Vec<String>) -> Vec<PodDetail> {
+        let reads: Vec<_> = names.iter().map(|name| self.pod(name)).collect();
         let pods: Vec<_> = stream::iter(reads).buffered(READS_AT_ONCE).collect().await;
         pods.into_iter().flatten().collect()
     }
 
     /// The first few names that pass a test.
-    pub async fn pod_names(&self, namespace: &str, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<String>, Problem> {
-        self.require(Ability::ReadPods, namespace).await?;
-        let snapshot = self.portal.feed.snapshot().await?;
-        let names = snapshot.pods.within(namespace).map(|(name, _)| name).filter(|name| is_wanted(name));
+    pub async fn pod_names(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<String>, Problem> {
+        let snapshot = self.snapshot().await?;
+        let names = snapshot.pods.within(self.name()).map(|(name, _)| name).filter(|name| is_wanted(name));
         Ok(names.take(MOST_FOUND).map(str::to_owned).collect())
     }
 
     /// The forecast of [`why`](Self::why) with its map. `None` if the pod is not waiting for a node.
-    pub async fn preview_waiting(&self, namespace: &str, name: &str) -> Result<Option<WorkloadPreview>, Problem> {
-        self.require(Ability::ReadPods, namespace).await?;
-        let (snapshot, namespace, name) = (self.snapshot_of(namespace).await?, namespace.to_owned(), name.to_owned());
+    pub async fn preview_waiting(&self, name: &str) -> Result<Option<WorkloadPreview>, Problem> {
+        let (snapshot, namespace, name) = (self.member().await?.snapshot().await?, self.name.clone(), name.to_owned());
         compute(move || {
             Ok(why::waiting(&namespace, &name, &snapshot)?.map(|pod| previews::of_workload(&pod, &snapshot)))
         })
@@ -52,18 +48,17 @@ impl Session {
     }
 
     /// The newest first.
-    pub async fn pod_events(&self, namespace: &str, name: &str) -> Result<Vec<Event>, Problem> {
-        self.require(Ability::ReadPods, namespace).await?;
+    pub async fn pod_events(&self, name: &str) -> Result<Vec<Event>, Problem> {
         let about = [("regarding.kind", "Pod"), ("regarding.name", name)];
         let (pod, found) = tokio::try_join!(
-            self.api().get(Kind::Pod.resource(), namespace, name),
-            self.api().list_where(Events::RESOURCE, namespace, &about)
+            self.api().get(Kind::Pod.resource(), self.scope(), name),
+            self.api().list_where(Events::RESOURCE, self.scope(), &about)
         )?;
         Ok(events::about(&found, |subject| !events::is_namesake(subject, &pod)).take(MOST_EVENTS).collect())
     }
 
-    pub async fn log(&self, namespace: &str, name: &str, query: &LogQuery) -> Result<Log, Problem> {
-        let pod = self.pod(namespace, name).await?;
+    pub async fn log(&self, name: &str, query: &LogQuery) -> Result<Log, Problem> {
+        let pod = self.pod(name).await?;
         if query.lines.is_some_and(|lines| !(1..=LogQuery::MOST_LINES).contains(&lines)) {
             return Err(Problem::at("lines", format!("Use a number from 1 to {}.", LogQuery::MOST_LINES)));
         }
@@ -71,12 +66,12 @@ impl Session {
         let container =
             container.ok_or_else(|| Problem::at("container", format!("Pod {name} has no such container.")))?;
         let Some(node) = &pod.summary.node else { return Ok(Log::NotStarted) };
-        let nodes = self.portal.feed.snapshot().await?.nodes.clone();
+        let nodes = self.snapshot().await?.nodes.clone();
         if nodes.names(&nodes.with_label(nodes.all(), SIMULATED.0, SIMULATED.1)).iter().any(|one| **one == **node) {
             return Ok(Log::Simulated);
         }
         let query = LogQuery { container: container.name.clone(), ..query.clone() };
-        let bytes = self.api().log(namespace, name, &query, MOST_LOG_BYTES).await?;
+        let bytes = self.api().log(self.name(), name, &query, MOST_LOG_BYTES).await?;
         Ok(running::readable_log(&bytes, bytes.len() >= MOST_LOG_BYTES as usize))
     }
 }

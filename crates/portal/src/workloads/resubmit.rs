@@ -17,71 +17,66 @@ use berth_workloads::{
 };
 
 use super::kind_of;
-use crate::{Session, compute, launch::at_name_field, previews, submit::Submission};
+use crate::{NamespaceHandle, PodReader, compute, launch::at_name_field, previews, submit::Submission};
 
 const MOST_NAMES_TRIED: usize = 20;
 
-impl Session {
-    pub async fn drift(&self, namespace: &str, workload: &WorkloadName) -> Result<Drift, Problem> {
-        let (stored, snapshot) = (self.stored(namespace, workload).await?, self.snapshot_of(namespace).await?);
-        let namespace = namespace.to_owned();
+impl PodReader {
+    pub async fn drift(&self, workload: &WorkloadName) -> Result<Drift, Problem> {
+        let (stored, snapshot) = (self.stored(workload).await?, self.member().await?.snapshot().await?);
+        let namespace = self.name.clone();
         compute(move || drift(&stored, &namespace, &snapshot).map(|(drift, _)| drift)).await
     }
 
-    /// Gives a workload what [`drift`](Self::drift) lists. If that is nothing, nothing is written.
-    pub async fn reapply(&self, namespace: &str, workload: &WorkloadName, consent: &Consent) -> Result<Plan, Problem> {
+    pub async fn preview_copy(&self, workload: &WorkloadName, name: &str) -> Result<WorkloadPreview, Problem> {
+        let (stored, snapshot) = (self.stored(workload).await?, self.member().await?.snapshot().await?);
+        let (namespace, name) = (self.name.clone(), name.to_owned());
+        let preview = move || Ok(previews::of_workload(&copy(&stored, &namespace, &name, &snapshot)?, &snapshot));
+        self.cluster.forecasting(preview, |preview| vec![&preview.forecast]).await
+    }
+}
+
+impl NamespaceHandle {
+    /// Gives a workload what [`PodReader::drift`] lists. If that is nothing, nothing is written.
+    pub async fn reapply(&self, workload: &WorkloadName, consent: &Consent) -> Result<Plan, Problem> {
         let plan = || async {
-            let snapshot = self.fresh_snapshot_of(namespace).await?;
-            let (stored, own) = (self.stored(namespace, workload).await?, namespace.to_owned());
+            let snapshot = self.member().await?.fresh_snapshot().await?;
+            let (stored, own) = (self.pod_reader().await?.stored(workload).await?, self.name.clone());
             let basis = Some(stored.object.clone());
             let batch = compute(move || match drift(&stored, &own, &snapshot)? {
                 (Drift { obstacle: Some(obstacle), .. }, _) => Err(Problem::Rejected(obstacle)),
                 (Drift { forecast, .. }, today) => Ok(batch(forecast.map(|_| today), snapshot)),
             });
-            self.plan_submission(Submission { batch: batch.await?, namespace, basis }, consent).await
+            self.cluster
+                .plan_submission(Submission { batch: batch.await?, namespace: self.name(), basis }, consent)
+                .await
         };
-        self.write(consent, plan).await
+        self.cluster.write(consent, plan).await
     }
 
     /// A name for a copy, which is free unless very many are taken.
-    pub async fn name_for_copy(&self, namespace: &str, workload: &WorkloadName) -> Result<String, Problem> {
+    pub async fn name_for_copy(&self, workload: &WorkloadName) -> Result<String, Problem> {
         let (resource, mut name) = (kind_of(workload)?.resource(), workload.name.clone());
         for _ in 0..MOST_NAMES_TRIED {
             name = running::next_name(&name);
-            if self.api().get(resource, namespace, &name).await.is_err() {
+            if self.api().get(resource, self.scope(), &name).await.is_err() {
                 break;
             }
         }
         Ok(name)
     }
 
-    pub async fn preview_copy(
-        &self,
-        namespace: &str,
-        workload: &WorkloadName,
-        name: &str,
-    ) -> Result<WorkloadPreview, Problem> {
-        let (stored, snapshot) = (self.stored(namespace, workload).await?, self.snapshot_of(namespace).await?);
-        let (namespace, name) = (namespace.to_owned(), name.to_owned());
-        let preview = move || Ok(previews::of_workload(&copy(&stored, &namespace, &name, &snapshot)?, &snapshot));
-        self.forecasting(preview, |preview| vec![&preview.forecast]).await
-    }
-
-    pub async fn run_again(
-        &self,
-        namespace: &str,
-        workload: &WorkloadName,
-        name: &str,
-        force: bool,
-    ) -> Result<Plan, Problem> {
+    pub async fn run_again(&self, workload: &WorkloadName, name: &str, force: bool) -> Result<Plan, Problem> {
+        let namespace = self.name();
         let consent = Consent::up_to(Existing::Refuse, force);
         let plan = || async {
-            let snapshot = self.fresh_snapshot_of(namespace).await?;
-            let (stored, own, name) = (self.stored(namespace, workload).await?, namespace.to_owned(), name.to_owned());
+            let snapshot = self.member().await?.fresh_snapshot().await?;
+            let (stored, own, name) =
+                (self.pod_reader().await?.stored(workload).await?, namespace.to_owned(), name.to_owned());
             let batch = compute(move || Ok(batch(Some(copy(&stored, &own, &name, &snapshot)?), snapshot))).await?;
-            self.plan_submission(Submission { batch, namespace, basis: None }, &consent).await
+            self.cluster.plan_submission(Submission { batch, namespace, basis: None }, &consent).await
         };
-        self.write(&consent, plan).await.map_err(at_name_field)
+        self.cluster.write(&consent, plan).await.map_err(at_name_field)
     }
 }
 

@@ -1,24 +1,25 @@
 //! Reading a workload, with what other controllers say of it.
 
-use berth_model::{access::Ability, problem::Problem, views::WorkloadName};
+use berth_model::{problem::Problem, views::WorkloadName};
 use berth_placement::api::Resource;
 use berth_workloads::{kinds::Kind, stored::StoredWorkload};
 use serde_json::Value;
 
 use super::kind_of;
-use crate::Session;
+use crate::{ClusterHandle, PodReader, Scope};
 
 const AUTOSCALERS: Resource =
     Resource { api_version: "autoscaling/v1", kind: "HorizontalPodAutoscaler", plural: "horizontalpodautoscalers" };
 
-impl Session {
+impl PodReader {
     /// For a page, which has no use for its autoscaler.
-    pub(super) async fn stored(&self, namespace: &str, workload: &WorkloadName) -> Result<StoredWorkload, Problem> {
-        self.require(Ability::ReadPods, namespace).await?;
+    pub(super) async fn stored(&self, workload: &WorkloadName) -> Result<StoredWorkload, Problem> {
         let kind = kind_of(workload)?;
-        self.with_queue(kind, self.api().get(kind.resource(), namespace, &workload.name).await?).await
+        self.cluster.with_queue(kind, self.api().get(kind.resource(), self.scope(), &workload.name).await?).await
     }
+}
 
+impl ClusterHandle {
     /// For a write that may change its count.
     pub(crate) async fn with_controllers(
         &self,
@@ -26,7 +27,7 @@ impl Session {
         object: Value,
     ) -> Result<StoredWorkload, Problem> {
         let workload = self.with_queue(kind, object).await?;
-        let autoscalers = match self.api().list(AUTOSCALERS, workload.namespace(), None).await {
+        let autoscalers = match self.api().list(AUTOSCALERS, Scope::Namespace(workload.namespace()), None).await {
             // One that has ever scaled it shows in the object itself.
             Err(Problem::Forbidden(_)) => Vec::new(),
             listed => listed?,

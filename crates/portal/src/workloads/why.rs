@@ -3,25 +3,24 @@
 use std::sync::Arc;
 
 use berth_cluster::Api;
-use berth_model::{access::Ability, problem::Problem, views::Why};
+use berth_model::{problem::Problem, views::Why};
 use berth_placement::{api::Kind, snapshot::Snapshot};
 use berth_workloads::{kuberay::Events, why};
 
-use crate::{Session, compute};
+use crate::{PodReader, Scope, compute};
 
-impl Session {
-    pub async fn why(&self, namespace: &str, pod: &str) -> Result<Why, Problem> {
-        self.require(Ability::ReadPods, namespace).await?;
-        why_with(self.api(), self.snapshot_of(namespace).await?, namespace, pod).await
+impl PodReader {
+    pub async fn why(&self, pod: &str) -> Result<Why, Problem> {
+        why_with(self.api(), self.member().await?.snapshot().await?, self.name(), pod).await
     }
 }
 
-/// [`Session::why`] for a caller who has a snapshot of their own. The events are read with the rights of `api`.
+/// [`PodReader::why`] for a caller who has a snapshot of their own. The events are read with the rights of `api`.
 pub async fn why_with(api: &Api, snapshot: Arc<Snapshot>, namespace: &str, pod: &str) -> Result<Why, Problem> {
     let about = [("regarding.kind", "Pod"), ("regarding.name", pod)];
     let (events, stored) = futures::join!(
-        api.list_where(Events::RESOURCE, namespace, &about),
-        api.get(Kind::Pod.resource(), namespace, pod)
+        api.list_where(Events::RESOURCE, Scope::Namespace(namespace), &about),
+        api.get(Kind::Pod.resource(), Scope::Namespace(namespace), pod)
     );
     let objects = events.map(|events| events.into_iter().chain(stored.ok()).collect());
     let (namespace, pod) = (namespace.to_owned(), pod.to_owned());

@@ -13,61 +13,44 @@ use serde_json::Value;
 
 use super::kind_of;
 use crate::{
-    Session, compute,
-    history::Evidence,
+    ClusterHandle, NamespaceHandle, Scope, compute,
     plan::{Planned, Write, version_of, while_unchanged},
+    trusted::Evidence,
 };
 
-impl Session {
+impl NamespaceHandle {
     /// Without a `pod_set`, the workload must have only one that can be scaled.
     pub async fn scale(
         &self,
-        namespace: &str,
         workload: &WorkloadName,
         pod_set: Option<&str>,
         replicas: &str,
         consent: &Consent,
     ) -> Result<Plan, Problem> {
         let replicas = parse_replicas(replicas).map_err(|advice| Problem::at("replicas", advice))?;
-        self.write(consent, || self.plan_scaling(namespace, workload, pod_set, replicas, consent)).await
+        self.cluster.write(consent, || self.plan_scaling(workload, pod_set, replicas, consent)).await
     }
 
-    pub async fn delete_workload(
-        &self,
-        namespace: &str,
-        workload: &WorkloadName,
-        consent: &Consent,
-    ) -> Result<Plan, Problem> {
+    pub async fn delete_workload(&self, workload: &WorkloadName, consent: &Consent) -> Result<Plan, Problem> {
         let kind = kind_of(workload)?;
         let plan = || async {
-            let object = self.api().get(kind.resource(), namespace, &workload.name).await?;
-            self.plan_deletion(StoredWorkload::new(kind, object)).await
+            let object = self.api().get(kind.resource(), self.scope(), &workload.name).await?;
+            self.cluster.plan_deletion(StoredWorkload::new(kind, object)).await
         };
-        self.write(consent, plan).await
-    }
-
-    pub(crate) async fn plan_deletion(&self, stored: StoredWorkload) -> Result<Planned, Problem> {
-        let (snapshot, address) = (self.portal.feed.snapshot().await?, self.address_of(&stored)?);
-        let step = Step { consequences: stored.after_deletion(&snapshot), ..step(Effect::Delete, &stored) };
-        let attempt = async move {
-            while_unchanged(&address, &stored.object, |read| address.delete(read, Dependents::Delete)).await?;
-            Ok(stored.object)
-        };
-        Ok(write(step, String::new(), attempt).into())
+        self.cluster.write(consent, plan).await
     }
 
     async fn plan_scaling(
         &self,
-        namespace: &str,
         workload: &WorkloadName,
         pod_set: Option<&str>,
         replicas: u32,
         consent: &Consent,
     ) -> Result<Planned, Problem> {
-        let (kind, snapshot) = (kind_of(workload)?, self.snapshot_of(namespace).await?);
-        let object = self.api().get(kind.resource(), namespace, &workload.name).await?;
-        let stored = self.with_controllers(kind, object).await?;
-        let (slot, address) = (stored.scalable_set(pod_set)?, self.address_of(&stored)?);
+        let (kind, snapshot) = (kind_of(workload)?, self.member().await?.snapshot().await?);
+        let object = self.api().get(kind.resource(), self.scope(), &workload.name).await?;
+        let stored = self.cluster.with_controllers(kind, object).await?;
+        let (slot, address) = (stored.scalable_set(pod_set)?, self.cluster.address_of(&stored)?);
         let patch = stored.scaling(&slot, replicas, &snapshot)?;
         let detail = format!("{} to {replicas}", slot.name);
         let tried = while_unchanged(&address, &stored.object, |read| address.patch(&patch, read, Mode::DryRun)).await;
@@ -76,7 +59,7 @@ impl Session {
             Err(problem) if consent.is_dry_run => return Err(problem),
             Err(problem) => {
                 let write = write(step(Effect::Scale, &stored), detail, std::future::pending());
-                return self.refuse(write, problem).await;
+                return self.cluster.refuse(write, problem).await;
             }
         };
         compute(move || {
@@ -100,9 +83,21 @@ impl Session {
         })
         .await
     }
+}
+
+impl ClusterHandle {
+    pub(crate) async fn plan_deletion(&self, stored: StoredWorkload) -> Result<Planned, Problem> {
+        let consequences = self.consequences(|snapshot| stored.after_deletion(snapshot)).await?;
+        let (address, step) = (self.address_of(&stored)?, Step { consequences, ..step(Effect::Delete, &stored) });
+        let attempt = async move {
+            while_unchanged(&address, &stored.object, |read| address.delete(read, Dependents::Delete)).await?;
+            Ok(stored.object)
+        };
+        Ok(write(step, String::new(), attempt).into())
+    }
 
     fn address_of(&self, stored: &StoredWorkload) -> Result<Address, Problem> {
-        self.api().address(stored.kind.resource(), stored.namespace(), &stored.name().name)
+        self.api().address(stored.kind.resource(), Scope::Namespace(stored.namespace()), &stored.name().name)
     }
 }
 
@@ -112,6 +107,6 @@ fn step(effect: Effect, stored: &StoredWorkload) -> Step {
 }
 
 fn write(step: Step, detail: String, attempt: impl Future<Output = Result<Value, Problem>> + Send + 'static) -> Write {
-    let (history, evidence) = (step.namespace.clone(), Evidence::default());
+    let (history, evidence) = (Scope::Namespace(step.namespace.clone()), Evidence::default());
     Write { step, asked: detail.clone(), history, detail, evidence, attempt: attempt.boxed() }
 }

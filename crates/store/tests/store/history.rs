@@ -2,7 +2,7 @@ use berth_model::{
     forecast::Verdict,
     history::{Action, EntryPoint, Filter, Outcome, Outlook, Search, Versions, Write},
 };
-use berth_store::{Scope, Store};
+use berth_store::{HistoryId, Store};
 use jiff::Timestamp;
 
 on_both_engines!(
@@ -40,8 +40,8 @@ fn write(namespace: &str, name: &str) -> Write {
     }
 }
 
-fn scope(name: &str) -> Scope {
-    Scope::Namespace { name: name.to_owned(), uid: format!("uid-of-{name}"), created: day(0) }
+fn scope(name: &str) -> HistoryId {
+    HistoryId::Namespace { name: name.to_owned(), uid: format!("uid-of-{name}"), created: day(0) }
 }
 
 fn day(number: i64) -> Timestamp {
@@ -122,7 +122,7 @@ async fn an_entry_is_found_only_in_its_own_namespace(url: &str) {
     let id = store.begin(&scope("team"), &write("team", "small"), day(0)).await.unwrap();
     assert_eq!(store.entry(&scope("team"), id).await.unwrap().unwrap().write.name, "small");
     assert_eq!(
-        (store.entry(&scope("other"), id).await.unwrap(), store.entry(&Scope::Cluster, id).await.unwrap()),
+        (store.entry(&scope("other"), id).await.unwrap(), store.entry(&HistoryId::Cluster, id).await.unwrap()),
         (None, None)
     );
 }

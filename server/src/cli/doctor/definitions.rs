@@ -1,6 +1,6 @@
 //! Whether the cluster has the definitions that `berth crds` prints.
 
-use berth_cluster::{Api, Discovery};
+use berth_cluster::{Api, Discovery, Scope};
 use berth_model::problem::Problem;
 use berth_placement::api::Resource;
 use serde_json::Value;
@@ -20,7 +20,7 @@ pub async fn check(api: &Api, discovery: &Discovery) -> anyhow::Result<Vec<Findi
     for own in shipped::read::<Value>(shipped::CRDS)? {
         let [name, group] = [&own["metadata"]["name"], &own["spec"]["group"]].map(|it| it.as_str().unwrap_or_default());
         let missing = || Check::Crds.failure(format!("{name} is not installed."), APPLY);
-        findings.push(match api.get(DEFINITION, "", name).await {
+        findings.push(match api.get(DEFINITION, Scope::Cluster, name).await {
             Ok(installed) => match first_gap(&own["spec"], &installed["spec"]) {
                 None => Check::Crds.ok(format!("{name} is up to date.")),
                 Some(path) => {

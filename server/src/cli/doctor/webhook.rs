@@ -1,6 +1,6 @@
 //! Whether the installed configuration lets the API server, and no one else, get the webhook's answers.
 
-use berth_cluster::Api;
+use berth_cluster::{Api, Scope};
 use berth_model::problem::Problem;
 use berth_workloads::webhook::configuration;
 
@@ -9,7 +9,7 @@ use super::finding::{Check, Finding};
 const FIX: &str = "Upgrade the chart, or apply what `berth webhook-config` prints.";
 
 pub async fn check(api: &Api) -> Finding {
-    match api.get(configuration::RESOURCE, "", configuration::NAME).await {
+    match api.get(configuration::RESOURCE, Scope::Cluster, configuration::NAME).await {
         Ok(stored) if configuration::secret(&stored).is_none() => {
             Check::Webhook.failure("Its configuration holds no secret, so Berth refuses the API server's calls.", FIX)
         }

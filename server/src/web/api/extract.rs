@@ -5,13 +5,13 @@ use axum::{
     http::request::Parts,
 };
 use berth_model::{history::EntryPoint, problem::Problem};
-use berth_portal::{Portal, Session};
+use berth_portal::{ClusterHandle, Portal};
 use serde::{Deserialize, de::DeserializeOwned};
 use utoipa::IntoParams;
 
 use super::Failure;
 
-pub struct Caller(pub Session);
+pub struct Caller(pub ClusterHandle);
 
 /// The body.
 pub struct Text(pub String);
@@ -38,7 +38,7 @@ impl FromRequestParts<Portal> for Caller {
 
     async fn from_request_parts(parts: &mut Parts, portal: &Portal) -> Result<Self, Failure> {
         let identity = crate::web::auth::caller(parts)?;
-        Ok(Self(portal.session(EntryPoint::Api, Some(identity))))
+        Ok(Self(portal.session(EntryPoint::Api, Some(identity)).cluster(portal.default_cluster())?))
     }
 }
 

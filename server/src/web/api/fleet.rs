@@ -16,13 +16,13 @@ pub fn routes() -> Vec<Route> {
 
 /// Map the nodes, with what is free on each
 #[utoipa::path(get, path = "/namespaces/{namespace}/fleet", params(FleetQuery), responses((status = 200, body = Fleet)))]
-async fn get_fleet(Caller(session): Caller, At(namespace): At, Params(query): Params<FleetQuery>) -> Reply<Fleet> {
-    Ok(Json(session.fleet(&namespace, query).await?))
+async fn get_fleet(Caller(cluster): Caller, At(namespace): At, Params(query): Params<FleetQuery>) -> Reply<Fleet> {
+    Ok(Json(cluster.namespace(&namespace).member().await?.fleet(query).await?))
 }
 
 /// Tell which namespace can run which template
 #[utoipa::path(get, path = "/namespaces/{namespace}/reach",
     params(ReachQuery), responses((status = 200, body = ReachTable)))]
-async fn get_reach(Caller(session): Caller, At(namespace): At, Params(query): Params<ReachQuery>) -> Reply<ReachTable> {
-    Ok(Json(session.reach(&namespace, query).await?))
+async fn get_reach(Caller(cluster): Caller, At(namespace): At, Params(query): Params<ReachQuery>) -> Reply<ReachTable> {
+    Ok(Json(cluster.namespace(&namespace).member().await?.reach(query).await?))
 }

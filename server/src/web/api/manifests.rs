@@ -61,8 +61,8 @@ enum Forecasts {
         description = "With `count`, numbers take the place of lists of nodes.")),
     request_body(content((String = "application/yaml"), (Object = "application/json"))),
     responses((status = 200, body = Forecasts)))]
-async fn forecast_manifest(Caller(session): Caller, sent: Sent) -> Reply<Forecasts> {
-    let forecasts = session.forecasts(&sent.text, &sent.options, sent.detail).await?;
+async fn forecast_manifest(Caller(cluster): Caller, sent: Sent) -> Reply<Forecasts> {
+    let forecasts = cluster.forecasts(&sent.text, &sent.options, sent.detail).await?;
     Ok(Json(match <[_; 1]>::try_from(forecasts) {
         Ok([only]) => Forecasts::One(only.into()),
         Err(items) => Forecasts::Several { items },
@@ -77,8 +77,8 @@ async fn forecast_manifest(Caller(session): Caller, sent: Sent) -> Reply<Forecas
         ("existing" = inline(Option<Existing>), Query, description = "The default is `update`.")),
     request_body(content((String = "application/yaml"), (Object = "application/json"))),
     responses((status = 200, body = Plan)))]
-async fn submit_manifest(Caller(session): Caller, Params(how): Params<Confirming>, sent: Sent) -> Reply<Plan> {
-    Ok(Json(session.submit_manifest(&sent.text, &sent.options, &how.or_up_to(sent.existing, sent.force)).await?))
+async fn submit_manifest(Caller(cluster): Caller, Params(how): Params<Confirming>, sent: Sent) -> Reply<Plan> {
+    Ok(Json(cluster.submit_manifest(&sent.text, &sent.options, &how.or_up_to(sent.existing, sent.force)).await?))
 }
 
 impl<S: Send + Sync> FromRequest<S> for Sent {

@@ -16,14 +16,14 @@ pub fn routes() -> Vec<Route> {
 
 /// List what needs attention, and each pool's capacity
 #[utoipa::path(get, path = "/namespaces/{namespace}/overview", responses((status = 200, body = Overview)))]
-async fn get_overview(Caller(session): Caller, At(namespace): At) -> Reply<Overview> {
-    Ok(Json(session.overview(&namespace).await?))
+async fn get_overview(Caller(cluster): Caller, At(namespace): At) -> Reply<Overview> {
+    Ok(Json(cluster.namespace(&namespace).member().await?.overview().await?))
 }
 
 /// Tell what cordoning, removing or adding nodes would do to pods
 ///
 /// Each list holds nodes' names and labels as `key=value`, set apart by commas. Nothing is changed.
 #[utoipa::path(get, path = "/namespaces/{namespace}/what-if", params(Scenario), responses((status = 200, body = WhatIf)))]
-async fn get_what_if(Caller(session): Caller, At(namespace): At, Params(scenario): Params<Scenario>) -> Reply<WhatIf> {
-    Ok(Json(session.what_if(&namespace, scenario).await?))
+async fn get_what_if(Caller(cluster): Caller, At(namespace): At, Params(scenario): Params<Scenario>) -> Reply<WhatIf> {
+    Ok(Json(cluster.namespace(&namespace).member().await?.what_if(scenario).await?))
 }

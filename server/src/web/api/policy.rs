@@ -17,8 +17,8 @@ pub fn routes() -> Vec<Route> {
 /// Read a namespace's policy
 #[utoipa::path(get, path = "/namespaces/{namespace}/policy",
     responses((status = 200, body = Policy, headers(("ETag" = String)))))]
-async fn get_policy(Caller(session): Caller, At(namespace): At) -> Result<Tagged<Policy>, Failure> {
-    let (policy, revision) = session.policy(&namespace).await?;
+async fn get_policy(Caller(cluster): Caller, At(namespace): At) -> Result<Tagged<Policy>, Failure> {
+    let (policy, revision) = cluster.namespace(&namespace).policy().await?;
     Ok(Tagged::new(revision, policy))
 }
 
@@ -26,12 +26,12 @@ async fn get_policy(Caller(session): Caller, At(namespace): At) -> Result<Tagged
 #[utoipa::path(put, path = "/namespaces/{namespace}/policy", params(IfMatch), request_body = Policy,
     responses((status = 200, body = Policy, headers(("ETag" = String)))))]
 async fn replace_policy(
-    Caller(session): Caller,
+    Caller(cluster): Caller,
     At(namespace): At,
     expected: IfMatch,
     Text(body): Text,
 ) -> Result<Tagged<Policy>, Failure> {
     let policy = Policy::from_request(&body)?;
-    let saved = session.set_policy(&namespace, &policy, &|stored| expected.allows(stored)).await;
+    let saved = cluster.namespace(&namespace).set_policy(&policy, &|stored| expected.allows(stored)).await;
     Ok(Tagged::new(saved.map_err(|problem| expected.refusal(problem))?, policy))
 }

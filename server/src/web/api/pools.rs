@@ -48,15 +48,15 @@ enum SavedPool {
 
 /// List Karpenter's pools and the declared ones
 #[utoipa::path(get, path = "/pools", responses((status = 200, body = PoolList)))]
-async fn list_pools(Caller(session): Caller) -> Reply<PoolList> {
-    let (items, unreadable) = session.pools().await?;
+async fn list_pools(Caller(cluster): Caller) -> Reply<PoolList> {
+    let (items, unreadable) = cluster.pool_reader().await?.pools().await?;
     Ok(Json(PoolList { items, unreadable }))
 }
 
 /// Read a declared pool
 #[utoipa::path(get, path = "/pools/{name}", responses((status = 200, body = DeclaredPool, headers(("ETag" = String)))))]
-async fn get_pool(Caller(session): Caller, At(name): At) -> Result<Tagged<DeclaredPool>, Failure> {
-    let (spec, revision) = session.declared_pool(&name).await?;
+async fn get_pool(Caller(cluster): Caller, At(name): At) -> Result<Tagged<DeclaredPool>, Failure> {
+    let (spec, revision) = cluster.declared_pool(&name).await?;
     Ok(Tagged::new(revision.clone(), DeclaredPool { name, revision, spec }))
 }
 
@@ -64,7 +64,7 @@ async fn get_pool(Caller(session): Caller, At(name): At) -> Result<Tagged<Declar
 #[utoipa::path(put, path = "/pools/{name}", params(Saving, IfMatch), request_body = Declaration,
     responses((status = 200, body = SavedPool, headers(("ETag" = String)))))]
 async fn save_pool(
-    Caller(session): Caller,
+    Caller(cluster): Caller,
     At(name): At,
     Params(saving): Params<Saving>,
     expected: IfMatch,
@@ -73,11 +73,11 @@ async fn save_pool(
     let spec = pool::from_request(&body)?;
     if saving.dry_run {
         Declaration::check_name(&name)?;
-        let preview = session.preview_saving_pool(&name, &spec, FieldErrors::default()).await?;
+        let preview = cluster.pool_reader().await?.preview_saving_pool(&name, &spec, FieldErrors::default()).await?;
         return Ok(Tagged::untagged(SavedPool::Preview(preview)));
     }
-    expected.put(&session, &name, &spec).await?;
-    Ok(get_pool(Caller(session), At(name)).await?.map(SavedPool::Stored))
+    expected.put(&cluster, &name, &spec).await?;
+    Ok(get_pool(Caller(cluster), At(name)).await?.map(SavedPool::Stored))
 }
 
 /// Delete a pool's declaration
@@ -86,10 +86,10 @@ async fn save_pool(
 #[utoipa::path(delete, path = "/pools/{name}", params(Confirming),
     responses((status = 200, description = "For a dry run", body = Plan), (status = 204)))]
 async fn delete_pool(
-    Caller(session): Caller,
+    Caller(cluster): Caller,
     At(name): At,
     Params(how): Params<Confirming>,
 ) -> Result<Response, Failure> {
     let consent = how.or_up_to(Existing::Replace, false);
-    Ok(plan_or_nothing(session.delete::<Declaration>(&name, &consent).await?, &consent))
+    Ok(plan_or_nothing(cluster.delete::<Declaration>(&name, &consent).await?, &consent))
 }

@@ -21,6 +21,6 @@ struct QueueList {
 
 /// List a namespace's queues, with their quota and workloads
 #[utoipa::path(get, path = "/namespaces/{namespace}/queues", responses((status = 200, body = QueueList)))]
-async fn list_queues(Caller(session): Caller, At(namespace): At) -> Reply<QueueList> {
-    Ok(Json(QueueList { items: session.queues(&namespace).await? }))
+async fn list_queues(Caller(cluster): Caller, At(namespace): At) -> Reply<QueueList> {
+    Ok(Json(QueueList { items: cluster.namespace(&namespace).member().await?.queues().await? }))
 }

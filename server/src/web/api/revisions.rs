@@ -9,7 +9,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use berth_model::problem::Problem;
-use berth_portal::{Session, Spec};
+use berth_portal::{ClusterHandle, Spec};
 use serde::Serialize;
 use utoipa::{
     IntoParams, PartialSchema,
@@ -57,9 +57,9 @@ impl IfMatch {
     }
 
     /// Replaces the object, or creates it unless the caller expects one to exist.
-    pub async fn put(&self, session: &Session, name: &str, spec: &impl Spec) -> Result<(), Failure> {
-        let saved = match session.replace(name, spec, &|stored| self.allows(stored)).await {
-            Err(Problem::NotFound(_)) if self.0.is_none() => session.create(name, spec).await,
+    pub async fn put(&self, cluster: &ClusterHandle, name: &str, spec: &impl Spec) -> Result<(), Failure> {
+        let saved = match cluster.replace(name, spec, &|stored| self.allows(stored)).await {
+            Err(Problem::NotFound(_)) if self.0.is_none() => cluster.create(name, spec).await,
             replaced => replaced,
         };
         saved.map_err(|problem| self.refusal(problem))

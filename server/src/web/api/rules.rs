@@ -40,14 +40,14 @@ enum SavedRule {
 
 /// List the placement rules
 #[utoipa::path(get, path = "/rules", responses((status = 200, body = RuleList)))]
-async fn list_rules(Caller(session): Caller) -> Reply<RuleList> {
-    Ok(Json(RuleList { items: session.rules().await? }))
+async fn list_rules(Caller(cluster): Caller) -> Reply<RuleList> {
+    Ok(Json(RuleList { items: cluster.rule_reader().await?.rules().await? }))
 }
 
 /// Read a rule
 #[utoipa::path(get, path = "/rules/{name}", responses((status = 200, body = RuleSummary, headers(("ETag" = String)))))]
-async fn get_rule(Caller(session): Caller, At(name): At) -> Result<Tagged<RuleSummary>, Failure> {
-    let rule = session.rule(&name).await?;
+async fn get_rule(Caller(cluster): Caller, At(name): At) -> Result<Tagged<RuleSummary>, Failure> {
+    let rule = cluster.rule_reader().await?.rule(&name).await?;
     Ok(Tagged::new(rule.revision.clone(), rule))
 }
 
@@ -55,7 +55,7 @@ async fn get_rule(Caller(session): Caller, At(name): At) -> Result<Tagged<RuleSu
 #[utoipa::path(put, path = "/rules/{name}", params(Saving, IfMatch), request_body = Rule,
     responses((status = 200, body = SavedRule, headers(("ETag" = String)))))]
 async fn save_rule(
-    Caller(session): Caller,
+    Caller(cluster): Caller,
     At(name): At,
     Params(saving): Params<Saving>,
     expected: IfMatch,
@@ -64,21 +64,21 @@ async fn save_rule(
     let spec = rule::from_request(&body)?;
     if saving.dry_run {
         Rule::check_name(&name)?;
-        let preview = session.preview_saving_rule(&name, spec, FieldErrors::default()).await?;
+        let preview = cluster.rule_reader().await?.preview_saving_rule(&name, spec, FieldErrors::default()).await?;
         return Ok(Tagged::untagged(SavedRule::Preview(preview)));
     }
-    expected.put(&session, &name, &spec).await?;
-    Ok(get_rule(Caller(session), At(name)).await?.map(|rule| SavedRule::Stored(rule.into())))
+    expected.put(&cluster, &name, &spec).await?;
+    Ok(get_rule(Caller(cluster), At(name)).await?.map(|rule| SavedRule::Stored(rule.into())))
 }
 
 /// Delete a rule
 #[utoipa::path(delete, path = "/rules/{name}", params(Confirming),
     responses((status = 200, description = "For a dry run", body = Plan), (status = 204)))]
 async fn delete_rule(
-    Caller(session): Caller,
+    Caller(cluster): Caller,
     At(name): At,
     Params(how): Params<Confirming>,
 ) -> Result<Response, Failure> {
     let consent = how.or_up_to(Existing::Replace, false);
-    Ok(plan_or_nothing(session.delete::<Rule>(&name, &consent).await?, &consent))
+    Ok(plan_or_nothing(cluster.delete::<Rule>(&name, &consent).await?, &consent))
 }

@@ -17,14 +17,15 @@ pub fn routes() -> Vec<Route> {
 
 /// Read a namespace's mode, and whether the webhook is registered
 #[utoipa::path(get, path = "/namespaces/{namespace}/webhook", responses((status = 200, body = WebhookState)))]
-async fn get_webhook(Caller(session): Caller, At(namespace): At) -> Reply<WebhookState> {
-    Ok(Json(session.webhook_state(&namespace).await?))
+async fn get_webhook(Caller(cluster): Caller, At(namespace): At) -> Reply<WebhookState> {
+    Ok(Json(cluster.namespace(&namespace).webhook_state().await?))
 }
 
 /// Opt a namespace in or out
 #[utoipa::path(put, path = "/namespaces/{namespace}/webhook",
     request_body = WebhookChoice, responses((status = 200, body = WebhookState)))]
-async fn replace_webhook(Caller(session): Caller, At(namespace): At, Text(body): Text) -> Reply<WebhookState> {
-    session.set_webhook_mode(&namespace, mode_from_request(&body)?).await?;
-    Ok(Json(session.webhook_state(&namespace).await?))
+async fn replace_webhook(Caller(cluster): Caller, At(namespace): At, Text(body): Text) -> Reply<WebhookState> {
+    let namespace = cluster.namespace(&namespace);
+    namespace.set_webhook_mode(mode_from_request(&body)?).await?;
+    Ok(Json(namespace.webhook_state().await?))
 }

@@ -5,6 +5,7 @@ use berth_model::{
     plan::{Existing, Plan},
     views::{Drift, Occupants, Placement, WorkloadDetail, WorkloadName},
 };
+use berth_portal::Scope;
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
@@ -86,85 +87,90 @@ struct Search {
 /// Read a workload, with its pod sets and their pods
 #[utoipa::path(get, path = "/namespaces/{namespace}/workloads/{kind}/{name}",
     responses((status = 200, body = WorkloadDetail)))]
-async fn get_workload(Caller(session): Caller, At(at): At<Address>) -> Reply<WorkloadDetail> {
-    Ok(Json(session.workload(&at.namespace, &at.workload).await?))
+async fn get_workload(Caller(cluster): Caller, At(at): At<Address>) -> Reply<WorkloadDetail> {
+    Ok(Json(cluster.namespace(&at.namespace).pod_reader().await?.workload(&at.workload).await?))
 }
 
 /// Delete a workload, and its pods
 #[utoipa::path(delete, path = "/namespaces/{namespace}/workloads/{kind}/{name}",
     params(Confirming), responses((status = 200, body = Plan)))]
-async fn delete_workload(Caller(session): Caller, At(at): At<Address>, Params(how): Params<Confirming>) -> Reply<Plan> {
-    Ok(Json(session.delete_workload(&at.namespace, &at.workload, &how.or_up_to(Existing::Replace, false)).await?))
+async fn delete_workload(Caller(cluster): Caller, At(at): At<Address>, Params(how): Params<Confirming>) -> Reply<Plan> {
+    Ok(Json(
+        cluster.namespace(&at.namespace).delete_workload(&at.workload, &how.or_up_to(Existing::Replace, false)).await?,
+    ))
 }
 
 /// Give a pod set of a workload another number of replicas
 #[utoipa::path(post, path = "/namespaces/{namespace}/workloads/{kind}/{name}/scale",
     params(Scaling, Confirming), responses((status = 200, body = Plan)))]
 async fn scale_workload(
-    Caller(session): Caller,
+    Caller(cluster): Caller,
     At(at): At<Address>,
     Params(Scaling { replicas, pod_set, force }): Params<Scaling>,
     Params(how): Params<Confirming>,
 ) -> Reply<Plan> {
     let consent = how.or_up_to(Existing::Update, force);
-    Ok(Json(session.scale(&at.namespace, &at.workload, pod_set.as_deref(), &replicas, &consent).await?))
+    Ok(Json(cluster.namespace(&at.namespace).scale(&at.workload, pod_set.as_deref(), &replicas, &consent).await?))
 }
 
 /// List the events of a workload and its pods
 #[utoipa::path(get, path = "/namespaces/{namespace}/workloads/{kind}/{name}/events",
     responses((status = 200, body = EventList)))]
-async fn list_workload_events(Caller(session): Caller, At(at): At<Address>) -> Reply<EventList> {
-    Ok(Json(EventList { items: session.workload_events(&at.namespace, &at.workload).await? }))
+async fn list_workload_events(Caller(cluster): Caller, At(at): At<Address>) -> Reply<EventList> {
+    Ok(Json(EventList {
+        items: cluster.namespace(&at.namespace).pod_reader().await?.workload_events(&at.workload).await?,
+    }))
 }
 
 /// Tell where a workload's pods landed, and what sent them there
 #[utoipa::path(get, path = "/namespaces/{namespace}/workloads/{kind}/{name}/placement",
     responses((status = 200, body = Placement)))]
-async fn get_workload_placement(Caller(session): Caller, At(at): At<Address>) -> Reply<Placement> {
-    Ok(Json(session.placement(&at.namespace, &at.workload).await?))
+async fn get_workload_placement(Caller(cluster): Caller, At(at): At<Address>) -> Reply<Placement> {
+    Ok(Json(cluster.namespace(&at.namespace).pod_reader().await?.placement(&at.workload).await?))
 }
 
 /// Tell what today's templates, policy and rules would change in a workload
 #[utoipa::path(get, path = "/namespaces/{namespace}/workloads/{kind}/{name}/drift",
     responses((status = 200, body = Drift)))]
-async fn get_workload_drift(Caller(session): Caller, At(at): At<Address>) -> Reply<Drift> {
-    Ok(Json(session.drift(&at.namespace, &at.workload).await?))
+async fn get_workload_drift(Caller(cluster): Caller, At(at): At<Address>) -> Reply<Drift> {
+    Ok(Json(cluster.namespace(&at.namespace).pod_reader().await?.drift(&at.workload).await?))
 }
 
 /// Apply today's templates, policy and rules to a workload
 #[utoipa::path(post, path = "/namespaces/{namespace}/workloads/{kind}/{name}/reapply",
     params(Reapplying, Confirming), responses((status = 200, body = Plan)))]
 async fn reapply_workload(
-    Caller(session): Caller,
+    Caller(cluster): Caller,
     At(at): At<Address>,
     Params(Reapplying { existing, force }): Params<Reapplying>,
     Params(how): Params<Confirming>,
 ) -> Reply<Plan> {
     let consent = how.or_up_to(existing.unwrap_or(Existing::Ask), force);
-    Ok(Json(session.reapply(&at.namespace, &at.workload, &consent).await?))
+    Ok(Json(cluster.namespace(&at.namespace).reapply(&at.workload, &consent).await?))
 }
 
 /// Launch a copy of a workload
 #[utoipa::path(post, path = "/namespaces/{namespace}/workloads/{kind}/{name}/run-again",
     params(Copying), responses((status = 200, body = Plan)))]
 async fn run_workload_again(
-    Caller(session): Caller,
+    Caller(cluster): Caller,
     At(Address { namespace, workload }): At<Address>,
     Params(Copying { name, force, dry_run }): Params<Copying>,
 ) -> Reply<Plan> {
+    let namespace = cluster.namespace(&namespace);
     let name = match name {
         Some(name) => name,
-        None => session.name_for_copy(&namespace, &workload).await?,
+        None => namespace.name_for_copy(&workload).await?,
     };
     if dry_run {
-        let forecast = session.preview_copy(&namespace, &workload, &name).await?.forecast;
+        let forecast = namespace.pod_reader().await?.preview_copy(&workload, &name).await?.forecast;
         return Ok(Json(Plan { digest: String::new(), items: Vec::new(), forecasts: vec![forecast] }));
     }
-    Ok(Json(session.run_again(&namespace, &workload, &name, force).await?))
+    Ok(Json(namespace.run_again(&workload, &name, force).await?))
 }
 
 /// List the workloads that have pods on some nodes
 #[utoipa::path(get, path = "/workloads-on", params(Search), responses((status = 200, body = Occupants)))]
-async fn list_workloads_on_nodes(Caller(session): Caller, Params(search): Params<Search>) -> Reply<Occupants> {
-    Ok(Json(session.occupants(&search.nodes, &search.namespace).await?))
+async fn list_workloads_on_nodes(Caller(cluster): Caller, Params(search): Params<Search>) -> Reply<Occupants> {
+    Ok(Json(cluster.occupants(&search.nodes, Scope::of_field(&search.namespace)).await?))
 }

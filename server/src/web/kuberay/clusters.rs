@@ -1,3 +1,4 @@
+use berth_portal::Scope;
 use berth_workloads::kuberay::Cluster;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -29,18 +30,19 @@ struct List {
 
 /// List the Ray clusters of every namespace
 #[utoipa::path(get, path = "/clusters", params(Continuing), responses((status = 200, body = List)))]
-async fn list_all_ray_clusters(caller: Caller, paging: Params<Continuing>) -> Answer<List> {
-    list_ray_clusters(caller, At(String::new()), paging).await
+async fn list_all_ray_clusters(Caller(cluster): Caller, Params(paging): Params<Continuing>) -> Answer<List> {
+    let (clusters, next) = workloads::page(&cluster, Scope::Cluster, paging.parse()?).await?;
+    Ok(List { clusters, next }.into())
 }
 
 /// List a namespace's Ray clusters
 #[utoipa::path(get, path = "/namespaces/{namespace}/clusters", params(Continuing), responses((status = 200, body = List)))]
 async fn list_ray_clusters(
-    Caller(session): Caller,
+    Caller(cluster): Caller,
     At(namespace): At,
     Params(paging): Params<Continuing>,
 ) -> Answer<List> {
-    let (clusters, next) = workloads::page(&session, &namespace, paging.parse()?).await?;
+    let (clusters, next) = workloads::page(&cluster, Scope::Namespace(&namespace), paging.parse()?).await?;
     Ok(List { clusters, next }.into())
 }
 
@@ -48,22 +50,22 @@ async fn list_ray_clusters(
 #[utoipa::path(post, path = "/namespaces/{namespace}/clusters", request_body = Cluster,
     responses((status = 200, body = Cluster, headers(("Warning" = String, description = "From the forecast.")))))]
 async fn create_ray_cluster(
-    Caller(session): Caller,
+    Caller(cluster): Caller,
     At(namespace): At,
-    Message(cluster): Message<Cluster>,
+    Message(message): Message<Cluster>,
 ) -> Answer<Cluster> {
-    workloads::create(&session, &namespace, &cluster).await
+    workloads::create(&cluster.namespace(&namespace), &message).await
 }
 
 /// Read a Ray cluster
 #[utoipa::path(get, path = "/namespaces/{namespace}/clusters/{name}", responses((status = 200, body = Cluster)))]
-async fn get_ray_cluster(Caller(session): Caller, At((namespace, name)): Named) -> Answer<Cluster> {
-    Ok(session.ray_workload::<Cluster>(&namespace, &name).await?.into())
+async fn get_ray_cluster(Caller(cluster): Caller, At((namespace, name)): Named) -> Answer<Cluster> {
+    Ok(cluster.namespace(&namespace).ray_workload::<Cluster>(&name).await?.into())
 }
 
 /// Delete a Ray cluster
 #[utoipa::path(delete, path = "/namespaces/{namespace}/clusters/{name}", responses((status = 200, body = Empty)))]
-async fn delete_ray_cluster(Caller(session): Caller, At((namespace, name)): Named) -> Answer<Empty> {
-    session.delete_ray_workload::<Cluster>(&namespace, &name).await?;
+async fn delete_ray_cluster(Caller(cluster): Caller, At((namespace, name)): Named) -> Answer<Empty> {
+    cluster.namespace(&namespace).delete_ray_workload::<Cluster>(&name).await?;
     Ok(Empty {}.into())
 }

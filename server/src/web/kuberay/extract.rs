@@ -6,13 +6,13 @@ use axum::{
     http::request::Parts,
 };
 use berth_model::{history::EntryPoint, problem::Problem};
-use berth_portal::{Portal, Session};
+use berth_portal::{ClusterHandle, Portal};
 use berth_workloads::kuberay;
 use serde::de::DeserializeOwned;
 
 use super::Failure;
 
-pub struct Caller(pub Session);
+pub struct Caller(pub ClusterHandle);
 
 /// The parameters in the path.
 pub struct At<T = String>(pub T);
@@ -36,7 +36,7 @@ impl FromRequestParts<Portal> for Caller {
         if !parts.method.is_safe() && query.any(|(name, value)| name == "dryRun" && value != "false") {
             return Err(Problem::at("dryRun", "KubeRay's API has no dry run. Nothing was written.").into());
         }
-        Ok(Self(portal.session(EntryPoint::KuberayApi, Some(identity))))
+        Ok(Self(portal.session(EntryPoint::KuberayApi, Some(identity)).cluster(portal.default_cluster())?))
     }
 }
 

@@ -1,3 +1,4 @@
+use berth_portal::Scope;
 use berth_workloads::kuberay::Job;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -25,33 +26,34 @@ struct List {
 
 /// List the Ray jobs of every namespace
 #[utoipa::path(get, path = "/jobs", params(Continuing), responses((status = 200, body = List)))]
-async fn list_all_ray_jobs(caller: Caller, paging: Params<Continuing>) -> Answer<List> {
-    list_ray_jobs(caller, At(String::new()), paging).await
+async fn list_all_ray_jobs(Caller(cluster): Caller, Params(paging): Params<Continuing>) -> Answer<List> {
+    let (jobs, next) = workloads::page(&cluster, Scope::Cluster, paging.parse()?).await?;
+    Ok(List { jobs, next }.into())
 }
 
 /// List a namespace's Ray jobs
 #[utoipa::path(get, path = "/namespaces/{namespace}/jobs", params(Continuing), responses((status = 200, body = List)))]
-async fn list_ray_jobs(Caller(session): Caller, At(namespace): At, Params(paging): Params<Continuing>) -> Answer<List> {
-    let (jobs, next) = workloads::page(&session, &namespace, paging.parse()?).await?;
+async fn list_ray_jobs(Caller(cluster): Caller, At(namespace): At, Params(paging): Params<Continuing>) -> Answer<List> {
+    let (jobs, next) = workloads::page(&cluster, Scope::Namespace(&namespace), paging.parse()?).await?;
     Ok(List { jobs, next }.into())
 }
 
 /// Create a Ray job
 #[utoipa::path(post, path = "/namespaces/{namespace}/jobs", request_body = Job,
     responses((status = 200, body = Job, headers(("Warning" = String, description = "From the forecast.")))))]
-async fn create_ray_job(Caller(session): Caller, At(namespace): At, Message(job): Message<Job>) -> Answer<Job> {
-    workloads::create(&session, &namespace, &job).await
+async fn create_ray_job(Caller(cluster): Caller, At(namespace): At, Message(job): Message<Job>) -> Answer<Job> {
+    workloads::create(&cluster.namespace(&namespace), &job).await
 }
 
 /// Read a Ray job
 #[utoipa::path(get, path = "/namespaces/{namespace}/jobs/{name}", responses((status = 200, body = Job)))]
-async fn get_ray_job(Caller(session): Caller, At((namespace, name)): Named) -> Answer<Job> {
-    Ok(session.ray_workload::<Job>(&namespace, &name).await?.into())
+async fn get_ray_job(Caller(cluster): Caller, At((namespace, name)): Named) -> Answer<Job> {
+    Ok(cluster.namespace(&namespace).ray_workload::<Job>(&name).await?.into())
 }
 
 /// Delete a Ray job
 #[utoipa::path(delete, path = "/namespaces/{namespace}/jobs/{name}", responses((status = 200, body = Empty)))]
-async fn delete_ray_job(Caller(session): Caller, At((namespace, name)): Named) -> Answer<Empty> {
-    session.delete_ray_workload::<Job>(&namespace, &name).await?;
+async fn delete_ray_job(Caller(cluster): Caller, At((namespace, name)): Named) -> Answer<Empty> {
+    cluster.namespace(&namespace).delete_ray_workload::<Job>(&name).await?;
     Ok(Empty {}.into())
 }

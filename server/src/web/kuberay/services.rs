@@ -1,3 +1,4 @@
+use berth_portal::Scope;
 use berth_workloads::kuberay::Service;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -30,18 +31,19 @@ struct List {
 
 /// List the Ray services of every namespace
 #[utoipa::path(get, path = "/services", params(PageTokens), responses((status = 200, body = List)))]
-async fn list_all_ray_services(caller: Caller, paging: Params<PageTokens>) -> Answer<List> {
-    list_ray_services(caller, At(String::new()), paging).await
+async fn list_all_ray_services(Caller(cluster): Caller, Params(paging): Params<PageTokens>) -> Answer<List> {
+    let (services, next_page_token) = workloads::page(&cluster, Scope::Cluster, paging.parse()?).await?;
+    Ok(List { services, next_page_token }.into())
 }
 
 /// List a namespace's Ray services
 #[utoipa::path(get, path = "/namespaces/{namespace}/services", params(PageTokens), responses((status = 200, body = List)))]
 async fn list_ray_services(
-    Caller(session): Caller,
+    Caller(cluster): Caller,
     At(namespace): At,
     Params(paging): Params<PageTokens>,
 ) -> Answer<List> {
-    let (services, next_page_token) = workloads::page(&session, &namespace, paging.parse()?).await?;
+    let (services, next_page_token) = workloads::page(&cluster, Scope::Namespace(&namespace), paging.parse()?).await?;
     Ok(List { services, next_page_token }.into())
 }
 
@@ -49,33 +51,33 @@ async fn list_ray_services(
 #[utoipa::path(post, path = "/namespaces/{namespace}/services", request_body = Service,
     responses((status = 200, body = Service, headers(("Warning" = String, description = "From the forecast.")))))]
 async fn create_ray_service(
-    Caller(session): Caller,
+    Caller(cluster): Caller,
     At(namespace): At,
     Message(service): Message<Service>,
 ) -> Answer<Service> {
-    workloads::create(&session, &namespace, &service).await
+    workloads::create(&cluster.namespace(&namespace), &service).await
 }
 
 /// Read a Ray service
 #[utoipa::path(get, path = "/namespaces/{namespace}/services/{name}", responses((status = 200, body = Service)))]
-async fn get_ray_service(Caller(session): Caller, At((namespace, name)): Named) -> Answer<Service> {
-    Ok(session.ray_workload::<Service>(&namespace, &name).await?.into())
+async fn get_ray_service(Caller(cluster): Caller, At((namespace, name)): Named) -> Answer<Service> {
+    Ok(cluster.namespace(&namespace).ray_workload::<Service>(&name).await?.into())
 }
 
 /// Replace a Ray service
 #[utoipa::path(put, path = "/namespaces/{namespace}/services/{name}", request_body = Service,
     responses((status = 200, body = Service, headers(("Warning" = String, description = "From the forecast.")))))]
 async fn replace_ray_service(
-    Caller(session): Caller,
+    Caller(cluster): Caller,
     At((namespace, name)): Named,
     Message(service): Message<Service>,
 ) -> Answer<Service> {
-    Ok(workloads::with_warnings(session.replace_ray_service(&namespace, &name, &service).await?))
+    Ok(workloads::with_warnings(cluster.namespace(&namespace).replace_ray_service(&name, &service).await?))
 }
 
 /// Delete a Ray service
 #[utoipa::path(delete, path = "/namespaces/{namespace}/services/{name}", responses((status = 200, body = Empty)))]
-async fn delete_ray_service(Caller(session): Caller, At((namespace, name)): Named) -> Answer<Empty> {
-    session.delete_ray_workload::<Service>(&namespace, &name).await?;
+async fn delete_ray_service(Caller(cluster): Caller, At((namespace, name)): Named) -> Answer<Empty> {
+    cluster.namespace(&namespace).delete_ray_workload::<Service>(&name).await?;
     Ok(Empty {}.into())
 }

@@ -47,46 +47,47 @@ struct Log {
 #[utoipa::path(post, path = "/namespaces/{namespace}/jobsubmissions/{cluster}",
     request_body = Submission, responses((status = 200, body = Receipt)))]
 async fn create_submission(
-    Caller(session): Caller,
-    At((namespace, cluster)): Named,
+    Caller(cluster): Caller,
+    At((namespace, ray_cluster)): Named,
     Message(job): Message<Submission>,
 ) -> Answer<Receipt> {
-    Ok(Receipt { submission_id: session.submit_ray_job(&namespace, &cluster, &job).await.map_err(failure)? }.into())
+    let submitted = cluster.namespace(&namespace).submit_ray_job(&ray_cluster, &job).await;
+    Ok(Receipt { submission_id: submitted.map_err(failure)? }.into())
 }
 
 /// List a Ray cluster's job submissions
 #[utoipa::path(get, path = "/namespaces/{namespace}/jobsubmissions/{cluster}", responses((status = 200, body = List)))]
-async fn list_submissions(Caller(session): Caller, At((namespace, cluster)): Named) -> Answer<List> {
-    Ok(List { submissions: session.submissions(&namespace, &cluster).await.map_err(failure)? }.into())
+async fn list_submissions(Caller(cluster): Caller, At((namespace, ray_cluster)): Named) -> Answer<List> {
+    Ok(List { submissions: cluster.namespace(&namespace).submissions(&ray_cluster).await.map_err(failure)? }.into())
 }
 
 /// Read a job submission
 #[utoipa::path(get, path = "/namespaces/{namespace}/jobsubmissions/{cluster}/{id}",
     responses((status = 200, body = SubmissionInfo)))]
-async fn get_submission(Caller(session): Caller, At((namespace, cluster, id)): OfJob) -> Answer<SubmissionInfo> {
-    Ok(session.submission(&namespace, &cluster, &id).await.map_err(failure)?.into())
+async fn get_submission(Caller(cluster): Caller, At((namespace, ray_cluster, id)): OfJob) -> Answer<SubmissionInfo> {
+    Ok(cluster.namespace(&namespace).submission(&ray_cluster, &id).await.map_err(failure)?.into())
 }
 
 /// Read a job submission's log
 #[utoipa::path(get, path = "/namespaces/{namespace}/jobsubmissions/{cluster}/log/{id}",
     responses((status = 200, body = Log)))]
-async fn get_submission_log(Caller(session): Caller, At((namespace, cluster, id)): OfJob) -> Answer<Log> {
-    Ok(Log { log: session.submission_log(&namespace, &cluster, &id).await.map_err(failure)? }.into())
+async fn get_submission_log(Caller(cluster): Caller, At((namespace, ray_cluster, id)): OfJob) -> Answer<Log> {
+    Ok(Log { log: cluster.namespace(&namespace).submission_log(&ray_cluster, &id).await.map_err(failure)? }.into())
 }
 
 /// Stop a job submission
 #[utoipa::path(post, path = "/namespaces/{namespace}/jobsubmissions/{cluster}/{id}",
     responses((status = 200, body = Empty)))]
-async fn stop_submission(Caller(session): Caller, At((namespace, cluster, id)): OfJob) -> Answer<Empty> {
-    session.stop_submission(&namespace, &cluster, &id).await.map_err(failure)?;
+async fn stop_submission(Caller(cluster): Caller, At((namespace, ray_cluster, id)): OfJob) -> Answer<Empty> {
+    cluster.namespace(&namespace).stop_submission(&ray_cluster, &id).await.map_err(failure)?;
     Ok(Empty {}.into())
 }
 
 /// Delete a job submission
 #[utoipa::path(delete, path = "/namespaces/{namespace}/jobsubmissions/{cluster}/{id}",
     responses((status = 200, body = Empty)))]
-async fn delete_submission(Caller(session): Caller, At((namespace, cluster, id)): OfJob) -> Answer<Empty> {
-    session.delete_submission(&namespace, &cluster, &id).await.map_err(failure)?;
+async fn delete_submission(Caller(cluster): Caller, At((namespace, ray_cluster, id)): OfJob) -> Answer<Empty> {
+    cluster.namespace(&namespace).delete_submission(&ray_cluster, &id).await.map_err(failure)?;
     Ok(Empty {}.into())
 }
 

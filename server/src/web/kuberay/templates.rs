@@ -1,4 +1,5 @@
 use berth_model::plan::Consent;
+use berth_portal::{ClusterHandle, Scope};
 use berth_workloads::kuberay::ComputeTemplate;
 use itertools::Itertools;
 use serde::Serialize;
@@ -29,17 +30,21 @@ struct List {
 
 /// List the compute templates of every namespace
 #[utoipa::path(get, path = "/compute_templates", responses((status = 200, body = List)))]
-async fn list_all_compute_templates(caller: Caller) -> Answer<List> {
-    list_compute_templates(caller, At(String::new())).await
+async fn list_all_compute_templates(Caller(cluster): Caller) -> Answer<List> {
+    list(&cluster, Scope::Cluster).await
 }
 
 /// List a namespace's compute templates
 ///
 /// The message has no place for a broken template, so that is named in a `Warning` header.
 #[utoipa::path(get, path = "/namespaces/{namespace}/compute_templates", responses((status = 200, body = List)))]
-async fn list_compute_templates(Caller(session): Caller, At(namespace): At) -> Answer<List> {
+async fn list_compute_templates(Caller(cluster): Caller, At(namespace): At) -> Answer<List> {
+    list(&cluster, Scope::Namespace(&namespace)).await
+}
+
+async fn list(cluster: &ClusterHandle, scope: Scope<&str>) -> Answer<List> {
     let (compute_templates, broken): (_, Vec<_>) =
-        session.compute_templates(&namespace).await?.into_iter().partition_result();
+        cluster.compute_templates(scope).await?.into_iter().partition_result();
     Ok(Reply {
         message: List { compute_templates },
         warnings: broken.iter().take(20).map(ToString::to_string).collect(),
@@ -50,24 +55,24 @@ async fn list_compute_templates(Caller(session): Caller, At(namespace): At) -> A
 #[utoipa::path(post, path = "/namespaces/{namespace}/compute_templates",
     request_body = ComputeTemplate, responses((status = 200, body = ComputeTemplate)))]
 async fn create_compute_template(
-    Caller(session): Caller,
+    Caller(cluster): Caller,
     At(namespace): At,
     Message(template): Message<ComputeTemplate>,
 ) -> Answer<ComputeTemplate> {
-    Ok(session.create_compute_template(&namespace, template).await?.into())
+    Ok(cluster.namespace(&namespace).create_compute_template(template).await?.into())
 }
 
 /// Read a compute template
 #[utoipa::path(get, path = "/namespaces/{namespace}/compute_templates/{name}",
     responses((status = 200, body = ComputeTemplate)))]
-async fn get_compute_template(Caller(session): Caller, At((namespace, name)): Named) -> Answer<ComputeTemplate> {
-    Ok(session.compute_template(&namespace, &name).await?.into())
+async fn get_compute_template(Caller(cluster): Caller, At((namespace, name)): Named) -> Answer<ComputeTemplate> {
+    Ok(cluster.namespace(&namespace).compute_template(&name).await?.into())
 }
 
 /// Delete a compute template
 #[utoipa::path(delete, path = "/namespaces/{namespace}/compute_templates/{name}",
     responses((status = 200, body = Empty)))]
-async fn delete_compute_template(Caller(session): Caller, At((namespace, name)): Named) -> Answer<Empty> {
-    session.delete_template(&namespace, &name, &Consent::GIVEN).await?;
+async fn delete_compute_template(Caller(cluster): Caller, At((namespace, name)): Named) -> Answer<Empty> {
+    cluster.namespace(&namespace).delete_template(&name, &Consent::GIVEN).await?;
     Ok(Empty {}.into())
 }

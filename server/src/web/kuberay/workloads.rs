@@ -5,7 +5,7 @@ use berth_model::{
     forecast::{Forecast, Verdict},
     problem::Problem,
 };
-use berth_portal::Session;
+use berth_portal::{ClusterHandle, NamespaceHandle, Scope};
 use berth_workloads::kuberay::Workload;
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -63,19 +63,19 @@ fn paging(limit_name: &str, limit: &str, token: String) -> Result<Paging, Proble
 
 /// With the token of the next page, which is empty after the last.
 pub async fn page<W: Workload>(
-    session: &Session,
-    namespace: &str,
+    cluster: &ClusterHandle,
+    scope: Scope<&str>,
     paging: Paging,
 ) -> Result<(Vec<W>, String), Failure> {
-    match session.ray_workloads(namespace, paging).await {
+    match cluster.ray_workloads(scope, paging).await {
         Ok(Page { items, next }) => Ok((items, next.unwrap_or_default())),
         Err(bad_token @ Problem::Rejected(_)) => Err(Failure::coded(Code::Unknown, &bad_token)),
         Err(problem) => Err(problem.into()),
     }
 }
 
-pub async fn create<W: Workload>(session: &Session, namespace: &str, workload: &W) -> Answer<W> {
-    match session.create_ray_workload(namespace, workload).await {
+pub async fn create<W: Workload>(namespace: &NamespaceHandle, workload: &W) -> Answer<W> {
+    match namespace.create_ray_workload(workload).await {
         Err(taken @ Problem::AlreadyExists(_)) => Err(Failure::coded(Code::Internal, &taken)),
         other => Ok(with_warnings(other?)),
     }

@@ -14,20 +14,20 @@ use crate::{
 };
 
 pub async fn page(visit: Visit) -> Reply {
-    let Visit { session, ns, .. } = &visit;
+    let Visit { cluster, ns, .. } = &visit;
     let mut posted = visit.draft::<RuleForm>()?;
     if let Some(draft) = &mut posted
         && draft.intent.submits()
-        && draft.note(session.save_rule(&draft.form).await).is_some()
+        && draft.note(cluster.save_rule(&draft.form).await).is_some()
     {
         return Page::go(Section::RULES.url(ns));
     }
-    let mut editor = session.rule_editor(visit.parameter("name")).await;
+    let mut editor = async { cluster.rule_reader().await?.rule_editor(visit.parameter("name")).await }.await;
     if let (Ok(editor), None, false) = (&mut editor, visit.parameter("name"), visit.query("reserve").is_empty()) {
         editor.form.reserve(visit.query("reserve"), ns);
     }
     let (draft, RuleEditor { choices, manager, checks, .. }) = Draft::or_opened(posted, editor, |it| it.form.clone())?;
-    let preview = session.preview_rule(&draft.form).await;
+    let preview = async { cluster.rule_reader().await?.preview_rule(&draft.form).await }.await;
     let (form, known, is_edit) = (&draft.form, preview.as_ref().ok().map(|it| &it.saving), draft.form.basis.is_edit());
 
     let errors = draft.errors(known.map(|preview| worth_showing(&preview.errors, &form.name)));

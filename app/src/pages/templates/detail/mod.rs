@@ -17,15 +17,15 @@ use crate::{
 };
 
 pub async fn page(visit: Visit) -> Reply {
-    let (Visit { session, ns, .. }, name) = (&visit, visit.parameter("name").unwrap_or_default());
+    let (Visit { namespace, ns, .. }, name) = (&visit, visit.parameter("name").unwrap_or_default());
     let (intent, consent) = (visit.intent(), visit.consent());
     let outcome = match intent {
-        Intent::Delete => Some(session.delete_template(ns, name, &consent).await.map(drop)),
+        Intent::Delete => Some(namespace.delete_template(name, &consent).await.map(drop)),
         Intent::Disable | Intent::Enable => {
-            Some(session.set_template_disabled(ns, name, intent == Intent::Disable).await.map(drop))
+            Some(namespace.set_template_disabled(name, intent == Intent::Disable).await.map(drop))
         }
         Intent::Restore => Some(
-            session.restore_template(ns, name, &visit.input("revision").unwrap_or_default(), &consent).await.map(drop),
+            namespace.restore_template(name, &visit.input("revision").unwrap_or_default(), &consent).await.map(drop),
         ),
         _ => None,
     };
@@ -35,10 +35,9 @@ pub async fn page(visit: Visit) -> Reply {
         }
         outcome => outcome.and_then(Result::err),
     };
-    let detail = session.template_detail(ns, name).await?;
+    let detail = namespace.member().await?.template_detail(name).await?;
     // Another namespace's template is changed there.
-    let revisions =
-        if detail.card.provenance.is_own() { Some(session.template_revisions(ns, name).await) } else { None };
+    let revisions = if detail.card.provenance.is_own() { Some(namespace.template_revisions(name).await) } else { None };
     let answer = if intent == Intent::Delete { "Delete template" } else { "Restore template" };
     let setback = failure.clone().map(|problem| question(&visit, problem, answer));
     let header = view! { <PageHeader title=detail.card.title() tabs=facts::badges(&detail.card) actions=actions::all(ns, &detail) /> }.into_any();

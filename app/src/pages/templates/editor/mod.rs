@@ -25,11 +25,11 @@ use crate::{
 };
 
 pub async fn page(visit: Visit) -> Reply {
-    let Visit { session, ns, .. } = &visit;
+    let Visit { namespace, ns, .. } = &visit;
     let mut posted = visit.draft::<TemplateForm>()?;
     if let Some(draft) = &mut posted
         && draft.intent.submits()
-        && draft.note(session.save_template(ns, &draft.form).await).is_some()
+        && draft.note(namespace.save_template(&draft.form).await).is_some()
     {
         return Page::go(urls::saved_template(ns, &draft.form));
     }
@@ -39,9 +39,10 @@ pub async fn page(visit: Visit) -> Reply {
         (None, "", pool) => Start::Pool(pool.to_owned()),
         (None, copy, _) => Start::Copy(copy.to_owned()),
     };
-    let (draft, editor) = Draft::or_opened(posted, session.template_editor(ns, &start).await, |it| it.form.clone())?;
+    let opened = async { namespace.member().await?.template_editor(&start).await }.await;
+    let (draft, editor) = Draft::or_opened(posted, opened, |it| it.form.clone())?;
     let TemplateEditor { choices, broken, manager, users, is_catalog, .. } = editor;
-    let preview = session.preview_template(ns, &draft.form).await;
+    let preview = namespace.preview_template(&draft.form).await;
     let (form, known, is_edit) = (&draft.form, preview.as_ref().ok(), draft.form.basis.is_edit());
 
     let errors = draft.errors(known.map(|preview| worth_showing(&preview.errors, &form.name)));

@@ -1,6 +1,7 @@
 //! A copy under a new name, with its forecast.
 
 use berth_model::{access::Ability, problem::Problem, views::WorkloadName};
+use berth_portal::PodReader;
 use leptos::prelude::*;
 
 use crate::{
@@ -11,20 +12,19 @@ use crate::{
     visit::{Page, Reply, Visit},
 };
 
-pub async fn tab(visit: &Visit, workload: &WorkloadName, intent: Intent) -> Reply {
-    let Visit { session, ns, .. } = visit;
+pub async fn tab(visit: &Visit, reader: &PodReader, workload: &WorkloadName, intent: Intent) -> Reply {
+    let Visit { namespace, ns, .. } = visit;
     let name = match visit.input("name").filter(|_| visit.input("kind").is_none()) {
         Some(name) => name,
-        None => session.name_for_copy(ns, workload).await?,
+        None => namespace.name_for_copy(workload).await?,
     };
     let (copy, mut draft) = (WorkloadName { name: name.trim().to_owned(), ..workload.clone() }, Draft::new(name));
     if intent.submits()
-        && let Some(plan) =
-            draft.note(session.run_again(ns, workload, &copy.name, intent == Intent::SubmitAnyway).await)
+        && let Some(plan) = draft.note(namespace.run_again(workload, &copy.name, intent == Intent::SubmitAnyway).await)
     {
         return Ok(Page::Moved { to: urls::workload(ns, &copy, ""), submitted: plan.items });
     }
-    let preview = session.preview_copy(ns, workload, &copy.name).await;
+    let preview = reader.preview_copy(workload, &copy.name).await;
     let errors = &draft.errors(preview.as_ref().err().and_then(Problem::mistakes));
     let launch = launch_button(preview.as_ref().ok().map(|preview| preview.forecast.verdict));
     let picked = visit.input("pod_set").or_else(|| visit.input("picked")).filter(|name| !name.is_empty());

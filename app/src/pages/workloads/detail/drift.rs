@@ -7,6 +7,7 @@ use berth_model::{
     views::{Drift, DriftRow, WorkloadName},
     words,
 };
+use berth_portal::PodReader;
 use leptos::prelude::*;
 
 use crate::{
@@ -16,16 +17,16 @@ use crate::{
     visit::{Page, Reply, Visit},
 };
 
-pub async fn tab(visit: &Visit, workload: &WorkloadName, intent: Intent) -> Reply {
-    let Visit { session, ns, .. } = visit;
+pub async fn tab(visit: &Visit, reader: &PodReader, workload: &WorkloadName, intent: Intent) -> Reply {
+    let Visit { namespace, ns, .. } = visit;
     let mut failure = None;
     if intent.submits() {
-        match session.reapply(ns, workload, &visit.consent()).await {
+        match namespace.reapply(workload, &visit.consent()).await {
             Ok(plan) => return Ok(Page::Moved { to: urls::workload(ns, workload, ""), submitted: plan.items }),
             Err(problem) => failure = Some(problem),
         }
     }
-    let content = match session.drift(ns, workload).await {
+    let content = match reader.drift(workload).await {
         Ok(drift) => content(visit, workload, drift, failure.clone()),
         Err(problem) => unavailable("what changed", &problem),
     };

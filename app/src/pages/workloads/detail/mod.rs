@@ -7,6 +7,7 @@ mod pods;
 
 use axum::http::Method;
 use berth_model::views::{WorkloadDetail, WorkloadName};
+use berth_portal::PodReader;
 use leptos::prelude::*;
 
 use super::controls;
@@ -35,25 +36,26 @@ const TABS: [(&str, &str); 6] = [
 const MOST_PODS_OFFERED: usize = 200;
 
 pub async fn page(visit: Visit) -> Reply {
-    let Visit { session, ns, .. } = &visit;
+    let Visit { namespace, ns, .. } = &visit;
     let [kind, name] = ["kind", "name"].map(|part| visit.parameter(part).unwrap_or_default().to_owned());
     let workload = WorkloadName { kind, name };
     let posted = controls::carry_out(&visit).await?;
     if let Some(done) = posted.as_ref().filter(|draft| draft.problem.is_none()) {
         return Page::go(if done.intent == Intent::Delete { Section::WORKLOADS.url(ns) } else { visit.url() });
     }
-    let detail = session.workload(ns, &workload).await?;
+    let reader = namespace.pod_reader().await?;
+    let detail = reader.workload(&workload).await?;
     let tab = TABS.iter().map(|(slug, _)| *slug).find(|slug| *slug == visit.query("tab")).unwrap_or_default();
     // A form of the header's is none of the tab's.
     let intent = if posted.is_none() { visit.intent() } else { Intent::Preview };
     let shown = match tab {
         "drift" | "again" if detail.owner.is_some() => Page::show(dependent(ns, &detail, tab)),
-        "drift" => drift::tab(&visit, &workload, intent).await,
-        "again" => again::tab(&visit, &workload, intent).await,
-        "placement" => Page::show(placement::tab(session.placement(ns, &workload).await)),
-        "events" => Page::show(events_panel(&visit, session.workload_events(ns, &workload).await)),
-        "logs" => Page::show(logs_tab(&visit, &detail).await),
-        _ => Page::show(pods::tab(&visit, &detail, &posted).await),
+        "drift" => drift::tab(&visit, &reader, &workload, intent).await,
+        "again" => again::tab(&visit, &reader, &workload, intent).await,
+        "placement" => Page::show(placement::tab(reader.placement(&workload).await)),
+        "events" => Page::show(events_panel(&visit, reader.workload_events(&workload).await)),
+        "logs" => Page::show(logs_tab(&visit, &reader, &detail).await),
+        _ => Page::show(pods::tab(&visit, &reader, &detail, &posted).await),
     };
     let Ok(Page::Shown { view: content, failure, .. }) = shown else { return shown };
     let view = view! {
@@ -95,7 +97,7 @@ fn dependent(ns: &str, WorkloadDetail { owner, owner_is_workload, .. }: &Workloa
     Some(view.into_any())
 }
 
-async fn logs_tab(visit: &Visit, detail: &WorkloadDetail) -> AnyView {
+async fn logs_tab(visit: &Visit, reader: &PodReader, detail: &WorkloadDetail) -> AnyView {
     let all = || detail.summary.pod_sets.iter().flat_map(|set| &set.pods);
     let asked = all().find(|pod| pod.name == visit.query("pod"));
     let Some(chosen) = asked.or_else(|| all().min_by_key(|pod| pod.node.is_none())) else {
@@ -104,8 +106,8 @@ async fn logs_tab(visit: &Visit, detail: &WorkloadDetail) -> AnyView {
     };
     let offered = all().enumerate().filter(|(index, pod)| *index < MOST_PODS_OFFERED || pod.name == chosen.name);
     let offered = offered.map(|(_, pod)| pod.name.clone()).collect();
-    match visit.session.pod(&visit.ns, &chosen.name).await {
-        Ok(pod) => logs::panel(visit, &pod, offered).await,
+    match reader.pod(&chosen.name).await {
+        Ok(pod) => logs::panel(visit, reader, &pod, offered).await,
         Err(problem) => unavailable("the log", &problem),
     }
 }

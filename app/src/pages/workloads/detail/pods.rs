@@ -1,6 +1,7 @@
 //! A workload's pod sets, its pods and their nodes.
 
 use berth_model::views::{PodDetail, PodSetSummary, PodSummary, Standing, WorkloadDetail, WorkloadName};
+use berth_portal::PodReader;
 use itertools::Itertools;
 use leptos::prelude::*;
 
@@ -17,7 +18,12 @@ use crate::{
 /// With no more pods than this, there is nothing to search.
 const FEW: usize = 10;
 
-pub async fn tab(visit: &Visit, WorkloadDetail { summary, queue, .. }: &WorkloadDetail, posted: &Posted) -> AnyView {
+pub async fn tab(
+    visit: &Visit,
+    reader: &PodReader,
+    WorkloadDetail { summary, queue, .. }: &WorkloadDetail,
+    posted: &Posted,
+) -> AnyView {
     let (ns, workload) = (&visit.ns, &summary.workload);
     let pods = summary.pod_sets.iter().flat_map(|set| set.pods.iter().map(move |pod| (&set.name, pod)));
     let pods = pods.sorted_by_key(|(_, pod)| pod.phase).collect_vec();
@@ -30,7 +36,7 @@ pub async fn tab(visit: &Visit, WorkloadDetail { summary, queue, .. }: &Workload
         format!("{set} {name} {phase} {}", node.as_deref().unwrap_or_default())
     });
     let started = items.iter().filter(|(_, pod)| pod.node.is_some()).map(|(_, pod)| pod.name.clone()).collect();
-    let details = visit.session.pods(ns, started).await;
+    let details = reader.pods(started).await;
     let rows =
         items.iter().map(|(set, pod)| row(ns, set, pod, details.iter().find(|one| one.summary.name == pod.name)));
     let table = (!items.is_empty()).then(|| {
@@ -48,7 +54,7 @@ pub async fn tab(visit: &Visit, WorkloadDetail { summary, queue, .. }: &Workload
         view! { <section class=Tone::Bad.on("card callout") aria-label="Failure"><h2>"It failed"</h2><p>{ending.message}</p></section> }
     });
     let queue = queue.clone().map(|queued| {
-        let is_simulated = visit.cluster.as_ref().is_ok_and(|cluster| cluster.simulated);
+        let is_simulated = visit.info.as_ref().is_ok_and(|cluster| cluster.simulated);
         let title = if is_simulated { "In its queue (simulated Kueue)" } else { "In its queue (Kueue)" };
         view! { <section class="card" aria-label="Queue"><h2>{title}</h2>{queues::workload::row(queued)}</section> }
     });

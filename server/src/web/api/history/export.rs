@@ -6,8 +6,11 @@ use axum::{
     http::header,
     response::{IntoResponse, Response},
 };
-use berth_model::history::{Entry, FilterForm, Page};
-use berth_portal::Session;
+use berth_model::{
+    history::{Entry, FilterForm, Page},
+    problem::Problem,
+};
+use berth_portal::{ClusterHandle, Scope};
 use futures::{StreamExt, stream};
 use serde::Deserialize;
 use tracing::{Instrument, Span};
@@ -26,27 +29,34 @@ pub enum Format {
 }
 
 /// If a later page cannot be read the download breaks off, so that no one takes a part for the whole.
-pub fn download(format: Format, first: Page, session: Session, namespace: String, filter: FilterForm) -> Response {
+pub async fn download(
+    format: Format,
+    cluster: ClusterHandle,
+    scope: Scope<String>,
+    filter: FilterForm,
+) -> Result<Response, Problem> {
+    let first = cluster.history_reader(scope.as_deref()).await?.page(&filter).await?;
     let (media_type, disposition, head, tail) = match format {
         Format::Csv => ("text/csv; charset=utf-8", "attachment; filename=history.csv", CSV_HEAD, ""),
         Format::Json => ("application/json", "attachment; filename=history.json", "[", "\n]\n"),
     };
     let request = Span::current();
     let later = stream::try_unfold(first.next, move |before| {
-        let (session, namespace, filter) = (session.clone(), namespace.clone(), filter.starting(before));
+        let (cluster, scope, filter) = (cluster.clone(), scope.clone(), filter.starting(before));
         async move {
             if before.is_none() {
                 return Ok(None);
             }
-            let Page { items, next } = session.history(&namespace, &filter).await?;
+            // A download may outlast the right to it.
+            let Page { items, next } = cluster.history_reader(scope.as_deref()).await?.page(&filter).await?;
             Ok::<_, BoxError>(Some((format.print(&items, false)?, next)))
         }
         .instrument(request.clone())
     });
     let start = stream::iter([Ok(Vec::from(head)), format.print(&first.items, true)]);
     let body = start.chain(later).chain(stream::iter([Ok(Vec::from(tail))]));
-    ([(header::CONTENT_TYPE, media_type), (header::CONTENT_DISPOSITION, disposition)], Body::from_stream(body))
-        .into_response()
+    let headers = [(header::CONTENT_TYPE, media_type), (header::CONTENT_DISPOSITION, disposition)];
+    Ok((headers, Body::from_stream(body)).into_response())
 }
 
 impl Format {

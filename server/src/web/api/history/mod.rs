@@ -8,6 +8,7 @@ use berth_model::{
     plan::{Existing, Plan},
     problem::Problem,
 };
+use berth_portal::{ClusterHandle, Scope};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
@@ -19,8 +20,6 @@ use super::{
     plans::{Confirming, plan_or_nothing},
 };
 use crate::web::openapi::Route;
-
-const NO_NAMESPACE: String = String::new();
 
 pub fn routes() -> Vec<Route> {
     vec![
@@ -51,21 +50,20 @@ struct RollingBack {
 
 /// List a namespace's writes, the newest first
 #[utoipa::path(get, path = "/namespaces/{namespace}/history", params(FilterForm), responses((status = 200, body = Page)))]
-async fn list_history(Caller(session): Caller, At(namespace): At, Params(filter): Params<FilterForm>) -> Reply<Page> {
-    Ok(Json(session.history(&namespace, &filter).await?))
+async fn list_history(Caller(cluster): Caller, At(namespace): At, Params(filter): Params<FilterForm>) -> Reply<Page> {
+    Ok(Json(cluster.history_reader(Scope::Namespace(&namespace)).await?.page(&filter).await?))
 }
 
 /// Download a namespace's writes as one file
 #[utoipa::path(get, path = "/namespaces/{namespace}/history/export", params(Exporting, FilterForm),
     responses((status = 200, content((Vec<Entry> = "application/json"), (String = "text/csv")))))]
 async fn export_history(
-    Caller(session): Caller,
+    Caller(cluster): Caller,
     At(namespace): At,
     Params(filter): Params<FilterForm>,
     Params(Exporting { format }): Params<Exporting>,
 ) -> Result<Response, Failure> {
-    let first = session.history(&namespace, &filter).await?;
-    Ok(export::download(format, first, session, namespace, filter))
+    Ok(export::download(format, cluster, Scope::Namespace(namespace), filter).await?)
 }
 
 /// Undo a write to a template or a policy
@@ -73,31 +71,29 @@ async fn export_history(
     params(("id" = i64, Path), RollingBack, Confirming),
     responses((status = 200, description = "For a dry run", body = Plan), (status = 204)))]
 async fn roll_back(
-    Caller(session): Caller,
+    Caller(cluster): Caller,
     At((namespace, id)): Named,
-    Params(RollingBack { force }): Params<RollingBack>,
+    Params(rolling_back): Params<RollingBack>,
     Params(how): Params<Confirming>,
 ) -> Result<Response, Failure> {
-    let id = id.parse().map_err(|_| Problem::at("id", "Use the id of an entry."))?;
-    let consent = how.or_up_to(Existing::Replace, force);
-    Ok(plan_or_nothing(session.roll_back(&namespace, id, &consent).await?, &consent))
+    undo(&cluster, Scope::Namespace(&namespace), &id, rolling_back, how).await
 }
 
 /// List the writes to rules and declared pools, the newest first
 #[utoipa::path(get, path = "/cluster-history", params(FilterForm), responses((status = 200, body = Page)))]
-async fn list_cluster_history(caller: Caller, filter: Params<FilterForm>) -> Reply<Page> {
-    list_history(caller, At(NO_NAMESPACE), filter).await
+async fn list_cluster_history(Caller(cluster): Caller, Params(filter): Params<FilterForm>) -> Reply<Page> {
+    Ok(Json(cluster.history_reader(Scope::Cluster).await?.page(&filter).await?))
 }
 
 /// Download the writes to rules and declared pools as one file
 #[utoipa::path(get, path = "/cluster-history/export", params(Exporting, FilterForm),
     responses((status = 200, content((Vec<Entry> = "application/json"), (String = "text/csv")))))]
 async fn export_cluster_history(
-    caller: Caller,
-    filter: Params<FilterForm>,
-    how: Params<Exporting>,
+    Caller(cluster): Caller,
+    Params(filter): Params<FilterForm>,
+    Params(Exporting { format }): Params<Exporting>,
 ) -> Result<Response, Failure> {
-    export_history(caller, At(NO_NAMESPACE), filter, how).await
+    Ok(export::download(format, cluster, Scope::Cluster, filter).await?)
 }
 
 /// Undo a write to a rule or a declared pool
@@ -105,10 +101,22 @@ async fn export_cluster_history(
     params(("id" = i64, Path), RollingBack, Confirming),
     responses((status = 200, description = "For a dry run", body = Plan), (status = 204)))]
 async fn roll_back_in_cluster(
-    caller: Caller,
+    Caller(cluster): Caller,
     At(id): At,
-    force: Params<RollingBack>,
-    how: Params<Confirming>,
+    Params(rolling_back): Params<RollingBack>,
+    Params(how): Params<Confirming>,
 ) -> Result<Response, Failure> {
-    roll_back(caller, At((NO_NAMESPACE, id)), force, how).await
+    undo(&cluster, Scope::Cluster, &id, rolling_back, how).await
+}
+
+async fn undo(
+    cluster: &ClusterHandle,
+    scope: Scope<&str>,
+    id: &str,
+    RollingBack { force }: RollingBack,
+    how: Confirming,
+) -> Result<Response, Failure> {
+    let id = id.parse().map_err(|_| Problem::at("id", "Use the id of an entry."))?;
+    let consent = how.or_up_to(Existing::Replace, force);
+    Ok(plan_or_nothing(cluster.roll_back(scope, id, &consent).await?, &consent))
 }

@@ -59,8 +59,8 @@ struct Deleting {
 
 /// List the templates that a namespace can use
 #[utoipa::path(get, path = "/namespaces/{namespace}/templates", responses((status = 200, body = TemplateList)))]
-async fn list_templates(Caller(session): Caller, At(namespace): At) -> Reply<TemplateList> {
-    let cards = session.template_cards(&namespace, Freshness::Latest).await?;
+async fn list_templates(Caller(cluster): Caller, At(namespace): At) -> Reply<TemplateList> {
+    let cards = cluster.namespace(&namespace).member().await?.template_cards(Freshness::Latest).await?;
     Ok(Json(TemplateList { items: cards.into_iter().map(Into::into).collect() }))
 }
 
@@ -70,97 +70,104 @@ async fn list_templates(Caller(session): Caller, At(namespace): At) -> Reply<Tem
 #[utoipa::path(post, path = "/namespaces/{namespace}/templates", params(Saving), request_body = Template,
     responses((status = 200, body = SavedTemplate, headers(("ETag" = String)))))]
 async fn create_template(
-    Caller(session): Caller,
+    Caller(cluster): Caller,
     At(namespace): At,
     Params(saving): Params<Saving>,
     Text(body): Text,
 ) -> Saved {
+    let namespace = cluster.namespace(&namespace);
     let template = template::from_request(&body, "")?;
     if saving.dry_run {
-        return Ok(preview(&session, &namespace, template, Effect::Create).await?);
+        return Ok(preview(&namespace, template, Effect::Create).await?);
     }
-    session.create_template(&namespace, &template, None).await?;
-    Ok(saved(&session, &namespace, &template.name).await?)
+    namespace.create_template(&template, None).await?;
+    Ok(saved(&namespace, &template.name).await?)
 }
 
 /// Read a template
 #[utoipa::path(get, path = "/namespaces/{namespace}/templates/{name}",
     responses((status = 200, body = StoredTemplate, headers(("ETag" = String)))))]
-async fn get_template(Caller(session): Caller, At((namespace, name)): Named) -> Stored {
-    Ok(stored(&session, &namespace, &name).await?)
+async fn get_template(Caller(cluster): Caller, At((namespace, name)): Named) -> Stored {
+    let namespace = cluster.namespace(&namespace);
+    Ok(stored(&namespace, &name).await?)
 }
 
 /// Replace a template
 #[utoipa::path(put, path = "/namespaces/{namespace}/templates/{name}", params(Saving, IfMatch), request_body = Template,
     responses((status = 200, body = SavedTemplate, headers(("ETag" = String)))))]
 async fn replace_template(
-    Caller(session): Caller,
+    Caller(cluster): Caller,
     At((namespace, name)): Named,
     Params(saving): Params<Saving>,
     expected: IfMatch,
     Text(body): Text,
 ) -> Saved {
+    let namespace = cluster.namespace(&namespace);
     let template = template::from_request(&body, &name)?;
     if saving.dry_run {
-        return Ok(preview(&session, &namespace, template, Effect::Update).await?);
+        return Ok(preview(&namespace, template, Effect::Update).await?);
     }
-    let replaced = session.replace_template(&namespace, &template, &|stored| expected.allows(stored)).await;
+    let replaced = namespace.replace_template(&template, &|stored| expected.allows(stored)).await;
     replaced.map_err(|problem| expected.refusal(problem))?;
-    Ok(saved(&session, &namespace, &name).await?)
+    Ok(saved(&namespace, &name).await?)
 }
 
 /// Delete a template
 #[utoipa::path(delete, path = "/namespaces/{namespace}/templates/{name}", params(Deleting, Confirming),
     responses((status = 200, description = "For a dry run", body = Plan), (status = 204)))]
 async fn delete_template(
-    Caller(session): Caller,
+    Caller(cluster): Caller,
     At((namespace, name)): Named,
     Params(deleting): Params<Deleting>,
     Params(how): Params<Confirming>,
 ) -> Result<Response, Failure> {
     let consent = how.or_up_to(Existing::Replace, deleting.force);
-    Ok(plan_or_nothing(session.delete_template(&namespace, &name, &consent).await?, &consent))
+    Ok(plan_or_nothing(cluster.namespace(&namespace).delete_template(&name, &consent).await?, &consent))
 }
 
 /// Copy a template under a new name
 #[utoipa::path(post, path = "/namespaces/{namespace}/templates/{name}/duplicate",
     request_body = TemplateCopy, responses((status = 200, body = StoredTemplate)))]
-async fn duplicate_template(Caller(session): Caller, At((namespace, name)): Named, Text(body): Text) -> Stored {
+async fn duplicate_template(Caller(cluster): Caller, At((namespace, name)): Named, Text(body): Text) -> Stored {
+    let namespace = cluster.namespace(&namespace);
     let copy = TemplateCopy::from_request(&body)?;
-    session.duplicate_template(&namespace, &name, &copy.name).await?;
-    Ok(stored(&session, &namespace, &copy.name).await?)
+    namespace.duplicate_template(&name, &copy.name).await?;
+    Ok(stored(&namespace, &copy.name).await?)
 }
 
 /// Keep new workloads from using a template
 #[utoipa::path(post, path = "/namespaces/{namespace}/templates/{name}/disable",
     responses((status = 200, body = StoredTemplate)))]
-async fn disable_template(Caller(session): Caller, At((namespace, name)): Named) -> Stored {
-    session.set_template_disabled(&namespace, &name, true).await?;
-    Ok(stored(&session, &namespace, &name).await?)
+async fn disable_template(Caller(cluster): Caller, At((namespace, name)): Named) -> Stored {
+    let namespace = cluster.namespace(&namespace);
+    namespace.set_template_disabled(&name, true).await?;
+    Ok(stored(&namespace, &name).await?)
 }
 
 /// Let new workloads use a template again
 #[utoipa::path(post, path = "/namespaces/{namespace}/templates/{name}/enable",
     responses((status = 200, body = StoredTemplate)))]
-async fn enable_template(Caller(session): Caller, At((namespace, name)): Named) -> Stored {
-    session.set_template_disabled(&namespace, &name, false).await?;
-    Ok(stored(&session, &namespace, &name).await?)
+async fn enable_template(Caller(cluster): Caller, At((namespace, name)): Named) -> Stored {
+    let namespace = cluster.namespace(&namespace);
+    namespace.set_template_disabled(&name, false).await?;
+    Ok(stored(&namespace, &name).await?)
 }
 
 /// List a template's revisions
 #[utoipa::path(get, path = "/namespaces/{namespace}/templates/{name}/revisions",
     responses((status = 200, body = RevisionList)))]
-async fn list_template_revisions(Caller(session): Caller, At((namespace, name)): Named) -> Reply<RevisionList> {
-    Ok(Json(RevisionList { items: session.template_revisions(&namespace, &name).await? }))
+async fn list_template_revisions(Caller(cluster): Caller, At((namespace, name)): Named) -> Reply<RevisionList> {
+    Ok(Json(RevisionList { items: cluster.namespace(&namespace).template_revisions(&name).await? }))
 }
 
 /// Restore an earlier revision of a template
 #[utoipa::path(post, path = "/namespaces/{namespace}/templates/{name}/revisions/{revision}/restore",
     responses((status = 200, body = StoredTemplate)))]
 async fn restore_template(
-    Caller(session): Caller,
+    Caller(cluster): Caller,
     At((namespace, name, revision)): At<(String, String, String)>,
 ) -> Stored {
-    session.restore_template(&namespace, &name, &revision, &Consent::GIVEN).await?;
-    Ok(stored(&session, &namespace, &name).await?)
+    let namespace = cluster.namespace(&namespace);
+    namespace.restore_template(&name, &revision, &Consent::GIVEN).await?;
+    Ok(stored(&namespace, &name).await?)
 }

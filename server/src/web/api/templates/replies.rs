@@ -6,7 +6,7 @@ use berth_model::{
     template::{BrokenTemplate, Template},
     views::{Availability, EditPreview, Manager, Provenance, Sample, TemplateCard, TemplateUser},
 };
-use berth_portal::Session;
+use berth_portal::NamespaceHandle;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -68,8 +68,8 @@ impl From<TemplateCard> for TemplateSummary {
     }
 }
 
-pub async fn stored(session: &Session, namespace: &str, name: &str) -> Result<Tagged<StoredTemplate>, Problem> {
-    let detail = session.template_detail(namespace, name).await?;
+pub async fn stored(namespace: &NamespaceHandle, name: &str) -> Result<Tagged<StoredTemplate>, Problem> {
+    let detail = namespace.member().await?.template_detail(name).await?;
     let revision = detail.card.revision.clone();
     let template = StoredTemplate {
         summary: detail.card.into(),
@@ -80,22 +80,21 @@ pub async fn stored(session: &Session, namespace: &str, name: &str) -> Result<Ta
     Ok(Tagged::new(revision, template))
 }
 
-pub async fn saved(session: &Session, namespace: &str, name: &str) -> Result<Tagged<SavedTemplate>, Problem> {
-    Ok(stored(session, namespace, name).await?.map(|template| SavedTemplate::Stored(template.into())))
+pub async fn saved(namespace: &NamespaceHandle, name: &str) -> Result<Tagged<SavedTemplate>, Problem> {
+    Ok(stored(namespace, name).await?.map(|template| SavedTemplate::Stored(template.into())))
 }
 
 pub async fn preview(
-    session: &Session,
-    namespace: &str,
+    namespace: &NamespaceHandle,
     template: Template,
     effect: Effect,
 ) -> Result<Tagged<SavedTemplate>, Problem> {
-    let (name, preview) = (template.name.clone(), session.preview_saving(namespace, template).await?);
+    let (name, preview) = (template.name.clone(), namespace.preview_saving(template).await?);
     let users = match (effect, &preview.edit) {
         (Effect::Create, None) => None,
         (Effect::Create, Some(_)) => return Err(Problem::AlreadyExists(format!("Template {name}"))),
         (_, None) => return Err(Problem::NotFound(format!("Template {name}"))),
-        (_, Some(_)) => Some(session.template_detail(namespace, &name).await?.users),
+        (_, Some(_)) => Some(namespace.member().await?.template_detail(&name).await?.users),
     };
     let preview = TemplatePreview {
         availability: preview.availability,

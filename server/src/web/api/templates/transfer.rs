@@ -55,11 +55,11 @@ struct ImportList {
 #[utoipa::path(get, path = "/namespaces/{namespace}/template-export",
     params(Exporting), responses((status = 200, body = String, content_type = "application/yaml")))]
 async fn export_templates(
-    Caller(session): Caller,
+    Caller(cluster): Caller,
     At(namespace): At,
     Params(only): Params<Exporting>,
 ) -> Result<impl IntoResponse, Failure> {
-    let yaml = session.export_templates(&namespace, only.name.as_deref()).await?;
+    let yaml = cluster.namespace(&namespace).export_templates(only.name.as_deref()).await?;
     let headers = [
         (header::CONTENT_TYPE, "application/yaml"),
         (header::CONTENT_DISPOSITION, "attachment; filename=templates.yaml"),
@@ -72,25 +72,26 @@ async fn export_templates(
     request_body(content((String = "application/yaml"), (Object = "application/json"))),
     responses((status = 200, body = ImportList)))]
 async fn import_templates(
-    Caller(session): Caller,
+    Caller(cluster): Caller,
     At(namespace): At,
     Params(Importing { existing }): Params<Importing>,
     Params(how): Params<Confirming>,
     Text(body): Text,
 ) -> Reply<ImportList> {
-    let (items, consent) =
-        (session.preview_import(&namespace, &body).await?, how.or_up_to(existing.unwrap_or(Existing::Ask), false));
-    Ok(Json(ImportList { items, plan: session.import_templates(&namespace, &body, &consent).await? }))
+    let (namespace, consent) = (cluster.namespace(&namespace), how.or_up_to(existing.unwrap_or(Existing::Ask), false));
+    let items = namespace.member().await?.preview_import(&body).await?;
+    Ok(Json(ImportList { items, plan: namespace.import_templates(&body, &consent).await? }))
 }
 
 /// Propose a template for a node pool
 #[utoipa::path(get, path = "/namespaces/{namespace}/template-proposal",
     params(Proposing), responses((status = 200, body = Template)))]
 async fn propose_template(
-    Caller(session): Caller,
+    Caller(cluster): Caller,
     At(namespace): At,
     Params(from): Params<Proposing>,
 ) -> Reply<Template> {
-    let (template, _) = session.template_editor(&namespace, &Start::Pool(from.pool)).await?.form.draft();
+    let member = cluster.namespace(&namespace).member().await?;
+    let (template, _) = member.template_editor(&Start::Pool(from.pool)).await?.form.draft();
     Ok(Json(template))
 }

@@ -8,11 +8,11 @@ use berth_model::{
     problem::Problem,
 };
 use berth_placement::api::Kind;
-use berth_store::Scope;
+use berth_store::HistoryId;
 use berth_workloads::redaction::Withheld;
 use jiff::Timestamp;
 
-use crate::{Portal, Session, internal};
+use crate::{ClusterHandle, Portal, Scope, internal};
 
 const PAUSE: Duration = Duration::from_secs(1);
 
@@ -20,7 +20,7 @@ pub(super) struct OpenEntry {
     id: i64,
     write: Write,
     /// The history that it joins if its write has an effect. Until then it is in none.
-    on_trial_for: Option<Scope>,
+    on_trial_for: Option<HistoryId>,
 }
 
 pub(super) enum Ending {
@@ -33,29 +33,29 @@ pub(super) enum Ending {
     Superseded,
 }
 
-impl Session {
+impl ClusterHandle {
     /// An outsider's write is attempted too, since a role may allow just that one. Only the API server can tell.
     pub(super) async fn open_entry(&self, write: Write) -> Result<OpenEntry, Problem> {
-        let nowhere = Scope::Name(write.namespace.clone());
-        let scope = match self.portal.scope_of(&write.namespace).await {
+        let (scope, nowhere) = (Scope::of_field(&write.namespace), HistoryId::Name(write.namespace.clone()));
+        let history = match self.portal().history_id(scope).await {
             // Without sign-in, Berth's account is a person's, which may have no more rights than this write takes.
             Err(Problem::Forbidden(_)) if self.identity()?.is_local() => nowhere.clone(),
-            scope => scope?,
+            history => history?,
         };
         let (first, on_trial_for) =
-            if self.works_in(&write.namespace).await? { (scope, None) } else { (nowhere, Some(scope)) };
-        let begun = self.portal.store.begin(&first, &write, Timestamp::now()).await;
+            if self.works_in(scope).await? { (history, None) } else { (nowhere, Some(history)) };
+        let begun = self.portal().store.begin(&first, &write, Timestamp::now()).await;
         let id = begun
             .map_err(|error| internal("Nothing was written, because the database cannot keep the history", error))?;
         Ok(OpenEntry { id, write, on_trial_for })
     }
 
     /// Whether even the caller's failures belong in this history.
-    async fn works_in(&self, namespace: &str) -> Result<bool, Problem> {
-        if namespace.is_empty() {
-            return Ok(self.can(Ability::EditRules, "").await? || self.can(Ability::EditPools, "").await?);
-        }
-        self.can(Ability::Forecast, namespace).await
+    async fn works_in(&self, scope: Scope<&str>) -> Result<bool, Problem> {
+        Ok(match scope {
+            Scope::Cluster => self.can(Ability::EditRules, scope).await? || self.can(Ability::EditPools, scope).await?,
+            Scope::Namespace(_) => self.can(Ability::Forecast, scope).await?,
+        })
     }
 }
 
@@ -94,7 +94,7 @@ impl OpenEntry {
         let had_no_effect = matches!(ending, Ending::Failed(_) | Ending::Superseded);
         match on_trial_for {
             Some(_) if had_no_effect => return Ok(store.discard(*id).await?),
-            Some(scope) => store.assign(*id, scope).await?,
+            Some(history) => store.assign(*id, history).await?,
             None => {}
         }
         match ending {
@@ -105,7 +105,7 @@ impl OpenEntry {
         }
         // It had no uid when this entry was made, or when those of the file's earlier objects were.
         if self.makes_its_namespace() && !had_no_effect {
-            store.assign_earlier(&write.user, &portal.scope_of(&write.namespace).await?).await?;
+            store.assign_earlier(&write.user, &portal.history_id(Scope::Namespace(&write.namespace)).await?).await?;
         }
         Ok(())
     }

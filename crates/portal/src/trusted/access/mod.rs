@@ -1,8 +1,9 @@
 //! Who may see what Berth has cached or stored. Writes need none of this: they are made as the caller.
 
+mod namespace_set;
 mod namespaces;
 mod rights;
-mod scope;
+
 mod sign_in;
 
 use std::{
@@ -18,17 +19,17 @@ use berth_model::{
 use futures::future::try_join_all;
 use moka::future::Cache;
 
+pub(crate) use self::namespace_set::NamespaceSet;
 use self::rights::Need;
-pub(crate) use self::scope::Scope;
-use crate::Session;
+use crate::{ClusterHandle, Scope};
 
 /// How long a right, or a token, can outlive its withdrawal.
 const REMEMBERED_FOR: Duration = Duration::from_secs(10);
 const MOST_REMEMBERED: u64 = 50_000;
 
 /// The API server's recent answers.
-pub(crate) struct Answers {
-    abilities: Cache<(IdentityKey, Ability, String), bool>,
+pub(super) struct Answers {
+    abilities: Cache<(IdentityKey, Ability, Scope<String>), bool>,
     tokens: Cache<IdentityKey, Identity>,
     /// Watched from the moment that someone's namespaces are first looked for.
     bindings: OnceLock<Bindings>,
@@ -44,48 +45,39 @@ impl Default for Answers {
     }
 }
 
-impl Session {
-    pub(crate) fn identity(&self) -> Result<&Identity, Problem> {
-        self.identity.as_deref().ok_or_else(Problem::signed_out)
+impl ClusterHandle {
+    pub(super) async fn require(&self, ability: Ability, scope: Scope<&str>) -> Result<(), Problem> {
+        if self.can(ability, scope).await? { Ok(()) } else { Err(Problem::Forbidden(rights::denial(ability, scope))) }
     }
 
-    /// An empty `namespace` means all of them.
-    pub(crate) async fn require(&self, ability: Ability, namespace: &str) -> Result<(), Problem> {
-        if self.can(ability, namespace).await? {
-            Ok(())
-        } else {
-            Err(Problem::Forbidden(rights::denial(ability, namespace)))
-        }
-    }
-
-    pub(crate) async fn can(&self, ability: Ability, namespace: &str) -> Result<bool, Problem> {
+    pub(crate) async fn can(&self, ability: Ability, scope: Scope<&str>) -> Result<bool, Problem> {
         let identity = self.identity()?;
         // Berth's caches hold nothing that its own credentials could not read.
         if identity.is_local() {
             return Ok(true);
         }
-        // Longer than any namespace's name, and not worth remembering.
-        if namespace.len() > 63 {
+        // No namespace has such a name, and it is not worth remembering.
+        if matches!(scope, Scope::Namespace(name) if !(1..=63).contains(&name.len())) {
             return Ok(false);
         }
-        let key = (identity.key(), ability, namespace.to_owned());
-        self.portal
+        let key = (identity.key(), ability, scope.into_owned());
+        self.portal()
             .answers
             .abilities
-            .try_get_with(key, Box::pin(self.review(ability, namespace)))
+            .try_get_with(key, Box::pin(self.review(ability, scope)))
             .await
             .map_err(Arc::unwrap_or_clone)
     }
 
     /// The controls that a page should switch off.
-    pub(crate) async fn denials(&self, namespace: &str) -> Result<Vec<Denial>, Problem> {
-        let answers = try_join_all(Ability::WRITES.map(|ability| self.can(ability, namespace))).await?;
+    pub(super) async fn denials(&self, scope: Scope<&str>) -> Result<Vec<Denial>, Problem> {
+        let answers = try_join_all(Ability::WRITES.map(|ability| self.can(ability, scope))).await?;
         let denied = Ability::WRITES.into_iter().zip(answers).filter(|(_, can)| !can);
-        Ok(denied.map(|(ability, _)| Denial { ability, reason: rights::denial(ability, namespace) }).collect())
+        Ok(denied.map(|(ability, _)| Denial { ability, reason: rights::denial(ability, scope) }).collect())
     }
 
-    async fn review(&self, ability: Ability, namespace: &str) -> Result<bool, Problem> {
-        let (need, rights) = rights::of(ability, namespace);
+    async fn review(&self, ability: Ability, scope: Scope<&str>) -> Result<bool, Problem> {
+        let (need, rights) = rights::of(ability, scope);
         let decisive = need == Need::Any;
         for right in rights {
             if self.api().may(right).await? == decisive {

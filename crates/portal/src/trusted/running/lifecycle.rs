@@ -11,7 +11,7 @@ use tokio::{
 };
 use tracing::Instrument;
 
-use crate::{Portal, internal};
+use crate::{ClusterHandle, Portal, internal};
 
 /// From the start of a stop. The process ends a little later, so a write that is given up can still say so.
 const LAST_ANSWER: Duration = Duration::from_secs(24);
@@ -89,17 +89,6 @@ impl Portal {
         self.lifecycle.unfinished.closed().await;
     }
 
-    /// Runs `write` to its end, even if the caller hangs up or a stop begins.
-    pub(crate) async fn see_through<T: Send + 'static>(
-        &self,
-        write: impl Future<Output = Result<T, Problem>> + Send + 'static,
-    ) -> Result<T, Problem> {
-        self.spawn(write).await.map_err(|error| {
-            let cause = internal("Berth broke off while it wrote", error).to_string();
-            Problem::Unconfirmed { subject: "What you sent".to_owned(), cause }
-        })?
-    }
-
     /// Gives a write up just before the process ends, so that its caller and its entry are told.
     pub(crate) async fn before_exit<T>(
         &self,
@@ -141,5 +130,18 @@ impl Portal {
             }
         };
         tokio::join!(self.run_controllers(), pruning);
+    }
+}
+
+impl ClusterHandle {
+    /// Runs `write` to its end, even if the caller hangs up or a stop begins.
+    pub(crate) async fn see_through<T: Send + 'static>(
+        &self,
+        write: impl Future<Output = Result<T, Problem>> + Send + 'static,
+    ) -> Result<T, Problem> {
+        self.portal().spawn(write).await.map_err(|error| {
+            let cause = internal("Berth broke off while it wrote", error).to_string();
+            Problem::Unconfirmed { subject: "What you sent".to_owned(), cause }
+        })?
     }
 }

@@ -7,7 +7,7 @@ use berth_model::problem::Problem;
 use berth_workloads::webhook::{configuration, proof::Secret};
 use jiff::Timestamp;
 
-use crate::{Portal, internal};
+use crate::{Portal, Scope, internal};
 
 impl Portal {
     /// The person who started Berth, for where no one signs in.
@@ -37,7 +37,7 @@ impl Portal {
 
     /// What the API server proves itself with to the webhook. `None` if no configuration with a secret is installed.
     pub async fn webhook_secret(&self) -> Result<Option<Secret>, Problem> {
-        match self.api.get(configuration::RESOURCE, "", configuration::NAME).await {
+        match self.api.get(configuration::RESOURCE, Scope::Cluster, configuration::NAME).await {
             Err(Problem::NotFound(_)) => Ok(None),
             stored => Ok(configuration::secret(&stored?)),
         }

@@ -1,4 +1,4 @@
-//! Every write goes through [`Session::recorded`].
+//! Every write goes through [`ClusterHandle::recorded`].
 
 use std::sync::Arc;
 
@@ -15,11 +15,12 @@ use futures::FutureExt;
 use serde_json::Value;
 
 use super::open_entry::Ending;
-use crate::Session;
+use crate::{ClusterHandle, Scope};
 
 /// What a write is done to.
 pub(crate) struct Target<'a> {
-    pub namespace: &'a str,
+    /// Whose history gets the entry.
+    pub scope: Scope<&'a str>,
     pub kind: &'a str,
     pub name: &'a str,
 }
@@ -63,10 +64,10 @@ impl Evidence {
     }
 }
 
-impl Session {
+impl ClusterHandle {
     /// The first of its writes whose outcome is unknown. The caller must hear of it, whatever else goes wrong.
     pub fn unconfirmed(&self) -> Option<Problem> {
-        self.doubt.get().cloned()
+        self.session.doubt.get().cloned()
     }
 
     /// Records a write, attempts it, and records how it ended. It runs to its end even if the caller hangs up.
@@ -91,9 +92,9 @@ impl Session {
     ) -> Result<T, Problem> {
         let write = Write {
             user: self.identity()?.user().to_owned(),
-            via: self.via,
+            via: self.via(),
             action,
-            namespace: target.namespace.to_owned(),
+            namespace: target.scope.as_field().to_owned(),
             kind: target.kind.to_owned(),
             name: target.name.to_owned(),
             detail,
@@ -102,23 +103,23 @@ impl Session {
             versions,
             rolls_back: self.rolls_back,
         };
-        let session = self.clone();
+        let cluster = self.clone();
         let recording = async move {
-            let portal = &session.portal;
-            let open = Box::pin(session.open_entry(write)).await?;
+            let portal = cluster.portal();
+            let open = Box::pin(cluster.open_entry(write)).await?;
             let result = portal.before_exit(open.subject(), attempt).await;
             if let Err(doubt @ Problem::Unconfirmed { .. }) = &result {
-                session.doubt.get_or_init(|| doubt.clone());
+                cluster.session.doubt.get_or_init(|| doubt.clone());
             }
             Box::pin(open.close(portal, Ending::of(&result, is_tentative, &withheld))).await;
             result
         };
-        let (metrics, via) = (Arc::clone(&self.portal.metrics), self.via);
+        let (metrics, via) = (Arc::clone(&self.portal().metrics), self.via());
         let count = move |result: &Result<T, Problem>| {
             if !(is_tentative && result.as_ref().is_err_and(Problem::is_lost_race)) {
                 metrics.count_write(via, action, result);
             }
         };
-        self.portal.see_through(recording.inspect(count)).await
+        self.see_through(recording.inspect(count)).await
     }
 }

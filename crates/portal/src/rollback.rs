@@ -9,7 +9,7 @@ use berth_model::{
 };
 
 use crate::{
-    Session,
+    ClusterHandle, Scope,
     plan::{Planned, Setting},
 };
 
@@ -22,19 +22,19 @@ pub(crate) struct Undoing {
     pub is_untouched: bool,
 }
 
-impl Session {
-    /// Puts a template, policy, rule or pool back as it was before the entry `id` of this namespace.
-    pub async fn roll_back(&self, namespace: &str, id: i64, consent: &Consent) -> Result<Plan, Problem> {
-        let session = Self { rolls_back: Some(id), ..self.clone() };
-        session.write(consent, || self.plan_rollback(namespace, id)).await
+impl ClusterHandle {
+    /// Puts a template, policy, rule or pool back as it was before the entry `id` of the history of `scope`.
+    pub async fn roll_back(&self, scope: Scope<&str>, id: i64, consent: &Consent) -> Result<Plan, Problem> {
+        self.rolling_back(id).write(consent, || self.plan_rollback(scope, id)).await
     }
 
-    async fn plan_rollback(&self, namespace: &str, id: i64) -> Result<Planned, Problem> {
-        let entry = self.history_entry(namespace, id).await?;
+    async fn plan_rollback(&self, scope: Scope<&str>, id: i64) -> Result<Planned, Problem> {
+        let entry = self.history_reader(scope).await?.entry(id).await?;
+        let namespace = self.namespace(&entry.write.namespace);
         let ((kind, versions), name) = (entry.restorable().ok_or_else(|| why_not(&entry))?, &entry.write.name);
         let Undoing { mut setting, subject, is_untouched } = match kind {
-            Restorable::Template => Box::pin(self.undo_template(namespace, name, versions)).await,
-            Restorable::Policy => Box::pin(self.undo_policy(namespace, versions)).await,
+            Restorable::Template => Box::pin(namespace.undo_template(name, versions)).await,
+            Restorable::Policy => Box::pin(namespace.undo_policy(versions)).await,
             Restorable::Rule => Box::pin(self.undo_spec::<Rule>(name, versions)).await,
             Restorable::Pool => Box::pin(self.undo_spec::<Declaration>(name, versions)).await,
         }?;

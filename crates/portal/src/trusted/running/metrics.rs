@@ -18,7 +18,7 @@ use prometheus_client::{
 };
 use serde::Serialize;
 
-use crate::{Portal, Session, compute};
+use crate::{ClusterHandle, Portal, compute};
 
 /// The command line is not among them, since its process serves no metrics.
 const SERVED: [EntryPoint; 3] = [EntryPoint::Ui, EntryPoint::Api, EntryPoint::KuberayApi];
@@ -81,18 +81,18 @@ impl Portal {
     }
 }
 
-impl Session {
+impl ClusterHandle {
     /// As [`compute`], for work that ends in the forecasts that `made` finds.
     pub(crate) async fn forecasting<T: Send + 'static>(
         &self,
         work: impl FnOnce() -> Result<T, Problem> + Send + 'static,
         made: fn(&T) -> Vec<&Forecast>,
     ) -> Result<T, Problem> {
-        let (metrics, started) = (&self.portal.metrics, Instant::now());
+        let (metrics, started) = (&self.portal().metrics, Instant::now());
         let result = compute(work).await?;
         metrics.forecast_durations.observe(started.elapsed().as_secs_f64());
         for Forecast { verdict, .. } in made(&result) {
-            metrics.forecasts.get_or_create(&Forecasts { via: Word(self.via), verdict: Word(*verdict) }).inc();
+            metrics.forecasts.get_or_create(&Forecasts { via: Word(self.via()), verdict: Word(*verdict) }).inc();
         }
         Ok(result)
     }

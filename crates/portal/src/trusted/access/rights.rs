@@ -6,6 +6,8 @@ use berth_placement::api::{Kind, Resource};
 use berth_workloads::kinds;
 use itertools::Itertools;
 
+use crate::Scope;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Need {
     Any,
@@ -13,7 +15,8 @@ pub(super) enum Need {
 }
 
 /// The likeliest come first, since each costs a request.
-pub(super) fn of(ability: Ability, namespace: &str) -> (Need, Vec<Right<'_>>) {
+pub(super) fn of(ability: Ability, scope: Scope<&str>) -> (Need, Vec<Right<'_>>) {
+    let namespace = scope.as_field();
     let on = |verb, resource: Resource| Right {
         verb,
         group: resource.group(),
@@ -21,7 +24,7 @@ pub(super) fn of(ability: Ability, namespace: &str) -> (Need, Vec<Right<'_>>) {
         namespace,
         ..Right::default()
     };
-    let everywhere = |verb, kind: Kind| Right { namespace: "", ..on(verb, kind.resource()) };
+    let everywhere = |verb, kind: Kind| Right { namespace: Scope::Cluster.as_field(), ..on(verb, kind.resource()) };
     let on_workloads = |verb| kinds::ALL.map(|kind| on(verb, kind.resource())).to_vec();
     let [templates, pods] = [Kind::ConfigMap, Kind::Pod].map(Kind::resource);
     match ability {
@@ -49,7 +52,7 @@ pub(super) fn of(ability: Ability, namespace: &str) -> (Need, Vec<Right<'_>>) {
 }
 
 /// It reads the same whether or not the namespace exists.
-pub(super) fn denial(ability: Ability, namespace: &str) -> String {
+pub(super) fn denial(ability: Ability, scope: Scope<&str>) -> String {
     let what = match ability {
         Ability::Forecast => "see forecasts and templates here",
         Ability::ReadPods => "see the pods here",
@@ -65,7 +68,7 @@ pub(super) fn denial(ability: Ability, namespace: &str) -> String {
         Ability::EditRules => "change placement rules",
         Ability::EditPools => "declare node pools",
     };
-    let rights = match of(ability, namespace) {
+    let rights = match of(ability, scope) {
         (Need::All, rights) => rights.iter().join(" and "),
         (Need::Any, rights) => format!("{}, or the like", rights.iter().take(1).join("")),
     };

@@ -5,7 +5,7 @@ use berth_model::{access::Ability, problem::Problem, views::NamespaceChoices};
 use berth_placement::api::Namespace;
 use futures::{StreamExt, TryStreamExt, stream};
 
-use crate::Session;
+use crate::{ClusterHandle, Scope};
 
 const MOST_LISTED: usize = 30;
 /// Whatever the size of the cluster, one search asks about no more namespaces than this.
@@ -13,11 +13,11 @@ const MOST_REVIEWED: usize = 60;
 const REVIEWS_AT_ONCE: usize = 8;
 const USUAL: &str = "default";
 
-impl Session {
+impl ClusterHandle {
     /// Those whose names hold `search`. One that is named exactly is found even if no RoleBinding points to it.
     pub async fn namespaces(&self, search: &str) -> Result<NamespaceChoices, Problem> {
-        let (search, sees_all) = (search.trim().to_lowercase(), self.can(Ability::Forecast, "").await?);
-        let snapshot = self.portal.feed.snapshot().await?;
+        let (search, sees_all) = (search.trim().to_lowercase(), self.can(Ability::Forecast, Scope::Cluster).await?);
+        let snapshot = self.portal().feed.snapshot().await?;
         let all = || snapshot.within::<Namespace>("").map(|namespace| namespace.metadata.name.clone()).collect();
         let mut candidates: Vec<String> =
             if sees_all { all() } else { self.bound_namespaces().await?.unwrap_or_else(all) };
@@ -33,27 +33,32 @@ impl Session {
 
     /// Where to start. If the person has no namespace, or the cluster cannot be read, the page there says so.
     pub async fn home_namespace(&self) -> String {
-        let found =
-            if self.can(Ability::Forecast, USUAL).await == Ok(false) { self.namespaces("").await.ok() } else { None };
+        let found = if self.can(Ability::Forecast, Scope::Namespace(USUAL)).await == Ok(false) {
+            self.namespaces("").await.ok()
+        } else {
+            None
+        };
         found.and_then(|found| found.names.into_iter().next()).unwrap_or_else(|| USUAL.to_owned())
     }
 
     /// The items whose namespaces the caller may work in.
-    pub(crate) async fn only_own<T: Send>(&self, items: Vec<T>, namespace: fn(&T) -> &str) -> Result<Vec<T>, Problem> {
-        if self.can(Ability::Forecast, "").await? {
+    async fn only_own<T: Send>(&self, items: Vec<T>, namespace: fn(&T) -> &str) -> Result<Vec<T>, Problem> {
+        if self.can(Ability::Forecast, Scope::Cluster).await? {
             return Ok(items);
         }
         let mut reviews = Vec::new();
         for item in items {
             let name = namespace(&item).to_owned();
-            reviews.push(async move { Ok::<_, Problem>(self.can(Ability::Forecast, &name).await?.then_some(item)) });
+            reviews.push(async move {
+                Ok::<_, Problem>(self.can(Ability::Forecast, Scope::Namespace(&name)).await?.then_some(item))
+            });
         }
         let answers: Vec<Option<T>> = stream::iter(reviews).buffered(REVIEWS_AT_ONCE).try_collect().await?;
         Ok(answers.into_iter().flatten().collect())
     }
 
     async fn bound_namespaces(&self) -> Result<Option<Vec<String>>, Problem> {
-        let bindings = self.portal.answers.bindings.get_or_init(|| Bindings::watch(&self.portal.api));
+        let bindings = self.portal().answers.bindings.get_or_init(|| Bindings::watch(&self.portal().api));
         Ok(bindings.namespaces_of(self.identity()?).await)
     }
 }

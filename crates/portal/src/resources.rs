@@ -1,0 +1,9 @@
+//! The kinds that hold settings.
+
+use berth_model::history::Restorable;
+use berth_placement::api::{Kind, Resource};
+
+pub(crate) const NAMESPACES: Resource = Kind::Namespace.resource();
+pub(crate) const RULES: Resource = Kind::PlacementRule.resource();
+/// ConfigMaps, under the name that people know these by.
+pub(crate) const TEMPLATES: Resource = Resource { kind: Restorable::Template.kind(), ..Kind::ConfigMap.resource() };

@@ -1,0 +1,68 @@
+//! The namespaces that a page about the whole cluster may name.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use berth_model::{access::Ability, problem::Problem};
+use berth_placement::snapshot::Snapshot;
+use futures::future::try_join_all;
+
+use crate::{ClusterHandle, NamespaceHandle, Scope};
+
+#[derive(Clone)]
+pub(crate) enum NamespaceSet {
+    All,
+    /// `is_cut` if the caller has more namespaces than were asked about.
+    Only {
+        names: BTreeSet<String>,
+        is_cut: bool,
+    },
+}
+
+impl NamespaceSet {
+    pub fn has(&self, namespace: &str) -> bool {
+        match self {
+            Self::All => true,
+            Self::Only { names, .. } => names.contains(namespace),
+        }
+    }
+
+    pub fn is_cut(&self) -> bool {
+        matches!(self, Self::Only { is_cut: true, .. })
+    }
+}
+
+impl NamespaceHandle {
+    /// Where the caller has an ability. This namespace is always asked about.
+    pub(crate) async fn wherever(&self, ability: Ability) -> Result<NamespaceSet, Problem> {
+        self.cluster.wherever(ability, Some(self.name.clone())).await
+    }
+}
+
+impl ClusterHandle {
+    /// The snapshot, with the namespaces of `scope` whose pods the caller may read. It fails if there is none.
+    pub(crate) async fn readable_pods(&self, scope: Scope<&str>) -> Result<(Arc<Snapshot>, NamespaceSet), Problem> {
+        let readable = match scope {
+            Scope::Namespace(name) => {
+                self.require(Ability::ReadPods, scope).await?;
+                NamespaceSet::Only { names: [name.to_owned()].into(), is_cut: false }
+            }
+            Scope::Cluster => self.wherever(Ability::ReadPods, None).await?,
+        };
+        if matches!(&readable, NamespaceSet::Only { names, .. } if names.is_empty()) {
+            self.require(Ability::ReadPods, scope).await?;
+        }
+        Ok((self.portal().feed.snapshot().await?, readable))
+    }
+
+    async fn wherever(&self, ability: Ability, also: Option<String>) -> Result<NamespaceSet, Problem> {
+        if self.can(ability, Scope::Cluster).await? {
+            return Ok(NamespaceSet::All);
+        }
+        let own = self.namespaces("").await?;
+        let review =
+            async |name: String| Ok::<_, Problem>(self.can(ability, Scope::Namespace(&name)).await?.then_some(name));
+        let reviews: Vec<_> = own.names.into_iter().chain(also).map(review).collect();
+        let names = try_join_all(reviews).await?.into_iter().flatten().collect();
+        Ok(NamespaceSet::Only { names, is_cut: own.has_more })
+    }
+}

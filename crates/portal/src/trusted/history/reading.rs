@@ -1,0 +1,89 @@
+//! Reading a history. A namespace has only its own entries, and none of an earlier namespace of its name.
+
+use berth_model::{
+    access::Ability,
+    history::{Entry, FilterForm, Page, Restorable},
+    problem::Problem,
+};
+use berth_placement::api::Resource;
+use berth_store::HistoryId;
+use berth_workloads::kinds;
+use serde_json::Value;
+
+use crate::{ClusterHandle, NamespaceHandle, Portal, Scope, internal};
+
+/// A caller who may read one history.
+pub struct HistoryReader {
+    cluster: ClusterHandle,
+    scope: Scope<String>,
+}
+
+impl ClusterHandle {
+    pub async fn history_reader(&self, scope: Scope<&str>) -> Result<HistoryReader, Problem> {
+        self.require(if scope == Scope::Cluster { Ability::ReadRules } else { Ability::ReadHistory }, scope).await?;
+        Ok(HistoryReader { cluster: self.clone(), scope: scope.into_owned() })
+    }
+}
+
+impl HistoryReader {
+    pub async fn page(&self, filter: &FilterForm) -> Result<Page, Problem> {
+        let (cluster, scope) = (&self.cluster, self.scope.as_deref());
+        let mut filter = filter.parse()?;
+        if let Some(kind) = &mut filter.kind {
+            // Whoever asks for Jobs does not mean RayJobs.
+            let mut known =
+                kinds::ALL.map(|one| one.resource().kind).into_iter().chain(Restorable::ALL.map(Restorable::kind));
+            kind.is_whole = known.any(|known| known.eq_ignore_ascii_case(&kind.text));
+        }
+        let history = match cluster.portal().history_id(scope).await {
+            // What is left of namespaces that are gone is for those who may read every history.
+            Ok(HistoryId::Name(_)) if !cluster.can(Ability::ReadHistory, Scope::Cluster).await? => {
+                return Ok(Page::default());
+            }
+            // The database is this person's own, and tells what was written before the cluster went away.
+            Err(_) if cluster.identity()?.is_local() => HistoryId::Name(scope.as_field().to_owned()),
+            history => history?,
+        };
+        cluster.portal().store.history(&history, &filter).await.map_err(unreadable)
+    }
+
+    pub(crate) async fn entry(&self, id: i64) -> Result<Entry, Problem> {
+        let portal = self.cluster.portal();
+        let entry = match portal.history_id(self.scope.as_deref()).await? {
+            HistoryId::Name(_) => None,
+            history => portal.store.entry(&history, id).await.map_err(unreadable)?,
+        };
+        entry.ok_or_else(|| Problem::NotFound(format!("Entry {id} of this history")))
+    }
+
+    /// The latest writes to an object that succeeded, the newest first.
+    pub(crate) async fn writes_to(&self, kind: &str, name: &str) -> Result<Vec<Entry>, Problem> {
+        writes_to(self.cluster.portal(), self.scope.as_deref(), kind, name).await
+    }
+}
+
+impl NamespaceHandle {
+    /// An object, unless it is gone, and the writes to it. The proof is that the API server lets the caller get it.
+    pub(crate) async fn get_with_writes(
+        &self,
+        resource: Resource,
+        name: &str,
+    ) -> Result<(Option<Value>, Vec<Entry>), Problem> {
+        let object = match self.api().get(resource, self.scope(), name).await {
+            Err(Problem::NotFound(_)) => None,
+            found => Some(found?),
+        };
+        Ok((object, writes_to(self.cluster.portal(), self.scope(), resource.kind, name).await?))
+    }
+}
+
+async fn writes_to(portal: &Portal, scope: Scope<&str>, kind: &str, name: &str) -> Result<Vec<Entry>, Problem> {
+    match portal.history_id(scope).await? {
+        HistoryId::Name(_) => Ok(Vec::new()),
+        history => portal.store.writes_to(&history, kind, name).await.map_err(unreadable),
+    }
+}
+
+fn unreadable(error: berth_store::Error) -> Problem {
+    internal("The history cannot be read from the database", error)
+}

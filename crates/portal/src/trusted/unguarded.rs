@@ -1,0 +1,97 @@
+//! The little that a handle gets from Berth's own access without a check. None of it is a tenant's to keep secret,
+//! or else the caller has just read the same as themselves.
+
+use std::{
+    collections::HashMap,
+    sync::{Mutex, PoisonError},
+    time::{Duration, Instant},
+};
+
+use berth_cluster::Scope;
+use berth_model::{plan::Consequence, problem::Problem, views::ClusterInfo, webhook::Registration};
+use berth_placement::{
+    api::{Kind, Resource},
+    snapshot::Snapshot,
+};
+use berth_workloads::webhook::configuration;
+use serde_json::Value;
+
+use super::ClusterHandle;
+
+/// The sandbox puts this label on its nodes.
+pub(crate) const SIMULATED: (&str, &str) = ("berth.dev/simulated", "true");
+const DISCOVERY_PATIENCE: Duration = Duration::from_secs(5);
+const INSTALLED_FOR: Duration = Duration::from_secs(30);
+const MOST_PODS_FETCHED: usize = 50;
+
+/// When each kind was last seen to be installed, so that a preview need not ask on every keystroke.
+#[derive(Default)]
+pub(super) struct InstalledKinds(Mutex<HashMap<Resource, Instant>>);
+
+impl ClusterHandle {
+    /// What every page shows, with what the caller may not do in `scope`.
+    pub async fn info(&self, scope: Scope<&str>) -> Result<ClusterInfo, Problem> {
+        let (identity, snapshot) = (self.identity()?, self.portal().feed.snapshot().await?);
+        Ok(ClusterInfo {
+            user: (!identity.is_local()).then(|| identity.user().to_owned()),
+            denials: self.denials(scope).await?,
+            simulated: !snapshot.nodes.with_label(snapshot.nodes.all(), SIMULATED.0, SIMULATED.1).is_empty(),
+            stale: snapshot.staleness(),
+        })
+    }
+
+    /// Waits briefly until a write shows in the snapshot, so that the caller's next request sees it.
+    pub(crate) async fn catch_up(&self, shows: impl Fn(&Snapshot) -> bool) {
+        self.portal().feed.catch_up(shows).await;
+    }
+
+    /// What follows from deleting an object that the caller has read as themselves.
+    pub(crate) async fn consequences(
+        &self,
+        of_deletion: impl FnOnce(&Snapshot) -> Vec<Consequence>,
+    ) -> Result<Vec<Consequence>, Problem> {
+        let snapshot = self.portal().feed.snapshot().await?;
+        Ok(of_deletion(&snapshot))
+    }
+
+    /// `None` if the webhook is not installed.
+    pub(crate) async fn webhook_registration(&self) -> Result<Option<Registration>, Problem> {
+        match self.portal().api.get(configuration::RESOURCE, Scope::Cluster, configuration::NAME).await {
+            Err(Problem::NotFound(_)) => Ok(None),
+            stored => Ok(configuration::registration(&stored?)),
+        }
+    }
+
+    /// Pods are by far the longest list, and seldom is one a workload of its own. So the snapshot tells which to fetch,
+    /// and they are read as the caller.
+    pub(crate) async fn bare_pods(&self, scope: Scope<&str>) -> Result<Vec<Value>, Problem> {
+        let (snapshot, resource) = (self.portal().feed.snapshot().await?, Kind::Pod.resource());
+        let mut bare = Vec::new();
+        for home in snapshot.pods.namespaces().filter(|home| scope.contains(home)) {
+            bare.extend(
+                snapshot.pods.within(home).filter(|(_, pod)| pod.controller.is_none()).map(|(name, _)| (home, name)),
+            );
+        }
+        if bare.len() > MOST_PODS_FETCHED {
+            return self.api().list(resource, scope, None).await;
+        }
+        let fetches: Vec<_> =
+            bare.into_iter().map(|(home, name)| self.api().get(resource, Scope::Namespace(home), name)).collect();
+        let fetched = futures::future::join_all(fetches).await;
+        fetched.into_iter().filter(|pod| !matches!(pod, Err(Problem::NotFound(_)))).collect()
+    }
+
+    /// Fails only if the cluster says that it lacks the kind. One that does not answer still gets a stale forecast.
+    pub(crate) async fn check_installed(&self, resource: Resource) -> Result<(), Problem> {
+        let seen = || self.portal().installed.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if seen().get(&resource).is_some_and(|at| at.elapsed() < INSTALLED_FOR) {
+            return Ok(());
+        }
+        let asked = tokio::time::timeout(DISCOVERY_PATIENCE, self.api().check_installed(resource)).await;
+        if let Ok(Err(missing @ Problem::NotInstalled(_))) = asked {
+            return Err(missing);
+        }
+        seen().insert(resource, Instant::now());
+        Ok(())
+    }
+}
