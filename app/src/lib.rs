@@ -8,7 +8,6 @@ mod forms;
 mod frame;
 mod pages;
 mod routes;
-mod section;
 pub mod sign_in;
 pub mod urls;
 mod visit;

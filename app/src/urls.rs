@@ -4,16 +4,13 @@
 
 use std::sync::OnceLock;
 
-use berth_model::{
-    forms::TemplateForm,
-    views::{Start, WorkloadName},
-};
+use berth_model::views::{Start, WorkloadName};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::{
     appearance::Appearance,
     forms::{HistoryQuery, HistoryTab},
-    section::Section,
+    routes::Route,
 };
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
@@ -44,74 +41,44 @@ pub fn asset(name: &str) -> String {
     rooted(&format!("assets/{name}"))
 }
 
-pub(crate) fn launch_with(namespace: &str, template: &str) -> String {
-    within(namespace, &format!("launch?kind=job&template={}", escape(template)))
+impl Route<'_> {
+    pub fn url(self, namespace: &str) -> String {
+        self.url_with(namespace, &[])
+    }
+
+    /// With a query of those values that are not empty.
+    pub fn url_with(self, namespace: &str, values: &[(&str, &str)]) -> String {
+        within(namespace, &self.path_with(values))
+    }
+
+    /// As [`url_with`](Self::url_with), but only the part below the namespace.
+    pub fn path_with(self, values: &[(&str, &str)]) -> String {
+        self.path() + &query(values.iter().copied().filter(|(_, value)| !value.is_empty()))
+    }
 }
 
-pub(crate) fn launch_tab(namespace: &str, kind: &str) -> String {
-    within(namespace, &format!("launch?kind={kind}"))
+pub(crate) fn launch_with(namespace: &str, template: &str) -> String {
+    Route::Launch.url_with(namespace, &[("kind", "job"), ("template", template)])
 }
 
 /// An empty `tab` is the first.
 pub(crate) fn workload(namespace: &str, WorkloadName { kind, name }: &WorkloadName, tab: &str) -> String {
-    within(namespace, &format!("workloads/{}/{}{}", escape(kind), escape(name), filled(&[("tab", tab)])))
+    Route::Workload { kind, name }.url_with(namespace, &[("tab", tab)])
 }
 
-/// What runs on the nodes that have a label, given as `KEY=VALUE`.
-pub(crate) fn workloads_on(namespace: &str, nodes: &str) -> String {
-    within(namespace, &format!("workloads-on{}", filled(&[("nodes", nodes)])))
-}
-
-pub(crate) fn pod(namespace: &str, name: &str) -> String {
-    pod_tab(namespace, name, &[])
-}
-
-pub(crate) fn pod_tab(namespace: &str, name: &str, choices: &[(&str, &str)]) -> String {
-    within(namespace, &format!("pods/{}{}", escape(name), filled(choices)))
-}
-
-pub(crate) fn template(namespace: &str, name: &str) -> String {
-    within(namespace, &format!("templates/{}", escape(name)))
-}
-
-/// A new template is not under `templates/`, where it would hide a template of the same name.
 pub(crate) fn template_editor(namespace: &str, start: &Start) -> String {
-    let editor = match start {
-        Start::Blank => "new-template".to_owned(),
-        Start::Edit(name) => format!("templates/{}/edit", escape(name)),
-        Start::Copy(name) => format!("new-template?copy={}", escape(name)),
-        Start::Pool(pool) => format!("new-template?pool={}", escape(pool)),
-    };
-    within(namespace, &editor)
-}
-
-/// Where saving this form leads.
-pub(crate) fn saved_template(namespace: &str, form: &TemplateForm) -> String {
-    if form.basis.is_edit() { template(namespace, &form.name) } else { Section::TEMPLATES.url(namespace) }
-}
-
-pub(crate) fn template_import(namespace: &str) -> String {
-    within(namespace, "import-templates")
+    match start {
+        Start::Blank => Route::NewTemplate.url(namespace),
+        Start::Edit(name) => Route::EditTemplate { name }.url(namespace),
+        Start::Copy(name) => Route::NewTemplate.url_with(namespace, &[("copy", name)]),
+        Start::Pool(pool) => Route::NewTemplate.url_with(namespace, &[("pool", pool)]),
+    }
 }
 
 /// The YAML of one template, or of all that the namespace owns.
 pub(crate) fn template_export(namespace: &str, name: Option<&str>) -> String {
     let query = name.map(|name| format!("?name={}", escape(name))).unwrap_or_default();
     rooted(&format!("api/v1/namespaces/{}/template-export{query}", escape(namespace)))
-}
-
-/// Of a new rule, if there is no `name`.
-pub(crate) fn rule_editor(namespace: &str, name: Option<&str>) -> String {
-    within(namespace, &name.map_or_else(|| "new-rule".to_owned(), |name| format!("rules/{}", escape(name))))
-}
-
-/// Of a new pool, if there is no `name`.
-pub(crate) fn pool_editor(namespace: &str, name: Option<&str>) -> String {
-    within(namespace, &name.map_or_else(|| "new-pool".to_owned(), |name| format!("pools/{}", escape(name))))
-}
-
-pub(crate) fn give_pool(namespace: &str, pool: &str) -> String {
-    within(namespace, &format!("pools/{}/give", escape(pool)))
 }
 
 pub(crate) fn sign_in() -> String {
@@ -130,13 +97,9 @@ pub(crate) fn sign_out() -> String {
     rooted("auth/sign-out")
 }
 
-pub(crate) fn saved_policy(namespace: &str) -> String {
-    within(namespace, "policy?saved=true")
-}
-
 pub(crate) fn history(namespace: &str, HistoryQuery { scope, filter }: &HistoryQuery) -> String {
     let scope = (*scope == HistoryTab::Rules).then_some(("scope", "rules"));
-    within(namespace, &format!("history{}", query(scope.into_iter().chain(filter.conditions()))))
+    Route::History.url_with(namespace, &Vec::from_iter(scope.into_iter().chain(filter.conditions())))
 }
 
 /// Every page of what the history shows, as a file.
@@ -148,22 +111,13 @@ pub(crate) fn history_export(namespace: &str, HistoryQuery { scope, filter }: &H
     rooted(&format!("api/v1/{history}/export{}", query(filter.starting(None).conditions().chain([("format", format)]))))
 }
 
-/// A page that is asked one thing, such as the fleet for a `node`.
-pub(crate) fn asking(namespace: &str, page: &str, name: &str, value: &str) -> String {
-    within(namespace, &format!("{page}?{name}={}", escape(value)))
-}
-
 /// With its `?`, unless it is empty.
 pub(crate) fn query<'a, 'b>(pairs: impl Iterator<Item = (&'a str, &'b str)>) -> String {
     let pairs: Vec<_> = pairs.map(|(name, value)| format!("{name}={}", escape(value))).collect();
     if pairs.is_empty() { String::new() } else { format!("?{}", pairs.join("&")) }
 }
 
-/// A query of the values that are not empty.
-fn filled(pairs: &[(&str, &str)]) -> String {
-    query(pairs.iter().copied().filter(|(_, value)| !value.is_empty()))
-}
-
+/// `rest` is a path that came from a [`Route`], or from an address that is moved to another namespace.
 pub(crate) fn within(namespace: &str, rest: &str) -> String {
     page(&format!("/ns/{}/{rest}", escape(namespace)))
 }

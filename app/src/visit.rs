@@ -87,8 +87,8 @@ impl FromRequest<Portal> for Visit {
 
 impl Visit {
     /// A part of the path, by the name that its route gives it.
-    pub fn parameter(&self, name: &str) -> Option<&str> {
-        self.parameters.get(name).map(String::as_str)
+    pub fn parameter(&self, name: &str) -> String {
+        self.parameters.get(name).cloned().unwrap_or_default()
     }
 
     /// Empty if the query has no such value.

@@ -8,7 +8,7 @@ use berth_model::{
 use leptos::prelude::*;
 
 use super::{Tag, Time, Tone};
-use crate::{urls, visit::Visit};
+use crate::routes::Route;
 
 pub fn phase_tag(phase: PodPhase) -> AnyView {
     let tone = match phase {
@@ -24,7 +24,8 @@ pub fn phase_tag(phase: PodPhase) -> AnyView {
 pub fn why_link(ns: &str, pod: &PodSummary) -> Option<AnyView> {
     (pod.phase == PodPhase::Pending).then(|| {
         let label = format!("Why? {} is pending", pod.name);
-        view! { " " <a class="target" href=urls::pod(ns, &pod.name) aria-label=label>"Why?"</a> }.into_any()
+        view! { " " <a class="target" href=Route::Pod { name: &pod.name }.url(ns) aria-label=label>"Why?"</a> }
+            .into_any()
     })
 }
 
@@ -52,7 +53,7 @@ pub fn unavailable(what: &'static str, problem: &Problem) -> AnyView {
     .into_any()
 }
 
-pub fn events_panel(visit: &Visit, events: Result<Vec<Event>, Problem>) -> AnyView {
+pub fn events_panel(ns: &str, events: Result<Vec<Event>, Problem>, has_subjects: bool) -> AnyView {
     match events {
         Err(problem) => unavailable("the events", &problem),
         Ok(events) if events.is_empty() => view! {
@@ -63,7 +64,7 @@ pub fn events_panel(visit: &Visit, events: Result<Vec<Event>, Problem>) -> AnyVi
         }
         .into_any(),
         Ok(events) => {
-            let table = event_table(&visit.ns, events, visit.parameter("kind").is_some());
+            let table = event_table(ns, events, has_subjects);
             view! { <section class="card" aria-label="Events"><h2>"What happened, the newest first"</h2>{table}</section> }.into_any()
         }
     }
@@ -72,7 +73,10 @@ pub fn events_panel(visit: &Visit, events: Result<Vec<Event>, Problem>) -> AnyVi
 pub fn event_table(ns: &str, events: Vec<Event>, has_subjects: bool) -> AnyView {
     let row = |Event { at, about, is_warning, source, reason, message, count }| {
         let subject = has_subjects.then(|| match about.kind.as_str() {
-            "Pod" => view! { <td>"Pod " <a href=urls::pod(ns, &about.name)>{about.name.clone()}</a></td> }.into_any(),
+            "Pod" => {
+                view! { <td>"Pod " <a href=Route::Pod { name: &about.name }.url(ns)>{about.name.clone()}</a></td> }
+                    .into_any()
+            }
             _ => view! { <td>{about.to_string()}</td> }.into_any(),
         });
         let (tone, text) = if is_warning { (Tone::Wait, format!("Warning: {reason}")) } else { (Tone::Muted, reason) };
@@ -104,7 +108,7 @@ pub fn pods_row(
     about: AnyView,
     step: &'static str,
 ) -> AnyView {
-    let (href, id) = (urls::pod(&namespace, &pod), format!("Pod {pod} in {namespace}"));
+    let (href, id) = (Route::Pod { name: &pod }.url(&namespace), format!("Pod {pod} in {namespace}"));
     let (name, detail) = match controller {
         Some(WorkloadName { kind, name }) => (name, format!("{namespace} · {kind} · {}", words::count(pods, "pod"))),
         None if pods > 1 => (pod, format!("{namespace} · and {} like it", pods - 1)),

@@ -3,13 +3,13 @@ use berth_portal::RequestId;
 use leptos::prelude::*;
 
 use super::Title;
-use crate::{section::Section, urls, visit::Visit};
+use crate::{routes::Route, urls, visit::Visit};
 
 /// Takes the place of a page that cannot be shown.
 pub fn problem_page(problem: &Problem, visit: &Visit) -> AnyView {
     provide_context(Title(problem.title().to_owned()));
     let overview =
-        Some(Section::OVERVIEW.url(&visit.ns)).filter(|overview| !visit.ns.is_empty() && *overview != visit.url());
+        Some(Route::Overview.url(&visit.ns)).filter(|overview| !visit.ns.is_empty() && *overview != visit.url());
     let (href, step) = match problem {
         Problem::NotFound(_) | Problem::Invalid(_) => {
             (overview.unwrap_or_else(|| urls::page("/")), "Go to the start page")

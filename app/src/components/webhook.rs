@@ -8,7 +8,7 @@ use berth_model::{
 use leptos::prelude::*;
 
 use super::{Allowed, Tag, Tone, problem_panel};
-use crate::{forms::WebhookSwitch, section::Section, visit::Visit};
+use crate::{forms::WebhookSwitch, routes::Route, visit::Visit};
 
 /// The kind whose operator makes a DaemonSet that only the webhook can place.
 pub const SUBMARINER: &str = "Submariner";
@@ -58,7 +58,7 @@ impl Webhook {
     pub fn submariner_offer(&self) -> AnyView {
         let (namespace, state) = (self.namespace.clone(), self.state.clone());
         let (policy, opt_in) =
-            (Section::POLICY.url(&namespace), self.button(Some(Mode::Enforce), "button", "Opt the namespace in"));
+            (Route::Policy.url(&namespace), self.button(Some(Mode::Enforce), "button", "Opt the namespace in"));
         let content = state.map_or_else(unknown, |WebhookState { mode, registration }| {
             let step = if mode == Some(Mode::Enforce) {
                 view! { <Tag tone=Tone::Ok text="opted in" /> }.into_any()

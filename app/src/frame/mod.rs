@@ -15,7 +15,7 @@ pub use self::document::{Assets, BrowserHalf, Site};
 use crate::{
     appearance::Appearance,
     components::{Tag, Tone, problem_page},
-    section::Section,
+    routes::{Section, is_widget},
     sign_in,
     visit::{Page, Reply, Visit},
 };
@@ -52,7 +52,7 @@ pub async fn respond(visit: &Visit, reply: Reply) -> Response {
 async fn surround(visit: &Visit, page: AnyView, address: Option<String>, is_refreshed: bool) -> AnyView {
     let place = visit.place();
     let rest = place.splitn(4, '/').nth(3).filter(|_| !visit.ns.is_empty()).unwrap_or_default();
-    let is_bare = visit.ns.is_empty() || rest.starts_with("widgets/") || Appearance::current().is_embedded;
+    let is_bare = visit.ns.is_empty() || is_widget(rest) || Appearance::current().is_embedded;
     let is_simulated = visit.info.as_ref().is_ok_and(|cluster| cluster.simulated);
     let simulated = || is_simulated.then(|| view! { <Tag tone=Tone::Wait text="simulated nodes" /> }.into_any());
     let notice = match &visit.info {
@@ -66,7 +66,7 @@ async fn surround(visit: &Visit, page: AnyView, address: Option<String>, is_refr
             class=is_bare.then_some("bare")
             data-place=place.clone()
             data-namespace=Some(visit.ns.clone()).filter(|ns| !ns.is_empty())
-            data-elsewhere=Section::elsewhere(rest).to_owned()
+            data-elsewhere=Section::elsewhere(rest)
             data-address=address
             data-refresh=is_refreshed
         >

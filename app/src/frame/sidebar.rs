@@ -2,17 +2,22 @@ use berth_model::live::Theme;
 use leptos::prelude::*;
 
 use super::document;
-use crate::{pages::find, section::Section, sign_in, urls, visit::Visit};
+use crate::{
+    pages::find,
+    routes::{NAVIGATION, Route, Section},
+    sign_in,
+    visit::Visit,
+};
 
 /// `rest` is the page's address below its namespace.
 pub async fn sidebar(visit: &Visit, rest: &str, badge: Option<AnyView>) -> AnyView {
-    let (ns, current, destination) = (&visit.ns, Section::holding(rest), Section::elsewhere(rest));
+    let (ns, current, destination) = (&visit.ns, Section::holding(rest), &Section::elsewhere(rest));
     // A refresh leaves the list as it is.
     let namespaces = if visit.is_refresh() { None } else { Some(find::namespace_links(visit, "", destination).await) };
     let link = |section: &Section| {
-        view! { <a href=section.url(ns) aria-current=(current == Some(*section)).then_some("page")>{section.title}</a> }
+        view! { <a href=section.route.url(ns) aria-current=(current == Some(*section)).then_some("page")>{section.title}</a> }
     };
-    let groups = Section::GROUPS.iter().map(|(heading, sections)| {
+    let groups = NAVIGATION.iter().map(|(heading, sections)| {
         view! { {(!heading.is_empty()).then(|| view! { <small>{*heading}</small> })} {sections.iter().map(link).collect_view()} }
     });
     view! {
@@ -26,7 +31,7 @@ pub async fn sidebar(visit: &Visit, rest: &str, badge: Option<AnyView>) -> AnyVi
                 </div>
             </details>
             <button type="button" class="button search when-live" data-opens-palette="">"Search" <kbd aria-hidden="true">"Ctrl K"</kbd></button>
-            <a class="button search when-plain" href=urls::within(ns, "find")>"Search"</a>
+            <a class="button search when-plain" href=Route::Find.url(ns)>"Search"</a>
             <nav aria-label="Pages">{groups.collect_view()}</nav>
             <div class="sidebar-end">{themes(document::theme(visit))} {sign_in::account(visit)}</div>
         </aside>

@@ -1,12 +1,12 @@
 //! Searches that lead somewhere. The palette and the namespace picker show a part of these pages.
 
-use berth_model::views::{NamespaceChoices, Start};
+use berth_model::views::NamespaceChoices;
 use leptos::prelude::*;
 
 use crate::{
     appearance::Appearance,
     components::{PageHeader, matches},
-    section::Section,
+    routes::{Route, Section},
     urls,
     visit::{Page, Reply, Visit},
 };
@@ -16,16 +16,16 @@ const MOST_FOUND: usize = 16;
 pub async fn page(visit: Visit) -> Reply {
     let (Visit { cluster, namespace, ns, .. }, search) = (&visit, visit.query("find"));
     let actions = [
-        ("Launch a job", urls::launch_tab(ns, "job")),
-        ("Launch from YAML", urls::launch_tab(ns, "yaml")),
-        ("New template", urls::template_editor(ns, &Start::Blank)),
-        ("Import templates", urls::template_import(ns)),
-        ("New rule", urls::rule_editor(ns, None)),
-        ("What runs on a pool", urls::workloads_on(ns, "")),
-        ("Declare a pool", urls::pool_editor(ns, None)),
+        ("Launch a job", Route::Launch.url_with(ns, &[("kind", "job")])),
+        ("Launch from YAML", Route::Launch.url_with(ns, &[("kind", "yaml")])),
+        ("New template", Route::NewTemplate.url(ns)),
+        ("Import templates", Route::ImportTemplates.url(ns)),
+        ("New rule", Route::NewRule.url(ns)),
+        ("What runs on a pool", Route::WorkloadsOn.url(ns)),
+        ("Declare a pool", Route::NewPool.url(ns)),
     ];
     let mut places: Vec<_> =
-        Section::all().map(|section| ("Page", section.title.to_owned(), section.url(ns))).collect();
+        Section::all().map(|section| ("Page", section.title.to_owned(), section.route.url(ns))).collect();
     places.extend(actions.map(|(title, href)| ("Action", title.to_owned(), href)));
     visit.info.as_ref().map_err(Clone::clone)?;
     if !search.trim().is_empty() {
@@ -37,7 +37,7 @@ pub async fn page(visit: Visit) -> Reply {
             cluster.namespaces(search.trim())
         );
         for (name, is_usable) in templates.unwrap_or_default() {
-            places.push(("Template", name.clone(), urls::template(ns, &name)));
+            places.push(("Template", name.clone(), Route::Template { name: &name }.url(ns)));
             places.extend(is_usable.then(|| ("Action", format!("Launch with {name}"), urls::launch_with(ns, &name))));
         }
         places.extend(
@@ -47,8 +47,10 @@ pub async fn page(visit: Visit) -> Reply {
                 .map(|one| ("Workload", one.workload.to_string(), urls::workload(ns, &one.workload, ""))),
         );
         let namespaces = namespaces.unwrap_or_default().names.into_iter();
-        places.extend(namespaces.map(|name| ("Namespace", name.clone(), Section::OVERVIEW.url(&name))));
-        places.extend(pods.unwrap_or_default().into_iter().map(|name| ("Pod", name.clone(), urls::pod(ns, &name))));
+        places.extend(namespaces.map(|name| ("Namespace", name.clone(), Route::Overview.url(&name))));
+        places.extend(
+            pods.unwrap_or_default().into_iter().map(|name| ("Pod", name.clone(), Route::Pod { name: &name }.url(ns))),
+        );
     }
     let found = places.into_iter().filter(|(_, title, _)| matches(search, title)).take(MOST_FOUND);
     let links: Vec<_> = found
@@ -65,7 +67,7 @@ pub async fn page(visit: Visit) -> Reply {
 
 pub async fn namespaces(visit: Visit) -> Reply {
     visit.info.as_ref().map_err(Clone::clone)?;
-    let (search, destination) = (visit.query("find"), Section::elsewhere(visit.query("to")));
+    let (search, destination) = (visit.query("find"), &Section::elsewhere(visit.query("to")));
     let links = namespace_links(&visit, search, destination).await;
     Page::show(view! {
         <PageHeader title="Namespaces" />
@@ -93,22 +95,22 @@ pub async fn namespace_links(visit: &Visit, search: &str, destination: &str) -> 
 
 /// `target` is the id of the element that shows what is found. Without one, the page does.
 pub fn form(ns: &str, search: &str, target: Option<&'static str>) -> AnyView {
-    search_form(ns, "find", "Find a page, template, workload or namespace", search, None, target)
+    search_form(ns, Route::Find, "Find a page, template, workload or namespace", search, None, target)
 }
 
 pub fn namespace_form(ns: &str, search: &str, destination: &str, target: Option<&'static str>) -> AnyView {
-    search_form(ns, "namespaces", "Find a namespace", search, Some(destination), target)
+    search_form(ns, Route::Namespaces, "Find a namespace", search, Some(destination), target)
 }
 
 fn search_form(
     ns: &str,
-    page: &str,
+    page: Route<'_>,
     label: &'static str,
     search: &str,
     destination: Option<&str>,
     target: Option<&'static str>,
 ) -> AnyView {
-    let address = urls::within(ns, page);
+    let address = page.url(ns);
     let action = address.split('?').next().map(str::to_owned);
     view! {
         <form action=action data-target=target data-filter=target.is_none()>

@@ -17,7 +17,7 @@ pub use self::{
     meters::meter,
     tile::{state_tag, tile_reasons},
 };
-use crate::{urls, visit::Visit};
+use crate::{routes::Route, visit::Visit};
 
 const MOST_NEW_TILES: u32 = 40;
 /// On the fleet's page. Beside a form there is half the room.
@@ -73,8 +73,8 @@ fn group_row(group: &NodeGroup, map: &NodeMap, fleet: Option<&Visit>) -> AnyView
     let actions = fleet.zip(group.selector.as_ref()).map(|(Visit { ns, .. }, selector)| {
         view! {
             <p class="pool-links">
-                <a href=urls::workloads_on(ns, selector)>"What runs here"</a>
-                <a href=urls::asking(ns, "what-if", "remove", selector)>"What if removed"</a>
+                <a href=Route::WorkloadsOn.url_with(ns, &[("nodes", selector)])>"What runs here"</a>
+                <a href=Route::WhatIf.url_with(ns, &[("remove", selector)])>"What if removed"</a>
             </p>
         }
     });

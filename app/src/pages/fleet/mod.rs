@@ -15,8 +15,7 @@ use leptos::prelude::*;
 
 use crate::{
     components::{Empty, NodeMapView, PageHeader, Tone, pager, problem_panel},
-    section::Section,
-    urls,
+    routes::Route,
     visit::{Page, Reply, Visit},
 };
 
@@ -71,12 +70,11 @@ fn overlay(visit: &Visit, query: &FleetQuery, OverlaySummary { verdict, headline
     let home = if query.namespace.is_empty() { &visit.ns } else { &query.namespace };
     let subject = match (&*query.pod, &*query.template) {
         ("", "") => None,
-        ("", template) => Some(("Open the template", urls::template(home, template))),
-        (pod, _) => Some(("Open the pod", urls::pod(home, pod))),
+        ("", template) => Some(("Open the template", Route::Template { name: template }.url(home))),
+        (pod, _) => Some(("Open the pod", Route::Pod { name: pod }.url(home))),
     };
     let plain = visit.url_with(&["pod", "template", "pods", "namespace", "page"].map(|name| (name, "")));
-    let links =
-        subject.into_iter().chain([("Open the policy", Section::POLICY.url(home)), ("Clear the overlay", plain)]);
+    let links = subject.into_iter().chain([("Open the policy", Route::Policy.url(home)), ("Clear the overlay", plain)]);
     view! {
         <section class=verdict.map_or(Tone::Muted, Tone::from).on("card callout verdict") aria-label="Overlay">
             <h2>{headline}</h2>
@@ -102,7 +100,7 @@ fn nodes(visit: &Visit, query: &FleetQuery, Fleet { nodes, mut map, mut pools, .
         _ if map.groups.is_empty() && map.growing.is_empty() && nodes == 0 => {
             let text =
                 "Nodes show here as soon as they join the cluster. A pool that can grow adds them when pods need them.";
-            view! { <Empty title="No nodes yet" text step="See the pools" href=Section::POOLS.url(&visit.ns) /> }
+            view! { <Empty title="No nodes yet" text step="See the pools" href=Route::Pools.url(&visit.ns) /> }
                 .into_any()
         }
         _ if map.groups.is_empty() && (map.growing.is_empty() || !query.find.is_empty()) => {
@@ -131,7 +129,7 @@ fn growth(ns: &str, pools: Vec<PoolCard>) -> AnyView {
     };
     view! {
         <section class="card" aria-label="Pools that can grow">
-            <div class="row"><h2>"Pools that can grow"</h2><a class="end" href=Section::POOLS.url(ns)>"Manage pools"</a></div>
+            <div class="row"><h2>"Pools that can grow"</h2><a class="end" href=Route::Pools.url(ns)>"Manage pools"</a></div>
             <ul class="pools">{pools.into_iter().map(row).collect_view()}</ul>
         </section>
     }

@@ -9,7 +9,7 @@ use leptos::prelude::*;
 
 use crate::{
     components::{Tag, Tone, and_more, chips, meter, pairs, state_tag, tile_reasons},
-    urls,
+    routes::Route,
     visit::Visit,
 };
 
@@ -40,7 +40,7 @@ fn facts(ns: &str, node: NodeFacts, map: &NodeMap) -> AnyView {
         }
     };
     let what_if = (!is_cordoned)
-        .then(|| view! { <a class="button" href=urls::asking(ns, "what-if", "cordon", &tile.node)>"What if it were cordoned"</a> });
+        .then(|| view! { <a class="button" href=Route::WhatIf.url_with(ns, &[("cordon", &tile.node)])>"What if it were cordoned"</a> });
     let (count, unlisted) = (pods.len() + hidden_pods, pods.len().saturating_sub(MOST_PODS));
     let hidden = (hidden_pods > 0)
         .then(|| view! { <small>{format!("{} in namespaces that you may not see.", words::count(hidden_pods, "pod"))}</small> });
@@ -61,7 +61,7 @@ fn facts(ns: &str, node: NodeFacts, map: &NodeMap) -> AnyView {
 }
 
 fn pod(PodOnNode { namespace, name, phase, requests }: PodOnNode) -> AnyView {
-    let href = urls::pod(&namespace, &name);
+    let href = Route::Pod { name: &name }.url(&namespace);
     let about = [namespace, phase.to_string(), resources::describe_all(&requests)];
     let about: Vec<_> = about.into_iter().filter(|part| !part.is_empty()).collect();
     view! { <li><a href=href>{name}</a> <small>{about.join(" · ")}</small></li> }.into_any()

@@ -13,7 +13,7 @@ use serde::Deserialize;
 use crate::{
     components::{Empty, PageHeader, question},
     forms::{HistoryQuery, HistoryTab},
-    section::Section,
+    routes::Route,
     urls,
     visit::{Page, Reply, Visit},
 };
@@ -89,13 +89,13 @@ fn nothing(ns: &str, query: &HistoryQuery) -> AnyView {
             "No rule or pool has been written yet",
             "Changes to placement rules and declared pools are recorded here, for the whole cluster.",
             "Go to the rules",
-            Section::RULES.url(ns),
+            Route::Rules.url(ns),
         ),
         (None, HistoryTab::Namespace) => (
             "Nothing has been written yet",
             "Launches, scaling, deletions and changes to templates are recorded here, also when they fail.",
             "Launch a workload",
-            Section::LAUNCH.url(ns),
+            Route::Launch.url(ns),
         ),
     };
     view! { <Empty title text step href /> }.into_any()

@@ -14,7 +14,7 @@ use berth_model::{
     forecast::{Change, Verdict},
     forms::{LaunchForm, LaunchKind},
     problem::Problem,
-    views::{Availability, Freshness, LaunchPreview, Start, TemplateCard},
+    views::{Availability, Freshness, LaunchPreview, TemplateCard},
 };
 use leptos::prelude::*;
 
@@ -24,8 +24,7 @@ use crate::{
         Allowed, Button, Confirm, Empty, PageHeader, PreviewButton, SUBMARINER, Webhook, datalist, draft_form, setback,
     },
     forms::{Draft, Intent, PLAN},
-    section::Section,
-    urls,
+    routes::Route,
     visit::{Page, Reply, Visit},
 };
 
@@ -44,7 +43,7 @@ pub async fn page(visit: Visit) -> Reply {
         && let Some(plan) = draft.note(namespace.launch(&draft.form, &visit.consent_to_launch()).await)
     {
         let Some((problem, notice)) = ended::notice(&plan) else {
-            return Ok(Page::Moved { to: Section::WORKLOADS.url(ns), submitted: plan.items });
+            return Ok(Page::Moved { to: Route::Workloads.url(ns), submitted: plan.items });
         };
         (draft.problem, ended) = (Some(problem), Some(notice));
     }
@@ -125,8 +124,8 @@ fn address(visit: &Visit) -> String {
         !value.is_empty() && !NOT_IN_ADDRESS.iter().any(|other| name.starts_with(other))
     };
     let inputs: Vec<_> = visit.inputs().filter(is_kept).collect();
-    let query = urls::query(inputs.iter().map(|(name, value)| (name.as_str(), value.as_str())).chain([(DRAFT, "1")]));
-    urls::within(&visit.ns, &format!("launch{query}"))
+    let values = inputs.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+    Route::Launch.url_with(&visit.ns, &Vec::from_iter(values.chain([(DRAFT, "1")])))
 }
 
 fn submariners_namespace(preview: &LaunchPreview) -> Option<&str> {
@@ -141,7 +140,7 @@ fn roomiest(cards: &[TemplateCard]) -> Option<&str> {
 
 fn tabs(ns: &str, current: LaunchKind) -> AnyView {
     let tab = |kind: LaunchKind| {
-        view! { <a href=urls::launch_tab(ns, kind.slug()) aria-current=(kind == current).then_some("page")>{kind.title()}</a> }
+        view! { <a href=Route::Launch.url_with(ns, &[("kind", kind.slug())]) aria-current=(kind == current).then_some("page")>{kind.title()}</a> }
     };
     view! { <nav class="tabs" aria-label="What to launch">{LaunchKind::ALL.map(tab)}</nav> }.into_any()
 }
@@ -153,7 +152,7 @@ fn no_templates(ns: &str, kind: LaunchKind) -> AnyView {
             title="This namespace has no template to launch with"
             text="A template says how large a pod is and which nodes it runs on. This form needs one."
             step="Create a template"
-            href=urls::template_editor(ns, &Start::Blank)
+            href=Route::NewTemplate.url(ns)
         />
     }
     .into_any()

@@ -9,7 +9,7 @@ use leptos::prelude::*;
 
 use crate::{
     components::{Tag, Tone, and_more, pods_row},
-    section::Section,
+    routes::Route,
     urls,
 };
 
@@ -31,13 +31,13 @@ pub fn card(ns: &str, overview: Overview) -> AnyView {
             ["Malformed rules", "They block the launches that they apply to."],
             "rule",
             overview.malformed_rules,
-            |it| line(urls::rule_editor(ns, Some(&it.name)), "Repair", it),
+            |it| line(Route::EditRule { name: &it.name }.url(ns), "Repair", it),
         ),
         group(
             ["Refused by a check", "An admission check of their queue said no."],
             "job",
             overview.refused_jobs,
-            |it| line(Section::QUEUES.url(&it.namespace), "See the queue", it),
+            |it| line(Route::Queues.url(&it.namespace), "See the queue", it),
         ),
     ];
     let unusable = [
@@ -146,10 +146,10 @@ fn line(href: String, step: &'static str, Concern { namespace, name, reason }: C
 
 fn namespace(BrokenNamespace { name, faults }: BrokenNamespace) -> AnyView {
     let reason = faults.iter().map(|fault| format!("In {}. {fault}", fault.annotation)).collect::<Vec<_>>().join(". ");
-    line(Section::POLICY.url(&name), "Repair", Concern { namespace: String::new(), name, reason })
+    line(Route::Policy.url(&name), "Repair", Concern { namespace: String::new(), name, reason })
 }
 
 fn pool(ns: &str, UnreadablePool { name, cause, .. }: UnreadablePool) -> AnyView {
     let name = name.unwrap_or_else(|| "All of one source".to_owned());
-    line(Section::POOLS.url(ns), "See the pools", Concern { namespace: String::new(), name, reason: cause })
+    line(Route::Pools.url(ns), "See the pools", Concern { namespace: String::new(), name, reason: cause })
 }

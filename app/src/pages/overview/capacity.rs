@@ -10,7 +10,7 @@ use leptos::prelude::*;
 
 use crate::{
     components::{Empty, Listing, Tag, Tone, pairs},
-    section::Section,
+    routes::Route,
     urls,
     visit::Visit,
 };
@@ -18,7 +18,7 @@ use crate::{
 pub fn card(visit: &Visit, pools: Vec<PoolCapacity>, may_give: bool) -> AnyView {
     if pools.is_empty() {
         let text = "When nodes join, what they have free shows here. If an autoscaler adds them, declare its pools.";
-        return view! { <Empty title="The cluster has no nodes" text step="See the pools" href=Section::POOLS.url(&visit.ns) /> }.into_any();
+        return view! { <Empty title="The cluster has no nodes" text step="See the pools" href=Route::Pools.url(&visit.ns) /> }.into_any();
     }
     let gpus = pools.iter().filter_map(|pool| pool.most_free_gpus.and(Some(pool.meters.gpu.free))).reduce(|a, b| a + b);
     let totals = [
@@ -54,9 +54,9 @@ fn row(ns: &str, pool: PoolCapacity, shows_gpus: bool, may_give: bool) -> AnyVie
     let PoolCapacity { name, selector, nodes, cordoned, meters, most_free_gpus, growth, template } = pool;
     let is_pool = !selector.is_empty();
     let map = match nodes {
-        0 => Section::POOLS.url(ns),
-        _ if is_pool => urls::asking(ns, "fleet", "only", &name),
-        _ => Section::FLEET.url(ns),
+        0 => Route::Pools.url(ns),
+        _ if is_pool => Route::Fleet.url_with(ns, &[("only", &name)]),
+        _ => Route::Fleet.url(ns),
     };
     let size =
         words::count(nodes, "node") + &if cordoned > 0 { format!(", {cordoned} cordoned") } else { String::new() };
@@ -71,11 +71,12 @@ fn row(ns: &str, pool: PoolCapacity, shows_gpus: bool, may_give: bool) -> AnyVie
         Some(template) => Some(link("button", "Launch here", urls::launch_with(ns, &template))),
         None => is_pool.then(|| link("button", "New template", urls::template_editor(ns, &Start::Pool(name.clone())))),
     };
-    let give = (may_give && is_pool).then(|| link("button quiet", "Give to a team", urls::give_pool(ns, &name)));
+    let give =
+        (may_give && is_pool).then(|| link("button quiet", "Give to a team", Route::GivePool { name: &name }.url(ns)));
     let lose = pairs(&selector)
         .pop()
         .filter(|_| nodes > 0)
-        .map(|label| link("button quiet", "What if", urls::asking(ns, "what-if", "remove", &label)));
+        .map(|label| link("button quiet", "What if", Route::WhatIf.url_with(ns, &[("remove", &label)])));
     let gpus = match most_free_gpus {
         Some(most) => amount("GPUs", NVIDIA_GPU, meters.gpu, Some(most)),
         None => shows_gpus.then(|| view! { <td class="lacking"></td> }).into_any(),

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 
 use crate::{
     components::{Tag, Tone},
-    urls,
+    routes::Route,
 };
 
 pub fn panel(ns: &str, pod: &PodDetail) -> AnyView {
@@ -26,8 +26,8 @@ fn container(
     ContainerView { name, image, is_init, restarts, state, previous }: ContainerView,
 ) -> AnyView {
     let log = |text: &'static str, previous: &str| {
-        let href =
-            urls::pod_tab(ns, &pod.summary.name, &[("tab", "logs"), ("container", &name), ("previous", previous)]);
+        let href = Route::Pod { name: &pod.summary.name }
+            .url_with(ns, &[("tab", "logs"), ("container", &name), ("previous", previous)]);
         pod.summary.node.as_ref().map(|_| view! { <a class="target end" href=href>{text}</a> })
     };
     let previous = previous

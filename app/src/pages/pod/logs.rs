@@ -9,7 +9,7 @@ use leptos::prelude::*;
 
 use crate::{
     components::{Empty, filter, matches, no_match, select, unavailable},
-    urls,
+    routes::Route,
     visit::Visit,
 };
 
@@ -31,7 +31,7 @@ pub async fn panel(visit: &Visit, reader: &PodReader, pod: &PodDetail, pods: Vec
     let content = match reader.log(name, &query).await {
         Ok(Log::Read { text, is_cut }) => written(visit, &text, is_cut),
         Ok(Log::NotStarted) => view! {
-            <Empty title="It has not started" text="A pod has no log until it gets a node." step="See why it waits" href=urls::pod(&visit.ns, name) />
+            <Empty title="It has not started" text="A pod has no log until it gets a node." step="See why it waits" href=Route::Pod { name }.url(&visit.ns) />
         }
         .into_any(),
         Ok(Log::Simulated) => view! {
@@ -39,7 +39,7 @@ pub async fn panel(visit: &Visit, reader: &PodReader, pod: &PodDetail, pods: Vec
                 title="Simulated nodes have no logs"
                 text="This pod is on a sandbox's node, where no container really runs. On a real cluster its log appears here."
                 step="See its events"
-                href=urls::pod_tab(&visit.ns, name, &[("tab", "events")])
+                href=Route::Pod { name }.url_with(&visit.ns, &[("tab", "events")])
             />
         }
         .into_any(),

@@ -9,18 +9,19 @@ use leptos::prelude::*;
 
 use crate::{
     components::{PageHeader, Tag, Time, Tone, events_panel, page_tabs, phase_tag},
+    routes::Route,
     urls,
     visit::{Page, Reply, Visit},
 };
 
 const TABS: [(&str, &str); 3] = [("", "Status"), ("events", "Events"), ("logs", "Logs")];
 
-pub async fn page(visit: Visit) -> Reply {
-    let (Visit { namespace, ns, .. }, name) = (&visit, visit.parameter("name").unwrap_or_default());
+pub async fn page(visit: Visit, name: String) -> Reply {
+    let (Visit { namespace, ns, .. }, name) = (&visit, name.as_str());
     let reader = namespace.pod_reader().await?;
     let pod = reader.pod(name).await?;
     let (tab, content) = match visit.query("tab") {
-        "events" => ("events", events_panel(&visit, reader.pod_events(name).await)),
+        "events" => ("events", events_panel(ns, reader.pod_events(name).await, false)),
         "logs" => ("logs", logs::panel(&visit, &reader, &pod, Vec::new()).await),
         _ => {
             let why = if pod.summary.waits_for_node() { Some(why::panel(&reader, &pod).await) } else { None };
@@ -40,7 +41,7 @@ pub async fn page(visit: Visit) -> Reply {
             <span>{node.map_or_else(|| "No node yet".to_owned(), |node| format!("On {node}"))}</span>
             {created.map(|at| view! { <span>"Created " <Time at /></span> })}
         </p>
-        {page_tabs(tab, &TABS, |tab| urls::pod_tab(ns, name, &[("tab", tab)]))}
+        {page_tabs(tab, &TABS, |tab| Route::Pod { name }.url_with(ns, &[("tab", tab)]))}
         <div class="stack" id=format!("tab-{tab}")>{content}</div>
     })
 }

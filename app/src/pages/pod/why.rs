@@ -9,6 +9,7 @@ use leptos::prelude::*;
 
 use crate::{
     components::{NodeMapView, Tag, Tone, event_table, unavailable},
+    routes::Route,
     urls,
 };
 
@@ -25,7 +26,7 @@ pub async fn panel(reader: &PodReader, pod: &PodDetail) -> AnyView {
             <section class="card" aria-label="Nodes">
                 <div class="row">
                     <h2>"Which nodes could take it"</h2>
-                    <a class="target end" href=urls::asking(ns, "fleet", "pod", name)>"Open in the fleet map"</a>
+                    <a class="target end" href=Route::Fleet.url_with(ns, &[("pod", name)])>"Open in the fleet map"</a>
                 </div>
                 <NodeMapView map=set.map />
                 {(!set.notes.is_empty()).then(|| view! { <p class="notes">{set.notes.join(" ")}</p> })}

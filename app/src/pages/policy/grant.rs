@@ -3,7 +3,7 @@
 use berth_model::views::PoolGrant;
 use leptos::prelude::*;
 
-use crate::{components::pairs, urls};
+use crate::{components::pairs, routes::Route};
 
 pub fn notice(ns: &str, PoolGrant { pool, selector, own_taint, .. }: PoolGrant) -> AnyView {
     let (taint, step) = match own_taint {
@@ -27,7 +27,7 @@ pub fn notice(ns: &str, PoolGrant { pool, selector, own_taint, .. }: PoolGrant) 
             <p>"Its label and tolerations are filled in. Once you save, what the team launches runs only there."</p>
             <p>
                 <b>"To keep other teams off it. "</b> {step} " After saving, "
-                <a class="underlined" href=urls::asking(ns, "new-rule", "reserve", &taint)>"reserve the taint with a rule"</a>
+                <a class="underlined" href=Route::NewRule.url_with(ns, &[("reserve", &taint)])>"reserve the taint with a rule"</a>
                 ", so that no other namespace may tolerate it."
             </p>
         </section>

@@ -15,6 +15,7 @@ use crate::{
         draft_form, editor_actions, managed, placement_fields, problem_panel, revision_field, rival,
     },
     forms::Draft,
+    routes::Route,
     urls,
     visit::{Page, Reply, Visit},
 };
@@ -26,7 +27,7 @@ pub async fn page(visit: Visit) -> Reply {
         && draft.intent.submits()
         && draft.note(namespace.save_policy(&draft.form).await).is_some()
     {
-        return Page::go(urls::saved_policy(ns));
+        return Page::go(Route::Policy.url_with(ns, &[("saved", "true")]));
     }
     let is_new = posted.is_none();
     let opened = async { namespace.member().await?.policy_detail().await }.await;

@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use crate::{
     components::{Allowed, Button, Tag, Tone, chip_terms},
     forms::Intent,
-    urls,
+    routes::Route,
 };
 
 pub fn card(ns: &str, pool: PoolCard) -> AnyView {
@@ -32,14 +32,14 @@ pub fn card(ns: &str, pool: PoolCard) -> AnyView {
             <dl class="facts">{chip_terms(vec![("Labels", labels), ("May take", choices), ("Taints", taints)])}</dl>
         </div>
     };
-    let edit = urls::pool_editor(ns, Some(&name));
+    let edit = Route::EditPool { name: &name }.url(ns);
     section(name, source, Some(edit), body.into_any())
 }
 
 pub fn sizing(ns: &str, name: String) -> AnyView {
     let body =
         view! { <p class="muted">"It gives a node size to one of Karpenter's pools, and is no pool of its own."</p> };
-    let edit = urls::pool_editor(ns, Some(&name));
+    let edit = Route::EditPool { name: &name }.url(ns);
     section(name, PoolSource::Declared, Some(edit), body.into_any())
 }
 

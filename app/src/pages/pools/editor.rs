@@ -9,23 +9,31 @@ use crate::{
         pair_row, problem_panel, rows,
     },
     forms::{Draft, Intent, List, worth_showing},
-    section::Section,
+    routes::Route,
     visit::{Page, Reply, Visit},
 };
 
-pub async fn page(visit: Visit) -> Reply {
+pub async fn new(visit: Visit) -> Reply {
+    page(visit, None).await
+}
+
+pub async fn edit(visit: Visit, name: String) -> Reply {
+    page(visit, Some(&name)).await
+}
+
+async fn page(visit: Visit, name: Option<&str>) -> Reply {
     let Visit { cluster, ns, .. } = &visit;
     let mut posted = visit.draft::<PoolForm>()?;
     if let Some(draft) = &mut posted
         && draft.intent.submits()
         && draft.note(cluster.save_pool(&draft.form).await).is_some()
     {
-        return Page::go(Section::POOLS.url(ns));
+        return Page::go(Route::Pools.url(ns));
     }
     let opened = async {
         let reader = cluster.pool_reader().await?;
         match visit.query("like") {
-            "" => reader.pool_editor(visit.parameter("name")).await,
+            "" => reader.pool_editor(name).await,
             node => reader.pool_editor_like(node).await,
         }
     };

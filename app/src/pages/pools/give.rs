@@ -5,13 +5,13 @@ use leptos::prelude::*;
 use crate::{
     components::{PageHeader, filter},
     pages::find::namespace_links,
-    urls,
+    routes::Route,
     visit::{Page, Reply, Visit},
 };
 
-pub async fn page(visit: Visit) -> Reply {
-    let pool = visit.namespace.member().await?.pool_grant(visit.parameter("name").unwrap_or_default()).await?.pool;
-    let links = namespace_links(&visit, visit.query("find"), &format!("policy?pool={}", urls::escape(&pool))).await;
+pub async fn page(visit: Visit, name: String) -> Reply {
+    let pool = visit.namespace.member().await?.pool_grant(&name).await?.pool;
+    let links = namespace_links(&visit, visit.query("find"), &Route::Policy.path_with(&[("pool", &pool)])).await;
     Page::show(view! {
         <PageHeader title=format!("Give {pool} to a team") />
         <p class="muted">"Choose the team's namespace. You then see what would change, before anything is saved."</p>

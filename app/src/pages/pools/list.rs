@@ -10,7 +10,7 @@ use super::card::{card, sizing, unreadable};
 use crate::{
     components::{Empty, Listing, PageHeader, filter, problem_panel, question},
     forms::{Intent, Named},
-    urls,
+    routes::Route,
     visit::{Page, Reply, Visit},
 };
 
@@ -25,7 +25,7 @@ pub async fn page(visit: Visit) -> Reply {
     }
     let PoolOverview { pools, sizings, unreadable: broken, undeclared, is_installed } =
         cluster.pool_reader().await?.pool_overview().await?;
-    let href = urls::pool_editor(ns, None);
+    let href = Route::NewPool.url(ns);
     let actions = view! { <a class="button primary" href=href.clone()>"Declare a pool"</a> }.into_any();
     let text = "Forecasts count only today's nodes. Karpenter's pools appear here by themselves. \
         For any other autoscaler, declare what its new nodes look like.";
@@ -59,7 +59,7 @@ fn candidates(ns: &str, pools: Vec<UndeclaredPool>) -> AnyView {
             <div class="row candidate">
                 <b>{name}</b>
                 <small>{about}</small>
-                <a class="button end" aria-label=label href=urls::asking(ns, "new-pool", "like", &node)>"Declare"</a>
+                <a class="button end" aria-label=label href=Route::NewPool.url_with(ns, &[("like", &node)])>"Declare"</a>
             </div>
         }
         .into_any()

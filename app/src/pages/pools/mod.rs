@@ -5,4 +5,8 @@ mod editor;
 mod give;
 mod list;
 
-pub use self::{editor::page as editor, give::page as give, list::page as list};
+pub use self::{
+    editor::{edit, new},
+    give::page as give,
+    list::page as list,
+};

@@ -8,13 +8,13 @@ use leptos::prelude::*;
 
 use crate::{
     components::{Empty, PageHeader, Tag, Tone, and_more, chips},
-    section::Section,
+    routes::Route,
     visit::{Page, Reply, Visit},
 };
 
 pub async fn page(visit: Visit) -> Reply {
     let empty = |title, text| {
-        view! { <Empty title text step="Launch without a queue" href=Section::LAUNCH.url(&visit.ns) /> }.into_any()
+        view! { <Empty title text step="Launch without a queue" href=Route::Launch.url(&visit.ns) /> }.into_any()
     };
     let content = match visit.namespace.member().await?.queues().await {
         Err(Problem::NotInstalled(_)) => empty(

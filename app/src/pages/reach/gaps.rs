@@ -8,6 +8,7 @@ use leptos::prelude::*;
 
 use crate::{
     components::{Tone, and_more},
+    routes::Route,
     urls,
 };
 
@@ -54,11 +55,11 @@ fn finding<T>(
 }
 
 fn unreached_pool(ns: &str, Unreached { pool, is_labelled, nodes }: Unreached) -> AnyView {
-    let link = |node: &String| view! { <a href=urls::asking(ns, "fleet", "node", node)>{node.clone()}</a> };
+    let link = |node: &String| view! { <a href=Route::Fleet.url_with(ns, &[("node", node)])>{node.clone()}</a> };
     let fix = urls::template_editor(ns, &Start::Pool(pool.clone()));
     view! {
         <li class="row">
-            <a class="name" href=urls::asking(ns, "fleet", "only", &pool)>{pool.clone()}</a>
+            <a class="name" href=Route::Fleet.url_with(ns, &[("only", &pool)])>{pool.clone()}</a>
             {nodes.first.iter().take(2).map(link).collect_view()}
             {and_more(nodes.total().saturating_sub(2))}
             {is_labelled.then(|| view! { <a class="end" href=fix>"Make a template"</a> })}
@@ -70,7 +71,7 @@ fn unreached_pool(ns: &str, Unreached { pool, is_labelled, nodes }: Unreached) -
 fn stranded_node(ns: &str, Stranded { node, gpus, lacks, free }: Stranded) -> AnyView {
     view! {
         <li class="row">
-            <a class="name" href=urls::asking(ns, "fleet", "node", &node)>{node.clone()}</a>
+            <a class="name" href=Route::Fleet.url_with(ns, &[("node", &node)])>{node.clone()}</a>
             <span>{format!("{} short of {}: {free} free", words::count(gpus, "GPU"), lacks.noun())}</span>
         </li>
     }

@@ -4,14 +4,13 @@ mod gaps;
 
 use berth_model::{
     paging,
-    views::{Availability, ReachQuery, ReachRow, ReachTable, Start},
+    views::{Availability, ReachQuery, ReachRow, ReachTable},
 };
 use leptos::prelude::*;
 
 use crate::{
     components::{AvailabilityTag, Empty, PageHeader, filter, pager},
-    section::Section,
-    urls,
+    routes::Route,
     visit::{Page, Reply, Visit},
 };
 
@@ -25,11 +24,10 @@ pub async fn page(visit: Visit) -> Reply {
     let shown = if !reach.templates.is_empty() {
         table(&visit, query.columns, &reach)
     } else if query.find.is_empty() && query.template.is_empty() {
-        let (text, href) =
-            ("A template is a size, and the nodes to run it on.", urls::template_editor(&visit.ns, &Start::Blank));
+        let (text, href) = ("A template is a size, and the nodes to run it on.", Route::NewTemplate.url(&visit.ns));
         view! { <Empty title="These namespaces have no templates yet" text step="Create a template" href /> }.into_any()
     } else {
-        let href = Section::REACH.url(&visit.ns);
+        let href = Route::Reach.url(&visit.ns);
         view! { <Empty title="Nothing matches" text="Check the spelling, or search for less." step="Show all" href /> }
             .into_any()
     };
@@ -46,7 +44,7 @@ pub async fn page(visit: Visit) -> Reply {
 fn table(visit: &Visit, page: usize, ReachTable { templates, rows, total_templates, .. }: &ReachTable) -> AnyView {
     let row = |ReachRow { namespace, cells }: &ReachRow| {
         let cells = cells.iter().zip(templates).map(|(own, template)| cell(namespace, template, own.as_ref()));
-        let href = urls::asking(namespace, "fleet", "namespace", namespace);
+        let href = Route::Fleet.url_with(namespace, &[("namespace", namespace)]);
         view! { <tr id=format!("row={namespace}")><th scope="row"><a href=href>{namespace.clone()}</a></th>{cells.collect_view()}</tr> }
     };
     let heads = templates.iter().map(|name| view! { <th scope="col">{name.clone()}</th> });
@@ -74,7 +72,7 @@ fn cell(namespace: &str, template: &str, availability: Option<&Availability>) ->
     });
     view! {
         <td>
-            <a href=urls::asking(namespace, "fleet", "template", template) aria-label=label>
+            <a href=Route::Fleet.url_with(namespace, &[("template", template)]) aria-label=label>
                 <AvailabilityTag availability=availability.clone() />
             </a>
             {why}

@@ -11,11 +11,11 @@ use leptos::prelude::*;
 use crate::{
     components::{Allowed, Button, Tag, Tone, bullets, chip_terms, chips, pairs, sample_chips},
     forms::Intent,
-    urls,
+    routes::Route,
 };
 
 pub fn card(ns: &str, RuleSummary { name, spec, namespaces, checks, faults, .. }: RuleSummary) -> AnyView {
-    let href = urls::rule_editor(ns, Some(&name));
+    let href = Route::EditRule { name: &name }.url(ns);
     let (tone, text) = match spec.when {
         When::Submit => (Tone::Accent, "at submission"),
         When::Admission if checks.is_empty() => (Tone::Wait, "idle: no admission check uses it"),

@@ -5,7 +5,7 @@ use super::card::card;
 use crate::{
     components::{Empty, Listing, PageHeader, filter, question},
     forms::{Intent, Named},
-    urls,
+    routes::Route,
     visit::{Page, Reply, Visit},
 };
 
@@ -18,7 +18,7 @@ pub async fn page(visit: Visit) -> Reply {
         };
         failure = Some(problem);
     }
-    let (rules, new) = (cluster.rule_reader().await?.rules().await?, urls::rule_editor(ns, None));
+    let (rules, new) = (cluster.rule_reader().await?.rules().await?, Route::NewRule.url(ns));
     let actions = view! { <a class="button primary" href=new.clone()>"New rule"</a> }.into_any();
     let text = "A rule adds labels, annotations, a node selector and tolerations to the pods of many namespaces at once. \
         It can also reserve a taint for them.";

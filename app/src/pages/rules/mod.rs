@@ -4,4 +4,7 @@ mod card;
 mod editor;
 mod list;
 
-pub use self::{editor::page as editor, list::page as list};
+pub use self::{
+    editor::{edit, new},
+    list::page as list,
+};

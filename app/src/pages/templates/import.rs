@@ -12,7 +12,7 @@ use crate::{
         draft_form, effect_tag, manifest_field, problem_panel, setback, unified_diff,
     },
     forms::{Draft, Intent},
-    section::Section,
+    routes::Route,
     urls,
     visit::{Page, Reply, Visit},
 };
@@ -24,7 +24,7 @@ pub async fn page(visit: Visit) -> Reply {
         && draft.intent.submits()
         && draft.note(namespace.import_templates(&draft.form.manifest, &visit.consent()).await).is_some()
     {
-        return Page::go(Section::TEMPLATES.url(ns));
+        return Page::go(Route::Templates.url(ns));
     }
     let (draft, ()) = Draft::or_opened(posted, visit.info.clone().map(drop), |()| ImportForm::default())?;
     let text = draft.form.manifest.clone();

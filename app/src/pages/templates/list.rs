@@ -8,6 +8,7 @@ use leptos::prelude::*;
 use super::facts::badges;
 use crate::{
     components::{AvailabilityTag, Empty, Listing, PageHeader, chips, filter, node_count, template_size},
+    routes::Route,
     urls,
     visit::{Page, Reply, Visit},
 };
@@ -20,9 +21,9 @@ pub async fn page(visit: Visit) -> Reply {
     let export = cards.iter().any(|card| card.provenance.is_own()).then(|| urls::template_export(ns, None));
     let actions = view! {
         {export.map(|href| view! { <a class="button" href=href download="templates.yaml">"Export all"</a> })}
-        <a class="button" href=urls::template_import(ns)>"Import"</a>
+        <a class="button" href=Route::ImportTemplates.url(ns)>"Import"</a>
         {choices.pools.map(|pools| pool_menu(ns, pools))}
-        <a class="button primary" href=urls::template_editor(ns, &Start::Blank)>"New template"</a>
+        <a class="button primary" href=Route::NewTemplate.url(ns)>"New template"</a>
     };
     Page::show(
         view! { <PageHeader title="Templates" about="A size, and the nodes to run it on" actions=actions.into_any() /> {table(&visit, &cards)} },
@@ -48,7 +49,7 @@ fn table(visit: &Visit, cards: &[TemplateCard]) -> AnyView {
     let ns = &visit.ns;
     if cards.is_empty() {
         let text = "Describe a size and its nodes once, and everyone in this namespace can launch with it.";
-        let href = urls::template_editor(ns, &Start::Blank);
+        let href = Route::NewTemplate.url(ns);
         return view! { <Empty title="No templates yet" text step="Create a template" href /> }.into_any();
     }
     let text = |card: &&TemplateCard| format!("{} {} {}", card.name(), card.title(), template_size(card));
@@ -72,8 +73,8 @@ fn table(visit: &Visit, cards: &[TemplateCard]) -> AnyView {
 fn address(ns: &str, card: &TemplateCard, all: &[TemplateCard]) -> String {
     let has_namesake = all.iter().any(|other| other.name() == card.name() && other.provenance.is_own());
     match &card.provenance {
-        Provenance::Catalog { catalog } if has_namesake => urls::template(catalog, card.name()),
-        _ => urls::template(ns, card.name()),
+        Provenance::Catalog { catalog } if has_namesake => Route::Template { name: card.name() }.url(catalog),
+        _ => Route::Template { name: card.name() }.url(ns),
     }
 }
 

@@ -4,4 +4,9 @@ mod facts;
 mod import;
 mod list;
 
-pub use self::{detail::page as detail, editor::page as editor, import::page as import, list::page as list};
+pub use self::{
+    detail::page as detail,
+    editor::{edit, new},
+    import::page as import,
+    list::page as list,
+};

@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use crate::{
     appearance::Appearance,
     components::{PageHeader, TextField, datalist},
-    urls,
+    routes::Route,
     visit::{Page, Reply, Visit},
 };
 
@@ -78,7 +78,7 @@ fn starters(ns: &str, choices: &NodeChoices) -> AnyView {
     let link = |(change, text, label): (&str, &str, Option<&LabelChoice>)| {
         let (nodes, value, _) = values(label?).next()?;
         Some(
-            view! { <a class="button" href=urls::asking(ns, "what-if", change, &nodes)>{format!("{text} {value}")}</a> },
+            view! { <a class="button" href=Route::WhatIf.url_with(ns, &[(change, &nodes)])>{format!("{text} {value}")}</a> },
         )
     };
     view! {

@@ -5,8 +5,7 @@ use leptos::prelude::*;
 use super::{card::card, controls};
 use crate::{
     components::{Empty, Listing, PageHeader, SUBMARINER, Webhook, filter},
-    section::Section,
-    urls,
+    routes::Route,
     visit::{Page, Reply, Visit},
 };
 
@@ -22,7 +21,7 @@ pub async fn page(visit: Visit) -> Reply {
     let webhook = if has_submariner { Some(Webhook::read(&visit, ns).await) } else { None };
     let text = "Launch one, and its pods and their nodes appear here.";
     let top = if workloads.is_empty() {
-        view! { <Empty title="No workloads in this namespace" text step="Launch a workload" href=Section::LAUNCH.url(ns) /> }.into_any()
+        view! { <Empty title="No workloads in this namespace" text step="Launch a workload" href=Route::Launch.url(ns) /> }.into_any()
     } else {
         filter(&visit, "Find a workload", ())
     };
@@ -30,7 +29,7 @@ pub async fn page(visit: Visit) -> Reply {
     let summaries = reader.summaries(items).await?;
     let actions = view! {
         <a class="button when-plain" href=visit.url()>"Refresh"</a>
-        <a class="button" href=urls::workloads_on(ns, "")>"What runs on a pool"</a>
+        <a class="button" href=Route::WorkloadsOn.url(ns)>"What runs on a pool"</a>
     };
     let page = view! {
         <PageHeader title="Workloads" about="Their pods, and the nodes that they run on" actions=actions.into_any() />

@@ -10,7 +10,7 @@ use leptos::prelude::*;
 
 use crate::{
     components::{Empty, Listing, PageHeader, TextField, datalist, filter, unavailable},
-    section::Section,
+    routes::Route,
     urls,
     visit::{Page, Reply, Visit},
 };
@@ -63,7 +63,7 @@ fn list(visit: &Visit, Occupants { nodes, items, is_cut }: Occupants) -> AnyView
     let cut = is_cut.then(|| view! { <p class="banner" id="cut">"There may be more than Berth looked at. Name a namespace to see all of its workloads."</p> });
     if items.is_empty() {
         let (text, href) =
-            ("No pod is on these nodes in the namespaces that were searched.", Section::WORKLOADS.url(&visit.ns));
+            ("No pod is on these nodes in the namespaces that were searched.", Route::Workloads.url(&visit.ns));
         return view! { {cut} <Empty title="Nothing of yours runs there" text step="Back to the workloads" href /> }
             .into_any();
     }

@@ -9,21 +9,29 @@ use leptos::prelude::*;
 use crate::{
     components::{PageHeader, SpecEditor, draft_form, editor_actions, problem_panel},
     forms::{Draft, worth_showing},
-    section::Section,
+    routes::Route,
     visit::{Page, Reply, Visit},
 };
 
-pub async fn page(visit: Visit) -> Reply {
+pub async fn new(visit: Visit) -> Reply {
+    page(visit, None).await
+}
+
+pub async fn edit(visit: Visit, name: String) -> Reply {
+    page(visit, Some(&name)).await
+}
+
+async fn page(visit: Visit, name: Option<&str>) -> Reply {
     let Visit { cluster, ns, .. } = &visit;
     let mut posted = visit.draft::<RuleForm>()?;
     if let Some(draft) = &mut posted
         && draft.intent.submits()
         && draft.note(cluster.save_rule(&draft.form).await).is_some()
     {
-        return Page::go(Section::RULES.url(ns));
+        return Page::go(Route::Rules.url(ns));
     }
-    let mut editor = async { cluster.rule_reader().await?.rule_editor(visit.parameter("name")).await }.await;
-    if let (Ok(editor), None, false) = (&mut editor, visit.parameter("name"), visit.query("reserve").is_empty()) {
+    let mut editor = async { cluster.rule_reader().await?.rule_editor(name).await }.await;
+    if let (Ok(editor), None, false) = (&mut editor, name, visit.query("reserve").is_empty()) {
         editor.form.reserve(visit.query("reserve"), ns);
     }
     let (draft, RuleEditor { choices, manager, checks, .. }) = Draft::or_opened(posted, editor, |it| it.form.clone())?;

@@ -11,13 +11,12 @@ use super::facts;
 use crate::{
     components::{AvailabilityTag, NodeMapView, PageHeader, problem_panel, question},
     forms::Intent,
-    section::Section,
-    urls,
+    routes::Route,
     visit::{Page, Reply, Visit},
 };
 
-pub async fn page(visit: Visit) -> Reply {
-    let (Visit { namespace, ns, .. }, name) = (&visit, visit.parameter("name").unwrap_or_default());
+pub async fn page(visit: Visit, name: String) -> Reply {
+    let (Visit { namespace, ns, .. }, name) = (&visit, name.as_str());
     let (intent, consent) = (visit.intent(), visit.consent());
     let outcome = match intent {
         Intent::Delete => Some(namespace.delete_template(name, &consent).await.map(drop)),
@@ -31,7 +30,7 @@ pub async fn page(visit: Visit) -> Reply {
     };
     let failure = match outcome {
         Some(Ok(())) => {
-            return Page::go(if intent == Intent::Delete { Section::TEMPLATES.url(ns) } else { visit.url() });
+            return Page::go(if intent == Intent::Delete { Route::Templates.url(ns) } else { visit.url() });
         }
         outcome => outcome.and_then(Result::err),
     };
@@ -93,5 +92,5 @@ fn origin(provenance: &Provenance, name: &str) -> Option<AnyView> {
             (catalog, "It is not used. Workloads get the locked template of this name in ")
         }
     };
-    Some(view! { {text} <a href=urls::template(catalog, name)>{catalog.clone()}</a> "." }.into_any())
+    Some(view! { {text} <a href=Route::Template { name }.url(catalog)>{catalog.clone()}</a> "." }.into_any())
 }

@@ -20,25 +20,34 @@ use crate::{
         draft_form, editor_actions, managed, overwritten, problem_panel, rival,
     },
     forms::{Draft, worth_showing},
+    routes::Route,
     urls,
     visit::{Page, Reply, Visit},
 };
 
-pub async fn page(visit: Visit) -> Reply {
+pub async fn new(visit: Visit) -> Reply {
+    let start = match (visit.query("copy"), visit.query("pool")) {
+        ("", "") => Start::Blank,
+        ("", pool) => Start::Pool(pool.to_owned()),
+        (copy, _) => Start::Copy(copy.to_owned()),
+    };
+    page(visit, start).await
+}
+
+pub async fn edit(visit: Visit, name: String) -> Reply {
+    page(visit, Start::Edit(name)).await
+}
+
+async fn page(visit: Visit, start: Start) -> Reply {
     let Visit { namespace, ns, .. } = &visit;
     let mut posted = visit.draft::<TemplateForm>()?;
     if let Some(draft) = &mut posted
         && draft.intent.submits()
         && draft.note(namespace.save_template(&draft.form).await).is_some()
     {
-        return Page::go(urls::saved_template(ns, &draft.form));
+        let TemplateForm { basis, name, .. } = &draft.form;
+        return Page::go(if basis.is_edit() { Route::Template { name } } else { Route::Templates }.url(ns));
     }
-    let start = match (visit.parameter("name"), visit.query("copy"), visit.query("pool")) {
-        (Some(name), ..) => Start::Edit(name.to_owned()),
-        (None, "", "") => Start::Blank,
-        (None, "", pool) => Start::Pool(pool.to_owned()),
-        (None, copy, _) => Start::Copy(copy.to_owned()),
-    };
     let opened = async { namespace.member().await?.template_editor(&start).await }.await;
     let (draft, editor) = Draft::or_opened(posted, opened, |it| it.form.clone())?;
     let TemplateEditor { choices, broken, manager, users, is_catalog, .. } = editor;

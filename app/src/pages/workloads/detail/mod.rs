@@ -19,7 +19,7 @@ use crate::{
     },
     forms::Intent,
     pages::pod::logs,
-    section::Section,
+    routes::Route,
     urls,
     visit::{Page, Reply, Visit},
 };
@@ -35,13 +35,12 @@ const TABS: [(&str, &str); 6] = [
 ];
 const MOST_PODS_OFFERED: usize = 200;
 
-pub async fn page(visit: Visit) -> Reply {
+pub async fn page(visit: Visit, kind: String, name: String) -> Reply {
     let Visit { namespace, ns, .. } = &visit;
-    let [kind, name] = ["kind", "name"].map(|part| visit.parameter(part).unwrap_or_default().to_owned());
     let workload = WorkloadName { kind, name };
     let posted = controls::carry_out(&visit).await?;
     if let Some(done) = posted.as_ref().filter(|draft| draft.problem.is_none()) {
-        return Page::go(if done.intent == Intent::Delete { Section::WORKLOADS.url(ns) } else { visit.url() });
+        return Page::go(if done.intent == Intent::Delete { Route::Workloads.url(ns) } else { visit.url() });
     }
     let reader = namespace.pod_reader().await?;
     let detail = reader.workload(&workload).await?;
@@ -53,7 +52,7 @@ pub async fn page(visit: Visit) -> Reply {
         "drift" => drift::tab(&visit, &reader, &workload, intent).await,
         "again" => again::tab(&visit, &reader, &workload, intent).await,
         "placement" => Page::show(placement::tab(reader.placement(&workload).await)),
-        "events" => Page::show(events_panel(&visit, reader.workload_events(&workload).await)),
+        "events" => Page::show(events_panel(ns, reader.workload_events(&workload).await, true)),
         "logs" => Page::show(logs_tab(&visit, &reader, &detail).await),
         _ => Page::show(pods::tab(&visit, &reader, &detail, &posted).await),
     };

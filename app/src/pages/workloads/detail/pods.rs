@@ -11,6 +11,7 @@ use crate::{
         queues,
         workloads::controls::{self, Posted},
     },
+    routes::Route,
     urls,
     visit::Visit,
 };
@@ -74,7 +75,7 @@ pub async fn tab(
 fn pod_set(ns: &str, workload: &WorkloadName, set: &PodSetSummary, posted: &Posted) -> AnyView {
     let PodSetSummary { name, template, standing, running, wanted, .. } = set;
     let template = template.clone().zip(*standing).map(|(template, standing)| {
-        let (href, drift) = (urls::template(ns, &template), urls::workload(ns, workload, "drift"));
+        let (href, drift) = (Route::Template { name: &template }.url(ns), urls::workload(ns, workload, "drift"));
         let changes =
             (standing == Standing::Outdated).then(|| view! { <a class="target" href=drift>"See what changed"</a> });
         view! { <a class="target" href=href>{format!("Template {template}")}</a> {standing_tag(standing)} {changes} }
@@ -95,7 +96,7 @@ fn row(ns: &str, set: &str, pod: &PodSummary, detail: Option<&PodDetail>) -> Any
         .map(|words| view! { " " <span class=Tone::Bad.on("toned message")>{words}</span> });
     view! {
         <tr id=format!("pod-{}", pod.name)>
-            <td><a class="target" href=urls::pod(ns, &pod.name)>{pod.name.clone()}</a></td>
+            <td><a class="target" href=Route::Pod { name: &pod.name }.url(ns)>{pod.name.clone()}</a></td>
             <td data-label="Pod set">{set.to_owned()}</td>
             <td data-label="Node">{pod.node.clone().unwrap_or_else(|| "none yet".to_owned())}</td>
             <td>{phase_tag(pod.phase)} {trouble} {why_link(ns, pod)}</td>

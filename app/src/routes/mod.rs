@@ -1,0 +1,78 @@
+//! Every page below `/ns/{namespace}/`. The router, the links and the navigation all come from here.
+
+mod section;
+mod serve;
+mod table;
+
+use self::table::routes;
+pub use self::{
+    section::{Section, is_widget},
+    serve::router,
+};
+use crate::pages::{
+    find, fleet, history, launch, overview, pod, policy, pools, queues, reach, rules, templates, what_if, widgets,
+    workloads,
+};
+
+// What is new is not below its list, where it would hide an object of the same name.
+routes! {
+    Overview                "overview"                             => overview::page;
+    Find                    "find"                                 => find::page;
+    Namespaces              "namespaces"                           => find::namespaces;
+    Launch                  "launch"                               => launch::page;
+    Workloads               "workloads"                            => workloads::list;
+    Workload { kind, name } "workloads/{kind}/{name}" in Workloads => workloads::detail;
+    WorkloadsOn             "workloads-on"            in Workloads => workloads::on_nodes;
+    Pod { name }            "pods/{name}"             in Workloads => pod::page;
+    Queues                  "queues"                               => queues::page;
+    Fleet                   "fleet"                                => fleet::page;
+    Reach                   "reach"                                => reach::page;
+    Pools                   "pools"                                => pools::list;
+    NewPool                 "new-pool"                in Pools     => pools::new;
+    EditPool { name }       "pools/{name}"            in Pools     => pools::edit;
+    GivePool { name }       "pools/{name}/give"       in Pools     => pools::give;
+    WhatIf                  "what-if"                              => what_if::page;
+    Templates               "templates"                            => templates::list;
+    Template { name }       "templates/{name}"        in Templates => templates::detail;
+    NewTemplate             "new-template"            in Templates => templates::new;
+    EditTemplate { name }   "templates/{name}/edit"   in Templates => templates::edit;
+    ImportTemplates         "import-templates"        in Templates => templates::import;
+    Policy                  "policy"                               => policy::page;
+    Rules                   "rules"                                => rules::list;
+    NewRule                 "new-rule"                in Rules     => rules::new;
+    EditRule { name }       "rules/{name}"            in Rules     => rules::edit;
+    History                 "history"                              => history::page;
+    TemplatesWidget         "widgets/templates"                    => widgets::templates;
+    ForecastWidget          "widgets/forecast"                     => widgets::forecast;
+}
+
+/// The sections, under their headings.
+pub const NAVIGATION: &[(&str, &[Section])] = &[
+    (
+        "",
+        &[
+            Section { title: "Overview", route: Route::Overview },
+            Section { title: "Launch", route: Route::Launch },
+            Section { title: "Workloads", route: Route::Workloads },
+            Section { title: "Queues", route: Route::Queues },
+        ],
+    ),
+    (
+        "Cluster",
+        &[
+            Section { title: "Fleet", route: Route::Fleet },
+            Section { title: "Who can run where", route: Route::Reach },
+            Section { title: "Pools", route: Route::Pools },
+            Section { title: "What if", route: Route::WhatIf },
+        ],
+    ),
+    (
+        "Set up",
+        &[
+            Section { title: "Templates", route: Route::Templates },
+            Section { title: "Namespace policy", route: Route::Policy },
+            Section { title: "Rules", route: Route::Rules },
+            Section { title: "History", route: Route::History },
+        ],
+    ),
+];

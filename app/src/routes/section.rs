@@ -1,0 +1,58 @@
+//! The parts of Berth that the navigation leads to.
+
+use super::{NAVIGATION, PATHS, Route};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Section {
+    pub title: &'static str,
+    pub route: Route<'static>,
+}
+
+impl Section {
+    pub fn all() -> impl Iterator<Item = Self> {
+        NAVIGATION.iter().flat_map(|(_, sections)| sections.iter().copied())
+    }
+
+    /// The one that a page belongs to. `rest` is its address below the namespace.
+    pub fn holding(rest: &str) -> Option<Self> {
+        let (path, named) = PATHS.iter().find(|(path, _)| first_segment(path) == first_segment(rest))?;
+        Self::all().find(|section| named.contains(&section.route) || section.route.path() == *path)
+    }
+
+    /// What is most like a page in another namespace, which may lack the object that the page is about.
+    pub fn elsewhere(rest: &str) -> String {
+        match Self::holding(rest).map(|section| section.route) {
+            Some(Route::Launch) => rest.to_owned(),
+            None if is_widget(rest) => rest.to_owned(),
+            route => route.unwrap_or(Route::Overview).path(),
+        }
+    }
+}
+
+/// Whether an address below a namespace is that of a part which a host shows alone.
+pub fn is_widget(rest: &str) -> bool {
+    [Route::TemplatesWidget, Route::ForecastWidget].iter().any(|widget| rest.starts_with(&widget.path()))
+}
+
+fn first_segment(rest: &str) -> &str {
+    rest.split(['/', '?']).next().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_page_moves_to_another_namespace_without_the_object_that_it_is_about() {
+        for (from, to) in [
+            ("launch?kind=job", "launch?kind=job"),
+            ("widgets/forecast?template=small", "widgets/forecast?template=small"),
+            ("templates/small/edit", "templates"),
+            ("new-rule", "rules"),
+            ("policy?saved=true", "policy"),
+            ("", "overview"),
+        ] {
+            assert_eq!(Section::elsewhere(from), to);
+        }
+    }
+}
