@@ -1,3 +1,4 @@
+mod address;
 mod copy;
 mod ended;
 mod inputs;
@@ -23,16 +24,10 @@ use crate::{
     components::{
         Allowed, Button, Confirm, Empty, PageHeader, PreviewButton, SUBMARINER, Webhook, datalist, draft_form, setback,
     },
-    forms::{Draft, Intent, PLAN},
+    forms::{Draft, Intent},
     routes::Route,
     visit::{Page, Reply, Visit},
 };
-
-/// Marks a query that holds a whole form.
-const DRAFT: &str = "draft";
-/// These may hold secrets, or are no part of the form.
-const NOT_IN_ADDRESS: [&str; 10] =
-    ["env", "manifest", "command", "entrypoint", "repository", "intent", "apply", "webhook", "pod_set", PLAN];
 
 pub async fn page(visit: Visit) -> Reply {
     let Visit { namespace, ns, .. } = &visit;
@@ -56,7 +51,7 @@ pub async fn page(visit: Visit) -> Reply {
     let kind = LaunchKind::from_slug(visit.query("kind"));
     let opened = match visit.query("template") {
         _ if !is_new => None,
-        _ if !visit.query(DRAFT).is_empty() => Some(visit.asked()?),
+        _ if !visit.query(address::DRAFT).is_empty() => Some(visit.asked()?),
         "" => kind.starter(roomiest(&cards)),
         template => kind.starter(Some(template)),
     };
@@ -114,18 +109,8 @@ pub async fn page(visit: Visit) -> Reply {
     });
     let address =
         (!is_new && kind != LaunchKind::Yaml && visit.input("apply").is_none() && draft.intent == Intent::Preview)
-            .then(|| address(&visit));
+            .then(|| address::of(&visit));
     Ok(Page::Shown { view, failure: draft.problem.or(webhook.and_then(|webhook| webhook.failure)), address })
-}
-
-/// Opens the posted form again.
-fn address(visit: &Visit) -> String {
-    let is_kept = |(name, value): &(String, String)| {
-        !value.is_empty() && !NOT_IN_ADDRESS.iter().any(|other| name.starts_with(other))
-    };
-    let inputs: Vec<_> = visit.inputs().filter(is_kept).collect();
-    let values = inputs.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-    Route::Launch.url_with(&visit.ns, &Vec::from_iter(values.chain([(DRAFT, "1")])))
 }
 
 fn submariners_namespace(preview: &LaunchPreview) -> Option<&str> {
