@@ -13,7 +13,7 @@ pub enum Method {
 
 /// How a request fared at sign-in. There is none where no one signs in.
 #[derive(Clone, Debug)]
-pub struct Standing {
+pub struct SignInState {
     pub method: Method,
     pub can_sign_out: bool,
     /// What was wrong with its credentials, if it had any.
@@ -22,7 +22,7 @@ pub struct Standing {
 
 /// Takes the place of a page, and leads back to it.
 pub(crate) fn login(visit: &Visit) -> Option<AnyView> {
-    let (Standing { method, reason, can_sign_out }, next) = (visit.request.extensions.get().cloned()?, visit.url());
+    let (SignInState { method, reason, can_sign_out }, next) = (visit.request.extensions.get().cloned()?, visit.url());
     provide_context(Title("Sign in".to_owned()));
     let way_in = match method {
         Method::Token => token_form(next),
@@ -69,7 +69,14 @@ fn token_form(next: String) -> AnyView {
             <input type="hidden" name="next" value=next />
             <div class="field">
                 <label for="token">"Kubernetes token"</label>
-                <input id="token" name="token" type="password" autocomplete="off" required aria-describedby="token-hint" />
+                <input
+                    id="token"
+                    name="token"
+                    type="password"
+                    autocomplete="off"
+                    required
+                    aria-describedby="token-hint"
+                />
                 <small id="token-hint">"For a service account: " <code>"kubectl create token NAME"</code></small>
             </div>
             <button class="button primary">"Sign in"</button>
@@ -80,8 +87,8 @@ fn token_form(next: String) -> AnyView {
 
 pub(crate) fn account(visit: &Visit) -> Option<AnyView> {
     let user = visit.info.as_ref().ok()?.user.clone()?;
-    let standing = visit.request.extensions.get::<Standing>().filter(|standing| standing.can_sign_out);
-    let target = standing.map(|standing| if standing.method == Method::Oidc { "_top" } else { "_self" });
+    let state = visit.request.extensions.get::<SignInState>().filter(|state| state.can_sign_out);
+    let target = state.map(|state| if state.method == Method::Oidc { "_top" } else { "_self" });
     let sign_out = |target: &'static str| {
         view! {
             <form method="post" action=urls::sign_out() target=target>
@@ -90,7 +97,9 @@ pub(crate) fn account(visit: &Visit) -> Option<AnyView> {
         }
     };
     let account = view! {
-        <section class="account" aria-label="Account"><small>"Signed in as"</small><b>{user}</b>{target.map(sign_out)}</section>
+        <section class="account" aria-label="Account">
+            <small>"Signed in as"</small><b>{user}</b>{target.map(sign_out)}
+        </section>
     };
     Some(account.into_any())
 }

@@ -32,7 +32,14 @@ impl CopyAs {
                 <div class="stack copy" role="group" aria-label=name>
                     <div class="row">
                         <h3>{name}</h3>
-                        <button type="button" class="button quiet end when-live" data-copy=id.clone() aria-live="polite">"Copy"</button>
+                        <button
+                            type="button"
+                            class="button quiet end when-live"
+                            data-copy=id.clone()
+                            aria-live="polite"
+                        >
+                            "Copy"
+                        </button>
                     </div>
                     <pre class="listing" id=id.clone() tabindex="0">{text?}</pre>
                 </div>

@@ -23,21 +23,28 @@ pub fn forecast_panel(preview: WorkloadPreview, picked: Option<&str>, applies: A
         let is_shown = (shown == Some(index)).to_string();
         view! { <button name="pod_set" value=name.clone() aria-pressed=is_shown>{name.clone()}</button> }
     };
-    let tabs = (names.len() > 1)
-        .then(|| view! { <div class="tabs" role="group" aria-label="Pod set">{names.iter().enumerate().map(tab).collect_view()}</div> });
-    let set = shown.and_then(|index| pod_sets.into_iter().zip(&names).nth(index)).map(|(PodSetView { map, notes, sources: rows }, name)| {
+    let tabs = (names.len() > 1).then(|| {
         view! {
-            <section class="card" aria-label="Where they land">
-                <div class="row"><h2>"Where they land"</h2>{tabs}</div>
-                <NodeMapView map />
-                {(!notes.is_empty()).then(|| view! { <p class="notes">{notes.join(" ")}</p> })}
-            </section>
-            <section class="card" aria-label="Sources">
-                <div class="row"><h2>"What the pods get, and from where"</h2><small class="end">{name.clone()}</small></div>
-                {sources(rows)}
-            </section>
+            <div class="tabs" role="group" aria-label="Pod set">{names.iter().enumerate().map(tab).collect_view()}</div>
         }
     });
+    let set = shown.and_then(|index| pod_sets.into_iter().zip(&names).nth(index)).map(
+        |(PodSetView { map, notes, sources: rows }, name)| {
+            view! {
+                <section class="card" aria-label="Where they land">
+                    <div class="row"><h2>"Where they land"</h2>{tabs}</div>
+                    <NodeMapView map />
+                    {(!notes.is_empty()).then(|| view! { <p class="notes">{notes.join(" ")}</p> })}
+                </section>
+                <section class="card" aria-label="Sources">
+                    <div class="row">
+                        <h2>"What the pods get, and from where"</h2><small class="end">{name.clone()}</small>
+                    </div>
+                    {sources(rows)}
+                </section>
+            }
+        },
+    );
     view! {
         <div role="status">{verdict(&forecast, applies)}</div>
         {forecast.queue.clone().map(queue_forecast)}
@@ -79,7 +86,11 @@ pub fn verdict(forecast: &Forecast, applies: Applies) -> AnyView {
 
 fn suggestion(Suggestion { message, verdict, changes }: &Suggestion, applies: Applies) -> AnyView {
     let button = serde_json::to_string(changes).ok().filter(|_| applies(changes)).map(|changes| {
-        view! { <button name="apply" value=changes class="button end" aria-label=format!("Apply: {message}")>"Apply"</button> }
+        view! {
+            <button name="apply" value=changes class="button end" aria-label=format!("Apply: {message}")>
+                "Apply"
+            </button>
+        }
     });
     let (tone, text) = (Tone::from(*verdict), format!("then it {verdict}"));
     view! { <div class="row suggestion"><p>{message.clone()} " " <Tag tone text /></p>{button}</div> }.into_any()
@@ -108,7 +119,11 @@ fn completed(fields: &[Completed]) -> Option<AnyView> {
 
 pub fn sources(rows: Vec<SourceRow>) -> AnyView {
     let legend = rows.iter().any(|row| row.from.at_admission.is_some()).then(|| {
-        view! { <p class="notes muted">"What is marked “at start” is added when Kueue starts the workload. Berth never writes it."</p> }
+        view! {
+            <p class="notes muted">
+                "What is marked “at start” is added when Kueue starts the workload. Berth never writes it."
+            </p>
+        }
     });
     let row = |SourceRow { field, value, from, nodes_left, new_nodes }| {
         let nodes_left =
@@ -126,7 +141,9 @@ pub fn sources(rows: Vec<SourceRow>) -> AnyView {
     view! {
         <div class="scrolls">
             <table>
-                <thead><tr><th>"Field"</th><th>"Value"</th><th>"From"</th><th class="number">"Nodes left"</th></tr></thead>
+                <thead>
+                    <tr><th>"Field"</th><th>"Value"</th><th>"From"</th><th class="number">"Nodes left"</th></tr>
+                </thead>
                 <tbody>{rows.into_iter().map(row).collect_view()}</tbody>
             </table>
         </div>

@@ -38,7 +38,15 @@ pub fn matches(search: &str, text: &str) -> bool {
 pub fn filter(visit: &Visit, label: &'static str, more: impl IntoAny) -> AnyView {
     view! {
         <form class="row filter" role="search" data-filter="">
-            <input id="find" type="search" name="find" aria-label=label placeholder=label autocomplete="off" value=visit.query("find").to_owned() />
+            <input
+                id="find"
+                type="search"
+                name="find"
+                aria-label=label
+                placeholder=label
+                autocomplete="off"
+                value=visit.query("find").to_owned()
+            />
             {more.into_any()}
             {Appearance::current().inputs()}
             <button class="button when-plain">"Show"</button>

@@ -43,7 +43,10 @@ fn node_selector(selector: Vec<Pair>, labels: Vec<LabelChoice>, errors: &FieldEr
     };
     view! {
         <section class="card">
-            <div><h2>"Which nodes"</h2><small>"Pods run only on nodes that have all of these labels (a node selector)."</small></div>
+            <div>
+                <h2>"Which nodes"</h2>
+                <small>"Pods run only on nodes that have all of these labels (a node selector)."</small>
+            </div>
             {rows(selector, label)}
             <Button intent=Intent::Add(List::NodeSelector) text="Add a label" class="add quiet" />
             {keys}
@@ -74,7 +77,14 @@ fn tolerations(ticked: &[String], typed: Vec<String>, taints: Vec<TaintChoice>, 
         let hint = "To stay only for a while: key:NoExecute for 300s";
         view! {
             <div class="fields">
-                <TextField name=format!("tolerations[{row}]") label="Toleration" value errors placeholder="key=value:NoSchedule" hint />
+                <TextField
+                    name=format!("tolerations[{row}]")
+                    label="Toleration"
+                    value
+                    errors
+                    placeholder="key=value:NoSchedule"
+                    hint
+                />
                 <RemoveButton list=List::Tolerations row what="toleration" />
             </div>
         }

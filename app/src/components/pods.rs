@@ -65,7 +65,10 @@ pub fn events_panel(ns: &str, events: Result<Vec<Event>, Problem>, has_subjects:
         .into_any(),
         Ok(events) => {
             let table = event_table(ns, events, has_subjects);
-            view! { <section class="card" aria-label="Events"><h2>"What happened, the newest first"</h2>{table}</section> }.into_any()
+            view! {
+                <section class="card" aria-label="Events"><h2>"What happened, the newest first"</h2>{table}</section>
+            }
+            .into_any()
         }
     }
 }
@@ -92,7 +95,9 @@ pub fn event_table(ns: &str, events: Vec<Event>, has_subjects: bool) -> AnyView 
     };
     view! {
         <table class="stacks events">
-            <thead><tr><th>"When"</th><th>"What"</th>{has_subjects.then(|| view! { <th>"To"</th> })}<th>"Message"</th></tr></thead>
+            <thead>
+                <tr><th>"When"</th><th>"What"</th>{has_subjects.then(|| view! { <th>"To"</th> })}<th>"Message"</th></tr>
+            </thead>
             <tbody>{events.into_iter().map(row).collect_view()}</tbody>
         </table>
     }
@@ -117,7 +122,9 @@ pub fn pods_row(
     view! {
         <li aria-label=id>
             <a class="finding" href=href>
-                <span><b>{name}</b> " " <small>{detail}</small></span> " " <span class="reason">{about}</span> " " <span class="step">{step}</span>
+                <span><b>{name}</b> " " <small>{detail}</small></span> " "
+                <span class="reason">{about}</span> " "
+                <span class="step">{step}</span>
             </a>
         </li>
     }

@@ -18,7 +18,9 @@ pub fn queue_forecast(QueueForecast { name, cluster_queue, quota, nodes, flavors
     view! {
         <section class="card" aria-label="Queue">
             <div>
-                <div class="row"><h2>{format!("In the queue {name}")}</h2><small class="end">{cluster_queue}</small></div>
+                <div class="row">
+                    <h2>{format!("In the queue {name}")}</h2><small class="end">{cluster_queue}</small>
+                </div>
                 <small>"Kueue judges quota and not nodes, so there are two answers."</small>
             </div>
             <div class="answers">{answer("Quota", quota)} {answer("Node fit", nodes)}</div>
@@ -47,7 +49,11 @@ fn flavor(FlavorChoice { pod_set, resources, flavor, borrows, skipped }: FlavorC
         Some(_) if is_awaited => Some((Tone::Wait, "once it has quota")),
         Some(_) => borrows.then_some((Tone::Wait, "borrows")),
     };
-    let why = |SkippedFlavor { flavor, reason }| view! { <p><code>{flavor}</code> " " <span class="muted">{reason}</span></p> };
+    let why = |SkippedFlavor { flavor, reason }| {
+        view! {
+            <p><code>{flavor}</code> " " <span class="muted">{reason}</span></p>
+        }
+    };
     let none = skipped.is_empty().then(|| view! { <span class="muted">"none"</span> });
     view! {
         <tr>

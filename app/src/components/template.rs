@@ -51,7 +51,14 @@ pub fn template_picker(
                 <small class="when-open">"Template"</small>
                 <span class="choice when-closed">{describe(chosen, cards)}</span>
             </summary>
-            <div class="choices" role="radiogroup" aria-label="Template" aria-invalid=error.invalid() aria-describedby=error.described_by() data-templates="">
+            <div
+                class="choices"
+                role="radiogroup"
+                aria-label="Template"
+                aria-invalid=error.invalid()
+                aria-describedby=error.described_by()
+                data-templates=""
+            >
                 {names.into_iter().map(option).collect_view()}
             </div>
         </details>

@@ -44,7 +44,9 @@ impl Webhook {
             let buttons = modes.map(|(mode, text)| self.button(mode, "", text)).into_iter().collect_view();
             view! {
                 <div class="row">
-                    <Allowed to=Ability::EditPolicy><div class="tabs segments" role="group" aria-label="Mode">{buttons}</div></Allowed>
+                    <Allowed to=Ability::EditPolicy>
+                        <div class="tabs segments" role="group" aria-label="Mode">{buttons}</div>
+                    </Allowed>
                     <small>"A switch takes effect at once."</small>
                 </div>
                 <p role="status">{meaning(mode)}</p>
@@ -52,7 +54,11 @@ impl Webhook {
             }
             .into_any()
         });
-        view! { <section class="card" aria-label="Webhook"><h2>"Admission webhook"</h2>{content}</section> {self.failure.clone().map(problem_panel)} }.into_any()
+        view! {
+            <section class="card" aria-label="Webhook"><h2>"Admission webhook"</h2>{content}</section>
+            {self.failure.clone().map(problem_panel)}
+        }
+        .into_any()
     }
 
     pub fn submariner_offer(&self) -> AnyView {
@@ -76,7 +82,8 @@ impl Webhook {
                 <h2>"Keep the route agent off Windows nodes"</h2>
                 <p>
                     "Submariner's operator sends it to every node. Where " <code>{namespace}</code>
-                    " has opted in, Berth's admission webhook places that DaemonSet, also after the operator rewrites it."
+                    " has opted in, Berth's admission webhook places that DaemonSet, also after the operator rewrites \
+                    it."
                 </p>
                 {content}
             </section>

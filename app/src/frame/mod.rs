@@ -70,7 +70,9 @@ async fn surround(visit: &Visit, page: AnyView, address: Option<String>, is_refr
             data-address=address
             data-refresh=is_refreshed
         >
-            {["connection", "mishap"].map(|id| view! { <p id=id class="banner" role="alert" hidden data-keep="always"></p> })}
+            {["connection", "mishap"].map(|id| view! {
+                <p id=id class="banner" role="alert" hidden data-keep="always"></p>
+            })}
             <div id="notice" role="status">{notice}</div>
             {page}
             {is_bare.then(simulated)}
@@ -104,7 +106,7 @@ fn outdated(why: String) -> AnyView {
 fn announce(submitted: Vec<Step>) -> Option<[(&'static str, String); 1]> {
     /// Keeps the header within what proxies pass on.
     const MOST_OBJECTS: usize = 30;
-    let object = |Step { kind, namespace, name, effect, .. }| json!({ "kind": kind, "namespace": namespace, "name": name, "effect": effect });
+    let object = |it: Step| json!({ "kind": it.kind, "namespace": it.namespace, "name": it.name, "effect": it.effect });
     let objects: Vec<_> = submitted.into_iter().take(MOST_OBJECTS).map(object).collect();
     (!objects.is_empty()).then(|| [(live::SUBMITTED, json!(objects).to_string())])
 }

@@ -15,22 +15,31 @@ pub async fn sidebar(visit: &Visit, rest: &str, badge: Option<AnyView>) -> AnyVi
     // A refresh leaves the list as it is.
     let namespaces = if visit.is_refresh() { None } else { Some(find::namespace_links(visit, "", destination).await) };
     let link = |section: &Section| {
-        view! { <a href=section.route.url(ns) aria-current=(current == Some(*section)).then_some("page")>{section.title}</a> }
+        view! {
+            <a href=section.route.url(ns) aria-current=(current == Some(*section)).then_some("page")>{section.title}</a>
+        }
     };
     let groups = NAVIGATION.iter().map(|(heading, sections)| {
-        view! { {(!heading.is_empty()).then(|| view! { <small>{*heading}</small> })} {sections.iter().map(link).collect_view()} }
+        view! {
+            {(!heading.is_empty()).then(|| view! { <small>{*heading}</small> })}
+            {sections.iter().map(link).collect_view()}
+        }
     });
     view! {
         <aside class="sidebar">
             <div class="brand"><b>"Berth"</b>{badge}</div>
             <details class="menu">
-                <summary class="button"><span class="visually-hidden">"Namespace: "</span><span>{ns.clone()}</span></summary>
+                <summary class="button">
+                    <span class="visually-hidden">"Namespace: "</span><span>{ns.clone()}</span>
+                </summary>
                 <div class="popover finder">
                     {find::namespace_form(ns, "", destination, Some("namespaces"))}
                     <nav id="namespaces" aria-label="Namespaces" data-keep="">{namespaces}</nav>
                 </div>
             </details>
-            <button type="button" class="button search when-live" data-opens-palette="">"Search" <kbd aria-hidden="true">"Ctrl K"</kbd></button>
+            <button type="button" class="button search when-live" data-opens-palette="">
+                "Search" <kbd aria-hidden="true">"Ctrl K"</kbd>
+            </button>
             <a class="button search when-plain" href=Route::Find.url(ns)>"Search"</a>
             <nav aria-label="Pages">{groups.collect_view()}</nav>
             <div class="sidebar-end">{themes(document::theme(visit))} {sign_in::account(visit)}</div>
@@ -48,8 +57,12 @@ fn themes(current: Theme) -> AnyView {
             </label>
         }
     };
-    view! { <div id="theme" class="tabs segments when-live" role="radiogroup" aria-label="Theme" data-keep="always">{Theme::ALL.map(choice)}</div> }
-        .into_any()
+    view! {
+        <div id="theme" class="tabs segments when-live" role="radiogroup" aria-label="Theme" data-keep="always">
+            {Theme::ALL.map(choice)}
+        </div>
+    }
+    .into_any()
 }
 
 pub fn palette(ns: &str) -> AnyView {

@@ -61,7 +61,9 @@ pub async fn page(visit: Visit) -> Reply {
         .then(|| view! { <small>"No page, template, workload, pod or namespace has such a name."</small> });
     Page::show(view! {
         <PageHeader title="Search" />
-        <div class="card finder">{form(ns, search, None)}<nav aria-label="Found" data-fills="found">{links} {none}</nav></div>
+        <div class="card finder">
+            {form(ns, search, None)}<nav aria-label="Found" data-fills="found">{links} {none}</nav>
+        </div>
     })
 }
 
@@ -114,7 +116,14 @@ fn search_form(
     let action = address.split('?').next().map(str::to_owned);
     view! {
         <form action=action data-target=target data-filter=target.is_none()>
-            <input type="search" name="find" aria-label=label placeholder=label autocomplete="off" value=search.to_owned() />
+            <input
+                type="search"
+                name="find"
+                aria-label=label
+                placeholder=label
+                autocomplete="off"
+                value=search.to_owned()
+            />
             {destination.map(|to| view! { <input type="hidden" name="to" value=to.to_owned() /> })}
             {Appearance::current().inputs()}
         </form>

@@ -24,7 +24,13 @@ pub struct ClusterOptions {
     #[arg(long, env = "BERTH_CONTEXT")]
     context: Option<String>,
     /// Whether the API server runs the ExtendedResourceToleration plugin [default: found out by a dry run]
-    #[arg(long, env = "BERTH_EXTENDED_RESOURCE_TOLERATION", value_name = "BOOL", num_args = 0..=1, default_missing_value = "true")]
+    #[arg(
+        long,
+        env = "BERTH_EXTENDED_RESOURCE_TOLERATION",
+        value_name = "BOOL",
+        num_args = 0..=1,
+        default_missing_value = "true"
+    )]
     extended_resource_toleration: Option<bool>,
     /// The namespace whose templates are offered to the others
     #[arg(long, env = "BERTH_CATALOG_NAMESPACE", value_name = "NS", value_parser = namespace)]
@@ -86,7 +92,8 @@ impl ListenOptions {
         let addresses = resolve("--listen", listen).await?;
         ensure!(
             has_sign_in || addresses.iter().all(|address| address.ip().is_loopback()),
-            "refusing to listen on {listen}: without sign-in, anyone who reached it could act with your credentials (see --auth)"
+            "refusing to listen on {listen}: without sign-in, anyone who reached it could act with your credentials \
+             (see --auth)"
         );
         Ok(addresses)
     }

@@ -16,8 +16,8 @@ use openidconnect::{
 };
 
 use crate::web::auth::{
-    Cookies, ListedGroups, Mode, Names, Naming, OfflineAccess, Oidc, PassToken, Proxy, Registration, SharedSecret,
-    SignIn,
+    ClaimMapping, Cookies, ListedGroups, Mode, Naming, OfflineAccess, Oidc, PassToken, Proxy, Registration,
+    SharedSecret, SignIn,
 };
 
 const SHORTEST_PROXY_SECRET: usize = 16;
@@ -176,8 +176,8 @@ impl OidcOptions {
             origin: origin.context("--auth oidc needs --public-url, to which the provider sends people back")?,
         };
         let prefix = self.oidc_username_prefix.as_deref();
-        let names = Names {
-            user_prefix: Names::user_prefix(prefix, &self.oidc_username_claim, registration.issuer.as_str()),
+        let names = ClaimMapping {
+            user_prefix: ClaimMapping::user_prefix(prefix, &self.oidc_username_claim, registration.issuer.as_str()),
             user_claim: self.oidc_username_claim,
             groups_claim: self.oidc_groups_claim,
             groups_prefix: self.oidc_groups_prefix.unwrap_or_default(),

@@ -21,7 +21,13 @@ use crate::web::{Certificate, Listener};
 #[derive(Args)]
 pub struct OwnNamespace {
     /// The namespace that Berth runs in, which the webhook never touches
-    #[arg(long, env = "BERTH_OWN_NAMESPACE", value_name = "NS", default_value = DEFAULT_OWN_NAMESPACE, value_parser = namespace)]
+    #[arg(
+        long,
+        env = "BERTH_OWN_NAMESPACE",
+        value_name = "NS",
+        default_value = DEFAULT_OWN_NAMESPACE,
+        value_parser = namespace
+    )]
     pub own_namespace: String,
 }
 
@@ -57,7 +63,12 @@ pub struct WebhookConfig {
     #[arg(long, value_name = "POLICY", default_value = "Ignore", ignore_case = true)]
     failure_policy: FailurePolicy,
     /// How long the API server waits for an answer
-    #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIMEOUT_SECONDS, value_parser = value_parser!(u8).range(1..=30))]
+    #[arg(
+        long,
+        value_name = "SECONDS",
+        default_value_t = DEFAULT_TIMEOUT_SECONDS,
+        value_parser = value_parser!(u8).range(1..=30)
+    )]
     timeout: u8,
     #[command(flatten)]
     own: OwnNamespace,

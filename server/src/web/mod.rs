@@ -26,7 +26,7 @@ use tokio::sync::oneshot;
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 
 use self::{
-    auth::{Gate, SignIn},
+    auth::{Authenticator, SignIn},
     listener::Capacity,
     observe::Metrics,
 };
@@ -83,16 +83,17 @@ pub async fn serve(
 
 fn router(portal: Portal, metrics: &Arc<Metrics>, sign_in: SignIn, embedding: Embedding, limits: Limits) -> Router {
     let is_local = !sign_in.is_required();
-    let gate = Gate::new(sign_in, portal.clone());
+    let authenticator = Authenticator::new(sign_in, portal.clone());
     let probes = health::router(metrics);
     let router = openapi::router(probes.clone(), &embedding.base_path.to_string())
         .with_state(portal.clone())
         .merge(ui::router(portal.clone(), &embedding.frame_ancestors))
-        .merge(auth::router(&gate));
+        .merge(auth::router(&authenticator));
     // The test of every route's guard takes the routes from here.
     tracing::trace!(target: "routes", ?router);
-    let door = limits.door();
-    let guard = |router| guards::protect(auth::identify(observe::noting(door.enforce(router)), &gate), is_local);
+    let limiter = limits.limiter();
+    let guard =
+        |router| guards::protect(auth::identify(observe::noting(limiter.enforce(router)), &authenticator), is_local);
     let site = guard(router)
         .layer(middleware::from_fn(ui::live::soften))
         .layer(CompressionLayer::new().quality(CompressionLevel::Precise(4)));

@@ -53,8 +53,12 @@ fn legend(map: &NodeMap) -> AnyView {
     let new = grows.then(|| view! { <span><i class="tile new" aria-hidden="true">"+"</i>"new node"</span> });
     let unit = map.coloured_by.map(|measure| view! { <b>{tile::unit(measure)}</b> });
     let grouping = map.grouped_by.as_ref().map(|label| format!("Grouped by {label}"));
-    view! { <p class="legend">{unit} {new} {states.into_iter().map(entry).collect_view()} <span class="end">{grouping}</span></p> }
-        .into_any()
+    view! {
+        <p class="legend">
+            {unit} {new} {states.into_iter().map(entry).collect_view()} <span class="end">{grouping}</span>
+        </p>
+    }
+    .into_any()
 }
 
 fn group_row(group: &NodeGroup, map: &NodeMap, fleet: Option<&Visit>) -> AnyView {

@@ -21,8 +21,10 @@ pub fn tile(tile: &Tile, map: &NodeMap, fleet: Option<&Visit>) -> AnyView {
     if let Some(visit) = fleet {
         let (href, is_picked) = (visit.url_with(&[("node", &node)]), visit.query("node") == node);
         let id = format!("node={node}");
-        return view! { <a id=id class=class href=href aria-label=label aria-current=is_picked.then_some("true")>{mark}</a> }
-            .into_any();
+        return view! {
+            <a id=id class=class href=href aria-label=label aria-current=is_picked.then_some("true")>{mark}</a>
+        }
+        .into_any();
     }
     view! {
         <details class="menu spot" name="spot" aria-label=node.clone()>

@@ -45,8 +45,11 @@ pub fn view(
         select("colour", "Colour by", query.colour.slug(), colours.into(), errors)
     };
     let template = (!has_pod).then(|| choose("template", "Template", "none", templates));
-    let count = (has_template && !has_pod)
-        .then(|| view! { <TextField name="pods" label="Pods" value=query.pods.clone() placeholder="any" numeric=true errors /> });
+    let count = (has_template && !has_pod).then(|| {
+        view! {
+            <TextField name="pods" label="Pods" value=query.pods.clone() placeholder="any" numeric=true errors />
+        }
+    });
     let pod = (has_pod || !waiting_pods.is_empty()).then(|| choose("pod", "Waiting pod", "none", waiting_pods));
     let namespace =
         choose("namespace", "Namespace", if has_pod || has_template { "this one" } else { "none" }, namespaces);

@@ -93,7 +93,9 @@ fn nodes(visit: &Visit, query: &FleetQuery, Fleet { nodes, mut map, mut pools, .
     let everything = visit.url_with(&[("only", ""), ("find", ""), ("page", "")]);
     let back = (!query.only.is_empty()).then(|| {
         let href = visit.url_with(&[("only", ""), ("page", "")]);
-        view! { <p class="row"><a href=href>"All groups"</a> <span class="muted">"/"</span> <b>{query.only.clone()}</b></p> }
+        view! {
+            <p class="row"><a href=href>"All groups"</a> <span class="muted">"/"</span> <b>{query.only.clone()}</b></p>
+        }
     });
     let (_, pages) = pager(visit, map.total, map.page_size);
     let shown = match query.view {
@@ -104,7 +106,8 @@ fn nodes(visit: &Visit, query: &FleetQuery, Fleet { nodes, mut map, mut pools, .
                 .into_any()
         }
         _ if map.groups.is_empty() && (map.growing.is_empty() || !query.find.is_empty()) => {
-            let text = "Search for part of a name, of a label's value or of a taint, or for a whole KEY=VALUE. A pool that can grow may have no nodes now.";
+            let text = "Search for part of a name, of a label's value or of a taint, or for a whole KEY=VALUE. A pool \
+                that can grow may have no nodes now.";
             view! { <Empty title="No node matches" text step="Show all" href=everything /> }.into_any()
         }
         FleetView::Map => {
@@ -123,13 +126,17 @@ fn growth(ns: &str, pools: Vec<PoolCard>) -> AnyView {
             <li class="pool" aria-label=name.clone()>
                 <div><b>{name.clone()}</b> " " <small>{words::count(nodes, "node")}</small></div>
                 <p class="muted">{words::list(sizes, 2)}</p>
-                <div class="pool-notes"><p>{limits}</p> {halted.map(|why| view! { <p class="toned wait">{why}</p> })}</div>
+                <div class="pool-notes">
+                    <p>{limits}</p> {halted.map(|why| view! { <p class="toned wait">{why}</p> })}
+                </div>
             </li>
         }
     };
     view! {
         <section class="card" aria-label="Pools that can grow">
-            <div class="row"><h2>"Pools that can grow"</h2><a class="end" href=Route::Pools.url(ns)>"Manage pools"</a></div>
+            <div class="row">
+                <h2>"Pools that can grow"</h2><a class="end" href=Route::Pools.url(ns)>"Manage pools"</a>
+            </div>
             <ul class="pools">{pools.into_iter().map(row).collect_view()}</ul>
         </section>
     }

@@ -39,11 +39,17 @@ fn facts(ns: &str, node: NodeFacts, map: &NodeMap) -> AnyView {
             is_cordoned.then(|| view! { <p><Tag tone=Tone::Wait text="takes no new pods (cordoned)" /></p> }).into_any()
         }
     };
-    let what_if = (!is_cordoned)
-        .then(|| view! { <a class="button" href=Route::WhatIf.url_with(ns, &[("cordon", &tile.node)])>"What if it were cordoned"</a> });
+    let what_if = (!is_cordoned).then(|| {
+        view! {
+            <a class="button" href=Route::WhatIf.url_with(ns, &[("cordon", &tile.node)])>"What if it were cordoned"</a>
+        }
+    });
     let (count, unlisted) = (pods.len() + hidden_pods, pods.len().saturating_sub(MOST_PODS));
-    let hidden = (hidden_pods > 0)
-        .then(|| view! { <small>{format!("{} in namespaces that you may not see.", words::count(hidden_pods, "pod"))}</small> });
+    let hidden = (hidden_pods > 0).then(|| {
+        view! {
+            <small>{format!("{} in namespaces that you may not see.", words::count(hidden_pods, "pod"))}</small>
+        }
+    });
     view! {
         {standing}
         <div class="free-meters">{resources.iter().map(|own| meter(&own.resource, own.meter)).collect_view()}</div>

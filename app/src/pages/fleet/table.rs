@@ -16,7 +16,9 @@ pub fn view(visit: &Visit, map: &NodeMap) -> AnyView {
         view! {
             <tr id=format!("node={}", tile.node)>
                 <td><a href=visit.url_with(&[("node", &tile.node)]) aria-current=current>{tile.node.clone()}</a></td>
-                <td data-label="Group"><a href=visit.url_with(&[("only", &group.name), ("page", "")])>{group.name.clone()}</a></td>
+                <td data-label="Group">
+                    <a href=visit.url_with(&[("only", &group.name), ("page", "")])>{group.name.clone()}</a>
+                </td>
                 {free}
                 <td>{state_tag(tile)} " " <small>{map.reasons_of(tile).collect::<Vec<_>>().join(" · ")}</small></td>
             </tr>
@@ -33,7 +35,9 @@ pub fn view(visit: &Visit, map: &NodeMap) -> AnyView {
                     <tr>
                         <th>"Node"</th>
                         <th>"Group"</th>
-                        {Measure::ALL.map(|measure| view! { <th class="number">{format!("Free {}", measure.noun())}</th> })}
+                        {Measure::ALL.map(|measure| view! {
+                            <th class="number">{format!("Free {}", measure.noun())}</th>
+                        })}
                         <th>{state}</th>
                     </tr>
                 </thead>

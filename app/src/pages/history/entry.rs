@@ -40,7 +40,12 @@ pub fn rows(entry: Entry) -> AnyView {
             <tr>
                 <td class="muted"><Time at /> " " <small>{format!("#{id}")}</small></td>
                 <td>{write.user} " " <small>{via}</small></td>
-                <td>{format!("{action} {} ", write.kind)} <b>{write.name}</b> " " <small>{write.detail}</small> " " {undoes}</td>
+                <td>
+                    {format!("{action} {} ", write.kind)}
+                    <b>{write.name}</b> " "
+                    <small>{write.detail}</small> " "
+                    {undoes}
+                </td>
                 <td><div class="row"><Tag tone text=outcome.to_string() /> {button} {undone}</div></td>
             </tr>
             <tr><td colspan="4"><div class="stack">{error} {evidence(write.diff, write.forecast)}</div></td></tr>
@@ -58,7 +63,9 @@ fn evidence(diff: Option<String>, forecast: Option<Outlook>) -> Option<AnyView> 
     };
     let details = view! {
         <details>
-            <summary class="toned accent"><span class="when-closed">{title}</span><span class="when-open">"Close"</span></summary>
+            <summary class="toned accent">
+                <span class="when-closed">{title}</span><span class="when-open">"Close"</span>
+            </summary>
             <div class="stack">{forecast.map(outlook)} {diff.map(unified_diff)}</div>
         </details>
     };
@@ -70,7 +77,10 @@ fn outlook(Outlook { verdict, summary, causes, pod_sets }: Outlook) -> AnyView {
         format!("{name}: {placed} of {count} placed; nodes with room: {feasible_nodes}")
     });
     let lines = bullets(counts.chain(causes).collect());
-    view! { <div class="row"><Tag tone=Tone::from(verdict) text=verdict.to_string() /> <span>{summary}</span></div> {lines} }.into_any()
+    view! {
+        <div class="row"><Tag tone=Tone::from(verdict) text=verdict.to_string() /> <span>{summary}</span></div> {lines}
+    }
+    .into_any()
 }
 
 fn rollback(id: i64, kind: Restorable) -> AnyView {

@@ -47,7 +47,9 @@ pub async fn page(visit: Visit) -> Reply {
     } else {
         view! {
             <div class="card">
-                <table class="history"><thead><tr><th>"When"</th><th>"Who"</th><th>"What"</th><th>"Result"</th></tr></thead>{rows}</table>
+                <table class="history">
+                    <thead><tr><th>"When"</th><th>"Who"</th><th>"What"</th><th>"Result"</th></tr></thead>{rows}
+                </table>
             </div>
             {paging(ns, &query, next)}
         }
@@ -59,11 +61,19 @@ pub async fn page(visit: Visit) -> Reply {
 
 fn header(ns: &str, query: &HistoryQuery, can_export: bool) -> AnyView {
     let tabs = [(HistoryTab::Namespace, "This namespace"), (HistoryTab::Rules, "Rules and pools")].map(|(scope, text)| {
-        view! { <a href=urls::history(ns, &HistoryQuery::all(scope)) aria-current=(scope == query.scope).then_some("page")>{text}</a> }
+        view! {
+            <a href=urls::history(ns, &HistoryQuery::all(scope)) aria-current=(scope == query.scope).then_some("page")>
+                {text}
+            </a>
+        }
     });
     let exports = can_export.then(|| {
         [("csv", "Export CSV"), ("json", "Export JSON")].map(|(format, text)| {
-            view! { <a class="button" download=format!("history.{format}") href=urls::history_export(ns, query, format)>{text}</a> }
+            view! {
+                <a class="button" download=format!("history.{format}") href=urls::history_export(ns, query, format)>
+                    {text}
+                </a>
+            }
         })
     });
     let tabs = view! { <nav class="tabs" aria-label="Histories">{tabs}</nav> }.into_any();

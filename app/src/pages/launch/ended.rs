@@ -30,6 +30,8 @@ fn offer(step: &Step) -> AnyView {
     let Step { kind, name, namespace, consequences, .. } = step.clone();
     let why = consequences.into_iter().find(|one| one.code == NothingRuns).map(|one| one.message);
     let href = urls::workload(namespace.as_str(), &WorkloadName { kind, name }, "again");
-    view! { <div class="row"><p><b>{step.to_string()}</b> ": " {why}</p><a class="button" href=href>"Run it again"</a></div> }
-        .into_any()
+    view! {
+        <div class="row"><p><b>{step.to_string()}</b> ": " {why}</p><a class="button" href=href>"Run it again"</a></div>
+    }
+    .into_any()
 }

@@ -125,7 +125,14 @@ fn roomiest(cards: &[TemplateCard]) -> Option<&str> {
 
 fn tabs(ns: &str, current: LaunchKind) -> AnyView {
     let tab = |kind: LaunchKind| {
-        view! { <a href=Route::Launch.url_with(ns, &[("kind", kind.slug())]) aria-current=(kind == current).then_some("page")>{kind.title()}</a> }
+        view! {
+            <a
+                href=Route::Launch.url_with(ns, &[("kind", kind.slug())])
+                aria-current=(kind == current).then_some("page")
+            >
+                {kind.title()}
+            </a>
+        }
     };
     view! { <nav class="tabs" aria-label="What to launch">{LaunchKind::ALL.map(tab)}</nav> }.into_any()
 }
@@ -151,7 +158,10 @@ pub fn launch_button(verdict: Option<Verdict>) -> AnyView {
         Some(Verdict::Unschedulable) => {
             let question =
                 "Some pods would not fit even on an empty cluster. They will stay pending until the nodes change.";
-            view! { <Confirm text="Launch…" question answer="Launch anyway" intent=Intent::SubmitAnyway /> }.into_any()
+            view! {
+                <Confirm text="Launch…" question answer="Launch anyway" intent=Intent::SubmitAnyway />
+            }
+            .into_any()
         }
         // A plain form may have been corrected since its forecast, so there the server decides.
         Some(Verdict::Rejected | Verdict::Conflict) => view! {

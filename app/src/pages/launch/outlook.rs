@@ -35,7 +35,10 @@ fn forecasts(
         return view! {
             <section class="card empty">
                 <h2>"Paste or upload manifests"</h2>
-                <p class="muted">"Each workload in them gets a forecast here. Other objects, such as a Service, are submitted as they are."</p>
+                <p class="muted">
+                    "Each workload in them gets a forecast here. Other objects, such as a Service, are submitted as \
+                    they are."
+                </p>
             </section>
         }
         .into_any();

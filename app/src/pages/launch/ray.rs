@@ -79,8 +79,22 @@ fn worker_group(inputs: Inputs, row: usize, group: WorkerGroupForm) -> AnyView {
                 <TextField name=input("replicas") label="Replicas" value=group.replicas errors numeric=true />
             </div>
             <div class="fields when-autoscaling">
-                <TextField name=input("min_replicas") label="Scale down to" value=group.min_replicas errors placeholder="0" numeric=true />
-                <TextField name=input("max_replicas") label="Scale up to" value=group.max_replicas errors placeholder="the replicas" numeric=true />
+                <TextField
+                    name=input("min_replicas")
+                    label="Scale down to"
+                    value=group.min_replicas
+                    errors
+                    placeholder="0"
+                    numeric=true
+                />
+                <TextField
+                    name=input("max_replicas")
+                    label="Scale up to"
+                    value=group.max_replicas
+                    errors
+                    placeholder="the replicas"
+                    numeric=true
+                />
             </div>
             {inputs.template([&input("template"), &input("size")], &group.template, &group.size, true)}
         </section>

@@ -73,7 +73,10 @@ pub fn card(ns: &str, overview: Overview) -> AnyView {
         .into_any()
     } else {
         let pending = (pending > 0).then(|| format!("{} pending", words::count(pending, "pod")));
-        view! { <div class="row heading"><h2 class="large">"Needs attention"</h2><span class="muted">{pending}</span></div> }.into_any()
+        view! {
+            <div class="row heading"><h2 class="large">"Needs attention"</h2><span class="muted">{pending}</span></div>
+        }
+        .into_any()
     };
     let omissions = overview.omissions.into_iter().map(|text| view! { <small>{text}</small> }).collect_view();
     view! { <section class="card" aria-label="Needs attention">{head} {groups} {omissions}</section> }.into_any()
@@ -117,7 +120,9 @@ fn frame<T>(
     let rest = (!folded.is_empty()).then(|| {
         view! {
             <details>
-                <summary class="button quiet"><span class="when-closed">"Show more"</span><span class="when-open">"Show fewer"</span></summary>
+                <summary class="button quiet">
+                    <span class="when-closed">"Show more"</span><span class="when-open">"Show fewer"</span>
+                </summary>
                 <ul>{folded}</ul>
                 {and_more(items.more)}
             </details>
@@ -125,7 +130,9 @@ fn frame<T>(
     });
     view! {
         <section class=tone.on("findings") aria-label=title.to_owned()>
-            <header><h3>{title.to_owned()}</h3> " " <Tag tone text=count /> " " <small>{advice.to_owned()}</small></header>
+            <header>
+                <h3>{title.to_owned()}</h3> " " <Tag tone text=count /> " " <small>{advice.to_owned()}</small>
+            </header>
             <ul>{shown}</ul>
             {rest}
         </section>
@@ -137,7 +144,9 @@ fn line(href: String, step: &'static str, Concern { namespace, name, reason }: C
     view! {
         <li>
             <a class="finding" href=href>
-                <span><b>{name}</b> " " <small>{namespace}</small></span> " " <span class="reason">{reason}</span> " " <span class="step">{step}</span>
+                <span><b>{name}</b> " " <small>{namespace}</small></span> " "
+                <span class="reason">{reason}</span> " "
+                <span class="step">{step}</span>
             </a>
         </li>
     }

@@ -18,7 +18,10 @@ use crate::{
 pub fn card(visit: &Visit, pools: Vec<PoolCapacity>, may_give: bool) -> AnyView {
     if pools.is_empty() {
         let text = "When nodes join, what they have free shows here. If an autoscaler adds them, declare its pools.";
-        return view! { <Empty title="The cluster has no nodes" text step="See the pools" href=Route::Pools.url(&visit.ns) /> }.into_any();
+        return view! {
+            <Empty title="The cluster has no nodes" text step="See the pools" href=Route::Pools.url(&visit.ns) />
+        }
+        .into_any();
     }
     let gpus = pools.iter().filter_map(|pool| pool.most_free_gpus.and(Some(pool.meters.gpu.free))).reduce(|a, b| a + b);
     let totals = [

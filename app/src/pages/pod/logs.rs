@@ -31,13 +31,19 @@ pub async fn panel(visit: &Visit, reader: &PodReader, pod: &PodDetail, pods: Vec
     let content = match reader.log(name, &query).await {
         Ok(Log::Read { text, is_cut }) => written(visit, &text, is_cut),
         Ok(Log::NotStarted) => view! {
-            <Empty title="It has not started" text="A pod has no log until it gets a node." step="See why it waits" href=Route::Pod { name }.url(&visit.ns) />
+            <Empty
+                title="It has not started"
+                text="A pod has no log until it gets a node."
+                step="See why it waits"
+                href=Route::Pod { name }.url(&visit.ns)
+            />
         }
         .into_any(),
         Ok(Log::Simulated) => view! {
             <Empty
                 title="Simulated nodes have no logs"
-                text="This pod is on a sandbox's node, where no container really runs. On a real cluster its log appears here."
+                text="This pod is on a sandbox's node, where no container really runs. On a real cluster its log \
+                    appears here."
                 step="See its events"
                 href=Route::Pod { name }.url_with(&visit.ns, &[("tab", "events")])
             />
@@ -60,14 +66,23 @@ pub async fn panel(visit: &Visit, reader: &PodReader, pod: &PodDetail, pods: Vec
 
 fn written(visit: &Visit, text: &str, is_cut: bool) -> AnyView {
     if text.is_empty() {
-        return view! { <section class="card empty"><h2>"Nothing written yet"</h2><p class="muted">"What the container prints appears here."</p></section> }.into_any();
+        return view! {
+            <section class="card empty">
+                <h2>"Nothing written yet"</h2><p class="muted">"What the container prints appears here."</p>
+            </section>
+        }
+        .into_any();
     }
     let found: String = text.split_inclusive('\n').filter(|line| matches(visit.query("find"), line)).collect();
     if found.is_empty() {
         return no_match(visit);
     }
     view! {
-        {is_cut.then(|| view! { <p class="banner" id="cut">"These lines are too long to show them all. Ask for fewer, or use kubectl logs."</p> })}
+        {is_cut.then(|| view! {
+            <p class="banner" id="cut">
+                "These lines are too long to show them all. Ask for fewer, or use kubectl logs."
+            </p>
+        })}
         <section class="card log" id="log" aria-label="Log" tabindex="0"><pre>{found}</pre></section>
     }
     .into_any()

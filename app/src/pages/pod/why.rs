@@ -18,7 +18,12 @@ pub async fn panel(reader: &PodReader, pod: &PodDetail) -> AnyView {
     let (preview, events) = futures::join!(reader.preview_waiting(name), reader.pod_events(name));
     let WorkloadPreview { forecast, pod_sets } = match preview {
         Ok(Some(preview)) => preview,
-        Ok(None) => return view! { <p class="banner">"Berth has not seen this pod wait yet. Its answer follows in a moment."</p> }.into_any(),
+        Ok(None) => {
+            return view! {
+                <p class="banner">"Berth has not seen this pod wait yet. Its answer follows in a moment."</p>
+            }
+            .into_any();
+        }
         Err(problem) => return unavailable("why it waits", &problem),
     };
     let map = pod_sets.into_iter().next().map(|set| {
@@ -67,7 +72,9 @@ fn reasons(forecast: &Forecast) -> AnyView {
     let tone = Tone::from(forecast.verdict);
     view! {
         <section class=tone.on("card callout verdict") aria-label="Why it waits">
-            <div class="row"><h2>{headline}</h2><span class="end"><Tag tone text=forecast.verdict.to_string() /></span></div>
+            <div class="row">
+                <h2>{headline}</h2><span class="end"><Tag tone text=forecast.verdict.to_string() /></span>
+            </div>
             {lines.collect_view()}
         </section>
     }
@@ -82,7 +89,9 @@ fn suggestions(ns: &str, pod: &PodDetail, suggestions: Vec<Suggestion>) -> Optio
     (!suggestions.is_empty()).then(|| {
         view! {
             <section class="card" aria-label="What would help">
-                <div><h2>"What would help"</h2><small>"Berth has checked each against the cluster as it is now."</small></div>
+                <div>
+                    <h2>"What would help"</h2><small>"Berth has checked each against the cluster as it is now."</small>
+                </div>
                 <ul class="bullets">{suggestions.into_iter().map(one).collect_view()}</ul>
                 <p><a class="target" href=href>{format!("See where {} gets its settings", pod.workload)}</a></p>
             </section>

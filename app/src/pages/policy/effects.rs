@@ -19,7 +19,9 @@ pub fn panels(
         <section class="card verdict" aria-label="Nodes">
             <div role="status">
                 <h2>{format!("Allows {}", nodes_and_pools(allowed, nodes, pools))}</h2>
-                <small>"For a pod that has nothing but this policy. A template or a workload may tolerate more taints."</small>
+                <small>
+                    "For a pod that has nothing but this policy. A template or a workload may tolerate more taints."
+                </small>
             </div>
             {node_changes(gained, lost)}
         </section>
@@ -30,7 +32,10 @@ pub fn panels(
         <section class="card" aria-label="Workloads out of place">
             <div>
                 <h2>"Running workloads on nodes that it would not allow"</h2>
-                <small>"Saving moves no pod. A workload takes the policy when it is re-applied from its page, or next submitted."</small>
+                <small>
+                    "Saving moves no pod. A workload takes the policy when it is re-applied from its page, or next \
+                    submitted."
+                </small>
             </div>
             {sample_table(strays, |one| stray(ns, one))}
         </section>

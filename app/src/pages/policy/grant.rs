@@ -27,7 +27,9 @@ pub fn notice(ns: &str, PoolGrant { pool, selector, own_taint, .. }: PoolGrant) 
             <p>"Its label and tolerations are filled in. Once you save, what the team launches runs only there."</p>
             <p>
                 <b>"To keep other teams off it. "</b> {step} " After saving, "
-                <a class="underlined" href=Route::NewRule.url_with(ns, &[("reserve", &taint)])>"reserve the taint with a rule"</a>
+                <a class="underlined" href=Route::NewRule.url_with(ns, &[("reserve", &taint)])>
+                    "reserve the taint with a rule"
+                </a>
                 ", so that no other namespace may tolerate it."
             </p>
         </section>

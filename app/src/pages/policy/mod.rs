@@ -67,8 +67,15 @@ pub async fn page(visit: Visit) -> Reply {
         {notices::faults(faults)}
         {manager.map(|manager| managed(manager, "namespace", known.and_then(|preview| preview.change.clone())))}
         <div class="split">
-            <div class="stack">{revision_field(form.basis.clone())} {placement_fields(form, choices.labels, choices.taints, &errors)}</div>
-            <div class="stack">{preview.clone().map_or_else(problem_panel, |preview| effects::panels(ns, preview))} {webhook.settings()} {notices::enforcement()} {copy.map(CopyAs::view)}</div>
+            <div class="stack">
+                {revision_field(form.basis.clone())} {placement_fields(form, choices.labels, choices.taints, &errors)}
+            </div>
+            <div class="stack">
+                {preview.clone().map_or_else(problem_panel, |preview| effects::panels(ns, preview))}
+                {webhook.settings()}
+                {notices::enforcement()}
+                {copy.map(CopyAs::view)}
+            </div>
         </div>
     });
     Page::after(draft.problem.or(webhook.failure), page)

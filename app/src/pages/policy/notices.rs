@@ -15,7 +15,9 @@ pub fn faults(faults: Vec<AnnotationFault>) -> Option<AnyView> {
     let next_step = if faults.iter().all(|fault| fault.repair.is_some()) {
         view! {
             <div class="row">
-                <Allowed to=Ability::EditPolicy><Button intent=Intent::Submit text="Accept the repair" class="primary" /></Allowed>
+                <Allowed to=Ability::EditPolicy>
+                    <Button intent=Intent::Submit text="Accept the repair" class="primary" />
+                </Allowed>
                 <small>"The fields below hold the repair, and this saves them."</small>
             </div>
         }
@@ -26,7 +28,9 @@ pub fn faults(faults: Vec<AnnotationFault>) -> Option<AnyView> {
     let panel = view! {
         <section class="card callout bad" aria-label="Malformed policy">
             <h2>"This policy cannot be read"</h2>
-            <p class="muted">"Until it is repaired, Berth submits nothing to this namespace and no workspace starts in it."</p>
+            <p class="muted">
+                "Until it is repaired, Berth submits nothing to this namespace and no workspace starts in it."
+            </p>
             {faults.into_iter().map(fault).collect_view()}
             {next_step}
         </section>
@@ -67,14 +71,22 @@ pub fn enforcement() -> AnyView {
             <h2>"Who enforces it"</h2>
             <table>
                 <tbody>
-                    <tr><td>"Berth"</td><td class="muted">"Every pod of a workload that is submitted through Berth."</td></tr>
+                    <tr>
+                        <td>"Berth"</td>
+                        <td class="muted">"Every pod of a workload that is submitted through Berth."</td>
+                    </tr>
                     <tr>
                         <td>"DevWorkspace Operator"</td>
-                        <td class="muted">"Where it is installed: the workspace pod, the PVC cleanup job and the async storage server."</td>
+                        <td class="muted">
+                            "Where it is installed: the workspace pod, the PVC cleanup job and the async storage \
+                            server."
+                        </td>
                     </tr>
                     <tr>
                         <td>"The webhook"</td>
-                        <td class="muted">"Any other pod, such as one made with kubectl, but only while it is set to enforce."</td>
+                        <td class="muted">
+                            "Any other pod, such as one made with kubectl, but only while it is set to enforce."
+                        </td>
                     </tr>
                 </tbody>
             </table>

@@ -66,7 +66,9 @@ fn section(name: String, source: PoolSource, edit: Option<String>, body: AnyView
     let label = format!("Pool {name}");
     view! {
         <section class="card" aria-label=label>
-            <div class="row"><h2 class="large">{name}</h2><Tag tone=Tone::Accent text=adjective(source) />{actions}</div>
+            <div class="row">
+                <h2 class="large">{name}</h2><Tag tone=Tone::Accent text=adjective(source) />{actions}
+            </div>
             {body}
         </section>
     }

@@ -70,8 +70,22 @@ fn growth(form: &PoolForm, errors: &FieldErrors) -> AnyView {
         <section class="card">
             {name_field(basis, name, "my-pool", errors)}
             <TextField name="max_nodes" label="Maximum nodes" value=max_nodes errors numeric=true />
-            <TextField name="zones" label="Zones" value=zones errors placeholder="Optional" hint="Where a new node may be, with commas" />
-            <TextField name="node_groups" label="Node groups" value=node_groups errors placeholder="The pool's name" hint=groups />
+            <TextField
+                name="zones"
+                label="Zones"
+                value=zones
+                errors
+                placeholder="Optional"
+                hint="Where a new node may be, with commas"
+            />
+            <TextField
+                name="node_groups"
+                label="Node groups"
+                value=node_groups
+                errors
+                placeholder="The pool's name"
+                hint=groups
+            />
         </section>
     }
     .into_any()
@@ -84,7 +98,13 @@ fn node(form: &PoolForm, errors: &FieldErrors) -> AnyView {
     let taint = move |row, value: String| {
         view! {
             <div class="fields">
-                <TextField name=format!("taints[{row}]") label="Taint" value errors placeholder="key=value:NoSchedule" />
+                <TextField
+                    name=format!("taints[{row}]")
+                    label="Taint"
+                    value
+                    errors
+                    placeholder="key=value:NoSchedule"
+                />
                 <RemoveButton list=List::Taints row what="taint" />
             </div>
         }

@@ -59,7 +59,9 @@ fn candidates(ns: &str, pools: Vec<UndeclaredPool>) -> AnyView {
             <div class="row candidate">
                 <b>{name}</b>
                 <small>{about}</small>
-                <a class="button end" aria-label=label href=Route::NewPool.url_with(ns, &[("like", &node)])>"Declare"</a>
+                <a class="button end" aria-label=label href=Route::NewPool.url_with(ns, &[("like", &node)])>
+                    "Declare"
+                </a>
             </div>
         }
         .into_any()
@@ -68,7 +70,10 @@ fn candidates(ns: &str, pools: Vec<UndeclaredPool>) -> AnyView {
         <section class="card" aria-label="Not declared">
             <div>
                 <h2>"Not declared"</h2>
-                <small>"If an autoscaler grows one of these, declare it. The form starts with a node's labels, taints and size."</small>
+                <small>
+                    "If an autoscaler grows one of these, declare it. The form starts with a node's labels, taints and \
+                    size."
+                </small>
             </div>
             {pools.into_iter().map(row).collect_view()}
         </section>

@@ -19,15 +19,18 @@ pub async fn page(visit: Visit) -> Reply {
     let content = match visit.namespace.member().await?.queues().await {
         Err(Problem::NotInstalled(_)) => empty(
             "Kueue is not installed",
-            "Kueue holds jobs back until their team has quota. Once it is installed, its queues appear here. Berth needs no restart.",
+            "Kueue holds jobs back until their team has quota. Once it is installed, its queues appear here. Berth \
+             needs no restart.",
         ),
         Ok(queues) if queues.is_empty() => empty(
             "No queue in this namespace",
-            "Workloads here start without waiting for quota. An admin gives a namespace a queue by creating a LocalQueue in it.",
+            "Workloads here start without waiting for quota. An admin gives a namespace a queue by creating a \
+             LocalQueue in it.",
         ),
         queues => queues?.into_iter().map(card).collect_view().into_any(),
     };
-    let simulated = "Kueue is simulated in this sandbox: a small stand-in reserves quota and starts jobs. Berth's admission check is the real one.";
+    let simulated = "Kueue is simulated in this sandbox: a small stand-in reserves quota and starts jobs. Berth's \
+        admission check is the real one.";
     let is_simulated = visit.info.as_ref().is_ok_and(|cluster| cluster.simulated);
     let actions = view! { <a class="button when-plain" href=visit.url()>"Refresh"</a> }.into_any();
     Page::show(view! {

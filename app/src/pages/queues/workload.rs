@@ -53,8 +53,12 @@ fn check(CheckView { name, state, message }: CheckView) -> AnyView {
         CheckState::Retry => (Tone::Wait, "retry"),
         CheckState::Rejected => (Tone::Bad, "rejected"),
     };
-    view! { <p class="message">"Check " <code>{name}</code> " " <Tag tone text /> " " <span class="muted">{message}</span></p> }
-        .into_any()
+    view! {
+        <p class="message">
+            "Check " <code>{name}</code> " " <Tag tone text /> " " <span class="muted">{message}</span>
+        </p>
+    }
+    .into_any()
 }
 
 fn addition(Addition { pod_set, row: SourceRow { field, value, from, .. } }: Addition) -> AnyView {

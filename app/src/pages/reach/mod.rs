@@ -18,7 +18,15 @@ pub async fn page(visit: Visit) -> Reply {
     let query: ReachQuery = visit.asked()?;
     let reach = visit.namespace.member().await?.reach(query.clone()).await?;
     let template = view! {
-        <input id="template" type="search" name="template" aria-label="Find a template" placeholder="Find a template" autocomplete="off" value=query.template.clone() />
+        <input
+            id="template"
+            type="search"
+            name="template"
+            aria-label="Find a template"
+            placeholder="Find a template"
+            autocomplete="off"
+            value=query.template.clone()
+        />
     };
     let (_, pages) = pager(&visit, reach.total_namespaces, ReachTable::ROWS);
     let shown = if !reach.templates.is_empty() {
@@ -45,7 +53,11 @@ fn table(visit: &Visit, page: usize, ReachTable { templates, rows, total_templat
     let row = |ReachRow { namespace, cells }: &ReachRow| {
         let cells = cells.iter().zip(templates).map(|(own, template)| cell(namespace, template, own.as_ref()));
         let href = Route::Fleet.url_with(namespace, &[("namespace", namespace)]);
-        view! { <tr id=format!("row={namespace}")><th scope="row"><a href=href>{namespace.clone()}</a></th>{cells.collect_view()}</tr> }
+        view! {
+            <tr id=format!("row={namespace}")>
+                <th scope="row"><a href=href>{namespace.clone()}</a></th>{cells.collect_view()}
+            </tr>
+        }
     };
     let heads = templates.iter().map(|name| view! { <th scope="col">{name.clone()}</th> });
     view! {

@@ -72,7 +72,11 @@ fn additions(Rule { updates, reserved_taints, .. }: &Rule) -> AnyView {
 fn malformed(faults: &FieldErrors) -> Option<AnyView> {
     (!faults.is_empty()).then(|| {
         let lines = faults.iter().map(|fault| format!("{}: {}", fault.field, fault.message)).collect();
-        view! { <div class="banner"><b>"It is malformed, and blocks the submissions that it applies to."</b>{bullets(lines)}</div> }
-            .into_any()
+        view! {
+            <div class="banner">
+                <b>"It is malformed, and blocks the submissions that it applies to."</b>{bullets(lines)}
+            </div>
+        }
+        .into_any()
     })
 }

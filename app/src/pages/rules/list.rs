@@ -20,8 +20,8 @@ pub async fn page(visit: Visit) -> Reply {
     }
     let (rules, new) = (cluster.rule_reader().await?.rules().await?, Route::NewRule.url(ns));
     let actions = view! { <a class="button primary" href=new.clone()>"New rule"</a> }.into_any();
-    let text = "A rule adds labels, annotations, a node selector and tolerations to the pods of many namespaces at once. \
-        It can also reserve a taint for them.";
+    let text = "A rule adds labels, annotations, a node selector and tolerations to the pods of many namespaces \
+        at once. It can also reserve a taint for them.";
     let top = if rules.is_empty() {
         view! { <Empty title="No rules yet" text step="Create a rule" href=new /> }.into_any()
     } else {

@@ -35,7 +35,11 @@ pub async fn page(visit: Visit) -> Reply {
     };
     let (errors, is_in_review) =
         (draft.errors(preview.as_ref().err().and_then(Problem::mistakes)), draft.is_in_review());
-    let import = || view! { <Allowed to=Ability::EditTemplates><Button intent=Intent::Submit text="Import" class="primary" /></Allowed> };
+    let import = || {
+        view! {
+            <Allowed to=Ability::EditTemplates><Button intent=Intent::Submit text="Import" class="primary" /></Allowed>
+        }
+    };
     let actions = view! { <PreviewButton text="Update preview" /> {(!is_in_review).then(import)} }.into_any();
     let path = format!("namespaces/{}/template-import", urls::escape(ns));
     let copy = CopyAs {
@@ -60,13 +64,17 @@ fn outlook(preview: Result<Vec<ImportItem>, Problem>) -> AnyView {
             <section class="card empty">
                 <h2>"Paste or upload templates"</h2>
                 <p class="muted">
-                    "Berth reads templates' ConfigMaps and Open Data Hub's hardware profiles. Each is shown here before anything is written."
+                    "Berth reads templates' ConfigMaps and Open Data Hub's hardware profiles. Each is shown here \
+                    before anything is written."
                 </p>
             </section>
         }
         .into_any(),
         Ok(items) => items.into_iter().map(item).collect_view().into_any(),
-        Err(Problem::Invalid(_)) => view! { <p class="banner">"There is no preview until the text is corrected."</p> }.into_any(),
+        Err(Problem::Invalid(_)) => view! {
+            <p class="banner">"There is no preview until the text is corrected."</p>
+        }
+        .into_any(),
         Err(problem) => problem_panel(problem),
     }
 }

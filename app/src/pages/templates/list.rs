@@ -25,9 +25,10 @@ pub async fn page(visit: Visit) -> Reply {
         {choices.pools.map(|pools| pool_menu(ns, pools))}
         <a class="button primary" href=Route::NewTemplate.url(ns)>"New template"</a>
     };
-    Page::show(
-        view! { <PageHeader title="Templates" about="A size, and the nodes to run it on" actions=actions.into_any() /> {table(&visit, &cards)} },
-    )
+    Page::show(view! {
+        <PageHeader title="Templates" about="A size, and the nodes to run it on" actions=actions.into_any() />
+        {table(&visit, &cards)}
+    })
 }
 
 fn pool_menu(ns: &str, LabelChoice { values, .. }: LabelChoice) -> AnyView {
@@ -59,7 +60,13 @@ fn table(visit: &Visit, cards: &[TemplateCard]) -> AnyView {
         <div class="card scrolls" hidden=items.is_empty()>
             <table class="roomy stacks">
                 <thead>
-                    <tr><th class="wide">"Name"</th><th>"Size"</th><th>"Node selector"</th><th>"Tolerations"</th><th>"Right now"</th></tr>
+                    <tr>
+                        <th class="wide">"Name"</th>
+                        <th>"Size"</th>
+                        <th>"Node selector"</th>
+                        <th>"Tolerations"</th>
+                        <th>"Right now"</th>
+                    </tr>
                 </thead>
                 <tbody>{items.iter().map(|card| row(card, address(ns, card, cards))).collect_view()}</tbody>
             </table>
@@ -86,7 +93,11 @@ fn row(card: &TemplateCard, href: String) -> AnyView {
     let nodes = labels.chain(node_affinity.0.iter().map(ToString::to_string)).collect();
     // Of a broken template nothing is known, which is not the same as "none".
     let is_known = card.template.is_ok();
-    let cell = |label: &'static str, texts| view! { <td data-label=is_known.then_some(label)>{is_known.then(|| chips(texts))}</td> };
+    let cell = |label: &'static str, texts| {
+        view! {
+            <td data-label=is_known.then_some(label)>{is_known.then(|| chips(texts))}</td>
+        }
+    };
     let adjustable = (!ranges.is_empty()).then(|| format!("Adjustable: {}", words::list(ranges.keys(), 3)));
     let availability = card.availability.clone();
     let why = availability.why().map(str::to_owned);

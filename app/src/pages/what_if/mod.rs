@@ -27,9 +27,12 @@ pub async fn page(visit: Visit) -> Reply {
     let (choices, answer) = futures::join!(member.node_choices(), member.what_if(scenario.clone()));
     let (choices, errors) = (choices?, answer.as_ref().err().and_then(Problem::mistakes).unwrap_or_default());
     let result = match answer {
-        Err(Problem::Invalid(_)) => {
-            view! { <section class="card empty" id="unclear"><h2>"Correct the marked field to see what would happen"</h2></section> }.into_any()
+        Err(Problem::Invalid(_)) => view! {
+            <section class="card empty" id="unclear">
+                <h2>"Correct the marked field to see what would happen"</h2>
+            </section>
         }
+        .into_any(),
         Err(problem) => return Err(problem),
         Ok(answer) if answer == WhatIf::default() => starters(ns, &choices),
         Ok(answer) => outcomes::cards(answer),
@@ -41,12 +44,44 @@ pub async fn page(visit: Visit) -> Reply {
             <form class="card" aria-label="Changes" data-filter="">
                 <div>
                     <h2>"Changes"</h2>
-                    <small>"Name nodes, or all that have a label, as " <code>"key=value"</code> ". Put commas between several."</small>
+                    <small>
+                        "Name nodes, or all that have a label, as "
+                        <code>"key=value"</code>
+                        ". Put commas between several."
+                    </small>
                 </div>
-                <TextField name="remove" label="Remove" value=remove errors=&errors offers=NODES hint="The nodes are gone, and their pods need a place now." />
-                <TextField name="cordon" label="Cordon" value=cordon errors=&errors offers=NODES hint="The nodes take no new pods. Running pods stay, and need a place when they next restart." />
-                <TextField name="add" label="Add nodes like" value=add errors=&errors offers=NODES hint="With the same labels, taints, size and DaemonSet pods." />
-                <TextField name="count" label="How many to add" value=count errors=&errors placeholder="1" numeric=true />
+                <TextField
+                    name="remove"
+                    label="Remove"
+                    value=remove
+                    errors=&errors
+                    offers=NODES
+                    hint="The nodes are gone, and their pods need a place now."
+                />
+                <TextField
+                    name="cordon"
+                    label="Cordon"
+                    value=cordon
+                    errors=&errors
+                    offers=NODES
+                    hint="The nodes take no new pods. Running pods stay, and need a place when they next restart."
+                />
+                <TextField
+                    name="add"
+                    label="Add nodes like"
+                    value=add
+                    errors=&errors
+                    offers=NODES
+                    hint="With the same labels, taints, size and DaemonSet pods."
+                />
+                <TextField
+                    name="count"
+                    label="How many to add"
+                    value=count
+                    errors=&errors
+                    placeholder="1"
+                    numeric=true
+                />
                 {datalist(NODES.to_owned(), offers(&choices))}
                 {Appearance::current().inputs()}
                 <button class="button primary when-plain">"Show what would happen"</button>
@@ -77,14 +112,17 @@ fn starters(ns: &str, choices: &NodeChoices) -> AnyView {
         [("remove", "Lose the zone", zone), ("cordon", "Cordon the pool", pool), ("add", "Add a node to", pool)];
     let link = |(change, text, label): (&str, &str, Option<&LabelChoice>)| {
         let (nodes, value, _) = values(label?).next()?;
-        Some(
-            view! { <a class="button" href=Route::WhatIf.url_with(ns, &[(change, &nodes)])>{format!("{text} {value}")}</a> },
-        )
+        Some(view! {
+            <a class="button" href=Route::WhatIf.url_with(ns, &[(change, &nodes)])>{format!("{text} {value}")}</a>
+        })
     };
     view! {
         <section class="card empty" id="starters">
             <h2>"See what a change would do before you make it"</h2>
-            <p class="muted">"Berth tries it on a copy of the cluster, and shows which workloads would have no place and which pending ones would fit."</p>
+            <p class="muted">
+                "Berth tries it on a copy of the cluster, and shows which workloads would have no place and which \
+                pending ones would fit."
+            </p>
             <div class="row ideas">{ideas.map(link)}</div>
         </section>
     }

@@ -31,7 +31,9 @@ pub fn cards(answer: WhatIf) -> AnyView {
             {cut}
         </section>
         {(!answer.outcomes.is_empty()).then(|| view! {
-            <section class="card fates" aria-label="Pods">{answer.outcomes.into_iter().map(outcome).collect_view()}</section>
+            <section class="card fates" aria-label="Pods">
+                {answer.outcomes.into_iter().map(outcome).collect_view()}
+            </section>
         })}
     }
     .into_any()

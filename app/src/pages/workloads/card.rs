@@ -54,7 +54,12 @@ fn pod_set(ns: &str, workload: &WorkloadName, set: &PodSetSummary, posted: &Post
 fn pod(ns: &str, pod: &PodSummary) -> AnyView {
     let place = pod.node.as_ref().map_or_else(|| "no node yet".to_owned(), |node| format!("on {node}"));
     view! {
-        <li>{phase_tag(pod.phase)} " " <code>{pod.name.clone()}</code> " " <span class="muted">{place}</span>{why_link(ns, pod)}</li>
+        <li>
+            {phase_tag(pod.phase)} " "
+            <code>{pod.name.clone()}</code> " "
+            <span class="muted">{place}</span>
+            {why_link(ns, pod)}
+        </li>
     }
     .into_any()
 }

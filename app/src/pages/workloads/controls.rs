@@ -76,6 +76,8 @@ pub fn scale_form(workload: &WorkloadName, set: &PodSetSummary, posted: &Posted)
 }
 
 fn identity(WorkloadName { kind, name }: &WorkloadName) -> AnyView {
-    view! { <input type="hidden" name="kind" value=kind.clone() /><input type="hidden" name="name" value=name.clone() /> }
-        .into_any()
+    view! {
+        <input type="hidden" name="kind" value=kind.clone() /><input type="hidden" name="name" value=name.clone() />
+    }
+    .into_any()
 }

@@ -21,7 +21,10 @@ pub async fn page(visit: Visit) -> Reply {
     let webhook = if has_submariner { Some(Webhook::read(&visit, ns).await) } else { None };
     let text = "Launch one, and its pods and their nodes appear here.";
     let top = if workloads.is_empty() {
-        view! { <Empty title="No workloads in this namespace" text step="Launch a workload" href=Route::Launch.url(ns) /> }.into_any()
+        view! {
+            <Empty title="No workloads in this namespace" text step="Launch a workload" href=Route::Launch.url(ns) />
+        }
+        .into_any()
     } else {
         filter(&visit, "Find a workload", ())
     };
@@ -37,7 +40,9 @@ pub async fn page(visit: Visit) -> Reply {
         {top}
         {summaries.iter().map(|summary| card(ns, summary, &posted)).collect_view()}
         {footer}
-        {webhook.as_ref().map(|webhook| view! { <form class="stack" method="post">{webhook.submariner_offer()}</form> })}
+        {webhook.as_ref().map(|webhook| view! {
+            <form class="stack" method="post">{webhook.submariner_offer()}</form>
+        })}
     };
     Page::after(posted.and_then(|draft| draft.problem).or(webhook.and_then(|webhook| webhook.failure)), page)
 }

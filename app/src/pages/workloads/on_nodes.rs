@@ -44,7 +44,11 @@ pub async fn page(visit: Visit) -> Reply {
 
 fn choices(visit: &Visit, pools: &[(String, usize)]) -> AnyView {
     let link = |(label, count): &(String, usize)| {
-        view! { <a class="button" href=visit.url_with(&[("nodes", label)])>{label.clone()} " " <small>{words::count(count, "node")}</small></a> }
+        view! {
+            <a class="button" href=visit.url_with(&[("nodes", label)])>
+                {label.clone()} " " <small>{words::count(count, "node")}</small>
+            </a>
+        }
     };
     view! {
         <section class="card" aria-label="Pools">
@@ -58,9 +62,23 @@ fn choices(visit: &Visit, pools: &[(String, usize)]) -> AnyView {
 fn list(visit: &Visit, Occupants { nodes, items, is_cut }: Occupants) -> AnyView {
     if nodes == 0 {
         let href = visit.url_with(&[("nodes", "")]);
-        return view! { <Empty title="No node has this label" text="Check its spelling. A pool may also have no nodes now." step="Choose a pool" href /> }.into_any();
+        return view! {
+            <Empty
+                title="No node has this label"
+                text="Check its spelling. A pool may also have no nodes now."
+                step="Choose a pool"
+                href
+            />
+        }
+        .into_any();
     }
-    let cut = is_cut.then(|| view! { <p class="banner" id="cut">"There may be more than Berth looked at. Name a namespace to see all of its workloads."</p> });
+    let cut = is_cut.then(|| {
+        view! {
+            <p class="banner" id="cut">
+                "There may be more than Berth looked at. Name a namespace to see all of its workloads."
+            </p>
+        }
+    });
     if items.is_empty() {
         let (text, href) =
             ("No pod is on these nodes in the namespaces that were searched.", Route::Workloads.url(&visit.ns));
@@ -80,10 +98,20 @@ fn list(visit: &Visit, Occupants { nodes, items, is_cut }: Occupants) -> AnyView
             <section class="card" aria-label="Workloads on these nodes">
                 <div>
                     <h2>{title}</h2>
-                    <small>"A new template or policy moves no pod by itself. Review a workload to see what changed, and to re-apply it."</small>
+                    <small>
+                        "A new template or policy moves no pod by itself. Review a workload to see what changed, and \
+                        to re-apply it."
+                    </small>
                 </div>
                 <table class="stacks roomy">
-                    <thead><tr><th>"Workload"</th><th>"Namespace"</th><th>"Pods there"</th><th class="number">"Next step"</th></tr></thead>
+                    <thead>
+                        <tr>
+                            <th>"Workload"</th>
+                            <th>"Namespace"</th>
+                            <th>"Pods there"</th>
+                            <th class="number">"Next step"</th>
+                        </tr>
+                    </thead>
                     <tbody>{items.into_iter().map(row).collect_view()}</tbody>
                 </table>
             </section>

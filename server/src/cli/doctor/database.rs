@@ -12,8 +12,8 @@ use crate::{
 };
 
 const PATIENCE: Duration = Duration::from_secs(15);
-const REACH: &str = "Check --database. PostgreSQL must be up, have that database, take the password and let the user create tables. \
-                     A SQLite file and its folder must be writable.";
+const REACH: &str = "Check --database. PostgreSQL must be up, have that database, take the password and let the \
+                     user create tables. A SQLite file and its folder must be writable.";
 
 pub async fn check(options: &DatabaseOptions) -> Finding {
     let url = options.database.clone().map_or_else(|| Ok(Store::url_of(&default_database()?)?), anyhow::Ok);

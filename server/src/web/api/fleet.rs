@@ -15,7 +15,8 @@ pub fn routes() -> Vec<Route> {
 }
 
 /// Map the nodes, with what is free on each
-#[utoipa::path(get, path = "/namespaces/{namespace}/fleet", params(FleetQuery), responses((status = 200, body = Fleet)))]
+#[utoipa::path(get, path = "/namespaces/{namespace}/fleet",
+    params(FleetQuery), responses((status = 200, body = Fleet)))]
 async fn get_fleet(Caller(cluster): Caller, At(namespace): At, Params(query): Params<FleetQuery>) -> Reply<Fleet> {
     Ok(Json(cluster.namespace(&namespace).member().await?.fleet(query).await?))
 }

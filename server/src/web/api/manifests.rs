@@ -73,7 +73,8 @@ async fn forecast_manifest(Caller(cluster): Caller, sent: Sent) -> Reply<Forecas
 ///
 /// If a forecast stands in the way, the error's `problem` is `refused` and its `detail` is that forecast.
 #[utoipa::path(post, path = "/namespaces/{namespace}/workloads",
-    params(Layering, Confirming, ("force" = Option<bool>, Query, description = "Accept a forecast of `unschedulable`, or a loss of claims."),
+    params(Layering, Confirming,
+        ("force" = Option<bool>, Query, description = "Accept a forecast of `unschedulable`, or a loss of claims."),
         ("existing" = inline(Option<Existing>), Query, description = "The default is `update`.")),
     request_body(content((String = "application/yaml"), (Object = "application/json"))),
     responses((status = 200, body = Plan)))]

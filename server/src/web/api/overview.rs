@@ -23,7 +23,8 @@ async fn get_overview(Caller(cluster): Caller, At(namespace): At) -> Reply<Overv
 /// Tell what cordoning, removing or adding nodes would do to pods
 ///
 /// Each list holds nodes' names and labels as `key=value`, set apart by commas. Nothing is changed.
-#[utoipa::path(get, path = "/namespaces/{namespace}/what-if", params(Scenario), responses((status = 200, body = WhatIf)))]
+#[utoipa::path(get, path = "/namespaces/{namespace}/what-if",
+    params(Scenario), responses((status = 200, body = WhatIf)))]
 async fn get_what_if(Caller(cluster): Caller, At(namespace): At, Params(scenario): Params<Scenario>) -> Reply<WhatIf> {
     Ok(Json(cluster.namespace(&namespace).member().await?.what_if(scenario).await?))
 }

@@ -5,24 +5,24 @@ use std::net::IpAddr;
 use axum::http::{HeaderMap, header::AUTHORIZATION};
 use berth_portal::Identity;
 
-use super::{Gate, Login, Mode, Payer, Refusal, single};
+use super::{AuthError, Authenticator, ClientKey, Login, Mode, single};
 
 const LONGEST_TOKEN: usize = 32 << 10;
 
-impl Gate {
+impl Authenticator {
     /// A token in the header decides alone: a bad one does not fall back on the cookie.
-    pub(super) async fn bearer(&self, headers: &HeaderMap, peer: IpAddr) -> Result<Identity, Refusal> {
+    pub(super) async fn bearer(&self, headers: &HeaderMap, peer: IpAddr) -> Result<Identity, AuthError> {
         let credentials = single(headers, &AUTHORIZATION)?.and_then(|value| value.split_once(' '));
         if let Some((_, token)) = credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) {
-            return self.check(token.trim(), &Payer::at(peer)).await;
+            return self.check(token.trim(), &ClientKey::at(peer)).await;
         }
-        let login = Login::of(headers).ok_or(Refusal::Missing)?;
-        self.check(&self.token_of(&login).await?, &Payer::Login(login.id())).await
+        let login = Login::of(headers).ok_or(AuthError::Missing)?;
+        self.check(&self.token_of(&login).await?, &ClientKey::Login(login.id())).await
     }
 
-    pub(super) async fn check(&self, token: &str, payer: &Payer) -> Result<Identity, Refusal> {
+    pub(super) async fn check(&self, token: &str, client: &ClientKey) -> Result<Identity, AuthError> {
         if token.is_empty() || token.len() > LONGEST_TOKEN || !token.bytes().all(|byte| byte.is_ascii_graphic()) {
-            return Err(Refusal::rejected("That is not a token. A token is one word, of at most 32 KiB."));
+            return Err(AuthError::rejected("That is not a token. A token is one word, of at most 32 KiB."));
         }
         let remembered = match &self.mode {
             Mode::Oidc(oidc) => oidc.verified(token),
@@ -31,7 +31,7 @@ impl Gate {
         if let Some(identity) = remembered {
             return Ok(identity);
         }
-        self.charge(payer)?;
+        self.charge(client)?;
         match &self.mode {
             Mode::Oidc(oidc) => oidc.verify(token, &self.portal).await,
             _ => Ok(self.portal.review_token(token).await?),

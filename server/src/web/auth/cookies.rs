@@ -15,7 +15,7 @@ pub struct Cookies {
 }
 
 #[derive(Clone, Copy)]
-pub enum Crumb {
+pub enum CookieName {
     /// The secret of a [`Login`](super::Login).
     Login,
     /// What a visit to the OpenID provider must come back with.
@@ -26,12 +26,12 @@ pub enum Crumb {
     SignedOut,
 }
 
-impl Crumb {
+impl CookieName {
     pub fn read(self, headers: &HeaderMap) -> Option<String> {
-        CookieJar::from_headers(headers).get(self.name()).map(|cookie| cookie.value().to_owned())
+        CookieJar::from_headers(headers).get(self.as_str()).map(|cookie| cookie.value().to_owned())
     }
 
-    fn name(self) -> &'static str {
+    fn as_str(self) -> &'static str {
         match self {
             Self::Login => "berth-login",
             Self::Attempt => "berth-attempt",
@@ -61,22 +61,22 @@ impl Cookies {
         !self.over_plain_http && reached_by == Some(PlainHttp::Network)
     }
 
-    pub(super) fn set(self, crumb: Crumb, value: String) -> CookieJar {
-        CookieJar::new().add(self.cookie(crumb, value))
+    pub(super) fn set(self, name: CookieName, value: String) -> CookieJar {
+        CookieJar::new().add(self.cookie(name, value))
     }
 
-    pub(super) fn clear(self, crumb: Crumb) -> CookieJar {
-        let mut cookie = self.cookie(crumb, String::new());
+    pub(super) fn clear(self, name: CookieName) -> CookieJar {
+        let mut cookie = self.cookie(name, String::new());
         cookie.make_removal();
         CookieJar::new().add(cookie)
     }
 
-    fn cookie(self, crumb: Crumb, value: String) -> Cookie<'static> {
+    fn cookie(self, name: CookieName, value: String) -> Cookie<'static> {
         let path = format!("/{}", urls::home().trim_matches('/'));
-        let cookie = Cookie::build((crumb.name(), value)).path(path).http_only(true).same_site(SameSite::Lax);
+        let cookie = Cookie::build((name.as_str(), value)).path(path).http_only(true).same_site(SameSite::Lax);
         // A notice holds no secret, and may have to say that the other cookies are dropped.
-        let cookie = cookie.secure(!self.over_plain_http && !matches!(crumb, Crumb::Notice));
-        match crumb.lifetime().and_then(|lifetime| lifetime.try_into().ok()) {
+        let cookie = cookie.secure(!self.over_plain_http && !matches!(name, CookieName::Notice));
+        match name.lifetime().and_then(|lifetime| lifetime.try_into().ok()) {
             Some(lifetime) => cookie.max_age(lifetime).build(),
             None => cookie.build(),
         }

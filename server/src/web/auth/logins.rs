@@ -13,7 +13,7 @@ use openidconnect::RefreshToken;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256, Sha512};
 
-use super::{Crumb, Refusal};
+use super::{AuthError, CookieName};
 
 const LONGEST: SignedDuration = SignedDuration::from_hours(12);
 /// A provider's session may outlast the login, and some end theirs only for an ID token.
@@ -25,15 +25,15 @@ pub struct Login {
 }
 
 #[derive(Clone)]
-pub struct Content {
+pub struct Credentials {
     pub token: String,
     /// Without one, the login lasts as long as its row.
-    pub term: Option<Term>,
+    pub term: Option<Validity>,
 }
 
 /// How long a login at an OpenID provider lasts.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Term {
+pub struct Validity {
     /// Of the ID token.
     pub expires: Timestamp,
     /// No renewal leads past this.
@@ -52,18 +52,18 @@ pub struct Renewal {
 }
 
 /// A login as it was read.
-pub struct Stored {
-    pub content: Content,
+pub struct StoredLogin {
+    pub content: Credentials,
     sealed: String,
 }
 
-impl Content {
+impl Credentials {
     pub fn has_ended(&self, now: Timestamp) -> bool {
         self.term.as_ref().is_some_and(|term| now >= term.limit || (term.renewal.is_none() && now >= term.expires))
     }
 }
 
-impl Term {
+impl Validity {
     pub fn begin(expires: Timestamp, renewal: Option<Renewal>) -> Self {
         Self { expires, limit: Timestamp::now() + LONGEST, renewal }
     }
@@ -72,30 +72,39 @@ impl Term {
 impl Login {
     /// The one that a request's cookie names. It may have ended.
     pub fn of(headers: &HeaderMap) -> Option<Self> {
-        Crumb::Login.read(headers).map(|secret| Self { secret })
+        CookieName::Login.read(headers).map(|secret| Self { secret })
     }
 
-    pub async fn start(portal: &Portal, content: &Content) -> Result<Self, Refusal> {
+    pub async fn start(portal: &Portal, content: &Credentials) -> Result<Self, AuthError> {
         let mut random = [0; 32];
-        getrandom::fill(&mut random).map_err(|error| Refusal::unavailable("no randomness", anyhow::anyhow!(error)))?;
+        getrandom::fill(&mut random)
+            .map_err(|error| AuthError::unavailable("no randomness", anyhow::anyhow!(error)))?;
         let login = Self { secret: random.map(|byte| format!("{byte:02x}")).concat() };
         let kept_for = if content.term.is_some() { KEPT_FOR_SIGN_OUT } else { LONGEST };
         portal.keep_login(&login.id(), &login.seal(content)?, Timestamp::now() + kept_for).await?;
         Ok(login)
     }
 
-    /// Also one that [has ended](Content::has_ended).
-    pub async fn read(&self, portal: &Portal) -> Result<Option<Stored>, Refusal> {
-        Ok(portal.login(&self.id()).await?.and_then(|sealed| Some(Stored { content: self.open(&sealed)?, sealed })))
+    /// Also one that [has ended](Credentials::has_ended).
+    pub async fn read(&self, portal: &Portal) -> Result<Option<StoredLogin>, AuthError> {
+        Ok(portal
+            .login(&self.id())
+            .await?
+            .and_then(|sealed| Some(StoredLogin { content: self.open(&sealed)?, sealed })))
     }
 
     /// `None` if the login is no longer as it was read.
-    pub async fn replace(&self, portal: &Portal, read: &Stored, content: Content) -> Result<Option<Stored>, Refusal> {
+    pub async fn replace(
+        &self,
+        portal: &Portal,
+        read: &StoredLogin,
+        content: Credentials,
+    ) -> Result<Option<StoredLogin>, AuthError> {
         let sealed = self.seal(&content)?;
-        Ok(portal.replace_login(&self.id(), &read.sealed, &sealed).await?.then_some(Stored { content, sealed }))
+        Ok(portal.replace_login(&self.id(), &read.sealed, &sealed).await?.then_some(StoredLogin { content, sealed }))
     }
 
-    pub async fn end(&self, portal: &Portal) -> Result<(), Refusal> {
+    pub async fn end(&self, portal: &Portal) -> Result<(), AuthError> {
         Ok(portal.end_login(&self.id()).await?)
     }
 
@@ -108,20 +117,20 @@ impl Login {
     }
 
     /// A private cookie is AES-256-GCM with a fresh nonce. These go to the database in place of the browser.
-    fn seal(&self, Content { token, term }: &Content) -> Result<String, Refusal> {
-        let term = serde_json::to_string(term).map_err(|error| Refusal::unavailable("cannot seal a login", error))?;
+    fn seal(&self, Credentials { token, term }: &Credentials) -> Result<String, AuthError> {
+        let term = serde_json::to_string(term).map_err(|error| AuthError::unavailable("cannot seal a login", error))?;
         let sealed = [("token", token.clone()), ("term", term)].map(|part| self.jar().add(part).into_response());
         Ok(sealed.iter().filter_map(|response| response.headers().get(SET_COOKIE)?.to_str().ok()).join("; "))
     }
 
-    fn open(&self, sealed: &str) -> Option<Content> {
+    fn open(&self, sealed: &str) -> Option<Credentials> {
         let part = |name| Cookie::split_parse_encoded(sealed.to_owned()).flatten().find(|part| part.name() == name);
         let token = self.jar().decrypt(part("token")?)?.value().to_owned();
         let term = match part("term") {
             Some(term) => serde_json::from_str(self.jar().decrypt(term)?.value()).ok()?,
             None => None,
         };
-        Some(Content { token, term })
+        Some(Credentials { token, term })
     }
 
     fn jar(&self) -> PrivateCookieJar {
@@ -134,13 +143,13 @@ impl Login {
 mod tests {
     use jiff::Timestamp;
 
-    use super::{Content, Login, Term};
+    use super::{Credentials, Login, Validity};
 
     #[test]
     fn a_sealed_token_opens_only_with_its_own_secret() {
         let [own, other] = ["one", "two"].map(|secret| Login { secret: secret.to_owned() });
-        let term = Some(Term::begin(Timestamp::UNIX_EPOCH, None));
-        let sealed = own.seal(&Content { token: "a.b+c/d=".to_owned(), term }).unwrap();
+        let term = Some(Validity::begin(Timestamp::UNIX_EPOCH, None));
+        let sealed = own.seal(&Credentials { token: "a.b+c/d=".to_owned(), term }).unwrap();
         let opened = own.open(&sealed).unwrap();
         assert!(opened.token == "a.b+c/d=" && opened.has_ended(Timestamp::now()));
         assert!(other.open(&sealed).is_none());

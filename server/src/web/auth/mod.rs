@@ -4,12 +4,12 @@
 
 mod bearer;
 mod cookies;
+mod error;
 mod groups;
 mod logins;
 mod oidc;
 mod plain_http;
 mod proxy;
-mod refusal;
 mod renewal;
 mod routes;
 
@@ -22,21 +22,21 @@ use axum::{
     middleware::{self, Next},
     response::{IntoResponse, Response},
 };
-use berth_app::sign_in::{Method, Standing};
+use berth_app::sign_in::{Method, SignInState};
 use berth_model::problem::Problem;
 use berth_portal::{Identity, Portal};
 use governor::Quota;
 use itertools::Itertools;
 
+use self::{cookies::CookieName, error::AuthError, logins::Login, plain_http::PlainHttp};
 pub use self::{
     cookies::Cookies,
     groups::ListedGroups,
-    oidc::{Names, OfflineAccess, Oidc, PassToken, Registration},
+    oidc::{ClaimMapping, OfflineAccess, Oidc, PassToken, Registration},
     proxy::{Naming, Proxy, SharedSecret},
     routes::router,
 };
-use self::{cookies::Crumb, logins::Login, plain_http::PlainHttp, refusal::Refusal};
-use super::limits::throttle::{Payer, Throttle};
+use super::limits::throttle::{ClientKey, Throttle};
 
 /// Keeps a flood of credentials from the API server, the provider and the CPU.
 const NEW_CREDENTIALS: Quota =
@@ -59,7 +59,7 @@ pub enum Mode {
 }
 
 /// Sign-in, with what it needs in order to check credentials.
-pub struct Gate {
+pub struct Authenticator {
     mode: Mode,
     cookies: Cookies,
     portal: Portal,
@@ -72,61 +72,61 @@ impl SignIn {
     }
 }
 
-impl Gate {
+impl Authenticator {
     pub fn new(SignIn { mode, cookies }: SignIn, portal: Portal) -> Arc<Self> {
         Arc::new(Self { mode, cookies, portal, throttle: Throttle::new(NEW_CREDENTIALS) })
     }
 
-    fn charge(&self, payer: &Payer) -> Result<(), Refusal> {
-        self.throttle.allows(payer).then_some(()).ok_or(Refusal::Throttled)
+    fn charge(&self, client: &ClientKey) -> Result<(), AuthError> {
+        self.throttle.allows(client).then_some(()).ok_or(AuthError::Throttled)
     }
 }
 
-pub fn identify(router: Router, gate: &Arc<Gate>) -> Router {
-    router.layer(middleware::from_fn_with_state(Arc::clone(gate), admit))
+pub fn identify(router: Router, authenticator: &Arc<Authenticator>) -> Router {
+    router.layer(middleware::from_fn_with_state(Arc::clone(authenticator), admit))
 }
 
 /// Who a request is from, or why it is from no one.
 pub fn caller(request: &Parts) -> Result<Identity, Problem> {
-    let reason = || request.extensions.get::<Standing>()?.reason.clone();
+    let reason = || request.extensions.get::<SignInState>()?.reason.clone();
     request.extensions.get().cloned().ok_or_else(|| reason().map_or_else(Problem::signed_out, Problem::SignedOut))
 }
 
 async fn admit(
-    State(gate): State<Arc<Gate>>,
+    State(authenticator): State<Arc<Authenticator>>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     mut request: Request,
     next: Next,
 ) -> Response {
     let headers = request.headers();
-    let (method, outcome) = match &gate.mode {
+    let (method, outcome) = match &authenticator.mode {
         Mode::None => {
-            request.extensions_mut().insert(gate.portal.local_identity());
+            request.extensions_mut().insert(authenticator.portal.local_identity());
             return next.run(request).await;
         }
-        Mode::Token => (Method::Token, gate.bearer(headers, peer.ip()).await),
-        Mode::Oidc(_) => (Method::Oidc, gate.bearer(headers, peer.ip()).await),
-        Mode::Proxy(proxy) => (Method::Proxy, gate.through(proxy, headers, peer.ip()).await),
+        Mode::Token => (Method::Token, authenticator.bearer(headers, peer.ip()).await),
+        Mode::Oidc(_) => (Method::Oidc, authenticator.bearer(headers, peer.ip()).await),
+        Mode::Proxy(proxy) => (Method::Proxy, authenticator.through(proxy, headers, peer.ip()).await),
     };
-    let notice = Crumb::Notice.read(headers);
+    let notice = CookieName::Notice.read(headers);
     // Said before a token is pasted, and so sent in the clear.
-    let warning = (method == Method::Token && gate.cookies.are_dropped(PlainHttp::of_visit(headers)))
+    let warning = (method == Method::Token && authenticator.cookies.are_dropped(PlainHttp::of_visit(headers)))
         .then(|| plain_http::REASON.to_owned());
-    let standing = Standing {
+    let state = SignInState {
         method,
         can_sign_out: method != Method::Proxy && Login::of(headers).is_some(),
-        reason: outcome.as_ref().err().and_then(|refusal| notice.clone().or(warning).or_else(|| refusal.reason())),
+        reason: outcome.as_ref().err().and_then(|error| notice.clone().or(warning).or_else(|| error.reason())),
     };
-    request.extensions_mut().insert(standing);
-    let refusal = outcome.map(|identity| request.extensions_mut().insert(identity)).err();
+    request.extensions_mut().insert(state);
+    let error = outcome.map(|identity| request.extensions_mut().insert(identity)).err();
 
     let mut response = next.run(request).await;
     keep_out_of_caches(response.headers_mut());
     if response.status() != StatusCode::UNAUTHORIZED {
         return response;
     }
-    let shown = notice.map(|_| gate.cookies.clear(Crumb::Notice));
-    (shown, refusal.unwrap_or(Refusal::Missing).explain(response)).into_response()
+    let shown = notice.map(|_| authenticator.cookies.clear(CookieName::Notice));
+    (shown, error.unwrap_or(AuthError::Missing).explain(response)).into_response()
 }
 
 /// Only assets say that they may be kept. All else is one person's, and must not outlast their sign-out.
@@ -137,8 +137,8 @@ fn keep_out_of_caches(headers: &mut HeaderMap) {
 }
 
 /// A header's text. Of two values one may be the client's own, so neither is believed.
-fn single<'a>(headers: &'a HeaderMap, name: &HeaderName) -> Result<Option<&'a str>, Refusal> {
-    let refusal = |fault| Refusal::Rejected(format!("The header {name} {fault}."));
-    let value = headers.get_all(name).iter().at_most_one().map_err(|_| refusal("was sent more than once"))?;
-    value.map(|value| str::from_utf8(value.as_bytes()).map_err(|_| refusal("is not UTF-8"))).transpose()
+fn single<'a>(headers: &'a HeaderMap, name: &HeaderName) -> Result<Option<&'a str>, AuthError> {
+    let error = |fault| AuthError::Rejected(format!("The header {name} {fault}."));
+    let value = headers.get_all(name).iter().at_most_one().map_err(|_| error("was sent more than once"))?;
+    value.map(|value| str::from_utf8(value.as_bytes()).map_err(|_| error("is not UTF-8"))).transpose()
 }

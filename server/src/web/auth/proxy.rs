@@ -8,7 +8,7 @@ use ipnet::IpNet;
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
-use super::{Gate, ListedGroups, Payer, Refusal, single};
+use super::{AuthError, Authenticator, ClientKey, ListedGroups, single};
 
 const SECRET_HEADER: HeaderName = HeaderName::from_static("x-berth-proxy-secret");
 
@@ -44,12 +44,17 @@ impl SharedSecret {
     }
 }
 
-impl Gate {
-    pub(super) async fn through(&self, proxy: &Proxy, headers: &HeaderMap, peer: IpAddr) -> Result<Identity, Refusal> {
+impl Authenticator {
+    pub(super) async fn through(
+        &self,
+        proxy: &Proxy,
+        headers: &HeaderMap,
+        peer: IpAddr,
+    ) -> Result<Identity, AuthError> {
         if !proxy.is_sender(headers, peer.to_canonical())? {
-            return Err(Refusal::rejected("This request did not come through the proxy that Berth trusts."));
+            return Err(AuthError::rejected("This request did not come through the proxy that Berth trusts."));
         }
-        let fault = |header: &HeaderName, fault| Refusal::Rejected(format!("The proxy's header {header} {fault}."));
+        let fault = |header: &HeaderName, fault| AuthError::Rejected(format!("The proxy's header {header} {fault}."));
         let required = |header| single(headers, header)?.ok_or_else(|| fault(header, "is missing"));
         match &proxy.naming {
             Naming::Token(header) => {
@@ -57,7 +62,7 @@ impl Gate {
                 let bearer = text.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
                 let token = bearer.map_or(text, |(_, token)| token.trim());
                 // Everyone has the proxy's address, so each token has an allowance of its own.
-                self.check(token, &Payer::Login(format!("{:x}", Sha256::digest(token)))).await
+                self.check(token, &ClientKey::Login(format!("{:x}", Sha256::digest(token)))).await
             }
             Naming::Names { user_header, user_prefix, groups_header, listed_groups } => {
                 let user = required(user_header)?.strip_prefix(user_prefix.as_str());
@@ -72,7 +77,7 @@ impl Gate {
 
 impl Proxy {
     /// Each proof that is configured must hold, and there must be one.
-    fn is_sender(&self, headers: &HeaderMap, peer: IpAddr) -> Result<bool, Refusal> {
+    fn is_sender(&self, headers: &HeaderMap, peer: IpAddr) -> Result<bool, AuthError> {
         let is_peer = self.peers.iter().any(|network| network.contains(&peer));
         let Some(secret) = &self.secret else { return Ok(is_peer) };
         let has_secret = single(headers, &SECRET_HEADER)?.is_some_and(|offered| secret.matches(offered));

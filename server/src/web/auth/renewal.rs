@@ -11,8 +11,8 @@ use tokio::time::{sleep, timeout};
 use tracing::Instrument;
 
 use super::{
-    Gate, Login, Mode, Oidc, Payer, Refusal,
-    logins::{Content, Renewal, Stored, Term},
+    AuthError, Authenticator, ClientKey, Login, Mode, Oidc,
+    logins::{Credentials, Renewal, StoredLogin, Validity},
 };
 
 /// It outlasts the provider's timeouts, and runs out only if the replica that made the claim has died.
@@ -22,9 +22,9 @@ const SPARE: SignedDuration = SignedDuration::from_secs(5);
 const PATIENCE: Duration = Duration::from_secs(15);
 const PAUSE: Duration = Duration::from_millis(100);
 
-impl Gate {
+impl Authenticator {
     /// A request waits for a renewal only if the old token will not do.
-    pub(super) async fn token_of(&self, login: &Login) -> Result<String, Refusal> {
+    pub(super) async fn token_of(&self, login: &Login) -> Result<String, AuthError> {
         let current = async {
             loop {
                 if let Some(token) = self.try_token_of(login).await? {
@@ -33,15 +33,15 @@ impl Gate {
                 sleep(PAUSE).await;
             }
         };
-        timeout(PATIENCE, current).await.map_err(|error| Refusal::unavailable("a login was not renewed", error))?
+        timeout(PATIENCE, current).await.map_err(|error| AuthError::unavailable("a login was not renewed", error))?
     }
 
     /// `None` if it is worth reading the login again.
-    async fn try_token_of(&self, login: &Login) -> Result<Option<String>, Refusal> {
+    async fn try_token_of(&self, login: &Login) -> Result<Option<String>, AuthError> {
         let (stored, now) = (login.read(&self.portal).await?, Timestamp::now());
         let stored = stored.filter(|stored| !stored.content.has_ended(now));
-        let stored = stored.ok_or_else(|| Refusal::rejected("Your session has ended."))?;
-        let Content { token, term } = stored.content.clone();
+        let stored = stored.ok_or_else(|| AuthError::rejected("Your session has ended."))?;
+        let Credentials { token, term } = stored.content.clone();
         let due = term.and_then(|term| Some((term.renewal.clone().filter(|renewal| renewal.due <= now)?, term)));
         let (Mode::Oidc(oidc), Some((renewal, term))) = (&self.mode, due) else { return Ok(Some(token)) };
         let usable = (now + SPARE < term.expires).then(|| token.clone());
@@ -49,9 +49,9 @@ impl Gate {
             return Ok(usable);
         }
 
-        self.charge(&Payer::Login(login.id()))?;
+        self.charge(&ClientKey::Login(login.id()))?;
         let claim = Renewal { claimed_until: Some(now + CLAIM), ..renewal.clone() };
-        let claim = Content { token, term: Some(Term { renewal: Some(claim), ..term.clone() }) };
+        let claim = Credentials { token, term: Some(Validity { renewal: Some(claim), ..term.clone() }) };
         let (oidc, portal, login) = (Arc::clone(oidc), self.portal.clone(), login.clone());
         // In a task of its own, so that a browser that hangs up loses neither the claim nor the next refresh token.
         let work = async move {
@@ -60,7 +60,7 @@ impl Gate {
         };
         let work = tokio::spawn(work.in_current_span());
         if usable.is_none() {
-            work.await.map_err(|error| Refusal::unavailable("a login was not renewed", error))??;
+            work.await.map_err(|error| AuthError::unavailable("a login was not renewed", error))??;
         }
         Ok(usable)
     }
@@ -71,19 +71,19 @@ async fn renew(
     oidc: &Oidc,
     portal: &Portal,
     login: &Login,
-    claimed: Stored,
-    term: Term,
+    claimed: StoredLogin,
+    term: Validity,
     renewal: Renewal,
-) -> Result<(), Refusal> {
+) -> Result<(), AuthError> {
     let old = || claimed.content.token.clone();
     let ((token, expires, renewal), outcome) = match oidc.refresh(&renewal).await {
         Ok(grant) => ((grant.id_token, grant.expires, grant.renewal), Ok(())),
-        Err(Refusal::Rejected(reason) | Refusal::Declined(reason)) => {
+        Err(AuthError::Rejected(reason) | AuthError::Declined(reason)) => {
             tracing::info!("a login will end with its ID token: {reason}");
             ((old(), term.expires, None), Ok(()))
         }
         Err(outage) => ((old(), term.expires, Some(Renewal { claimed_until: None, ..renewal })), Err(outage)),
     };
-    login.replace(portal, &claimed, Content { token, term: Some(Term { expires, renewal, ..term }) }).await?;
+    login.replace(portal, &claimed, Credentials { token, term: Some(Validity { expires, renewal, ..term }) }).await?;
     outcome
 }

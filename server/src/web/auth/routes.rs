@@ -13,9 +13,9 @@ use berth_app::urls;
 use serde::Deserialize;
 
 use super::{
-    Crumb, Gate, Login, Mode, Oidc, Payer, PlainHttp, Refusal,
-    logins::{Content, Term},
-    oidc::{Answer, Attempt, Wishes},
+    AuthError, Authenticator, ClientKey, CookieName, Login, Mode, Oidc, PlainHttp,
+    logins::{Credentials, Validity},
+    oidc::{Attempt, AuthorizationOptions, CallbackQuery},
     plain_http,
 };
 use crate::web::ui::assets::ASSETS;
@@ -23,9 +23,9 @@ use crate::web::ui::assets::ASSETS;
 /// It has to fit in a cookie, percent-encoded.
 const LONGEST_RETURN: usize = 1024;
 
-pub fn router(gate: &Arc<Gate>) -> Router {
+pub fn router(authenticator: &Arc<Authenticator>) -> Router {
     let leaving = Router::new().route("/auth/sign-out", post(sign_out));
-    let routes = match &gate.mode {
+    let routes = match &authenticator.mode {
         Mode::None | Mode::Proxy(_) => Router::new(),
         Mode::Token => leaving.route("/auth/sign-in", post(paste)),
         Mode::Oidc(oidc) => leaving
@@ -33,85 +33,86 @@ pub fn router(gate: &Arc<Gate>) -> Router {
             .route("/auth/callback", get(come_back))
             .route_layer(Extension(Arc::clone(oidc))),
     };
-    routes.with_state(Arc::clone(gate))
+    routes.with_state(Arc::clone(authenticator))
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Pasted {
+struct TokenForm {
     token: String,
     next: String,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Wish {
+struct NextPage {
     next: String,
 }
 
 async fn paste(
-    State(gate): State<Arc<Gate>>,
+    State(authenticator): State<Arc<Authenticator>>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     headers: HeaderMap,
-    Form(Pasted { token, next }): Form<Pasted>,
+    Form(TokenForm { token, next }): Form<TokenForm>,
 ) -> Response {
     let login = async {
-        if gate.cookies.are_dropped(PlainHttp::of_form(&headers)) {
-            return Err(Refusal::rejected(plain_http::REASON));
+        if authenticator.cookies.are_dropped(PlainHttp::of_form(&headers)) {
+            return Err(AuthError::rejected(plain_http::REASON));
         }
-        gate.check(token.trim(), &Payer::at(peer.ip())).await?;
-        gate.replace_login(&headers, &Content { token: token.trim().to_owned(), term: None }).await
+        authenticator.check(token.trim(), &ClientKey::at(peer.ip())).await?;
+        authenticator.replace_login(&headers, &Credentials { token: token.trim().to_owned(), term: None }).await
     };
-    gate.conclude(&headers, login.await, &next)
+    authenticator.conclude(&headers, login.await, &next)
 }
 
 async fn visit_provider(
-    State(gate): State<Arc<Gate>>,
+    State(authenticator): State<Arc<Authenticator>>,
     Extension(oidc): Extension<Arc<Oidc>>,
     headers: HeaderMap,
-    Query(Wish { next }): Query<Wish>,
+    Query(NextPage { next }): Query<NextPage>,
 ) -> Response {
-    gate.send_to_provider(&oidc, &headers, &next, true).await
+    authenticator.send_to_provider(&oidc, &headers, &next, true).await
 }
 
 async fn come_back(
-    State(gate): State<Arc<Gate>>,
+    State(authenticator): State<Arc<Authenticator>>,
     Extension(oidc): Extension<Arc<Oidc>>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     headers: HeaderMap,
-    Query(answer): Query<Answer>,
+    Query(answer): Query<CallbackQuery>,
 ) -> Response {
-    let attempt = Crumb::Attempt.read(&headers).and_then(|text| serde_json::from_str::<Attempt>(&text).ok());
+    let attempt = CookieName::Attempt.read(&headers).and_then(|text| serde_json::from_str::<Attempt>(&text).ok());
     let Some(attempt) = attempt.filter(|attempt| attempt.is_answered_by(&answer)) else {
-        let refusal = Refusal::rejected("That sign-in took too long, or was not started in this browser.");
-        return gate.conclude(&headers, Err(refusal), &urls::home());
+        let error = AuthError::rejected("That sign-in took too long, or was not started in this browser.");
+        return authenticator.conclude(&headers, Err(error), &urls::home());
     };
     let (next, is_worth_another) = (attempt.next.clone(), attempt.may_fail_for_offline_access(&answer));
     let login = async {
-        gate.charge(&Payer::at(peer.ip()))?;
+        authenticator.charge(&ClientKey::at(peer.ip()))?;
         let grant = oidc.finish(attempt, answer).await?;
-        let term = Some(Term::begin(grant.expires, grant.renewal));
-        gate.replace_login(&headers, &Content { token: grant.id_token, term }).await
+        let term = Some(Validity::begin(grant.expires, grant.renewal));
+        authenticator.replace_login(&headers, &Credentials { token: grant.id_token, term }).await
     };
     let login = login.await;
-    if let (Err(Refusal::Declined(reason)), true) = (&login, is_worth_another) {
+    if let (Err(AuthError::Declined(reason)), true) = (&login, is_worth_another) {
         tracing::info!("asking again without offline_access: {reason}");
-        return gate.send_to_provider(&oidc, &headers, &next, false).await;
+        return authenticator.send_to_provider(&oidc, &headers, &next, false).await;
     }
-    let unmarked = login.is_ok().then(|| gate.cookies.clear(Crumb::SignedOut));
-    (gate.cookies.clear(Crumb::Attempt), unmarked, gate.conclude(&headers, login, &next)).into_response()
+    let unmarked = login.is_ok().then(|| authenticator.cookies.clear(CookieName::SignedOut));
+    (authenticator.cookies.clear(CookieName::Attempt), unmarked, authenticator.conclude(&headers, login, &next))
+        .into_response()
 }
 
-async fn sign_out(State(gate): State<Arc<Gate>>, headers: HeaderMap) -> Response {
-    let Ok(token) = gate.end_login(&headers).await else {
+async fn sign_out(State(authenticator): State<Arc<Authenticator>>, headers: HeaderMap) -> Response {
+    let Ok(token) = authenticator.end_login(&headers).await else {
         return (StatusCode::SERVICE_UNAVAILABLE, "You are still signed in: Berth cannot reach its database.\n")
             .into_response();
     };
-    let cookies = gate.cookies.answering(&headers);
-    let (farewell, mark) = match &gate.mode {
+    let cookies = authenticator.cookies.answering(&headers);
+    let (farewell, mark) = match &authenticator.mode {
         // The provider may have no such page, or the person may leave it unanswered. The mark covers both.
         Mode::Oidc(oidc) => {
-            (oidc.sign_out_url(token.as_deref()).await, Some(cookies.set(Crumb::SignedOut, "1".into())))
+            (oidc.sign_out_url(token.as_deref()).await, Some(cookies.set(CookieName::SignedOut, "1".into())))
         }
         _ => (None, None),
     };
@@ -126,37 +127,38 @@ async fn sign_out(State(gate): State<Arc<Gate>>, headers: HeaderMap) -> Response
         }
         None => Redirect::to(&urls::home()).into_response(),
     };
-    (cookies.clear(Crumb::Login), mark, onward).into_response()
+    (cookies.clear(CookieName::Login), mark, onward).into_response()
 }
 
-impl Gate {
+impl Authenticator {
     async fn send_to_provider(&self, oidc: &Oidc, headers: &HeaderMap, next: &str, offline_access: bool) -> Response {
-        let wishes = Wishes { fresh_login: Crumb::SignedOut.read(headers).is_some(), offline_access };
-        let (url, attempt) = match oidc.begin(local(next), wishes).await {
+        let options =
+            AuthorizationOptions { fresh_login: CookieName::SignedOut.read(headers).is_some(), offline_access };
+        let (url, attempt) = match oidc.begin(local(next), options).await {
             Ok(begun) => begun,
-            Err(refusal) => return self.conclude(headers, Err(refusal), next),
+            Err(error) => return self.conclude(headers, Err(error), next),
         };
         let attempt = serde_json::to_string(&attempt).unwrap_or_default();
-        (self.cookies.set(Crumb::Attempt, attempt), Redirect::to(url.as_str())).into_response()
+        (self.cookies.set(CookieName::Attempt, attempt), Redirect::to(url.as_str())).into_response()
     }
 
-    async fn replace_login(&self, headers: &HeaderMap, content: &Content) -> Result<Login, Refusal> {
+    async fn replace_login(&self, headers: &HeaderMap, content: &Credentials) -> Result<Login, AuthError> {
         self.end_login(headers).await?;
         Login::start(&self.portal, content).await
     }
 
     /// Returns the token that the login held, also after it had ended.
-    async fn end_login(&self, headers: &HeaderMap) -> Result<Option<String>, Refusal> {
+    async fn end_login(&self, headers: &HeaderMap) -> Result<Option<String>, AuthError> {
         let Some(login) = Login::of(headers) else { return Ok(None) };
         let token = login.read(&self.portal).await?.map(|stored| stored.content.token);
         login.end(&self.portal).await?;
         Ok(token)
     }
 
-    fn conclude(&self, headers: &HeaderMap, login: Result<Login, Refusal>, next: &str) -> Response {
+    fn conclude(&self, headers: &HeaderMap, login: Result<Login, AuthError>, next: &str) -> Response {
         let cookie = match login {
-            Ok(login) => self.cookies.answering(headers).set(Crumb::Login, login.into_secret()),
-            Err(refusal) => self.cookies.set(Crumb::Notice, refusal.reason().unwrap_or_default()),
+            Ok(login) => self.cookies.answering(headers).set(CookieName::Login, login.into_secret()),
+            Err(error) => self.cookies.set(CookieName::Notice, error.reason().unwrap_or_default()),
         };
         (cookie, Redirect::to(&local(next))).into_response()
     }

@@ -36,7 +36,8 @@ async fn list_all_ray_clusters(Caller(cluster): Caller, Params(paging): Params<C
 }
 
 /// List a namespace's Ray clusters
-#[utoipa::path(get, path = "/namespaces/{namespace}/clusters", params(Continuing), responses((status = 200, body = List)))]
+#[utoipa::path(get, path = "/namespaces/{namespace}/clusters",
+    params(Continuing), responses((status = 200, body = List)))]
 async fn list_ray_clusters(
     Caller(cluster): Caller,
     At(namespace): At,

@@ -37,7 +37,8 @@ async fn list_all_ray_services(Caller(cluster): Caller, Params(paging): Params<P
 }
 
 /// List a namespace's Ray services
-#[utoipa::path(get, path = "/namespaces/{namespace}/services", params(PageTokens), responses((status = 200, body = List)))]
+#[utoipa::path(get, path = "/namespaces/{namespace}/services",
+    params(PageTokens), responses((status = 200, body = List)))]
 async fn list_ray_services(
     Caller(cluster): Caller,
     At(namespace): At,

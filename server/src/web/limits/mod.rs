@@ -1,8 +1,8 @@
 //! What a request may cost before a handler sees it. `docs/limits.md` lists every limit.
 
 pub(super) mod body;
-mod places;
-mod refusal;
+mod concurrency;
+mod error;
 pub(super) mod throttle;
 
 use std::{net::SocketAddr, num::NonZeroU32, sync::Arc};
@@ -21,10 +21,10 @@ use clap::Args;
 use futures::StreamExt;
 use governor::Quota;
 
-pub(super) use self::places::{Held, Places};
+pub(super) use self::concurrency::{ConcurrencyLimit, Permit};
 use self::{
-    refusal::Refusal,
-    throttle::{Payer, Throttle},
+    error::LimitError,
+    throttle::{ClientKey, Throttle},
 };
 
 const DEFAULT_RATE: u32 = 1_000;
@@ -38,11 +38,11 @@ pub struct Limits {
     rate_limit: u32,
 }
 
-pub(super) struct Door {
+pub(super) struct Limiter {
     rate: Option<(NonZeroU32, Throttle)>,
-    for_users: Places,
+    for_users: ConcurrencyLimit,
     /// They have places of their own, so that they cannot keep out anyone who is signed in.
-    for_strangers: Places,
+    for_strangers: ConcurrencyLimit,
 }
 
 /// Who reads the reply, which decides the size of a body and the form of a refusal.
@@ -60,14 +60,14 @@ impl Default for Limits {
 }
 
 impl Limits {
-    pub(super) fn door(self) -> Arc<Door> {
+    pub(super) fn limiter(self) -> Arc<Limiter> {
         let rate = NonZeroU32::new(self.rate_limit).map(|rate| (rate, Throttle::new(Quota::per_second(rate))));
-        Arc::new(Door { rate, for_users: Places::default(), for_strangers: Places::default() })
+        Arc::new(Limiter { rate, for_users: ConcurrencyLimit::default(), for_strangers: ConcurrencyLimit::default() })
     }
 }
 
 async fn admit(
-    State(door): State<Arc<Door>>,
+    State(limiter): State<Arc<Limiter>>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     request: Request,
     next: Next,
@@ -79,43 +79,43 @@ async fn admit(
     }
     let audience = Audience::of(path);
     let admission = async {
-        let places = door.enter(&request, peer, body::most_bytes(&body, audience.largest_body())?)?;
+        let places = limiter.enter(&request, peer, body::most_bytes(&body, audience.largest_body())?)?;
         let bytes = body::read(&mut body, audience.largest_body()).await?;
         if let Audience::Browser = audience {
             body::check_form(&bytes)?;
         }
-        Ok::<_, Refusal>((places, bytes))
+        Ok::<_, LimitError>((places, bytes))
     };
     match admission.await {
         Ok((places, bytes)) => hold(places, next.run(Request::from_parts(request, bytes.into())).await),
-        Err(refusal) => {
+        Err(error) => {
             tokio::spawn(body::discard(body));
-            refusal.tell(audience, &request.headers)
+            error.tell(audience, &request.headers)
         }
     }
 }
 
-impl Door {
+impl Limiter {
     /// For a router whose requests have been identified.
     pub fn enforce(self: &Arc<Self>, router: Router) -> Router {
         router.layer(DefaultBodyLimit::disable()).layer(middleware::from_fn_with_state(Arc::clone(self), admit))
     }
 
-    fn enter(&self, request: &Parts, peer: SocketAddr, bytes: usize) -> Result<Held, Refusal> {
+    fn enter(&self, request: &Parts, peer: SocketAddr, bytes: usize) -> Result<Permit, LimitError> {
         let identity = request.extensions.get::<Identity>();
-        let (payer, places) = match identity {
-            Some(identity) => (Payer::User(identity.user().to_owned()), &self.for_users),
-            None => (Payer::at(peer.ip()), &self.for_strangers),
+        let (client, places) = match identity {
+            Some(identity) => (ClientKey::User(identity.user().to_owned()), &self.for_users),
+            None => (ClientKey::at(peer.ip()), &self.for_strangers),
         };
-        if let Some((rate, _)) = self.rate.as_ref().filter(|(_, throttle)| !throttle.allows(&payer)) {
-            return Err(Refusal::TooFast(*rate));
+        if let Some((rate, _)) = self.rate.as_ref().filter(|(_, throttle)| !throttle.allows(&client)) {
+            return Err(LimitError::TooFast(*rate));
         }
-        places.take((!identity.is_some_and(Identity::is_local)).then_some(payer), bytes)
+        places.take((!identity.is_some_and(Identity::is_local)).then_some(client), bytes)
     }
 }
 
 /// A download is under way until its last byte is sent.
-fn hold(places: Held, response: Response) -> Response {
+fn hold(places: Permit, response: Response) -> Response {
     if response.body().size_hint().exact().is_some() {
         return response;
     }

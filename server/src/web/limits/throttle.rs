@@ -11,7 +11,7 @@ const CHECKS_BETWEEN_SWEEPS: usize = 1024;
 
 /// Whose allowance a check is taken from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Payer {
+pub enum ClientKey {
     Network(IpAddr),
     /// A login has its own, so that a flood through the same ingress signs no one out.
     Login(String),
@@ -19,11 +19,11 @@ pub enum Payer {
 }
 
 pub struct Throttle {
-    limiter: DefaultKeyedRateLimiter<Payer>,
+    limiter: DefaultKeyedRateLimiter<ClientKey>,
     checks: AtomicUsize,
 }
 
-impl Payer {
+impl ClientKey {
     /// One IPv6 host commonly has a whole /64.
     pub fn at(peer: IpAddr) -> Self {
         Self::Network(match peer.to_canonical() {
@@ -39,10 +39,10 @@ impl Throttle {
     }
 
     /// Takes one from the allowance. Whoever has all of theirs again is forgotten, which bounds the memory.
-    pub fn allows(&self, payer: &Payer) -> bool {
+    pub fn allows(&self, client: &ClientKey) -> bool {
         if self.checks.fetch_add(1, Ordering::Relaxed).is_multiple_of(CHECKS_BETWEEN_SWEEPS) {
             self.limiter.retain_recent();
         }
-        self.limiter.check_key(payer).is_ok()
+        self.limiter.check_key(client).is_ok()
     }
 }

@@ -11,7 +11,7 @@ use std::{
 use itertools::Itertools;
 use tokio::task::{AbortHandle, Id, JoinError, JoinSet};
 
-use crate::web::limits::throttle::Payer;
+use crate::web::limits::throttle::ClientKey;
 
 pub struct Connections {
     most: usize,
@@ -20,7 +20,7 @@ pub struct Connections {
 }
 
 struct Open {
-    network: Payer,
+    network: ClientKey,
     activity: Activity,
     task: AbortHandle,
 }
@@ -59,7 +59,7 @@ impl Connections {
     {
         let activity = Activity(Arc::new(Mutex::new(Some(Instant::now()))));
         let task = self.tasks.spawn(serve(activity.clone()));
-        self.open.insert(task.id(), Open { network: Payer::at(peer), activity, task });
+        self.open.insert(task.id(), Open { network: ClientKey::at(peer), activity, task });
     }
 
     pub async fn closed(mut self) {

@@ -77,7 +77,10 @@ fn add_path_parameters(path: &str, operation: &mut Operation) {
     let mut declared = operation.parameters.take().unwrap_or_default();
     let names = path.split('/').filter_map(|segment| segment.strip_prefix('{')?.strip_suffix('}'));
     let of_path = names.map(|name| {
-        let is_it = |one: &RefOr<Parameter>| matches!(one, RefOr::T(one) if one.name == name && one.parameter_in == ParameterIn::Path);
+        let is_it = |one: &RefOr<Parameter>| match one {
+            RefOr::T(one) => one.name == name && one.parameter_in == ParameterIn::Path,
+            RefOr::Ref(_) => false,
+        };
         declared.iter().position(is_it).map_or_else(|| path_parameter(name).into(), |at| declared.remove(at))
     });
     let mut parameters: Vec<_> = of_path.collect();

@@ -24,7 +24,7 @@ use serde_json::Value;
 use self::secrets::Secrets;
 use super::{
     api::Failure,
-    limits::{Held, Places, body, throttle::Payer},
+    limits::{ConcurrencyLimit, Permit, body, throttle::ClientKey},
 };
 
 /// An update's review holds two objects, and the API server takes 3 MiB for each.
@@ -35,7 +35,7 @@ struct Webhook {
     portal: Portal,
     secrets: Secrets,
     /// For callers who have proved nothing yet. A known secret in the path needs none, so no flood keeps it out.
-    places: Places,
+    places: ConcurrencyLimit,
 }
 
 type Peer = ConnectInfo<SocketAddr>;
@@ -48,7 +48,7 @@ pub fn router(portal: Portal) -> Router {
         .route(&format!("{STAMP_PATH}/{{secret}}"), post(stamp))
         .route(REVIEW_PATH, post(review_stamped))
         .route("/healthz", any(health))
-        .with_state(Webhook { secrets: Secrets::follow(portal.clone()), portal, places: Places::default() })
+        .with_state(Webhook { secrets: Secrets::follow(portal.clone()), portal, places: ConcurrencyLimit::default() })
 }
 
 async fn review(State(webhook): State<Webhook>, peer: Peer, Path(offered): Path<String>, body: Body) -> Reply {
@@ -88,8 +88,8 @@ impl Webhook {
         self.secrets.find_anew(fits).await.ok_or_else(stranger)
     }
 
-    fn enter(&self, ConnectInfo(peer): Peer, bytes: usize) -> Result<Held, Failure> {
-        Ok(self.places.take(Some(Payer::at(peer.ip())), bytes)?)
+    fn enter(&self, ConnectInfo(peer): Peer, bytes: usize) -> Result<Permit, Failure> {
+        Ok(self.places.take(Some(ClientKey::at(peer.ip())), bytes)?)
     }
 }
 

@@ -25,7 +25,9 @@ pub fn reach(RulePreview { namespaces, clashes, .. }: RulePreview) -> AnyView {
                     <h2>"Templates, policies, flavors and other rules"</h2>
                     <span class="end"><Tag tone text /></span>
                 </div>
-                <small>"No value overwrites another. A workload that meets both sides of a conflict is turned down."</small>
+                <small>
+                    "No value overwrites another. A workload that meets both sides of a conflict is turned down."
+                </small>
             </div>
             {(clashes.total() > 0).then(|| sample_table(clashes, clash))}
         </section>
@@ -35,7 +37,9 @@ pub fn reach(RulePreview { namespaces, clashes, .. }: RulePreview) -> AnyView {
 
 fn clash(Clash { conflict, namespaces }: Clash) -> AnyView {
     view! {
-        <tr><td><p class="message">{conflict.to_string()}</p><p><small>"In "</small>{sample_chips(namespaces)}</p></td></tr>
+        <tr>
+            <td><p class="message">{conflict.to_string()}</p><p><small>"In "</small>{sample_chips(namespaces)}</p></td>
+        </tr>
     }
     .into_any()
 }

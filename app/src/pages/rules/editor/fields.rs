@@ -57,7 +57,15 @@ fn reservations(form: &RuleForm, errors: &FieldErrors, offers: Vec<(String, Opti
         let hint = "A key alone reserves it with any value and effect.";
         view! {
             <div class="fields">
-                <TextField name=format!("reserved_taints[{row}]") label="Taint" value errors offers="taints" placeholder="key=value:NoSchedule" hint />
+                <TextField
+                    name=format!("reserved_taints[{row}]")
+                    label="Taint"
+                    value
+                    errors
+                    offers="taints"
+                    placeholder="key=value:NoSchedule"
+                    hint
+                />
                 <RemoveButton list=List::ReservedTaints row what="reserved taint" />
             </div>
         }
@@ -67,7 +75,10 @@ fn reservations(form: &RuleForm, errors: &FieldErrors, offers: Vec<(String, Opti
         <section class="card">
             <div>
                 <h2>"Reserved taints"</h2>
-                <small>"Tolerating one in a namespace that this rule does not select is a conflict, by a blanket toleration too."</small>
+                <small>
+                    "Tolerating one in a namespace that this rule does not select is a conflict, by a blanket \
+                    toleration too."
+                </small>
             </div>
             {rows(form.reserved_taints.clone(), taint)}
             <Button intent=Intent::Add(List::ReservedTaints) text="Reserve a taint" class="add quiet" />
@@ -88,7 +99,14 @@ fn kueue(form: &RuleForm, errors: &FieldErrors, checks: Vec<String>) -> AnyView 
             </div>
             {switch("at_admission", "Only when Kueue starts a job", "nothing is written at submission", at_admission)}
             {switch("require_room", "Require room", "a job waits until its pods fit on nodes", require_room)}
-            <TextField name="retry_after_seconds" label="Seconds between tries" value=retry_after_seconds errors placeholder="60" numeric=true />
+            <TextField
+                name="retry_after_seconds"
+                label="Seconds between tries"
+                value=retry_after_seconds
+                errors
+                placeholder="60"
+                numeric=true
+            />
         </section>
     }
     .into_any()

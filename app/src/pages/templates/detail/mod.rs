@@ -39,7 +39,10 @@ pub async fn page(visit: Visit, name: String) -> Reply {
     let revisions = if detail.card.provenance.is_own() { Some(namespace.template_revisions(name).await) } else { None };
     let answer = if intent == Intent::Delete { "Delete template" } else { "Restore template" };
     let setback = failure.clone().map(|problem| question(&visit, problem, answer));
-    let header = view! { <PageHeader title=detail.card.title() tabs=facts::badges(&detail.card) actions=actions::all(ns, &detail) /> }.into_any();
+    let header = view! {
+        <PageHeader title=detail.card.title() tabs=facts::badges(&detail.card) actions=actions::all(ns, &detail) />
+    }
+    .into_any();
     Page::after(failure, (header, setback, body(detail, revisions)))
 }
 
@@ -71,7 +74,9 @@ fn body(detail: TemplateDetail, revisions: Option<Result<Vec<Revision>, Problem>
                 {facts::unseen_by_kuberay(unseen_by_kuberay)}
             </div>
             <div class="stack">
-                {template.is_some().then(|| view! { <section class="card"><h2>"Where it runs"</h2><NodeMapView map /></section> })}
+                {template.is_some().then(|| view! {
+                    <section class="card"><h2>"Where it runs"</h2><NodeMapView map /></section>
+                })}
                 {revisions.map(|revisions| revisions.map_or_else(problem_panel, revisions::list))}
                 <details class="card"><summary><h2>"YAML"</h2></summary><pre tabindex="0">{yaml}</pre></details>
             </div>

@@ -19,7 +19,9 @@ pub fn list(revisions: Vec<Revision>) -> AnyView {
 
 fn revision(Revision { revision, user, at, is_current, diff }: Revision) -> AnyView {
     let author = user.map_or_else(|| "not saved through Berth".to_owned(), |user| format!("by {user},"));
-    let about = view! { <code>{revision.clone()}</code> <span class="muted">{author} " " {at.map(|at| view! { <Time at /> })}</span> };
+    let about = view! {
+        <code>{revision.clone()}</code> <span class="muted">{author} " " {at.map(|at| view! { <Time at /> })}</span>
+    };
     if is_current {
         return view! { <li class="row">{about}<span class="end"><Tag tone=Tone::Ok text="current" /></span></li> }
             .into_any();
@@ -36,7 +38,11 @@ fn revision(Revision { revision, user, at, is_current, diff }: Revision) -> AnyV
                     <input type="hidden" name="revision" value=revision.clone() />
                     <small>"What restoring it changes:"</small>
                     {diff.map(unified_diff)}
-                    <div><Allowed to=Ability::EditTemplates><Button intent=Intent::Restore text="Restore this revision…" /></Allowed></div>
+                    <div>
+                        <Allowed to=Ability::EditTemplates>
+                            <Button intent=Intent::Restore text="Restore this revision…" />
+                        </Allowed>
+                    </div>
                 </form>
             </details>
         </li>

@@ -22,7 +22,10 @@ pub fn table(form: &TemplateForm, errors: &FieldErrors, offered: Vec<String>) ->
         <section class="card" aria-label="Size of each pod">
             <div>
                 <h2>"Size of each pod"</h2>
-                <small>"With a minimum or a maximum, people choose the amount when they launch. A blank limit equals the request."</small>
+                <small>
+                    "With a minimum or a maximum, people choose the amount when they launch. A blank limit equals the \
+                    request."
+                </small>
             </div>
             <div class="resource headings" aria-hidden="true">{headings}</div>
             {rows(form.resources.clone(), move |row, amounts| resource(errors, row, amounts))}

@@ -24,7 +24,13 @@ fn identity(form: &TemplateForm, errors: &FieldErrors) -> AnyView {
             <input type="hidden" name="copy_of" value=form.copy_of />
             <div class="fields">
                 {name}
-                <TextField name="display_name" label="Display name" value=form.display_name errors placeholder="Optional" />
+                <TextField
+                    name="display_name"
+                    label="Display name"
+                    value=form.display_name
+                    errors
+                    placeholder="Optional"
+                />
             </div>
             <TextArea name="description" label="Description" value=form.description errors rows=1 />
         </section>
@@ -56,7 +62,14 @@ fn audience(form: &TemplateForm, errors: &FieldErrors, is_catalog: bool) -> AnyV
     let sharing = is_shared.then(|| {
         let hint = "Namespaces by their labels, as for kubectl --selector.";
         view! {
-            <TextField name="offered_to" label="Offered to" value=offered_to errors placeholder="Every namespace" hint />
+            <TextField
+                name="offered_to"
+                label="Offered to"
+                value=offered_to
+                errors
+                placeholder="Every namespace"
+                hint
+            />
             {switch("locked", "Locked", "wins over a namespace's own template of this name", locked)}
         }
     });

@@ -41,12 +41,19 @@ pub async fn tab(visit: &Visit, reader: &PodReader, workload: &WorkloadName, int
             <section class="card" aria-label="Copy">
                 <div>
                     <h2>"Launch a copy"</h2>
-                    <small>"The same work under a new name, placed by today's template, policy and rules. The original stays as it is."</small>
+                    <small>
+                        "The same work under a new name, placed by today's template, policy and rules. The original \
+                        stays as it is."
+                    </small>
                 </div>
                 <TextField name="name" label="Name" value=draft.form.clone() errors />
-                <div class="row"><PreviewButton text="Update forecast" /><Allowed to=Ability::Launch>{launch}</Allowed></div>
+                <div class="row">
+                    <PreviewButton text="Update forecast" /><Allowed to=Ability::Launch>{launch}</Allowed>
+                </div>
             </section>
-            <div class="stack" id="outlook">{outlook} {super::as_curl(visit, workload, &format!("run-again?name={}", urls::escape(&copy.name)))}</div>
+            <div class="stack" id="outlook">
+                {outlook} {super::as_curl(visit, workload, &format!("run-again?name={}", urls::escape(&copy.name)))}
+            </div>
         </div>
         <input type="hidden" name="picked" value=picked />
     });

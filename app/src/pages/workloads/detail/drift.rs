@@ -38,23 +38,39 @@ fn content(visit: &Visit, workload: &WorkloadName, drift: Drift, failure: Option
     let Drift { changes, forecast, restart, pods, obstacle, manager } = drift;
     let Some(forecast) = forecast else {
         let text = "Its template, this namespace's policy and the rules would give it nothing else today.";
-        return view! { <Empty title="It is up to date" text step="See what it was given" href=urls::workload(ns, workload, "placement") /> }.into_any();
+        return view! {
+            <Empty
+                title="It is up to date"
+                text
+                step="See what it was given"
+                href=urls::workload(ns, workload, "placement")
+            />
+        }
+        .into_any();
     };
     let is_in_review = failure.as_ref().and_then(Problem::plan).is_some();
     let offer = match obstacle {
-        Some(obstacle) => {
-            view! { <p>{obstacle}</p><a class="button" href=urls::workload(ns, workload, "again")>"Run a copy"</a> }.into_any()
+        Some(obstacle) => view! {
+            <p>{obstacle}</p><a class="button" href=urls::workload(ns, workload, "again")>"Run a copy"</a>
         }
+        .into_any(),
         // Pods that run are never traded for pods that could not.
-        None if forecast.verdict >= Verdict::Unschedulable => {
-            view! { <p>"It cannot be re-applied until the causes above are put right. It keeps running as it is."</p> }.into_any()
+        None if forecast.verdict >= Verdict::Unschedulable => view! {
+            <p>"It cannot be re-applied until the causes above are put right. It keeps running as it is."</p>
         }
+        .into_any(),
         None => view! {
             <p><b>{restart.to_string()}</b> " " {format!("It has {} now.", words::count(pods, "pod"))}</p>
-            {manager.map(|manager| view! { <p class="banner">{format!("{manager} owns this workload, and can undo the change. Make it there too.")}</p> })}
+            {manager.map(|manager| view! {
+                <p class="banner">
+                    {format!("{manager} owns this workload, and can undo the change. Make it there too.")}
+                </p>
+            })}
             {(!is_in_review).then(|| view! {
                 <div class="row">
-                    <Allowed to=Ability::Scale><Button intent=Intent::Submit text="Re-apply…" class="primary" /></Allowed>
+                    <Allowed to=Ability::Scale>
+                        <Button intent=Intent::Submit text="Re-apply…" class="primary" />
+                    </Allowed>
                     <small>"You see the exact changes before anything is written."</small>
                 </div>
             })}
@@ -64,9 +80,16 @@ fn content(visit: &Visit, workload: &WorkloadName, drift: Drift, failure: Option
     let table = (!changes.is_empty()).then(|| {
         view! {
             <section class="card" aria-label="Drift">
-                <div><h2>"It is out of date"</h2><small>"Today's template, policy and rules would give it other values."</small></div>
+                <div>
+                    <h2>"It is out of date"</h2>
+                    <small>"Today's template, policy and rules would give it other values."</small>
+                </div>
                 <table class="stacks">
-                    <thead><tr><th>"Pod set"</th><th>"Field"</th><th>"It has"</th><th>"It would get"</th><th>"From"</th></tr></thead>
+                    <thead>
+                        <tr>
+                            <th>"Pod set"</th><th>"Field"</th><th>"It has"</th><th>"It would get"</th><th>"From"</th>
+                        </tr>
+                    </thead>
                     <tbody>{changes.into_iter().map(row).collect_view()}</tbody>
                 </table>
             </section>

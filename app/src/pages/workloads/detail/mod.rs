@@ -101,7 +101,10 @@ async fn logs_tab(visit: &Visit, reader: &PodReader, detail: &WorkloadDetail) ->
     let asked = all().find(|pod| pod.name == visit.query("pod"));
     let Some(chosen) = asked.or_else(|| all().min_by_key(|pod| pod.node.is_none())) else {
         let href = urls::workload(&visit.ns, &detail.summary.workload, "events");
-        return view! { <Empty title="It has no pods" text="A log lasts only as long as its pod." step="See its events" href /> }.into_any();
+        return view! {
+            <Empty title="It has no pods" text="A log lasts only as long as its pod." step="See its events" href />
+        }
+        .into_any();
     };
     let offered = all().enumerate().filter(|(index, pod)| *index < MOST_PODS_OFFERED || pod.name == chosen.name);
     let offered = offered.map(|(_, pod)| pod.name.clone()).collect();

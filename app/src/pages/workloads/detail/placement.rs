@@ -25,7 +25,9 @@ pub fn tab(placement: Result<Placement, Problem>) -> AnyView {
         };
         view! {
             <section class="card" aria-label=format!("Sources of {name}")>
-                <div class="row"><h2>"What the pods get, and from where"</h2><small class="end">{name.clone()}</small></div>
+                <div class="row">
+                    <h2>"What the pods get, and from where"</h2><small class="end">{name.clone()}</small>
+                </div>
                 {content}
             </section>
         }
@@ -33,7 +35,9 @@ pub fn tab(placement: Result<Placement, Problem>) -> AnyView {
     view! {
         {comparison(forecast, &pod_sets)}
         {pod_sets.into_iter().map(values).collect_view()}
-        <small>"A node selector picks nodes by a label. A toleration lets pods onto nodes that are kept for special work."</small>
+        <small>
+            "A node selector picks nodes by a label. A toleration lets pods onto nodes that are kept for special work."
+        </small>
     }
     .into_any()
 }

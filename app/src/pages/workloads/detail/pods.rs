@@ -30,8 +30,11 @@ pub async fn tab(
     let pods = pods.sorted_by_key(|(_, pod)| pod.phase).collect_vec();
     let search = (pods.len() > FEW || !visit.query("find").is_empty()).then(|| filter(visit, "Find a pod or node", ()));
     let none = pods.is_empty().then(|| {
-        let text = "It may be finished, scaled to zero or waiting in a queue. If Kubernetes refused its pods, the events say why.";
-        view! { <Empty title="It has no pods now" text step="See its events" href=urls::workload(ns, workload, "events") /> }
+        let text = "It may be finished, scaled to zero or waiting in a queue. If Kubernetes refused its pods, the \
+            events say why.";
+        view! {
+            <Empty title="It has no pods now" text step="See its events" href=urls::workload(ns, workload, "events") />
+        }
     });
     let Listing { items, footer } = Listing::of(visit, pods, |(set, PodSummary { name, phase, node })| {
         format!("{set} {name} {phase} {}", node.as_deref().unwrap_or_default())
@@ -52,7 +55,11 @@ pub async fn tab(
         }
     });
     let ending = summary.ending.clone().filter(|ending| ending.failed).map(|ending| {
-        view! { <section class=Tone::Bad.on("card callout") aria-label="Failure"><h2>"It failed"</h2><p>{ending.message}</p></section> }
+        view! {
+            <section class=Tone::Bad.on("card callout") aria-label="Failure">
+                <h2>"It failed"</h2><p>{ending.message}</p>
+            </section>
+        }
     });
     let queue = queue.clone().map(|queued| {
         let is_simulated = visit.info.as_ref().is_ok_and(|cluster| cluster.simulated);

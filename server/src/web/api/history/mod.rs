@@ -49,7 +49,8 @@ struct RollingBack {
 }
 
 /// List a namespace's writes, the newest first
-#[utoipa::path(get, path = "/namespaces/{namespace}/history", params(FilterForm), responses((status = 200, body = Page)))]
+#[utoipa::path(get, path = "/namespaces/{namespace}/history",
+    params(FilterForm), responses((status = 200, body = Page)))]
 async fn list_history(Caller(cluster): Caller, At(namespace): At, Params(filter): Params<FilterForm>) -> Reply<Page> {
     Ok(Json(cluster.history_reader(Scope::Namespace(&namespace)).await?.page(&filter).await?))
 }

@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
 
 use super::{
-    IdToken, Oidc, Refusal, Registration,
-    grant::{Grant, declined, refusal},
+    AuthError, IdToken, Oidc, Registration,
+    grant::{Grant, declined, token_error},
 };
 
 const OFFLINE_ACCESS: &str = "offline_access";
@@ -33,7 +33,7 @@ pub enum OfflineAccess {
 
 /// What a visit to the provider asks for.
 #[derive(Clone, Copy)]
-pub struct Wishes {
+pub struct AuthorizationOptions {
     /// That the person proves who they are, even if the provider has a session.
     pub fresh_login: bool,
     pub offline_access: bool,
@@ -53,7 +53,7 @@ pub struct Attempt {
 
 /// The query with which the provider sends the browser back.
 #[derive(Deserialize)]
-pub struct Answer {
+pub struct CallbackQuery {
     #[serde(default)]
     state: String,
     code: Option<AuthorizationCode>,
@@ -61,24 +61,28 @@ pub struct Answer {
 }
 
 impl Attempt {
-    pub fn is_answered_by(&self, answer: &Answer) -> bool {
+    pub fn is_answered_by(&self, answer: &CallbackQuery) -> bool {
         self.state.secret().as_bytes().ct_eq(answer.state.as_bytes()).into()
     }
 
     /// A provider may list `offline_access` and yet refuse it to this client or this person.
-    pub fn may_fail_for_offline_access(&self, answer: &Answer) -> bool {
+    pub fn may_fail_for_offline_access(&self, answer: &CallbackQuery) -> bool {
         self.asks_offline_access && answer.error.as_deref() != Some("access_denied")
     }
 }
 
 impl Oidc {
-    pub(in crate::web::auth) async fn begin(&self, next: String, wishes: Wishes) -> Result<(Url, Attempt), Refusal> {
+    pub(in crate::web::auth) async fn begin(
+        &self,
+        next: String,
+        options: AuthorizationOptions,
+    ) -> Result<(Url, Attempt), AuthError> {
         let Registration { scopes, offline_access, .. } = &self.registration;
         let (client, metadata) = (self.client().await?, self.provider.metadata().await?);
         let is_listed = metadata.scopes_supported().into_iter().flatten().any(|scope| **scope == OFFLINE_ACCESS);
         let is_named = scopes.iter().any(|scope| scope == OFFLINE_ACCESS);
         let asks_offline_access =
-            wishes.offline_access && is_listed && !is_named && *offline_access != OfflineAccess::Never;
+            options.offline_access && is_listed && !is_named && *offline_access != OfflineAccess::Never;
         let scopes = scopes.iter().map(String::as_str).filter(|scope| *scope != "openid");
         let scopes = scopes.chain(asks_offline_access.then_some(OFFLINE_ACCESS));
 
@@ -87,7 +91,7 @@ impl Oidc {
             .authorize_url(CoreAuthenticationFlow::AuthorizationCode, CsrfToken::new_random, Nonce::new_random)
             .add_scopes(scopes.map(|scope| Scope::new(scope.to_owned())))
             .set_pkce_challenge(challenge);
-        if wishes.fresh_login {
+        if options.fresh_login {
             request = request.add_prompt(CoreAuthPrompt::Login);
         }
         if (asks_offline_access || is_named) && *offline_access == OfflineAccess::Consent {
@@ -98,12 +102,16 @@ impl Oidc {
     }
 
     /// Trades the code for tokens.
-    pub(in crate::web::auth) async fn finish(&self, attempt: Attempt, answer: Answer) -> Result<Grant, Refusal> {
+    pub(in crate::web::auth) async fn finish(
+        &self,
+        attempt: Attempt,
+        answer: CallbackQuery,
+    ) -> Result<Grant, AuthError> {
         let Some(code) = answer.code else { return Err(declined(answer.error.as_deref().unwrap_or_default())) };
         let client = self.client().await?;
-        let request = client.exchange_code(code).map_err(|error| Refusal::unavailable("no token endpoint", error))?;
+        let request = client.exchange_code(code).map_err(|error| AuthError::unavailable("no token endpoint", error))?;
         let reply = request.set_pkce_verifier(attempt.verifier).request_async(&self.provider.http).await;
-        let reply = reply.map_err(refusal)?;
+        let reply = reply.map_err(token_error)?;
         self.grant(&reply, Some(&attempt.nonce), reply.refresh_token()).await
     }
 
@@ -119,7 +127,7 @@ impl Oidc {
         Some(request.http_get_url())
     }
 
-    pub(super) async fn client(&self) -> Result<Client, Refusal> {
+    pub(super) async fn client(&self) -> Result<Client, AuthError> {
         let Registration { client_id, client_secret, .. } = &self.registration;
         let metadata = self.provider.metadata().await?.as_ref().clone();
         Ok(CoreClient::from_provider_metadata(metadata, client_id.clone(), client_secret.clone())

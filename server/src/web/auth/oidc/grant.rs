@@ -6,7 +6,7 @@ use openidconnect::{
     core::{CoreRequestTokenError, CoreTokenResponse},
 };
 
-use super::{Oidc, Refusal, Verified};
+use super::{AuthError, Oidc, Verified};
 use crate::web::auth::logins::Renewal;
 
 /// How long before its expiry an ID token is renewed, unless that is over half its life.
@@ -19,16 +19,16 @@ pub struct Grant {
 }
 
 impl Oidc {
-    /// Only after [`Refusal::Unavailable`] is it any use to try again.
-    pub(in crate::web::auth) async fn refresh(&self, renewal: &Renewal) -> Result<Grant, Refusal> {
+    /// Only after [`AuthError::Unavailable`] is it any use to try again.
+    pub(in crate::web::auth) async fn refresh(&self, renewal: &Renewal) -> Result<Grant, AuthError> {
         let client = self.client().await?;
         let request = client.exchange_refresh_token(&renewal.refresh_token);
-        let request = request.map_err(|error| Refusal::unavailable("no token endpoint", error))?;
-        let reply = request.request_async(&self.provider.http).await.map_err(refusal)?;
+        let request = request.map_err(|error| AuthError::unavailable("no token endpoint", error))?;
+        let reply = request.request_async(&self.provider.http).await.map_err(token_error)?;
         // A provider that does not rotate refresh tokens sends none.
         let grant = self.grant(&reply, None, reply.refresh_token().or(Some(&renewal.refresh_token))).await?;
         let is_same_person = grant.renewal.as_ref().is_some_and(|next| next.subject == renewal.subject);
-        if is_same_person { Ok(grant) } else { Err(Refusal::rejected("The new ID token is someone else's.")) }
+        if is_same_person { Ok(grant) } else { Err(AuthError::rejected("The new ID token is someone else's.")) }
     }
 
     pub(super) async fn grant(
@@ -36,8 +36,9 @@ impl Oidc {
         reply: &CoreTokenResponse,
         nonce: Option<&Nonce>,
         refresh_token: Option<&RefreshToken>,
-    ) -> Result<Grant, Refusal> {
-        let id_token = reply.id_token().ok_or_else(|| Refusal::rejected("The provider sent no ID token."))?.to_string();
+    ) -> Result<Grant, AuthError> {
+        let id_token =
+            reply.id_token().ok_or_else(|| AuthError::rejected("The provider sent no ID token."))?.to_string();
         let Verified { until: expires, subject, .. } = self.read(&id_token, nonce).await?;
         let lead = LEAD.min(expires.duration_since(Timestamp::now()) / 2);
         let due = expires.checked_sub(lead).unwrap_or(expires);
@@ -47,8 +48,8 @@ impl Oidc {
     }
 }
 
-pub(super) fn refusal(error: CoreRequestTokenError<HttpClientError<reqwest::Error>>) -> Refusal {
-    let outage = |cause: anyhow::Error| Refusal::unavailable("the OpenID provider gave no token", cause);
+pub(super) fn token_error(error: CoreRequestTokenError<HttpClientError<reqwest::Error>>) -> AuthError {
+    let outage = |cause: anyhow::Error| AuthError::unavailable("the OpenID provider gave no token", cause);
     match error {
         RequestTokenError::ServerResponse(reply) => match reply.error().as_ref() {
             code @ ("server_error" | "temporarily_unavailable") => outage(anyhow::anyhow!("{code}")),
@@ -61,8 +62,8 @@ pub(super) fn refusal(error: CoreRequestTokenError<HttpClientError<reqwest::Erro
 }
 
 /// Repeats an error only if it looks like one of OAuth's codes.
-pub(super) fn declined(code: &str) -> Refusal {
+pub(super) fn declined(code: &str) -> AuthError {
     let is_code = (1..=40).contains(&code.len()) && code.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
     let detail = if is_code { format!(" ({code})") } else { String::new() };
-    Refusal::Declined(format!("The provider did not sign you in{detail}."))
+    AuthError::Declined(format!("The provider did not sign you in{detail}."))
 }

@@ -24,10 +24,10 @@ use sha2::{Digest, Sha256};
 
 use self::provider::{Metadata, Provider};
 pub use self::{
-    flow::{Answer, Attempt, OfflineAccess, Wishes},
-    names::Names,
+    flow::{Attempt, AuthorizationOptions, CallbackQuery, OfflineAccess},
+    names::ClaimMapping,
 };
-use super::Refusal;
+use super::AuthError;
 
 const REMEMBERED_FOR: SignedDuration = SignedDuration::from_mins(1);
 /// For an identity that rests on a review that could not be made.
@@ -63,7 +63,7 @@ pub enum PassToken {
 
 pub struct Oidc {
     registration: Registration,
-    names: Names,
+    names: ClaimMapping,
     pass_token: PassToken,
     provider: Provider,
     remembered: Mutex<Remembered>,
@@ -81,7 +81,11 @@ struct OtherClaims(HashMap<String, Value>);
 impl AdditionalClaims for OtherClaims {}
 
 impl Oidc {
-    pub async fn discover(registration: Registration, names: Names, pass_token: PassToken) -> anyhow::Result<Self> {
+    pub async fn discover(
+        registration: Registration,
+        names: ClaimMapping,
+        pass_token: PassToken,
+    ) -> anyhow::Result<Self> {
         let provider = Provider::discover(registration.issuer.clone()).await?;
         Ok(Self { registration, names, pass_token, provider, remembered: Mutex::default() })
     }
@@ -98,13 +102,15 @@ impl Oidc {
         Some(verified.identity.clone())
     }
 
-    pub(super) async fn verify(&self, token: &str, portal: &Portal) -> Result<Identity, Refusal> {
+    pub(super) async fn verify(&self, token: &str, portal: &Portal) -> Result<Identity, AuthError> {
         let Verified { identity: named, subject, until } = self.read(token, None).await?;
         let review = if self.pass_token == PassToken::Never { None } else { Some(portal.review_token(token).await) };
         let (identity, remembered_for) = match (review, self.pass_token) {
             (Some(Ok(reviewed)), _) => (reviewed, REMEMBERED_FOR),
             (Some(Err(Problem::SignedOut(_))), PassToken::Always) => {
-                return Err(Refusal::rejected("The provider signed you in, but Kubernetes does not accept its token."));
+                return Err(AuthError::rejected(
+                    "The provider signed you in, but Kubernetes does not accept its token.",
+                ));
             }
             (Some(Err(problem)), PassToken::Always) => return Err(problem.into()),
             (None | Some(Err(Problem::SignedOut(_))), _) => (named, REMEMBERED_FOR),
@@ -119,16 +125,16 @@ impl Oidc {
         Ok(identity)
     }
 
-    async fn read(&self, token: &str, nonce: Option<&Nonce>) -> Result<Verified, Refusal> {
-        let token: IdToken = token.parse().map_err(|_| Refusal::rejected("That is not an ID token."))?;
+    async fn read(&self, token: &str, nonce: Option<&Nonce>) -> Result<Verified, AuthError> {
+        let token: IdToken = token.parse().map_err(|_| AuthError::rejected("That is not an ID token."))?;
         let mut claims = self.claims(&token, nonce, &*self.provider.metadata().await?);
         if matches!(claims, Err(ClaimsVerificationError::SignatureVerification(_))) {
             claims = self.claims(&token, nonce, &*self.provider.metadata_with_new_keys().await?);
         }
-        let claims = claims.map_err(|error| Refusal::Rejected(format!("The ID token {}.", fault(&error))))?;
+        let claims = claims.map_err(|error| AuthError::Rejected(format!("The ID token {}.", fault(&error))))?;
         let time = |claim: &str| Timestamp::from_second(claims[claim].as_i64()?).ok();
         if time("nbf").is_some_and(|start| start > Timestamp::now() + CLOCK_SKEW) {
-            return Err(Refusal::rejected("The ID token is not valid yet."));
+            return Err(AuthError::rejected("The ID token is not valid yet."));
         }
         let subject = claims["sub"].as_str().unwrap_or_default().to_owned();
         Ok(Verified { identity: self.names.identity(&claims)?, subject, until: time("exp").unwrap_or(Timestamp::MAX) })

@@ -3,12 +3,12 @@
 use berth_portal::Identity;
 use serde_json::Value;
 
-use super::Refusal;
+use super::AuthError;
 use crate::web::auth::ListedGroups;
 
 const EMAIL: &str = "email";
 
-pub struct Names {
+pub struct ClaimMapping {
     pub user_claim: String,
     pub user_prefix: String,
     pub groups_claim: Option<String>,
@@ -16,7 +16,7 @@ pub struct Names {
     pub listed_groups: ListedGroups,
 }
 
-impl Names {
+impl ClaimMapping {
     /// Unless one is `given`, any name but an email address gets its issuer in front. `-` stands for no prefix.
     pub fn user_prefix(given: Option<&str>, claim: &str, issuer: &str) -> String {
         match given {
@@ -26,14 +26,14 @@ impl Names {
         }
     }
 
-    pub(super) fn identity(&self, claims: &Value) -> Result<Identity, Refusal> {
-        let unusable = |claim: &str| Refusal::Rejected(format!("The ID token has no usable claim {claim}."));
+    pub(super) fn identity(&self, claims: &Value) -> Result<Identity, AuthError> {
+        let unusable = |claim: &str| AuthError::Rejected(format!("The ID token has no usable claim {claim}."));
         let user = claims[&self.user_claim].as_str().filter(|user| !user.trim().is_empty());
         let user = user.ok_or_else(|| unusable(&self.user_claim))?;
         if self.user_claim == EMAIL
             && claims.get("email_verified").is_some_and(|verified| verified != &Value::Bool(true))
         {
-            return Err(Refusal::rejected("The provider has not verified your email address."));
+            return Err(AuthError::rejected("The provider has not verified your email address."));
         }
         let groups = match &self.groups_claim {
             Some(claim) => strings(&claims[claim]).ok_or_else(|| unusable(claim))?,
@@ -57,12 +57,12 @@ fn strings(claim: &Value) -> Option<Vec<&str>> {
 mod tests {
     use serde_json::{Value, json};
 
-    use super::{ListedGroups, Names};
+    use super::{ClaimMapping, ListedGroups};
 
     fn user(claim: &str, prefix: Option<&str>, claims: Value) -> Option<String> {
-        let names = Names {
+        let names = ClaimMapping {
             user_claim: claim.to_owned(),
-            user_prefix: Names::user_prefix(prefix, claim, "https://id.example"),
+            user_prefix: ClaimMapping::user_prefix(prefix, claim, "https://id.example"),
             groups_claim: Some("groups".to_owned()),
             groups_prefix: String::new(),
             listed_groups: ListedGroups::default(),

@@ -11,7 +11,7 @@ use openidconnect::{DiscoveryError, HttpClientError, IssuerUrl};
 use reqwest::redirect::Policy;
 use tokio::sync::{Mutex, RwLock};
 
-use super::Refusal;
+use super::AuthError;
 
 /// How long a key can outlive its withdrawal.
 const FRESH_FOR: Duration = Duration::from_secs(300);
@@ -24,7 +24,7 @@ pub struct Provider {
     issuer: IssuerUrl,
     /// `None` if the provider has been down since Berth started.
     known: RwLock<Option<Arc<Metadata>>>,
-    /// Held during a fetch.
+    /// Permit during a fetch.
     last_fetch: Mutex<Instant>,
 }
 
@@ -43,19 +43,19 @@ impl Provider {
     }
 
     /// Does not wait for a fetch that another request has started.
-    pub async fn metadata(&self) -> Result<Arc<Metadata>, Refusal> {
+    pub async fn metadata(&self) -> Result<Arc<Metadata>, AuthError> {
         if self.known.read().await.is_none() {
             return self.metadata_with_new_keys().await;
         }
         if let Ok(mut last_fetch) = self.last_fetch.try_lock() {
             self.refresh(&mut last_fetch, FRESH_FOR).await;
         }
-        self.known.read().await.clone().ok_or(Refusal::Unavailable)
+        self.known.read().await.clone().ok_or(AuthError::Unavailable)
     }
 
-    pub async fn metadata_with_new_keys(&self) -> Result<Arc<Metadata>, Refusal> {
+    pub async fn metadata_with_new_keys(&self) -> Result<Arc<Metadata>, AuthError> {
         self.refresh(&mut *self.last_fetch.lock().await, LEAST_PAUSE).await;
-        self.known.read().await.clone().ok_or(Refusal::Unavailable)
+        self.known.read().await.clone().ok_or(AuthError::Unavailable)
     }
 
     /// While the provider is down, what was known stays.

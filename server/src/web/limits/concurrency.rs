@@ -1,50 +1,50 @@
-//! Places for the requests that are under way, of which no caller gets all.
+//! ConcurrencyLimit for the requests that are under way, of which no caller gets all.
 
 use std::{
     collections::HashMap,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use super::{Payer, Refusal};
+use super::{ClientKey, LimitError};
 
 /// A request takes one place, and one more for each `PLACE_BYTES` of its body.
 pub const PLACES: usize = 1_024;
 pub const PLACE_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Default)]
-pub struct Places(Arc<Mutex<Taken>>);
+pub struct ConcurrencyLimit(Arc<Mutex<Taken>>);
 
 #[derive(Default)]
 struct Taken {
     total: usize,
-    by_caller: HashMap<Payer, usize>,
+    by_caller: HashMap<ClientKey, usize>,
 }
 
 /// They are free again when this is dropped.
-pub struct Held {
-    places: Places,
-    caller: Option<Payer>,
+pub struct Permit {
+    places: ConcurrencyLimit,
+    caller: Option<ClientKey>,
     count: usize,
 }
 
-impl Places {
+impl ConcurrencyLimit {
     /// A caller gets more only while they hold fewer than are free: one alone gets half, and the next half the rest.
     /// `None` is the only caller of a Berth without sign-in, who has no one to leave room for.
-    pub fn take(&self, caller: Option<Payer>, bytes: usize) -> Result<Held, Refusal> {
+    pub fn take(&self, caller: Option<ClientKey>, bytes: usize) -> Result<Permit, LimitError> {
         let (mut taken, count) = (self.taken(), 1 + bytes / PLACE_BYTES);
         let free = PLACES - taken.total;
         if count > free {
-            return Err(Refusal::Busy);
+            return Err(LimitError::Busy);
         }
         if let Some(caller) = &caller {
             let held = taken.by_caller.entry(caller.clone()).or_default();
             if *held >= free {
-                return Err(Refusal::OverShare);
+                return Err(LimitError::OverShare);
             }
             *held += count;
         }
         taken.total += count;
-        Ok(Held { places: self.clone(), caller, count })
+        Ok(Permit { places: self.clone(), caller, count })
     }
 
     fn taken(&self) -> MutexGuard<'_, Taken> {
@@ -52,7 +52,7 @@ impl Places {
     }
 }
 
-impl Drop for Held {
+impl Drop for Permit {
     fn drop(&mut self) {
         let mut taken = self.places.taken();
         taken.total -= self.count;

@@ -10,13 +10,13 @@ use berth_model::{limits::mebibytes, live, problem::Problem};
 use super::{
     Audience,
     body::{MOST_BRACKETS, MOST_INPUTS, PATIENCE},
-    places::{PLACE_BYTES, PLACES},
+    concurrency::{PLACE_BYTES, PLACES},
 };
 use crate::web::{api, kuberay, status_of, ui::assets::ASSETS};
 
 /// Why a request reached no handler. Its words quote nothing that was sent.
 #[derive(Clone, Copy)]
-pub enum Refusal {
+pub enum LimitError {
     TooFast(NonZeroU32),
     Busy,
     OverShare,
@@ -25,7 +25,7 @@ pub enum Refusal {
     Unfinished,
 }
 
-impl Refusal {
+impl LimitError {
     pub(super) fn tell(self, audience: Audience, request: &HeaderMap) -> Response {
         // KubeRay's one code for both kinds of limit would make a client retry a body that is too large.
         let (problem, status) = (self.problem(), self.status());
@@ -70,9 +70,9 @@ impl Refusal {
     }
 }
 
-impl From<Refusal> for api::Failure {
-    fn from(refusal: Refusal) -> Self {
-        Self::with(refusal.status(), refusal.problem())
+impl From<LimitError> for api::Failure {
+    fn from(error: LimitError) -> Self {
+        Self::with(error.status(), error.problem())
     }
 }
 

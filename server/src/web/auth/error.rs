@@ -6,7 +6,7 @@ use berth_model::problem::Problem;
 
 /// Why a request has no identity. Its words are for a stranger, and never quote credentials.
 #[derive(Debug)]
-pub enum Refusal {
+pub enum AuthError {
     Missing,
     Rejected(String),
     /// By the OpenID provider, and not by Berth.
@@ -16,7 +16,7 @@ pub enum Refusal {
     Unavailable,
 }
 
-impl Refusal {
+impl AuthError {
     pub fn rejected(reason: &str) -> Self {
         Self::Rejected(reason.to_owned())
     }
@@ -48,7 +48,7 @@ impl Refusal {
     }
 }
 
-impl From<Problem> for Refusal {
+impl From<Problem> for AuthError {
     fn from(problem: Problem) -> Self {
         match problem {
             Problem::SignedOut(reason) => Self::Rejected(reason),
