@@ -1,4 +1,4 @@
-# docs/install.md explains these. An empty value leaves Berth's own default.
+# docs/install.md has examples, and docs/commands.md the flags that these set. An empty value leaves Berth's own default.
 
 # No image is published: build the Dockerfile, and name the result here.
 image:

@@ -1,4 +1,4 @@
-# Berth's own account, where people sign in. docs/security.md gives the reason for each line.
+# Berth's own account, where people sign in. docs/security.md gives the reasons.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: berth-server}

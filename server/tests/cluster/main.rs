@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod chart;
+mod commands;
 mod connections;
 mod copy;
 mod doctor;

@@ -1,4 +1,4 @@
-//! Where a workload's pods would land, and why. `docs/api.md` describes the JSON.
+//! Where a workload's pods would land, and why. `docs/forecast.md` works through an example.
 
 mod cause;
 mod finding;
