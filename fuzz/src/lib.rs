@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use berth_placement::{forecast::Detail, snapshot::Snapshot};
 use berth_workloads::{
-    batch::{Batch, Options},
+    batch::Batch, render::Options,
     documents,
     render::{self, Rendered, Treatment},
     snapshot_file, yaml,

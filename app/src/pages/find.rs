@@ -1,6 +1,7 @@
 //! Searches that lead somewhere. The palette and the namespace picker show a part of these pages.
 
 use berth_model::views::NamespaceChoices;
+use berth_portal::Row;
 use leptos::prelude::*;
 
 use crate::{
@@ -44,7 +45,8 @@ pub async fn page(visit: Visit) -> Reply {
             workloads
                 .unwrap_or_default()
                 .iter()
-                .map(|one| ("Workload", one.workload.to_string(), urls::workload(ns, &one.workload, ""))),
+                .filter(|row| matches!(row, Row::Known(_)))
+                .map(|row| ("Workload", row.name().to_string(), urls::workload(ns, row.name(), ""))),
         );
         let namespaces = namespaces.unwrap_or_default().names.into_iter();
         places.extend(namespaces.map(|name| ("Namespace", name.clone(), Route::Overview.url(&name))));

@@ -27,7 +27,7 @@ use berth_placement::snapshot::Snapshot;
 use clap::{Parser, Subcommand, value_parser};
 
 use crate::{
-    control_plane::{pages, scheduler},
+    control_plane::{pages, scheduler, tabs},
     fleet::Fleet,
 };
 
@@ -60,6 +60,8 @@ enum Other {
     Webhook(webhook::Options),
     /// Time every page and a keystroke's forecast, beside /healthz.
     Pages(pages::Options),
+    /// Measure the memory of 50 open lists of 5,000 Jobs, beside another build of Berth.
+    Tabs(tabs::Options),
     /// Ask for 500 forecasts a second for ten minutes while generated events change the fleet, beside /healthz.
     Load(load::Options),
     /// Time the refusal of manifests that are past a limit, beside an ordinary one, with memory capped at 1 GiB.
@@ -72,6 +74,7 @@ async fn main() -> Result<()> {
     match &options.instead {
         Some(Other::Webhook(options)) => return webhook::measure(options).await,
         Some(Other::Pages(options)) => return pages::measure(options).await,
+        Some(Other::Tabs(options)) => return tabs::measure(options).await,
         Some(Other::Load(options)) => return load::measure(options).await,
         Some(Other::Limits(options)) => return limits::measure(options).await,
         None => {}

@@ -15,7 +15,7 @@ use kube::{
 };
 use tokio::{task::JoinSet, time::timeout};
 
-use crate::{Api, Identity, feed::watch_config};
+use crate::{Api, Identity, watch::watch_config};
 
 const LOAD_PATIENCE: Duration = Duration::from_secs(3);
 

@@ -22,7 +22,7 @@ use kube::{
 use serde_json::{Value, json};
 use tokio::time::sleep;
 
-use crate::{Api, Feed, api::dynamic, feed::watch_config};
+use crate::{Api, Feed, api::dynamic, watch::watch_config};
 
 /// Before a failed step is tried again, and between looks for a kind that is not installed.
 const PAUSE: Duration = Duration::from_secs(3);

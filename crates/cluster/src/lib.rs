@@ -18,10 +18,12 @@ mod feed;
 mod identity;
 mod lease;
 mod logs;
+mod mirror;
 mod ownership;
 mod request;
 mod retry;
 mod scope;
+mod watch;
 
 pub use self::{
     access::Right,
@@ -36,5 +38,6 @@ pub use self::{
     feed::{Feed, noting_staleness},
     identity::{Identity, IdentityKey},
     lease::Candidate,
+    mirror::Mirror,
     scope::Scope,
 };

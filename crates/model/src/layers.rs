@@ -60,8 +60,34 @@ pub enum Field {
     WorkloadLabels,
 }
 
-/// Marks a limit among [`Resolved::resources`].
-pub const LIMIT_PREFIX: &str = "limits.";
+/// What a key of [`Resolved::resources`] names. Forecasts and the record in a workload have it as text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ResourceKey<'a> {
+    Request(&'a str),
+    Limit(&'a str),
+}
+
+impl<'a> ResourceKey<'a> {
+    const LIMIT: &'static str = "limits.";
+
+    pub fn parse(key: &'a str) -> Self {
+        key.strip_prefix(Self::LIMIT).map_or(Self::Request(key), Self::Limit)
+    }
+
+    pub fn resource(self) -> &'a str {
+        let (Self::Request(name) | Self::Limit(name)) = self;
+        name
+    }
+}
+
+impl fmt::Display for ResourceKey<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Request(name) => f.write_str(name),
+            Self::Limit(name) => write!(f, "{}{name}", Self::LIMIT),
+        }
+    }
+}
 
 /// The sum of the layers for one pod set.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

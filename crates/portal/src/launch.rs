@@ -23,7 +23,7 @@ impl Member {
             .render(&text, &options, Snapshot::clone(&snapshot))
             .await
             .map_err(|problem| as_seen_on(form.kind(), problem))?;
-        let resources: Vec<_> = batch.workloads().map(|rendered| rendered.kind.resource()).collect();
+        let resources: Vec<_> = batch.workloads().map(|rendered| rendered.kind.resource).collect();
         let preview = self
             .cluster
             .forecasting(

@@ -9,7 +9,7 @@ use berth_model::{
     problem::Problem,
 };
 use berth_placement::{forecast::Detail, snapshot::Snapshot};
-use berth_workloads::batch::{Batch, Options};
+use berth_workloads::{batch::Batch, render::Options};
 
 use crate::{ClusterHandle, compute, submit::Submission, trusted::require_namespace};
 

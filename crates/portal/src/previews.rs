@@ -2,7 +2,7 @@
 
 use berth_model::{
     forecast::{ScaleUp, Verdict},
-    layers::{Field, LIMIT_PREFIX, Layer, Resolved, Source, Sourced},
+    layers::{Field, Layer, Resolved, ResourceKey, Source, Sourced},
     problem::Problem,
     resources::{self, Resources},
     template::Template,
@@ -126,7 +126,8 @@ pub(crate) fn source_rows(resolved: &Resolved, feasible: usize, nodes: &Nodes) -
     });
     let tolerations = resolved.tolerations.iter().map(|one| row(Field::Tolerations, one.value.to_string(), &one.from));
 
-    let requests = resolved.resources.iter().filter(|(key, _)| !key.starts_with(LIMIT_PREFIX));
+    let requests =
+        resolved.resources.iter().filter(|(key, _)| matches!(ResourceKey::parse(key), ResourceKey::Request(_)));
     let requests = requests.into_group_map_by(|(_, one)| &one.from).into_iter().sorted_by_key(|(from, _)| *from);
     let requests = requests.map(|(from, amounts)| {
         let amounts: Resources = amounts.into_iter().map(|(name, one)| (name.clone(), one.value)).collect();

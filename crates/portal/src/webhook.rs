@@ -15,7 +15,7 @@ impl NamespaceHandle {
     pub async fn webhook_state(&self) -> Result<WebhookState, Problem> {
         let (object, registration) =
             tokio::join!(self.api().get(NAMESPACES, Scope::Cluster, self.name()), self.cluster.webhook_registration(),);
-        let mode = webhook::mode_of(&api::read(object?)?);
+        let mode = api::read::<Namespace>(object?)?.webhook_mode();
         Ok(WebhookState { mode, registration: registration? })
     }
 
@@ -34,7 +34,7 @@ impl NamespaceHandle {
         let detail = mode.map_or_else(|| "to off".to_owned(), |mode| format!("to {mode}"));
         let target = Target { scope: self.scope(), kind: "Webhook", name: namespace };
         self.cluster.recorded(Action::Update, target, detail, attempt).await?;
-        let is_new = |object: &Namespace| webhook::mode_of(object) == mode;
+        let is_new = |object: &Namespace| object.webhook_mode() == mode;
         self.cluster.catch_up(|snapshot| snapshot.named::<Namespace>(namespace).is_some_and(is_new)).await;
         Ok(())
     }

@@ -1,11 +1,8 @@
 //! Editing manifests as JSON, which keeps the fields that Berth does not know.
 
-use berth_model::problem::{FieldErrors, Problem};
 use berth_placement::api::{self, BadField};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
-
-use crate::reading::bounds;
 
 /// Reads the part of `root` at a JSON pointer; a missing part reads as empty. An error gives the path from `root`.
 pub fn read_at<T: DeserializeOwned>(root: &Value, pointer: &str) -> Result<T, BadField> {
@@ -84,16 +81,4 @@ pub fn omit_empty(mut value: Value) -> Value {
         });
     }
     value
-}
-
-/// Reads a request's body, in which a field that is not known is a mistake. `whole` is what to call the body.
-pub fn read_strictly<T: DeserializeOwned>(body: &str, whole: &str) -> Result<T, Problem> {
-    let fields: Map<String, Value> = bounds::json(body.as_bytes()).map_err(|error| Problem::at(whole, error))?;
-    let mut errors = FieldErrors::default();
-    // The path has a `?` for each `Option` on the way.
-    let mut unknown = |path: serde_ignored::Path| {
-        errors.add(path.to_string().replace(".?", ""), format!("A {whole} has no such field."))
-    };
-    let read = serde_path_to_error::deserialize(serde_ignored::Deserializer::new(Value::Object(fields), &mut unknown));
-    Ok(errors.into_result(read.map_err(|error| Problem::at(error.path().to_string(), error.inner()))?)?)
 }

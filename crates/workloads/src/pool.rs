@@ -2,7 +2,7 @@
 
 use berth_model::{pool::Declaration, problem::Problem};
 
-use crate::json::read_strictly;
+use crate::reading::read_strictly;
 
 /// Reads a request's body, which is a declared pool's `spec`.
 pub fn from_request(body: &str) -> Result<Declaration, Problem> {

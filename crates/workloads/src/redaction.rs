@@ -12,7 +12,7 @@ use serde_json::Value;
 use crate::{diff, render::TEMPLATE_ANNOTATION, secrets::MASK};
 
 /// Fields whose text is kept, with all that is below them.
-const TELLING: [&str; 27] = [
+pub(crate) const TELLING: [&str; 27] = [
     "affinity",
     "apiVersion",
     "claimName",
@@ -42,7 +42,7 @@ const TELLING: [&str; 27] = [
     "topologySpreadConstraints",
 ];
 /// Fields whose keys people choose, so that no key below them tells anything. Numbers are masked there too.
-const FREE_FORM: [&str; 11] = [
+pub(crate) const FREE_FORM: [&str; 11] = [
     "annotations",
     "args",
     "binaryData",

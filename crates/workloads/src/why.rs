@@ -8,7 +8,7 @@ use berth_placement::{forecast::Detail, snapshot::Snapshot};
 use serde_json::{Value, json};
 
 use crate::{
-    kinds::pod::BarePod,
+    kinds::pod::POD,
     render::{self, Rendered, Treatment},
     running::events,
 };
@@ -29,7 +29,7 @@ pub fn why(
 
 /// The pod as a workload to forecast, if it is waiting for a node.
 pub fn waiting(namespace: &str, name: &str, snapshot: &Snapshot) -> Result<Option<Rendered>, Problem> {
-    let render = |pod| render::render(&BarePod, json!(pod), namespace, Treatment::Stored, snapshot);
+    let render = |pod| render::render(&POD, json!(pod), namespace, Treatment::Stored, snapshot);
     Ok(snapshot.waiting.get(namespace, name).map(render).transpose()?)
 }
 

@@ -8,7 +8,7 @@ use berth_fuzz::{CLUSTER, NAMESPACE, check_rendering_again};
 use berth_model::StringMap;
 use berth_workloads::{
     documents,
-    kinds::ray::RayCluster,
+    kinds::ray::RAY_CLUSTER,
     policy::{self, NODE_SELECTOR, Policy, StoredPolicy, TOLERATIONS},
     render::{self, Treatment},
 };
@@ -65,10 +65,10 @@ fn check_record(text: &str) {
         "metadata": { "name": "a", "labels": { "tier": "gold" }, "annotations": { "berth.dev/applied": text } },
         "spec": { "headGroupSpec": { "template": template } },
     });
-    let Ok(today) = render::render(&RayCluster, stored.clone(), NAMESPACE, Treatment::Layered, &CLUSTER) else {
+    let Ok(today) = render::render(&RAY_CLUSTER, stored.clone(), NAMESPACE, Treatment::Layered, &CLUSTER) else {
         return;
     };
     render::drift(&stored, &today).expect("the record was just read");
-    render::as_stored(&RayCluster, stored, NAMESPACE, &CLUSTER).expect("the record was just read");
+    render::as_stored(&RAY_CLUSTER, stored, NAMESPACE, &CLUSTER).expect("the record was just read");
     check_rendering_again(&today, &CLUSTER);
 }

@@ -15,8 +15,7 @@ use berth_model::{
 };
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::{
-    batch::{Options, TemplateChoice},
-    render::Treatment,
+    render::{Options, TemplateChoice, Treatment},
     snapshot_file,
 };
 use clap::Args;

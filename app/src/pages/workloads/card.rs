@@ -13,29 +13,39 @@ use crate::{
 };
 
 pub fn card(ns: &str, summary: &WorkloadSummary, posted: &Posted) -> AnyView {
-    let WorkloadSummary { workload, created, unreadable, pod_sets, .. } = summary;
+    let WorkloadSummary { workload, created, unreadable, pod_sets, foreign, .. } = summary;
+    let href = (!foreign).then(|| urls::workload(ns, workload, ""));
+    let name = workload.name.clone();
+    let title = match href.clone() {
+        Some(href) => view! { <a href=href>{name}</a> }.into_any(),
+        None => name.into_any(),
+    };
     view! {
         <section class="card" aria-label=workload.to_string()>
             <div class="row">
-                <h2 class="large"><a href=urls::workload(ns, workload, "")>{workload.name.clone()}</a></h2>
+                <h2 class="large">{title}</h2>
                 <small>{workload.kind.clone()}</small>
                 {controls::state(summary)}
                 <small class="end">{created.map(|at| view! { <Time at /> })}</small>
-                {controls::delete_form(workload)}
+                {(!foreign).then(|| controls::delete_form(workload))}
             </div>
+            {foreign.then(|| view! { <p class="muted">"Berth does not know this kind, and shows only its pods."</p> })}
             {unreadable.clone().map(|why| view! { <p class="banner">{why}</p> })}
-            {pod_sets.iter().map(|set| pod_set(ns, workload, set, posted)).collect_view()}
+            {pod_sets.iter().map(|set| pod_set(ns, workload, href.clone(), set, posted)).collect_view()}
         </section>
     }
     .into_any()
 }
 
-fn pod_set(ns: &str, workload: &WorkloadName, set: &PodSetSummary, posted: &Posted) -> AnyView {
+fn pod_set(ns: &str, workload: &WorkloadName, href: Option<String>, set: &PodSetSummary, posted: &Posted) -> AnyView {
     let PodSetSummary { name, template, running, wanted, standing, pods, more_pods, .. } = set;
     let template = template.as_ref().map(|name| format!(" · template {name}")).unwrap_or_default();
     let more = (*more_pods > 0).then(|| {
         let text = format!("and {}", words::count(more_pods, "more pod"));
-        view! { <li><a class="target" href=urls::workload(ns, workload, "")>{text}</a></li> }
+        match href {
+            Some(href) => view! { <li><a class="target" href=href>{text}</a></li> }.into_any(),
+            None => view! { <li>{text}</li> }.into_any(),
+        }
     });
     view! {
         <div class="workload-set" role="group" aria-label=name.clone()>

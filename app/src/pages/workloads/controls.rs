@@ -3,7 +3,7 @@
 use berth_model::{
     access::Ability,
     problem::Problem,
-    views::{Ending, PodSetSummary, WorkloadName, WorkloadSummary},
+    views::{PodSetSummary, WorkloadName, WorkloadState, WorkloadSummary},
 };
 use leptos::prelude::*;
 
@@ -38,12 +38,18 @@ pub fn setback(visit: &Visit, posted: &Posted) -> Option<AnyView> {
 pub fn state(summary: &WorkloadSummary) -> AnyView {
     let wanted: u64 = summary.pod_sets.iter().map(|set| u64::from(set.wanted)).sum();
     let running: u64 = summary.pod_sets.iter().map(|set| set.running as u64).sum();
-    let (tone, text) = match summary {
-        WorkloadSummary { deleting: true, .. } => (Tone::Muted, "being deleted".to_owned()),
-        WorkloadSummary { unreadable: Some(_), .. } => (Tone::Bad, "cannot be read".to_owned()),
-        WorkloadSummary { ending: Some(Ending { failed: true, .. }), .. } => (Tone::Bad, "failed".to_owned()),
-        WorkloadSummary { ending: Some(_), .. } => (Tone::Ok, "finished".to_owned()),
-        _ => (if running < wanted { Tone::Wait } else { Tone::Ok }, format!("{running} of {wanted} running")),
+    let count = format!("{running} of {wanted} running");
+    let (tone, text) = match summary.state {
+        _ if summary.deleting => (Tone::Muted, "being deleted".to_owned()),
+        _ if summary.unreadable.is_some() => (Tone::Bad, "cannot be read".to_owned()),
+        WorkloadState::Queued => (Tone::Wait, "queued".to_owned()),
+        WorkloadState::Pending => (Tone::Wait, format!("pending, {count}")),
+        WorkloadState::Starting => (Tone::Wait, "starting".to_owned()),
+        WorkloadState::Running => (Tone::Ok, count),
+        WorkloadState::Crashing => (Tone::Bad, "crashing".to_owned()),
+        WorkloadState::Stopped => (Tone::Muted, "stopped".to_owned()),
+        WorkloadState::Finished => (Tone::Ok, "finished".to_owned()),
+        WorkloadState::Failed => (Tone::Bad, "failed".to_owned()),
     };
     view! { <Tag tone text /> }.into_any()
 }

@@ -17,7 +17,7 @@ pub async fn page(visit: Visit) -> Reply {
     }
     let reader = namespace.pod_reader().await?;
     let workloads = reader.workloads().await?;
-    let has_submariner = workloads.iter().any(|listed| listed.workload.kind == SUBMARINER);
+    let has_submariner = workloads.iter().any(|row| row.name().kind == SUBMARINER);
     let webhook = if has_submariner { Some(Webhook::read(&visit, ns).await) } else { None };
     let text = "Launch one, and its pods and their nodes appear here.";
     let top = if workloads.is_empty() {
@@ -28,7 +28,7 @@ pub async fn page(visit: Visit) -> Reply {
     } else {
         filter(&visit, "Find a workload", ())
     };
-    let Listing { items, footer } = Listing::of(&visit, workloads, |listed| listed.workload.to_string());
+    let Listing { items, footer } = Listing::of(&visit, workloads, |row| row.name().to_string());
     let summaries = reader.summaries(items).await?;
     let actions = view! {
         <a class="button when-plain" href=visit.url()>"Refresh"</a>

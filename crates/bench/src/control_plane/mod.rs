@@ -2,6 +2,7 @@
 
 pub mod pages;
 pub mod scheduler;
+pub mod tabs;
 
 use std::{fs, path::Path};
 

@@ -7,17 +7,10 @@ use std::{sync::Arc, time::Duration};
 
 use berth_model::problem::Problem;
 use berth_placement::{
-    api::{ClusterFacts, Kind, Resource},
+    api::{ClusterFacts, Kind},
     snapshot::Snapshot,
 };
-use futures::{
-    Stream, StreamExt,
-    stream::{self, BoxStream},
-};
-use kube::{
-    api::DynamicObject,
-    runtime::watcher::{self, Event},
-};
+use futures::{Stream, StreamExt, stream};
 use tokio::{
     sync::watch,
     time::{sleep, timeout},
@@ -27,29 +20,22 @@ use self::indexer::Indexer;
 pub use self::staleness::noting_staleness;
 use crate::{
     Api, Stated,
-    api::selectors,
-    errors::{explain, explain_status, silence},
+    watch::{FIRST_PAUSE, Watched, watch_forever},
 };
 
 /// How long a request waits for the first snapshot before it is told to try again.
 const LOAD_PATIENCE: Duration = Duration::from_secs(5);
 /// How long a write waits to be seen by the watches.
 const ECHO_PATIENCE: Duration = Duration::from_secs(2);
-const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const HEARTBEAT: Duration = Duration::from_secs(5);
-/// A watch is opened anew this often. Only then is a dead connection given up, or a revoked right noticed.
-const WATCH_SECONDS: u32 = 60;
-/// For a page of a listing, on which kube sets no limit. The API server gives up after a minute.
-const PAGE_PATIENCE: Duration = Duration::from_secs(70);
 const LONGEST_PROBE_PAUSE: Duration = Duration::from_secs(600);
-const LONGEST_PAUSE: Duration = Duration::from_secs(8);
 
 /// A snapshot, or why there is none yet.
 type Published = Result<Arc<Snapshot>, Problem>;
 
 #[expect(clippy::large_enum_variant, reason = "nearly every update is an event")]
 enum Update {
-    Watched(Kind, Result<Event<DynamicObject>, Problem>),
+    Watched(Kind, Watched),
     Probed(Option<ClusterFacts>),
     Pinged(Result<(), Problem>),
 }
@@ -60,7 +46,11 @@ pub struct Feed(watch::Receiver<Published>);
 
 impl Feed {
     pub fn start(api: &Api, stated: &Stated) -> Self {
-        let watches = Kind::served().map(|kind| watch_forever(api.clone(), kind).boxed());
+        let watches = Kind::served().map(|kind| {
+            watch_forever(api.clone(), kind.resource(), kind.only())
+                .map(move |event| Update::Watched(kind, event))
+                .boxed()
+        });
         let watches = watches
             .chain([probe(api.clone(), stated.extended_resource_toleration).boxed(), heartbeat(api.clone()).boxed()]);
         let (sender, receiver) = watch::channel(Err(Problem::Loading));
@@ -96,72 +86,6 @@ impl Feed {
     }
 }
 
-pub(crate) fn watch_config() -> watcher::Config {
-    watcher::Config::default().timeout(WATCH_SECONDS)
-}
-
-/// After any failure the kind is listed anew. A resumed watch would be cheaper, but it is silent while nothing changes,
-/// and only a finished listing proves that the snapshot is current again.
-fn watch_forever(api: Api, kind: Kind) -> impl Stream<Item = Update> {
-    let (label_selector, field_selector) = selectors(kind.only());
-    let config = watcher::Config { label_selector, field_selector, ..watch_config() };
-    let open = move |api: &Api, resource| watcher::watcher(api.everywhere(resource), config.clone()).boxed();
-    let watch = Watch {
-        events: open(&api, kind.resource()),
-        resource: kind.resource(),
-        pause: FIRST_PAUSE,
-        has_failed: false,
-        is_listing: false,
-        is_absent: false,
-    };
-    stream::unfold((api, open, watch), move |(api, open, mut watch)| async move {
-        if watch.has_failed {
-            sleep(watch.pause).await;
-            (watch.events, watch.pause) = (open(&api, watch.resource), LONGEST_PAUSE.min(watch.pause * 2));
-        }
-        let patience = if watch.is_listing { PAGE_PATIENCE } else { Duration::MAX };
-        let mut event = match timeout(patience, watch.events.next()).await {
-            Ok(event) => event?.map_err(|error| explain_watch(&error, kind)),
-            Err(_) => Err(Problem::Unreachable(silence(patience))),
-        };
-        match &event {
-            Ok(Event::Apply(_) | Event::Delete(_)) => watch.pause = FIRST_PAUSE,
-            // The API server denies a kind whether or not it has it.
-            Err(Problem::Forbidden(_) | Problem::NotInstalled(_)) if watch.resource.is_custom() => {
-                match api.served(kind.resource()).await {
-                    Ok(served) if served != watch.resource => {
-                        (watch.events, watch.resource) = (open(&api, served), served);
-                        event = Ok(Event::Init);
-                    }
-                    Err(missing @ Problem::NotInstalled(_)) => event = Err(missing),
-                    _ => {}
-                }
-            }
-            // While the API server is away, a kind that it lacked has not become one that cannot be listed.
-            Err(_) if watch.is_absent && api.served(kind.resource()).await.is_err() => {
-                event = Err(Problem::NotInstalled(kind.resource().kind.to_owned()));
-            }
-            _ => {}
-        }
-        if !matches!(event, Ok(Event::Init)) {
-            watch.is_absent = matches!(event, Err(Problem::NotInstalled(_)));
-        }
-        (watch.has_failed, watch.is_listing) = (event.is_err(), matches!(event, Ok(Event::Init | Event::InitApply(_))));
-        Some((Update::Watched(kind, event), (api, open, watch)))
-    })
-}
-
-struct Watch {
-    events: BoxStream<'static, watcher::Result<Event<DynamicObject>>>,
-    /// In the version that the cluster serves.
-    resource: Resource,
-    pause: Duration,
-    has_failed: bool,
-    is_listing: bool,
-    /// Whether the cluster lacked the kind when it last said.
-    is_absent: bool,
-}
-
 /// Asks until there is an answer, which then holds: the plugins change only when the API server is set up anew.
 fn probe(api: Api, stated: Option<bool>) -> impl Stream<Item = Update> {
     stream::unfold((api, Some(Duration::ZERO)), move |(api, pause)| async move {
@@ -178,15 +102,4 @@ fn heartbeat(api: Api) -> impl Stream<Item = Update> {
         sleep(HEARTBEAT).await;
         Some((Update::Pinged(api.ping().await), api))
     })
-}
-
-fn explain_watch(error: &watcher::Error, kind: Kind) -> Problem {
-    use watcher::Error::{InitialListFailed, NoResourceVersion, WatchError, WatchFailed, WatchStartFailed};
-    match error {
-        InitialListFailed(error) | WatchStartFailed(error) | WatchFailed(error) => {
-            explain(error, kind.resource().kind, "")
-        }
-        WatchError(status) => explain_status(status, kind.resource().kind, ""),
-        NoResourceVersion => Problem::Unreachable(error.to_string()),
-    }
 }

@@ -12,6 +12,9 @@ pub struct Finding {
     pub message: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub nodes: Option<Nodes>,
+    /// The pod set that those nodes lack.
+    #[serde(default, rename = "podSet", skip_serializing_if = "Option::is_none")]
+    pub pod_set: Option<String>,
 }
 
 /// What a finding is about. Scripts match on these, so a code is never renamed.
@@ -103,6 +106,6 @@ impl fmt::Display for Code {
 
 impl Code {
     pub fn says(self, message: impl Into<String>) -> Finding {
-        Finding { code: self, message: message.into(), nodes: None }
+        Finding { code: self, message: message.into(), nodes: None, pod_set: None }
     }
 }

@@ -42,6 +42,6 @@ pub use self::{
     why::{PodState, Why},
     workloads::{
         Ending, Occupant, Occupants, PastForecast, Placement, PodPhase, PodSetPlacement, PodSetSummary, PodSummary,
-        WorkloadDetail, WorkloadName, WorkloadSummary,
+        WorkloadDetail, WorkloadName, WorkloadState, WorkloadSummary,
     },
 };

@@ -20,6 +20,9 @@ pub struct WorkloadSummary {
     pub workload: WorkloadName,
     pub created: Option<Timestamp>,
     pub deleting: bool,
+    pub state: WorkloadState,
+    /// Berth does not know its kind, and sees only its pods.
+    pub foreign: bool,
     pub ending: Option<Ending>,
     pub pod_sets: Vec<PodSetSummary>,
     /// Why its pod sets cannot be read. It can still be deleted.
@@ -59,6 +62,24 @@ pub enum PodPhase {
     /// Kubernetes has no such phase; `kubectl` shows it for a pod that is being deleted.
     Terminating,
     Succeeded,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum WorkloadState {
+    /// It waits for Kueue, or for its next scheduled run.
+    Queued,
+    /// A pod is missing, or has no node.
+    Pending,
+    /// Every pod has a node, and some are not ready.
+    Starting,
+    Running,
+    /// A container keeps failing.
+    Crashing,
+    /// It is suspended, or scaled to nothing.
+    Stopped,
+    Finished,
+    Failed,
 }
 
 /// How a workload that runs to an end did so.

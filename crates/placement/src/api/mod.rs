@@ -4,6 +4,7 @@
 
 mod affinity;
 mod autoscaling;
+mod container_status;
 pub mod kueue;
 mod meta;
 mod node;
@@ -23,6 +24,7 @@ use serde_json::Value;
 pub use self::{
     affinity::{Affinity, Inclusion, PodTerm, SpreadConstraint},
     autoscaling::{AutoscalerStatus, DaemonSet, DeclaredPool, NodeGroup, NodePool, PoolRequirement},
+    container_status::ContainerStatus,
     meta::{Meta, Owner},
     node::Node,
     object::{Catalog, ConfigMap, Kind, Malformed, Namespace, Object, Only, Resource, Stored, is_custom_group},

@@ -1,6 +1,6 @@
 use std::{fmt, sync::Arc};
 
-use berth_model::StringMap;
+use berth_model::{StringMap, webhook};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -26,6 +26,13 @@ api_structs! {
     pub struct ConfigMap {
         pub metadata: Meta,
         pub data: StringMap,
+    }
+}
+
+impl Namespace {
+    /// `None` if it has not opted in to Berth's webhook.
+    pub fn webhook_mode(&self) -> Option<webhook::Mode> {
+        webhook::Mode::named(self.metadata.labels.get(webhook::LABEL)?)
     }
 }
 

@@ -1,7 +1,7 @@
 use berth_model::{StringMap, resources::Resources, taints::Toleration, views::PodPhase};
 use serde::{Deserialize, Deserializer};
 
-use super::{Meta, SpreadConstraint, Volume, affinity::Affinity, or_default};
+use super::{ContainerStatus, Meta, SpreadConstraint, Volume, affinity::Affinity, or_default};
 use crate::api_structs;
 
 const ANY_ADDRESS: &str = "0.0.0.0";
@@ -82,12 +82,6 @@ api_structs! {
         pub r#type: String,
         pub status: String,
         pub reason: String,
-    }
-
-    pub struct ContainerStatus {
-        pub name: String,
-        pub resources: Option<Requirements>,
-        pub allocated_resources: Resources,
     }
 }
 

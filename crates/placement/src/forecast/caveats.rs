@@ -8,7 +8,7 @@ use berth_model::{
 };
 use itertools::Itertools;
 
-use super::{Plan, SetOutlook};
+use super::{SetOutlook, scale_up::Plan};
 use crate::{
     api::{ClusterFacts, Pod},
     filters::{Applicant, Case, Claimed, When},

@@ -64,5 +64,6 @@ pub(super) fn gaps(case: &Case, set: &SetOutlook, coverage: Coverage) -> Option<
         set.name,
         groups.take(MOST_REASONS).join("; ")
     );
-    Some(Finding { nodes: Some(Nodes::Named(nodes.names(&uncovered))), ..Code::NodesNotCovered.says(message) })
+    let (nodes, pod_set) = (Some(Nodes::Named(nodes.names(&uncovered))), Some(set.name.clone()));
+    Some(Finding { nodes, pod_set, ..Code::NodesNotCovered.says(message) })
 }

@@ -8,7 +8,7 @@ use berth_model::{
 };
 use itertools::Itertools;
 
-use super::{PodSet, Workload, judgement::Judgement, map::Grouping};
+use super::{Judgement, PodSet, Workload, map::Grouping};
 use crate::{
     api::Pod,
     snapshot::{Footprint, NodeId, NodeSet, Snapshot, from_amount},

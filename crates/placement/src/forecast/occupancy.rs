@@ -2,7 +2,7 @@
 
 use std::iter::repeat_n;
 
-use super::{Outlook, PodSet, admit, assess};
+use super::{Outlook, PodSet, Prior, stages};
 use crate::{api::Object, snapshot::Snapshot};
 
 /// A copy of the snapshot with the nodes that pools would add, and each pod on the node that the forecast gives it.
@@ -13,7 +13,9 @@ pub fn occupied(today: &Snapshot, workload: &str, sets: &[PodSet]) -> Snapshot {
 
 /// Also gives the forecast, whose landings here include those on new nodes.
 pub(super) fn settle(today: &Snapshot, workload: &str, sets: &[PodSet]) -> (Outlook, Snapshot) {
-    let (mut outlook, plan) = assess(today, sets);
+    let mut assessment = stages::assess(today, sets);
+    let plan = assessment.plan.take();
+    let mut outlook = stages::decide(assessment, &Prior::default(), today);
     if let Some(plan) = &plan {
         for (index, set) in outlook.sets.iter_mut().enumerate() {
             set.landing = plan.packing.board.landing(index, u32::MAX);
@@ -21,7 +23,7 @@ pub(super) fn settle(today: &Snapshot, workload: &str, sets: &[PodSet]) -> (Outl
     }
     let snapshot = plan.as_ref().map_or(today, |plan| &plan.snapshot);
     let settled = snapshot.with(sets.iter().zip(&outlook.sets).flat_map(|(set, outlook)| {
-        let (applicant, _) = admit(set, snapshot);
+        let (applicant, _) = stages::admit_pod(set, snapshot);
         let nodes = outlook.landing.iter().flat_map(|&(node, pods)| repeat_n(node, pods as usize));
         nodes.enumerate().map(move |(number, node)| {
             let mut pod = applicant.pod.clone();

@@ -2,7 +2,7 @@
 
 use berth_model::forecast::{Code, Finding, Verdict};
 
-use super::{Origin, Outlook, PodSet, SetOutlook};
+use super::{Origin, PodSet, SetOutlook};
 use crate::{api::Kind, snapshot::Snapshot};
 
 const STORAGE: [Kind; 5] =
@@ -42,19 +42,15 @@ impl Reliance {
         self.needs.iter().filter_map(|&kind| Some((kind, snapshot.ignorance(kind)?)))
     }
 
-    /// Warns where a kind may be out of date, and takes the verdict back where one is missing.
-    pub fn qualify(&self, outlook: &mut Outlook, snapshot: &Snapshot) {
-        let is_read = |kind: Kind| kind.is_essential() || self.needs.contains(&kind) || self.defaults.contains(&kind);
-        let Some(staleness) = snapshot.staleness_of(is_read) else { return };
-        if outlook.warnings.iter().all(|warning| warning.code != Code::StaleSnapshot) {
-            outlook.warnings.push(Code::StaleSnapshot.says(staleness));
-        }
-        let mut unmet = self.unmet(snapshot);
-        let is_refused = outlook.verdict == Verdict::Rejected;
-        let Some((_, cause)) = unmet.find(|(kind, _)| !is_refused || ADMITTING.contains(kind)) else { return };
-        outlook.sets.iter_mut().for_each(|set| set.withdraw(Verdict::Unknown));
-        (outlook.verdict, outlook.errors) = (Verdict::Unknown, vec![Code::KindUnreadable.says(cause)]);
-        outlook.scale_up.clear();
+    /// Which of the kinds may be out of date, in words.
+    pub(super) fn staleness(&self, snapshot: &Snapshot) -> Option<String> {
+        snapshot.staleness_of(|kind| kind.is_essential() || self.needs.contains(&kind) || self.defaults.contains(&kind))
+    }
+
+    /// Why a kind is missing with which the verdict might be another.
+    pub(super) fn could_overturn(&self, verdict: Verdict, snapshot: &Snapshot) -> Option<String> {
+        let found = self.unmet(snapshot).find(|(kind, _)| verdict != Verdict::Rejected || ADMITTING.contains(kind));
+        found.map(|(_, cause)| cause)
     }
 }
 

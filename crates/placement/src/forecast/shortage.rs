@@ -8,7 +8,7 @@ use berth_model::{
 };
 use itertools::Itertools;
 
-use super::{judgement::Judgement, supply::Stock};
+use super::{Judgement, supply::Stock};
 use crate::{
     filters::{Case, When},
     snapshot::NodeSet,

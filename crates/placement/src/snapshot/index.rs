@@ -158,6 +158,8 @@ impl Index {
         Resident {
             node,
             is_daemon: pod.is_daemon(),
+            is_ready: pod.is_ready(),
+            crashing_until: pod.crashing_until().map_or(0, |until| until.max(0).try_into().unwrap_or(u32::MAX)),
             phase: if is_leaving { PodPhase::Terminating } else { pod.status.phase },
             labels: self.labels.share(Labels::shared(&pod.metadata.labels, |text| self.strings.share(text))),
             controller: pod.metadata.controller().map(|owner| self.owners.share(owner.clone())),

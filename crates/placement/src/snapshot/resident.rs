@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use berth_model::{resources::PODS, views::PodPhase};
+use jiff::Timestamp;
 
 use super::{Constraints, Labels, NodeId, Nodes, Shelf, to_amount};
 use crate::api::{Disk, HostPort, Owner, Pod, PodTerm, Volume};
@@ -9,6 +10,9 @@ use crate::api::{Disk, HostPort, Owner, Pod, PodTerm, Volume};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Resident {
     pub phase: PodPhase,
+    pub is_ready: bool,
+    /// In Unix seconds, which fit in what would be padding.
+    pub(super) crashing_until: u32,
     pub labels: Arc<Labels>,
     pub controller: Option<Arc<Owner>>,
     pub(crate) is_daemon: bool,
@@ -34,6 +38,10 @@ pub(crate) struct Footprint {
 impl Resident {
     pub fn node_name<'a>(&self, nodes: &'a Nodes) -> Option<&'a str> {
         self.node.map(|node| &**nodes.name(node))
+    }
+
+    pub fn is_crashing(&self, now: Timestamp) -> bool {
+        now.as_second() < self.crashing_until.into()
     }
 
     /// The node whose room it holds.

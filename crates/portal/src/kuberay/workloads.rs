@@ -7,9 +7,10 @@ use berth_model::{
     problem::Problem,
 };
 use berth_workloads::{
-    batch::{Item, Options},
+    batch::Item,
     kinds,
     kuberay::{self, Events, MANAGED_BY, Service, Workload},
+    render::Options,
     stored::StoredWorkload,
 };
 use itertools::Itertools;

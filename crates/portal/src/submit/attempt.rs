@@ -5,7 +5,7 @@ use std::time::Duration;
 use berth_cluster::{Address, Applied, Dependents, Mode, Preconditions};
 use berth_model::{plan::Effect, problem::Problem};
 use berth_placement::{api::Kind, snapshot::Snapshot};
-use berth_workloads::running;
+use berth_workloads::kinds;
 use futures::FutureExt;
 use serde_json::Value;
 
@@ -111,7 +111,7 @@ impl ClusterHandle {
         for pod in self.api().list(Kind::Pod.resource(), Scope::Namespace(namespace), label).await? {
             let pod_name = pod["metadata"]["name"].as_str().unwrap_or_default();
             let is_member = pod_name.rsplit_once('-').is_some_and(|(set, at)| set == name && at.parse::<u32>().is_ok());
-            if is_member && running::owner(&pod).is_none() {
+            if is_member && kinds::owner(&pod).is_none() {
                 let address = self.api().address(Kind::Pod.resource(), Scope::Namespace(namespace), pod_name)?;
                 match address.delete(Preconditions::of(&pod).in_any_version(), Dependents::Delete).await {
                     Ok(()) | Err(Problem::NotFound(_) | Problem::Changed(_)) => {}

@@ -4,7 +4,7 @@ use berth_model::{problem::Problem, views::TemplateUser};
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::{render, template::catalog};
 
-use crate::{Member, Scope, compute, workloads::name_of};
+use crate::{Member, Scope, compute};
 
 impl Member {
     /// In the catalog's namespace, those of every namespace.
@@ -19,13 +19,14 @@ impl Member {
         let (home, name, snapshot) = (namespace.to_owned(), name.to_owned(), snapshot.clone());
         compute(move || {
             let shown = catalog::named(&home, &name, &snapshot).pop().map(|offer| offer.config_map);
-            let users = workloads.iter().filter_map(|(kind, object)| {
+            let users = workloads.iter().filter_map(|listed| {
+                let object = listed.object();
                 let namespace = object["metadata"]["namespace"]
                     .as_str()
                     .filter(|at| catalog::find(at, &name, &snapshot) == shown)?;
-                let uses = render::template_uses(*kind, object, namespace, &snapshot).into_iter();
+                let uses = render::template_uses(listed.kind, &object, namespace, &snapshot).into_iter();
                 let standing = uses.filter(|one| one.template == name).map(|one| one.standing).max()?;
-                Some(TemplateUser { namespace: namespace.to_owned(), workload: name_of(*kind, object), standing })
+                Some(TemplateUser { namespace: namespace.to_owned(), workload: listed.name.clone(), standing })
             });
             Ok(users.collect())
         })

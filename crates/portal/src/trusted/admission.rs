@@ -3,7 +3,10 @@
 use std::{sync::Arc, time::Duration};
 
 use berth_model::problem::Problem;
-use berth_placement::{api::kueue::Workload, snapshot::Snapshot};
+use berth_placement::{
+    api::{Namespace, kueue::Workload},
+    snapshot::Snapshot,
+};
 use berth_workloads::webhook::{self, Answer, Claims, Request, Standing, User};
 use moka::future::Cache;
 use serde_json::json;
@@ -34,7 +37,8 @@ impl Portal {
 
     async fn judge_review(&self, request: &Request) -> Result<Answer, Problem> {
         // The API server asks only about namespaces that have opted in, so a snapshot that says otherwise lags.
-        let knows = |snapshot: &Snapshot| snapshot.named(&request.namespace).and_then(webhook::mode_of).is_some();
+        let knows =
+            |snapshot: &Snapshot| snapshot.named(&request.namespace).and_then(Namespace::webhook_mode).is_some();
         let mut snapshot = self.feed.latest()?;
         if !knows(&snapshot) {
             self.feed.catch_up(knows).await;

@@ -7,6 +7,7 @@ mod admission;
 mod authorized;
 mod handles;
 mod history;
+mod listings;
 mod running;
 mod snapshots;
 mod unguarded;
@@ -20,6 +21,7 @@ use berth_store::Store;
 use self::{
     access::Answers,
     admission::Controllers,
+    listings::Mirrors,
     running::{Lifecycle, Metrics},
     snapshots::RecentGaps,
     unguarded::InstalledKinds,
@@ -52,6 +54,7 @@ pub struct Portal {
     cluster: ClusterId,
     api: Arc<Api>,
     feed: Feed,
+    mirrors: Arc<Mirrors>,
     store: Store,
     installed: Arc<InstalledKinds>,
     settings: Arc<Settings>,
@@ -72,6 +75,7 @@ impl Portal {
             feed,
             api: api.into(),
             store,
+            mirrors: Arc::default(),
             installed: Arc::default(),
             metrics: Arc::default(),
             answers: Arc::default(),

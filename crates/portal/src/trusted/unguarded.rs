@@ -9,12 +9,8 @@ use std::{
 
 use berth_cluster::Scope;
 use berth_model::{plan::Consequence, problem::Problem, views::ClusterInfo, webhook::Registration};
-use berth_placement::{
-    api::{Kind, Resource},
-    snapshot::Snapshot,
-};
+use berth_placement::{api::Resource, snapshot::Snapshot};
 use berth_workloads::webhook::configuration;
-use serde_json::Value;
 
 use super::ClusterHandle;
 
@@ -22,7 +18,6 @@ use super::ClusterHandle;
 pub(crate) const SIMULATED: (&str, &str) = ("berth.dev/simulated", "true");
 const DISCOVERY_PATIENCE: Duration = Duration::from_secs(5);
 const INSTALLED_FOR: Duration = Duration::from_secs(30);
-const MOST_PODS_FETCHED: usize = 50;
 
 /// When each kind was last seen to be installed, so that a preview need not ask on every keystroke.
 #[derive(Default)]
@@ -60,25 +55,6 @@ impl ClusterHandle {
             Err(Problem::NotFound(_)) => Ok(None),
             stored => Ok(configuration::registration(&stored?)),
         }
-    }
-
-    /// Pods are by far the longest list, and seldom is one a workload of its own. So the snapshot tells which to fetch,
-    /// and they are read as the caller.
-    pub(crate) async fn bare_pods(&self, scope: Scope<&str>) -> Result<Vec<Value>, Problem> {
-        let (snapshot, resource) = (self.portal().feed.snapshot().await?, Kind::Pod.resource());
-        let mut bare = Vec::new();
-        for home in snapshot.pods.namespaces().filter(|home| scope.contains(home)) {
-            bare.extend(
-                snapshot.pods.within(home).filter(|(_, pod)| pod.controller.is_none()).map(|(name, _)| (home, name)),
-            );
-        }
-        if bare.len() > MOST_PODS_FETCHED {
-            return self.api().list(resource, scope, None).await;
-        }
-        let fetches: Vec<_> =
-            bare.into_iter().map(|(home, name)| self.api().get(resource, Scope::Namespace(home), name)).collect();
-        let fetched = futures::future::join_all(fetches).await;
-        fetched.into_iter().filter(|pod| !matches!(pod, Err(Problem::NotFound(_)))).collect()
     }
 
     /// Fails only if the cluster says that it lacks the kind. One that does not answer still gets a stale forecast.

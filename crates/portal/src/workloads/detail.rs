@@ -17,7 +17,7 @@ use berth_workloads::{
 };
 use jiff::{SignedDuration, Timestamp};
 
-use super::{pods::MOST_EVENTS, summarize};
+use super::{pods::MOST_EVENTS, summary::summarize};
 use crate::{PodReader, compute, previews, queues};
 
 /// An entry is made just before its write, and by another clock than the object's.
@@ -29,7 +29,7 @@ impl PodReader {
             (self.stored(workload).await?, self.snapshot().await?);
         let namespace = self.name.clone();
         compute(move || {
-            let owner = running::owner(&object);
+            let owner = kinds::owner(&object);
             Ok(WorkloadDetail {
                 summary: summarize(kind, &object, &namespace, usize::MAX, &snapshot),
                 owner_is_workload: owner.as_ref().is_some_and(|owner| kinds::named(&owner.kind).is_some()),

@@ -10,7 +10,7 @@ use berth_model::{
 use berth_placement::{forecast::Detail, snapshot::Snapshot};
 use berth_workloads::{
     batch::{Batch, Item},
-    manager,
+    kinds, manager,
     render::{self, Rendered, Treatment},
     running,
     stored::StoredWorkload,
@@ -82,7 +82,7 @@ impl NamespaceHandle {
 
 /// Why its owner is the one to submit.
 fn dependence(stored: &StoredWorkload) -> Option<String> {
-    running::owner(&stored.object).map(|owner| format!("{owner} made it and controls it. Do this to {owner} instead."))
+    kinds::owner(&stored.object).map(|owner| format!("{owner} made it and controls it. Do this to {owner} instead."))
 }
 
 fn copy(stored: &StoredWorkload, namespace: &str, name: &str, snapshot: &Snapshot) -> Result<Rendered, Problem> {
@@ -105,7 +105,7 @@ fn copy(stored: &StoredWorkload, namespace: &str, name: &str, snapshot: &Snapsho
 /// With the workload as it would be written.
 fn drift(stored: &StoredWorkload, namespace: &str, snapshot: &Snapshot) -> Result<(Drift, Rendered), Problem> {
     let StoredWorkload { kind, object, .. } = stored;
-    let (restart, submitted) = (running::restart(object), stored.as_submitted());
+    let (restart, submitted) = (stored.kind.restart(object), stored.as_submitted());
     let is_replaced = restart == Some(Restart::Anew);
     // One that keeps its version takes the stored one's place whole, so that values go whoever wrote them.
     let manifest = if is_replaced { running::recreatable(submitted.clone()) } else { submitted.clone() };

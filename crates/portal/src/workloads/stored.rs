@@ -2,7 +2,7 @@
 
 use berth_model::{problem::Problem, views::WorkloadName};
 use berth_placement::api::Resource;
-use berth_workloads::{kinds::Kind, stored::StoredWorkload};
+use berth_workloads::{kinds::KindSpec, stored::StoredWorkload};
 use serde_json::Value;
 
 use super::kind_of;
@@ -15,7 +15,7 @@ impl PodReader {
     /// For a page, which has no use for its autoscaler.
     pub(super) async fn stored(&self, workload: &WorkloadName) -> Result<StoredWorkload, Problem> {
         let kind = kind_of(workload)?;
-        self.cluster.with_queue(kind, self.api().get(kind.resource(), self.scope(), &workload.name).await?).await
+        self.cluster.with_queue(kind, self.api().get(kind.resource, self.scope(), &workload.name).await?).await
     }
 }
 
@@ -23,7 +23,7 @@ impl ClusterHandle {
     /// For a write that may change its count.
     pub(crate) async fn with_controllers(
         &self,
-        kind: &'static dyn Kind,
+        kind: &'static KindSpec,
         object: Value,
     ) -> Result<StoredWorkload, Problem> {
         let workload = self.with_queue(kind, object).await?;
@@ -38,7 +38,7 @@ impl ClusterHandle {
         Ok(StoredWorkload { has_autoscaler, ..workload })
     }
 
-    async fn with_queue(&self, kind: &'static dyn Kind, object: Value) -> Result<StoredWorkload, Problem> {
+    async fn with_queue(&self, kind: &'static KindSpec, object: Value) -> Result<StoredWorkload, Problem> {
         let mut workload = StoredWorkload::new(kind, object);
         if workload.may_be_queued() {
             workload.queued = self.kueues_workload(workload.namespace(), &workload.object).await?;

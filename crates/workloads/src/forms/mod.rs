@@ -8,8 +8,8 @@ mod workspace;
 use berth_model::{forms::LaunchForm, problem::FieldErrors};
 
 use crate::{
-    batch::{Options, TemplateChoice},
     render::Treatment,
+    render::{Options, TemplateChoice},
 };
 
 /// A form as the text and options that every other entry point gives.

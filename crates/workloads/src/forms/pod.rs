@@ -4,7 +4,7 @@ use berth_model::{forms::Runtime, resources::Resources};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use crate::{json::omit_empty, render::TEMPLATE_ANNOTATION, template::QUEUE_LABEL};
+use crate::{json::omit_empty, kinds::QUEUE_LABEL, render::TEMPLATE_ANNOTATION};
 
 const SHARED_MEMORY: &str = "shared-memory";
 

@@ -1,6 +1,9 @@
 //! The kinds of the `apps` group.
 
-use berth_model::taints::{Effect, Operator, Toleration};
+use berth_model::{
+    taints::{Effect, Operator, Toleration},
+    views::Restart,
+};
 use berth_placement::{
     api::{BadField, Ephemeral, LabelSelector, PersistentVolumeClaim, Pod, Resource, Volume},
     api_structs,
@@ -8,13 +11,72 @@ use berth_placement::{
 };
 use serde_json::Value;
 
-use super::{Kind, MAIN, Maker, NEW_UID, Queueing, ScaleLimit, Slot, claim_volume, labels, name_of};
-use crate::{json, running};
+use super::{
+    Audience, Data, Ends, KindSpec, Lineage, MAIN, Maker, NEW_UID, NoHooks, Queueing, ScaleLimit, Slot, Trace,
+    claim_volume, labels, name_of, owner,
+};
+use crate::json;
 
-pub struct Deployment;
-pub struct ReplicaSet;
-pub struct StatefulSet;
-pub struct DaemonSet;
+const HASH_LABEL: &str = "pod-template-hash";
+
+pub static DEPLOYMENT: KindSpec = KindSpec {
+    resource: apps("Deployment", "deployments"),
+    audience: Audience::Users,
+    slots: deployment,
+    lineage: Lineage::Through { children: &[&REPLICA_SET], trace: Trace::Suffix(HASH_LABEL) },
+    pod_set_of: |_| None,
+    ends: Ends::Never,
+    restart: |object| Some(by_strategy(&object["spec"])),
+    scale_limit: unless_owned,
+    queueing: |_| {
+        let labels = &["/metadata/labels", "/spec/template/metadata/labels"];
+        Some(Queueing { labels, is_pod_by_pod: true, hold: None, ..Queueing::WHOLE })
+    },
+    data: Data::Owned,
+    hooks: &NoHooks,
+};
+
+pub static REPLICA_SET: KindSpec = KindSpec {
+    resource: apps("ReplicaSet", "replicasets"),
+    audience: Audience::Users,
+    slots: |object| Ok(vec![replicated(object, &REPLICA_SET)?.0]),
+    lineage: Lineage::Direct,
+    pod_set_of: |_| None,
+    ends: Ends::Never,
+    restart: |_| Some(Restart::NewPodsOnly),
+    scale_limit: unless_owned,
+    queueing: |_| None,
+    data: Data::Owned,
+    hooks: &NoHooks,
+};
+
+pub static STATEFUL_SET: KindSpec = KindSpec {
+    resource: apps("StatefulSet", "statefulsets"),
+    audience: Audience::Users,
+    slots: stateful_set,
+    lineage: Lineage::Direct,
+    pod_set_of: |_| None,
+    ends: Ends::Never,
+    restart: |object| Some(by_update_strategy(&object["spec"])),
+    scale_limit: unless_owned,
+    queueing: |_| Some(Queueing { hold: None, ..Queueing::WHOLE }),
+    data: Data::PerOrdinal,
+    hooks: &NoHooks,
+};
+
+pub static DAEMON_SET: KindSpec = KindSpec {
+    resource: apps("DaemonSet", "daemonsets"),
+    audience: Audience::Users,
+    slots: daemon_set,
+    lineage: Lineage::Direct,
+    pod_set_of: |_| None,
+    ends: Ends::Never,
+    restart: |object| Some(by_update_strategy(&object["spec"])),
+    scale_limit: |_| ScaleLimit::None,
+    queueing: |_| None,
+    data: Data::Owned,
+    hooks: &NoHooks,
+};
 
 api_structs! {
     struct Spec {
@@ -30,7 +92,7 @@ const fn apps(kind: &'static str, plural: &'static str) -> Resource {
 }
 
 /// What the four kinds have in common. `owner` is the one that makes the pods.
-fn replicated(object: &Value, owner: &dyn Kind) -> Result<(Slot, Spec), BadField> {
+fn replicated(object: &Value, owner: &KindSpec) -> Result<(Slot, Spec), BadField> {
     let spec: Spec = json::read_at(object, "/spec")?;
     let replicas = spec.replicas.unwrap_or(1);
     let selector =
@@ -43,100 +105,43 @@ fn replicated(object: &Value, owner: &dyn Kind) -> Result<(Slot, Spec), BadField
         template: "/spec/template".to_owned(),
         selector: selector.cloned().unwrap_or_default(),
         maker: Maker::Named(name_of(object)),
-        owner: Some(owner.resource()),
+        owner: Some(owner.resource),
         ..Slot::default()
     };
     Ok((slot, spec))
 }
 
-fn unless_owned(stored: &Value) -> ScaleLimit {
-    running::owner(stored).map_or(ScaleLimit::None, |owner| ScaleLimit::Never(format!("{owner} sets its count.")))
+fn deployment(object: &Value) -> Result<Vec<Slot>, BadField> {
+    let default_labels = labels([(HASH_LABEL, NEW_UID)]);
+    Ok(vec![Slot { maker: Maker::Under(name_of(object)), default_labels, ..replicated(object, &REPLICA_SET)?.0 }])
 }
 
-impl Kind for Deployment {
-    fn resource(&self) -> Resource {
-        apps("Deployment", "deployments")
-    }
-
-    fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
-        let default_labels = labels([("pod-template-hash", NEW_UID)]);
-        Ok(vec![Slot { maker: Maker::Under(name_of(object)), default_labels, ..replicated(object, &ReplicaSet)?.0 }])
-    }
-
-    fn scale_limit(&self, stored: &Value) -> ScaleLimit {
-        unless_owned(stored)
-    }
-
-    fn queueing(&self, _: &Value) -> Option<Queueing> {
-        Some(Queueing {
-            labels: &["/metadata/labels", "/spec/template/metadata/labels"],
-            is_pod_by_pod: true,
-            hold: None,
-            ..Queueing::WHOLE
-        })
-    }
+fn stateful_set(object: &Value) -> Result<Vec<Slot>, BadField> {
+    let (slot, spec) = replicated(object, &STATEFUL_SET)?;
+    let names = spec.volume_claim_templates.iter().map(|claim| &claim.metadata.name);
+    let supplied_volumes = names.map(|name| claim_volume(name, &format!("{name}-{}-0", name_of(object)))).collect();
+    // Each pod gets claims of its own, just as from ephemeral volumes.
+    let volumes = spec.volume_claim_templates.into_iter().map(|claim| Volume {
+        name: claim.metadata.name.clone(),
+        ephemeral: Some(Ephemeral { volume_claim_template: claim }.into()),
+        ..Volume::default()
+    });
+    let default_labels = labels([("controller-revision-hash", NEW_UID), ("apps.kubernetes.io/pod-index", "0")]);
+    Ok(vec![Slot { extra_volumes: volumes.collect(), supplied_volumes, default_labels, ..slot }])
 }
 
-impl Kind for ReplicaSet {
-    fn resource(&self) -> Resource {
-        apps("ReplicaSet", "replicasets")
-    }
-
-    fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
-        Ok(vec![replicated(object, self)?.0])
-    }
-
-    fn scale_limit(&self, stored: &Value) -> ScaleLimit {
-        unless_owned(stored)
-    }
-}
-
-impl Kind for StatefulSet {
-    fn resource(&self) -> Resource {
-        apps("StatefulSet", "statefulsets")
-    }
-
-    fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
-        let (slot, spec) = replicated(object, self)?;
-        let names = spec.volume_claim_templates.iter().map(|claim| &claim.metadata.name);
-        let supplied_volumes = names.map(|name| claim_volume(name, &format!("{name}-{}-0", name_of(object)))).collect();
-        // Each pod gets claims of its own, just as from ephemeral volumes.
-        let volumes = spec.volume_claim_templates.into_iter().map(|claim| Volume {
-            name: claim.metadata.name.clone(),
-            ephemeral: Some(Ephemeral { volume_claim_template: claim }.into()),
-            ..Volume::default()
-        });
-        let default_labels = labels([("controller-revision-hash", NEW_UID), ("apps.kubernetes.io/pod-index", "0")]);
-        Ok(vec![Slot { extra_volumes: volumes.collect(), supplied_volumes, default_labels, ..slot }])
-    }
-
-    fn scale_limit(&self, stored: &Value) -> ScaleLimit {
-        unless_owned(stored)
-    }
-
-    fn queueing(&self, _: &Value) -> Option<Queueing> {
-        Some(Queueing { hold: None, ..Queueing::WHOLE })
-    }
-}
-
-impl Kind for DaemonSet {
-    fn resource(&self) -> Resource {
-        apps("DaemonSet", "daemonsets")
-    }
-
-    fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
-        let (slot, spec) = replicated(object, self)?;
-        let extra_tolerations = daemon_tolerations(spec.template.spec.host_network);
-        let count = object["status"]["desiredNumberScheduled"].as_u64().and_then(|count| count.try_into().ok());
-        Ok(vec![Slot {
-            per_node: Some(Coverage::AllNodes),
-            count: count.unwrap_or(0),
-            replicas: None,
-            replicas_at: None,
-            extra_tolerations,
-            ..slot
-        }])
-    }
+fn daemon_set(object: &Value) -> Result<Vec<Slot>, BadField> {
+    let (slot, spec) = replicated(object, &DAEMON_SET)?;
+    let extra_tolerations = daemon_tolerations(spec.template.spec.host_network);
+    let count = object["status"]["desiredNumberScheduled"].as_u64().and_then(|count| count.try_into().ok());
+    Ok(vec![Slot {
+        per_node: Some(Coverage::AllNodes),
+        count: count.unwrap_or(0),
+        replicas: None,
+        replicas_at: None,
+        extra_tolerations,
+        ..slot
+    }])
 }
 
 /// What the controller lets every one of its pods tolerate.
@@ -152,4 +157,24 @@ fn daemon_tolerations(host_network: bool) -> Vec<Toleration> {
         ..Toleration::default()
     });
     tolerations.collect()
+}
+
+fn unless_owned(stored: &Value) -> ScaleLimit {
+    owner(stored).map_or(ScaleLimit::None, |owner| ScaleLimit::Never(format!("{owner} sets its count.")))
+}
+
+fn by_strategy(deployment: &Value) -> Restart {
+    match deployment["strategy"]["type"].as_str() {
+        _ if deployment["paused"] == true => Restart::Nothing,
+        Some("Recreate") => Restart::AllAtOnce,
+        _ => Restart::Rolling,
+    }
+}
+
+fn by_update_strategy(spec: &Value) -> Restart {
+    match spec["updateStrategy"]["type"].as_str() {
+        Some("OnDelete") => Restart::NewPodsOnly,
+        Some("Recreate") => Restart::AllAtOnce,
+        _ => Restart::Rolling,
+    }
 }

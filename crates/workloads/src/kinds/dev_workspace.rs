@@ -4,6 +4,7 @@ use berth_model::{
     forecast::Code,
     quantity::Quantity,
     resources::{CPU, MEMORY},
+    views::Restart,
 };
 use berth_placement::{
     api::{BadField, Container, PodSpec, Requirements, Resource},
@@ -11,20 +12,34 @@ use berth_placement::{
 };
 use serde_json::Value;
 
-use super::{Completion, Form, Kind, Role, Slot, labels, name_of, size};
+use super::{
+    Audience, Completion, Data, Ends, Form, Hooks, KindSpec, Lineage, Role, ScaleLimit, Slot, Trace, apps::REPLICA_SET,
+    job::JOB, labels, name_of, size,
+};
 use crate::json;
 
-pub struct DevWorkspace;
-
+const NAME_LABEL: &str = "controller.devfile.io/devworkspace_name";
 const OVERRIDES: &str = "/spec/template/attributes/pod-overrides";
 const COMPONENTS: &str = "/spec/template/components";
 const DEFAULT_MEMORY: Quantity = Quantity::mebibytes(128);
 
-impl Kind for DevWorkspace {
-    fn resource(&self) -> Resource {
-        Resource { api_version: "workspace.devfile.io/v1alpha2", kind: "DevWorkspace", plural: "devworkspaces" }
-    }
+pub static DEV_WORKSPACE: KindSpec = KindSpec {
+    resource: Resource { api_version: "workspace.devfile.io/v1alpha2", kind: "DevWorkspace", plural: "devworkspaces" },
+    audience: Audience::Users,
+    slots,
+    lineage: Lineage::Through { children: &[&REPLICA_SET, &JOB], trace: Trace::Label(NAME_LABEL) },
+    pod_set_of: |_| None,
+    ends: Ends::Never,
+    restart: |_| Some(Restart::AllAtOnce),
+    scale_limit: |_| ScaleLimit::None,
+    queueing: |_| None,
+    data: Data::Files,
+    hooks: &DevWorkspace,
+};
 
+struct DevWorkspace;
+
+impl Hooks for DevWorkspace {
     fn complete(&self, object: &mut Value, _: &str, _: &Snapshot) -> Completion {
         let components = object.pointer(COMPONENTS).map_or(&[][..], json::items).to_vec();
         for component in &components {
@@ -41,39 +56,6 @@ impl Kind for DevWorkspace {
         }
     }
 
-    fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
-        let template = &object["spec"]["template"];
-        let storage = template["attributes"]["controller.devfile.io/storage-type"].as_str().unwrap_or("per-user");
-        let containers =
-            json::items(&template["components"]).iter().enumerate().filter(|(_, one)| one["container"].is_object());
-        let mut components = containers.map(|(index, _)| format!("{COMPONENTS}/{index}"));
-        let component = components.next();
-        let others: Vec<_> = components.map(|at| container(object, &at)).collect::<Result<_, _>>()?;
-        let clones = ["projects", "dependentProjects", "starterProjects"]
-            .iter()
-            .any(|list| !json::items(&template[list]).is_empty());
-        let workspace = Slot {
-            name: "workspace".to_owned(),
-            count: (object["spec"]["started"] == true).into(),
-            template: OVERRIDES.to_owned(),
-            form: Form::Overrides { component },
-            selector: labels([("controller.devfile.io/devworkspace_name", &name_of(object))]),
-            extra_containers: others
-                .into_iter()
-                .chain((storage == "async").then(|| Container::sized("async-storage-sidecar", size(0, 64))))
-                .collect(),
-            extra_init_containers: clones
-                .then(|| Container::sized("project-clone", size(100, 128)))
-                .into_iter()
-                .collect(),
-            ..Slot::default()
-        };
-        let cleanup =
-            ["per-user", "common", "async"].contains(&storage).then(|| operators_pod("cleanup", Role::Cleanup, 5, 32));
-        let server = (storage == "async").then(|| operators_pod("async-storage", Role::Helper, 0, 256));
-        Ok([Some(workspace), cleanup, server].into_iter().flatten().collect())
-    }
-
     fn vocabulary(&self) -> &'static [&'static str] {
         &[
             "started",
@@ -88,6 +70,36 @@ impl Kind for DevWorkspace {
             "cpuLimit",
         ]
     }
+}
+
+fn slots(object: &Value) -> Result<Vec<Slot>, BadField> {
+    let template = &object["spec"]["template"];
+    let storage = template["attributes"]["controller.devfile.io/storage-type"].as_str().unwrap_or("per-user");
+    let containers =
+        json::items(&template["components"]).iter().enumerate().filter(|(_, one)| one["container"].is_object());
+    let mut components = containers.map(|(index, _)| format!("{COMPONENTS}/{index}"));
+    let component = components.next();
+    let others: Vec<_> = components.map(|at| container(object, &at)).collect::<Result<_, _>>()?;
+    let clones = ["projects", "dependentProjects", "starterProjects"]
+        .iter()
+        .any(|list| !json::items(&template[list]).is_empty());
+    let workspace = Slot {
+        name: "workspace".to_owned(),
+        count: (object["spec"]["started"] == true).into(),
+        template: OVERRIDES.to_owned(),
+        form: Form::Overrides { component },
+        selector: labels([(NAME_LABEL, &name_of(object))]),
+        extra_containers: others
+            .into_iter()
+            .chain((storage == "async").then(|| Container::sized("async-storage-sidecar", size(0, 64))))
+            .collect(),
+        extra_init_containers: clones.then(|| Container::sized("project-clone", size(100, 128))).into_iter().collect(),
+        ..Slot::default()
+    };
+    let cleanup =
+        ["per-user", "common", "async"].contains(&storage).then(|| operators_pod("cleanup", Role::Cleanup, 5, 32));
+    let server = (storage == "async").then(|| operators_pod("async-storage", Role::Helper, 0, 256));
+    Ok([Some(workspace), cleanup, server].into_iter().flatten().collect())
 }
 
 /// A pod that gets the namespace's policy from the operator, and that the workspace's patch does not reach.

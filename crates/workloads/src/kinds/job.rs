@@ -1,19 +1,63 @@
 //! Jobs, and the kinds that make them.
 
+use berth_model::views::Restart;
 use berth_placement::{
     api::{BadField, PersistentVolumeClaim, Resource},
     api_structs,
 };
 use serde_json::Value;
 
-use super::{Kind, MAIN, Maker, NEW_UID, Queueing, ScaleLimit, Slot, claim_volume, labels, name_of};
+use super::{
+    Audience, Data, Ends, Hooks, KindSpec, Lineage, MAIN, Maker, NEW_UID, NoHooks, Queueing, ScaleLimit, Slot, Trace,
+    claim_volume, labels, name_of,
+};
 use crate::json;
 
-pub struct Job;
-pub struct CronJob;
-pub struct JobSet;
-
 pub(super) const NAME_LABEL: &str = "batch.kubernetes.io/job-name";
+const SET_LABEL: &str = "jobset.sigs.k8s.io/jobset-name";
+const REPLICATED_JOB_LABEL: &str = "jobset.sigs.k8s.io/replicatedjob-name";
+
+pub static JOB: KindSpec = KindSpec {
+    resource: Resource { api_version: "batch/v1", kind: "Job", plural: "jobs" },
+    audience: Audience::Users,
+    slots: job,
+    lineage: Lineage::Direct,
+    pod_set_of: |_| None,
+    ends: Ends::Condition,
+    restart: |_| Some(Restart::Anew),
+    scale_limit: |stored| work_left(&stored["spec"], &stored["status"]),
+    queueing: |_| Some(Queueing::WHOLE),
+    data: Data::Owned,
+    hooks: &NoHooks,
+};
+
+pub static CRON_JOB: KindSpec = KindSpec {
+    resource: Resource { api_version: "batch/v1", kind: "CronJob", plural: "cronjobs" },
+    audience: Audience::Users,
+    slots: cron_job,
+    lineage: Lineage::Through { children: &[&JOB], trace: Trace::None },
+    pod_set_of: |_| None,
+    ends: Ends::Never,
+    restart: |_| Some(Restart::NextRun),
+    scale_limit: |stored| work_left(&stored["spec"]["jobTemplate"]["spec"], &Value::Null),
+    queueing: |_| Some(Queueing { labels: &["/spec/jobTemplate/metadata/labels"], hold: None, ..Queueing::WHOLE }),
+    data: Data::Owned,
+    hooks: &NoHooks,
+};
+
+pub static JOB_SET: KindSpec = KindSpec {
+    resource: Resource { api_version: "jobset.x-k8s.io/v1alpha2", kind: "JobSet", plural: "jobsets" },
+    audience: Audience::Users,
+    slots: job_set,
+    lineage: Lineage::Through { children: &[&JOB], trace: Trace::Label(SET_LABEL) },
+    pod_set_of: |labels| labels[REPLICATED_JOB_LABEL].as_str(),
+    ends: Ends::Condition,
+    restart: |_| Some(Restart::Anew),
+    scale_limit: |_| ScaleLimit::None,
+    queueing: |_| Some(Queueing::WHOLE),
+    data: Data::Owned,
+    hooks: &JobSetHooks,
+};
 
 api_structs! {
     struct JobSpec {
@@ -60,7 +104,7 @@ fn slot(object: &Value, at: &str, job: &str) -> Result<Slot, BadField> {
         is_suspended: spec.suspend,
         template: format!("{at}/template"),
         default_labels,
-        owner: Some(Job.resource()),
+        owner: Some(JOB.resource),
         ..Slot::default()
     })
 }
@@ -75,86 +119,47 @@ fn work_left(spec: &Value, status: &Value) -> ScaleLimit {
     }
 }
 
-impl Kind for Job {
-    fn resource(&self) -> Resource {
-        Resource { api_version: "batch/v1", kind: "Job", plural: "jobs" }
-    }
-
-    fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
-        let name = name_of(object);
-        Ok(vec![Slot { selector: labels([(NAME_LABEL, &name)]), ..slot(object, "/spec", &name)? }])
-    }
-
-    fn scale_limit(&self, stored: &Value) -> ScaleLimit {
-        work_left(&stored["spec"], &stored["status"])
-    }
-
-    fn queueing(&self, _: &Value) -> Option<Queueing> {
-        Some(Queueing::WHOLE)
-    }
+fn job(object: &Value) -> Result<Vec<Slot>, BadField> {
+    let name = name_of(object);
+    Ok(vec![Slot { selector: labels([(NAME_LABEL, &name)]), ..slot(object, "/spec", &name)? }])
 }
 
-impl Kind for CronJob {
-    fn resource(&self) -> Resource {
-        Resource { api_version: "batch/v1", kind: "CronJob", plural: "cronjobs" }
-    }
-
-    /// The pods of one run.
-    fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
-        let name = name_of(object);
-        let run = slot(object, "/spec/jobTemplate/spec", &format!("{name}-0"))?;
-        Ok(vec![Slot {
-            is_suspended: run.is_suspended || object["spec"]["suspend"] == true,
-            maker: Maker::Under(name),
-            ..run
-        }])
-    }
-
-    fn scale_limit(&self, stored: &Value) -> ScaleLimit {
-        work_left(&stored["spec"]["jobTemplate"]["spec"], &Value::Null)
-    }
-
-    fn queueing(&self, _: &Value) -> Option<Queueing> {
-        Some(Queueing { labels: &["/spec/jobTemplate/metadata/labels"], hold: None, ..Queueing::WHOLE })
-    }
+/// The pods of one run.
+fn cron_job(object: &Value) -> Result<Vec<Slot>, BadField> {
+    let name = name_of(object);
+    let run = slot(object, "/spec/jobTemplate/spec", &format!("{name}-0"))?;
+    let is_suspended = run.is_suspended || object["spec"]["suspend"] == true;
+    Ok(vec![Slot { is_suspended, maker: Maker::Under(name), ..run }])
 }
 
-impl Kind for JobSet {
-    fn resource(&self) -> Resource {
-        Resource { api_version: "jobset.x-k8s.io/v1alpha2", kind: "JobSet", plural: "jobsets" }
-    }
+fn job_set(object: &Value) -> Result<Vec<Slot>, BadField> {
+    let (spec, set): (JobSetSpec, _) = (json::read_at(object, "/spec")?, name_of(object));
+    let claims = spec.volume_claim_policies.iter().flat_map(|policy| &policy.templates);
+    let claims = claims.map(|claim| claim_volume(&claim.metadata.name, &format!("{}-{set}", claim.metadata.name)));
+    let claims: Vec<_> = claims.collect();
+    let slots = spec.replicated_jobs.into_iter().enumerate().map(|(index, ReplicatedJob { name, replicas })| {
+        let one = slot(object, &format!("/spec/replicatedJobs/{index}/template/spec"), &format!("{set}-{name}-0"))?;
+        let pod = object.pointer(&format!("{}/spec", one.template)).unwrap_or(&Value::Null);
+        Ok(Slot {
+            supplied_volumes: claims.iter().filter(|volume| mounts(pod, &volume["name"])).cloned().collect(),
+            count: one.count.saturating_mul(replicas.unwrap_or(1)),
+            replicas: None,
+            replicas_at: None,
+            is_suspended: spec.suspend,
+            selector: labels([(SET_LABEL, &set), (REPLICATED_JOB_LABEL, &name)]),
+            maker: Maker::Under(format!("{set}-{name}")),
+            name,
+            ..one
+        })
+    });
+    slots.collect()
+}
 
-    fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
-        let (spec, set): (JobSetSpec, _) = (json::read_at(object, "/spec")?, name_of(object));
-        let claims = spec.volume_claim_policies.iter().flat_map(|policy| &policy.templates);
-        let claims = claims.map(|claim| claim_volume(&claim.metadata.name, &format!("{}-{set}", claim.metadata.name)));
-        let claims: Vec<_> = claims.collect();
-        let slots = spec.replicated_jobs.into_iter().enumerate().map(|(index, ReplicatedJob { name, replicas })| {
-            let one = slot(object, &format!("/spec/replicatedJobs/{index}/template/spec"), &format!("{set}-{name}-0"))?;
-            let pod = object.pointer(&format!("{}/spec", one.template)).unwrap_or(&Value::Null);
-            Ok(Slot {
-                supplied_volumes: claims.iter().filter(|volume| mounts(pod, &volume["name"])).cloned().collect(),
-                count: one.count.saturating_mul(replicas.unwrap_or(1)),
-                replicas: None,
-                replicas_at: None,
-                is_suspended: spec.suspend,
-                selector: labels([
-                    ("jobset.sigs.k8s.io/jobset-name", &set),
-                    ("jobset.sigs.k8s.io/replicatedjob-name", &name),
-                ]),
-                name,
-                ..one
-            })
-        });
-        slots.collect()
-    }
+struct JobSetHooks;
 
+impl Hooks for JobSetHooks {
     fn vocabulary(&self) -> &'static [&'static str] {
         &["replicatedJobs", "replicas", "template", "templates", "parallelism", "completions", "suspend"]
-    }
-
-    fn queueing(&self, _: &Value) -> Option<Queueing> {
-        Some(Queueing::WHOLE)
     }
 }
 

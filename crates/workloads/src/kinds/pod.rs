@@ -1,24 +1,34 @@
-use berth_placement::{
-    api::{BadField, Resource},
-    forecast::Origin,
+//! A pod, which is its own pod template.
+
+use berth_model::views::Restart;
+use berth_placement::{api::Resource, forecast::Origin};
+
+use super::{ALL, Audience, Data, Ends, Hold, KindSpec, Lineage, MAIN, NoHooks, Queueing, ScaleLimit, Slot};
+
+pub static POD: KindSpec = KindSpec {
+    resource: Resource { api_version: "v1", kind: "Pod", plural: "pods" },
+    audience: Audience::Users,
+    slots: |_| Ok(vec![itself(MAIN)]),
+    lineage: Lineage::Itself,
+    pod_set_of: |_| None,
+    ends: Ends::Phase("phase"),
+    restart: |_| Some(Restart::Anew),
+    scale_limit: |_| ScaleLimit::None,
+    queueing: |_| Some(Queueing { hold: Some(Hold::Gate), ..Queueing::WHOLE }),
+    data: Data::Ephemeral,
+    hooks: &NoHooks,
 };
-use serde_json::Value;
 
-use super::{Hold, Kind, MAIN, Queueing, Slot};
+/// A pod that a controller made. Its pod set has the name that it has in the pod's workload, which does the queueing.
+pub(crate) static MADE_POD: KindSpec = KindSpec {
+    slots: |pod| {
+        let name = ALL.iter().find_map(|kind| (kind.pod_set_of)(&pod["metadata"]["labels"]));
+        Ok(vec![itself(name.unwrap_or(MAIN))])
+    },
+    queueing: |_| None,
+    ..POD
+};
 
-/// A pod that no controller makes. It is its own pod template.
-pub struct BarePod;
-
-impl Kind for BarePod {
-    fn resource(&self) -> Resource {
-        Resource { api_version: "v1", kind: "Pod", plural: "pods" }
-    }
-
-    fn slots(&self, _: &Value) -> Result<Vec<Slot>, BadField> {
-        Ok(vec![Slot { name: MAIN.to_owned(), count: 1, origin: Origin::Caller, ..Slot::default() }])
-    }
-
-    fn queueing(&self, _: &Value) -> Option<Queueing> {
-        Some(Queueing { hold: Some(Hold::Gate), ..Queueing::WHOLE })
-    }
+fn itself(name: &str) -> Slot {
+    Slot { name: name.to_owned(), count: 1, origin: Origin::Caller, ..Slot::default() }
 }

@@ -151,13 +151,25 @@ impl Slot {
         }
         let may_be_own = |owner: Option<&Owner>| {
             let is_told_apart = !self.selector.is_empty() || (owner.is_some() && !matches!(self.maker, Maker::Any));
-            is_told_apart && owner.is_none_or(|owner| self.maker.is(&owner.name))
+            is_told_apart && owner.is_none_or(|owner| self.may_come_from(&owner.kind, &owner.name))
         };
         snapshot
             .pods
             .controlled_by(namespace, may_be_own)
             .filter(|(_, pod)| pod.labels.includes(&self.selector))
             .collect()
+    }
+
+    /// Whether a controller of this kind and name may be the one that makes its pods.
+    pub(crate) fn may_come_from(&self, kind: &str, name: &str) -> bool {
+        self.owner.is_none_or(|owner| owner.kind == kind) && self.maker.is(name)
+    }
+}
+
+impl Role {
+    /// Whether it has pods while its workload runs.
+    pub fn runs(self) -> bool {
+        matches!(self, Self::Worker | Self::Helper)
     }
 }
 

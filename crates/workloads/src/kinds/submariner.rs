@@ -3,20 +3,23 @@
 use berth_model::{
     forecast::{Code, Completed, Finding},
     taints::{Operator, Toleration},
+    views::Restart,
     webhook::Mode,
     words,
 };
 use berth_placement::{
-    api::{BadField, Container, ContainerPort, PodSpec, Resource},
+    api::{BadField, Container, ContainerPort, Namespace, PodSpec, Resource},
     forecast::Coverage,
     snapshot::Snapshot,
 };
 use serde_json::{Value, json};
 
-use super::{Completion, Form, Kind, Role, Slot, labels};
-use crate::{json, secrets, webhook};
-
-pub struct Submariner;
+use super::{
+    Audience, Completion, Data, Ends, Form, Hooks, KindSpec, Lineage, Role, ScaleLimit, Slot, Trace,
+    apps::{DAEMON_SET, REPLICA_SET},
+    labels,
+};
+use crate::{json, secrets};
 
 const HOME: &str = "submariner-operator";
 const ROUTE_AGENT: &str = "route-agent";
@@ -24,11 +27,23 @@ const GATEWAY_LABEL: (&str, &str) = ("submariner.io/gateway", "true");
 const NATT_PORT: u16 = 4500;
 const WITHOUT_DEFAULT: [&str; 3] = ["clusterID", "brokerK8sApiServer", "brokerK8sRemoteNamespace"];
 
-impl Kind for Submariner {
-    fn resource(&self) -> Resource {
-        Resource { api_version: "submariner.io/v1alpha1", kind: "Submariner", plural: "submariners" }
-    }
+pub static SUBMARINER: KindSpec = KindSpec {
+    resource: Resource { api_version: "submariner.io/v1alpha1", kind: "Submariner", plural: "submariners" },
+    audience: Audience::Admins,
+    slots,
+    lineage: Lineage::Through { children: &[&DAEMON_SET, &REPLICA_SET], trace: Trace::None },
+    pod_set_of: |_| None,
+    ends: Ends::Never,
+    restart: |_| Some(Restart::Rolling),
+    scale_limit: |_| ScaleLimit::None,
+    queueing: |_| None,
+    data: Data::Owned,
+    hooks: &Submariner,
+};
 
+struct Submariner;
+
+impl Hooks for Submariner {
     fn complete(&self, object: &mut Value, namespace: &str, _: &Snapshot) -> Completion {
         let named =
             [&object["metadata"]["namespace"], &object["spec"]["namespace"]].into_iter().find_map(Value::as_str);
@@ -57,47 +72,14 @@ impl Kind for Submariner {
         Completion { fields, rejections: rejections.into_iter().collect(), warnings: Vec::new() }
     }
 
-    fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
-        let spec = &object["spec"];
-        let on_gateways = || PodSpec { node_selector: labels([GATEWAY_LABEL]), ..PodSpec::default() };
-        let natt = spec["ceIPSecNATTPort"].as_u64().and_then(|port| port.try_into().ok()).unwrap_or(NATT_PORT);
-        let ports = vec![ContainerPort {
-            container_port: natt,
-            host_port: natt,
-            protocol: "UDP".to_owned(),
-            ..ContainerPort::default()
-        }];
-        let gateway = PodSpec { containers: vec![Container { ports, ..Container::default() }], ..on_gateways() };
-        let lighthouse = |name: &str, app: &str, count| Slot {
-            name: name.to_owned(),
-            role: if spec["serviceDiscoveryEnabled"] == true { Role::Worker } else { Role::Absent },
-            count,
-            form: Form::Placement,
-            selector: labels([("app", app)]),
-            ..Slot::default()
-        };
-        let has_globalnet = spec["globalCIDR"].as_str().is_some_and(|cidr| !cidr.is_empty());
-        let slots = [
-            Some(daemon(ROUTE_AGENT, "submariner-routeagent", Coverage::AllNodes, PodSpec::default())),
-            Some(daemon("gateway", "submariner-gateway", Coverage::SelectedNodes, gateway)),
-            Some(daemon("metrics-proxy", "submariner-metrics-proxy", Coverage::SelectedNodes, on_gateways())),
-            has_globalnet.then(|| daemon("globalnet", "submariner-globalnet", Coverage::SelectedNodes, on_gateways())),
-            Some(lighthouse("lighthouse-agent", "submariner-lighthouse-agent", 1)),
-            Some(lighthouse("lighthouse-dns", "submariner-lighthouse-coredns", 2)),
-        ];
-        Ok(slots.into_iter().flatten().collect())
-    }
-
     fn comment(&self, warnings: &mut Vec<Finding>, namespace: &str, snapshot: &Snapshot) {
-        let fate = if snapshot.named(namespace).and_then(webhook::mode_of) == Some(Mode::Enforce) {
+        let fate = if snapshot.named(namespace).and_then(Namespace::webhook_mode) == Some(Mode::Enforce) {
             "This namespace has opted in to Berth's webhook, which sends route agents only to Linux nodes."
         } else {
             "Route agents will still be sent to them: spec.nodeSelector does not reach that DaemonSet."
         };
-        let about_agent = format!("pod of {ROUTE_AGENT}:");
-        for warning in
-            warnings.iter_mut().filter(|one| one.code == Code::NodesNotCovered && one.message.contains(&about_agent))
-        {
+        let is_about_agent = |one: &Finding| one.pod_set.as_deref() == Some(ROUTE_AGENT);
+        for warning in warnings.iter_mut().filter(|one| one.code == Code::NodesNotCovered && is_about_agent(one)) {
             warning.message += &format!(" Those nodes can neither use nor provide multi-cluster services. {fate}");
         }
         let (key, value) = GATEWAY_LABEL;
@@ -125,6 +107,37 @@ impl Kind for Submariner {
             "connectionHealthCheck",
         ]
     }
+}
+
+fn slots(object: &Value) -> Result<Vec<Slot>, BadField> {
+    let spec = &object["spec"];
+    let on_gateways = || PodSpec { node_selector: labels([GATEWAY_LABEL]), ..PodSpec::default() };
+    let natt = spec["ceIPSecNATTPort"].as_u64().and_then(|port| port.try_into().ok()).unwrap_or(NATT_PORT);
+    let ports = vec![ContainerPort {
+        container_port: natt,
+        host_port: natt,
+        protocol: "UDP".to_owned(),
+        ..ContainerPort::default()
+    }];
+    let gateway = PodSpec { containers: vec![Container { ports, ..Container::default() }], ..on_gateways() };
+    let lighthouse = |name: &str, app: &str, count| Slot {
+        name: name.to_owned(),
+        role: if spec["serviceDiscoveryEnabled"] == true { Role::Worker } else { Role::Absent },
+        count,
+        form: Form::Placement,
+        selector: labels([("app", app)]),
+        ..Slot::default()
+    };
+    let has_globalnet = spec["globalCIDR"].as_str().is_some_and(|cidr| !cidr.is_empty());
+    let slots = [
+        Some(daemon(ROUTE_AGENT, "submariner-routeagent", Coverage::AllNodes, PodSpec::default())),
+        Some(daemon("gateway", "submariner-gateway", Coverage::SelectedNodes, gateway)),
+        Some(daemon("metrics-proxy", "submariner-metrics-proxy", Coverage::SelectedNodes, on_gateways())),
+        has_globalnet.then(|| daemon("globalnet", "submariner-globalnet", Coverage::SelectedNodes, on_gateways())),
+        Some(lighthouse("lighthouse-agent", "submariner-lighthouse-agent", 1)),
+        Some(lighthouse("lighthouse-dns", "submariner-lighthouse-coredns", 2)),
+    ];
+    Ok(slots.into_iter().flatten().collect())
 }
 
 fn defaults(namespace: &str) -> [(&'static str, Value); 14] {

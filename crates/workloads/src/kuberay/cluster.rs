@@ -12,10 +12,7 @@ use super::{
     proto::{ignored, lenient, messages, proto_enums},
     workload::{CREATED_ANNOTATION, Identity, NAME_LABEL, USER_LABEL, annotations_of, stamp},
 };
-use crate::{
-    json::text,
-    kinds::{Kind, ray},
-};
+use crate::{json::text, kinds::ray};
 
 const STAGE_LABEL: &str = "ray.io/environment";
 const VERSION_LABEL: &str = "ray.io/version";
@@ -60,7 +57,7 @@ impl Cluster {
 
 impl Workload for Cluster {
     fn resource() -> Resource {
-        ray::RayCluster.resource()
+        ray::RAY_CLUSTER.resource
     }
 
     fn manifest(&self, namespace: &str, now: Timestamp) -> Result<Value, FieldErrors> {

@@ -2,7 +2,6 @@ use berth_model::{StringMap, problem::FieldErrors};
 use serde_json::{Value, json};
 
 use super::{
-    TEMPLATE_ANNOTATION,
     environment::{Environment, Source, ValueFrom},
     proto::{Count, lenient, messages},
     volume::Volume,
@@ -10,7 +9,7 @@ use super::{
 };
 use crate::{
     json::{items, omit_empty, text},
-    render,
+    render::{self, KUBERAY_TEMPLATE_ANNOTATION},
 };
 
 const IMAGE_ANNOTATION: &str = "ray.io/compute-image";
@@ -140,7 +139,7 @@ impl Group {
 
     fn pod_template(&self, role: Role, shared: &Shared) -> Value {
         let mut annotations = StringMap::from([
-            (TEMPLATE_ANNOTATION.to_owned(), self.compute_template.clone()),
+            (KUBERAY_TEMPLATE_ANNOTATION.to_owned(), self.compute_template.clone()),
             (IMAGE_ANNOTATION.to_owned(), self.image.clone()),
         ]);
         annotations.extend(self.annotations.clone());
@@ -178,7 +177,7 @@ impl Group {
         let env = items(&container["env"]).iter().filter(|entry| !reserved.contains(&entry["name"]));
         Self {
             group_name: text(&spec["groupName"]),
-            compute_template: annotations.remove(TEMPLATE_ANNOTATION).unwrap_or_default(),
+            compute_template: annotations.remove(KUBERAY_TEMPLATE_ANNOTATION).unwrap_or_default(),
             image: annotations.remove(IMAGE_ANNOTATION).unwrap_or_default(),
             service_type: text(&spec["serviceType"]),
             enable_ingress: spec["enableIngress"] == true,

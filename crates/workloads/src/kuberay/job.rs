@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     json::{omit_empty, text},
-    kinds::{Kind, ray},
+    kinds::ray,
 };
 
 const SUBMITTER_SIZE: Size<&str> = Size { cpu: "1", memory: "1Gi" };
@@ -80,7 +80,7 @@ messages! {
 
 impl Workload for Job {
     fn resource() -> Resource {
-        ray::RayJob.resource()
+        ray::RAY_JOB.resource
     }
 
     fn manifest(&self, namespace: &str, _: Timestamp) -> Result<Value, FieldErrors> {

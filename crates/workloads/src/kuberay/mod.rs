@@ -32,9 +32,6 @@ pub use self::{
 };
 use crate::reading::bounds;
 
-/// On a pod template: the name of its compute template.
-pub(crate) const TEMPLATE_ANNOTATION: &str = "ray.io/compute-template";
-
 /// The label, as key and value, of the objects that this API makes and finds.
 pub const MANAGED_BY: (&str, &str) = ("app.kubernetes.io/managed-by", "kuberay-apiserver");
 

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     json::{omit_empty, text},
-    kinds::{Kind, ray},
+    kinds::ray,
 };
 
 const UPDATED_ANNOTATION: &str = "ray.io/update-timestamp";
@@ -104,7 +104,7 @@ impl Service {
 
 impl Workload for Service {
     fn resource() -> Resource {
-        ray::RayService.resource()
+        ray::RAY_SERVICE.resource
     }
 
     fn manifest(&self, namespace: &str, now: Timestamp) -> Result<Value, FieldErrors> {

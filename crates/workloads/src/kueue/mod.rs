@@ -1,7 +1,6 @@
 //! Berth as a Kueue admission check: what it says of its checks, and what it answers each Workload.
 
 pub mod activity;
-pub(crate) mod additions;
 pub mod check;
 mod refusal;
 mod room;

@@ -2,16 +2,14 @@
 
 use berth_model::views::{CheckState, PodPhase};
 use berth_placement::{
-    api::{
-        Owner,
-        kueue::{AdmissionCheck, Workload},
-    },
+    api::kueue::{AdmissionCheck, Workload},
     forecast::{self, PodSet},
-    snapshot::{Resident, Snapshot},
+    snapshot::Snapshot,
 };
 use itertools::Itertools;
 
 use super::start::Start;
+use crate::running::belongs;
 
 /// Kueue puts it on the pods that it starts. Older releases do not.
 const POD_SET_LABEL: &str = "kueue.x-k8s.io/podset";
@@ -60,15 +58,4 @@ fn unbound(workload: &Workload, snapshot: &Snapshot) -> Vec<PodSet> {
     }
     pod_sets.retain(|set| set.count > 0);
     pod_sets
-}
-
-/// A job such as a RayJob or a JobSet makes its pods through objects of another kind, which it names after itself.
-fn belongs(name: &str, pod: &Resident, job: &Owner) -> bool {
-    match pod.controller.as_deref() {
-        _ if job.kind == "Pod" => job.name == name,
-        Some(maker) if maker.kind == job.kind => maker.name == job.name,
-        Some(_) if matches!(job.kind.as_str(), "Job" | "RayCluster") => false,
-        Some(maker) => maker.name.strip_prefix(&job.name).is_some_and(|rest| rest.is_empty() || rest.starts_with('-')),
-        None => false,
-    }
 }

@@ -16,7 +16,7 @@ use berth_placement::{
 };
 use itertools::Itertools;
 
-use super::additions::Additions;
+use crate::render::Additions;
 use crate::rule;
 
 /// The pod sets after Kueue's merge, and what would make that merge fail or break a rule.

@@ -1,8 +1,10 @@
 //! From text, as people save it, to objects.
 
+mod body;
 pub(crate) mod bounds;
 pub mod documents;
 pub(crate) mod lines;
-pub(crate) mod proofread;
 pub mod snapshot_file;
 pub(crate) mod tidy;
+
+pub(crate) use self::body::read_strictly;

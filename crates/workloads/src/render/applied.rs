@@ -1,7 +1,7 @@
 //! The record of what Berth added to a workload, kept in an annotation so that it can be taken back.
 
 use berth_model::{
-    layers::{Field, LIMIT_PREFIX, Source},
+    layers::{Field, ResourceKey, Source},
     limits::{LARGEST_TEXT, beyond, mebibytes},
     quantity::Quantity,
     taints::Toleration,
@@ -180,8 +180,10 @@ impl Applied {
             Field::NodeAffinity => Place::Item { list: format!("{}/{key}/matchExpressions", terms_of(slot)) },
             Field::Tolerations => Place::Item { list: under("spec/tolerations") },
             Field::Resources => {
-                let (list, resource) =
-                    key.strip_prefix(LIMIT_PREFIX).map_or(("requests", key.as_str()), |name| ("limits", name));
+                let (list, resource) = match ResourceKey::parse(&key) {
+                    ResourceKey::Request(name) => ("requests", name),
+                    ResourceKey::Limit(name) => ("limits", name),
+                };
                 let (map, key) = match &slot.form {
                     Form::Overrides { component } => dev_workspace::place_of(component.as_ref()?, list, resource),
                     _ => (under(&format!("spec/containers/0/resources/{list}")), resource.to_owned()),

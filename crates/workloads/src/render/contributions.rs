@@ -3,8 +3,7 @@
 use berth_model::{
     StringMap,
     forecast::{Code, Finding},
-    layers::{Conflict, Field, LIMIT_PREFIX, Layer, Resolved, Source},
-    resources::Resources,
+    layers::{Conflict, Field, Layer, Resolved, ResourceKey, Source},
     template::Template,
 };
 use berth_placement::{
@@ -14,16 +13,17 @@ use berth_placement::{
     snapshot::Snapshot,
 };
 
-use super::{Treatment, sizing};
+use super::Treatment;
 use crate::{
-    kinds::{Form, Slot},
+    kinds::{Form, QUEUE_LABEL, Slot},
     policy::Policy,
     rule,
-    template::{self, QUEUE_LABEL, catalog},
+    template::{
+        self, catalog,
+        layer::{PRIORITY_CLASS, RUNTIME_CLASS, keyed, named},
+        sizing,
+    },
 };
-
-const PRIORITY_CLASS: &str = "priorityClassName";
-const RUNTIME_CLASS: &str = "runtimeClassName";
 
 /// The layers that come from the cluster, and what is wrong with those that were asked for.
 pub(super) struct Surroundings<'a> {
@@ -133,7 +133,7 @@ impl<'a> Surroundings<'a> {
         let (resolved, mut conflicts) = layers::merge(pod_set, &layers);
         // A request and a limit that both differ are one mistake.
         let requests = conflicts.iter().filter(|conflict| conflict.field == Field::Resources);
-        let echoes: Vec<_> = requests.map(|conflict| format!("{LIMIT_PREFIX}{}", conflict.key)).collect();
+        let echoes: Vec<_> = requests.map(|conflict| ResourceKey::Limit(&conflict.key).to_string()).collect();
         conflicts.retain(|conflict| conflict.field != Field::Resources || !echoes.contains(&conflict.key));
         (resolved, conflicts)
     }
@@ -154,45 +154,17 @@ pub(super) fn workload_layer(from: Source, pod: &Pod, template: Option<&Template
     }
 }
 
-pub(crate) fn template_layer(template: &Template, pod: &Pod) -> Contribution {
-    let own = pod.spec.containers.first().map(|container| container.resources.clone()).unwrap_or_default();
-    let size = sizing::asked_by(template, &own);
-    Contribution {
-        from: Source::new(Layer::Template, &template.name),
-        revision: None,
-        node_selector: template.node_selector.clone(),
-        node_affinity: template.node_affinity.0.clone(),
-        tolerations: template.tolerations.clone(),
-        resources: keyed(size.requests, &size.limits),
-        labels: template.labels.clone(),
-        annotations: template.annotations.clone(),
-        classes: named([(PRIORITY_CLASS, &template.priority_class), (RUNTIME_CLASS, &template.runtime_class)]),
-        workload_labels: named([(QUEUE_LABEL, &template.queue)]),
-    }
-}
-
-/// An empty name means none.
-fn named<const N: usize>(names: [(&str, &String); N]) -> StringMap {
-    names.into_iter().filter(|(_, name)| !name.is_empty()).map(|(key, name)| (key.to_owned(), name.clone())).collect()
-}
-
 pub(super) fn size_layer(size: &Requirements) -> Contribution {
     Contribution { resources: keyed(size.requests.clone(), &size.limits), ..Contribution::empty(Source::berth()) }
-}
-
-/// Requests and limits in one map, as [`Resolved::resources`] holds them.
-fn keyed(mut requests: Resources, limits: &Resources) -> Resources {
-    requests.extend(limits.iter().map(|(name, amount)| (format!("{LIMIT_PREFIX}{name}"), *amount)));
-    requests
 }
 
 /// A pod of one container that has just what was resolved.
 pub(super) fn pod_of(resolved: &Resolved, namespace: &str) -> Pod {
     let mut container = Container { name: "main".to_owned(), ..Container::default() };
     for (key, amount) in &resolved.resources {
-        match key.strip_prefix(LIMIT_PREFIX) {
-            Some(name) => container.resources.limits.insert(name.to_owned(), amount.value),
-            None => container.resources.requests.insert(key.clone(), amount.value),
+        match ResourceKey::parse(key) {
+            ResourceKey::Limit(name) => container.resources.limits.insert(name.to_owned(), amount.value),
+            ResourceKey::Request(name) => container.resources.requests.insert(name.to_owned(), amount.value),
         };
     }
     let mut pod = Pod::default();

@@ -1,7 +1,7 @@
 //! What a stored workload was given, beside what it would be given today.
 
 use berth_model::{
-    layers::{Field, LIMIT_PREFIX, Layer, Resolved},
+    layers::{Field, Layer, Resolved, ResourceKey},
     quantity::Quantity,
     selector::Requirement,
     taints::Toleration,
@@ -17,11 +17,11 @@ use super::{
     applied::{self, Applied},
     choose_template, render, template_of,
 };
-use crate::{json::text, kinds::Kind};
+use crate::{json::text, kinds::KindSpec};
 
 /// A stored workload without today's layers. Each value has the source that it had when it was written.
 pub fn as_stored(
-    kind: &'static dyn Kind,
+    kind: &'static KindSpec,
     object: Value,
     namespace: &str,
     snapshot: &Snapshot,
@@ -37,7 +37,7 @@ pub fn as_stored(
 }
 
 /// Berth's own annotation for each template, also where the KubeRay API server chose it.
-pub fn with_templates_named(kind: &dyn Kind, mut object: Value) -> Value {
+pub fn with_templates_named(kind: &KindSpec, mut object: Value) -> Value {
     for slot in kind.slots(&object).unwrap_or_default() {
         template_of(&object, &slot).iter().for_each(|name| choose_template(&mut object, &slot, name));
     }
@@ -45,7 +45,7 @@ pub fn with_templates_named(kind: &dyn Kind, mut object: Value) -> Value {
 }
 
 /// Without the values that Berth gave it.
-pub fn without_layers(kind: &dyn Kind, mut object: Value) -> Value {
+pub fn without_layers(kind: &KindSpec, mut object: Value) -> Value {
     let slots = kind.slots(&object).unwrap_or_default();
     // A record that cannot be read lists nothing to take back.
     _ = applied::take_back(&mut object, &slots);
@@ -95,7 +95,10 @@ fn words(Applied { field, key, value, .. }: &Applied) -> String {
     let told = match field {
         Field::Tolerations => Toleration::deserialize(value).ok().map(|one| one.to_string()),
         Field::NodeAffinity => Requirement::deserialize(value).ok().map(|one| one.to_string()),
-        Field::Resources => key.strip_prefix(LIMIT_PREFIX).map(|name| format!("{name} limit={}", text(value))),
+        Field::Resources => match ResourceKey::parse(key) {
+            ResourceKey::Limit(name) => Some(format!("{name} limit={}", text(value))),
+            ResourceKey::Request(_) => None,
+        },
         Field::Env => Some(key.clone()),
         _ => None,
     };

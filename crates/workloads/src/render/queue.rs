@@ -1,4 +1,4 @@
-//! What Kueue adds to a workload when it starts it. This is forecast and shown, and never written.
+//! The third stage: what Kueue adds to a workload when it starts it. This is forecast and shown, and never written.
 
 use std::collections::BTreeMap;
 
@@ -19,8 +19,8 @@ use berth_placement::{
     snapshot::Snapshot,
 };
 
-use super::{Rendered, Treatment};
-use crate::{json, kinds::Queueing, kueue::additions::Additions, rule, template::QUEUE_LABEL};
+use super::{Additions, Rendered, Treatment};
+use crate::{json, kinds::Queueing, rule};
 
 /// The queue of a job that names none.
 const DEFAULT_QUEUE: &str = "default";
@@ -28,22 +28,26 @@ const DEFAULT_QUEUE: &str = "default";
 const MOST_QUEUED_POD_SETS: usize = 18;
 
 #[derive(Clone)]
-pub(super) struct Queued {
+pub(crate) struct Queued {
     pub assignment: Assignment,
     /// For each pod set, what its flavors and checks add.
     additions: Vec<Additions>,
 }
 
+/// Leaves a workload as it is if it joins no queue, or if what its queue would do cannot be read.
+pub(super) fn enqueue(mut rendered: Rendered, snapshot: &Snapshot) -> Result<Rendered, BadField> {
+    if let Some(queueing) = rendered.queueing()
+        && let Some(name) = rendered.queue_name(queueing, snapshot).map(str::to_owned)
+        && rendered.reliance(snapshot).unmet(snapshot).next().is_none()
+    {
+        rendered.join(&name, queueing, snapshot)?;
+    }
+    Ok(rendered)
+}
+
 impl Rendered {
-    pub(super) fn enqueue(&mut self, snapshot: &Snapshot) -> Result<(), BadField> {
-        let Some(Queueing { labels, refusal, is_pod_by_pod, uncharged, .. }) =
-            self.kind.queueing(&self.object).filter(|_| self.treatment != Treatment::Stored)
-        else {
-            return Ok(());
-        };
-        let is_known = |_: &&str| self.reliance(snapshot).unmet(snapshot).next().is_none();
-        let Some(name) = self.queue_name(labels, snapshot).filter(is_known) else { return Ok(()) };
-        let name = &name.to_owned();
+    fn join(&mut self, name: &str, queueing: Queueing, snapshot: &Snapshot) -> Result<(), BadField> {
+        let Queueing { refusal, is_pod_by_pod, uncharged, .. } = queueing;
         if snapshot.within::<ClusterQueue>("").next().is_none()
             && snapshot.get::<LocalQueue>(&self.namespace, name).is_none()
         {
@@ -79,10 +83,14 @@ impl Rendered {
         Ok(())
     }
 
-    /// `labels` point to where the workload may name it.
-    pub(super) fn queue_name(&self, labels: &[&str], snapshot: &Snapshot) -> Option<&str> {
-        let mut named = labels.iter().filter_map(|at| self.object.pointer(at)?[QUEUE_LABEL].as_str());
-        named.next().or(snapshot.get::<LocalQueue>(&self.namespace, DEFAULT_QUEUE).map(|_| DEFAULT_QUEUE))
+    /// A pod that exists is past the queue.
+    pub(super) fn queueing(&self) -> Option<Queueing> {
+        self.kind.queueing(&self.object).filter(|_| self.treatment != Treatment::Stored)
+    }
+
+    pub(super) fn queue_name(&self, queueing: Queueing, snapshot: &Snapshot) -> Option<&str> {
+        let default = || snapshot.get::<LocalQueue>(&self.namespace, DEFAULT_QUEUE).map(|_| DEFAULT_QUEUE);
+        queueing.queue(&self.object).or_else(default)
     }
 
     /// The pod sets as Kueue sees them.

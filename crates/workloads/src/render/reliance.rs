@@ -7,17 +7,15 @@ use berth_placement::{
     snapshot::Snapshot,
 };
 
-use super::{Rendered, Treatment};
+use super::Rendered;
 
 impl Rendered {
     pub(super) fn reliance(&self, snapshot: &Snapshot) -> Reliance {
         let mut reliance = Reliance::default();
         reliance.needs.extend(self.treatment.has_layers().then_some(Kind::PlacementRule));
-        let Some(queueing) = self.kind.queueing(&self.object).filter(|_| self.treatment != Treatment::Stored) else {
-            return reliance;
-        };
+        let Some(queueing) = self.queueing() else { return reliance };
         reliance.defaults.push(Kind::LocalQueue);
-        let Some(name) = self.queue_name(queueing.labels, snapshot) else { return reliance };
+        let Some(name) = self.queue_name(queueing, snapshot) else { return reliance };
         reliance.needs.extend([Kind::LocalQueue, Kind::ClusterQueue, Kind::ResourceFlavor]);
         let local = snapshot.get::<LocalQueue>(&self.namespace, name);
         if let Some(parent) = local.and_then(|local| queue::parent_of(local, snapshot)) {

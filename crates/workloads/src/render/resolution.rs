@@ -13,20 +13,20 @@ use serde_json::{Value, json};
 use super::{
     TEMPLATE_ANNOTATION, Treatment,
     applied::Applied,
-    contributions::{Surroundings, place, size_layer, template_layer, workload_layer},
-    sizing,
+    contributions::{Surroundings, place, size_layer, workload_layer},
 };
 use crate::{
     json,
     kinds::{Form, Slot},
+    template::{sizing, template_layer},
 };
 
-pub struct Resolution {
+pub(super) struct Resolution {
     /// The source of what the manifest itself says.
-    pub(crate) workload: Source,
-    pub(crate) resolved: Resolved,
-    pub(crate) conflicts: Vec<Conflict>,
-    pub(super) applied: Vec<Applied>,
+    pub workload: Source,
+    pub resolved: Resolved,
+    pub conflicts: Vec<Conflict>,
+    pub applied: Vec<Applied>,
     revisions: BTreeMap<Source, String>,
 }
 
@@ -111,7 +111,7 @@ impl Resolution {
     }
 
     /// Writes a value into the pod set's template, and records it.
-    pub(crate) fn add(&mut self, object: &mut Value, slot: &Slot, field: Field, key: &str, value: Sourced<Value>) {
+    pub(super) fn add(&mut self, object: &mut Value, slot: &Slot, field: Field, key: &str, value: Sourced<Value>) {
         let Sourced { value, from: source } = value;
         let revision = self.revisions.get(&source).cloned();
         let applied = Applied { pod_set: slot.name.clone(), field, key: key.to_owned(), value, source, revision };

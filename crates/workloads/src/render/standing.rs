@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::{Treatment, applied, render, template_of, with_templates_named};
 use crate::{
-    kinds::Kind,
+    kinds::KindSpec,
     template::{self, catalog},
 };
 
@@ -22,7 +22,7 @@ pub struct TemplateUse {
 
 /// Values are compared, and not revisions: a new description outdates nothing, and KubeRay's clusters have no record.
 pub fn template_uses(
-    kind: &'static dyn Kind,
+    kind: &'static KindSpec,
     object: &Value,
     namespace: &str,
     snapshot: &Snapshot,

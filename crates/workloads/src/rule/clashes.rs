@@ -15,7 +15,10 @@ use berth_placement::{
 use itertools::Itertools;
 
 use super::{selects, trespasses, whole_layer};
-use crate::{policy::Policy, render, template::catalog};
+use crate::{
+    policy::Policy,
+    template::{catalog, template_layer},
+};
 
 /// The same conflict in several namespaces is listed once.
 pub fn clashes(rule: &PlacementRule, snapshot: &Snapshot) -> Vec<Clash> {
@@ -56,8 +59,7 @@ pub fn clashes(rule: &PlacementRule, snapshot: &Snapshot) -> Vec<Clash> {
 /// Every layer that a pod set of this namespace could have beside the rule.
 fn neighbours(rule: &PlacementRule, namespace: &Namespace, snapshot: &Snapshot) -> Vec<Contribution> {
     let name = &namespace.metadata.name;
-    let templates =
-        catalog::usable(name, snapshot).map(|template| render::template_layer(&template, &Default::default()));
+    let templates = catalog::usable(name, snapshot).map(|template| template_layer(&template, &Default::default()));
     let policy = Policy::of(namespace).ok().map(|policy| policy.layer(namespace));
     let queues = snapshot
         .within::<LocalQueue>(name)

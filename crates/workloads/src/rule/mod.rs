@@ -16,7 +16,7 @@ use berth_placement::{
 use serde_json::{Value, json};
 
 pub use self::clashes::clashes;
-use crate::{json::read_strictly, revision};
+use crate::{reading::read_strictly, revision};
 
 pub fn selects(rule: &Rule, namespace: &str, snapshot: &Snapshot) -> bool {
     let labels = snapshot.named::<Namespace>(namespace).map(|namespace| &namespace.metadata.labels);

@@ -5,8 +5,11 @@ use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{created, owner, workload_of};
-use crate::json::{items, text};
+use super::{created, workload_of};
+use crate::{
+    json::{items, text},
+    kinds::owner,
+};
 
 pub fn pod_detail(pod: &Value) -> PodDetail {
     let (metadata, status) = (&pod["metadata"], &pod["status"]);

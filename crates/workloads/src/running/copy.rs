@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use crate::{
     json::{self, items, text},
-    kinds::{Kind, Slot},
+    kinds::{KindSpec, Slot},
     reading::tidy,
 };
 
@@ -40,7 +40,7 @@ pub fn next_name(name: &str) -> String {
 }
 
 /// Takes back what Kueue merged into the pod templates at the start. Its `workload` has them as they were before.
-pub fn unqueued(kind: &dyn Kind, mut object: Value, workload: &Value) -> Value {
+pub fn unqueued(kind: &KindSpec, mut object: Value, workload: &Value) -> Value {
     for slot in kind.slots(&object).unwrap_or_default() {
         let Some(set) = queued_pod_set(workload, &slot) else { continue };
         for (part, field) in MERGED_BY_KUEUE {

@@ -9,14 +9,14 @@ use serde_json::Value;
 
 use crate::{
     json::text,
-    kinds::{Kind, Maker},
+    kinds::{KindSpec, Maker},
 };
 
 const SUBJECT: [&str; 2] = ["/regarding", "/involvedObject"];
 
 /// Those of a stored workload, of its pods and of what makes them. The newest come first.
 pub fn of_workload(
-    kind: &dyn Kind,
+    kind: &KindSpec,
     object: &Value,
     events: &[Value],
     snapshot: &Snapshot,
@@ -25,20 +25,14 @@ pub fn of_workload(
     let namespace = metadata["namespace"].as_str().unwrap_or_default();
     let pods: HashSet<_> =
         slots.iter().flat_map(|slot| slot.pods(object, namespace, snapshot)).map(|(name, _)| name).collect();
-    let makes = |name| slots.iter().any(|slot| matches!(slot.maker, Maker::Under(_)) && slot.maker.is(name));
     // A pod that the API server refuses shows only in the events of what tried to make it.
-    let maker = match kind.resource().kind {
-        "Deployment" => Some("ReplicaSet"),
-        "CronJob" => Some("Job"),
-        "RayJob" | "RayService" => Some("RayCluster"),
-        _ => None,
-    };
+    let named = slots.iter().filter(|slot| !matches!(slot.maker, Maker::Any));
     about(events, |subject| {
         let [its_kind, name] = ["kind", "name"].map(|field| subject[field].as_str().unwrap_or_default());
         match its_kind {
-            own if own == kind.resource().kind => metadata["name"] == name && !is_namesake(subject, object),
+            own if own == kind.resource.kind => metadata["name"] == name && !is_namesake(subject, object),
             "Pod" => pods.contains(name),
-            other => maker == Some(other) && makes(name),
+            other => named.clone().any(|slot| slot.may_come_from(other, name)),
         }
     })
 }

@@ -6,24 +6,14 @@ use berth_model::{
     views::{Occupant, WorkloadName},
     words,
 };
-use berth_placement::snapshot::{NodeSet, Snapshot};
-use serde_json::Value;
-
-use crate::{
-    json::{items, text},
-    kinds,
+use berth_placement::{
+    api::Owner,
+    snapshot::{NodeSet, Resident, Snapshot},
 };
 
-const NODES_NAMED: usize = 3;
-/// Labels by which a pod names the workload behind its controller.
-const NAMING_LABELS: [(&str, &str); 2] =
-    [("JobSet", "jobset.sigs.k8s.io/jobset-name"), ("DevWorkspace", "controller.devfile.io/devworkspace_name")];
+use crate::kinds::{self, Lineage, Trace, pod::POD};
 
-/// The controller of a stored object.
-pub fn owner(object: &Value) -> Option<WorkloadName> {
-    let owner = items(&object["metadata"]["ownerReferences"]).iter().find(|owner| owner["controller"] == true)?;
-    Some(WorkloadName { kind: text(&owner["kind"]), name: text(&owner["name"]) })
-}
+const NODES_NAMED: usize = 3;
 
 /// The kind and name of the highest workload that a pod itself tells of: a Deployment, and not its ReplicaSet.
 /// A pod that no kind of Berth's made is its own workload.
@@ -32,13 +22,38 @@ pub fn workload_of<'a>(
     controller: Option<(&'a str, &'a str)>,
     label: impl Fn(&str) -> Option<&'a str>,
 ) -> (&'a str, &'a str) {
-    let Some((kind, name)) = controller.filter(|(kind, _)| kinds::named(kind).is_some()) else { return ("Pod", pod) };
-    let deployment = || {
-        let stem = name.strip_suffix(label("pod-template-hash")?)?.strip_suffix('-')?;
-        (kind == "ReplicaSet").then_some(("Deployment", stem))
+    let Some((kind, name)) = controller.filter(|(kind, _)| kinds::named(kind).is_some()) else {
+        return (POD.resource.kind, pod);
     };
-    let named = NAMING_LABELS.into_iter().find_map(|(kind, key)| Some((kind, label(key)?)));
-    named.or_else(deployment).unwrap_or((kind, name))
+    // A label may name a workload that is several controllers up, so it outranks a suffix.
+    let labelled = kinds::ALL.iter().find_map(|parent| match parent.lineage {
+        Lineage::Through { trace: Trace::Label(key), .. } => Some((parent.resource.kind, label(key)?)),
+        _ => None,
+    });
+    let suffixed = || {
+        kinds::ALL.iter().find_map(|parent| match parent.lineage {
+            Lineage::Through { trace: Trace::Suffix(key), .. } if parent.lineage.passes(kind) => {
+                Some((parent.resource.kind, name.strip_suffix(label(key)?)?.strip_suffix('-')?))
+            }
+            _ => None,
+        })
+    };
+    labelled.or_else(suffixed).unwrap_or((kind, name))
+}
+
+/// Whether a pod is one of `workload`, of which only the kind and the name are known.
+pub(crate) fn belongs(name: &str, pod: &Resident, workload: &Owner) -> bool {
+    let lineage = kinds::named(&workload.kind).map(|kind| kind.lineage);
+    let Some(controller) = pod.controller.as_deref().filter(|_| !matches!(lineage, Some(Lineage::Itself))) else {
+        return matches!(lineage, Some(Lineage::Itself)) && workload.name == name;
+    };
+    if controller.kind == workload.kind {
+        return controller.name == workload.name;
+    }
+    // Operators name what they make after the workload. One that Berth does not know may make any kind.
+    let rest = controller.name.strip_prefix(&workload.name);
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
+        && lineage.is_none_or(|lineage| lineage.passes(&controller.kind))
 }
 
 /// What people would call a pod's controller: its workload, or the controller itself if that is no kind of Berth's.
@@ -46,8 +61,16 @@ pub fn maker_of(namespace: &str, name: &str, snapshot: &Snapshot) -> Option<Work
     let pod = snapshot.pods.get(namespace, name)?;
     let controller = pod.controller.as_ref().map(|owner| (owner.kind.as_str(), owner.name.as_str()))?;
     let workload = workload_of(name, Some(controller), |key| pod.labels.get(key));
-    let (kind, name) = if workload.0 == "Pod" { controller } else { workload };
+    let (kind, name) = if workload.0 == POD.resource.kind { controller } else { workload };
     Some(WorkloadName { kind: kind.to_owned(), name: name.to_owned() })
+}
+
+/// The controllers of a namespace's pods that are of no kind of Berth's, such as a PyTorchJob.
+pub fn foreign_owners(namespace: &str, snapshot: &Snapshot) -> Vec<WorkloadName> {
+    let is_foreign = |owner: Option<&Owner>| owner.is_some_and(|owner| kinds::named(&owner.kind).is_none());
+    let owners = snapshot.pods.controlled_by(namespace, is_foreign).filter_map(|(_, pod)| pod.controller.as_deref());
+    let names: BTreeSet<_> = owners.map(|owner| (&owner.kind, &owner.name)).collect();
+    names.into_iter().map(|(kind, name)| WorkloadName { kind: kind.clone(), name: name.clone() }).collect()
 }
 
 /// A namespace's workloads that have pods on these nodes.

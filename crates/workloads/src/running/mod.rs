@@ -5,45 +5,23 @@ mod copy;
 pub mod events;
 mod lineage;
 mod log;
-mod restart;
+mod state;
 
-use berth_model::views::Ending;
 use jiff::Timestamp;
 use serde_json::Value;
 
-pub(crate) use self::copy::{MERGED_BY_KUEUE, queued_pod_set};
 pub use self::{
     containers::pod_detail,
     copy::{copy, next_name, recreatable, unqueued},
-    lineage::{maker_of, occupants, owner, workload_of},
+    lineage::{foreign_owners, maker_of, occupants, workload_of},
     log::readable_log,
-    restart::restart,
+    state::{state, state_of_pods},
 };
-use crate::json::{items, text};
+pub(crate) use self::{
+    copy::{MERGED_BY_KUEUE, queued_pod_set},
+    lineage::belongs,
+};
 
 pub fn created(object: &Value) -> Option<Timestamp> {
     object["metadata"]["creationTimestamp"].as_str()?.parse().ok()
-}
-
-pub fn ending(object: &Value) -> Option<Ending> {
-    let status = &object["status"];
-    let (word, told) = match object["kind"].as_str()? {
-        "Pod" => (&status["phase"], status),
-        "RayJob" => (&status["jobDeploymentStatus"], status),
-        "Job" | "JobSet" => {
-            let is_final = |one: &&Value| one["status"] == "True" && has_failed(&one["type"]).is_some();
-            items(&status["conditions"]).iter().find(is_final).map(|condition| (&condition["type"], condition))?
-        }
-        _ => return None,
-    };
-    Some(Ending { failed: has_failed(word)?, message: text(&told["message"]) })
-}
-
-/// `None` for a word that is no end.
-fn has_failed(word: &Value) -> Option<bool> {
-    match word.as_str()? {
-        "Succeeded" | "Complete" | "Completed" => Some(false),
-        "Failed" | "ValidationFailed" => Some(true),
-        _ => None,
-    }
 }

@@ -16,21 +16,18 @@ use serde_json::Value;
 use super::StoredWorkload;
 use crate::{
     json::{items, text},
-    kinds::Maker,
+    kinds::{self, Data, Maker},
 };
 
 /// By group and kind, with what deleting one loses.
-const IRREPLACEABLE: [(&str, &str, &str); 7] = [
+const IRREPLACEABLE: [(&str, &str, &str); 6] = [
     ("", "PersistentVolumeClaim", "its data"),
     ("", "PersistentVolume", "its data"),
     ("", "Namespace", "everything in it"),
     ("apiextensions.k8s.io", "CustomResourceDefinition", "every object of its kind"),
     ("snapshot.storage.k8s.io", "VolumeSnapshot", "its data"),
     ("snapshot.storage.k8s.io", "VolumeSnapshotContent", "its data"),
-    (WORKSPACE.0, WORKSPACE.1, "its files"),
 ];
-const WORKSPACE: (&str, &str) = ("workspace.devfile.io", "DevWorkspace");
-const STATEFUL_SET: (&str, &str) = ("apps", "StatefulSet");
 
 /// How to delete an object that is to be made anew.
 pub struct Replacement {
@@ -59,14 +56,17 @@ pub fn replacement(
     if let Some((.., loss)) = IRREPLACEABLE.iter().find(|one| (one.0, one.1) == (group, kind)) {
         return Err(refusal(loss));
     }
-    if (group, kind) == STATEFUL_SET {
+    let data = data_of(stored);
+    if data == Data::Files {
+        return Err(refusal("its files"));
+    }
+    if data == Data::PerOrdinal {
         // The policy counts too, since the snapshot may not have its newest claims.
         let orphans = !claims.is_empty() || retention(stored)["whenDeleted"] == "Delete";
         let consequence = Code::ClaimsKept.about(claims, |claims| format!("Its claims stay: {claims}."));
         return Ok(Replacement { orphans, consequence });
     }
-    // A pod's own claims are those of its ephemeral volumes.
-    if !claims.is_empty() && (group, kind) != ("", "Pod") {
+    if !claims.is_empty() && data != Data::Ephemeral {
         return Err(refusal(&format!("the data in {}", words::list(claims, 5))));
     }
     let is_unknown = workload.is_none() && !items(&stored["metadata"]["finalizers"]).is_empty();
@@ -102,7 +102,7 @@ impl StoredWorkload {
 
 /// The files that an operator deletes with a workload, in claims that others share.
 pub(super) fn files_of(stored: &Value) -> Option<Consequence> {
-    (group_and_kind(stored) == WORKSPACE).then(|| Code::DataDeleted.says("Its files are deleted."))
+    (data_of(stored) == Data::Files).then(|| Code::DataDeleted.says("Its files are deleted."))
 }
 
 pub(super) fn deleted(mut claims: Vec<String>) -> Option<Consequence> {
@@ -127,7 +127,7 @@ fn owned(namespace: &str, is_gone: impl Fn(&Owner) -> bool, snapshot: &Snapshot)
 
 /// Those of the ordinals that a StatefulSet gives up in becoming `updated`, if its policy is to delete them.
 pub(super) fn scaled_away(stored: &Value, updated: &Value, snapshot: &Snapshot) -> Vec<String> {
-    if group_and_kind(updated) != STATEFUL_SET || retention(updated)["whenScaled"] != "Delete" {
+    if data_of(updated) != Data::PerOrdinal || retention(updated)["whenScaled"] != "Delete" {
         return Vec::new();
     }
     let [before, after] = [stored, updated].map(|set| {
@@ -143,6 +143,10 @@ pub(super) fn scaled_away(stored: &Value, updated: &Value, snapshot: &Snapshot) 
     };
     let claims = snapshot.within::<PersistentVolumeClaim>(&text(&metadata["namespace"]));
     claims.map(|claim| claim.metadata.name.clone()).filter(is_given_up).collect()
+}
+
+fn data_of(object: &Value) -> Data {
+    kinds::of(object).map_or(Data::Owned, |kind| kind.data)
 }
 
 fn retention(stateful_set: &Value) -> &Value {

@@ -9,7 +9,7 @@ use berth_placement::snapshot::Snapshot;
 use serde_json::Value;
 
 use super::{StoredWorkload, claims};
-use crate::{kinds::Slot, running};
+use crate::kinds::{self, Slot};
 
 /// With it, Kueue resizes a workload that runs.
 const ELASTIC: &str = "kueue.x-k8s.io/elastic-job";
@@ -18,7 +18,7 @@ impl StoredWorkload {
     pub fn after_deletion(&self, snapshot: &Snapshot) -> Vec<Consequence> {
         let mut lost = self.claims(snapshot);
         lost.extend(self.claims_of_pods(snapshot));
-        let remade = running::owner(&self.object)
+        let remade = kinds::owner(&self.object)
             .map(|owner| Code::PodsRestart.says(format!("{owner} made it, and may make another.")));
         let all = [self.all_pods_stop(snapshot), claims::deleted(lost), claims::files_of(&self.object), remade];
         all.into_iter().flatten().collect()
@@ -32,7 +32,7 @@ impl StoredWorkload {
 
     /// `updated` is the object as it would be stored.
     pub fn after_update(&self, updated: &Value, snapshot: &Snapshot) -> Vec<Consequence> {
-        if let Some(ending) = running::ending(&self.object) {
+        if let Some(ending) = self.kind.ending(&self.object) {
             let how = if ending.failed { "failed" } else { "finished" };
             return vec![Code::NothingRuns.says(format!("It has already {how}, and does not run again."))];
         }
@@ -88,7 +88,7 @@ impl StoredWorkload {
             _ => 0,
         };
         // A run that has begun keeps the count that it began with.
-        let is_per_run = running::restart(updated) == Some(Restart::NextRun);
+        let is_per_run = self.kind.restart(updated) == Some(Restart::NextRun);
         self.slots_of(&self.object).iter().filter(|_| !is_per_run).map(surplus).sum()
     }
 
@@ -98,7 +98,7 @@ impl StoredWorkload {
             let new = after.iter().find(|new| new.name == slot.name);
             new.is_some_and(|new| updated.pointer(&new.template) != self.object.pointer(&slot.template))
         };
-        match running::restart(updated) {
+        match self.kind.restart(updated) {
             None if updated["spec"] != self.object["spec"] && self.object["status"]["rayClusterName"].is_string() => {
                 Some(Code::NothingRuns.says("KubeRay ignores changes to the cluster of a job that has started."))
             }

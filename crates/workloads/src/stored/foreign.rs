@@ -7,11 +7,11 @@ use berth_model::plan::{Consequence, ConsequenceCode::FieldsKept};
 use berth_placement::snapshot::Snapshot;
 use serde_json::Value;
 
-use super::{StoredWorkload, has_queue};
+use super::StoredWorkload;
 use crate::{
     diff,
     json::{self, items},
-    kinds::{self, Hold, Slot},
+    kinds::{self, Hold, QUEUE_LABEL, Slot},
     render,
     running::{self, MERGED_BY_KUEUE},
 };
@@ -38,7 +38,7 @@ impl StoredWorkload {
         if reconciled.manifest != *wanted {
             reconciled.consequences.push(FieldsKept.says("What Kueue has set in it stays."));
         }
-        let kept = self.kind.keep_autoscaled(&mut reconciled.manifest, &self.object);
+        let kept = self.kind.hooks.keep_autoscaled(&mut reconciled.manifest, &self.object);
         let kept = kept.into_iter().chain(self.keep_replicas(&mut reconciled.manifest));
         reconciled.consequences.extend(FieldsKept.about(kept.collect(), |sets| {
             format!("An autoscaler sets the replicas of {sets}, so the manifest's count does not apply.")
@@ -82,7 +82,7 @@ impl StoredWorkload {
         let is_started = !hold.is_on(&self.object);
         // One that has not started may still leave its queue.
         if let Hold::Suspend(at) = hold
-            && (is_started || has_queue(&reconciled.manifest["metadata"]["labels"]))
+            && (is_started || reconciled.manifest["metadata"]["labels"][QUEUE_LABEL].is_string())
         {
             json::copy_at(&self.object, &mut reconciled.manifest, at);
         }

@@ -23,15 +23,14 @@ pub use self::{
 };
 use crate::{
     json::{items, text},
-    kinds::{Hold, Kind},
+    kinds::{self, Hold, KindSpec, QUEUE_LABEL},
     render, running,
-    template::QUEUE_LABEL,
 };
 
 /// As the caller has just read it.
 #[derive(Clone)]
 pub struct StoredWorkload {
-    pub kind: &'static dyn Kind,
+    pub kind: &'static KindSpec,
     pub object: Value,
     /// Kueue's Workload for it.
     pub queued: Option<Value>,
@@ -41,12 +40,12 @@ pub struct StoredWorkload {
 
 impl StoredWorkload {
     /// With nothing known of other controllers.
-    pub fn new(kind: &'static dyn Kind, object: Value) -> Self {
+    pub fn new(kind: &'static KindSpec, object: Value) -> Self {
         Self { kind, object, queued: None, has_autoscaler: false }
     }
 
     pub fn name(&self) -> WorkloadName {
-        WorkloadName { kind: self.kind.resource().kind.to_owned(), name: text(&self.object["metadata"]["name"]) }
+        WorkloadName { kind: self.kind.resource.kind.to_owned(), name: text(&self.object["metadata"]["name"]) }
     }
 
     pub fn namespace(&self) -> &str {
@@ -60,8 +59,8 @@ impl StoredWorkload {
 
     /// Whether it is worth asking Kueue about it, which may be down while other workloads run.
     pub fn may_be_queued(&self) -> bool {
-        let labels = self.kind.queueing(&self.object).map(|queueing| queueing.labels).unwrap_or_default();
-        self.is_written_by_kueue() || labels.iter().any(|at| self.object.pointer(at).is_some_and(has_queue))
+        let queue = self.kind.queueing(&self.object).and_then(|queueing| queueing.queue(&self.object));
+        self.is_written_by_kueue() || queue.is_some()
     }
 
     pub fn has_quota(&self) -> bool {
@@ -70,7 +69,7 @@ impl StoredWorkload {
 
     /// The cluster in which to judge it anew: it does not compete with itself for quota.
     pub fn without_its_quota(&self, snapshot: &Snapshot) -> Snapshot {
-        let held = self.admitted().filter(|_| running::ending(&self.object).is_none());
+        let held = self.admitted().filter(|_| self.kind.ending(&self.object).is_none());
         let admission = held.and_then(|queued| api::read::<Admission>(queued["status"]["admission"].clone()).ok());
         admission.map_or_else(|| snapshot.clone(), |admission| queue::released(&admission, snapshot))
     }
@@ -99,7 +98,7 @@ impl StoredWorkload {
         let queue = queue.and_then(|name| snapshot.get::<LocalQueue>(self.namespace(), name));
         let is_queued = self.queued.is_some()
             || self.is_written_by_kueue()
-            || (queue.is_some() && running::owner(&self.object).is_none());
+            || (queue.is_some() && kinds::owner(&self.object).is_none());
         is_queued.then_some(hold)
     }
 
@@ -116,8 +115,4 @@ impl StoredWorkload {
         let entries = items(&self.object["metadata"]["managedFields"]).iter();
         entries.filter_map(|entry| Some((entry["manager"].as_str()?, entry)))
     }
-}
-
-fn has_queue(labels: &Value) -> bool {
-    labels[QUEUE_LABEL].is_string()
 }

@@ -14,21 +14,13 @@ use serde_json::Value;
 use super::StoredWorkload;
 use crate::{
     json::items,
-    kinds::{Kind, ScaleLimit, Slot},
-    render, running,
+    kinds::{KindSpec, ScaleLimit, Slot},
+    render,
 };
 
 /// The number that scaling would set, if scaling this set has any effect.
-pub fn scalable_replicas(kind: &dyn Kind, stored: &Value, slot: &Slot) -> Option<u32> {
-    slot.replicas.filter(|_| !matches!(limit(kind, stored), ScaleLimit::Never(_)))
-}
-
-fn limit(kind: &dyn Kind, stored: &Value) -> ScaleLimit {
-    if running::ending(stored).is_some() {
-        ScaleLimit::Never("It has ended.".to_owned())
-    } else {
-        kind.scale_limit(stored)
-    }
+pub fn scalable_replicas(kind: &KindSpec, stored: &Value, slot: &Slot) -> Option<u32> {
+    slot.replicas.filter(|_| !matches!(kind.scale_limit(stored), ScaleLimit::Never(_)))
 }
 
 impl StoredWorkload {
@@ -45,7 +37,7 @@ impl StoredWorkload {
 
     /// The operations of a JSON patch. It fails if the workload's controller would not act on them.
     pub fn scaling(&self, slot: &Slot, replicas: u32, snapshot: &Snapshot) -> Result<Vec<Value>, Problem> {
-        match limit(self.kind, &self.object) {
+        match self.kind.scale_limit(&self.object) {
             ScaleLimit::Never(why) => {
                 return Err(Problem::Inapplicable(format!("{} cannot be scaled. {why}", self.name())));
             }

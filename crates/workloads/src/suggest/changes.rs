@@ -7,9 +7,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
-    head,
     kinds::Slot,
-    render::{self, Rendered, Treatment},
+    render::{self, Rendered, Treatment, head_guards},
     template::{self, catalog},
 };
 
@@ -43,7 +42,7 @@ pub(super) fn outlook_after(rendered: &Rendered, changes: &[Change], snapshot: &
             }
             Change::Resize => treatment = Treatment::Resized,
             Change::AvoidSpot { pod_set, .. } | Change::KeepNode { pod_set, .. } => {
-                head::write(&mut object, slot(pod_set)?, change)?
+                head_guards::write(&mut object, slot(pod_set)?, change)?
             }
         }
     }

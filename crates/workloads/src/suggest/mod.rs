@@ -4,12 +4,14 @@
 
 mod candidates;
 mod changes;
+mod hazards;
 mod trials;
 
 use berth_model::forecast::{Change, Suggestion, Verdict};
 use berth_placement::{forecast::Outlook, pools, snapshot::Snapshot};
 use itertools::Itertools;
 
+pub(crate) use self::hazards::{Hazard, hazards};
 use self::{candidates::Search, trials::Trials};
 use crate::render::Rendered;
 

@@ -5,7 +5,7 @@ use berth_placement::api::{self, ConfigMap, Kind};
 use itertools::Itertools;
 
 use super::{hardware_profile, identified, keys, written_over};
-use crate::documents::{self, Document, DocumentError};
+use crate::reading::documents::{self, Document, DocumentError};
 
 const MOST_TEMPLATES: usize = 500;
 

@@ -5,7 +5,9 @@ mod hardware_profile;
 pub mod import;
 mod keys;
 mod kuberay_keys;
+pub(crate) mod layer;
 mod pool;
+pub(crate) mod sizing;
 
 use berth_model::{
     StringMap,
@@ -15,11 +17,12 @@ use berth_model::{
 use berth_placement::api::{ConfigMap, Kind, Meta};
 use serde_json::{Value, json};
 
-pub(crate) use self::kuberay_keys::KubeRayKeys;
+pub(crate) use self::{kuberay_keys::KubeRayKeys, layer::template_layer};
 pub use self::{kuberay_keys::unseen_by_kuberay, pool::for_pool};
-use crate::{json::read_strictly, reading::bounds, revision};
-
-pub const QUEUE_LABEL: &str = "kueue.x-k8s.io/queue-name";
+use crate::{
+    reading::{bounds, read_strictly},
+    revision,
+};
 
 pub fn read(config_map: &ConfigMap) -> Result<Template, BrokenTemplate> {
     match salvage(config_map) {
@@ -106,6 +109,6 @@ pub struct TemplateCopy {
 
 impl TemplateCopy {
     pub fn from_request(body: &str) -> Result<Self, Problem> {
-        crate::json::read_strictly(body, "copy")
+        read_strictly(body, "copy")
     }
 }

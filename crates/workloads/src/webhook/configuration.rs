@@ -121,7 +121,7 @@ fn secret_in(webhook: &Value) -> Option<Secret> {
 
 /// One for each API group.
 fn rules() -> Vec<Value> {
-    let resources = kinds::ALL.map(|kind| kind.resource());
+    let resources = kinds::ALL.map(|kind| kind.resource);
     let rule = |first: &Resource| {
         let group = resources.iter().filter(|resource| resource.api_version == first.api_version);
         json!({

@@ -3,11 +3,8 @@
 //! Today's layers must not keep a lost pod from being replaced. So a pod that does not go with them passes if its
 //! owner was reviewed, which was under earlier layers, or if its owner has had such a pod. Any other is denied.
 
-use berth_model::{forms::RayCluster, layers::Layer};
-use berth_placement::{
-    api::{BadField, Resource},
-    snapshot::{NodeSet, Snapshot},
-};
+use berth_model::layers::Layer;
+use berth_placement::snapshot::{NodeSet, Snapshot};
 use serde_json::{Value, json};
 
 use super::{
@@ -16,31 +13,13 @@ use super::{
 };
 use crate::{
     json,
-    kinds::{Kind, Slot, apps::DaemonSet, pod::BarePod},
+    kinds::{apps::DAEMON_SET, pod::MADE_POD},
     render::{Rendered, Treatment, applied, render},
 };
 
-/// A pod whose pod set has the name that it has in the pod's workload.
-struct MadePod;
-
-impl Kind for MadePod {
-    fn resource(&self) -> Resource {
-        BarePod.resource()
-    }
-
-    fn slots(&self, pod: &Value) -> Result<Vec<Slot>, BadField> {
-        let labels = &pod["metadata"]["labels"];
-        let head = (labels["ray.io/node-type"] == "head").then_some(RayCluster::HEAD);
-        let name =
-            head.or(labels["ray.io/group"].as_str()).or(labels["jobset.sigs.k8s.io/replicatedjob-name"].as_str());
-        let named = |slot: Slot| Slot { name: name.unwrap_or(&slot.name).to_owned(), ..slot };
-        Ok(BarePod.slots(pod)?.into_iter().map(named).collect())
-    }
-}
-
 pub(super) fn place(request: &Request, ownership: Ownership, snapshot: &Snapshot) -> Answer {
     let node = request.object["spec"]["nodeName"].as_str().filter(|node| !node.is_empty());
-    let is_daemon = owner_of(&request.object).is_some_and(|owner| owner["kind"] == DaemonSet.resource().kind);
+    let is_daemon = owner_of(&request.object).is_some_and(|owner| owner["kind"] == DAEMON_SET.resource.kind);
     if ownership == Ownership::Reviewed && (node.is_some() || is_daemon) {
         return Answer::default();
     }
@@ -49,7 +28,7 @@ pub(super) fn place(request: &Request, ownership: Ownership, snapshot: &Snapshot
     if applied::recorded(&pod).is_err() {
         pod = held::without_record(pod);
     }
-    let causes = match render(&MadePod, pod, &request.namespace, Treatment::Imposed, snapshot) {
+    let causes = match render(&MADE_POD, pod, &request.namespace, Treatment::Imposed, snapshot) {
         Ok(rendered) if rendered.has_conflict() && ownership == Ownership::Reviewed => {
             return Answer { object: within_layers(request, &rendered), ..Answer::despite(causes(&rendered)) };
         }

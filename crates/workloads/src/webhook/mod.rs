@@ -21,7 +21,7 @@ mod update;
 use berth_model::{
     layers::{Conflict, Field},
     problem::Problem,
-    webhook::{LABEL, Mode},
+    webhook::Mode,
 };
 use berth_placement::{
     api::{BadField, Namespace},
@@ -37,8 +37,8 @@ pub use self::{
     sender::{Claims, Standing},
 };
 use crate::{
-    json,
-    kinds::{self, Kind, apps::DaemonSet, job::Job, pod::BarePod},
+    kinds::{self, KindSpec, apps::DAEMON_SET, job::JOB, pod::POD},
+    reading::read_strictly,
     render::{Rendered, Treatment, applied, render},
 };
 
@@ -56,7 +56,7 @@ pub fn decide(
         || request.old_object.as_ref().is_some_and(|old| old["metadata"]["deletionTimestamp"].is_string());
     let Some(kind) = kinds::of(&request.object).filter(|_| !passes) else { return Ok(Answer::default()) };
     let namespace = snapshot.named::<Namespace>(&request.namespace).ok_or(Problem::Loading)?;
-    let Some(mode) = mode_of(namespace) else { return Ok(Answer::default()) };
+    let Some(mode) = namespace.webhook_mode() else { return Ok(Answer::default()) };
     let (ownership, is_from_kueue) = (request.ownership(standing), request.is_from_kueue(standing));
     let mut answer = Case { request, kind, ownership, is_from_kueue, snapshot }.answer();
     answer.object.take_if(|object| *object == request.object);
@@ -64,11 +64,6 @@ pub fn decide(
         Mode::Enforce => answer,
         Mode::Warn => only_warn(answer),
     })
-}
-
-/// `None` if it has not opted in.
-pub fn mode_of(namespace: &Namespace) -> Option<Mode> {
-    Mode::named(namespace.metadata.labels.get(LABEL)?)
 }
 
 /// Whether the webhook leaves a namespace alone, whatever its labels say.
@@ -86,13 +81,13 @@ pub struct WebhookChoice {
 }
 
 pub fn mode_from_request(body: &str) -> Result<Option<Mode>, Problem> {
-    json::read_strictly(body, "setting").map(|WebhookChoice { mode }| mode)
+    read_strictly(body, "setting").map(|WebhookChoice { mode }| mode)
 }
 
 /// A request about a workload in a namespace that has opted in.
 struct Case<'a> {
     request: &'a Request,
-    kind: &'static dyn Kind,
+    kind: &'static KindSpec,
     ownership: Ownership,
     is_from_kueue: bool,
     snapshot: &'a Snapshot,
@@ -102,9 +97,9 @@ impl Case<'_> {
     fn answer(&self) -> Answer {
         let old = self.request.old_object.as_ref();
         match (old, self.ownership) {
-            _ if self.is(&DaemonSet) => self.daemon_set(old),
+            _ if self.kind == &DAEMON_SET => self.daemon_set(old),
             (None, Ownership::None) => self.place(),
-            (None, ownership) if self.is(&BarePod) => made_pod::place(self.request, ownership, self.snapshot),
+            (None, ownership) if self.kind == &POD => made_pod::place(self.request, ownership, self.snapshot),
             // Its owner would only write it back.
             (_, Ownership::Reviewed) => Answer::default(),
             (None, _) => self.hold(self.request.object.clone(), None),
@@ -114,11 +109,11 @@ impl Case<'_> {
 
     fn place(&self) -> Answer {
         let sent = &self.request.object;
-        let own = self.is(&BarePod).then(|| defaults::without_defaults(sent, self.snapshot));
+        let own = (self.kind == &POD).then(|| defaults::without_defaults(sent, self.snapshot));
         match self.render(own.as_ref().unwrap_or(sent)) {
             Ok(rendered) if rendered.has_conflict() => Answer::deny(causes(&rendered)),
             Ok(mut rendered) => {
-                if self.is(&BarePod) {
+                if self.kind == &POD {
                     defaults::forget_stale_priority(&mut rendered.object, sent);
                 }
                 Answer::store(rendered.object)
@@ -134,18 +129,18 @@ impl Case<'_> {
         }
         let is_owned = owner_of(old).is_some() && owner_of(&self.request.object).is_some();
         // Kueue also starts a workload's pods one by one.
-        let is_as_kueues = update::is_as_kueues(self.kind, self.request, old) || (is_owned && self.is(&BarePod));
+        let is_as_kueues = update::is_as_kueues(self.kind, self.request, old) || (is_owned && self.kind == &POD);
         if self.is_from_kueue && is_as_kueues {
             return Answer::default();
         }
-        if self.is(&BarePod) || self.is(&Job) || is_owned { self.hold(kept, Some(old)) } else { self.place() }
+        if self.kind == &POD || self.kind == &JOB || is_owned { self.hold(kept, Some(old)) } else { self.place() }
     }
 
     /// Today's layers cannot be written here, so only a conflict that this very request brings stands in its way.
     fn hold(&self, object: Value, old: Option<&Value>) -> Answer {
         let mut brought = match self.render(&held::without_record(object.clone())) {
             Ok(rendered) if rendered.has_conflict() => causes(&rendered),
-            Ok(_) if self.is(&BarePod) => Vec::new(),
+            Ok(_) if self.kind == &POD => Vec::new(),
             Ok(rendered) => return Answer::store(held::confined(object, old, &rendered)),
             Err(fault) => vec![fault.to_string()],
         };
@@ -178,10 +173,6 @@ impl Case<'_> {
 
     fn causes_in(&self, object: &Value) -> Vec<String> {
         self.render(object).map_or_else(|fault| vec![fault.to_string()], |rendered| causes(&rendered))
-    }
-
-    fn is(&self, kind: &dyn Kind) -> bool {
-        self.kind.resource().kind == kind.resource().kind
     }
 }
 

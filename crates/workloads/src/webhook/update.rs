@@ -7,9 +7,8 @@ use serde_json::Value;
 
 use super::Request;
 use crate::{
-    kinds::{Kind, Slot},
+    kinds::{KindSpec, QUEUE_LABEL, Slot},
     render::{TEMPLATE_ANNOTATION, applied},
-    template::QUEUE_LABEL,
 };
 
 /// What the layers have a say in, for one pod set.
@@ -22,7 +21,7 @@ struct Placement {
 
 /// The update, with those of Berth's values put back that it lacks: `kubectl replace` drops all of them, and
 /// `kubectl apply` those in a list. Berth's own updates mean what they leave out.
-pub(super) fn with_dropped_values(kind: &dyn Kind, request: &Request, old: &Value) -> Value {
+pub(super) fn with_dropped_values(kind: &KindSpec, request: &Request, old: &Value) -> Value {
     let mut object = request.object.clone();
     if let (Ok(slots), Ok(old_slots), false) = (kind.slots(&object), kind.slots(old), request.claims_to_be_berths()) {
         applied::restore(&mut object, &slots, old, &old_slots);
@@ -31,7 +30,7 @@ pub(super) fn with_dropped_values(kind: &dyn Kind, request: &Request, old: &Valu
 }
 
 /// To remove a pod set changes the placement of no other.
-pub(super) fn is_placed_alike(kind: &dyn Kind, new: &Value, old: &Value) -> bool {
+pub(super) fn is_placed_alike(kind: &KindSpec, new: &Value, old: &Value) -> bool {
     match (placements(kind, new), placements(kind, old)) {
         (Some(new), Some(old)) => new.iter().all(|(pod_set, placement)| old.get(pod_set) == Some(placement)),
         (new, old) => new.is_none() && old.is_none(),
@@ -39,7 +38,7 @@ pub(super) fn is_placed_alike(kind: &dyn Kind, new: &Value, old: &Value) -> bool
 }
 
 /// Kueue writes a flavor's labels as it resumes a workload, and takes them back while it is suspended.
-pub(super) fn is_as_kueues(kind: &dyn Kind, request: &Request, old: &Value) -> bool {
+pub(super) fn is_as_kueues(kind: &KindSpec, request: &Request, old: &Value) -> bool {
     let is_suspended = |object: &Value| {
         object["spec"]["suspend"] == true
             || kind.slots(object).is_ok_and(|slots| slots.iter().any(|one| one.is_suspended))
@@ -50,7 +49,7 @@ pub(super) fn is_as_kueues(kind: &dyn Kind, request: &Request, old: &Value) -> b
 }
 
 /// `None` for a workload that cannot be read.
-fn placements(kind: &dyn Kind, object: &Value) -> Option<BTreeMap<String, Placement>> {
+fn placements(kind: &KindSpec, object: &Value) -> Option<BTreeMap<String, Placement>> {
     kind.slots(object).ok()?.iter().map(|slot| Some((slot.name.clone(), Placement::of(object, slot)?))).collect()
 }
 

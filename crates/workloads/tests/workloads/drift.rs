@@ -3,7 +3,7 @@ use berth_model::{
     layers::Layer,
     views::{DriftRow, PodSetPlacement},
 };
-use berth_workloads::{kinds::ray::RayCluster, render};
+use berth_workloads::{kinds::ray::RAY_CLUSTER, render};
 
 use crate::fixtures::{cluster, job, ray_cluster, rendered, rendered_in, team};
 
@@ -39,7 +39,7 @@ fn a_workload_that_lacks_only_berths_defaults_has_not_drifted() {
 fn a_stored_value_keeps_its_source_until_someone_edits_it() {
     let mut stored = rendered(ray_cluster(HEAD), &team(r#"{"zone":"a","rack":"1"}"#)).object;
     stored["spec"]["headGroupSpec"]["template"]["spec"]["nodeSelector"]["rack"] = "2".into();
-    let resolved = render::as_stored(&RayCluster, stored, "team", &team("{}")).unwrap().resolved.remove(0);
+    let resolved = render::as_stored(&RAY_CLUSTER, stored, "team", &team("{}")).unwrap().resolved.remove(0);
     let layers = ["disk", "pool", "zone", "rack"].map(|key| resolved.node_selector[key].from.layer);
     assert_eq!(layers, [Layer::Workload, Layer::Template, Layer::Namespace, Layer::Workload]);
     assert_eq!(

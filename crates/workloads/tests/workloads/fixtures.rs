@@ -5,7 +5,7 @@ use berth_placement::{
     snapshot::Snapshot,
 };
 use berth_workloads::{
-    kinds::ray::RayCluster,
+    kinds::ray::RAY_CLUSTER,
     policy,
     render::{self, Rendered},
 };
@@ -41,7 +41,7 @@ pub fn ray_cluster(head_spec: &str) -> Value {
 }
 
 pub fn rendered(manifest: Value, snapshot: &Snapshot) -> Rendered {
-    render::render(&RayCluster, manifest, "team", render::Treatment::Layered, snapshot).unwrap()
+    render::render(&RAY_CLUSTER, manifest, "team", render::Treatment::Layered, snapshot).unwrap()
 }
 
 pub fn head(rendered: &Rendered) -> &Value {

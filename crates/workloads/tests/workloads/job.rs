@@ -1,7 +1,7 @@
 use berth_model::forecast::{Code, Forecast, Verdict};
 use berth_placement::forecast::Detail;
 use berth_workloads::{
-    kinds::job::Job,
+    kinds::job::JOB,
     render::{self, Treatment},
     snapshot_file,
 };
@@ -14,7 +14,7 @@ fn forecast(job: &str, pod: &str, more_objects: &str) -> Forecast {
     let job = yaml(&format!(
         "{{metadata: {{name: j}}, spec: {{{job}, template: {{spec: {{containers: [{{name: c}}], {pod}}}}}}}}}"
     ));
-    render::render(&Job, job, "default", Treatment::AsIs, &snapshot).unwrap().forecast(&snapshot, Detail::Counts)
+    render::render(&JOB, job, "default", Treatment::AsIs, &snapshot).unwrap().forecast(&snapshot, Detail::Counts)
 }
 
 #[test]

@@ -3,7 +3,10 @@
 use berth_model::forecast::{Code, Forecast, Verdict};
 use berth_placement::forecast::Detail;
 use berth_workloads::{
-    batch::{Batch, Options},
+    batch::Batch,
+    kinds,
+    listed::Listed,
+    render::{self, Options},
     snapshot_file,
 };
 use serde_json::{Value, json};
@@ -38,13 +41,36 @@ fn manifest(kind: &str, spec: &str) -> String {
     format!("{{kind: {kind}, metadata: {{name: x}}, spec: {{{spec}}}}}")
 }
 
-/// Also checks that rendering again changes nothing.
+/// Also checks that rendering again changes nothing, and that a list shows what the whole object would.
 #[track_caller]
 fn rendered(kind: &str, spec: &str, templates: &[&str], more_objects: &str) -> (Value, Forecast) {
     let once = batch(&manifest(kind, spec), templates, more_objects).unwrap();
     let object = once.items[0].object().clone();
     assert_eq!(*batch(&object.to_string(), &[], more_objects).unwrap().items[0].object(), object, "{kind}");
+    let spec = kinds::of(&object).unwrap();
+    let shown = |object: &Value| {
+        let sets = spec.slots(object).unwrap().into_iter().map(|slot| (slot.name, slot.count, slot.selector));
+        let uses = render::template_uses(spec, object, "team", &once.snapshot).into_iter();
+        (sets.collect::<Vec<_>>(), uses.map(|one| (one.pod_set, one.template, one.standing)).collect::<Vec<_>>())
+    };
+    assert_eq!(shown(&Listed::of(spec, object.clone()).unwrap().object()), shown(&object), "{kind}");
     (object, once.forecasts(Detail::Names).remove(0))
+}
+
+#[test]
+fn a_list_keeps_no_environment_value_command_or_foreign_annotation() {
+    let container =
+        json!({ "name": "c", "env": [{ "name": "A", "value": "hush" }], "command": ["hush"], "new": "hush" });
+    let head = json!({ "rayStartParams": { "type": "hush" }, "template": { "spec": { "containers": [container] } } });
+    let job = json!({
+        "kind": "RayJob",
+        "metadata": { "name": "x", "annotations": { "kubectl.kubernetes.io/last-applied-configuration": "hush" } },
+        "spec": { "entrypoint": "hush", "runtimeEnvYAML": "hush", "rayClusterSpec": { "headGroupSpec": head } },
+        "status": { "jobDeploymentStatus": "Failed", "message": "hush" },
+    });
+    let listed = Listed::of(kinds::of(&job).unwrap(), job).unwrap();
+    assert!(!listed.object().to_string().contains("hush"), "{}", listed.object());
+    assert!(listed.kind.ending(&listed.object()).unwrap().failed);
 }
 
 fn warning(forecast: &Forecast, code: Code) -> Option<&str> {

@@ -1,7 +1,7 @@
 use berth_model::{forecast::Code, quantity::Quantity};
 use berth_workloads::kinds::{
-    Kind,
-    ray::{RayCluster, RayJob, RayService},
+    KindSpec,
+    ray::{RAY_CLUSTER, RAY_JOB, RAY_SERVICE},
 };
 use serde_json::{Value, json};
 
@@ -72,7 +72,7 @@ fn the_operators_own_containers_count_towards_the_requests() {
 fn scaling_an_autoscaled_group_down_moves_its_minimum_and_names_the_workers_to_remove() {
     let mut manifest = with_workers("replicas: 3, minReplicas: 2, maxReplicas: 5");
     manifest["spec"]["enableInTreeAutoscaling"] = true.into();
-    let patch = RayCluster.scale(&manifest, "w", 1, &["pending", "young", "old"]).unwrap();
+    let patch = RAY_CLUSTER.scale(&manifest, "w", 1, &["pending", "young", "old"]).unwrap();
     let values: Vec<_> = patch.as_array().unwrap().iter().map(|step| &step["value"]).collect();
     assert_eq!(json!(values), json!(["w", 1, 1, { "workersToDelete": ["pending", "young"] }]));
 }
@@ -96,24 +96,29 @@ fn a_groups_own_labels_outrank_its_templates_but_not_the_operators() {
 
 #[test]
 fn what_the_operator_would_make_no_pods_for_is_a_warning() {
-    let objections = |kind: &dyn Kind, name: usize, spec: &str| {
+    let objections = |kind: &KindSpec, name: usize, spec: &str| {
         let object = json!({ "metadata": { "name": "a".repeat(name) }, "spec": yaml(spec) });
         kind.objections(&object).into_iter().map(|finding| finding.message).collect::<String>()
     };
-    assert_eq!(objections(&RayCluster, 53, "workerGroupSpecs: [{minReplicas: 1, maxReplicas: 1, suspend: true}]"), "");
-    assert_eq!(objections(&RayJob, 47, "{suspend: true, shutdownAfterJobFinishes: true}"), "");
+    assert_eq!(objections(&RAY_CLUSTER, 53, "workerGroupSpecs: [{minReplicas: 1, maxReplicas: 1, suspend: true}]"), "");
+    assert_eq!(objections(&RAY_JOB, 47, "{suspend: true, shutdownAfterJobFinishes: true}"), "");
     let selects = "clusterSelector: {ray.io/cluster: a}";
     for (kind, name, spec, words) in [
-        (&RayCluster as &dyn Kind, 54, "", "at most 53 characters"),
-        (&RayJob, 48, "", "at most 47 characters"),
-        (&RayService, 48, "", "at most 47 characters"),
-        (&RayCluster, 1, "workerGroupSpecs: [{minReplicas: 2, maxReplicas: 1}]", "above maxReplicas"),
-        (&RayCluster, 1, "enableInTreeAutoscaling: true, workerGroupSpecs: [{suspend: true}]", "beside the autoscaler"),
-        (&RayJob, 1, "suspend: true", "needs shutdownAfterJobFinishes"),
-        (&RayJob, 1, &format!("suspend: true, {selects}"), "suspend does not go"),
-        (&RayJob, 1, "clusterSelector: {team: a}", "must name a cluster"),
-        (&RayJob, 1, &format!("submissionMode: SidecarMode, {selects}"), "SidecarMode does not go"),
-        (&RayJob, 1, "submissionMode: SidecarMode, submitterPodTemplate: {}", "no submitterPodTemplate"),
+        (&RAY_CLUSTER, 54, "", "at most 53 characters"),
+        (&RAY_JOB, 48, "", "at most 47 characters"),
+        (&RAY_SERVICE, 48, "", "at most 47 characters"),
+        (&RAY_CLUSTER, 1, "workerGroupSpecs: [{minReplicas: 2, maxReplicas: 1}]", "above maxReplicas"),
+        (
+            &RAY_CLUSTER,
+            1,
+            "enableInTreeAutoscaling: true, workerGroupSpecs: [{suspend: true}]",
+            "beside the autoscaler",
+        ),
+        (&RAY_JOB, 1, "suspend: true", "needs shutdownAfterJobFinishes"),
+        (&RAY_JOB, 1, &format!("suspend: true, {selects}"), "suspend does not go"),
+        (&RAY_JOB, 1, "clusterSelector: {team: a}", "must name a cluster"),
+        (&RAY_JOB, 1, &format!("submissionMode: SidecarMode, {selects}"), "SidecarMode does not go"),
+        (&RAY_JOB, 1, "submissionMode: SidecarMode, submitterPodTemplate: {}", "no submitterPodTemplate"),
     ] {
         assert!(objections(kind, name, &format!("{{{spec}}}")).contains(words), "{spec}");
     }

@@ -1,6 +1,6 @@
 use berth_model::views::{Log, Restart};
 use berth_workloads::{
-    kinds::job::Job,
+    kinds::{self, job::JOB},
     running::{self, events},
 };
 use serde_json::json;
@@ -53,7 +53,8 @@ fn a_workload_ends_only_by_a_final_condition_or_phase() {
         ("{kind: RayJob, status: {jobDeploymentStatus: Complete}}", Some(false)),
         ("{kind: Pod, status: {phase: Running}}", None),
     ] {
-        assert_eq!(running::ending(&yaml(object)).map(|ending| ending.failed), failed, "{object}");
+        let object = yaml(object);
+        assert_eq!(kinds::of(&object).unwrap().ending(&object).map(|ending| ending.failed), failed, "{object}");
     }
 }
 
@@ -70,7 +71,8 @@ fn what_restarts_depends_on_the_kind_and_its_strategy() {
         ("CronJob", "", Some(Restart::NextRun)),
         ("RayJob", "", None),
     ] {
-        assert_eq!(running::restart(&yaml(&format!("{{kind: {kind}, spec: {{{spec}}}}}"))), restart, "{kind} {spec}");
+        let object = yaml(&format!("{{spec: {{{spec}}}}}"));
+        assert_eq!(kinds::named(kind).unwrap().restart(&object), restart, "{kind} {spec}");
     }
 }
 
@@ -115,7 +117,7 @@ fn what_kueue_merged_in_is_taken_back() {
         yaml("{kind: Job, spec: {template: {spec: {nodeSelector: {os: linux, pool: a}, tolerations: [{key: a}]}}}}");
     let workload = yaml("{spec: {podSets: [{name: main, template: {spec: {nodeSelector: {os: linux}}}}]}}");
     assert_eq!(
-        running::unqueued(&Job, started, &workload)["spec"]["template"]["spec"],
+        running::unqueued(&JOB, started, &workload)["spec"]["template"]["spec"],
         yaml("{nodeSelector: {os: linux}}")
     );
 }

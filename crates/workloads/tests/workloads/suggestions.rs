@@ -1,8 +1,5 @@
 use berth_placement::forecast::Detail;
-use berth_workloads::{
-    batch::{Batch, Options},
-    snapshot_file,
-};
+use berth_workloads::{batch::Batch, render::Options, snapshot_file};
 
 const CLUSTER: &str = r#"
 {kind: Node, metadata: {name: gpu, labels: {kubernetes.io/os: linux, accelerator: a100}},

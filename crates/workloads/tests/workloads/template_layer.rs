@@ -3,7 +3,7 @@
 use berth_model::{StringMap, views::Standing};
 use berth_placement::{api::Object, snapshot::Snapshot};
 use berth_workloads::{
-    kinds::ray::RayCluster,
+    kinds::{QUEUE_LABEL, ray::RAY_CLUSTER},
     render::{self, Treatment},
     template,
 };
@@ -63,7 +63,7 @@ fn an_amount_outside_its_range_is_a_conflict_that_resizing_settles() {
             format!(r#"For head, the resource {key} is "{value}" in the manifest and "{range}" in template small."#);
         assert_eq!(conflicts(&rendered(asking(own), &snapshot)), [message]);
         let mut resized =
-            render::render(&RayCluster, asking(own), "team", Treatment::Resized, &snapshot).unwrap().object;
+            render::render(&RAY_CLUSTER, asking(own), "team", Treatment::Resized, &snapshot).unwrap().object;
         resized["metadata"]["annotations"] = json!({});
         assert_eq!(conflicts(&rendered(resized, &snapshot)), [""; 0], "{own}");
     }
@@ -91,20 +91,18 @@ fn affinity_narrows_each_term_and_is_taken_back_whole() {
 fn classes_annotations_and_the_queue_are_added_and_never_overwritten() {
     let snapshot = small(&format!("{RANGED}, priorityClass: high, annotations: {{note: a}}, queue: research"));
     let added = rendered(asking("{}"), &snapshot);
-    let (queue, pod) = (
-        &added.object["metadata"]["labels"][template::QUEUE_LABEL],
-        &added.object["spec"]["headGroupSpec"]["template"],
-    );
+    let (queue, pod) =
+        (&added.object["metadata"]["labels"][QUEUE_LABEL], &added.object["spec"]["headGroupSpec"]["template"]);
     assert_eq!(
         [queue, &pod["spec"]["priorityClassName"], &pod["metadata"]["annotations"]["note"]],
         ["research", "high", "a"]
     );
 
     let mut manifest = ray_cluster("{priorityClassName: low, containers: [{name: ray}]}");
-    manifest["metadata"]["labels"] = json!({ template::QUEUE_LABEL: "other" });
+    manifest["metadata"]["labels"] = json!({ QUEUE_LABEL: "other" });
     manifest["spec"]["headGroupSpec"]["template"]["metadata"]["annotations"]["note"] = "b".into();
     let keys: Vec<_> = rendered(manifest, &snapshot).conflicts.into_iter().map(|conflict| conflict.key).collect();
-    assert_eq!(keys, ["note", "priorityClassName", template::QUEUE_LABEL]);
+    assert_eq!(keys, ["note", "priorityClassName", QUEUE_LABEL]);
 }
 
 #[test]
@@ -133,6 +131,6 @@ fn a_workload_is_outdated_only_by_an_edit_that_would_change_its_pods() {
         (small(&RANGED.replace("max: 8", "max: 4")), Standing::Outdated),
         (Snapshot::default(), Standing::Gone),
     ] {
-        assert_eq!(render::template_uses(&RayCluster, &stored, "team", &snapshot)[0].standing, expected);
+        assert_eq!(render::template_uses(&RAY_CLUSTER, &stored, "team", &snapshot)[0].standing, expected);
     }
 }

@@ -10,7 +10,7 @@ use berth_model::{
     problem::Problem,
 };
 use berth_placement::forecast::Detail;
-use berth_workloads::{batch::Options, render::Treatment};
+use berth_workloads::render::{Options, Treatment};
 use serde::Serialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;

@@ -3,6 +3,7 @@
 mod api_server;
 mod database;
 mod kinds;
+mod lists;
 mod namespaces;
 mod provider;
 mod proxy;

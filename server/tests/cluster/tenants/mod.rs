@@ -4,6 +4,7 @@ mod fleet;
 mod history;
 mod overview;
 mod routes;
+mod workloads;
 
 use berth_sandbox::Contents;
 use reqwest::Method;

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use crate::{
     filters::Case,
-    forecast::judgement::Judgement,
+    forecast::Judgement,
     pools::{Blueprint, Halt, Pool, well_known},
     snapshot::{NodeId, NodeSet, from_amount},
 };

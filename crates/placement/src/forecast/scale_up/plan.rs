@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::offers::{Offer, Offers, measure};
 use crate::{
     filters::When,
-    forecast::{Workload, judgement::Judgement},
+    forecast::{Judgement, Workload},
     packing::Packing,
     pools::{NODES, Pool, well_known},
     snapshot::{NodeId, NodeSet, Snapshot},

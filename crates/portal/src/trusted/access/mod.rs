@@ -16,6 +16,7 @@ use berth_model::{
     access::{Ability, Denial},
     problem::Problem,
 };
+use berth_placement::api::Resource;
 use futures::future::try_join_all;
 use moka::future::Cache;
 
@@ -30,6 +31,7 @@ const MOST_REMEMBERED: u64 = 50_000;
 /// The API server's recent answers.
 pub(super) struct Answers {
     abilities: Cache<(IdentityKey, Ability, Scope<String>), bool>,
+    listings: Cache<(IdentityKey, Resource, Scope<String>), bool>,
     tokens: Cache<IdentityKey, Identity>,
     /// Watched from the moment that someone's namespaces are first looked for.
     bindings: OnceLock<Bindings>,
@@ -39,6 +41,7 @@ impl Default for Answers {
     fn default() -> Self {
         Self {
             abilities: Cache::builder().max_capacity(MOST_REMEMBERED).time_to_live(REMEMBERED_FOR).build(),
+            listings: Cache::builder().max_capacity(MOST_REMEMBERED).time_to_live(REMEMBERED_FOR).build(),
             tokens: Cache::builder().max_capacity(MOST_REMEMBERED).time_to_live(REMEMBERED_FOR).build(),
             bindings: OnceLock::new(),
         }
@@ -67,6 +70,19 @@ impl ClusterHandle {
             .try_get_with(key, Box::pin(self.review(ability, scope)))
             .await
             .map_err(Arc::unwrap_or_clone)
+    }
+
+    pub(super) async fn require_listing(&self, resource: Resource, scope: Scope<&str>) -> Result<(), Problem> {
+        let identity = self.identity()?;
+        if identity.is_local() {
+            return Ok(());
+        }
+        let (key, right) = ((identity.key(), resource, scope.into_owned()), rights::on("list", resource, scope));
+        let answer = self.portal().answers.listings.try_get_with(key, Box::pin(self.api().may(right))).await;
+        answer
+            .map_err(Arc::unwrap_or_clone)?
+            .then_some(())
+            .ok_or_else(|| Problem::Forbidden(format!("You may not {right}.")))
     }
 
     /// The controls that a page should switch off.

@@ -32,7 +32,7 @@ impl HistoryReader {
         if let Some(kind) = &mut filter.kind {
             // Whoever asks for Jobs does not mean RayJobs.
             let mut known =
-                kinds::ALL.map(|one| one.resource().kind).into_iter().chain(Restorable::ALL.map(Restorable::kind));
+                kinds::ALL.map(|one| one.resource.kind).into_iter().chain(Restorable::ALL.map(Restorable::kind));
             kind.is_whole = known.any(|known| known.eq_ignore_ascii_case(&kind.text));
         }
         let history = match cluster.portal().history_id(scope).await {

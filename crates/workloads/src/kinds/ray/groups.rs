@@ -9,14 +9,15 @@ use serde_json::{Value, json};
 
 use crate::{
     json,
-    kinds::{Kind, Maker, Slot, labels, size},
-    template::QUEUE_LABEL,
+    kinds::{Maker, QUEUE_LABEL, Slot, labels, size},
 };
 
 pub(super) const AUTOSCALER: &str = "autoscaler";
 pub(super) const COLLECTOR: &str = "ray-history-collector";
 pub(super) const GCS_WAITER: &str = "wait-gcs-ready";
 pub(super) const CLUSTER_LABEL: &str = "ray.io/cluster";
+const NODE_TYPE_LABEL: &str = "ray.io/node-type";
+const GROUP_LABEL: &str = "ray.io/group";
 
 api_structs! {
     struct ClusterSpec {
@@ -74,12 +75,12 @@ pub(super) fn slots(object: &Value, at: &str, maker: Maker) -> Result<Vec<Slot>,
     let slot = |node_type: &str, group: &str, own: &StringMap| Slot {
         is_suspended: spec.suspend && !is_off,
         extra_labels: own.clone().into_iter().filter(|(key, _)| key != CLUSTER_LABEL).collect(),
-        selector: labels([("ray.io/node-type", node_type), ("ray.io/group", group)])
+        selector: labels([(NODE_TYPE_LABEL, node_type), (GROUP_LABEL, group)])
             .into_iter()
             .chain(is_known.then(|| (CLUSTER_LABEL.to_owned(), cluster.clone())))
             .collect(),
         maker: maker.clone(),
-        owner: Some(super::RayCluster.resource()),
+        owner: Some(super::RAY_CLUSTER.resource),
         default_labels: labels([
             (CLUSTER_LABEL, &cluster),
             ("ray.io/is-ray-node", "yes"),
@@ -113,6 +114,10 @@ pub(super) fn slots(object: &Value, at: &str, maker: Maker) -> Result<Vec<Slot>,
     });
     let slots = std::iter::once(head).chain(workers);
     Ok(slots.map(|slot| Slot { supplied_volumes: scratch_volumes(object, &slot), ..slot }).collect())
+}
+
+pub(super) fn pod_set_of(labels: &Value) -> Option<&str> {
+    if labels[NODE_TYPE_LABEL] == "head" { Some(RayCluster::HEAD) } else { labels[GROUP_LABEL].as_str() }
 }
 
 impl WorkerGroup {

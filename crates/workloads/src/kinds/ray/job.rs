@@ -7,18 +7,15 @@ use berth_placement::{
 };
 use serde_json::{Map, Value, json};
 
-use super::{LONGEST_OWNER_NAME, VOCABULARY, cluster_name, groups, validity};
+use super::{LONGEST_OWNER_NAME, RAY_CLUSTER, VOCABULARY, cluster_name, groups, validity};
 use crate::{
     json,
     kinds::{
-        Completion, Form, Kind, Maker, Queueing, Role, ScaleLimit, Slot,
-        job::{Job, NAME_LABEL},
+        Audience, Completion, Data, Ends, Form, Hooks, KindSpec, Lineage, Maker, Queueing, Role, Slot, Trace, Variable,
+        job::{JOB, NAME_LABEL},
         labels, name_of, size,
     },
-    render::Resolution,
 };
-
-pub struct RayJob;
 
 const CLUSTER: &str = "/spec/rayClusterSpec";
 const SUBMITTER: &str = "/spec/submitterPodTemplate";
@@ -26,11 +23,23 @@ const CONTAINER: &str = "ray-job-submitter";
 /// On a submitter's template that Berth wrote in place of the operator's default.
 const GENERATED: &str = "berth.dev/generated";
 
-impl Kind for RayJob {
-    fn resource(&self) -> Resource {
-        Resource { api_version: "ray.io/v1", kind: "RayJob", plural: "rayjobs" }
-    }
+pub static RAY_JOB: KindSpec = KindSpec {
+    resource: Resource { api_version: "ray.io/v1", kind: "RayJob", plural: "rayjobs" },
+    audience: Audience::Users,
+    slots,
+    lineage: Lineage::Through { children: &[&RAY_CLUSTER, &JOB], trace: Trace::None },
+    pod_set_of: groups::pod_set_of,
+    ends: Ends::Phase("jobDeploymentStatus"),
+    restart: |_| None,
+    scale_limit: |stored| super::through_its_cluster(&stored["status"]),
+    queueing,
+    data: Data::Owned,
+    hooks: &RayJob,
+};
 
+struct RayJob;
+
+impl Hooks for RayJob {
     /// The operator's default submitter has no selector or tolerations, and can get some only by being spelt out.
     fn complete(&self, object: &mut Value, namespace: &str, snapshot: &Snapshot) -> Completion {
         if mode(object) != "K8sJobMode"
@@ -64,42 +73,8 @@ impl Kind for RayJob {
         Completion::default()
     }
 
-    fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
-        let (name, spec) = (name_of(object), &object["spec"]);
-        let selects = spec["clusterSelector"].as_object().is_some_and(|selector| !selector.is_empty());
-        let mut slots = if selects { Vec::new() } else { groups::slots(object, CLUSTER, Maker::Under(name.clone()))? };
-        let resources = Requirements { requests: size(500, 200), limits: size(1000, 1024) };
-        let default = Container { name: CONTAINER.to_owned(), resources, ..Container::default() };
-        match (mode(object), slots.first_mut()) {
-            ("SidecarMode", Some(head)) => head.extra_containers.push(default),
-            ("K8sJobMode", _) => slots.push(Slot {
-                name: "submitter".to_owned(),
-                role: if selects { Role::Worker } else { Role::Helper },
-                count: 1,
-                template: SUBMITTER.to_owned(),
-                default_size: has_generated_submitter(object).then(|| default.resources.clone()),
-                form: if spec["submitterPodTemplate"].is_object() {
-                    Form::Template
-                } else {
-                    Form::Fixed {
-                        spec: PodSpec { containers: vec![default], ..PodSpec::default() }.into(),
-                        gets_policy: false,
-                    }
-                },
-                selector: labels([(NAME_LABEL, &name)]),
-                owner: Some(Job.resource()),
-                ..Slot::default()
-            }),
-            _ => {}
-        }
-        slots.iter_mut().for_each(|slot| slot.is_suspended = spec["suspend"] == true);
-        Ok(slots)
-    }
-
-    fn finish(&self, object: &mut Value, slot: &Slot, resolution: &mut Resolution) {
-        if slot.template != SUBMITTER {
-            cluster_name::provide(object, CLUSTER, slot, resolution);
-        }
+    fn variables(&self, object: &Value, slot: &Slot) -> Vec<Variable> {
+        if slot.template == SUBMITTER { Vec::new() } else { cluster_name::variables(object, CLUSTER, slot) }
     }
 
     fn objections(&self, object: &Value) -> Vec<Finding> {
@@ -113,24 +88,53 @@ impl Kind for RayJob {
         groups::scale(object, CLUSTER, pod_set, replicas, pods)
     }
 
-    fn scale_limit(&self, stored: &Value) -> ScaleLimit {
-        super::through_its_cluster(&stored["status"])
-    }
-
     fn vocabulary(&self) -> &'static [&'static str] {
         VOCABULARY
     }
+}
 
-    fn queueing(&self, object: &Value) -> Option<Queueing> {
-        // Kueue passes over one that only borrows a cluster.
-        let queueing = object.pointer(CLUSTER).map(|_| super::queueing(object, CLUSTER))?;
-        let selects = !object["spec"]["clusterSelector"].as_object().is_none_or(Map::is_empty);
-        let lingers = object["spec"]["shutdownAfterJobFinishes"] != true;
-        let refusal = selects
-            .then_some("a RayJob cannot have both a clusterSelector and a rayClusterSpec")
-            .or(lingers.then_some("a RayJob needs shutdownAfterJobFinishes"));
-        Some(Queueing { refusal: refusal.or(queueing.refusal), ..queueing })
+fn slots(object: &Value) -> Result<Vec<Slot>, BadField> {
+    let (name, spec) = (name_of(object), &object["spec"]);
+    let selects = spec["clusterSelector"].as_object().is_some_and(|selector| !selector.is_empty());
+    let mut slots = if selects { Vec::new() } else { groups::slots(object, CLUSTER, Maker::Under(name.clone()))? };
+    let resources = Requirements { requests: size(500, 200), limits: size(1000, 1024) };
+    let default = Container { name: CONTAINER.to_owned(), resources, ..Container::default() };
+    match (mode(object), slots.first_mut()) {
+        ("SidecarMode", Some(head)) => head.extra_containers.push(default),
+        ("K8sJobMode", _) => slots.push(Slot {
+            name: "submitter".to_owned(),
+            role: if selects { Role::Worker } else { Role::Helper },
+            count: 1,
+            template: SUBMITTER.to_owned(),
+            default_size: has_generated_submitter(object).then(|| default.resources.clone()),
+            form: if spec["submitterPodTemplate"].is_object() {
+                Form::Template
+            } else {
+                Form::Fixed {
+                    spec: PodSpec { containers: vec![default], ..PodSpec::default() }.into(),
+                    gets_policy: false,
+                }
+            },
+            selector: labels([(NAME_LABEL, &name)]),
+            maker: Maker::Named(name.clone()),
+            owner: Some(JOB.resource),
+            ..Slot::default()
+        }),
+        _ => {}
     }
+    slots.iter_mut().for_each(|slot| slot.is_suspended = spec["suspend"] == true);
+    Ok(slots)
+}
+
+fn queueing(object: &Value) -> Option<Queueing> {
+    // Kueue passes over one that only borrows a cluster.
+    let queueing = object.pointer(CLUSTER).map(|_| super::queueing(object, CLUSTER))?;
+    let selects = !object["spec"]["clusterSelector"].as_object().is_none_or(Map::is_empty);
+    let lingers = object["spec"]["shutdownAfterJobFinishes"] != true;
+    let refusal = selects
+        .then_some("a RayJob cannot have both a clusterSelector and a rayClusterSpec")
+        .or(lingers.then_some("a RayJob needs shutdownAfterJobFinishes"));
+    Some(Queueing { refusal: refusal.or(queueing.refusal), ..queueing })
 }
 
 fn mode(object: &Value) -> &str {

@@ -5,14 +5,15 @@ mod groups;
 mod job;
 mod validity;
 
-use berth_model::{forecast::Finding, forms};
-use berth_placement::api::{BadField, Resource};
+use berth_model::{forecast::Finding, forms, views::Restart};
+use berth_placement::api::Resource;
 use serde_json::Value;
 
-pub use self::job::RayJob;
+pub use self::job::RAY_JOB;
 pub(crate) use self::{job::has_generated_submitter, validity::LONGEST_OWNER_NAME};
-use super::{Hold, Kind, Maker, Queueing, ScaleLimit, Slot, name_of};
-use crate::render::Resolution;
+use super::{
+    Audience, Data, Ends, Hold, Hooks, KindSpec, Lineage, Maker, Queueing, ScaleLimit, Slot, Trace, Variable, name_of,
+};
 
 const VOCABULARY: &[&str] = &[
     "headGroupSpec",
@@ -36,20 +37,50 @@ const VOCABULARY: &[&str] = &[
     "suspend",
 ];
 
-pub struct RayCluster;
-pub struct RayService;
+const SERVICES_CLUSTER: &str = "/spec/rayClusterConfig";
 
-impl Kind for RayCluster {
-    fn resource(&self) -> Resource {
-        Resource { api_version: "ray.io/v1", kind: "RayCluster", plural: "rayclusters" }
-    }
+pub static RAY_CLUSTER: KindSpec = KindSpec {
+    resource: Resource { api_version: "ray.io/v1", kind: "RayCluster", plural: "rayclusters" },
+    audience: Audience::Users,
+    slots: |object| groups::slots(object, "/spec", Maker::Named(name_of(object))),
+    lineage: Lineage::Direct,
+    pod_set_of: groups::pod_set_of,
+    ends: Ends::Never,
+    restart: |object| {
+        let recreates = object["spec"]["upgradeStrategy"]["type"] == "Recreate";
+        Some(if recreates { Restart::AllAtOnce } else { Restart::NewPodsOnly })
+    },
+    scale_limit: |_| ScaleLimit::None,
+    queueing: |object| Some(queueing(object, "/spec")),
+    data: Data::Owned,
+    hooks: &RayCluster,
+};
 
-    fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
-        groups::slots(object, "/spec", Maker::Named(name_of(object)))
-    }
+pub static RAY_SERVICE: KindSpec = KindSpec {
+    resource: Resource { api_version: "ray.io/v1", kind: "RayService", plural: "rayservices" },
+    audience: Audience::Users,
+    slots: |object| groups::slots(object, SERVICES_CLUSTER, Maker::Under(name_of(object))),
+    lineage: Lineage::Through { children: &[&RAY_CLUSTER], trace: Trace::None },
+    pod_set_of: groups::pod_set_of,
+    ends: Ends::Never,
+    restart: |object| {
+        let stays = object["spec"]["upgradeStrategy"]["type"] == "None";
+        Some(if stays { Restart::NewPodsOnly } else { Restart::SecondCluster })
+    },
+    scale_limit: |stored| through_its_cluster(&stored["status"]["activeServiceStatus"]),
+    queueing: |object| {
+        let hold = Some(Hold::Suspend("/spec/rayClusterConfig/suspend"));
+        Some(Queueing { hold, ..queueing(object, SERVICES_CLUSTER) })
+    },
+    data: Data::Owned,
+    hooks: &RayService,
+};
 
-    fn finish(&self, object: &mut Value, slot: &Slot, resolution: &mut Resolution) {
-        cluster_name::provide(object, "/spec", slot, resolution);
+struct RayCluster;
+
+impl Hooks for RayCluster {
+    fn variables(&self, object: &Value, slot: &Slot) -> Vec<Variable> {
+        cluster_name::variables(object, "/spec", slot)
     }
 
     fn objections(&self, object: &Value) -> Vec<Finding> {
@@ -67,48 +98,25 @@ impl Kind for RayCluster {
     fn vocabulary(&self) -> &'static [&'static str] {
         VOCABULARY
     }
-
-    fn queueing(&self, object: &Value) -> Option<Queueing> {
-        Some(queueing(object, "/spec"))
-    }
 }
 
-impl RayService {
-    const CLUSTER: &str = "/spec/rayClusterConfig";
-}
+struct RayService;
 
-impl Kind for RayService {
-    fn resource(&self) -> Resource {
-        Resource { api_version: "ray.io/v1", kind: "RayService", plural: "rayservices" }
-    }
-
-    fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
-        groups::slots(object, Self::CLUSTER, Maker::Under(name_of(object)))
-    }
-
-    fn finish(&self, object: &mut Value, slot: &Slot, resolution: &mut Resolution) {
-        cluster_name::provide(object, Self::CLUSTER, slot, resolution);
+impl Hooks for RayService {
+    fn variables(&self, object: &Value, slot: &Slot) -> Vec<Variable> {
+        cluster_name::variables(object, SERVICES_CLUSTER, slot)
     }
 
     fn objections(&self, object: &Value) -> Vec<Finding> {
-        validity::of_cluster(object, Self::CLUSTER, LONGEST_OWNER_NAME)
+        validity::of_cluster(object, SERVICES_CLUSTER, LONGEST_OWNER_NAME)
     }
 
     fn scale(&self, object: &Value, pod_set: &str, replicas: u32, pods: &[&str]) -> Option<Value> {
-        groups::scale(object, Self::CLUSTER, pod_set, replicas, pods)
-    }
-
-    fn scale_limit(&self, stored: &Value) -> ScaleLimit {
-        through_its_cluster(&stored["status"]["activeServiceStatus"])
+        groups::scale(object, SERVICES_CLUSTER, pod_set, replicas, pods)
     }
 
     fn vocabulary(&self) -> &'static [&'static str] {
         VOCABULARY
-    }
-
-    fn queueing(&self, object: &Value) -> Option<Queueing> {
-        let hold = Some(Hold::Suspend("/spec/rayClusterConfig/suspend"));
-        Some(Queueing { hold, ..queueing(object, Self::CLUSTER) })
     }
 }
 

@@ -1,8 +1,9 @@
 //! Every node, judged for the first pod of one set.
 
-use berth_model::forecast::{Cause, ClaimState};
+use berth_model::forecast::{Cause, ClaimState, Verdict};
 use itertools::Itertools;
 
+use super::{Candidate, admit::Admitted};
 use crate::{
     filters::{Barrier, Case, When},
     gates::{Budget, Gate, Scope},
@@ -10,7 +11,7 @@ use crate::{
     snapshot::NodeSet,
 };
 
-pub(super) struct Judgement {
+pub(in crate::forecast) struct Judgement {
     /// In the scheduler's order.
     pub refused: Vec<Barrier>,
     /// The nodes whose labels, taints and volumes suit the pod, whatever runs on them.
@@ -19,6 +20,26 @@ pub(super) struct Judgement {
     pub possible: NodeSet,
     /// Those that would take it now.
     pub feasible: NodeSet,
+}
+
+/// What packing needs of each set.
+#[derive(Default)]
+pub(super) struct Seatings {
+    pub now: Vec<Seating>,
+    /// If other workloads left.
+    pub vacated: Vec<Seating>,
+}
+
+pub(super) fn filter<'a>(admitted: &Admitted<'a>) -> (Vec<Candidate<'a>>, Seatings) {
+    let (workload, mut seatings) = (&admitted.workload, Seatings::default());
+    let candidates = workload.sets.iter().zip(&workload.counts).enumerate().map(|(index, (set, &count))| {
+        let (judgement, now, vacated) = Judgement::of(&workload.case(index), count, set.per_node.is_some());
+        seatings.now.push(now);
+        seatings.vacated.push(vacated);
+        let is_refused = admitted.by_quota == Verdict::Rejected || admitted.refused.contains(&index);
+        Candidate { index, set, count, is_refused, judgement, reach: None, prospect: None }
+    });
+    (candidates.collect(), seatings)
 }
 
 impl Judgement {

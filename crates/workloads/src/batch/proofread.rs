@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::{
     json,
-    kinds::{Form, Kind, Slot},
+    kinds::{Form, KindSpec, Slot},
 };
 
 /// The fields whose misspelling would change where pods land.
@@ -50,14 +50,14 @@ pub(crate) struct Remark {
     pub advice: String,
 }
 
-pub(crate) fn remarks(kind: &dyn Kind, object: &Value, slots: &[Slot]) -> Vec<Remark> {
+pub(crate) fn remarks(kind: &KindSpec, object: &Value, slots: &[Slot]) -> Vec<Remark> {
     let mut remarks = Vec::new();
     let templates = slots.iter().filter(|slot| matches!(slot.form, Form::Template)).map(|slot| slot.template.as_str());
     let templates: Vec<_> = templates.collect();
     for pointer in &templates {
         check_template(object, pointer, &mut remarks);
     }
-    let vocabulary = if kind.vocabulary().is_empty() { PLACEMENT_FIELDS } else { kind.vocabulary() };
+    let vocabulary = if kind.hooks.vocabulary().is_empty() { PLACEMENT_FIELDS } else { kind.hooks.vocabulary() };
     check_spelling(&object["spec"], "/spec", vocabulary, &templates, &mut remarks);
     remarks.truncate(MOST_REMARKS);
     remarks

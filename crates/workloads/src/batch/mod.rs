@@ -1,10 +1,11 @@
 //! A whole file: its workloads rendered, and its other objects as they are, in order.
 
-use std::{cell::LazyCell, convert::Infallible, str::FromStr};
+mod proofread;
+
+use std::cell::LazyCell;
 
 use berth_model::{
     forecast::{Code, Finding, Forecast},
-    forms::HeadGuards,
     limits::{MOST_POD_SETS_IN_A_FILE, beyond},
     problem::Problem,
     words,
@@ -13,47 +14,19 @@ use berth_placement::{api, forecast::Detail, snapshot::Snapshot};
 use itertools::Itertools;
 use serde_json::Value;
 
+use self::proofread::Remark;
 use crate::{
-    kinds::{self, Kind},
+    kinds::{self, KindSpec},
     reading::{
         documents::{self, Document},
         lines::Lines,
-        proofread::{self, Remark},
         snapshot_file, tidy,
     },
-    render::{self, Rendered, Treatment, applied},
+    render::{self, Options, Rendered, applied},
 };
 
 /// The workloads of a file that get suggestions, which take many forecasts each.
 const MOST_ADVISED: usize = 20;
-
-#[derive(Clone, Debug)]
-pub struct Options {
-    /// For objects that name none.
-    pub namespace: String,
-    pub templates: Vec<TemplateChoice>,
-    pub treatment: Treatment,
-    pub head_guards: HeadGuards,
-}
-
-impl Options {
-    /// Layered, and otherwise as the manifest says.
-    pub fn new(namespace: impl Into<String>) -> Self {
-        Self {
-            namespace: namespace.into(),
-            templates: Vec::new(),
-            treatment: Treatment::Layered,
-            head_guards: HeadGuards::default(),
-        }
-    }
-}
-
-/// `NAME` for every pod set, or `PODSET=NAME` for one.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct TemplateChoice {
-    pub pod_set: Option<String>,
-    pub name: String,
-}
 
 pub enum Item {
     Workload(Box<Rendered>),
@@ -127,7 +100,7 @@ impl Batch {
         if self.workloads().next().is_some() {
             return Ok(());
         }
-        let known = words::list(kinds::ALL.map(|kind| kind.resource().kind), usize::MAX);
+        let known = words::list(kinds::ALL.map(|kind| kind.resource.kind), usize::MAX);
         let unplaced: String = self.warnings.iter().map(|warning| format!(" In {}.", warning.message)).collect();
         Err(Problem::at("manifest", format!("There is no workload in it. Berth places {known}.{unplaced}")))
     }
@@ -186,7 +159,7 @@ fn with_new_objects(snapshot: &Snapshot, documents: &[Document], namespace: &str
 }
 
 fn workload(
-    kind: &'static dyn Kind,
+    kind: &'static KindSpec,
     document: &Document,
     options: &Options,
     snapshot: &Snapshot,
@@ -227,15 +200,5 @@ impl Item {
             Self::Workload(rendered) => &rendered.object,
             Self::Other(object) => object,
         }
-    }
-}
-
-impl FromStr for TemplateChoice {
-    type Err = Infallible;
-
-    fn from_str(text: &str) -> Result<Self, Infallible> {
-        let (pod_set, name) =
-            text.split_once('=').map_or((None, text), |(pod_set, name)| (Some(pod_set.to_owned()), name));
-        Ok(Self { pod_set, name: name.to_owned() })
     }
 }

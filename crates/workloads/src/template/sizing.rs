@@ -1,7 +1,7 @@
 //! What a template's defaults, ranges and limits make of a container's own amounts.
 
 use berth_model::{
-    layers::{Conflict, Field, LIMIT_PREFIX, Layer},
+    layers::{Conflict, Field, Layer, ResourceKey},
     quantity::Quantity,
     resources::Resources,
     template::Template,
@@ -9,7 +9,7 @@ use berth_model::{
 use berth_placement::api::Requirements;
 
 /// The size that the template asks for: the container's own amount where that is in range, and the default elsewhere.
-pub(super) fn asked_by(template: &Template, own: &Requirements) -> Requirements {
+pub(crate) fn asked_by(template: &Template, own: &Requirements) -> Requirements {
     let (mut size, requests) = (Requirements::default(), requests_of(own, Some(template)));
     for name in template.resource_names() {
         let (range, asked) = (template.ranges.get(name), requests.get(name).copied());
@@ -29,7 +29,7 @@ pub(super) fn asked_by(template: &Template, own: &Requirements) -> Requirements 
 }
 
 /// A limit stands for a missing request, unless it is the one that the template gives beside a request.
-pub(super) fn requests_of(own: &Requirements, template: Option<&Template>) -> Resources {
+pub(crate) fn requests_of(own: &Requirements, template: Option<&Template>) -> Resources {
     let is_templates =
         |name: &String| template.is_some_and(|template| template.limits.get(name) == own.limits.get(name));
     let mut requests = own.effective_requests();
@@ -39,7 +39,7 @@ pub(super) fn requests_of(own: &Requirements, template: Option<&Template>) -> Re
 
 /// Forgets each resource that the template does not accept as it is, so that the template's is written over it.
 /// Gives zeros for those, which hold where the template's default is none.
-pub(super) fn give_way(own: &mut Requirements, template: &Template) -> Resources {
+pub(crate) fn give_way(own: &mut Requirements, template: &Template) -> Resources {
     let (asked, requests) = (asked_by(template, own), requests_of(own, Some(template)));
     let mut zeros = Resources::new();
     for (name, request) in &asked.requests {
@@ -47,16 +47,18 @@ pub(super) fn give_way(own: &mut Requirements, template: &Template) -> Resources
         if differs(requests.get(name), Some(request)) || differs(own.limits.get(name), asked.limits.get(name)) {
             own.requests.remove(name);
             own.limits.remove(name);
-            zeros.extend([name.clone(), format!("{LIMIT_PREFIX}{name}")].map(|key| (key, Quantity::ZERO)));
+            zeros.extend(
+                [ResourceKey::Request(name), ResourceKey::Limit(name)].map(|key| (key.to_string(), Quantity::ZERO)),
+            );
         }
     }
     zeros
 }
 
 /// What conflicts with a ranged resource is the range, and not its default.
-pub(super) fn name_ranges(conflicts: &mut [Conflict], template: &Template) {
+pub(crate) fn name_ranges(conflicts: &mut [Conflict], template: &Template) {
     for conflict in conflicts.iter_mut().filter(|conflict| conflict.field == Field::Resources) {
-        let range = template.ranges.get(conflict.key.trim_start_matches(LIMIT_PREFIX));
+        let range = template.ranges.get(ResourceKey::parse(&conflict.key).resource());
         if let Some((range, value)) =
             range.zip(conflict.values.iter_mut().find(|one| one.from.layer == Layer::Template))
         {

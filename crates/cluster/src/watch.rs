@@ -1,0 +1,105 @@
+//! A watch that outlasts every failure.
+
+use std::time::Duration;
+
+use berth_model::problem::Problem;
+use berth_placement::api::{Only, Resource};
+use futures::{
+    Stream, StreamExt,
+    stream::{self, BoxStream},
+};
+use kube::{
+    api::DynamicObject,
+    runtime::watcher::{self, Event},
+};
+use tokio::time::{sleep, timeout};
+
+use crate::{
+    Api,
+    api::selectors,
+    errors::{explain, explain_status, silence},
+};
+
+pub(crate) const FIRST_PAUSE: Duration = Duration::from_millis(250);
+const LONGEST_PAUSE: Duration = Duration::from_secs(8);
+/// A watch is opened anew this often. Only then is a dead connection given up, or a revoked right noticed.
+const WATCH_SECONDS: u32 = 60;
+/// For a page of a listing, on which kube sets no limit. The API server gives up after a minute.
+const PAGE_PATIENCE: Duration = Duration::from_secs(70);
+
+pub(crate) type Watched = Result<Event<DynamicObject>, Problem>;
+
+pub(crate) fn watch_config() -> watcher::Config {
+    watcher::Config::default().timeout(WATCH_SECONDS)
+}
+
+/// After any failure the kind is listed anew. A resumed watch would be cheaper, but it is silent while nothing changes,
+/// and only a finished listing proves that the snapshot is current again.
+pub(crate) fn watch_forever(api: Api, resource: Resource, only: Option<Only>) -> impl Stream<Item = Watched> + use<> {
+    let (label_selector, field_selector) = selectors(only);
+    let config = watcher::Config { label_selector, field_selector, ..watch_config() };
+    let open = move |api: &Api, resource| watcher::watcher(api.everywhere(resource), config.clone()).boxed();
+    let watch = Watch {
+        events: open(&api, resource),
+        resource,
+        pause: FIRST_PAUSE,
+        has_failed: false,
+        is_listing: false,
+        is_absent: false,
+    };
+    stream::unfold((api, open, watch), move |(api, open, mut watch)| async move {
+        if watch.has_failed {
+            sleep(watch.pause).await;
+            (watch.events, watch.pause) = (open(&api, watch.resource), LONGEST_PAUSE.min(watch.pause * 2));
+        }
+        let patience = if watch.is_listing { PAGE_PATIENCE } else { Duration::MAX };
+        let mut event = match timeout(patience, watch.events.next()).await {
+            Ok(event) => event?.map_err(|error| explain_watch(&error, resource)),
+            Err(_) => Err(Problem::Unreachable(silence(patience))),
+        };
+        match &event {
+            Ok(Event::Apply(_) | Event::Delete(_)) => watch.pause = FIRST_PAUSE,
+            // The API server denies a kind whether or not it has it.
+            Err(Problem::Forbidden(_) | Problem::NotInstalled(_)) if watch.resource.is_custom() => {
+                match api.served(resource).await {
+                    Ok(served) if served != watch.resource => {
+                        (watch.events, watch.resource) = (open(&api, served), served);
+                        event = Ok(Event::Init);
+                    }
+                    Err(missing @ Problem::NotInstalled(_)) => event = Err(missing),
+                    _ => {}
+                }
+            }
+            // While the API server is away, a kind that it lacked has not become one that cannot be listed.
+            Err(_) if watch.is_absent && api.served(resource).await.is_err() => {
+                event = Err(Problem::NotInstalled(resource.kind.to_owned()));
+            }
+            _ => {}
+        }
+        if !matches!(event, Ok(Event::Init)) {
+            watch.is_absent = matches!(event, Err(Problem::NotInstalled(_)));
+        }
+        (watch.has_failed, watch.is_listing) = (event.is_err(), matches!(event, Ok(Event::Init | Event::InitApply(_))));
+        Some((event, (api, open, watch)))
+    })
+}
+
+struct Watch {
+    events: BoxStream<'static, watcher::Result<Event<DynamicObject>>>,
+    /// In the version that the cluster serves.
+    resource: Resource,
+    pause: Duration,
+    has_failed: bool,
+    is_listing: bool,
+    /// Whether the cluster lacked the kind when it last said.
+    is_absent: bool,
+}
+
+fn explain_watch(error: &watcher::Error, resource: Resource) -> Problem {
+    use watcher::Error::{InitialListFailed, NoResourceVersion, WatchError, WatchFailed, WatchStartFailed};
+    match error {
+        InitialListFailed(error) | WatchStartFailed(error) | WatchFailed(error) => explain(error, resource.kind, ""),
+        WatchError(status) => explain_status(status, resource.kind, ""),
+        NoResourceVersion => Problem::Unreachable(error.to_string()),
+    }
+}

@@ -1,0 +1,55 @@
+//! What a forecast answers.
+
+use berth_model::forecast::{Finding, PoolAnswer, Room, ScaleUp, Verdict};
+
+use crate::{
+    filters::Barrier,
+    snapshot::{NodeId, NodeSet},
+};
+
+/// A forecast with its nodes still as sets. Its methods need the snapshot that it was made from.
+#[derive(Clone, Debug)]
+pub struct Outlook {
+    pub verdict: Verdict,
+    pub sets: Vec<SetOutlook>,
+    pub scale_up: Vec<ScaleUp>,
+    pub errors: Vec<Finding>,
+    pub warnings: Vec<Finding>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SetOutlook {
+    pub name: String,
+    pub verdict: Verdict,
+    pub count: u32,
+    pub placed: u32,
+    /// Why the nodes do not take the rest.
+    pub shortage: Option<String>,
+    /// The same without the set's name and count, where it can be said so.
+    pub reason: Option<String>,
+    pub feasible: NodeSet,
+    /// Nodes that would be feasible if other workloads left.
+    pub busy: NodeSet,
+    pub room: Room,
+    /// Empty if today's nodes hold all that the set may come to.
+    pub pools: Vec<PoolAnswer>,
+    /// In the scheduler's order.
+    pub(super) refused: Vec<Barrier>,
+    pub(super) landing: Vec<(NodeId, u32)>,
+}
+
+impl SetOutlook {
+    /// The nodes that would take a pod, now or if other workloads left.
+    pub fn possible(&self) -> NodeSet {
+        let mut nodes = self.busy.clone();
+        nodes |= &self.feasible;
+        nodes
+    }
+
+    /// Takes back the placement, since nothing is going to be placed.
+    pub fn withdraw(&mut self, verdict: Verdict) {
+        (self.verdict, self.placed, self.shortage, self.room.growth) = (verdict, 0, None, None);
+        self.reason = None;
+        self.landing.clear();
+    }
+}

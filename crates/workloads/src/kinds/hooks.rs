@@ -1,0 +1,71 @@
+//! The code that a custom kind may need beyond its [`KindSpec`](super::KindSpec), to agree with its operator.
+
+use berth_model::{
+    forecast::{Completed, Finding},
+    layers::Source,
+};
+use berth_placement::snapshot::Snapshot;
+use serde_json::Value;
+
+use super::Slot;
+
+pub(crate) trait Hooks: Sync {
+    /// Fills in what a manifest may leave out. `namespace` is for one that names none.
+    fn complete(&self, _object: &mut Value, _namespace: &str, _snapshot: &Snapshot) -> Completion {
+        Completion::default()
+    }
+
+    /// What a pod set's containers must have in their environment.
+    fn variables(&self, _object: &Value, _slot: &Slot) -> Vec<Variable> {
+        Vec::new()
+    }
+
+    fn objections(&self, _object: &Value) -> Vec<Finding> {
+        Vec::new()
+    }
+
+    /// Adds to a forecast's warnings what they mean for this kind.
+    fn comment(&self, _warnings: &mut Vec<Finding>, _namespace: &str, _snapshot: &Snapshot) {}
+
+    /// For a pod set whose count is more than one field.
+    fn scale(&self, _object: &Value, _pod_set: &str, _replicas: u32, _pods: &[&str]) -> Option<Value> {
+        None
+    }
+
+    /// Gives a manifest the counts that the kind's own autoscaler has set in `stored`.
+    /// Returns the pod sets for which the manifest had others.
+    fn keep_autoscaled(&self, _manifest: &mut Value, _stored: &Value) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The kind's own fields that Berth knows, by which a misspelt one is told from a new one.
+    fn vocabulary(&self) -> &'static [&'static str] {
+        &[]
+    }
+}
+
+/// For the kinds that Kubernetes has built in.
+pub(crate) struct NoHooks;
+
+impl Hooks for NoHooks {}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Completion {
+    pub fields: Vec<Completed>,
+    /// What is missing and has no default.
+    pub rejections: Vec<Finding>,
+    pub warnings: Vec<Finding>,
+}
+
+/// An environment variable that one container must have exactly once.
+pub(crate) struct Variable {
+    pub container: String,
+    /// A JSON pointer to the container's `env`.
+    pub env_at: String,
+    pub name: &'static str,
+    pub value: String,
+    /// The field of the pod that holds `value`, as a `fieldRef` names it.
+    pub field_path: String,
+    /// An operator appends it without looking for an earlier entry. For any other source, Berth writes it.
+    pub from: Source,
+}

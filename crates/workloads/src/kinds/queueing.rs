@@ -1,0 +1,58 @@
+//! How Kueue treats each kind.
+
+use serde_json::Value;
+
+use crate::json;
+
+pub const QUEUE_LABEL: &str = "kueue.x-k8s.io/queue-name";
+pub(crate) const ADMISSION_GATE: &str = "kueue.x-k8s.io/admission";
+
+/// How Kueue treats a workload.
+#[derive(Clone, Copy, Debug)]
+pub struct Queueing {
+    /// JSON pointers to the labels that may name its queue.
+    pub labels: &'static [&'static str],
+    /// Why Kueue's webhook would not let it join one.
+    pub refusal: Option<&'static str>,
+    pub is_pod_by_pod: bool,
+    /// `None` if Kueue holds back what the workload makes, and leaves the object itself alone.
+    pub hold: Option<Hold>,
+    /// The containers that its operator adds, and that Kueue takes no quota for.
+    pub uncharged: &'static [&'static str],
+}
+
+/// How Kueue keeps a workload from starting.
+#[derive(Clone, Copy, Debug)]
+pub enum Hold {
+    /// With the field at this JSON pointer.
+    Suspend(&'static str),
+    /// With a pod's scheduling gate.
+    Gate,
+}
+
+impl Queueing {
+    pub(super) const WHOLE: Self = Self {
+        labels: &["/metadata/labels"],
+        refusal: None,
+        is_pod_by_pod: false,
+        hold: Some(Hold::Suspend("/spec/suspend")),
+        uncharged: &[],
+    };
+
+    /// The queue that a workload names itself.
+    pub(crate) fn queue<'a>(&self, object: &'a Value) -> Option<&'a str> {
+        self.labels.iter().find_map(|at| object.pointer(at)?[QUEUE_LABEL].as_str())
+    }
+}
+
+impl Hold {
+    pub(crate) fn is_on(self, object: &Value) -> bool {
+        match self {
+            Self::Suspend(at) => object.pointer(at).is_some_and(|suspend| suspend == true),
+            Self::Gate => {
+                let gates = json::items(&object["spec"]["schedulingGates"]);
+                gates.iter().any(|gate| gate["name"] == ADMISSION_GATE)
+            }
+        }
+    }
+}

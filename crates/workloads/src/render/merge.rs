@@ -1,0 +1,109 @@
+//! The second stage: the layers, merged into each pod set of a manifest.
+
+use berth_model::{
+    layers::{Conflict, Layer, Source},
+    template::Template,
+};
+use berth_placement::{
+    api::{BadField, Pod},
+    forecast::{Origin, PodSet},
+    snapshot::Snapshot,
+};
+use itertools::Itertools;
+use serde_json::Value;
+
+use super::{
+    Rendered, Treatment, applied,
+    contributions::{self, Surroundings},
+    pod_sets::Manifest,
+    resolution::Resolution,
+    warnings::warnings,
+};
+use crate::{
+    json,
+    kinds::{Role, Slot},
+    template::template_layer,
+};
+
+pub(super) fn merge(manifest: Manifest, snapshot: &Snapshot) -> Result<Rendered, BadField> {
+    let Manifest { kind, mut object, workload, namespace, mut slots, completion, treatment } = manifest;
+    // Two pod sets may share their settings, and neither should take the other's additions for the manifest's own.
+    let declared: Vec<_> = slots.iter().map(|slot| slot.declared(&object)).try_collect()?;
+    let (own, operator) =
+        (Source::new(Layer::Workload, &workload.name), Source::new(Layer::Operator, workload.kind.to_lowercase()));
+    let mut surroundings = Surroundings::of(&namespace, treatment, snapshot)
+        .with_own_labels(own.clone(), &json::read_at(&object, "/metadata/labels")?);
+    let (mut pod_sets, mut resolved, mut conflicts, mut record) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut added = 0;
+    for (slot, declared) in slots.iter().zip(declared) {
+        let mut resolution = Resolution::new(if slot.is_writable() { own.clone() } else { operator.clone() });
+        let pod = resolution.merge(&mut object, slot, declared, &mut surroundings)?;
+        if treatment.has_layers() {
+            for variable in kind.hooks.variables(&object, slot) {
+                resolution.provide(&mut object, slot, variable);
+            }
+        }
+        if slot.role != Role::Absent {
+            conflicts.extend(surroundings.earned_trespasses(&slot.name, &pod, slot.per_node.is_some()));
+            pod_sets.push(pod_set(slot, slot.pod(pod, &namespace), &object, treatment, snapshot));
+            resolved.push(resolution.resolved);
+        }
+        conflicts.extend(resolution.conflicts);
+        added = applied::add_up(added, &resolution.applied)?;
+        record.extend(resolution.applied);
+    }
+    slots.retain(|slot| slot.role != Role::Absent);
+    json::object_at(&mut object, "/metadata")
+        .map(|metadata| metadata.insert("namespace".into(), namespace.as_str().into()));
+    if treatment.has_layers() {
+        applied::record(&mut object, &record);
+    }
+    let general = warnings(kind.resource, &slots, &namespace, snapshot);
+    Ok(Rendered {
+        warnings: [completion.warnings, kind.objections(&object), surroundings.warnings, general].concat(),
+        errors: surroundings.errors.into_iter().unique_by(|error| error.message.clone()).collect(),
+        rejections: completion.rejections,
+        completed: completion.fields,
+        is_advised: true,
+        queued: None,
+        kind,
+        object,
+        workload,
+        namespace,
+        pod_sets,
+        resolved,
+        conflicts,
+        added,
+        slots,
+        treatment,
+    })
+}
+
+fn pod_set(slot: &Slot, pod: Pod, object: &Value, treatment: Treatment, snapshot: &Snapshot) -> PodSet {
+    let (origin, present) = match treatment {
+        Treatment::Stored => (Origin::Stored, Vec::new()),
+        _ => (slot.origin, slot.pods(object, &pod.metadata.namespace, snapshot)),
+    };
+    PodSet {
+        origin,
+        most: slot.most,
+        per_node: slot.per_node,
+        is_cleanup: slot.role == Role::Cleanup,
+        replaces: present.into_iter().map(|(name, _)| name.to_owned()).collect(),
+        ..PodSet::new(&slot.name, slot.count, pod)
+    }
+}
+
+/// A pod that has nothing but a template and the namespace's layers, or why the two cannot be used together.
+pub fn probe(template: &Template, namespace: &str, snapshot: &Snapshot) -> Result<Pod, String> {
+    let (mut surroundings, bare) = (Surroundings::of(namespace, Treatment::Layered, snapshot), Pod::default());
+    // Rules for named pod sets do not count, since the template could be used for any.
+    let layers = std::iter::once(template_layer(template, &bare)).chain(surroundings.imposed("")).collect();
+    let (resolved, mut conflicts) = surroundings.merge(&template.name, &bare, layers);
+    conflicts.extend(surroundings.trespasses(&template.name, &resolved, false));
+    let pod = contributions::pod_of(&resolved, namespace);
+    conflicts.extend(surroundings.earned_trespasses(&template.name, &pod, false));
+    let error = surroundings.errors.first().map(|error| error.message.clone());
+    let fault = error.or_else(|| conflicts.first().map(Conflict::to_string));
+    fault.map_or(Ok(pod), Err)
+}

@@ -1,0 +1,69 @@
+//! What a caller may choose about a rendering.
+
+use std::{convert::Infallible, str::FromStr};
+
+use berth_model::forms::HeadGuards;
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// For objects that name none.
+    pub namespace: String,
+    pub templates: Vec<TemplateChoice>,
+    pub treatment: Treatment,
+    pub head_guards: HeadGuards,
+}
+
+impl Options {
+    /// Layered, and otherwise as the manifest says.
+    pub fn new(namespace: impl Into<String>) -> Self {
+        Self {
+            namespace: namespace.into(),
+            templates: Vec::new(),
+            treatment: Treatment::Layered,
+            head_guards: HeadGuards::default(),
+        }
+    }
+}
+
+/// `NAME` for every pod set, or `PODSET=NAME` for one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TemplateChoice {
+    pub pod_set: Option<String>,
+    pub name: String,
+}
+
+/// What Berth does to a manifest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Treatment {
+    #[default]
+    Layered,
+    /// Layered, and where the manifest and its template disagree on a resource, the template wins.
+    Resized,
+    /// Only the namespace's and the rules' layers, for a pod that a controller has made.
+    Imposed,
+    /// No layers and no defaults.
+    AsIs,
+    /// As it is, and it is a pod that the API server has already admitted.
+    Stored,
+}
+
+impl Treatment {
+    pub(crate) fn has_layers(self) -> bool {
+        self.has_all_layers() || self == Self::Imposed
+    }
+
+    /// With the template and the defaults.
+    pub(super) fn has_all_layers(self) -> bool {
+        matches!(self, Self::Layered | Self::Resized)
+    }
+}
+
+impl FromStr for TemplateChoice {
+    type Err = Infallible;
+
+    fn from_str(text: &str) -> Result<Self, Infallible> {
+        let (pod_set, name) =
+            text.split_once('=').map_or((None, text), |(pod_set, name)| (Some(pod_set.to_owned()), name));
+        Ok(Self { pod_set, name: name.to_owned() })
+    }
+}

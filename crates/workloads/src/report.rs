@@ -1,0 +1,67 @@
+//! The forecast of a rendered workload, as people and programs get it.
+
+use berth_model::forecast::{self, Answer, Forecast, Nodes, Verdict};
+use berth_placement::{
+    forecast::{Detail, Outlook},
+    snapshot::Snapshot,
+};
+
+use crate::{
+    kinds::Role,
+    render::Rendered,
+    suggest::{self, Hazard},
+};
+
+impl Rendered {
+    pub fn forecast(&self, snapshot: &Snapshot, detail: Detail) -> Forecast {
+        self.report(&self.outlook(snapshot), snapshot, detail)
+    }
+
+    pub fn report(&self, outlook: &Outlook, snapshot: &Snapshot, detail: Detail) -> Forecast {
+        let sets = outlook.sets.iter().zip(&self.resolved);
+        let pod_sets: Vec<_> =
+            sets.map(|(set, resolved)| set.report(&snapshot.nodes, detail, resolved.clone())).collect();
+        let mut warnings: Vec<_> = self.warnings.iter().chain(&outlook.warnings).cloned().collect();
+        let mut fixes = Vec::new();
+        for Hazard { warning, fix } in suggest::hazards(self, outlook, snapshot) {
+            warnings.push(warning);
+            fixes.push(fix);
+        }
+        for nodes in
+            warnings.iter_mut().filter_map(|warning| warning.nodes.as_mut()).filter(|_| detail == Detail::Counts)
+        {
+            *nodes = Nodes::Counted(nodes.len());
+        }
+        let starting =
+            pod_sets.iter().zip(&self.slots).filter(|(_, slot)| slot.role != Role::Cleanup).map(|(set, _)| set.clone());
+        let starting: Vec<_> = starting.collect();
+        let answer = |verdict| Answer {
+            verdict,
+            summary: forecast::summarize(verdict, &starting, &outlook.scale_up, &warnings),
+        };
+        let queue = self.queued.as_ref().map(|queued| {
+            queued.report(answer(starting.iter().map(|set| set.verdict).fold(Verdict::Fits, Verdict::max)))
+        });
+        // Quota comes first, so it is the headline if it is no better than the nodes.
+        let by_quota = queue
+            .as_ref()
+            .map(|queue| &queue.quota)
+            .filter(|quota| quota.verdict == outlook.verdict && !quota.verdict.starts());
+        let Answer { summary, .. } = by_quota.cloned().unwrap_or_else(|| answer(outlook.verdict));
+        Forecast {
+            kind: self.workload.kind.clone(),
+            name: self.workload.name.clone(),
+            namespace: self.namespace.clone(),
+            verdict: outlook.verdict,
+            summary,
+            scale_up: if outlook.verdict.blocks() { Vec::new() } else { outlook.scale_up.clone() },
+            queue,
+            completed: self.completed.clone(),
+            pod_sets,
+            conflicts: self.conflicts.clone(),
+            errors: self.errors.iter().chain(&self.rejections).chain(&outlook.errors).cloned().collect(),
+            warnings,
+            suggestions: suggest::suggestions(self, outlook, fixes, snapshot),
+        }
+    }
+}

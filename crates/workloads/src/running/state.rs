@@ -1,0 +1,76 @@
+//! One word for how a stored workload is doing.
+
+use berth_model::views::{PodPhase, Restart, WorkloadState};
+use berth_placement::snapshot::{Resident, Snapshot};
+use itertools::Itertools;
+use jiff::Timestamp;
+use serde_json::Value;
+
+use crate::kinds::{ADMISSION_GATE, KindSpec, Slot};
+
+/// `slots` are those of `stored`.
+pub fn state(kind: &KindSpec, stored: &Value, slots: &[Slot], snapshot: &Snapshot, now: Timestamp) -> WorkloadState {
+    if let Some(ending) = kind.ending(stored) {
+        return if ending.failed { WorkloadState::Failed } else { WorkloadState::Finished };
+    }
+    let queueing = kind.queueing(stored).filter(|queueing| queueing.queue(stored).is_some());
+    if queueing.and_then(|queueing| queueing.hold).is_some_and(|hold| hold.is_on(stored)) {
+        return WorkloadState::Queued;
+    }
+    let namespace = stored["metadata"]["namespace"].as_str().unwrap_or_default();
+    let slots = slots.iter().filter(|slot| slot.role.runs()).collect_vec();
+    let pods = slots.iter().flat_map(|slot| slot.pods(stored, namespace, snapshot)).collect_vec();
+    let wanted = slots.iter().map(|slot| slot.count as usize).sum();
+    let is_off = slots.iter().all(|slot| slot.per_node.is_none() && (slot.is_suspended || slot.count == 0));
+    match of_live_pods(namespace, &pods, wanted, snapshot, now) {
+        Some(state) => state,
+        None if is_off => WorkloadState::Stopped,
+        None if kind.restart(stored) == Some(Restart::NextRun) => WorkloadState::Queued,
+        None => WorkloadState::Pending,
+    }
+}
+
+/// For a workload of a kind that Berth does not know, whose pods are all that it can go by.
+pub fn state_of_pods(
+    namespace: &str,
+    pods: &[(&str, &Resident)],
+    snapshot: &Snapshot,
+    now: Timestamp,
+) -> WorkloadState {
+    let has = |phase| pods.iter().any(|(_, pod)| pod.phase == phase);
+    match of_live_pods(namespace, pods, 0, snapshot, now) {
+        Some(state) => state,
+        None if has(PodPhase::Failed) => WorkloadState::Failed,
+        None if has(PodPhase::Succeeded) => WorkloadState::Finished,
+        None => WorkloadState::Stopped,
+    }
+}
+
+/// `None` if every pod has ended or is being deleted.
+fn of_live_pods(
+    namespace: &str,
+    pods: &[(&str, &Resident)],
+    wanted: usize,
+    snapshot: &Snapshot,
+    now: Timestamp,
+) -> Option<WorkloadState> {
+    let is_live = |phase| matches!(phase, PodPhase::Pending | PodPhase::Running | PodPhase::Unknown);
+    let (names, live): (Vec<_>, Vec<&Resident>) = pods.iter().copied().filter(|(_, pod)| is_live(pod.phase)).unzip();
+    live.first()?;
+    let is_gated = |name: &&str| {
+        let mut gates = snapshot.waiting.get(namespace, name).into_iter().flat_map(|pod| &pod.spec.scheduling_gates);
+        gates.any(|gate| gate.name == ADMISSION_GATE)
+    };
+    let succeeded = pods.iter().filter(|(_, pod)| pod.phase == PodPhase::Succeeded).count();
+    Some(if names.iter().all(is_gated) {
+        WorkloadState::Queued
+    } else if live.iter().any(|pod| pod.is_crashing(now)) {
+        WorkloadState::Crashing
+    } else if live.len() + succeeded < wanted || live.iter().any(|pod| pod.node_name(&snapshot.nodes).is_none()) {
+        WorkloadState::Pending
+    } else if live.iter().any(|pod| pod.phase != PodPhase::Running || !pod.is_ready) {
+        WorkloadState::Starting
+    } else {
+        WorkloadState::Running
+    })
+}

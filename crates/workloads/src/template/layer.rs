@@ -1,0 +1,43 @@
+//! What a template asks of a pod.
+
+use berth_model::{
+    StringMap,
+    layers::{Layer, ResourceKey, Source},
+    resources::Resources,
+    template::Template,
+};
+use berth_placement::{api::Pod, layers::Contribution};
+
+use super::sizing;
+use crate::kinds::QUEUE_LABEL;
+
+pub(crate) const PRIORITY_CLASS: &str = "priorityClassName";
+pub(crate) const RUNTIME_CLASS: &str = "runtimeClassName";
+
+pub(crate) fn template_layer(template: &Template, pod: &Pod) -> Contribution {
+    let own = pod.spec.containers.first().map(|container| container.resources.clone()).unwrap_or_default();
+    let size = sizing::asked_by(template, &own);
+    Contribution {
+        from: Source::new(Layer::Template, &template.name),
+        revision: None,
+        node_selector: template.node_selector.clone(),
+        node_affinity: template.node_affinity.0.clone(),
+        tolerations: template.tolerations.clone(),
+        resources: keyed(size.requests, &size.limits),
+        labels: template.labels.clone(),
+        annotations: template.annotations.clone(),
+        classes: named([(PRIORITY_CLASS, &template.priority_class), (RUNTIME_CLASS, &template.runtime_class)]),
+        workload_labels: named([(QUEUE_LABEL, &template.queue)]),
+    }
+}
+
+/// An empty name means none.
+pub(crate) fn named<const N: usize>(names: [(&str, &String); N]) -> StringMap {
+    names.into_iter().filter(|(_, name)| !name.is_empty()).map(|(key, name)| (key.to_owned(), name.clone())).collect()
+}
+
+/// Requests and limits in one map, as a [`Contribution`] holds them.
+pub(crate) fn keyed(mut requests: Resources, limits: &Resources) -> Resources {
+    requests.extend(limits.iter().map(|(name, amount)| (ResourceKey::Limit(name).to_string(), *amount)));
+    requests
+}
