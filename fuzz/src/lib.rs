@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use berth_placement::{forecast::Detail, snapshot::Snapshot};
 use berth_workloads::{
-    batch::Batch, render::Options,
+    batch::Batch,
     documents,
+    render::Options,
     render::{self, Rendered, Treatment},
     snapshot_file, yaml,
 };

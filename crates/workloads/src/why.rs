@@ -34,11 +34,11 @@ pub fn waiting(namespace: &str, name: &str, snapshot: &Snapshot) -> Result<Optio
 }
 
 fn state(namespace: &str, name: &str, snapshot: &Snapshot) -> Result<PodState, Problem> {
-    let resident = snapshot.pods.get(namespace, name);
-    let resident = resident.ok_or_else(|| Problem::NotFound(format!("Pod {name} in namespace {namespace}")))?;
+    let info = snapshot.pods.get(namespace, name);
+    let info = info.ok_or_else(|| Problem::NotFound(format!("Pod {name} in namespace {namespace}")))?;
     let Some(rendered) = waiting(namespace, name, snapshot)? else {
-        let place = resident.node_name(&snapshot.nodes).map(|node| format!(" on {node}")).unwrap_or_default();
-        let message = format!("Pod {name} is not waiting for a node: it is {}{place}.", resident.phase);
+        let place = info.node_name(&snapshot.nodes).map(|node| format!(" on {node}")).unwrap_or_default();
+        let message = format!("Pod {name} is not waiting for a node: it is {}{place}.", info.phase);
         return Ok(PodState::NotWaiting { message });
     };
     Ok(PodState::Waiting(Box::new(rendered.forecast(snapshot, Detail::Names))))

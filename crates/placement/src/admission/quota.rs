@@ -11,7 +11,7 @@ use itertools::Itertools;
 
 use crate::{
     api::{Pod, PodSpec, QuotaScope, Relation, Requirements, ResourceQuota, ScopeName},
-    snapshot::{Resident, Snapshot, from_amount},
+    snapshot::{PodInfo, Snapshot, from_amount},
 };
 
 /// The lines of a namespace's quotas that a workload is charged to.
@@ -63,7 +63,7 @@ impl<'a> Quotas<'a> {
     }
 
     /// Gives back what pods of a set are charged now. The snapshot has no limits of theirs, so those of a new pod stand in.
-    pub fn release<'b>(&mut self, set: usize, pods: impl Iterator<Item = &'b Resident>) {
+    pub fn release<'b>(&mut self, set: usize, pods: impl Iterator<Item = &'b PodInfo>) {
         for pod in pods.filter(|pod| pod.phase == PodPhase::Pending || pod.seat().is_some()) {
             let requests =
                 pod.footprint.requests.iter().map(|(name, amount)| (name.to_string(), from_amount(name, *amount)));

@@ -6,16 +6,16 @@ use super::Barrier;
 use crate::{
     api::Pod,
     gates::{Budget, Gate, Scope},
-    snapshot::{Footprint, Load, NodeId, NodeSet, Nodes, Resident, Snapshot},
+    snapshot::{Footprint, Load, NodeId, NodeSet, Nodes, PodInfo, Snapshot},
 };
 
 /// A pod that looks for a node.
-pub(crate) struct Applicant {
+pub(crate) struct IncomingPod {
     pub pod: Pod,
     pub footprint: Footprint,
 }
 
-impl Applicant {
+impl IncomingPod {
     pub fn new(pod: Pod) -> Self {
         Self { footprint: Footprint::of(&pod), pod }
     }
@@ -35,7 +35,7 @@ pub(crate) struct Case<'a> {
     pub snapshot: &'a Snapshot,
     /// The nodes to judge.
     pub among: &'a NodeSet,
-    pub workload: &'a [Applicant],
+    pub workload: &'a [IncomingPod],
     /// The position in `workload` of the set being judged.
     pub set: usize,
     pub when: When,
@@ -50,12 +50,12 @@ impl<'a> Case<'a> {
         Case { snapshot, among, ..*self }
     }
 
-    pub fn applicant(&self) -> &'a Applicant {
+    pub fn incoming(&self) -> &'a IncomingPod {
         &self.workload[self.set]
     }
 
     pub fn pod(&self) -> &'a Pod {
-        &self.applicant().pod
+        &self.incoming().pod
     }
 
     pub fn namespace(&self) -> &'a str {
@@ -74,14 +74,14 @@ impl<'a> Case<'a> {
     }
 
     /// The pods of a namespace that hold room, each with its node.
-    pub fn neighbours(&self, namespace: &str) -> impl Iterator<Item = (NodeId, &'a Resident)> + use<'a> {
+    pub fn neighbours(&self, namespace: &str) -> impl Iterator<Item = (NodeId, &'a PodInfo)> + use<'a> {
         let when = self.when;
         let staying = self.snapshot.pods.within(namespace).filter(move |(_, pod)| when == When::Now || pod.is_daemon);
         staying.filter_map(|(_, pod)| Some((pod.seat()?, pod)))
     }
 
     /// An answer for each of the workload's sets.
-    pub(super) fn per_set<T>(&self, answer: impl Fn(&Applicant) -> T) -> Vec<T> {
+    pub(super) fn per_set<T>(&self, answer: impl Fn(&IncomingPod) -> T) -> Vec<T> {
         self.workload.iter().map(answer).collect()
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use berth_model::forecast::Cause;
 use itertools::Itertools;
 
-use super::{Applicant, Case, When};
+use super::{Case, IncomingPod, When};
 use crate::{
     api::{LabelSelector, Namespace, PodTerm},
     gates::{Attraction, Budget, Gate, Scope},
@@ -13,7 +13,7 @@ use crate::{
 };
 
 pub(super) fn gates(case: &Case) -> Vec<(Cause, Gate)> {
-    let avoided = case.applicant().footprint.anti_affinity.iter().map(|term| anti_affinity(case, term));
+    let avoided = case.incoming().footprint.anti_affinity.iter().map(|term| anti_affinity(case, term));
     affinity(case).into_iter().chain(avoided).chain(repulsions(case)).collect()
 }
 
@@ -44,7 +44,7 @@ fn anti_affinity(case: &Case, term: &PodTerm) -> (Cause, Gate) {
 
 /// The terms of other pods, bound or in this workload, that select this one. One gate for each topology.
 fn repulsions(case: &Case) -> Vec<(Cause, Gate)> {
-    let repels = |term: &PodTerm| selects(case, term, case.applicant());
+    let repels = |term: &PodTerm| selects(case, term, case.incoming());
     let mut occupied: BTreeMap<&str, Vec<NodeId>> = BTreeMap::new();
     for (term, nodes) in case.load().repulsions(case.namespace()).filter(|(term, _)| repels(term)) {
         occupied.entry(&term.topology_key).or_default().extend(nodes);
@@ -86,8 +86,8 @@ fn nodes_of_matches(case: &Case, terms: &[PodTerm]) -> Vec<(NodeId, u32)> {
     matches.map(|(seat, pods)| (seat.node, pods)).collect()
 }
 
-fn selects(case: &Case, term: &PodTerm, applicant: &Applicant) -> bool {
-    let metadata = &applicant.pod.metadata;
+fn selects(case: &Case, term: &PodTerm, incoming: &IncomingPod) -> bool {
+    let metadata = &incoming.pod.metadata;
     term.label_selector.as_ref().is_some_and(|selector| selector.matches_map(&metadata.labels))
         && reaches(case, term, &metadata.namespace)
 }

@@ -25,7 +25,7 @@ use berth_model::{
 };
 
 pub(crate) use self::{
-    case::{Applicant, Case, When},
+    case::{Case, IncomingPod, When},
     claims::Claimed,
 };
 use crate::{gates::Gate, snapshot::NodeSet};

@@ -9,7 +9,7 @@ use crate::{
 };
 
 pub(super) fn gates(case: &Case) -> Vec<(Cause, Gate)> {
-    let gates = case.applicant().footprint.requests.iter().map(|(resource, amount)| {
+    let gates = case.incoming().footprint.requests.iter().map(|(resource, amount)| {
         let mut free = case.nodes().allocatable.of(resource).to_vec();
         for (free, requested) in free.iter_mut().zip(case.load().requested.of(resource)) {
             *free = free.saturating_sub(*requested);

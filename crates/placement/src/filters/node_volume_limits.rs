@@ -46,8 +46,8 @@ fn gate<'a>(case: &Case<'a>, driver: &str) -> Option<Gate> {
 
     let mut numbers: HashMap<Identity, usize> = HashMap::new();
     let mut wants = vec![Wants::default(); case.workload.len()];
-    for (wants, applicant) in wants.iter_mut().zip(case.workload) {
-        for claimed in Claimed::by(&applicant.pod, case.snapshot) {
+    for (wants, incoming) in wants.iter_mut().zip(case.workload) {
+        for claimed in Claimed::by(&incoming.pod, case.snapshot) {
             let next = numbers.len();
             match of_driver(&claimed) {
                 Some(_) if claimed.is_template => wants.private += 1,

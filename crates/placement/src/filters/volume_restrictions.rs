@@ -6,7 +6,7 @@ use super::{Case, Claimed};
 use crate::gates::{Gate, Scope};
 
 pub(super) fn gates(case: &Case) -> Vec<(Cause, Gate)> {
-    let disks = case.applicant().footprint.disks.iter().map(|wanted| {
+    let disks = case.incoming().footprint.disks.iter().map(|wanted| {
         let gate = case.apart_from(Scope::Node, case.snapshot.pods.namespaces(), |other| {
             other.disks.iter().any(|held| held.collides_with(wanted))
         });

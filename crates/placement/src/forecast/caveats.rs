@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::{SetOutlook, scale_up::Plan};
 use crate::{
     api::{ClusterFacts, Pod},
-    filters::{Applicant, Case, Claimed, When},
+    filters::{Case, Claimed, IncomingPod, When},
     packing::Packing,
     snapshot::NodeSet,
 };
@@ -71,7 +71,7 @@ fn volumes(case: &Case, set: &SetOutlook) -> impl Iterator<Item = Finding> {
 }
 
 fn preemption(case: &Case, set: &SetOutlook) -> Option<Finding> {
-    let priority = case.applicant().footprint.priority;
+    let priority = case.incoming().footprint.priority;
     let could_preempt = case.pod().spec.preemption_policy != "Never" && case.load().lowest_priority()? < priority;
     if set.verdict != Verdict::Waits || set.shortage.is_none() || !could_preempt {
         return None;
@@ -88,7 +88,7 @@ fn preemption(case: &Case, set: &SetOutlook) -> Option<Finding> {
 
 /// Waiting pods of no lower priority that could use the nodes that this set needs.
 fn pods_ahead(case: &Case, set: &SetOutlook, plan: Option<&Plan>) -> Option<Finding> {
-    let (own, priority) = (&case.pod().metadata, case.applicant().footprint.priority);
+    let (own, priority) = (&case.pod().metadata, case.incoming().footprint.priority);
     let ahead = case.snapshot.waiting.values().filter(|pod| {
         let is_itself = (&pod.metadata.namespace, &pod.metadata.name) == (&own.namespace, &own.name);
         !is_itself && pod.spec.scheduling_gates.is_empty() && pod.spec.priority.unwrap_or_default() >= priority
@@ -111,7 +111,7 @@ fn pods_ahead(case: &Case, set: &SetOutlook, plan: Option<&Plan>) -> Option<Find
         _ => return None,
     };
     let competes = |pod: &Pod| {
-        let workload = [Applicant::new(pod.clone())];
+        let workload = [IncomingPod::new(pod.clone())];
         let rival = Case { among: &contested, workload: &workload, set: 0, ..*case };
         // While this set waits for room, so may the rival. A nominated one has room on its way.
         let is_patient = set.verdict == Verdict::Waits || !pod.status.nominated_node_name.is_empty();
@@ -139,7 +139,7 @@ fn extended_resource_toleration(case: &Case, set: &SetOutlook) -> Option<Finding
     if case.snapshot.named::<ClusterFacts>(ClusterFacts::NAME).is_some() {
         return None;
     }
-    let is_requested = |key: &str| resources::is_extended(key) && case.applicant().footprint.request(key) > 0;
+    let is_requested = |key: &str| resources::is_extended(key) && case.incoming().footprint.request(key) > 0;
     let taint = set.refused.iter().find_map(|barrier| match &barrier.cause {
         Cause::Taint { taint } if taint.effect == Effect::NoSchedule && is_requested(&taint.key) => Some(taint),
         _ => None,

@@ -34,7 +34,7 @@ pub fn gaps(snapshot: &Snapshot, pods: impl Iterator<Item = Pod>) -> Gaps {
         let set = PodSet::new("", 1, pod);
         let workload = Workload::of_one_pod(&set, snapshot);
         let case = workload.case(0);
-        let (reached, footprint) = (Judgement::of(&case, 1, false).0.possible, &case.applicant().footprint);
+        let (reached, footprint) = (Judgement::of(&case, 1, false).0.possible, &case.incoming().footprint);
         unreached -= &reached;
         let Some((gpu, _)) = footprint.requests.iter().find(|(name, _)| resources::is_gpu(name)) else { continue };
         for node in reached.iter() {

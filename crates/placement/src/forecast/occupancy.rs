@@ -23,10 +23,10 @@ pub(super) fn settle(today: &Snapshot, workload: &str, sets: &[PodSet]) -> (Outl
     }
     let snapshot = plan.as_ref().map_or(today, |plan| &plan.snapshot);
     let settled = snapshot.with(sets.iter().zip(&outlook.sets).flat_map(|(set, outlook)| {
-        let (applicant, _) = stages::admit_pod(set, snapshot);
+        let (incoming, _) = stages::admit_pod(set, snapshot);
         let nodes = outlook.landing.iter().flat_map(|&(node, pods)| repeat_n(node, pods as usize));
         nodes.enumerate().map(move |(number, node)| {
-            let mut pod = applicant.pod.clone();
+            let mut pod = incoming.pod.clone();
             // No real pod has a slash in its name.
             pod.metadata.name = format!("{workload}/{}/{number}", set.name);
             pod.spec.node_name = snapshot.nodes.name(node).to_string();

@@ -27,7 +27,7 @@ pub(super) struct Stock<'a> {
 impl<'a> Stock<'a> {
     /// One for each resource that the pod requests.
     pub fn all(case: &Case<'a>, nodes: &NodeSet) -> Vec<Self> {
-        let requests = case.applicant().footprint.requests.iter().filter(|(resource, _)| **resource != *PODS);
+        let requests = case.incoming().footprint.requests.iter().filter(|(resource, _)| **resource != *PODS);
         requests.map(|(resource, needs)| Self::of(case, resource, *needs, nodes)).collect()
     }
 

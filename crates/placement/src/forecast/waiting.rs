@@ -15,7 +15,7 @@ use itertools::Itertools;
 use super::{Origin, PodSet, SetOutlook, forecast};
 use crate::{
     api::Pod,
-    snapshot::{Resident, Snapshot},
+    snapshot::{PodInfo, Snapshot},
 };
 
 /// From the pod's own wishes, to what the nodes demand, to what runs on them. The first that leaves no node is the cause.
@@ -35,10 +35,10 @@ const HURDLES: [(WaitCause, &[Filter]); 5] = [
 pub fn waiting(snapshot: &Snapshot, is_shown: impl Fn(&str) -> bool, most: usize) -> (Vec<Waiting>, usize) {
     let namespaces = snapshot.waiting.namespaces().filter(|namespace| is_shown(namespace));
     let pods = namespaces.flat_map(|namespace| snapshot.waiting.within(namespace));
-    let mut alike: HashMap<_, Vec<(&Pod, &Resident)>> = HashMap::new();
+    let mut alike: HashMap<_, Vec<(&Pod, &PodInfo)>> = HashMap::new();
     for (name, pod) in pods {
-        if let Some(resident) = snapshot.pods.get(&pod.metadata.namespace, name) {
-            alike.entry((&pod.metadata.namespace, resident.likeness())).or_default().push((pod, resident));
+        if let Some(info) = snapshot.pods.get(&pod.metadata.namespace, name) {
+            alike.entry((&pod.metadata.namespace, info.likeness())).or_default().push((pod, info));
         }
     }
     let mut specs = alike
@@ -47,13 +47,13 @@ pub fn waiting(snapshot: &Snapshot, is_shown: impl Fn(&str) -> bool, most: usize
         .sorted_by_key(|((first, _), pods)| (Reverse(pods.len()), &first.metadata.namespace, &first.metadata.name));
 
     let mut by_cause: BTreeMap<WaitCause, Vec<WaitingPods>> = BTreeMap::new();
-    for ((first, resident), pods) in specs.by_ref().take(most) {
-        let (cause, reason) = diagnose(first, resident, snapshot);
+    for ((first, info), pods) in specs.by_ref().take(most) {
+        let (cause, reason) = diagnose(first, info, snapshot);
         // A controller's pods share the start of their names, and so stand together.
         let owned = pods.iter().dedup_by_with_count(|(_, a), (_, b)| a.controller == b.controller);
-        by_cause.entry(cause).or_default().extend(owned.map(|(pods, (pod, resident))| WaitingPods {
+        by_cause.entry(cause).or_default().extend(owned.map(|(pods, (pod, info))| WaitingPods {
             namespace: pod.metadata.namespace.clone(),
-            controller: resident.controller_name(),
+            controller: info.controller_name(),
             pod: pod.metadata.name.clone(),
             pods,
             reason: reason.clone(),
@@ -67,7 +67,7 @@ pub fn waiting(snapshot: &Snapshot, is_shown: impl Fn(&str) -> bool, most: usize
     (causes.collect(), specs.map(|(_, pods)| pods.len()).sum())
 }
 
-fn diagnose(pod: &Pod, Resident { constraints, .. }: &Resident, snapshot: &Snapshot) -> (WaitCause, Option<String>) {
+fn diagnose(pod: &Pod, PodInfo { constraints, .. }: &PodInfo, snapshot: &Snapshot) -> (WaitCause, Option<String>) {
     if !constraints.gates.is_empty() {
         return (WaitCause::Gated, Some(format!("its scheduling gates are {}.", words::list(&constraints.gates, 3))));
     }

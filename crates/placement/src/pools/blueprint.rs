@@ -17,7 +17,7 @@ use super::{
 use crate::{
     admission,
     api::{Container, DaemonSet, Meta, Node, Owner, Pod},
-    filters::{Applicant, Case, When},
+    filters::{Case, IncomingPod, When},
     forecast::daemon_targets,
     snapshot::Snapshot,
 };
@@ -69,7 +69,7 @@ fn with_daemons(mut blueprints: Vec<Blueprint>, snapshot: &Snapshot) -> Vec<Blue
         let mut pod = set.spec.template.clone();
         pod.metadata.namespace.clone_from(&set.metadata.namespace);
         admission::admit(&mut pod, "", snapshot);
-        let (requests, workload) = (pod.requests(), [Applicant::new(pod)]);
+        let (requests, workload) = (pod.requests(), [IncomingPod::new(pod)]);
         let case = Case { snapshot: &bare, among: bare.nodes.all(), workload: &workload, set: 0, when: When::Now };
         // Nodes take their positions in the order in which they come.
         for node in daemon_targets(&case).iter() {
@@ -77,7 +77,7 @@ fn with_daemons(mut blueprints: Vec<Blueprint>, snapshot: &Snapshot) -> Vec<Blue
             for (name, amount) in requests.clone().into_iter().chain([(PODS.to_owned(), Quantity::units(1))]) {
                 *daemons.resources.requests.entry(name).or_default() += amount;
             }
-            daemons.ports.extend(case.applicant().footprint.ports.iter().map(Into::into));
+            daemons.ports.extend(case.incoming().footprint.ports.iter().map(Into::into));
         }
     }
     // Static pods have no DaemonSet, and Berth may not be allowed to read those that do.

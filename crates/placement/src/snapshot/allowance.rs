@@ -2,7 +2,7 @@
 
 use berth_model::{StringMap, taints::Toleration};
 
-use super::{NodeSet, Nodes, Resident};
+use super::{NodeSet, Nodes, PodInfo};
 
 impl Nodes {
     pub fn selected(&self, selector: &StringMap) -> NodeSet {
@@ -20,7 +20,7 @@ impl Nodes {
     }
 }
 
-impl Resident {
+impl PodInfo {
     /// A pod that has ended runs nowhere.
     pub fn runs_on(&self, nodes: &NodeSet) -> bool {
         self.seat().is_some_and(|node| nodes.contains(node))

@@ -7,14 +7,14 @@ use itertools::{Either, Itertools};
 
 use super::{
     Labels, NodeId,
-    tally::{Counts, Move, Tally},
+    counter::{Counter, Counts, Move},
 };
 use crate::api::LabelSelector;
 
 /// One namespace's bound pods, in cohorts that share their labels.
 #[derive(Clone, Default)]
 pub(super) struct Census {
-    cohorts: OrdMap<CohortId, (Arc<Labels>, Tally<Seat>)>,
+    cohorts: OrdMap<CohortId, (Arc<Labels>, Counter<Seat>)>,
     /// Each cohort under the key and the value of each of its labels.
     by_label: OrdSet<(Arc<str>, Arc<str>, CohortId)>,
 }
@@ -44,7 +44,7 @@ impl Census {
         matches.flat_map(|(_, seats)| seats.iter())
     }
 
-    fn labelled(&self, key: &str, value: &str) -> impl Iterator<Item = &(Arc<Labels>, Tally<Seat>)> {
+    fn labelled(&self, key: &str, value: &str) -> impl Iterator<Item = &(Arc<Labels>, Counter<Seat>)> {
         let entry = |cohort| (Arc::<str>::from(key), Arc::<str>::from(value), cohort);
         let entries = self.by_label.range(entry(CohortId::MIN)..=entry(CohortId::MAX));
         entries.filter_map(|(.., cohort)| self.cohorts.get(cohort))
@@ -53,7 +53,7 @@ impl Census {
     pub fn count(&mut self, labels: &Arc<Labels>, seat: Seat, direction: Move) {
         let cohort = Arc::as_ptr(labels).addr();
         let entries = labels.pairs().map(|(key, value)| (key.clone(), value.clone(), cohort));
-        let (_, seats) = self.cohorts.entry(cohort).or_insert_with(|| (labels.clone(), Tally::default()));
+        let (_, seats) = self.cohorts.entry(cohort).or_insert_with(|| (labels.clone(), Counter::default()));
         let is_new = seats.is_empty();
         seats.count(seat, direction);
         if seats.is_empty() {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use berth_model::{StringMap, resources::PODS, taints::Toleration, views::WorkloadName};
 
-use super::{Footprint, Resident, from_amount};
+use super::{Footprint, PodInfo, from_amount};
 use crate::api::{Affinity, Container, Meta, Pod, PodSpec, SpreadConstraint, Volume};
 
 /// Where a pod may run. Its [`Footprint`] has the rest of what filters read.
@@ -50,7 +50,7 @@ impl Constraints {
     }
 }
 
-impl Resident {
+impl PodInfo {
     pub(crate) fn likeness(&self) -> Likeness {
         (Arc::as_ptr(&self.constraints), Arc::as_ptr(&self.footprint))
     }

@@ -7,7 +7,7 @@ use std::{
 use berth_model::views::PodPhase;
 
 use super::{
-    Constraints, Footprint, Labels, NodeId, Resident, Snapshot, interner::Interner, node_set::Column, tally::Move,
+    Constraints, Footprint, Labels, NodeId, PodInfo, Snapshot, counter::Move, interner::Interner, node_set::Column,
 };
 use crate::api::{Kind, Malformed, Node, Object, Owner, Pod};
 
@@ -114,9 +114,9 @@ impl Index {
         let readable = match kind {
             Kind::Node => Box::new(nodes.all().iter().map(|node| ("", &**nodes.name(node)))),
             Kind::Pod => pods.keys(),
-            _ => Box::new(objects.get(&kind).into_iter().flat_map(|shelf| shelf.keys())),
+            _ => Box::new(objects.get(&kind).into_iter().flat_map(|of_kind| of_kind.keys())),
         };
-        readable.chain(unreadable.get(&kind).into_iter().flat_map(|shelf| shelf.keys()))
+        readable.chain(unreadable.get(&kind).into_iter().flat_map(|of_kind| of_kind.keys()))
     }
 
     fn set_node(&mut self, name: &str, object: Option<&Node>) {
@@ -127,7 +127,7 @@ impl Index {
     }
 
     fn set_pod(&mut self, namespace: &str, name: &str, pod: Option<Arc<Pod>>) {
-        let new = pod.as_deref().map(|pod| self.resident(pod));
+        let new = pod.as_deref().map(|pod| self.info(pod));
         let is_waiting = new.as_ref().is_some_and(|new| new.node.is_none() && new.phase == PodPhase::Pending);
         self.snapshot.waiting.set(namespace, name, pod.filter(|_| is_waiting));
         // Most events are about a status that no filter reads.
@@ -150,12 +150,12 @@ impl Index {
         }
     }
 
-    fn resident(&mut self, pod: &Pod) -> Resident {
+    fn info(&mut self, pod: &Pod) -> PodInfo {
         let node = Some(&pod.spec.node_name).filter(|name| !name.is_empty()).map(|name| {
             self.snapshot.nodes.find(name).unwrap_or_else(|| Arc::make_mut(&mut self.snapshot.nodes).enroll(name))
         });
         let is_leaving = pod.metadata.deletion_timestamp.is_some() && !pod.is_finished();
-        Resident {
+        PodInfo {
             node,
             is_daemon: pod.is_daemon(),
             is_ready: pod.is_ready(),
@@ -168,7 +168,7 @@ impl Index {
         }
     }
 
-    fn record(&mut self, direction: Move, namespace: &str, pod: &Resident) {
+    fn record(&mut self, direction: Move, namespace: &str, pod: &PodInfo) {
         if let Some(node) = pod.seat() {
             self.snapshot.load.record(direction, namespace, pod, node);
             if pod.is_daemon {

@@ -4,10 +4,10 @@ use berth_model::views::PodPhase;
 use imbl::HashMap;
 
 use super::{
-    NodeId, Nodes, Resident,
+    NodeId, Nodes, PodInfo,
     amounts::Amounts,
     census::{Census, Seat},
-    tally::{Move, Tally, revise},
+    counter::{Counter, Move, revise},
 };
 use crate::api::{HostPort, LabelSelector, PodTerm};
 
@@ -22,9 +22,9 @@ pub(crate) struct Load {
     censuses: HashMap<Arc<str>, Census>,
     /// For each anti-affinity term, where its pods are. A term that reaches one namespace is filed under it, and any
     /// other under `""`.
-    repulsions: HashMap<Arc<str>, HashMap<Arc<PodTerm>, Tally<NodeId>>>,
-    ports: HashMap<HostPort, Tally<NodeId>>,
-    priorities: Tally<i32>,
+    repulsions: HashMap<Arc<str>, HashMap<Arc<PodTerm>, Counter<NodeId>>>,
+    ports: HashMap<HostPort, Counter<NodeId>>,
+    priorities: Counter<i32>,
 }
 
 impl Load {
@@ -57,7 +57,7 @@ impl Load {
         self.priorities.keys().next()
     }
 
-    pub(super) fn record(&mut self, direction: Move, namespace: &str, pod: &Resident, node: NodeId) {
+    pub(super) fn record(&mut self, direction: Move, namespace: &str, pod: &PodInfo, node: NodeId) {
         let footprint = &pod.footprint;
         for (resource, amount) in &footprint.requests {
             self.requested.add(resource, node, amount.min(&LARGEST_REQUEST) * direction as i64);

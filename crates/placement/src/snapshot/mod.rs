@@ -7,19 +7,19 @@ mod allowance;
 mod amounts;
 mod census;
 mod constraints;
+mod counter;
 mod index;
 mod interner;
 mod label_column;
 mod labels;
 mod load;
+mod namespaced;
 mod node_set;
 mod nodes;
+mod pod_info;
 mod pools;
 mod precedents;
-mod resident;
-mod shelf;
 mod sizes;
-mod tally;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -32,31 +32,32 @@ pub(crate) use self::{
     label_column::LabelColumn,
     load::Load,
     node_set::NodeId,
+    pod_info::Footprint,
     pools::POOL_LABELS,
-    resident::Footprint,
     sizes::SeenSize,
 };
 pub use self::{
-    index::Index, labels::Labels, node_set::NodeSet, nodes::Nodes, pools::PoolProfile, resident::Resident, shelf::Shelf,
+    index::Index, labels::Labels, namespaced::Namespaced, node_set::NodeSet, nodes::Nodes, pod_info::PodInfo,
+    pools::PoolProfile,
 };
 use crate::api::{Kind, Malformed, Object, Pod, Stored};
 
 #[derive(Clone, Default)]
 pub struct Snapshot {
     pub nodes: Arc<Nodes>,
-    pub pods: Shelf<Resident>,
+    pub pods: Namespaced<PodInfo>,
     /// The pods that wait for a node, whole.
-    pub waiting: Shelf<Arc<Pod>>,
+    pub waiting: Namespaced<Arc<Pod>>,
     /// Every kind but nodes and pods.
-    objects: BTreeMap<Kind, Shelf<Object>>,
+    objects: BTreeMap<Kind, Namespaced<Object>>,
     /// What all bound pods hold.
     pub(crate) load: Load,
     /// What DaemonSets' pods hold. They stay however long one waits.
     pub(crate) daemon_load: Load,
     /// The nodes that each of Karpenter's pools has had, by pool and instance type.
-    pub(crate) sizes: Shelf<Arc<SeenSize>>,
+    pub(crate) sizes: Namespaced<Arc<SeenSize>>,
     departures: imbl::Vector<precedents::Departure>,
-    unreadable: BTreeMap<Kind, Shelf<Arc<Malformed>>>,
+    unreadable: BTreeMap<Kind, Namespaced<Arc<Malformed>>>,
     outages: BTreeMap<Kind, String>,
     /// The kinds whose outage began before they were ever listed.
     unlisted: BTreeSet<Kind>,
@@ -71,7 +72,9 @@ impl Snapshot {
     /// Whether it holds an object of this kind and name. It does not tell for nodes and pods.
     pub fn has(&self, object: &Object) -> bool {
         let metadata = object.metadata();
-        self.objects.get(&object.kind()).is_some_and(|shelf| shelf.get(&metadata.namespace, &metadata.name).is_some())
+        self.objects
+            .get(&object.kind())
+            .is_some_and(|of_kind| of_kind.get(&metadata.namespace, &metadata.name).is_some())
     }
 
     /// An object that has no namespace.
@@ -81,13 +84,13 @@ impl Snapshot {
 
     /// In the order of their names. Objects that have no namespace are within `""`.
     pub fn within<'a, T: Stored + 'a>(&'a self, namespace: &str) -> impl Iterator<Item = &'a T> + use<'a, T> {
-        let objects = self.objects.get(&T::KIND).map(|shelf| shelf.within(namespace));
+        let objects = self.objects.get(&T::KIND).map(|of_kind| of_kind.within(namespace));
         objects.into_iter().flatten().filter_map(|(_, object)| T::of(object))
     }
 
     /// In every namespace.
     pub fn every<'a, T: Stored + 'a>(&'a self) -> impl Iterator<Item = &'a T> {
-        self.objects.get(&T::KIND).into_iter().flat_map(Shelf::values).filter_map(T::of)
+        self.objects.get(&T::KIND).into_iter().flat_map(Namespaced::values).filter_map(T::of)
     }
 
     /// Why a kind is not being watched.
@@ -102,7 +105,7 @@ impl Snapshot {
     }
 
     pub(crate) fn unreadable(&self, kind: Kind) -> impl Iterator<Item = &Malformed> {
-        self.unreadable.get(&kind).into_iter().flat_map(Shelf::values).map(|fault| &**fault)
+        self.unreadable.get(&kind).into_iter().flat_map(Namespaced::values).map(|fault| &**fault)
     }
 
     /// Why this may not be the cluster as it is now: a watch is down, or an object could not be read.
@@ -117,12 +120,13 @@ impl Snapshot {
             .filter(|(kind, _)| matters(**kind))
             .map(|(kind, cause)| format!("{} are not being watched. {cause}", kind.resource().plural));
         // Anything but a node may be another tenant's, and so is not named.
-        let unreadable = self.unreadable.values().flat_map(Shelf::values).filter(|fault| matters(fault.kind)).map(
-            |fault| match fault.kind {
-                Kind::Node => format!("cannot read {fault}"),
-                kind => format!("cannot read a {kind}, which Berth's log names."),
-            },
-        );
+        let unreadable =
+            self.unreadable.values().flat_map(Namespaced::values).filter(|fault| matters(fault.kind)).map(|fault| {
+                match fault.kind {
+                    Kind::Node => format!("cannot read {fault}"),
+                    kind => format!("cannot read a {kind}, which Berth's log names."),
+                }
+            });
         self.silence
             .clone()
             .into_iter()

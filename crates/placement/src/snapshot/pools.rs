@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use berth_model::{StringMap, resources::Resources, taints::Taint};
 
-use super::{LabelColumn, NodeSet, Nodes, Resident, Snapshot, from_amount};
+use super::{LabelColumn, NodeSet, Nodes, PodInfo, Snapshot, from_amount};
 use crate::pools::{self, well_known};
 
 /// Labels that name a node's pool, from the most telling to the least.
@@ -54,7 +54,7 @@ impl Nodes {
     }
 
     /// How many of these pods got a node in each pool. Nodes in none count under the empty name.
-    pub fn pods_by_pool<'a>(&self, pods: impl Iterator<Item = &'a Resident>) -> BTreeMap<String, usize> {
+    pub fn pods_by_pool<'a>(&self, pods: impl Iterator<Item = &'a PodInfo>) -> BTreeMap<String, usize> {
         let (column, mut counts) = (self.pool_label().map(|(_, column)| column), BTreeMap::new());
         for node in pods.filter_map(|pod| pod.node) {
             let pool = column.and_then(|column| column.value_of(node)).unwrap_or_default();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use berth_model::StringMap;
 
-use super::{Constraints, Resident, Snapshot};
+use super::{Constraints, PodInfo, Snapshot};
 use crate::api::{Owner, Pod};
 
 /// A lost pod is replaced within moments, so only the latest matter.
@@ -33,7 +33,7 @@ impl Snapshot {
         found.map(|(constraints, _)| &constraints.node_selector)
     }
 
-    pub(super) fn note_departure(&mut self, namespace: &str, pod: &Resident) {
+    pub(super) fn note_departure(&mut self, namespace: &str, pod: &PodInfo) {
         let Some(owner) = pod.controller.clone() else { return };
         let node = pod.node.map(|node| self.nodes.name(node).clone());
         if self.departures.len() == MOST_DEPARTURES {

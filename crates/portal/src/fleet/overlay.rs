@@ -62,11 +62,11 @@ impl Overlay {
     }
 
     fn of_pod(name: &str, namespace: &str, snapshot: &Snapshot) -> Result<Self, Problem> {
-        let resident = snapshot.pods.get(namespace, name);
-        let resident = resident.ok_or_else(|| Problem::NotFound(format!("Pod {name} in namespace {namespace}")))?;
+        let info = snapshot.pods.get(namespace, name);
+        let info = info.ok_or_else(|| Problem::NotFound(format!("Pod {name} in namespace {namespace}")))?;
         let Some(pod) = snapshot.waiting.get(namespace, name) else {
-            let place = resident.node_name(&snapshot.nodes).map(|node| format!(" on {node}")).unwrap_or_default();
-            let detail = format!("It is {}{place}.", resident.phase);
+            let place = info.node_name(&snapshot.nodes).map(|node| format!(" on {node}")).unwrap_or_default();
+            let detail = format!("It is {}{place}.", info.phase);
             return Ok(Self::new(None, format!("{name} is not waiting for a node"), detail, Marks::Missing));
         };
         let set = PodSet { origin: Origin::Stored, ..PodSet::new(name, 1, Pod::clone(pod)) };

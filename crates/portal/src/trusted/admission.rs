@@ -7,7 +7,7 @@ use berth_placement::{
     api::{Namespace, kueue::Workload},
     snapshot::Snapshot,
 };
-use berth_workloads::webhook::{self, Answer, Claims, Request, Standing, User};
+use berth_workloads::webhook::{self, Answer, Claims, Request, SenderRights, User};
 use moka::future::Cache;
 use serde_json::json;
 
@@ -44,13 +44,13 @@ impl Portal {
             self.feed.catch_up(knows).await;
             snapshot = self.feed.latest()?;
         }
-        let decide = |standing| webhook::decide(request, standing, &self.settings.own_namespace, &snapshot);
-        let (strict, claims) = (decide(Standing::default())?, request.claims());
-        if claims.granted() == Standing::default() || decide(claims.granted())? == strict {
+        let decide = |rights| webhook::decide(request, rights, &self.settings.own_namespace, &snapshot);
+        let (strict, claims) = (decide(SenderRights::default())?, request.claims());
+        if claims.granted() == SenderRights::default() || decide(claims.granted())? == strict {
             return Ok(strict);
         }
-        match Box::pin(self.standing(request, claims)).await {
-            Ok(standing) => decide(standing),
+        match Box::pin(self.rights(request, claims)).await {
+            Ok(rights) => decide(rights),
             // To fail would leave it to the failure policy, which lets anything pass by default.
             Err(problem) => {
                 tracing::warn!("cannot tell whether {} is a controller: {problem}", request.user_info.username);
@@ -59,19 +59,19 @@ impl Portal {
         }
     }
 
-    async fn standing(&self, request: &Request, claims: Claims<'_>) -> Result<Standing, Problem> {
-        let mut standing = Standing::default();
+    async fn rights(&self, request: &Request, claims: Claims<'_>) -> Result<SenderRights, Problem> {
+        let mut rights = SenderRights::default();
         if let Some(owner) = claims.operator_of {
             let [api_version, kind] = ["apiVersion", "kind"].map(|field| owner[field].as_str().unwrap_or_default());
             if let Some((group, plural)) = self.api.resource_of(api_version, kind).await? {
-                standing.is_operator = self.is_controller(request, &group, &plural).await?;
+                rights.is_operator = self.is_controller(request, &group, &plural).await?;
             }
         }
         if claims.kueue {
-            standing.is_kueue =
+            rights.is_kueue =
                 self.is_controller(request, Workload::RESOURCE.group(), Workload::RESOURCE.plural).await?;
         }
-        Ok(standing)
+        Ok(rights)
     }
 
     async fn is_controller(&self, request: &Request, group: &str, plural: &str) -> Result<bool, Problem> {

@@ -3,7 +3,7 @@
 use berth_model::views::{PodPhase, PodSetSummary, PodSummary, WorkloadName, WorkloadSummary};
 use berth_placement::{
     api::Owner,
-    snapshot::{Resident, Snapshot},
+    snapshot::{PodInfo, Snapshot},
 };
 use berth_workloads::{
     kinds::{KindSpec, Slot},
@@ -70,7 +70,7 @@ pub(super) fn summarize_foreign(
 }
 
 /// Waiting pods come first.
-fn of_pods(name: &str, wanted: u32, pods: &[(&str, &Resident)], most: usize, snapshot: &Snapshot) -> PodSetSummary {
+fn of_pods(name: &str, wanted: u32, pods: &[(&str, &PodInfo)], most: usize, snapshot: &Snapshot) -> PodSetSummary {
     let listed = pods.iter().sorted_by_key(|(_, pod)| pod.phase).take(most).map(|(name, pod)| PodSummary {
         name: (*name).to_owned(),
         phase: pod.phase,

@@ -4,7 +4,7 @@ use berth_model::{StringMap, taints::Toleration};
 use berth_placement::{
     api::{BadField, Container, Owner, Pod, PodSpec, Requirements, Resource, Volume},
     forecast::{Coverage, Origin},
-    snapshot::{Resident, Snapshot},
+    snapshot::{PodInfo, Snapshot},
 };
 use serde_json::Value;
 
@@ -144,7 +144,7 @@ impl Slot {
     }
 
     /// The pods that this set of `object` has now, by name.
-    pub fn pods<'a>(&self, object: &Value, namespace: &str, snapshot: &'a Snapshot) -> Vec<(&'a str, &'a Resident)> {
+    pub fn pods<'a>(&self, object: &Value, namespace: &str, snapshot: &'a Snapshot) -> Vec<(&'a str, &'a PodInfo)> {
         if self.origin != Origin::Controller {
             let name = object["metadata"]["name"].as_str();
             return name.and_then(|name| snapshot.pods.entry(namespace, name)).into_iter().collect();

@@ -36,7 +36,7 @@ impl Additions {
     ) -> (Resolved, Vec<Conflict>) {
         let (merged, mut conflicts) = layers::merge(pod_set, &[own, &self.0].concat());
         let tolerations = merged.tolerations.get(vetted..).unwrap_or_default();
-        conflicts.extend(rule::trespasses(pod_set, tolerations, namespace, false, snapshot));
+        conflicts.extend(rule::reservation_conflicts(pod_set, tolerations, namespace, false, snapshot));
         (merged, conflicts)
     }
 

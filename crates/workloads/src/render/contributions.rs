@@ -26,7 +26,7 @@ use crate::{
 };
 
 /// The layers that come from the cluster, and what is wrong with those that were asked for.
-pub(super) struct Surroundings<'a> {
+pub(super) struct ClusterLayers<'a> {
     namespace: &'a str,
     snapshot: &'a Snapshot,
     pub treatment: Treatment,
@@ -37,7 +37,7 @@ pub(super) struct Surroundings<'a> {
     pub warnings: Vec<Finding>,
 }
 
-impl<'a> Surroundings<'a> {
+impl<'a> ClusterLayers<'a> {
     pub fn of(namespace: &'a str, treatment: Treatment, snapshot: &'a Snapshot) -> Self {
         let object = snapshot.named::<Namespace>(namespace).filter(|_| treatment.has_layers());
         let (policy, errors) = match object.map(Policy::of).transpose() {
@@ -103,20 +103,20 @@ impl<'a> Surroundings<'a> {
     }
 
     /// The conflicts of a pod set's tolerations with the taints that rules reserve.
-    pub fn trespasses(&self, pod_set: &str, resolved: &Resolved, is_daemon: bool) -> Vec<Conflict> {
+    pub fn reservation_conflicts(&self, pod_set: &str, resolved: &Resolved, is_daemon: bool) -> Vec<Conflict> {
         let tolerations = if self.treatment.has_layers() { &*resolved.tolerations } else { &[] };
-        rule::trespasses(pod_set, tolerations, self.namespace, is_daemon, self.snapshot)
+        rule::reservation_conflicts(pod_set, tolerations, self.namespace, is_daemon, self.snapshot)
     }
 
     /// The same for the tolerations that admission would add to a pod that has its layers.
-    pub fn earned_trespasses(&self, pod_set: &str, pod: &Pod, is_daemon: bool) -> Vec<Conflict> {
+    pub fn earned_reservation_conflicts(&self, pod_set: &str, pod: &Pod, is_daemon: bool) -> Vec<Conflict> {
         let mut rules = self.snapshot.within::<PlacementRule>("");
         if !self.treatment.has_layers() || rules.all(|rule| rule.spec.reserved_taints.is_empty()) {
             return Vec::new();
         }
         let (from, earned) = (Source::new(Layer::Operator, "kube-apiserver"), earned_tolerations(pod, self.snapshot));
         let earned: Vec<_> = earned.into_iter().map(|toleration| from.gives(toleration)).collect();
-        rule::trespasses(pod_set, &earned, self.namespace, is_daemon, self.snapshot)
+        rule::reservation_conflicts(pod_set, &earned, self.namespace, is_daemon, self.snapshot)
     }
 
     /// Merges a pod set's layers, and the default after them.

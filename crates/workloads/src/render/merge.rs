@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use super::{
     Rendered, Treatment, applied,
-    contributions::{self, Surroundings},
+    contributions::{self, ClusterLayers},
     pod_sets::Manifest,
     resolution::Resolution,
     warnings::warnings,
@@ -31,20 +31,20 @@ pub(super) fn merge(manifest: Manifest, snapshot: &Snapshot) -> Result<Rendered,
     let declared: Vec<_> = slots.iter().map(|slot| slot.declared(&object)).try_collect()?;
     let (own, operator) =
         (Source::new(Layer::Workload, &workload.name), Source::new(Layer::Operator, workload.kind.to_lowercase()));
-    let mut surroundings = Surroundings::of(&namespace, treatment, snapshot)
+    let mut cluster = ClusterLayers::of(&namespace, treatment, snapshot)
         .with_own_labels(own.clone(), &json::read_at(&object, "/metadata/labels")?);
     let (mut pod_sets, mut resolved, mut conflicts, mut record) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let mut added = 0;
     for (slot, declared) in slots.iter().zip(declared) {
         let mut resolution = Resolution::new(if slot.is_writable() { own.clone() } else { operator.clone() });
-        let pod = resolution.merge(&mut object, slot, declared, &mut surroundings)?;
+        let pod = resolution.merge(&mut object, slot, declared, &mut cluster)?;
         if treatment.has_layers() {
             for variable in kind.hooks.variables(&object, slot) {
                 resolution.provide(&mut object, slot, variable);
             }
         }
         if slot.role != Role::Absent {
-            conflicts.extend(surroundings.earned_trespasses(&slot.name, &pod, slot.per_node.is_some()));
+            conflicts.extend(cluster.earned_reservation_conflicts(&slot.name, &pod, slot.per_node.is_some()));
             pod_sets.push(pod_set(slot, slot.pod(pod, &namespace), &object, treatment, snapshot));
             resolved.push(resolution.resolved);
         }
@@ -60,8 +60,8 @@ pub(super) fn merge(manifest: Manifest, snapshot: &Snapshot) -> Result<Rendered,
     }
     let general = warnings(kind.resource, &slots, &namespace, snapshot);
     Ok(Rendered {
-        warnings: [completion.warnings, kind.objections(&object), surroundings.warnings, general].concat(),
-        errors: surroundings.errors.into_iter().unique_by(|error| error.message.clone()).collect(),
+        warnings: [completion.warnings, kind.objections(&object), cluster.warnings, general].concat(),
+        errors: cluster.errors.into_iter().unique_by(|error| error.message.clone()).collect(),
         rejections: completion.rejections,
         completed: completion.fields,
         is_advised: true,
@@ -96,14 +96,14 @@ fn pod_set(slot: &Slot, pod: Pod, object: &Value, treatment: Treatment, snapshot
 
 /// A pod that has nothing but a template and the namespace's layers, or why the two cannot be used together.
 pub fn probe(template: &Template, namespace: &str, snapshot: &Snapshot) -> Result<Pod, String> {
-    let (mut surroundings, bare) = (Surroundings::of(namespace, Treatment::Layered, snapshot), Pod::default());
+    let (mut cluster, bare) = (ClusterLayers::of(namespace, Treatment::Layered, snapshot), Pod::default());
     // Rules for named pod sets do not count, since the template could be used for any.
-    let layers = std::iter::once(template_layer(template, &bare)).chain(surroundings.imposed("")).collect();
-    let (resolved, mut conflicts) = surroundings.merge(&template.name, &bare, layers);
-    conflicts.extend(surroundings.trespasses(&template.name, &resolved, false));
+    let layers = std::iter::once(template_layer(template, &bare)).chain(cluster.imposed("")).collect();
+    let (resolved, mut conflicts) = cluster.merge(&template.name, &bare, layers);
+    conflicts.extend(cluster.reservation_conflicts(&template.name, &resolved, false));
     let pod = contributions::pod_of(&resolved, namespace);
-    conflicts.extend(surroundings.earned_trespasses(&template.name, &pod, false));
-    let error = surroundings.errors.first().map(|error| error.message.clone());
+    conflicts.extend(cluster.earned_reservation_conflicts(&template.name, &pod, false));
+    let error = cluster.errors.first().map(|error| error.message.clone());
     let fault = error.or_else(|| conflicts.first().map(Conflict::to_string));
     fault.map_or(Ok(pod), Err)
 }

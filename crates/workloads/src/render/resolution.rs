@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use super::{
     TEMPLATE_ANNOTATION, Treatment,
     applied::Applied,
-    contributions::{Surroundings, place, size_layer, workload_layer},
+    contributions::{ClusterLayers, place, size_layer, workload_layer},
 };
 use crate::{
     json,
@@ -47,32 +47,31 @@ impl Resolution {
         object: &mut Value,
         slot: &Slot,
         mut pod: Pod,
-        surroundings: &mut Surroundings,
+        cluster: &mut ClusterLayers,
     ) -> Result<Pod, BadField> {
         if let Form::Fixed { gets_policy, .. } = slot.form {
             let layers = [
                 Some(workload_layer(self.workload.clone(), &pod, None)),
-                surroundings.policy().filter(|_| gets_policy).cloned(),
+                cluster.policy().filter(|_| gets_policy).cloned(),
             ];
             (self.resolved, self.conflicts) =
                 layers::merge(&slot.name, &layers.into_iter().flatten().collect::<Vec<_>>());
-            self.conflicts.extend(surroundings.trespasses(&slot.name, &self.resolved, slot.per_node.is_some()));
+            self.conflicts.extend(cluster.reservation_conflicts(&slot.name, &self.resolved, slot.per_node.is_some()));
             place(&mut pod, &self.resolved);
             return Ok(pod);
         }
-        let chosen =
-            pod.metadata.annotations.get(TEMPLATE_ANNOTATION).filter(|_| surroundings.treatment.has_all_layers());
-        let (template, revision) = chosen.and_then(|name| surroundings.template(name)).unzip();
-        let yielding = pod.spec.containers.first_mut().filter(|_| surroundings.treatment == Treatment::Resized);
+        let chosen = pod.metadata.annotations.get(TEMPLATE_ANNOTATION).filter(|_| cluster.treatment.has_all_layers());
+        let (template, revision) = chosen.and_then(|name| cluster.template(name)).unzip();
+        let yielding = pod.spec.containers.first_mut().filter(|_| cluster.treatment == Treatment::Resized);
         let zeros =
             yielding.zip(template.as_ref()).map(|(own, template)| sizing::give_way(&mut own.resources, template));
         let given = template.as_ref().map(|template| {
             let layer = template_layer(template, &pod);
             let resources = zeros.into_iter().flatten().chain(layer.resources).collect();
-            surroundings.fitted(Contribution { revision, resources, ..layer }, slot)
+            cluster.fitted(Contribution { revision, resources, ..layer }, slot)
         });
         let imposed: Vec<_> =
-            surroundings.imposed(&slot.name).into_iter().map(|layer| surroundings.fitted(layer, slot)).collect();
+            cluster.imposed(&slot.name).into_iter().map(|layer| cluster.fitted(layer, slot)).collect();
         let stored_layers: Vec<_> = given.iter().chain(&imposed).collect();
         self.revisions =
             stored_layers.iter().filter_map(|layer| Some((layer.from.clone(), layer.revision.clone()?))).collect();
@@ -84,11 +83,11 @@ impl Resolution {
         let default = slot
             .default_size
             .as_ref()
-            .filter(|_| own.resources.is_empty() && surroundings.treatment.has_layers())
+            .filter(|_| own.resources.is_empty() && cluster.treatment.has_layers())
             .map(size_layer);
         let layers = [Some(own), given.or(default)].into_iter().flatten().chain(imposed).collect();
-        let (resolved, mut conflicts) = surroundings.merge(&slot.name, &pod, layers);
-        conflicts.extend(surroundings.trespasses(&slot.name, &resolved, slot.per_node.is_some()));
+        let (resolved, mut conflicts) = cluster.merge(&slot.name, &pod, layers);
+        conflicts.extend(cluster.reservation_conflicts(&slot.name, &resolved, slot.per_node.is_some()));
         template.iter().for_each(|template| sizing::name_ranges(&mut conflicts, template));
         self.add_entries(object, slot, Field::Resources, &resolved.resources);
         self.add_entries(object, slot, Field::NodeSelector, &resolved.node_selector);

@@ -14,7 +14,7 @@ use berth_placement::{
 };
 use itertools::Itertools;
 
-use super::{selects, trespasses, whole_layer};
+use super::{reservation_conflicts, selects, whole_layer};
 use crate::{
     policy::Policy,
     template::{catalog, template_layer},
@@ -38,7 +38,7 @@ pub fn clashes(rule: &PlacementRule, snapshot: &Snapshot) -> Vec<Clash> {
             .map(|other| if is_selected { vec![other, own.clone()] } else { vec![other] });
         for pair in others.chain(is_selected.then(|| vec![own.clone()])) {
             let (resolved, mut conflicts) = layers::merge(&pod_sets, &pair);
-            conflicts.extend(trespasses(&pod_sets, &resolved.tolerations, name, false, snapshot));
+            conflicts.extend(reservation_conflicts(&pod_sets, &resolved.tolerations, name, false, snapshot));
             let involved =
                 conflicts.into_iter().filter(|conflict| conflict.values.iter().any(|one| one.from == source));
             found.extend(involved.map(|conflict| (conflict, name)));

@@ -60,7 +60,7 @@ pub fn faults(rule: &PlacementRule) -> Option<String> {
 }
 
 /// A conflict for each toleration of a taint that is reserved for other namespaces.
-pub fn trespasses(
+pub fn reservation_conflicts(
     pod_set: &str,
     tolerations: &[Sourced<Toleration>],
     namespace: &str,

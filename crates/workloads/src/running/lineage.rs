@@ -8,7 +8,7 @@ use berth_model::{
 };
 use berth_placement::{
     api::Owner,
-    snapshot::{NodeSet, Resident, Snapshot},
+    snapshot::{NodeSet, PodInfo, Snapshot},
 };
 
 use crate::kinds::{self, Lineage, Trace, pod::POD};
@@ -42,7 +42,7 @@ pub fn workload_of<'a>(
 }
 
 /// Whether a pod is one of `workload`, of which only the kind and the name are known.
-pub(crate) fn belongs(name: &str, pod: &Resident, workload: &Owner) -> bool {
+pub(crate) fn belongs(name: &str, pod: &PodInfo, workload: &Owner) -> bool {
     let lineage = kinds::named(&workload.kind).map(|kind| kind.lineage);
     let Some(controller) = pod.controller.as_deref().filter(|_| !matches!(lineage, Some(Lineage::Itself))) else {
         return matches!(lineage, Some(Lineage::Itself)) && workload.name == name;

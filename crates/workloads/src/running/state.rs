@@ -1,7 +1,7 @@
 //! One word for how a stored workload is doing.
 
 use berth_model::views::{PodPhase, Restart, WorkloadState};
-use berth_placement::snapshot::{Resident, Snapshot};
+use berth_placement::snapshot::{PodInfo, Snapshot};
 use itertools::Itertools;
 use jiff::Timestamp;
 use serde_json::Value;
@@ -31,12 +31,7 @@ pub fn state(kind: &KindSpec, stored: &Value, slots: &[Slot], snapshot: &Snapsho
 }
 
 /// For a workload of a kind that Berth does not know, whose pods are all that it can go by.
-pub fn state_of_pods(
-    namespace: &str,
-    pods: &[(&str, &Resident)],
-    snapshot: &Snapshot,
-    now: Timestamp,
-) -> WorkloadState {
+pub fn state_of_pods(namespace: &str, pods: &[(&str, &PodInfo)], snapshot: &Snapshot, now: Timestamp) -> WorkloadState {
     let has = |phase| pods.iter().any(|(_, pod)| pod.phase == phase);
     match of_live_pods(namespace, pods, 0, snapshot, now) {
         Some(state) => state,
@@ -49,13 +44,13 @@ pub fn state_of_pods(
 /// `None` if every pod has ended or is being deleted.
 fn of_live_pods(
     namespace: &str,
-    pods: &[(&str, &Resident)],
+    pods: &[(&str, &PodInfo)],
     wanted: usize,
     snapshot: &Snapshot,
     now: Timestamp,
 ) -> Option<WorkloadState> {
     let is_live = |phase| matches!(phase, PodPhase::Pending | PodPhase::Running | PodPhase::Unknown);
-    let (names, live): (Vec<_>, Vec<&Resident>) = pods.iter().copied().filter(|(_, pod)| is_live(pod.phase)).unzip();
+    let (names, live): (Vec<_>, Vec<&PodInfo>) = pods.iter().copied().filter(|(_, pod)| is_live(pod.phase)).unzip();
     live.first()?;
     let is_gated = |name: &&str| {
         let mut gates = snapshot.waiting.get(namespace, name).into_iter().flat_map(|pod| &pod.spec.scheduling_gates);

@@ -34,7 +34,7 @@ use utoipa::ToSchema;
 use self::sender::{Ownership, owner_of};
 pub use self::{
     review::{Answer, Request, Review, User},
-    sender::{Claims, Standing},
+    sender::{Claims, SenderRights},
 };
 use crate::{
     kinds::{self, KindSpec, apps::DAEMON_SET, job::JOB, pod::POD},
@@ -47,7 +47,7 @@ const SYSTEM_NAMESPACE: &str = "kube-system";
 /// Fails if the snapshot does not have the namespace yet.
 pub fn decide(
     request: &Request,
-    standing: Standing,
+    rights: SenderRights,
     own_namespace: &str,
     snapshot: &Snapshot,
 ) -> Result<Answer, Problem> {
@@ -57,8 +57,8 @@ pub fn decide(
     let Some(kind) = kinds::of(&request.object).filter(|_| !passes) else { return Ok(Answer::default()) };
     let namespace = snapshot.named::<Namespace>(&request.namespace).ok_or(Problem::Loading)?;
     let Some(mode) = namespace.webhook_mode() else { return Ok(Answer::default()) };
-    let (ownership, is_from_kueue) = (request.ownership(standing), request.is_from_kueue(standing));
-    let mut answer = Case { request, kind, ownership, is_from_kueue, snapshot }.answer();
+    let (ownership, is_from_kueue) = (request.ownership(rights), request.is_from_kueue(rights));
+    let mut answer = WorkloadRequest { request, kind, ownership, is_from_kueue, snapshot }.answer();
     answer.object.take_if(|object| *object == request.object);
     Ok(match mode {
         Mode::Enforce => answer,
@@ -85,7 +85,7 @@ pub fn mode_from_request(body: &str) -> Result<Option<Mode>, Problem> {
 }
 
 /// A request about a workload in a namespace that has opted in.
-struct Case<'a> {
+struct WorkloadRequest<'a> {
     request: &'a Request,
     kind: &'static KindSpec,
     ownership: Ownership,
@@ -93,7 +93,7 @@ struct Case<'a> {
     snapshot: &'a Snapshot,
 }
 
-impl Case<'_> {
+impl WorkloadRequest<'_> {
     fn answer(&self) -> Answer {
         let old = self.request.old_object.as_ref();
         match (old, self.ownership) {

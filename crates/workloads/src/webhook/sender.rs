@@ -15,7 +15,7 @@ const POD_UID: &str = "authentication.kubernetes.io/pod-uid";
 
 /// What a service account has been shown to be.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Standing {
+pub struct SenderRights {
     /// The operator of the kind that owns the object.
     pub is_operator: bool,
     pub is_kueue: bool,
@@ -46,8 +46,8 @@ pub(super) enum Ownership {
 }
 
 impl Claims<'_> {
-    pub fn granted(&self) -> Standing {
-        Standing { is_operator: self.operator_of.is_some(), is_kueue: self.kueue }
+    pub fn granted(&self) -> SenderRights {
+        SenderRights { is_operator: self.operator_of.is_some(), is_kueue: self.kueue }
     }
 }
 
@@ -61,11 +61,11 @@ impl Request {
         }
     }
 
-    pub(super) fn ownership(&self, standing: Standing) -> Ownership {
+    pub(super) fn ownership(&self, rights: SenderRights) -> Ownership {
         let Some(owner) = owner_of(&self.object) else { return Ownership::None };
         let is_owner_itself =
             owner["kind"] == "Pod" && self.user_info.extra[POD_UID][0] == owner["uid"] && owner["uid"].is_string();
-        if self.is_from(&CONTROL_PLANE) || standing.is_operator {
+        if self.is_from(&CONTROL_PLANE) || rights.is_operator {
             // A pod is no template for others.
             let is_reviewed = kinds::of(owner).is_some() && owner["kind"] != "Pod";
             if is_reviewed { Ownership::Reviewed } else { Ownership::Unreviewed }
@@ -81,8 +81,8 @@ impl Request {
         }
     }
 
-    pub(super) fn is_from_kueue(&self, standing: Standing) -> bool {
-        standing.is_kueue || self.is_from(&CONTROL_PLANE)
+    pub(super) fn is_from_kueue(&self, rights: SenderRights) -> bool {
+        rights.is_kueue || self.is_from(&CONTROL_PLANE)
     }
 
     fn is_from(&self, prefixes: &[&str]) -> bool {

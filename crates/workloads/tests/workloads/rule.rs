@@ -68,7 +68,7 @@ fn a_reserved_taint_may_be_tolerated_only_by_its_namespaces() {
         let conflicts_in = |namespace| {
             rendered_in(namespace, job("", 1, &format!("tolerations: [{toleration}]")), &snapshot).has_conflict()
         };
-        assert_eq!((conflicts_in("other"), conflicts_in("team")), (trespasses, false), "{toleration}");
+        assert_eq!((conflicts_in("other"), conflicts_in("team")), (reservation_conflicts, false), "{toleration}");
     }
 }
 

@@ -6,7 +6,7 @@ use berth_placement::{
 use berth_workloads::{
     kinds, policy,
     render::{Treatment, render},
-    webhook::{Standing, decide},
+    webhook::{SenderRights, decide},
 };
 use k8s_openapi::ByteString;
 use serde_json::{Value, json};
@@ -65,7 +65,7 @@ struct Outcome {
 
 fn review(request: Value, snapshot: &Snapshot) -> Result<Outcome, Problem> {
     let (mut object, request) = (request["object"].clone(), serde_json::from_value(request).unwrap());
-    let response = decide(&request, Standing::default(), "berth", snapshot)?.reply_to(&request)["response"].take();
+    let response = decide(&request, SenderRights::default(), "berth", snapshot)?.reply_to(&request)["response"].take();
     if let Some(ByteString(patch)) = serde_json::from_value(response["patch"].clone()).unwrap() {
         json_patch::patch(&mut object, &serde_json::from_slice::<json_patch::Patch>(&patch).unwrap()).unwrap();
     }

@@ -26,7 +26,7 @@ pub(super) struct Offer {
 }
 
 /// Why a pool has no offer.
-pub(super) struct Refusal {
+pub(super) struct Obstacle {
     pub outcome: PoolOutcome,
     pub reason: String,
     /// Whether the pod's own selector and affinity point at this pool.
@@ -36,7 +36,7 @@ pub(super) struct Refusal {
 pub(super) struct Offers {
     pub offers: Vec<Offer>,
     /// One for each pool.
-    pub refusals: Vec<Option<Refusal>>,
+    pub refusals: Vec<Option<Obstacle>>,
 }
 
 impl Offers {
@@ -83,11 +83,11 @@ impl Offers {
 
 /// The room of a node that holds just so many of the set's pods.
 pub(super) fn measure(case: &Case, pods: u32) -> Resources {
-    let requests = case.applicant().footprint.requests.iter();
+    let requests = case.incoming().footprint.requests.iter();
     requests.map(|(name, amount)| (name.to_string(), from_amount(name, *amount) * pods)).collect()
 }
 
-fn refusal(pool: &Pool, blueprint: &Blueprint, causes: &[&Cause]) -> Refusal {
+fn refusal(pool: &Pool, blueprint: &Blueprint, causes: &[&Cause]) -> Obstacle {
     let is_wish = |cause: &&&Cause| matches!(cause.filter(), Filter::NodeAffinity | Filter::NodeName);
     let is_size = |cause: &&&Cause| cause.filter() == Filter::NodeResourcesFit;
     let unsuited =
@@ -101,7 +101,7 @@ fn refusal(pool: &Pool, blueprint: &Blueprint, causes: &[&Cause]) -> Refusal {
         }
         _ => (PoolOutcome::Unsuited, "would take none of these pods".to_owned()),
     };
-    Refusal { outcome, reason, is_selected: !causes.iter().any(|cause| is_wish(&cause)) }
+    Obstacle { outcome, reason, is_selected: !causes.iter().any(|cause| is_wish(&cause)) }
 }
 
 fn too_small(blueprint: &Blueprint, resource: &str, needs: Quantity) -> String {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use crate::{
     admission::{self, quota::Quotas},
-    filters::{Applicant, Case, When},
+    filters::{Case, IncomingPod, When},
     forecast::{Origin, PodSet, coverage},
     snapshot::Snapshot,
 };
@@ -14,7 +14,7 @@ use crate::{
 pub(in crate::forecast) struct Workload<'a> {
     pub snapshot: &'a Snapshot,
     pub sets: &'a [PodSet],
-    pub applicants: Vec<Applicant>,
+    pub incoming: Vec<IncomingPod>,
     pub counts: Vec<u32>,
 }
 
@@ -29,8 +29,8 @@ pub(super) struct Admitted<'a> {
 
 /// `today` still has the workload's present pods, which `view` lacks.
 pub(super) fn admit<'a>(sets: &'a [PodSet], view: &'a Snapshot, today: &Snapshot) -> Admitted<'a> {
-    let (applicants, faults): (Vec<_>, Vec<_>) = sets.iter().map(|set| admit_pod(set, view)).unzip();
-    let mut workload = Workload { snapshot: view, sets, applicants, counts: Vec::new() };
+    let (incoming, faults): (Vec<_>, Vec<_>) = sets.iter().map(|set| admit_pod(set, view)).unzip();
+    let mut workload = Workload { snapshot: view, sets, incoming, counts: Vec::new() };
     let count = |(index, set): (usize, &PodSet)| {
         set.per_node.map_or(set.count, |_| coverage::targets(&workload.case(index)).len() as u32)
     };
@@ -45,16 +45,16 @@ pub(super) fn admit<'a>(sets: &'a [PodSet], view: &'a Snapshot, today: &Snapshot
     Admitted { workload, quotas, by_quota, refused, errors: faults.into_iter().flatten().chain(quota_errors).collect() }
 }
 
-pub(in crate::forecast) fn admit_pod(set: &PodSet, snapshot: &Snapshot) -> (Applicant, Vec<Finding>) {
+pub(in crate::forecast) fn admit_pod(set: &PodSet, snapshot: &Snapshot) -> (IncomingPod, Vec<Finding>) {
     let mut pod = set.pod.clone();
     let faults =
         if set.origin == Origin::Stored { Vec::new() } else { admission::admit(&mut pod, &set.name, snapshot) };
-    (Applicant::new(pod), faults)
+    (IncomingPod::new(pod), faults)
 }
 
 /// With what the workload's present pods are charged given back.
 fn quotas<'a>(workload: &Workload<'a>, today: &Snapshot) -> Quotas<'a> {
-    let pods = workload.sets.iter().zip(&workload.applicants);
+    let pods = workload.sets.iter().zip(&workload.incoming);
     let charged = pods.map(|(set, one)| (set.origin != Origin::Stored).then_some((set.name.as_str(), &one.pod)));
     let mut quotas = Quotas::of(&charged.collect_vec(), workload.snapshot);
     for (index, set) in workload.sets.iter().enumerate() {
@@ -65,15 +65,15 @@ fn quotas<'a>(workload: &Workload<'a>, today: &Snapshot) -> Quotas<'a> {
 
 impl<'a> Workload<'a> {
     pub fn of_one_pod(set: &'a PodSet, snapshot: &'a Snapshot) -> Self {
-        let applicants = vec![admit_pod(set, snapshot).0];
-        Self { snapshot, sets: std::slice::from_ref(set), applicants, counts: vec![1] }
+        let incoming = vec![admit_pod(set, snapshot).0];
+        Self { snapshot, sets: std::slice::from_ref(set), incoming, counts: vec![1] }
     }
 
     pub fn case(&self, set: usize) -> Case<'_> {
         Case {
             snapshot: self.snapshot,
             among: self.snapshot.nodes.all(),
-            workload: &self.applicants,
+            workload: &self.incoming,
             set,
             when: When::Now,
         }

@@ -51,9 +51,9 @@ impl Changes {
             names(model).for_each(|name| index.apply(Object::Node(copy(model, name, nodes).into())));
         }
         for namespace in today.pods.namespaces().filter(|_| !self.models.is_empty()) {
-            for (daemon, resident) in today.pods.within(namespace).filter(|(_, pod)| pod.is_daemon) {
-                for node in resident.seat().filter(|node| self.models.contains(*node)).into_iter().flat_map(names) {
-                    let mut pod = resident.successor(namespace);
+            for (daemon, info) in today.pods.within(namespace).filter(|(_, pod)| pod.is_daemon) {
+                for node in info.seat().filter(|node| self.models.contains(*node)).into_iter().flat_map(names) {
+                    let mut pod = info.successor(namespace);
                     (pod.metadata.name, pod.spec.node_name) = (format!("{daemon} on {node}"), node);
                     index.apply(Object::Pod(pod.into()));
                 }

@@ -21,7 +21,7 @@ use self::changes::Changes;
 use super::{Origin, PodSet, occupancy::settle};
 use crate::{
     api::Kind,
-    snapshot::{Index, NodeSet, Resident, Snapshot},
+    snapshot::{Index, NodeSet, PodInfo, Snapshot},
 };
 
 const MOST_PODS: usize = 1500;
@@ -38,7 +38,7 @@ enum Need {
 struct Seekers<'a> {
     need: Need,
     namespace: &'a str,
-    first: (&'a str, &'a Resident),
+    first: (&'a str, &'a PodInfo),
     names: Vec<&'a str>,
 }
 
@@ -81,7 +81,7 @@ pub fn what_if(today: &Snapshot, scenario: &Scenario, most: usize) -> Result<Wha
 
 /// In their turn: those of cordoned nodes last, since they run on for now, and otherwise by priority and then by size.
 fn seekers<'a>(today: &'a Snapshot, changes: &Changes) -> Vec<Seekers<'a>> {
-    let need = |pod: &Resident| match pod.seat() {
+    let need = |pod: &PodInfo| match pod.seat() {
         _ if pod.is_daemon || pod.phase == PodPhase::Terminating => None,
         Some(node) if changes.removed.contains(node) => Some(Need::Removed),
         Some(node) => changes.cordoned.contains(node).then_some(Need::Cordoned),
@@ -109,12 +109,11 @@ impl Seekers<'_> {
     /// Moves the pods within `cluster`. Any node that is not `standing` is one that a pool would add.
     /// Pods of which there is no telling are left out.
     fn place(&self, cluster: &mut Snapshot, standing: &NodeSet) -> Vec<(Fate, Affected)> {
-        let ((name, resident), all) = (self.first, self.names.len());
+        let ((name, info), all) = (self.first, self.names.len());
         let mut index = Index::resume(cluster.clone());
         self.names.iter().for_each(|name| index.remove(Kind::Pod, self.namespace, name));
-        let title = resident.controller.as_ref().map_or(name, |owner| &owner.name);
-        let set =
-            PodSet { origin: Origin::Stored, ..PodSet::new(title, all as u32, resident.successor(self.namespace)) };
+        let title = info.controller.as_ref().map_or(name, |owner| &owner.name);
+        let set = PodSet { origin: Origin::Stored, ..PodSet::new(title, all as u32, info.successor(self.namespace)) };
         let (mut outlook, settled) = settle(&index.snapshot(), name, &[set]);
         *cluster = settled;
         let Some(set) = outlook.sets.pop() else { return Vec::new() };
@@ -140,7 +139,7 @@ impl Seekers<'_> {
         ];
         let affected = |(share, reason): (Range<usize>, _)| Affected {
             namespace: self.namespace.to_owned(),
-            controller: resident.controller_name(),
+            controller: info.controller_name(),
             pod: self.names.get(share.start).copied().unwrap_or(name).to_owned(),
             pods: share.len(),
             at_restart: self.need == Need::Cordoned,

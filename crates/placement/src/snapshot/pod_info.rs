@@ -3,12 +3,12 @@ use std::sync::Arc;
 use berth_model::{resources::PODS, views::PodPhase};
 use jiff::Timestamp;
 
-use super::{Constraints, Labels, NodeId, Nodes, Shelf, to_amount};
+use super::{Constraints, Labels, Namespaced, NodeId, Nodes, to_amount};
 use crate::api::{Disk, HostPort, Owner, Pod, PodTerm, Volume};
 
 /// A pod that exists, cut down to what filters read. Pods that are alike share nearly all of it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Resident {
+pub struct PodInfo {
     pub phase: PodPhase,
     pub is_ready: bool,
     /// In Unix seconds, which fit in what would be padding.
@@ -35,7 +35,7 @@ pub(crate) struct Footprint {
     pub anti_affinity: Box<[PodTerm]>,
 }
 
-impl Resident {
+impl PodInfo {
     pub fn node_name<'a>(&self, nodes: &'a Nodes) -> Option<&'a str> {
         self.node.map(|node| &**nodes.name(node))
     }
@@ -54,13 +54,13 @@ impl Resident {
     }
 }
 
-impl Shelf<Resident> {
+impl Namespaced<PodInfo> {
     /// A namespace's pods whose controller, or lack of one, passes a test.
     pub fn controlled_by(
         &self,
         namespace: &str,
         test: impl Fn(Option<&Owner>) -> bool,
-    ) -> impl Iterator<Item = (&str, &Resident)> {
+    ) -> impl Iterator<Item = (&str, &PodInfo)> {
         // One controller's pods are neighbours by name and share their owner, so most need no test of their own.
         let mut last = None;
         self.within(namespace).filter(move |(_, pod)| {

@@ -13,15 +13,15 @@ pub(super) enum Move {
 
 /// How many pods there are for each key. No count is zero.
 #[derive(Clone)]
-pub(super) struct Tally<K>(Arc<BTreeMap<K, u32>>);
+pub(super) struct Counter<K>(Arc<BTreeMap<K, u32>>);
 
-impl<K> Default for Tally<K> {
+impl<K> Default for Counter<K> {
     fn default() -> Self {
         Self(Arc::default())
     }
 }
 
-impl<K: Ord + Copy> Tally<K> {
+impl<K: Ord + Copy> Counter<K> {
     pub fn count(&mut self, key: K, direction: Move) {
         let counts = Arc::make_mut(&mut self.0);
         match counts.get(&key).copied().unwrap_or_default().saturating_add_signed(direction as i32) {
@@ -45,7 +45,7 @@ pub(super) trait Counts: Clone + Default {
     fn is_empty(&self) -> bool;
 }
 
-impl<K: Clone> Counts for Tally<K> {
+impl<K: Clone> Counts for Counter<K> {
     fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

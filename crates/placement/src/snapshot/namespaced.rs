@@ -4,20 +4,20 @@ use imbl::OrdMap;
 
 /// Objects of one kind by namespace and name. A copy shares all but the paths to later changes.
 #[derive(Clone)]
-pub struct Shelf<T>(OrdMap<Arc<str>, OrdMap<Arc<str>, T>>);
+pub struct Namespaced<T>(OrdMap<Arc<str>, OrdMap<Arc<str>, T>>);
 
-impl<T> Default for Shelf<T> {
+impl<T> Default for Namespaced<T> {
     fn default() -> Self {
         Self(OrdMap::new())
     }
 }
 
-impl<T: Clone> Shelf<T> {
+impl<T: Clone> Namespaced<T> {
     pub fn get(&self, namespace: &str, name: &str) -> Option<&T> {
         self.0.get(namespace)?.get(name)
     }
 
-    /// As [`get`](Self::get), with the shelf's own copy of the name.
+    /// As [`get`](Self::get), with its own copy of the name.
     pub fn entry(&self, namespace: &str, name: &str) -> Option<(&str, &T)> {
         self.0.get(namespace)?.get_key_value(name).map(|(name, object)| (&**name, object))
     }
