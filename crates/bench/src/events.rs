@@ -3,10 +3,8 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use berth_placement::{
-    api::Kind,
-    snapshot::{Index, Snapshot},
-};
+use berth_k8s::Kind;
+use berth_placement::snapshot::{Index, Snapshot};
 use serde_json::Value;
 
 use crate::{

@@ -1,7 +1,7 @@
 //! The workloads that are forecast. They are the same for every size of fleet.
 
 use anyhow::Result;
-use berth_placement::{api, forecast::PodSet};
+use berth_placement::forecast::PodSet;
 use serde_json::{Value, json};
 
 use crate::{
@@ -48,7 +48,8 @@ impl Family {
 impl Probe {
     pub fn pod_sets(&self) -> Result<Vec<PodSet>> {
         let sets = self.0.iter().enumerate();
-        sets.map(|(set, (count, pod))| Ok(PodSet::new(format!("set-{set}"), *count, api::read(pod.clone())?))).collect()
+        sets.map(|(set, (count, pod))| Ok(PodSet::new(format!("set-{set}"), *count, berth_k8s::read(pod.clone())?)))
+            .collect()
     }
 }
 

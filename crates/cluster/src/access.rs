@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use berth_k8s::Resource;
 use berth_model::problem::Problem;
-use berth_placement::api::Resource;
 use serde::Serialize;
 use serde_json::json;
 

@@ -2,8 +2,8 @@
 
 use std::{fmt, time::Duration};
 
+use berth_k8s::Resource;
 use berth_model::problem::Problem;
-use berth_placement::api::Resource;
 use http::Method;
 use kube::{
     api::{DeleteParams, DynamicObject, Patch, PatchParams},

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use berth_k8s::{Kind, Only, Resource};
 use berth_model::problem::Problem;
-use berth_placement::api::{Kind, Only, Resource};
 use http::Method;
 use kube::{
     Client, ResourceExt,

@@ -7,8 +7,9 @@ use std::{
     time::Duration,
 };
 
+use berth_k8s::Resource;
 use berth_model::problem::Problem;
-use berth_placement::{api::Resource, snapshot::Snapshot};
+use berth_placement::snapshot::Snapshot;
 use futures::StreamExt;
 use kube::{
     ResourceExt,

@@ -1,7 +1,7 @@
 //! Asking the API server whether someone else is the controller of a kind.
 
+use berth_k8s::Resource;
 use berth_model::{names, problem::Problem};
-use berth_placement::api::Resource;
 use kube::{core::GroupVersionKind, discovery};
 use serde_json::{Value, json};
 

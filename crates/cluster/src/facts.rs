@@ -1,6 +1,7 @@
 //! Finding out how the API server is configured, where no object says so.
 
-use berth_placement::api::{Catalog, ClusterFacts, Kind, Object};
+use berth_k8s::{Catalog, ClusterFacts, Kind, Object};
+
 use serde_json::json;
 
 use crate::{Api, Mode};

@@ -1,7 +1,7 @@
 //! Who a request is from, and making requests as them.
 
+use berth_k8s::Resource;
 use berth_model::problem::Problem;
-use berth_placement::api::Resource;
 use http::{HeaderMap, HeaderValue, Request, Response, StatusCode, header::AUTHORIZATION};
 use kube::{Client, client::Body};
 use serde::Deserialize;

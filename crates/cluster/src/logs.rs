@@ -1,7 +1,7 @@
 //! Containers' logs, which the API server fetches from the kubelet.
 
+use berth_k8s::Kind;
 use berth_model::{problem::Problem, views::LogQuery};
-use berth_placement::api::Kind;
 use futures::AsyncReadExt;
 use k8s_openapi::api::core::v1::Pod;
 use kube::api::LogParams;

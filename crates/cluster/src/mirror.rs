@@ -2,8 +2,8 @@
 
 use std::{collections::BTreeMap, mem, pin::pin, time::Duration};
 
+use berth_k8s::Resource;
 use berth_model::problem::Problem;
-use berth_placement::api::Resource;
 use futures::{Stream, StreamExt};
 use kube::{ResourceExt, api::DynamicObject, runtime::watcher::Event};
 use serde_json::{Value, json};

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use berth_k8s::Resource;
 use berth_model::problem::Problem;
-use berth_placement::api::Resource;
 use http::{Method, Request, header::CONTENT_TYPE};
 use serde_json::Value;
 use tokio::time::timeout;

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use berth_k8s::{Only, Resource};
 use berth_model::problem::Problem;
-use berth_placement::api::{Only, Resource};
 use futures::{
     Stream, StreamExt,
     stream::{self, BoxStream},

@@ -5,6 +5,7 @@ use std::{
     hash::Hash,
 };
 
+use berth_k8s::{OS_LABEL, OS_LABELS, PodSpec, Requirement, kueue::ResourceFlavor};
 use berth_model::{
     StringMap,
     layers::{Conflict, Field, Resolved, Source, Sourced},
@@ -12,11 +13,6 @@ use berth_model::{
     rule::Updates,
     taints::Toleration,
 };
-
-use crate::api::{PodSpec, Requirement, kueue::ResourceFlavor};
-
-pub(crate) const OS_LABEL: &str = "kubernetes.io/os";
-pub(crate) const OS_LABELS: [&str; 2] = [OS_LABEL, "beta.kubernetes.io/os"];
 
 /// What one layer asks for.
 #[derive(Clone, Debug, PartialEq)]

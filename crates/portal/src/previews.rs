@@ -1,5 +1,6 @@
 //! Forecasts, shaped for pages.
 
+use berth_k8s::Pod;
 use berth_model::{
     forecast::{ScaleUp, Verdict},
     layers::{Field, Layer, Resolved, ResourceKey, Source, Sourced},
@@ -9,7 +10,6 @@ use berth_model::{
     views::{Availability, LaunchPreview, NodeMap, PodSetView, Sample, SourceRow, WorkloadPreview},
 };
 use berth_placement::{
-    api::Pod,
     forecast::{self, Detail, PodSet, SetOutlook},
     snapshot::{NodeSet, Nodes, Snapshot},
 };

@@ -2,16 +2,16 @@
 
 use std::cmp::Reverse;
 
+use berth_k8s::{
+    Kind,
+    kueue::{AdmissionCheck, ClusterQueue, LocalQueue, PodSetAssignment, Workload},
+};
 use berth_model::{
     layers::{Admitter, Source},
     problem::Problem,
     views::{Addition, CheckView, QueueState, QueueView, QueuedWorkload, QuotaRow, SourceRow, WorkloadName},
 };
 use berth_placement::{
-    api::{
-        self, Kind,
-        kueue::{AdmissionCheck, ClusterQueue, LocalQueue, PodSetAssignment, Workload},
-    },
     layers::{self, Contribution},
     queue::{self, Quota},
     snapshot::Snapshot,
@@ -69,7 +69,7 @@ pub(crate) fn standing_of(workload: Value, snapshot: &Snapshot) -> Result<Queued
 
 fn read(object: Value) -> Result<(Workload, Option<Timestamp>), Problem> {
     let created = running::created(&object);
-    Ok((api::read(object)?, created))
+    Ok((berth_k8s::read(object)?, created))
 }
 
 fn view(local: &LocalQueue, workloads: &[(Workload, Option<Timestamp>)], snapshot: &Snapshot) -> QueueView {

@@ -1,7 +1,7 @@
 //! The kinds that hold settings.
 
+use berth_k8s::{Kind, Resource};
 use berth_model::history::Restorable;
-use berth_placement::api::{Kind, Resource};
 
 pub(crate) const NAMESPACES: Resource = Kind::Namespace.resource();
 pub(crate) const RULES: Resource = Kind::PlacementRule.resource();

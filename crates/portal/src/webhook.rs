@@ -1,11 +1,11 @@
 //! A namespace's choice to have the admission webhook.
 
+use berth_k8s::Namespace;
 use berth_model::{
     history::Action,
     problem::Problem,
     webhook::{LABEL, Mode, WebhookState},
 };
-use berth_placement::api::{self, Namespace};
 use berth_workloads::webhook;
 use serde_json::json;
 
@@ -15,7 +15,7 @@ impl NamespaceHandle {
     pub async fn webhook_state(&self) -> Result<WebhookState, Problem> {
         let (object, registration) =
             tokio::join!(self.api().get(NAMESPACES, Scope::Cluster, self.name()), self.cluster.webhook_registration(),);
-        let mode = api::read::<Namespace>(object?)?.webhook_mode();
+        let mode = berth_k8s::read::<Namespace>(object?)?.webhook_mode();
         Ok(WebhookState { mode, registration: registration? })
     }
 

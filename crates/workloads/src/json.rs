@@ -1,13 +1,13 @@
 //! Editing manifests as JSON, which keeps the fields that Berth does not know.
 
-use berth_placement::api::{self, BadField};
+use berth_k8s::BadField;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 /// Reads the part of `root` at a JSON pointer; a missing part reads as empty. An error gives the path from `root`.
 pub fn read_at<T: DeserializeOwned>(root: &Value, pointer: &str) -> Result<T, BadField> {
     let part = root.pointer(pointer).filter(|part| !part.is_null()).cloned().unwrap_or_else(|| Map::new().into());
-    api::read(part).map_err(|BadField { path, cause }| {
+    berth_k8s::read(part).map_err(|BadField { path, cause }| {
         let path = format!("{}.{path}", dotted(pointer)).trim_matches('.').to_owned();
         BadField { path, cause }
     })

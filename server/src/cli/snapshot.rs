@@ -1,6 +1,6 @@
 use berth_cluster::Scope;
+use berth_k8s::Kind;
 use berth_model::problem::Problem;
-use berth_placement::api::Kind;
 use clap::Args;
 
 use super::{options::ClusterOptions, output::ObjectOutput};

@@ -7,7 +7,7 @@ pub mod tabs;
 use std::{fs, path::Path};
 
 use anyhow::{Context, Result, ensure};
-use berth_placement::api::Resource;
+use berth_k8s::Resource;
 use berth_sandbox::{Contents, Sandbox, Tuning};
 use futures::{StreamExt, TryStreamExt, stream};
 use http::{Request, header};

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use berth_placement::{api::Kind, forecast::Detail, snapshot::Snapshot};
+use berth_k8s::Kind;
+use berth_placement::{forecast::Detail, snapshot::Snapshot};
 use berth_sandbox::Sandbox;
 use http::Request;
 use serde_json::{Value, json};

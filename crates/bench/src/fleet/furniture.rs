@@ -1,6 +1,7 @@
 //! What people see in a fleet: templates in every namespace, pods that wait, and workloads that own pods.
 
-use berth_placement::api::{Kind, Resource};
+use berth_k8s::{Kind, Resource};
+
 use serde_json::{Value, json};
 
 use crate::fleet::{

@@ -8,10 +8,8 @@ pub mod workload;
 use std::fmt;
 
 use anyhow::{Result, bail};
-use berth_placement::{
-    api::{Kind, Object, Pod},
-    snapshot::{Index, Snapshot},
-};
+use berth_k8s::{Kind, Object, Pod};
+use berth_placement::snapshot::{Index, Snapshot};
 use serde_json::{Value, json};
 
 pub use self::size::Size;

@@ -14,7 +14,7 @@ use axum::{
     http::{StatusCode, Uri},
     response::{IntoResponse, Response},
 };
-use berth_placement::api::Kind;
+use berth_k8s::Kind;
 use futures::stream;
 use serde_json::json;
 use tempfile::NamedTempFile;

@@ -6,11 +6,9 @@ use std::{
     time::Duration,
 };
 
+use berth_k8s::{ClusterFacts, Kind, Object};
 use berth_model::problem::Problem;
-use berth_placement::{
-    api::{ClusterFacts, Kind, Object},
-    snapshot::Index,
-};
+use berth_placement::snapshot::Index;
 use futures::{Stream, StreamExt};
 use kube::{ResourceExt, api::DynamicObject, runtime::watcher::Event};
 use serde_json::{Value, json};

@@ -5,11 +5,9 @@ mod staleness;
 
 use std::{sync::Arc, time::Duration};
 
+use berth_k8s::{ClusterFacts, Kind};
 use berth_model::problem::Problem;
-use berth_placement::{
-    api::{ClusterFacts, Kind},
-    snapshot::Snapshot,
-};
+use berth_placement::snapshot::Snapshot;
 use futures::{Stream, StreamExt, stream};
 use tokio::{
     sync::watch,

@@ -1,15 +1,13 @@
 //! What the API server fills in by itself.
 
+use berth_k8s::{ClusterFacts, Pod, PodSpec, Relation, Requirements};
 use berth_model::{
     resources::{self, CPU, MEMORY},
     taints::{Effect, Operator, Toleration},
 };
 use itertools::Itertools;
 
-use crate::{
-    api::{ClusterFacts, Pod, PodSpec, Relation, Requirements},
-    snapshot::Snapshot,
-};
+use crate::snapshot::Snapshot;
 
 /// `DefaultTolerationSeconds` lets every pod stay a while on a node with one of these taints.
 const TROUBLE_TAINTS: [&str; 2] = ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"];

@@ -1,11 +1,9 @@
 //! The `LimitRanger` plugin.
 
+use berth_k8s::{LimitItem, LimitRange, Pod, Requirements};
 use berth_model::{quantity::Quantity, resources::Resources};
 
-use crate::{
-    api::{LimitItem, LimitRange, Pod, Requirements},
-    snapshot::Snapshot,
-};
+use crate::snapshot::Snapshot;
 
 pub(super) fn fill(pod: &mut Pod, snapshot: &Snapshot) {
     for range in snapshot.within::<LimitRange>(&pod.metadata.namespace) {

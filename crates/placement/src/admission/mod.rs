@@ -10,12 +10,13 @@ pub(crate) mod quota;
 mod runtime_class;
 mod validation;
 
+use berth_k8s::Pod;
 use berth_model::{
     forecast::{Code, Finding},
     taints::Toleration,
 };
 
-use crate::{api::Pod, snapshot::Snapshot};
+use crate::snapshot::Snapshot;
 
 /// Turns `pod` into what would be stored, and gives every reason to refuse it. Quotas judge whole workloads: see [`quota`].
 pub(crate) fn admit(pod: &mut Pod, pod_set: &str, snapshot: &Snapshot) -> Vec<Finding> {

@@ -1,9 +1,8 @@
 //! The `Priority` plugin.
 
-use crate::{
-    api::{PodSpec, PriorityClass},
-    snapshot::Snapshot,
-};
+use berth_k8s::{PodSpec, PriorityClass};
+
+use crate::snapshot::Snapshot;
 
 /// Every cluster has these, though a snapshot that was written by hand may not.
 const BUILT_IN: [(&str, i32); 2] =

@@ -1,5 +1,6 @@
 //! The `ResourceQuota` plugin, applied to all of a workload's pods together.
 
+use berth_k8s::{Pod, PodSpec, QuotaScope, Relation, Requirements, ResourceQuota, ScopeName};
 use berth_model::{
     forecast::{Code, Finding, Verdict},
     quantity::Quantity,
@@ -9,10 +10,7 @@ use berth_model::{
 };
 use itertools::Itertools;
 
-use crate::{
-    api::{Pod, PodSpec, QuotaScope, Relation, Requirements, ResourceQuota, ScopeName},
-    snapshot::{PodInfo, Snapshot, from_amount},
-};
+use crate::snapshot::{PodInfo, Snapshot, from_amount};
 
 /// The lines of a namespace's quotas that a workload is charged to.
 pub(crate) struct Quotas<'a> {

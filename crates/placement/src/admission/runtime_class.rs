@@ -1,9 +1,8 @@
 //! The `RuntimeClass` plugin.
 
-use crate::{
-    api::{PodSpec, RuntimeClass},
-    snapshot::Snapshot,
-};
+use berth_k8s::{PodSpec, RuntimeClass};
+
+use crate::snapshot::Snapshot;
 
 pub(super) fn resolve(spec: &mut PodSpec, snapshot: &Snapshot) -> Result<(), String> {
     let (name, none) = (&spec.runtime_class_name, RuntimeClass::default());

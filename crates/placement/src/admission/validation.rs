@@ -1,13 +1,12 @@
 //! The API server's rules for the fields that placement reads. A dry run at submission covers the rest.
 
+use berth_k8s::{LabelSelector, PodSpec, Relation, Requirement, Requirements};
 use berth_model::{
     names,
     quantity::Quantity,
     resources::{self, CPU, EPHEMERAL_STORAGE, MEMORY},
 };
 use itertools::Itertools;
-
-use crate::api::{LabelSelector, PodSpec, Relation, Requirement, Requirements};
 
 pub(super) fn faults(spec: &PodSpec) -> Vec<String> {
     let mut faults = Faults::default();

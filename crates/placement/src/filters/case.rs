@@ -1,10 +1,10 @@
 //! What every filter is given.
 
+use berth_k8s::Pod;
 use berth_model::forecast::Cause;
 
 use super::Barrier;
 use crate::{
-    api::Pod,
     gates::{Budget, Gate, Scope},
     snapshot::{Footprint, Load, NodeId, NodeSet, Nodes, PodInfo, Snapshot},
 };

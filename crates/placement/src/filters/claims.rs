@@ -1,9 +1,8 @@
 //! A pod's claims, with the volumes and classes behind them. Four filters read these.
 
-use crate::{
-    api::{PersistentVolume, PersistentVolumeClaim, Pod, StorageClass},
-    snapshot::Snapshot,
-};
+use berth_k8s::{PersistentVolume, PersistentVolumeClaim, Pod, StorageClass};
+
+use crate::snapshot::Snapshot;
 
 pub(crate) struct Claimed<'a> {
     pub name: String,

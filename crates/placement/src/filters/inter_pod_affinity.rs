@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use berth_k8s::{LabelSelector, Namespace, PodTerm};
 use berth_model::forecast::Cause;
 use itertools::Itertools;
 
 use super::{Case, IncomingPod, When};
 use crate::{
-    api::{LabelSelector, Namespace, PodTerm},
     gates::{Attraction, Budget, Gate, Scope},
     snapshot::NodeId,
 };

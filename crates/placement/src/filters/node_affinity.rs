@@ -1,12 +1,10 @@
 //! A node must carry every label of the pod's node selector, and match a term of its required node affinity.
 
+use berth_k8s::{NodeSelector, NodeTerm, Requirement};
 use berth_model::forecast::Cause;
 
 use super::{Barrier, Case};
-use crate::{
-    api::{NodeSelector, NodeTerm, Requirement},
-    snapshot::NodeSet,
-};
+use crate::snapshot::NodeSet;
 
 pub(super) fn barriers(case: &Case) -> Vec<Barrier> {
     let spec = &case.pod().spec;

@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use berth_k8s::{CSINode, PersistentVolume, VolumeAttachment};
 use berth_model::forecast::Cause;
 use itertools::Itertools;
 
 use super::{Case, Claimed, When};
 use crate::{
-    api::{CSINode, PersistentVolume, VolumeAttachment},
     gates::{Attachments, Gate, Wants},
     snapshot::NodeId,
 };

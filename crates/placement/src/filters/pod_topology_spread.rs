@@ -1,10 +1,10 @@
 //! A pod may not put its domain more than `maxSkew` matching pods ahead of the emptiest.
 
+use berth_k8s::{Inclusion, SpreadConstraint};
 use berth_model::forecast::Cause;
 
 use super::{Barrier, Case, node_affinity, taint_toleration};
 use crate::{
-    api::{Inclusion, SpreadConstraint},
     gates::{Gate, Spread},
     snapshot::NodeSet,
 };

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use berth_k8s::{PersistentVolume, PersistentVolumeClaim, Relation, StorageClass};
 use berth_model::forecast::{Cause, ClaimState};
 use itertools::Itertools;
 
@@ -9,10 +10,7 @@ use super::{
     Barrier, Case, Claimed,
     node_affinity::{Fields, matching},
 };
-use crate::{
-    api::{PersistentVolume, PersistentVolumeClaim, Relation, StorageClass},
-    snapshot::NodeSet,
-};
+use crate::snapshot::NodeSet;
 
 pub(super) fn barriers(case: &Case) -> Vec<Barrier> {
     let mut barriers = Vec::new();

@@ -1,9 +1,10 @@
 //! A node must be in the zone and region that a bound volume's labels name.
 
+use berth_k8s::Relation;
 use berth_model::forecast::Cause;
 
 use super::{Barrier, Case, Claimed};
-use crate::{api::Relation, snapshot::NodeSet};
+use crate::snapshot::NodeSet;
 
 const ZONE: &str = "topology.kubernetes.io/zone";
 const REGION: &str = "topology.kubernetes.io/region";

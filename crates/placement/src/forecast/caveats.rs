@@ -1,5 +1,6 @@
 //! What Berth does not model, as a warning on each forecast that it could change.
 
+use berth_k8s::{ClusterFacts, Pod};
 use berth_model::{
     forecast::{Cause, Code, Finding, Verdict},
     resources,
@@ -10,7 +11,6 @@ use itertools::Itertools;
 
 use super::{SetOutlook, scale_up::Plan};
 use crate::{
-    api::{ClusterFacts, Pod},
     filters::{Case, Claimed, IncomingPod, When},
     packing::Packing,
     snapshot::NodeSet,

@@ -1,5 +1,6 @@
 //! Pod sets that run one pod on each node, and the nodes that they leave without a working one.
 
+use berth_k8s::OS_LABEL;
 use berth_model::{
     forecast::{Code, Filter, Finding, Nodes},
     words,
@@ -9,7 +10,6 @@ use itertools::Itertools;
 use super::SetOutlook;
 use crate::{
     filters::{Barrier, Case},
-    layers::OS_LABEL,
     snapshot::NodeSet,
 };
 

@@ -2,6 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
+use berth_k8s::Pod;
 use berth_model::{
     resources,
     views::{Gaps, Measure, Stranded, Unreached},
@@ -9,10 +10,7 @@ use berth_model::{
 use itertools::Itertools;
 
 use super::{Judgement, PodSet, Workload, map::Grouping};
-use crate::{
-    api::Pod,
-    snapshot::{Footprint, NodeId, NodeSet, Snapshot, from_amount},
-};
+use crate::snapshot::{Footprint, NodeId, NodeSet, Snapshot, from_amount};
 
 /// How many of a node's free GPUs pods of one kind could take.
 #[derive(Clone, Copy)]

@@ -17,6 +17,8 @@ mod supply;
 mod waiting;
 mod what_if;
 
+use berth_k8s::{LimitRange, Pod, ResourceQuota};
+
 use self::stages::{Judgement, Workload};
 pub use self::{
     choices::node_choices,
@@ -34,10 +36,7 @@ pub use self::{
     what_if::what_if,
 };
 pub(crate) use self::{coverage::targets as daemon_targets, map::Gauges};
-use crate::{
-    api::{LimitRange, Pod, ResourceQuota},
-    snapshot::Snapshot,
-};
+use crate::snapshot::Snapshot;
 
 /// Judges all of a workload's pod sets together: first as the API server would, then as the scheduler would, with each
 /// placed pod counting for the next.

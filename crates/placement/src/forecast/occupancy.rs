@@ -2,8 +2,10 @@
 
 use std::iter::repeat_n;
 
+use berth_k8s::Object;
+
 use super::{Outlook, PodSet, Prior, stages};
-use crate::{api::Object, snapshot::Snapshot};
+use crate::snapshot::Snapshot;
 
 /// A copy of the snapshot with the nodes that pools would add, and each pod on the node that the forecast gives it.
 /// Pods without a place are left out.

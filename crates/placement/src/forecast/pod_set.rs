@@ -1,7 +1,8 @@
 //! What a forecast is asked about.
 
+use berth_k8s::Pod;
+
 use super::Coverage;
-use crate::api::Pod;
 
 /// Pods that are alike.
 #[derive(Clone, Debug)]

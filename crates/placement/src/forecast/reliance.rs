@@ -1,9 +1,10 @@
 //! The kinds that one forecast rests on, so that trouble with any other leaves it alone.
 
+use berth_k8s::Kind;
 use berth_model::forecast::{Code, Finding, Verdict};
 
 use super::{Origin, PodSet, SetOutlook};
-use crate::{api::Kind, snapshot::Snapshot};
+use crate::snapshot::Snapshot;
 
 const STORAGE: [Kind; 5] =
     [Kind::PersistentVolumeClaim, Kind::PersistentVolume, Kind::StorageClass, Kind::CSINode, Kind::VolumeAttachment];

@@ -5,6 +5,7 @@ use std::{
     collections::{BTreeMap, HashMap},
 };
 
+use berth_k8s::Pod;
 use berth_model::{
     forecast::{Filter, PoolOutcome, ScaleUp, Verdict},
     views::{WaitCause, Waiting, WaitingPods},
@@ -13,10 +14,7 @@ use berth_model::{
 use itertools::Itertools;
 
 use super::{Origin, PodSet, SetOutlook, forecast};
-use crate::{
-    api::Pod,
-    snapshot::{PodInfo, Snapshot},
-};
+use crate::snapshot::{PodInfo, Snapshot};
 
 /// From the pod's own wishes, to what the nodes demand, to what runs on them. The first that leaves no node is the cause.
 const HURDLES: [(WaitCause, &[Filter]); 5] = [

@@ -1,5 +1,6 @@
 //! A node that a pool could add, with the pods that DaemonSets would put on it.
 
+use berth_k8s::{Container, DaemonSet, Meta, Node, Owner, Pod};
 use berth_model::{
     StringMap,
     pool::PoolSource,
@@ -16,7 +17,6 @@ use super::{
 };
 use crate::{
     admission,
-    api::{Container, DaemonSet, Meta, Node, Owner, Pod},
     filters::{Case, IncomingPod, When},
     forecast::daemon_targets,
     snapshot::Snapshot,

@@ -1,5 +1,6 @@
 //! Pools that an admin declares, with what the Cluster Autoscaler's status says of them.
 
+use berth_k8s::{AutoscalerStatus, DeclaredPool, NodeGroup};
 use berth_model::{
     StringMap,
     pool::{Declaration, PoolSource},
@@ -10,10 +11,7 @@ use berth_model::{
 use itertools::Itertools;
 
 use super::{Halt, NODES, Pool, Size, selector_of, well_known};
-use crate::{
-    api::{AutoscalerStatus, DeclaredPool, NodeGroup},
-    snapshot::Snapshot,
-};
+use crate::snapshot::Snapshot;
 
 /// The kubelet's default.
 const PODS_PER_NODE: i64 = 110;

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use berth_k8s::{DeclaredPool, NodePool, PoolRequirement};
 use berth_model::{
     pool::PoolSource,
     quantity::Quantity,
@@ -11,10 +12,7 @@ use berth_model::{
 use itertools::Itertools;
 
 use super::{Halt, NODES, Pool, Size, declared, well_known};
-use crate::{
-    api::{DeclaredPool, NodePool, PoolRequirement},
-    snapshot::{Snapshot, from_amount},
-};
+use crate::snapshot::{Snapshot, from_amount};
 
 /// The heaviest first. Of two that weigh the same, Karpenter takes the name that sorts last.
 pub(super) fn pools(snapshot: &Snapshot) -> Vec<Pool> {

@@ -1,5 +1,6 @@
 //! The labels that a pool would give a node that it makes for a pod. Whether the pod takes it is for the filters to say.
 
+use berth_k8s::Pod;
 use berth_model::{
     StringMap,
     pool::PoolSource,
@@ -8,7 +9,7 @@ use berth_model::{
 use itertools::Itertools;
 
 use super::{Pool, well_known};
-use crate::{api::Pod, filters::Claimed, snapshot::Snapshot};
+use crate::{filters::Claimed, snapshot::Snapshot};
 
 const MOST_VALUES: usize = 8;
 const MOST_LABELLINGS: usize = 16;

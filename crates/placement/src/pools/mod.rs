@@ -7,6 +7,7 @@ mod karpenter;
 mod labelling;
 pub(crate) mod well_known;
 
+use berth_k8s::{DeclaredPool, Kind, NodePool, Pod};
 use berth_model::{
     StringMap,
     pool::{PoolSource, PoolSummary, UnreadablePool},
@@ -21,10 +22,7 @@ pub use self::{
     capacity::{capacities, grant},
     declared::declaration_like,
 };
-use crate::{
-    api::{DeclaredPool, Kind, NodePool, Pod},
-    snapshot::{NodeSet, POOL_LABELS, PoolProfile, Snapshot},
-};
+use crate::snapshot::{NodeSet, POOL_LABELS, PoolProfile, Snapshot};
 
 /// The name under which limits count nodes.
 pub const NODES: &str = "nodes";

@@ -2,7 +2,7 @@
 
 use berth_model::StringMap;
 
-pub(crate) use crate::layers::OS_LABEL as OS;
+pub(crate) use berth_k8s::OS_LABEL as OS;
 
 pub(crate) const ARCH: &str = "kubernetes.io/arch";
 pub(crate) const HOSTNAME: &str = "kubernetes.io/hostname";

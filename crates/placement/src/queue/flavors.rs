@@ -2,6 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use berth_k8s::{
+    PodSpec,
+    kueue::{ClusterQueue, FlavorSpec, ResourceFlavor, ResourceGroup},
+};
 use berth_model::{
     forecast::{FlavorChoice, SkippedFlavor, Verdict},
     quantity::Quantity,
@@ -9,13 +13,7 @@ use berth_model::{
 };
 
 use super::Quota;
-use crate::{
-    api::{
-        PodSpec,
-        kueue::{ClusterQueue, FlavorSpec, ResourceFlavor, ResourceGroup},
-    },
-    snapshot::Snapshot,
-};
+use crate::snapshot::Snapshot;
 
 pub(super) struct Assigner<'a> {
     pub queue: &'a ClusterQueue,

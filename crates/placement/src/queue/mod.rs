@@ -5,6 +5,10 @@ mod quota;
 
 use std::collections::BTreeMap;
 
+use berth_k8s::{
+    Namespace,
+    kueue::{ClusterQueue, Cohort, LocalQueue, ResourceFlavor},
+};
 use berth_model::{
     forecast::{Answer, Code, Finding, FlavorChoice, Verdict},
     quantity::Quantity,
@@ -15,15 +19,7 @@ use itertools::Itertools;
 
 use self::flavors::Assigner;
 pub use self::quota::{Quota, released};
-use crate::{
-    admission,
-    api::{
-        Namespace,
-        kueue::{ClusterQueue, Cohort, LocalQueue, ResourceFlavor},
-    },
-    forecast::PodSet,
-    snapshot::Snapshot,
-};
+use crate::{admission, forecast::PodSet, snapshot::Snapshot};
 
 #[derive(Clone, Debug)]
 pub struct Assignment {

@@ -1,14 +1,12 @@
 //! How much of a flavor a ClusterQueue can use, with what it may borrow from a flat cohort.
 
+use berth_k8s::{
+    Object,
+    kueue::{Admission, Amount, ClusterQueue, Cohort, FlavorAmounts, ResourceGroup},
+};
 use berth_model::quantity::Quantity;
 
-use crate::{
-    api::{
-        Object,
-        kueue::{Admission, Amount, ClusterQueue, Cohort, FlavorAmounts, ResourceGroup},
-    },
-    snapshot::Snapshot,
-};
+use crate::snapshot::Snapshot;
 
 /// Of one resource in one flavor.
 #[derive(Clone, Copy, Debug)]

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use berth_k8s::LabelSelector;
 use imbl::{OrdMap, OrdSet};
 use itertools::{Either, Itertools};
 
@@ -9,7 +10,6 @@ use super::{
     Labels, NodeId,
     counter::{Counter, Counts, Move},
 };
-use crate::api::LabelSelector;
 
 /// One namespace's bound pods, in cohorts that share their labels.
 #[derive(Clone, Default)]

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use berth_k8s::{Affinity, Container, Meta, Pod, PodSpec, SpreadConstraint, Volume};
 use berth_model::{StringMap, resources::PODS, taints::Toleration, views::WorkloadName};
 
 use super::{Footprint, PodInfo, from_amount};
-use crate::api::{Affinity, Container, Meta, Pod, PodSpec, SpreadConstraint, Volume};
 
 /// Where a pod may run. Its [`Footprint`] has the rest of what filters read.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

@@ -4,12 +4,12 @@ use std::{
     sync::Arc,
 };
 
+use berth_k8s::{Kind, Malformed, Node, Object, Owner, Pod};
 use berth_model::views::PodPhase;
 
 use super::{
     Constraints, Footprint, Labels, NodeId, PodInfo, Snapshot, counter::Move, interner::Interner, node_set::Column,
 };
-use crate::api::{Kind, Malformed, Node, Object, Owner, Pod};
 
 /// A sweep visits every shared value, so it waits until this many may have become unused.
 const DEPARTURES_PER_SWEEP: usize = 10_000;

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use berth_k8s::{HostPort, LabelSelector, PodTerm};
 use berth_model::views::PodPhase;
 use imbl::HashMap;
 
@@ -9,7 +10,6 @@ use super::{
     census::{Census, Seat},
     counter::{Counter, Move, revise},
 };
-use crate::api::{HostPort, LabelSelector, PodTerm};
 
 /// 4 PiB. Any node is full with such a request, and a node's sum of them cannot overflow.
 const LARGEST_REQUEST: i64 = 1 << 52;

@@ -26,6 +26,8 @@ use std::{
     sync::Arc,
 };
 
+use berth_k8s::{Kind, Malformed, Object, Pod, Stored};
+
 pub(crate) use self::{
     amounts::{from_amount, to_amount},
     constraints::Constraints,
@@ -40,7 +42,6 @@ pub use self::{
     index::Index, labels::Labels, namespaced::Namespaced, node_set::NodeSet, nodes::Nodes, pod_info::PodInfo,
     pools::PoolProfile,
 };
-use crate::api::{Kind, Malformed, Object, Pod, Stored};
 
 #[derive(Clone, Default)]
 pub struct Snapshot {

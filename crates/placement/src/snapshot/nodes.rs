@@ -1,5 +1,6 @@
 use std::{collections::BTreeMap, sync::Arc};
 
+use berth_k8s::Node;
 use berth_model::taints::Taint;
 
 use super::{
@@ -7,7 +8,6 @@ use super::{
     amounts::{Amounts, to_amount},
     node_set::NodeId,
 };
-use crate::api::Node;
 
 /// The nodes, stored by column so that a filter judges all of them in one tight loop.
 #[derive(Clone, Default)]

@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
+use berth_k8s::{Disk, HostPort, Owner, Pod, PodTerm, Volume};
 use berth_model::{resources::PODS, views::PodPhase};
 use jiff::Timestamp;
 
 use super::{Constraints, Labels, Namespaced, NodeId, Nodes, to_amount};
-use crate::api::{Disk, HostPort, Owner, Pod, PodTerm, Volume};
 
 /// A pod that exists, cut down to what filters read. Pods that are alike share nearly all of it.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use berth_k8s::{Owner, Pod};
 use berth_model::StringMap;
 
 use super::{Constraints, PodInfo, Snapshot};
-use crate::api::{Owner, Pod};
 
 /// A lost pod is replaced within moments, so only the latest matter.
 const MOST_DEPARTURES: usize = 4_096;

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use berth_k8s::Node;
 use berth_model::{
     StringMap,
     resources::{self, Resources},
 };
 
 use super::Snapshot;
-use crate::{api::Node, pools::well_known};
+use crate::pools::well_known;
 
 const MOST_SIZES_PER_POOL: usize = 64;
 

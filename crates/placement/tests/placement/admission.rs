@@ -1,6 +1,6 @@
+use berth_k8s::{ClusterFacts, Kind, Object};
 use berth_model::forecast::{Code, Verdict};
 use berth_placement::{
-    api::{ClusterFacts, Kind, Object},
     forecast::{Origin, Outlook, PodSet, forecast},
     snapshot::Snapshot,
 };

@@ -1,8 +1,8 @@
 //! Each limit of the forecast is a warning where it matters, and only there.
 
+use berth_k8s::{Kind, Object};
 use berth_model::forecast::Code;
 use berth_placement::{
-    api::{Kind, Object},
     forecast::{PodSet, forecast},
     snapshot::Snapshot,
 };

@@ -2,10 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use berth_placement::{
-    api::{self, Kind, LabelSelector},
-    snapshot::Index,
-};
+use berth_k8s::{Kind, LabelSelector};
+use berth_placement::snapshot::Index;
 use itertools::Itertools;
 use proptest::prelude::*;
 
@@ -60,8 +58,8 @@ proptest! {
 
         prop_assert_eq!(open_to(&holding(80)), nodes_without(&tenants, |(.., port)| *port == 80));
         for text in SELECTORS {
-            let selector: LabelSelector = api::read(yaml(text)).unwrap();
-            let matches = |(_, labels, _): &Tenant| selector.matches_map(&api::read(yaml(&format!("{{{labels}}}"))).unwrap());
+            let selector: LabelSelector = berth_k8s::read(yaml(text)).unwrap();
+            let matches = |(_, labels, _): &Tenant| selector.matches_map(&berth_k8s::read(yaml(&format!("{{{labels}}}"))).unwrap());
             let term = format!("{{topologyKey: kubernetes.io/hostname, labelSelector: {text}}}");
             let rule = format!("podAntiAffinity: {{requiredDuringSchedulingIgnoredDuringExecution: [{term}]}}");
             let spec = format!("affinity: {{{rule}}}, {}", asking("cpu: 1"));

@@ -1,9 +1,7 @@
 //! One case for each way in which a filter refuses a node, with the words that it uses.
 
-use berth_placement::{
-    api::{Kind, Object},
-    snapshot::Snapshot,
-};
+use berth_k8s::{Kind, Object};
+use berth_placement::snapshot::Snapshot;
 
 use crate::fixtures::*;
 

@@ -1,11 +1,11 @@
 //! Small clusters, written as YAML.
 
+use berth_k8s::{Kind, Object};
 use berth_model::{
     forecast::{Code, Finding, PodSetForecast},
     layers::Resolved,
 };
 use berth_placement::{
-    api::{self, Kind, Object},
     forecast::{self, Detail, PodSet},
     snapshot::Snapshot,
 };
@@ -52,7 +52,7 @@ pub fn asking(amounts: &str) -> String {
 /// A pod set in the namespace `team` whose pods have the label `app: NAME`.
 pub fn set(name: &str, count: u32, spec: &str) -> PodSet {
     let pod = yaml(&format!("{{metadata: {{namespace: team, labels: {{app: {name}}}}}, spec: {{{spec}}}}}"));
-    PodSet::new(name, count, api::read(pod).unwrap())
+    PodSet::new(name, count, berth_k8s::read(pod).unwrap())
 }
 
 pub fn judge(snapshot: &Snapshot, sets: &[PodSet]) -> Vec<PodSetForecast> {

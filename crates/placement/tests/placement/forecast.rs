@@ -1,11 +1,12 @@
+use berth_k8s::Kind;
 use berth_model::forecast::Verdict;
-use berth_placement::{api::Kind, snapshot::Snapshot};
+use berth_placement::snapshot::Snapshot;
 
 use crate::fixtures::*;
 
 const GPU_TAINT: &str = "taints: [{key: gpu, value: 'true', effect: NoSchedule}]";
 
-fn two_nodes(pods: impl IntoIterator<Item = berth_placement::api::Object>) -> Snapshot {
+fn two_nodes(pods: impl IntoIterator<Item = berth_k8s::Object>) -> Snapshot {
     [node("a", "", "", ""), node("b", "", "", "")].into_iter().chain(pods).collect()
 }
 

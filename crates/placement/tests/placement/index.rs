@@ -1,9 +1,7 @@
 use std::collections::BTreeMap;
 
-use berth_placement::{
-    api::{Kind, Object},
-    snapshot::{Index, Snapshot},
-};
+use berth_k8s::{Kind, Object};
+use berth_placement::snapshot::{Index, Snapshot};
 use proptest::prelude::*;
 
 use crate::fixtures::*;

@@ -1,6 +1,6 @@
+use berth_k8s::Kind;
 use berth_model::views::{Measure, NodeMap, TileState};
 use berth_placement::{
-    api::Kind,
     forecast::{self, Chart, Paint, Window},
     snapshot::Snapshot,
 };

@@ -1,9 +1,6 @@
+use berth_k8s::{Kind, Object};
 use berth_model::views::{PoolGrowth, WaitCause};
-use berth_placement::{
-    api::{Kind, Object},
-    forecast, pools,
-    snapshot::Snapshot,
-};
+use berth_placement::{forecast, pools, snapshot::Snapshot};
 
 use crate::fixtures::*;
 

@@ -1,6 +1,6 @@
+use berth_k8s::{Kind, Object};
 use berth_model::forecast::{Code, Verdict};
 use berth_placement::{
-    api::{Kind, Object},
     forecast::{self, Outlook, PodSet},
     pools,
     snapshot::{Index, Snapshot},

@@ -1,6 +1,6 @@
+use berth_k8s::{Kind, Object};
 use berth_model::views::{Fate, Scenario, WhatIf};
 use berth_placement::{
-    api::{Kind, Object},
     forecast,
     snapshot::{Index, Snapshot},
 };

@@ -1,5 +1,6 @@
 //! What is laid over the fleet's map: a pod that waits, a template, or a namespace.
 
+use berth_k8s::Pod;
 use berth_model::{
     forecast::{ScaleUp, Verdict},
     problem::Problem,
@@ -8,7 +9,6 @@ use berth_model::{
     words,
 };
 use berth_placement::{
-    api::Pod,
     forecast::{self, Origin, Outlook, Paint, PodSet, SetOutlook},
     snapshot::Snapshot,
 };

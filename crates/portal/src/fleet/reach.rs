@@ -2,6 +2,7 @@
 
 use std::{cmp::Reverse, sync::Arc};
 
+use berth_k8s::{Namespace, Pod};
 use berth_model::{
     access::Ability,
     paging,
@@ -9,11 +10,7 @@ use berth_model::{
     template::Template,
     views::{Availability, Gaps, NamespaceChoices, ReachQuery, ReachRow, ReachTable},
 };
-use berth_placement::{
-    api::{Namespace, Pod},
-    forecast,
-    snapshot::Snapshot,
-};
+use berth_placement::{forecast, snapshot::Snapshot};
 use berth_workloads::{render, template::catalog};
 use itertools::Itertools;
 use serde_json::json;

@@ -4,9 +4,9 @@
 //! service through the API server.
 
 use berth_cluster::{Dashboard, Right};
+use berth_k8s::Resource;
+use berth_kuberay::{Cluster, Submission, SubmissionInfo};
 use berth_model::{history::Action, problem::Problem};
-use berth_placement::api::Resource;
-use berth_workloads::kuberay::{Cluster, Submission, SubmissionInfo};
 
 use crate::{
     NamespaceHandle,

@@ -1,7 +1,7 @@
 //! Compute templates.
 
+use berth_kuberay::ComputeTemplate;
 use berth_model::{problem::Problem, template::BrokenTemplate};
-use berth_workloads::kuberay::ComputeTemplate;
 
 use crate::{ClusterHandle, NamespaceHandle, Scope};
 

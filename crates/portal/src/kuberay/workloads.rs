@@ -1,18 +1,13 @@
 //! Clusters, jobs and services.
 
 use berth_cluster::{Page, Paging};
+use berth_kuberay::{Events, MANAGED_BY, Service, Workload};
 use berth_model::{
     forecast::Forecast,
     plan::{Consent, Existing},
     problem::Problem,
 };
-use berth_workloads::{
-    batch::Item,
-    kinds,
-    kuberay::{self, Events, MANAGED_BY, Service, Workload},
-    render::Options,
-    stored::StoredWorkload,
-};
+use berth_workloads::{batch::Item, kinds, render::Options, stored::StoredWorkload};
 use itertools::Itertools;
 use jiff::Timestamp;
 use serde_json::Value;
@@ -48,7 +43,9 @@ impl NamespaceHandle {
     pub(super) async fn managed<W: Workload>(&self, name: &str) -> Result<Value, Problem> {
         let ((key, value), kind) = (MANAGED_BY, W::resource().kind);
         let foreign = || Problem::NotFound(format!("{kind} {name} with the label {key}={value}"));
-        Some(self.api().get(W::resource(), self.scope(), name).await?).filter(kuberay::is_managed).ok_or_else(foreign)
+        Some(self.api().get(W::resource(), self.scope(), name).await?)
+            .filter(berth_kuberay::is_managed)
+            .ok_or_else(foreign)
     }
 
     /// Scripts expect a workload to be accepted whether or not it fits, so only a conflict or a rejection stops it.

@@ -1,16 +1,14 @@
 //! The jobs that one of Kueue's admission checks has refused.
 
+use berth_k8s::{
+    Resource,
+    kueue::{LocalQueue, Workload},
+};
 use berth_model::{
     problem::Problem,
     views::{Concern, Sample},
 };
-use berth_placement::{
-    api::{
-        self, Resource,
-        kueue::{LocalQueue, Workload},
-    },
-    snapshot::Snapshot,
-};
+use berth_placement::snapshot::Snapshot;
 use berth_workloads::kueue::refusal;
 use futures::future::try_join_all;
 use itertools::Itertools;
@@ -52,7 +50,7 @@ impl ClusterHandle {
     async fn first_page(&self, resource: Resource, scope: Scope<&str>) -> Result<(Vec<Concern>, bool), Problem> {
         let mut pages = self.api().pages(resource, scope, None)?;
         let objects = pages.next().await?.unwrap_or_default();
-        let refused = objects.into_iter().filter_map(|object| refusal(&api::read(object).ok()?));
+        let refused = objects.into_iter().filter_map(|object| refusal(&berth_k8s::read(object).ok()?));
         Ok((refused.collect(), pages.has_more()))
     }
 }

@@ -3,17 +3,14 @@
 mod checks;
 mod templates;
 
+use berth_k8s::{Namespace, PlacementRule};
 use berth_model::{
     access::Ability,
     problem::Problem,
     views::{BrokenNamespace, Concern, Overview, Sample},
     words,
 };
-use berth_placement::{
-    api::{Namespace, PlacementRule},
-    forecast, pools,
-    snapshot::Snapshot,
-};
+use berth_placement::{forecast, pools, snapshot::Snapshot};
 use berth_workloads::{policy::StoredPolicy, running};
 
 use crate::{Member, Scope, compute, trusted::NamespaceSet};

@@ -1,12 +1,12 @@
 //! The templates that are of no use, and those that lead to each pool.
 
+use berth_k8s::{ConfigMap, Pod, PodSpec};
 use berth_model::{
     forecast::Verdict,
     resources,
     views::{Concern, PoolCapacity},
 };
 use berth_placement::{
-    api::{ConfigMap, Pod, PodSpec},
     forecast::{self, PodSet, SetOutlook},
     pools,
     snapshot::{NodeSet, Snapshot},

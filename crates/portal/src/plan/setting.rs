@@ -7,7 +7,7 @@ use berth_model::{
     plan::{Consequence, Effect, Step},
     problem::Problem,
 };
-use berth_placement::{api, snapshot::Snapshot};
+use berth_placement::snapshot::Snapshot;
 use berth_workloads::{diff, revision};
 use futures::FutureExt;
 use serde_json::{Value, json};
@@ -75,7 +75,8 @@ impl ClusterHandle {
             ..Step::new(effect, kind, scope.as_deref().as_field(), &address.name)
         };
         let deleted = stored.as_ref().filter(|_| effect == Effect::Delete);
-        let metadata = deleted.map(|object| api::read(diff::comparable(object)["metadata"].take())).transpose()?;
+        let metadata =
+            deleted.map(|object| berth_k8s::read(diff::comparable(object)["metadata"].take())).transpose()?;
         let cluster = self.clone();
         let attempt = async move {
             if effect == Effect::Unchanged {

@@ -2,6 +2,7 @@
 
 mod preview;
 
+use berth_k8s::Namespace;
 use berth_model::{
     StringMap,
     forms::{PlacementForm, PolicyForm},
@@ -10,10 +11,7 @@ use berth_model::{
     problem::{FieldErrors, Problem},
     views::{AnnotationFault, PolicyDetail, PoolGrant},
 };
-use berth_placement::{
-    api::{self, Namespace},
-    pools,
-};
+use berth_placement::pools;
 use berth_workloads::policy::{self, Policy, StoredPolicy};
 use serde_json::json;
 
@@ -26,7 +24,7 @@ const KIND: &str = Restorable::Policy.kind();
 impl NamespaceHandle {
     /// The policy and its revision.
     pub async fn policy(&self) -> Result<(Policy, String), Problem> {
-        let object: Namespace = api::read(self.api().get(NAMESPACES, Scope::Cluster, self.name()).await?)?;
+        let object: Namespace = berth_k8s::read(self.api().get(NAMESPACES, Scope::Cluster, self.name()).await?)?;
         let policy = Policy::of(&object).map_err(|fault| Problem::at("policy", fault))?;
         Ok((policy, policy::revision(&object.metadata.annotations)))
     }
@@ -44,7 +42,7 @@ impl NamespaceHandle {
             self.cluster.plan_edit(edit, !may_replace(&stored), subject(self.name())).await
         };
         let written = self.cluster.write_and_read(&Consent::GIVEN, plan).await?.1.pop().unwrap_or_default();
-        Ok(policy::revision(&api::read::<Namespace>(written)?.metadata.annotations))
+        Ok(policy::revision(&berth_k8s::read::<Namespace>(written)?.metadata.annotations))
     }
 
     /// A malformed annotation comes back as its repair, since it would block every submission.
@@ -67,7 +65,7 @@ impl NamespaceHandle {
         let stored = self.api().get(NAMESPACES, Scope::Cluster, namespace).await?;
         // Not through `Namespace`, which keeps only the annotations that Berth reads.
         let old: StringMap =
-            stored["metadata"].get("annotations").cloned().map(api::read).transpose()?.unwrap_or_default();
+            stored["metadata"].get("annotations").cloned().map(berth_k8s::read).transpose()?.unwrap_or_default();
         let new = policy.written_over(&old);
         // The namespace's other annotations are none of the history's business.
         let [before, after] = [&old, &new].map(|all| {
@@ -98,7 +96,7 @@ impl Member {
         let (object, choices) =
             tokio::try_join!(self.api().get(NAMESPACES, Scope::Cluster, self.name()), self.node_choices())?;
         let manager = berth_workloads::manager::of(&object);
-        let annotations = api::read::<Namespace>(object)?.metadata.annotations;
+        let annotations = berth_k8s::read::<Namespace>(object)?.metadata.annotations;
         let StoredPolicy { policy, faults } = StoredPolicy::read(&annotations);
         let revision = policy::revision(&annotations);
         let form = PolicyForm::new(revision, policy.node_selector, &policy.tolerations, &choices.taints);

@@ -1,12 +1,12 @@
 //! What a policy would change, worked out on a copy of the snapshot that already has it.
 
+use berth_k8s::{Namespace, Object, Pod};
 use berth_model::{
     forms::PolicyForm,
     problem::Problem,
     views::{Availability, Manager, Occupant, PolicyPreview, Sample, Stray, TemplateAtRisk, WorkloadName},
 };
 use berth_placement::{
-    api::{Namespace, Object, Pod},
     forecast,
     snapshot::{NodeSet, Snapshot},
 };

@@ -3,6 +3,7 @@
 mod pools;
 mod rules;
 
+use berth_k8s::Resource;
 use berth_model::{
     StringMap,
     forms::Basis,
@@ -12,10 +13,7 @@ use berth_model::{
     problem::{FieldErrors, Problem},
     views::SpecPreview,
 };
-use berth_placement::{
-    api::{self, Resource},
-    snapshot::Snapshot,
-};
+use berth_placement::snapshot::Snapshot;
 use berth_workloads::{diff, revision, yaml};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
@@ -140,7 +138,7 @@ fn manifest<S: Spec>(name: &str, spec: &S) -> Value {
 }
 
 pub(crate) fn spec_of<S: Spec>(object: &Value) -> Result<S, Problem> {
-    Ok(object.get("spec").cloned().map(api::read).transpose()?.unwrap_or_default())
+    Ok(object.get("spec").cloned().map(berth_k8s::read).transpose()?.unwrap_or_default())
 }
 
 /// `new`, with the fields of `stored` that were not `known`: a later version of the definition may have more.

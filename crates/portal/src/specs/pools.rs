@@ -1,5 +1,6 @@
 //! Node pools that can grow, and declaring them.
 
+use berth_k8s::{DeclaredPool, Kind, Resource};
 use berth_model::{
     forms::{Basis, PoolForm},
     plan::{Consequence, ConsequenceCode},
@@ -10,11 +11,7 @@ use berth_model::{
     views::{LabelChoice, PoolCard, PoolEditor, PoolOverview, SpecPreview, UndeclaredPool},
     words,
 };
-use berth_placement::{
-    api::{self, DeclaredPool, Kind, Resource},
-    forecast, pools,
-    snapshot::Snapshot,
-};
+use berth_placement::{forecast, pools, snapshot::Snapshot};
 use berth_workloads::{manager, revision};
 
 use crate::{
@@ -79,7 +76,7 @@ impl PoolReader {
 
     pub async fn preview_pool(&self, form: &PoolForm) -> Result<SpecPreview, Problem> {
         let (spec, errors) = form.draft();
-        self.preview_saving_pool(api::or_default(form.name.trim(), "(new)"), &spec, errors).await
+        self.preview_saving_pool(berth_k8s::or_default(form.name.trim(), "(new)"), &spec, errors).await
     }
 
     pub async fn preview_saving_pool(

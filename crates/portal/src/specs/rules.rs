@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use berth_k8s::{Meta, PlacementRule, Resource, kueue::AdmissionCheck};
 use berth_model::{
     forms::{Basis, RuleForm},
     plan::{Consequence, ConsequenceCode},
@@ -9,11 +10,7 @@ use berth_model::{
     rule::Rule,
     views::{RuleEditor, RulePreview, RuleSummary},
 };
-use berth_placement::{
-    api::{self, Meta, PlacementRule, Resource, kueue::AdmissionCheck},
-    forecast,
-    snapshot::Snapshot,
-};
+use berth_placement::{forecast, snapshot::Snapshot};
 use berth_workloads::{manager, revision, rule};
 
 use crate::{
@@ -44,12 +41,13 @@ impl Spec for Rule {
 impl RuleReader {
     pub async fn rules(&self) -> Result<Vec<RuleSummary>, Problem> {
         let (snapshot, stored) = tokio::try_join!(self.snapshot(), self.api().list(RULES, Scope::Cluster, None))?;
-        compute(move || stored.into_iter().map(|object| Ok(summarize(api::read(object)?, &snapshot))).collect()).await
+        compute(move || stored.into_iter().map(|object| Ok(summarize(berth_k8s::read(object)?, &snapshot))).collect())
+            .await
     }
 
     pub async fn rule(&self, name: &str) -> Result<RuleSummary, Problem> {
         let (snapshot, object) = tokio::try_join!(self.snapshot(), self.api().get(RULES, Scope::Cluster, name))?;
-        compute(move || Ok(summarize(api::read(object)?, &snapshot))).await
+        compute(move || Ok(summarize(berth_k8s::read(object)?, &snapshot))).await
     }
 
     /// For the rule of this name, or for a new one.
@@ -73,7 +71,7 @@ impl RuleReader {
 
     pub async fn preview_rule(&self, form: &RuleForm) -> Result<RulePreview, Problem> {
         let (spec, errors) = form.draft();
-        self.preview_saving_rule(api::or_default(form.name.trim(), "(new)"), spec, errors).await
+        self.preview_saving_rule(berth_k8s::or_default(form.name.trim(), "(new)"), spec, errors).await
     }
 
     pub async fn preview_saving_rule(

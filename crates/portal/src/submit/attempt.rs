@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use berth_cluster::{Address, Applied, Dependents, Mode, Preconditions};
+use berth_k8s::Kind;
 use berth_model::{plan::Effect, problem::Problem};
-use berth_placement::{api::Kind, snapshot::Snapshot};
+use berth_placement::snapshot::Snapshot;
 use berth_workloads::kinds;
 use futures::FutureExt;
 use serde_json::Value;

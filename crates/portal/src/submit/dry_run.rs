@@ -1,11 +1,12 @@
 //! Finding out from the API server what writing one object of a file would do.
 
 use berth_cluster::{Address, Applied, Mode};
+use berth_k8s::Kind;
 use berth_model::{
     plan::{Effect, Existing},
     problem::Problem,
 };
-use berth_placement::{api::Kind, snapshot::Snapshot};
+use berth_placement::snapshot::Snapshot;
 use berth_workloads::{diff, kinds, stored};
 use serde_json::Value;
 

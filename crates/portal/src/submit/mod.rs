@@ -9,12 +9,13 @@ mod trial;
 
 use std::collections::HashMap;
 
+use berth_k8s::Kind;
 use berth_model::{
     forecast::Code,
     plan::{Consent, Consequence, Effect},
     problem::Problem,
 };
-use berth_placement::{api::Kind, forecast::Detail};
+use berth_placement::forecast::Detail;
 use berth_workloads::batch::{Batch, Item};
 use serde_json::Value;
 

@@ -1,8 +1,9 @@
 //! A dry run of one pod of each set. A controller's object is accepted even when its pods will be refused.
 
 use berth_cluster::{Api, Mode};
+use berth_k8s::Kind;
 use berth_model::{forecast::Code, problem::Problem};
-use berth_placement::{api::Kind, forecast::Origin};
+use berth_placement::forecast::Origin;
 use berth_workloads::render::Rendered;
 use serde_json::Value;
 

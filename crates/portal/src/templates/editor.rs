@@ -1,5 +1,6 @@
 //! What the editor opens with, and what saving would do.
 
+use berth_k8s::ConfigMap;
 use berth_model::{
     forms::{Basis, TemplateForm},
     problem::{FieldErrors, Problem},
@@ -8,7 +9,7 @@ use berth_model::{
     template::Template,
     views::{EditPreview, Start, TemplateEditor, TemplatePreview},
 };
-use berth_placement::{api::ConfigMap, snapshot::Snapshot};
+use berth_placement::snapshot::Snapshot;
 use berth_workloads::{
     diff,
     template::{self, catalog},

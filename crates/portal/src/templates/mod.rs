@@ -7,8 +7,8 @@ mod transfer;
 mod users;
 mod write;
 
+use berth_k8s::{ConfigMap, Kind};
 use berth_model::{problem::Problem, views::Manager};
-use berth_placement::api::{self, ConfigMap, Kind};
 use berth_workloads::manager;
 use serde_json::Value;
 
@@ -28,14 +28,14 @@ impl Fetched {
         if !is_template(&object) {
             return Err(not_found(name));
         }
-        Ok(Self { manager: manager::of(&object), config_map: api::read(object.clone())?, object })
+        Ok(Self { manager: manager::of(&object), config_map: berth_k8s::read(object.clone())?, object })
     }
 }
 
 impl ClusterHandle {
     pub(crate) async fn config_maps(&self, scope: Scope<&str>) -> Result<Vec<ConfigMap>, Problem> {
         let objects = self.api().list(TEMPLATES, scope, Some(Kind::TEMPLATE_LABEL)).await?;
-        Ok(objects.into_iter().map(api::read).collect::<Result<_, _>>()?)
+        Ok(objects.into_iter().map(berth_k8s::read).collect::<Result<_, _>>()?)
     }
 }
 

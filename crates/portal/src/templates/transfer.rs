@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use berth_cluster::Mode;
+use berth_k8s::{ConfigMap, Kind};
 use berth_model::{
     plan::{Consent, Effect, Existing, Plan},
     problem::Problem,
     views::ImportItem,
 };
-use berth_placement::api::{ConfigMap, Kind};
 use berth_workloads::{
     diff,
     template::{self, import},

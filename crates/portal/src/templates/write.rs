@@ -1,5 +1,6 @@
 //! Making, changing and deleting templates.
 
+use berth_k8s::ConfigMap;
 use berth_model::{
     StringMap,
     forms::TemplateForm,
@@ -9,7 +10,6 @@ use berth_model::{
     template::Template,
     views::TemplateUser,
 };
-use berth_placement::api::ConfigMap;
 use berth_workloads::template;
 
 use super::{Fetched, KIND, TEMPLATES};

@@ -2,11 +2,9 @@
 
 use std::{sync::Arc, time::Duration};
 
+use berth_k8s::{Namespace, kueue::Workload};
 use berth_model::problem::Problem;
-use berth_placement::{
-    api::{Namespace, kueue::Workload},
-    snapshot::Snapshot,
-};
+use berth_placement::snapshot::Snapshot;
 use berth_workloads::webhook::{self, Answer, Claims, Request, SenderRights, User};
 use moka::future::Cache;
 use serde_json::json;

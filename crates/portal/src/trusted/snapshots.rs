@@ -3,11 +3,9 @@
 use std::{sync::Arc, time::Duration};
 
 use berth_cluster::Scope;
+use berth_k8s::{ConfigMap, Kind, Namespace, PlacementRule};
 use berth_model::{access::Ability, problem::Problem, views::Gaps};
-use berth_placement::{
-    api::{ConfigMap, Kind, Namespace, PlacementRule},
-    snapshot::{Index, Snapshot},
-};
+use berth_placement::snapshot::{Index, Snapshot};
 use berth_workloads::template::catalog;
 use moka::future::Cache;
 use serde_json::Value;

@@ -8,8 +8,9 @@ use std::{
 };
 
 use berth_cluster::Scope;
+use berth_k8s::Resource;
 use berth_model::{plan::Consequence, problem::Problem, views::ClusterInfo, webhook::Registration};
-use berth_placement::{api::Resource, snapshot::Snapshot};
+use berth_placement::snapshot::Snapshot;
 use berth_workloads::webhook::configuration;
 
 use super::ClusterHandle;

@@ -1,5 +1,6 @@
 //! One workload: its pods, its events, and what placed it.
 
+use berth_kuberay::Events;
 use berth_model::{
     access::Ability,
     history::{Action, Outlook},
@@ -9,9 +10,7 @@ use berth_model::{
 };
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::{
-    kinds,
-    kuberay::Events,
-    render,
+    kinds, render,
     running::{self, events},
     stored::StoredWorkload,
 };

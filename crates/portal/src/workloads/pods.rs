@@ -1,12 +1,12 @@
 //! One pod, whoever launched it. What the snapshot does not hold is read as the caller.
 
+use berth_k8s::Kind;
+use berth_kuberay::Events;
 use berth_model::{
     problem::Problem,
     views::{Event, Log, LogQuery, PodDetail, WorkloadPreview},
 };
-use berth_placement::api::Kind;
 use berth_workloads::{
-    kuberay::Events,
     running::{self, events},
     why,
 };

@@ -56,7 +56,7 @@ impl NamespaceHandle {
 
     /// A name for a copy, which is free unless very many are taken.
     pub async fn name_for_copy(&self, workload: &WorkloadName) -> Result<String, Problem> {
-        let (resource, mut name) = (kind_of(workload)?.resource(), workload.name.clone());
+        let (resource, mut name) = (kind_of(workload)?.resource, workload.name.clone());
         for _ in 0..MOST_NAMES_TRIED {
             name = running::next_name(&name);
             if self.api().get(resource, self.scope(), &name).await.is_err() {
@@ -109,7 +109,7 @@ fn drift(stored: &StoredWorkload, namespace: &str, snapshot: &Snapshot) -> Resul
     let is_replaced = restart == Some(Restart::Anew);
     // One that keeps its version takes the stored one's place whole, so that values go whoever wrote them.
     let manifest = if is_replaced { running::recreatable(submitted.clone()) } else { submitted.clone() };
-    let today = render::render(*kind, manifest, namespace, Treatment::Layered, &stored.without_its_quota(snapshot))?;
+    let today = render::render(kind, manifest, namespace, Treatment::Layered, &stored.without_its_quota(snapshot))?;
     let changes = render::drift(&submitted, &today)?;
     let obstacle = match restart {
         None => Some("KubeRay ignores changes to a job that has started. Run it again instead."),

@@ -1,7 +1,7 @@
 //! Reading a workload, with what other controllers say of it.
 
+use berth_k8s::Resource;
 use berth_model::{problem::Problem, views::WorkloadName};
-use berth_placement::api::Resource;
 use berth_workloads::{kinds::KindSpec, stored::StoredWorkload};
 use serde_json::Value;
 

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use berth_cluster::Api;
+use berth_k8s::Kind;
+use berth_kuberay::Events;
 use berth_model::{problem::Problem, views::Why};
-use berth_placement::{api::Kind, snapshot::Snapshot};
-use berth_workloads::{kuberay::Events, why};
+use berth_placement::snapshot::Snapshot;
+use berth_workloads::why;
 
 use crate::{PodReader, Scope, compute};
 

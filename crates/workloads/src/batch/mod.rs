@@ -10,7 +10,7 @@ use berth_model::{
     problem::Problem,
     words,
 };
-use berth_placement::{api, forecast::Detail, snapshot::Snapshot};
+use berth_placement::{forecast::Detail, snapshot::Snapshot};
 use itertools::Itertools;
 use serde_json::Value;
 
@@ -154,7 +154,7 @@ fn with_new_objects(snapshot: &Snapshot, documents: &[Document], namespace: &str
         documents.iter().filter(|document| kinds::of(&document.value).is_none() && document.value["kind"] != "Node");
     let objects = others.filter_map(|document| snapshot_file::object(document.clone(), namespace).transpose());
     let mut objects = objects.collect::<Result<Vec<_>, _>>()?;
-    objects.retain(|object| api::Kind::served().any(|kind| kind == object.kind()) && !snapshot.has(object));
+    objects.retain(|object| berth_k8s::Kind::served().any(|kind| kind == object.kind()) && !snapshot.has(object));
     Ok(if objects.is_empty() { snapshot.clone() } else { snapshot.with(objects) })
 }
 

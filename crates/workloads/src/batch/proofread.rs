@@ -1,7 +1,7 @@
 //! Mistakes that Berth's own reading would pass over: misspelt fields, values of the wrong type, memory in millibytes.
 
+use berth_k8s::Pod;
 use berth_model::{forecast::Code, quantity::Quantity, resources};
-use berth_placement::api::Pod;
 use k8s_openapi::api::core::v1::PodTemplateSpec;
 use serde::Deserialize;
 use serde_ignored::Path;

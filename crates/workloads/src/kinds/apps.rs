@@ -1,14 +1,11 @@
 //! The kinds of the `apps` group.
 
+use berth_k8s::{BadField, Ephemeral, LabelSelector, PersistentVolumeClaim, Pod, Resource, Volume, api_structs};
 use berth_model::{
     taints::{Effect, Operator, Toleration},
     views::Restart,
 };
-use berth_placement::{
-    api::{BadField, Ephemeral, LabelSelector, PersistentVolumeClaim, Pod, Resource, Volume},
-    api_structs,
-    forecast::Coverage,
-};
+use berth_placement::forecast::Coverage;
 use serde_json::Value;
 
 use super::{

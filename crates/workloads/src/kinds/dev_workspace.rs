@@ -1,15 +1,13 @@
 //! A DevWorkspace has no pod template. Its placement goes into a patch that the operator applies to the workspace's pod.
 
+use berth_k8s::{BadField, Container, PodSpec, Requirements, Resource};
 use berth_model::{
     forecast::Code,
     quantity::Quantity,
     resources::{CPU, MEMORY},
     views::Restart,
 };
-use berth_placement::{
-    api::{BadField, Container, PodSpec, Requirements, Resource},
-    snapshot::Snapshot,
-};
+use berth_placement::snapshot::Snapshot;
 use serde_json::Value;
 
 use super::{

@@ -1,10 +1,7 @@
 //! Jobs, and the kinds that make them.
 
+use berth_k8s::{BadField, PersistentVolumeClaim, Resource, api_structs};
 use berth_model::views::Restart;
-use berth_placement::{
-    api::{BadField, PersistentVolumeClaim, Resource},
-    api_structs,
-};
 use serde_json::Value;
 
 use super::{

@@ -1,7 +1,8 @@
 //! A pod, which is its own pod template.
 
+use berth_k8s::Resource;
 use berth_model::views::Restart;
-use berth_placement::{api::Resource, forecast::Origin};
+use berth_placement::forecast::Origin;
 
 use super::{ALL, Audience, Data, Ends, Hold, KindSpec, Lineage, MAIN, NoHooks, Queueing, ScaleLimit, Slot};
 

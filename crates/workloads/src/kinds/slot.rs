@@ -1,8 +1,8 @@
 //! A pod set's place in a manifest.
 
+use berth_k8s::{BadField, Container, Owner, Pod, PodSpec, Requirements, Resource, Volume};
 use berth_model::{StringMap, taints::Toleration};
 use berth_placement::{
-    api::{BadField, Container, Owner, Pod, PodSpec, Requirements, Resource, Volume},
     forecast::{Coverage, Origin},
     snapshot::{PodInfo, Snapshot},
 };

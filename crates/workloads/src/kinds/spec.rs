@@ -1,10 +1,10 @@
 //! All that Berth knows about one kind of workload.
 
+use berth_k8s::{BadField, Resource};
 use berth_model::{
     forecast::Finding,
     views::{Ending, Restart},
 };
-use berth_placement::api::{BadField, Resource};
 use serde_json::{Value, json};
 
 use super::{Hooks, Queueing, Slot};

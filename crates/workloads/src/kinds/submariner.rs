@@ -1,5 +1,6 @@
 //! Submariner's operator makes all its pods. Only Lighthouse's take the resource's selector and tolerations.
 
+use berth_k8s::{BadField, Container, ContainerPort, Namespace, PodSpec, Resource};
 use berth_model::{
     forecast::{Code, Completed, Finding},
     taints::{Operator, Toleration},
@@ -7,11 +8,7 @@ use berth_model::{
     webhook::Mode,
     words,
 };
-use berth_placement::{
-    api::{BadField, Container, ContainerPort, Namespace, PodSpec, Resource},
-    forecast::Coverage,
-    snapshot::Snapshot,
-};
+use berth_placement::{forecast::Coverage, snapshot::Snapshot};
 use serde_json::{Value, json};
 
 use super::{

@@ -1,9 +1,7 @@
 //! Whether one of Berth's checks can answer. Kueue holds back every queue whose check cannot.
 
-use berth_placement::{
-    api::{PlacementRule, kueue::AdmissionCheck},
-    snapshot::Snapshot,
-};
+use berth_k8s::{PlacementRule, kueue::AdmissionCheck};
+use berth_placement::snapshot::Snapshot;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 

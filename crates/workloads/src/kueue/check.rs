@@ -1,13 +1,11 @@
 //! Berth's answers to a Workload that has quota.
 
-use berth_model::{rule::Updates, views::CheckState};
-use berth_placement::{
-    api::{
-        PlacementRule,
-        kueue::{AdmissionCheck, PodSetUpdate, Workload},
-    },
-    snapshot::Snapshot,
+use berth_k8s::{
+    PlacementRule,
+    kueue::{AdmissionCheck, PodSetUpdate, Workload},
 };
+use berth_model::{rule::Updates, views::CheckState};
+use berth_placement::snapshot::Snapshot;
 use itertools::Itertools;
 use jiff::Timestamp;
 use serde_json::{Value, json};

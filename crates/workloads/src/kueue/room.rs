@@ -1,8 +1,8 @@
 //! Whether a Workload's pods fit on nodes, once those that Berth has passed have taken their room.
 
+use berth_k8s::kueue::{AdmissionCheck, Workload};
 use berth_model::views::{CheckState, PodPhase};
 use berth_placement::{
-    api::kueue::{AdmissionCheck, Workload},
     forecast::{self, PodSet},
     snapshot::Snapshot,
 };

@@ -1,19 +1,15 @@
 //! A Workload as Kueue would start it.
 
+use berth_k8s::{
+    Meta, PlacementRule, Pod,
+    kueue::{PodTemplate, ResourceFlavor, Workload, WorkloadPodSet},
+};
 use berth_model::{
     layers::{Conflict, Layer, Source},
     rule::Updates,
     views::CheckState,
 };
-use berth_placement::{
-    api::{
-        Meta, PlacementRule, Pod,
-        kueue::{PodTemplate, ResourceFlavor, Workload, WorkloadPodSet},
-    },
-    forecast::PodSet,
-    layers::Contribution,
-    snapshot::Snapshot,
-};
+use berth_placement::{forecast::PodSet, layers::Contribution, snapshot::Snapshot};
 use itertools::Itertools;
 
 use crate::render::Additions;

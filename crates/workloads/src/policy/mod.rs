@@ -6,6 +6,7 @@ mod stored;
 
 use std::collections::BTreeMap;
 
+use berth_k8s::Namespace;
 use berth_model::{
     StringMap,
     layers::{Layer, Source},
@@ -13,7 +14,7 @@ use berth_model::{
     problem::Problem,
     taints::Toleration,
 };
-use berth_placement::{api::Namespace, layers::Contribution};
+use berth_placement::layers::Contribution;
 use serde::{Deserialize, Deserializer, Serialize, de::DeserializeOwned, de::Error as _};
 use serde_json::{Map, Value};
 use utoipa::ToSchema;

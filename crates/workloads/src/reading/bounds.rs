@@ -11,7 +11,7 @@ use serde_json::Value;
 use serde_saphyr::{Budget, budget::BudgetBreach};
 
 /// One JSON value.
-pub(crate) fn json<T: DeserializeOwned>(text: &[u8]) -> serde_json::Result<T> {
+pub fn json<T: DeserializeOwned>(text: &[u8]) -> serde_json::Result<T> {
     let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
     Gauge::default().deserialize(&mut serde_json::Deserializer::from_slice(text))?;
     serde_json::from_slice(text)
@@ -41,7 +41,7 @@ pub(super) fn too_many_documents() -> String {
     has(MOST_DOCUMENTS, "documents")
 }
 
-pub(crate) fn yaml_budget() -> Option<Budget> {
+pub fn yaml_budget() -> Option<Budget> {
     serde_saphyr::budget! {
         max_depth: DEEPEST,
         max_nodes: MOST_VALUES,
@@ -56,7 +56,7 @@ pub(crate) fn yaml_budget() -> Option<Budget> {
 }
 
 /// The parser's own message, unless a limit was passed or a key is repeated.
-pub(crate) fn explain(error: &serde_saphyr::Error) -> String {
+pub fn explain(error: &serde_saphyr::Error) -> String {
     match (own_words(error), error.location()) {
         (Some(cause), Some(at)) => format!("{cause} at line {} column {}", at.line(), at.column()),
         (cause, _) => cause.unwrap_or_else(|| error.to_string()),

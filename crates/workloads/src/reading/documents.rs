@@ -51,7 +51,7 @@ pub fn read_unbounded(text: &str) -> Result<Vec<Document>, DocumentError> {
     parse(text, budget)
 }
 
-pub(crate) fn yaml_options(budget: Option<serde_saphyr::Budget>) -> serde_saphyr::Options {
+pub fn yaml_options(budget: Option<serde_saphyr::Budget>) -> serde_saphyr::Options {
     serde_saphyr::options! { budget: budget, legacy_octal_numbers: true, with_snippet: false }
 }
 

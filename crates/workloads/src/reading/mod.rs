@@ -1,7 +1,7 @@
 //! From text, as people save it, to objects.
 
 mod body;
-pub(crate) mod bounds;
+pub mod bounds;
 pub mod documents;
 pub(crate) mod lines;
 pub mod snapshot_file;

@@ -1,9 +1,7 @@
 //! A snapshot from a file of objects, as `berth snapshot` or `kubectl get` prints them.
 
-use berth_placement::{
-    api::{Kind, Malformed, Object},
-    snapshot::{Index, Snapshot},
-};
+use berth_k8s::{Kind, Malformed, Object};
+use berth_placement::snapshot::{Index, Snapshot};
 
 use super::documents::{self, Document, DocumentError};
 

@@ -1,8 +1,8 @@
 //! What Kueue adds to a pod set when it starts it.
 
+use berth_k8s::{Pod, kueue::ResourceFlavor};
 use berth_model::layers::{Conflict, Resolved};
 use berth_placement::{
-    api::{Pod, kueue::ResourceFlavor},
     layers::{self, Contribution},
     snapshot::Snapshot,
 };

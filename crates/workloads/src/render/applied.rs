@@ -1,12 +1,12 @@
 //! The record of what Berth added to a workload, kept in an annotation so that it can be taken back.
 
+use berth_k8s::{BadField, Requirement};
 use berth_model::{
     layers::{Field, ResourceKey, Source},
     limits::{LARGEST_TEXT, beyond, mebibytes},
     quantity::Quantity,
     taints::Toleration,
 };
-use berth_placement::api::{BadField, Requirement};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 

@@ -1,5 +1,6 @@
 //! What each layer asks for.
 
+use berth_k8s::{Container, Namespace, PlacementRule, Pod, Requirements};
 use berth_model::{
     StringMap,
     forecast::{Code, Finding},
@@ -7,7 +8,6 @@ use berth_model::{
     template::Template,
 };
 use berth_placement::{
-    api::{Container, Namespace, PlacementRule, Pod, Requirements},
     earned_tolerations,
     layers::{self, Contribution},
     snapshot::Snapshot,

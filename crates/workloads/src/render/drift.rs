@@ -1,5 +1,6 @@
 //! What a stored workload was given, beside what it would be given today.
 
+use berth_k8s::BadField;
 use berth_model::{
     layers::{Field, Layer, Resolved, ResourceKey},
     quantity::Quantity,
@@ -7,7 +8,7 @@ use berth_model::{
     taints::Toleration,
     views::DriftRow,
 };
-use berth_placement::{api::BadField, snapshot::Snapshot};
+use berth_placement::snapshot::Snapshot;
 use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::Value;

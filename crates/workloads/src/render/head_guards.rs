@@ -1,15 +1,12 @@
 //! What keeps a Ray head from losing its node.
 
+use berth_k8s::{Relation, Requirement};
 use berth_model::{
     forecast::Change,
     forms::HeadGuards,
     pool::{PoolSource, PoolSummary},
 };
-use berth_placement::{
-    api::{Relation, Requirement},
-    pools,
-    snapshot::Snapshot,
-};
+use berth_placement::{pools, snapshot::Snapshot};
 use serde_json::{Value, json};
 
 use super::applied;

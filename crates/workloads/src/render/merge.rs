@@ -1,11 +1,11 @@
 //! The second stage: the layers, merged into each pod set of a manifest.
 
+use berth_k8s::{BadField, Pod};
 use berth_model::{
     layers::{Conflict, Layer, Source},
     template::Template,
 };
 use berth_placement::{
-    api::{BadField, Pod},
     forecast::{Origin, PodSet},
     snapshot::Snapshot,
 };

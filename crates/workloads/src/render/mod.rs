@@ -18,13 +18,13 @@ mod trial;
 mod warnings;
 mod written;
 
+use berth_k8s::BadField;
 use berth_model::{
     forecast::{Completed, Finding},
     layers::{Conflict, Resolved},
     views::WorkloadName,
 };
 use berth_placement::{
-    api::BadField,
     forecast::{self, Outlook, PodSet, Prior},
     snapshot::Snapshot,
 };
@@ -32,14 +32,14 @@ use serde_json::Value;
 
 pub(crate) use self::{
     additions::Additions,
-    template_choice::{TEMPLATE_ANNOTATION, choose_template, template_of},
+    template_choice::{choose_template, template_of},
 };
 pub use self::{
     drift::{as_stored, drift, with_templates_named, without_layers},
     merge::probe,
     options::{Options, TemplateChoice, Treatment},
     standing::{TemplateUse, template_uses},
-    template_choice::KUBERAY_TEMPLATE_ANNOTATION,
+    template_choice::{KUBERAY_TEMPLATE_ANNOTATION, TEMPLATE_ANNOTATION},
 };
 use crate::kinds::{KindSpec, Slot};
 

@@ -1,13 +1,11 @@
 //! The first stage: a manifest's pod sets, as they were before any layer.
 
+use berth_k8s::{BadField, Meta};
 use berth_model::{
     limits::{LONGEST_NAME, MOST_POD_SETS, MOST_REPLICAS, beyond},
     views::WorkloadName,
 };
-use berth_placement::{
-    api::{BadField, Meta},
-    snapshot::Snapshot,
-};
+use berth_placement::snapshot::Snapshot;
 use itertools::Itertools;
 use serde_json::Value;
 

@@ -2,6 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use berth_k8s::{
+    BadField, PlacementRule, Pod,
+    kueue::{AdmissionCheck, ClusterQueue, LocalQueue},
+};
 use berth_model::{
     StringMap,
     forecast::{Answer, Code, QueueForecast},
@@ -9,10 +13,6 @@ use berth_model::{
     words,
 };
 use berth_placement::{
-    api::{
-        BadField, PlacementRule, Pod,
-        kueue::{AdmissionCheck, ClusterQueue, LocalQueue},
-    },
     forecast::PodSet,
     layers::Contribution,
     queue::{self, Assignment},

@@ -1,11 +1,7 @@
 //! The kinds that a workload's layers and its queue rest on.
 
-use berth_placement::{
-    api::{Kind, kueue::LocalQueue},
-    forecast::Reliance,
-    queue,
-    snapshot::Snapshot,
-};
+use berth_k8s::{Kind, kueue::LocalQueue};
+use berth_placement::{forecast::Reliance, queue, snapshot::Snapshot};
 
 use super::Rendered;
 

@@ -2,11 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use berth_k8s::{BadField, Pod, Requirement};
 use berth_model::layers::{Conflict, Field, Layer, Resolved, Source, Sourced};
-use berth_placement::{
-    api::{BadField, Pod, Requirement},
-    layers::{self, Contribution},
-};
+use berth_placement::layers::{self, Contribution};
 use serde::Serialize;
 use serde_json::{Value, json};
 

@@ -8,7 +8,7 @@ use crate::{
     kinds::{Role, Slot},
 };
 
-pub(crate) const TEMPLATE_ANNOTATION: &str = "berth.dev/template";
+pub const TEMPLATE_ANNOTATION: &str = "berth.dev/template";
 /// The KubeRay API server's annotation for the same.
 pub const KUBERAY_TEMPLATE_ANNOTATION: &str = "ray.io/compute-template";
 

@@ -1,6 +1,7 @@
 //! One pod of each set, for a dry run.
 
-use berth_placement::api::{self, BadField, Pod};
+use berth_k8s::{BadField, Pod};
+
 use serde_json::{Value, json};
 
 use super::Rendered;
@@ -44,7 +45,7 @@ impl Rendered {
     /// From here on, a set is judged by the pod that came back from its dry run: webhooks may have changed it.
     pub fn adopt(&mut self, set: usize, admitted: Value) -> Result<(), BadField> {
         if let Some((slot, pod_set)) = self.slots.get(set).zip(self.pod_sets.get_mut(set)) {
-            let mut pod: Pod = api::read(admitted)?;
+            let mut pod: Pod = berth_k8s::read(admitted)?;
             // Their claims are made only with the workload.
             pod.spec.volumes.retain(|own| slot.supplied_volumes.iter().all(|volume| volume["name"] != own.name));
             pod.metadata.owner_references.clear();

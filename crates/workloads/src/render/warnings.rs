@@ -1,10 +1,8 @@
 //! What can be said of a workload without looking at any node.
 
+use berth_k8s::{Namespace, Resource, ResourceQuota};
 use berth_model::forecast::{Code, Finding};
-use berth_placement::{
-    api::{Namespace, Resource, ResourceQuota},
-    snapshot::Snapshot,
-};
+use berth_placement::snapshot::Snapshot;
 
 use crate::kinds::Slot;
 

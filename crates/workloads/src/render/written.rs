@@ -1,10 +1,11 @@
 //! A workload as the API server would store it, which is more than its manifest if others have written to it.
 
+use berth_k8s::BadField;
 use berth_model::{
     forecast::{Code, Finding},
     words,
 };
-use berth_placement::{api::BadField, forecast::Origin, snapshot::Snapshot};
+use berth_placement::{forecast::Origin, snapshot::Snapshot};
 use itertools::Itertools;
 use serde_json::Value;
 

@@ -1,14 +1,14 @@
 //! What a rule would conflict with, before any workload meets both.
 
+use berth_k8s::{
+    Namespace, Object, PlacementRule,
+    kueue::{ClusterQueue, LocalQueue},
+};
 use berth_model::{
     layers::{Conflict, Source},
     views::Clash,
 };
 use berth_placement::{
-    api::{
-        Namespace, Object, PlacementRule,
-        kueue::{ClusterQueue, LocalQueue},
-    },
     layers::{self, Contribution},
     snapshot::Snapshot,
 };

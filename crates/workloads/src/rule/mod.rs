@@ -2,17 +2,14 @@
 
 mod clashes;
 
+use berth_k8s::{Namespace, PlacementRule};
 use berth_model::{
     layers::{Conflict, Field, Source, Sourced},
     problem::{FieldErrors, Problem},
     rule::{Reservation, Rule, When},
     taints::Toleration,
 };
-use berth_placement::{
-    api::{Namespace, PlacementRule},
-    layers::Contribution,
-    snapshot::Snapshot,
-};
+use berth_placement::{layers::Contribution, snapshot::Snapshot};
 use serde_json::{Value, json};
 
 pub use self::clashes::clashes;

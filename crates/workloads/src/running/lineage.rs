@@ -2,14 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use berth_k8s::Owner;
 use berth_model::{
     views::{Occupant, WorkloadName},
     words,
 };
-use berth_placement::{
-    api::Owner,
-    snapshot::{NodeSet, PodInfo, Snapshot},
-};
+use berth_placement::snapshot::{NodeSet, PodInfo, Snapshot};
 
 use crate::kinds::{self, Lineage, Trace, pod::POD};
 

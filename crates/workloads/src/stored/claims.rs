@@ -2,15 +2,13 @@
 
 use std::collections::HashSet;
 
+use berth_k8s::{Owner, PersistentVolumeClaim};
 use berth_model::{
     plan::{Consequence, ConsequenceCode as Code},
     problem::Problem,
     words,
 };
-use berth_placement::{
-    api::{Owner, PersistentVolumeClaim},
-    snapshot::Snapshot,
-};
+use berth_placement::snapshot::Snapshot;
 use serde_json::Value;
 
 use super::StoredWorkload;

@@ -5,15 +5,9 @@ mod consequences;
 mod foreign;
 mod scale;
 
+use berth_k8s::kueue::{Admission, LocalQueue};
 use berth_model::views::WorkloadName;
-use berth_placement::{
-    api::{
-        self,
-        kueue::{Admission, LocalQueue},
-    },
-    queue,
-    snapshot::Snapshot,
-};
+use berth_placement::{queue, snapshot::Snapshot};
 use serde_json::Value;
 
 pub use self::{
@@ -70,7 +64,8 @@ impl StoredWorkload {
     /// The cluster in which to judge it anew: it does not compete with itself for quota.
     pub fn without_its_quota(&self, snapshot: &Snapshot) -> Snapshot {
         let held = self.admitted().filter(|_| self.kind.ending(&self.object).is_none());
-        let admission = held.and_then(|queued| api::read::<Admission>(queued["status"]["admission"].clone()).ok());
+        let admission =
+            held.and_then(|queued| berth_k8s::read::<Admission>(queued["status"]["admission"].clone()).ok());
         admission.map_or_else(|| snapshot.clone(), |admission| queue::released(&admission, snapshot))
     }
 

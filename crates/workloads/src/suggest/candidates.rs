@@ -1,5 +1,6 @@
 //! Changes that might make one pod set start.
 
+use berth_k8s::Relation;
 use berth_model::{
     forecast::{Change, Verdict},
     layers::Layer,
@@ -7,7 +8,7 @@ use berth_model::{
     quantity::Quantity,
     resources::{self, CPU, Resources},
 };
-use berth_placement::{api::Relation, forecast::SetOutlook, pools, snapshot::Snapshot};
+use berth_placement::{forecast::SetOutlook, pools, snapshot::Snapshot};
 use itertools::Itertools;
 
 use super::trials::Trials;

@@ -1,7 +1,8 @@
 //! Making a [`Change`] to a manifest, and saying it in words.
 
+use berth_k8s::Object;
 use berth_model::{forecast::Change, quantity::Quantity, resources, words};
-use berth_placement::{api::Object, forecast::Outlook, pools, snapshot::Snapshot};
+use berth_placement::{forecast::Outlook, pools, snapshot::Snapshot};
 use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::{Value, json};

@@ -1,12 +1,12 @@
 //! How a Ray head can lose its node.
 
+use berth_k8s::Pod;
 use berth_model::{
     forecast::{Change, Code, Finding},
     pool::PoolSummary,
     words,
 };
 use berth_placement::{
-    api::Pod,
     forecast::{self, Outlook},
     pools,
     snapshot::{NodeSet, Snapshot},

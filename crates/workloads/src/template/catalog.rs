@@ -1,10 +1,8 @@
 //! Which template a name stands for in a namespace: its own, or the shared catalog's.
 
+use berth_k8s::{Catalog, ConfigMap, Namespace};
 use berth_model::{template::Template, views::Provenance};
-use berth_placement::{
-    api::{Catalog, ConfigMap, Namespace},
-    snapshot::Snapshot,
-};
+use berth_placement::snapshot::Snapshot;
 use itertools::Itertools;
 
 /// A template as one namespace sees it.

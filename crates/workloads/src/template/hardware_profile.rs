@@ -1,5 +1,6 @@
 //! Open Data Hub's hardware profiles, of the current group and of the dashboard's older one.
 
+use berth_k8s::{BadField, api_structs};
 use berth_model::{
     StringMap,
     quantity::Quantity,
@@ -8,7 +9,6 @@ use berth_model::{
     template::{Range, Template},
     words,
 };
-use berth_placement::{api::BadField, api_structs};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 

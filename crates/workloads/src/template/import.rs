@@ -1,7 +1,7 @@
 //! Templates from a file of ConfigMaps and hardware profiles.
 
+use berth_k8s::{ConfigMap, Kind};
 use berth_model::{StringMap, problem::Problem, template::Template};
-use berth_placement::api::{self, ConfigMap, Kind};
 use itertools::Itertools;
 
 use super::{hardware_profile, identified, keys, written_over};
@@ -38,7 +38,7 @@ fn one(document: &Document) -> Result<Incoming, DocumentError> {
         }
         Incoming { template, lost, data: None }
     } else if Kind::ConfigMap.resource().describes(object) && object["metadata"]["labels"][label] == marker {
-        let config_map: ConfigMap = api::read(object.clone()).map_err(|fault| document.error(fault))?;
+        let config_map: ConfigMap = berth_k8s::read(object.clone()).map_err(|fault| document.error(fault))?;
         let template = super::read(&config_map)
             .map_err(|broken| document.error(format!("data.{}: {}", broken.key, broken.cause)))?;
         Incoming { template, lost: Vec::new(), data: Some(config_map.data) }

@@ -2,12 +2,12 @@
 
 use std::str::FromStr;
 
+use berth_k8s::is_default;
 use berth_model::{
     StringMap,
     resources::{CPU, MEMORY, Resources},
     template::{Fault, Part, Template},
 };
-use berth_placement::api::is_default;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::json;
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use berth_k8s::or_default;
 use berth_model::{
     StringMap,
     quantity::Quantity,
@@ -10,7 +11,6 @@ use berth_model::{
     template::Template,
     words,
 };
-use berth_placement::api::or_default;
 use serde_json::json;
 
 use super::keys::{KeyFault, Reader, as_json};
@@ -33,7 +33,7 @@ pub struct KubeRayKeys {
 
 impl KubeRayKeys {
     /// For data that is known to hold a template.
-    pub(crate) fn read(data: &StringMap) -> Self {
+    pub fn read(data: &StringMap) -> Self {
         Self::read_with(&mut Reader::of(data))
     }
 
@@ -94,7 +94,7 @@ impl KubeRayKeys {
         Some((key, format!("{name} has a key of its own.")))
     }
 
-    pub(crate) fn data(&self) -> StringMap {
+    pub fn data(&self) -> StringMap {
         let extended = Some(&self.extended_resources).filter(|extended| !extended.is_empty());
         let always = [
             (CPU, self.cpu.to_string()),

@@ -1,12 +1,13 @@
 //! What a template asks of a pod.
 
+use berth_k8s::Pod;
 use berth_model::{
     StringMap,
     layers::{Layer, ResourceKey, Source},
     resources::Resources,
     template::Template,
 };
-use berth_placement::{api::Pod, layers::Contribution};
+use berth_placement::layers::Contribution;
 
 use super::sizing;
 use crate::kinds::QUEUE_LABEL;

@@ -9,16 +9,19 @@ pub(crate) mod layer;
 mod pool;
 pub(crate) mod sizing;
 
+use berth_k8s::{ConfigMap, Kind, Meta};
 use berth_model::{
     StringMap,
     problem::{FieldErrors, Problem},
     template::{BrokenTemplate, Template},
 };
-use berth_placement::api::{ConfigMap, Kind, Meta};
 use serde_json::{Value, json};
 
-pub(crate) use self::{kuberay_keys::KubeRayKeys, layer::template_layer};
-pub use self::{kuberay_keys::unseen_by_kuberay, pool::for_pool};
+pub(crate) use self::layer::template_layer;
+pub use self::{
+    kuberay_keys::{KubeRayKeys, unseen_by_kuberay},
+    pool::for_pool,
+};
 use crate::{
     reading::{bounds, read_strictly},
     revision,
@@ -68,7 +71,7 @@ pub fn check_size(template: &Template) -> Result<(), Problem> {
 }
 
 /// KubeRay repeats the name and the namespace among the data.
-pub(crate) fn identified(mut data: StringMap, name: &str, namespace: &str) -> StringMap {
+pub fn identified(mut data: StringMap, name: &str, namespace: &str) -> StringMap {
     data.extend([("name", name), ("namespace", namespace)].map(|(key, text)| (key.to_owned(), text.to_owned())));
     data
 }

@@ -1,12 +1,12 @@
 //! What a template's defaults, ranges and limits make of a container's own amounts.
 
+use berth_k8s::Requirements;
 use berth_model::{
     layers::{Conflict, Field, Layer, ResourceKey},
     quantity::Quantity,
     resources::Resources,
     template::Template,
 };
-use berth_placement::api::Requirements;
 
 /// The size that the template asks for: the container's own amount where that is in range, and the default elsewhere.
 pub(crate) fn asked_by(template: &Template, own: &Requirements) -> Requirements {

@@ -1,7 +1,7 @@
 //! The MutatingWebhookConfiguration that has the API server call Berth.
 
+use berth_k8s::Resource;
 use berth_model::webhook::{LABEL, Mode, Registration};
-use berth_placement::api::Resource;
 use itertools::Itertools;
 use k8s_openapi::ByteString;
 use serde::Deserialize;

@@ -1,6 +1,7 @@
 //! What built-in admission gives a bare pod before the webhook is called. It runs again after a change.
 
-use berth_placement::{api::PriorityClass, snapshot::Snapshot};
+use berth_k8s::PriorityClass;
+use berth_placement::snapshot::Snapshot;
 use serde_json::Value;
 
 use crate::render::TEMPLATE_ANNOTATION;

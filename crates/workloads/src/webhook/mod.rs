@@ -18,15 +18,13 @@ mod review;
 mod sender;
 mod update;
 
+use berth_k8s::{BadField, Namespace};
 use berth_model::{
     layers::{Conflict, Field},
     problem::Problem,
     webhook::Mode,
 };
-use berth_placement::{
-    api::{BadField, Namespace},
-    snapshot::Snapshot,
-};
+use berth_placement::snapshot::Snapshot;
 use serde::Deserialize;
 use serde_json::Value;
 use utoipa::ToSchema;

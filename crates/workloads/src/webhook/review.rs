@@ -1,6 +1,6 @@
 //! `AdmissionReview` of `admission.k8s.io/v1`, as far as Berth reads and writes it.
 
-use berth_placement::api_structs;
+use berth_k8s::api_structs;
 use k8s_openapi::ByteString;
 use serde::Deserialize;
 use serde_json::{Value, json};

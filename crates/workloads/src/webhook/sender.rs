@@ -1,6 +1,7 @@
 //! Who sends a request. Anyone can write an owner reference, so what counts is whether its sender is that controller.
 
-use berth_placement::api::is_custom_group;
+use berth_k8s::is_custom_group;
+
 use serde_json::Value;
 
 use super::Request;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use berth_placement::api::PodSpec;
+use berth_k8s::PodSpec;
+
 use serde_json::Value;
 
 use super::Request;

@@ -1,9 +1,7 @@
 //! A namespace `team` with a template `small`, and manifests to render in it.
 
-use berth_placement::{
-    api::{Kind, Object},
-    snapshot::Snapshot,
-};
+use berth_k8s::{Kind, Object};
+use berth_placement::snapshot::Snapshot;
 use berth_workloads::{
     kinds::ray::RAY_CLUSTER,
     policy,

@@ -1,7 +1,5 @@
-use berth_placement::{
-    api::{Kind, Object},
-    snapshot::Snapshot,
-};
+use berth_k8s::{Kind, Object};
+use berth_placement::snapshot::Snapshot;
 use berth_workloads::kueue::check;
 use jiff::Timestamp;
 use serde_json::{Value, json};
@@ -121,7 +119,7 @@ fn a_refusal_is_found_in_a_check_or_in_the_eviction_that_reset_it() {
         (evicted("AdmissionCheck", "False"), None),
         (evicted("Preempted", "True"), None),
     ] {
-        let workload = berth_placement::api::read(yaml(&format!("status: {{{status}}}"))).unwrap();
+        let workload = berth_k8s::read(yaml(&format!("status: {{{status}}}"))).unwrap();
         assert_eq!(berth_workloads::kueue::refusal(&workload).map(|it| it.reason).as_deref(), expected, "{status}");
     }
 }

@@ -1,10 +1,10 @@
 //! Input at a limit is read, and input past it is refused by the limit's name.
 
+use berth_kuberay::{Cluster, Workload};
 use berth_model::StringMap;
 use berth_placement::forecast::Detail;
 use berth_workloads::{
     documents,
-    kuberay::{self, Cluster, Workload},
     policy::{Policy, StoredPolicy, TOLERATIONS},
     template,
 };
@@ -96,12 +96,12 @@ fn a_small_request_to_kuberays_api_cannot_grow_by_its_groups() {
             "name": "a", "namespace": "team", "user": "me", "envs": { "values": { "A": "x".repeat(100_000) } },
             "clusterSpec": { "headGroupSpec": group, "workerGroupSpec": vec![&group; groups] },
         });
-        let cluster: Cluster = kuberay::decode(request.to_string().as_bytes()).unwrap();
+        let cluster: Cluster = berth_kuberay::decode(request.to_string().as_bytes()).unwrap();
         cluster.manifest("team", Timestamp::UNIX_EPOCH).map_err(|errors| errors.to_string())
     });
     check(64, "64 levels of nesting", |depth| {
         let body = "[".repeat(depth) + &"]".repeat(depth);
-        kuberay::decode::<Value>(body.as_bytes()).map_err(|problem| problem.to_string())
+        berth_kuberay::decode::<Value>(body.as_bytes()).map_err(|problem| problem.to_string())
     });
 }
 

@@ -6,7 +6,6 @@ mod forms;
 mod head;
 mod job;
 mod kinds;
-mod kuberay;
 mod kueue_check;
 mod limits;
 mod policy;

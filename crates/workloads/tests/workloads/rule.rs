@@ -1,5 +1,4 @@
 use berth_model::{forms::RuleForm, rule::Rule};
-use berth_placement::api;
 use berth_workloads::rule as rules;
 use serde_json::json;
 
@@ -57,7 +56,7 @@ fn a_malformed_rule_blocks_only_where_it_applies() {
 fn a_reserved_taint_may_be_tolerated_only_by_its_namespaces() {
     let snapshot =
         cluster(&[&rule("r", &format!("{GOLD}, reservedTaints: [{{key: team, value: gold, effect: NoSchedule}}]"))]);
-    for (toleration, trespasses) in [
+    for (toleration, conflicts_elsewhere) in [
         ("{key: team, value: gold}", true),
         ("{key: team, operator: Exists, effect: NoSchedule}", true),
         ("{operator: Exists}", true),
@@ -68,7 +67,7 @@ fn a_reserved_taint_may_be_tolerated_only_by_its_namespaces() {
         let conflicts_in = |namespace| {
             rendered_in(namespace, job("", 1, &format!("tolerations: [{toleration}]")), &snapshot).has_conflict()
         };
-        assert_eq!((conflicts_in("other"), conflicts_in("team")), (reservation_conflicts, false), "{toleration}");
+        assert_eq!((conflicts_in("other"), conflicts_in("team")), (conflicts_elsewhere, false), "{toleration}");
     }
 }
 
@@ -127,7 +126,7 @@ fn clashes_with_every_kind_of_layer_are_found_before_the_rule_is_saved() {
         "new",
         &format!("{GOLD}, podSets: [w], updates: {{nodeSelector: {{pool: a}}}}, reservedTaints: [{{key: gpu}}]"),
     );
-    let clashes = rules::clashes(&api::read(yaml(&draft)).unwrap(), &snapshot);
+    let clashes = rules::clashes(&berth_k8s::read(yaml(&draft)).unwrap(), &snapshot);
     let found = clashes
         .iter()
         .map(|clash| format!("{} in {}", clash.conflict.values[0].from, clash.namespaces.first.join(", ")));

@@ -1,3 +1,4 @@
+use berth_k8s::{Catalog, Kind, Object};
 use berth_model::{
     StringMap,
     forms::{AmountForm, Pair, TemplateForm},
@@ -5,10 +6,7 @@ use berth_model::{
     template::{BrokenTemplate, Template},
     views::Provenance,
 };
-use berth_placement::{
-    api::{Catalog, Kind, Object},
-    snapshot::Snapshot,
-};
+use berth_placement::snapshot::Snapshot;
 use berth_workloads::template::{self, catalog, import};
 use proptest::prelude::*;
 use serde_json::json;

@@ -1,8 +1,6 @@
+use berth_k8s::Kind;
 use berth_model::problem::Problem;
-use berth_placement::{
-    api::Kind,
-    snapshot::{Index, Snapshot},
-};
+use berth_placement::snapshot::{Index, Snapshot};
 use berth_workloads::{
     kinds, policy,
     render::{Treatment, render},

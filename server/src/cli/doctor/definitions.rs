@@ -1,8 +1,8 @@
 //! Whether the cluster has the definitions that `berth crds` prints.
 
 use berth_cluster::{Api, Discovery, Scope};
+use berth_k8s::Resource;
 use berth_model::problem::Problem;
-use berth_placement::api::Resource;
 use serde_json::Value;
 
 use super::finding::{Check, Finding};

@@ -1,8 +1,8 @@
 //! Whether Berth's account has the rights of the roles in `deploy/rbac`, however it came by them.
 
 use berth_cluster::{Api, Discovery, Right};
+use berth_k8s::is_custom_group;
 use berth_model::{problem::Problem, words};
-use berth_placement::api::is_custom_group;
 use futures::{StreamExt, TryStreamExt, stream};
 use itertools::iproduct;
 use serde::Deserialize;

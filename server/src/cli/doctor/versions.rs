@@ -3,7 +3,7 @@
 use std::{iter, ops::RangeInclusive};
 
 use berth_cluster::Discovery;
-use berth_placement::api::{Kind, Resource};
+use berth_k8s::{Kind, Resource};
 use itertools::Itertools;
 
 use super::finding::{Check, Finding};

@@ -1,5 +1,5 @@
+use berth_kuberay::Cluster;
 use berth_portal::Scope;
-use berth_workloads::kuberay::Cluster;
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;

@@ -7,7 +7,6 @@ use axum::{
 };
 use berth_model::{history::EntryPoint, problem::Problem};
 use berth_portal::{ClusterHandle, Portal};
-use berth_workloads::kuberay;
 use serde::de::DeserializeOwned;
 
 use super::Failure;
@@ -63,6 +62,6 @@ impl<T: DeserializeOwned, S: Sync + Send> FromRequest<S> for Message<T> {
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Failure> {
         let body = Bytes::from_request(request, state).await.map_err(|error| Problem::at("body", error.body_text()))?;
-        Ok(Self(kuberay::decode(&body)?))
+        Ok(Self(berth_kuberay::decode(&body)?))
     }
 }

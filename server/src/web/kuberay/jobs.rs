@@ -1,5 +1,5 @@
+use berth_kuberay::Job;
 use berth_portal::Scope;
-use berth_workloads::kuberay::Job;
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;

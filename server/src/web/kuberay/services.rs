@@ -1,5 +1,5 @@
+use berth_kuberay::Service;
 use berth_portal::Scope;
-use berth_workloads::kuberay::Service;
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;

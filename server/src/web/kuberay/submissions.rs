@@ -1,7 +1,7 @@
 //! Job submissions to a running cluster.
 
+use berth_kuberay::{Submission, SubmissionInfo};
 use berth_model::problem::Problem;
-use berth_workloads::kuberay::{Submission, SubmissionInfo};
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;

@@ -1,6 +1,6 @@
+use berth_kuberay::ComputeTemplate;
 use berth_model::plan::Consent;
 use berth_portal::{ClusterHandle, Scope};
-use berth_workloads::kuberay::ComputeTemplate;
 use itertools::Itertools;
 use serde::Serialize;
 use utoipa::ToSchema;

@@ -1,12 +1,12 @@
 //! What the routes of clusters, jobs and services have in common.
 
 use berth_cluster::{Page, Paging};
+use berth_kuberay::Workload;
 use berth_model::{
     forecast::{Forecast, Verdict},
     problem::Problem,
 };
 use berth_portal::{ClusterHandle, NamespaceHandle, Scope};
-use berth_workloads::kuberay::Workload;
 use serde::Deserialize;
 use utoipa::IntoParams;
 

@@ -4,6 +4,7 @@ mod answers;
 mod offers;
 mod plan;
 
+use berth_k8s::{Kind, Pod};
 use berth_model::{
     forecast::{Code, Finding, PoolAnswer, PoolOutcome, ScaleUp},
     pool::PoolSource,
@@ -19,7 +20,6 @@ use self::{
 };
 use super::{PodSet, Workload};
 use crate::{
-    api::{Kind, Pod},
     filters::When,
     packing::Packing,
     pools::{self, Pool, well_known},

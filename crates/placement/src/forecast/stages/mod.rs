@@ -9,6 +9,7 @@ mod verdict;
 
 use std::borrow::Cow;
 
+use berth_k8s::Kind;
 use berth_model::forecast::{Code, Finding, ScaleUp, Verdict};
 use itertools::Itertools;
 
@@ -23,10 +24,7 @@ use super::{
     PodSet, Reliance, SetOutlook,
     scale_up::{Plan, Prospect},
 };
-use crate::{
-    api::Kind,
-    snapshot::{Index, Snapshot},
-};
+use crate::snapshot::{Index, Snapshot};
 
 /// One pod set on its way through the stages.
 struct Candidate<'a> {

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use berth_k8s::{Kind, Node, Object};
 use berth_model::{problem::FieldErrors, views::Scenario};
 
 use crate::{
-    api::{Kind, Node, Object},
     pools::well_known::HOSTNAME,
     snapshot::{Index, NodeId, NodeSet, Nodes, Snapshot},
 };

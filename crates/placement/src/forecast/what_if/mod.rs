@@ -9,6 +9,7 @@ use std::{
     sync::Arc,
 };
 
+use berth_k8s::Kind;
 use berth_model::{
     forecast::{ScaleUp, Verdict},
     problem::FieldErrors,
@@ -19,10 +20,7 @@ use itertools::Itertools;
 
 use self::changes::Changes;
 use super::{Origin, PodSet, occupancy::settle};
-use crate::{
-    api::Kind,
-    snapshot::{Index, NodeSet, PodInfo, Snapshot},
-};
+use crate::snapshot::{Index, NodeSet, PodInfo, Snapshot};
 
 const MOST_PODS: usize = 1500;
 

@@ -12,11 +12,11 @@ use std::{
 };
 
 use berth_cluster::{Bindings, Identity, IdentityKey};
+use berth_k8s::Resource;
 use berth_model::{
     access::{Ability, Denial},
     problem::Problem,
 };
-use berth_placement::api::Resource;
 use futures::future::try_join_all;
 use moka::future::Cache;
 

@@ -1,8 +1,8 @@
 //! The namespaces that a person can work in.
 
 use berth_cluster::Bindings;
+use berth_k8s::Namespace;
 use berth_model::{access::Ability, problem::Problem, views::NamespaceChoices};
-use berth_placement::api::Namespace;
 use futures::{StreamExt, TryStreamExt, stream};
 
 use crate::{ClusterHandle, Scope};

@@ -1,8 +1,8 @@
 //! The permissions behind each ability.
 
 use berth_cluster::Right;
+use berth_k8s::{Kind, Resource};
 use berth_model::access::Ability;
-use berth_placement::api::{Kind, Resource};
 use berth_workloads::kinds;
 use itertools::Itertools;
 

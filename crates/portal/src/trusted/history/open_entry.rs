@@ -2,12 +2,12 @@
 
 use std::{error::Error, time::Duration};
 
+use berth_k8s::Kind;
 use berth_model::{
     access::Ability,
     history::{Action, Write},
     problem::Problem,
 };
-use berth_placement::api::Kind;
 use berth_store::HistoryId;
 use berth_workloads::redaction::Withheld;
 use jiff::Timestamp;

@@ -1,11 +1,11 @@
 //! Reading a history. A namespace has only its own entries, and none of an earlier namespace of its name.
 
+use berth_k8s::Resource;
 use berth_model::{
     access::Ability,
     history::{Entry, FilterForm, Page, Restorable},
     problem::Problem,
 };
-use berth_placement::api::Resource;
 use berth_store::HistoryId;
 use berth_workloads::kinds;
 use serde_json::Value;

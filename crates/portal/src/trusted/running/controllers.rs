@@ -3,10 +3,8 @@
 use std::time::Duration;
 
 use berth_cluster::{Peers, Review};
-use berth_placement::{
-    api::{self, Kind, kueue::Workload},
-    snapshot::Snapshot,
-};
+use berth_k8s::{Kind, kueue::Workload};
+use berth_placement::snapshot::Snapshot;
 use berth_workloads::{
     conditions,
     kueue::{activity, check},
@@ -47,7 +45,7 @@ fn review_workload(workload: &Value, peers: &Peers, snapshot: &Snapshot) -> Revi
 }
 
 fn review_rule(object: &Value, _: &Peers, snapshot: &Snapshot) -> Review {
-    let Ok(rule) = api::read(object.clone()) else { return Review::default() };
+    let Ok(rule) = berth_k8s::read(object.clone()) else { return Review::default() };
     let status = rule::status(&rule, object["metadata"]["generation"].as_i64(), snapshot);
     Review { status: Some(conditions::update(&object["status"], &status, now())), again: Some(RULE_INTERVAL) }
 }

@@ -2,12 +2,12 @@
 
 use std::{fmt, time::Instant};
 
+use berth_k8s::Kind;
 use berth_model::{
     forecast::{Forecast, Verdict},
     history::{Action, EntryPoint},
     problem::Problem,
 };
-use berth_placement::api::Kind;
 use berth_workloads::webhook::{Answer, Request};
 use itertools::{Itertools, iproduct};
 use prometheus_client::{

@@ -1,10 +1,7 @@
 //! The pods that the KubeRay operator makes from a cluster's spec.
 
+use berth_k8s::{BadField, Container, Requirements, api_structs};
 use berth_model::{StringMap, forecast::Growth, forms::RayCluster};
-use berth_placement::{
-    api::{BadField, Container, Requirements},
-    api_structs,
-};
 use serde_json::{Value, json};
 
 use crate::{

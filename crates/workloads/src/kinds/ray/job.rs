@@ -1,10 +1,8 @@
 //! A RayJob: a cluster, or a selected one, and the pod that submits the work to it.
 
+use berth_k8s::{BadField, Container, PodSpec, Requirements, Resource};
 use berth_model::forecast::{Code, Finding};
-use berth_placement::{
-    api::{self, BadField, Container, PodSpec, Requirements, Resource},
-    snapshot::Snapshot,
-};
+use berth_placement::snapshot::Snapshot;
 use serde_json::{Map, Value, json};
 
 use super::{LONGEST_OWNER_NAME, RAY_CLUSTER, VOCABULARY, cluster_name, groups, validity};
@@ -49,7 +47,7 @@ impl Hooks for RayJob {
         }
         let namespace = object["metadata"]["namespace"].as_str().unwrap_or(namespace);
         let image = match object["spec"]["clusterSelector"][groups::CLUSTER_LABEL].as_str() {
-            Some(cluster) => snapshot.get(namespace, cluster).and_then(api::RayCluster::head_image),
+            Some(cluster) => snapshot.get(namespace, cluster).and_then(berth_k8s::RayCluster::head_image),
             None => {
                 object["spec"]["rayClusterSpec"]["headGroupSpec"]["template"]["spec"]["containers"][0]["image"].as_str()
             }
@@ -141,6 +139,6 @@ fn mode(object: &Value) -> &str {
     object["spec"]["submissionMode"].as_str().unwrap_or("K8sJobMode")
 }
 
-pub(crate) fn has_generated_submitter(object: &Value) -> bool {
+pub fn has_generated_submitter(object: &Value) -> bool {
     object["spec"]["submitterPodTemplate"]["metadata"]["annotations"][GENERATED] == "true"
 }

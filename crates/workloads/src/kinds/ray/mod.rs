@@ -5,12 +5,14 @@ mod groups;
 mod job;
 mod validity;
 
+use berth_k8s::Resource;
 use berth_model::{forecast::Finding, forms, views::Restart};
-use berth_placement::api::Resource;
 use serde_json::Value;
 
-pub use self::job::RAY_JOB;
-pub(crate) use self::{job::has_generated_submitter, validity::LONGEST_OWNER_NAME};
+pub use self::{
+    job::{RAY_JOB, has_generated_submitter},
+    validity::LONGEST_OWNER_NAME,
+};
 use super::{
     Audience, Data, Ends, Hold, Hooks, KindSpec, Lineage, Maker, Queueing, ScaleLimit, Slot, Trace, Variable, name_of,
 };

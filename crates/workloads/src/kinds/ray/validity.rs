@@ -11,7 +11,7 @@ use super::groups::CLUSTER_LABEL;
 use crate::json::items;
 
 /// The operator adds six characters to name the cluster of a job or a service.
-pub(crate) const LONGEST_OWNER_NAME: usize = RayCluster::LONGEST_NAME - 6;
+pub const LONGEST_OWNER_NAME: usize = RayCluster::LONGEST_NAME - 6;
 
 /// `spec` is a JSON pointer to the cluster's spec.
 pub(super) fn of_cluster(object: &Value, spec: &str, longest_name: usize) -> Vec<Finding> {

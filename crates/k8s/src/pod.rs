@@ -1,0 +1,176 @@
+use berth_model::{StringMap, resources::Resources, taints::Toleration, views::PodPhase};
+use serde::{Deserialize, Deserializer};
+
+use crate::{ContainerStatus, Meta, SpreadConstraint, Volume, affinity::Affinity, api_structs, or_default};
+
+const ANY_ADDRESS: &str = "0.0.0.0";
+
+api_structs! {
+    /// A pod, or a pod template.
+    pub struct Pod {
+        pub metadata: Meta,
+        pub spec: PodSpec,
+        pub status: PodStatus,
+    }
+
+    pub struct PodSpec {
+        pub node_name: String,
+        pub node_selector: StringMap,
+        pub affinity: Affinity,
+        pub topology_spread_constraints: Vec<SpreadConstraint>,
+        pub tolerations: Vec<Toleration>,
+        pub init_containers: Vec<Container>,
+        pub containers: Vec<Container>,
+        pub resources: Requirements,
+        pub overhead: Resources,
+        pub resource_claims: Vec<ResourceClaim>,
+        pub volumes: Vec<Volume>,
+        pub host_network: bool,
+        pub os: Option<PodOs>,
+        pub priority: Option<i32>,
+        pub priority_class_name: String,
+        pub preemption_policy: String,
+        pub runtime_class_name: String,
+        pub scheduler_name: String,
+        pub scheduling_gates: Vec<SchedulingGate>,
+        pub active_deadline_seconds: Option<i64>,
+    }
+
+    pub struct PodOs {
+        pub name: String,
+    }
+
+    pub struct SchedulingGate {
+        pub name: String,
+    }
+
+    pub struct ResourceClaim {
+        pub name: String,
+    }
+
+    pub struct Container {
+        pub name: String,
+        pub resources: Requirements,
+        pub ports: Vec<ContainerPort>,
+        pub restart_policy: String,
+    }
+
+    pub struct Requirements {
+        pub requests: Resources,
+        pub limits: Resources,
+    }
+
+    pub struct ContainerPort {
+        pub container_port: u16,
+        pub host_port: u16,
+        #[serde(rename = "hostIP")]
+        pub host_ip: String,
+        pub protocol: String,
+    }
+
+    pub struct PodStatus {
+        pub phase: PodPhase,
+        #[serde(deserialize_with = "resize_conditions")]
+        pub conditions: Vec<Condition>,
+        pub init_container_statuses: Vec<ContainerStatus>,
+        pub container_statuses: Vec<ContainerStatus>,
+        pub nominated_node_name: String,
+    }
+
+    pub struct Condition {
+        pub r#type: String,
+        pub status: String,
+        pub reason: String,
+    }
+}
+
+/// A port that a pod holds on its node.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct HostPort {
+    pub port: u16,
+    pub protocol: String,
+    pub address: String,
+}
+
+impl Pod {
+    /// A finished pod keeps its node's name but none of its room.
+    pub fn is_finished(&self) -> bool {
+        matches!(self.status.phase, PodPhase::Succeeded | PodPhase::Failed)
+    }
+
+    /// Whether it belongs to its node, as a DaemonSet's pod or a static pod does.
+    pub fn is_daemon(&self) -> bool {
+        self.metadata.controller().is_some_and(|owner| matches!(owner.kind.as_str(), "DaemonSet" | "Node"))
+    }
+}
+
+impl PodSpec {
+    pub fn all_containers(&self) -> impl Iterator<Item = &Container> {
+        self.containers.iter().chain(&self.init_containers)
+    }
+
+    pub fn uses_default_scheduler(&self) -> bool {
+        matches!(self.scheduler_name.as_str(), "" | "default-scheduler")
+    }
+
+    /// Those of the containers that keep running. A plain init container's are not reserved.
+    pub fn host_ports(&self) -> impl Iterator<Item = HostPort> {
+        let lasting = self.containers.iter().chain(self.init_containers.iter().filter(|one| one.is_sidecar()));
+        lasting.flat_map(|container| &container.ports).filter_map(|port| port.on_host(self.host_network))
+    }
+}
+
+impl ContainerPort {
+    pub fn on_host(&self, host_network: bool) -> Option<HostPort> {
+        let port = if self.host_port == 0 && host_network { self.container_port } else { self.host_port };
+        (port > 0).then(|| HostPort {
+            port,
+            protocol: or_default(&self.protocol, "TCP").to_owned(),
+            address: or_default(&self.host_ip, ANY_ADDRESS).to_owned(),
+        })
+    }
+}
+
+impl From<&HostPort> for ContainerPort {
+    fn from(HostPort { port, protocol, address }: &HostPort) -> Self {
+        Self { container_port: *port, host_port: *port, host_ip: address.clone(), protocol: protocol.clone() }
+    }
+}
+
+impl HostPort {
+    pub fn collides_with(&self, other: &Self) -> bool {
+        self.port == other.port
+            && self.protocol == other.protocol
+            && (self.address == other.address || self.address == ANY_ADDRESS || other.address == ANY_ADDRESS)
+    }
+}
+
+impl Container {
+    /// A container with equal requests and limits.
+    pub fn sized(name: &str, resources: Resources) -> Self {
+        let resources = Requirements { requests: resources.clone(), limits: resources };
+        Self { name: name.to_owned(), resources, ..Self::default() }
+    }
+
+    /// An init container that keeps running beside the others.
+    pub fn is_sidecar(&self) -> bool {
+        self.restart_policy == "Always"
+    }
+}
+
+impl Requirements {
+    /// The requests as the API server stores them: a limit without a request is the request too.
+    pub fn effective_requests(&self) -> Resources {
+        self.limits.iter().chain(&self.requests).map(|(name, amount)| (name.clone(), amount.as_stored())).collect()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.requests.is_empty() && self.limits.is_empty()
+    }
+}
+
+/// Of a pod's conditions, only a pending resize bears on placement.
+fn resize_conditions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Condition>, D::Error> {
+    let conditions = Vec::<Condition>::deserialize(deserializer)?;
+    Ok(conditions.into_iter().filter(|condition| condition.r#type == "PodResizePending").collect())
+}

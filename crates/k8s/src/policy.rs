@@ -1,0 +1,120 @@
+//! The objects that the API server's admission plugins read.
+
+use berth_model::{StringMap, quantity::Quantity, resources::Resources, taints::Toleration};
+use serde::{Deserialize, Serialize};
+
+use crate::{Meta, Relation, api_structs};
+
+api_structs! {
+    pub struct LimitRange {
+        pub metadata: Meta,
+        pub spec: LimitRangeSpec,
+    }
+
+    pub struct LimitRangeSpec {
+        pub limits: Vec<LimitItem>,
+    }
+
+    pub struct LimitItem {
+        pub r#type: String,
+        pub min: Resources,
+        pub max: Resources,
+        pub default: Resources,
+        pub default_request: Resources,
+        pub max_limit_request_ratio: Resources,
+    }
+
+    pub struct ResourceQuota {
+        pub metadata: Meta,
+        pub spec: QuotaSpec,
+        pub status: QuotaStatus,
+    }
+
+    pub struct QuotaSpec {
+        pub hard: Resources,
+        pub scopes: Vec<ScopeName>,
+        pub scope_selector: ScopeSelector,
+    }
+
+    pub struct ScopeSelector {
+        pub match_expressions: Vec<QuotaScope>,
+    }
+
+    pub struct QuotaStatus {
+        pub hard: Resources,
+        pub used: Resources,
+    }
+
+    pub struct PriorityClass {
+        pub metadata: Meta,
+        pub value: i32,
+        pub global_default: bool,
+        pub preemption_policy: String,
+    }
+
+    pub struct RuntimeClass {
+        pub metadata: Meta,
+        pub handler: String,
+        pub overhead: Overhead,
+        pub scheduling: Scheduling,
+    }
+
+    pub struct Overhead {
+        pub pod_fixed: Resources,
+    }
+
+    pub struct Scheduling {
+        pub node_selector: StringMap,
+        pub tolerations: Vec<Toleration>,
+    }
+}
+
+impl ResourceQuota {
+    /// The status lags a new quota by a moment.
+    pub fn hard(&self) -> &Resources {
+        if self.status.hard.is_empty() { &self.spec.hard } else { &self.status.hard }
+    }
+
+    pub fn used(&self, line: &str) -> Quantity {
+        self.status.used.get(line).copied().unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct QuotaScope {
+    pub scope_name: ScopeName,
+    pub operator: Relation,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub values: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ScopeName {
+    Terminating,
+    NotTerminating,
+    BestEffort,
+    NotBestEffort,
+    PriorityClass,
+    CrossNamespacePodAffinity,
+    /// A scope for claims. It matches no pod, and neither does one that a later Kubernetes adds.
+    #[serde(other)]
+    VolumeAttributesClass,
+}
+
+/// What Berth has found out about the API server's configuration, which no object tells.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ClusterFacts {
+    pub metadata: Meta,
+    /// Whether that admission plugin runs.
+    pub extended_resource_toleration: bool,
+}
+
+impl ClusterFacts {
+    pub const NAME: &str = "cluster";
+
+    pub fn new(extended_resource_toleration: bool) -> Self {
+        Self { metadata: Meta { name: Self::NAME.to_owned(), ..Meta::default() }, extended_resource_toleration }
+    }
+}

@@ -1,0 +1,73 @@
+//! What a whole pod asks of its node, as `PodRequests` and `PodLimits` in k8s.io/component-helpers sum it.
+
+use berth_model::resources::Resources;
+
+use crate::{Container, Pod, PodSpec};
+
+impl Pod {
+    pub fn requests(&self) -> Resources {
+        let mut requests = self.spec.peak(|container| self.held_by(container));
+        requests.extend(self.spec.resources.requests.iter().map(|(name, amount)| (name.clone(), amount.as_stored())));
+        add(&mut requests, &self.spec.overhead);
+        requests
+    }
+
+    pub fn limits(&self) -> Resources {
+        let mut limits = self.spec.peak(|container| container.resources.limits.clone());
+        limits.extend(self.spec.resources.limits.clone());
+        for (name, limit) in limits.iter_mut().filter(|(_, limit)| !limit.is_zero()) {
+            *limit += self.spec.overhead.get(name).copied().unwrap_or_default();
+        }
+        limits
+    }
+
+    /// During a resize a container holds the larger of its old and new sizes, unless the kubelet has refused the new.
+    fn held_by(&self, container: &Container) -> Resources {
+        let sidecars = self.status.init_container_statuses.iter().filter(|_| container.is_sidecar());
+        let status = self.status.container_statuses.iter().chain(sidecars).find(|status| status.name == container.name);
+        let Some((status, running)) = status.and_then(|status| Some((status, status.resources.as_ref()?))) else {
+            return container.resources.effective_requests();
+        };
+        let is_refused = self.status.conditions.first().is_some_and(|resize| resize.reason == "Infeasible");
+        let mut held = if is_refused { Resources::new() } else { container.resources.effective_requests() };
+        raise(&mut held, &running.requests);
+        raise(&mut held, &status.allocated_resources);
+        held
+    }
+}
+
+impl PodSpec {
+    /// The most that the containers hold at one time. Init containers run one by one, each beside the sidecars
+    /// declared before it; then all sidecars run beside the main containers.
+    pub fn peak(&self, amounts: impl Fn(&Container) -> Resources) -> Resources {
+        let (mut peak, mut running) = (Resources::new(), Resources::new());
+        for container in &self.init_containers {
+            let own = amounts(container);
+            // What it does not ask for is no higher now than at the end.
+            let mut during = own.keys().filter_map(|name| Some((name.clone(), *running.get(name)?))).collect();
+            add(&mut during, &own);
+            raise(&mut peak, &during);
+            if container.is_sidecar() {
+                running.extend(during);
+            }
+        }
+        for container in &self.containers {
+            add(&mut running, &amounts(container));
+        }
+        raise(&mut running, &peak);
+        running
+    }
+}
+
+fn add(total: &mut Resources, more: &Resources) {
+    for (name, amount) in more {
+        *total.entry(name.clone()).or_default() += amount.as_stored();
+    }
+}
+
+fn raise(peak: &mut Resources, other: &Resources) {
+    for (name, amount) in other {
+        let highest = peak.entry(name.clone()).or_insert(*amount);
+        *highest = (*highest).max(*amount);
+    }
+}
