@@ -113,7 +113,7 @@ spec:
                   description: DaemonSets in any namespace may tolerate the reserved taints.
                   type: boolean
                 requireRoom:
-                  description: As a Kueue check, pass only workloads whose pods fit on nodes now.
+                  description: As a Kueue check, pass only workloads whose pods fit on today's nodes, or on those that a pool would add.
                   type: boolean
                 retryAfterSeconds:
                   description: How long a workload without room waits before Kueue tries it again. The default is 60.

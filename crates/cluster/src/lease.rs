@@ -166,7 +166,8 @@ impl Candidate {
         }
     }
 
-    /// A deleted Lease stays its holder's, who may not know yet. Only a replica within its term can be sure who that is.
+    /// A deleted Lease stays its holder's, who may not know yet.
+    /// Only a replica within its term can be sure who that is.
     fn observe_absence(&mut self) {
         let is_in_term = self.holds() && is_running(&self.term.borrow());
         if self.seen.holder_identity.is_some() && !is_in_term {

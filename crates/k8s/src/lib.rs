@@ -1,6 +1,7 @@
 //! The fields of Kubernetes objects that a forecast reads, and no others.
 //!
-//! Unlike k8s-openapi's types these hold exact quantities and enums, and they cannot hold environment values or commands.
+//! Unlike k8s-openapi's types these hold exact quantities and enums, and they cannot hold environment values or
+//! commands.
 
 // Lets `api_structs!` name this crate the same way inside and outside it.
 extern crate self as berth_k8s;

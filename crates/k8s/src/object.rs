@@ -78,7 +78,11 @@ macro_rules! kinds {
 
             pub const fn resource(self) -> Resource {
                 match self {
-                    $(Self::$kind => Resource { api_version: $api_version, kind: [$($served,)? stringify!($kind)][0], plural: $plural },)*
+                    $(Self::$kind => Resource {
+                        api_version: $api_version,
+                        kind: [$($served,)? stringify!($kind)][0],
+                        plural: $plural,
+                    },)*
                 }
             }
 

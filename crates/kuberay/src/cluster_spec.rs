@@ -60,7 +60,9 @@ impl ClusterSpec {
             "enableInTreeAutoscaling": self.enable_in_tree_autoscaling,
             "headServiceAnnotations": self.head_service_annotations,
             "headGroupSpec": self.head_group_spec.spec(Role::Head, shared),
-            "workerGroupSpecs": self.worker_group_spec.iter().map(|group| group.spec(Role::Worker, shared)).collect::<Value>(),
+            "workerGroupSpecs": self.worker_group_spec.iter()
+                .map(|group| group.spec(Role::Worker, shared))
+                .collect::<Value>(),
         }));
         if let Some(options) = self.active_autoscaler() {
             spec["autoscalerOptions"] = options.spec();

@@ -147,11 +147,13 @@ impl Group {
         let env = shared.envs.into_iter().chain(&self.environment).flat_map(Environment::entries);
         let container = omit_empty(json!({
             "name": role.container(),
-            "image": if self.image.is_empty() { format!("rayproject/ray:{}", shared.version) } else { self.image.clone() },
+            "image": berth_k8s::or_default(&self.image, &format!("rayproject/ray:{}", shared.version)),
             "imagePullPolicy": if self.image_pull_policy.is_empty() { "IfNotPresent" } else { &self.image_pull_policy },
             "env": role.own_env().into_iter().chain(env).collect::<Value>(),
             "ports": role.ports(shared.serves),
-            "lifecycle": (role == Role::Worker).then(|| json!({ "preStop": { "exec": { "command": ["/bin/sh", "-c", "ray stop"] } } })),
+            "lifecycle": (role == Role::Worker).then(|| json!({
+                "preStop": { "exec": { "command": ["/bin/sh", "-c", "ray stop"] } },
+            })),
             "volumeMounts": self.volumes.iter().map(Volume::mount).collect::<Value>(),
             "securityContext": self.security_context.as_ref().map(SecurityContext::with_capabilities),
         }));
@@ -161,7 +163,9 @@ impl Group {
                 "containers": [container],
                 "volumes": self.volumes.iter().map(Volume::entry).collect::<Value>(),
                 "serviceAccountName": self.service_account,
-                "imagePullSecrets": (!self.image_pull_secret.is_empty()).then(|| json!([{ "name": self.image_pull_secret }])),
+                "imagePullSecrets": (!self.image_pull_secret.is_empty()).then(|| json!([{
+                    "name": self.image_pull_secret,
+                }])),
             })),
         })
     }

@@ -94,7 +94,10 @@ impl Service {
     fn object(&self, annotation: (String, String), mut errors: FieldErrors) -> Result<Value, FieldErrors> {
         let spec = omit_empty(json!({
             "serveConfigV2": self.serve_config_v2,
-            "rayClusterConfig": self.cluster_spec.spec(&Shared { version: &self.version, envs: None, serves: true }, &mut errors),
+            "rayClusterConfig": self.cluster_spec.spec(
+                &Shared { version: &self.version, envs: None, serves: true },
+                &mut errors,
+            ),
             "serviceUnhealthySecondThreshold": self.service_unhealthy_second_threshold,
             "deploymentUnhealthySecondThreshold": self.deployment_unhealthy_second_threshold,
         }));

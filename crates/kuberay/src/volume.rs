@@ -76,7 +76,10 @@ impl Volume {
     pub fn mount(&self) -> Value {
         let propagation = Some(self.mount_propagation_mode).filter(|mode| *mode != Propagation::None).map(spelling);
         omit_empty(json!({
-            "name": self.name, "mountPath": self.mount_path, "readOnly": self.read_only, "mountPropagation": propagation,
+            "name": self.name,
+            "mountPath": self.mount_path,
+            "readOnly": self.read_only,
+            "mountPropagation": propagation,
         }))
     }
 

@@ -31,7 +31,7 @@ pub struct Rule {
     /// DaemonSets anywhere may tolerate the reserved taints.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub exempt_daemon_sets: bool,
-    /// As a Kueue check, it passes only workloads whose pods fit on nodes now.
+    /// As a Kueue check, it passes only workloads whose pods fit on today's nodes, or on those that a pool would add.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub require_room: bool,
     #[serde(skip_serializing_if = "Option::is_none")]

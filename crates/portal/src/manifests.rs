@@ -50,7 +50,8 @@ impl ClusterHandle {
         for namespace in elsewhere {
             self.namespace(&namespace).member().await?;
         }
-        // A request to one namespace stays in it, as in the Kubernetes API. People mean theirs as a default, as with `-n`.
+        // A request to one namespace stays in it, as in the Kubernetes API.
+        // People mean theirs as a default, as with `-n`.
         match batch.namespaces.iter().find(|name| **name != options.namespace && self.via() == EntryPoint::Api) {
             Some(stray) => {
                 Err(Problem::at("manifest", format!("It names the namespace {stray}, not {}.", options.namespace)))

@@ -31,7 +31,8 @@ pub struct Store {
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(
-        "a database URL starts with sqlite: or postgres:, as in sqlite:///var/lib/berth/berth.db or postgres://berth@db/berth"
+        "a database URL starts with sqlite: or postgres:, \
+         as in sqlite:///var/lib/berth/berth.db or postgres://berth@db/berth"
     )]
     UnknownScheme,
     #[error(

@@ -149,7 +149,13 @@ mod tests {
 
     fn pod(image: &str, token: &str) -> Value {
         let env = json!([{ "name": "TOKEN", "value": token }, { "name": "PIN", "value": 4711 }]);
-        let container = json!({ "name": "main", "image": image, "env": env, "args": ["--key=hush-arg"], "resources": { "limits": { "cpu": "2" } } });
+        let container = json!({
+            "name": "main",
+            "image": image,
+            "env": env,
+            "args": ["--key=hush-arg"],
+            "resources": { "limits": { "cpu": "2" } },
+        });
         json!({ "kind": "Pod", "spec": { "containers": [container] } })
     }
 
@@ -168,7 +174,10 @@ mod tests {
             json!({ "kind": "ConfigMap", "data": { "image": "hush" } }),
             json!({ "kind": "RayJob", "spec": { "entrypoint": "run hush", "runtimeEnvYAML": "env_vars:\n  A: hush" } }),
             json!({ "kind": "Unheard", "spec": { "licence": "hush", "env": { "name": "hush" } } }),
-            json!({ "kind": "Job", "metadata": { "annotations": { "kubectl.kubernetes.io/last-applied-configuration": "hush" } } }),
+            json!({
+                "kind": "Job",
+                "metadata": { "annotations": { "kubectl.kubernetes.io/last-applied-configuration": "hush" } },
+            }),
         ] {
             let text = diff(None, &object).unwrap().unwrap();
             assert!(text.contains("+kind: ") && !text.contains("hush"), "{text}");

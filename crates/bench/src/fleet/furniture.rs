@@ -50,7 +50,12 @@ fn template(team: usize, pool: &Pool) -> Value {
 /// Ten of each kind, too large for their pool.
 fn pending(number: usize) -> Value {
     let metadata = json!({ "name": format!("pending-{number}"), "namespace": fleet::namespace(number / 10) });
-    json!({ "apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec(&POOLS[number / 10 % POOLS.len()], 100_000 + number / 10) })
+    json!({
+        "apiVersion": "v1",
+        "kind": "Pod",
+        "metadata": metadata,
+        "spec": spec(&POOLS[number / 10 % POOLS.len()], 100_000 + number / 10),
+    })
 }
 
 fn deployment(number: usize) -> Value {
@@ -59,6 +64,9 @@ fn deployment(number: usize) -> Value {
         "apiVersion": "apps/v1",
         "kind": "Deployment",
         "metadata": { "name": fleet::app(number), "namespace": fleet::namespace(0) },
-        "spec": { "selector": { "matchLabels": labels }, "template": { "metadata": { "labels": labels }, "spec": spec(&POOLS[0], 100) } },
+        "spec": {
+            "selector": { "matchLabels": labels },
+            "template": { "metadata": { "labels": labels }, "spec": spec(&POOLS[0], 100) },
+        },
     })
 }

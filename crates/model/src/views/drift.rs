@@ -60,9 +60,13 @@ impl fmt::Display for Restart {
             Self::AllAtOnce => "All its pods stop, and new ones start.",
             Self::Anew => "It is deleted and made anew: its pods stop, and its work starts from the beginning.",
             Self::SecondCluster => {
-                "A second Ray cluster starts beside this one, and takes over once it is ready. That needs room for both."
+                "A second Ray cluster starts beside this one, \
+                 and takes over once it is ready. That needs room for both."
             }
-            Self::NewPodsOnly => "No pod restarts. Those that run stay where they are, and only new ones get the change.",
+            Self::NewPodsOnly => {
+                "No pod restarts. Those that run stay where they are, \
+                 and only new ones get the change."
+            }
             Self::NextRun => "No pod restarts. The next run gets the change.",
             Self::Nothing => "No pod restarts.",
         })

@@ -3,7 +3,8 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::WorkloadName;
 
-/// Changes to the nodes, as they are typed. Each list holds nodes' names and labels as `key=value`, set apart by commas.
+/// Changes to the nodes, as they are typed.
+/// Each list holds nodes' names and labels as `key=value`, set apart by commas.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, IntoParams)]
 #[serde(default, deny_unknown_fields)]
 #[into_params(parameter_in = Query)]

@@ -18,7 +18,8 @@ use berth_model::{
 
 use crate::snapshot::Snapshot;
 
-/// Turns `pod` into what would be stored, and gives every reason to refuse it. Quotas judge whole workloads: see [`quota`].
+/// Turns `pod` into what would be stored, and gives every reason to refuse it.
+/// Quotas judge whole workloads: see [`quota`].
 pub(crate) fn admit(pod: &mut Pod, pod_set: &str, snapshot: &Snapshot) -> Vec<Finding> {
     defaults::fill_resources(&mut pod.spec);
     limit_range::fill(pod, snapshot);

@@ -60,7 +60,8 @@ impl<'a> Quotas<'a> {
         quotas
     }
 
-    /// Gives back what pods of a set are charged now. The snapshot has no limits of theirs, so those of a new pod stand in.
+    /// Gives back what pods of a set are charged now.
+    /// The snapshot has no limits of theirs, so those of a new pod stand in.
     pub fn release<'b>(&mut self, set: usize, pods: impl Iterator<Item = &'b PodInfo>) {
         for pod in pods.filter(|pod| pod.phase == PodPhase::Pending || pod.seat().is_some()) {
             let requests =

@@ -23,7 +23,8 @@ const MOST_CONTESTED_NODES: usize = 32;
 pub(super) fn of_workload(now: &Packing, vacated: Option<&Packing>) -> Option<Finding> {
     let packing = if now.is_uncertain && now.board.is_complete() {
         Some(
-            "This fits only if the pods are packed well. The scheduler places them one by one, and may leave some waiting.",
+            "This fits only if the pods are packed well. \
+             The scheduler places them one by one, and may leave some waiting.",
         )
     } else if now.is_uncertain || vacated.is_some_and(|packing| packing.is_uncertain && !packing.board.is_complete()) {
         Some("There are too many ways to pack these pods to try them all. One that Berth did not try may place more.")
@@ -48,10 +49,30 @@ fn declared(Pod { spec, .. }: &Pod, name: &str) -> impl Iterator<Item = Finding>
     let gates = words::list(spec.scheduling_gates.iter().map(|gate| &gate.name), 3);
     let (scheduler, node) = (&spec.scheduler_name, &spec.node_name);
     [
-        (!claims.is_empty()).then(|| Code::ResourceClaims.says(format!("Berth does not check the resource claims of {name} ({claims}). Fewer nodes may have the devices."))),
-        (!spec.uses_default_scheduler()).then(|| Code::OtherScheduler.says(format!("The scheduler {scheduler} places {name}. This is what the default scheduler would do."))),
-        (!gates.is_empty()).then(|| Code::SchedulingGates.says(format!("Nothing places {name} until its scheduling gates are removed ({gates})."))),
-        (!node.is_empty()).then(|| Code::SchedulerBypassed.says(format!("No scheduler sees {name}, which names the node {node}. A pod that does not fit there fails, and does not wait."))),
+        (!claims.is_empty()).then(|| {
+            Code::ResourceClaims.says(format!(
+                "Berth does not check the resource claims of {name} ({claims}). \
+                 Fewer nodes may have the devices."
+            ))
+        }),
+        (!spec.uses_default_scheduler()).then(|| {
+            Code::OtherScheduler.says(format!(
+                "The scheduler {scheduler} places {name}. \
+                 This is what the default scheduler would do."
+            ))
+        }),
+        (!gates.is_empty()).then(|| {
+            Code::SchedulingGates.says(format!(
+                "Nothing places {name} until its scheduling gates are removed \
+                 ({gates})."
+            ))
+        }),
+        (!node.is_empty()).then(|| {
+            Code::SchedulerBypassed.says(format!(
+                "No scheduler sees {name}, which names the node {node}. \
+                 A pod that does not fit there fails, and does not wait."
+            ))
+        }),
     ]
     .into_iter()
     .flatten()
@@ -61,12 +82,20 @@ fn volumes(case: &Case, set: &SetOutlook) -> impl Iterator<Item = Finding> {
     Claimed::by(case.pod(), case.snapshot).filter_map(|claimed| {
         let (claim, name, set_name) = (claimed.claim?, &claimed.name, &set.name);
         if !claim.is_bound() {
-            let message = format!("The volume {name} of {set_name} is not provisioned yet. Where there is storage for it may narrow the nodes.");
+            let message = format!(
+                "The volume {name} of {set_name} is not provisioned yet. \
+                 Where there is storage for it may narrow the nodes."
+            );
             return Some(Code::VolumeNotProvisioned.says(message));
         }
         // The scheduler does not look at this; the pods on the other nodes then hang in ContainerCreating.
         let is_for_one_node = claim.spec.access_modes == ["ReadWriteOnce"] && set.landing.len() > 1;
-        is_for_one_node.then(|| Code::VolumeNotShareable.says(format!("The claim {name} attaches to one node at a time, and the pods of {set_name} may land on several.")))
+        is_for_one_node.then(|| {
+            Code::VolumeNotShareable.says(format!(
+                "The claim {name} attaches to one node at a time, \
+                 and the pods of {set_name} may land on several."
+            ))
+        })
     })
 }
 
@@ -145,7 +174,8 @@ fn extended_resource_toleration(case: &Case, set: &SetOutlook) -> Option<Finding
         _ => None,
     })?;
     Some(Code::ExtendedResourceToleration.says(format!(
-        "Some clusters let {} tolerate {taint} because it requests that resource. Berth could not tell whether this one does; say so with --extended-resource-toleration.",
+        "Some clusters let {} tolerate {taint} because it requests that resource. \
+         Berth could not tell whether this one does; say so with --extended-resource-toleration.",
         set.name
     )))
 }

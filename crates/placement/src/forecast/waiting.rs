@@ -16,7 +16,8 @@ use itertools::Itertools;
 use super::{Origin, PodSet, SetOutlook, forecast};
 use crate::snapshot::{PodInfo, Snapshot};
 
-/// From the pod's own wishes, to what the nodes demand, to what runs on them. The first that leaves no node is the cause.
+/// From the pod's own wishes, to what the nodes demand, to what runs on them.
+/// The first that leaves no node is the cause.
 const HURDLES: [(WaitCause, &[Filter]); 5] = [
     (WaitCause::NoSuchNode, &[Filter::NodeName, Filter::NodeAffinity]),
     // A cordoned node has a taint too, which is not what reserves it.

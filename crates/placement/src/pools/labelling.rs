@@ -1,4 +1,5 @@
-//! The labels that a pool would give a node that it makes for a pod. Whether the pod takes it is for the filters to say.
+//! The labels that a pool would give a node that it makes for a pod.
+//! Whether the pod takes it is for the filters to say.
 
 use berth_k8s::Pod;
 use berth_model::{

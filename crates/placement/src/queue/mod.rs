@@ -73,7 +73,8 @@ pub fn trouble(local: &LocalQueue, snapshot: &Snapshot) -> Option<(Verdict, Find
     let (name, namespace, parent) = (&local.metadata.name, &local.metadata.namespace, &local.spec.cluster_queue);
     let Some(ClusterQueue { spec, status, .. }) = parent_of(local, snapshot) else {
         let message = format!(
-            "The queue {name} belongs to the ClusterQueue {parent}, which does not exist or does not select the namespace {namespace}."
+            "The queue {name} belongs to the ClusterQueue {parent}, \
+             which does not exist or does not select the namespace {namespace}."
         );
         return Some((Verdict::Unschedulable, Code::QueueInactive.says(message)));
     };
@@ -144,7 +145,13 @@ impl Assignment {
         if let pending @ 1.. = queue.status.pending_workloads {
             let ahead = words::count(pending, "waiting workload");
             if spec.queueing_strategy == "StrictFIFO" {
-                self.hold(Verdict::Waits, Code::QueuedAhead.says(format!("The ClusterQueue {name} admits in strict order, and has {ahead}. Only a higher priority goes first.")));
+                self.hold(
+                    Verdict::Waits,
+                    Code::QueuedAhead.says(format!(
+                        "The ClusterQueue {name} admits in strict order, \
+                         and has {ahead}. Only a higher priority goes first."
+                    )),
+                );
             } else {
                 self.warnings.push(
                     Code::QueuedAhead.says(format!("{ahead} in the ClusterQueue {name} may take the quota first.")),
@@ -164,9 +171,26 @@ impl Assignment {
             self.flavors.iter().filter_map(|choice| snapshot.named::<ResourceFlavor>(choice.flavor.as_ref()?));
         let topological = chosen.find(|flavor| !flavor.spec.topology_name.is_empty());
         let caveats = [
-            (preempts && is_short).then(|| Code::Preemption.says(format!("The ClusterQueue {name} may preempt other workloads, and so admit this one sooner or with another flavor."))),
-            is_nested.then(|| Code::NestedCohort.says(format!("The cohort {} is part of a tree. Berth counts only its own queues, so there may be more or less to borrow.", spec.cohort_name))),
-            topological.map(|flavor| Code::TopologyAware.says(format!("The flavor {} is scheduled by topology, which Berth does not model. Kueue may wait for nodes that are close together.", flavor.metadata.name))),
+            (preempts && is_short).then(|| {
+                Code::Preemption.says(format!(
+                    "The ClusterQueue {name} may preempt other workloads, \
+                     and so admit this one sooner or with another flavor."
+                ))
+            }),
+            is_nested.then(|| {
+                Code::NestedCohort.says(format!(
+                    "The cohort {} is part of a tree. Berth counts only its own queues, \
+                     so there may be more or less to borrow.",
+                    spec.cohort_name
+                ))
+            }),
+            topological.map(|flavor| {
+                Code::TopologyAware.says(format!(
+                    "The flavor {} is scheduled by topology, which Berth does not model. \
+                     Kueue may wait for nodes that are close together.",
+                    flavor.metadata.name
+                ))
+            }),
         ];
         self.warnings.extend(caveats.into_iter().flatten());
     }

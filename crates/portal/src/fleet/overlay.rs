@@ -121,7 +121,8 @@ impl Overlay {
             Some(verdict),
             format!("{namespace} reaches {allowed} of {}", words::count(snapshot.nodes.all().len(), "node")),
             format!(
-                "These are for pods with only what its policy and the rules give them.{growth} A template may tolerate more."
+                "These are for pods with only what its policy and the rules give them.{growth} \
+                 A template may tolerate more."
             ),
             set.map_or(Marks::Missing, Marks::Allowance),
         )

@@ -17,7 +17,8 @@ use serde_json::json;
 
 use crate::{Member, Scope, compute, previews::Reach};
 
-/// The gaps take a look at every template of every namespace. Above this many namespaces, one answer serves for a while.
+/// The gaps take a look at every template of every namespace.
+/// Above this many namespaces, one answer serves for a while.
 const MOST_SURVEYED_AFRESH: usize = 100;
 
 impl Member {

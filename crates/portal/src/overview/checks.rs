@@ -32,7 +32,8 @@ impl ClusterHandle {
         match self.first_pages(scopes).await {
             Ok(pages) => {
                 let is_cut = pages.iter().any(|(_, has_more)| *has_more);
-                let cut = "Kueue has more workloads than were searched for refusals. The Queues page reads all of a namespace's.";
+                let cut = "Kueue has more workloads than were searched for refusals. \
+                           The Queues page reads all of a namespace's.";
                 (pages.into_iter().flat_map(|(refused, _)| refused).collect(), is_cut.then(|| cut.to_owned()))
             }
             Err(problem) => {

@@ -74,7 +74,8 @@ impl ClusterHandle {
                 return Ok((shown, Vec::new()));
             }
             consent.check(&shown)?;
-            // Whoever confirmed a plan is shown the new one. Flags never stretch to an object that a rival has just made.
+            // Whoever confirmed a plan is shown the new one.
+            // Flags never stretch to an object that a rival has just made.
             let makes = shown.has(Effect::Create) || shown.has(Effect::Replace);
             let may_replan = turn < MOST_PLANS && (consent.plan.is_some() || !makes);
             let cluster = self.clone();

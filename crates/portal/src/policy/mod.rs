@@ -52,7 +52,8 @@ impl NamespaceHandle {
         // Taken for empty, it would lift a restriction.
         if let Some(AnnotationFault { annotation, cause, .. }) = faults.iter().find(|fault| fault.repair.is_none()) {
             return Err(Problem::Rejected(format!(
-                "Before that write {annotation} was malformed beyond repair ({cause}). Set the policy that you want instead."
+                "Before that write {annotation} was malformed beyond repair ({cause}). \
+                 Set the policy that you want instead."
             )));
         }
         let (setting, stored) = self.policy_setting(&policy).await?;

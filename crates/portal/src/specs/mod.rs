@@ -134,7 +134,12 @@ pub(crate) fn preview<S: Spec>(
 }
 
 fn manifest<S: Spec>(name: &str, spec: &S) -> Value {
-    json!({ "apiVersion": S::RESOURCE.api_version, "kind": S::RESOURCE.kind, "metadata": { "name": name }, "spec": spec })
+    json!({
+        "apiVersion": S::RESOURCE.api_version,
+        "kind": S::RESOURCE.kind,
+        "metadata": { "name": name },
+        "spec": spec,
+    })
 }
 
 pub(crate) fn spec_of<S: Spec>(object: &Value) -> Result<S, Problem> {

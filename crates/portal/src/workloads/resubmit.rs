@@ -114,7 +114,8 @@ fn drift(stored: &StoredWorkload, namespace: &str, snapshot: &Snapshot) -> Resul
     let obstacle = match restart {
         None => Some("KubeRay ignores changes to a job that has started. Run it again instead."),
         Some(_) if stored.has_quota() && !is_replaced => Some(
-            "Kueue has admitted it, and would undo a change to its pods. Run it again instead, and then delete this one.",
+            "Kueue has admitted it, and would undo a change to its pods. \
+             Run it again instead, and then delete this one.",
         ),
         Some(_) => None,
     };

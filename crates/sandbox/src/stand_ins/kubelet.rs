@@ -44,7 +44,9 @@ fn running(spec: &PodSpec) -> Value {
         } else {
             json!({"terminated": {"exitCode": 0, "reason": "Completed", "startedAt": now, "finishedAt": now}})
         };
-        json!({"name": container.name, "image": container.image, "ready": true, "started": keeps_running, "state": state})
+        json!({
+            "name": container.name, "image": container.image, "ready": true, "started": keeps_running, "state": state,
+        })
     };
     let is_sidecar = |container: &Container| container.restart_policy.as_deref() == Some("Always");
     let containers: Vec<_> = spec.containers.iter().map(|container| status(container, true)).collect();

@@ -97,7 +97,8 @@ fn check_template(object: &Value, pointer: &str, remarks: &mut Vec<Remark>) {
             {
                 if resources::is_bytes(name) && !amount.is_zero() && *amount < Quantity::mebibytes(1) {
                     let advice = format!(
-                        "is {amount}, less than a mebibyte: a bare number is bytes, and m is thousandths. Write Mi or Gi."
+                        "is {amount}, less than a mebibyte: a bare number is bytes, \
+                         and m is thousandths. Write Mi or Gi."
                     );
                     remarks.push(Remark {
                         code: Code::TinyQuantity,

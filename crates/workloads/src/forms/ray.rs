@@ -48,7 +48,10 @@ fn cluster_spec(form: &RayCluster, runtime: &Runtime) -> Value {
     omit_empty(json!({
         "rayVersion": ray_version(&form.image),
         "enableInTreeAutoscaling": form.autoscaling,
-        "headGroupSpec": { "rayStartParams": {}, "template": pod("ray-head", &form.head_template, &form.head_requests) },
+        "headGroupSpec": {
+            "rayStartParams": {},
+            "template": pod("ray-head", &form.head_template, &form.head_requests),
+        },
         "workerGroupSpecs": form.workers.iter().map(worker).collect::<Value>(),
     }))
 }

@@ -1,4 +1,5 @@
-//! A DevWorkspace has no pod template. Its placement goes into a patch that the operator applies to the workspace's pod.
+//! A DevWorkspace has no pod template.
+//! Its placement goes into a patch that the operator applies to the workspace's pod.
 
 use berth_k8s::{BadField, Container, PodSpec, Requirements, Resource};
 use berth_model::{
@@ -47,7 +48,8 @@ impl Hooks for DevWorkspace {
         let has_more = !json::items(&spec["contributions"]).is_empty()
             || spec["template"]["parent"].is_object()
             || components.iter().any(|component| component["plugin"].is_object());
-        let message = "Its contributions, parent or plugins add containers that only the operator can resolve. Their requests are not counted.";
+        let message = "Its contributions, parent or plugins add containers that only the operator \
+                       can resolve. Their requests are not counted.";
         Completion {
             warnings: has_more.then(|| Code::UnresolvedContainers.says(message)).into_iter().collect(),
             ..Completion::default()
@@ -124,7 +126,8 @@ fn hoist(object: &mut Value, own: &Value) -> Option<()> {
     Some(())
 }
 
-/// Where a component keeps one amount: a JSON pointer to an object, and the key in it. `list` is `requests` or `limits`.
+/// Where a component keeps one amount: a JSON pointer to an object, and the key in it.
+/// `list` is `requests` or `limits`.
 pub(crate) fn place_of(component: &str, list: &str, resource: &str) -> (String, String) {
     match resource {
         CPU | MEMORY => (

@@ -41,6 +41,12 @@ pub fn status(object: &Value, snapshot: &Snapshot, now: Timestamp) -> Option<Val
         Err(cause) => ("False", cause.reason(), cause.to_string()),
     };
     let generation = &object["metadata"]["generation"];
-    let active = json!({ "type": "Active", "status": status, "reason": reason, "message": message, "observedGeneration": generation });
+    let active = json!({
+        "type": "Active",
+        "status": status,
+        "reason": reason,
+        "message": message,
+        "observedGeneration": generation,
+    });
     Some(conditions::update(&object["status"], &json!({ "conditions": [active] }), now))
 }

@@ -43,8 +43,9 @@ fn holds(status: &Value, condition: &str) -> bool {
 
 /// The status of a Workload that [is being checked](is_being_checked), with Berth's answers in its own entries.
 ///
-/// `Ready` is reconsidered, since another check's update may come later. `Retry` and `Rejected` stand until Kueue resets
-/// them. `with_quota` gives the cluster's Workloads that [have quota](has_quota), and is called only to judge room.
+/// `Ready` is reconsidered, since another check's update may come later. `Retry` and `Rejected` stand until
+/// Kueue resets them. `with_quota` gives the cluster's Workloads that [have quota](has_quota), and is called
+/// only to judge room.
 pub fn answer(object: &Value, with_quota: impl Fn() -> Vec<Value>, snapshot: &Snapshot, now: Timestamp) -> Value {
     let mut status = object["status"].clone();
     let open = items(&object["status"]["admissionChecks"]).iter().filter_map(|entry| {

@@ -1,4 +1,5 @@
-//! The one path from a manifest to its outlook. The stages are `pod_sets`, `merge` and `queue`, and then the scheduler's.
+//! The one path from a manifest to its outlook.
+//! The stages are `pod_sets`, `merge` and `queue`, and then the scheduler's.
 
 mod additions;
 pub(crate) mod applied;

@@ -99,7 +99,13 @@ pub fn status(rule: &PlacementRule, generation: Option<i64>, snapshot: &Snapshot
         "observedGeneration": generation,
         "namespaces": namespaces,
         "conflicts": clashes.len(),
-        "conditions": [{ "type": "Ready", "status": status, "reason": reason, "message": message, "observedGeneration": generation }],
+        "conditions": [{
+            "type": "Ready",
+            "status": status,
+            "reason": reason,
+            "message": message,
+            "observedGeneration": generation,
+        }],
     })
 }
 

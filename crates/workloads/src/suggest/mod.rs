@@ -1,4 +1,5 @@
-//! The smallest changes that would make a workload start, or keep it running. Each is offered only after it was forecast.
+//! The smallest changes that would make a workload start, or keep it running.
+//! Each is offered only after it was forecast.
 //!
 //! None adds a toleration or touches what a policy or a rule gives: those are an admin's decisions.
 

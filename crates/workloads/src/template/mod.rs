@@ -86,7 +86,11 @@ pub fn manifest(ConfigMap { metadata: Meta { name, namespace, .. }, data }: &Con
     json!({
         "apiVersion": "v1",
         "kind": "ConfigMap",
-        "metadata": { "name": name, "namespace": namespace, "labels": { label: value, "ray.io/compute-template": name } },
+        "metadata": {
+            "name": name,
+            "namespace": namespace,
+            "labels": { label: value, "ray.io/compute-template": name },
+        },
         "data": data,
     })
 }

@@ -123,7 +123,10 @@ fn doubts(planner: &Planner, plan: &Plan) -> Vec<Finding> {
     for offer in plan.nodes().map(|node| planner.offer(node)) {
         let (pool, blueprint) = (&planner.pools[offer.pool].name, &offer.blueprint);
         doubts.extend(blueprint.size.is_none().then(|| {
-            let message = format!("Size was not checked: Berth knows of no such node in the pool {pool}, so it takes it that one can be large enough.");
+            let message = format!(
+                "Size was not checked: Berth knows of no such node in the pool {pool}, \
+                 so it takes it that one can be large enough."
+            );
             (Code::SizeNotChecked, message)
         }));
         doubts.extend(blueprint.assumed.iter().map(|label| {

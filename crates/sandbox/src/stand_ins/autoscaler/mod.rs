@@ -103,7 +103,9 @@ impl Autoscaler {
             let (id, now) = (format!("{uid}.{:x}", hasher.finish()), Time(Timestamp::now()));
             let event = json!({
                 "metadata": {"name": id},
-                "involvedObject": {"apiVersion": "v1", "kind": "Pod", "namespace": namespace, "name": name(pod), "uid": uid},
+                "involvedObject": {
+                    "apiVersion": "v1", "kind": "Pod", "namespace": namespace, "name": name(pod), "uid": uid,
+                },
                 "source": {"component": "cluster-autoscaler"},
                 "type": "Normal",
                 "reason": reason,

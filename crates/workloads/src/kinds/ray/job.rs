@@ -64,7 +64,8 @@ impl Hooks for RayJob {
             }
             (None, true) => {}
             (None, false) => {
-                let message = "The submitter was not placed: it takes its image from the cluster's head, which Berth cannot read.";
+                let message = "The submitter was not placed: \
+                               it takes its image from the cluster's head, which Berth cannot read.";
                 return Completion { warnings: vec![Code::NotPlaced.says(message)], ..Completion::default() };
             }
         }
