@@ -63,8 +63,9 @@ pub fn select(
         let is_chosen = value == chosen;
         view! { <option id=format!("{name}={value}") value=value selected=is_chosen>{text}</option> }
     };
+    // The id keeps what was chosen here when a reply adds or removes a field before it.
     view! {
-        <div class="field">
+        <div class="field" id=format!("field-{name}")>
             <label for=name>{label}</label>
             <select id=name name=name aria-invalid=error.invalid() aria-describedby=error.described_by()>
                 {options.into_iter().map(option).collect_view()}
