@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{
     cluster, job,
-    proxy::{Mischief, Proxy, is_watch},
+    proxy::{Mischief, Proxy},
     serve,
 };
 use crate::support::{Server, eventually};
@@ -27,9 +27,9 @@ async fn a_refresh_asks_the_api_server_for_no_workload() {
     cluster.kubectl(&["create", "-f", "-"], &job("early", "first").to_string()).await;
     shows(&server, &["Job early", "pending, 0 of 1 running"], &[]).await;
 
+    // Watches ask for the whole cluster, and a page for its namespace. Submariners are not watched.
     proxy.meddle(Mischief::LoseRequest, |line| {
-        let is_of_workloads = ["/jobs", "/deployments", "/pods", "/rayclusters"].iter().any(|it| line.contains(it));
-        line.starts_with("GET") && !is_watch(line) && is_of_workloads
+        line.starts_with("GET") && line.contains("/namespaces/default/") && !line.contains("/submariners")
     });
     let mut later = job("later", "first");
     later["spec"]["suspend"] = json!(true);
