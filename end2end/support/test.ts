@@ -45,7 +45,9 @@ export function field(within: Page | Locator, label: string): Locator {
   return within.getByLabel(label, { exact: true });
 }
 
+/** A page takes no second press before the first is answered. */
 export async function press(within: Page | Locator, name: string): Promise<void> {
+  await expect(("page" in within ? within.page() : within).locator("html[data-busy]")).toHaveCount(0);
   await within.getByRole("button", { name, exact: true }).click();
 }
 
