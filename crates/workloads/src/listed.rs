@@ -5,7 +5,6 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use crate::{
-    json::text,
     kinds::{self, KindSpec},
     redaction,
     render::{KUBERAY_TEMPLATE_ANNOTATION, TEMPLATE_ANNOTATION, applied},
@@ -37,7 +36,7 @@ pub struct Listed {
     pub kind: &'static KindSpec,
     pub name: WorkloadName,
     pub created: Option<Timestamp>,
-    /// As text it takes a tenth of the memory, and only the workloads of one page are ever read again.
+    /// Text is far smaller than parsed JSON, and a list reads only the workloads of one page.
     abridged: Box<str>,
 }
 
@@ -55,7 +54,7 @@ impl Listed {
         ]);
         Some(Self {
             kind,
-            name: WorkloadName { kind: kind.resource.kind.to_owned(), name: text(&stored["metadata"]["name"]) },
+            name: kind.workload_name(&stored),
             created: running::created(&stored),
             abridged: stored.to_string().into(),
         })

@@ -33,9 +33,8 @@ pub(super) fn summarize(
             ..of_pods(&slot.name, slot.count, &slot.pods(object, namespace, snapshot), most_pods, snapshot)
         }
     };
-    let name = metadata["name"].as_str().unwrap_or_default().to_owned();
     WorkloadSummary {
-        workload: WorkloadName { kind: kind.resource.kind.to_owned(), name },
+        workload: kind.workload_name(object),
         created: running::created(object),
         deleting: metadata.get("deletionTimestamp").is_some(),
         state: running::state(kind, object, &slots, snapshot, Timestamp::now()),

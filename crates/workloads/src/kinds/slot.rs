@@ -174,7 +174,7 @@ impl Role {
 }
 
 impl Maker {
-    pub(crate) fn is(&self, owner: &str) -> bool {
+    fn is(&self, owner: &str) -> bool {
         match self {
             Self::Any => true,
             Self::Named(name) => name == owner,

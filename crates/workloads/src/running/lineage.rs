@@ -42,9 +42,10 @@ pub fn workload_of<'a>(
 /// Whether a pod is one of `workload`, of which only the kind and the name are known.
 pub(crate) fn belongs(name: &str, pod: &PodInfo, workload: &Owner) -> bool {
     let lineage = kinds::named(&workload.kind).map(|kind| kind.lineage);
-    let Some(controller) = pod.controller.as_deref().filter(|_| !matches!(lineage, Some(Lineage::Itself))) else {
-        return matches!(lineage, Some(Lineage::Itself)) && workload.name == name;
-    };
+    if let Some(Lineage::Itself) = lineage {
+        return workload.name == name;
+    }
+    let Some(controller) = pod.controller.as_deref() else { return false };
     if controller.kind == workload.kind {
         return controller.name == workload.name;
     }

@@ -80,11 +80,9 @@ impl StoredWorkload {
         let pods = slots.iter().flat_map(|slot| slot.pods(&self.object, namespace, snapshot));
         let controllers: HashSet<_> = pods.filter_map(|(_, pod)| pod.controller.as_deref()).collect();
         let is_made = |owner: &Owner| {
-            let mut makers = slots.iter().filter(|slot| slot.owner.is_some_and(|maker| maker.kind == owner.kind));
-            makers.any(|slot| match slot.maker {
-                Maker::Any => controllers.iter().any(|one| one.name == owner.name),
-                _ => slot.maker.is(&owner.name),
-            })
+            let mut makers =
+                slots.iter().filter(|slot| slot.owner.is_some() && slot.may_come_from(&owner.kind, &owner.name));
+            makers.any(|slot| !matches!(slot.maker, Maker::Any) || controllers.iter().any(|one| one.name == owner.name))
         };
         owned_by(&self.object, is_made, snapshot)
     }

@@ -16,7 +16,7 @@ pub use self::{
     scale::scalable_replicas,
 };
 use crate::{
-    json::{items, text},
+    json::items,
     kinds::{self, Hold, KindSpec, QUEUE_LABEL},
     render, running,
 };
@@ -39,7 +39,7 @@ impl StoredWorkload {
     }
 
     pub fn name(&self) -> WorkloadName {
-        WorkloadName { kind: self.kind.resource.kind.to_owned(), name: text(&self.object["metadata"]["name"]) }
+        self.kind.workload_name(&self.object)
     }
 
     pub fn namespace(&self) -> &str {
