@@ -7,13 +7,14 @@ mod components;
 mod forms;
 mod frame;
 mod pages;
+mod router;
 mod routes;
 pub mod sign_in;
-pub mod urls;
 mod visit;
 
 pub use self::{
     appearance::keep_appearance,
     frame::{Assets, BrowserHalf, Site},
-    routes::router,
+    router::router,
+    routes::urls,
 };

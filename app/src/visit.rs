@@ -8,11 +8,13 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use berth_model::{
+    access::Denial,
+    cluster::ClusterInfo,
+    consent::{Consent, Existing},
     history::EntryPoint,
     live,
-    plan::{Consent, Existing, Step},
+    plan::Step,
     problem::Problem,
-    views::ClusterInfo,
 };
 use berth_portal::{ClusterHandle, NamespaceHandle, Portal, Scope};
 use leptos::prelude::*;
@@ -20,7 +22,6 @@ use serde::de::DeserializeOwned;
 
 use crate::{
     appearance::Appearance,
-    components::Denials,
     forms::{self, Draft, Intent, PLAN, Rows},
     urls,
 };
@@ -173,3 +174,7 @@ impl Page {
         Ok(Self::Moved { to, submitted: Vec::new() })
     }
 }
+
+/// What the visitor may not do, as a context.
+#[derive(Clone, Default)]
+pub struct Denials(pub Vec<Denial>);

@@ -3,13 +3,29 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: berth-viewer}
 rules:
-  - {apiGroups: [""], resources: [configmaps, pods, namespaces], verbs: [get, list]}
+  - {apiGroups: [""], resources: [configmaps, namespaces], verbs: [get, list]}
   - {apiGroups: [events.k8s.io], resources: [events], verbs: [list]}
   - {apiGroups: [kueue.x-k8s.io], resources: [workloads], verbs: [list]}
-  - apiGroups: [apps, batch, ray.io, jobset.x-k8s.io, workspace.devfile.io]
-    resources:
-      [deployments, replicasets, statefulsets, daemonsets, jobs, cronjobs, rayclusters, rayjobs, rayservices, jobsets, devworkspaces]
+  # Generated from the kinds of workloads:
+  - apiGroups: [""]
+    resources: [pods]
     verbs: [get, list]
+  - apiGroups: ["apps"]
+    resources: [deployments, replicasets, statefulsets, daemonsets]
+    verbs: [get, list]
+  - apiGroups: ["batch"]
+    resources: [jobs, cronjobs]
+    verbs: [get, list]
+  - apiGroups: ["jobset.x-k8s.io"]
+    resources: [jobsets]
+    verbs: [get, list]
+  - apiGroups: ["ray.io"]
+    resources: [rayclusters, rayjobs, rayservices]
+    verbs: [get, list]
+  - apiGroups: ["workspace.devfile.io"]
+    resources: [devworkspaces]
+    verbs: [get, list]
+  # End of what is generated.
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -18,10 +34,26 @@ rules:
   - {apiGroups: [""], resources: [configmaps, namespaces], verbs: [get, list]}
   - {apiGroups: [events.k8s.io], resources: [events], verbs: [list]}
   - {apiGroups: [kueue.x-k8s.io], resources: [workloads], verbs: [list]}
-  - apiGroups: ["", apps, batch, ray.io, jobset.x-k8s.io, workspace.devfile.io]
-    resources:
-      [pods, deployments, replicasets, statefulsets, daemonsets, jobs, cronjobs, rayclusters, rayjobs, rayservices, jobsets, devworkspaces]
+  # Generated from the kinds of workloads:
+  - apiGroups: [""]
+    resources: [pods]
     verbs: [get, list, create, update, patch, delete]
+  - apiGroups: ["apps"]
+    resources: [deployments, replicasets, statefulsets, daemonsets]
+    verbs: [get, list, create, update, patch, delete]
+  - apiGroups: ["batch"]
+    resources: [jobs, cronjobs]
+    verbs: [get, list, create, update, patch, delete]
+  - apiGroups: ["jobset.x-k8s.io"]
+    resources: [jobsets]
+    verbs: [get, list, create, update, patch, delete]
+  - apiGroups: ["ray.io"]
+    resources: [rayclusters, rayjobs, rayservices]
+    verbs: [get, list, create, update, patch, delete]
+  - apiGroups: ["workspace.devfile.io"]
+    resources: [devworkspaces]
+    verbs: [get, list, create, update, patch, delete]
+  # End of what is generated.
   - {apiGroups: [""], resources: [pods/log], verbs: [get]}
   # A submission leaves the replicas that one of these sets.
   - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [list]}
@@ -36,11 +68,33 @@ rules:
   - {apiGroups: [""], resources: [namespaces], verbs: [get, list, patch]}
   - {apiGroups: [events.k8s.io], resources: [events], verbs: [list]}
   - {apiGroups: [kueue.x-k8s.io], resources: [workloads], verbs: [list]}
-  - apiGroups: ["", apps, batch, ray.io, jobset.x-k8s.io, workspace.devfile.io, submariner.io, berth.dev]
-    resources:
-      [configmaps, pods, deployments, replicasets, statefulsets, daemonsets, jobs, cronjobs, rayclusters, rayjobs, rayservices,
-       jobsets, devworkspaces, submariners, placementrules, declaredpools]
+  - {apiGroups: [""], resources: [configmaps], verbs: [get, list, create, update, patch, delete]}
+  - apiGroups: [berth.dev]
+    resources: [placementrules, declaredpools]
     verbs: [get, list, create, update, patch, delete]
+  # Generated from the kinds of workloads:
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [get, list, create, update, patch, delete]
+  - apiGroups: ["apps"]
+    resources: [deployments, replicasets, statefulsets, daemonsets]
+    verbs: [get, list, create, update, patch, delete]
+  - apiGroups: ["batch"]
+    resources: [jobs, cronjobs]
+    verbs: [get, list, create, update, patch, delete]
+  - apiGroups: ["jobset.x-k8s.io"]
+    resources: [jobsets]
+    verbs: [get, list, create, update, patch, delete]
+  - apiGroups: ["ray.io"]
+    resources: [rayclusters, rayjobs, rayservices]
+    verbs: [get, list, create, update, patch, delete]
+  - apiGroups: ["submariner.io"]
+    resources: [submariners]
+    verbs: [get, list, create, update, patch, delete]
+  - apiGroups: ["workspace.devfile.io"]
+    resources: [devworkspaces]
+    verbs: [get, list, create, update, patch, delete]
+  # End of what is generated.
   - {apiGroups: [""], resources: [pods/log], verbs: [get]}
   - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [list]}
   - {apiGroups: [""], resources: [services], verbs: [get]}

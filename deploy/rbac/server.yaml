@@ -4,17 +4,32 @@ kind: ClusterRole
 metadata: {name: berth-server}
 rules:
   - apiGroups: [""]
-    resources: [nodes, pods, namespaces, configmaps, limitranges, resourcequotas, persistentvolumeclaims, persistentvolumes]
+    resources: [nodes, namespaces, configmaps, limitranges, resourcequotas, persistentvolumeclaims, persistentvolumes]
     verbs: [list, watch]
   - {apiGroups: [""], resources: [namespaces], verbs: [get]}
   - {apiGroups: [scheduling.k8s.io], resources: [priorityclasses], verbs: [list, watch]}
   - {apiGroups: [node.k8s.io], resources: [runtimeclasses], verbs: [list, watch]}
   - {apiGroups: [storage.k8s.io], resources: [storageclasses, csinodes, volumeattachments], verbs: [list, watch]}
-  - {apiGroups: [ray.io], resources: [rayclusters, rayjobs, rayservices], verbs: [list, watch]}
-  - {apiGroups: [apps], resources: [daemonsets, deployments, replicasets, statefulsets], verbs: [list, watch]}
-  - {apiGroups: [batch], resources: [jobs, cronjobs], verbs: [list, watch]}
-  - {apiGroups: [jobset.x-k8s.io], resources: [jobsets], verbs: [list, watch]}
-  - {apiGroups: [workspace.devfile.io], resources: [devworkspaces], verbs: [list, watch]}
+  # Generated from the kinds of workloads:
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [list, watch]
+  - apiGroups: ["apps"]
+    resources: [deployments, replicasets, statefulsets, daemonsets]
+    verbs: [list, watch]
+  - apiGroups: ["batch"]
+    resources: [jobs, cronjobs]
+    verbs: [list, watch]
+  - apiGroups: ["jobset.x-k8s.io"]
+    resources: [jobsets]
+    verbs: [list, watch]
+  - apiGroups: ["ray.io"]
+    resources: [rayclusters, rayjobs, rayservices]
+    verbs: [list, watch]
+  - apiGroups: ["workspace.devfile.io"]
+    resources: [devworkspaces]
+    verbs: [list, watch]
+  # End of what is generated.
   - {apiGroups: [karpenter.sh], resources: [nodepools], verbs: [list, watch]}
   - {apiGroups: [berth.dev], resources: [placementrules, declaredpools], verbs: [list, watch]}
   - {apiGroups: [berth.dev], resources: [placementrules/status], verbs: [update]}

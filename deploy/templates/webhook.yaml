@@ -88,21 +88,6 @@ webhooks:
     matchConditions:
       - name: concerns-pods
         expression: "request.operation == 'CREATE' || request.kind.kind == 'DaemonSet' || object.?spec != oldObject.?spec"
-    rules:
-      {{- range list
-        (list "ray.io" "v1" "rayclusters" "rayjobs" "rayservices")
-        (list "" "v1" "pods")
-        (list "batch" "v1" "jobs" "cronjobs")
-        (list "apps" "v1" "deployments" "replicasets" "statefulsets" "daemonsets")
-        (list "jobset.x-k8s.io" "v1alpha2" "jobsets")
-        (list "workspace.devfile.io" "v1alpha2" "devworkspaces")
-        (list "submariner.io" "v1alpha1" "submariners")
-      }}
-      - apiGroups: [{{ index . 0 | quote }}]
-        apiVersions: [{{ index . 1 }}]
-        resources: {{ slice . 2 | toJson }}
-        operations: [CREATE, UPDATE]
-        scope: Namespaced
-      {{- end }}
+    rules: {{- $.Files.Get "webhook-rules.yaml" | fromYamlArray | toYaml | nindent 6 }}
   {{- end }}
 {{- end }}

@@ -1,9 +1,7 @@
 use berth_model::access::{Ability, Denial};
 use leptos::prelude::*;
 
-/// What the visitor may not do, as a context.
-#[derive(Clone, Default)]
-pub struct Denials(pub Vec<Denial>);
+use crate::visit::Denials;
 
 /// Switches off the controls in it for a person who lacks the ability, and says why. The portal decides all the same.
 #[component]

@@ -1,6 +1,6 @@
 //! What a write would change.
 
-use berth_model::{plan::Effect, views::Sample};
+use berth_model::{paging::Sample, plan::Effect};
 use leptos::prelude::*;
 
 use super::{Tag, Tone, and_more, sample_chips};

@@ -1,4 +1,4 @@
-use berth_model::{forms::Pair, problem::FieldErrors};
+use berth_model::{form::Pair, problem::FieldErrors};
 use leptos::prelude::*;
 
 use super::{RemoveButton, TextArea};
@@ -81,10 +81,10 @@ pub fn rows<T>(list: Vec<T>, row: impl Fn(usize, T) -> AnyView) -> Vec<AnyView> 
     list.into_iter().enumerate().map(|(index, value)| row(index, value)).collect()
 }
 
-pub fn switch(name: &'static str, label: &'static str, about: &'static str, is_on: bool) -> AnyView {
+pub fn switch(name: &str, label: &'static str, about: &'static str, is_on: bool) -> AnyView {
     view! {
         <label class="check">
-            <input type="checkbox" role="switch" id=name name=name value="true" checked=is_on />
+            <input type="checkbox" role="switch" id=name.to_owned() name=name.to_owned() value="true" checked=is_on />
             <span>{label} " " <small>{about}</small></span>
         </label>
     }

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use berth_model::{
     forecast::{Change, Completed, Forecast, Suggestion},
-    layers::{Layer, Source},
-    views::{PodSetView, SourceRow, WorkloadPreview},
+    launch::{PodSetView, WorkloadPreview},
+    layers::{Layer, Source, SourceRow},
 };
 use leptos::prelude::*;
 

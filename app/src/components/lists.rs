@@ -1,6 +1,6 @@
 //! Short lists of names and sentences.
 
-use berth_model::{StringMap, views::Sample};
+use berth_model::{StringMap, paging::Sample};
 use leptos::prelude::*;
 
 pub fn chips(texts: Vec<String>) -> AnyView {

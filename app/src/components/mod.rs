@@ -5,6 +5,7 @@ mod buttons;
 mod changes;
 pub mod copy_as;
 mod fields;
+pub mod finder;
 mod forecast;
 mod listing;
 mod lists;
@@ -23,7 +24,7 @@ mod webhook;
 mod writers;
 
 pub use self::{
-    allowed::{Allowed, Denials},
+    allowed::Allowed,
     buttons::{Button, Confirm, PreviewButton, RemoveButton},
     changes::{effect_tag, node_changes, sample_table, saving_changes, unified_diff},
     fields::{FieldError, TextField, fold, pair_row, rows, select, switch},

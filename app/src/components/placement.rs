@@ -1,10 +1,10 @@
 //! The fields that templates, policies and rules share.
 
 use berth_model::{
-    forms::{Pair, PlacementForm},
+    cluster::{LabelChoice, TaintChoice},
+    form::{Pair, PlacementForm},
     problem::FieldErrors,
     taints::Toleration,
-    views::{LabelChoice, TaintChoice},
     words,
 };
 use leptos::prelude::*;

@@ -2,8 +2,8 @@
 
 use berth_model::{
     problem::Problem,
-    views::{Event, PodPhase, PodSummary, WorkloadName},
     words,
+    workload::{Event, PodPhase, PodSummary, WorkloadName},
 };
 use leptos::prelude::*;
 

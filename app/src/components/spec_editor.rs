@@ -2,8 +2,8 @@
 
 use axum::http::Method;
 use berth_model::{
-    forms::Basis,
-    views::{Manager, SpecPreview},
+    form::{Basis, SpecPreview},
+    manager::Manager,
 };
 use leptos::prelude::*;
 use serde::Serialize;

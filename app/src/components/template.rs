@@ -1,7 +1,8 @@
 use berth_model::{
     problem::FieldErrors,
     resources,
-    views::{Availability, Standing, TemplateCard},
+    template::{Availability, TemplateCard},
+    workload::Standing,
 };
 use leptos::prelude::*;
 

@@ -1,6 +1,6 @@
 //! Others who write to what a page edits: a person who saved first, and a tool that owns it.
 
-use berth_model::{access::Ability, forms::Basis, problem::FieldErrors, views::Manager};
+use berth_model::{access::Ability, form::Basis, manager::Manager, problem::FieldErrors};
 use leptos::prelude::*;
 
 use super::{Allowed, Button, PreviewButton, TextField, unified_diff};

@@ -7,7 +7,7 @@ mod intent;
 mod rows;
 mod webhook_switch;
 
-use berth_model::{problem::Problem, views::WorkloadName};
+use berth_model::{problem::Problem, workload::WorkloadName};
 use serde::{Deserialize, de::DeserializeOwned};
 
 pub use self::{
@@ -52,7 +52,10 @@ pub fn decode<F: DeserializeOwned>(body: &str) -> Result<F, Problem> {
 
 #[cfg(test)]
 mod tests {
-    use berth_model::forms::{LaunchForm, LaunchKind, RayClusterForm, TemplateForm};
+    use berth_model::{
+        launch::{LaunchForm, LaunchKind, RayClusterForm},
+        template::TemplateForm,
+    };
 
     use super::*;
 

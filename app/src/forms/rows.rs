@@ -1,4 +1,10 @@
-use berth_model::forms::{LaunchForm, PolicyForm, PoolForm, RayClusterForm, RuleForm, RuntimeForm, TemplateForm};
+use berth_model::{
+    launch::{LaunchForm, RayClusterForm, RuntimeForm},
+    policy::PolicyForm,
+    pool::PoolForm,
+    rule::RuleForm,
+    template::TemplateForm,
+};
 
 use super::Intent;
 

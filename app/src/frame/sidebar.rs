@@ -3,7 +3,7 @@ use leptos::prelude::*;
 
 use super::document;
 use crate::{
-    pages::find,
+    components::finder,
     routes::{NAVIGATION, Route, Section},
     sign_in,
     visit::Visit,
@@ -13,7 +13,8 @@ use crate::{
 pub async fn sidebar(visit: &Visit, rest: &str, badge: Option<AnyView>) -> AnyView {
     let (ns, current, destination) = (&visit.ns, Section::holding(rest), &Section::elsewhere(rest));
     // A refresh leaves the list as it is.
-    let namespaces = if visit.is_refresh() { None } else { Some(find::namespace_links(visit, "", destination).await) };
+    let namespaces =
+        if visit.is_refresh() { None } else { Some(finder::namespace_links(visit, "", destination).await) };
     let link = |section: &Section| {
         view! {
             <a href=section.route.url(ns) aria-current=(current == Some(*section)).then_some("page")>{section.title}</a>
@@ -33,7 +34,7 @@ pub async fn sidebar(visit: &Visit, rest: &str, badge: Option<AnyView>) -> AnyVi
                     <span class="visually-hidden">"Namespace: "</span><span>{ns.clone()}</span>
                 </summary>
                 <div class="popover finder">
-                    {find::namespace_form(ns, "", destination, Some("namespaces"))}
+                    {finder::namespace_form(ns, "", destination, Some("namespaces"))}
                     <nav id="namespaces" aria-label="Namespaces" data-keep="">{namespaces}</nav>
                 </div>
             </details>
@@ -68,7 +69,7 @@ fn themes(current: Theme) -> AnyView {
 pub fn palette(ns: &str) -> AnyView {
     view! {
         <dialog id="palette" aria-label="Command palette" data-keep="">
-            <div class="finder">{find::form(ns, "", Some("found"))}<nav id="found" aria-label="Found"></nav></div>
+            <div class="finder">{finder::form(ns, "", Some("found"))}<nav id="found" aria-label="Found"></nav></div>
         </dialog>
     }
     .into_any()

@@ -1,9 +1,9 @@
 //! Parts of the launch page that a host can show alone.
 
 use berth_model::{
-    forms::{JobForm, LaunchForm},
+    launch::{JobForm, LaunchForm},
     problem::FieldErrors,
-    views::{Freshness, TemplateCard},
+    template::{Freshness, TemplateCard},
 };
 use leptos::prelude::*;
 

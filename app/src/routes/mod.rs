@@ -1,50 +1,54 @@
 //! Every page below `/ns/{namespace}/`. The router, the links and the navigation all come from here.
 
+mod declare;
 mod section;
-mod serve;
-mod table;
+pub mod urls;
 
-use self::table::routes;
-pub use self::{
-    section::{Section, is_widget},
-    serve::router,
-};
-use crate::pages::{
-    find, fleet, history, launch, overview, pod, policy, pools, queues, reach, rules, templates, what_if, widgets,
-    workloads,
-};
+use self::declare::declare;
+pub use self::section::{Section, is_widget};
 
-// What is new is not below its list, where it would hide an object of the same name.
-routes! {
-    Overview                "overview"                             => overview::page;
-    Find                    "find"                                 => find::page;
-    Namespaces              "namespaces"                           => find::namespaces;
-    Launch                  "launch"                               => launch::page;
-    Workloads               "workloads"                            => workloads::list;
-    Workload { kind, name } "workloads/{kind}/{name}" in Workloads => workloads::detail;
-    WorkloadsOn             "workloads-on"            in Workloads => workloads::on_nodes;
-    Pod { name }            "pods/{name}"             in Workloads => pod::page;
-    Queues                  "queues"                               => queues::page;
-    Fleet                   "fleet"                                => fleet::page;
-    Reach                   "reach"                                => reach::page;
-    Pools                   "pools"                                => pools::list;
-    NewPool                 "new-pool"                in Pools     => pools::new;
-    EditPool { name }       "pools/{name}"            in Pools     => pools::edit;
-    GivePool { name }       "pools/{name}/give"       in Pools     => pools::give;
-    WhatIf                  "what-if"                              => what_if::page;
-    Templates               "templates"                            => templates::list;
-    Template { name }       "templates/{name}"        in Templates => templates::detail;
-    NewTemplate             "new-template"            in Templates => templates::new;
-    EditTemplate { name }   "templates/{name}/edit"   in Templates => templates::edit;
-    ImportTemplates         "import-templates"        in Templates => templates::import;
-    Policy                  "policy"                               => policy::page;
-    Rules                   "rules"                                => rules::list;
-    NewRule                 "new-rule"                in Rules     => rules::new;
-    EditRule { name }       "rules/{name}"            in Rules     => rules::edit;
-    History                 "history"                              => history::page;
-    TemplatesWidget         "widgets/templates"                    => widgets::templates;
-    ForecastWidget          "widgets/forecast"                     => widgets::forecast;
+/// Hands the table of routes to a macro. A row has a variant of `Route`, its path, the section that it is `in` unless
+/// it is one, and its page. The variant's fields are the path's parameters, and the page takes them after its `Visit`.
+/// A row in which the three disagree does not compile.
+///
+/// What is new is not below its list, where it would hide an object of the same name.
+macro_rules! table {
+    ($reader:ident) => {
+        $reader! {
+            Overview                "overview"                             => overview::page;
+            Find                    "find"                                 => find::page;
+            Namespaces              "namespaces"                           => find::namespaces;
+            Launch                  "launch"                               => launch::page;
+            Workloads               "workloads"                            => workloads::list;
+            Workload { kind, name } "workloads/{kind}/{name}" in Workloads => workloads::detail;
+            WorkloadsOn             "workloads-on"            in Workloads => workloads::on_nodes;
+            Pod { name }            "pods/{name}"             in Workloads => pod::page;
+            Queues                  "queues"                               => queues::page;
+            Fleet                   "fleet"                                => fleet::page;
+            Reach                   "reach"                                => reach::page;
+            Pools                   "pools"                                => pools::list;
+            NewPool                 "new-pool"                in Pools     => pools::new;
+            EditPool { name }       "pools/{name}"            in Pools     => pools::edit;
+            GivePool { name }       "pools/{name}/give"       in Pools     => pools::give;
+            WhatIf                  "what-if"                              => what_if::page;
+            Templates               "templates"                            => templates::list;
+            Template { name }       "templates/{name}"        in Templates => templates::detail;
+            NewTemplate             "new-template"            in Templates => templates::new;
+            EditTemplate { name }   "templates/{name}/edit"   in Templates => templates::edit;
+            ImportTemplates         "import-templates"        in Templates => templates::import;
+            Policy                  "policy"                               => policy::page;
+            Rules                   "rules"                                => rules::list;
+            NewRule                 "new-rule"                in Rules     => rules::new;
+            EditRule { name }       "rules/{name}"            in Rules     => rules::edit;
+            History                 "history"                              => history::page;
+            TemplatesWidget         "widgets/templates"                    => widgets::templates;
+            ForecastWidget          "widgets/forecast"                     => widgets::forecast;
+        }
+    };
 }
+pub(crate) use table;
+
+table!(declare);
 
 /// The sections, under their headings.
 pub const NAVIGATION: &[(&str, &[Section])] = &[

@@ -8,7 +8,8 @@ use berth_model::{
     layers::Resolved,
 };
 use berth_placement::{
-    forecast::{Detail, PodSet, forecast},
+    forecast::{Detail, forecast},
+    pod_set::PodSet,
     snapshot::Snapshot,
 };
 

@@ -1,7 +1,7 @@
 //! The workloads that are forecast. They are the same for every size of fleet.
 
 use anyhow::Result;
-use berth_placement::forecast::PodSet;
+use berth_placement::pod_set::PodSet;
 use serde_json::{Value, json};
 
 use crate::{

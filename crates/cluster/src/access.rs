@@ -9,13 +9,10 @@ use serde_json::json;
 
 use crate::Api;
 
-const REVIEW: Resource = Resource {
-    api_version: "authorization.k8s.io/v1",
-    kind: "SelfSubjectAccessReview",
-    plural: "selfsubjectaccessreviews",
-};
-const RULES_REVIEW: Resource =
-    Resource { api_version: REVIEW.api_version, kind: "SelfSubjectRulesReview", plural: "selfsubjectrulesreviews" };
+const REVIEW: &Resource =
+    &Resource::new("authorization.k8s.io/v1", "SelfSubjectAccessReview", "selfsubjectaccessreviews");
+const RULES_REVIEW: &Resource =
+    &Resource::new("authorization.k8s.io/v1", "SelfSubjectRulesReview", "selfsubjectrulesreviews");
 
 /// A permission, in RBAC's terms. An empty `group` is the core one; an empty `namespace` or `name` means all.
 #[derive(Clone, Copy, Debug, Default, Serialize)]

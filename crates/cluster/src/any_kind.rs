@@ -73,13 +73,13 @@ impl Preconditions {
 }
 
 impl Api {
-    pub fn address(&self, resource: Resource, scope: Scope<&str>, name: &str) -> Result<Address, Problem> {
+    pub fn address(&self, resource: &Resource, scope: Scope<&str>, name: &str) -> Result<Address, Problem> {
         Ok(Address {
             api: self.clone(),
             collection: self.of(resource, scope)?,
-            kind: resource.kind.to_owned(),
+            kind: resource.kind.to_string(),
             namespace: scope.as_field().to_owned(),
-            name: segment(resource.kind, name)?.to_owned(),
+            name: segment(&resource.kind, name)?.to_owned(),
         })
     }
 

@@ -52,15 +52,15 @@ pub struct Page<T> {
 }
 
 impl Api {
-    pub async fn get(&self, resource: Resource, scope: Scope<&str>, name: &str) -> Result<Value, Problem> {
+    pub async fn get(&self, resource: &Resource, scope: Scope<&str>, name: &str) -> Result<Value, Problem> {
         let api = self.of(resource, scope)?;
-        send(resource, name, api.get(segment(resource.kind, name)?)).await.map(|object| json!(object))
+        send(resource, name, api.get(segment(&resource.kind, name)?)).await.map(|object| json!(object))
     }
 
     /// Every object that has the label, if one is given.
     pub async fn list(
         &self,
-        resource: Resource,
+        resource: &Resource,
         scope: Scope<&str>,
         label: Option<(&str, &str)>,
     ) -> Result<Vec<Value>, Problem> {
@@ -70,20 +70,20 @@ impl Api {
     /// Every object whose fields have these values. Each kind lets only some of its fields be selected.
     pub async fn list_where(
         &self,
-        resource: Resource,
+        resource: &Resource,
         scope: Scope<&str>,
         fields: &[(&str, &str)],
     ) -> Result<Vec<Value>, Problem> {
-        let terms = fields.iter().map(|&(field, value)| Ok(selector((field, plain(resource.kind, value)?))));
+        let terms = fields.iter().map(|&(field, value)| Ok(selector((field, plain(&resource.kind, value)?))));
         let terms = terms.collect::<Result<Vec<_>, Problem>>()?;
         let params = ListParams::default().fields(&terms.join(",")).limit(PAGE_SIZE);
-        Pages { api: self.of(resource, scope)?, resource, next: Some(params) }.all().await
+        Pages { api: self.of(resource, scope)?, resource: resource.clone(), next: Some(params) }.all().await
     }
 
     /// One page of the objects that have the label, for a caller who keeps the token.
     pub async fn page(
         &self,
-        resource: Resource,
+        resource: &Resource,
         scope: Scope<&str>,
         label: (&str, &str),
         paging: Paging,
@@ -93,16 +93,16 @@ impl Api {
             continue_token: paging.token,
             ..ListParams::default().labels(&selector(label))
         };
-        let mut pages = Pages { api: self.of(resource, scope)?, resource, next: Some(params) };
+        let mut pages = Pages { api: self.of(resource, scope)?, resource: resource.clone(), next: Some(params) };
         let items = pages.next().await?.unwrap_or_default();
         Ok(Page { items, next: pages.next.and_then(|params| params.continue_token) })
     }
 
     /// As [`list`](Self::list), a page at a time.
-    pub fn pages(&self, resource: Resource, scope: Scope<&str>, only: Option<Only>) -> Result<Pages, Problem> {
+    pub fn pages(&self, resource: &Resource, scope: Scope<&str>, only: Option<Only>) -> Result<Pages, Problem> {
         let (label_selector, field_selector) = selectors(only);
         let params = ListParams { label_selector, field_selector, ..ListParams::default().limit(PAGE_SIZE) };
-        Ok(Pages { api: self.of(resource, scope)?, resource, next: Some(params) })
+        Ok(Pages { api: self.of(resource, scope)?, resource: resource.clone(), next: Some(params) })
     }
 
     /// The namespace of the kubeconfig's context, or of the pod that Berth runs in.
@@ -110,9 +110,9 @@ impl Api {
         self.client.default_namespace()
     }
 
-    pub async fn create(&self, resource: Resource, object: &Value, mode: Mode) -> Result<Value, Problem> {
+    pub async fn create(&self, resource: &Resource, object: &Value, mode: Mode) -> Result<Value, Problem> {
         let api = self.of(resource, Scope::of_field(object["metadata"]["namespace"].as_str().unwrap_or_default()))?;
-        self.post(&api, resource.kind, object, mode).await
+        self.post(&api, &resource.kind, object, mode).await
     }
 
     pub(crate) async fn post(
@@ -139,7 +139,7 @@ impl Api {
     }
 
     /// Posts a question, such as a TokenReview, which stores nothing.
-    pub(crate) async fn ask(&self, resource: Resource, review: &Value) -> Result<Value, Problem> {
+    pub(crate) async fn ask(&self, resource: &Resource, review: &Value) -> Result<Value, Problem> {
         let request =
             strict(FIELD_MANAGER, Method::POST, self.everywhere(resource).resource_url(), review, Mode::Write)?;
         send(resource, "", self.client.request(request)).await
@@ -155,16 +155,22 @@ impl Api {
     }
 
     /// Applies a JSON patch.
-    pub async fn patch(&self, resource: Resource, scope: Scope<&str>, name: &str, patch: Value) -> Result<(), Problem> {
+    pub async fn patch(
+        &self,
+        resource: &Resource,
+        scope: Scope<&str>,
+        name: &str,
+        patch: Value,
+    ) -> Result<(), Problem> {
         let patch =
             serde_json::from_value(patch).map_err(|error| Problem::Internal(format!("Not a patch: {error}")))?;
         let params = PatchParams { field_manager: Some(FIELD_MANAGER.to_owned()), ..PatchParams::default() };
         let api = self.of(resource, scope)?;
         write(
             Mode::Write,
-            resource.kind,
+            &resource.kind,
             name,
-            api.patch(segment(resource.kind, name)?, &params, &Patch::<()>::Json(patch)),
+            api.patch(segment(&resource.kind, name)?, &params, &Patch::<()>::Json(patch)),
         )
         .await
         .map(drop)
@@ -173,7 +179,7 @@ impl Api {
     /// Not strict: an older schema drops the fields that it does not know yet.
     pub(crate) async fn replace_status(
         &self,
-        resource: Resource,
+        resource: &Resource,
         object: &DynamicObject,
     ) -> Result<DynamicObject, Problem> {
         let scope = object.metadata.namespace.as_deref().map_or(Scope::Cluster, Scope::of_field);
@@ -183,28 +189,28 @@ impl Api {
     }
 
     /// Fails with [`Problem::NotInstalled`] if the cluster does not know the kind.
-    pub async fn check_installed(&self, resource: Resource) -> Result<(), Problem> {
+    pub async fn check_installed(&self, resource: &Resource) -> Result<(), Problem> {
         if !resource.api_version.contains('/') {
             return Ok(());
         }
-        let served = send(resource, "", self.client.list_api_group_resources(resource.api_version)).await?;
+        let served = send(resource, "", self.client.list_api_group_resources(&resource.api_version)).await?;
         let is_served = served.resources.iter().any(|served| served.name == resource.plural);
-        if is_served { Ok(()) } else { Err(Problem::NotInstalled(resource.kind.to_owned())) }
+        if is_served { Ok(()) } else { Err(Problem::NotInstalled(resource.kind.to_string())) }
     }
 
     /// The kind in a version that the cluster serves.
-    pub async fn served(&self, resource: Resource) -> Result<Resource, Problem> {
+    pub async fn served(&self, resource: &Resource) -> Result<Resource, Problem> {
         match (self.check_installed(resource).await, resource.older()) {
-            (Err(Problem::NotInstalled(_)), Some(older)) => self.check_installed(older).await.map(|()| older),
-            (checked, _) => checked.map(|()| resource),
+            (Err(Problem::NotInstalled(_)), Some(older)) => self.check_installed(&older).await.map(|()| older),
+            (checked, _) => checked.map(|()| resource.clone()),
         }
     }
 
-    pub(crate) fn everywhere(&self, resource: Resource) -> kube::Api<DynamicObject> {
+    pub(crate) fn everywhere(&self, resource: &Resource) -> kube::Api<DynamicObject> {
         kube::Api::all_with(self.client.clone(), &dynamic(resource))
     }
 
-    pub(crate) fn of(&self, resource: Resource, scope: Scope<&str>) -> Result<kube::Api<DynamicObject>, Problem> {
+    pub(crate) fn of(&self, resource: &Resource, scope: Scope<&str>) -> Result<kube::Api<DynamicObject>, Problem> {
         let Scope::Namespace(namespace) = scope else { return Ok(self.everywhere(resource)) };
         Ok(kube::Api::namespaced_with(self.client.clone(), plain("Namespace", namespace)?, &dynamic(resource)))
     }
@@ -231,7 +237,7 @@ impl Pages {
 
     pub async fn next(&mut self) -> Result<Option<Vec<Value>>, Problem> {
         let Some(params) = self.next.take() else { return Ok(None) };
-        let page = send(self.resource, "", self.api.list(&params)).await?;
+        let page = send(&self.resource, "", self.api.list(&params)).await?;
         self.next =
             page.metadata.continue_.filter(|token| !token.is_empty()).map(|token| params.continue_token(&token));
         // The items of a built-in kind's list do not name their kind.
@@ -255,14 +261,14 @@ pub(crate) fn selectors(only: Option<Only>) -> (Option<String>, Option<String>) 
     }
 }
 
-pub(crate) fn dynamic(Resource { api_version, kind, plural }: Resource) -> ApiResource {
+pub(crate) fn dynamic(Resource { api_version, kind, plural }: &Resource) -> ApiResource {
     let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
     ApiResource {
         group: group.into(),
         version: version.into(),
-        api_version: api_version.into(),
-        kind: kind.into(),
-        plural: plural.into(),
+        api_version: api_version.to_string(),
+        kind: kind.to_string(),
+        plural: plural.to_string(),
     }
 }
 

@@ -96,11 +96,11 @@ struct Context {
 impl Api {
     /// Reviews each object of a kind whenever it changes, for as long as it is polled. It waits for a kind that is
     /// not installed, and falls back on its older version.
-    pub async fn control(&self, resource: Resource, feed: &Feed, review: Reviewer) {
+    pub async fn control(&self, resource: &Resource, feed: &Feed, review: Reviewer) {
         let mut last_failure = String::new();
         loop {
             if let Ok(served) = self.served(resource).await {
-                let failure = self.control_until_failure(served, feed.clone(), review).await;
+                let failure = self.control_until_failure(&served, feed.clone(), review).await;
                 if failure != last_failure {
                     tracing::warn!("cannot watch {}: {failure}", resource.plural);
                 }
@@ -111,11 +111,11 @@ impl Api {
     }
 
     /// A watch that fails is not resumed, since the kind may be gone or have another version by now.
-    async fn control_until_failure(&self, resource: Resource, feed: Feed, review: Reviewer) -> String {
+    async fn control_until_failure(&self, resource: &Resource, feed: Feed, review: Reviewer) -> String {
         let controller = Controller::new_with(self.everywhere(resource), watch_config(), dynamic(resource))
             .with_config(controller::Config::default().concurrency(1));
         let peers = Peers { watched: controller.store(), written: Mutex::default() };
-        let context = Context { api: self.clone(), feed, resource, peers, review };
+        let context = Context { api: self.clone(), feed, resource: resource.clone(), peers, review };
         let failures = controller.run(reconcile, retry, context.into()).filter_map(|outcome| {
             ready(match outcome {
                 Err(controller::Error::QueueError(failure)) => Some(failure.to_string()),
@@ -138,7 +138,7 @@ async fn reconcile(watched: Arc<DynamicObject>, context: Arc<Context>) -> Result
         let Context { api, resource, peers, .. } = &*context;
         let mut changed = DynamicObject::clone(&object);
         changed.data["status"] = status;
-        peers.remember(&object, api.replace_status(*resource, &changed).await?);
+        peers.remember(&object, api.replace_status(resource, &changed).await?);
     }
     Ok(again.map_or_else(Action::await_change, Action::requeue))
 }

@@ -7,8 +7,7 @@ use serde_json::{Value, json};
 
 use crate::{Api, Right, request::send_about};
 
-const REVIEW: Resource =
-    Resource { api_version: "authorization.k8s.io/v1", kind: "SubjectAccessReview", plural: "subjectaccessreviews" };
+const REVIEW: &Resource = &Resource::new("authorization.k8s.io/v1", "SubjectAccessReview", "subjectaccessreviews");
 /// What controllers are granted and people are not, the commonest first.
 const MARKS: [(&str, &str); 3] = [("update", "status"), ("patch", "status"), ("update", "finalizers")];
 

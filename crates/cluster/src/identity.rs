@@ -10,8 +10,7 @@ use sha2::{Digest, Sha256};
 
 use crate::Api;
 
-const TOKEN_REVIEW: Resource =
-    Resource { api_version: "authentication.k8s.io/v1", kind: "TokenReview", plural: "tokenreviews" };
+const TOKEN_REVIEW: &Resource = &Resource::new("authentication.k8s.io/v1", "TokenReview", "tokenreviews");
 /// Kubernetes keeps these names for itself, and some of them may do anything.
 const RESERVED: &str = "system:";
 /// The API server puts everyone whom it knows in this group.

@@ -18,7 +18,7 @@ use tokio::{
 
 use crate::{Api, Mode, Scope, request::FIELD_MANAGER};
 
-const LEASES: Resource = Resource { api_version: "coordination.k8s.io/v1", kind: "Lease", plural: "leases" };
+const LEASES: &Resource = &Resource::new("coordination.k8s.io/v1", "Lease", "leases");
 const NAME: &str = "berth";
 /// How long the others wait for a Lease to change before they take it.
 const DURATION_SECONDS: u16 = 15;
@@ -155,7 +155,7 @@ impl Candidate {
             Some(_) => (Method::PUT, format!("{}/{NAME}", collection.resource_url())),
             None => (Method::POST, collection.resource_url().to_owned()),
         };
-        let stored = self.api.store(FIELD_MANAGER, method, &path, LEASES.kind, &lease, Mode::Write).await?;
+        let stored = self.api.store(FIELD_MANAGER, method, &path, &LEASES.kind, &lease, Mode::Write).await?;
         self.observe(spec_of(&stored));
         Ok(())
     }

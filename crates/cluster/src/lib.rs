@@ -18,7 +18,6 @@ mod feed;
 mod identity;
 mod lease;
 mod logs;
-mod mirror;
 mod ownership;
 mod request;
 mod retry;
@@ -38,6 +37,5 @@ pub use self::{
     feed::{Feed, noting_staleness},
     identity::{Identity, IdentityKey},
     lease::Candidate,
-    mirror::Mirror,
     scope::Scope,
 };

@@ -31,11 +31,11 @@ pub(crate) fn strict(
 }
 
 pub(crate) async fn send<T>(
-    resource: Resource,
+    resource: &Resource,
     name: &str,
     request: impl Future<Output = kube::Result<T>>,
 ) -> Result<T, Problem> {
-    send_about(resource.kind, name, request).await
+    send_about(&resource.kind, name, request).await
 }
 
 /// For a request that changes nothing.

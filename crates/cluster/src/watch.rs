@@ -35,13 +35,14 @@ pub(crate) fn watch_config() -> watcher::Config {
 
 /// After any failure the kind is listed anew. A resumed watch would be cheaper, but it is silent while nothing changes,
 /// and only a finished listing proves that the snapshot is current again.
-pub(crate) fn watch_forever(api: Api, resource: Resource, only: Option<Only>) -> impl Stream<Item = Watched> + use<> {
+pub(crate) fn watch_forever(api: Api, resource: &Resource, only: Option<Only>) -> impl Stream<Item = Watched> + use<> {
     let (label_selector, field_selector) = selectors(only);
     let config = watcher::Config { label_selector, field_selector, ..watch_config() };
-    let open = move |api: &Api, resource| watcher::watcher(api.everywhere(resource), config.clone()).boxed();
+    let open = move |api: &Api, resource: &Resource| watcher::watcher(api.everywhere(resource), config.clone()).boxed();
     let watch = Watch {
         events: open(&api, resource),
-        resource,
+        wanted: resource.clone(),
+        resource: resource.clone(),
         pause: FIRST_PAUSE,
         has_failed: false,
         is_listing: false,
@@ -50,20 +51,20 @@ pub(crate) fn watch_forever(api: Api, resource: Resource, only: Option<Only>) ->
     stream::unfold((api, open, watch), move |(api, open, mut watch)| async move {
         if watch.has_failed {
             sleep(watch.pause).await;
-            (watch.events, watch.pause) = (open(&api, watch.resource), LONGEST_PAUSE.min(watch.pause * 2));
+            (watch.events, watch.pause) = (open(&api, &watch.resource), LONGEST_PAUSE.min(watch.pause * 2));
         }
         let patience = if watch.is_listing { PAGE_PATIENCE } else { Duration::MAX };
         let mut event = match timeout(patience, watch.events.next()).await {
-            Ok(event) => event?.map_err(|error| explain_watch(&error, resource)),
+            Ok(event) => event?.map_err(|error| explain_watch(&error, &watch.resource)),
             Err(_) => Err(Problem::Unreachable(silence(patience))),
         };
         match &event {
             Ok(Event::Apply(_) | Event::Delete(_)) => watch.pause = FIRST_PAUSE,
             // The API server denies a kind whether or not it has it.
             Err(Problem::Forbidden(_) | Problem::NotInstalled(_)) if watch.resource.is_custom() => {
-                match api.served(resource).await {
+                match api.served(&watch.wanted).await {
                     Ok(served) if served != watch.resource => {
-                        (watch.events, watch.resource) = (open(&api, served), served);
+                        (watch.events, watch.resource) = (open(&api, &served), served);
                         event = Ok(Event::Init);
                     }
                     Err(missing @ Problem::NotInstalled(_)) => event = Err(missing),
@@ -71,8 +72,8 @@ pub(crate) fn watch_forever(api: Api, resource: Resource, only: Option<Only>) ->
                 }
             }
             // While the API server is away, a kind that it lacked has not become one that cannot be listed.
-            Err(_) if watch.is_absent && api.served(resource).await.is_err() => {
-                event = Err(Problem::NotInstalled(resource.kind.to_owned()));
+            Err(_) if watch.is_absent && api.served(&watch.wanted).await.is_err() => {
+                event = Err(Problem::NotInstalled(watch.wanted.kind.to_string()));
             }
             _ => {}
         }
@@ -86,6 +87,7 @@ pub(crate) fn watch_forever(api: Api, resource: Resource, only: Option<Only>) ->
 
 struct Watch {
     events: BoxStream<'static, watcher::Result<Event<DynamicObject>>>,
+    wanted: Resource,
     /// In the version that the cluster serves.
     resource: Resource,
     pause: Duration,
@@ -95,11 +97,11 @@ struct Watch {
     is_absent: bool,
 }
 
-fn explain_watch(error: &watcher::Error, resource: Resource) -> Problem {
+fn explain_watch(error: &watcher::Error, resource: &Resource) -> Problem {
     use watcher::Error::{InitialListFailed, NoResourceVersion, WatchError, WatchFailed, WatchStartFailed};
     match error {
-        InitialListFailed(error) | WatchStartFailed(error) | WatchFailed(error) => explain(error, resource.kind, ""),
-        WatchError(status) => explain_status(status, resource.kind, ""),
+        InitialListFailed(error) | WatchStartFailed(error) | WatchFailed(error) => explain(error, &resource.kind, ""),
+        WatchError(status) => explain_status(status, &resource.kind, ""),
         NoResourceVersion => Problem::Unreachable(error.to_string()),
     }
 }

@@ -7,10 +7,10 @@ use berth_model::{
     quantity::Quantity,
     rule::{Rule, Updates},
     taints::{Taint, Toleration},
-    views::CheckState,
+    workload::CheckState,
 };
 
-use crate::{LabelSelector, Meta, PodSpec, Resource, api_structs};
+use crate::{LabelSelector, Meta, Pod, api_structs};
 
 api_structs! {
     pub struct LocalQueue {
@@ -133,7 +133,6 @@ api_structs! {
         pub name: String,
     }
 
-    /// A snapshot holds none of these.
     pub struct Workload {
         pub metadata: Meta,
         pub spec: WorkloadSpec,
@@ -150,18 +149,7 @@ api_structs! {
     pub struct WorkloadPodSet {
         pub name: String,
         pub count: u32,
-        pub template: PodTemplate,
-    }
-
-    /// Unlike a [`Pod`](crate::Pod) it keeps every annotation, since Kueue's merge compares them.
-    pub struct PodTemplate {
-        pub metadata: TemplateMeta,
-        pub spec: PodSpec,
-    }
-
-    pub struct TemplateMeta {
-        pub labels: StringMap,
-        pub annotations: StringMap,
+        pub template: Pod,
     }
 
     pub struct WorkloadStatus {
@@ -220,9 +208,6 @@ impl AdmissionCheck {
 }
 
 impl Workload {
-    pub const RESOURCE: Resource =
-        Resource { api_version: "kueue.x-k8s.io/v1beta2", kind: "Workload", plural: "workloads" };
-
     pub fn condition(&self, name: &str) -> Option<&Condition> {
         self.status.conditions.iter().find(|condition| condition.r#type == name)
     }

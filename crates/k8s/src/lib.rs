@@ -9,6 +9,7 @@ extern crate self as berth_k8s;
 mod affinity;
 mod autoscaling;
 mod container_status;
+mod controllers;
 pub mod kueue;
 mod meta;
 mod node;
@@ -17,6 +18,7 @@ mod pod;
 mod policy;
 mod ray;
 mod requests;
+mod resource;
 mod rule;
 mod selector;
 mod storage;
@@ -29,12 +31,14 @@ pub use self::{
     affinity::{Affinity, Inclusion, OS_LABEL, OS_LABELS, PodTerm, SpreadConstraint},
     autoscaling::{AutoscalerStatus, DaemonSet, DeclaredPool, NodeGroup, NodePool, PoolRequirement},
     container_status::ContainerStatus,
+    controllers::{Deployment, Job, ReplicaSet},
     meta::{Meta, Owner},
     node::Node,
-    object::{Catalog, ConfigMap, Kind, Malformed, Namespace, Object, Only, Resource, Stored, is_custom_group},
+    object::{Catalog, ConfigMap, Kind, Malformed, Namespace, Need, Object, Stored},
     pod::{Container, ContainerPort, HostPort, Pod, PodSpec, Requirements},
     policy::{ClusterFacts, LimitItem, LimitRange, PriorityClass, QuotaScope, ResourceQuota, RuntimeClass, ScopeName},
     ray::RayCluster,
+    resource::{Only, Resource, is_custom_group},
     rule::PlacementRule,
     selector::{LabelSelector, NodeSelector, NodeTerm, Relation, Requirement},
     storage::{

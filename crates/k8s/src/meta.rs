@@ -1,4 +1,5 @@
 use berth_model::StringMap;
+use jiff::Timestamp;
 use serde::{Deserialize, Deserializer};
 
 use crate::api_structs;
@@ -19,10 +20,12 @@ api_structs! {
         pub name: String,
         pub generate_name: String,
         pub namespace: String,
+        pub uid: String,
         pub labels: StringMap,
         #[serde(deserialize_with = "known_annotations")]
         pub annotations: StringMap,
         pub owner_references: Vec<Owner>,
+        pub creation_timestamp: Option<String>,
         pub deletion_timestamp: Option<String>,
     }
 
@@ -35,7 +38,18 @@ api_structs! {
     }
 }
 
+impl Owner {
+    /// Whether it names this object, and not an earlier one of the same name. What is not stored yet has no uid.
+    pub fn is(&self, kind: &str, name: &str, uid: &str) -> bool {
+        self.kind == kind && self.name == name && (self.uid == uid || self.uid.is_empty() || uid.is_empty())
+    }
+}
+
 impl Meta {
+    pub fn created(&self) -> Option<Timestamp> {
+        self.creation_timestamp.as_ref()?.parse().ok()
+    }
+
     pub fn controller(&self) -> Option<&Owner> {
         self.owner_references.iter().find(|owner| owner.controller)
     }

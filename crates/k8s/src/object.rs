@@ -5,10 +5,10 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::{
-    AutoscalerStatus, BadField, CSINode, ClusterFacts, DaemonSet, DeclaredPool, LimitRange, Meta, Node, NodePool,
-    PersistentVolume, PersistentVolumeClaim, PlacementRule, Pod, PriorityClass, RayCluster, ResourceQuota,
-    RuntimeClass, StorageClass, VolumeAttachment, api_structs,
-    kueue::{AdmissionCheck, ClusterQueue, Cohort, LocalQueue, ResourceFlavor},
+    AutoscalerStatus, BadField, CSINode, ClusterFacts, DaemonSet, DeclaredPool, Deployment, Job, LimitRange, Meta,
+    Node, NodePool, Only, PersistentVolume, PersistentVolumeClaim, PlacementRule, Pod, PriorityClass, RayCluster,
+    ReplicaSet, Resource, ResourceQuota, RuntimeClass, StorageClass, VolumeAttachment, api_structs,
+    kueue::{AdmissionCheck, ClusterQueue, Cohort, LocalQueue, ResourceFlavor, Workload},
     read,
 };
 
@@ -35,22 +35,6 @@ impl Namespace {
     }
 }
 
-/// How the API server addresses a kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Resource {
-    pub api_version: &'static str,
-    pub kind: &'static str,
-    pub plural: &'static str,
-}
-
-/// Some of the objects of a resource.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Only<'a> {
-    /// By key and value.
-    Labelled((&'a str, &'a str)),
-    Named(&'a str),
-}
-
 /// The type of one kind of [`Object`].
 pub trait Stored {
     const KIND: Kind;
@@ -58,9 +42,30 @@ pub trait Stored {
     fn of(object: &Object) -> Option<&Self>;
 }
 
+/// How much forecasts need a kind, from most to least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Need {
+    /// A forecast is worthless without it.
+    Essential,
+    /// Every forecast reads it, and is less sure without.
+    Always,
+    /// Many forecasts can do without.
+    Sometimes,
+    /// It bears only on forecasts that today's nodes do not settle.
+    Pools,
+    /// It only tells which pods belong together.
+    Lineage,
+}
+
+#[derive(PartialEq)]
+enum Scope {
+    Cluster,
+    Namespaced,
+}
+
 /// Declares [`Kind`] and [`Object`] from one table, so that a new kind is one new row.
 macro_rules! kinds {
-    ($($kind:ident in $api_version:literal as $plural:literal $(of $served:literal)?,)*) => {
+    ($($kind:ident in $api_version:literal as $plural:literal $(of $served:literal)?: $scope:ident, $need:ident;)*) => {
         /// The kinds that a snapshot holds.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Kind {
@@ -76,13 +81,23 @@ macro_rules! kinds {
         impl Kind {
             pub const ALL: &[Self] = &[$(Self::$kind),*];
 
-            pub const fn resource(self) -> Resource {
+            pub const fn resource(self) -> &'static Resource {
                 match self {
-                    $(Self::$kind => Resource {
-                        api_version: $api_version,
-                        kind: [$($served,)? stringify!($kind)][0],
-                        plural: $plural,
+                    $(Self::$kind => const {
+                        &Resource::new($api_version, [$($served,)? stringify!($kind)][0], $plural)
                     },)*
+                }
+            }
+
+            pub fn need(self) -> Need {
+                match self {
+                    $(Self::$kind => Need::$need,)*
+                }
+            }
+
+            pub fn is_namespaced(self) -> bool {
+                match self {
+                    $(Self::$kind => Scope::$scope == Scope::Namespaced,)*
                 }
             }
 
@@ -118,32 +133,36 @@ macro_rules! kinds {
 }
 
 kinds! {
-    Namespace in "v1" as "namespaces",
-    ConfigMap in "v1" as "configmaps",
-    Node in "v1" as "nodes",
-    Pod in "v1" as "pods",
-    LimitRange in "v1" as "limitranges",
-    ResourceQuota in "v1" as "resourcequotas",
-    PriorityClass in "scheduling.k8s.io/v1" as "priorityclasses",
-    RuntimeClass in "node.k8s.io/v1" as "runtimeclasses",
-    PersistentVolumeClaim in "v1" as "persistentvolumeclaims",
-    PersistentVolume in "v1" as "persistentvolumes",
-    StorageClass in "storage.k8s.io/v1" as "storageclasses",
-    CSINode in "storage.k8s.io/v1" as "csinodes",
-    VolumeAttachment in "storage.k8s.io/v1" as "volumeattachments",
-    RayCluster in "ray.io/v1" as "rayclusters",
-    PlacementRule in "berth.dev/v1alpha1" as "placementrules",
-    LocalQueue in "kueue.x-k8s.io/v1beta2" as "localqueues",
-    ClusterQueue in "kueue.x-k8s.io/v1beta2" as "clusterqueues",
-    Cohort in "kueue.x-k8s.io/v1beta2" as "cohorts",
-    ResourceFlavor in "kueue.x-k8s.io/v1beta2" as "resourceflavors",
-    AdmissionCheck in "kueue.x-k8s.io/v1beta2" as "admissionchecks",
-    NodePool in "karpenter.sh/v1" as "nodepools",
-    DeclaredPool in "berth.dev/v1alpha1" as "declaredpools",
-    DaemonSet in "apps/v1" as "daemonsets",
-    AutoscalerStatus in "v1" as "configmaps" of "ConfigMap",
-    ClusterFacts in "berth.dev/v1alpha1" as "clusterfacts",
-    Catalog in "berth.dev/v1alpha1" as "catalogs",
+    Namespace in "v1" as "namespaces": Cluster, Essential;
+    ConfigMap in "v1" as "configmaps": Namespaced, Essential;
+    Node in "v1" as "nodes": Cluster, Essential;
+    Pod in "v1" as "pods": Namespaced, Essential;
+    LimitRange in "v1" as "limitranges": Namespaced, Always;
+    ResourceQuota in "v1" as "resourcequotas": Namespaced, Always;
+    PriorityClass in "scheduling.k8s.io/v1" as "priorityclasses": Cluster, Sometimes;
+    RuntimeClass in "node.k8s.io/v1" as "runtimeclasses": Cluster, Sometimes;
+    PersistentVolumeClaim in "v1" as "persistentvolumeclaims": Namespaced, Sometimes;
+    PersistentVolume in "v1" as "persistentvolumes": Cluster, Sometimes;
+    StorageClass in "storage.k8s.io/v1" as "storageclasses": Cluster, Sometimes;
+    CSINode in "storage.k8s.io/v1" as "csinodes": Cluster, Sometimes;
+    VolumeAttachment in "storage.k8s.io/v1" as "volumeattachments": Cluster, Sometimes;
+    RayCluster in "ray.io/v1" as "rayclusters": Namespaced, Sometimes;
+    PlacementRule in "berth.dev/v1alpha1" as "placementrules": Cluster, Always;
+    LocalQueue in "kueue.x-k8s.io/v1beta2" as "localqueues": Namespaced, Sometimes;
+    ClusterQueue in "kueue.x-k8s.io/v1beta2" as "clusterqueues": Cluster, Sometimes;
+    Cohort in "kueue.x-k8s.io/v1beta2" as "cohorts": Cluster, Sometimes;
+    ResourceFlavor in "kueue.x-k8s.io/v1beta2" as "resourceflavors": Cluster, Sometimes;
+    AdmissionCheck in "kueue.x-k8s.io/v1beta2" as "admissionchecks": Cluster, Sometimes;
+    Workload in "kueue.x-k8s.io/v1beta2" as "workloads": Namespaced, Sometimes;
+    NodePool in "karpenter.sh/v1" as "nodepools": Cluster, Pools;
+    DeclaredPool in "berth.dev/v1alpha1" as "declaredpools": Cluster, Pools;
+    DaemonSet in "apps/v1" as "daemonsets": Namespaced, Pools;
+    AutoscalerStatus in "v1" as "configmaps" of "ConfigMap": Namespaced, Pools;
+    Deployment in "apps/v1" as "deployments": Namespaced, Lineage;
+    ReplicaSet in "apps/v1" as "replicasets": Namespaced, Lineage;
+    Job in "batch/v1" as "jobs": Namespaced, Lineage;
+    ClusterFacts in "berth.dev/v1alpha1" as "clusterfacts": Cluster, Sometimes;
+    Catalog in "berth.dev/v1alpha1" as "catalogs": Cluster, Sometimes;
 }
 
 /// An object of a known kind that cannot be read.
@@ -184,36 +203,6 @@ impl Kind {
         })
     }
 
-    /// Whether it bears only on forecasts that today's nodes do not settle.
-    pub fn is_about_pools(self) -> bool {
-        matches!(self, Self::NodePool | Self::DeclaredPool | Self::DaemonSet | Self::AutoscalerStatus)
-    }
-
-    /// Whether a forecast is worthless without this kind, and not merely less sure.
-    pub fn is_essential(self) -> bool {
-        matches!(self, Self::Namespace | Self::ConfigMap | Self::Node | Self::Pod)
-    }
-
-    /// Whether many forecasts can do without this kind.
-    pub fn is_optional(self) -> bool {
-        !self.is_essential() && !matches!(self, Self::LimitRange | Self::ResourceQuota | Self::PlacementRule)
-    }
-
-    pub fn is_namespaced(self) -> bool {
-        matches!(
-            self,
-            Self::ConfigMap
-                | Self::Pod
-                | Self::LimitRange
-                | Self::ResourceQuota
-                | Self::PersistentVolumeClaim
-                | Self::RayCluster
-                | Self::LocalQueue
-                | Self::DaemonSet
-                | Self::AutoscalerStatus
-        )
-    }
-
     pub fn read(self, value: Value) -> Result<Object, Malformed> {
         let text = |field: &str| value["metadata"][field].as_str().unwrap_or_default().to_owned();
         let (namespace, name) = (text("namespace"), text("name"));
@@ -227,37 +216,6 @@ impl Catalog {
     }
 }
 
-impl Resource {
-    pub fn group(&self) -> &'static str {
-        group_of(self.api_version)
-    }
-
-    /// The version to use on a cluster that does not serve this one.
-    pub fn older(self) -> Option<Self> {
-        (self.api_version == "kueue.x-k8s.io/v1beta2").then_some(Self { api_version: "kueue.x-k8s.io/v1beta1", ..self })
-    }
-
-    /// Whether a cluster has it only once its definition is installed.
-    pub fn is_custom(&self) -> bool {
-        is_custom_group(self.group())
-    }
-
-    /// Whether an object is of this kind, in any version.
-    pub fn describes(&self, object: &Value) -> bool {
-        object["kind"] == self.kind
-            && object["apiVersion"].as_str().is_none_or(|version| group_of(version) == self.group())
-    }
-}
-
-/// Whether a cluster serves the group only once a definition in it is installed.
-pub fn is_custom_group(group: &str) -> bool {
-    group.contains('.') && !group.ends_with(".k8s.io")
-}
-
-fn group_of(api_version: &str) -> &str {
-    api_version.split_once('/').map_or("", |(group, _)| group)
-}
-
 impl Object {
     /// As a document that [`Kind::read`] reads back.
     pub fn document(&self) -> impl Serialize {
@@ -268,12 +226,12 @@ impl Object {
             #[serde(flatten)]
             object: &'a Object,
         }
-        Document { api_version: self.kind().resource().api_version, object: self }
+        Document { api_version: &self.kind().resource().api_version, object: self }
     }
 }
 
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.resource().kind)
+        f.write_str(&self.resource().kind)
     }
 }

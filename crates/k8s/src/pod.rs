@@ -1,4 +1,4 @@
-use berth_model::{StringMap, resources::Resources, taints::Toleration, views::PodPhase};
+use berth_model::{StringMap, resources::Resources, taints::Toleration, workload::PodPhase};
 use serde::{Deserialize, Deserializer};
 
 use crate::{ContainerStatus, Meta, SpreadConstraint, Volume, affinity::Affinity, api_structs, or_default};

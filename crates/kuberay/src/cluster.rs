@@ -1,5 +1,5 @@
 use berth_k8s::Resource;
-use berth_model::{StringMap, forms::RayCluster, names, problem::FieldErrors};
+use berth_model::{StringMap, launch::RayCluster, names, problem::FieldErrors};
 use berth_workloads::{json::text, kinds::ray};
 use jiff::Timestamp;
 use serde_json::Value;
@@ -56,8 +56,8 @@ impl Cluster {
 }
 
 impl Workload for Cluster {
-    fn resource() -> Resource {
-        ray::RAY_CLUSTER.resource
+    fn resource() -> &'static Resource {
+        &ray::RAY_CLUSTER.resource
     }
 
     fn manifest(&self, namespace: &str, now: Timestamp) -> Result<Value, FieldErrors> {

@@ -38,14 +38,14 @@ messages! {
 }
 
 impl Subject {
-    pub(crate) fn of(resource: Resource, object: &Value) -> Self {
+    pub(crate) fn of(resource: &Resource, object: &Value) -> Self {
         let metadata = &object["metadata"];
-        Self { kind: resource.kind.to_owned(), namespace: text(&metadata["namespace"]), name: text(&metadata["name"]) }
+        Self { kind: resource.kind.to_string(), namespace: text(&metadata["namespace"]), name: text(&metadata["name"]) }
     }
 }
 
 impl Events {
-    pub const RESOURCE: Resource = Resource { api_version: "events.k8s.io/v1", kind: "Event", plural: "events" };
+    pub const RESOURCE: &Resource = &Resource::new("events.k8s.io/v1", "Event", "events");
 
     pub fn new(stored: Vec<Value>) -> Self {
         Self(stored.into_iter().into_group_map_by(|event| Subject {

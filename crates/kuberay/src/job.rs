@@ -79,8 +79,8 @@ messages! {
 }
 
 impl Workload for Job {
-    fn resource() -> Resource {
-        ray::RAY_JOB.resource
+    fn resource() -> &'static Resource {
+        &ray::RAY_JOB.resource
     }
 
     fn manifest(&self, namespace: &str, _: Timestamp) -> Result<Value, FieldErrors> {

@@ -106,8 +106,8 @@ impl Service {
 }
 
 impl Workload for Service {
-    fn resource() -> Resource {
-        ray::RAY_SERVICE.resource
+    fn resource() -> &'static Resource {
+        &ray::RAY_SERVICE.resource
     }
 
     fn manifest(&self, namespace: &str, now: Timestamp) -> Result<Value, FieldErrors> {

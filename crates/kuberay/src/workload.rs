@@ -15,7 +15,7 @@ pub(crate) const CREATED_ANNOTATION: &str = "ray.io/creation-timestamp";
 
 /// A message that stands for one of KubeRay's kinds.
 pub trait Workload: Serialize + DeserializeOwned + Send + Sync + 'static {
-    fn resource() -> Resource;
+    fn resource() -> &'static Resource;
 
     /// The object for a request to `namespace`, before Berth's layers.
     fn manifest(&self, namespace: &str, now: Timestamp) -> Result<Value, FieldErrors>;
@@ -46,7 +46,7 @@ impl Identity<'_> {
         errors
     }
 
-    pub fn object(&self, resource: Resource, labels: &[(&str, &str)], annotations: &StringMap, spec: Value) -> Value {
+    pub fn object(&self, resource: &Resource, labels: &[(&str, &str)], annotations: &StringMap, spec: Value) -> Value {
         let common = [MANAGED_BY, ("app.kubernetes.io/name", "kuberay"), (USER_LABEL, self.user)];
         let labels: Value = common.iter().chain(labels).copied().collect();
         json!({

@@ -60,7 +60,7 @@ pub enum Field {
     WorkloadLabels,
 }
 
-/// What a key of [`Resolved::resources`] names. Forecasts and the record in a workload have it as text.
+/// A request or a limit, as forecasts, conflicts and the record in a workload spell it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ResourceKey<'a> {
     Request(&'a str),
@@ -89,6 +89,40 @@ impl fmt::Display for ResourceKey<'_> {
     }
 }
 
+type Amounts = BTreeMap<String, Sourced<Quantity>>;
+
+/// A container's amounts by resource. In JSON they are one map, by [`ResourceKey`].
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Amounts", into = "Amounts")]
+pub struct Size {
+    pub requests: Amounts,
+    pub limits: Amounts,
+}
+
+impl Size {
+    pub fn set(&mut self, key: ResourceKey, amount: Sourced<Quantity>) {
+        match key {
+            ResourceKey::Request(name) => self.requests.insert(name.to_owned(), amount),
+            ResourceKey::Limit(name) => self.limits.insert(name.to_owned(), amount),
+        };
+    }
+}
+
+impl From<Size> for Amounts {
+    fn from(Size { requests, limits }: Size) -> Self {
+        let limits = limits.into_iter().map(|(name, amount)| (ResourceKey::Limit(&name).to_string(), amount));
+        requests.into_iter().chain(limits).collect()
+    }
+}
+
+impl From<Amounts> for Size {
+    fn from(amounts: Amounts) -> Self {
+        let mut size = Self::default();
+        amounts.into_iter().for_each(|(key, amount)| size.set(ResourceKey::parse(&key), amount));
+        size
+    }
+}
+
 /// The sum of the layers for one pod set.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, rename_all = "camelCase")]
@@ -105,7 +139,8 @@ pub struct Resolved {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub workload_labels: BTreeMap<String, Sourced<String>>,
     /// Of the first container: requests under their names, limits under `limits.` and their names.
-    pub resources: BTreeMap<String, Sourced<Quantity>>,
+    #[schema(value_type = BTreeMap<String, Sourced<Quantity>>)]
+    pub resources: Size,
     pub labels: BTreeMap<String, Sourced<String>>,
     pub annotations: BTreeMap<String, Sourced<String>>,
     /// The variables that Berth or the operator sets, by `container/NAME`. Users' own are never shown.
@@ -207,4 +242,17 @@ impl fmt::Display for Conflict {
         let values = self.values.iter().map(|Sourced { value, from }| format!("{value:?} in {from}"));
         write!(f, "For {}, the {} {} is {}.", self.pod_set, self.field, self.key, words::list(values, usize::MAX))
     }
+}
+
+/// One thing that the pods get, and who gave it.
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SourceRow {
+    pub field: Field,
+    pub value: String,
+    pub from: Source,
+    /// For a row that narrows the choice: the nodes left after it and the rows above.
+    pub nodes_left: Option<usize>,
+    /// Those that pools would add for the pods, which pass every row.
+    pub new_nodes: u32,
 }

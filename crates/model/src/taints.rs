@@ -2,12 +2,16 @@
 
 use std::{fmt, str::FromStr};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::ToSchema;
 
-use crate::names::{self, Checked, require};
+use crate::{
+    names::{self, Checked, require},
+    schema,
+};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema, JsonSchema)]
 #[schema(as = TaintEffect)]
 pub enum Effect {
     NoSchedule,
@@ -23,26 +27,46 @@ pub enum Operator {
     Exists,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema, JsonSchema)]
 pub struct Taint {
+    #[schemars(schema_with = "schema::label_key")]
     pub key: String,
     #[serde(default, deserialize_with = "or_blank", skip_serializing_if = "String::is_empty")]
+    #[schemars(schema_with = "schema::label_value")]
     pub value: String,
     pub effect: Effect,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
+#[schemars(extend("x-kubernetes-validations" = [
+    schema::rule(
+        "(has(self.key) && self.key != '') || (has(self.operator) && self.operator == 'Exists')",
+        "a toleration without a key needs the operator Exists",
+    ),
+    schema::rule(
+        "!has(self.operator) || self.operator != 'Exists' || !has(self.value) || self.value == ''",
+        "with the operator Exists the value must be empty",
+    ),
+    schema::rule(
+        "!has(self.tolerationSeconds) || (has(self.effect) && self.effect == 'NoExecute')",
+        "tolerationSeconds needs the effect NoExecute",
+    ),
+]))]
 pub struct Toleration {
     /// Empty stands for every key.
     #[serde(deserialize_with = "or_blank", skip_serializing_if = "String::is_empty")]
+    #[schemars(length(max = 317))]
     pub key: String,
     #[serde(deserialize_with = "operator")]
+    #[schemars(with = "String", extend("enum" = ["", "Equal", "Exists"]))]
     pub operator: Operator,
     #[serde(deserialize_with = "or_blank", skip_serializing_if = "String::is_empty")]
+    #[schemars(schema_with = "schema::label_value")]
     pub value: String,
-    /// `None` stands for every effect.
+    /// Absent stands for every effect.
     #[serde(deserialize_with = "word", skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>", extend("enum" = ["", "NoSchedule", "PreferNoSchedule", "NoExecute"]))]
     pub effect: Option<Effect>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub toleration_seconds: Option<i64>,

@@ -1,7 +1,8 @@
 #![cfg(test)]
 
 use berth_model::{
-    plan::{Consent, ConsequenceCode as Code, Effect, Existing, Plan, Step},
+    consent::{Consent, Existing},
+    plan::{ConsequenceCode as Code, Effect, Plan, Step},
     problem::Problem,
 };
 

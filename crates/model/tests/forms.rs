@@ -1,11 +1,13 @@
 #![cfg(test)]
 
 use berth_model::{
-    forms::{AmountForm, Pair, RayClusterForm, TemplateForm},
+    form::Pair,
+    launch::RayClusterForm,
     problem::FieldErrors,
     resources,
     selector::AllOf,
     taints::Toleration,
+    template::{AmountForm, TemplateForm},
 };
 
 fn fields(errors: &FieldErrors) -> Vec<&str> {
@@ -59,8 +61,9 @@ fn every_mistake_in_a_template_is_filed_under_its_field() {
             AmountForm { min: "2".to_owned(), ..amount("example.com/nic", "1") },
             AmountForm { limit: "2".to_owned(), ..amount("example.com/fpga", "1") },
         ],
-        node_affinity: "zone in a".to_owned(),
-        queue: "A queue".to_owned(),
+        fields: [("nodeAffinity", "zone in a"), ("queue", "A queue")]
+            .map(|(key, text)| (key.into(), text.into()))
+            .into(),
         node_selector: vec![pair("pool", "a"), pair("pool", "b"), pair("zone", "a b")],
         tolerations: vec!["spot=true:Never".to_owned()],
         ..TemplateForm::default()
@@ -72,14 +75,14 @@ fn every_mistake_in_a_template_is_filed_under_its_field() {
             "node_selector[1][key]",
             "node_selector[2][value]",
             "tolerations[0]",
-            "node_affinity",
+            "fields[nodeAffinity]",
             "resources[1][default]",
             "resources[2][default]",
             "resources[4][name]",
             "resources[0][default]",
             "resources[6][limit]",
             "resources[5][default]",
-            "queue"
+            "fields[queue]"
         ]
     );
 }

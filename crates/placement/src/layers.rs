@@ -5,11 +5,10 @@ use std::{
     hash::Hash,
 };
 
-use berth_k8s::{OS_LABEL, OS_LABELS, PodSpec, Requirement, kueue::ResourceFlavor};
+use berth_k8s::{OS_LABEL, OS_LABELS, PodSpec, Requirement, Requirements, kueue::ResourceFlavor};
 use berth_model::{
     StringMap,
-    layers::{Conflict, Field, Resolved, Source, Sourced},
-    resources::Resources,
+    layers::{Conflict, Field, Resolved, ResourceKey, Size, Source, Sourced},
     rule::Updates,
     taints::Toleration,
 };
@@ -23,8 +22,8 @@ pub struct Contribution {
     pub node_selector: StringMap,
     pub node_affinity: Vec<Requirement>,
     pub tolerations: Vec<Toleration>,
-    /// Keyed as [`Resolved::resources`] is.
-    pub resources: Resources,
+    /// Of the first container.
+    pub resources: Requirements,
     pub labels: StringMap,
     pub annotations: StringMap,
     pub classes: StringMap,
@@ -37,7 +36,7 @@ impl Contribution {
             from,
             node_selector: StringMap::new(),
             tolerations: Vec::new(),
-            resources: Resources::new(),
+            resources: Requirements::default(),
             labels: StringMap::new(),
             annotations: StringMap::new(),
             revision: None,
@@ -102,7 +101,7 @@ pub fn merge(pod_set: &str, layers: &[Contribution]) -> (Resolved, Vec<Conflict>
         node_selector: merge.by_key(Field::NodeSelector, |layer| &layer.node_selector),
         node_affinity: merge.union(|layer| &layer.node_affinity),
         tolerations: merge.union(|layer| &layer.tolerations),
-        resources: merge.by_key(Field::Resources, |layer| &layer.resources),
+        resources: merge.size(),
         labels: merge.by_key(Field::Labels, |layer| &layer.labels),
         annotations: merge.by_key(Field::Annotations, |layer| &layer.annotations),
         classes: merge.by_key(Field::Classes, |layer| &layer.classes),
@@ -140,6 +139,19 @@ impl Merge<'_> {
             }
         }
         merged
+    }
+
+    fn size(&mut self) -> Size {
+        let requests = self.by_key(Field::Resources, |layer| &layer.resources.requests);
+        let mut apart = Merge { conflicts: Vec::new(), ..*self };
+        let limits = apart.by_key(Field::Resources, |layer| &layer.resources.limits);
+        // A request and a limit that both differ are one mistake.
+        let told: HashSet<_> =
+            self.conflicts.iter().filter(|one| one.field == Field::Resources).map(|one| &one.key).collect();
+        apart.conflicts.retain(|one| !told.contains(&one.key));
+        let of_limit = |one: Conflict| Conflict { key: ResourceKey::Limit(&one.key).to_string(), ..one };
+        self.conflicts.extend(apart.conflicts.into_iter().map(of_limit));
+        Size { requests, limits }
     }
 
     fn union<T: Clone + Eq + Hash>(&self, items: impl Fn(&Contribution) -> &Vec<T>) -> Vec<Sourced<T>> {

@@ -1,10 +1,10 @@
 //! The launch page's forms.
 
 use berth_model::{
-    forms::{LaunchForm, LaunchKind},
-    plan::{Consent, Plan},
+    consent::Consent,
+    launch::{LaunchForm, LaunchKind, LaunchPreview},
+    plan::Plan,
     problem::Problem,
-    views::LaunchPreview,
 };
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::forms;
@@ -23,7 +23,7 @@ impl Member {
             .render(&text, &options, Snapshot::clone(&snapshot))
             .await
             .map_err(|problem| as_seen_on(form.kind(), problem))?;
-        let resources: Vec<_> = batch.workloads().map(|rendered| rendered.kind.resource).collect();
+        let resources: Vec<_> = batch.workloads().map(|rendered| &rendered.kind.resource).collect();
         let preview = self
             .cluster
             .forecasting(
@@ -32,7 +32,7 @@ impl Member {
             )
             .await?;
         for resource in resources {
-            self.cluster.check_installed(resource).await?;
+            self.cluster.check_installed(&resource).await?;
         }
         Ok(preview)
     }

@@ -2,12 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use berth_model::{
-    forecast::Forecast,
-    history::EntryPoint,
-    plan::{Consent, Plan},
-    problem::Problem,
-};
+use berth_model::{consent::Consent, forecast::Forecast, history::EntryPoint, plan::Plan, problem::Problem};
 use berth_placement::{forecast::Detail, snapshot::Snapshot};
 use berth_workloads::{batch::Batch, render::Options};
 

@@ -3,14 +3,17 @@
 use berth_k8s::Pod;
 use berth_model::{
     forecast::{ScaleUp, Verdict},
-    layers::{Field, Layer, Resolved, ResourceKey, Source, Sourced},
+    launch::{LaunchPreview, PodSetView, WorkloadPreview},
+    layers::{Field, Layer, Resolved, Source, SourceRow, Sourced},
+    node_map::NodeMap,
+    paging::Sample,
     problem::Problem,
     resources::{self, Resources},
-    template::Template,
-    views::{Availability, LaunchPreview, NodeMap, PodSetView, Sample, SourceRow, WorkloadPreview},
+    template::{Availability, Template},
 };
 use berth_placement::{
-    forecast::{self, Detail, PodSet, SetOutlook},
+    forecast::{self, Detail, SetOutlook},
+    pod_set::PodSet,
     snapshot::{NodeSet, Nodes, Snapshot},
 };
 use berth_workloads::{
@@ -126,8 +129,7 @@ pub(crate) fn source_rows(resolved: &Resolved, feasible: usize, nodes: &Nodes) -
     });
     let tolerations = resolved.tolerations.iter().map(|one| row(Field::Tolerations, one.value.to_string(), &one.from));
 
-    let requests =
-        resolved.resources.iter().filter(|(key, _)| matches!(ResourceKey::parse(key), ResourceKey::Request(_)));
+    let requests = resolved.resources.requests.iter();
     let requests = requests.into_group_map_by(|(_, one)| &one.from).into_iter().sorted_by_key(|(from, _)| *from);
     let requests = requests.map(|(from, amounts)| {
         let amounts: Resources = amounts.into_iter().map(|(name, one)| (name.clone(), one.value)).collect();

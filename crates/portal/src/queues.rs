@@ -7,18 +7,16 @@ use berth_k8s::{
     kueue::{AdmissionCheck, ClusterQueue, LocalQueue, PodSetAssignment, Workload},
 };
 use berth_model::{
-    layers::{Admitter, Source},
+    layers::{Admitter, Source, SourceRow},
     problem::Problem,
-    views::{Addition, CheckView, QueueState, QueueView, QueuedWorkload, QuotaRow, SourceRow, WorkloadName},
+    workload::{Addition, CheckView, QueueState, QueueView, QueuedWorkload, QuotaRow, WorkloadName},
 };
 use berth_placement::{
     layers::{self, Contribution},
     queue::{self, Quota},
     snapshot::Snapshot,
 };
-use berth_workloads::running;
 use itertools::Itertools;
-use jiff::Timestamp;
 use serde_json::Value;
 
 use crate::{ClusterHandle, Member, Scope, compute, previews};
@@ -33,17 +31,15 @@ impl Member {
     }
 
     pub async fn queues(&self) -> Result<Vec<QueueView>, Problem> {
-        let (snapshot, resource) = tokio::try_join!(self.snapshot(), self.api().served(Workload::RESOURCE))?;
-        let mut shown = [Kind::LocalQueue, Kind::ClusterQueue].into_iter();
+        let workloads = Kind::Workload.resource();
+        let (snapshot, _) = tokio::try_join!(self.snapshot(), self.api().served(workloads))?;
+        self.cluster.require_listing(workloads, self.scope()).await?;
+        let mut shown = [Kind::LocalQueue, Kind::ClusterQueue, Kind::Workload].into_iter();
         if let Some(cause) = shown.find_map(|kind| snapshot.ignorance(kind)) {
             return Err(Problem::Unreachable(cause));
         }
-        let (stored, namespace) = (self.api().list(resource, self.scope(), None).await?, self.name.clone());
-        compute(move || {
-            let workloads = stored.into_iter().map(read).collect::<Result<Vec<_>, Problem>>()?;
-            Ok(snapshot.within::<LocalQueue>(&namespace).map(|local| view(local, &workloads, &snapshot)).collect())
-        })
-        .await
+        let namespace = self.name.clone();
+        compute(move || Ok(snapshot.within(&namespace).map(|local| view(local, &snapshot)).collect())).await
     }
 }
 
@@ -53,7 +49,7 @@ impl ClusterHandle {
         let label = (JOB_UID_LABEL, object["metadata"]["uid"].as_str().unwrap_or_default());
         let list = async {
             self.api()
-                .list(self.api().served(Workload::RESOURCE).await?, Scope::Namespace(namespace), Some(label))
+                .list(&self.api().served(Kind::Workload.resource()).await?, Scope::Namespace(namespace), Some(label))
                 .await
         };
         match list.await {
@@ -64,19 +60,15 @@ impl ClusterHandle {
 }
 
 pub(crate) fn standing_of(workload: Value, snapshot: &Snapshot) -> Result<QueuedWorkload, Problem> {
-    read(workload).map(|(workload, created)| queued(&workload, created, snapshot))
+    Ok(queued(&berth_k8s::read(workload)?, snapshot))
 }
 
-fn read(object: Value) -> Result<(Workload, Option<Timestamp>), Problem> {
-    let created = running::created(&object);
-    Ok((berth_k8s::read(object)?, created))
-}
-
-fn view(local: &LocalQueue, workloads: &[(Workload, Option<Timestamp>)], snapshot: &Snapshot) -> QueueView {
+fn view(local: &LocalQueue, snapshot: &Snapshot) -> QueueView {
     let parent = queue::parent_of(local, snapshot);
-    let own = workloads.iter().filter(|(workload, _)| workload.spec.queue_name == local.metadata.name);
-    let mut own =
-        own.sorted_by_key(|(workload, created)| (state_of(workload).0, Reverse(workload.spec.priority), *created));
+    let own = snapshot
+        .within::<Workload>(&local.metadata.namespace)
+        .filter(|workload| workload.spec.queue_name == local.metadata.name);
+    let mut own = own.sorted_by_key(|one| (state_of(one).0, Reverse(one.spec.priority), one.metadata.created()));
     QueueView {
         name: local.metadata.name.clone(),
         cluster_queue: local.spec.cluster_queue.clone(),
@@ -84,11 +76,7 @@ fn view(local: &LocalQueue, workloads: &[(Workload, Option<Timestamp>)], snapsho
         trouble: queue::trouble(local, snapshot).map(|(_, cause)| cause.message),
         quota: parent.map(|parent| quota_rows(parent, snapshot)).unwrap_or_default(),
         checks: parent.into_iter().flat_map(|parent| parent.checks(|_| true)).cloned().collect(),
-        workloads: own
-            .by_ref()
-            .take(MOST_WORKLOADS_LISTED)
-            .map(|(workload, created)| queued(workload, *created, snapshot))
-            .collect(),
+        workloads: own.by_ref().take(MOST_WORKLOADS_LISTED).map(|workload| queued(workload, snapshot)).collect(),
         more_workloads: own.len(),
     }
 }
@@ -117,17 +105,17 @@ fn state_of(workload: &Workload) -> (QueueState, &'static str) {
     }
 }
 
-fn queued(workload: &Workload, created: Option<Timestamp>, snapshot: &Snapshot) -> QueuedWorkload {
+fn queued(workload: &Workload, snapshot: &Snapshot) -> QueuedWorkload {
     let (state, condition) = state_of(workload);
     let (kind, name) = workload
         .metadata
         .controller()
-        .map_or((Workload::RESOURCE.kind, &workload.metadata.name), |owner| (&owner.kind, &owner.name));
+        .map_or((&*Kind::Workload.resource().kind, &workload.metadata.name), |owner| (&owner.kind, &owner.name));
     let checks = workload.status.admission_checks.iter();
     let assignments = workload.status.admission.iter().flat_map(|admission| &admission.pod_set_assignments);
     QueuedWorkload {
         workload: WorkloadName { kind: kind.to_owned(), name: name.clone() },
-        created,
+        created: workload.metadata.created(),
         state,
         message: workload.condition(condition).map(|condition| condition.message.clone()).unwrap_or_default(),
         checks: checks

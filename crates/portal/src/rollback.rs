@@ -1,8 +1,9 @@
 //! Undoing one write. It is a write like any other: planned, made as the caller, and recorded.
 
 use berth_model::{
+    consent::Consent,
     history::{Entry, Restorable},
-    plan::{Consent, Consequence, ConsequenceCode, Effect, Plan},
+    plan::{Consequence, ConsequenceCode, Effect, Plan},
     pool::Declaration,
     problem::Problem,
     rule::Rule,

@@ -7,7 +7,7 @@ use std::{
     path::{self, Path, PathBuf},
 };
 
-use crate::{Error, Result, copy::Facts};
+use crate::{Error, Result, tuning::Facts};
 
 /// Relative to the programs' working directory.
 pub const ETCD_DATA: &str = "etcd";

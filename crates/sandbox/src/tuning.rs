@@ -1,5 +1,6 @@
 //! How tests and benchmarks change the control plane.
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 /// Changes to the control plane. The default is what [`Sandbox::start`](crate::Sandbox::start) runs.
@@ -36,4 +37,11 @@ impl Default for Tuning {
             etcd_flags: Vec::new(),
         }
     }
+}
+
+/// What a snapshot says about its API server.
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Facts {
+    pub extended_resource_toleration: bool,
 }

@@ -1,18 +1,18 @@
 //! A workload as a list needs it: small enough to keep for every workload of a cluster, and without its secrets.
 
-use berth_model::views::WorkloadName;
+use berth_model::workload::WorkloadName;
 use jiff::Timestamp;
 use serde_json::Value;
 
 use crate::{
-    kinds::{self, KindSpec},
+    kinds::{self, KindSpec, pod::POD},
     redaction,
     render::{KUBERAY_TEMPLATE_ANNOTATION, TEMPLATE_ANNOTATION, applied},
     running,
 };
 
 /// Beyond what the history keeps: the texts that tell a workload's pod sets, its state and its size.
-const TEXTS: [&str; 14] = [
+const TEXTS: [&str; 15] = [
     "completionMode",
     "controller.devfile.io/storage-type",
     "cpuLimit",
@@ -27,6 +27,7 @@ const TEXTS: [&str; 14] = [
     "status",
     "submissionMode",
     "type",
+    "uid",
 ];
 /// These are kept with all that is below them.
 const WHOLE: [&str; 4] = ["clusterSelector", "limits", "requests", "selector"];
@@ -41,16 +42,21 @@ pub struct Listed {
 }
 
 impl Listed {
-    /// `None` for one that another workload made, since it is shown under that.
+    /// Whether an object with a controller of this kind has a row. If not, it is shown under that controller.
+    pub fn stands_alone(kind: &KindSpec, controller: Option<&str>) -> bool {
+        controller.is_none_or(|controller| kind != &POD && kinds::named(controller).is_none())
+    }
+
+    /// `None` unless it [stands alone](Self::stands_alone).
     pub fn of(kind: &'static KindSpec, mut stored: Value) -> Option<Self> {
-        if kinds::owner(&stored).is_some_and(|owner| kinds::named(&owner.kind).is_some()) {
+        if !Self::stands_alone(kind, kinds::owner(&stored).as_ref().map(|owner| owner.kind.as_str())) {
             return None;
         }
         abridge(&mut stored);
         // The items of a listing do not repeat these.
         stored.as_object_mut()?.extend([
-            ("apiVersion".to_owned(), kind.resource.api_version.into()),
-            ("kind".to_owned(), kind.resource.kind.into()),
+            ("apiVersion".to_owned(), kind.resource.api_version.clone().into()),
+            ("kind".to_owned(), kind.resource.kind.clone().into()),
         ]);
         Some(Self {
             kind,

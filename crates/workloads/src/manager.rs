@@ -1,6 +1,6 @@
 //! Tools that own an object, and may undo an edit to it.
 
-use berth_model::views::Manager;
+use berth_model::manager::Manager;
 use serde_json::Value;
 
 /// Che comes first because it overwrites what the others wrote, and Helm last because the others drive it.

@@ -2,7 +2,7 @@
 
 use berth_model::{
     problem::Problem,
-    views::{Event, PodState, Why},
+    workload::{Event, PodState, Why},
 };
 use berth_placement::{forecast::Detail, snapshot::Snapshot};
 use serde_json::{Value, json};

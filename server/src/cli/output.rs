@@ -8,7 +8,7 @@ use std::{
 
 use berth_model::{
     forecast::Forecast,
-    views::{PodState, Why},
+    workload::{PodState, Why},
 };
 use berth_workloads::yaml;
 use clap::{Args, ValueEnum};

@@ -13,9 +13,8 @@ use berth_model::{
         Verdict,
     },
     layers::Layer,
-    resources,
-    views::{Event, PodState, Why},
-    words,
+    resources, words,
+    workload::{Event, PodState, Why},
 };
 use berth_workloads::yaml;
 use itertools::Itertools;

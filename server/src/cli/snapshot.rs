@@ -1,5 +1,5 @@
 use berth_cluster::Scope;
-use berth_k8s::Kind;
+use berth_k8s::{Kind, Need};
 use berth_model::problem::Problem;
 use clap::Args;
 
@@ -21,14 +21,14 @@ impl Snapshot {
                 Err(Problem::NotInstalled(_)) => continue,
                 served => served?,
             };
-            let mut pages = api.pages(resource, Scope::Cluster, kind.only())?;
+            let mut pages = api.pages(&resource, Scope::Cluster, kind.only())?;
             loop {
                 match pages.next().await {
                     Ok(Some(page)) => {
                         page.into_iter().try_for_each(|value| self.output.print(&kind.read(value)?.document()))?
                     }
                     Ok(None) => break,
-                    Err(problem @ Problem::Forbidden(_)) if !kind.is_essential() => {
+                    Err(problem @ Problem::Forbidden(_)) if kind.need() != Need::Essential => {
                         eprintln!("warning: the snapshot has no {}: {problem}", kind.resource().plural);
                         break;
                     }

@@ -1,9 +1,10 @@
 use std::process::ExitCode;
 
 use berth_model::{
+    consent::{Consent, Existing},
     forecast::{Forecast, Verdict},
     history::EntryPoint,
-    plan::{Consent, ConsequenceCode, Effect, Existing, Plan, Step},
+    plan::{ConsequenceCode, Effect, Plan, Step},
     problem::Problem,
 };
 use berth_portal::Settings;

@@ -13,7 +13,7 @@ use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use super::{api::Failure, auth, observe::Metrics, openapi::Section};
+use super::{api::Failure, auth, observe::Metrics, section::Section};
 
 pub const PATHS: [&str; 3] = ["/healthz", "/readyz", "/metrics"];
 

@@ -10,6 +10,7 @@ mod limits;
 mod listener;
 mod observe;
 mod openapi;
+mod section;
 mod staleness;
 mod stop;
 mod ui;

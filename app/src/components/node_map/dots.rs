@@ -1,6 +1,6 @@
 //! A group too large for tiles, with a dot for each node. A row of dots is one dashed line, so thousands cost little.
 
-use berth_model::views::{NodeGroup, Run};
+use berth_model::node_map::{NodeGroup, Run};
 use leptos::prelude::*;
 
 use super::tile;

@@ -1,6 +1,6 @@
 //! What is free, as bars and in words.
 
-use berth_model::views::{Meter, Meters};
+use berth_model::node_map::{Meter, Meters};
 use leptos::prelude::*;
 
 pub fn meters(meters: &Meters) -> AnyView {

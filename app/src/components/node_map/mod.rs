@@ -7,7 +7,7 @@ mod tile;
 
 use berth_model::{
     forecast::PoolOutcome,
-    views::{GrowingPool, NodeGroup, NodeMap, TileState},
+    node_map::{GrowingPool, NodeGroup, NodeMap, TileState},
     words,
 };
 use leptos::prelude::*;

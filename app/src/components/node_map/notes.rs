@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use berth_model::{
-    views::{NodeGroup, Run, TileState},
+    node_map::{NodeGroup, Run, TileState},
     words,
 };
 use leptos::prelude::*;

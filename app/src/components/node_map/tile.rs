@@ -1,6 +1,6 @@
 //! One node on a map, and the look and the words of each state.
 
-use berth_model::views::{Measure, NodeMap, Tile, TileState};
+use berth_model::node_map::{Measure, NodeMap, Tile, TileState};
 use leptos::prelude::*;
 
 use super::meters;

@@ -1,8 +1,9 @@
 //! The form that searches, groups and colours the map, and lays things over it.
 
 use berth_model::{
+    fleet::{FleetChoices, FleetQuery},
+    node_map::Measure,
     problem::FieldErrors,
-    views::{FleetChoices, FleetQuery, Measure},
 };
 use leptos::prelude::*;
 

@@ -5,10 +5,10 @@ mod node;
 mod table;
 
 use berth_model::{
+    fleet::{Fleet, FleetQuery, FleetView, OverlaySummary},
+    pool::PoolCard,
     problem::Problem,
-    resources,
-    views::{Fleet, FleetQuery, FleetView, OverlaySummary, PoolCard},
-    words,
+    resources, words,
 };
 use berth_portal::Member;
 use leptos::prelude::*;

@@ -1,9 +1,9 @@
 //! The node that was picked.
 
 use berth_model::{
-    resources,
-    views::{NodeFacts, NodeMap, PodOnNode},
-    words,
+    fleet::{NodeFacts, PodOnNode},
+    node_map::NodeMap,
+    resources, words,
 };
 use leptos::prelude::*;
 

@@ -1,6 +1,6 @@
 //! The map's nodes, a row each.
 
-use berth_model::views::{Measure, NodeGroup, NodeMap, Tile};
+use berth_model::node_map::{Measure, NodeGroup, NodeMap, Tile};
 use leptos::prelude::*;
 
 use crate::{components::state_tag, visit::Visit};

@@ -1,5 +1,5 @@
 use axum::http::Method;
-use berth_model::forms::{LaunchForm, ManifestForm};
+use berth_model::launch::{LaunchForm, ManifestForm};
 
 use crate::{
     components::copy_as::{self, CopyAs, Input},

@@ -3,8 +3,8 @@
 use berth_model::{
     plan::{ConsequenceCode::NothingRuns, Effect, Plan, Step},
     problem::Problem,
-    views::WorkloadName,
     words,
+    workload::WorkloadName,
 };
 use leptos::prelude::*;
 

@@ -2,9 +2,9 @@
 
 use berth_model::{
     forecast::Verdict,
-    forms::{LaunchForm, SizeForm},
+    launch::{LaunchForm, LaunchPreview, SizeForm},
     problem::FieldErrors,
-    views::{LaunchPreview, TemplateCard},
+    template::TemplateCard,
 };
 use leptos::prelude::*;
 

@@ -1,4 +1,4 @@
-use berth_model::forms::JobForm;
+use berth_model::launch::JobForm;
 use leptos::prelude::*;
 
 use super::{inputs::Inputs, runtime};

@@ -1,4 +1,4 @@
-use berth_model::forms::{HeadGuards, ManifestForm};
+use berth_model::launch::{HeadGuards, ManifestForm};
 use leptos::prelude::*;
 
 use super::{inputs::Inputs, ray};

@@ -13,9 +13,9 @@ mod workspace;
 use berth_model::{
     access::Ability,
     forecast::{Change, Verdict},
-    forms::{LaunchForm, LaunchKind},
+    launch::{LaunchForm, LaunchKind, LaunchPreview},
     problem::Problem,
-    views::{Availability, Freshness, LaunchPreview, TemplateCard},
+    template::{Availability, Freshness, TemplateCard},
 };
 use leptos::prelude::*;
 

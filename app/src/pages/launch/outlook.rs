@@ -2,8 +2,8 @@
 
 use berth_model::{
     forecast::Forecast,
+    launch::{LaunchPreview, WorkloadPreview},
     problem::Problem,
-    views::{LaunchPreview, WorkloadPreview},
 };
 use leptos::prelude::*;
 

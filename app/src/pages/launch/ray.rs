@@ -1,4 +1,4 @@
-use berth_model::forms::{HeadGuards, RayCluster, RayClusterForm, RayJobForm, WorkerGroupForm};
+use berth_model::launch::{HeadGuards, RayCluster, RayClusterForm, RayJobForm, WorkerGroupForm};
 use leptos::prelude::*;
 
 use super::{inputs::Inputs, runtime};

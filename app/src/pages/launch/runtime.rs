@@ -1,6 +1,6 @@
 //! The inputs that a Job and a Ray job share.
 
-use berth_model::forms::RuntimeForm;
+use berth_model::launch::RuntimeForm;
 use leptos::prelude::*;
 
 use super::inputs::Inputs;

@@ -1,10 +1,10 @@
 //! A pod set's template, and the amounts that it lets one choose.
 
 use berth_model::{
-    forms::{SizeForm, parse_amount, print_amount},
+    form::{parse_amount, print_amount},
+    launch::SizeForm,
     resources::{self, CPU, MEMORY},
-    template::{Range, Template},
-    views::TemplateCard,
+    template::{Range, Template, TemplateCard},
 };
 use itertools::Itertools;
 use leptos::prelude::*;

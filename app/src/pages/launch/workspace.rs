@@ -1,4 +1,4 @@
-use berth_model::forms::{Workspace, WorkspaceForm};
+use berth_model::launch::{Workspace, WorkspaceForm};
 use leptos::prelude::*;
 
 use super::inputs::Inputs;

@@ -1,8 +1,11 @@
 //! What is wrong or waiting. Every line leads to where it is mended.
 
 use berth_model::{
+    overview::{Concern, Overview, WaitCause, Waiting, WaitingPods},
+    paging::Sample,
+    policy::BrokenNamespace,
     pool::UnreadablePool,
-    views::{BrokenNamespace, Concern, Overview, Sample, Start, WaitCause, Waiting, WaitingPods},
+    template::Start,
     words,
 };
 use leptos::prelude::*;

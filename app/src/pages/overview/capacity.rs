@@ -1,9 +1,11 @@
 //! What each pool has free, and the ways to use it.
 
 use berth_model::{
+    node_map::Meter,
+    overview::{PoolCapacity, PoolGrowth},
     quantity::Quantity,
     resources::{self, CPU, MEMORY, NVIDIA_GPU},
-    views::{Meter, PoolCapacity, PoolGrowth, Start},
+    template::Start,
     words,
 };
 use leptos::prelude::*;

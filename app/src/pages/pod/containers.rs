@@ -1,8 +1,8 @@
 //! A pod's containers, and why each ended or waits.
 
 use berth_model::{
-    views::{ContainerState, ContainerView, Health, PodDetail},
     words,
+    workload::{ContainerState, ContainerView, Health, PodDetail},
 };
 use leptos::prelude::*;
 

@@ -2,7 +2,7 @@
 
 use berth_model::{
     problem::FieldErrors,
-    views::{Log, LogQuery, PodDetail},
+    workload::{Log, LogQuery, PodDetail},
 };
 use berth_portal::PodReader;
 use leptos::prelude::*;

@@ -4,7 +4,7 @@ mod containers;
 pub mod logs;
 mod why;
 
-use berth_model::views::{Health, PodDetail, PodSummary};
+use berth_model::workload::{Health, PodDetail, PodSummary};
 use leptos::prelude::*;
 
 use crate::{

@@ -2,7 +2,8 @@
 
 use berth_model::{
     forecast::{Forecast, Suggestion, Verdict},
-    views::{Event, PodDetail, WorkloadPreview},
+    launch::WorkloadPreview,
+    workload::{Event, PodDetail},
 };
 use berth_portal::PodReader;
 use leptos::prelude::*;

@@ -1,8 +1,9 @@
 //! What saving would do to nodes, templates and running workloads.
 
 use berth_model::{
-    views::{PolicyPreview, Stray, TemplateAtRisk, WorkloadName},
+    policy::{PolicyPreview, Stray, TemplateAtRisk},
     words,
+    workload::WorkloadName,
 };
 use leptos::prelude::*;
 

@@ -1,6 +1,6 @@
 //! What the editor says when it was opened to give the namespace a pool.
 
-use berth_model::views::PoolGrant;
+use berth_model::pool::PoolGrant;
 use leptos::prelude::*;
 
 use crate::{components::pairs, routes::Route};

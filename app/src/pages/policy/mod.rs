@@ -5,7 +5,10 @@ mod grant;
 mod notices;
 
 use axum::http::Method;
-use berth_model::{access::Ability, forms::PolicyForm, views::PolicyDetail};
+use berth_model::{
+    access::Ability,
+    policy::{PolicyDetail, PolicyForm},
+};
 use leptos::prelude::*;
 
 use crate::{

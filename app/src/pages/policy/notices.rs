@@ -1,6 +1,6 @@
 //! What to know before saving: a malformed annotation, and who enforces the policy.
 
-use berth_model::{access::Ability, views::AnnotationFault};
+use berth_model::{access::Ability, policy::AnnotationFault};
 use leptos::prelude::*;
 
 use crate::{

@@ -2,8 +2,7 @@
 
 use berth_model::{
     access::Ability,
-    pool::{PoolSource, UnreadablePool},
-    views::PoolCard,
+    pool::{PoolCard, PoolSource, UnreadablePool},
     words,
 };
 use leptos::prelude::*;

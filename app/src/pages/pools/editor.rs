@@ -1,6 +1,6 @@
 //! The one form for a declared pool that is new or edited.
 
-use berth_model::{access::Ability, forms::PoolForm, problem::FieldErrors};
+use berth_model::{access::Ability, pool::PoolForm, problem::FieldErrors};
 use leptos::prelude::*;
 
 use crate::{

@@ -3,8 +3,7 @@
 use leptos::prelude::*;
 
 use crate::{
-    components::{PageHeader, filter},
-    pages::find::namespace_links,
+    components::{PageHeader, filter, finder::namespace_links},
     routes::Route,
     visit::{Page, Reply, Visit},
 };

@@ -1,7 +1,6 @@
 use berth_model::{
-    pool::Declaration,
+    pool::{Declaration, PoolOverview, UndeclaredPool},
     problem::Problem,
-    views::{PoolOverview, UndeclaredPool},
     words,
 };
 use leptos::prelude::*;

@@ -3,7 +3,7 @@
 mod quota;
 pub mod workload;
 
-use berth_model::{problem::Problem, views::QueueView};
+use berth_model::{problem::Problem, workload::QueueView};
 use leptos::prelude::*;
 
 use crate::{

@@ -1,4 +1,4 @@
-use berth_model::{resources, views::QuotaRow};
+use berth_model::{resources, workload::QuotaRow};
 use leptos::prelude::*;
 
 use crate::components::{Tag, Tone};

@@ -1,6 +1,9 @@
 //! One workload in a queue.
 
-use berth_model::views::{Addition, CheckState, CheckView, QueueState, QueuedWorkload, SourceRow};
+use berth_model::{
+    layers::SourceRow,
+    workload::{Addition, CheckState, CheckView, QueueState, QueuedWorkload},
+};
 use leptos::prelude::*;
 
 use crate::components::{Tag, Time, Tone, source_tag};

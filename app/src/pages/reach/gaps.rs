@@ -1,7 +1,9 @@
 //! Hardware that the templates leave unused.
 
 use berth_model::{
-    views::{Gaps, Sample, Start, Stranded, Unreached},
+    fleet::{Gaps, Stranded, Unreached},
+    paging::Sample,
+    template::Start,
     words,
 };
 use leptos::prelude::*;

@@ -3,8 +3,9 @@
 mod gaps;
 
 use berth_model::{
+    fleet::{ReachQuery, ReachRow, ReachTable},
     paging,
-    views::{Availability, ReachQuery, ReachRow, ReachTable},
+    template::Availability,
 };
 use leptos::prelude::*;
 

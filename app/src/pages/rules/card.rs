@@ -3,8 +3,7 @@
 use berth_model::{
     access::Ability,
     problem::FieldErrors,
-    rule::{Rule, Updates, When},
-    views::RuleSummary,
+    rule::{Rule, RuleSummary, Updates, When},
 };
 use leptos::prelude::*;
 

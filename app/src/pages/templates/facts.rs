@@ -1,10 +1,10 @@
 //! What several pages say about a template.
 
 use berth_model::{
+    paging::Sample,
     resources,
-    selector::AllOf,
-    template::{BrokenTemplate, Template},
-    views::{Provenance, Sample, Standing, TemplateCard, TemplateUser},
+    template::{BrokenTemplate, FIELDS, Provenance, Section, Template, TemplateCard, TemplateUser},
+    workload::Standing,
 };
 use leptos::prelude::*;
 
@@ -15,21 +15,14 @@ use crate::{
 
 /// The terms of a `<dl>`, leaving out those that the template does not set.
 pub fn terms(template: &Template) -> AnyView {
-    let each = |all: &AllOf| all.0.iter().map(ToString::to_string).collect();
-    let one = |name: &String| Vec::from_iter((!name.is_empty()).then(|| name.clone()));
-    let lists = vec![
-        ("Ranges", template.ranges.iter().map(|(resource, range)| format!("{resource} {range}")).collect()),
-        ("Limits", template.limits.iter().map(|(resource, limit)| format!("{resource} {limit}")).collect()),
+    let placement = [
         ("Node selector", pairs(&template.node_selector)),
-        ("Node affinity", each(&template.node_affinity)),
         ("Tolerations", template.tolerations.iter().map(ToString::to_string).collect()),
-        ("Labels", pairs(&template.labels)),
-        ("Annotations", pairs(&template.annotations)),
-        ("Priority class", one(&template.priority_class)),
-        ("Runtime class", one(&template.runtime_class)),
-        ("Kueue queue", one(&template.queue)),
-        ("Offered to", each(&template.offered_to)),
     ];
+    // The page's heading has the others.
+    let fields = FIELDS.iter().filter(|field| field.section != Section::Identity);
+    let lists =
+        placement.into_iter().chain(fields.map(|field| (field.label, (field.value)(template).parts()))).collect();
     let size = resources::describe_all(&template.resources);
     view! { <dt>"Size"</dt><dd>{size}</dd> {chip_terms(lists)} }.into_any()
 }

@@ -1,7 +1,11 @@
 //! Templates from a file: an export, or Open Data Hub's hardware profiles.
 
 use axum::http::Method;
-use berth_model::{access::Ability, forms::ImportForm, problem::Problem, views::ImportItem};
+use berth_model::{
+    access::Ability,
+    problem::Problem,
+    template::{ImportForm, ImportItem},
+};
 use leptos::prelude::*;
 
 use super::facts;

@@ -1,6 +1,6 @@
 use berth_model::{
-    template::Template,
-    views::{Freshness, LabelChoice, Provenance, Start, TemplateCard},
+    cluster::LabelChoice,
+    template::{Freshness, Provenance, Start, Template, TemplateCard},
     words,
 };
 use leptos::prelude::*;

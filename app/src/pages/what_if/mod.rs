@@ -3,8 +3,9 @@
 mod outcomes;
 
 use berth_model::{
+    cluster::{LabelChoice, NodeChoices},
+    fleet::{Scenario, WhatIf},
     problem::Problem,
-    views::{LabelChoice, NodeChoices, Scenario, WhatIf},
 };
 use leptos::prelude::*;
 

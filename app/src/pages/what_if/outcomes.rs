@@ -1,7 +1,7 @@
 //! What would become of the pods, the worst first.
 
 use berth_model::{
-    views::{Affected, Fate, Outcome, WhatIf},
+    fleet::{Affected, Fate, Outcome, WhatIf},
     words,
 };
 use leptos::prelude::*;

@@ -1,8 +1,8 @@
 //! One workload in the list.
 
 use berth_model::{
-    views::{PodSetSummary, PodSummary, WorkloadName, WorkloadSummary},
     words,
+    workload::{PodSetSummary, PodSummary, WorkloadName, WorkloadSummary},
 };
 use leptos::prelude::*;
 

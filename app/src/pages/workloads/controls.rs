@@ -3,7 +3,7 @@
 use berth_model::{
     access::Ability,
     problem::Problem,
-    views::{PodSetSummary, WorkloadName, WorkloadState, WorkloadSummary},
+    workload::{PodSetSummary, WorkloadName, WorkloadState, WorkloadSummary},
 };
 use leptos::prelude::*;
 

@@ -1,9 +1,10 @@
 //! What runs on some nodes: the list to work through when a team moves to another pool.
 
 use berth_model::{
+    cluster::LabelChoice,
     problem::{FieldErrors, Problem},
-    views::{LabelChoice, Occupant, Occupants},
     words,
+    workload::{Occupant, Occupants},
 };
 use berth_portal::Scope;
 use leptos::prelude::*;

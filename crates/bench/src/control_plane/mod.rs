@@ -66,7 +66,7 @@ async fn load(client: &Client, fleet: &Fleet, progress: &Path) -> Result<()> {
     Ok(fs::write(progress, loaded.to_string())?)
 }
 
-fn collection(resource: Resource, object: &Value) -> String {
+fn collection(resource: &Resource, object: &Value) -> String {
     let root = if resource.group().is_empty() { "api" } else { "apis" };
     let within = object["metadata"]["namespace"]
         .as_str()
@@ -76,7 +76,7 @@ fn collection(resource: Resource, object: &Value) -> String {
 }
 
 /// One that exists is left as it is. On a busy machine etcd times out now and then.
-async fn create(client: &Client, resource: Resource, object: &Value) -> Result<()> {
+async fn create(client: &Client, resource: &Resource, object: &Value) -> Result<()> {
     let (path, body) =
         (format!("{}?fieldValidation=Ignore", collection(resource, object)), serde_json::to_vec(object)?);
     let mut tries = 1..MOST_TRIES;

@@ -13,8 +13,8 @@ use crate::fleet::{
 const PENDING_PODS: usize = 200;
 const DEPLOYMENTS: usize = 100;
 
-pub fn all() -> impl Iterator<Item = (Resource, Value)> {
-    let deployments = Resource { api_version: "apps/v1", kind: "Deployment", plural: "deployments" };
+pub fn all() -> impl Iterator<Item = (&'static Resource, Value)> {
+    let deployments = Kind::Deployment.resource();
     (templates().map(|one| (Kind::ConfigMap.resource(), one)))
         .chain((0..PENDING_PODS).map(|number| (Kind::Pod.resource(), pending(number))))
         .chain((0..DEPLOYMENTS).map(move |number| (deployments, deployment(number))))

@@ -35,9 +35,9 @@ pub struct Generator {
 impl Generator {
     pub fn new(fleet: &Fleet) -> Arc<Self> {
         let built_in = Kind::served().map(Kind::resource).filter(|resource| !resource.is_custom());
-        let mut listings: HashMap<_, _> = built_in.map(|resource| (resource.plural, Vec::new())).collect();
+        let mut listings: HashMap<_, _> = built_in.map(|resource| (&*resource.plural, Vec::new())).collect();
         for (kind, object) in fleet.objects().chain(furniture::templates().map(|one| (Kind::ConfigMap, one))) {
-            listings.entry(kind.resource().plural).or_default().push(object.to_string());
+            listings.entry(&kind.resource().plural).or_default().push(object.to_string());
         }
         Self { listings, churn: Churn::of(fleet).into() }.into()
     }

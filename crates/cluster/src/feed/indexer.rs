@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use berth_k8s::{ClusterFacts, Kind, Object};
+use berth_k8s::{ClusterFacts, Kind, Need, Object};
 use berth_model::problem::Problem;
 use berth_placement::snapshot::Index;
 use futures::{Stream, StreamExt};
@@ -122,7 +122,7 @@ impl Indexer {
             return self.index.report_outage(kind, problem.to_string());
         }
         self.index.report_ignorance(kind, problem.to_string());
-        if kind.is_optional() || (!kind.is_essential() && matches!(problem, Problem::Forbidden(_))) {
+        if kind.need() > Need::Always || (kind.need() == Need::Always && matches!(problem, Problem::Forbidden(_))) {
             self.awaited.remove(&kind);
         }
         self.awaited.entry(kind).and_modify(|cause| *cause = problem);
@@ -133,7 +133,7 @@ impl Indexer {
             && self
                 .awaited
                 .keys()
-                .all(|kind| kind.is_optional() && kind.resource().is_custom() && *kind != Kind::ClusterFacts)
+                .all(|kind| kind.need() > Need::Always && kind.resource().is_custom() && *kind != Kind::ClusterFacts)
     }
 
     /// Their listings go on.

@@ -1,23 +1,26 @@
-//! Watches that keep a snapshot current.
+//! Watches that keep a snapshot, and the lists of workloads, current.
 
 mod indexer;
+mod mirror;
 mod staleness;
+mod workloads;
 
 use std::{sync::Arc, time::Duration};
 
 use berth_k8s::{ClusterFacts, Kind};
 use berth_model::problem::Problem;
 use berth_placement::snapshot::Snapshot;
+use berth_workloads::{kinds::KindSpec, listed::Listed};
 use futures::{Stream, StreamExt, stream};
 use tokio::{
     sync::watch,
     time::{sleep, timeout},
 };
 
-use self::indexer::Indexer;
 pub use self::staleness::noting_staleness;
+use self::{indexer::Indexer, workloads::Workloads};
 use crate::{
-    Api, Stated,
+    Api, Scope, Stated,
     watch::{FIRST_PAUSE, Watched, watch_forever},
 };
 
@@ -40,25 +43,36 @@ enum Update {
 
 /// The latest snapshot of one cluster. Its watches end when the last copy is dropped.
 #[derive(Clone)]
-pub struct Feed(watch::Receiver<Published>);
+pub struct Feed {
+    published: watch::Receiver<Published>,
+    workloads: Arc<Workloads>,
+}
 
 impl Feed {
     pub fn start(api: &Api, stated: &Stated) -> Self {
+        let workloads = Workloads::new(api);
         let watches = Kind::served().map(|kind| {
+            let mut reflector = workloads.share(kind.resource());
             watch_forever(api.clone(), kind.resource(), kind.only())
+                .inspect(move |event| reflector.iter_mut().for_each(|reflector| reflector.apply(event)))
                 .map(move |event| Update::Watched(kind, event))
                 .boxed()
         });
         let watches = watches
             .chain([probe(api.clone(), stated.extended_resource_toleration).boxed(), heartbeat(api.clone()).boxed()]);
-        let (sender, receiver) = watch::channel(Err(Problem::Loading));
+        let (sender, published) = watch::channel(Err(Problem::Loading));
         tokio::spawn(Indexer::new(stated).run(stream::select_all(watches), sender));
-        Self(receiver)
+        Self { published, workloads: workloads.into() }
+    }
+
+    /// Those of one kind that no other workload made. It fails while their watch does.
+    pub async fn workloads(&self, kind: &'static KindSpec, scope: Scope<&str>) -> Result<Vec<Arc<Listed>>, Problem> {
+        self.workloads.of(kind).within(scope).await
     }
 
     /// Every snapshot is handed out here, so [`noting_staleness`] misses none.
     pub fn latest(&self) -> Published {
-        let published = self.0.borrow().clone();
+        let published = self.published.borrow().clone();
         published.inspect(|snapshot| staleness::note(snapshot))
     }
 
@@ -80,7 +94,7 @@ impl Feed {
     }
 
     async fn wait(&self, patience: Duration, until: impl FnMut(&Published) -> bool) {
-        let _ = timeout(patience, self.0.clone().wait_for(until)).await;
+        let _ = timeout(patience, self.published.clone().wait_for(until)).await;
     }
 }
 

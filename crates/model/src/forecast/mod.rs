@@ -140,13 +140,6 @@ impl Verdict {
 }
 
 impl Forecast {
-    /// Notes that the API server would refuse the workload.
-    pub fn reject(&mut self, error: Finding) {
-        self.verdict = self.verdict.max(Verdict::Rejected);
-        self.summary = summarize(self.verdict, &self.pod_sets, &self.scale_up, &self.warnings);
-        self.errors.push(error);
-    }
-
     /// Every sentence that says why the verdict is not better.
     pub fn causes(&self) -> impl Iterator<Item = String> {
         let conflicts = self.conflicts.iter().map(Conflict::to_string);

@@ -1,6 +1,5 @@
 //! What a write would do to each object, and what the caller has agreed to.
 
-mod consent;
 mod consequence;
 
 use std::fmt;
@@ -8,10 +7,7 @@ use std::fmt;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-pub use self::{
-    consent::{Consent, Existing},
-    consequence::{Consequence, ConsequenceCode},
-};
+pub use self::consequence::{Consequence, ConsequenceCode};
 use crate::{forecast::Forecast, words};
 
 /// The steps of one write, before or after they are carried out.

@@ -5,8 +5,8 @@ use berth_model::{
     forecast::{Code, Finding, Verdict},
     quantity::Quantity,
     resources::{self, CPU, EPHEMERAL_STORAGE, MEMORY},
-    views::PodPhase,
     words,
+    workload::PodPhase,
 };
 use itertools::Itertools;
 

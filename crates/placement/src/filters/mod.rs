@@ -76,3 +76,16 @@ impl Case<'_> {
             }
     }
 }
+
+impl Case<'_> {
+    /// The nodes that the DaemonSet controller makes a pod for. It looks at labels and taints, and not at room.
+    pub fn daemon_targets(&self) -> NodeSet {
+        self.past(&self.barriers(), &[Filter::NodeName, Filter::TaintToleration, Filter::NodeAffinity])
+    }
+
+    /// The nodes that pass some of the filters.
+    pub fn past(&self, barriers: &[Barrier], filters: &[Filter]) -> NodeSet {
+        let barriers = barriers.iter().filter(|barrier| filters.contains(&barrier.cause.filter()));
+        self.among.without(barriers.map(|barrier| &barrier.nodes))
+    }
+}

@@ -3,9 +3,9 @@
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use berth_model::{
+    cluster::{LabelChoice, NodeChoices, TaintChoice},
     resources,
     selector::Relation,
-    views::{LabelChoice, NodeChoices, TaintChoice},
 };
 use itertools::Itertools;
 

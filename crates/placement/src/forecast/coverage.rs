@@ -8,36 +8,15 @@ use berth_model::{
 use itertools::Itertools;
 
 use super::SetOutlook;
-use crate::{
-    filters::{Barrier, Case},
-    snapshot::NodeSet,
-};
+use crate::{filters::Case, pod_set::Coverage, snapshot::NodeSet};
 
 const MOST_REASONS: usize = 5;
-
-/// Which nodes ought to have a pod.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Coverage {
-    AllNodes,
-    /// It is meant for only those that its selector picks.
-    SelectedNodes,
-}
-
-/// The nodes that the DaemonSet controller makes a pod for. It looks at labels and taints, and not at room.
-pub(crate) fn targets(case: &Case) -> NodeSet {
-    past(case.among, &case.barriers(), &[Filter::NodeName, Filter::TaintToleration, Filter::NodeAffinity])
-}
-
-fn past(nodes: &NodeSet, barriers: &[Barrier], filters: &[Filter]) -> NodeSet {
-    let barriers = barriers.iter().filter(|barrier| filters.contains(&barrier.cause.filter()));
-    nodes.without(barriers.map(|barrier| &barrier.nodes))
-}
 
 pub(super) fn gaps(case: &Case, set: &SetOutlook, coverage: Coverage) -> Option<Finding> {
     let nodes = case.nodes();
     let expected = match coverage {
         Coverage::AllNodes => case.among.clone(),
-        Coverage::SelectedNodes => past(case.among, &set.refused, &[Filter::NodeAffinity]),
+        Coverage::SelectedNodes => case.past(&set.refused, &[Filter::NodeAffinity]),
     };
     let landed: NodeSet = set.landing.iter().map(|(node, _)| *node).collect();
     // A pod that does not say which system it is for is taken to be for Linux.

@@ -4,13 +4,17 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use berth_k8s::Pod;
 use berth_model::{
+    fleet::{Gaps, Stranded, Unreached},
+    node_map::Measure,
     resources,
-    views::{Gaps, Measure, Stranded, Unreached},
 };
 use itertools::Itertools;
 
-use super::{Judgement, PodSet, Workload, map::Grouping};
-use crate::snapshot::{Footprint, NodeId, NodeSet, Snapshot, from_amount};
+use super::{Judgement, Workload, map::Grouping};
+use crate::{
+    pod_set::PodSet,
+    snapshot::{Footprint, NodeId, NodeSet, Snapshot, from_amount},
+};
 
 /// How many of a node's free GPUs pods of one kind could take.
 #[derive(Clone, Copy)]

@@ -7,7 +7,6 @@ mod gaps;
 mod map;
 mod occupancy;
 mod outlook;
-mod pod_set;
 mod reliance;
 mod report;
 mod scale_up;
@@ -22,12 +21,10 @@ use berth_k8s::{LimitRange, Pod, ResourceQuota};
 use self::stages::{Judgement, Workload};
 pub use self::{
     choices::node_choices,
-    coverage::Coverage,
     gaps::gaps,
     map::{Chart, Paint, Window},
     occupancy::occupied,
     outlook::{Outlook, SetOutlook},
-    pod_set::{Origin, PodSet},
     reliance::Reliance,
     report::Detail,
     scale_up::usable_pools,
@@ -35,8 +32,7 @@ pub use self::{
     waiting::waiting,
     what_if::what_if,
 };
-pub(crate) use self::{coverage::targets as daemon_targets, map::Gauges};
-use crate::snapshot::Snapshot;
+use crate::{pod_set::PodSet, snapshot::Snapshot};
 
 /// Judges all of a workload's pod sets together: first as the API server would, then as the scheduler would, with each
 /// placed pod counting for the next.

@@ -4,8 +4,8 @@ use std::iter::repeat_n;
 
 use berth_k8s::Object;
 
-use super::{Outlook, PodSet, Prior, stages};
-use crate::snapshot::Snapshot;
+use super::{Outlook, Prior, stages};
+use crate::{pod_set::PodSet, snapshot::Snapshot};
 
 /// A copy of the snapshot with the nodes that pools would add, and each pod on the node that the forecast gives it.
 /// Pods without a place are left out.

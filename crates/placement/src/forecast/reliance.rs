@@ -1,17 +1,20 @@
 //! The kinds that one forecast rests on, so that trouble with any other leaves it alone.
 
-use berth_k8s::Kind;
+use berth_k8s::{Kind, Need};
 use berth_model::forecast::{Code, Finding, Verdict};
 
-use super::{Origin, PodSet, SetOutlook};
-use crate::snapshot::Snapshot;
+use super::SetOutlook;
+use crate::{
+    pod_set::{Origin, PodSet},
+    snapshot::Snapshot,
+};
 
 const STORAGE: [Kind; 5] =
     [Kind::PersistentVolumeClaim, Kind::PersistentVolume, Kind::StorageClass, Kind::CSINode, Kind::VolumeAttachment];
 /// Without one of these, admission seems to refuse pods that it takes.
 const ADMITTING: [Kind; 3] = [Kind::PriorityClass, Kind::RuntimeClass, Kind::LimitRange];
 
-/// Beyond the [essential](Kind::is_essential) kinds, without which there is no snapshot.
+/// Beyond the [essential](Need::Essential) kinds, without which there is no snapshot.
 #[derive(Default)]
 pub struct Reliance {
     /// There is no verdict without these.
@@ -45,7 +48,9 @@ impl Reliance {
 
     /// Which of the kinds may be out of date, in words.
     pub(super) fn staleness(&self, snapshot: &Snapshot) -> Option<String> {
-        snapshot.staleness_of(|kind| kind.is_essential() || self.needs.contains(&kind) || self.defaults.contains(&kind))
+        snapshot.staleness_of(|kind| {
+            kind.need() == Need::Essential || self.needs.contains(&kind) || self.defaults.contains(&kind)
+        })
     }
 
     /// Why a kind is missing with which the verdict might be another.

@@ -8,13 +8,16 @@ use std::{
 use berth_k8s::Pod;
 use berth_model::{
     forecast::{Filter, PoolOutcome, ScaleUp, Verdict},
-    views::{WaitCause, Waiting, WaitingPods},
+    overview::{WaitCause, Waiting, WaitingPods},
     words,
 };
 use itertools::Itertools;
 
-use super::{Origin, PodSet, SetOutlook, forecast};
-use crate::snapshot::{PodInfo, Snapshot};
+use super::{SetOutlook, forecast};
+use crate::{
+    pod_set::{Origin, PodSet},
+    snapshot::{PodInfo, Snapshot},
+};
 
 /// From the pod's own wishes, to what the nodes demand, to what runs on them.
 /// The first that leaves no node is the cause.

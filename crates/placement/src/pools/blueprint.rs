@@ -18,7 +18,6 @@ use super::{
 use crate::{
     admission,
     filters::{Case, IncomingPod, When},
-    forecast::daemon_targets,
     snapshot::Snapshot,
 };
 
@@ -72,7 +71,7 @@ fn with_daemons(mut blueprints: Vec<Blueprint>, snapshot: &Snapshot) -> Vec<Blue
         let (requests, workload) = (pod.requests(), [IncomingPod::new(pod)]);
         let case = Case { snapshot: &bare, among: bare.nodes.all(), workload: &workload, set: 0, when: When::Now };
         // Nodes take their positions in the order in which they come.
-        for node in daemon_targets(&case).iter() {
+        for node in case.daemon_targets().iter() {
             let daemons = &mut blueprints[node.index()].daemons;
             for (name, amount) in requests.clone().into_iter().chain([(PODS.to_owned(), Quantity::units(1))]) {
                 *daemons.resources.requests.entry(name).or_default() += amount;

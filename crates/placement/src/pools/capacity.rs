@@ -4,16 +4,17 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use berth_model::{
     StringMap,
+    overview::{PoolCapacity, PoolGrowth},
+    pool::PoolGrant,
     quantity::Quantity,
     resources::{self, CPU, MEMORY},
     taints::Taint,
-    views::{PoolCapacity, PoolGrant, PoolGrowth},
 };
 use itertools::Itertools;
 
 use super::{NODES, Pool, all, selector_of};
 use crate::{
-    forecast::Gauges,
+    gauges::Gauges,
     snapshot::{NodeSet, Snapshot},
 };
 

@@ -19,7 +19,7 @@ use itertools::Itertools;
 
 use self::flavors::Assigner;
 pub use self::quota::{Quota, released};
-use crate::{admission, forecast::PodSet, snapshot::Snapshot};
+use crate::{admission, pod_set::PodSet, snapshot::Snapshot};
 
 #[derive(Clone, Debug)]
 pub struct Assignment {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use berth_k8s::{Affinity, Container, Meta, Pod, PodSpec, SpreadConstraint, Volume};
-use berth_model::{StringMap, resources::PODS, taints::Toleration, views::WorkloadName};
+use berth_model::{StringMap, resources::PODS, taints::Toleration, workload::WorkloadName};
 
 use super::{Footprint, PodInfo, from_amount};
 

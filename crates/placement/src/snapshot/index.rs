@@ -5,7 +5,7 @@ use std::{
 };
 
 use berth_k8s::{Kind, Malformed, Node, Object, Owner, Pod};
-use berth_model::views::PodPhase;
+use berth_model::workload::PodPhase;
 
 use super::{
     Constraints, Footprint, Labels, NodeId, PodInfo, Snapshot, counter::Move, interner::Interner, node_set::Column,

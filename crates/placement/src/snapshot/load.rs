@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use berth_k8s::{HostPort, LabelSelector, PodTerm};
-use berth_model::views::PodPhase;
+use berth_model::workload::PodPhase;
 use imbl::HashMap;
 
 use super::{

@@ -5,6 +5,7 @@
 
 mod allowance;
 mod amounts;
+mod ancestry;
 mod census;
 mod constraints;
 mod counter;
@@ -26,7 +27,7 @@ use std::{
     sync::Arc,
 };
 
-use berth_k8s::{Kind, Malformed, Object, Pod, Stored};
+use berth_k8s::{Kind, Malformed, Need, Object, Pod, Stored};
 
 pub(crate) use self::{
     amounts::{from_amount, to_amount},
@@ -39,8 +40,8 @@ pub(crate) use self::{
     sizes::SeenSize,
 };
 pub use self::{
-    index::Index, labels::Labels, namespaced::Namespaced, node_set::NodeSet, nodes::Nodes, pod_info::PodInfo,
-    pools::PoolProfile,
+    ancestry::Ancestry, index::Index, labels::Labels, namespaced::Namespaced, node_set::NodeSet, nodes::Nodes,
+    pod_info::PodInfo, pools::PoolProfile,
 };
 
 #[derive(Clone, Default)]
@@ -111,7 +112,7 @@ impl Snapshot {
 
     /// Why this may not be the cluster as it is now: a watch is down, or an object could not be read.
     pub fn staleness(&self) -> Option<String> {
-        self.staleness_of(|kind| !kind.is_about_pools())
+        self.staleness_of(|kind| kind.need() < Need::Pools)
     }
 
     pub(crate) fn staleness_of(&self, matters: impl Fn(Kind) -> bool) -> Option<String> {

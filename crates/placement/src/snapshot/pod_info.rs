@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use berth_k8s::{Disk, HostPort, Owner, Pod, PodTerm, Volume};
-use berth_model::{resources::PODS, views::PodPhase};
+use berth_model::{resources::PODS, workload::PodPhase};
 use jiff::Timestamp;
 
 use super::{Constraints, Labels, Namespaced, NodeId, Nodes, to_amount};

@@ -1,7 +1,8 @@
 use berth_k8s::{ClusterFacts, Kind, Object};
 use berth_model::forecast::{Code, Verdict};
 use berth_placement::{
-    forecast::{Origin, Outlook, PodSet, forecast},
+    forecast::{Outlook, forecast},
+    pod_set::{Origin, PodSet},
     snapshot::Snapshot,
 };
 

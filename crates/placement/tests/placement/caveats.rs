@@ -2,10 +2,7 @@
 
 use berth_k8s::{Kind, Object};
 use berth_model::forecast::Code;
-use berth_placement::{
-    forecast::{PodSet, forecast},
-    snapshot::Snapshot,
-};
+use berth_placement::{forecast::forecast, pod_set::PodSet, snapshot::Snapshot};
 
 use crate::fixtures::*;
 

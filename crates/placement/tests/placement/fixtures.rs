@@ -6,7 +6,8 @@ use berth_model::{
     layers::Resolved,
 };
 use berth_placement::{
-    forecast::{self, Detail, PodSet},
+    forecast::{self, Detail},
+    pod_set::PodSet,
     snapshot::Snapshot,
 };
 use proptest::{prelude::ProptestConfig, test_runner::RngSeed};

@@ -1,4 +1,4 @@
-use berth_model::views::Gaps;
+use berth_model::fleet::Gaps;
 use berth_placement::{forecast, snapshot::Snapshot};
 use itertools::Itertools;
 

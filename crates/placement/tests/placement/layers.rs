@@ -23,11 +23,14 @@ fn layers() -> impl Strategy<Value = Vec<Contribution>> {
 #[test]
 fn two_spellings_of_one_quantity_are_no_conflict() {
     let asking = |layer, cpu: &str| Contribution {
-        resources: [("cpu".to_owned(), cpu.parse::<Quantity>().unwrap())].into(),
+        resources: berth_k8s::Requirements {
+            requests: [("cpu".to_owned(), cpu.parse::<Quantity>().unwrap())].into(),
+            ..Default::default()
+        },
         ..Contribution::empty(Source::new(layer, "x"))
     };
     let (resolved, conflicts) = merge("main", &[asking(Layer::Workload, "2000m"), asking(Layer::Template, "2")]);
-    assert_eq!((resolved.resources["cpu"].from.layer, conflicts), (Layer::Workload, Vec::new()));
+    assert_eq!((resolved.resources.requests["cpu"].from.layer, conflicts), (Layer::Workload, Vec::new()));
 }
 
 proptest! {

@@ -1,5 +1,5 @@
 use berth_k8s::Kind;
-use berth_model::views::{Measure, NodeMap, TileState};
+use berth_model::node_map::{Measure, NodeMap, TileState};
 use berth_placement::{
     forecast::{self, Chart, Paint, Window},
     snapshot::Snapshot,
@@ -27,7 +27,7 @@ fn cluster() -> Snapshot {
 /// As `group: node=State …; …`.
 fn told(map: &NodeMap) -> String {
     let tiles =
-        |tiles: &[berth_model::views::Tile]| tiles.iter().map(|it| format!("{}={:?}", it.node, it.state)).join(" ");
+        |tiles: &[berth_model::node_map::Tile]| tiles.iter().map(|it| format!("{}={:?}", it.node, it.state)).join(" ");
     map.groups.iter().map(|group| format!("{}: {}", group.name, tiles(&group.tiles))).join("; ")
 }
 

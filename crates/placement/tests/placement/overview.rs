@@ -1,5 +1,5 @@
 use berth_k8s::{Kind, Object};
-use berth_model::views::{PoolGrowth, WaitCause};
+use berth_model::overview::{PoolGrowth, WaitCause};
 use berth_placement::{forecast, pools, snapshot::Snapshot};
 
 use crate::fixtures::*;

@@ -1,10 +1,7 @@
 use std::collections::HashSet;
 
 use berth_model::forecast::{Code, Verdict};
-use berth_placement::{
-    forecast::{PodSet, forecast},
-    snapshot::Snapshot,
-};
+use berth_placement::{forecast::forecast, pod_set::PodSet, snapshot::Snapshot};
 use proptest::prelude::*;
 
 use crate::fixtures::*;

@@ -1,7 +1,8 @@
 use berth_k8s::{Kind, Object};
 use berth_model::forecast::{Code, Verdict};
 use berth_placement::{
-    forecast::{self, Outlook, PodSet},
+    forecast::{self, Outlook},
+    pod_set::PodSet,
     pools,
     snapshot::{Index, Snapshot},
 };

@@ -1,5 +1,5 @@
 use berth_k8s::{Kind, Object};
-use berth_model::views::{Fate, Scenario, WhatIf};
+use berth_model::fleet::{Fate, Scenario, WhatIf};
 use berth_placement::{
     forecast,
     snapshot::{Index, Snapshot},

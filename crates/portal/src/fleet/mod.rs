@@ -6,8 +6,9 @@ mod what_if;
 
 use berth_model::{
     access::Ability,
+    cluster::NodeChoices,
+    fleet::{Fleet, FleetChoices, FleetQuery, FleetView, NodeFacts},
     problem::Problem,
-    views::{Fleet, FleetChoices, FleetQuery, FleetView, NodeChoices, NodeFacts},
 };
 use berth_placement::{
     forecast::{self, Chart, Paint, Window},

@@ -2,14 +2,15 @@
 
 use berth_k8s::Pod;
 use berth_model::{
+    fleet::{FleetQuery, OverlaySummary},
     forecast::{ScaleUp, Verdict},
     problem::Problem,
-    template::Template,
-    views::{Availability, FleetQuery, OverlaySummary},
+    template::{Availability, Template},
     words,
 };
 use berth_placement::{
-    forecast::{self, Origin, Outlook, Paint, PodSet, SetOutlook},
+    forecast::{self, Outlook, Paint, SetOutlook},
+    pod_set::{Origin, PodSet},
     snapshot::Snapshot,
 };
 use berth_workloads::{

@@ -5,10 +5,11 @@ use std::{cmp::Reverse, sync::Arc};
 use berth_k8s::{Namespace, Pod};
 use berth_model::{
     access::Ability,
+    cluster::NamespaceChoices,
+    fleet::{Gaps, ReachQuery, ReachRow, ReachTable},
     paging,
     problem::Problem,
-    template::Template,
-    views::{Availability, Gaps, NamespaceChoices, ReachQuery, ReachRow, ReachTable},
+    template::{Availability, Template},
 };
 use berth_placement::{forecast, snapshot::Snapshot};
 use berth_workloads::{render, template::catalog};

@@ -2,8 +2,8 @@
 
 use berth_model::{
     access::Ability,
+    fleet::{Outcome, Scenario, WhatIf},
     problem::Problem,
-    views::{Outcome, Scenario, WhatIf},
 };
 use berth_placement::forecast;
 use berth_workloads::running;

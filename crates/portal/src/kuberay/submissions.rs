@@ -13,7 +13,7 @@ use crate::{
     trusted::{Evidence, Target},
 };
 
-const SERVICE: Resource = Resource { api_version: "v1", kind: "Service", plural: "services" };
+const SERVICE: &Resource = &Resource::new("v1", "Service", "services");
 const READ: &str = "get";
 const WRITE: &str = "create";
 
@@ -79,7 +79,7 @@ impl NamespaceHandle {
     async fn head(&self, verb: &str, cluster: &str) -> Result<Dashboard, Problem> {
         let namespace = self.name();
         let name = &format!("{cluster}-head-svc");
-        let right = Right { verb, group: "", resource: SERVICE.plural, subresource: "proxy", namespace, name };
+        let right = Right { verb, group: "", resource: &SERVICE.plural, subresource: "proxy", namespace, name };
         if !self.api().may(right).await? {
             return Err(Problem::Forbidden(format!("This needs the right to {right}.")));
         }

@@ -3,8 +3,8 @@
 use berth_cluster::{Page, Paging};
 use berth_kuberay::{Events, MANAGED_BY, Service, Workload};
 use berth_model::{
+    consent::{Consent, Existing},
     forecast::Forecast,
-    plan::{Consent, Existing},
     problem::Problem,
 };
 use berth_workloads::{batch::Item, kinds, render::Options, stored::StoredWorkload};
@@ -41,7 +41,7 @@ impl NamespaceHandle {
 
     /// A stored object, if it is one of this API's.
     pub(super) async fn managed<W: Workload>(&self, name: &str) -> Result<Value, Problem> {
-        let ((key, value), kind) = (MANAGED_BY, W::resource().kind);
+        let ((key, value), kind) = (MANAGED_BY, &*W::resource().kind);
         let foreign = || Problem::NotFound(format!("{kind} {name} with the label {key}={value}"));
         Some(self.api().get(W::resource(), self.scope(), name).await?)
             .filter(berth_kuberay::is_managed)

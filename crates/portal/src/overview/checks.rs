@@ -1,13 +1,7 @@
 //! The jobs that one of Kueue's admission checks has refused.
 
-use berth_k8s::{
-    Resource,
-    kueue::{LocalQueue, Workload},
-};
-use berth_model::{
-    problem::Problem,
-    views::{Concern, Sample},
-};
+use berth_k8s::{Kind, Resource, kueue::LocalQueue};
+use berth_model::{overview::Concern, paging::Sample, problem::Problem};
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::kueue::refusal;
 use futures::future::try_join_all;
@@ -43,12 +37,12 @@ impl ClusterHandle {
     }
 
     async fn first_pages(&self, scopes: Vec<Scope<&str>>) -> Result<Vec<(Vec<Concern>, bool)>, Problem> {
-        let resource = self.api().served(Workload::RESOURCE).await?;
-        let reads: Vec<_> = scopes.into_iter().map(|scope| self.first_page(resource, scope)).collect();
+        let resource = self.api().served(Kind::Workload.resource()).await?;
+        let reads: Vec<_> = scopes.into_iter().map(|scope| self.first_page(&resource, scope)).collect();
         try_join_all(reads).await
     }
 
-    async fn first_page(&self, resource: Resource, scope: Scope<&str>) -> Result<(Vec<Concern>, bool), Problem> {
+    async fn first_page(&self, resource: &Resource, scope: Scope<&str>) -> Result<(Vec<Concern>, bool), Problem> {
         let mut pages = self.api().pages(resource, scope, None)?;
         let objects = pages.next().await?.unwrap_or_default();
         let refused = objects.into_iter().filter_map(|object| refusal(&berth_k8s::read(object).ok()?));

@@ -6,8 +6,10 @@ mod templates;
 use berth_k8s::{Namespace, PlacementRule};
 use berth_model::{
     access::Ability,
+    overview::{Concern, Overview},
+    paging::Sample,
+    policy::BrokenNamespace,
     problem::Problem,
-    views::{BrokenNamespace, Concern, Overview, Sample},
     words,
 };
 use berth_placement::{forecast, pools, snapshot::Snapshot};

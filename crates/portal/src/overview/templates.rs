@@ -3,11 +3,12 @@
 use berth_k8s::{ConfigMap, Pod, PodSpec};
 use berth_model::{
     forecast::Verdict,
+    overview::{Concern, PoolCapacity},
     resources,
-    views::{Concern, PoolCapacity},
 };
 use berth_placement::{
-    forecast::{self, PodSet, SetOutlook},
+    forecast::{self, SetOutlook},
+    pod_set::PodSet,
     pools,
     snapshot::{NodeSet, Snapshot},
 };

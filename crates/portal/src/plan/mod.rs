@@ -6,9 +6,10 @@ mod setting;
 use std::time::Duration;
 
 use berth_model::{
+    consent::Consent,
     forecast::Forecast,
     history::Action,
-    plan::{Consent, Effect, Plan, Step},
+    plan::{Effect, Plan, Step},
     problem::Problem,
 };
 use berth_workloads::revision;

@@ -5,11 +5,12 @@ mod preview;
 use berth_k8s::Namespace;
 use berth_model::{
     StringMap,
-    forms::{PlacementForm, PolicyForm},
+    consent::Consent,
+    form::PlacementForm,
     history::{Restorable, Versions},
-    plan::Consent,
+    policy::{AnnotationFault, PolicyDetail, PolicyForm},
+    pool::PoolGrant,
     problem::{FieldErrors, Problem},
-    views::{AnnotationFault, PolicyDetail, PoolGrant},
 };
 use berth_placement::pools;
 use berth_workloads::policy::{self, Policy, StoredPolicy};

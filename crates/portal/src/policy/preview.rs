@@ -2,9 +2,12 @@
 
 use berth_k8s::{Namespace, Object, Pod};
 use berth_model::{
-    forms::PolicyForm,
+    manager::Manager,
+    paging::Sample,
+    policy::{PolicyForm, PolicyPreview, Stray, TemplateAtRisk},
     problem::Problem,
-    views::{Availability, Manager, Occupant, PolicyPreview, Sample, Stray, TemplateAtRisk, WorkloadName},
+    template::Availability,
+    workload::{Occupant, WorkloadName},
 };
 use berth_placement::{
     forecast,

@@ -6,12 +6,12 @@ mod rules;
 use berth_k8s::Resource;
 use berth_model::{
     StringMap,
-    forms::Basis,
+    consent::Consent,
+    form::{Basis, SpecPreview},
     history::Versions,
     names,
-    plan::{Consent, Consequence, Plan},
+    plan::{Consequence, Plan},
     problem::{FieldErrors, Problem},
-    views::SpecPreview,
 };
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::{diff, revision, yaml};
@@ -23,7 +23,7 @@ use crate::{ClusterHandle, Precondition, Scope, launch::at_name_field, plan::Set
 
 /// The `spec` of one of Berth's kinds.
 pub trait Spec: Serialize + DeserializeOwned + Clone + Default + PartialEq + Send + Sync + 'static {
-    const RESOURCE: Resource;
+    const RESOURCE: &Resource;
     const NOUN: &str;
 
     /// A few words for the history.
@@ -103,7 +103,7 @@ impl ClusterHandle {
         };
         let (own, written) = (name.to_owned(), spec.cloned());
         Ok(Setting {
-            kind: S::RESOURCE.kind,
+            kind: &S::RESOURCE.kind,
             scope: Scope::Cluster,
             address: self.api().address(S::RESOURCE, Scope::Cluster, name)?,
             before: known.as_ref().or(raw).map(version),

@@ -2,14 +2,16 @@
 
 use berth_k8s::{DeclaredPool, Kind, Resource};
 use berth_model::{
-    forms::{Basis, PoolForm},
+    cluster::LabelChoice,
+    form::{Basis, SpecPreview},
     plan::{Consequence, ConsequenceCode},
-    pool::{Declaration, PoolSource, PoolSummary, UnreadablePool},
+    pool::{
+        Declaration, PoolCard, PoolEditor, PoolForm, PoolOverview, PoolSource, PoolSummary, UndeclaredPool,
+        UnreadablePool,
+    },
     problem::{FieldErrors, Problem},
     quantity::Quantity,
-    resources,
-    views::{LabelChoice, PoolCard, PoolEditor, PoolOverview, SpecPreview, UndeclaredPool},
-    words,
+    resources, words,
 };
 use berth_placement::{forecast, pools, snapshot::Snapshot};
 use berth_workloads::{manager, revision};
@@ -20,7 +22,7 @@ use crate::{
 };
 
 impl Spec for Declaration {
-    const RESOURCE: Resource = Kind::DeclaredPool.resource();
+    const RESOURCE: &Resource = Kind::DeclaredPool.resource();
     const NOUN: &str = "pool";
 
     fn detail(&self) -> String {

@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use berth_k8s::{Meta, PlacementRule, Resource, kueue::AdmissionCheck};
 use berth_model::{
-    forms::{Basis, RuleForm},
+    form::Basis,
     plan::{Consequence, ConsequenceCode},
     problem::{FieldErrors, Problem},
-    rule::Rule,
-    views::{RuleEditor, RulePreview, RuleSummary},
+    rule::{Rule, RuleEditor, RuleForm, RulePreview, RuleSummary},
 };
 use berth_placement::{forecast, snapshot::Snapshot};
 use berth_workloads::{manager, revision, rule};
@@ -20,7 +19,7 @@ use crate::{
 };
 
 impl Spec for Rule {
-    const RESOURCE: Resource = RULES;
+    const RESOURCE: &Resource = RULES;
     const NOUN: &str = "rule";
 
     fn detail(&self) -> String {

@@ -2,8 +2,9 @@
 
 use berth_cluster::Address;
 use berth_model::{
-    forecast::Forecast,
-    plan::{Effect, Existing, Step},
+    consent::Existing,
+    forecast::{Code, Finding, Forecast},
+    plan::{Effect, Step},
     problem::Problem,
 };
 use berth_workloads::{diff, revision, secrets, stored::StoredWorkload};
@@ -43,6 +44,14 @@ pub(super) struct Change {
 }
 
 impl Change {
+    /// What the dry run held against the object itself.
+    pub fn rejection(&self) -> Option<Finding> {
+        match &self.refusal {
+            Some(Problem::Rejected(message)) if !self.awaits_earlier => Some(Code::DryRunFailed.says(message)),
+            _ => None,
+        }
+    }
+
     /// One that has yet to be tried.
     pub fn new(object: &Value, namespace: &str, existing: Existing, basis: Option<Value>) -> Self {
         let text = |field: &str| object["metadata"][field].as_str().filter(|text| !text.is_empty());

@@ -2,10 +2,7 @@
 
 use berth_cluster::{Address, Applied, Mode};
 use berth_k8s::Kind;
-use berth_model::{
-    plan::{Effect, Existing},
-    problem::Problem,
-};
+use berth_model::{consent::Existing, plan::Effect, problem::Problem};
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::{diff, kinds, stored};
 use serde_json::Value;

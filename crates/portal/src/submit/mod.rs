@@ -11,8 +11,8 @@ use std::collections::HashMap;
 
 use berth_k8s::Kind;
 use berth_model::{
-    forecast::Code,
-    plan::{Consent, Consequence, Effect},
+    consent::Consent,
+    plan::{Consequence, Effect},
     problem::Problem,
 };
 use berth_placement::forecast::Detail;
@@ -57,6 +57,7 @@ impl ClusterHandle {
         for (index, (item, change)) in batch.items.iter_mut().zip(&mut changes).enumerate() {
             if let Item::Workload(rendered) = item {
                 change.deferred_pods = Trial { api: self.api(), pending: &pending, index }.run(rendered).await?;
+                rendered.rejections.extend(change.rejection().filter(|_| !rendered.has_conflict()));
             }
         }
         let forecast = move || Ok((batch.forecasts(Detail::Counts), batch));
@@ -69,7 +70,7 @@ impl ClusterHandle {
             }
             change.forecast = Some(forecast.clone());
         }
-        if let Some((index, problem)) = first_obstacle(&mut changes, consent) {
+        if let Some((index, problem)) = first_obstacle(&changes, consent) {
             let write = self.write_of(changes.swap_remove(index), &batch.snapshot)?;
             return if consent.is_dry_run { Err(problem) } else { self.refuse(write, problem).await };
         }
@@ -122,20 +123,11 @@ fn as_written(mut batch: Batch, changes: Vec<Change>) -> Result<(Batch, Vec<Chan
 }
 
 /// A forecast comes first, since it tells more than a dry run does.
-fn first_obstacle(changes: &mut [Change], consent: &Consent) -> Option<(usize, Problem)> {
+fn first_obstacle(changes: &[Change], consent: &Consent) -> Option<(usize, Problem)> {
     let bad_forecast = changes.iter().enumerate().find_map(|(index, change)| {
         let bad = change.forecast.as_ref().filter(|forecast| !consent.accepts(forecast.verdict))?;
         Some((index, Problem::Refused(bad.clone().into())))
     });
-    bad_forecast.or_else(|| {
-        changes.iter_mut().enumerate().filter(|(_, change)| !change.awaits_earlier).find_map(|(index, change)| {
-            match (change.refusal.clone()?, &mut change.forecast) {
-                (Problem::Rejected(message), Some(forecast)) => {
-                    forecast.reject(Code::DryRunFailed.says(message));
-                    Some((index, Problem::Refused(forecast.clone().into())))
-                }
-                (problem, _) => Some((index, problem)),
-            }
-        })
-    })
+    let due = || changes.iter().enumerate().filter(|(_, change)| !change.awaits_earlier);
+    bad_forecast.or_else(|| due().find_map(|(index, change)| Some((index, change.refusal.clone()?))))
 }

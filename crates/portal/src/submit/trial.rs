@@ -3,7 +3,7 @@
 use berth_cluster::{Api, Mode};
 use berth_k8s::Kind;
 use berth_model::{forecast::Code, problem::Problem};
-use berth_placement::forecast::Origin;
+use berth_placement::pod_set::Origin;
 use berth_workloads::render::Rendered;
 use serde_json::Value;
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use berth_k8s::ConfigMap;
 use berth_model::{
     problem::Problem,
-    views::{Freshness, Provenance, TemplateCard, TemplateDetail},
+    template::{Freshness, Provenance, TemplateCard, TemplateDetail},
 };
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::{

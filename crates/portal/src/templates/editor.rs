@@ -2,12 +2,11 @@
 
 use berth_k8s::ConfigMap;
 use berth_model::{
-    forms::{Basis, TemplateForm},
+    form::Basis,
     problem::{FieldErrors, Problem},
     quantity::Quantity,
     resources::{CPU, MEMORY},
-    template::Template,
-    views::{EditPreview, Start, TemplateEditor, TemplatePreview},
+    template::{EditPreview, Start, Template, TemplateEditor, TemplateForm, TemplatePreview},
 };
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::{

@@ -8,13 +8,13 @@ mod users;
 mod write;
 
 use berth_k8s::{ConfigMap, Kind};
-use berth_model::{problem::Problem, views::Manager};
+use berth_model::{history::Restorable, manager::Manager, problem::Problem};
 use berth_workloads::manager;
 use serde_json::Value;
 
 use crate::{ClusterHandle, NamespaceHandle, Scope, resources::TEMPLATES};
 
-const KIND: &str = TEMPLATES.kind;
+const KIND: &str = Restorable::Template.kind();
 
 /// One of a namespace's own templates, as the API server has it.
 struct Fetched {

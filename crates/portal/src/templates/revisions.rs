@@ -2,10 +2,11 @@
 
 use berth_model::{
     StringMap,
+    consent::Consent,
     history::{Entry, Versions},
-    plan::{Consent, Plan},
+    plan::Plan,
     problem::Problem,
-    views::Revision,
+    template::Revision,
 };
 use berth_workloads::{diff, revision};
 use itertools::Itertools;

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use berth_cluster::Mode;
 use berth_k8s::{ConfigMap, Kind};
 use berth_model::{
-    plan::{Consent, Effect, Existing, Plan},
+    consent::{Consent, Existing},
+    plan::{Effect, Plan},
     problem::Problem,
-    views::ImportItem,
+    template::ImportItem,
 };
 use berth_workloads::{
     diff,

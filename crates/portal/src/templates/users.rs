@@ -1,6 +1,6 @@
 //! The workloads that use a template.
 
-use berth_model::{problem::Problem, views::TemplateUser};
+use berth_model::{problem::Problem, template::TemplateUser};
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::{render, template::catalog};
 

@@ -3,12 +3,11 @@
 use berth_k8s::ConfigMap;
 use berth_model::{
     StringMap,
-    forms::TemplateForm,
-    plan::{Consent, ConsequenceCode, Plan},
+    consent::Consent,
+    plan::{ConsequenceCode, Plan},
     problem::Problem,
     resources,
-    template::Template,
-    views::TemplateUser,
+    template::{Template, TemplateForm, TemplateUser},
 };
 use berth_workloads::template;
 

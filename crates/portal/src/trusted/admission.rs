@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use berth_k8s::{Namespace, kueue::Workload};
+use berth_k8s::{Kind, Namespace};
 use berth_model::problem::Problem;
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::webhook::{self, Answer, Claims, Request, SenderRights, User};
@@ -66,8 +66,9 @@ impl Portal {
             }
         }
         if claims.kueue {
-            rights.is_kueue =
-                self.is_controller(request, Workload::RESOURCE.group(), Workload::RESOURCE.plural).await?;
+            rights.is_kueue = self
+                .is_controller(request, Kind::Workload.resource().group(), &Kind::Workload.resource().plural)
+                .await?;
         }
         Ok(rights)
     }

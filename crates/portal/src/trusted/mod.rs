@@ -21,7 +21,6 @@ use berth_store::Store;
 use self::{
     access::Answers,
     admission::Controllers,
-    listings::Mirrors,
     running::{Lifecycle, Metrics},
     snapshots::RecentGaps,
     unguarded::InstalledKinds,
@@ -54,7 +53,6 @@ pub struct Portal {
     cluster: ClusterId,
     api: Arc<Api>,
     feed: Feed,
-    mirrors: Arc<Mirrors>,
     store: Store,
     installed: Arc<InstalledKinds>,
     settings: Arc<Settings>,
@@ -75,7 +73,6 @@ impl Portal {
             feed,
             api: api.into(),
             store,
-            mirrors: Arc::default(),
             installed: Arc::default(),
             metrics: Arc::default(),
             answers: Arc::default(),

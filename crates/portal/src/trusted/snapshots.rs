@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use berth_cluster::Scope;
 use berth_k8s::{ConfigMap, Kind, Namespace, PlacementRule};
-use berth_model::{access::Ability, problem::Problem, views::Gaps};
+use berth_model::{access::Ability, fleet::Gaps, problem::Problem};
 use berth_placement::snapshot::{Index, Snapshot};
 use berth_workloads::template::catalog;
 use moka::future::Cache;

@@ -9,7 +9,7 @@ use std::{
 
 use berth_cluster::Scope;
 use berth_k8s::Resource;
-use berth_model::{plan::Consequence, problem::Problem, views::ClusterInfo, webhook::Registration};
+use berth_model::{cluster::ClusterInfo, plan::Consequence, problem::Problem, webhook::Registration};
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::webhook::configuration;
 
@@ -59,7 +59,7 @@ impl ClusterHandle {
     }
 
     /// Fails only if the cluster says that it lacks the kind. One that does not answer still gets a stale forecast.
-    pub(crate) async fn check_installed(&self, resource: Resource) -> Result<(), Problem> {
+    pub(crate) async fn check_installed(&self, resource: &Resource) -> Result<(), Problem> {
         let seen = || self.portal().installed.0.lock().unwrap_or_else(PoisonError::into_inner);
         if seen().get(&resource).is_some_and(|at| at.elapsed() < INSTALLED_FOR) {
             return Ok(());
@@ -68,7 +68,7 @@ impl ClusterHandle {
         if let Ok(Err(missing @ Problem::NotInstalled(_))) = asked {
             return Err(missing);
         }
-        seen().insert(resource, Instant::now());
+        seen().insert(resource.clone(), Instant::now());
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use berth_model::{
     history::{Action, Outlook},
     layers::Layer,
     problem::Problem,
-    views::{Addition, Event, PastForecast, Placement, PodPhase, PodSetPlacement, WorkloadDetail, WorkloadName},
+    workload::{Addition, Event, PastForecast, Placement, PodPhase, PodSetPlacement, WorkloadDetail, WorkloadName},
 };
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::{

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, sync::Arc};
 
 use berth_model::{
     problem::Problem,
-    views::{WorkloadName, WorkloadSummary},
+    workload::{WorkloadName, WorkloadSummary},
 };
 use berth_workloads::{listed::Listed, running};
 

@@ -10,7 +10,7 @@ mod summary;
 mod why;
 mod write;
 
-use berth_model::{problem::Problem, views::WorkloadName};
+use berth_model::{problem::Problem, workload::WorkloadName};
 use berth_workloads::kinds::{self, KindSpec};
 
 pub use self::{list::Row, why::why_with};

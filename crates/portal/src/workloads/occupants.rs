@@ -1,6 +1,6 @@
 //! What runs on some nodes, for someone who wants to empty them.
 
-use berth_model::{names, problem::Problem, views::Occupants};
+use berth_model::{names, problem::Problem, workload::Occupants};
 use berth_workloads::running;
 
 use crate::{ClusterHandle, Scope, compute};

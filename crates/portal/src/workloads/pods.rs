@@ -3,8 +3,9 @@
 use berth_k8s::Kind;
 use berth_kuberay::Events;
 use berth_model::{
+    launch::WorkloadPreview,
     problem::Problem,
-    views::{Event, Log, LogQuery, PodDetail, WorkloadPreview},
+    workload::{Event, Log, LogQuery, PodDetail},
 };
 use berth_workloads::{
     running::{self, events},
@@ -21,7 +22,8 @@ const READS_AT_ONCE: usize = 8;
 
 impl PodReader {
     pub async fn pod(&self, name: &str) -> Result<PodDetail, Problem> {
-        Ok(running::pod_detail(&self.api().get(Kind::Pod.resource(), self.scope(), name).await?))
+        let pod = self.api().get(Kind::Pod.resource(), self.scope(), name).await?;
+        Ok(running::pod_detail(&pod, &*self.snapshot().await?))
     }
 
     /// Those of these pods that can be read: one may be gone by now.

@@ -1,11 +1,13 @@
 //! Submitting a stored workload once more with today's layers: in its own place, or as a copy.
 
 use berth_model::{
+    consent::{Consent, Existing},
+    launch::WorkloadPreview,
     layers::Field,
     names,
-    plan::{Consent, Existing, Plan},
+    plan::Plan,
     problem::Problem,
-    views::{Drift, Restart, WorkloadName, WorkloadPreview},
+    workload::{Drift, Restart, WorkloadName},
 };
 use berth_placement::{forecast::Detail, snapshot::Snapshot};
 use berth_workloads::{
@@ -56,10 +58,10 @@ impl NamespaceHandle {
 
     /// A name for a copy, which is free unless very many are taken.
     pub async fn name_for_copy(&self, workload: &WorkloadName) -> Result<String, Problem> {
-        let (resource, mut name) = (kind_of(workload)?.resource, workload.name.clone());
+        let (resource, mut name) = (&kind_of(workload)?.resource, workload.name.clone());
         for _ in 0..MOST_NAMES_TRIED {
             name = running::next_name(&name);
-            if self.api().get(resource, self.scope(), &name).await.is_err() {
+            if self.api().get(&resource, self.scope(), &name).await.is_err() {
                 break;
             }
         }

@@ -1,21 +1,20 @@
 //! Reading a workload, with what other controllers say of it.
 
 use berth_k8s::Resource;
-use berth_model::{problem::Problem, views::WorkloadName};
+use berth_model::{problem::Problem, workload::WorkloadName};
 use berth_workloads::{kinds::KindSpec, stored::StoredWorkload};
 use serde_json::Value;
 
 use super::kind_of;
 use crate::{ClusterHandle, PodReader, Scope};
 
-const AUTOSCALERS: Resource =
-    Resource { api_version: "autoscaling/v1", kind: "HorizontalPodAutoscaler", plural: "horizontalpodautoscalers" };
+const AUTOSCALERS: &Resource = &Resource::new("autoscaling/v1", "HorizontalPodAutoscaler", "horizontalpodautoscalers");
 
 impl PodReader {
     /// For a page, which has no use for its autoscaler.
     pub(super) async fn stored(&self, workload: &WorkloadName) -> Result<StoredWorkload, Problem> {
         let kind = kind_of(workload)?;
-        self.cluster.with_queue(kind, self.api().get(kind.resource, self.scope(), &workload.name).await?).await
+        self.cluster.with_queue(kind, self.api().get(&kind.resource, self.scope(), &workload.name).await?).await
     }
 }
 

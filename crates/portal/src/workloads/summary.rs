@@ -1,7 +1,7 @@
 //! A workload with its state and its pods, as the list and its own page show it.
 
 use berth_k8s::Owner;
-use berth_model::views::{PodPhase, PodSetSummary, PodSummary, WorkloadName, WorkloadSummary};
+use berth_model::workload::{PodPhase, PodSetSummary, PodSummary, WorkloadName, WorkloadSummary};
 use berth_placement::snapshot::{PodInfo, Snapshot};
 use berth_workloads::{
     kinds::{KindSpec, Slot},

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use berth_cluster::Api;
 use berth_k8s::Kind;
 use berth_kuberay::Events;
-use berth_model::{problem::Problem, views::Why};
+use berth_model::{problem::Problem, workload::Why};
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::why;
 

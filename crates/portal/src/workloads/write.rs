@@ -2,10 +2,11 @@
 
 use berth_cluster::{Address, Dependents, Mode};
 use berth_model::{
-    forms::parse_replicas,
-    plan::{Consent, Consequence, Effect, Plan, Step},
+    consent::Consent,
+    form::parse_replicas,
+    plan::{Consequence, Effect, Plan, Step},
     problem::Problem,
-    views::WorkloadName,
+    workload::WorkloadName,
 };
 use berth_workloads::{diff, stored::StoredWorkload};
 use futures::FutureExt;
@@ -34,7 +35,7 @@ impl NamespaceHandle {
     pub async fn delete_workload(&self, workload: &WorkloadName, consent: &Consent) -> Result<Plan, Problem> {
         let kind = kind_of(workload)?;
         let plan = || async {
-            let object = self.api().get(kind.resource, self.scope(), &workload.name).await?;
+            let object = self.api().get(&kind.resource, self.scope(), &workload.name).await?;
             self.cluster.plan_deletion(StoredWorkload::new(kind, object)).await
         };
         self.cluster.write(consent, plan).await
@@ -48,7 +49,7 @@ impl NamespaceHandle {
         consent: &Consent,
     ) -> Result<Planned, Problem> {
         let (kind, snapshot) = (kind_of(workload)?, self.member().await?.snapshot().await?);
-        let object = self.api().get(kind.resource, self.scope(), &workload.name).await?;
+        let object = self.api().get(&kind.resource, self.scope(), &workload.name).await?;
         let stored = self.cluster.with_controllers(kind, object).await?;
         let (slot, address) = (stored.scalable_set(pod_set)?, self.cluster.address_of(&stored)?);
         let patch = stored.scaling(&slot, replicas, &snapshot)?;
@@ -97,7 +98,7 @@ impl ClusterHandle {
     }
 
     fn address_of(&self, stored: &StoredWorkload) -> Result<Address, Problem> {
-        self.api().address(stored.kind.resource, Scope::Namespace(stored.namespace()), &stored.name().name)
+        self.api().address(&stored.kind.resource, Scope::Namespace(stored.namespace()), &stored.name().name)
     }
 }
 

@@ -7,9 +7,13 @@ use serde_json::json;
 use super::access::{CERTIFICATE, CERTIFICATES, CONTROLLERS_KUBECONFIG, KEY, TOKENS};
 use crate::{
     Error, Result, Tuning,
-    copy::{Facts, IDLE_CONTROLLERS},
     dir::{ETCD_DATA, write_private},
+    tuning::Facts,
 };
+
+/// In a copy they would evict pods, delete those whose node is absent, and detach volumes that no kubelet reports.
+const IDLE_CONTROLLERS: &str = "-taint-eviction-controller,-pod-garbage-collector-controller,\
+                                -persistentvolume-attach-detach-controller";
 
 // Sockets keep other users out of etcd, which has no authentication. Their paths are relative, since one may
 // not be longer than 107 bytes, and look like `host:port`, since etcd accepts nothing else.

@@ -10,18 +10,15 @@ mod write;
 use std::{collections::BTreeMap, fmt};
 
 use kinds::{KINDS, Kind};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Value, json};
 use write::Writer;
 
-use crate::{Result, Tuning, control_plane::ControlPlane, dir::Dir, stand_ins::install_crds};
+use crate::{Result, Tuning, control_plane::ControlPlane, dir::Dir, stand_ins::install_crds, tuning::Facts};
 
 /// The default admission plugins that act on a kind that is copied.
 const ADMISSION: &str = "DefaultStorageClass,DefaultTolerationSeconds,LimitRanger,NamespaceLifecycle,PodSecurity,\
                          Priority,ResourceQuota,RuntimeClass,StorageObjectInUseProtection";
-/// They would evict pods, delete those whose node is absent, and detach volumes that no kubelet reports.
-pub const IDLE_CONTROLLERS: &str = "-taint-eviction-controller,-pod-garbage-collector-controller,\
-                                    -persistentvolume-attach-detach-controller";
 
 /// What of a snapshot the sandbox does not hold.
 #[derive(Debug, Default)]
@@ -37,13 +34,6 @@ pub struct Refused {
     /// Like `Pod team-a/web`.
     pub object: String,
     pub cause: String,
-}
-
-/// What a snapshot says about its API server.
-#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Facts {
-    pub extended_resource_toleration: bool,
 }
 
 /// Writes the objects into `dir`, which must not hold a cluster yet.

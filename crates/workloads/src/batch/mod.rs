@@ -100,7 +100,7 @@ impl Batch {
         if self.workloads().next().is_some() {
             return Ok(());
         }
-        let known = words::list(kinds::ALL.map(|kind| kind.resource.kind), usize::MAX);
+        let known = words::list(kinds::ALL.iter().map(|kind| &kind.resource.kind), usize::MAX);
         let unplaced: String = self.warnings.iter().map(|warning| format!(" In {}.", warning.message)).collect();
         Err(Problem::at("manifest", format!("There is no workload in it. Berth places {known}.{unplaced}")))
     }

@@ -1,4 +1,4 @@
-use berth_model::forms::Job;
+use berth_model::launch::Job;
 use serde_json::{Value, json};
 
 use super::pod::{self, PodTemplate};

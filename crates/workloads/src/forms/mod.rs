@@ -5,12 +5,9 @@ mod pod;
 mod ray;
 mod workspace;
 
-use berth_model::{forms::LaunchForm, problem::FieldErrors};
+use berth_model::{launch::LaunchForm, problem::FieldErrors};
 
-use crate::{
-    render::Treatment,
-    render::{Options, TemplateChoice},
-};
+use crate::render::{Options, TemplateChoice, Treatment};
 
 /// A form as the text and options that every other entry point gives.
 pub fn manifest(form: &LaunchForm, namespace: &str) -> Result<(String, Options), FieldErrors> {

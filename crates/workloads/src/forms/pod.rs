@@ -1,6 +1,6 @@
 //! What the forms' manifests have in common.
 
-use berth_model::{forms::Runtime, resources::Resources};
+use berth_model::{launch::Runtime, resources::Resources};
 use itertools::Itertools;
 use serde_json::{Value, json};
 

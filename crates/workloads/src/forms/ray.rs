@@ -1,5 +1,5 @@
 use berth_model::{
-    forms::{RayCluster, RayJob, Runtime, WorkerGroup},
+    launch::{RayCluster, RayJob, Runtime, WorkerGroup},
     resources::Resources,
 };
 use serde_json::{Value, json};

@@ -1,4 +1,4 @@
-use berth_model::forms::Workspace;
+use berth_model::launch::Workspace;
 use serde_json::{Value, json};
 
 use super::pod;

@@ -3,9 +3,9 @@
 use berth_k8s::{BadField, Ephemeral, LabelSelector, PersistentVolumeClaim, Pod, Resource, Volume, api_structs};
 use berth_model::{
     taints::{Effect, Operator, Toleration},
-    views::Restart,
+    workload::Restart,
 };
-use berth_placement::forecast::Coverage;
+use berth_placement::pod_set::Coverage;
 use serde_json::Value;
 
 use super::{
@@ -85,11 +85,11 @@ api_structs! {
 }
 
 const fn apps(kind: &'static str, plural: &'static str) -> Resource {
-    Resource { api_version: "apps/v1", kind, plural }
+    Resource::new("apps/v1", kind, plural)
 }
 
 /// What the four kinds have in common. `owner` is the one that makes the pods.
-fn replicated(object: &Value, owner: &KindSpec) -> Result<(Slot, Spec), BadField> {
+fn replicated(object: &Value, owner: &'static KindSpec) -> Result<(Slot, Spec), BadField> {
     let spec: Spec = json::read_at(object, "/spec")?;
     let replicas = spec.replicas.unwrap_or(1);
     let selector =
@@ -102,7 +102,7 @@ fn replicated(object: &Value, owner: &KindSpec) -> Result<(Slot, Spec), BadField
         template: "/spec/template".to_owned(),
         selector: selector.cloned().unwrap_or_default(),
         maker: Maker::Named(name_of(object)),
-        owner: Some(owner.resource),
+        owner: Some(&owner.resource),
         ..Slot::default()
     };
     Ok((slot, spec))

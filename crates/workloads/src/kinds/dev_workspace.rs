@@ -6,7 +6,7 @@ use berth_model::{
     forecast::Code,
     quantity::Quantity,
     resources::{CPU, MEMORY},
-    views::Restart,
+    workload::Restart,
 };
 use berth_placement::snapshot::Snapshot;
 use serde_json::Value;
@@ -23,7 +23,7 @@ const COMPONENTS: &str = "/spec/template/components";
 const DEFAULT_MEMORY: Quantity = Quantity::mebibytes(128);
 
 pub static DEV_WORKSPACE: KindSpec = KindSpec {
-    resource: Resource { api_version: "workspace.devfile.io/v1alpha2", kind: "DevWorkspace", plural: "devworkspaces" },
+    resource: Resource::new("workspace.devfile.io/v1alpha2", "DevWorkspace", "devworkspaces"),
     audience: Audience::Users,
     slots,
     lineage: Lineage::Through { children: &[&REPLICA_SET, &JOB], trace: Trace::Label(NAME_LABEL) },

@@ -1,7 +1,7 @@
 //! Jobs, and the kinds that make them.
 
 use berth_k8s::{BadField, PersistentVolumeClaim, Resource, api_structs};
-use berth_model::views::Restart;
+use berth_model::workload::Restart;
 use serde_json::Value;
 
 use super::{
@@ -15,7 +15,7 @@ const SET_LABEL: &str = "jobset.sigs.k8s.io/jobset-name";
 const REPLICATED_JOB_LABEL: &str = "jobset.sigs.k8s.io/replicatedjob-name";
 
 pub static JOB: KindSpec = KindSpec {
-    resource: Resource { api_version: "batch/v1", kind: "Job", plural: "jobs" },
+    resource: Resource::new("batch/v1", "Job", "jobs"),
     audience: Audience::Users,
     slots: job,
     lineage: Lineage::Direct,
@@ -29,7 +29,7 @@ pub static JOB: KindSpec = KindSpec {
 };
 
 pub static CRON_JOB: KindSpec = KindSpec {
-    resource: Resource { api_version: "batch/v1", kind: "CronJob", plural: "cronjobs" },
+    resource: Resource::new("batch/v1", "CronJob", "cronjobs"),
     audience: Audience::Users,
     slots: cron_job,
     lineage: Lineage::Through { children: &[&JOB], trace: Trace::None },
@@ -43,7 +43,7 @@ pub static CRON_JOB: KindSpec = KindSpec {
 };
 
 pub static JOB_SET: KindSpec = KindSpec {
-    resource: Resource { api_version: "jobset.x-k8s.io/v1alpha2", kind: "JobSet", plural: "jobsets" },
+    resource: Resource::new("jobset.x-k8s.io/v1alpha2", "JobSet", "jobsets"),
     audience: Audience::Users,
     slots: job_set,
     lineage: Lineage::Through { children: &[&JOB], trace: Trace::Label(SET_LABEL) },
@@ -101,7 +101,7 @@ fn slot(object: &Value, at: &str, job: &str) -> Result<Slot, BadField> {
         is_suspended: spec.suspend,
         template: format!("{at}/template"),
         default_labels,
-        owner: Some(JOB.resource),
+        owner: Some(&JOB.resource),
         ..Slot::default()
     })
 }

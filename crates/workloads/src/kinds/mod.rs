@@ -15,7 +15,7 @@ use berth_model::{
     StringMap,
     quantity::Quantity,
     resources::{CPU, MEMORY, Resources},
-    views::WorkloadName,
+    workload::WorkloadName,
 };
 use serde_json::Value;
 
@@ -31,8 +31,7 @@ pub use self::{
 };
 use crate::json::{items, text};
 
-pub const COUNT: usize = 13;
-pub static ALL: [&KindSpec; COUNT] = [
+pub static ALL: &[&KindSpec] = &[
     &ray::RAY_CLUSTER,
     &ray::RAY_JOB,
     &ray::RAY_SERVICE,
@@ -54,12 +53,12 @@ const MAIN: &str = "main";
 const NEW_UID: &str = "not-yet-known";
 
 pub fn named(kind: &str) -> Option<&'static KindSpec> {
-    ALL.into_iter().find(|spec| spec.resource.kind == kind)
+    ALL.iter().copied().find(|spec| spec.resource.kind == kind)
 }
 
 /// `None` for an object that is no workload.
 pub fn of(object: &Value) -> Option<&'static KindSpec> {
-    ALL.into_iter().find(|spec| spec.resource.describes(object))
+    ALL.iter().copied().find(|spec| spec.resource.describes(object))
 }
 
 /// The controller of a stored object.

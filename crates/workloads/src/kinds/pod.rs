@@ -1,13 +1,15 @@
 //! A pod, which is its own pod template.
 
 use berth_k8s::Resource;
-use berth_model::views::Restart;
-use berth_placement::forecast::Origin;
+use berth_model::workload::Restart;
+use berth_placement::pod_set::Origin;
 
 use super::{ALL, Audience, Data, Ends, Hold, KindSpec, Lineage, MAIN, NoHooks, Queueing, ScaleLimit, Slot};
 
+const RESOURCE: Resource = Resource::new("v1", "Pod", "pods");
+
 pub static POD: KindSpec = KindSpec {
-    resource: Resource { api_version: "v1", kind: "Pod", plural: "pods" },
+    resource: RESOURCE,
     audience: Audience::Users,
     slots: |_| Ok(vec![itself(MAIN)]),
     lineage: Lineage::Itself,
@@ -27,6 +29,7 @@ pub(crate) static MADE_POD: KindSpec = KindSpec {
         Ok(vec![itself(name.unwrap_or(MAIN))])
     },
     queueing: |_| None,
+    resource: RESOURCE,
     ..POD
 };
 

@@ -3,7 +3,7 @@
 use berth_k8s::{BadField, Container, Owner, Pod, PodSpec, Requirements, Resource, Volume};
 use berth_model::{StringMap, taints::Toleration};
 use berth_placement::{
-    forecast::{Coverage, Origin},
+    pod_set::{Coverage, Origin},
     snapshot::{PodInfo, Snapshot},
 };
 use serde_json::Value;
@@ -46,7 +46,7 @@ pub struct Slot {
     pub selector: StringMap,
     pub maker: Maker,
     /// The kind of the controller that owns its pods directly.
-    pub owner: Option<Resource>,
+    pub owner: Option<&'static Resource>,
     /// Labels that the controller gives unless the template has them.
     pub default_labels: StringMap,
     /// Labels that the controller gives whatever the template has.
@@ -149,9 +149,12 @@ impl Slot {
             let name = object["metadata"]["name"].as_str();
             return name.and_then(|name| snapshot.pods.entry(namespace, name)).into_iter().collect();
         }
-        let may_be_own = |owner: Option<&Owner>| {
-            let is_told_apart = !self.selector.is_empty() || (owner.is_some() && !matches!(self.maker, Maker::Any));
-            is_told_apart && owner.is_none_or(|owner| self.may_come_from(&owner.kind, &owner.name))
+        let may_be_own = |controller: Option<&Owner>| match controller {
+            Some(controller) => {
+                self.is_made_by(controller, object, namespace, snapshot).unwrap_or(!self.selector.is_empty())
+            }
+            // A controller adopts the orphans that its selector matches. Only its own name tells that selector.
+            None => !self.selector.is_empty() && !matches!(self.maker, Maker::Under(_)),
         };
         snapshot
             .pods
@@ -160,9 +163,22 @@ impl Slot {
             .collect()
     }
 
-    /// Whether a controller of this kind and name may be the one that makes its pods.
-    pub(crate) fn may_come_from(&self, kind: &str, name: &str) -> bool {
-        self.owner.is_none_or(|owner| owner.kind == kind) && self.maker.is(name)
+    /// Whether a controller is `object` or one that it made for this set. Where the snapshot lacks a link between them,
+    /// the controller's name decides. `None` if that tells nothing either.
+    pub(crate) fn is_made_by(
+        &self,
+        controller: &Owner,
+        object: &Value,
+        namespace: &str,
+        snapshot: &Snapshot,
+    ) -> Option<bool> {
+        if self.owner.is_some_and(|owner| owner.kind != controller.kind) {
+            return Some(false);
+        }
+        let metadata = &object["metadata"];
+        let [kind, name, uid] =
+            [&object["kind"], &metadata["name"], &metadata["uid"]].map(|text| text.as_str().unwrap_or_default());
+        snapshot.ancestry(namespace, controller).includes(kind, name, uid).or_else(|| self.maker.is(&controller.name))
     }
 }
 
@@ -174,13 +190,13 @@ impl Role {
 }
 
 impl Maker {
-    fn is(&self, owner: &str) -> bool {
+    fn is(&self, owner: &str) -> Option<bool> {
         match self {
-            Self::Any => true,
-            Self::Named(name) => name == owner,
+            Self::Any => None,
+            Self::Named(name) => Some(name == owner),
             // Older KubeRay releases put the kind between the name and the suffix.
             Self::Under(name) => {
-                owner.rsplit_once('-').is_some_and(|(stem, _)| stem.trim_end_matches("-raycluster") == name)
+                Some(owner.rsplit_once('-').is_some_and(|(stem, _)| stem.trim_end_matches("-raycluster") == name))
             }
         }
     }

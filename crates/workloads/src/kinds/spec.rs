@@ -3,7 +3,7 @@
 use berth_k8s::{BadField, Resource};
 use berth_model::{
     forecast::Finding,
-    views::{Ending, Restart, WorkloadName},
+    workload::{Ending, Restart, WorkloadName},
 };
 use serde_json::{Value, json};
 
@@ -87,7 +87,7 @@ pub enum ScaleLimit {
 
 impl KindSpec {
     pub fn workload_name(&self, stored: &Value) -> WorkloadName {
-        WorkloadName { kind: self.resource.kind.to_owned(), name: text(&stored["metadata"]["name"]) }
+        WorkloadName { kind: self.resource.kind.to_string(), name: text(&stored["metadata"]["name"]) }
     }
 
     /// The workload's pod sets, the main one first.

@@ -4,11 +4,11 @@ use berth_k8s::{BadField, Container, ContainerPort, Namespace, PodSpec, Resource
 use berth_model::{
     forecast::{Code, Completed, Finding},
     taints::{Operator, Toleration},
-    views::Restart,
     webhook::Mode,
     words,
+    workload::Restart,
 };
-use berth_placement::{forecast::Coverage, snapshot::Snapshot};
+use berth_placement::{pod_set::Coverage, snapshot::Snapshot};
 use serde_json::{Value, json};
 
 use super::{
@@ -25,7 +25,7 @@ const NATT_PORT: u16 = 4500;
 const WITHOUT_DEFAULT: [&str; 3] = ["clusterID", "brokerK8sApiServer", "brokerK8sRemoteNamespace"];
 
 pub static SUBMARINER: KindSpec = KindSpec {
-    resource: Resource { api_version: "submariner.io/v1alpha1", kind: "Submariner", plural: "submariners" },
+    resource: Resource::new("submariner.io/v1alpha1", "Submariner", "submariners"),
     audience: Audience::Admins,
     slots,
     lineage: Lineage::Through { children: &[&DAEMON_SET, &REPLICA_SET], trace: Trace::None },

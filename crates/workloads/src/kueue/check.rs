@@ -4,7 +4,7 @@ use berth_k8s::{
     PlacementRule,
     kueue::{AdmissionCheck, PodSetUpdate, Workload},
 };
-use berth_model::{rule::Updates, views::CheckState};
+use berth_model::{rule::Updates, workload::CheckState};
 use berth_placement::snapshot::Snapshot;
 use itertools::Itertools;
 use jiff::Timestamp;
@@ -83,7 +83,9 @@ impl<'a> Case<'a> {
     fn of(object: &Value, rules: &[(&str, &PlacementRule)], snapshot: &'a Snapshot) -> Result<Self, Answer> {
         let workload: Workload = read_at(object, "")
             .map_err(|fault| Answer::Pending(format!("Berth cannot read the workload at {fault}")))?;
-        let start = Start::of(&workload, rules, snapshot)
+        let annotations = |set| read_at(set, "/template/metadata/annotations").unwrap_or_default();
+        let annotations = items(&object["spec"]["podSets"]).iter().map(annotations).collect_vec();
+        let start = Start::of(&workload, &annotations, rules, snapshot)
             .map_err(|flavor| Answer::Pending(format!("Berth does not know the flavor {flavor}.")))?;
         if !start.conflicts.is_empty() {
             return Err(Answer::Rejected(start.conflicts.iter().join(" ")));

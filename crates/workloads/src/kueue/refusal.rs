@@ -1,7 +1,7 @@
 //! Whether an admission check stands between a Workload and its start.
 
 use berth_k8s::kueue::Workload;
-use berth_model::views::{CheckState, Concern};
+use berth_model::{overview::Concern, workload::CheckState};
 
 /// Named after the job that the Workload stands for.
 pub fn refusal(workload: &Workload) -> Option<Concern> {

@@ -1,11 +1,8 @@
 //! Whether a Workload's pods fit on nodes, once those that Berth has passed have taken their room.
 
 use berth_k8s::kueue::{AdmissionCheck, Workload};
-use berth_model::views::{CheckState, PodPhase};
-use berth_placement::{
-    forecast::{self, PodSet},
-    snapshot::Snapshot,
-};
+use berth_model::workload::{CheckState, PodPhase};
+use berth_placement::{forecast, pod_set::PodSet, snapshot::Snapshot};
 use itertools::Itertools;
 
 use super::start::Start;
@@ -41,11 +38,13 @@ fn was_passed(workload: &Workload, snapshot: &Snapshot) -> bool {
 
 /// The pods that the snapshot does not count yet.
 fn unbound(workload: &Workload, snapshot: &Snapshot) -> Vec<PodSet> {
-    let Ok(Start { mut pod_sets, .. }) = Start::of(workload, &[], snapshot) else { return Vec::new() };
-    let owners = &workload.metadata.owner_references;
-    let bound = snapshot.pods.within(&workload.metadata.namespace).filter(|(name, pod)| {
+    let Ok(Start { mut pod_sets, .. }) = Start::of(workload, &[], &[], snapshot) else { return Vec::new() };
+    let (namespace, owners) = (&workload.metadata.namespace, &workload.metadata.owner_references);
+    let bound = snapshot.pods.within(namespace).filter(|(name, pod)| {
         let is_spent = matches!(pod.phase, PodPhase::Failed | PodPhase::Terminating);
-        !is_spent && pod.node_name(&snapshot.nodes).is_some() && owners.iter().any(|job| belongs(name, pod, job))
+        !is_spent
+            && pod.node_name(&snapshot.nodes).is_some()
+            && owners.iter().any(|job| belongs((namespace, name), pod, job, snapshot))
     });
     for (_, pod) in bound {
         let is_its_set = |set: &&mut PodSet| match pod.labels.get(POD_SET_LABEL) {

@@ -2,18 +2,18 @@
 
 use berth_k8s::{
     Meta, PlacementRule, Pod,
-    kueue::{PodTemplate, ResourceFlavor, Workload, WorkloadPodSet},
+    kueue::{ResourceFlavor, Workload, WorkloadPodSet},
 };
 use berth_model::{
+    StringMap,
     layers::{Conflict, Layer, Source},
     rule::Updates,
-    views::CheckState,
+    workload::CheckState,
 };
-use berth_placement::{forecast::PodSet, layers::Contribution, snapshot::Snapshot};
+use berth_placement::{layers::Contribution, pod_set::PodSet, snapshot::Snapshot};
 use itertools::Itertools;
 
-use crate::render::Additions;
-use crate::rule;
+use crate::{render::Additions, rule};
 
 /// The pod sets after Kueue's merge, and what would make that merge fail or break a rule.
 pub(super) struct Start {
@@ -24,11 +24,18 @@ pub(super) struct Start {
 impl Start {
     /// Merges the job, its flavors and the updates of its `Ready` checks. For a check in `rules`, what its
     /// rule gives takes the place of the stored update. Fails with the name of a flavor that is not known.
-    pub fn of(workload: &Workload, rules: &[(&str, &PlacementRule)], snapshot: &Snapshot) -> Result<Self, String> {
+    ///
+    /// `annotations` are those of each pod set's template, which Kueue's merge compares and a snapshot does not keep.
+    pub fn of(
+        workload: &Workload,
+        annotations: &[StringMap],
+        rules: &[(&str, &PlacementRule)],
+        snapshot: &Snapshot,
+    ) -> Result<Self, String> {
         let namespace = &workload.metadata.namespace;
         let assignments = workload.status.admission.iter().flat_map(|admission| &admission.pod_set_assignments);
         let mut start = Self { pod_sets: Vec::new(), conflicts: Vec::new() };
-        for WorkloadPodSet { name, count, template } in &workload.spec.pod_sets {
+        for (index, WorkloadPodSet { name, count, template }) in workload.spec.pod_sets.iter().enumerate() {
             let assignment = assignments.clone().find(|assignment| assignment.name == *name);
             let flavors = assignment.iter().flat_map(|assignment| assignment.flavors.values()).unique();
             let flavors: Vec<_> =
@@ -43,7 +50,8 @@ impl Start {
                 }
             });
             let additions = Additions::of(flavors, checks);
-            let (_, conflicts) = additions.merge(name, namespace, &[own_layer(template)], 0, snapshot);
+            let (_, conflicts) =
+                additions.merge(name, namespace, &[own_layer(template, annotations.get(index))], 0, snapshot);
             start.conflicts.extend(conflicts);
 
             let labels = template.metadata.labels.clone();
@@ -57,10 +65,10 @@ impl Start {
     }
 }
 
-fn own_layer(PodTemplate { metadata, spec }: &PodTemplate) -> Contribution {
+fn own_layer(Pod { metadata, spec, .. }: &Pod, annotations: Option<&StringMap>) -> Contribution {
     let updates = Updates {
         labels: metadata.labels.clone(),
-        annotations: metadata.annotations.clone(),
+        annotations: annotations.cloned().unwrap_or_default(),
         node_selector: spec.node_selector.clone(),
         tolerations: spec.tolerations.clone(),
     };

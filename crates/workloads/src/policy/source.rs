@@ -1,6 +1,6 @@
 //! What to give the tool that owns a namespace, in place of an edit.
 
-use berth_model::{StringMap, problem::Problem, views::Manager};
+use berth_model::{StringMap, manager::Manager, problem::Problem};
 use serde_json::{Value, json};
 
 use super::{NODE_SELECTOR, Policy, TOLERATIONS};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use berth_model::{StringMap, views::AnnotationFault};
+use berth_model::{StringMap, policy::AnnotationFault};
 use serde::Serialize;
 use serde_json::json;
 

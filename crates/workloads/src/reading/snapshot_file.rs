@@ -1,19 +1,19 @@
 //! A snapshot from a file of objects, as `berth snapshot` or `kubectl get` prints them.
 
-use berth_k8s::{Kind, Malformed, Object};
+use berth_k8s::{Kind, Malformed, Need, Object};
 use berth_placement::snapshot::{Index, Snapshot};
 
 use super::documents::{self, Document, DocumentError};
 
 /// Other kinds and unknown fields are passed over. An object of a known kind that cannot be read is an error, but a
-/// pool that cannot is only noted, as it would be in a cluster.
+/// pool or a controller that cannot is only noted, as it would be in a cluster.
 pub fn read(text: &str) -> Result<Snapshot, DocumentError> {
     let (mut index, mut is_empty) = (Index::default(), true);
     for document in documents::read_unbounded(text)? {
         let number = document.number;
         match parse(document, "default")? {
             Some(Ok(object)) => index.apply(object),
-            Some(Err(fault)) if fault.kind.is_about_pools() => index.flag(fault),
+            Some(Err(fault)) if fault.kind.need() >= Need::Pools => index.flag(fault),
             Some(Err(fault)) => return Err(error(number, fault)),
             None => continue,
         }
@@ -43,7 +43,7 @@ fn parse(
         // To pass over `kind: namespace` would drop its policy in silence.
         let typed = value["kind"].as_str().unwrap_or_default();
         let meant = Kind::served()
-            .map(|kind| kind.resource().kind)
+            .map(|kind| &*kind.resource().kind)
             .find(|kind| *kind != typed && kind.eq_ignore_ascii_case(typed));
         return meant
             .map_or(Ok(None), |meant| Err(error(number, format!("{typed} is not a kind. Did you mean {meant}?"))));

@@ -4,7 +4,7 @@ use berth_k8s::{Container, Namespace, PlacementRule, Pod, Requirements};
 use berth_model::{
     StringMap,
     forecast::{Code, Finding},
-    layers::{Conflict, Field, Layer, Resolved, ResourceKey, Source},
+    layers::{Conflict, Layer, Resolved, Source},
     template::Template,
 };
 use berth_placement::{
@@ -20,7 +20,7 @@ use crate::{
     rule,
     template::{
         self, catalog,
-        layer::{PRIORITY_CLASS, RUNTIME_CLASS, keyed, named},
+        layer::{PRIORITY_CLASS, RUNTIME_CLASS, named},
         sizing,
     },
 };
@@ -73,7 +73,7 @@ impl<'a> ClusterLayers<'a> {
     pub fn fitted(&mut self, whole: Contribution, slot: &Slot) -> Contribution {
         let mut layer = if matches!(slot.form, Form::Placement) { whole.clone().placement() } else { whole.clone() };
         if !slot.has_size() {
-            layer.resources.clear();
+            layer.resources = Requirements::default();
         }
         self.warnings.extend((layer != whole).then(|| {
             Code::NotPlaced.says(format!(
@@ -130,21 +130,18 @@ impl<'a> ClusterLayers<'a> {
             self.shared.push(own);
         }
         layers.extend(self.treatment.has_all_layers().then(|| Contribution::default_os(&pod.spec, &layers)));
-        let (resolved, mut conflicts) = layers::merge(pod_set, &layers);
-        // A request and a limit that both differ are one mistake.
-        let requests = conflicts.iter().filter(|conflict| conflict.field == Field::Resources);
-        let echoes: Vec<_> = requests.map(|conflict| ResourceKey::Limit(&conflict.key).to_string()).collect();
-        conflicts.retain(|conflict| conflict.field != Field::Resources || !echoes.contains(&conflict.key));
-        (resolved, conflicts)
+        layers::merge(pod_set, &layers)
     }
 }
 
 pub(super) fn workload_layer(from: Source, pod: &Pod, template: Option<&Template>) -> Contribution {
     let first = pod.spec.containers.first().map(|container| &container.resources);
+    let size =
+        |own: &Requirements| Requirements { requests: sizing::requests_of(own, template), limits: own.limits.clone() };
     Contribution {
         node_selector: pod.spec.node_selector.clone(),
         tolerations: pod.spec.tolerations.clone(),
-        resources: first.map(|first| keyed(sizing::requests_of(first, template), &first.limits)).unwrap_or_default(),
+        resources: first.map(size).unwrap_or_default(),
         labels: pod.metadata.labels.clone(),
         classes: named([
             (PRIORITY_CLASS, &pod.spec.priority_class_name),
@@ -155,18 +152,15 @@ pub(super) fn workload_layer(from: Source, pod: &Pod, template: Option<&Template
 }
 
 pub(super) fn size_layer(size: &Requirements) -> Contribution {
-    Contribution { resources: keyed(size.requests.clone(), &size.limits), ..Contribution::empty(Source::berth()) }
+    Contribution { resources: size.clone(), ..Contribution::empty(Source::berth()) }
 }
 
 /// A pod of one container that has just what was resolved.
 pub(super) fn pod_of(resolved: &Resolved, namespace: &str) -> Pod {
-    let mut container = Container { name: "main".to_owned(), ..Container::default() };
-    for (key, amount) in &resolved.resources {
-        match ResourceKey::parse(key) {
-            ResourceKey::Limit(name) => container.resources.limits.insert(name.to_owned(), amount.value),
-            ResourceKey::Request(name) => container.resources.requests.insert(name.to_owned(), amount.value),
-        };
-    }
+    let [requests, limits] = [&resolved.resources.requests, &resolved.resources.limits]
+        .map(|amounts| amounts.iter().map(|(name, amount)| (name.clone(), amount.value)).collect());
+    let container =
+        Container { resources: Requirements { requests, limits }, name: "main".to_owned(), ..Container::default() };
     let mut pod = Pod::default();
     namespace.clone_into(&mut pod.metadata.namespace);
     pod.spec.containers.push(container);

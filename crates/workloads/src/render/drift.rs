@@ -6,7 +6,7 @@ use berth_model::{
     quantity::Quantity,
     selector::Requirement,
     taints::Toleration,
-    views::DriftRow,
+    workload::DriftRow,
 };
 use berth_placement::snapshot::Snapshot;
 use itertools::Itertools;
@@ -114,9 +114,8 @@ fn credit(resolved: &mut Resolved, Applied { field, key, value, source, .. }: &A
         Field::Classes => &mut resolved.classes,
         Field::WorkloadLabels => &mut resolved.workload_labels,
         Field::Resources => {
-            return resolved
-                .resources
-                .extend(Quantity::deserialize(value).map(|amount| (key.clone(), source.gives(amount))));
+            let amount = Quantity::deserialize(value).into_iter();
+            return amount.for_each(|amount| resolved.resources.set(ResourceKey::parse(key), source.gives(amount)));
         }
         Field::Tolerations => {
             let given = Toleration::deserialize(value).ok();

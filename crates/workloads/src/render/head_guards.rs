@@ -3,7 +3,7 @@
 use berth_k8s::{Relation, Requirement};
 use berth_model::{
     forecast::Change,
-    forms::HeadGuards,
+    launch::HeadGuards,
     pool::{PoolSource, PoolSummary},
 };
 use berth_placement::{pools, snapshot::Snapshot};

@@ -6,7 +6,7 @@ use berth_model::{
     template::Template,
 };
 use berth_placement::{
-    forecast::{Origin, PodSet},
+    pod_set::{Origin, PodSet},
     snapshot::Snapshot,
 };
 use itertools::Itertools;
@@ -58,7 +58,7 @@ pub(super) fn merge(manifest: Manifest, snapshot: &Snapshot) -> Result<Rendered,
     if treatment.has_layers() {
         applied::record(&mut object, &record);
     }
-    let general = warnings(kind.resource, &slots, &namespace, snapshot);
+    let general = warnings(&kind.resource, &slots, &namespace, snapshot);
     Ok(Rendered {
         warnings: [completion.warnings, kind.objections(&object), cluster.warnings, general].concat(),
         errors: cluster.errors.into_iter().unique_by(|error| error.message.clone()).collect(),

@@ -23,10 +23,11 @@ use berth_k8s::BadField;
 use berth_model::{
     forecast::{Completed, Finding},
     layers::{Conflict, Resolved},
-    views::WorkloadName,
+    workload::WorkloadName,
 };
 use berth_placement::{
-    forecast::{self, Outlook, PodSet, Prior},
+    forecast::{self, Outlook, Prior},
+    pod_set::PodSet,
     snapshot::Snapshot,
 };
 use serde_json::Value;

@@ -2,7 +2,7 @@
 
 use std::{convert::Infallible, str::FromStr};
 
-use berth_model::forms::HeadGuards;
+use berth_model::launch::HeadGuards;
 
 #[derive(Clone, Debug)]
 pub struct Options {

@@ -3,7 +3,7 @@
 use berth_k8s::{BadField, Meta};
 use berth_model::{
     limits::{LONGEST_NAME, MOST_POD_SETS, MOST_REPLICAS, beyond},
-    views::WorkloadName,
+    workload::WorkloadName,
 };
 use berth_placement::snapshot::Snapshot;
 use itertools::Itertools;
@@ -40,7 +40,7 @@ pub(super) fn read(
     };
     let metadata: Meta = json::read_at(&object, "/metadata")?;
     let namespace = if metadata.namespace.is_empty() { options.namespace.clone() } else { metadata.namespace };
-    let workload = WorkloadName { kind: kind.resource.kind.to_owned(), name: kinds::name_of(&object) };
+    let workload = WorkloadName { kind: kind.resource.kind.to_string(), name: kinds::name_of(&object) };
     let slots = kind.slots(&object)?;
     check_slots(&object, &slots)?;
     slots.iter().for_each(|slot| choose_among(&mut object, slot, &options.templates));

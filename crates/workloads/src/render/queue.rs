@@ -13,8 +13,8 @@ use berth_model::{
     words,
 };
 use berth_placement::{
-    forecast::PodSet,
     layers::Contribution,
+    pod_set::PodSet,
     queue::{self, Assignment},
     snapshot::Snapshot,
 };

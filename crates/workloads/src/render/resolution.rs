@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use berth_k8s::{BadField, Pod, Requirement};
+use berth_k8s::{BadField, Pod, Requirement, Requirements};
 use berth_model::layers::{Conflict, Field, Layer, Resolved, Source, Sourced};
 use berth_placement::layers::{self, Contribution};
 use serde::Serialize;
@@ -65,7 +65,9 @@ impl Resolution {
             yielding.zip(template.as_ref()).map(|(own, template)| sizing::give_way(&mut own.resources, template));
         let given = template.as_ref().map(|template| {
             let layer = template_layer(template, &pod);
-            let resources = zeros.into_iter().flatten().chain(layer.resources).collect();
+            let [requests, limits] = [layer.resources.requests, layer.resources.limits]
+                .map(|amounts| zeros.clone().into_iter().flatten().chain(amounts).collect());
+            let resources = Requirements { requests, limits };
             cluster.fitted(Contribution { revision, resources, ..layer }, slot)
         });
         let imposed: Vec<_> =
@@ -87,7 +89,7 @@ impl Resolution {
         let (resolved, mut conflicts) = cluster.merge(&slot.name, &pod, layers);
         conflicts.extend(cluster.reservation_conflicts(&slot.name, &resolved, slot.per_node.is_some()));
         template.iter().for_each(|template| sizing::name_ranges(&mut conflicts, template));
-        self.add_entries(object, slot, Field::Resources, &resolved.resources);
+        self.add_entries(object, slot, Field::Resources, &resolved.resources.clone().into());
         self.add_entries(object, slot, Field::NodeSelector, &resolved.node_selector);
         for toleration in resolved.tolerations.iter().filter(|one| one.from.layer != Layer::Workload) {
             self.add(

@@ -2,7 +2,7 @@
 
 use berth_model::{
     layers::{Field, Layer},
-    views::Standing,
+    workload::Standing,
 };
 use berth_placement::snapshot::Snapshot;
 use itertools::Itertools;

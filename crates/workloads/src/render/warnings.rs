@@ -6,7 +6,7 @@ use berth_placement::snapshot::Snapshot;
 
 use crate::kinds::Slot;
 
-pub(super) fn warnings(resource: Resource, slots: &[Slot], namespace: &str, snapshot: &Snapshot) -> Vec<Finding> {
+pub(super) fn warnings(resource: &Resource, slots: &[Slot], namespace: &str, snapshot: &Snapshot) -> Vec<Finding> {
     let suspended = slots.iter().any(|slot| slot.is_suspended).then(|| {
         Code::Suspended.says("It is suspended, and starts no pods until it is resumed. This forecast is for then.")
     });

@@ -5,7 +5,7 @@ use berth_model::{
     forecast::{Code, Finding},
     words,
 };
-use berth_placement::{forecast::Origin, snapshot::Snapshot};
+use berth_placement::{pod_set::Origin, snapshot::Snapshot};
 use itertools::Itertools;
 use serde_json::Value;
 

@@ -6,7 +6,7 @@ use berth_k8s::{
 };
 use berth_model::{
     layers::{Conflict, Source},
-    views::Clash,
+    rule::Clash,
 };
 use berth_placement::{
     layers::{self, Contribution},

@@ -6,7 +6,7 @@ use berth_k8s::{Namespace, PlacementRule};
 use berth_model::{
     layers::{Conflict, Field, Source, Sourced},
     problem::{FieldErrors, Problem},
-    rule::{Reservation, Rule, When},
+    rule::{Condition, Reservation, Rule, RuleStatus, When},
     taints::Toleration,
 };
 use berth_placement::{layers::Contribution, snapshot::Snapshot};
@@ -95,18 +95,15 @@ pub fn status(rule: &PlacementRule, generation: Option<i64>, snapshot: &Snapshot
         (None, Some(clash)) => ("True", "HasConflicts", clash.conflict.to_string()),
         (None, None) => ("True", "Valid", "It conflicts with no template, policy, flavor or other rule.".to_owned()),
     };
-    json!({
-        "observedGeneration": generation,
-        "namespaces": namespaces,
-        "conflicts": clashes.len(),
-        "conditions": [{
-            "type": "Ready",
-            "status": status,
-            "reason": reason,
-            "message": message,
-            "observedGeneration": generation,
-        }],
-    })
+    let ready = Condition {
+        r#type: "Ready".to_owned(),
+        status: status.to_owned(),
+        reason: reason.to_owned(),
+        message,
+        observed_generation: generation,
+        last_transition_time: None,
+    };
+    json!(RuleStatus { observed_generation: generation, namespaces, conflicts: clashes.len(), conditions: vec![ready] })
 }
 
 /// Reads a request's body, which is a rule's `spec`.

@@ -1,21 +1,20 @@
 //! A pod's status in plain words.
 
-use berth_model::views::{ContainerState, ContainerView, Health, PodDetail, PodPhase, PodSummary, WorkloadName};
+use berth_k8s::Meta;
+use berth_model::workload::{ContainerState, ContainerView, Health, PodDetail, PodPhase, PodSummary, WorkloadName};
+use berth_placement::snapshot::Snapshot;
 use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::{created, workload_of};
-use crate::{
-    json::{items, text},
-    kinds::owner,
-};
+use crate::json::{self, items, text};
 
-pub fn pod_detail(pod: &Value) -> PodDetail {
+pub fn pod_detail(pod: &Value, snapshot: &Snapshot) -> PodDetail {
     let (metadata, status) = (&pod["metadata"], &pod["status"]);
-    let (name, owner) = (text(&metadata["name"]), owner(pod));
-    let controller = owner.as_ref().map(|owner| (owner.kind.as_str(), owner.name.as_str()));
-    let (kind, workload) = workload_of(&name, controller, |key| metadata["labels"][key].as_str());
+    let (name, own) = (text(&metadata["name"]), json::read_at::<Meta>(pod, "/metadata").unwrap_or_default());
+    let label = |key: &str| own.labels.get(key).map(String::as_str);
+    let (kind, workload) = workload_of((&own.namespace, &name), own.controller(), label, snapshot);
     let workload = WorkloadName { kind: kind.to_owned(), name: workload.to_owned() };
     let phase = match PodPhase::deserialize(&status["phase"]).unwrap_or_default() {
         ended @ (PodPhase::Succeeded | PodPhase::Failed) => ended,

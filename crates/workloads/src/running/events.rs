@@ -2,15 +2,14 @@
 
 use std::{cmp::Reverse, collections::HashSet};
 
-use berth_model::views::{Event, WorkloadName};
+use berth_k8s::Owner;
+use berth_model::workload::{Event, WorkloadName};
 use berth_placement::snapshot::Snapshot;
 use itertools::Itertools;
+use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{
-    json::text,
-    kinds::{KindSpec, Maker},
-};
+use crate::{json::text, kinds::KindSpec};
 
 const SUBJECT: [&str; 2] = ["/regarding", "/involvedObject"];
 
@@ -26,13 +25,16 @@ pub fn of_workload(
     let pods: HashSet<_> =
         slots.iter().flat_map(|slot| slot.pods(object, namespace, snapshot)).map(|(name, _)| name).collect();
     // A pod that the API server refuses shows only in the events of what tried to make it.
-    let named = slots.iter().filter(|slot| !matches!(slot.maker, Maker::Any));
+    let makes_pods = |subject: &Value| {
+        let Ok(maker) = Owner::deserialize(subject) else { return false };
+        slots.iter().any(|slot| slot.is_made_by(&maker, object, namespace, snapshot) == Some(true))
+    };
     about(events, |subject| {
         let [its_kind, name] = ["kind", "name"].map(|field| subject[field].as_str().unwrap_or_default());
         match its_kind {
             own if own == kind.resource.kind => metadata["name"] == name && !is_namesake(subject, object),
             "Pod" => pods.contains(name),
-            other => named.clone().any(|slot| slot.may_come_from(other, name)),
+            _ => makes_pods(subject),
         }
     })
 }

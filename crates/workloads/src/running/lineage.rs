@@ -4,34 +4,43 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use berth_k8s::Owner;
 use berth_model::{
-    views::{Occupant, WorkloadName},
     words,
+    workload::{Occupant, WorkloadName},
 };
-use berth_placement::snapshot::{NodeSet, PodInfo, Snapshot};
+use berth_placement::snapshot::{Ancestry, NodeSet, PodInfo, Snapshot};
 
 use crate::kinds::{self, Lineage, Trace, pod::POD};
 
 const NODES_NAMED: usize = 3;
 
-/// The kind and name of the highest workload that a pod itself tells of: a Deployment, and not its ReplicaSet.
+/// The kind and name of the highest workload above a pod: a Deployment, and not its ReplicaSet.
 /// A pod that no kind of Berth's made is its own workload.
 pub fn workload_of<'a>(
-    pod: &'a str,
-    controller: Option<(&'a str, &'a str)>,
+    (namespace, pod): (&str, &'a str),
+    controller: Option<&'a Owner>,
     label: impl Fn(&str) -> Option<&'a str>,
+    snapshot: &'a Snapshot,
 ) -> (&'a str, &'a str) {
-    let Some((kind, name)) = controller.filter(|(kind, _)| kinds::named(kind).is_some()) else {
-        return (POD.resource.kind, pod);
+    let Some(controller) = controller.filter(|owner| kinds::named(&owner.kind).is_some()) else {
+        return (&POD.resource.kind, pod);
     };
+    let Ancestry { controllers, is_whole } = snapshot.ancestry(namespace, controller);
+    let known = controllers.into_iter().take_while(|owner| kinds::named(&owner.kind).is_some());
+    let Owner { kind, name, .. } = known.last().unwrap_or(controller);
+    if is_whole { (kind, name) } else { traced(kind, name, label) }
+}
+
+/// The workload behind a controller that the snapshot lacks, as far as a pod's labels tell.
+fn traced<'a>(kind: &'a str, name: &'a str, label: impl Fn(&str) -> Option<&'a str>) -> (&'a str, &'a str) {
     // A label may name a workload that is several controllers up, so it outranks a suffix.
     let labelled = kinds::ALL.iter().find_map(|parent| match parent.lineage {
-        Lineage::Through { trace: Trace::Label(key), .. } => Some((parent.resource.kind, label(key)?)),
+        Lineage::Through { trace: Trace::Label(key), .. } => Some((&*parent.resource.kind, label(key)?)),
         _ => None,
     });
     let suffixed = || {
         kinds::ALL.iter().find_map(|parent| match parent.lineage {
             Lineage::Through { trace: Trace::Suffix(key), .. } if parent.lineage.passes(kind) => {
-                Some((parent.resource.kind, name.strip_suffix(label(key)?)?.strip_suffix('-')?))
+                Some((&*parent.resource.kind, name.strip_suffix(label(key)?)?.strip_suffix('-')?))
             }
             _ => None,
         })
@@ -39,15 +48,17 @@ pub fn workload_of<'a>(
     labelled.or_else(suffixed).unwrap_or((kind, name))
 }
 
-/// Whether a pod is one of `workload`, of which only the kind and the name are known.
-pub(crate) fn belongs(name: &str, pod: &PodInfo, workload: &Owner) -> bool {
+/// Whether a pod is one of the workload that an owner reference names.
+pub(crate) fn belongs((namespace, name): (&str, &str), pod: &PodInfo, workload: &Owner, snapshot: &Snapshot) -> bool {
     let lineage = kinds::named(&workload.kind).map(|kind| kind.lineage);
     if let Some(Lineage::Itself) = lineage {
         return workload.name == name;
     }
     let Some(controller) = pod.controller.as_deref() else { return false };
-    if controller.kind == workload.kind {
-        return controller.name == workload.name;
+    if let Some(is_own) =
+        snapshot.ancestry(namespace, controller).includes(&workload.kind, &workload.name, &workload.uid)
+    {
+        return is_own;
     }
     // Operators name what they make after the workload. One that Berth does not know may make any kind.
     let rest = controller.name.strip_prefix(&workload.name);
@@ -58,9 +69,9 @@ pub(crate) fn belongs(name: &str, pod: &PodInfo, workload: &Owner) -> bool {
 /// What people would call a pod's controller: its workload, or the controller itself if that is no kind of Berth's.
 pub fn maker_of(namespace: &str, name: &str, snapshot: &Snapshot) -> Option<WorkloadName> {
     let pod = snapshot.pods.get(namespace, name)?;
-    let controller = pod.controller.as_ref().map(|owner| (owner.kind.as_str(), owner.name.as_str()))?;
-    let workload = workload_of(name, Some(controller), |key| pod.labels.get(key));
-    let (kind, name) = if workload.0 == POD.resource.kind { controller } else { workload };
+    let controller = pod.controller.as_deref()?;
+    let workload = workload_of((namespace, name), Some(controller), |key| pod.labels.get(key), snapshot);
+    let (kind, name) = if workload.0 == POD.resource.kind { (&*controller.kind, &*controller.name) } else { workload };
     Some(WorkloadName { kind: kind.to_owned(), name: name.to_owned() })
 }
 
@@ -80,8 +91,8 @@ pub fn occupants<'a>(
 ) -> impl Iterator<Item = Occupant> + use<'a> {
     let mut found: BTreeMap<(&str, &str), (usize, BTreeSet<&str>)> = BTreeMap::new();
     for (name, pod) in snapshot.pods.within(namespace).filter(|(_, pod)| pod.runs_on(nodes)) {
-        let controller = pod.controller.as_ref().map(|owner| (owner.kind.as_str(), owner.name.as_str()));
-        let (pods, nodes) = found.entry(workload_of(name, controller, |key| pod.labels.get(key))).or_default();
+        let workload = workload_of((namespace, name), pod.controller.as_deref(), |key| pod.labels.get(key), snapshot);
+        let (pods, nodes) = found.entry(workload).or_default();
         *pods += 1;
         nodes.extend(pod.node_name(&snapshot.nodes));
     }

@@ -1,6 +1,6 @@
 //! What a container wrote, as text for a page.
 
-use berth_model::views::Log;
+use berth_model::workload::Log;
 
 const MOST_BYTES: usize = 60_000;
 const ESCAPE: char = '\u{1b}';

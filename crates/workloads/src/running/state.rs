@@ -1,6 +1,6 @@
 //! One word for how a stored workload is doing.
 
-use berth_model::views::{PodPhase, Restart, WorkloadState};
+use berth_model::workload::{PodPhase, Restart, WorkloadState};
 use berth_placement::snapshot::{PodInfo, Snapshot};
 use itertools::Itertools;
 use jiff::Timestamp;

@@ -14,7 +14,7 @@ use serde_json::Value;
 use super::StoredWorkload;
 use crate::{
     json::{items, text},
-    kinds::{self, Data, Maker},
+    kinds::{self, Data},
 };
 
 /// By group and kind, with what deleting one loses.
@@ -80,9 +80,11 @@ impl StoredWorkload {
         let pods = slots.iter().flat_map(|slot| slot.pods(&self.object, namespace, snapshot));
         let controllers: HashSet<_> = pods.filter_map(|(_, pod)| pod.controller.as_deref()).collect();
         let is_made = |owner: &Owner| {
-            let mut makers =
-                slots.iter().filter(|slot| slot.owner.is_some() && slot.may_come_from(&owner.kind, &owner.name));
-            makers.any(|slot| !matches!(slot.maker, Maker::Any) || controllers.iter().any(|one| one.name == owner.name))
+            let mut made = slots.iter().filter(|slot| slot.owner.is_some());
+            made.any(|slot| {
+                let controls_a_pod = || controllers.iter().any(|one| one.name == owner.name);
+                slot.is_made_by(owner, &self.object, namespace, snapshot).unwrap_or_else(controls_a_pod)
+            })
         };
         owned_by(&self.object, is_made, snapshot)
     }

@@ -2,8 +2,8 @@
 
 use berth_model::{
     plan::{Consequence, ConsequenceCode as Code},
-    views::{PodPhase, Restart},
     words,
+    workload::{PodPhase, Restart},
 };
 use berth_placement::snapshot::Snapshot;
 use serde_json::Value;

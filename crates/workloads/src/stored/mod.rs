@@ -6,7 +6,7 @@ mod foreign;
 mod scale;
 
 use berth_k8s::kueue::{Admission, LocalQueue};
-use berth_model::views::WorkloadName;
+use berth_model::workload::WorkloadName;
 use berth_placement::{queue, snapshot::Snapshot};
 use serde_json::Value;
 

@@ -4,8 +4,8 @@ use berth_model::{
     forecast::Forecast,
     plan::{Consequence, ConsequenceCode as Code},
     problem::Problem,
-    views::PodPhase,
     words,
+    workload::PodPhase,
 };
 use berth_placement::{forecast::Detail, snapshot::Snapshot};
 use itertools::Itertools;

@@ -105,9 +105,9 @@ pub(super) fn smaller_request(search: &Search) -> Option<Change> {
     // An empty pool has no supply to rank them by.
     let others = requests.keys().filter(|_| search.goal == Verdict::Scales);
     scarce.chain(others).unique().find_map(|resource| {
-        let amount = *requests
-            .get(resource)
-            .filter(|_| resolved.resources.get(resource).is_some_and(|own| own.from.layer == Layer::Workload))?;
+        let amount = *requests.get(resource).filter(|_| {
+            resolved.resources.requests.get(resource).is_some_and(|own| own.from.layer == Layer::Workload)
+        })?;
         let step = match resource.as_str() {
             CPU => Quantity::millis(if amount > Quantity::units(4) { 500 } else { 100 }),
             _ if !resources::is_bytes(resource) => Quantity::units(1),

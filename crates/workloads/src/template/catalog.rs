@@ -1,7 +1,7 @@
 //! Which template a name stands for in a namespace: its own, or the shared catalog's.
 
 use berth_k8s::{Catalog, ConfigMap, Namespace};
-use berth_model::{template::Template, views::Provenance};
+use berth_model::template::{Provenance, Template};
 use berth_placement::snapshot::Snapshot;
 use itertools::Itertools;
 

@@ -34,7 +34,7 @@ fn one(document: &Document) -> Result<Incoming, DocumentError> {
     let incoming = if hardware_profile::is_one(object) {
         let (template, lost) = hardware_profile::read(object).map_err(|fault| document.error(fault))?;
         if let Some(fault) = template.faults().first() {
-            return Err(document.error(format!("{}: {fault}", fault.part)));
+            return Err(document.error(format!("{}: {fault}", fault.field)));
         }
         Incoming { template, lost, data: None }
     } else if Kind::ConfigMap.resource().describes(object) && object["metadata"]["labels"][label] == marker {
@@ -55,10 +55,10 @@ impl Incoming {
     /// The data to store in `namespace`. Of what is `stored` there it keeps what the file is silent about.
     pub fn data(&self, namespace: &str, stored: &StringMap) -> StringMap {
         let (mut data, unsaid) = match &self.data {
-            Some(data) => (identified(data.clone(), &self.template.name, namespace), &[][..]),
-            None => (written_over(&self.template, namespace, stored), &keys::BEYOND_PROFILES[..]),
+            Some(data) => (identified(data.clone(), &self.template.name, namespace), Vec::new()),
+            None => (written_over(&self.template, namespace, stored), keys::beyond_profiles().collect()),
         };
-        for (key, value) in keys::AUDIENCE.iter().chain(unsaid).filter_map(|key| stored.get_key_value(*key)) {
+        for (key, value) in keys::audience().chain(unsaid).filter_map(|key| stored.get_key_value(key)) {
             data.entry(key.clone()).or_insert_with(|| value.clone());
         }
         data

@@ -8,7 +8,7 @@ use berth_model::{
     quantity::Quantity,
     resources::{self, CPU, MEMORY, NVIDIA_GPU, Resources},
     taints::Toleration,
-    template::Template,
+    template::{FIELDS, Template},
     words,
 };
 use serde_json::json;
@@ -121,20 +121,12 @@ pub fn unseen_by_kuberay(template: &Template) -> Vec<String> {
                 None => format!("KubeRay leaves out {meant}."),
             }
         });
-    let ignored = [
-        (!template.node_selector.is_empty(), "the node selector"),
-        (!template.node_affinity.is_empty(), "the node affinity"),
-        (!template.limits.is_empty(), "the separate limits"),
-        (!template.ranges.is_empty(), "the ranges"),
-        (template.tolerations.iter().any(|one| one.toleration_seconds.is_some()), "the tolerations' seconds"),
-        (!template.labels.is_empty(), "the labels"),
-        (!template.annotations.is_empty(), "the annotations"),
-        (!template.priority_class.is_empty(), "the priority class"),
-        (!template.runtime_class.is_empty(), "the runtime class"),
-        (!template.queue.is_empty(), "the queue"),
-        (template.disabled, "that it is disabled"),
-    ];
-    let ignored = words::list(ignored.into_iter().filter_map(|(is_set, what)| is_set.then_some(what)), usize::MAX);
+    let has_seconds = template.tolerations.iter().any(|one| one.toleration_seconds.is_some());
+    let placement =
+        [(!template.node_selector.is_empty(), "the node selector"), (has_seconds, "the tolerations' seconds")];
+    let placement = placement.into_iter().filter_map(|(is_set, what)| is_set.then_some(what));
+    let fields = FIELDS.iter().filter(|field| !field.text(template).is_empty());
+    let ignored = words::list(placement.chain(fields.filter_map(|field| field.unseen_by_kuberay)), usize::MAX);
     let narrowed = template.tolerations.iter().filter(|one| one.effect.is_none());
     let narrowed = narrowed.map(|one| format!("KubeRay tolerates {one} only with the effect PreferNoSchedule."));
     amounts.chain((!ignored.is_empty()).then(|| format!("KubeRay ignores {ignored}."))).chain(narrowed).collect()

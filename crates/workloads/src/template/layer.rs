@@ -3,8 +3,7 @@
 use berth_k8s::Pod;
 use berth_model::{
     StringMap,
-    layers::{Layer, ResourceKey, Source},
-    resources::Resources,
+    layers::{Layer, Source},
     template::Template,
 };
 use berth_placement::layers::Contribution;
@@ -24,7 +23,7 @@ pub(crate) fn template_layer(template: &Template, pod: &Pod) -> Contribution {
         node_selector: template.node_selector.clone(),
         node_affinity: template.node_affinity.0.clone(),
         tolerations: template.tolerations.clone(),
-        resources: keyed(size.requests, &size.limits),
+        resources: size,
         labels: template.labels.clone(),
         annotations: template.annotations.clone(),
         classes: named([(PRIORITY_CLASS, &template.priority_class), (RUNTIME_CLASS, &template.runtime_class)]),
@@ -35,10 +34,4 @@ pub(crate) fn template_layer(template: &Template, pod: &Pod) -> Contribution {
 /// An empty name means none.
 pub(crate) fn named<const N: usize>(names: [(&str, &String); N]) -> StringMap {
     names.into_iter().filter(|(_, name)| !name.is_empty()).map(|(key, name)| (key.to_owned(), name.clone())).collect()
-}
-
-/// Requests and limits in one map, as a [`Contribution`] holds them.
-pub(crate) fn keyed(mut requests: Resources, limits: &Resources) -> Resources {
-    requests.extend(limits.iter().map(|(name, amount)| (ResourceKey::Limit(name).to_string(), *amount)));
-    requests
 }

@@ -105,7 +105,7 @@ pub fn from_request(body: &str, name: &str) -> Result<Template, Problem> {
         errors.add("name", format!("It must be {name:?}, as in the path. To rename a template, duplicate it."));
     }
     errors.note("name", Template::check_name(&template.name));
-    template.faults().iter().for_each(|fault| errors.add(fault.part.to_string(), fault));
+    template.faults().iter().for_each(|fault| errors.add(fault.field, fault));
     Ok(errors.into_result(template)?)
 }
 

@@ -47,9 +47,7 @@ pub(crate) fn give_way(own: &mut Requirements, template: &Template) -> Resources
         if differs(requests.get(name), Some(request)) || differs(own.limits.get(name), asked.limits.get(name)) {
             own.requests.remove(name);
             own.limits.remove(name);
-            zeros.extend(
-                [ResourceKey::Request(name), ResourceKey::Limit(name)].map(|key| (key.to_string(), Quantity::ZERO)),
-            );
+            zeros.insert(name.clone(), Quantity::ZERO);
         }
     }
     zeros

@@ -10,11 +10,8 @@ use serde_json::{Value, json};
 use super::{SYSTEM_NAMESPACE, proof::Secret};
 use crate::{json, kinds};
 
-pub const RESOURCE: Resource = Resource {
-    api_version: "admissionregistration.k8s.io/v1",
-    kind: "MutatingWebhookConfiguration",
-    plural: "mutatingwebhookconfigurations",
-};
+pub const RESOURCE: &Resource =
+    &Resource::new("admissionregistration.k8s.io/v1", "MutatingWebhookConfiguration", "mutatingwebhookconfigurations");
 pub const NAME: &str = "berth";
 /// Where reviews are posted: with the secret after it, or else with a stamp on the object.
 pub const REVIEW_PATH: &str = "/mutate";
@@ -120,17 +117,17 @@ fn secret_in(webhook: &Value) -> Option<Secret> {
 }
 
 /// One for each API group.
-fn rules() -> Vec<Value> {
-    let resources = kinds::ALL.map(|kind| kind.resource);
-    let rule = |first: &Resource| {
+pub fn rules() -> Vec<Value> {
+    let resources = kinds::ALL.iter().map(|kind| &kind.resource).collect_vec();
+    let rule = |first: &&Resource| {
         let group = resources.iter().filter(|resource| resource.api_version == first.api_version);
         json!({
             "apiGroups": [first.group()],
             "apiVersions": [first.api_version.rsplit('/').next()],
-            "resources": group.map(|resource| resource.plural).collect_vec(),
+            "resources": group.map(|resource| &resource.plural).collect_vec(),
             "operations": ["CREATE", "UPDATE"],
             "scope": "Namespaced",
         })
     };
-    resources.iter().unique_by(|resource| resource.api_version).map(rule).collect()
+    resources.iter().unique_by(|resource| &resource.api_version).map(rule).collect()
 }

@@ -19,7 +19,7 @@ use crate::{
 
 pub(super) fn place(request: &Request, ownership: Ownership, snapshot: &Snapshot) -> Answer {
     let node = request.object["spec"]["nodeName"].as_str().filter(|node| !node.is_empty());
-    let is_daemon = owner_of(&request.object).is_some_and(|owner| owner["kind"] == DAEMON_SET.resource.kind);
+    let is_daemon = owner_of(&request.object).is_some_and(|owner| owner["kind"] == *DAEMON_SET.resource.kind);
     if ownership == Ownership::Reviewed && (node.is_some() || is_daemon) {
         return Answer::default();
     }

@@ -1,7 +1,7 @@
 use berth_model::{
     history::PodSetCounts,
     layers::Layer,
-    views::{DriftRow, PodSetPlacement},
+    workload::{DriftRow, PodSetPlacement},
 };
 use berth_workloads::{kinds::ray::RAY_CLUSTER, render};
 
@@ -43,7 +43,7 @@ fn a_stored_value_keeps_its_source_until_someone_edits_it() {
     let layers = ["disk", "pool", "zone", "rack"].map(|key| resolved.node_selector[key].from.layer);
     assert_eq!(layers, [Layer::Workload, Layer::Template, Layer::Namespace, Layer::Workload]);
     assert_eq!(
-        [resolved.resources["cpu"].from.layer, resolved.tolerations[0].from.layer],
+        [resolved.resources.requests["cpu"].from.layer, resolved.tolerations[0].from.layer],
         [Layer::Template, Layer::Namespace]
     );
 }

@@ -1,7 +1,8 @@
 use berth_model::{
     StringMap,
     forecast::Change,
-    forms::{JobForm, LaunchForm, Pair, RayClusterForm, RayJobForm, RuntimeForm, SizeForm, WorkspaceForm},
+    form::Pair,
+    launch::{JobForm, LaunchForm, RayClusterForm, RayJobForm, RuntimeForm, SizeForm, WorkspaceForm},
 };
 use berth_workloads::forms;
 use serde_json::{Value, json};

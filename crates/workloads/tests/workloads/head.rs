@@ -1,6 +1,6 @@
 use berth_model::{
     forecast::{Code, Forecast, Verdict},
-    forms::{LaunchForm, ManifestForm},
+    launch::{LaunchForm, ManifestForm},
 };
 use berth_placement::{forecast::Detail, snapshot::Snapshot};
 use berth_workloads::{batch::Batch, forms};

@@ -1,5 +1,6 @@
 #![cfg(test)]
 
+mod chart;
 mod drift;
 mod fixtures;
 mod forms;
@@ -14,7 +15,6 @@ mod queue;
 mod ray;
 mod reading;
 mod render;
-mod roles;
 mod rule;
 mod running;
 mod snapshot_file;

@@ -1,5 +1,5 @@
 use berth_k8s::Object;
-use berth_model::{StringMap, views::Manager};
+use berth_model::{StringMap, manager::Manager};
 use berth_workloads::policy::{NODE_SELECTOR, Policy, StoredPolicy, TOLERATIONS};
 use serde_json::json;
 

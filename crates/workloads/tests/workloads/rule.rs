@@ -1,4 +1,4 @@
-use berth_model::{forms::RuleForm, rule::Rule};
+use berth_model::rule::{Rule, RuleForm};
 use berth_workloads::rule as rules;
 use serde_json::json;
 

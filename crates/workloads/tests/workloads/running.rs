@@ -1,8 +1,10 @@
-use berth_model::views::{Log, Restart};
+use berth_k8s::Owner;
+use berth_model::workload::{Log, Restart};
 use berth_workloads::{
     kinds::{self, job::JOB},
     running::{self, events},
 };
+use itertools::Itertools;
 use serde_json::json;
 
 use crate::fixtures::{cluster, yaml};
@@ -23,7 +25,7 @@ fn a_containers_trouble_is_told_in_plain_words() {
     ] {
         let status = format!("{{containerStatuses: [{{name: main, ready: true, state: {state}, lastState: {last}}}]}}");
         let pod = yaml(&format!("{{spec: {{containers: [{{name: main}}]}}, status: {status}}}"));
-        assert_eq!(running::pod_detail(&pod).trouble().as_deref(), trouble, "{state}");
+        assert_eq!(running::pod_detail(&pod, &cluster(&[])).trouble().as_deref(), trouble, "{state}");
     }
 }
 
@@ -37,8 +39,39 @@ fn a_pod_belongs_to_the_highest_workload_that_it_tells_of() {
         (Some(("Job", "set-a-0")), ("jobset.sigs.k8s.io/jobset-name", "set"), ("JobSet", "set")),
         (Some(("SparkApplication", "pi")), hash, ("Pod", "p")),
     ] {
-        assert_eq!(running::workload_of("p", controller, |asked| (asked == key).then_some(value)), workload);
+        let controller =
+            controller.map(|(kind, name)| Owner { kind: kind.into(), name: name.into(), ..Owner::default() });
+        let label = |asked: &str| (asked == key).then_some(value);
+        assert_eq!(running::workload_of(("team", "p"), controller.as_ref(), label, &cluster(&[])), workload);
     }
+}
+
+#[test]
+fn a_pod_is_tied_to_its_workload_by_owners_and_not_by_names() {
+    let owned = |kind: &str, name: &str, uid: &str, owner: &str| {
+        let (owner_kind, owner_name, owner_uid) = owner.split(' ').collect_tuple().unwrap_or_default();
+        let owner = format!(
+            "{{kind: '{owner_kind}', name: '{owner_name}', uid: '{owner_uid}', controller: {}}}",
+            !owner.is_empty()
+        );
+        format!(
+            "{{kind: {kind}, metadata: {{name: {name}, namespace: team, uid: '{uid}', ownerReferences: [{owner}]}}}}"
+        )
+    };
+    let objects = [
+        owned("Job", "eval-2", "1", ""),
+        owned("Job", "by-hand", "2", "CronJob eval now"),
+        owned("Job", "eval-1", "3", "CronJob eval deleted"),
+        owned("Pod", "of-a-lookalike", "", "Job eval-2 1"),
+        owned("Pod", "own", "", "Job by-hand 2"),
+        owned("Pod", "of-a-namesake", "", "Job eval-1 3"),
+    ];
+    let snapshot = cluster(&objects.each_ref().map(String::as_str));
+    let cron_job = yaml("{kind: CronJob, metadata: {name: eval, uid: now}}");
+    let slots = kinds::of(&cron_job).unwrap().slots(&cron_job).unwrap();
+    assert_eq!(slots[0].pods(&cron_job, "team", &snapshot).iter().map(|(name, _)| *name).collect_vec(), ["own"]);
+    let makers = ["own", "of-a-lookalike"].map(|pod| running::maker_of("team", pod, &snapshot).unwrap().to_string());
+    assert_eq!(makers, ["CronJob eval", "Job eval-2"]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use berth_model::views::WorkloadState::{self, *};
+use berth_model::workload::WorkloadState::{self, *};
 use berth_workloads::{kinds, running};
 
 use crate::fixtures::{cluster, yaml};

@@ -1,10 +1,9 @@
 use berth_k8s::{Catalog, Kind, Object};
 use berth_model::{
     StringMap,
-    forms::{AmountForm, Pair, TemplateForm},
+    form::Pair,
     quantity::Quantity,
-    template::{BrokenTemplate, Template},
-    views::Provenance,
+    template::{AmountForm, BrokenTemplate, Provenance, Template, TemplateForm},
 };
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::template::{self, catalog, import};
@@ -216,7 +215,9 @@ proptest! {
         let node_selector = selector.into_iter().map(|(key, value)| Pair { key, value }).collect();
         let amount = |name: &str, default| AmountForm { name: name.into(), default, ..AmountForm::default() };
         let resources = vec![AmountForm { limit, ..amount("cpu", cpu) }, amount("memory", memory), AmountForm { max: device.2, ..amount(&device.0, device.1) }];
-        let form = TemplateForm { name: "t".into(), description, disabled, resources, node_selector, node_affinity, tolerations, ..TemplateForm::default() };
+        let fields = [("description", description), ("disabled", disabled.to_string()), ("nodeAffinity", node_affinity)];
+        let fields = fields.map(|(name, text)| (name.to_owned(), text)).into();
+        let form = TemplateForm { name: "t".into(), fields, resources, node_selector, tolerations, ..TemplateForm::default() };
         let template = form.parse().unwrap();
         prop_assert_eq!(TemplateForm::of(&template, &[]).parse(), Ok(template.clone()));
         prop_assert_eq!(read(written(&template)), Ok(template));

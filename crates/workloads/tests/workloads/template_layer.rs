@@ -1,7 +1,7 @@
 //! What a template with ranges, limits, affinity and classes does to a manifest.
 
 use berth_k8s::Object;
-use berth_model::{StringMap, views::Standing};
+use berth_model::{StringMap, workload::Standing};
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::{
     kinds::{QUEUE_LABEL, ray::RAY_CLUSTER},

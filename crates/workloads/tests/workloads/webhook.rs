@@ -41,7 +41,7 @@ fn enforcing(selector: &str) -> Snapshot {
 fn workload(kind: &str, spec: &str) -> Value {
     let spec = with(yaml(spec), "containers: [{name: main}]");
     let spec = if kind == "Pod" { spec } else { json!({ "template": { "spec": spec } }) };
-    let api_version = kinds::named(kind).unwrap().resource.api_version;
+    let api_version = &*kinds::named(kind).unwrap().resource.api_version;
     json!({ "apiVersion": api_version, "kind": kind, "metadata": { "name": "web", "namespace": "team" }, "spec": spec })
 }
 

@@ -8,11 +8,8 @@ use serde_json::Value;
 use super::finding::{Check, Finding};
 use crate::cli::shipped;
 
-const DEFINITION: Resource = Resource {
-    api_version: "apiextensions.k8s.io/v1",
-    kind: "CustomResourceDefinition",
-    plural: "customresourcedefinitions",
-};
+const DEFINITION: &Resource =
+    &Resource::new("apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions");
 const APPLY: &str = "Run `berth crds | kubectl apply --server-side --force-conflicts -f -`.";
 
 pub async fn check(api: &Api, discovery: &Discovery) -> anyhow::Result<Vec<Finding>> {

@@ -37,13 +37,13 @@ fn kubernetes(release: &str) -> Finding {
     }
 }
 
-fn neighbour(check: Check, name: &str, newest: Resource, purpose: &str, discovery: &Discovery) -> Finding {
+fn neighbour(check: Check, name: &str, newest: &Resource, purpose: &str, discovery: &Discovery) -> Finding {
     let group = newest.group();
     let Some(served) = discovery.groups.get(group) else {
         return check.note(format!("{name} is not installed."), format!("Install it if you want to {purpose}."));
     };
     let served = served.iter().map(|version| format!("{group}/{version}")).collect_vec();
-    let mut known = iter::successors(Some(newest), |resource| resource.older()).map(|resource| resource.api_version);
+    let mut known = iter::successors(Some(newest.clone()), Resource::older).map(|resource| resource.api_version);
     match known.find(|known| served.iter().any(|version| version == known)) {
         Some(version) => check.ok(format!("Berth uses {version}.")),
         None => check.failure(

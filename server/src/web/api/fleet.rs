@@ -1,14 +1,14 @@
 //! The fleet's map, and who can run where. Each takes the query of its page.
 
 use axum::Json;
-use berth_model::views::{Fleet, FleetQuery, ReachQuery, ReachTable};
+use berth_model::fleet::{Fleet, FleetQuery, ReachQuery, ReachTable};
 use utoipa_axum::routes;
 
 use super::{
     Reply,
     extract::{At, Caller, Params},
 };
-use crate::web::openapi::Route;
+use crate::web::section::Route;
 
 pub fn routes() -> Vec<Route> {
     vec![routes!(get_fleet), routes!(get_reach)]

@@ -4,11 +4,7 @@ use axum::{
     Json,
     extract::{FromRequest, FromRequestParts, Query, Request},
 };
-use berth_model::{
-    forecast::Forecast,
-    plan::{Existing, Plan},
-    problem::Problem,
-};
+use berth_model::{consent::Existing, forecast::Forecast, plan::Plan, problem::Problem};
 use berth_placement::forecast::Detail;
 use berth_workloads::render::{Options, Treatment};
 use serde::Serialize;
@@ -20,7 +16,7 @@ use super::{
     extract::{At, Caller, Params},
     plans::Confirming,
 };
-use crate::web::openapi::Route;
+use crate::web::section::Route;
 
 pub fn routes() -> Vec<Route> {
     vec![routes!(forecast_manifest), routes!(submit_manifest)]

@@ -26,14 +26,14 @@ use utoipa_axum::router::OpenApiRouter;
 pub use self::failure::{Error, Failure};
 use super::{
     observe,
-    openapi::{self, Route, Section},
+    section::{self, Route, Section},
 };
 
 type Reply<T> = Result<Json<T>, Failure>;
 
 pub fn router() -> OpenApiRouter<Portal> {
     let wrong_method = || Problem::at("method", "This route does not take that method.");
-    openapi::api_of::<Error>(sections(), |router| {
+    section::api_of::<Error>(sections(), |router| {
         router
             .method_not_allowed_fallback(async move || Failure::with(StatusCode::METHOD_NOT_ALLOWED, wrong_method()))
             .fallback(async || Failure::from(Problem::NotFound("This route".to_owned())))

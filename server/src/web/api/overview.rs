@@ -1,14 +1,17 @@
 //! Questions about the whole cluster, asked from a namespace.
 
 use axum::Json;
-use berth_model::views::{Overview, Scenario, WhatIf};
+use berth_model::{
+    fleet::{Scenario, WhatIf},
+    overview::Overview,
+};
 use utoipa_axum::routes;
 
 use super::{
     Reply,
     extract::{At, Caller, Params},
 };
-use crate::web::openapi::Route;
+use crate::web::section::Route;
 
 pub fn routes() -> Vec<Route> {
     vec![routes!(get_overview), routes!(get_what_if)]

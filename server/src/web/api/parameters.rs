@@ -13,7 +13,7 @@ use berth_model::problem::Problem;
 use utoipa::openapi::{Paths, RefOr, path::ParameterIn};
 
 use super::Failure;
-use crate::web::openapi::Route;
+use crate::web::section::Route;
 
 pub fn only_listed((schemas, paths, handlers): Route) -> Route {
     let guard = middleware::map_request_with_state(Arc::new(paths.clone()), refuse_unlisted);

@@ -5,7 +5,10 @@ use axum::{
     http::StatusCode,
     response::{IntoResponse, Response},
 };
-use berth_model::plan::{Consent, Existing, Plan};
+use berth_model::{
+    consent::{Consent, Existing},
+    plan::Plan,
+};
 use serde::Deserialize;
 use utoipa::IntoParams;
 

@@ -1,5 +1,5 @@
 use axum::Json;
-use berth_model::views::{Event, Log, LogQuery, PodDetail, Why};
+use berth_model::workload::{Event, Log, LogQuery, PodDetail, Why};
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -8,7 +8,7 @@ use super::{
     Reply,
     extract::{At, Caller, Named, Params},
 };
-use crate::web::openapi::Route;
+use crate::web::section::Route;
 
 pub fn routes() -> Vec<Route> {
     vec![routes!(get_pod), routes!(explain_pod), routes!(list_pod_events), routes!(get_pod_log)]

@@ -8,7 +8,7 @@ use super::{
     extract::{At, Caller, Text},
     revisions::{IfMatch, Tagged},
 };
-use crate::web::openapi::Route;
+use crate::web::section::Route;
 
 pub fn routes() -> Vec<Route> {
     vec![routes!(get_policy, replace_policy)]

@@ -2,10 +2,11 @@
 
 use axum::{Json, response::Response};
 use berth_model::{
-    plan::{Existing, Plan},
+    consent::Existing,
+    form::SpecPreview,
+    plan::Plan,
     pool::{Declaration, PoolSummary, UnreadablePool},
     problem::FieldErrors,
-    views::SpecPreview,
 };
 use berth_portal::Spec;
 use berth_workloads::pool;
@@ -19,7 +20,7 @@ use super::{
     plans::{Confirming, plan_or_nothing},
     revisions::{IfMatch, Tagged},
 };
-use crate::web::openapi::Route;
+use crate::web::section::Route;
 
 pub fn routes() -> Vec<Route> {
     vec![routes!(list_pools), routes!(get_pool, save_pool, delete_pool)]

@@ -1,5 +1,5 @@
 use axum::Json;
-use berth_model::views::QueueView;
+use berth_model::workload::QueueView;
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -8,7 +8,7 @@ use super::{
     Reply,
     extract::{At, Caller},
 };
-use crate::web::openapi::Route;
+use crate::web::section::Route;
 
 pub fn routes() -> Vec<Route> {
     vec![routes!(list_queues)]

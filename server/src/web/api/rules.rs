@@ -2,10 +2,10 @@
 
 use axum::{Json, response::Response};
 use berth_model::{
-    plan::{Existing, Plan},
+    consent::Existing,
+    plan::Plan,
     problem::FieldErrors,
-    rule::Rule,
-    views::{RulePreview, RuleSummary},
+    rule::{Rule, RulePreview, RuleSummary},
 };
 use berth_portal::Spec;
 use berth_workloads::rule;
@@ -19,7 +19,7 @@ use super::{
     plans::{Confirming, plan_or_nothing},
     revisions::{IfMatch, Tagged},
 };
-use crate::web::openapi::Route;
+use crate::web::section::Route;
 
 pub fn routes() -> Vec<Route> {
     vec![routes!(list_rules), routes!(get_rule, save_rule, delete_rule)]

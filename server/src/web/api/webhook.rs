@@ -9,7 +9,7 @@ use super::{
     Reply,
     extract::{At, Caller, Text},
 };
-use crate::web::openapi::Route;
+use crate::web::section::Route;
 
 pub fn routes() -> Vec<Route> {
     vec![routes!(get_webhook, replace_webhook)]

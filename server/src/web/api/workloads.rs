@@ -2,8 +2,9 @@
 
 use axum::Json;
 use berth_model::{
-    plan::{Existing, Plan},
-    views::{Drift, Occupants, Placement, WorkloadDetail, WorkloadName},
+    consent::Existing,
+    plan::Plan,
+    workload::{Drift, Occupants, Placement, WorkloadDetail, WorkloadName},
 };
 use berth_portal::Scope;
 use serde::Deserialize;
@@ -16,7 +17,7 @@ use super::{
     plans::Confirming,
     pods::EventList,
 };
-use crate::web::openapi::Route;
+use crate::web::section::Route;
 
 pub fn routes() -> Vec<Route> {
     vec![

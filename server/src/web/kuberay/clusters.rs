@@ -9,7 +9,7 @@ use super::{
     reply::{Answer, Empty},
     workloads::{self, Continuing},
 };
-use crate::web::openapi::Route;
+use crate::web::section::Route;
 
 pub fn routes() -> Vec<Route> {
     vec![

@@ -9,7 +9,7 @@ use super::{
     reply::{Answer, Empty},
     workloads::{self, Continuing},
 };
-use crate::web::openapi::Route;
+use crate::web::section::Route;
 
 pub fn routes() -> Vec<Route> {
     vec![routes!(list_all_ray_jobs), routes!(list_ray_jobs, create_ray_job), routes!(get_ray_job, delete_ray_job)]

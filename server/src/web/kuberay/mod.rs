@@ -17,12 +17,12 @@ use self::reply::Code;
 pub use self::reply::Failure;
 use super::{
     observe,
-    openapi::{self, Section},
+    section::{self, Section},
 };
 
 pub fn router() -> OpenApiRouter<Portal> {
     let wrong_method = || Problem::Rejected("This route does not take that method.".to_owned());
-    openapi::api_of::<Failure>(sections(), |router| {
+    section::api_of::<Failure>(sections(), |router| {
         router
             .method_not_allowed_fallback(async move || Failure::coded(Code::Unimplemented, &wrong_method()))
             .fallback(async || Failure::from(Problem::NotFound("This route".to_owned())))

@@ -10,7 +10,7 @@ use super::{
     extract::{At, Caller, Message, Named},
     reply::{Answer, Code, Empty, Failure},
 };
-use crate::web::openapi::Route;
+use crate::web::section::Route;
 
 type OfJob = At<(String, String, String)>;
 

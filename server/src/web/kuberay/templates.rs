@@ -1,5 +1,5 @@
 use berth_kuberay::ComputeTemplate;
-use berth_model::plan::Consent;
+use berth_model::consent::Consent;
 use berth_portal::{ClusterHandle, Scope};
 use itertools::Itertools;
 use serde::Serialize;
@@ -10,7 +10,7 @@ use super::{
     extract::{At, Caller, Message, Named},
     reply::{Answer, Empty, Reply},
 };
-use crate::web::openapi::Route;
+use crate::web::section::Route;
 
 pub fn routes() -> Vec<Route> {
     vec![

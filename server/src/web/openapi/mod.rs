@@ -3,8 +3,6 @@
 //! A route is declared by the `#[utoipa::path]` on its handler. The function's name is the operation's id, and the
 //! first paragraph of its doc comment is the summary.
 
-mod section;
-
 use std::sync::Arc;
 
 use axum::{Extension, Json, Router, middleware::from_fn};
@@ -15,8 +13,7 @@ use utoipa::openapi::{
 };
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-pub use self::section::{Route, Section, api_of};
-use super::{api, kuberay, staleness};
+use super::{api, kuberay, section::Section, staleness};
 
 const BEARER: &str = "bearer";
 
@@ -52,7 +49,8 @@ async fn get_openapi(Extension(document): Extension<Arc<OpenApi>>) -> Json<Arc<O
 mod tests {
     use std::collections::BTreeMap;
 
-    use super::{section::schemas_of, *};
+    use super::*;
+    use crate::web::section::schemas_of;
 
     /// In the document, one would silently take the other's place.
     #[test]

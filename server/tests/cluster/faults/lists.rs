@@ -27,10 +27,8 @@ async fn a_refresh_asks_the_api_server_for_no_workload() {
     cluster.kubectl(&["create", "-f", "-"], &job("early", "first").to_string()).await;
     shows(&server, &["Job early", "pending, 0 of 1 running"], &[]).await;
 
-    // Watches ask for the whole cluster, and a page for its namespace. Submariners are not watched.
-    proxy.meddle(Mischief::LoseRequest, |line| {
-        line.starts_with("GET") && line.contains("/namespaces/default/") && !line.contains("/submariners")
-    });
+    // Watches ask for the whole cluster, and a page for its namespace.
+    proxy.meddle(Mischief::LoseRequest, |line| line.starts_with("GET") && line.contains("/namespaces/default/"));
     let mut later = job("later", "first");
     later["spec"]["suspend"] = json!(true);
     cluster.kubectl(&["create", "-f", "-"], &later.to_string()).await;
@@ -45,6 +43,10 @@ async fn a_refresh_asks_the_api_server_for_no_workload() {
     let pod = json!({ "apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec });
     cluster.kubectl(&["create", "-f", "-"], &pod.to_string()).await;
     shows(&server, &["PyTorchJob big", "big-master-0"], &["workloads/PyTorchJob"]).await;
+    let bare = json!({ "apiVersion": "v1", "kind": "Pod", "metadata": { "name": "alone" }, "spec": spec });
+    cluster.kubectl(&["create", "-f", "-"], &bare.to_string()).await;
+    shows(&server, &["Pod alone"], &["Pod big-master-0"]).await;
+    assert_eq!(["jobs", "pods", "daemonsets"].map(|kind| proxy.open_watches(kind)), [1; 3]);
     assert_eq!(proxy.count(Mischief::LoseRequest), 0);
 }
 

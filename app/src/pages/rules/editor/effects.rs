@@ -1,7 +1,7 @@
 //! The side of the editor that says what saving would do.
 
 use berth_model::{
-    views::{Clash, RulePreview},
+    rule::{Clash, RulePreview},
     words,
 };
 use leptos::prelude::*;

@@ -1,4 +1,4 @@
-use berth_model::{forms::RuleForm, problem::FieldErrors, taints::Toleration, views::NodeChoices};
+use berth_model::{cluster::NodeChoices, problem::FieldErrors, rule::RuleForm, taints::Toleration};
 use leptos::prelude::*;
 
 use crate::{

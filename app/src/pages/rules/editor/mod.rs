@@ -3,7 +3,10 @@
 mod effects;
 mod fields;
 
-use berth_model::{access::Ability, forms::RuleForm, views::RuleEditor};
+use berth_model::{
+    access::Ability,
+    rule::{RuleEditor, RuleForm},
+};
 use leptos::prelude::*;
 
 use crate::{

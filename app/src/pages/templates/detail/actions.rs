@@ -2,7 +2,7 @@
 
 use berth_model::{
     access::Ability,
-    views::{Start, TemplateDetail},
+    template::{Start, TemplateDetail},
 };
 use leptos::prelude::*;
 

@@ -3,7 +3,7 @@ mod revisions;
 
 use berth_model::{
     problem::Problem,
-    views::{Provenance, Revision, TemplateDetail},
+    template::{Provenance, Revision, TemplateDetail},
 };
 use leptos::prelude::*;
 

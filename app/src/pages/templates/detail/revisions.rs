@@ -1,5 +1,4 @@
-use berth_model::access::Ability;
-use berth_model::views::Revision;
+use berth_model::{access::Ability, template::Revision};
 use leptos::prelude::*;
 
 use crate::{

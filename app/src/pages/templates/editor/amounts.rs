@@ -1,8 +1,8 @@
 //! The table of a template's resources.
 
 use berth_model::{
-    forms::{AmountForm, TemplateForm},
     problem::FieldErrors,
+    template::{AmountForm, TemplateForm},
 };
 use leptos::prelude::*;
 

@@ -1,6 +1,6 @@
 //! The side of the editor that says what saving would do.
 
-use berth_model::views::{EditPreview, TemplatePreview};
+use berth_model::template::{EditPreview, TemplatePreview};
 use leptos::prelude::*;
 
 use crate::{

@@ -1,4 +1,8 @@
-use berth_model::{forms::TemplateForm, problem::FieldErrors, views::NodeChoices};
+use berth_model::{
+    cluster::NodeChoices,
+    problem::FieldErrors,
+    template::{Field, Input, Section, TemplateForm},
+};
 use leptos::prelude::*;
 
 use super::amounts;
@@ -17,65 +21,55 @@ pub fn all(form: &TemplateForm, errors: &FieldErrors, choices: NodeChoices, is_c
 }
 
 fn identity(form: &TemplateForm, errors: &FieldErrors) -> AnyView {
-    let form = form.clone();
-    let name = name_field(form.basis, form.name, "my-template", errors);
+    let name = name_field(form.basis.clone(), form.name.clone(), "my-template", errors);
+    let (short, long) = inputs(Section::Identity, form, errors);
     view! {
         <section class="card">
-            <input type="hidden" name="copy_of" value=form.copy_of />
-            <div class="fields">
-                {name}
-                <TextField
-                    name="display_name"
-                    label="Display name"
-                    value=form.display_name
-                    errors
-                    placeholder="Optional"
-                />
-            </div>
-            <TextArea name="description" label="Description" value=form.description errors rows=1 />
+            <input type="hidden" name="copy_of" value=form.copy_of.clone() />
+            <div class="fields">{name} {short}</div>
+            {long}
         </section>
     }
     .into_any()
 }
 
 fn scheduling(form: &TemplateForm, errors: &FieldErrors) -> AnyView {
-    let TemplateForm { node_affinity, priority_class, runtime_class, queue, .. } = form.clone();
-    let is_filled = [&node_affinity, &priority_class, &runtime_class, &queue].iter().any(|text| !text.is_empty());
-    let inputs = &["node_affinity", "priority_class", "runtime_class", "queue"];
-    let (example, hint) = ("pool in (a, b), !spot", "As for kubectl --selector. A node must meet every part.");
-    let content = view! {
-        <TextField name="node_affinity" label="Node affinity" value=node_affinity errors placeholder=example hint />
-        <div class="fields">
-            <TextField name="priority_class" label="Priority class" value=priority_class errors />
-            <TextField name="runtime_class" label="Runtime class" value=runtime_class errors />
-            <TextField name="queue" label="Kueue queue" value=queue errors />
-        </div>
-    };
-    fold("Node affinity, classes and queue", is_filled, inputs, errors, content)
+    let (short, long) = inputs(Section::Scheduling, form, errors);
+    let content = view! { {long} <div class="fields">{short}</div> };
+    fold("Node affinity, classes and queue", needs_showing(Section::Scheduling, form, errors), &[], errors, content)
 }
 
 fn audience(form: &TemplateForm, errors: &FieldErrors, is_catalog: bool) -> AnyView {
-    let TemplateForm { disabled, offered_to, locked, .. } = form.clone();
-    let inputs = &["offered_to"];
     // Outside the catalog these do nothing, but a save must not drop them unseen.
-    let is_shared = is_catalog || locked || !offered_to.is_empty();
-    let sharing = is_shared.then(|| {
-        let hint = "Namespaces by their labels, as for kubectl --selector.";
-        view! {
-            <TextField
-                name="offered_to"
-                label="Offered to"
-                value=offered_to
-                errors
-                placeholder="Every namespace"
-                hint
-            />
-            {switch("locked", "Locked", "wins over a namespace's own template of this name", locked)}
-        }
-    });
+    let is_shared = is_catalog || needs_showing(Section::Sharing, form, errors);
     let content = view! {
-        {sharing}
-        {switch("disabled", "Disabled", "nothing new can use it", disabled)}
+        {is_shared.then(|| inputs(Section::Sharing, form, errors))}
+        {inputs(Section::Use, form, errors)}
     };
-    fold("Who can use it", disabled || is_shared, inputs, errors, content)
+    fold("Who can use it", is_shared || needs_showing(Section::Use, form, errors), &[], errors, content)
+}
+
+fn needs_showing(section: Section, form: &TemplateForm, errors: &FieldErrors) -> bool {
+    Field::within(section)
+        .any(|field| !form.text(field).is_empty() || errors.message_for(&field.input_name()).is_some())
+}
+
+/// Those that can share a row, and those that need their own.
+fn inputs(section: Section, form: &TemplateForm, errors: &FieldErrors) -> (Vec<AnyView>, Vec<AnyView>) {
+    let (mut short, mut long) = (Vec::new(), Vec::new());
+    for field in Field::within(section) {
+        let (name, label, value) = (field.input_name(), field.label, form.text(field).to_owned());
+        match field.input {
+            Input::Line { placeholder, hint: "" } => {
+                short.push(view! { <TextField name label value errors placeholder /> }.into_any());
+            }
+            Input::Line { placeholder, hint } => {
+                long.push(view! { <TextField name label value errors placeholder hint /> }.into_any());
+            }
+            Input::Lines => long.push(view! { <TextArea name label value errors rows=1 /> }.into_any()),
+            Input::Switch(about) => long.push(switch(&name, label, about, value == "true")),
+            Input::Rows => {}
+        }
+    }
+    (short, long)
 }

@@ -7,8 +7,7 @@ mod fields;
 use axum::http::Method;
 use berth_model::{
     access::Ability,
-    forms::TemplateForm,
-    views::{Start, TemplateEditor},
+    template::{Start, TemplateEditor, TemplateForm},
 };
 use leptos::prelude::*;
 

@@ -1,6 +1,6 @@
 //! A copy under a new name, with its forecast.
 
-use berth_model::{access::Ability, problem::Problem, views::WorkloadName};
+use berth_model::{access::Ability, problem::Problem, workload::WorkloadName};
 use berth_portal::PodReader;
 use leptos::prelude::*;
 

@@ -4,8 +4,8 @@ use berth_model::{
     access::Ability,
     forecast::Verdict,
     problem::Problem,
-    views::{Drift, DriftRow, WorkloadName},
     words,
+    workload::{Drift, DriftRow, WorkloadName},
 };
 use berth_portal::PodReader;
 use leptos::prelude::*;

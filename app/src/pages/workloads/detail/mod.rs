@@ -6,7 +6,7 @@ mod placement;
 mod pods;
 
 use axum::http::Method;
-use berth_model::views::{WorkloadDetail, WorkloadName};
+use berth_model::workload::{WorkloadDetail, WorkloadName};
 use berth_portal::PodReader;
 use leptos::prelude::*;
 

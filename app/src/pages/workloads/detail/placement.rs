@@ -3,8 +3,8 @@
 use berth_model::{
     history::PodSetCounts,
     problem::Problem,
-    views::{PastForecast, Placement, PodSetPlacement},
     words,
+    workload::{PastForecast, Placement, PodSetPlacement},
 };
 use leptos::prelude::*;
 

@@ -1,6 +1,6 @@
 //! A workload's pod sets, its pods and their nodes.
 
-use berth_model::views::{PodDetail, PodSetSummary, PodSummary, Standing, WorkloadDetail, WorkloadName};
+use berth_model::workload::{PodDetail, PodSetSummary, PodSummary, Standing, WorkloadDetail, WorkloadName};
 use berth_portal::PodReader;
 use itertools::Itertools;
 use leptos::prelude::*;

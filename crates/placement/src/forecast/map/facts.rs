@@ -1,13 +1,16 @@
 //! All that a snapshot knows of one node.
 
 use berth_model::{
+    fleet::{NodeFacts, PodOnNode, ResourceMeter},
     resources::{self, PODS},
-    views::{NodeFacts, PodOnNode, ResourceMeter},
 };
 use itertools::Itertools;
 
-use super::{Chart, gauges::meter};
-use crate::snapshot::{NodeId, Snapshot, from_amount};
+use super::Chart;
+use crate::{
+    gauges::meter,
+    snapshot::{NodeId, Snapshot, from_amount},
+};
 
 impl Chart<'_> {
     /// With the pods of every namespace.

@@ -1,7 +1,6 @@
 //! The nodes as a picture: in groups, and coloured by what is free or by a pod set's outlook.
 
 mod facts;
-mod gauges;
 mod grouping;
 mod search;
 
@@ -9,16 +8,16 @@ use std::{cmp::Reverse, collections::HashMap};
 
 use berth_model::{
     forecast::{PoolAnswer, PoolOutcome, ScaleUp},
+    node_map::{GrowingPool, Measure, Meters, NodeGroup, NodeMap, Run, SharedReason, Tile, TileState},
     paging,
-    views::{GrowingPool, Measure, Meters, NodeGroup, NodeMap, Run, SharedReason, Tile, TileState},
 };
 use itertools::Itertools;
 
-pub(crate) use self::gauges::Gauges;
 pub(super) use self::grouping::{Group, Grouping};
 use super::SetOutlook;
 use crate::{
     filters::Barrier,
+    gauges::Gauges,
     snapshot::{NodeId, NodeSet, Snapshot},
 };
 

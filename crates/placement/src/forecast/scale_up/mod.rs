@@ -18,10 +18,11 @@ use self::{
     offers::Offers,
     plan::{MOST_NODES, Planner},
 };
-use super::{PodSet, Workload};
+use super::Workload;
 use crate::{
     filters::When,
     packing::Packing,
+    pod_set::PodSet,
     pools::{self, Pool, well_known},
     snapshot::Snapshot,
 };

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use crate::{
     admission::{self, quota::Quotas},
     filters::{Case, IncomingPod, When},
-    forecast::{Origin, PodSet, coverage},
+    pod_set::{Origin, PodSet},
     snapshot::Snapshot,
 };
 
@@ -32,7 +32,7 @@ pub(super) fn admit<'a>(sets: &'a [PodSet], view: &'a Snapshot, today: &Snapshot
     let (incoming, faults): (Vec<_>, Vec<_>) = sets.iter().map(|set| admit_pod(set, view)).unzip();
     let mut workload = Workload { snapshot: view, sets, incoming, counts: Vec::new() };
     let count = |(index, set): (usize, &PodSet)| {
-        set.per_node.map_or(set.count, |_| coverage::targets(&workload.case(index)).len() as u32)
+        set.per_node.map_or(set.count, |_| workload.case(index).daemon_targets().len() as u32)
     };
     workload.counts = sets.iter().enumerate().map(count).collect();
 

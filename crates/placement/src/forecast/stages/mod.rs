@@ -21,10 +21,13 @@ pub(super) use self::{
     verdict::decide,
 };
 use super::{
-    PodSet, Reliance, SetOutlook,
+    Reliance, SetOutlook,
     scale_up::{Plan, Prospect},
 };
-use crate::snapshot::{Index, Snapshot};
+use crate::{
+    pod_set::PodSet,
+    snapshot::{Index, Snapshot},
+};
 
 /// One pod set on its way through the stages.
 struct Candidate<'a> {

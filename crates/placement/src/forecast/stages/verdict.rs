@@ -4,7 +4,8 @@ use berth_model::forecast::{Code, Verdict};
 
 use super::{Assessment, Candidate};
 use crate::{
-    forecast::{Coverage, Outlook, Reliance, shortage::Tally},
+    forecast::{Outlook, Reliance, shortage::Tally},
+    pod_set::Coverage,
     queue::Assignment,
     snapshot::Snapshot,
 };

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use berth_k8s::{Kind, Node, Object};
-use berth_model::{problem::FieldErrors, views::Scenario};
+use berth_model::{fleet::Scenario, problem::FieldErrors};
 
 use crate::{
     pools::well_known::HOSTNAME,

@@ -11,16 +11,20 @@ use std::{
 
 use berth_k8s::Kind;
 use berth_model::{
+    fleet::{Affected, Fate, Outcome, Scenario, WhatIf},
     forecast::{ScaleUp, Verdict},
     problem::FieldErrors,
     resources::{self, CPU},
-    views::{Affected, Fate, Outcome, PodPhase, Scenario, WhatIf},
+    workload::PodPhase,
 };
 use itertools::Itertools;
 
 use self::changes::Changes;
-use super::{Origin, PodSet, occupancy::settle};
-use crate::snapshot::{Index, NodeSet, PodInfo, Snapshot};
+use super::occupancy::settle;
+use crate::{
+    pod_set::{Origin, PodSet},
+    snapshot::{Index, NodeSet, PodInfo, Snapshot},
+};
 
 const MOST_PODS: usize = 1500;
 

@@ -72,12 +72,13 @@ impl ClusterHandle {
             .map_err(Arc::unwrap_or_clone)
     }
 
-    pub(super) async fn require_listing(&self, resource: Resource, scope: Scope<&str>) -> Result<(), Problem> {
+    pub(crate) async fn require_listing(&self, resource: &Resource, scope: Scope<&str>) -> Result<(), Problem> {
         let identity = self.identity()?;
         if identity.is_local() {
             return Ok(());
         }
-        let (key, right) = ((identity.key(), resource, scope.into_owned()), rights::on("list", resource, scope));
+        let (key, right) =
+            ((identity.key(), resource.clone(), scope.into_owned()), rights::on("list", resource, scope));
         let answer = self.portal().answers.listings.try_get_with(key, Box::pin(self.api().may(right))).await;
         answer
             .map_err(Arc::unwrap_or_clone)?

@@ -2,7 +2,7 @@
 
 use berth_cluster::Bindings;
 use berth_k8s::Namespace;
-use berth_model::{access::Ability, problem::Problem, views::NamespaceChoices};
+use berth_model::{access::Ability, cluster::NamespaceChoices, problem::Problem};
 use futures::{StreamExt, TryStreamExt, stream};
 
 use crate::{ClusterHandle, Scope};

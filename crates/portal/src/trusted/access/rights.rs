@@ -14,8 +14,8 @@ pub(super) enum Need {
     All,
 }
 
-pub(super) fn on<'a>(verb: &'a str, resource: Resource, scope: Scope<&'a str>) -> Right<'a> {
-    Right { verb, group: resource.group(), resource: resource.plural, namespace: scope.as_field(), ..Right::default() }
+pub(super) fn on<'a>(verb: &'a str, resource: &'a Resource, scope: Scope<&'a str>) -> Right<'a> {
+    Right { verb, group: resource.group(), resource: &resource.plural, namespace: scope.as_field(), ..Right::default() }
 }
 
 /// The likeliest come first, since each costs a request.
@@ -23,7 +23,7 @@ pub(super) fn of(ability: Ability, scope: Scope<&str>) -> (Need, Vec<Right<'_>>)
     let namespace = scope.as_field();
     let everywhere = |verb, kind: Kind| on(verb, kind.resource(), Scope::Cluster);
     let on = |verb, resource| on(verb, resource, scope);
-    let on_workloads = |verb| kinds::ALL.map(|kind| on(verb, kind.resource)).to_vec();
+    let on_workloads = |verb| kinds::ALL.iter().map(|kind| on(verb, &kind.resource)).collect();
     let [templates, pods] = [Kind::ConfigMap, Kind::Pod].map(Kind::resource);
     match ability {
         // Whoever may start a pod could read the templates by mounting them.

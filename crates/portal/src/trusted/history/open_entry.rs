@@ -112,6 +112,6 @@ impl OpenEntry {
 
     fn makes_its_namespace(&self) -> bool {
         let Write { action, kind, name, namespace, .. } = &self.write;
-        *action == Action::Create && kind == Kind::Namespace.resource().kind && name == namespace
+        *action == Action::Create && *kind == Kind::Namespace.resource().kind && name == namespace
     }
 }

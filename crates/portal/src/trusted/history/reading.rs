@@ -32,7 +32,7 @@ impl HistoryReader {
         if let Some(kind) = &mut filter.kind {
             // Whoever asks for Jobs does not mean RayJobs.
             let mut known =
-                kinds::ALL.map(|one| one.resource.kind).into_iter().chain(Restorable::ALL.map(Restorable::kind));
+                kinds::ALL.iter().map(|one| &*one.resource.kind).chain(Restorable::ALL.map(Restorable::kind));
             kind.is_whole = known.any(|known| known.eq_ignore_ascii_case(&kind.text));
         }
         let history = match cluster.portal().history_id(scope).await {
@@ -66,14 +66,14 @@ impl NamespaceHandle {
     /// An object, unless it is gone, and the writes to it. The proof is that the API server lets the caller get it.
     pub(crate) async fn get_with_writes(
         &self,
-        resource: Resource,
+        resource: &Resource,
         name: &str,
     ) -> Result<(Option<Value>, Vec<Entry>), Problem> {
         let object = match self.api().get(resource, self.scope(), name).await {
             Err(Problem::NotFound(_)) => None,
             found => Some(found?),
         };
-        Ok((object, writes_to(self.cluster.portal(), self.scope(), resource.kind, name).await?))
+        Ok((object, writes_to(self.cluster.portal(), self.scope(), &resource.kind, name).await?))
     }
 }
 

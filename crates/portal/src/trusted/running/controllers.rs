@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use berth_cluster::{Peers, Review};
-use berth_k8s::{Kind, kueue::Workload};
+use berth_k8s::Kind;
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::{
     conditions,
@@ -25,7 +25,7 @@ impl Portal {
         let Self { api, feed, .. } = self;
         tokio::join!(
             api.control(Kind::AdmissionCheck.resource(), feed, review_check),
-            api.control(Workload::RESOURCE, feed, review_workload),
+            api.control(Kind::Workload.resource(), feed, review_workload),
             api.control(Kind::PlacementRule.resource(), feed, review_rule),
         );
     }

@@ -1,7 +1,7 @@
 //! The pods that the KubeRay operator makes from a cluster's spec.
 
 use berth_k8s::{BadField, Container, Requirements, api_structs};
-use berth_model::{StringMap, forecast::Growth, forms::RayCluster};
+use berth_model::{StringMap, forecast::Growth, launch::RayCluster};
 use serde_json::{Value, json};
 
 use crate::{
@@ -77,7 +77,7 @@ pub(super) fn slots(object: &Value, at: &str, maker: Maker) -> Result<Vec<Slot>,
             .chain(is_known.then(|| (CLUSTER_LABEL.to_owned(), cluster.clone())))
             .collect(),
         maker: maker.clone(),
-        owner: Some(super::RAY_CLUSTER.resource),
+        owner: Some(&super::RAY_CLUSTER.resource),
         default_labels: labels([
             (CLUSTER_LABEL, &cluster),
             ("ray.io/is-ray-node", "yes"),

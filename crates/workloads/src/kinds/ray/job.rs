@@ -22,7 +22,7 @@ const CONTAINER: &str = "ray-job-submitter";
 const GENERATED: &str = "berth.dev/generated";
 
 pub static RAY_JOB: KindSpec = KindSpec {
-    resource: Resource { api_version: "ray.io/v1", kind: "RayJob", plural: "rayjobs" },
+    resource: Resource::new("ray.io/v1", "RayJob", "rayjobs"),
     audience: Audience::Users,
     slots,
     lineage: Lineage::Through { children: &[&RAY_CLUSTER, &JOB], trace: Trace::None },
@@ -116,7 +116,7 @@ fn slots(object: &Value) -> Result<Vec<Slot>, BadField> {
             },
             selector: labels([(NAME_LABEL, &name)]),
             maker: Maker::Named(name.clone()),
-            owner: Some(JOB.resource),
+            owner: Some(&JOB.resource),
             ..Slot::default()
         }),
         _ => {}

@@ -6,7 +6,7 @@ mod job;
 mod validity;
 
 use berth_k8s::Resource;
-use berth_model::{forecast::Finding, forms, views::Restart};
+use berth_model::{forecast::Finding, launch, workload::Restart};
 use serde_json::Value;
 
 pub use self::{
@@ -42,7 +42,7 @@ const VOCABULARY: &[&str] = &[
 const SERVICES_CLUSTER: &str = "/spec/rayClusterConfig";
 
 pub static RAY_CLUSTER: KindSpec = KindSpec {
-    resource: Resource { api_version: "ray.io/v1", kind: "RayCluster", plural: "rayclusters" },
+    resource: Resource::new("ray.io/v1", "RayCluster", "rayclusters"),
     audience: Audience::Users,
     slots: |object| groups::slots(object, "/spec", Maker::Named(name_of(object))),
     lineage: Lineage::Direct,
@@ -59,7 +59,7 @@ pub static RAY_CLUSTER: KindSpec = KindSpec {
 };
 
 pub static RAY_SERVICE: KindSpec = KindSpec {
-    resource: Resource { api_version: "ray.io/v1", kind: "RayService", plural: "rayservices" },
+    resource: Resource::new("ray.io/v1", "RayService", "rayservices"),
     audience: Audience::Users,
     slots: |object| groups::slots(object, SERVICES_CLUSTER, Maker::Under(name_of(object))),
     lineage: Lineage::Through { children: &[&RAY_CLUSTER], trace: Trace::None },
@@ -86,7 +86,7 @@ impl Hooks for RayCluster {
     }
 
     fn objections(&self, object: &Value) -> Vec<Finding> {
-        validity::of_cluster(object, "/spec", forms::RayCluster::LONGEST_NAME)
+        validity::of_cluster(object, "/spec", launch::RayCluster::LONGEST_NAME)
     }
 
     fn scale(&self, object: &Value, pod_set: &str, replicas: u32, pods: &[&str]) -> Option<Value> {

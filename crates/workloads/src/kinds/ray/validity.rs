@@ -2,7 +2,7 @@
 
 use berth_model::{
     forecast::{Code, Finding},
-    forms::RayCluster,
+    launch::RayCluster,
     names,
 };
 use serde_json::Value;

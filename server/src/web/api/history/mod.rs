@@ -4,8 +4,9 @@ mod export;
 
 use axum::{Json, response::Response};
 use berth_model::{
+    consent::Existing,
     history::{Entry, FilterForm, Page},
-    plan::{Existing, Plan},
+    plan::Plan,
     problem::Problem,
 };
 use berth_portal::{ClusterHandle, Scope};
@@ -19,7 +20,7 @@ use super::{
     extract::{At, Caller, Named, Params},
     plans::{Confirming, plan_or_nothing},
 };
-use crate::web::openapi::Route;
+use crate::web::section::Route;
 
 pub fn routes() -> Vec<Route> {
     vec![

@@ -5,9 +5,9 @@ mod transfer;
 
 use axum::{Json, response::Response};
 use berth_model::{
-    plan::{Consent, Effect, Existing, Plan},
-    template::Template,
-    views::{Freshness, Revision},
+    consent::{Consent, Existing},
+    plan::{Effect, Plan},
+    template::{Freshness, Revision, Template},
 };
 use berth_workloads::template::{self, TemplateCopy};
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,7 @@ use super::{
     plans::{Confirming, plan_or_nothing},
     revisions::{IfMatch, Tagged},
 };
-use crate::web::openapi::Route;
+use crate::web::section::Route;
 
 type Stored = Result<Tagged<StoredTemplate>, Failure>;
 type Saved = Result<Tagged<SavedTemplate>, Failure>;

@@ -1,10 +1,11 @@
 //! Templates as this API shows them, without what only a page needs.
 
 use berth_model::{
+    manager::Manager,
+    paging::Sample,
     plan::Effect,
     problem::Problem,
-    template::{BrokenTemplate, Template},
-    views::{Availability, EditPreview, Manager, Provenance, Sample, TemplateCard, TemplateUser},
+    template::{Availability, BrokenTemplate, EditPreview, Provenance, Template, TemplateCard, TemplateUser},
 };
 use berth_portal::NamespaceHandle;
 use serde::Serialize;

@@ -2,9 +2,9 @@
 
 use axum::{Json, http::header, response::IntoResponse};
 use berth_model::{
-    plan::{Existing, Plan},
-    template::Template,
-    views::{ImportItem, Start},
+    consent::Existing,
+    plan::Plan,
+    template::{ImportItem, Start, Template},
 };
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -16,7 +16,7 @@ use crate::web::{
         extract::{At, Caller, Params, Text},
         plans::Confirming,
     },
-    openapi::Route,
+    section::Route,
 };
 
 pub fn routes() -> Vec<Route> {

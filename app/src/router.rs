@@ -1,0 +1,60 @@
+//! The router of the pages.
+
+use axum::{
+    Router,
+    response::Response,
+    routing::{MethodRouter, get},
+};
+use berth_model::problem::Problem;
+use berth_portal::{Identity, Portal};
+use futures::{FutureExt, future::BoxFuture};
+
+use crate::{
+    frame,
+    pages::*,
+    routes::{Route, table},
+    visit::{Page, Reply, Visit},
+};
+
+macro_rules! serve {
+    ($($variant:ident $({ $($field:ident),+ })? $path:literal $(in $section:ident)? => $page:path;)+) => {
+        [$((
+            $path,
+            page(|visit| {
+                $($(let $field = visit.parameter(stringify!($field));)+)?
+                $page(visit $($(, $field)+)?)
+            }),
+        )),+]
+    };
+}
+
+/// Its requests need a [`Site`](crate::Site) among their extensions, and [`keep_appearance`](crate::keep_appearance).
+pub fn router() -> Router<Portal> {
+    let router = Router::new().route("/", page(home)).fallback(page(not_found));
+    let pages = table!(serve);
+    pages.into_iter().fold(router, |router, (path, page)| router.route(&format!("/ns/{{namespace}}/{path}"), page))
+}
+
+/// A form posts to its own page, so one function answers both methods.
+fn page<F: Future<Output = Reply> + Send + 'static>(show: fn(Visit) -> F) -> MethodRouter<Portal> {
+    let answer = move |visit: Visit| respond(show(visit.clone()).boxed(), visit);
+    get(answer).post(answer)
+}
+
+async fn respond(reply: BoxFuture<'static, Reply>, visit: Visit) -> Response {
+    frame::respond(&visit, reply.await).await
+}
+
+async fn home(visit: Visit) -> Reply {
+    // Where to start depends on who asks, so a stranger signs in here. A frame goes on, to wait for its host's token.
+    let is_framed = visit.request.headers.get("sec-fetch-dest").is_some_and(|destination| destination == "iframe");
+    if visit.request.extensions.get::<Identity>().is_none() && !is_framed {
+        return Err(Problem::signed_out());
+    }
+    Page::go(Route::Overview.url(&visit.cluster.home_namespace().await))
+}
+
+async fn not_found(visit: Visit) -> Reply {
+    let is_known = visit.request.extensions.get::<Identity>().is_some();
+    Err(if is_known { Problem::NotFound("This page".to_owned()) } else { Problem::signed_out() })
+}

@@ -1,0 +1,25 @@
+//! What people launch, as they type it, and its preview.
+
+mod form;
+mod head_guards;
+mod job;
+mod manifest;
+mod preview;
+mod ray_cluster;
+mod ray_job;
+mod runtime;
+mod size;
+mod workspace;
+
+pub use self::{
+    form::{LaunchForm, LaunchKind},
+    head_guards::HeadGuards,
+    job::{Job, JobForm},
+    manifest::ManifestForm,
+    preview::{LaunchPreview, PodSetView, WorkloadPreview},
+    ray_cluster::{RayCluster, RayClusterForm, WorkerGroup, WorkerGroupForm},
+    ray_job::{RayJob, RayJobForm},
+    runtime::{Mount, Runtime, RuntimeForm},
+    size::SizeForm,
+    workspace::{Workspace, WorkspaceForm},
+};

@@ -1,0 +1,74 @@
+//! How much CPU, memory and GPU is free, read from the snapshot's columns.
+
+use berth_model::node_map::{Measure, Meter, Meters, TileState};
+
+use crate::snapshot::{NodeId, NodeSet, Snapshot, from_amount};
+
+pub(crate) struct Gauges<'a> {
+    columns: Vec<Columns<'a>>,
+    cordoned: &'a NodeSet,
+}
+
+/// Of one resource.
+struct Columns<'a> {
+    measure: Measure,
+    allocatable: &'a [i64],
+    requested: &'a [i64],
+}
+
+/// Free and allocatable, in the scheduler's units.
+type Reading = (i64, i64);
+
+impl<'a> Gauges<'a> {
+    pub fn of(Snapshot { nodes, load, .. }: &'a Snapshot) -> Self {
+        let columns = nodes.allocatable.resources().filter_map(|resource| {
+            let measure = Measure::ALL.into_iter().find(|measure| measure.counts(resource))?;
+            Some(Columns {
+                measure,
+                allocatable: nodes.allocatable.of(resource),
+                requested: load.requested.of(resource),
+            })
+        });
+        Self { columns: columns.collect(), cordoned: &nodes.cordoned }
+    }
+
+    pub fn on(&self, node: NodeId) -> Meters {
+        Meters::from_fn(|measure| meter(measure.resource(), self.read(measure, node)))
+    }
+
+    /// Nothing on a cordoned node counts as free.
+    pub fn total(&self, nodes: &NodeSet) -> Meters {
+        Meters::from_fn(|measure| {
+            let readings = nodes.iter().map(|node| match self.read(measure, node) {
+                (_, all) if self.cordoned.contains(node) => (0, all),
+                reading => reading,
+            });
+            meter(measure.resource(), sum(readings))
+        })
+    }
+
+    pub fn state(&self, measure: Measure, node: NodeId) -> TileState {
+        match self.read(measure, node) {
+            (_, ..=0) => TileState::Lacking,
+            _ if self.cordoned.contains(node) => TileState::Cordoned,
+            (0, _) => TileState::Spent,
+            (free, all) if free.saturating_mul(2) >= all => TileState::Roomy,
+            (free, all) if free.saturating_mul(5) >= all => TileState::Filling,
+            _ => TileState::Tight,
+        }
+    }
+
+    fn read(&self, measure: Measure, node: NodeId) -> Reading {
+        let at = |column: &[i64]| column.get(node.index()).copied().unwrap_or_default();
+        let own = self.columns.iter().filter(|columns| columns.measure == measure);
+        sum(own.map(|it| (at(it.allocatable).saturating_sub(at(it.requested)).max(0), at(it.allocatable))))
+    }
+}
+
+pub(crate) fn meter(resource: &str, (free, allocatable): Reading) -> Meter {
+    Meter { free: from_amount(resource, free), allocatable: from_amount(resource, allocatable) }
+}
+
+fn sum(readings: impl Iterator<Item = Reading>) -> Reading {
+    readings.fold((0, 0), |total, one| (total.0.saturating_add(one.0), total.1.saturating_add(one.1)))
+}
