@@ -15,8 +15,6 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::{api::Failure, auth, observe::Metrics, section::Section};
 
-pub const PATHS: [&str; 3] = ["/healthz", "/readyz", "/metrics"];
-
 pub fn router(metrics: &Arc<Metrics>) -> OpenApiRouter<Portal> {
     let routes = [routes!(get_health), routes!(get_readiness), routes!(get_metrics)];
     let section = Section::new("probes", "Under a base path, these are also served at the root.", routes);

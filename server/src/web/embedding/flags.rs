@@ -3,7 +3,7 @@ use std::{fmt, str::FromStr};
 use clap::Args;
 use reqwest::Url;
 
-use crate::web::health;
+use crate::web::observe::PROBES;
 
 #[derive(Args, Default)]
 pub struct Embedding {
@@ -29,7 +29,7 @@ impl FromStr for BasePath {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let path = text.strip_suffix('/').unwrap_or(text);
         let is_plain = |segment: &str| !matches!(segment, "" | "." | "..") && is_made_of(segment, "-._~");
-        if health::PATHS.contains(&path) {
+        if PROBES.contains(&path) {
             return Err("the probes are served there");
         }
         let is_valid = path.is_empty() || path.strip_prefix('/').is_some_and(|path| path.split('/').all(is_plain));

@@ -18,7 +18,9 @@ use berth_portal::Identity;
 use tracing::Span;
 
 use super::Metrics;
-use crate::web::health;
+
+/// The paths that are asked for all day long.
+pub const PROBES: [&str; 3] = ["/healthz", "/readyz", "/metrics"];
 
 /// The status of a request whose caller hung up first, as nginx has it.
 const ABANDONED: u16 = 499;
@@ -69,7 +71,7 @@ impl Drop for Exchange {
 
         let (user, duration_ms) = (self.notes.user.get().map(String::as_str), duration.as_micros() as f64 / 1000.0);
         // The header is the caller's word, so it hides nothing but a look at a page.
-        let is_routine = health::PATHS.contains(&route) || (self.is_refresh && route.starts_with("/ns/"));
+        let is_routine = PROBES.contains(&route) || (self.is_refresh && route.starts_with("/ns/"));
         let _entered = self.span.enter();
         match *status {
             500.. => tracing::warn!(method, route, status, duration_ms, user, "request"),

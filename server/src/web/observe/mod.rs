@@ -17,6 +17,7 @@ use berth_portal::RequestId;
 use tower_http::catch_panic::CatchPanicLayer;
 use tracing::Instrument;
 
+pub use self::exchange::PROBES;
 use self::exchange::{Exchange, Notes};
 pub use self::metrics::Metrics;
 
