@@ -100,7 +100,7 @@ async fn definitions(cluster: &Cluster, admin: &Path) {
     apply(&own.replace("requireRoom:", "olderName:")).await;
     doctor(admin, "").await.says("crds", "failed", "spec.properties.requireRoom").says("crds", "ok", "declaredpools");
 
-    let later = own.replace("requireRoom:", "laterField: {type: string}\n                requireRoom:");
+    let later = own.replace("requireRoom:", "laterField: {type: string}\n              requireRoom:");
     for text in [&later.replace("Absent means", "None means"), &own] {
         apply(text).await;
         assert_eq!(doctor(admin, "").await.0["healthy"], true);
