@@ -91,6 +91,8 @@ catalogNamespace: ""
 historyRetention: ""
 rayDashboard: ""
 logFormat: json
+# The KubeSchedulerConfiguration that kube-scheduler runs with, if it is not the default.
+schedulerConfig: {}
 # These two have no empty value, so they are unset.
 # rateLimit: 100
 # extendedResourceToleration: true

@@ -125,7 +125,8 @@ impl Visit {
 
     /// The same, for a form that asks before it launches pods that could never start.
     pub fn consent_to_launch(&self) -> Consent {
-        Consent { force: self.intent() == Intent::SubmitAnyway, ..self.consent() }
+        let is_confirmed = self.intent() == Intent::SubmitAnyway;
+        Consent { force: is_confirmed, preempts: is_confirmed, ..self.consent() }
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = (String, String)> {

@@ -6,10 +6,14 @@ rules:
   - apiGroups: [""]
     resources: [nodes, namespaces, configmaps, limitranges, resourcequotas, persistentvolumeclaims, persistentvolumes]
     verbs: [list, watch]
+  - {apiGroups: [""], resources: [services], verbs: [list, watch]}
+  - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list, watch]}
   - {apiGroups: [""], resources: [namespaces], verbs: [get]}
   - {apiGroups: [scheduling.k8s.io], resources: [priorityclasses], verbs: [list, watch]}
   - {apiGroups: [node.k8s.io], resources: [runtimeclasses], verbs: [list, watch]}
-  - {apiGroups: [storage.k8s.io], resources: [storageclasses, csinodes, volumeattachments], verbs: [list, watch]}
+  - apiGroups: [storage.k8s.io]
+    resources: [storageclasses, csinodes, csidrivers, csistoragecapacities, volumeattachments]
+    verbs: [list, watch]
   # Generated from the kinds of workloads:
   - apiGroups: [""]
     resources: [pods]

@@ -22,6 +22,10 @@
   {{- end }}
 {{- end }}
 
+{{- if $values.schedulerConfig }}
+  {{- $_ := set $plain "SCHEDULER_CONFIG" "/run/berth/scheduler/config.json" }}
+{{- end }}
+
 {{- if include "berth.postgres" . }}
   {{- $_ := set $secret "DATABASE" $values.database.postgres.urlSecret }}
 {{- else }}

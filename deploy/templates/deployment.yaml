@@ -3,6 +3,10 @@
 {{- if .Values.metrics.annotations }}
   {{- $_ := merge $annotations (dict "prometheus.io/scrape" "true" "prometheus.io/port" "9090" "prometheus.io/path" "/metrics") }}
 {{- end }}
+{{- /* It is read at the start, and as an annotation a change to it restarts the pods. */}}
+{{- with .Values.schedulerConfig }}
+  {{- $_ := set $annotations "berth.dev/scheduler-config" (toJson .) }}
+{{- end }}
 apiVersion: apps/v1
 kind: Deployment
 metadata: {{- include "berth.metadata" (list . "berth") | nindent 2 }}
@@ -71,6 +75,9 @@ spec:
             - {name: webhook-clients, mountPath: /run/berth/clients, readOnly: true}
             {{- end }}
             {{- end }}
+            {{- if .Values.schedulerConfig }}
+            - {name: scheduler, mountPath: /run/berth/scheduler, readOnly: true}
+            {{- end }}
             {{- range .Values.extraVolumeMounts }}
             - {{ toJson . }}
             {{- end }}
@@ -83,6 +90,11 @@ spec:
         {{- if .Values.webhook.clientCa }}
         - {name: webhook-clients, configMap: {name: berth-webhook-clients}}
         {{- end }}
+        {{- end }}
+        {{- if .Values.schedulerConfig }}
+        - name: scheduler
+          downwardAPI:
+            items: [{path: config.json, fieldRef: {fieldPath: "metadata.annotations['berth.dev/scheduler-config']"}}]
         {{- end }}
         {{- range .Values.extraVolumes }}
         - {{ toJson . }}

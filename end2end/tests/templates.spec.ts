@@ -34,7 +34,7 @@ test("a template is created with more than KubeRay can say, and duplicated", asy
   await press(page, "Create template");
 
   await follow(page, "Rich one");
-  await expect(region(page, "Template")).toContainText(/0\.5 CPU.*cpu 100m to 2.*memory 6Gi.*pool in/);
+  await expect(region(page, "Template")).toContainText(/0\.5 CPU.*pool in.*memory 6Gi.*cpu 100m to 2/);
   await follow(page, "Duplicate");
   await expect(field(page, "Node affinity")).toBeVisible();
   await field(page, "Name").fill("twin");

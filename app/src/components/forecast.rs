@@ -68,7 +68,7 @@ pub fn verdict(forecast: &Forecast, applies: Applies) -> AnyView {
     let line = |tag: Option<(Tone, String)>, text: String| {
         view! { <p>{tag.map(|(tone, text)| view! { <Tag tone text /> " " })} {text}</p> }
     };
-    let causes = forecast.causes().map(|cause| line(None, cause));
+    let causes = forecast.causes().chain(forecast.victims.names()).map(|cause| line(None, cause));
     let warnings = forecast.warnings.iter().map(|it| line(Some((Tone::Wait, "warning".into())), it.message.clone()));
     let suggestions = forecast.suggestions.iter().map(|it| suggestion(it, applies));
     view! {

@@ -29,7 +29,7 @@ impl From<Verdict> for Tone {
     fn from(verdict: Verdict) -> Self {
         match verdict {
             Verdict::Fits | Verdict::Scales => Self::Ok,
-            Verdict::Waits | Verdict::Unknown => Self::Wait,
+            Verdict::Preempts | Verdict::Waits | Verdict::Unknown => Self::Wait,
             Verdict::Unschedulable | Verdict::Rejected | Verdict::Conflict => Self::Bad,
         }
     }

@@ -1,12 +1,9 @@
 //! How long a forecast takes, on one thread.
 
-use std::time::Duration;
+use std::{iter::repeat, time::Duration};
 
 use anyhow::Result;
-use berth_model::{
-    forecast::{PodSetForecast, Verdict},
-    layers::Resolved,
-};
+use berth_model::{forecast::PodSetForecast, layers::Resolved};
 use berth_placement::{
     forecast::{Detail, forecast},
     pod_set::PodSet,
@@ -15,7 +12,7 @@ use berth_placement::{
 
 use crate::{
     fleet::Fleet,
-    probes::{Family, SINGLE_PODS, WORKLOADS},
+    probes::{CROWDED, Family, SINGLE_PODS, WORKLOADS, crowding},
     timing::{Samples, judge, millis, row, table, time},
 };
 
@@ -31,11 +28,14 @@ pub fn explain(snapshot: &Snapshot, sets: &[PodSet], detail: Detail) -> Vec<PodS
 }
 
 pub fn latency(snapshot: &Snapshot) -> Result<()> {
-    table("Forecasts", &["Workload", "Fit", "Counted p50", "Counted p99", "Named p50", "Named p99", "Target p99"]);
-    for family in SINGLE_PODS.iter().chain(&WORKLOADS) {
+    table("Forecasts", &["Workload", "Start", "Counted p50", "Counted p99", "Named p50", "Named p99", "Target p99"]);
+    let crowded = snapshot.with(crowding()?);
+    for (family, snapshot) in
+        SINGLE_PODS.iter().chain(&WORKLOADS).zip(repeat(snapshot)).chain(CROWDED.iter().zip(repeat(&crowded)))
+    {
         let workloads = workloads(family, usize::MAX)?;
         let [counted, named] = [Detail::Counts, Detail::Names].map(|detail| times(snapshot, &workloads, detail));
-        let fitting = workloads.iter().filter(|sets| forecast(snapshot, sets).verdict == Verdict::Fits).count();
+        let fitting = workloads.iter().filter(|sets| forecast(snapshot, sets).verdict.starts()).count();
         let slowest = counted.percentile(99).max(named.percentile(99));
         let cells = [
             format!("{fitting} of {}", workloads.len()),

@@ -1,6 +1,7 @@
 //! The workloads that are forecast. They are the same for every size of fleet.
 
 use anyhow::Result;
+use berth_k8s::{Kind, Object};
 use berth_placement::pod_set::PodSet;
 use serde_json::{Value, json};
 
@@ -14,6 +15,8 @@ use crate::{
 };
 
 const SEED: u64 = 2;
+const URGENT: &str = "urgent";
+const GROWN: &str = "example.com/grown";
 
 /// A workload: pods, each with how many there are of it.
 pub struct Probe(pub Vec<(u32, Value)>);
@@ -29,7 +32,7 @@ pub struct Family {
 
 pub const SINGLE_PODS: [Family; 2] = [
     Family { name: "One pod: selector, tolerations, resources", target: 1, samples: 1000, draw: plain_pod },
-    Family { name: "One pod: anti-affinity and spread", target: 10, samples: 1000, draw: choosy_pod },
+    Family { name: "One pod: anti-affinity and spread", target: 3, samples: 1000, draw: choosy_pod },
 ];
 
 pub const WORKLOADS: [Family; 3] = [
@@ -37,6 +40,29 @@ pub const WORKLOADS: [Family; 3] = [
     Family { name: "1,000 pods: anti-affinity and spread", target: 50, samples: 200, draw: choosy_workload },
     Family { name: "1,000 pods, too large to fit", target: 50, samples: 200, draw: oversized_workload },
 ];
+
+/// Each needs more than the plain fleet: see [`crowding`].
+pub const CROWDED: [Family; 2] = [
+    Family { name: "One pod that preempts", target: 20, samples: 200, draw: urgent_pod },
+    Family {
+        name: "1,000 pods: two spread terms, 30 pools that grow",
+        target: 100,
+        samples: 20,
+        draw: growing_workload,
+    },
+];
+
+/// A high priority, and 30 empty pools.
+pub fn crowding() -> Result<Vec<Object>> {
+    let pools = (0..30).map(|number| {
+        let (labels, size) =
+            (json!({POOL: format!("grown-{number}"), GROWN: "true"}), json!({"cpu": 32, "memory": "128Gi"}));
+        let spec = json!({"labels": labels, "allocatable": size, "maxNodes": 40, "zones": ZONES});
+        Kind::DeclaredPool.read(json!({"metadata": {"name": format!("grown-{number}")}, "spec": spec}))
+    });
+    let class = Kind::PriorityClass.read(json!({"metadata": {"name": URGENT}, "value": 1_000_000}));
+    Ok(pools.chain([class]).collect::<Result<_, _>>()?)
+}
 
 impl Family {
     pub fn probes(&self) -> impl Iterator<Item = Probe> {
@@ -108,6 +134,22 @@ fn oversized_workload(dice: &mut Dice) -> Probe {
         pod["spec"]["containers"][0]["resources"] = size.requirements();
     }
     probe
+}
+
+/// It takes nearly all of a node, so none has room.
+fn urgent_pod(dice: &mut Dice) -> Probe {
+    let size = Size { millicpus: GENERAL.size.millicpus - 100, ..size(dice) };
+    let mut pod = pod(&fleet::namespace(0), "newcomer", &GENERAL, size);
+    pod["spec"]["priorityClassName"] = URGENT.into();
+    Probe(vec![(1, pod)])
+}
+
+/// Only new nodes suit it.
+fn growing_workload(dice: &mut Dice) -> Probe {
+    let mut pod = pod(&fleet::namespace(0), "newcomer", &GENERAL, size(dice));
+    pod["spec"]["nodeSelector"] = json!({GROWN: "true"});
+    pod["spec"]["topologySpreadConstraints"] = json!([spread("newcomer", ZONE, 1), spread("newcomer", HOSTNAME, 1)]);
+    Probe(vec![(1000, pod)])
 }
 
 fn set_app(set: usize) -> String {

@@ -16,13 +16,15 @@ pub struct Stated {
     pub extended_resource_toleration: Option<bool>,
     /// The namespace whose templates are offered to others.
     pub catalog: Option<String>,
+    /// kube-scheduler's configuration, which no API serves.
+    pub scheduler: Option<Object>,
 }
 
 impl Stated {
     pub fn objects(&self) -> impl Iterator<Item = Object> {
         let facts =
             self.extended_resource_toleration.map(|is_on| Object::ClusterFacts(ClusterFacts::new(is_on).into()));
-        facts.into_iter().chain(self.catalog.as_deref().map(Catalog::at))
+        facts.into_iter().chain(self.catalog.as_deref().map(Catalog::at)).chain(self.scheduler.clone())
     }
 }
 
@@ -33,15 +35,15 @@ impl Api {
             return Some(ClusterFacts::new(is_on));
         }
         for namespace in [self.default_namespace(), "default"] {
-            if let Some(is_on) = self.adds_tolerations(namespace).await {
-                return Some(ClusterFacts::new(is_on));
+            if let Some(facts) = self.facts_in(namespace).await {
+                return Some(facts);
             }
         }
         None
     }
 
     /// The pod is sized for the usual quotas and limit ranges, and meets the strictest Pod Security level.
-    async fn adds_tolerations(&self, namespace: &str) -> Option<bool> {
+    pub async fn facts_in(&self, namespace: &str) -> Option<ClusterFacts> {
         let pod = json!({
             "apiVersion": "v1",
             "kind": "Pod",
@@ -60,6 +62,6 @@ impl Api {
         });
         let admitted = self.create(Kind::Pod.resource(), &pod, Mode::DryRun).await.ok()?;
         let mut tolerations = admitted["spec"]["tolerations"].as_array().into_iter().flatten();
-        Some(tolerations.any(|toleration| toleration["key"] == PROBE_RESOURCE))
+        Some(ClusterFacts::new(tolerations.any(|toleration| toleration["key"] == PROBE_RESOURCE)))
     }
 }

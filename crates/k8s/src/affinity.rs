@@ -17,13 +17,20 @@ api_structs! {
     pub struct NodeAffinity {
         #[serde(rename = "requiredDuringSchedulingIgnoredDuringExecution")]
         pub required: Option<NodeSelector>,
+        #[serde(rename = "preferredDuringSchedulingIgnoredDuringExecution")]
+        pub preferred: Vec<PreferredTerm>,
+    }
+
+    #[derive(Hash)]
+    pub struct PreferredTerm {
+        pub weight: i32,
+        pub preference: NodeTerm,
     }
 
     #[derive(Hash)]
     pub struct PodAffinity {
         #[serde(rename = "requiredDuringSchedulingIgnoredDuringExecution")]
         pub required: Vec<PodTerm>,
-        /// No filter reads these, but a quota's scope does.
         #[serde(rename = "preferredDuringSchedulingIgnoredDuringExecution")]
         pub preferred: Vec<WeightedTerm>,
     }

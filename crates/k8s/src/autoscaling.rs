@@ -37,6 +37,7 @@ api_structs! {
         /// Karpenter has more operators than Kubernetes, and may add to them.
         pub operator: String,
         pub values: Vec<String>,
+        pub min_values: usize,
     }
 
     pub struct NodeClassRef {

@@ -1,6 +1,10 @@
-//! The controllers that stand between a workload and its pods.
+//! The objects that tell which pods belong together.
 
-use crate::{Meta, api_structs};
+use std::collections::BTreeMap;
+
+use berth_model::StringMap;
+
+use crate::{LabelSelector, Meta, api_structs};
 
 api_structs! {
     pub struct Deployment {
@@ -9,9 +13,35 @@ api_structs! {
 
     pub struct ReplicaSet {
         pub metadata: Meta,
+        pub spec: Selecting,
     }
 
     pub struct Job {
         pub metadata: Meta,
+    }
+
+    pub struct Service {
+        pub metadata: Meta,
+        pub spec: ServiceSpec,
+    }
+
+    pub struct ServiceSpec {
+        pub selector: StringMap,
+    }
+
+    pub struct PodDisruptionBudget {
+        pub metadata: Meta,
+        pub spec: Selecting,
+        pub status: BudgetStatus,
+    }
+
+    pub struct Selecting {
+        pub selector: LabelSelector,
+    }
+
+    pub struct BudgetStatus {
+        pub disruptions_allowed: i64,
+        /// By name, those that the budget has already paid for.
+        pub disrupted_pods: BTreeMap<String, String>,
     }
 }

@@ -17,9 +17,11 @@ mod object;
 mod pod;
 mod policy;
 mod ray;
+mod recipe;
 mod requests;
 mod resource;
 mod rule;
+mod scheduler;
 mod selector;
 mod storage;
 
@@ -31,19 +33,23 @@ pub use self::{
     affinity::{Affinity, Inclusion, OS_LABEL, OS_LABELS, PodTerm, SpreadConstraint},
     autoscaling::{AutoscalerStatus, DaemonSet, DeclaredPool, NodeGroup, NodePool, PoolRequirement},
     container_status::ContainerStatus,
-    controllers::{Deployment, Job, ReplicaSet},
+    controllers::{Deployment, Job, PodDisruptionBudget, ReplicaSet, Service},
     meta::{Meta, Owner},
-    node::Node,
+    node::{Image, Node},
     object::{Catalog, ConfigMap, Kind, Malformed, Namespace, Need, Object, Stored},
-    pod::{Container, ContainerPort, HostPort, Pod, PodSpec, Requirements},
-    policy::{ClusterFacts, LimitItem, LimitRange, PriorityClass, QuotaScope, ResourceQuota, RuntimeClass, ScopeName},
+    pod::{Condition, Container, ContainerPort, HostPort, Pod, PodSpec, Requirements},
+    policy::{
+        ClusterFacts, LimitItem, LimitRange, PriorityClass, QuotaScope, ResourceQuota, RuntimeClass, ScopeName, Scopes,
+    },
     ray::RayCluster,
+    recipe::Recipe,
     resource::{Only, Resource, is_custom_group},
     rule::PlacementRule,
+    scheduler::{KubeSchedulerConfiguration, PluginArgs, Profile, ShapePoint, Strategy, Weighted},
     selector::{LabelSelector, NodeSelector, NodeTerm, Relation, Requirement},
     storage::{
-        CSINode, ClaimSpec, Disk, Ephemeral, PersistentVolume, PersistentVolumeClaim, StorageClass, Volume,
-        VolumeAttachment,
+        CSIDriver, CSINode, CSIStorageCapacity, ClaimName, ClaimSpec, Disk, Ephemeral, PersistentVolume,
+        PersistentVolumeClaim, StorageClass, Volume, VolumeAttachment,
     },
 };
 

@@ -5,10 +5,12 @@ use serde::{Deserialize, Deserializer};
 use crate::api_structs;
 
 /// Other annotations are dropped: some hold a whole manifest, with its environment values.
-const ANNOTATION_PREFIXES: [&str; 6] = [
+const ANNOTATION_PREFIXES: [&str; 8] = [
     "berth.dev/",
     "controller.devfile.io/",
     "pv.kubernetes.io/bind-completed",
+    "scheduler.alpha.kubernetes.io/node-selector",
+    "storageclass.beta.kubernetes.io/is-default-class",
     "storageclass.kubernetes.io/is-default-class",
     "volume.beta.kubernetes.io/storage-class",
     "volume.kubernetes.io/selected-node",

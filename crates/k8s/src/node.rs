@@ -17,6 +17,12 @@ api_structs! {
     pub struct NodeStatus {
         pub allocatable: Option<Resources>,
         pub capacity: Resources,
+        pub images: Vec<Image>,
+    }
+
+    pub struct Image {
+        pub names: Vec<String>,
+        pub size_bytes: i64,
     }
 }
 

@@ -5,9 +5,10 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::{
-    AutoscalerStatus, BadField, CSINode, ClusterFacts, DaemonSet, DeclaredPool, Deployment, Job, LimitRange, Meta,
-    Node, NodePool, Only, PersistentVolume, PersistentVolumeClaim, PlacementRule, Pod, PriorityClass, RayCluster,
-    ReplicaSet, Resource, ResourceQuota, RuntimeClass, StorageClass, VolumeAttachment, api_structs,
+    AutoscalerStatus, BadField, CSIDriver, CSINode, CSIStorageCapacity, ClusterFacts, DaemonSet, DeclaredPool,
+    Deployment, Job, KubeSchedulerConfiguration, LimitRange, Meta, Node, NodePool, Only, PersistentVolume,
+    PersistentVolumeClaim, PlacementRule, Pod, PodDisruptionBudget, PriorityClass, RayCluster, ReplicaSet, Resource,
+    ResourceQuota, RuntimeClass, Service, StorageClass, VolumeAttachment, api_structs,
     kueue::{AdmissionCheck, ClusterQueue, Cohort, LocalQueue, ResourceFlavor, Workload},
     read,
 };
@@ -53,8 +54,8 @@ pub enum Need {
     Sometimes,
     /// It bears only on forecasts that today's nodes do not settle.
     Pools,
-    /// It only tells which pods belong together.
-    Lineage,
+    /// It tells which pods belong together, and so bears on where they land but not on whether.
+    Detail,
 }
 
 #[derive(PartialEq)]
@@ -146,6 +147,8 @@ kinds! {
     StorageClass in "storage.k8s.io/v1" as "storageclasses": Cluster, Sometimes;
     CSINode in "storage.k8s.io/v1" as "csinodes": Cluster, Sometimes;
     VolumeAttachment in "storage.k8s.io/v1" as "volumeattachments": Cluster, Sometimes;
+    CSIDriver in "storage.k8s.io/v1" as "csidrivers": Cluster, Sometimes;
+    CSIStorageCapacity in "storage.k8s.io/v1" as "csistoragecapacities": Namespaced, Sometimes;
     RayCluster in "ray.io/v1" as "rayclusters": Namespaced, Sometimes;
     PlacementRule in "berth.dev/v1alpha1" as "placementrules": Cluster, Always;
     LocalQueue in "kueue.x-k8s.io/v1beta2" as "localqueues": Namespaced, Sometimes;
@@ -158,9 +161,12 @@ kinds! {
     DeclaredPool in "berth.dev/v1alpha1" as "declaredpools": Cluster, Pools;
     DaemonSet in "apps/v1" as "daemonsets": Namespaced, Pools;
     AutoscalerStatus in "v1" as "configmaps" of "ConfigMap": Namespaced, Pools;
-    Deployment in "apps/v1" as "deployments": Namespaced, Lineage;
-    ReplicaSet in "apps/v1" as "replicasets": Namespaced, Lineage;
-    Job in "batch/v1" as "jobs": Namespaced, Lineage;
+    Deployment in "apps/v1" as "deployments": Namespaced, Detail;
+    ReplicaSet in "apps/v1" as "replicasets": Namespaced, Detail;
+    Job in "batch/v1" as "jobs": Namespaced, Detail;
+    Service in "v1" as "services": Namespaced, Detail;
+    PodDisruptionBudget in "policy/v1" as "poddisruptionbudgets": Namespaced, Detail;
+    KubeSchedulerConfiguration in "kubescheduler.config.k8s.io/v1" as "configurations": Cluster, Sometimes;
     ClusterFacts in "berth.dev/v1alpha1" as "clusterfacts": Cluster, Sometimes;
     Catalog in "berth.dev/v1alpha1" as "catalogs": Cluster, Sometimes;
 }
@@ -179,9 +185,12 @@ impl Kind {
     /// The label, as key and value, that marks a ConfigMap as a compute template.
     pub const TEMPLATE_LABEL: (&str, &str) = ("ray.io/config-type", "compute-template");
 
-    /// The kinds that the API server holds. [`ClusterFacts`] and the [`Catalog`] are Berth's own.
+    /// The kinds that the API server holds. Berth is told the others.
     pub fn served() -> impl Iterator<Item = Self> {
-        Self::ALL.iter().copied().filter(|kind| !matches!(kind, Self::ClusterFacts | Self::Catalog))
+        Self::ALL
+            .iter()
+            .copied()
+            .filter(|kind| !matches!(kind, Self::ClusterFacts | Self::Catalog | Self::KubeSchedulerConfiguration))
     }
 
     /// Which objects a snapshot holds, if not all.

@@ -1,7 +1,10 @@
 use berth_model::{StringMap, resources::Resources, taints::Toleration, workload::PodPhase};
+use jiff::Timestamp;
 use serde::{Deserialize, Deserializer};
 
-use crate::{ContainerStatus, Meta, SpreadConstraint, Volume, affinity::Affinity, api_structs, or_default};
+use crate::{
+    ContainerStatus, Meta, SpreadConstraint, Volume, affinity::Affinity, api_structs, or_default, recipe::Digests,
+};
 
 const ANY_ADDRESS: &str = "0.0.0.0";
 
@@ -50,6 +53,13 @@ api_structs! {
 
     pub struct Container {
         pub name: String,
+        pub image: String,
+        #[serde(skip_serializing)]
+        pub command: Digests,
+        #[serde(skip_serializing)]
+        pub args: Digests,
+        #[serde(skip_serializing)]
+        pub env: Digests,
         pub resources: Requirements,
         pub ports: Vec<ContainerPort>,
         pub restart_policy: String,
@@ -70,17 +80,19 @@ api_structs! {
 
     pub struct PodStatus {
         pub phase: PodPhase,
-        #[serde(deserialize_with = "resize_conditions")]
+        #[serde(deserialize_with = "known_conditions")]
         pub conditions: Vec<Condition>,
         pub init_container_statuses: Vec<ContainerStatus>,
         pub container_statuses: Vec<ContainerStatus>,
         pub nominated_node_name: String,
+        pub start_time: Option<Timestamp>,
     }
 
     pub struct Condition {
         pub r#type: String,
         pub status: String,
         pub reason: String,
+        pub message: String,
     }
 }
 
@@ -98,15 +110,39 @@ impl Pod {
         matches!(self.status.phase, PodPhase::Succeeded | PodPhase::Failed)
     }
 
+    /// What the scheduler said when it last found no node for it.
+    pub fn scheduling_failure(&self) -> Option<&Condition> {
+        self.status.conditions.iter().find(|condition| condition.r#type == Condition::SCHEDULED)
+    }
+
     /// Whether it belongs to its node, as a DaemonSet's pod or a static pod does.
     pub fn is_daemon(&self) -> bool {
         self.metadata.controller().is_some_and(|owner| matches!(owner.kind.as_str(), "DaemonSet" | "Node"))
     }
 }
 
+impl Condition {
+    const SCHEDULED: &str = "PodScheduled";
+    const RESIZE_PENDING: &str = "PodResizePending";
+
+    pub fn unschedulable(message: String) -> Self {
+        Self {
+            r#type: Self::SCHEDULED.to_owned(),
+            status: "False".to_owned(),
+            reason: "Unschedulable".to_owned(),
+            message,
+        }
+    }
+}
+
 impl PodSpec {
     pub fn all_containers(&self) -> impl Iterator<Item = &Container> {
         self.containers.iter().chain(&self.init_containers)
+    }
+
+    /// Such a pod is taken to be for Linux, and the scheduler may send it to Windows.
+    pub fn is_for_any_os(&self) -> bool {
+        !self.chooses_os() && self.os.as_ref().is_none_or(|os| os.name != "windows")
     }
 
     pub fn uses_default_scheduler(&self) -> bool {
@@ -169,8 +205,11 @@ impl Requirements {
     }
 }
 
-/// Of a pod's conditions, only a pending resize bears on placement.
-fn resize_conditions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Condition>, D::Error> {
-    let conditions = Vec::<Condition>::deserialize(deserializer)?;
-    Ok(conditions.into_iter().filter(|condition| condition.r#type == "PodResizePending").collect())
+/// Of a pod's conditions, only a pending resize and the scheduler's refusal bear on placement.
+fn known_conditions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Condition>, D::Error> {
+    let mut conditions = Vec::<Condition>::deserialize(deserializer)?;
+    conditions.retain(|one| {
+        one.r#type == Condition::RESIZE_PENDING || (one.r#type == Condition::SCHEDULED && one.status == "False")
+    });
+    Ok(conditions)
 }

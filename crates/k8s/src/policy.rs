@@ -1,9 +1,14 @@
 //! The objects that the API server's admission plugins read.
 
-use berth_model::{StringMap, quantity::Quantity, resources::Resources, taints::Toleration};
+use berth_model::{
+    StringMap,
+    quantity::Quantity,
+    resources::{CPU, MEMORY, Resources},
+    taints::Toleration,
+};
 use serde::{Deserialize, Serialize};
 
-use crate::{Meta, Relation, api_structs};
+use crate::{Meta, PodSpec, Relation, Requirements, api_structs};
 
 api_structs! {
     pub struct LimitRange {
@@ -69,7 +74,60 @@ api_structs! {
     }
 }
 
+/// What a quota's scopes ask about a pod.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Scopes {
+    has_deadline: bool,
+    is_best_effort: bool,
+    crosses_namespaces: bool,
+    priority_class: String,
+}
+
+impl Scopes {
+    pub fn of(spec: &PodSpec) -> Self {
+        let is_sized = |size: &Requirements| {
+            let mut amounts = size.requests.iter().chain(&size.limits);
+            amounts.any(|(name, amount)| (name == CPU || name == MEMORY) && !amount.is_zero())
+        };
+        let has_size = if spec.resources.is_empty() {
+            spec.all_containers().any(|container| is_sized(&container.resources))
+        } else {
+            is_sized(&spec.resources)
+        };
+        let mut terms = [&spec.affinity.pod_affinity, &spec.affinity.pod_anti_affinity]
+            .into_iter()
+            .flat_map(|terms| terms.required.iter().chain(terms.preferred.iter().map(|one| &one.pod_affinity_term)));
+        Self {
+            has_deadline: spec.active_deadline_seconds.is_some(),
+            is_best_effort: !has_size,
+            crosses_namespaces: terms.any(|term| term.names_namespaces()),
+            priority_class: spec.priority_class_name.clone(),
+        }
+    }
+}
+
 impl ResourceQuota {
+    pub fn covers(&self, pod: &Scopes) -> bool {
+        let plain = self.spec.scopes.iter().map(|name| (*name, Relation::Exists, &[][..]));
+        let selected = self.spec.scope_selector.match_expressions.iter();
+        let mut scopes = plain.chain(selected.map(|one| (one.scope_name, one.operator, &one.values[..])));
+        scopes.all(|(name, operator, values)| match name {
+            ScopeName::Terminating => pod.has_deadline,
+            ScopeName::NotTerminating => !pod.has_deadline,
+            ScopeName::BestEffort => pod.is_best_effort,
+            ScopeName::NotBestEffort => !pod.is_best_effort,
+            ScopeName::PriorityClass => {
+                operator.holds(Some(&*pod.priority_class).filter(|name| !name.is_empty()), values)
+            }
+            ScopeName::CrossNamespacePodAffinity => pod.crosses_namespaces,
+            ScopeName::VolumeAttributesClass => false,
+        })
+    }
+
+    pub fn is_scoped(&self) -> bool {
+        !self.spec.scopes.is_empty() || !self.spec.scope_selector.match_expressions.is_empty()
+    }
+
     /// The status lags a new quota by a moment.
     pub fn hard(&self) -> &Resources {
         if self.status.hard.is_empty() { &self.spec.hard } else { &self.status.hard }

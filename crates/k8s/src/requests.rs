@@ -1,12 +1,29 @@
 //! What a whole pod asks of its node, as `PodRequests` and `PodLimits` in k8s.io/component-helpers sum it.
 
-use berth_model::resources::Resources;
+use berth_model::{
+    quantity::Quantity,
+    resources::{CPU, MEMORY, Resources},
+};
 
 use crate::{Container, Pod, PodSpec};
 
 impl Pod {
     pub fn requests(&self) -> Resources {
         let mut requests = self.spec.peak(|container| self.held_by(container));
+        requests.extend(self.spec.resources.requests.iter().map(|(name, amount)| (name.clone(), amount.as_stored())));
+        add(&mut requests, &self.spec.overhead);
+        requests
+    }
+
+    /// Its CPU and memory as scores count them: a container that asks for none is taken to use a little.
+    pub fn non_zero_requests(&self) -> Resources {
+        let assumed = [(CPU, Quantity::millis(100)), (MEMORY, Quantity::mebibytes(200))];
+        let is_asked =
+            |name: &str| self.spec.all_containers().any(|container| self.held_by(container).contains_key(name));
+        let assumed = assumed.iter().filter(|(name, _)| self.spec.resources.requests.is_empty() || !is_asked(name));
+        let mut requests = self.spec.peak(|container| {
+            assumed.clone().map(|(name, amount)| ((*name).to_owned(), *amount)).chain(self.held_by(container)).collect()
+        });
         requests.extend(self.spec.resources.requests.iter().map(|(name, amount)| (name.clone(), amount.as_stored())));
         add(&mut requests, &self.spec.overhead);
         requests
@@ -28,7 +45,7 @@ impl Pod {
         let Some((status, running)) = status.and_then(|status| Some((status, status.resources.as_ref()?))) else {
             return container.resources.effective_requests();
         };
-        let is_refused = self.status.conditions.first().is_some_and(|resize| resize.reason == "Infeasible");
+        let is_refused = self.status.conditions.iter().any(|resize| resize.reason == "Infeasible");
         let mut held = if is_refused { Resources::new() } else { container.resources.effective_requests() };
         raise(&mut held, &running.requests);
         raise(&mut held, &status.allocated_resources);

@@ -43,6 +43,9 @@ api_structs! {
         pub metadata: Meta,
         pub spec: ClaimSpec,
         pub status: Phase,
+        /// Whether it comes with what is being forecast, and so has had no time to bind.
+        #[serde(skip)]
+        pub is_new: bool,
     }
 
     #[derive(Hash)]
@@ -134,6 +137,25 @@ api_structs! {
 
     pub struct VolumeCount {
         pub count: Option<u32>,
+    }
+
+    pub struct CSIDriver {
+        pub metadata: Meta,
+        pub spec: DriverSpec,
+    }
+
+    pub struct DriverSpec {
+        pub attach_required: Option<bool>,
+        pub storage_capacity: bool,
+    }
+
+    pub struct CSIStorageCapacity {
+        pub metadata: Meta,
+        pub storage_class_name: String,
+        /// `None` is no node.
+        pub node_topology: Option<LabelSelector>,
+        pub capacity: Option<Quantity>,
+        pub maximum_volume_size: Option<Quantity>,
     }
 
     pub struct VolumeAttachment {
@@ -235,9 +257,7 @@ impl StorageClass {
     }
 
     pub fn is_default(&self) -> bool {
-        self.metadata
-            .annotations
-            .get("storageclass.kubernetes.io/is-default-class")
-            .is_some_and(|value| value == "true")
+        let says = |key: &str| self.metadata.annotations.get(key).is_some_and(|value| value == "true");
+        says("storageclass.kubernetes.io/is-default-class") || says("storageclass.beta.kubernetes.io/is-default-class")
     }
 }

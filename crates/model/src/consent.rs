@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    forecast::Verdict,
+    forecast::{Forecast, Verdict},
     plan::{ConsequenceCode as Code, Effect, Plan, Step},
     problem::Problem,
 };
@@ -15,6 +15,8 @@ pub struct Consent {
     pub existing: Existing,
     /// Also to what is usually a mistake, such as pods that could never start.
     pub force: bool,
+    /// To evicting other work. Only a page asks first.
+    pub preempts: bool,
     /// To nothing. The plan is all that they want.
     pub is_dry_run: bool,
 }
@@ -36,13 +38,20 @@ impl Consent {
     pub const GIVEN: Self = Self::up_to(Existing::Replace, true);
 
     pub const fn up_to(existing: Existing, force: bool) -> Self {
-        Self { plan: None, existing, force, is_dry_run: false }
+        Self { plan: None, existing, force, preempts: true, is_dry_run: false }
     }
 
-    /// Whether a workload with this verdict may be in the plan. A conflict or a rejection never is.
-    pub fn accepts(&self, verdict: Verdict) -> bool {
+    /// Whether a workload with this forecast may be in the plan.
+    pub fn accepts(&self, forecast: &Forecast) -> bool {
         let sees_plan = self.plan.is_some() || self.is_dry_run;
-        !verdict.blocks() && (verdict != Verdict::Unschedulable || self.force || sees_plan)
+        match forecast.verdict {
+            Verdict::Fits | Verdict::Scales | Verdict::Preempts | Verdict::Waits | Verdict::Unknown => {
+                forecast.victims.count() == 0 || self.preempts || sees_plan
+            }
+            Verdict::Unschedulable => self.force || sees_plan,
+            Verdict::Rejected => self.force && forecast.is_presumed_rejected(),
+            Verdict::Conflict => false,
+        }
     }
 
     /// Fails with what the caller has yet to agree to.
@@ -65,7 +74,9 @@ impl Consent {
             Effect::Replace | Effect::Delete => self.existing == Existing::Replace,
             Effect::Scale if self.existing < Existing::Update => codes.next().is_none(),
             // Whoever asks for fewer pods expects some to stop, and on a busy cluster new ones wait.
-            Effect::Scale => self.force || codes.all(|code| matches!(code, Code::PodsStop | Code::PodsWait)),
+            Effect::Scale => {
+                self.force || codes.all(|code| matches!(code, Code::PodsStop | Code::PodsWait | Code::PodsEvicted))
+            }
         }
     }
 }

@@ -2,6 +2,8 @@
 
 /// A manifest or a request's body, in bytes. Kubernetes stores no object of more than 1.5 MiB.
 pub const LARGEST_TEXT: usize = 2 << 20;
+/// Files that the command line reads, in bytes. A chart's definitions make them large.
+pub const LARGEST_LOCAL_TEXT: usize = 64 << 20;
 /// One key of a template, or one annotation of a policy. It is copied into every pod set.
 pub const LARGEST_SETTING: usize = 64 << 10;
 /// Lists and mappings within each other.

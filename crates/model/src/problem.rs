@@ -151,6 +151,9 @@ impl Problem {
             Self::Refused(forecast) if forecast.verdict == Verdict::Unschedulable => {
                 "Change the workload, or confirm that it should be submitted and stay pending."
             }
+            Self::Refused(forecast) if forecast.verdict == Verdict::Preempts => {
+                "Change the workload, or confirm that it should evict other work."
+            }
             Self::Invalid(_) | Self::Refused(_) | Self::Rejected(_) => "Correct it and try again. Nothing was written.",
             Self::NeedsConsent(_) | Self::PlanChanged(_) => {
                 "Look at the changes, and confirm them. Nothing was written."

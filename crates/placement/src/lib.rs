@@ -6,9 +6,11 @@
 //! - [`layers`] merges what a manifest, a template and a namespace ask for.
 //! - [`pools`] are the nodes that could exist.
 //! - [`queue`] gives a workload the flavors and the quota that Kueue would.
-//! - [`forecast`] puts a workload through `admission`, the scheduler's `filters` and their `gates`, and `packing`.
+//! - [`forecast`] puts a workload through `admission`, the scheduler's `filters` and `scores`, and `packing`.
+//! - [`effort`] bounds the work that this takes.
 
 mod admission;
+pub mod effort;
 mod filters;
 pub mod forecast;
 mod gates;
@@ -18,6 +20,9 @@ mod packing;
 pub mod pod_set;
 pub mod pools;
 pub mod queue;
+mod scheduler;
+mod scores;
 pub mod snapshot;
+mod well_known;
 
 pub use self::admission::earned_tolerations;

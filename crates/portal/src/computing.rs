@@ -1,8 +1,15 @@
 //! The threads on which forecasts are made.
 
-use std::{io, sync::LazyLock};
+use std::{
+    io,
+    sync::{
+        Arc, LazyLock,
+        atomic::{AtomicBool, Ordering},
+    },
+};
 
 use berth_model::problem::Problem;
+use berth_placement::effort;
 use tokio::{
     runtime::{Builder, Runtime},
     sync::Semaphore,
@@ -24,15 +31,29 @@ static POOL: LazyLock<io::Result<Runtime>> = LazyLock::new(|| {
 /// Work waits here and not in the pool's queue, so that it is dropped if its caller leaves.
 static TURNS: Semaphore = Semaphore::const_new(THREADS);
 
+/// It is dropped with the future that waits for the work.
+#[derive(Default)]
+struct Caller {
+    has_left: Arc<AtomicBool>,
+}
+
+impl Drop for Caller {
+    fn drop(&mut self) {
+        self.has_left.store(true, Ordering::Relaxed);
+    }
+}
+
 /// Runs a forecast, or other work that grows with the cluster, off the async threads.
 pub(crate) async fn compute<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Problem> + Send + 'static,
 ) -> Result<T, Problem> {
     let pool = POOL.as_ref().map_err(|error| internal("The forecast could not start", error))?;
     let (turn, request) = (TURNS.acquire().await, tracing::Span::current());
+    let caller = Caller::default();
+    let has_left = Arc::clone(&caller.has_left);
     let work = move || {
         let _turn = turn;
-        request.in_scope(work)
+        request.in_scope(|| effort::unless_abandoned(has_left, work))
     };
     pool.spawn_blocking(work).await.map_err(|error| internal("The forecast failed", error))?
 }

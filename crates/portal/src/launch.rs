@@ -28,7 +28,7 @@ impl Member {
             .cluster
             .forecasting(
                 move || previews::of_batch(&batch),
-                |preview| preview.workloads.iter().map(|one| &one.forecast).collect(),
+                |preview| preview.workloads.iter_mut().map(|one| &mut one.forecast).collect(),
             )
             .await?;
         for resource in resources {

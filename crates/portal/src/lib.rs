@@ -26,6 +26,7 @@ mod specs;
 mod submit;
 mod templates;
 mod trusted;
+mod victims;
 mod webhook;
 mod workloads;
 

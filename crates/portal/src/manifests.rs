@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use berth_k8s::Object;
 use berth_model::{consent::Consent, forecast::Forecast, history::EntryPoint, plan::Plan, problem::Problem};
 use berth_placement::{forecast::Detail, snapshot::Snapshot};
 use berth_workloads::{batch::Batch, render::Options};
@@ -14,7 +15,7 @@ impl ClusterHandle {
         let snapshot = self.namespace(&options.namespace).member().await?.snapshot().await?;
         let batch = self.render(text, options, Snapshot::clone(&snapshot)).await?;
         batch.require_workloads()?;
-        self.forecasting(move || Ok(batch.forecasts(detail)), |forecasts| forecasts.iter().collect()).await
+        self.forecasting(move || Ok(batch.forecasts(detail)), |forecasts| forecasts.iter_mut().collect()).await
     }
 
     pub async fn submit_manifest(&self, text: &str, options: &Options, consent: &Consent) -> Result<Plan, Problem> {
@@ -39,11 +40,17 @@ impl ClusterHandle {
 
     pub(crate) async fn render(&self, text: &str, options: &Options, snapshot: Snapshot) -> Result<Batch, Problem> {
         let (text, own) = (text.to_owned(), options.clone());
-        let batch = compute(move || Batch::render(&text, &own, &snapshot)).await?;
+        let mut batch = compute(move || Batch::render(&text, &own, &snapshot)).await?;
         // A workload may name a namespace of its own, and so may its kind.
         let elsewhere: BTreeSet<_> = batch.workloads().map(|rendered| rendered.namespace.clone()).collect();
         for namespace in elsewhere {
             self.namespace(&namespace).member().await?;
+        }
+        // Berth's own account may not be allowed the dry run that tells. One caller's answer is not kept for others.
+        if batch.may_earn_tolerations()
+            && let Some(facts) = self.api().facts_in(&options.namespace).await
+        {
+            batch.snapshot = batch.snapshot.with([Object::ClusterFacts(facts.into())]);
         }
         // A request to one namespace stays in it, as in the Kubernetes API.
         // People mean theirs as a default, as with `-n`.

@@ -12,7 +12,7 @@ use berth_model::{
     template::{Availability, Template},
 };
 use berth_placement::{
-    forecast::{self, Detail, SetOutlook},
+    forecast::{self, Detail, Outlook, SetOutlook},
     pod_set::PodSet,
     snapshot::{NodeSet, Nodes, Snapshot},
 };
@@ -25,23 +25,39 @@ use itertools::Itertools;
 
 pub(crate) fn of_batch(batch: &Batch) -> Result<LaunchPreview, Problem> {
     let documents = batch.items.iter().map(|item| yaml::print(&secrets::masked(item.object())));
+    let workloads = batch.judge(|rendered, outlook, cluster| WorkloadPreview {
+        forecast: rendered.report(outlook, cluster, Detail::Counts),
+        pod_sets: pod_sets(rendered, outlook, &batch.snapshot),
+    });
+    let unread =
+        batch.unread.iter().map(|forecast| WorkloadPreview { forecast: forecast.clone(), pod_sets: Vec::new() });
     Ok(LaunchPreview {
-        workloads: batch.workloads().map(|rendered| of_workload(rendered, &batch.snapshot)).collect(),
-        warnings: batch.warnings.iter().map(|warning| warning.message.clone()).collect(),
+        workloads: workloads.into_iter().chain(unread).collect(),
         yaml: documents.collect::<Result<Vec<_>, _>>()?.join("---\n"),
     })
 }
 
 pub(crate) fn of_workload(rendered: &Rendered, snapshot: &Snapshot) -> WorkloadPreview {
     let outlook = rendered.outlook(snapshot);
+    WorkloadPreview {
+        forecast: rendered.report(&outlook, snapshot, Detail::Counts),
+        pod_sets: pod_sets(rendered, &outlook, snapshot),
+    }
+}
+
+fn pod_sets(rendered: &Rendered, outlook: &Outlook, snapshot: &Snapshot) -> Vec<PodSetView> {
     let pod_sets = outlook.sets.iter().zip(&rendered.resolved).map(|(set, resolved)| {
         let map = set.map(snapshot, &outlook.scale_up);
         let new_nodes = map.growing.iter().map(|pool| pool.new_nodes).sum();
         let sources = source_rows(resolved, set.feasible.len(), &snapshot.nodes).into_iter();
         let sources = sources.map(|row| SourceRow { new_nodes, ..row }).collect();
-        PodSetView { map, notes: set.room.notes().collect(), sources }
+        PodSetView {
+            map,
+            notes: set.landing_note(&snapshot.nodes).into_iter().chain(set.room.notes()).collect(),
+            sources,
+        }
     });
-    WorkloadPreview { forecast: rendered.report(&outlook, snapshot, Detail::Counts), pod_sets: pod_sets.collect() }
+    pod_sets.collect()
 }
 
 /// What pods of one template could expect in a namespace.
@@ -72,6 +88,9 @@ impl Reach {
             }
             Verdict::Scales => {
                 Availability::Scales(format!("A pod would start once {}.", ScaleUp::describe(&outlook.scale_up)))
+            }
+            Verdict::Preempts => {
+                Availability::Full("A pod would start only by evicting work of a lower priority.".to_owned())
             }
             Verdict::Waits => Availability::Full(why),
             Verdict::Unknown => Availability::Unknown(why),

@@ -22,6 +22,8 @@ pub struct Tuning {
     pub api_server_flags: Vec<String>,
     /// As `api_server_flags`.
     pub etcd_flags: Vec<String>,
+    /// As `api_server_flags`.
+    pub controller_manager_flags: Vec<String>,
 }
 
 impl Default for Tuning {
@@ -35,6 +37,7 @@ impl Default for Tuning {
             autoscaler: true,
             api_server_flags: Vec::new(),
             etcd_flags: Vec::new(),
+            controller_manager_flags: Vec::new(),
         }
     }
 }

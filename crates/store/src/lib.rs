@@ -1,4 +1,4 @@
-//! The database. It holds only what Kubernetes does not keep: the history of writes, and logins.
+//! The database. It holds only what Kubernetes does not keep: the history of writes, logins, and the sizes of nodes that are gone.
 //!
 //! Each query is written once, in the SQL that SQLite and PostgreSQL share. Only the migrations differ.
 
@@ -9,6 +9,7 @@ mod inspection;
 mod location;
 mod logins;
 mod migrations;
+mod node_sizes;
 mod scope;
 mod statements;
 
@@ -76,6 +77,12 @@ impl Store {
         let store = Self { pool: pool.connect_with(options).await?, health: Arc::default() };
         store.await_end_of_upgrade().await?;
         Ok(store)
+    }
+
+    /// For a command that records nothing. It has no tables, so every statement fails.
+    pub fn empty() -> Result<Self, Error> {
+        sqlx::any::install_default_drivers();
+        Ok(Self { pool: AnyPoolOptions::new().connect_lazy("sqlite::memory:")?, health: Arc::default() })
     }
 
     /// Whether replicas on other machines can use the database too.

@@ -14,11 +14,13 @@ const SQLITE: &[(&str, &str)] = &[
     ("logins", include_str!("../migrations/sqlite/0003_logins.sql")),
     ("evidence", include_str!("../migrations/sqlite/0004_evidence.sql")),
     ("namespaces", include_str!("../migrations/sqlite/0005_namespaces.sql")),
+    ("node sizes", include_str!("../migrations/sqlite/0006_node_sizes.sql")),
 ];
 const POSTGRES: &[(&str, &str)] = &[
     ("history", include_str!("../migrations/postgres/0001_history.sql")),
     ("logins", include_str!("../migrations/postgres/0002_logins.sql")),
     ("namespaces", include_str!("../migrations/postgres/0003_namespaces.sql")),
+    ("node sizes", include_str!("../migrations/postgres/0004_node_sizes.sql")),
 ];
 
 pub(crate) fn of(engine: Engine) -> Migrator {

@@ -82,3 +82,15 @@ pub fn omit_empty(mut value: Value) -> Value {
     }
     value
 }
+
+/// Removes every field that is `null`, which Kubernetes reads as if it were not there.
+pub fn drop_nulls(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(drop_nulls),
+        Value::Object(fields) => {
+            fields.retain(|_, field| !field.is_null());
+            fields.values_mut().for_each(drop_nulls);
+        }
+        _ => {}
+    }
+}

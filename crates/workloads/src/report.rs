@@ -1,7 +1,8 @@
 //! The forecast of a rendered workload, as people and programs get it.
 
-use berth_model::forecast::{self, Answer, Forecast, Nodes, Verdict};
+use berth_model::forecast::{self, Answer, Forecast, Nodes, Verdict, Victims};
 use berth_placement::{
+    effort,
     forecast::{Detail, Outlook},
     snapshot::Snapshot,
 };
@@ -35,9 +36,11 @@ impl Rendered {
         let starting =
             pod_sets.iter().zip(&self.slots).filter(|(_, slot)| slot.role != Role::Cleanup).map(|(set, _)| set.clone());
         let starting: Vec<_> = starting.collect();
+        let errors: Vec<_> = self.errors.iter().chain(&self.rejections).chain(&outlook.errors).cloned().collect();
+        let findings: Vec<_> = errors.iter().chain(&warnings).collect();
         let answer = |verdict| Answer {
             verdict,
-            summary: forecast::summarize(verdict, &starting, &outlook.scale_up, &warnings),
+            summary: forecast::summarize(verdict, &starting, &outlook.scale_up, &findings),
         };
         let queue = self.queued.as_ref().map(|queued| {
             queued.report(answer(starting.iter().map(|set| set.verdict).fold(Verdict::Fits, Verdict::max)))
@@ -59,9 +62,10 @@ impl Rendered {
             completed: self.completed.clone(),
             pod_sets,
             conflicts: self.conflicts.clone(),
-            errors: self.errors.iter().chain(&self.rejections).chain(&outlook.errors).cloned().collect(),
+            victims: Victims::hidden(outlook.victims.clone()),
+            errors,
             warnings,
-            suggestions: suggest::suggestions(self, outlook, fixes, snapshot),
+            suggestions: effort::budgeted(snapshot, 1, || suggest::suggestions(self, outlook, fixes, snapshot)),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Why a pod that exists is waiting.
 
+use berth_k8s::{Condition, Owner};
 use berth_model::{
     problem::Problem,
     workload::{Event, PodState, Why},
@@ -8,9 +9,9 @@ use berth_placement::{forecast::Detail, snapshot::Snapshot};
 use serde_json::{Value, json};
 
 use crate::{
-    kinds::pod::POD,
+    kinds::{self, pod::POD},
     render::{self, Rendered, Treatment},
-    running::events,
+    running::{self, events},
 };
 
 /// The events are looked for among `objects`. If the pod is there too, those of an earlier namesake are left out.
@@ -20,11 +21,40 @@ pub fn why(
     snapshot: &Snapshot,
     objects: Result<Vec<Value>, Problem>,
 ) -> Result<Why, Problem> {
+    let events = events_of(namespace, name, objects.as_deref().unwrap_or_default());
+    let condition =
+        snapshot.waiting.get(namespace, name).map(|pod| pod.scheduling_failure().map(|said| said.message.clone()));
+    let event = || events.iter().find(|event| event.reason == "FailedScheduling").map(|event| event.message.clone());
+    let scheduler_message = condition.and_then(|said| said.or_else(event)).filter(|said| !said.is_empty());
     Ok(Why {
-        state: state(namespace, name, snapshot)?,
-        autoscaler_events: autoscaler_events(namespace, name, objects.as_deref().unwrap_or_default()),
+        state: state(namespace, name, scheduler_message.as_deref(), snapshot)?,
+        pod: None,
+        scheduler_message,
+        autoscaler_events: events.into_iter().filter(Event::is_from_autoscaler).collect(),
         events_problem: objects.err().map(|problem| problem.to_string()),
     })
+}
+
+/// The pod that a question about `KIND/NAME` comes down to: one that waits, if the workload has any.
+pub fn pod_of(namespace: &str, kind: &str, name: &str, snapshot: &Snapshot) -> Result<String, Problem> {
+    let typed = kind.split('.').next().unwrap_or_default();
+    let mut controllers = snapshot.pods.within(namespace).filter_map(|(_, pod)| pod.controller.as_deref());
+    let foreign = || controllers.find(|owner| owner.kind.eq_ignore_ascii_case(typed)).map(|owner| owner.kind.clone());
+    let kind = kinds::typed(kind)
+        .map(|kind| kind.resource.kind.to_string())
+        .or_else(foreign)
+        .unwrap_or_else(|| kind.to_owned());
+    if kind == POD.resource.kind {
+        return Ok(name.to_owned());
+    }
+    let workload = Owner { kind, name: name.to_owned(), ..Owner::default() };
+    let own = snapshot
+        .pods
+        .within(namespace)
+        .filter(|(name, pod)| running::belongs((namespace, name), pod, &workload, snapshot));
+    let pod = own.min_by_key(|(name, pod)| (snapshot.waiting.get(namespace, name).is_none(), pod.phase));
+    let missing = || Problem::NotFound(format!("A pod of {} {name} in namespace {namespace}", workload.kind));
+    pod.map(|(name, _)| name.to_owned()).ok_or_else(missing)
 }
 
 /// The pod as a workload to forecast, if it is waiting for a node.
@@ -33,22 +63,26 @@ pub fn waiting(namespace: &str, name: &str, snapshot: &Snapshot) -> Result<Optio
     Ok(snapshot.waiting.get(namespace, name).map(render).transpose()?)
 }
 
-fn state(namespace: &str, name: &str, snapshot: &Snapshot) -> Result<PodState, Problem> {
+/// `refusal` is what the scheduler said.
+fn state(namespace: &str, name: &str, refusal: Option<&str>, snapshot: &Snapshot) -> Result<PodState, Problem> {
     let info = snapshot.pods.get(namespace, name);
     let info = info.ok_or_else(|| Problem::NotFound(format!("Pod {name} in namespace {namespace}")))?;
-    let Some(rendered) = waiting(namespace, name, snapshot)? else {
+    let Some(mut rendered) = waiting(namespace, name, snapshot)? else {
         let place = info.node_name(&snapshot.nodes).map(|node| format!(" on {node}")).unwrap_or_default();
         let message = format!("Pod {name} is not waiting for a node: it is {}{place}.", info.phase);
         return Ok(PodState::NotWaiting { message });
     };
+    for pod in rendered.pod_sets.iter_mut().map(|set| &mut set.pod).filter(|pod| pod.scheduling_failure().is_none()) {
+        pod.status.conditions.extend(refusal.map(|said| Condition::unschedulable(said.to_owned())));
+    }
     Ok(PodState::Waiting(Box::new(rendered.forecast(snapshot, Detail::Names))))
 }
 
-fn autoscaler_events(namespace: &str, name: &str, objects: &[Value]) -> Vec<Event> {
+fn events_of(namespace: &str, name: &str, objects: &[Value]) -> Vec<Event> {
     let is_named = |one: &Value| one["name"] == name && one["namespace"].as_str().unwrap_or("default") == namespace;
     let pod = objects.iter().find(|object| object["kind"] == "Pod" && is_named(&object["metadata"]));
     let is_it = |about: &Value| {
         about["kind"] == "Pod" && is_named(about) && pod.is_none_or(|pod| !events::is_namesake(about, pod))
     };
-    events::about(objects, is_it).filter(Event::is_from_autoscaler).collect()
+    events::about(objects, is_it).collect()
 }

@@ -1,12 +1,20 @@
 use std::process::ExitCode;
 
+use berth_model::{forecast::Verdict, history::EntryPoint};
 use berth_placement::forecast::Detail;
+use berth_portal::{Portal, Settings};
+use berth_store::Store;
 use berth_workloads::{batch::Batch, render::Treatment};
-use clap::Args;
+use clap::{
+    Args,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
 
 use super::{
+    manifest::ManifestOptions,
+    options::local_user,
     output::ForecastOutput,
-    source::{ManifestOptions, Source},
+    source::{Origin, Source},
 };
 
 #[derive(Args)]
@@ -16,6 +24,9 @@ pub struct Explain {
     /// Judge the manifest without Berth's layers and defaults
     #[arg(long, conflicts_with_all = ["template", "resize"])]
     as_is: bool,
+    /// Exit with 1 for this verdict and any worse
+    #[arg(long, value_name = "VERDICT", default_value = "waits", value_parser = verdicts())]
+    fail_on: Verdict,
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
@@ -24,14 +35,28 @@ pub struct Explain {
 
 impl Explain {
     pub async fn run(self) -> anyhow::Result<ExitCode> {
-        let text = self.manifest.text()?;
-        let (snapshot, namespace) = self.source.load().await?;
-        let mut options = self.manifest.options(&namespace);
+        let manifest = self.manifest.read()?;
+        let (snapshot, origin) = self.source.open().await?;
+        let (text, mut options) = manifest.within(origin.default_namespace());
         if self.as_is {
             options.treatment = Treatment::AsIs;
         }
-        let batch = Batch::render(&text, &options, &snapshot)?;
+        let mut batch = Batch::render(&text, &options, &snapshot)?;
         batch.require_workloads()?;
-        self.output.print(&batch.forecasts(Detail::Names))
+        if let Origin::Live(api, feed) = origin {
+            let portal = Portal::new(api, feed, Store::empty()?, &local_user(), Settings::default());
+            let session = portal.session(EntryPoint::Cli, Some(portal.local_identity()));
+            batch = session.cluster(portal.default_cluster())?.rehearsed(batch, &options.namespace).await?;
+        }
+        let mut forecasts = batch.forecasts(Detail::Names);
+        // Whoever can read the whole cluster can list its pods.
+        forecasts.iter_mut().for_each(|forecast| forecast.victims.reveal(|_| true));
+        self.output.print(&forecasts)?;
+        let fails = forecasts.iter().any(|forecast| forecast.verdict >= self.fail_on);
+        Ok(if fails { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
+}
+
+fn verdicts() -> impl TypedValueParser<Value = Verdict> {
+    PossibleValuesParser::new(Verdict::ALL.map(Verdict::word)).try_map(|word| serde_json::from_value(word.into()))
 }

@@ -3,6 +3,7 @@
 mod completions;
 mod doctor;
 mod explain;
+mod manifest;
 mod options;
 mod output;
 mod plugin;

@@ -1,16 +1,22 @@
 //! Flags that several commands share.
 
-use std::{net::SocketAddr, path::PathBuf};
+use std::{
+    net::SocketAddr,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Context, ensure};
 use berth_cluster::{Api, Feed, Kubeconfig, Stated};
+use berth_k8s::Object;
 use berth_model::names;
 use berth_portal::{Portal, Settings};
 use berth_store::Store;
+use berth_workloads::snapshot_file;
 use clap::Args;
 use itertools::Itertools;
 use tokio::net::{TcpListener, lookup_host};
 
+use super::source::read_text;
 use crate::web::{Listener, auth::SignIn};
 
 const DATABASE_FILE: &str = "berth.db";
@@ -35,6 +41,9 @@ pub struct ClusterOptions {
     /// The namespace whose templates are offered to the others
     #[arg(long, env = "BERTH_CATALOG_NAMESPACE", value_name = "NS", value_parser = namespace)]
     catalog_namespace: Option<String>,
+    /// kube-scheduler's configuration file, if it scores nodes otherwise than by default or has more profiles
+    #[arg(long, env = "BERTH_SCHEDULER_CONFIG", value_name = "FILE", value_parser = scheduler_configuration)]
+    scheduler_config: Option<Object>,
 }
 
 #[derive(Args)]
@@ -63,6 +72,7 @@ impl ClusterOptions {
         Stated {
             extended_resource_toleration: self.extended_resource_toleration,
             catalog: self.catalog_namespace.clone(),
+            scheduler: self.scheduler_config.clone(),
         }
     }
 
@@ -126,6 +136,11 @@ pub async fn bind(flag: &str, addresses: &[SocketAddr]) -> anyhow::Result<TcpLis
 
 pub fn namespace(name: &str) -> Result<String, String> {
     names::dns_label(name, 63).map(|()| name.to_owned())
+}
+
+fn scheduler_configuration(path: &str) -> Result<Object, String> {
+    let text = read_text(Path::new(path)).map_err(|error| format!("{error:#}"))?;
+    snapshot_file::scheduler_configuration(&text).map_err(|error| error.to_string())
 }
 
 /// Berth's folder among the user's data, made if it is missing.

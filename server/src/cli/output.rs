@@ -50,19 +50,14 @@ enum ObjectFormat {
 }
 
 impl ForecastOutput {
-    /// The status is success if every workload would start.
-    pub fn print(&self, forecasts: &[Forecast]) -> anyhow::Result<ExitCode> {
+    pub fn print(&self, forecasts: &[Forecast]) -> anyhow::Result<()> {
         for (index, forecast) in forecasts.iter().enumerate() {
             match self.output {
                 ReportFormat::Text => print(format_args!("{}{}", if index > 0 { "\n" } else { "" }, Report(forecast)))?,
                 ReportFormat::Json => print_json(forecast)?,
             }
         }
-        Ok(if forecasts.iter().all(|forecast| forecast.verdict.starts()) {
-            ExitCode::SUCCESS
-        } else {
-            ExitCode::FAILURE
-        })
+        Ok(())
     }
 
     /// The status is success unless the pod would go on waiting.

@@ -3,11 +3,7 @@ use std::process::ExitCode;
 use berth_workloads::batch::Batch;
 use clap::Args;
 
-use super::{
-    output::ObjectOutput,
-    report::Plain,
-    source::{ManifestOptions, Source},
-};
+use super::{manifest::ManifestOptions, output::ObjectOutput, report::Plain, source::Source};
 
 #[derive(Args)]
 pub struct Render {
@@ -22,11 +18,12 @@ pub struct Render {
 impl Render {
     /// With a conflict nothing is printed, so that a pipe to `kubectl` gets nothing to apply.
     pub async fn run(self) -> anyhow::Result<ExitCode> {
-        let text = self.manifest.text()?;
+        let manifest = self.manifest.read()?;
         let (snapshot, namespace) = self.source.load().await?;
-        let batch = Batch::render(&text, &self.manifest.options(&namespace), &snapshot)?;
+        let (text, options) = manifest.within(&namespace);
+        let batch = Batch::render(&text, &options, &snapshot)?;
         let doubts = batch.workloads().flat_map(|rendered| rendered.rejections.iter().chain(&rendered.warnings));
-        for finding in batch.warnings.iter().chain(doubts) {
+        for finding in batch.unread.iter().flat_map(|forecast| &forecast.errors).chain(doubts) {
             eprintln!("warning[{}]: {}", finding.code, Plain(&finding.message));
         }
         for rendered in batch.workloads() {

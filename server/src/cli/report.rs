@@ -21,6 +21,7 @@ use itertools::Itertools;
 use serde_json::json;
 
 const MOST_NAMES: usize = 6;
+const FEW_GROUPS: usize = 4;
 const MOST_GROUPS: usize = 8;
 
 const BOLD: Style = Style::new().bold();
@@ -37,12 +38,12 @@ impl Display for Report<'_> {
         let Self(forecast @ Forecast { verdict, summary, kind, name, namespace, .. }) = self;
         let tone = match verdict {
             Verdict::Fits | Verdict::Scales => GOOD,
-            Verdict::Waits | Verdict::Unknown => DOUBTFUL,
+            Verdict::Preempts | Verdict::Waits | Verdict::Unknown => DOUBTFUL,
             Verdict::Unschedulable | Verdict::Rejected | Verdict::Conflict => BAD,
         };
         line(f, tone, verdict, format_args!("{BOLD}{summary}{BOLD:#}"))?;
         writeln!(f, " {FAINT}-->{FAINT:#} {}", Plain(format_args!("{kind} {name} in {namespace}")))?;
-        for cause in forecast.causes() {
+        for cause in forecast.causes().chain(forecast.victims.names()) {
             writeln!(f, "  {FAINT}={FAINT:#} {}", Plain(cause))?;
         }
         forecast.queue.iter().filter(|_| !verdict.blocks()).try_for_each(|one| queue(f, one))?;
@@ -84,10 +85,13 @@ pub struct WhyReport<'a>(pub &'a Why);
 
 impl Display for WhyReport<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self(Why { state, autoscaler_events, events_problem }) = self;
+        let Self(Why { state, scheduler_message, autoscaler_events, events_problem, .. }) = self;
         match state {
             PodState::Waiting(forecast) => Report(forecast).fmt(f)?,
             PodState::NotWaiting { message } => writeln!(f, "{}", Plain(message))?,
+        }
+        if let Some(message) = scheduler_message {
+            writeln!(f, "\n{BOLD}The scheduler says{BOLD:#}\n  {}", Plain(message))?;
         }
         if !autoscaler_events.is_empty() {
             writeln!(f, "\n{BOLD}The autoscaler's events{BOLD:#}, the newest first")?;
@@ -158,11 +162,22 @@ fn pod_set(f: &mut Formatter<'_>, set: &PodSetForecast) -> fmt::Result {
     for (key, one) in selector {
         row(f, FAINT, "selects", format!("{key}={}, from {}", one.value, one.from))?;
     }
+    match &set.one_of {
+        Some(open) => {
+            row(f, GOOD, "lands on", format_args!("one of these: {}", nodes(open.names().iter(), open.len())))?
+        }
+        None if set.landing.is_empty() => {}
+        None => row(f, GOOD, "lands on", nodes(set.landing.iter().map(|one| &one.node), set.landing.len()))?,
+    }
     if !set.feasible.is_empty() {
         row(f, GOOD, "room on", nodes(set.feasible.names().iter(), set.feasible.len()))?;
     }
     let groups = alike(set);
-    for (reasons, names) in groups.iter().take(MOST_GROUPS) {
+    // Where some nodes suit the pod, those that its own selector or their taints rule out are beside the point.
+    let is_far = |reasons: &[usize]| reasons.iter().any(|reason| set.refused[*reason].filter <= Filter::NodeAffinity);
+    let near = groups.iter().filter(|(reasons, _)| !is_far(reasons)).count();
+    let shown = if groups.len() <= FEW_GROUPS { groups.len() } else { near.clamp(FEW_GROUPS - 1, MOST_GROUPS) };
+    for (reasons, names) in groups.iter().take(shown) {
         let (style, label) = if names.iter().all(|name| set.busy.names().iter().any(|busy| **busy == **name)) {
             (DOUBTFUL, "busy")
         } else {
@@ -173,7 +188,7 @@ fn pod_set(f: &mut Formatter<'_>, set: &PodSetForecast) -> fmt::Result {
             writeln!(f, "              {} {FAINT}({filter}){FAINT:#}", Plain(reason))?;
         }
     }
-    if let Some(rest) = groups.get(MOST_GROUPS..).filter(|rest| !rest.is_empty()) {
+    if let Some(rest) = groups.get(shown..).filter(|rest| !rest.is_empty()) {
         let more = words::count(rest.iter().map(|(_, names)| names.len()).sum::<usize>(), "more node");
         row(f, BAD, "not on", format!("{more}; -o json has every reason"))?;
     }
@@ -217,7 +232,9 @@ fn alike(set: &PodSetForecast) -> Vec<(Vec<usize>, Vec<&str>)> {
     let groups = by_node.into_iter().map(|(node, reasons)| (reasons, node)).into_group_map();
     groups
         .into_iter()
-        .sorted_by_key(|(reasons, nodes)| (reasons.len(), Reverse(reasons.clone()), nodes.len()))
+        .sorted_by_key(|(reasons, nodes)| {
+            (reasons.iter().any(is_decisive), reasons.len(), Reverse(reasons.clone()), nodes.len())
+        })
         .collect()
 }
 

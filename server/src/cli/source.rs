@@ -1,4 +1,4 @@
-//! Where the commands that need no server get their manifest and their cluster.
+//! Where the commands that need no server get their cluster.
 
 use std::{
     fs::File,
@@ -9,15 +9,9 @@ use std::{
 
 use anyhow::{Context, ensure};
 use berth_cluster::{Api, Feed};
-use berth_model::{
-    limits::{LARGEST_TEXT, beyond, mebibytes},
-    problem::Problem,
-};
+use berth_model::problem::Problem;
 use berth_placement::snapshot::Snapshot;
-use berth_workloads::{
-    render::{Options, TemplateChoice, Treatment},
-    snapshot_file,
-};
+use berth_workloads::snapshot_file;
 use clap::Args;
 
 use super::options::ClusterOptions;
@@ -38,24 +32,9 @@ pub struct NamespaceOption {
     namespace: Option<String>,
 }
 
-#[derive(Args)]
-pub struct ManifestOptions {
-    /// The manifest, in YAML or JSON; - is standard input
-    #[arg(short, long, alias = "filename")]
-    file: PathBuf,
-    #[command(flatten)]
-    namespace: NamespaceOption,
-    /// A compute template for every pod set, or for the one named; may be repeated
-    #[arg(long, value_name = "[PODSET=]NAME")]
-    template: Vec<TemplateChoice>,
-    /// Where the manifest and its template disagree on a resource, take the template's
-    #[arg(long)]
-    resize: bool,
-}
-
 /// What a snapshot was made from, for whoever needs more than it holds.
 pub enum Origin {
-    Live(Api),
+    Live(Api, Feed),
     File { text: String },
 }
 
@@ -68,8 +47,8 @@ impl Source {
     pub async fn open(&self) -> anyhow::Result<(Arc<Snapshot>, Origin)> {
         let Some(path) = &self.cluster else {
             let api = self.live.connect().await?;
-            let snapshot = Feed::start(&api, &self.live.stated()).loaded().await.map_err(unloaded)?;
-            return Ok((snapshot, Origin::Live(api)));
+            let feed = Feed::start(&api, &self.live.stated());
+            return Ok((feed.loaded().await.map_err(unloaded)?, Origin::Live(api, feed)));
         };
         let text = read_text(path)?;
         let snapshot = snapshot_file::read(&text).with_context(|| path.display().to_string())?;
@@ -80,7 +59,7 @@ impl Source {
 impl Origin {
     pub fn default_namespace(&self) -> &str {
         match self {
-            Self::Live(api) => api.default_namespace(),
+            Self::Live(api, _) => api.default_namespace(),
             Self::File { .. } => "default",
         }
     }
@@ -89,24 +68,6 @@ impl Origin {
 impl NamespaceOption {
     pub fn or(&self, default: &str) -> String {
         self.namespace.as_deref().unwrap_or(default).to_owned()
-    }
-}
-
-impl ManifestOptions {
-    pub fn text(&self) -> anyhow::Result<String> {
-        let bytes = read_bytes(&self.file, LARGEST_TEXT as u64 + 1)?;
-        ensure!(
-            bytes.len() <= LARGEST_TEXT,
-            "{} has {}",
-            self.file.display(),
-            beyond(mebibytes(LARGEST_TEXT), "of text")
-        );
-        decode(&self.file, &bytes)
-    }
-
-    pub fn options(&self, default_namespace: &str) -> Options {
-        let treatment = if self.resize { Treatment::Resized } else { Treatment::Layered };
-        Options { templates: self.template.clone(), treatment, ..Options::new(self.namespace.or(default_namespace)) }
     }
 }
 
@@ -123,7 +84,7 @@ pub fn read_text(path: &Path) -> anyhow::Result<String> {
     decode(path, &read_bytes(path, u64::MAX)?)
 }
 
-fn read_bytes(path: &Path, most: u64) -> anyhow::Result<Vec<u8>> {
+pub(super) fn read_bytes(path: &Path, most: u64) -> anyhow::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let read = if path == "-" {
         std::io::stdin().take(most).read_to_end(&mut bytes)
@@ -134,7 +95,7 @@ fn read_bytes(path: &Path, most: u64) -> anyhow::Result<Vec<u8>> {
 }
 
 /// As for `kubectl`, a byte order mark may make it UTF-16, which is what Windows PowerShell's `>` writes.
-fn decode(path: &Path, bytes: &[u8]) -> anyhow::Result<String> {
+pub(super) fn decode(path: &Path, bytes: &[u8]) -> anyhow::Result<String> {
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     ensure!(!is_malformed, "cannot read {}: it is not valid {}; save it as UTF-8", path.display(), encoding.name());
     Ok(text.into_owned())

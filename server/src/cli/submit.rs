@@ -11,17 +11,18 @@ use berth_portal::Settings;
 use clap::Args;
 
 use super::{
+    manifest::ManifestOptions,
     options::{ClusterOptions, DatabaseOptions},
     output::print,
     report::{Plain, Report},
-    source::{ManifestOptions, unloaded},
+    source::unloaded,
 };
 
 #[derive(Args)]
 pub struct Submit {
     #[command(flatten)]
     manifest: ManifestOptions,
-    /// Submit even what would not fit on an empty cluster, or would delete claims
+    /// Submit even what could never run, what only Berth takes for invalid, or what would delete claims
     #[arg(long)]
     force: bool,
     /// Where an update would change an immutable field, delete the object and make it anew
@@ -41,13 +42,13 @@ pub struct Submit {
 
 impl Submit {
     pub async fn run(self) -> anyhow::Result<ExitCode> {
-        let text = self.manifest.text()?;
+        let manifest = self.manifest.read()?;
         let portal = self.cluster.portal(self.database.open().await?, Settings::default()).await?;
         portal.loaded().await.map_err(unloaded)?;
-        let options = self.manifest.options(portal.default_namespace());
+        let (text, options) = manifest.within(portal.default_namespace());
         let session = portal.session(EntryPoint::Cli, Some(portal.local_identity()));
         let cluster = session.cluster(portal.default_cluster())?;
-        let asking = Consent { plan: self.plan, existing: Existing::Ask, force: self.force, is_dry_run: self.dry_run };
+        let asking = Consent { plan: self.plan, is_dry_run: self.dry_run, ..Consent::up_to(Existing::Ask, self.force) };
         let mut outcome = cluster.submit_manifest(&text, &options, &asking).await;
         let mut is_shown = false;
         if let Err(Problem::NeedsConsent(plan)) = &outcome {
@@ -68,7 +69,7 @@ impl Submit {
             }
             Ok(plan) => return print_outcome(&plan, "", is_shown).map(|()| ExitCode::SUCCESS),
             Err(Problem::Refused(forecast)) => {
-                let hint = if forecast.verdict == Verdict::Unschedulable {
+                let hint = if forecast.verdict == Verdict::Unschedulable || forecast.is_presumed_rejected() {
                     " With --force it is submitted all the same."
                 } else {
                     ""

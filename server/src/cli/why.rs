@@ -1,5 +1,6 @@
 use std::process::ExitCode;
 
+use berth_model::workload::PodState;
 use berth_workloads::{documents, why};
 use clap::Args;
 
@@ -10,8 +11,9 @@ use super::{
 
 #[derive(Args)]
 pub struct Why {
-    /// The pod's name
-    pod: String,
+    /// A pod's name, or a workload as KIND/NAME
+    #[arg(value_name = "POD")]
+    target: String,
     #[command(flatten)]
     namespace: NamespaceOption,
     #[command(flatten)]
@@ -24,15 +26,21 @@ impl Why {
     pub async fn run(self) -> anyhow::Result<ExitCode> {
         let (snapshot, origin) = self.source.open().await?;
         let namespace = self.namespace.or(origin.default_namespace());
-        // As `kubectl get -o name` prints it.
-        let pod = self.pod.strip_prefix("pod/").unwrap_or(&self.pod);
-        let answer = match origin {
-            Origin::Live(api) => berth_portal::why_with(&api, snapshot, &namespace, pod).await?,
+        let pod = match self.target.split_once('/') {
+            Some((kind, name)) => &why::pod_of(&namespace, kind, name, &snapshot)?,
+            None => &self.target,
+        };
+        let mut answer = match origin {
+            Origin::Live(api, _) => berth_portal::why_with(&api, snapshot, &namespace, pod).await?,
             Origin::File { text } => {
                 let objects = documents::read_unbounded(&text)?.into_iter().map(|document| document.value);
                 why::why(&namespace, pod, &snapshot, Ok(objects.collect()))?
             }
         };
+        answer.pod = Some(pod.clone()).filter(|pod| self.target.rsplit('/').next() != Some(pod));
+        if let PodState::Waiting(forecast) = &mut answer.state {
+            forecast.victims.reveal(|_| true);
+        }
         self.output.print_why(&answer)
     }
 }

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -14,7 +13,8 @@ pub struct Forecast {
     pub verdict: String,
     pub pod_sets: Vec<PodSet>,
     pub errors: Vec<Finding>,
-    pub warnings: Vec<Finding>,
+    #[serde(default)]
+    pub victims: Vec<Victim>,
     #[serde(default)]
     pub scale_up: Vec<ScaleUp>,
 }
@@ -28,7 +28,21 @@ pub struct ScaleUp {
 }
 
 #[derive(Debug, Deserialize)]
+pub struct Victim {
+    pub name: String,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Landing {
+    pub node: String,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct PodSet {
+    #[serde(default)]
+    pub landing: Vec<Landing>,
+    pub one_of: Option<Vec<String>>,
     pub placed: usize,
     pub feasible: Vec<String>,
     pub refused: Vec<Refusal>,
@@ -45,13 +59,17 @@ pub struct Finding {
     pub code: String,
 }
 
-/// One forecast for each manifest, on the cluster in the file.
-pub async fn explain(manifests: &[&Value], cluster: &Path) -> Vec<Forecast> {
+impl Forecast {
+    pub fn has_error(&self, code: &str) -> bool {
+        self.errors.iter().any(|error| error.code == code)
+    }
+}
+
+/// On the cluster in the file.
+pub async fn explain(manifest: &Value, cluster: &Path) -> Forecast {
     let mut command = berth();
     command.args(["explain", "-f", "-", "--as-is", "-o", "json", "--cluster"]).arg(cluster);
-    let output = run(&mut command, &manifests.iter().join("\n---\n")).await;
+    let output = run(&mut command, &manifest.to_string()).await;
     assert!(output.code < 2, "no forecast for {}: {}", cluster.display(), output.stderr);
-    let forecasts: Vec<_> = serde_json::Deserializer::from_str(&output.stdout).into_iter().try_collect().unwrap();
-    assert_eq!(forecasts.len(), manifests.len());
-    forecasts
+    serde_json::from_str(&output.stdout).unwrap()
 }

@@ -33,10 +33,16 @@ struct Finding {
 impl Record {
     pub async fn judge(&mut self, truth: &Truth, scenario: &Scenario) {
         let stored = truth.create(&scenario.objects).await;
+        let items = [&stored[..], &[Truth::peaceful()]].concat();
         let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("differential-{}.json", scenario.seed));
-        fs::write(&file, json!({"apiVersion": "v1", "kind": "List", "items": stored}).to_string()).unwrap();
-        let manifests: Vec<_> = scenario.pods.iter().chain(scenario.workloads.iter().map(|it| &it.manifest)).collect();
-        let forecasts = explain(&manifests, &file).await;
+        fs::write(
+            &file,
+            json!({"apiVersion": "v1", "kind": "List", "items": items})
+                .to_string(),
+        )
+        .unwrap();
+        let manifests = scenario.pods.iter().chain(scenario.workloads.iter().map(|it| &it.manifest));
+        let forecasts = join_all(manifests.map(|manifest| explain(manifest, &file))).await;
         let (of_pods, of_workloads) = forecasts.split_at(scenario.pods.len());
 
         let earlier = self.disagreements;
@@ -109,7 +115,10 @@ async fn filtering(truth: &Truth, pod: &Value, forecast: &Forecast, nodes: usize
     let message = truth.probe(pod).await;
     let tally = Tally::read(&message, nodes, truth.hides_unnamed_nodes(pod));
     let (verdict, pods) = (&forecast.verdict, &forecast.pod_sets[0]);
-    let agrees = tally.is_feasible() == (verdict == "fits") && tally.agrees_with(pods);
+    // Binding does not show whether a volume then attaches, or where one is made.
+    let is_bound = verdict == "fits"
+        || ["volume-not-shareable", "volume-not-provisioned"].iter().any(|code| forecast.has_error(code));
+    let agrees = tally.is_feasible() == is_bound && tally.agrees_with(pods);
     Finding {
         seen: tally.filters().chain(tally.is_feasible().then_some("pods with a feasible node")).collect(),
         fault: (!agrees).then(|| format!("{verdict} {pods:?}, but the scheduler says: {message}")),
@@ -119,11 +128,10 @@ async fn filtering(truth: &Truth, pod: &Value, forecast: &Forecast, nodes: usize
 fn packing(workload: &Workload, forecast: &Forecast, bound: usize) -> Finding {
     let (verdict, count) = (&forecast.verdict, workload.pods);
     let placed: usize = forecast.pod_sets.iter().map(|pods| pods.placed).sum();
-    let is_hedged = verdict == "fits" && forecast.warnings.iter().any(|warning| warning.code == "packing-dependent");
-    let agrees =
-        (is_hedged || (verdict == "fits") == (bound == count)) && (!workload.has_one_outcome || placed == bound);
+    let is_open = verdict == "unknown" && forecast.has_error("packing-dependent") && !workload.has_one_outcome;
+    let agrees = is_open || ((verdict == "fits") == (bound == count) && (!workload.has_one_outcome || placed == bound));
     let mut seen = vec![if bound == count { BOUND } else { NOT_BOUND }];
-    seen.extend(is_hedged.then_some("workloads called packing-dependent"));
+    seen.extend(is_open.then_some("workloads left to chance, and called unknown"));
     Finding {
         seen,
         fault: (!agrees).then(|| format!("{verdict} with {placed} placed, but {bound} of {count} were bound")),

@@ -4,6 +4,7 @@
 //! `BERTH_DIFFERENTIAL_ONLY` names the one case of that cluster to run.
 #![cfg(test)]
 
+mod controllers;
 mod forecast;
 mod generate;
 mod judge;

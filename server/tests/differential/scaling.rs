@@ -7,7 +7,7 @@ use std::{collections::BTreeMap, fs, path::Path};
 use serde_json::{Value, json};
 
 use crate::{
-    forecast::{Forecast, ScaleUp, explain},
+    forecast::{ScaleUp, explain},
     generate::{Growing, Pool},
     setting,
     truth::{Truth, name},
@@ -30,14 +30,12 @@ async fn every_pod_is_bound_once_the_nodes_that_a_forecast_named_are_added() {
         let items: Value = stored.iter().chain(&daemon_sets).cloned().chain(pools.iter().map(Pool::manifest)).collect();
         let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("scaling-{seed}.json"));
         fs::write(&file, json!({"apiVersion": "v1", "kind": "List", "items": items}).to_string()).unwrap();
-        let forecasts = explain(&workloads.iter().map(|it| &it.manifest).collect::<Vec<_>>(), &file).await;
 
-        for (workload, forecast) in workloads.iter().zip(forecasts) {
+        for workload in &workloads {
+            let forecast = explain(&workload.manifest, &file).await;
             let outcome = async {
                 if forecast.verdict != "scales" {
                     return Ok(forecast.verdict.clone());
-                } else if warns(&forecast, "size-not-checked") {
-                    return Ok("scales, with no size known".to_owned());
                 }
                 let nodes = named_nodes(&forecast.scale_up, &pools)?;
                 truth.add_nodes(&nodes, &daemon_sets, namespace).await;
@@ -45,12 +43,10 @@ async fn every_pod_is_bound_once_the_nodes_that_a_forecast_named_are_added() {
                 let bound = running.bound().await;
                 running.delete().await;
                 truth.remove_nodes(&nodes, namespace).await;
-                match (warns(&forecast, "packing-dependent"), bound == workload.pods) {
-                    (false, true) => Ok(CHECKED.to_owned()),
-                    (false, false) => Err(format!("{bound} of {} pods are bound", workload.pods)),
-                    (true, all) => {
-                        Ok(format!("scales, depends on packing, {} bound", if all { "all" } else { "not all" }))
-                    }
+                if bound == workload.pods {
+                    Ok(CHECKED.to_owned())
+                } else {
+                    Err(format!("{bound} of {} pods are bound", workload.pods))
                 }
             };
             match outcome.await {
@@ -75,10 +71,6 @@ async fn every_pod_is_bound_once_the_nodes_that_a_forecast_named_are_added() {
     assert_eq!(disagreements, 0, "the cases above disagree");
     let checked = seen.get(CHECKED).copied().unwrap_or_default();
     assert!(clusters < CLUSTERS || checked >= clusters / 3, "only {checked} forecasts were checked");
-}
-
-fn warns(forecast: &Forecast, code: &str) -> bool {
-    forecast.warnings.iter().any(|warning| warning.code == code)
 }
 
 /// Their labels are the forecast's. Their taints and sizes are the pool's own.

@@ -78,6 +78,7 @@ pub async fn page(visit: Visit) -> Reply {
     let verdict = match &draft.problem {
         // A submission knows what the preview does not: the object as it would be stored.
         Some(Problem::Refused(forecast)) if forecast.verdict == Verdict::Unschedulable => Some(forecast.verdict),
+        Some(Problem::Refused(forecast)) if forecast.victims.count() > 0 => Some(Verdict::Preempts),
         _ => preview.as_ref().ok().and_then(LaunchPreview::verdict),
     };
     let launch = (!is_in_review).then(|| launch_button(verdict));
@@ -152,17 +153,18 @@ fn no_templates(ns: &str, kind: LaunchKind) -> AnyView {
 
 pub fn launch_button(verdict: Option<Verdict>) -> AnyView {
     let button = |text, class| view! { <Button intent=Intent::Submit text class /> }.into_any();
+    let confirm =
+        |question, answer| view! { <Confirm text="Launch…" question answer intent=Intent::SubmitAnyway /> }.into_any();
     match verdict {
         None | Some(Verdict::Fits | Verdict::Scales | Verdict::Unknown) => button("Launch", "primary"),
         Some(Verdict::Waits) => button("Launch and wait for room", "primary"),
-        Some(Verdict::Unschedulable) => {
-            let question =
-                "Some pods would not fit even on an empty cluster. They will stay pending until the nodes change.";
-            view! {
-                <Confirm text="Launch…" question answer="Launch anyway" intent=Intent::SubmitAnyway />
-            }
-            .into_any()
+        Some(Verdict::Preempts) => {
+            confirm("Pods of a lower priority will be evicted to make room.", "Launch and evict")
         }
+        Some(Verdict::Unschedulable) => confirm(
+            "Some pods would not fit even on an empty cluster. They will stay pending until the nodes change.",
+            "Launch anyway",
+        ),
         // A plain form may have been corrected since its forecast, so there the server decides.
         Some(Verdict::Rejected | Verdict::Conflict) => view! {
             <button type="button" class="button primary when-live" disabled>"Launch"</button>

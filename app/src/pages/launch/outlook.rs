@@ -27,7 +27,7 @@ pub fn view(ns: &str, preview: Result<LaunchPreview, Problem>, picked: Option<&s
 
 fn forecasts(
     ns: &str,
-    LaunchPreview { workloads, warnings, yaml }: LaunchPreview,
+    LaunchPreview { workloads, yaml }: LaunchPreview,
     picked: Option<&str>,
     applies: Applies,
 ) -> AnyView {
@@ -50,9 +50,5 @@ fn forecasts(
             .then(|| view! { <h2 class="large">{format!("{kind} {name} in {namespace}")}</h2> });
         (heading, forecast_panel(preview, picked, applies))
     };
-    view! {
-        {warnings.into_iter().map(|warning| view! { <p class="banner">{warning}</p> }).collect_view()}
-        {workloads.into_iter().map(workload).collect_view()}
-    }
-    .into_any()
+    workloads.into_iter().map(workload).collect_view().into_any()
 }

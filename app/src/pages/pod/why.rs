@@ -39,6 +39,13 @@ pub async fn panel(reader: &PodReader, pod: &PodDetail) -> AnyView {
             </section>
         }
     });
+    let refusal = events.iter().flatten().find(|event| event.reason == "FailedScheduling").map(|event| {
+        view! {
+            <section class="card" aria-label="Scheduler">
+                <h2>"What the scheduler says"</h2><p class="message">{event.message.clone()}</p>
+            </section>
+        }
+    });
     let said = match events.map(|events| events.into_iter().filter(Event::is_from_autoscaler).collect::<Vec<_>>()) {
         Ok(events) if events.is_empty() => {
             view! { <p class="muted">"No autoscaler has reported on this pod."</p> }.into_any()
@@ -52,6 +59,7 @@ pub async fn panel(reader: &PodReader, pod: &PodDetail) -> AnyView {
         {reasons(&forecast)}
         {suggestions(ns, pod, forecast.suggestions)}
         {map}
+        {refusal}
         <section class="card" aria-label="Autoscaler"><h2>"Is a new node coming?"</h2>{said}</section>
     }
     .into_any()
@@ -63,13 +71,19 @@ fn reasons(forecast: &Forecast) -> AnyView {
         Verdict::Fits if !forecast.warnings.is_empty() => forecast.summary.clone(),
         Verdict::Fits => "A node has room for it, so it should start in a moment".to_owned(),
         Verdict::Scales => "It waits for a new node".to_owned(),
+        Verdict::Preempts => "It starts once pods of a lower priority are evicted".to_owned(),
         Verdict::Waits => "It waits for room: the nodes that suit it are busy".to_owned(),
         Verdict::Unschedulable => "No node can take it, and waiting will not help".to_owned(),
         Verdict::Unknown | Verdict::Rejected | Verdict::Conflict => forecast.summary.clone(),
     };
     let growth = (forecast.verdict == Verdict::Scales).then(|| format!("{}.", forecast.summary));
     let warnings = forecast.warnings.iter().map(|warning| warning.message.clone());
-    let lines = growth.into_iter().chain(forecast.causes()).chain(warnings).map(|line| view! { <p>{line}</p> });
+    let lines = growth
+        .into_iter()
+        .chain(forecast.causes())
+        .chain(forecast.victims.names())
+        .chain(warnings)
+        .map(|line| view! { <p>{line}</p> });
     let tone = Tone::from(forecast.verdict);
     view! {
         <section class=tone.on("card callout verdict") aria-label="Why it waits">

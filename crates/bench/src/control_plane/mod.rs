@@ -38,6 +38,7 @@ pub async fn start(dir: &Path, fleet: &Fleet) -> Result<Sandbox> {
             "--disable-admission-plugins=LimitRanger,ResourceQuota,PodSecurity",
         ]),
         etcd_flags: owned(&["--unsafe-no-fsync", "--quota-backend-bytes=8589934592"]),
+        ..Tuning::default()
     };
     let sandbox = Sandbox::start_with(dir, Contents::Bare, tuning).await?;
 

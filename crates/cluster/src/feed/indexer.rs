@@ -68,6 +68,7 @@ impl Indexer {
                     match update {
                         Update::Watched(kind, event) => self.apply(kind, event),
                         Update::Probed(facts) => self.learn(facts),
+                        Update::Recalled(nodes) => nodes.iter().for_each(|node| self.index.recall(node)),
                         Update::Pinged(reply) => self.index.report_silence(reply.err().map(|why| why.to_string())),
                     }
                     has_news = true;

@@ -7,11 +7,15 @@ mod workloads;
 
 use std::{sync::Arc, time::Duration};
 
-use berth_k8s::{ClusterFacts, Kind};
+use berth_k8s::{ClusterFacts, Kind, Node};
 use berth_model::problem::Problem;
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::{kinds::KindSpec, listed::Listed};
-use futures::{Stream, StreamExt, stream};
+use futures::{
+    Stream, StreamExt,
+    channel::mpsc::{self, UnboundedSender},
+    stream,
+};
 use tokio::{
     sync::watch,
     time::{sleep, timeout},
@@ -39,6 +43,7 @@ enum Update {
     Watched(Kind, Watched),
     Probed(Option<ClusterFacts>),
     Pinged(Result<(), Problem>),
+    Recalled(Vec<Node>),
 }
 
 /// The latest snapshot of one cluster. Its watches end when the last copy is dropped.
@@ -46,6 +51,7 @@ enum Update {
 pub struct Feed {
     published: watch::Receiver<Published>,
     workloads: Arc<Workloads>,
+    told: UnboundedSender<Update>,
 }
 
 impl Feed {
@@ -58,11 +64,17 @@ impl Feed {
                 .map(move |event| Update::Watched(kind, event))
                 .boxed()
         });
-        let watches = watches
-            .chain([probe(api.clone(), stated.extended_resource_toleration).boxed(), heartbeat(api.clone()).boxed()]);
+        let (told, news) = mpsc::unbounded();
+        let probe = probe(api.clone(), stated.extended_resource_toleration);
+        let watches = watches.chain([probe.boxed(), heartbeat(api.clone()).boxed(), news.boxed()]);
         let (sender, published) = watch::channel(Err(Problem::Loading));
         tokio::spawn(Indexer::new(stated).run(stream::select_all(watches), sender));
-        Self { published, workloads: workloads.into() }
+        Self { published, workloads: workloads.into(), told }
+    }
+
+    /// Adds the sizes of nodes that are gone to those that are seen.
+    pub fn recall(&self, nodes: Vec<Node>) {
+        _ = self.told.unbounded_send(Update::Recalled(nodes));
     }
 
     /// Those of one kind that no other workload made. It fails while their watch does.

@@ -70,6 +70,17 @@ pub enum Cause {
     },
     NoVolume {
         claim: String,
+        /// Set if the claim's class makes no volumes.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        class: Option<String>,
+    },
+    NoClass {
+        claim: String,
+        class: String,
+    },
+    NoCapacity {
+        claim: String,
+        class: String,
     },
     VolumeZone {
         claim: String,
@@ -123,7 +134,11 @@ impl Cause {
             Self::Insufficient { .. } => Filter::NodeResourcesFit,
             Self::DiskInUse { .. } | Self::ClaimInUse { .. } => Filter::VolumeRestrictions,
             Self::VolumeLimit { .. } => Filter::NodeVolumeLimits,
-            Self::Claim { .. } | Self::VolumeAffinity { .. } | Self::NoVolume { .. } => Filter::VolumeBinding,
+            Self::Claim { .. }
+            | Self::VolumeAffinity { .. }
+            | Self::NoVolume { .. }
+            | Self::NoClass { .. }
+            | Self::NoCapacity { .. } => Filter::VolumeBinding,
             Self::VolumeZone { .. } => Filter::VolumeZone,
             Self::NoTopology { .. } | Self::Skew { .. } => Filter::PodTopologySpread,
             Self::PodAffinity { .. } | Self::PodAntiAffinity { .. } | Self::Repelled { .. } => Filter::InterPodAffinity,
@@ -156,7 +171,14 @@ impl fmt::Display for Cause {
             Self::VolumeLimit { driver } => write!(f, "can attach no more volumes of {driver}"),
             Self::Claim { claim, state } => write!(f, "needs the claim {claim}, {state}"),
             Self::VolumeAffinity { claim } => write!(f, "cannot reach the volume of the claim {claim}"),
-            Self::NoVolume { claim } => write!(f, "can get no volume for the claim {claim}"),
+            Self::NoVolume { claim, class: None } => write!(f, "can get no volume for the claim {claim}"),
+            Self::NoVolume { claim, class: Some(class) } => {
+                write!(f, "has no free volume for the claim {claim}, and the class {class} makes none")
+            }
+            Self::NoClass { claim, class } => write!(f, "needs the claim {claim}, whose class {class} does not exist"),
+            Self::NoCapacity { claim, class } => {
+                write!(f, "has too little storage of the class {class} for the claim {claim}")
+            }
             Self::VolumeZone { claim, values, .. } => {
                 write!(f, "is not in {}, as the claim {claim} is", values.join(" or "))
             }

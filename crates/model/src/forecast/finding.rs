@@ -12,7 +12,7 @@ pub struct Finding {
     pub message: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub nodes: Option<Nodes>,
-    /// The pod set that those nodes lack.
+    /// The pod set that it is about.
     #[serde(default, rename = "podSet", skip_serializing_if = "Option::is_none")]
     pub pod_set: Option<String>,
 }
@@ -29,9 +29,13 @@ pub enum Code {
     TemplateNotFound,
     TemplateDisabled,
 
-    // The API server would refuse the workload or its pods.
+    // The API server, a webhook or an operator would refuse the workload or its pods.
     InvalidPod,
+    InvalidObject,
+    /// Its operator would take it for invalid, and make no pods.
+    InvalidSpec,
     MissingField,
+    PodSecurity,
     LimitRange,
     PriorityClass,
     RuntimeClass,
@@ -39,28 +43,44 @@ pub enum Code {
     QuotaExceeded,
     /// A quota requires a request or limit that a container lacks.
     QuotaUnspecified,
+    /// A quota on the number of such workloads is used up. A warning where this one may exist already.
+    ObjectQuota,
     DryRunFailed,
     /// Kueue's own webhook would refuse it.
     NotQueueable,
 
-    // Kueue would hold it back.
+    // It would be held back.
     QueueQuota,
     /// A warning where Berth sees nothing of Kueue.
     QueueNotFound,
     QueueInactive,
+    /// The new pods have no place beside the old ones.
+    RolloutStalls,
+    ServiceAccountNotFound,
 
-    /// The verdict is `unknown` for want of a kind of objects.
+    // The verdict is `unknown`. These are warnings where it is certain all the same.
     KindUnreadable,
-
-    // The forecast may be wrong.
+    /// An object holds containers or requests, and Berth does not know its kind.
+    UnknownKind,
+    /// The autoscaler has a node group whose nodes Berth does not know.
+    UndeclaredPool,
+    PoolUnreadable,
+    /// No size is known for a pool's nodes, or it may have others than those known.
+    SizeNotChecked,
+    /// The scheduler breaks ties at random, and some of its choices leave pods without a node.
     PackingDependent,
     ResourceClaims,
     OtherScheduler,
     SchedulingGates,
-    SchedulerBypassed,
+    /// The scheduler found no node for a pod for which Berth finds one.
+    SchedulerDisagrees,
+    /// It depends on whether the API server runs the `PodNodeSelector` plugin.
+    PodNodeSelector,
+    WorkLimit,
+
+    // Something was not checked.
     Preemption,
     VolumeNotProvisioned,
-    PendingPodsAhead,
     StaleSnapshot,
     ExtendedResourceToleration,
     NamespaceNotFound,
@@ -71,27 +91,25 @@ pub enum Code {
     TopologyAware,
     ForeignCheck,
     AdmittedInParts,
-    /// No size is known for a pool's nodes, or it may have others than those known.
-    SizeNotChecked,
     /// A pool leaves a label open, and the cloud may not offer the value that was asked for.
     LabelNotChecked,
-    PoolUnreadable,
 
-    // The forecast holds, and something else may go wrong.
+    // The forecast holds, and something else is worth knowing.
+    PendingPodsAhead,
+    /// Pods of a higher priority wait for its nodes.
+    Preemptible,
+    SchedulerBypassed,
+    LandsOnWindows,
     VolumeNotShareable,
     CannotGrow,
-    /// A quota on the number of such workloads is used up.
-    ObjectQuota,
-    ServiceAccountNotFound,
     Suspended,
-    /// Its operator would take it for invalid, and make no pods.
-    InvalidSpec,
     NodesNotCovered,
     NoGateway,
     CleanupUnschedulable,
     NotPlaced,
     /// Another tool set a field of the stored workload, and the manifest leaves it out.
     KeptField,
+    /// An error if the field is misspelt or in the wrong place.
     UnknownField,
     TinyQuantity,
     HeadOnSpot,

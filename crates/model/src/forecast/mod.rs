@@ -7,6 +7,8 @@ mod pools;
 mod queue;
 mod room;
 mod suggestion;
+mod summary;
+mod victims;
 
 use std::{fmt, sync::Arc};
 
@@ -21,6 +23,8 @@ pub use self::{
     queue::{Answer, FlavorChoice, QueueForecast, SkippedFlavor},
     room::{FreeSlot, Growth, Room, Supply},
     suggestion::{Change, Suggestion},
+    summary::summarize,
+    victims::{Victim, Victims},
 };
 use crate::layers::{Conflict, Resolved};
 
@@ -32,13 +36,15 @@ pub enum Verdict {
     Fits,
     /// The pods fit once a node pool grows.
     Scales,
-    /// It could run, but the room or quota is in use now.
+    /// It starts once the scheduler has evicted pods of a lower priority.
+    Preempts,
+    /// It could run, but the room or quota is in use now. Also a Job that runs in waves.
     Waits,
     /// It rests on something that Berth cannot read, which an error names.
     Unknown,
-    /// It would not fit even on an empty cluster with every known pool grown.
+    /// It would not fit even on an empty cluster with every known pool grown. Also a rollout that can never proceed.
     Unschedulable,
-    /// The API server would refuse it or its pods.
+    /// The API server, a webhook or the kind's operator would refuse it or its pods.
     Rejected,
     /// Layers disagree, or one is malformed.
     Conflict,
@@ -62,6 +68,8 @@ pub struct Forecast {
     /// The nodes that pools would add for it, pool by pool.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub scale_up: Vec<ScaleUp>,
+    #[serde(flatten)]
+    pub victims: Victims,
     /// For a workload that Kueue would queue.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub queue: Option<QueueForecast>,
@@ -99,9 +107,15 @@ pub struct PodSetForecast {
     pub node_pools: Option<Vec<String>>,
     /// Every reason for every other node, in the scheduler's order.
     pub refused: Vec<Refusal>,
-    /// One way to place the pods. The scheduler may pick other feasible nodes.
+    /// The scheduler's choice for each pod in turn, with a tie broken by name.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub landing: Vec<Landing>,
+    /// Where a tie or the scheduler's sampling of a large cluster leaves `landing` open: the nodes that it may pick.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub one_of: Option<Nodes>,
+    /// For a set that starts only once others have completed: how many steps come before it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub step: Option<u32>,
     /// Every pool that can grow, best first, if today's nodes do not hold the set or all that it may grow to.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pools: Vec<PoolAnswer>,
@@ -128,53 +142,55 @@ pub struct Landing {
 }
 
 impl Verdict {
-    /// Whether the pods would start without anything else having to end.
-    pub fn starts(self) -> bool {
-        self <= Self::Scales
+    pub const ALL: [Self; 8] = [
+        Self::Fits,
+        Self::Scales,
+        Self::Preempts,
+        Self::Waits,
+        Self::Unknown,
+        Self::Unschedulable,
+        Self::Rejected,
+        Self::Conflict,
+    ];
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Fits => "fits",
+            Self::Scales => "scales",
+            Self::Preempts => "preempts",
+            Self::Waits => "waits",
+            Self::Unknown => "unknown",
+            Self::Unschedulable => "unschedulable",
+            Self::Rejected => "rejected",
+            Self::Conflict => "conflict",
+        }
     }
 
-    /// Whether no confirmation can make a submission go through.
+    /// Whether the pods would start without waiting for other work to end.
+    pub fn starts(self) -> bool {
+        self <= Self::Preempts
+    }
+
+    /// Whether no pod would be made.
     pub fn blocks(self) -> bool {
         self >= Self::Rejected
     }
 }
 
 impl Forecast {
+    /// Whether it is rejected by Berth's own reading of the rules, which the cluster has not confirmed.
+    pub fn is_presumed_rejected(&self) -> bool {
+        self.verdict == Verdict::Rejected && self.errors.iter().all(|error| error.code != Code::DryRunFailed)
+    }
+
     /// Every sentence that says why the verdict is not better.
     pub fn causes(&self) -> impl Iterator<Item = String> {
         let conflicts = self.conflicts.iter().map(Conflict::to_string);
         let errors = self.errors.iter().map(|error| error.message.clone());
-        conflicts.chain(errors).chain(self.pod_sets.iter().filter_map(|set| set.shortage.clone()))
-    }
-}
-
-/// The headline for a verdict on these pod sets. It does not promise a start that something else has to allow.
-pub fn summarize(verdict: Verdict, pod_sets: &[PodSetForecast], scale_up: &[ScaleUp], warnings: &[Finding]) -> String {
-    let condition = warnings.iter().filter(|_| verdict <= Verdict::Waits).find_map(|warning| match warning.code {
-        Code::SchedulingGates => Some("It is held by scheduling gates. Without them"),
-        Code::Suspended => Some("It is suspended. If it were resumed"),
-        Code::OtherScheduler => Some("Another scheduler decides. With the default one"),
-        _ => None,
-    });
-    let outcome = outcome(verdict, pod_sets, scale_up);
-    condition.map(|condition| format!("{condition}, {}", outcome.to_lowercase())).unwrap_or(outcome)
-}
-
-fn outcome(verdict: Verdict, pod_sets: &[PodSetForecast], scale_up: &[ScaleUp]) -> String {
-    let total = |number: fn(&PodSetForecast) -> u32| pod_sets.iter().map(number).map(u64::from).sum::<u64>();
-    match (verdict, total(|set| set.placed), total(|set| set.count)) {
-        (Verdict::Conflict, ..) => "The layers cannot be merged".to_owned(),
-        (Verdict::Rejected, ..) => "Kubernetes would refuse this or its pods".to_owned(),
-        (Verdict::Unschedulable, _, 1) => "The pod can never be placed".to_owned(),
-        (Verdict::Unschedulable, _, all) => format!("These {all} pods can never all run at once"),
-        (Verdict::Unknown, ..) => "Berth cannot tell whether it would start".to_owned(),
-        (Verdict::Scales, ..) => format!("It would start once {}", ScaleUp::describe(scale_up)),
-        (Verdict::Waits, _, 1) => "The pod would wait".to_owned(),
-        (Verdict::Waits, placed, all) => format!("{placed} of {all} pods would start now"),
-        (Verdict::Fits, _, 0) => "It starts no pods for now".to_owned(),
-        (Verdict::Fits, _, 1) => "The pod would start now".to_owned(),
-        (Verdict::Fits, _, 2) => "Both pods would start now".to_owned(),
-        (Verdict::Fits, _, all) => format!("All {all} pods would start now"),
+        conflicts
+            .chain(errors)
+            .chain(self.pod_sets.iter().filter_map(|set| set.shortage.clone()))
+            .chain(self.victims.sentence())
     }
 }
 
@@ -186,14 +202,6 @@ impl Refusal {
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Fits => "fits",
-            Self::Scales => "scales",
-            Self::Waits => "waits",
-            Self::Unknown => "unknown",
-            Self::Unschedulable => "unschedulable",
-            Self::Rejected => "rejected",
-            Self::Conflict => "conflict",
-        })
+        f.write_str(self.word())
     }
 }

@@ -56,6 +56,9 @@ impl PoolOutcome {
 impl ScaleUp {
     /// "the pool gpu grows by about 2 nodes", for each pool.
     pub fn describe(all: &[Self]) -> String {
+        if all.is_empty() {
+            return "the nodes have come that earlier work asks for".to_owned();
+        }
         let mut pools: Vec<&str> = all.iter().map(|one| one.pool.as_str()).collect();
         pools.dedup();
         let growths = pools.into_iter().map(|pool| {

@@ -25,6 +25,16 @@ pub enum Change {
     /// A label's key or value, in the manifest's selector or node affinity, or else in the named template's selector.
     #[schema(rename_all = "camelCase")]
     Respell { pod_set: String, template: Option<String>, from: String, to: String },
+    /// Ask for another extended resource, in every container.
+    #[schema(rename_all = "camelCase")]
+    Device { pod_set: String, from: String, to: String },
+    /// Give each spread constraint `nodeTaintsPolicy: Honor`.
+    #[schema(rename_all = "camelCase")]
+    HonorTaints { pod_set: String },
+    /// Roll out with `maxSurge: 0` and `maxUnavailable: 1`.
+    NoSurge,
+    /// Roll out with the strategy `Recreate`.
+    Recreate,
     /// Give up the manifest's own resources for the template's.
     Resize,
     /// Added to each term of a Ray head's required node affinity.

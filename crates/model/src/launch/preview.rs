@@ -8,8 +8,6 @@ use crate::{
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct LaunchPreview {
     pub workloads: Vec<WorkloadPreview>,
-    /// About the manifests as a whole.
-    pub warnings: Vec<String>,
     /// Every object as it would be written, with secrets masked.
     pub yaml: String,
 }

@@ -25,6 +25,8 @@ pub enum ConsequenceCode {
     PodsRestart,
     PodsWait,
     PodsNeverStart,
+    /// Other pods, of a lower priority.
+    PodsEvicted,
     /// The workload has ended, or its operator would ignore the change.
     NothingRuns,
     Requeued,
@@ -63,15 +65,19 @@ impl ConsequenceCode {
 
     /// Whether something is lost, as opposed to delayed or merely worth knowing.
     pub fn is_loss(self) -> bool {
-        matches!(self, Self::PodsStop | Self::ClaimsDeleted | Self::DataDeleted | Self::LaterChangeUndone)
+        matches!(
+            self,
+            Self::PodsStop | Self::PodsEvicted | Self::ClaimsDeleted | Self::DataDeleted | Self::LaterChangeUndone
+        )
     }
 }
 
 impl Consequence {
-    /// `None` if the pods would start.
+    /// `None` if the pods would simply start.
     pub fn of_forecast(forecast: &Forecast) -> Option<Self> {
         let code = match forecast.verdict {
             Verdict::Fits | Verdict::Scales => return None,
+            Verdict::Preempts => ConsequenceCode::PodsEvicted,
             Verdict::Waits | Verdict::Unknown => ConsequenceCode::PodsWait,
             Verdict::Unschedulable | Verdict::Rejected | Verdict::Conflict => ConsequenceCode::PodsNeverStart,
         };

@@ -4,12 +4,18 @@ use utoipa::ToSchema;
 use super::Event;
 use crate::forecast::Forecast;
 
-/// Why a pod that exists is waiting, by Berth's account and by the autoscaler's.
+/// Why a pod that exists is waiting, by Berth's account, the scheduler's and the autoscaler's.
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Why {
     #[serde(flatten)]
     pub state: PodState,
+    /// The pod that the answer is about, where a workload was asked about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pod: Option<String>,
+    /// What the scheduler itself said when it last tried the pod.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scheduler_message: Option<String>,
     /// The newest first.
     pub autoscaler_events: Vec<Event>,
     /// Why the events could not be read.

@@ -1,6 +1,6 @@
 //! What the API server fills in by itself.
 
-use berth_k8s::{ClusterFacts, Pod, PodSpec, Relation, Requirements};
+use berth_k8s::{Pod, PodSpec, Relation, Requirements};
 use berth_model::{
     resources::{self, CPU, MEMORY},
     taints::{Effect, Operator, Toleration},
@@ -51,7 +51,7 @@ pub(super) fn add_tolerations(spec: &mut PodSpec, snapshot: &Snapshot) {
 
 /// The plugin `ExtendedResourceToleration`, where it runs.
 pub(super) fn tolerate_devices(spec: &mut PodSpec, snapshot: &Snapshot) {
-    if snapshot.named::<ClusterFacts>(ClusterFacts::NAME).is_some_and(|facts| facts.extended_resource_toleration) {
+    if snapshot.tolerates_devices() == Some(true) {
         let requested = spec.all_containers().flat_map(|container| container.resources.requests.keys());
         let devices = requested.filter(|name| resources::is_extended(name)).unique();
         spec.tolerations.extend(devices.map(|name| any_value(name, Effect::NoSchedule)).collect_vec());
@@ -64,7 +64,11 @@ fn any_value(key: &str, effect: Effect) -> Toleration {
 
 /// `matchLabelKeys` and `mismatchLabelKeys` become part of their selectors, with the pod's own values.
 pub(super) fn narrow_selectors(Pod { metadata, spec, .. }: &mut Pod) {
-    for term in spec.affinity.pod_affinity.required.iter_mut().chain(&mut spec.affinity.pod_anti_affinity.required) {
+    let sides = [&mut spec.affinity.pod_affinity, &mut spec.affinity.pod_anti_affinity].into_iter();
+    let terms = sides.flat_map(|side| {
+        side.required.iter_mut().chain(side.preferred.iter_mut().map(|one| &mut one.pod_affinity_term))
+    });
+    for term in terms {
         if let Some(selector) = &mut term.label_selector {
             selector.narrow(&term.match_label_keys, Relation::In, &metadata.labels);
             selector.narrow(&term.mismatch_label_keys, Relation::NotIn, &metadata.labels);

@@ -1,114 +1,175 @@
-//! The `ResourceQuota` plugin, applied to all of a workload's pods together.
+//! The `ResourceQuota` plugin, applied to all of a workload's pods and claims together.
 
-use berth_k8s::{Pod, PodSpec, QuotaScope, Relation, Requirements, ResourceQuota, ScopeName};
+use berth_k8s::{Object, PodSpec, Requirements, ResourceQuota};
 use berth_model::{
     forecast::{Code, Finding, Verdict},
     quantity::Quantity,
     resources::{self, CPU, EPHEMERAL_STORAGE, MEMORY},
     words,
-    workload::PodPhase,
 };
 use itertools::Itertools;
 
-use crate::snapshot::{PodInfo, Snapshot, from_amount};
+use crate::{
+    filters::{Claimed, IncomingPod},
+    snapshot::{Footprint, PodInfo, Snapshot},
+};
 
 /// The lines of a namespace's quotas that a workload is charged to.
+#[derive(Clone, Default)]
 pub(crate) struct Quotas<'a> {
     lines: Vec<Line<'a>>,
     unspecified: Vec<Finding>,
 }
 
+#[derive(Clone)]
 struct Line<'a> {
-    quota: &'a str,
+    quota: &'a ResourceQuota,
     name: &'a str,
     hard: Quantity,
     used: Quantity,
+    /// The part of `used` that the workload's old pods hold until the new ones run.
+    kept: Quantity,
+    /// For the new claims that its pods share.
+    once: Quantity,
     /// For one pod of each set.
     charges: Vec<Quantity>,
 }
 
 impl<'a> Quotas<'a> {
     /// `pods` has one admitted pod for each set, with the set's name; `None` for a pod that is counted already.
-    pub fn of(pods: &[Option<(&str, &Pod)>], snapshot: &'a Snapshot) -> Self {
-        let mut quotas = Self { lines: Vec::new(), unspecified: Vec::new() };
+    pub fn of(pods: &[Option<(&str, &IncomingPod)>], snapshot: &'a Snapshot) -> Self {
+        let mut quotas = Self::default();
         let Some((_, any)) = pods.iter().flatten().next() else { return quotas };
-        for quota in snapshot.within::<ResourceQuota>(&any.metadata.namespace) {
-            let covered = pods.iter().map(|pod| pod.filter(|(_, pod)| covers(quota, &pod.spec))).collect_vec();
-            let sizes = covered
-                .iter()
-                .map(|pod| pod.map(|(_, pod)| Requirements { requests: pod.requests(), limits: pod.limits() }))
-                .collect_vec();
-            let hard = quota.hard();
-            quotas.lines.extend(hard.iter().map(|(name, hard)| {
+        for quota in snapshot.within::<ResourceQuota>(&any.pod.metadata.namespace) {
+            let covered =
+                pods.iter().map(|pod| pod.filter(|(_, one)| quota.covers(&one.footprint.scopes))).collect_vec();
+            let size = |one: &IncomingPod| Requirements { requests: one.pod.requests(), limits: one.pod.limits() };
+            let sizes = covered.iter().map(|pod| pod.map(|(_, one)| size(one))).collect_vec();
+            let claims = covered.iter().map(|pod| {
+                let all =
+                    pod.iter().filter(|_| !quota.is_scoped()).flat_map(|(_, one)| Claimed::by(&one.pod, snapshot));
+                all.filter(is_uncharged).collect_vec()
+            });
+            let claims = claims.collect_vec();
+            quotas.lines.extend(quota.hard().iter().map(|(name, hard)| {
+                let shared = claims.iter().flatten().filter(|one| !one.is_template).unique_by(|one| &one.name);
+                let charges = sizes.iter().zip(&claims).map(|(size, claims)| {
+                    let own = claims.iter().filter(|one| one.is_template).map(|one| storage_charge(name, one));
+                    own.chain(size.as_ref().and_then(|size| charge(name, size))).sum()
+                });
+                let once = shared.map(|one| storage_charge(name, one)).sum();
                 Line {
-                    quota: &quota.metadata.name,
+                    quota,
                     name,
                     hard: *hard,
                     used: quota.used(name),
-                    charges: sizes
-                        .iter()
-                        .map(|size| size.as_ref().and_then(|size| charge(name, size)).unwrap_or_default())
-                        .collect(),
+                    kept: Quantity::ZERO,
+                    once,
+                    charges: charges.collect(),
                 }
             }));
-            let faults = covered
-                .iter()
-                .flatten()
-                .flat_map(|(set, pod)| hard.keys().filter_map(|name| unspecified(set, &pod.spec, name, quota)));
-            quotas.unspecified.extend(faults);
+            quotas.unspecified.extend(covered.iter().flatten().flat_map(|(set, one)| {
+                quota.hard().keys().filter_map(|name| unspecified(set, &one.pod.spec, name, quota))
+            }));
         }
         quotas
     }
 
-    /// Gives back what pods of a set are charged now.
-    /// The snapshot has no limits of theirs, so those of a new pod stand in.
-    pub fn release<'b>(&mut self, set: usize, pods: impl Iterator<Item = &'b PodInfo>) {
-        for pod in pods.filter(|pod| pod.phase == PodPhase::Pending || pod.seat().is_some()) {
-            let requests =
-                pod.footprint.requests.iter().map(|(name, amount)| (name.to_string(), from_amount(name, *amount)));
-            let size = Requirements { requests: requests.collect(), ..Requirements::default() };
-            for line in self.lines.iter_mut().filter(|line| !line.charges[set].is_zero()) {
-                let held =
-                    if line.name.starts_with("limits.") { Some(line.charges[set]) } else { charge(line.name, &size) };
-                line.used = (line.used - held.unwrap_or_default()).max(Quantity::ZERO);
-            }
+    /// Gives back what a pod is charged now.
+    pub fn release(&mut self, pod: &PodInfo) {
+        self.each_charge(pod, |line, held| line.used = (line.used - held).max(Quantity::ZERO));
+    }
+
+    /// Notes that it is no use waiting for a pod to give its part back.
+    pub fn keep(&mut self, pod: &PodInfo) {
+        self.each_charge(pod, |line, held| line.kept += held);
+    }
+
+    fn each_charge(&mut self, pod: &PodInfo, change: impl Fn(&mut Line, Quantity)) {
+        if pod.has_ended() || self.lines.is_empty() {
+            return;
+        }
+        let size = Footprint::size(&pod.footprint);
+        for line in self.lines.iter_mut().filter(|line| line.quota.covers(&pod.footprint.scopes)) {
+            change(line, charge(line.name, &size).unwrap_or_default());
         }
     }
 
     /// The verdict on this many pods of each set, with an error for each line that stands in the way.
-    pub fn judge(&self, counts: &[u32]) -> (Verdict, Vec<Finding>) {
+    /// Of those, `fewest` have to exist at one time.
+    pub fn judge(&self, counts: &[u32], fewest: &[u32]) -> (Verdict, Vec<Finding>) {
         let mut verdict = if self.unspecified.is_empty() { Verdict::Fits } else { Verdict::Rejected };
         let mut errors = self.unspecified.clone();
-        for line @ Line { quota, name, hard, used, .. } in &self.lines {
-            let needs = line.total(counts);
-            if !needs.is_zero() && *used + needs > *hard {
-                let left = (*hard - *used).max(Quantity::ZERO);
-                let (outcome, state) = if needs > *hard {
-                    (Verdict::Rejected, format!("allows only {hard}"))
-                } else {
-                    (Verdict::Waits, format!("has {left} of {hard} left"))
-                };
-                verdict = verdict.max(outcome);
-                errors.push(
-                    Code::QuotaExceeded
-                        .says(format!("Its pods need {needs} {name} in all, and the quota {quota} {state}.")),
-                );
+        for line @ Line { quota, name, hard, used, kept, .. } in &self.lines {
+            let (needs, least) = (line.total(counts), line.total(fewest));
+            if needs.is_zero() || *used + needs <= *hard {
+                continue;
             }
+            let outcome = match least {
+                _ if least > *hard => Verdict::Rejected,
+                _ if least + *kept > *hard => Verdict::Unschedulable,
+                _ => Verdict::Waits,
+            };
+            let left = (*hard - *used).max(Quantity::ZERO);
+            let state =
+                if needs > *hard { format!("allows only {hard}") } else { format!("has {left} of {hard} left") };
+            let quota = &quota.metadata.name;
+            verdict = verdict.max(outcome);
+            errors.push(
+                Code::QuotaExceeded
+                    .says(format!("Its pods need {needs} {name} in all, and the quota {quota} {state}.")),
+            );
         }
         (verdict, errors)
     }
 
     /// How many more pods of a set there is quota for, beyond this many of each.
-    pub(crate) fn headroom(&self, set: usize, counts: &[u32]) -> u32 {
-        let lines =
-            self.lines.iter().filter_map(|line| (line.hard - line.used - line.total(counts)).holds(line.charges[set]));
-        lines.min().unwrap_or(u32::MAX)
+    pub fn headroom(&self, set: usize, counts: &[u32]) -> u32 {
+        self.fewest_held(set, |line| line.hard - line.used - line.total(counts))
+    }
+
+    /// How many pods of a set there would be quota for if nothing else used any.
+    pub fn ceiling(&self, set: usize) -> u32 {
+        self.fewest_held(set, |line| line.hard - line.once)
+    }
+
+    fn fewest_held(&self, set: usize, left: impl Fn(&Line) -> Quantity) -> u32 {
+        let held = self.lines.iter().filter_map(|line| {
+            let is_claim_refused = !line.once.is_zero() && left(line) < Quantity::ZERO;
+            if is_claim_refused { Some(0) } else { left(line).holds(line.charges[set]) }
+        });
+        held.min().unwrap_or(u32::MAX)
+    }
+
+    /// The quotas as they will be once this many pods of each set exist.
+    pub fn charged(&self, counts: &[u32]) -> Vec<Object> {
+        let quotas = self.lines.chunk_by(|a, b| std::ptr::eq(a.quota, b.quota)).map(|lines| {
+            let mut quota = lines[0].quota.clone();
+            quota.status.used.extend(lines.iter().map(|line| (line.name.to_owned(), line.used + line.total(counts))));
+            Object::ResourceQuota(quota.into())
+        });
+        quotas.collect()
     }
 }
 
 impl Line<'_> {
     fn total(&self, counts: &[u32]) -> Quantity {
-        self.charges.iter().zip(counts).map(|(charge, count)| *charge * *count).sum()
+        self.charges.iter().zip(counts).map(|(charge, count)| *charge * *count).chain([self.once]).sum()
+    }
+}
+
+/// A new claim that an earlier workload of the same file has paid for has a phase.
+fn is_uncharged(claimed: &Claimed) -> bool {
+    claimed.is_new && (claimed.is_template || claimed.claim.is_some_and(|claim| claim.status.phase.is_empty()))
+}
+
+fn storage_charge(line: &str, claimed: &Claimed) -> Quantity {
+    let (class, what) = line.split_once(".storageclass.storage.k8s.io/").unwrap_or((claimed.class_name(), line));
+    match what {
+        _ if class != claimed.class_name() => Quantity::ZERO,
+        "persistentvolumeclaims" | "count/persistentvolumeclaims" => Quantity::units(1),
+        "requests.storage" => claimed.claim.map(|claim| claim.spec.resources.requests.storage).unwrap_or_default(),
+        _ => Quantity::ZERO,
     }
 }
 
@@ -135,45 +196,4 @@ fn unspecified(pod_set: &str, spec: &PodSpec, line: &str, quota: &ResourceQuota)
     (!silent.is_empty()).then(|| {
         Code::QuotaUnspecified.says(format!("In {pod_set}, the quota {quota} needs {line} to be set for {silent}."))
     })
-}
-
-fn covers(quota: &ResourceQuota, spec: &PodSpec) -> bool {
-    let plain = quota.spec.scopes.iter().map(|name| QuotaScope {
-        scope_name: *name,
-        operator: Relation::Exists,
-        values: Vec::new(),
-    });
-    plain.chain(quota.spec.scope_selector.match_expressions.iter().cloned()).all(|scope| match scope.scope_name {
-        ScopeName::Terminating => spec.active_deadline_seconds.is_some(),
-        ScopeName::NotTerminating => spec.active_deadline_seconds.is_none(),
-        ScopeName::BestEffort => is_best_effort(spec),
-        ScopeName::NotBestEffort => !is_best_effort(spec),
-        ScopeName::PriorityClass => {
-            scope.operator.holds(Some(spec.priority_class_name.as_str()).filter(|name| !name.is_empty()), &scope.values)
-        }
-        ScopeName::CrossNamespacePodAffinity => {
-            [&spec.affinity.pod_affinity, &spec.affinity.pod_anti_affinity].into_iter().any(|terms| {
-                terms
-                    .required
-                    .iter()
-                    .chain(terms.preferred.iter().map(|one| &one.pod_affinity_term))
-                    .any(|term| term.names_namespaces())
-            })
-        }
-        ScopeName::VolumeAttributesClass => false,
-    })
-}
-
-fn is_best_effort(spec: &PodSpec) -> bool {
-    let is_sized = |size: &Requirements| {
-        size.requests
-            .iter()
-            .chain(&size.limits)
-            .any(|(name, amount)| (name == CPU || name == MEMORY) && !amount.is_zero())
-    };
-    if spec.resources.is_empty() {
-        !spec.all_containers().any(|container| is_sized(&container.resources))
-    } else {
-        !is_sized(&spec.resources)
-    }
 }

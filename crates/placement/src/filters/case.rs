@@ -1,9 +1,9 @@
 //! What every filter is given.
 
-use berth_k8s::Pod;
+use berth_k8s::{PluginArgs, Pod};
 use berth_model::forecast::Cause;
 
-use super::Barrier;
+use super::{Barrier, Check};
 use crate::{
     gates::{Budget, Gate, Scope},
     snapshot::{Footprint, Load, NodeId, NodeSet, Nodes, PodInfo, Snapshot},
@@ -13,11 +13,13 @@ use crate::{
 pub(crate) struct IncomingPod {
     pub pod: Pod,
     pub footprint: Footprint,
+    /// Whether its spread constraints are those that the scheduler has built in.
+    pub has_system_spread: bool,
 }
 
 impl IncomingPod {
     pub fn new(pod: Pod) -> Self {
-        Self { footprint: Footprint::of(&pod), pod }
+        Self { footprint: Footprint::of(&pod), pod, has_system_spread: false }
     }
 }
 
@@ -66,6 +68,11 @@ impl<'a> Case<'a> {
         &self.snapshot.nodes
     }
 
+    /// What the scheduler's configuration says of one plugin.
+    pub fn args(&self, plugin: &str) -> Option<&'a PluginArgs> {
+        self.snapshot.profile(&self.pod().spec)?.args(plugin)
+    }
+
     pub fn load(&self) -> &'a Load {
         match self.when {
             When::Now => &self.snapshot.load,
@@ -81,7 +88,7 @@ impl<'a> Case<'a> {
     }
 
     /// An answer for each of the workload's sets.
-    pub(super) fn per_set<T>(&self, answer: impl Fn(&IncomingPod) -> T) -> Vec<T> {
+    pub fn per_set<T>(&self, answer: impl Fn(&IncomingPod) -> T) -> Vec<T> {
         self.workload.iter().map(answer).collect()
     }
 
@@ -90,16 +97,19 @@ impl<'a> Case<'a> {
         Barrier { cause, nodes: self.among - pass }
     }
 
-    /// A gate that keeps the pod apart from the pods of `namespaces`, and of the workload, that `clash` with it.
+    /// Keeps the pod apart from the pods that `clash` with it: those of one namespace, or else of all.
     pub(super) fn apart_from(
         &self,
         scope: Scope,
-        namespaces: impl Iterator<Item = &'a str>,
-        clash: impl Fn(&Footprint) -> bool,
-    ) -> Gate {
+        only: Option<&'a str>,
+        clash: impl Fn(&Footprint) -> bool + 'a,
+    ) -> Check<'a> {
+        let reaches = move |namespace: &str| only.is_none_or(|only| only == namespace);
+        let namespaces = self.snapshot.pods.namespaces().filter(|namespace| reaches(namespace));
         let neighbours = namespaces.flat_map(|namespace| self.neighbours(namespace));
-        let occupied = neighbours.filter(|(_, pod)| clash(&pod.footprint)).map(|(node, _)| node);
+        let occupied = neighbours.filter(|(_, pod)| clash(&pod.footprint)).map(|(node, _)| (node, 1));
         let clashes = self.per_set(|other| clash(&other.footprint));
-        Gate::Budget(Budget::exclusion(scope, self.nodes(), occupied, clashes, self.set))
+        let gate = Gate::Budget(Budget::exclusion(scope, self.nodes(), occupied, clashes, self.set));
+        Check::new(gate, move |namespace, pod| (reaches(namespace) && clash(&pod.footprint)).into())
     }
 }

@@ -17,6 +17,7 @@ mod pod_topology_spread;
 mod taint_toleration;
 mod volume_binding;
 mod volume_restrictions;
+mod volume_supply;
 mod volume_zone;
 
 use berth_model::{
@@ -27,8 +28,14 @@ use berth_model::{
 pub(crate) use self::{
     case::{Case, IncomingPod, When},
     claims::Claimed,
+    inter_pod_affinity::{nodes_of_matches, selects},
+    node_affinity::preferring,
+    pod_topology_spread::eligible,
 };
-use crate::{gates::Gate, snapshot::NodeSet};
+use crate::{
+    gates::{Budget, Gate, Scope},
+    snapshot::{NodeSet, PodInfo},
+};
 
 /// A reason, and the nodes that it rules out.
 #[derive(Clone, Debug)]
@@ -37,7 +44,22 @@ pub(crate) struct Barrier {
     pub nodes: NodeSet,
 }
 
-impl Case<'_> {
+/// A gate, and what each pod that exists means to it.
+pub(crate) struct Check<'a> {
+    pub gate: Gate,
+    /// How much of the gate a pod of a namespace takes up.
+    pub weigh: Weigh<'a>,
+}
+
+type Weigh<'a> = Box<dyn Fn(&str, &PodInfo) -> i64 + 'a>;
+
+impl<'a> Check<'a> {
+    pub fn new(gate: Gate, weigh: impl Fn(&str, &PodInfo) -> i64 + 'a) -> Self {
+        Self { gate, weigh: Box::new(weigh) }
+    }
+}
+
+impl<'a> Case<'a> {
     pub fn barriers(&self) -> Vec<Barrier> {
         let filters = [
             node_unschedulable::barriers,
@@ -52,14 +74,15 @@ impl Case<'_> {
         barriers.filter(|barrier| !barrier.nodes.is_empty() && self.is_enforced(&barrier.cause)).collect()
     }
 
-    pub fn gates(&self) -> Vec<(Cause, Gate)> {
+    pub fn checks(&self) -> Vec<(Cause, Check<'a>)> {
         let filters = [
-            node_ports::gates,
-            node_resources_fit::gates,
-            volume_restrictions::gates,
-            node_volume_limits::gates,
-            pod_topology_spread::gates,
-            inter_pod_affinity::gates,
+            node_ports::checks,
+            node_resources_fit::checks,
+            volume_restrictions::checks,
+            node_volume_limits::checks,
+            volume_supply::checks,
+            pod_topology_spread::checks,
+            inter_pod_affinity::checks,
         ];
         filters.into_iter().flat_map(|filter| filter(self)).filter(|(cause, _)| self.is_enforced(cause)).collect()
     }
@@ -75,9 +98,13 @@ impl Case<'_> {
                 ),
             }
     }
-}
 
-impl Case<'_> {
+    /// Lets one pod of the set onto each node.
+    pub fn one_per_node(&self) -> Gate {
+        let own = (0..self.workload.len()).map(|set| set == self.set).collect();
+        Gate::Budget(Budget::exclusion(Scope::Node, self.nodes(), std::iter::empty(), own, self.set))
+    }
+
     /// The nodes that the DaemonSet controller makes a pod for. It looks at labels and taints, and not at room.
     pub fn daemon_targets(&self) -> NodeSet {
         self.past(&self.barriers(), &[Filter::NodeName, Filter::TaintToleration, Filter::NodeAffinity])

@@ -57,3 +57,8 @@ fn requirements<'a>(
         names.map(move |one| (one, case.among.iter().filter(|node| one.holds(Some(nodes.name(*node)))).collect())),
     )
 }
+
+/// The nodes that match a preferred term. An empty one matches none.
+pub(crate) fn preferring(case: &Case, term: &NodeTerm) -> NodeSet {
+    requirements(case, term, Fields::Match).map(|(_, pass)| pass).reduce(|all, pass| &all & &pass).unwrap_or_default()
+}

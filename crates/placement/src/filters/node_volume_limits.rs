@@ -6,7 +6,7 @@ use berth_k8s::{CSINode, PersistentVolume, VolumeAttachment};
 use berth_model::forecast::Cause;
 use itertools::Itertools;
 
-use super::{Case, Claimed, When};
+use super::{Case, Check, Claimed, When};
 use crate::{
     gates::{Attachments, Gate, Wants},
     snapshot::NodeId,
@@ -20,9 +20,17 @@ enum Identity<'a> {
     Claim(&'a str, &'a str),
 }
 
-pub(super) fn gates(case: &Case) -> Vec<(Cause, Gate)> {
+pub(super) fn checks<'a>(case: &Case<'a>) -> Vec<(Cause, Check<'a>)> {
     let drivers = Claimed::by(case.pod(), case.snapshot).filter_map(|claimed| Some(identify(&claimed)?.0)).unique();
-    drivers.filter_map(|driver| Some((Cause::VolumeLimit { driver: driver.to_owned() }, gate(case, driver)?))).collect()
+    let (snapshot, check) = (case.snapshot, |driver: &'a str| gate(case, driver).map(|gate| (driver, gate)));
+    let checks = drivers.filter_map(check).map(|(driver, gate)| {
+        let check = Check::new(gate, move |namespace, pod| {
+            let claims = pod.footprint.claims.iter().map(|name| Claimed::named(name.clone(), namespace, snapshot));
+            claims.filter(|claimed| identify(claimed).is_some_and(|(own, _)| own == driver)).count() as i64
+        });
+        (Cause::VolumeLimit { driver: driver.to_owned() }, check)
+    });
+    checks.collect()
 }
 
 /// A claim's driver, and its volume there.

@@ -8,7 +8,9 @@ use itertools::Itertools;
 
 use super::{
     Barrier, Case, Claimed,
+    claims::default_class,
     node_affinity::{Fields, matching},
+    volume_supply,
 };
 use crate::snapshot::NodeSet;
 
@@ -17,44 +19,71 @@ pub(super) fn barriers(case: &Case) -> Vec<Barrier> {
     let mut waiting = Vec::new();
     for claimed in Claimed::by(case.pod(), case.snapshot) {
         let claim = claimed.name.clone();
-        match (fault(&claimed), claimed.volume, claimed.claim.zip(claimed.class)) {
+        match (fault(&claimed), claimed.claim, claimed.volume, claimed.class) {
             (Some(state), ..) => barriers.push(case.barrier(Cause::Claim { claim, state }, &NodeSet::default())),
-            (None, Some(volume), _) => {
+            (None, Some(object), Some(volume), _) if object.is_bound() => {
                 barriers.push(case.barrier(Cause::VolumeAffinity { claim }, &reach(case, volume)))
             }
-            (None, None, Some((object, class))) => waiting.push((claim, object, class)),
-            (None, None, None) => {}
+            (None, Some(object), _, Some(class)) if claimed.waits_for_pod() => waiting.push((claim, object, class)),
+            (None, Some(object), ..) => barriers.push(bound_at_once(case, &claimed, object)),
+            (None, None, ..) => {}
         }
     }
     // The smallest claim picks first, and a volume that one claim takes on a node is gone for the next.
     waiting.sort_by_key(|(_, claim, _)| claim.spec.resources.requests.storage);
     let mut untaken = HashMap::new();
     for (name, claim, class) in waiting {
-        let served = match claim.selected_node() {
-            Some(node) => &provisionable(case, class) & &case.nodes().find(node).into_iter().collect(),
-            None => {
-                let mut served = take_volumes(case, claim, class, &mut untaken);
-                served |= &provisionable(case, class);
-                served
-            }
+        let (among, mut served) = match claim.selected_node() {
+            Some(node) => (case.nodes().find(node).into_iter().collect(), NodeSet::default()),
+            None => (case.among.clone(), take_volumes(case, claim, &class.metadata.name, &mut untaken)),
         };
-        barriers.push(case.barrier(Cause::NoVolume { claim: name }, &served));
+        let made_on = &provisionable(case, class) & &among;
+        if let Some(stocked) = volume_supply::stocked(case, claim, class) {
+            let cause = Cause::NoCapacity { claim: name.clone(), class: class.metadata.name.clone() };
+            barriers.push(Barrier { cause, nodes: made_on.without([&served, &stocked]) });
+        }
+        served |= &made_on;
+        barriers.push(case.barrier(no_volume(name, class), &served));
     }
     barriers
+}
+
+pub(super) fn no_volume(claim: String, class: &StorageClass) -> Cause {
+    Cause::NoVolume { claim, class: (!class.provisions()).then(|| class.metadata.name.clone()) }
 }
 
 fn fault(claimed: &Claimed) -> Option<ClaimState> {
     match claimed.claim {
         None => Some(ClaimState::Missing),
-        Some(_) if claimed.is_template => None,
+        Some(_) if claimed.is_new => None,
         Some(claim) if claim.status.phase == "Lost" => Some(ClaimState::VolumeLost),
         Some(claim) if claim.metadata.deletion_timestamp.is_some() => Some(ClaimState::Deleting),
-        Some(claim) if claim.is_bound() => claimed.volume.is_none().then_some(ClaimState::VolumeLost),
-        Some(_) => (!claimed.waits_for_pod()).then_some(ClaimState::Unbound),
+        Some(claim) => (claim.is_bound() && claimed.volume.is_none()).then_some(ClaimState::VolumeLost),
     }
 }
 
-fn reach(case: &Case, volume: &PersistentVolume) -> NodeSet {
+/// For a claim that gets its volume without a pod. One that exists and has none yet holds the pod back.
+fn bound_at_once(case: &Case, claimed: &Claimed, claim: &PersistentVolumeClaim) -> Barrier {
+    let (name, class) = (claimed.name.clone(), claimed.class_name());
+    let mut served = match claimed.volume {
+        Some(named) => reach(case, named),
+        None => take_volumes(case, claim, class, &mut HashMap::new()),
+    };
+    let is_provisioned = claim.spec.volume_name.is_empty() && claimed.class.is_some_and(StorageClass::provisions);
+    claimed.class.filter(|_| is_provisioned).into_iter().for_each(|class| served |= &provisionable(case, class));
+    let gets_default = claim.class_name().is_none() && default_class(case.snapshot).is_some();
+    if !claimed.is_new && (is_provisioned || gets_default || !served.is_empty()) {
+        return case.barrier(Cause::Claim { claim: name, state: ClaimState::Unbound }, &NodeSet::default());
+    }
+    let cause = match claimed.class {
+        Some(class) => no_volume(name, class),
+        None if served.is_empty() && !class.is_empty() => Cause::NoClass { claim: name, class: class.to_owned() },
+        None => Cause::NoVolume { claim: name, class: None },
+    };
+    case.barrier(cause, &served)
+}
+
+pub(super) fn reach(case: &Case, volume: &PersistentVolume) -> NodeSet {
     let required = volume.spec.node_affinity.required.as_ref();
     required.map_or_else(|| case.among.clone(), |selector| matching(case, selector, Fields::Ignore))
 }
@@ -64,7 +93,7 @@ fn reach(case: &Case, volume: &PersistentVolume) -> NodeSet {
 fn take_volumes<'a>(
     case: &Case<'a>,
     claim: &PersistentVolumeClaim,
-    class: &StorageClass,
+    class: &str,
     untaken: &mut HashMap<&'a str, NodeSet>,
 ) -> NodeSet {
     let alike =
@@ -90,17 +119,17 @@ fn take_volumes<'a>(
     served
 }
 
-fn is_alike(volume: &PersistentVolume, claim: &PersistentVolumeClaim, class: &StorageClass) -> bool {
-    volume.class_name() == class.metadata.name
+pub(super) fn is_alike(volume: &PersistentVolume, claim: &PersistentVolumeClaim, class: &str) -> bool {
+    volume.class_name() == class
         && volume.spec.capacity.storage >= claim.spec.resources.requests.storage
         && (volume.spec.volume_mode == "Block") == (claim.spec.volume_mode == "Block")
         && volume.spec.volume_attributes_class_name == claim.spec.volume_attributes_class_name
         && volume.metadata.deletion_timestamp.is_none()
 }
 
-fn is_on_offer(volume: &PersistentVolume, claim: &PersistentVolumeClaim) -> bool {
+pub(super) fn is_on_offer(volume: &PersistentVolume, claim: &PersistentVolumeClaim) -> bool {
     volume.spec.claim_ref.is_none()
-        && volume.status.phase == "Available"
+        && matches!(volume.status.phase.as_str(), "Available" | "")
         && claim.spec.selector.as_ref().is_none_or(|selector| selector.matches_map(&volume.metadata.labels))
         && claim.spec.access_modes.iter().all(|mode| volume.spec.access_modes.contains(mode))
 }

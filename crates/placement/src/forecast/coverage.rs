@@ -19,9 +19,7 @@ pub(super) fn gaps(case: &Case, set: &SetOutlook, coverage: Coverage) -> Option<
         Coverage::SelectedNodes => case.past(&set.refused, &[Filter::NodeAffinity]),
     };
     let landed: NodeSet = set.landing.iter().map(|(node, _)| *node).collect();
-    // A pod that does not say which system it is for is taken to be for Linux.
-    let spec = &case.pod().spec;
-    let is_for_any = !spec.chooses_os() && spec.os.as_ref().is_none_or(|os| os.name != "windows");
+    let is_for_any = case.pod().spec.is_for_any_os();
     let failing = if is_for_any { nodes.with_label(&landed, OS_LABEL, "windows") } else { NodeSet::default() };
     let uncovered = &expected - &(&landed - &failing);
     if uncovered.is_empty() || set.verdict.blocks() {

@@ -1,12 +1,18 @@
-//! Where a workload's pods would land, and why. `stages` has the way there.
+//! Where a workload's pods would land, and why.
+//!
+//! `course` follows a workload through time, and `stages` judges the pods that are there at one moment.
 
+mod aftermath;
+mod assessment;
+mod attachment;
 mod caveats;
 mod choices;
+mod course;
 mod coverage;
 mod gaps;
 mod map;
-mod occupancy;
 mod outlook;
+mod pending;
 mod reliance;
 mod report;
 mod scale_up;
@@ -15,24 +21,27 @@ mod stages;
 mod supply;
 mod waiting;
 mod what_if;
+mod workload;
 
 use berth_k8s::{LimitRange, Pod, ResourceQuota};
 
-use self::stages::{Judgement, Workload};
 pub use self::{
+    aftermath::Aftermath,
+    assessment::Terms,
     choices::node_choices,
     gaps::gaps,
     map::{Chart, Paint, Window},
-    occupancy::occupied,
     outlook::{Outlook, SetOutlook},
     reliance::Reliance,
     report::Detail,
     scale_up::usable_pools,
     stages::Prior,
+    supply::devices_like,
     waiting::waiting,
     what_if::what_if,
 };
-use crate::{pod_set::PodSet, snapshot::Snapshot};
+use self::{assessment::Assessment, stages::Judgement, workload::Workload};
+use crate::{effort, pod_set::PodSet, snapshot::Snapshot};
 
 /// Judges all of a workload's pod sets together: first as the API server would, then as the scheduler would, with each
 /// placed pod counting for the next.
@@ -40,9 +49,14 @@ pub fn forecast(today: &Snapshot, sets: &[PodSet]) -> Outlook {
     forecast_after(&Prior::default(), today, sets)
 }
 
+/// The same for a caller who decides whose turn it is, and evicts no one.
+pub fn forecast_in_turn(today: &Snapshot, sets: &[PodSet]) -> Outlook {
+    forecast_after(&Prior { terms: Terms::IN_TURN, ..Prior::default() }, today, sets)
+}
+
 /// The same for pod sets that have been through the merge and the queue.
 pub fn forecast_after(prior: &Prior, today: &Snapshot, sets: &[PodSet]) -> Outlook {
-    stages::decide(stages::assess_with_cleanup(today, sets), prior, today)
+    effort::budgeted(today, 1, || stages::decide(course::assess(today, sets, prior.terms), prior, today))
 }
 
 /// How many forecasts one page may ask for. Each takes longer the more nodes there are.

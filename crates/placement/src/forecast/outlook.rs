@@ -1,7 +1,8 @@
 //! What a forecast answers.
 
-use berth_model::forecast::{Finding, PoolAnswer, Room, ScaleUp, Verdict};
+use berth_model::forecast::{Finding, PoolAnswer, Room, ScaleUp, Verdict, Victim};
 
+use super::Aftermath;
 use crate::{
     filters::Barrier,
     snapshot::{NodeId, NodeSet},
@@ -13,8 +14,10 @@ pub struct Outlook {
     pub verdict: Verdict,
     pub sets: Vec<SetOutlook>,
     pub scale_up: Vec<ScaleUp>,
+    pub victims: Vec<Victim>,
     pub errors: Vec<Finding>,
     pub warnings: Vec<Finding>,
+    pub aftermath: Aftermath,
 }
 
 #[derive(Clone, Debug)]
@@ -33,9 +36,13 @@ pub struct SetOutlook {
     pub room: Room,
     /// Empty if today's nodes hold all that the set may come to.
     pub pools: Vec<PoolAnswer>,
+    /// For a set that starts only once others have completed.
+    pub step: Option<u32>,
     /// In the scheduler's order.
     pub(super) refused: Vec<Barrier>,
     pub(super) landing: Vec<(NodeId, u32)>,
+    /// The nodes that the scheduler could as well pick. Empty if it has no choice.
+    pub(super) alternatives: NodeSet,
 }
 
 impl SetOutlook {
@@ -51,5 +58,18 @@ impl SetOutlook {
         (self.verdict, self.placed, self.shortage, self.room.growth) = (verdict, 0, None, None);
         self.reason = None;
         self.landing.clear();
+        self.alternatives = NodeSet::default();
+    }
+
+    /// Whether it lacks nodes, and not only quota.
+    pub(super) fn is_short(&self) -> bool {
+        self.verdict == Verdict::Unschedulable || (self.verdict == Verdict::Waits && self.reason.is_some())
+    }
+
+    /// The nodes that may get one of its pods.
+    pub(super) fn destinations(&self) -> NodeSet {
+        let mut nodes: NodeSet = self.landing.iter().map(|(node, _)| *node).collect();
+        nodes |= &self.alternatives;
+        nodes
     }
 }

@@ -1,9 +1,8 @@
 //! The kinds that one forecast rests on, so that trouble with any other leaves it alone.
 
 use berth_k8s::{Kind, Need};
-use berth_model::forecast::{Code, Finding, Verdict};
+use berth_model::forecast::Verdict;
 
-use super::SetOutlook;
 use crate::{
     pod_set::{Origin, PodSet},
     snapshot::Snapshot,
@@ -30,6 +29,7 @@ impl Reliance {
         for PodSet { pod, origin, .. } in sets {
             if pod.spec.volumes.iter().any(|volume| volume.claim_name("").is_some()) {
                 reliance.needs.extend(STORAGE);
+                reliance.defaults.extend([Kind::CSIDriver, Kind::CSIStorageCapacity]);
             }
             if *origin != Origin::Stored {
                 reliance.needs.extend([Kind::LimitRange, Kind::ResourceQuota]);
@@ -58,16 +58,4 @@ impl Reliance {
         let found = self.unmet(snapshot).find(|(kind, _)| verdict != Verdict::Rejected || ADMITTING.contains(kind));
         found.map(|(_, cause)| cause)
     }
-}
-
-/// Pods that today's nodes do not take may get a node from a pool that Berth cannot see.
-pub(super) fn doubt_shortages(outlooks: &mut [SetOutlook], sets: &[PodSet], snapshot: &Snapshot) -> Option<Finding> {
-    let cause = [Kind::NodePool, Kind::DeclaredPool].into_iter().find_map(|kind| snapshot.ignorance(kind))?;
-    let mut is_doubted = false;
-    for (outlook, _) in outlooks.iter_mut().zip(sets).filter(|(_, set)| set.per_node.is_none()) {
-        if outlook.shortage.is_some() && matches!(outlook.verdict, Verdict::Waits | Verdict::Unschedulable) {
-            (outlook.verdict, is_doubted) = (Verdict::Unknown, true);
-        }
-    }
-    is_doubted.then(|| Code::KindUnreadable.says(cause))
 }

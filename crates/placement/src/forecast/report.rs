@@ -3,6 +3,7 @@
 use berth_model::{
     forecast::{self, Landing, PodSetForecast, Refusal},
     layers::Resolved,
+    words,
 };
 
 use super::SetOutlook;
@@ -43,9 +44,27 @@ impl SetOutlook {
             node_pools: nodes.pools_of(&self.possible()),
             refused: refused.collect(),
             landing,
+            one_of: Some(self.destinations()).filter(|_| self.is_left_open()).map(|open| detail.tell(&open, nodes)),
+            step: self.step,
             pools: self.pools.clone(),
             room: self.room.clone(),
             resolved,
         }
+    }
+
+    /// Where its pods land, in a sentence.
+    pub fn landing_note(&self, nodes: &Nodes) -> Option<String> {
+        let names = nodes.names(&self.destinations());
+        let (count, list) = (names.len(), words::list(&names, 3));
+        (!self.landing.is_empty()).then(|| match (self.is_left_open(), self.count) {
+            (true, 1) => format!("It lands on one of these {count} nodes, by the scheduler's chance: {list}."),
+            (true, _) => format!("Each pod lands on one of these {count} nodes, by the scheduler's chance: {list}."),
+            (false, _) => format!("The scheduler picks {list}."),
+        })
+    }
+
+    /// Whether a node that `landing` lacks could as well get a pod.
+    fn is_left_open(&self) -> bool {
+        !self.landing.is_empty() && self.destinations().len() > self.landing.len()
     }
 }

@@ -2,15 +2,18 @@
 
 use std::{cmp::Reverse, fmt};
 
+use berth_k8s::Inclusion;
 use berth_model::{
     forecast::{Cause, Filter, Room, Supply, Verdict},
-    resources, words,
+    resources::{self, PODS},
+    words,
 };
 use itertools::Itertools;
 
-use super::{Judgement, supply::Stock};
+use super::{Judgement, Workload, devices_like, supply::Stock};
 use crate::{
     filters::{Case, When},
+    packing::Board,
     snapshot::NodeSet,
 };
 
@@ -18,8 +21,12 @@ use crate::{
 #[derive(Clone, Copy)]
 pub(super) struct Tally {
     pub count: u32,
+    /// How many have to run at one time.
+    pub fewest: u32,
     pub now: u32,
-    /// Once pools have grown.
+    /// Once pods of a lower priority are evicted.
+    pub cleared: u32,
+    /// Once pools have grown too.
     pub grown: u32,
     /// On today's nodes, if other workloads left.
     pub on_empty: u32,
@@ -30,10 +37,20 @@ pub(super) struct Tally {
 impl Tally {
     pub fn verdict(self) -> Verdict {
         match self.count {
-            count if self.at_best < count => Verdict::Unschedulable,
+            _ if self.at_best < self.fewest => Verdict::Unschedulable,
             count if self.grown < count => Verdict::Waits,
+            _ if self.now < self.cleared => Verdict::Preempts,
             count if self.now < count => Verdict::Scales,
             _ => Verdict::Fits,
+        }
+    }
+
+    /// Quota allows `allowed` pods now, and `ceiling` at most.
+    pub fn waves(self, allowed: u32, ceiling: u32) -> Option<String> {
+        match (self.grown.min(allowed), self.at_best.min(ceiling)) {
+            _ if self.fewest == self.count => None,
+            (0, most) => (most < self.count).then(|| format!("It would then run in waves, at most {most} at a time.")),
+            (first, _) => (first < self.count).then(|| format!("It runs in waves, {first} at a time.")),
         }
     }
 }
@@ -50,110 +67,169 @@ impl fmt::Display for Shortage {
     }
 }
 
-/// `hindrance` is why the pool that comes nearest does not take the rest.
-pub(super) fn explain(
-    case: &Case,
-    name: &str,
-    judgement: &Judgement,
-    room: &Room,
-    tally: Tally,
-    hindrance: Option<&str>,
-) -> Option<Shortage> {
-    let Tally { count, now, grown, on_empty, at_best } = tally;
-    let waiting = |placed: u32| format!("{} of {name} would wait", words::count(count - placed, "pod"));
-    let pool = hindrance.map(|hindrance| format!(" The {hindrance}.")).unwrap_or_default();
-    let (lead, reason) = match tally.verdict() {
-        Verdict::Fits => return None,
-        Verdict::Scales => (format!("{} for new nodes.", waiting(now)), None),
-        Verdict::Waits => match hindrance.filter(|_| on_empty < count) {
-            Some(hindrance) => (waiting(grown), Some(format!("the {hindrance}."))),
-            None => (waiting(grown), Some(format!("{}.{pool}", for_now(judgement, room, count)))),
-        },
-        _ if at_best == 0 => {
-            let also = room.fragmentation.as_ref().map(|pieces| format!(" {pieces}.")).unwrap_or_default();
-            (format!("No node can take {name}"), Some(format!("{}.{also}{pool}", never(case, judgement))))
-        }
-        _ => {
-            let grown = if at_best > on_empty { " with every pool grown" } else { "" };
-            (
-                format!(
-                    "Even on an empty cluster{grown} only {at_best} of the {count} pods of {name} would fit.{pool}"
-                ),
-                None,
-            )
-        }
-    };
-    Some(Shortage { lead, reason })
+pub(super) struct Inquiry<'a> {
+    pub workload: &'a Workload<'a>,
+    pub set: usize,
+    pub judgement: &'a Judgement,
+    pub room: &'a Room,
+    /// The workload's pods as they are placed now, and as they would be if others left.
+    pub board: &'a Board,
+    pub vacated: Option<&'a Board>,
 }
 
-/// From the pod's own wishes, to what the nodes demand, to their size: the first step that leaves no node.
-fn never(case: &Case, judgement: &Judgement) -> String {
-    if case.among.is_empty() {
-        return "the cluster has no nodes".to_owned();
-    }
-    let wishes = judgement
-        .refused
-        .iter()
-        .filter(|one| matches!(one.cause.filter(), Filter::NodeAffinity | Filter::NodeName))
-        .collect_vec();
-    let wanted = case.among.without(wishes.iter().map(|wish| &wish.nodes));
-    if wanted.is_empty() {
-        let unmet = wishes
-            .iter()
-            .filter(|wish| wish.nodes.len() == case.among.len())
-            .map(|wish| wish_in_words(&wish.cause))
-            .collect_vec();
-        return match unmet.as_slice() {
-            [] => format!("none has all of {}", words::list(wishes.iter().map(|wish| wish_in_words(&wish.cause)), 5)),
-            _ => format!("none has {}", unmet.join(" or ")),
+impl Inquiry<'_> {
+    /// `hindrance` is why the pool that comes nearest does not take the rest.
+    pub fn explain(&self, tally: Tally, hindrance: Option<&str>) -> Option<Shortage> {
+        let (Tally { count, cleared, grown, on_empty, at_best, .. }, name) =
+            (tally, &self.workload.sets[self.set].name);
+        let waiting = |placed: u32| format!("{} of {name} would wait", words::count(count - placed, "pod"));
+        let pool = hindrance.map(|hindrance| format!(" The {hindrance}.")).unwrap_or_default();
+        let (lead, reason) = match tally.verdict() {
+            Verdict::Fits | Verdict::Preempts if cleared == count => return None,
+            Verdict::Scales | Verdict::Preempts => (format!("{} for new nodes.", waiting(cleared)), None),
+            Verdict::Waits => match hindrance.filter(|_| on_empty < tally.fewest) {
+                Some(hindrance) => (waiting(grown), Some(format!("the {hindrance}."))),
+                None => (waiting(grown), Some(format!("{}.{pool}", self.for_now(count)))),
+            },
+            _ if at_best == 0 => {
+                let also = self.room.fragmentation.as_ref().map(|pieces| format!(" {pieces}.")).unwrap_or_default();
+                (format!("No node can take {name}"), Some(format!("{}.{also}{pool}", self.never())))
+            }
+            _ => {
+                let grown = if at_best > on_empty { " with every pool grown" } else { "" };
+                let limit = self.vacated.and_then(|board| self.limit(When::Vacated, board));
+                let limit = limit.map(|limit| format!(" After that, {limit}.")).unwrap_or_default();
+                let lead =
+                    format!("Even on an empty cluster{grown} only {at_best} of the {count} pods of {name} would fit.");
+                (format!("{lead}{limit}{pool}"), None)
+            }
         };
+        Some(Shortage { lead, reason })
     }
-    if judgement.suited.is_empty() {
-        return commonest_reasons(judgement, &wanted);
-    }
-    let stocks = Stock::all(&Case { when: When::Vacated, ..*case }, &judgement.suited);
-    match stocks.iter().find(|stock| stock.most() < stock.needs) {
-        Some(stock) => format!(
-            "it needs {}, and the most that a node that suits it offers is {}",
-            stock.describe(stock.needs),
-            stock.describe(stock.most())
-        ),
-        None if judgement.possible.is_empty() => commonest_reasons(judgement, &judgement.suited),
-        None => "the workload's other pods take the room".to_owned(),
-    }
-}
 
-fn for_now(judgement: &Judgement, room: &Room, count: u32) -> String {
-    let short = room.supply.iter().find(|supply| supply.free < supply.needs * count);
-    match (&room.fragmentation, short) {
-        (Some(pieces), _) => pieces.clone(),
-        (None, Some(Supply { resource, free, allocatable, .. })) => {
-            let [free, all] = [free, allocatable].map(|amount| resources::describe_alone(resource, *amount));
-            format!("the nodes that suit it have {free} free, of {all}")
-        }
-        (None, None) if judgement.feasible.is_empty() => commonest_reasons(judgement, &judgement.suited),
-        (None, None) => "no node that suits it has a place left".to_owned(),
+    fn case(&self, when: When) -> Case<'_> {
+        Case { when, ..self.workload.case(self.set) }
     }
-}
 
-fn commonest_reasons(judgement: &Judgement, nodes: &NodeSet) -> String {
-    let tally = judgement.refused.iter().map(|barrier| (&barrier.cause, (&barrier.nodes & nodes).len()));
-    let mut commonest = tally.filter(|(_, refused)| *refused > 0).sorted_by_key(|(_, refused)| Reverse(*refused));
-    let Some((cause, refused)) = commonest.next() else {
-        return "the workload's other pods stand in its way".to_owned();
-    };
-    let subject = |refused| {
-        if refused == nodes.len() {
-            "each node that it selects".to_owned()
-        } else {
-            format!("{refused} of the nodes that it selects")
+    /// From the pod's own wishes, to what the nodes demand, to their size: the first step that leaves no node.
+    fn never(&self) -> String {
+        let (case, judgement) = (self.case(When::Vacated), self.judgement);
+        if case.among.is_empty() {
+            return "the cluster has no nodes".to_owned();
         }
-    };
-    match (cause, commonest.next().filter(|_| refused < nodes.len())) {
-        (Cause::Claim { .. } | Cause::ClaimInUse { .. }, _) => format!("it {cause}"),
-        (Cause::Insufficient { .. }, _) => "no node that suits it has room for all that it requests".to_owned(),
-        (_, None) => format!("{} {cause}", subject(refused)),
-        (_, Some((second, _))) => format!("one node that it selects {cause}, another {second}"),
+        let is_wish = |cause: &Cause| matches!(cause.filter(), Filter::NodeAffinity | Filter::NodeName);
+        let wishes = judgement.refused.iter().filter(|one| is_wish(&one.cause)).collect_vec();
+        let wanted = case.among.without(wishes.iter().map(|wish| &wish.nodes));
+        if wanted.is_empty() {
+            let unmet = wishes.iter().filter(|wish| wish.nodes.len() == case.among.len());
+            return match unmet.map(|wish| wish_in_words(&wish.cause)).join(" or ").as_str() {
+                "" => {
+                    format!("none has all of {}", words::list(wishes.iter().map(|wish| wish_in_words(&wish.cause)), 5))
+                }
+                unmet => format!("none has {unmet}"),
+            };
+        }
+        let stocks = Stock::all(&case, &judgement.suited);
+        let unheard_of = stocks.iter().find_map(|stock| {
+            let similar = words::list(devices_like(stock.resource, case.snapshot), 4);
+            (!similar.is_empty()).then(|| format!("none offers {}. Some offer {similar}", stock.resource))
+        });
+        match (unheard_of, stocks.iter().find(|stock| stock.most() < stock.needs)) {
+            (Some(unheard_of), _) => unheard_of,
+            _ if judgement.suited.is_empty() => self.commonest_reasons(&wanted),
+            (_, Some(stock)) => format!(
+                "it needs {}, and the most that a node that suits it offers is {}",
+                stock.describe(stock.needs),
+                stock.describe(stock.most())
+            ),
+            _ if judgement.possible.is_empty() => self.commonest_reasons(&judgement.suited),
+            _ => "the workload's other pods take the room".to_owned(),
+        }
+    }
+
+    fn for_now(&self, count: u32) -> String {
+        let short = self.room.supply.iter().find(|supply| supply.free < supply.needs * count);
+        match (&self.room.fragmentation, short) {
+            (Some(pieces), _) => pieces.clone(),
+            (None, Some(Supply { resource, free, allocatable, .. })) => {
+                let [free, all] = [free, allocatable].map(|amount| resources::describe_alone(resource, *amount));
+                format!("the nodes that suit it have {free} free, of {all}")
+            }
+            (None, None) if self.judgement.feasible.is_empty() => self.commonest_reasons(&self.judgement.suited),
+            (None, None) => {
+                self.limit(When::Now, self.board).unwrap_or("no node that suits it has a place left".to_owned())
+            }
+        }
+    }
+
+    /// What stops the next pod once those on a board are placed, unless that is just the nodes' size.
+    fn limit(&self, when: When, board: &Board) -> Option<String> {
+        let (workload, mut left) = (self.workload, self.judgement.suited.clone());
+        let mut checks = self.case(when).checks();
+        for set in 0..workload.sets.len() {
+            for (node, pods) in workload.landing(board, set, u32::MAX) {
+                checks.iter_mut().for_each(|(_, check)| check.gate.observe(set, node, pods.into()));
+            }
+        }
+        let (cause, nodes) = checks.into_iter().find_map(|(cause, check)| {
+            let before = left.clone();
+            left -= &check.gate.refused(&before);
+            (left.is_empty() && !before.is_empty()).then_some((cause, before))
+        })?;
+        match &cause {
+            Cause::Insufficient { resource, .. } if resource != PODS => None,
+            Cause::ClaimInUse { .. } => Some(format!("a pod {cause}")),
+            _ => Some(format!("each node that has room {}", self.in_words(&cause, &nodes))),
+        }
+    }
+
+    fn commonest_reasons(&self, nodes: &NodeSet) -> String {
+        let tally = self.judgement.refused.iter().map(|barrier| (&barrier.cause, &barrier.nodes & nodes));
+        let mut commonest =
+            tally.filter(|(_, refused)| !refused.is_empty()).sorted_by_key(|(_, refused)| Reverse(refused.len()));
+        let Some((cause, refused)) = commonest.next() else {
+            return "the workload's other pods stand in its way".to_owned();
+        };
+        let (is_all, reason) = (refused.len() == nodes.len(), self.in_words(cause, &refused));
+        match (cause, commonest.next()) {
+            (Cause::Claim { .. } | Cause::ClaimInUse { .. } | Cause::NoClass { .. }, _) => format!("it {cause}"),
+            (Cause::Insufficient { resource, .. }, _) if resource != PODS => {
+                "no node that suits it has room for all that it requests".to_owned()
+            }
+            _ if is_all => format!("each node that it selects {reason}"),
+            (_, None) => format!("{} of the nodes that it selects {reason}", refused.len()),
+            (_, Some((second, others))) => {
+                format!("one node that it selects {reason}, another {}", self.in_words(second, &others))
+            }
+        }
+    }
+
+    /// A cause, with what these nodes add to it.
+    fn in_words(&self, cause: &Cause, nodes: &NodeSet) -> String {
+        let case = self.case(When::Now);
+        match cause {
+            Cause::Insufficient { resource, .. } if resource == PODS => {
+                let limits = case.nodes().allocatable.of(PODS);
+                let most = nodes.iter().filter_map(|node| limits.get(node.index())).max().copied().unwrap_or_default();
+                format!("is at its limit of {}", words::count(most, "pod"))
+            }
+            Cause::Skew { topology_key, .. } if self.counts_tainted_domains(topology_key) => format!(
+                "{cause}, since nodes whose taints keep it off count as empty. nodeTaintsPolicy: Honor leaves them out"
+            ),
+            _ => cause.to_string(),
+        }
+    }
+
+    fn counts_tainted_domains(&self, key: &str) -> bool {
+        let (case, refused) = (self.case(When::Now), &self.judgement.refused);
+        let column = case.nodes().column(key);
+        let domains =
+            |filters| case.past(refused, filters).iter().filter_map(|node| column.domain_of(node)).unique().count();
+        case.pod()
+            .spec
+            .hard_spread()
+            .any(|spread| spread.topology_key == key && spread.node_taints_policy != Some(Inclusion::Honor))
+            && domains(&[Filter::NodeAffinity, Filter::TaintToleration]) < domains(&[Filter::NodeAffinity])
     }
 }
 

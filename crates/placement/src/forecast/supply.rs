@@ -1,5 +1,7 @@
 //! How much of what a pod set asks for is free on the nodes that suit it.
 
+use std::cmp::Reverse;
+
 use berth_model::{
     forecast::{FreeSlot, Room, Supply},
     resources::{self, PODS},
@@ -9,7 +11,7 @@ use itertools::Itertools;
 
 use crate::{
     filters::Case,
-    snapshot::{NodeId, NodeSet, from_amount},
+    snapshot::{NodeId, NodeSet, Snapshot, from_amount},
 };
 
 /// One resource across some nodes, in the scheduler's units.
@@ -105,4 +107,20 @@ pub(super) fn survey(case: &Case, suited: &NodeSet, count: u32, placed: u32) -> 
     let could_hold_more = placed < count && stocks.iter().all(|stock| stock.pooled_pods() > placed.into());
     let fragmentation = stocks.iter().filter(|_| could_hold_more).find_map(|stock| stock.fragmentation(suited, count));
     Room { supply: supply.collect(), largest_slot, fragmentation, growth: None }
+}
+
+/// For a device that no node offers: those of the same vendor that some do, and else other GPUs. The nearest name first.
+pub fn devices_like<'a>(wanted: &str, snapshot: &'a Snapshot) -> Vec<&'a str> {
+    let nodes = &snapshot.nodes;
+    let is_offered = |name: &str| nodes.allocatable.total(name, nodes.all()) > 0;
+    if !resources::is_extended(wanted) || is_offered(wanted) {
+        return Vec::new();
+    }
+    let is_alike = |name: &&str| {
+        name.split('/').next() == wanted.split('/').next()
+            || (resources::is_gpu(name) && name.contains("gpu") && wanted.contains("gpu"))
+    };
+    let shared_start = |name: &&str| name.bytes().zip(wanted.bytes()).take_while(|(a, b)| a == b).count();
+    let alike = nodes.allocatable.resources().filter(is_alike).filter(|name| is_offered(name));
+    alike.sorted_by_key(|name| (Reverse(shared_start(name)), *name)).collect()
 }

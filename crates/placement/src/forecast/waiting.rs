@@ -73,7 +73,7 @@ fn diagnose(pod: &Pod, PodInfo { constraints, .. }: &PodInfo, snapshot: &Snapsho
     if !constraints.gates.is_empty() {
         return (WaitCause::Gated, Some(format!("its scheduling gates are {}.", words::list(&constraints.gates, 3))));
     }
-    if !constraints.scheduler.is_empty() {
+    if snapshot.profile(&pod.spec).is_none() {
         return (WaitCause::OtherScheduler, Some(format!("it names the scheduler {}.", constraints.scheduler)));
     }
     let set = PodSet { origin: Origin::Stored, ..PodSet::new(&pod.metadata.name, 1, pod.clone()) };
@@ -82,7 +82,12 @@ fn diagnose(pod: &Pod, PodInfo { constraints, .. }: &PodInfo, snapshot: &Snapsho
         Some(set) if set.verdict == Verdict::Scales => {
             (WaitCause::NewNodes, Some(format!("one pod starts once {}.", ScaleUp::describe(&outlook.scale_up))))
         }
-        Some(set) if set.verdict == Verdict::Unknown => (WaitCause::Unknown, set.reason),
+        Some(set) if set.verdict == Verdict::Preempts => {
+            (WaitCause::Placeable, Some("it starts once pods of a lower priority are evicted.".to_owned()))
+        }
+        Some(set) if outlook.verdict == Verdict::Unknown => {
+            (WaitCause::Unknown, set.reason.or_else(|| outlook.errors.pop().map(|error| error.message)))
+        }
         Some(set) if set.verdict != Verdict::Fits => (cause(&set, snapshot), set.reason),
         _ => (WaitCause::Placeable, None),
     }

@@ -41,11 +41,16 @@ impl Budget {
         Self { scope: Scope::Node, left: free, needs: costs[set], own_cost: costs[set], costs }
     }
 
+    /// The same for what the nodes of a domain share. `left` is by domain.
+    pub fn shared(domains: Arc<LabelColumn>, left: Vec<i64>, costs: Vec<i64>, set: usize) -> Self {
+        Self { scope: Scope::Label(domains), ..Self::resource(left, costs, set) }
+    }
+
     /// Shut for every domain that holds one of `occupied`, or a pod of a set that `clashes`.
     pub fn exclusion(
         scope: Scope,
         nodes: &Nodes,
-        occupied: impl Iterator<Item = NodeId>,
+        occupied: impl Iterator<Item = (NodeId, u32)>,
         clashes: Vec<bool>,
         set: usize,
     ) -> Self {
@@ -55,7 +60,9 @@ impl Budget {
             Scope::Cluster => 1,
         };
         let mut left = vec![0; domains];
-        occupied.filter_map(|node| scope.domain_of(node)).for_each(|domain| left[domain] = -1);
+        for (node, pods) in occupied {
+            scope.domain_of(node).into_iter().for_each(|domain| left[domain] -= i64::from(pods));
+        }
         let costs: Vec<_> = clashes.into_iter().map(i64::from).collect();
         Self { scope, left, needs: 0, own_cost: costs[set], costs }
     }
@@ -99,8 +106,12 @@ impl Budget {
     }
 
     pub(super) fn spend(&mut self, set: usize, node: NodeId, pods: i64) {
+        self.refund(node, -self.costs[set].saturating_mul(pods));
+    }
+
+    pub(super) fn refund(&mut self, node: NodeId, amount: i64) {
         if let Some(left) = self.scope.domain_of(node).and_then(|domain| self.left.get_mut(domain)) {
-            *left = left.saturating_sub(self.costs[set].saturating_mul(pods));
+            *left = left.saturating_add(amount);
         }
     }
 }

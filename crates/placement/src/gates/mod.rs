@@ -54,6 +54,17 @@ impl Gate {
         }
     }
 
+    /// Takes into account that another pod left `node`, or came back if its weight is negative.
+    pub fn relieve(&mut self, node: NodeId, weight: i64) {
+        match self {
+            _ if weight == 0 => {}
+            Self::Budget(budget) => budget.refund(node, weight),
+            Self::Attachments(attachments) => _ = attachments.left.entry(node).and_modify(|left| *left += weight),
+            Self::Spread(spread) => spread.add(node, -weight),
+            Self::Attraction(attraction) => attraction.add(node, -weight),
+        }
+    }
+
     /// Whether pods of the workload's set `set` make any difference to it.
     pub fn heeds(&self, set: usize) -> bool {
         match self {

@@ -71,7 +71,11 @@ impl Spread {
         let Some(count) = domain.and_then(|domain| self.counts[domain].as_mut()) else { return };
         self.domains_at_floor -= usize::from(*count == self.floor);
         *count += pods;
-        if self.domains_at_floor == 0 || pods < 0 {
+        if *count < self.floor {
+            (self.floor, self.domains_at_floor) = (*count, 1);
+        } else if *count == self.floor {
+            self.domains_at_floor += 1;
+        } else if self.domains_at_floor == 0 {
             self.floor = self.counts.iter().flatten().copied().min().unwrap_or_default();
             self.domains_at_floor = self.counts.iter().filter(|count| **count == Some(self.floor)).count();
         }

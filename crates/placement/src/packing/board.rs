@@ -1,7 +1,5 @@
 //! A placement in progress.
 
-use itertools::Itertools;
-
 use crate::{
     gates::Gate,
     snapshot::{NodeId, NodeSet},
@@ -78,7 +76,11 @@ impl Board {
             most -= pods;
             (pods > 0).then_some((node, pods))
         });
-        first.sorted_unstable().coalesce(|a, b| if a.0 == b.0 { Ok((a.0, a.1 + b.1)) } else { Err((a, b)) }).collect()
+        NodeId::tally(first)
+    }
+
+    pub fn moves(&self) -> impl Iterator<Item = (usize, NodeId, u32)> {
+        self.moves.iter().copied()
     }
 
     pub fn total(&self) -> u64 {
@@ -98,7 +100,7 @@ impl Board {
         self.unfinished().all(|set| self.sets[set].is_local())
     }
 
-    pub(super) fn place(&mut self, set: usize, node: NodeId, pods: u32) {
+    pub fn place(&mut self, set: usize, node: NodeId, pods: u32) {
         self.tell_gates(set, node, pods.into());
         self.placed[set] += pods;
         self.moves.push((set, node, pods));

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::Board;
 use crate::{
+    effort,
     gates::Gate,
     snapshot::{LabelColumn, NodeId},
 };
@@ -35,7 +36,7 @@ pub(super) fn pack(mut board: Board, order: Order, style: Style) -> Board {
         let before = board.total();
         for &set in &sets {
             let queue = queues[set].get_or_insert_with(|| ranked(&board, set, style));
-            while board.waiting(set) > 0 && go_round(&mut board, set, queue, style) {}
+            while board.waiting(set) > 0 && !effort::is_spent() && go_round(&mut board, set, queue, style) {}
         }
         if board.is_complete() || board.total() == before {
             return board;
@@ -45,6 +46,7 @@ pub(super) fn pack(mut board: Board, order: Order, style: Style) -> Board {
 
 /// Offers each node a share of the waiting pods, and drops the nodes that are spent. Returns whether any were placed.
 fn go_round(board: &mut Board, set: usize, queue: &mut Vec<NodeId>, style: Style) -> bool {
+    effort::spend(queue.len() * 8);
     let before = board.waiting(set);
     let share = if style == Style::Spread { before.div_ceil(queue.len().max(1) as u32) } else { before };
     queue.retain(|&node| match board.waiting(set).min(share) {

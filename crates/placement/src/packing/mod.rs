@@ -14,6 +14,7 @@ use self::{
     greedy::{Order, Style},
     search::{Found, Goal},
 };
+use crate::snapshot::NodeId;
 
 pub(crate) struct Packing {
     /// The placement with the most pods that was found.
@@ -23,6 +24,13 @@ pub(crate) struct Packing {
 }
 
 impl Packing {
+    /// Each move is a set and the node of one of its pods.
+    pub fn replay(sets: Vec<Seating>, moves: impl IntoIterator<Item = (usize, NodeId)>) -> Self {
+        let mut board = Board::new(sets);
+        moves.into_iter().for_each(|(set, node)| board.place(set, node, 1));
+        Self { board, is_uncertain: false }
+    }
+
     pub fn best(sets: Vec<Seating>) -> Self {
         let empty = Board::new(sets);
         if bounds::is_order_free(&empty) {

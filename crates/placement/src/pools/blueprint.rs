@@ -11,14 +11,15 @@ use berth_model::{
 use itertools::Itertools;
 
 use super::{
-    NODES, Pool, Size,
+    NODES, Pool, Size, declared,
     labelling::{Labelling, Wishes},
-    well_known,
+    shortlist::Shortlist,
 };
 use crate::{
     admission,
     filters::{Case, IncomingPod, When},
     snapshot::Snapshot,
+    well_known,
 };
 
 #[derive(Clone)]
@@ -29,6 +30,8 @@ pub(crate) struct Blueprint {
     pub taints: Vec<Taint>,
     /// `None` if no size is known. The node is then made to measure.
     pub size: Option<Size>,
+    /// Why the autoscaler would not add it for this pod, as a clause that follows the pool's name.
+    pub veto: Option<String>,
     /// One container for all its DaemonSets' pods, with `pods` among its requests.
     daemons: Container,
 }
@@ -39,24 +42,26 @@ impl Pool {
         let mut drafts = Vec::new();
         for wishes in Wishes::of(pod, snapshot) {
             let is_wanted = |size: &&Size| size.labels.iter().all(|(key, value)| wishes.accept(key, Some(value)));
-            let sizes = self
-                .sizes
-                .iter()
-                .enumerate()
-                .filter(|(_, size)| self.source == PoolSource::Declared || is_wanted(size));
-            for size in sizes.map(Some).pad_using(1, |_| None) {
-                let given = size.map(|(_, size)| size.labels.clone()).unwrap_or_default();
-                let labellings = self.labellings(&given, &wishes, snapshot);
-                drafts.extend(labellings.into_iter().map(|labelling| (size.map(|(index, _)| index), labelling)));
+            let known =
+                self.sizes.iter().filter(|size| self.source == PoolSource::Declared || is_wanted(size)).collect_vec();
+            let Shortlist { sizes: derived, assumed: given, is_partial, veto } = self.shortlist(pod, &wishes);
+            let veto = if self.source == PoolSource::Declared { declared::veto(pod) } else { veto };
+            let instance_type = |size: &Size| size.labels.get(well_known::INSTANCE_TYPE).cloned();
+            let is_new = |size: &&Size| self.sizes.iter().all(|own| instance_type(own) != instance_type(size));
+            let to_measure = (is_partial && known.is_empty()).then_some(None);
+            let sizes = known.into_iter().chain(derived.iter().filter(is_new)).map(Some).chain(to_measure);
+            for size in sizes.pad_using(1, |_| None) {
+                let labels = size.map(|size| size.labels.clone()).unwrap_or_default();
+                for Labelling { labels, mut assumed } in self.labellings(&labels, &wishes, snapshot) {
+                    assumed.extend(given.iter().filter(|_| size.is_some_and(|size| size.is_derived)).cloned());
+                    let (taints, size, veto) = (self.taints.clone(), size.cloned(), veto.clone());
+                    drafts.push(Blueprint { labels, assumed, taints, size, veto, daemons: Container::default() });
+                }
             }
         }
-        let drafts = drafts.into_iter().unique().map(|(size, Labelling { labels, assumed })| Blueprint {
-            labels,
-            assumed,
-            taints: self.taints.clone(),
-            size: size.map(|index| self.sizes[index].clone()),
-            daemons: Container::default(),
-        });
+        let drafts = drafts
+            .into_iter()
+            .unique_by(|one| (one.labels.clone(), one.size.as_ref().map(|size| size.allocatable.clone())));
         with_daemons(drafts.collect(), snapshot)
     }
 }

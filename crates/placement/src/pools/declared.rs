@@ -1,6 +1,6 @@
 //! Pools that an admin declares, with what the Cluster Autoscaler's status says of them.
 
-use berth_k8s::{AutoscalerStatus, DeclaredPool, NodeGroup};
+use berth_k8s::{AutoscalerStatus, DeclaredPool, NodeGroup, Pod};
 use berth_model::{
     StringMap,
     pool::{Declaration, PoolSource},
@@ -10,15 +10,20 @@ use berth_model::{
 };
 use itertools::Itertools;
 
-use super::{Halt, NODES, Pool, Size, selector_of, well_known};
-use crate::snapshot::Snapshot;
+use super::{Halt, NODES, Pool, Size, selector_of};
+use crate::{
+    snapshot::{NodeSet, Snapshot},
+    well_known,
+};
 
+/// The Cluster Autoscaler's default for `--expendable-pods-priority-cutoff`.
+const PRIORITY_CUTOFF: i32 = -10;
 /// The kubelet's default.
 const PODS_PER_NODE: i64 = 110;
 
 pub(super) fn pool(object: &DeclaredPool, snapshot: &Snapshot) -> Pool {
     let (spec, groups) = (&object.spec, node_groups(object, snapshot));
-    let members = snapshot.nodes.selected(&selector_of(&spec.labels));
+    let members = members(spec, snapshot);
     let total = |number: fn(&NodeGroup) -> u32| groups.iter().map(|group| i64::from(number(group))).sum::<i64>();
     let most = if groups.is_empty() { spec.max_nodes.into() } else { total(|group| group.health.max_size) };
     let used = total(|group| group.health.cloud_provider_target).max(members.len() as i64);
@@ -34,6 +39,8 @@ pub(super) fn pool(object: &DeclaredPool, snapshot: &Snapshot) -> Pool {
         choices: Vec::from_iter((!spec.zones.is_empty()).then_some(zones)),
         taints: spec.taints.clone(),
         sizes: vec![Size { daemons: daemons.unwrap_or_default(), ..size(spec) }],
+        provider: None,
+        min_values: Vec::new(),
         limits: [(NODES.to_owned(), Quantity::units(most))].into(),
         used: [(NODES.to_owned(), Quantity::units(used))].into(),
         // It grows as long as one of its groups does.
@@ -42,10 +49,43 @@ pub(super) fn pool(object: &DeclaredPool, snapshot: &Snapshot) -> Pool {
     }
 }
 
+/// Pools may share the label that names them, and differ by zone or by another label.
+fn members(spec: &Declaration, Snapshot { nodes, .. }: &Snapshot) -> NodeSet {
+    let named = nodes.selected(&selector_of(&spec.labels));
+    let alike = spec
+        .labels
+        .iter()
+        .fold(named, |left, (key, own)| nodes.where_label(&left, key, |value| value.is_none_or(|value| value == own)));
+    let is_within = |zone: &str| spec.zones.is_empty() || spec.zones.iter().any(|own| own == zone);
+    nodes.where_label(&alike, well_known::ZONE, |zone| zone.is_none_or(is_within))
+}
+
+/// Why the Cluster Autoscaler adds no node for a pod, as a clause that follows a pool's name.
+pub(super) fn veto(pod: &Pod) -> Option<String> {
+    (pod.spec.priority.unwrap_or_default() < PRIORITY_CUTOFF)
+        .then(|| format!("does not grow for pods of a priority below {PRIORITY_CUTOFF}"))
+}
+
+/// The node groups that could grow for a pod, and that no pool describes.
+pub(crate) fn undeclared<'a>(pod: &Pod, snapshot: &'a Snapshot) -> impl Iterator<Item = &'a NodeGroup> + use<'a> {
+    let declared = snapshot.every().flat_map(|pool| node_groups(pool, snapshot)).collect_vec();
+    let is_expendable = veto(pod).is_some();
+    let groups = snapshot.every::<AutoscalerStatus>().flat_map(|status| &status.data.status.node_groups);
+    groups.filter(move |group| {
+        !is_expendable && group.health.max_size > group.health.cloud_provider_target && !declared.contains(group)
+    })
+}
+
 pub(super) fn size(spec: &Declaration) -> Size {
     let mut allocatable = spec.allocatable.clone();
     allocatable.entry(PODS.to_owned()).or_insert(Quantity::units(PODS_PER_NODE));
-    Size { labels: StringMap::new(), capacity: allocatable.clone(), allocatable, daemons: Resources::new() }
+    Size {
+        labels: StringMap::new(),
+        capacity: allocatable.clone(),
+        allocatable,
+        daemons: Resources::new(),
+        is_derived: false,
+    }
 }
 
 /// Some clouds name a group by a URL, whose last part is enough.

@@ -11,8 +11,11 @@ use berth_model::{
 };
 use itertools::Itertools;
 
-use super::{Halt, NODES, Pool, Size, declared, well_known};
-use crate::snapshot::{Snapshot, from_amount};
+use super::{Halt, NODES, Pool, Provider, Size, declared};
+use crate::{
+    snapshot::{Snapshot, from_amount},
+    well_known,
+};
 
 /// The heaviest first. Of two that weigh the same, Karpenter takes the name that sorts last.
 pub(super) fn pools(snapshot: &Snapshot) -> Vec<Pool> {
@@ -59,6 +62,10 @@ fn pool(object: &NodePool, snapshot: &Snapshot) -> Option<Pool> {
         choices: choices(object).ok()?,
         taints: template.spec.taints.clone(),
         sizes: Vec::new(),
+        provider: Provider::of(&class.group),
+        min_values: (template.spec.requirements.iter().filter(|one| one.min_values > 0))
+            .map(|one| (well_known::canonical(&one.key).to_owned(), one.min_values))
+            .collect(),
         limits: object.spec.limits.clone(),
         used: used.collect(),
         halt: halt(object),
@@ -77,6 +84,7 @@ fn sizes(pool: &str, snapshot: &Snapshot) -> impl Iterator<Item = Size> {
         daemons: (snapshot.nodes.find(&seen.node))
             .map(|node| snapshot.daemon_load.requested.quantities_on(node))
             .unwrap_or_default(),
+        is_derived: false,
     });
     let declared = snapshot.every::<DeclaredPool>();
     let declared =
@@ -100,7 +108,7 @@ fn halt(pool: &NodePool) -> Option<Halt> {
     }
 }
 
-fn requirement(PoolRequirement { key, operator, values }: &PoolRequirement) -> Result<Requirement, String> {
+fn requirement(PoolRequirement { key, operator, values, .. }: &PoolRequirement) -> Result<Requirement, String> {
     let bound = |shift: i64| {
         let number = values.iter().exactly_one().ok().and_then(|only| only.parse::<i64>().ok()?.checked_add(shift));
         number

@@ -9,8 +9,8 @@ use berth_model::{
 };
 use itertools::Itertools;
 
-use super::{Pool, well_known};
-use crate::{filters::Claimed, snapshot::Snapshot};
+use super::Pool;
+use crate::{filters::Claimed, snapshot::Snapshot, well_known};
 
 const MOST_VALUES: usize = 8;
 const MOST_LABELLINGS: usize = 16;
@@ -69,6 +69,10 @@ impl Wishes {
             places: places.clone(),
         });
         wishes.collect()
+    }
+
+    pub fn requirements(&self) -> &[Requirement] {
+        &self.requirements
     }
 
     pub fn accept(&self, key: &str, value: Option<&str>) -> bool {

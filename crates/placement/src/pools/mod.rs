@@ -3,9 +3,10 @@
 mod blueprint;
 mod capacity;
 mod declared;
+mod instance_types;
 mod karpenter;
 mod labelling;
-pub(crate) mod well_known;
+mod shortlist;
 
 use berth_k8s::{DeclaredPool, Kind, NodePool, Pod};
 use berth_model::{
@@ -17,7 +18,8 @@ use berth_model::{
     taints::Taint,
 };
 
-pub(crate) use self::blueprint::Blueprint;
+use self::instance_types::Provider;
+pub(crate) use self::{blueprint::Blueprint, declared::undeclared};
 pub use self::{
     capacity::{capacities, grant},
     declared::declaration_like,
@@ -35,7 +37,12 @@ pub(crate) struct Pool {
     /// On the labels that differ from node to node.
     pub choices: Vec<Requirement>,
     pub taints: Vec<Taint>,
+    /// Those that were seen or declared.
     pub sizes: Vec<Size>,
+    /// Whose instance types it may launch besides.
+    provider: Option<&'static Provider>,
+    /// For some labels, among how many values Karpenter must be left to choose.
+    min_values: Vec<(String, usize)>,
     pub limits: Resources,
     pub used: Resources,
     pub halt: Option<Halt>,
@@ -49,6 +56,8 @@ pub(crate) struct Size {
     pub capacity: Resources,
     /// What DaemonSets' and static pods hold on such a node today.
     pub daemons: Resources,
+    /// Whether it is reckoned from the name of an instance type.
+    pub is_derived: bool,
 }
 
 /// Why a pool adds no node, whatever its limits allow. The text follows its name in a sentence.
@@ -109,8 +118,9 @@ pub fn managed_nodes(snapshot: &Snapshot, source: PoolSource) -> NodeSet {
 pub(crate) fn profile(name: &str, snapshot: &Snapshot) -> Option<PoolProfile> {
     let pool = all(snapshot).into_iter().find(|pool| pool.name == name)?;
     let blueprints = pool.blueprints(&Pod::default(), snapshot);
-    let smallest =
-        blueprints.iter().filter_map(Blueprint::room).min_by_key(|room| room.get(resources::CPU).copied())?;
+    let known =
+        blueprints.iter().filter(|one| pool.sizes.is_empty() || one.size.as_ref().is_some_and(|size| !size.is_derived));
+    let smallest = known.filter_map(Blueprint::room).min_by_key(|room| room.get(resources::CPU).copied())?;
     let taints = pool.taints.iter().filter(|taint| taint.effect.refuses_pods()).cloned().collect();
     Some(PoolProfile { selector: selector_of(&pool.labels), taints, room: smallest })
 }

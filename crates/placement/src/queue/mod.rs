@@ -31,6 +31,8 @@ pub struct Assignment {
     /// Why the quota's verdict is not better.
     pub errors: Vec<Finding>,
     pub warnings: Vec<Finding>,
+    /// What it takes beyond what it holds: a flavor, a resource and an amount.
+    reserves: Vec<(String, String, Quantity)>,
 }
 
 pub fn assign(queue: &str, namespace: &str, sets: &[PodSet], snapshot: &Snapshot) -> Assignment {
@@ -43,6 +45,7 @@ pub fn assign(queue: &str, namespace: &str, sets: &[PodSet], snapshot: &Snapshot
         checks: Vec::new(),
         errors: Vec::new(),
         warnings: Vec::new(),
+        reserves: Vec::new(),
     };
     let missing =
         || (Verdict::Unschedulable, Code::QueueNotFound.says(format!("Namespace {namespace} has no queue {queue}.")));
@@ -96,6 +99,12 @@ impl Assignment {
         names.unique().filter_map(|name| snapshot.named(name)).collect()
     }
 
+    /// The cluster once Kueue has given the workload its quota, if it would now.
+    pub fn reserved(&self, snapshot: &Snapshot) -> Snapshot {
+        let queue = snapshot.named::<ClusterQueue>(&self.cluster_queue).filter(|_| self.quota.verdict.starts());
+        snapshot.with(queue.map(|queue| quota::reserved(queue.clone(), &self.reserves)))
+    }
+
     fn hold(&mut self, verdict: Verdict, cause: Finding) {
         if verdict > self.quota.verdict {
             let outcome = if verdict == Verdict::Waits { "It would wait in" } else { "It would never leave" };
@@ -135,6 +144,13 @@ impl Assignment {
             if verdict != Verdict::Fits {
                 let reasons = choice.skipped.iter().map(|one| format!("{} {}", one.flavor, one.reason)).join("; ");
                 self.hold(verdict, Code::QueueQuota.says(format!("No flavor takes {name} now: {reasons}.")));
+            }
+            for (flavor, (resource, amount)) in choice.flavor.iter().cartesian_product(times(set.count).iter()) {
+                self.reserves.push((
+                    flavor.clone(),
+                    resource.clone(),
+                    *amount - held.get(resource).copied().unwrap_or_default(),
+                ));
             }
             self.flavors.push(choice);
         }

@@ -64,6 +64,18 @@ pub fn released(admission: &Admission, snapshot: &Snapshot) -> Snapshot {
     snapshot.with([Object::ClusterQueue(queue.into())])
 }
 
+/// A queue that has also given out these amounts, each of a flavor and a resource.
+pub(super) fn reserved(mut queue: ClusterQueue, amounts: &[(String, String, Quantity)]) -> Object {
+    let flavors = &mut queue.status.flavors_reservation;
+    for (flavor, resource, more) in amounts {
+        let total = find(&*flavors, flavor, resource).total + *more;
+        // The first entry is the one that is read.
+        let resources = vec![Amount { name: resource.clone(), total, ..Amount::default() }];
+        flavors.insert(0, FlavorAmounts { name: flavor.clone(), resources });
+    }
+    Object::ClusterQueue(queue.into())
+}
+
 impl Share {
     fn of(queue: &ClusterQueue, flavor: &str, resource: &str) -> Self {
         let amount = declared(&queue.spec.resource_groups, flavor, resource);

@@ -49,8 +49,11 @@ impl Amounts {
 
     /// Wraps rather than saturates, so that taking an absurd amount back out restores the sum.
     pub fn add(&mut self, resource: &str, node: NodeId, amount: i64) {
-        let column = Arc::make_mut(self.0.entry(resource.into()).or_default());
-        let total = column.get_mut(node);
+        let column = match self.0.get_mut(resource) {
+            Some(column) => column,
+            None => self.0.entry(resource.into()).or_default(),
+        };
+        let total = Arc::make_mut(column).get_mut(node);
         *total = total.wrapping_add(amount);
     }
 

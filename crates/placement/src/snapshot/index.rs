@@ -4,7 +4,7 @@ use std::{
     sync::Arc,
 };
 
-use berth_k8s::{Kind, Malformed, Node, Object, Owner, Pod};
+use berth_k8s::{Kind, Malformed, Node, Object, Owner, Pod, Recipe};
 use berth_model::workload::PodPhase;
 
 use super::{
@@ -17,12 +17,13 @@ const DEPARTURES_PER_SWEEP: usize = 10_000;
 /// The writer's side of a [`Snapshot`].
 #[derive(Default)]
 pub struct Index {
-    snapshot: Snapshot,
+    pub(super) snapshot: Snapshot,
     strings: Interner<str>,
     labels: Interner<Labels>,
     owners: Interner<Owner>,
     footprints: Interner<Footprint>,
     constraints: Interner<Constraints>,
+    recipes: Interner<Recipe>,
     departures: usize,
     /// How many pods name each node, finished ones too.
     tenants: Column<u32>,
@@ -32,6 +33,20 @@ pub struct Index {
 }
 
 impl Index {
+    /// An index for changing a copy of a snapshot. It never gives up a position that the snapshot has.
+    pub fn resume(snapshot: Snapshot) -> Self {
+        let mut tenants = Column::default();
+        for position in (0..snapshot.nodes.positions()).rev() {
+            *tenants.get_mut(NodeId::at(position)) = u32::MAX / 2;
+        }
+        Self { snapshot, tenants, ..Self::default() }
+    }
+
+    /// Remembers the size of a node that is gone.
+    pub fn recall(&mut self, node: &Node) {
+        self.snapshot.remember_size(node, false);
+    }
+
     pub fn snapshot(&self) -> Snapshot {
         self.snapshot.clone()
     }
@@ -43,7 +58,7 @@ impl Index {
         self.mark(kind, &namespace, &name, None);
         match object {
             Object::Node(node) => {
-                self.snapshot.remember_size(&node);
+                self.snapshot.remember_size(&node, true);
                 self.set_node(&name, Some(&node));
             }
             Object::Pod(pod) => self.set_pod(&namespace, &name, Some(pod)),
@@ -119,7 +134,7 @@ impl Index {
         readable.chain(unreadable.get(&kind).into_iter().flat_map(|of_kind| of_kind.keys()))
     }
 
-    fn set_node(&mut self, name: &str, object: Option<&Node>) {
+    pub(super) fn set_node(&mut self, name: &str, object: Option<&Node>) {
         let nodes = Arc::make_mut(&mut self.snapshot.nodes);
         let node = nodes.enroll(name);
         nodes.set(node, object);
@@ -130,6 +145,10 @@ impl Index {
         let new = pod.as_deref().map(|pod| self.info(pod));
         let is_waiting = new.as_ref().is_some_and(|new| new.node.is_none() && new.phase == PodPhase::Pending);
         self.snapshot.waiting.set(namespace, name, pod.filter(|_| is_waiting));
+        self.set_info(namespace, name, new);
+    }
+
+    pub(super) fn set_info(&mut self, namespace: &str, name: &str, new: Option<PodInfo>) {
         // Most events are about a status that no filter reads.
         if self.snapshot.pods.get(namespace, name) == new.as_ref() {
             return;
@@ -150,7 +169,7 @@ impl Index {
         }
     }
 
-    fn info(&mut self, pod: &Pod) -> PodInfo {
+    pub(super) fn info(&mut self, pod: &Pod) -> PodInfo {
         let node = Some(&pod.spec.node_name).filter(|name| !name.is_empty()).map(|name| {
             self.snapshot.nodes.find(name).unwrap_or_else(|| Arc::make_mut(&mut self.snapshot.nodes).enroll(name))
         });
@@ -160,6 +179,8 @@ impl Index {
             is_daemon: pod.is_daemon(),
             is_ready: pod.is_ready(),
             crashing_until: pod.crashing_until().map_or(0, |until| until.max(0).try_into().unwrap_or(u32::MAX)),
+            started: pod.status.start_time.and_then(|time| time.as_second().try_into().ok()).unwrap_or(u32::MAX),
+            recipe: self.recipes.share(if pod.is_finished() { Recipe::default() } else { Recipe::of(pod) }),
             phase: if is_leaving { PodPhase::Terminating } else { pod.status.phase },
             labels: self.labels.share(Labels::shared(&pod.metadata.labels, |text| self.strings.share(text))),
             controller: pod.metadata.controller().map(|owner| self.owners.share(owner.clone())),
@@ -192,48 +213,12 @@ impl Index {
         self.departures = 0;
         self.footprints.sweep();
         self.constraints.sweep();
+        self.recipes.sweep();
         self.owners.sweep();
         self.labels.sweep();
         self.strings.sweep();
         self.snapshot.load.requested.sweep();
         self.snapshot.daemon_load.requested.sweep();
         Arc::make_mut(&mut self.snapshot.nodes).allocatable.sweep();
-    }
-}
-
-impl FromIterator<Object> for Snapshot {
-    fn from_iter<I: IntoIterator<Item = Object>>(objects: I) -> Self {
-        Self::default().with(objects)
-    }
-}
-
-impl Snapshot {
-    /// A copy that also holds `objects`.
-    #[must_use]
-    pub fn with(&self, objects: impl IntoIterator<Item = Object>) -> Self {
-        let mut index = Index::resume(self.clone());
-        objects.into_iter().for_each(|object| index.apply(object));
-        index.snapshot
-    }
-
-    /// A copy with nodes that do not exist, each with one pod. Their sizes are not remembered as seen.
-    pub(crate) fn imagine(&self, nodes: impl IntoIterator<Item = (Node, Pod)>) -> Self {
-        let mut index = Index::resume(self.clone());
-        for (node, pod) in nodes {
-            index.set_node(&node.metadata.name, Some(&node));
-            index.apply(Object::Pod(pod.into()));
-        }
-        index.snapshot
-    }
-}
-
-impl Index {
-    /// An index for changing a copy of a snapshot. It never gives up a position that the snapshot has.
-    pub fn resume(snapshot: Snapshot) -> Self {
-        let mut tenants = Column::default();
-        for position in (0..snapshot.nodes.positions()).rev() {
-            *tenants.get_mut(NodeId::at(position)) = u32::MAX / 2;
-        }
-        Self { snapshot, tenants, ..Self::default() }
     }
 }

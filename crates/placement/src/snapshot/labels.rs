@@ -16,6 +16,10 @@ impl Labels {
         self.0.iter().find(|(own, _)| **own == *key).map(|(_, value)| &**value)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(super) fn pairs(&self) -> impl Iterator<Item = &(Arc<str>, Arc<str>)> {
         self.0.iter()
     }

@@ -5,7 +5,7 @@ use berth_model::workload::PodPhase;
 use imbl::HashMap;
 
 use super::{
-    NodeId, Nodes, PodInfo,
+    NodeId, Nodes, PodInfo, Pull,
     amounts::Amounts,
     census::{Census, Seat},
     counter::{Counter, Move, revise},
@@ -18,13 +18,18 @@ const LARGEST_REQUEST: i64 = 1 << 52;
 #[derive(Clone, Default)]
 pub(crate) struct Load {
     pub requested: Amounts,
+    /// CPU and memory, as scores count them.
+    pub non_zero_requested: Amounts,
     /// By namespace.
     censuses: HashMap<Arc<str>, Census>,
     /// For each anti-affinity term, where its pods are. A term that reaches one namespace is filed under it, and any
     /// other under `""`.
     repulsions: HashMap<Arc<str>, HashMap<Arc<PodTerm>, Counter<NodeId>>>,
+    /// Filed as `repulsions` are.
+    pulls: HashMap<Arc<str>, HashMap<Arc<Pull>, Counter<NodeId>>>,
     ports: HashMap<HostPort, Counter<NodeId>>,
     priorities: Counter<i32>,
+    device_tolerations: Counter<bool>,
 }
 
 impl Load {
@@ -38,14 +43,25 @@ impl Load {
     }
 
     /// The anti-affinity terms that may reach a namespace, each with the nodes of the pods that have it.
-    pub fn repulsions(&self, namespace: &str) -> impl Iterator<Item = (&PodTerm, impl Iterator<Item = NodeId>)> {
+    pub fn repulsions(&self, namespace: &str) -> impl Iterator<Item = (&PodTerm, impl Iterator<Item = (NodeId, u32)>)> {
         let terms = [namespace, ""].map(|key| self.repulsions.get(key)).into_iter().flatten().flatten();
-        terms.map(|(term, nodes)| (&**term, nodes.keys()))
+        terms.map(|(term, nodes)| (&**term, nodes.iter()))
+    }
+
+    /// The same for the terms that count in scores.
+    pub fn pulls(&self, namespace: &str) -> impl Iterator<Item = (&Pull, impl Iterator<Item = (NodeId, u32)>)> {
+        let pulls = [namespace, ""].map(|key| self.pulls.get(key)).into_iter().flatten().flatten();
+        pulls.map(|(pull, nodes)| (&**pull, nodes.iter()))
+    }
+
+    /// `None` if no pod requests a device.
+    pub(super) fn all_tolerate_devices(&self) -> Option<bool> {
+        self.device_tolerations.keys().next()
     }
 
     /// Each port that is held, with the nodes where it is.
-    pub fn ports(&self) -> impl Iterator<Item = (&HostPort, impl Iterator<Item = NodeId>)> {
-        self.ports.iter().map(|(port, nodes)| (port, nodes.keys()))
+    pub fn ports(&self) -> impl Iterator<Item = (&HostPort, impl Iterator<Item = (NodeId, u32)>)> {
+        self.ports.iter().map(|(port, nodes)| (port, nodes.iter()))
     }
 
     pub fn free(&self, nodes: &Nodes, resource: &str, node: NodeId) -> i64 {
@@ -62,6 +78,15 @@ impl Load {
         for (resource, amount) in &footprint.requests {
             self.requested.add(resource, node, amount.min(&LARGEST_REQUEST) * direction as i64);
         }
+        for (resource, amount) in &footprint.non_zero_requests {
+            self.non_zero_requested.add(resource, node, amount.min(&LARGEST_REQUEST) * direction as i64);
+        }
+        for pull in &footprint.pulls {
+            revise(&mut self.pulls, pull.term.only_namespace().unwrap_or_default().into(), |pulls| {
+                revise(pulls, pull.clone().into(), |nodes| nodes.count(node, direction));
+            });
+        }
+        footprint.tolerates_devices.into_iter().for_each(|does| self.device_tolerations.count(does, direction));
         let seat = Seat { node, is_terminating: pod.phase == PodPhase::Terminating };
         revise(&mut self.censuses, namespace.into(), |census| census.count(&pod.labels, seat, direction));
         for term in &footprint.anti_affinity {

@@ -9,6 +9,8 @@ mod ancestry;
 mod census;
 mod constraints;
 mod counter;
+mod footprint;
+mod images;
 mod index;
 mod interner;
 mod label_column;
@@ -21,21 +23,24 @@ mod pod_info;
 mod pools;
 mod precedents;
 mod sizes;
+mod view;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    sync::Arc,
+    sync::{Arc, LazyLock},
 };
 
-use berth_k8s::{Kind, Malformed, Need, Object, Pod, Stored};
+use berth_k8s::{
+    ClusterFacts, Kind, KubeSchedulerConfiguration, Malformed, Need, Object, Pod, PodSpec, Profile, Stored,
+};
 
 pub(crate) use self::{
     amounts::{from_amount, to_amount},
     constraints::Constraints,
+    footprint::{Footprint, Pull},
     label_column::LabelColumn,
     load::Load,
     node_set::NodeId,
-    pod_info::Footprint,
     pools::POOL_LABELS,
     sizes::SeenSize,
 };
@@ -93,6 +98,20 @@ impl Snapshot {
     /// In every namespace.
     pub fn every<'a, T: Stored + 'a>(&'a self) -> impl Iterator<Item = &'a T> {
         self.objects.get(&T::KIND).into_iter().flat_map(Namespaced::values).filter_map(T::of)
+    }
+
+    /// The configuration of the scheduler that a pod names. `None` for one that Berth knows nothing of.
+    pub(crate) fn profile(&self, pod: &PodSpec) -> Option<&Profile> {
+        static DEFAULT: LazyLock<Profile> = LazyLock::new(Profile::default);
+        let given = self.named::<KubeSchedulerConfiguration>(KubeSchedulerConfiguration::NAME);
+        let own = given.and_then(|given| given.profile(&pod.scheduler_name));
+        own.or_else(|| pod.uses_default_scheduler().then_some(&DEFAULT))
+    }
+
+    /// Whether the API server runs `ExtendedResourceToleration`: as Berth was told, or else as stored pods show.
+    pub fn tolerates_devices(&self) -> Option<bool> {
+        let told = self.named::<ClusterFacts>(ClusterFacts::NAME).map(|facts| facts.extended_resource_toleration);
+        told.or_else(|| self.load.all_tolerate_devices())
     }
 
     /// Why a kind is not being watched.

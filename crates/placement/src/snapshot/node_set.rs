@@ -1,6 +1,7 @@
 use std::ops::{BitAnd, BitAndAssign, BitOrAssign, Sub, SubAssign};
 
 use fixedbitset::{Block, FixedBitSet};
+use itertools::Itertools;
 
 const BITS: usize = Block::BITS as usize;
 
@@ -15,6 +16,11 @@ impl NodeId {
 
     pub fn index(self) -> usize {
         self.0 as usize
+    }
+
+    /// Each node once and in order, with the sum of its pods.
+    pub fn tally(pods: impl Iterator<Item = (Self, u32)>) -> Vec<(Self, u32)> {
+        pods.sorted_unstable().coalesce(|a, b| if a.0 == b.0 { Ok((a.0, a.1 + b.1)) } else { Err((a, b)) }).collect()
     }
 }
 

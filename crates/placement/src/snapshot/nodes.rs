@@ -6,6 +6,7 @@ use berth_model::taints::Taint;
 use super::{
     LabelColumn, NodeSet,
     amounts::{Amounts, to_amount},
+    images::Images,
     node_set::NodeId,
 };
 
@@ -19,6 +20,9 @@ pub struct Nodes {
     pub(crate) labels: BTreeMap<Arc<str>, Arc<LabelColumn>>,
     pub(crate) taints: BTreeMap<Taint, NodeSet>,
     pub(crate) allocatable: Amounts,
+    pub(crate) images: Images,
+    /// Those that a pool would add for earlier work. Only a view has any.
+    pub(crate) imagined: NodeSet,
 }
 
 /// Which name holds which position.
@@ -70,6 +74,10 @@ impl Nodes {
 
     pub(crate) fn taints_of(&self, node: NodeId) -> impl Iterator<Item = &Taint> {
         self.taints.iter().filter(move |(_, nodes)| nodes.contains(node)).map(|(taint, _)| taint)
+    }
+
+    pub fn has_taint(&self, key: &str) -> bool {
+        self.taints.keys().any(|taint| taint.key == key)
     }
 
     /// The names of `nodes`, in order.
@@ -132,6 +140,7 @@ impl Nodes {
         self.set_labels(node, object);
         self.set_taints(node, &object.spec.taints);
         self.set_allocatable(node, object);
+        self.images.set(node, &object.status.images);
     }
 
     fn set_labels(&mut self, node: NodeId, Node { metadata, .. }: &Node) {

@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
-use berth_k8s::{Disk, HostPort, Owner, Pod, PodTerm, Volume};
-use berth_model::{resources::PODS, workload::PodPhase};
+use berth_k8s::{Owner, Recipe};
+use berth_model::workload::PodPhase;
 use jiff::Timestamp;
 
-use super::{Constraints, Labels, Namespaced, NodeId, Nodes, to_amount};
+use super::{Constraints, Footprint, Labels, Namespaced, NodeId, Nodes};
 
 /// A pod that exists, cut down to what filters read. Pods that are alike share nearly all of it.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,26 +13,15 @@ pub struct PodInfo {
     pub is_ready: bool,
     /// In Unix seconds, which fit in what would be padding.
     pub(super) crashing_until: u32,
+    /// When the kubelet took it, in Unix seconds. One that it has yet to take is the youngest.
+    pub(crate) started: u32,
+    pub recipe: Arc<Recipe>,
     pub labels: Arc<Labels>,
     pub controller: Option<Arc<Owner>>,
     pub(crate) is_daemon: bool,
     pub(crate) node: Option<NodeId>,
     pub(crate) footprint: Arc<Footprint>,
     pub(crate) constraints: Arc<Constraints>,
-}
-
-/// What a pod keeps other pods from having.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Footprint {
-    /// Amounts above zero, with one of `pods`.
-    pub requests: Vec<(Box<str>, i64)>,
-    pub priority: i32,
-    pub ports: Box<[HostPort]>,
-    /// The names of its claims, in its own namespace.
-    pub claims: Box<[String]>,
-    pub disks: Box<[Disk]>,
-    /// Each term names its namespaces.
-    pub anti_affinity: Box<[PodTerm]>,
 }
 
 impl PodInfo {
@@ -49,7 +38,17 @@ impl PodInfo {
         self.node.filter(|_| !self.has_ended())
     }
 
-    pub(super) fn has_ended(&self) -> bool {
+    /// Whether it holds a node, and is not about to give it up.
+    pub fn is_settled(&self) -> bool {
+        self.seat().is_some() && self.phase != PodPhase::Terminating
+    }
+
+    /// Whether a controller counts it as available. One of which no kubelet has told anything is taken to be.
+    pub(crate) fn is_serving(&self) -> bool {
+        self.is_settled() && self.crashing_until == 0 && (self.phase == PodPhase::Running || self.started == u32::MAX)
+    }
+
+    pub(crate) fn has_ended(&self) -> bool {
         matches!(self.phase, PodPhase::Succeeded | PodPhase::Failed)
     }
 }
@@ -68,31 +67,5 @@ impl Namespaced<PodInfo> {
             last.take_if(|(tested, _)| *tested != owner);
             last.get_or_insert_with(|| (owner, test(pod.controller.as_deref()))).1
         })
-    }
-}
-
-impl Footprint {
-    pub fn of(pod: &Pod) -> Self {
-        let amounts = pod.requests().into_iter().map(|(name, quantity)| (to_amount(&name, quantity), name));
-        let requests =
-            amounts.filter(|(amount, name)| *amount > 0 && name != PODS).map(|(amount, name)| (name.into(), amount));
-        let volumes = || pod.spec.volumes.iter();
-        Self {
-            requests: std::iter::once((PODS.into(), 1)).chain(requests).collect(),
-            priority: pod.spec.priority.unwrap_or_default(),
-            ports: pod.spec.host_ports().collect(),
-            claims: volumes().filter_map(|volume| volume.claim_name(&pod.metadata.name)).collect(),
-            disks: volumes().filter_map(Volume::disk).collect(),
-            anti_affinity: pod
-                .spec
-                .anti_affinity()
-                .iter()
-                .map(|term| term.declared_in(&pod.metadata.namespace))
-                .collect(),
-        }
-    }
-
-    pub fn request(&self, resource: &str) -> i64 {
-        self.requests.iter().find(|(name, _)| **name == *resource).map_or(0, |(_, amount)| *amount)
     }
 }

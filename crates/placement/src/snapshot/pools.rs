@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use berth_model::{StringMap, resources::Resources, taints::Taint};
 
 use super::{LabelColumn, NodeSet, Nodes, PodInfo, Snapshot, from_amount};
-use crate::pools::{self, well_known};
+use crate::{pools, well_known};
 
 /// Labels that name a node's pool, from the most telling to the least.
 pub(crate) const POOL_LABELS: [&str; 7] = [

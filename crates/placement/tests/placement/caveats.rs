@@ -1,7 +1,7 @@
-//! Each limit of the forecast is a warning where it matters, and only there.
+//! What Berth cannot see makes a verdict `unknown`, and what is worth a word is a warning.
 
 use berth_k8s::{Kind, Object};
-use berth_model::forecast::Code;
+use berth_model::forecast::{Code, Verdict};
 use berth_placement::{forecast::forecast, pod_set::PodSet, snapshot::Snapshot};
 
 use crate::fixtures::*;
@@ -24,29 +24,40 @@ fn pending(spec: &str) -> Object {
 }
 
 #[test]
-fn what_the_default_scheduler_does_not_decide_is_said() {
+fn what_the_default_scheduler_does_not_decide_is_unknown_unless_no_node_could_take_it() {
+    let snapshot = Snapshot::from_iter([node("a", "", "", "")]);
+    for (spec, code) in [
+        ("schedulerName: volcano", Code::OtherScheduler),
+        ("schedulingGates: [{name: quota}]", Code::SchedulingGates),
+        ("resourceClaims: [{name: gpu}]", Code::ResourceClaims),
+    ] {
+        let open = forecast(&snapshot, &[web(spec)]);
+        assert_eq!((open.verdict, codes(&open.errors)), (Verdict::Unknown, vec![code]));
+        let hopeless = forecast(&snapshot, &[web(&format!("{spec}, nodeSelector: {{no: such}}"))]);
+        assert_eq!((hopeless.verdict, codes(&hopeless.warnings)), (Verdict::Unschedulable, vec![code]));
+    }
     check([], web("schedulerName: default-scheduler"), &[]);
-    check([], web("schedulerName: volcano"), &[Code::OtherScheduler]);
-    check([], web("schedulingGates: [{name: quota}]"), &[Code::SchedulingGates]);
-    check([], web("resourceClaims: [{name: gpu}]"), &[Code::ResourceClaims]);
     check([], web("nodeName: a"), &[Code::SchedulerBypassed]);
-    check(
-        [],
-        web("volumes: [{name: scratch, ephemeral: {volumeClaimTemplate: {spec: {}}}}]"),
-        &[Code::VolumeNotProvisioned],
-    );
 }
 
 #[test]
-fn preemption_is_possible_only_for_a_waiting_pod_that_outranks_another() {
-    let class = |policy| {
-        object(Kind::PriorityClass, &format!("{{metadata: {{name: gold}}, value: 10, preemptionPolicy: {policy}}}"))
-    };
-    let holder = |cpu: &str| bound("old", "a", "", &asking(cpu));
-    check([class("PreemptLowerPriority"), holder("cpu: 2")], web("priorityClassName: gold"), &[Code::Preemption]);
-    check([class("PreemptLowerPriority"), holder("cpu: 1")], web("priorityClassName: gold"), &[]);
-    check([class("Never"), holder("cpu: 2")], web("priorityClassName: gold"), &[]);
-    check([holder("cpu: 2")], web("os: null"), &[]);
+fn a_pending_pod_gets_its_room_first_and_one_that_outranks_may_preempt() {
+    let verdict = |rival| forecast(&Snapshot::from_iter([node("a", "", "", ""), pending(rival)]), &[web("")]).verdict;
+    assert_eq!([verdict("priority: 0"), verdict("priority: -1")], [Verdict::Waits, Verdict::Fits]);
+
+    let behind_another =
+        |rival: &str| [bound("old", "a", "", &format!("priority: 99, {}", asking("cpu: 3"))), pending(rival)];
+    let small = || set("web", 1, &asking("cpu: 1"));
+    check(behind_another("priority: 5"), small(), &[Code::Preemptible]);
+    check(behind_another("priority: 5, preemptionPolicy: Never"), small(), &[]);
+}
+
+#[test]
+fn a_pod_for_no_system_in_particular_is_told_of_the_windows_node_that_it_would_get() {
+    let windows = || [node("win", "kubernetes.io/os: windows", "", "cpu: 64")];
+    check(windows(), web(""), &[Code::LandsOnWindows]);
+    check(windows(), web("nodeSelector: {pool: cpu}"), &[]);
+    check(windows(), web("nodeSelector: {kubernetes.io/os: windows}"), &[]);
 }
 
 #[test]

@@ -128,7 +128,10 @@ fn a_volume_that_a_node_already_has_does_not_count_against_its_limit() {
 #[test]
 fn a_claim_must_exist_and_its_volume_must_be_within_reach() {
     check([], &mounting(&["data"]), &["a1 a2 b1 x: needs the claim data, which does not exist"]);
-    check([claim("data", "")], &mounting(&["data"]), &["a1 a2 b1 x: needs the claim data, which is not bound yet"]);
+    check([claim("data", "")], &mounting(&["data"]), &["a1 a2 b1 x: can get no volume for the claim data"]);
+    let provisioned =
+        [claim("data", "storageClassName: s"), object(Kind::StorageClass, "{metadata: {name: s}, provisioner: csi}")];
+    check(provisioned, &mounting(&["data"]), &["a1 a2 b1 x: needs the claim data, which is not bound yet"]);
     let bound_to = |labels: &str, spec: &str| [claim("data", "volumeName: v"), volume("v", labels, spec)];
     check(bound_to("", &only_in("a")), &mounting(&["data"]), &["b1 x: cannot reach the volume of the claim data"]);
     check(
@@ -150,7 +153,10 @@ fn claims_that_wait_for_the_pod_need_a_volume_each() {
     check(
         volumes.into_iter().chain(claims).chain([class]),
         &mounting(&["one", "two"]),
-        &["x: can get no volume for the claim one", "b1 x: can get no volume for the claim two"],
+        &[
+            "x: has no free volume for the claim one, and the class local makes none",
+            "b1 x: has no free volume for the claim two, and the class local makes none",
+        ],
     );
 }
 

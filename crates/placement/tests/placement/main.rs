@@ -13,4 +13,5 @@ mod map;
 mod overview;
 mod packing;
 mod pools;
+mod scheduler;
 mod what_if;

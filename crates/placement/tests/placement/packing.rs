@@ -53,7 +53,10 @@ fn workers_that_follow_their_head_fit_only_if_it_picks_the_right_zone() {
     };
     let snapshot = fleet(&[("a", 3), ("a", 3), ("b", 4)]);
     assert_eq!(outcome(&snapshot, &sets(3)), (Verdict::Fits, 4, false));
-    assert_eq!(outcome(&snapshot, &sets(5)), (Verdict::Fits, 6, true));
+    // The head goes to the emptiest node, whose zone is the smaller.
+    assert_eq!(outcome(&snapshot, &sets(5)), (Verdict::Unschedulable, 4, true));
+    assert_eq!(outcome(&fleet(&[("a", 4), ("a", 3), ("b", 3)]), &sets(5)), (Verdict::Fits, 6, false));
+    assert_eq!(outcome(&fleet(&[("a", 4), ("a", 3), ("b", 4)]), &sets(5)).0, Verdict::Unknown);
 }
 
 #[test]
@@ -99,7 +102,7 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn the_verdict_and_the_warning_agree_with_trying_every_way(
+    fn the_verdict_is_an_ending_that_some_way_of_placing_has(
         nodes in prop::collection::vec(2..10u32, 2..4),
         sets in prop::collection::vec((1..3u32, 1..6u32), 2..4),
     ) {
@@ -109,7 +112,9 @@ proptest! {
 
         let snapshot = fleet(&nodes.iter().map(|cpu| ("a", *cpu)).collect::<Vec<_>>());
         let sets: Vec<_> = sets.iter().enumerate().map(|(index, (count, cpu))| set(&format!("s{index}"), *count, &asking(&format!("cpu: {cpu}")))).collect();
-        let (verdict, _, is_warned) = outcome(&snapshot, &sets);
-        prop_assert_eq!((verdict == Verdict::Fits, is_warned), (found.contains(&true), found.len() == 2));
+        match outcome(&snapshot, &sets).0 {
+            Verdict::Unknown => prop_assert_eq!(found.len(), 2),
+            verdict => prop_assert!(found.contains(&(verdict == Verdict::Fits))),
+        }
     }
 }

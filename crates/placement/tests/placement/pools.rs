@@ -10,6 +10,7 @@ use berth_placement::{
 use crate::fixtures::*;
 
 const READY: &str = "conditions: [{type: Ready, status: 'True'}]";
+const OTHER_CLOUD: &str = "nodeClassRef: {group: example.com}";
 const ZONE: &str = "topology.kubernetes.io/zone";
 
 /// A pool of nodes with 8 CPUs and the label `pool: NAME`.
@@ -24,7 +25,8 @@ fn declared(name: &str, most: u32, spec: &str) -> Object {
 }
 
 fn karpenter(name: &str, template: &str, spec: &str, status: &str) -> Object {
-    let spec = format!("template: {{spec: {{{template}}}}}, {spec}");
+    let class = if template.contains("nodeClassRef") { "" } else { "nodeClassRef: {group: karpenter.k8s.aws}, " };
+    let spec = format!("template: {{spec: {{{class}{template}}}}}, {spec}");
     object(Kind::NodePool, &format!("{{metadata: {{name: {name}}}, spec: {{{spec}}}, status: {{{status}}}}}"))
 }
 
@@ -152,10 +154,7 @@ fn a_label_that_a_pool_does_not_define_may_be_had_only_if_it_is_well_known() {
         |label: &str| outlook([karpenter("main", "", "", READY)], &[pods(1, 1, &format!("nodeSelector: {{{label}}}"))]);
     assert_eq!(told(&asking_for("team: a")), "unschedulable; main does not match team=a");
     let zoned = asking_for(&format!("{ZONE}: far"));
-    assert_eq!(
-        (zoned.verdict, codes(&zoned.warnings)),
-        (Verdict::Scales, vec![Code::SizeNotChecked, Code::LabelNotChecked])
-    );
+    assert_eq!((zoned.verdict, codes(&zoned.errors)), (Verdict::Unknown, vec![Code::LabelNotChecked]));
 }
 
 #[test]
@@ -191,19 +190,22 @@ fn a_karpenter_pool_grows_only_while_it_is_ready_dynamic_and_within_its_limits()
 fn the_heaviest_pool_grows_first_and_the_next_takes_what_its_limit_leaves() {
     let cluster = [karpenter("a", "", "weight: 10, limits: {cpu: 8}", READY), karpenter("b", "", "", READY)];
     let grown = outlook(cluster, &[pods(3, 4, "")]);
-    assert!(told(&grown).starts_with("scales a+2 b+1;"), "{}", told(&grown));
+    assert!(told(&grown).starts_with("scales a+1 b+1;"), "{}", told(&grown));
 }
 
 #[test]
 fn a_size_that_was_seen_is_remembered_when_the_pool_is_empty_again() {
     let mut index = Index::default();
-    [karpenter("main", "", "", READY)].into_iter().chain(full_member("old", "", 8)).for_each(|one| index.apply(one));
+    [karpenter("main", OTHER_CLOUD, "", READY)]
+        .into_iter()
+        .chain(full_member("old", "", 8))
+        .for_each(|one| index.apply(one));
     index.remove(Kind::Pod, "team", "old");
     index.remove(Kind::Node, "", "old");
     let grown = forecast::forecast(&index.snapshot(), &[pods(4, 4, "")]);
     assert_eq!((told(&grown).as_str(), grown.warnings), ("scales main+2; main would add 2 nodes for 4 pods", vec![]));
     let too_large = forecast::forecast(&index.snapshot(), &[pods(1, 9, "")]);
-    assert_eq!((too_large.verdict, codes(&too_large.warnings)), (Verdict::Unschedulable, vec![Code::SizeNotChecked]));
+    assert_eq!((too_large.verdict, codes(&too_large.errors)), (Verdict::Unknown, vec![Code::SizeNotChecked]));
 }
 
 #[test]
@@ -266,7 +268,7 @@ fn the_cluster_autoscalers_status_outranks_the_declared_maximum() {
 fn a_pool_that_cannot_be_read_is_mentioned_only_where_it_might_matter() {
     let cluster = || [node("a", "", "", ""), karpenter("main", "requirements: [{key: a, operator: Near}]", "", READY)];
     assert_eq!(outlook(cluster(), &[pods(1, 1, "")]).warnings, []);
-    assert_eq!(codes(&outlook(cluster(), &[pods(1, 9, "")]).warnings), [Code::PoolUnreadable]);
+    assert_eq!(codes(&outlook(cluster(), &[pods(1, 9, "")]).errors), [Code::PoolUnreadable]);
 }
 
 #[test]
@@ -277,7 +279,8 @@ fn a_group_that_starts_empty_may_grow_into_a_pool() {
 
 #[test]
 fn nodes_that_are_promised_to_one_workload_count_against_the_pools_maximum() {
-    let promised = forecast::occupied(&Snapshot::from_iter([declared("a", 2, "")]), "first", &[pods(2, 8, "")]);
+    let promised =
+        forecast::forecast(&Snapshot::from_iter([declared("a", 2, "")]), &[pods(2, 8, "")]).aftermath.settled("first");
     assert_eq!(forecast::forecast(&promised, &[pods(1, 8, "")]).verdict, Verdict::Waits);
 }
 
@@ -289,4 +292,83 @@ fn a_declaration_from_a_node_has_what_its_pool_shares() {
         pools::declaration_like("a", &Snapshot::from_iter([member("a", "east"), member("b", "north")])).unwrap();
     assert_eq!((name.as_str(), spec.labels.len(), spec.taints.len(), spec.max_nodes), ("gpu", 1, 1, 2));
     assert_eq!(spec.zones, ["east", "north"]);
+}
+
+#[test]
+fn a_karpenter_pool_launches_what_its_requirements_and_its_clouds_names_allow() {
+    const TYPE: &str = "node.kubernetes.io/instance-type";
+    let (aws, azure, gcp) = ("karpenter.k8s.aws", "karpenter.azure.com", "karpenter.k8s.gcp");
+    for (group, key, values, asks, expected) in [
+        (aws, TYPE, "m5.large, m5.4xlarge", "cpu: 8", "m5.4xlarge"),
+        (aws, TYPE, "m5.large, m5.4xlarge", "cpu: 16", "unschedulable"),
+        (aws, TYPE, "m5.large, q9.vast", "cpu: 16", "unknown"),
+        (aws, "karpenter.k8s.aws/instance-family", "r6g", "memory: 40Gi", "r6g.2xlarge"),
+        (aws, "karpenter.k8s.aws/instance-family", "g5", "nvidia.com/gpu: 3", "g5.12xlarge"),
+        (aws, "karpenter.k8s.aws/instance-gpu-name", "h100", "nvidia.com/gpu: 8", "p5.48xlarge"),
+        (aws, "karpenter.k8s.aws/instance-category", "c, m, r", "nvidia.com/gpu: 1", "unschedulable"),
+        (aws, "karpenter.k8s.aws/instance-category", "g, p", "nvidia.com/gpu: 16", "unschedulable"),
+        (azure, "karpenter.azure.com/sku-gpu-name", "T4", "nvidia.com/gpu: 2", "Standard_NC64as_T4_v3"),
+        (azure, "karpenter.azure.com/sku-family", "D", "nvidia.com/gpu: 1", "unschedulable"),
+        (gcp, "karpenter.k8s.gcp/instance-family", "a2", "nvidia.com/gpu: 3", "a2-highgpu-4g"),
+        ("example.com", "tier", "a", "cpu: 1", "unknown"),
+    ] {
+        let template = format!(
+            "nodeClassRef: {{group: {group}}}, requirements: [{{key: {key}, operator: In, values: [{values}]}}]"
+        );
+        let outlook = outlook([karpenter("main", &template, "", READY)], &[set("web", 1, &asking(asks))]);
+        let answer =
+            if outlook.verdict == Verdict::Scales { &outlook.scale_up[0].labels[TYPE] } else { outlook.verdict.word() };
+        assert_eq!(answer, expected, "{values} {asks}");
+    }
+}
+
+#[test]
+fn karpenter_launches_nothing_for_a_pod_that_leaves_it_fewer_types_than_min_values() {
+    let types = "key: node.kubernetes.io/instance-type, operator: In, values: [m5.large, m6i.large, m5.2xlarge]";
+    let pool = || [karpenter("main", &format!("requirements: [{{{types}, minValues: 2}}]"), "", READY)];
+    assert_eq!(outlook(pool(), &[pods(1, 1, "")]).verdict, Verdict::Scales);
+    let narrow = told(&outlook(pool(), &[pods(1, 4, "")]));
+    assert!(narrow.starts_with("unschedulable; main has minValues 2"), "{narrow}");
+}
+
+#[test]
+fn the_cluster_autoscaler_adds_no_node_for_an_expendable_pod_and_may_for_a_group_that_is_not_declared() {
+    let class = |value| object(Kind::PriorityClass, &format!("{{metadata: {{name: p}}, value: {value}}}"));
+    let verdict = |value| outlook([declared("a", 1, ""), class(value)], &[pods(1, 1, "priorityClassName: p")]).verdict;
+    assert_eq!([verdict(-10), verdict(-11)], [Verdict::Scales, Verdict::Unschedulable]);
+
+    for (health, expected) in
+        [("maxSize: 2", Verdict::Unknown), ("maxSize: 2, cloudProviderTarget: 1", Verdict::Unschedulable)]
+    {
+        let data = format!("data: {{status: 'nodeGroups: [{{name: gpu, health: {{{health}}}}}]'}}");
+        let status =
+            object(Kind::AutoscalerStatus, &format!("{{metadata: {{name: cluster-autoscaler-status}}, {data}}}"));
+        assert_eq!(outlook([node("a", "", "", ""), status], &[pods(1, 9, "")]).verdict, expected);
+    }
+}
+
+#[test]
+fn a_spread_over_zones_and_hosts_asks_only_for_the_node_that_its_smallest_zone_lacks() {
+    let nodes = ["east", "north", "west"].into_iter().cycle().take(8).enumerate();
+    let nodes = nodes.map(|(number, zone)| node(&format!("n{number}"), &format!("{ZONE}: {zone}"), "", "cpu: 16"));
+    let mut web = pods(45, 1, &spread(ZONE, "web"));
+    let by_host = pods(1, 1, &spread("kubernetes.io/hostname", "web")).pod.spec.topology_spread_constraints;
+    web.pod.spec.topology_spread_constraints.extend(by_host);
+    let grown = outlook(nodes.chain([declared("a", 99, "zones: [east, north, west]")]), &[web]);
+    let added: Vec<_> = grown.scale_up.iter().map(|one| (&*one.labels[ZONE], one.nodes)).collect();
+    assert_eq!((grown.verdict, added), (Verdict::Scales, vec![("west", 1)]));
+}
+
+#[test]
+fn declared_pools_that_differ_by_zone_count_only_their_own_nodes() {
+    let pool = |zone| {
+        let spec = format!("labels: {{pool: gpu}}, zones: [{zone}], allocatable: {{cpu: 8}}, maxNodes: 5");
+        object(Kind::DeclaredPool, &format!("{{metadata: {{name: {zone}}}, spec: {{{spec}}}}}"))
+    };
+    let member = |name, zone| node(name, &format!("pool: gpu, {ZONE}: {zone}"), "", "");
+    let cluster = [pool("east"), pool("west"), member("a", "east"), member("b", "east"), member("c", "west")];
+    assert_eq!(
+        pools::summaries(&cluster.into_iter().collect()).iter().map(|pool| pool.nodes).collect::<Vec<_>>(),
+        [2, 1]
+    );
 }

@@ -74,6 +74,7 @@ impl Overlay {
         Ok(Self::of_forecast(set, snapshot, |verdict, _| match verdict {
             Verdict::Fits => format!("A node has room for {name}"),
             Verdict::Scales => format!("{name} waits for a new node"),
+            Verdict::Preempts => format!("{name} evicts pods of a lower priority"),
             Verdict::Waits => format!("{name} waits for room"),
             Verdict::Unknown => format!("Berth cannot tell what {name} waits for"),
             _ => format!("No node can take {name}"),

@@ -11,12 +11,15 @@ use std::collections::HashMap;
 
 use berth_k8s::Kind;
 use berth_model::{
-    consent::Consent,
+    consent::{Consent, Existing},
     plan::{Consequence, Effect},
     problem::Problem,
 };
 use berth_placement::forecast::Detail;
-use berth_workloads::batch::{Batch, Item};
+use berth_workloads::{
+    batch::{Batch, Item},
+    render::Revision,
+};
 use serde_json::Value;
 
 use self::{change::Change, prerequisites::Prerequisite, trial::Trial};
@@ -35,13 +38,42 @@ impl ClusterHandle {
     /// What stops a plan from being made is recorded as a write that failed, unless this is a dry run.
     pub(crate) async fn plan_submission(
         &self,
-        Submission { batch, namespace, basis }: Submission<'_>,
+        submission: Submission<'_>,
         consent: &Consent,
     ) -> Result<Planned, Problem> {
-        batch.require_distinct(namespace)?;
+        submission.batch.require_distinct(submission.namespace)?;
+        let (batch, mut changes) = self.rehearse(submission, consent.existing).await?;
+        let forecast = move || Ok((batch.forecasts(Detail::Counts), batch));
+        let (forecasts, batch) = self.forecasting(forecast, |(forecasts, _)| forecasts.iter_mut().collect()).await?;
+
+        let workloads = changes.iter_mut().zip(&batch.items).filter(|(_, item)| matches!(item, Item::Workload(_)));
+        for ((change, _), forecast) in workloads.zip(&forecasts) {
+            if change.step.effect != Effect::Unchanged {
+                change.step.consequences.extend(Consequence::of_forecast(forecast));
+            }
+            change.forecast = Some(forecast.clone());
+        }
+        if let Some((index, problem)) = first_obstacle(&changes, consent) {
+            let write = self.write_of(changes.swap_remove(index), &batch.snapshot)?;
+            return if consent.is_dry_run { Err(problem) } else { self.refuse(write, problem).await };
+        }
+        let writes = changes.into_iter().map(|change| self.write_of(change, &batch.snapshot));
+        Ok(Planned { writes: writes.collect::<Result<_, _>>()?, forecasts })
+    }
+
+    /// The file as a submission would judge it, with the answers of its dry runs. Nothing is written or recorded.
+    pub async fn rehearsed(&self, batch: Batch, namespace: &str) -> Result<Batch, Problem> {
+        Ok(self.rehearse(Submission { batch, namespace, basis: None }, Existing::Replace).await?.0)
+    }
+
+    async fn rehearse(
+        &self,
+        Submission { batch, namespace, basis }: Submission<'_>,
+        existing: Existing,
+    ) -> Result<(Batch, Vec<Change>), Problem> {
         let (mut changes, mut pending) = (Vec::new(), Vec::new());
         for (index, item) in batch.items.iter().enumerate() {
-            let mut change = Change::new(item.object(), namespace, consent.existing, basis.clone());
+            let mut change = Change::new(item.object(), namespace, existing, basis.clone());
             self.try_change(&mut change, &batch.snapshot).await?;
             change.awaits_earlier = change
                 .refusal
@@ -57,25 +89,13 @@ impl ClusterHandle {
         for (index, (item, change)) in batch.items.iter_mut().zip(&mut changes).enumerate() {
             if let Item::Workload(rendered) = item {
                 change.deferred_pods = Trial { api: self.api(), pending: &pending, index }.run(rendered).await?;
+                if change.refusal.is_none() || change.awaits_earlier || change.rejection().is_some() {
+                    rendered.defer_to_dry_run(None);
+                }
                 rendered.rejections.extend(change.rejection().filter(|_| !rendered.has_conflict()));
             }
         }
-        let forecast = move || Ok((batch.forecasts(Detail::Counts), batch));
-        let (forecasts, batch) = self.forecasting(forecast, |(forecasts, _)| forecasts.iter().collect()).await?;
-
-        let workloads = changes.iter_mut().zip(&batch.items).filter(|(_, item)| matches!(item, Item::Workload(_)));
-        for ((change, _), forecast) in workloads.zip(&forecasts) {
-            if change.step.effect != Effect::Unchanged {
-                change.step.consequences.extend(Consequence::of_forecast(forecast));
-            }
-            change.forecast = Some(forecast.clone());
-        }
-        if let Some((index, problem)) = first_obstacle(&changes, consent) {
-            let write = self.write_of(changes.swap_remove(index), &batch.snapshot)?;
-            return if consent.is_dry_run { Err(problem) } else { self.refuse(write, problem).await };
-        }
-        let writes = changes.into_iter().map(|change| self.write_of(change, &batch.snapshot));
-        Ok(Planned { writes: writes.collect::<Result<_, _>>()?, forecasts })
+        Ok((batch, changes))
     }
 }
 
@@ -113,11 +133,19 @@ fn as_written(mut batch: Batch, changes: Vec<Change>) -> Result<(Batch, Vec<Chan
         let (Item::Workload(rendered), Some(workload)) = (item, &change.workload) else { continue };
         let written = match (&change.result, change.step.effect) {
             _ if rendered.has_conflict() || change.refusal.is_some() => continue,
-            (Some(result), Effect::Update | Effect::Unchanged) => workload.as_it_would_run(result, &batch.snapshot),
-            _ if workload.has_quota() => change.sent.clone(),
-            _ => continue,
+            (Some(result), Effect::Update | Effect::Unchanged) => {
+                Some(workload.as_it_would_run(result, &batch.snapshot))
+            }
+            _ if workload.has_quota() => Some(change.sent.clone()),
+            _ => None,
         };
-        **rendered = rendered.as_written(&change.applied, written, &workload.without_its_quota(&batch.snapshot))?;
+        if let Some(written) = written {
+            **rendered = rendered.as_written(&change.applied, written, &workload.without_its_quota(&batch.snapshot))?;
+        }
+        let before = workload.as_it_would_run(&workload.object, &batch.snapshot);
+        let revision =
+            if change.step.effect == Effect::Replace { Revision::Replacement } else { Revision::Of(&before) };
+        rendered.meet_present_pods(revision, &batch.snapshot);
     }
     Ok((batch, changes))
 }
@@ -125,7 +153,7 @@ fn as_written(mut batch: Batch, changes: Vec<Change>) -> Result<(Batch, Vec<Chan
 /// A forecast comes first, since it tells more than a dry run does.
 fn first_obstacle(changes: &[Change], consent: &Consent) -> Option<(usize, Problem)> {
     let bad_forecast = changes.iter().enumerate().find_map(|(index, change)| {
-        let bad = change.forecast.as_ref().filter(|forecast| !consent.accepts(forecast.verdict))?;
+        let bad = change.forecast.as_ref().filter(|forecast| !consent.accepts(forecast))?;
         Some((index, Problem::Refused(bad.clone().into())))
     });
     let due = || changes.iter().enumerate().filter(|(_, change)| !change.awaits_earlier);

@@ -52,7 +52,7 @@ impl Trial<'_> {
             if origin == Origin::Controller && !self.brings("ServiceAccount", account) {
                 let message =
                     format!("The service account {account} does not exist. The pods of {name} start once it does.");
-                rendered.warnings.push(Code::ServiceAccountNotFound.says(message));
+                rendered.delays.push(Code::ServiceAccountNotFound.says(message));
             }
             reply = dry_run(self.api, &pod).await;
         }
@@ -71,6 +71,9 @@ impl Trial<'_> {
         // To pass today says nothing of the level that the file is about to enforce.
         let is_provisional = matches!(reply, Ok(_) | Err(Problem::NotFound(_)))
             && earlier.iter().any(|one| one.sets_pod_security_for(&pod));
+        if !matches!(reply, Err(Problem::Forbidden(_) | Problem::NotFound(_))) && !says(&reply, NO_ACCOUNT) {
+            rendered.defer_to_dry_run(Some(set));
+        }
         match reply {
             // Without its class it would be judged at another priority, or for other nodes.
             Ok(admitted) if is_whole => rendered.adopt(set, admitted)?,

@@ -43,10 +43,13 @@ impl PodReader {
     /// The forecast of [`why`](Self::why) with its map. `None` if the pod is not waiting for a node.
     pub async fn preview_waiting(&self, name: &str) -> Result<Option<WorkloadPreview>, Problem> {
         let (snapshot, namespace, name) = (self.member().await?.snapshot().await?, self.name.clone(), name.to_owned());
-        compute(move || {
-            Ok(why::waiting(&namespace, &name, &snapshot)?.map(|pod| previews::of_workload(&pod, &snapshot)))
-        })
-        .await
+        let preview =
+            move || Ok(why::waiting(&namespace, &name, &snapshot)?.map(|pod| previews::of_workload(&pod, &snapshot)));
+        let mut preview = compute(preview).await?;
+        if let Some(preview) = &mut preview {
+            self.cluster.reveal_victims(&mut preview.forecast).await;
+        }
+        Ok(preview)
     }
 
     /// The newest first.

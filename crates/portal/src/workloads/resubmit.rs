@@ -34,7 +34,7 @@ impl PodReader {
         let (stored, snapshot) = (self.stored(workload).await?, self.member().await?.snapshot().await?);
         let (namespace, name) = (self.name.clone(), name.to_owned());
         let preview = move || Ok(previews::of_workload(&copy(&stored, &namespace, &name, &snapshot)?, &snapshot));
-        self.cluster.forecasting(preview, |preview| vec![&preview.forecast]).await
+        self.cluster.forecasting(preview, |preview| vec![&mut preview.forecast]).await
     }
 }
 
@@ -135,5 +135,5 @@ fn drift(stored: &StoredWorkload, namespace: &str, snapshot: &Snapshot) -> Resul
 
 fn batch(workload: Option<Rendered>, snapshot: Snapshot) -> Batch {
     let items = workload.into_iter().map(|rendered| Item::Workload(rendered.into())).collect();
-    Batch { items, warnings: Vec::new(), snapshot, namespaces: Vec::new() }
+    Batch { items, unread: Vec::new(), snapshot, namespaces: Vec::new() }
 }

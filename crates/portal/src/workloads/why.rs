@@ -5,7 +5,10 @@ use std::sync::Arc;
 use berth_cluster::Api;
 use berth_k8s::Kind;
 use berth_kuberay::Events;
-use berth_model::{problem::Problem, workload::Why};
+use berth_model::{
+    problem::Problem,
+    workload::{PodState, Why},
+};
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::why;
 
@@ -13,7 +16,11 @@ use crate::{PodReader, Scope, compute};
 
 impl PodReader {
     pub async fn why(&self, pod: &str) -> Result<Why, Problem> {
-        why_with(self.api(), self.member().await?.snapshot().await?, self.name(), pod).await
+        let mut why = why_with(self.api(), self.member().await?.snapshot().await?, self.name(), pod).await?;
+        if let PodState::Waiting(forecast) = &mut why.state {
+            self.cluster.reveal_victims(forecast).await;
+        }
+        Ok(why)
     }
 }
 

@@ -102,7 +102,8 @@ impl Program {
             Self::ControllerManager if setup.copy.is_some() => {
                 arguments.extend(flags(&[("controllers", IDLE_CONTROLLERS)]));
             }
-            Self::Scheduler | Self::ControllerManager => {}
+            Self::ControllerManager => arguments.extend_from_slice(&setup.tuning.controller_manager_flags),
+            Self::Scheduler => {}
         }
         arguments
     }

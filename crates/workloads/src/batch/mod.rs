@@ -1,28 +1,35 @@
 //! A whole file: its workloads rendered, and its other objects as they are, in order.
 
+mod forecasts;
+mod pod_security;
 mod proofread;
+mod unread;
+mod validity;
 
-use std::cell::LazyCell;
+use std::{cell::LazyCell, sync::Arc};
 
+use berth_k8s::{Kind, Need, Object};
 use berth_model::{
     forecast::{Code, Finding, Forecast},
     limits::{MOST_POD_SETS_IN_A_FILE, beyond},
     problem::Problem,
     words,
 };
-use berth_placement::{forecast::Detail, snapshot::Snapshot};
+use berth_placement::snapshot::Snapshot;
 use itertools::Itertools;
 use serde_json::Value;
 
 use self::proofread::Remark;
 use crate::{
+    json,
     kinds::{self, KindSpec},
     reading::{
+        bounds,
         documents::{self, Document},
         lines::Lines,
         snapshot_file, tidy,
     },
-    render::{self, Options, Rendered, applied},
+    render::{self, LocalFile, Options, Rendered, applied},
 };
 
 /// The workloads of a file that get suggestions, which take many forecasts each.
@@ -35,8 +42,8 @@ pub enum Item {
 
 pub struct Batch {
     pub items: Vec<Item>,
-    /// About the file, and no one workload in it.
-    pub warnings: Vec<Finding>,
+    /// One for each object that would make pods, and whose kind Berth does not know.
+    pub unread: Vec<Forecast>,
     /// The cluster with the file's new claims, classes, templates and namespaces. Forecasts should read this one.
     pub snapshot: Snapshot,
     /// The namespaces that the file's objects name themselves.
@@ -45,36 +52,42 @@ pub struct Batch {
 
 impl Batch {
     pub fn render(text: &str, options: &Options, snapshot: &Snapshot) -> Result<Self, Problem> {
-        let mut documents = documents::read(text)?;
+        let mut documents = if options.files.is_empty() { documents::read(text)? } else { read_local(text)? };
         if documents.is_empty() {
             return Err(Problem::at("manifest", "There is no object in it."));
         }
+        for Document { value, .. } in &mut documents {
+            tidy::forget_server_fields(value);
+            tidy::round_whole_numbers(value);
+            // Helm leaves a field empty where a value is not set.
+            if kinds::of(value).is_some() {
+                json::drop_nulls(value);
+            }
+        }
         check_pod_sets(&documents)?;
-        documents.iter_mut().for_each(|document| tidy::forget_server_fields(&mut document.value));
         let named = documents.iter().filter_map(|document| document.value["metadata"]["namespace"].as_str());
         let namespaces = named.filter(|name| !name.is_empty()).map(str::to_owned).collect();
         let snapshot = with_new_objects(snapshot, &documents, &options.namespace)?;
-        let mut batch = Self { items: Vec::new(), warnings: Vec::new(), snapshot, namespaces };
+        let mut batch = Self { items: Vec::new(), unread: Vec::new(), snapshot, namespaces };
 
         let lines = LazyCell::new(|| Lines::of(text));
-        let mut added = 0;
+        let (mut added, mut reserved) = (0, batch.snapshot.clone());
         for document in documents {
-            let line_of = |path: &str| lines.find(&document, path);
+            let line_of = |path: &str| lines.find(&document, path).map(|line| locate(line, &options.files));
             let item = match kinds::of(&document.value) {
                 Some(kind) => {
-                    let mut rendered = workload(kind, &document, options, &batch.snapshot, line_of)?;
+                    let mut rendered = workload(kind, &document, options, &reserved, line_of)?;
+                    reserved = rendered
+                        .queued
+                        .as_ref()
+                        .map(|queued| queued.assignment.reserved(&reserved))
+                        .unwrap_or(reserved);
                     rendered.is_advised = batch.workloads().nth(MOST_ADVISED - 1).is_none();
                     added = applied::check_added(added + rendered.added).map_err(|cause| document.error(cause))?;
                     Item::Workload(rendered.into())
                 }
                 None => {
-                    batch.warnings.extend(holds_containers(&document.value).then(|| {
-                        Code::NotPlaced.says(
-                            document
-                                .error("it holds containers, but Berth does not know its kind and has not placed them")
-                                .to_string(),
-                        )
-                    }));
+                    batch.unread.extend(unread::forecast(&document, &options.namespace));
                     Item::Other(document.value)
                 }
             };
@@ -87,22 +100,21 @@ impl Batch {
         self.items.iter().filter_map(|item| if let Item::Workload(rendered) = item { Some(&**rendered) } else { None })
     }
 
-    /// One for each workload. The first also carries the warnings about the file.
-    pub fn forecasts(&self, detail: Detail) -> Vec<Forecast> {
-        let mut forecasts: Vec<_> =
-            self.workloads().map(|rendered| rendered.forecast(&self.snapshot, detail)).collect();
-        forecasts.first_mut().into_iter().for_each(|first| first.warnings.extend_from_slice(&self.warnings));
-        forecasts
+    /// Whether the verdict may rest on `ExtendedResourceToleration`, of which the snapshot knows nothing.
+    pub fn may_earn_tolerations(&self) -> bool {
+        let mut requested =
+            self.workloads().flat_map(|rendered| &rendered.pod_sets).flat_map(|set| set.pod.requests().into_keys());
+        self.snapshot.tolerates_devices().is_none()
+            && requested.any(|resource| self.snapshot.nodes.has_taint(&resource))
     }
 
     /// Fails if there is nothing to forecast.
     pub fn require_workloads(&self) -> Result<(), Problem> {
-        if self.workloads().next().is_some() {
+        if self.workloads().next().is_some() || !self.unread.is_empty() {
             return Ok(());
         }
         let known = words::list(kinds::ALL.iter().map(|kind| &kind.resource.kind), usize::MAX);
-        let unplaced: String = self.warnings.iter().map(|warning| format!(" In {}.", warning.message)).collect();
-        Err(Problem::at("manifest", format!("There is no workload in it. Berth places {known}.{unplaced}")))
+        Err(Problem::at("manifest", format!("There is no workload in it. Berth places {known}.")))
     }
 
     /// Fails if two objects would be written to one place. `namespace` is for those that name none.
@@ -135,6 +147,23 @@ impl Batch {
     }
 }
 
+/// Only the workloads are held to the limits of a request. The rest passes through as it is.
+fn read_local(text: &str) -> Result<Vec<Document>, Problem> {
+    let documents = documents::read_local(text)?;
+    for document in documents.iter().filter(|document| kinds::of(&document.value).is_some()) {
+        bounds::check_value(&document.value).map_err(|cause| document.error(cause))?;
+    }
+    Ok(documents)
+}
+
+/// A line of the whole text, as people look for it.
+fn locate(line: u64, files: &[LocalFile]) -> String {
+    match files.iter().rfind(|file| file.offset < line).filter(|_| files.len() > 1) {
+        Some(LocalFile { name, offset }) => format!("{name} line {}", line - offset),
+        None => format!("line {line}"),
+    }
+}
+
 fn check_pod_sets(documents: &[Document]) -> Result<(), Problem> {
     // One workload has a lower limit of its own.
     let several = documents.iter().filter(|_| documents.len() > 1);
@@ -152,9 +181,19 @@ fn check_pod_sets(documents: &[Document]) -> Result<(), Problem> {
 fn with_new_objects(snapshot: &Snapshot, documents: &[Document], namespace: &str) -> Result<Snapshot, Problem> {
     let others =
         documents.iter().filter(|document| kinds::of(&document.value).is_none() && document.value["kind"] != "Node");
-    let objects = others.filter_map(|document| snapshot_file::object(document.clone(), namespace).transpose());
+    let objects = others.cloned().filter_map(|mut document| {
+        json::drop_nulls(&mut document.value);
+        // What only refines a forecast is the API server's to refuse.
+        let is_detail = Kind::of(&document.value).is_some_and(|kind| kind.need() == Need::Detail);
+        snapshot_file::object(document, namespace).transpose().filter(|read| read.is_ok() || !is_detail)
+    });
     let mut objects = objects.collect::<Result<Vec<_>, _>>()?;
-    objects.retain(|object| berth_k8s::Kind::served().any(|kind| kind == object.kind()) && !snapshot.has(object));
+    objects.retain(|object| Kind::served().any(|kind| kind == object.kind()) && !snapshot.has(object));
+    for object in &mut objects {
+        if let Object::PersistentVolumeClaim(claim) = object {
+            Arc::make_mut(claim).is_new = true;
+        }
+    }
     Ok(if objects.is_empty() { snapshot.clone() } else { snapshot.with(objects) })
 }
 
@@ -163,9 +202,9 @@ fn workload(
     document: &Document,
     options: &Options,
     snapshot: &Snapshot,
-    line_of: impl Fn(&str) -> Option<u64>,
+    line_of: impl Fn(&str) -> Option<String>,
 ) -> Result<Rendered, Problem> {
-    let place = |path: &str| line_of(path).map_or_else(|| path.to_owned(), |line| format!("line {line}: {path}"));
+    let place = |path: &str| line_of(path).map_or_else(|| path.to_owned(), |line| format!("{line}: {path}"));
     let mut object = document.value.clone();
     tidy::quote_fractions(&mut object);
     let rendered = render::render_with(kind, object, options, snapshot);
@@ -179,19 +218,15 @@ fn workload(
             slips.take(3).map(|Remark { path, advice, .. }| format!(". At {} {advice}", place(&path))).collect();
         document.error(format!("{}: {}{slips}", place(&fault.path), fault.cause))
     })?;
-    for Remark { code, path, advice } in proofread::remarks(kind, &document.value, &rendered.slots) {
-        let finding = code.says(format!("In document {}, {} {advice}", document.number, place(&path)));
-        if code == Code::InvalidPod { &mut rendered.rejections } else { &mut rendered.warnings }.push(finding);
+    let remarks = [proofread::remarks(kind, &document.value, &rendered.slots), validity::remarks(&rendered)].concat();
+    for Remark { code, path, advice, pod_set, is_fatal } in remarks {
+        let finding =
+            Finding { pod_set, ..code.says(format!("In document {}, {} {advice}", document.number, place(&path))) };
+        if is_fatal { &mut rendered.rejections } else { &mut rendered.warnings }.push(finding);
     }
+    let refusals = [pod_security::refusals(&rendered, snapshot), validity::full_quotas(&rendered, snapshot)].concat();
+    rendered.rejections.extend(refusals);
     Ok(rendered)
-}
-
-fn holds_containers(value: &Value) -> bool {
-    match value {
-        Value::Object(fields) => value["containers"][0].is_object() || fields.values().any(holds_containers),
-        Value::Array(items) => items.iter().any(holds_containers),
-        _ => false,
-    }
 }
 
 impl Item {

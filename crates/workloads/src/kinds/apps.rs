@@ -2,6 +2,7 @@
 
 use berth_k8s::{BadField, Ephemeral, LabelSelector, PersistentVolumeClaim, Pod, Resource, Volume, api_structs};
 use berth_model::{
+    names,
     taints::{Effect, Operator, Toleration},
     workload::Restart,
 };
@@ -9,8 +10,8 @@ use berth_placement::pod_set::Coverage;
 use serde_json::Value;
 
 use super::{
-    Audience, Data, Ends, KindSpec, Lineage, MAIN, Maker, NEW_UID, NoHooks, Queueing, ScaleLimit, Slot, Trace,
-    claim_volume, labels, name_of, owner,
+    Audience, Data, Ends, Fault, Hooks, KindSpec, Lineage, MAIN, Maker, NEW_UID, Queueing, ScaleLimit, Slot, Trace,
+    claim_volume, faults, labels, name_fault, name_of, owner, rolling,
 };
 use crate::json;
 
@@ -30,7 +31,7 @@ pub static DEPLOYMENT: KindSpec = KindSpec {
         Some(Queueing { labels, is_pod_by_pod: true, hold: None, ..Queueing::WHOLE })
     },
     data: Data::Owned,
-    hooks: &NoHooks,
+    hooks: &Replicated::Deployment,
 };
 
 pub static REPLICA_SET: KindSpec = KindSpec {
@@ -44,7 +45,7 @@ pub static REPLICA_SET: KindSpec = KindSpec {
     scale_limit: unless_owned,
     queueing: |_| None,
     data: Data::Owned,
-    hooks: &NoHooks,
+    hooks: &Replicated::Other,
 };
 
 pub static STATEFUL_SET: KindSpec = KindSpec {
@@ -58,7 +59,7 @@ pub static STATEFUL_SET: KindSpec = KindSpec {
     scale_limit: unless_owned,
     queueing: |_| Some(Queueing { hold: None, ..Queueing::WHOLE }),
     data: Data::PerOrdinal,
-    hooks: &NoHooks,
+    hooks: &Replicated::StatefulSet,
 };
 
 pub static DAEMON_SET: KindSpec = KindSpec {
@@ -72,7 +73,7 @@ pub static DAEMON_SET: KindSpec = KindSpec {
     scale_limit: |_| ScaleLimit::None,
     queueing: |_| None,
     data: Data::Owned,
-    hooks: &NoHooks,
+    hooks: &Replicated::Other,
 };
 
 api_structs! {
@@ -81,6 +82,50 @@ api_structs! {
         selector: LabelSelector,
         template: Pod,
         volume_claim_templates: Vec<PersistentVolumeClaim>,
+        ordinals: Ordinals,
+    }
+
+    struct Ordinals {
+        start: u32,
+    }
+}
+
+/// The four kinds, as far as the API server's rules for them differ.
+enum Replicated {
+    Deployment,
+    StatefulSet,
+    Other,
+}
+
+impl Hooks for Replicated {
+    fn faults(&self, object: &Value) -> Vec<Fault> {
+        let Ok(Spec { selector, template, .. }) = json::read_at(object, "/spec") else { return Vec::new() };
+        let restarts = &object["spec"]["template"]["spec"]["restartPolicy"];
+        let rules = [
+            (selector.is_empty(), "selector", "is required, and must pick the labels of the pod template"),
+            (
+                !selector.matches_map(&template.metadata.labels),
+                "selector",
+                "does not match spec.template.metadata.labels",
+            ),
+            (
+                restarts.is_string() && restarts != "Always",
+                "template/spec/restartPolicy",
+                "can only be Always. Work that ends is a Job",
+            ),
+            (
+                template.spec.active_deadline_seconds.is_some(),
+                "template/spec/activeDeadlineSeconds",
+                "is only for pods that end",
+            ),
+        ];
+        let own = match self {
+            Self::Deployment => rolling::faults_of_deployment(&object["spec"]["strategy"]),
+            // A label of its pods holds the name and a hash.
+            Self::StatefulSet => name_fault(names::dns_label(&name_of(object), 52)),
+            Self::Other => Vec::new(),
+        };
+        [faults("/spec", rules), own].concat()
     }
 }
 
@@ -103,6 +148,7 @@ fn replicated(object: &Value, owner: &'static KindSpec) -> Result<(Slot, Spec), 
         selector: selector.cloned().unwrap_or_default(),
         maker: Maker::Named(name_of(object)),
         owner: Some(&owner.resource),
+        siblings: Some(spec.selector.clone()),
         ..Slot::default()
     };
     Ok((slot, spec))
@@ -110,7 +156,10 @@ fn replicated(object: &Value, owner: &'static KindSpec) -> Result<(Slot, Spec), 
 
 fn deployment(object: &Value) -> Result<Vec<Slot>, BadField> {
     let default_labels = labels([(HASH_LABEL, NEW_UID)]);
-    Ok(vec![Slot { maker: Maker::Under(name_of(object)), default_labels, ..replicated(object, &REPLICA_SET)?.0 }])
+    let (mut slot, _) = replicated(object, &REPLICA_SET)?;
+    slot.siblings.iter_mut().for_each(|siblings| siblings.match_labels.extend(default_labels.clone()));
+    let pace = rolling::of_deployment(&object["spec"], slot.count);
+    Ok(vec![Slot { maker: Maker::Under(name_of(object)), default_labels, pace, ..slot }])
 }
 
 fn stateful_set(object: &Value) -> Result<Vec<Slot>, BadField> {
@@ -118,13 +167,14 @@ fn stateful_set(object: &Value) -> Result<Vec<Slot>, BadField> {
     let names = spec.volume_claim_templates.iter().map(|claim| &claim.metadata.name);
     let supplied_volumes = names.map(|name| claim_volume(name, &format!("{name}-{}-0", name_of(object)))).collect();
     // Each pod gets claims of its own, just as from ephemeral volumes.
-    let volumes = spec.volume_claim_templates.into_iter().map(|claim| Volume {
-        name: claim.metadata.name.clone(),
+    let volumes = spec.volume_claim_templates.into_iter().map(|mut claim| Volume {
+        name: std::mem::take(&mut claim.metadata.name),
         ephemeral: Some(Ephemeral { volume_claim_template: claim }.into()),
         ..Volume::default()
     });
     let default_labels = labels([("controller-revision-hash", NEW_UID), ("apps.kubernetes.io/pod-index", "0")]);
-    Ok(vec![Slot { extra_volumes: volumes.collect(), supplied_volumes, default_labels, ..slot }])
+    let ordinals = Some(spec.ordinals.start..spec.ordinals.start.saturating_add(slot.count));
+    Ok(vec![Slot { extra_volumes: volumes.collect(), supplied_volumes, default_labels, ordinals, ..slot }])
 }
 
 fn daemon_set(object: &Value) -> Result<Vec<Slot>, BadField> {
@@ -137,6 +187,8 @@ fn daemon_set(object: &Value) -> Result<Vec<Slot>, BadField> {
         replicas: None,
         replicas_at: None,
         extra_tolerations,
+        pace: rolling::of_daemon_set(&object["spec"]),
+        siblings: None,
         ..slot
     }])
 }

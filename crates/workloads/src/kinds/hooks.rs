@@ -20,6 +20,11 @@ pub(crate) trait Hooks: Sync {
         Vec::new()
     }
 
+    /// Why the API server would refuse it, beyond what holds for every kind.
+    fn faults(&self, _object: &Value) -> Vec<Fault> {
+        Vec::new()
+    }
+
     fn objections(&self, _object: &Value) -> Vec<Finding> {
         Vec::new()
     }
@@ -44,7 +49,15 @@ pub(crate) trait Hooks: Sync {
     }
 }
 
-/// For the kinds that Kubernetes has built in.
+/// A JSON pointer, and what is wrong there as a clause that follows the field's name.
+pub(crate) type Fault = (String, String);
+
+/// The faults whose condition holds.
+pub(crate) fn faults<'a>(at: &str, rules: impl IntoIterator<Item = (bool, &'a str, &'a str)>) -> Vec<Fault> {
+    let broken = rules.into_iter().filter(|(is_broken, ..)| *is_broken);
+    broken.map(|(_, field, advice)| (format!("{at}/{field}"), advice.to_owned())).collect()
+}
+
 pub(crate) struct NoHooks;
 
 impl Hooks for NoHooks {}

@@ -1,18 +1,17 @@
-//! Jobs, and the kinds that make them.
+//! Jobs and CronJobs.
 
-use berth_k8s::{BadField, PersistentVolumeClaim, Resource, api_structs};
-use berth_model::workload::Restart;
+use berth_k8s::{BadField, Resource, api_structs};
+use berth_model::{names, workload::Restart};
+use berth_placement::pod_set::Pace;
 use serde_json::Value;
 
 use super::{
-    Audience, Data, Ends, Hooks, KindSpec, Lineage, MAIN, Maker, NEW_UID, NoHooks, Queueing, ScaleLimit, Slot, Trace,
-    claim_volume, labels, name_of,
+    Audience, Data, Ends, Fault, Hooks, KindSpec, Lineage, MAIN, Maker, NEW_UID, Queueing, ScaleLimit, Slot, Trace,
+    faults, labels, name_fault, name_of,
 };
 use crate::json;
 
 pub(super) const NAME_LABEL: &str = "batch.kubernetes.io/job-name";
-const SET_LABEL: &str = "jobset.sigs.k8s.io/jobset-name";
-const REPLICATED_JOB_LABEL: &str = "jobset.sigs.k8s.io/replicatedjob-name";
 
 pub static JOB: KindSpec = KindSpec {
     resource: Resource::new("batch/v1", "Job", "jobs"),
@@ -25,7 +24,7 @@ pub static JOB: KindSpec = KindSpec {
     scale_limit: |stored| work_left(&stored["spec"], &stored["status"]),
     queueing: |_| Some(Queueing::WHOLE),
     data: Data::Owned,
-    hooks: &NoHooks,
+    hooks: &JobHooks,
 };
 
 pub static CRON_JOB: KindSpec = KindSpec {
@@ -39,21 +38,7 @@ pub static CRON_JOB: KindSpec = KindSpec {
     scale_limit: |stored| work_left(&stored["spec"]["jobTemplate"]["spec"], &Value::Null),
     queueing: |_| Some(Queueing { labels: &["/spec/jobTemplate/metadata/labels"], hold: None, ..Queueing::WHOLE }),
     data: Data::Owned,
-    hooks: &NoHooks,
-};
-
-pub static JOB_SET: KindSpec = KindSpec {
-    resource: Resource::new("jobset.x-k8s.io/v1alpha2", "JobSet", "jobsets"),
-    audience: Audience::Users,
-    slots: job_set,
-    lineage: Lineage::Through { children: &[&JOB], trace: Trace::Label(SET_LABEL) },
-    pod_set_of: |labels| labels[REPLICATED_JOB_LABEL].as_str(),
-    ends: Ends::Condition,
-    restart: |_| Some(Restart::Anew),
-    scale_limit: |_| ScaleLimit::None,
-    queueing: |_| Some(Queueing::WHOLE),
-    data: Data::Owned,
-    hooks: &JobSetHooks,
+    hooks: &CronJobHooks,
 };
 
 api_structs! {
@@ -63,25 +48,10 @@ api_structs! {
         suspend: bool,
         completion_mode: String,
     }
-
-    struct JobSetSpec {
-        suspend: bool,
-        replicated_jobs: Vec<ReplicatedJob>,
-        volume_claim_policies: Vec<ClaimPolicy>,
-    }
-
-    struct ClaimPolicy {
-        templates: Vec<PersistentVolumeClaim>,
-    }
-
-    struct ReplicatedJob {
-        name: String,
-        replicas: Option<u32>,
-    }
 }
 
 /// The pods of the Job whose spec is at a JSON pointer.
-fn slot(object: &Value, at: &str, job: &str) -> Result<Slot, BadField> {
+pub(super) fn slot(object: &Value, at: &str, job: &str) -> Result<Slot, BadField> {
     let spec: JobSpec = json::read_at(object, at)?;
     let parallelism = spec.parallelism.unwrap_or(1);
     let mut default_labels = labels([
@@ -101,6 +71,7 @@ fn slot(object: &Value, at: &str, job: &str) -> Result<Slot, BadField> {
         is_suspended: spec.suspend,
         template: format!("{at}/template"),
         default_labels,
+        pace: pace(spec.completion_mode == "Indexed" && has_subdomain(object, at)),
         owner: Some(&JOB.resource),
         ..Slot::default()
     })
@@ -129,38 +100,53 @@ fn cron_job(object: &Value) -> Result<Vec<Slot>, BadField> {
     Ok(vec![Slot { is_suspended, maker: Maker::Under(name), ..run }])
 }
 
-fn job_set(object: &Value) -> Result<Vec<Slot>, BadField> {
-    let (spec, set): (JobSetSpec, _) = (json::read_at(object, "/spec")?, name_of(object));
-    let claims = spec.volume_claim_policies.iter().flat_map(|policy| &policy.templates);
-    let claims = claims.map(|claim| claim_volume(&claim.metadata.name, &format!("{}-{set}", claim.metadata.name)));
-    let claims: Vec<_> = claims.collect();
-    let slots = spec.replicated_jobs.into_iter().enumerate().map(|(index, ReplicatedJob { name, replicas })| {
-        let one = slot(object, &format!("/spec/replicatedJobs/{index}/template/spec"), &format!("{set}-{name}-0"))?;
-        let pod = object.pointer(&format!("{}/spec", one.template)).unwrap_or(&Value::Null);
-        Ok(Slot {
-            supplied_volumes: claims.iter().filter(|volume| mounts(pod, &volume["name"])).cloned().collect(),
-            count: one.count.saturating_mul(replicas.unwrap_or(1)),
-            replicas: None,
-            replicas_at: None,
-            is_suspended: spec.suspend,
-            selector: labels([(SET_LABEL, &set), (REPLICATED_JOB_LABEL, &name)]),
-            maker: Maker::Under(format!("{set}-{name}")),
-            name,
-            ..one
-        })
-    });
-    slots.collect()
+/// Pods that find each other by name need each other.
+pub(super) fn pace(has_names: bool) -> Pace {
+    if has_names { Pace::Together } else { Pace::Waves }
 }
 
-struct JobSetHooks;
+pub(super) fn has_subdomain(object: &Value, spec: &str) -> bool {
+    object.pointer(&format!("{spec}/template/spec/subdomain")).is_some_and(|name| name.is_string() && name != "")
+}
 
-impl Hooks for JobSetHooks {
-    fn vocabulary(&self) -> &'static [&'static str] {
-        &["replicatedJobs", "replicas", "template", "templates", "parallelism", "completions", "suspend"]
+struct JobHooks;
+
+impl Hooks for JobHooks {
+    fn faults(&self, object: &Value) -> Vec<Fault> {
+        // A label of its pods holds the name.
+        [name_fault(names::label_value(&name_of(object))), faults_of_spec(object, "/spec")].concat()
     }
 }
 
-fn mounts(pod_spec: &Value, volume: &Value) -> bool {
-    let containers = ["containers", "initContainers"].into_iter().flat_map(|list| json::items(&pod_spec[list]));
-    containers.flat_map(|container| json::items(&container["volumeMounts"])).any(|mount| mount["name"] == *volume)
+struct CronJobHooks;
+
+impl Hooks for CronJobHooks {
+    fn faults(&self, object: &Value) -> Vec<Fault> {
+        let schedule = object["spec"]["schedule"].as_str().unwrap_or_default();
+        let is_cron = schedule.starts_with('@') || schedule.contains("TZ=") || schedule.split_whitespace().count() == 5;
+        let length = names::require(name_of(object).len() <= 52, "Use at most 52 characters.");
+        let schedule = faults("/spec", [(!is_cron, "schedule", "needs five fields, as in 0 3 * * *")]);
+        [name_fault(length), schedule, faults_of_spec(object, "/spec/jobTemplate/spec")].concat()
+    }
+}
+
+fn faults_of_spec(object: &Value, at: &str) -> Vec<Fault> {
+    let spec = object.pointer(at).unwrap_or(&Value::Null);
+    let (restarts, is_indexed) = (&spec["template"]["spec"]["restartPolicy"], spec["completionMode"] == "Indexed");
+    let needs_never = spec["podFailurePolicy"].is_object();
+    let rules = [
+        (restarts != "Never" && restarts != "OnFailure", "template/spec/restartPolicy", "must be Never or OnFailure"),
+        (
+            needs_never && restarts == "OnFailure",
+            "template/spec/restartPolicy",
+            "must be Never beside a failure policy",
+        ),
+        // Without both counts, each is 1.
+        (
+            is_indexed && spec["completions"].is_null() && !spec["parallelism"].is_null(),
+            "completions",
+            "is required for an Indexed Job",
+        ),
+    ];
+    faults(at, rules)
 }

@@ -4,15 +4,18 @@ pub mod apps;
 pub mod dev_workspace;
 mod hooks;
 pub mod job;
+pub mod job_set;
 pub mod pod;
 mod queueing;
 pub mod ray;
+mod rolling;
 mod slot;
 mod spec;
 mod submariner;
 
 use berth_model::{
     StringMap,
+    names::Checked,
     quantity::Quantity,
     resources::{CPU, MEMORY, Resources},
     workload::WorkloadName,
@@ -20,7 +23,7 @@ use berth_model::{
 use serde_json::Value;
 
 pub(crate) use self::{
-    hooks::{Completion, Hooks, NoHooks, Variable},
+    hooks::{Completion, Fault, Hooks, NoHooks, Variable, faults},
     queueing::ADMISSION_GATE,
     spec::{Data, Ends, Lineage, Trace},
 };
@@ -42,7 +45,7 @@ pub static ALL: &[&KindSpec] = &[
     &apps::REPLICA_SET,
     &apps::STATEFUL_SET,
     &apps::DAEMON_SET,
-    &job::JOB_SET,
+    &job_set::JOB_SET,
     &dev_workspace::DEV_WORKSPACE,
     &submariner::SUBMARINER,
 ];
@@ -54,6 +57,23 @@ const NEW_UID: &str = "not-yet-known";
 
 pub fn named(kind: &str) -> Option<&'static KindSpec> {
     ALL.iter().copied().find(|spec| spec.resource.kind == kind)
+}
+
+/// As `kubectl` takes a kind: in any case, as a plural, by its short name, or with its group.
+pub fn typed(word: &str) -> Option<&'static KindSpec> {
+    const SHORT: [(&str, &str); 6] = [
+        ("po", "pod"),
+        ("deploy", "deployment"),
+        ("sts", "statefulset"),
+        ("ds", "daemonset"),
+        ("rs", "replicaset"),
+        ("cj", "cronjob"),
+    ];
+    let word = word.split('.').next()?;
+    let word = SHORT.into_iter().find(|(short, _)| *short == word).map_or(word, |(_, kind)| kind);
+    ALL.iter()
+        .copied()
+        .find(|spec| [&spec.resource.kind, &spec.resource.plural].iter().any(|name| name.eq_ignore_ascii_case(word)))
 }
 
 /// `None` for an object that is no workload.
@@ -72,6 +92,11 @@ pub(crate) fn name_of(object: &Value) -> String {
     let metadata = &object["metadata"];
     let generated = || metadata["generateName"].as_str().map(|prefix| format!("{prefix}xxxxx"));
     metadata["name"].as_str().map(str::to_owned).or_else(generated).unwrap_or_default()
+}
+
+pub(crate) fn name_fault(checked: Checked) -> Vec<Fault> {
+    let advice = checked.err().map(|advice| format!("is not valid. {}", advice.trim_end_matches('.')));
+    advice.into_iter().map(|advice| ("/metadata/name".to_owned(), advice)).collect()
 }
 
 fn claim_volume(name: &str, claim: &str) -> Value {

@@ -1,9 +1,13 @@
 //! A pod set's place in a manifest.
 
-use berth_k8s::{BadField, Container, Owner, Pod, PodSpec, Requirements, Resource, Volume};
+use std::ops::Range;
+
+use berth_k8s::{
+    BadField, Container, LabelSelector, Owner, PersistentVolumeClaim, Pod, PodSpec, Requirements, Resource, Volume,
+};
 use berth_model::{StringMap, taints::Toleration};
 use berth_placement::{
-    pod_set::{Coverage, Origin},
+    pod_set::{Coverage, Origin, Pace, Part, Steps},
     snapshot::{PodInfo, Snapshot},
 };
 use serde_json::Value;
@@ -35,6 +39,17 @@ pub struct Slot {
     /// `count` is then how many pods there will be once it is resumed.
     pub is_suspended: bool,
     pub origin: Origin,
+    pub pace: Pace,
+    pub steps: Steps,
+    pub parts: Vec<Part>,
+    /// Whether a controller of its own makes its pods, at the same time as the other sets' do.
+    pub races: bool,
+    /// For a StatefulSet. Each pod has a claim for each of `extra_volumes`, which outlives it.
+    pub ordinals: Option<Range<u32>>,
+    /// The claims that the controller makes for all pods to share.
+    pub claims: Vec<PersistentVolumeClaim>,
+    /// The pods that the scheduler spreads by default.
+    pub siblings: Option<LabelSelector>,
 
     /// A JSON pointer to the pod template, or to what stands in for one.
     pub template: String,

@@ -1,8 +1,15 @@
 //! Whether a Workload's pods fit on nodes, once those that Berth has passed have taken their room.
 
 use berth_k8s::kueue::{AdmissionCheck, Workload};
-use berth_model::workload::{CheckState, PodPhase};
-use berth_placement::{forecast, pod_set::PodSet, snapshot::Snapshot};
+use berth_model::{
+    forecast::Verdict,
+    workload::{CheckState, PodPhase},
+};
+use berth_placement::{
+    forecast::{self, Prior, Terms},
+    pod_set::PodSet,
+    snapshot::Snapshot,
+};
 use itertools::Itertools;
 
 use super::start::Start;
@@ -15,11 +22,14 @@ const POD_SET_LABEL: &str = "kueue.x-k8s.io/podset";
 pub(super) fn shortage(pod_sets: &[PodSet], others: &[Workload], today: &Snapshot) -> Option<String> {
     let passed = others.iter().filter(|other| was_passed(other, today));
     let coming = passed.map(|other| (other, unbound(other, today))).filter(|(_, sets)| !sets.is_empty()).collect_vec();
-    let snapshot = coming
-        .iter()
-        .fold(today.clone(), |snapshot, (other, sets)| forecast::occupied(&snapshot, &other.metadata.name, sets));
-    let outlook = forecast::forecast(&snapshot, pod_sets);
-    if outlook.verdict.starts() {
+    let snapshot = coming.iter().fold(today.clone(), |snapshot, (other, sets)| {
+        forecast::forecast_in_turn(&snapshot, sets).aftermath.settled(&other.metadata.name)
+    });
+    let prior = Prior { terms: Terms { yields: false, ..Terms::TRIAL }, ..Prior::default() };
+    let outlook = forecast::forecast_after(&prior, &snapshot, pod_sets);
+    // What Berth cannot see, such as another scheduler, is no lack of room.
+    let has_room = outlook.verdict == Verdict::Unknown && outlook.sets.iter().all(|set| set.verdict.starts());
+    if outlook.verdict.starts() || has_room {
         return None;
     }
     let errors = outlook.errors.into_iter().map(|error| error.message);

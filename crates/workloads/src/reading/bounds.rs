@@ -3,8 +3,8 @@
 use std::fmt;
 
 use berth_model::limits::{
-    DEEPEST, LARGEST_SETTING, LARGEST_TEXT, LONGEST_NAME, MOST_ALIASES, MOST_DOCUMENTS, MOST_ENTRIES, MOST_VALUES,
-    beyond, mebibytes,
+    DEEPEST, LARGEST_LOCAL_TEXT, LARGEST_SETTING, LARGEST_TEXT, LONGEST_NAME, MOST_ALIASES, MOST_DOCUMENTS,
+    MOST_ENTRIES, MOST_VALUES, beyond, mebibytes,
 };
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer};
 use serde_json::Value;
@@ -29,7 +29,7 @@ pub(super) fn check_json_stream(text: &str) -> Result<(), String> {
 }
 
 /// For the limits that YAML's parser does not know.
-pub(super) fn check_value(value: &Value) -> serde_json::Result<()> {
+pub(crate) fn check_value(value: &Value) -> serde_json::Result<()> {
     Gauge::default().deserialize(value).map(drop)
 }
 
@@ -53,6 +53,17 @@ pub fn yaml_budget() -> Option<Budget> {
         // It would refuse one pod template that a hundred worker groups share.
         enforce_alias_anchor_ratio: false,
     }
+}
+
+/// For files on the caller's own machine.
+pub(super) fn local_yaml_budget() -> Option<Budget> {
+    const TIMES: usize = LARGEST_LOCAL_TEXT / LARGEST_TEXT;
+    let mut budget = yaml_budget()?;
+    budget.max_nodes *= TIMES;
+    budget.max_events *= TIMES;
+    budget.max_documents *= TIMES;
+    budget.max_total_scalar_bytes *= TIMES;
+    Some(budget)
 }
 
 /// The parser's own message, unless a limit was passed or a key is repeated.

@@ -6,6 +6,7 @@ use berth_model::{
     limits::{LARGEST_TEXT, LONGEST_NAME, MOST_DOCUMENTS, beyond, mebibytes},
     problem::Problem,
 };
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::bounds;
@@ -43,6 +44,11 @@ pub fn read(text: &str) -> Result<Vec<Document>, DocumentError> {
     Ok(documents)
 }
 
+/// Reads files of the caller's own machine, whose size the caller has bounded.
+pub fn read_local(text: &str) -> Result<Vec<Document>, DocumentError> {
+    parse(text, bounds::local_yaml_budget())
+}
+
 /// Reads a whole cluster's objects.
 pub fn read_unbounded(text: &str) -> Result<Vec<Document>, DocumentError> {
     let budget = serde_saphyr::budget! {
@@ -55,15 +61,34 @@ pub fn yaml_options(budget: Option<serde_saphyr::Budget>) -> serde_saphyr::Optio
     serde_saphyr::options! { budget: budget, legacy_octal_numbers: true, with_snippet: false }
 }
 
+/// As for `kubectl`, the last of a repeated key counts.
+pub(super) fn manifest_options(budget: Option<serde_saphyr::Budget>) -> serde_saphyr::Options {
+    let mut options = yaml_options(budget);
+    options.duplicate_keys = serde_saphyr::DuplicateKeyPolicy::LastWins;
+    options
+}
+
+/// Two objects without a separator would read as the second alone, and the first would be lost.
+fn check_separators(text: &str) -> Result<(), DocumentError> {
+    let marks = (1..).zip(text.lines()).filter(|(_, line)| line.starts_with("kind:") || line.starts_with("---"));
+    let twice = marks.tuple_windows().find(|((_, a), (_, b))| a.starts_with("kind:") && b.starts_with("kind:"));
+    twice.map_or(Ok(()), |(_, (line, _))| {
+        let cause =
+            format!("the key kind comes twice (two documents need a line with --- between them) at line {line}");
+        Err(DocumentError::of_file(cause))
+    })
+}
+
 pub(super) fn without_mark(text: &str) -> &str {
     text.trim_start_matches('\u{feff}')
 }
 
 fn parse(text: &str, budget: Option<serde_saphyr::Budget>) -> Result<Vec<Document>, DocumentError> {
     let text = without_mark(text);
+    check_separators(text)?;
     // JSON objects that follow each other are no YAML, and one large one reads far faster as JSON.
     let as_json: Result<Vec<Value>, _> = serde_json::Deserializer::from_str(text).into_iter().collect();
-    let values = as_json.or_else(|_| serde_saphyr::from_multiple_with_options(text, yaml_options(budget)));
+    let values = as_json.or_else(|_| serde_saphyr::from_multiple_with_options(text, manifest_options(budget)));
     let values = values.map_err(|error| DocumentError::of_file(bounds::explain(&error)))?;
     let mut documents = Vec::new();
     for (number, value) in (1..).zip(values.into_iter().filter(|value| !value.is_null())) {

@@ -7,7 +7,7 @@ use serde_saphyr::Spanned;
 
 use super::{
     bounds,
-    documents::{Document, without_mark, yaml_options},
+    documents::{Document, manifest_options, without_mark},
 };
 
 /// A value's children, each under its key or its `[index]`.
@@ -17,7 +17,7 @@ pub(crate) struct Lines(Vec<Spanned<Outline>>);
 
 impl Lines {
     pub fn of(text: &str) -> Self {
-        let options = yaml_options(bounds::yaml_budget());
+        let options = manifest_options(bounds::local_yaml_budget());
         let documents = serde_saphyr::from_multiple_with_options(without_mark(text), options);
         let documents: Vec<Spanned<Outline>> = documents.unwrap_or_default();
         Self(documents.into_iter().filter(|document| document.value.0.is_some()).collect())
@@ -28,7 +28,7 @@ impl Lines {
         let path = format!("{}.{path}", document.within);
         let (mut here, mut rest) = (self.0.get(document.number.checked_sub(1)?)?, path.as_str());
         // Keys may hold dots, so the path is matched against them and not split.
-        while let Some((child, after)) = here.value.0.iter().flatten().find_map(|(key, child)| {
+        while let Some((child, after)) = here.value.0.iter().flatten().rev().find_map(|(key, child)| {
             let after = rest.trim_start_matches('.').strip_prefix(key.as_str())?;
             (after.is_empty() || after.starts_with(['.', '['])).then_some((child, after))
         }) {

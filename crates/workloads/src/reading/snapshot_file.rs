@@ -1,7 +1,8 @@
 //! A snapshot from a file of objects, as `berth snapshot` or `kubectl get` prints them.
 
-use berth_k8s::{Kind, Malformed, Need, Object};
+use berth_k8s::{Kind, KubeSchedulerConfiguration, Malformed, Need, Object};
 use berth_placement::snapshot::{Index, Snapshot};
+use serde_json::json;
 
 use super::documents::{self, Document, DocumentError};
 
@@ -23,6 +24,14 @@ pub fn read(text: &str) -> Result<Snapshot, DocumentError> {
         return Err(DocumentError::of_file("it has no nodes, nor anything else that a forecast reads"));
     }
     Ok(index.snapshot())
+}
+
+/// The file that kube-scheduler is given with `--config`.
+pub fn scheduler_configuration(text: &str) -> Result<Object, DocumentError> {
+    let own =
+        documents::read(text)?.into_iter().find(|one| Kind::of(&one.value) == Some(Kind::KubeSchedulerConfiguration));
+    let found = own.map(|document| object(document, "")).transpose()?.flatten();
+    found.ok_or_else(|| DocumentError::of_file("it has no KubeSchedulerConfiguration"))
 }
 
 /// The object, if a snapshot holds its like. `namespace` is for one that names none.
@@ -48,6 +57,9 @@ fn parse(
         return meant
             .map_or(Ok(None), |meant| Err(error(number, format!("{typed} is not a kind. Did you mean {meant}?"))));
     };
+    if kind == Kind::KubeSchedulerConfiguration {
+        value["metadata"] = json!({ "name": KubeSchedulerConfiguration::NAME });
+    }
     let metadata = value.get_mut("metadata").and_then(|metadata| metadata.as_object_mut());
     let metadata = metadata.filter(|metadata| metadata.get("name").is_some_and(|name| !name.is_null() && name != ""));
     let metadata = metadata.ok_or_else(|| error(number, format!("a {kind} has no name")))?;

@@ -63,3 +63,18 @@ pub(crate) fn quote_fractions(value: &mut Value) {
         _ => {}
     }
 }
+
+/// Turns `2.0` into `2`, as `kubectl` does on its way from YAML to JSON.
+pub(crate) fn round_whole_numbers(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(round_whole_numbers),
+        Value::Object(fields) => fields.values_mut().for_each(round_whole_numbers),
+        _ => {
+            if let Some(number) =
+                value.as_f64().filter(|number| value.is_f64() && number.fract() == 0.0 && number.abs() < 1e15)
+            {
+                *value = (number as i64).into();
+            }
+        }
+    }
+}

@@ -14,7 +14,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{
-    Rendered, Treatment,
+    Rendered, Revision, Treatment,
     applied::{self, Applied},
     choose_template, render, template_of,
 };
@@ -28,6 +28,7 @@ pub fn as_stored(
     snapshot: &Snapshot,
 ) -> Result<Rendered, BadField> {
     let mut rendered = render(kind, object, namespace, Treatment::AsIs, snapshot)?;
+    rendered.meet_present_pods(Revision::Of(&rendered.object.clone()), snapshot);
     let record = applied::held(&rendered.object, &rendered.slots)?;
     for (slot, resolved) in rendered.slots.iter().zip(&mut rendered.resolved) {
         for applied in record.iter().filter(|applied| applied.pod_set == slot.name) {

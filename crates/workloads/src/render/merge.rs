@@ -10,7 +10,6 @@ use berth_placement::{
     snapshot::Snapshot,
 };
 use itertools::Itertools;
-use serde_json::Value;
 
 use super::{
     Rendered, Treatment, applied,
@@ -45,7 +44,7 @@ pub(super) fn merge(manifest: Manifest, snapshot: &Snapshot) -> Result<Rendered,
         }
         if slot.role != Role::Absent {
             conflicts.extend(cluster.earned_reservation_conflicts(&slot.name, &pod, slot.per_node.is_some()));
-            pod_sets.push(pod_set(slot, slot.pod(pod, &namespace), &object, treatment, snapshot));
+            pod_sets.push(pod_set(slot, slot.pod(pod, &namespace), treatment));
             resolved.push(resolution.resolved);
         }
         conflicts.extend(resolution.conflicts);
@@ -58,11 +57,12 @@ pub(super) fn merge(manifest: Manifest, snapshot: &Snapshot) -> Result<Rendered,
     if treatment.has_layers() {
         applied::record(&mut object, &record);
     }
-    let general = warnings(&kind.resource, &slots, &namespace, snapshot);
+    let general = warnings(&slots, &namespace, snapshot);
     Ok(Rendered {
-        warnings: [completion.warnings, kind.objections(&object), cluster.warnings, general].concat(),
+        warnings: [completion.warnings, cluster.warnings, general].concat(),
         errors: cluster.errors.into_iter().unique_by(|error| error.message.clone()).collect(),
-        rejections: completion.rejections,
+        rejections: [completion.rejections, kind.objections(&object)].concat(),
+        delays: Vec::new(),
         completed: completion.fields,
         is_advised: true,
         queued: None,
@@ -79,17 +79,18 @@ pub(super) fn merge(manifest: Manifest, snapshot: &Snapshot) -> Result<Rendered,
     })
 }
 
-fn pod_set(slot: &Slot, pod: Pod, object: &Value, treatment: Treatment, snapshot: &Snapshot) -> PodSet {
-    let (origin, present) = match treatment {
-        Treatment::Stored => (Origin::Stored, Vec::new()),
-        _ => (slot.origin, slot.pods(object, &pod.metadata.namespace, snapshot)),
-    };
+fn pod_set(slot: &Slot, pod: Pod, treatment: Treatment) -> PodSet {
     PodSet {
-        origin,
+        origin: if treatment == Treatment::Stored { Origin::Stored } else { slot.origin },
         most: slot.most,
         per_node: slot.per_node,
         is_cleanup: slot.role == Role::Cleanup,
-        replaces: present.into_iter().map(|(name, _)| name.to_owned()).collect(),
+        pace: slot.pace,
+        steps: slot.steps,
+        parts: slot.parts.clone(),
+        claims: slot.claims.clone(),
+        selector: slot.siblings.clone(),
+        races: slot.races,
         ..PodSet::new(&slot.name, slot.count, pod)
     }
 }

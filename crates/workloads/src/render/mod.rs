@@ -10,6 +10,7 @@ pub(crate) mod head_guards;
 mod merge;
 mod options;
 mod pod_sets;
+mod present;
 mod queue;
 mod reliance;
 mod resolution;
@@ -23,10 +24,10 @@ use berth_k8s::BadField;
 use berth_model::{
     forecast::{Completed, Finding},
     layers::{Conflict, Resolved},
-    workload::WorkloadName,
+    workload::{Restart, WorkloadName},
 };
 use berth_placement::{
-    forecast::{self, Outlook, Prior},
+    forecast::{self, Outlook, Prior, Terms},
     pod_set::PodSet,
     snapshot::Snapshot,
 };
@@ -39,7 +40,8 @@ pub(crate) use self::{
 pub use self::{
     drift::{as_stored, drift, with_templates_named, without_layers},
     merge::probe,
-    options::{Options, TemplateChoice, Treatment},
+    options::{LocalFile, Options, TemplateChoice, Treatment},
+    present::Revision,
     standing::{TemplateUse, template_uses},
     template_choice::{KUBERAY_TEMPLATE_ANNOTATION, TEMPLATE_ANNOTATION},
 };
@@ -60,6 +62,8 @@ pub struct Rendered {
     pub errors: Vec<Finding>,
     /// Reasons for the API server to refuse it that the forecast would not find.
     pub rejections: Vec<Finding>,
+    /// Why its pods cannot be made yet.
+    pub delays: Vec<Finding>,
     pub warnings: Vec<Finding>,
     pub(crate) completed: Vec<Completed>,
     /// The bytes that the layers gave it.
@@ -91,7 +95,8 @@ pub(crate) fn render_with(
     snapshot: &Snapshot,
 ) -> Result<Rendered, BadField> {
     let manifest = pod_sets::read(kind, object, options, snapshot)?;
-    let merged = merge::merge(manifest, snapshot)?;
+    let mut merged = merge::merge(manifest, snapshot)?;
+    merged.meet_present_pods(Revision::Unknown, snapshot);
     queue::enqueue(merged, snapshot)
 }
 
@@ -101,6 +106,19 @@ impl Rendered {
     }
 
     pub fn outlook(&self, snapshot: &Snapshot) -> Outlook {
+        self.outlook_on(Terms::REAL, snapshot)
+    }
+
+    /// Whether its pods take their room as soon as it is stored.
+    pub(crate) fn starts_at_once(&self) -> bool {
+        let is_held = match &self.queued {
+            Some(queued) => !queued.assignment.quota.verdict.starts(),
+            None => self.slots.iter().any(|slot| slot.is_suspended),
+        };
+        !is_held && self.kind.restart(&self.object) != Some(Restart::NextRun)
+    }
+
+    pub(crate) fn outlook_on(&self, terms: Terms, snapshot: &Snapshot) -> Outlook {
         let is_unmerged =
             |name: &&str| !self.errors.is_empty() || self.conflicts.iter().any(|one| one.pod_set == *name);
         let prior = Prior {
@@ -109,6 +127,8 @@ impl Rendered {
             is_rejected: !self.rejections.is_empty(),
             assignment: self.queued.as_ref().map(|queued| &queued.assignment),
             reliance: self.reliance(snapshot),
+            delays: &self.delays,
+            terms,
         };
         let mut outlook = forecast::forecast_after(&prior, snapshot, &self.pod_sets);
         self.kind.hooks.comment(&mut outlook.warnings, &self.namespace, snapshot);

@@ -11,6 +11,15 @@ pub struct Options {
     pub templates: Vec<TemplateChoice>,
     pub treatment: Treatment,
     pub head_guards: HeadGuards,
+    /// The files that the text was joined from, if it comes from the caller's own machine. It may then be larger.
+    pub files: Vec<LocalFile>,
+}
+
+#[derive(Clone, Debug)]
+pub struct LocalFile {
+    pub name: String,
+    /// How many lines of the text come before it.
+    pub offset: u64,
 }
 
 impl Options {
@@ -21,6 +30,7 @@ impl Options {
             templates: Vec::new(),
             treatment: Treatment::Layered,
             head_guards: HeadGuards::default(),
+            files: Vec::new(),
         }
     }
 }

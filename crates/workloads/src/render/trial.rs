@@ -1,7 +1,7 @@
 //! One pod of each set, for a dry run.
 
 use berth_k8s::{BadField, Pod};
-
+use berth_model::forecast::Code;
 use serde_json::{Value, json};
 
 use super::Rendered;
@@ -42,6 +42,14 @@ impl Rendered {
         }))
     }
 
+    /// A dry run has answered for the object, or for the pod of one set. Berth's own reading of the rules gives way.
+    pub fn defer_to_dry_run(&mut self, set: Option<usize>) {
+        let name = set.and_then(|set| self.pod_sets.get(set)).map(|set| &set.name);
+        let is_presumed =
+            |code| matches!(code, Code::InvalidObject | Code::InvalidPod | Code::PodSecurity | Code::ObjectQuota);
+        self.rejections.retain(|one| !(is_presumed(one.code) && one.pod_set.as_ref() == name));
+    }
+
     /// From here on, a set is judged by the pod that came back from its dry run: webhooks may have changed it.
     pub fn adopt(&mut self, set: usize, admitted: Value) -> Result<(), BadField> {
         if let Some((slot, pod_set)) = self.slots.get(set).zip(self.pod_sets.get_mut(set)) {
@@ -49,6 +57,9 @@ impl Rendered {
             // Their claims are made only with the workload.
             pod.spec.volumes.retain(|own| slot.supplied_volumes.iter().all(|volume| volume["name"] != own.name));
             pod.metadata.owner_references.clear();
+            let is_imposed = |(key, _): &(String, String)| !pod_set.pod.spec.node_selector.contains_key(key);
+            pod_set.imposed_selector = pod.spec.node_selector.clone().into_iter().filter(is_imposed).collect();
+            pod_set.is_admitted = true;
             pod_set.pod = slot.pod(pod, &self.namespace);
             self.queued.iter().for_each(|queued| queued.start(set, &mut pod_set.pod));
         }

@@ -1,12 +1,12 @@
 //! What can be said of a workload without looking at any node.
 
-use berth_k8s::{Namespace, Resource, ResourceQuota};
+use berth_k8s::Namespace;
 use berth_model::forecast::{Code, Finding};
 use berth_placement::snapshot::Snapshot;
 
 use crate::kinds::Slot;
 
-pub(super) fn warnings(resource: &Resource, slots: &[Slot], namespace: &str, snapshot: &Snapshot) -> Vec<Finding> {
+pub(super) fn warnings(slots: &[Slot], namespace: &str, snapshot: &Snapshot) -> Vec<Finding> {
     let suspended = slots.iter().any(|slot| slot.is_suspended).then(|| {
         Code::Suspended.says("It is suspended, and starts no pods until it is resumed. This forecast is for then.")
     });
@@ -16,16 +16,5 @@ pub(super) fn warnings(resource: &Resource, slots: &[Slot], namespace: &str, sna
     let unknown = is_unknown.then(|| {
         Code::NamespaceNotFound.says(format!("The namespace {namespace} does not exist, so no policy was applied."))
     });
-    // Only a warning, since an update takes no more of it. Pods have no group, and their count is charged with them.
-    let line = format!("count/{}.{}", resource.plural, resource.group());
-    let full = snapshot
-        .within::<ResourceQuota>(namespace)
-        .filter(|quota| quota.hard().get(&line).is_some_and(|hard| quota.used(&line) >= *hard));
-    let full = full.map(|quota| {
-        Code::ObjectQuota.says(format!(
-            "The quota {} has no {line} left, so a new {} will be refused.",
-            quota.metadata.name, resource.kind
-        ))
-    });
-    suspended.into_iter().chain(unknown).chain(full).collect()
+    suspended.into_iter().chain(unknown).collect()
 }

@@ -1,17 +1,18 @@
 //! Changes that might make one pod set start.
 
-use berth_k8s::Relation;
 use berth_model::{
     forecast::{Change, Verdict},
     layers::Layer,
-    pool::PoolSummary,
     quantity::Quantity,
     resources::{self, CPU, Resources},
 };
-use berth_placement::{forecast::SetOutlook, pools, snapshot::Snapshot};
+use berth_placement::{
+    forecast::{self, SetOutlook},
+    snapshot::Snapshot,
+};
 use itertools::Itertools;
 
-use super::trials::Trials;
+use super::{spelling, trials::Trials};
 use crate::{
     render::{self, Rendered},
     template::catalog,
@@ -33,7 +34,7 @@ pub(super) struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn pod_set(&self) -> String {
+    pub fn pod_set(&self) -> String {
         self.outlook.name.clone()
     }
 
@@ -57,6 +58,19 @@ impl Search<'_> {
             *(if self.helps(&change(middle)) { &mut good } else { &mut bad }) = middle;
         }
         Some(change(good))
+    }
+
+    /// An amount that the manifest itself sets, and the step in which to lower it.
+    fn own_request(&self, resource: &str) -> Option<(Quantity, Quantity)> {
+        let source = self.rendered.resolved[self.set].resources.requests.get(resource);
+        source.filter(|own| own.from.layer == Layer::Workload)?;
+        let amount = *self.first_container_requests().get(resource)?;
+        let step = match resource {
+            CPU => Quantity::millis(if amount > Quantity::units(4) { 500 } else { 100 }),
+            _ if !resources::is_bytes(resource) => Quantity::units(1),
+            _ => Quantity::mebibytes(if amount > Quantity::mebibytes(4096) { 1024 } else { 64 }),
+        };
+        Some((amount, step))
     }
 
     fn first_container_requests(&self) -> Resources {
@@ -100,19 +114,12 @@ pub(super) fn fewer_replicas(search: &Search) -> Option<Change> {
 
 /// Less of a resource that the manifest itself sets, the scarcest first.
 pub(super) fn smaller_request(search: &Search) -> Option<Change> {
-    let (requests, resolved) = (search.first_container_requests(), &search.rendered.resolved[search.set]);
+    let requests = search.first_container_requests();
     let scarce = search.outlook.room.supply.iter().map(|supply| &supply.resource);
     // An empty pool has no supply to rank them by.
     let others = requests.keys().filter(|_| search.goal == Verdict::Scales);
     scarce.chain(others).unique().find_map(|resource| {
-        let amount = *requests.get(resource).filter(|_| {
-            resolved.resources.requests.get(resource).is_some_and(|own| own.from.layer == Layer::Workload)
-        })?;
-        let step = match resource.as_str() {
-            CPU => Quantity::millis(if amount > Quantity::units(4) { 500 } else { 100 }),
-            _ if !resources::is_bytes(resource) => Quantity::units(1),
-            _ => Quantity::mebibytes(if amount > Quantity::mebibytes(4096) { 1024 } else { 64 }),
-        };
+        let (amount, step) = search.own_request(resource)?;
         let fewer_steps = (amount - Quantity::millis(1)).holds(step)?;
         search.largest(fewer_steps, |steps| Change::Request {
             pod_set: search.pod_set(),
@@ -122,84 +129,26 @@ pub(super) fn smaller_request(search: &Search) -> Option<Change> {
     })
 }
 
-/// A key or value that no node or pool has, and that is nearly one that some have.
-pub(super) fn respell_label(search: &Search) -> Option<Change> {
-    let selector =
-        search.rendered.resolved[search.set].node_selector.iter().filter_map(|(key, one)| match one.from.layer {
-            Layer::Workload => Some((None, key, &one.value)),
-            Layer::Template => Some((Some(one.from.name.clone()), key, &one.value)),
-            _ => None,
-        });
-    let terms = search.rendered.pod_sets[search.set]
-        .pod
-        .spec
-        .node_affinity()
-        .into_iter()
-        .flat_map(|affinity| &affinity.node_selector_terms);
-    let required =
-        terms.flat_map(|term| &term.match_expressions).filter(|requirement| requirement.operator == Relation::In);
-    let affinity =
-        required.flat_map(|requirement| requirement.values.iter().map(|value| (None, &requirement.key, value)));
+pub(super) fn correction(search: &Search) -> Option<Change> {
+    corrections(search).find(|change| search.helps(change))
+}
 
-    let pools = pools::summaries(search.snapshot);
-    let of_pools = pools.iter().flat_map(labels_of).into_group_map();
-    let of_nodes = || search.snapshot.nodes.label_values();
-    let keys = || of_nodes().map(|(key, _)| key).chain(of_pools.keys().copied());
-    let values = |key: &str| {
-        let on_nodes = of_nodes().filter(|(known, _)| *known == key).flat_map(|(_, values)| values);
-        on_nodes.chain(of_pools.get(key).into_iter().flatten().flatten().copied()).collect_vec()
-    };
-    let mut changes = selector.chain(affinity).flat_map(|(template, key, value)| {
-        let (from, near) = if keys().contains(&key.as_str()) {
-            (value, near_misses(value, values(key)))
-        } else {
-            (key, near_misses(key, keys().collect()))
-        };
-        near.into_iter().map(move |to| Change::Respell {
-            pod_set: search.pod_set(),
-            template: template.clone(),
-            from: from.clone(),
-            to: to.to_owned(),
-        })
+/// What looks like a mistake, whether or not it is the only one.
+pub(super) fn corrections(search: &Search) -> impl Iterator<Item = Change> {
+    let pod = &search.rendered.pod_sets[search.set].pod;
+    let devices = pod.requests().into_keys().flat_map(move |from| {
+        let others = forecast::devices_like(&from, search.snapshot).into_iter().take(3);
+        others.map(move |to| Change::Device { pod_set: search.pod_set(), from: from.clone(), to: to.to_owned() })
     });
-    changes.find(|change| search.helps(change))
+    let spreads = pod.spec.hard_spread().next().map(|_| Change::HonorTaints { pod_set: search.pod_set() });
+    spelling::respellings(search).into_iter().chain(devices).chain(spreads)
 }
 
-/// The keys that its nodes have or may take, each with a value if the pool names one.
-fn labels_of(pool: &PoolSummary) -> impl Iterator<Item = (&str, Option<&str>)> {
-    let fixed = pool.labels.iter().map(|(key, value)| (key.as_str(), Some(value.as_str())));
-    let chosen = pool.choices.iter().flat_map(|choice| {
-        let named = choice.values.iter().filter(|_| choice.operator == Relation::In).map(|value| Some(value.as_str()));
-        named.chain([None]).map(|value| (choice.key.as_str(), value))
-    });
-    fixed.chain(chosen)
-}
-
-/// The closest few of `known`; none if `typed` is among them.
-fn near_misses<'a>(typed: &str, known: Vec<&'a str>) -> Vec<&'a str> {
-    if known.contains(&typed) {
-        return Vec::new();
-    }
-    known
-        .into_iter()
-        .filter(|word| is_slip(typed, word))
-        .sorted_by_key(|word| (strsim::osa_distance(typed, word), *word))
-        .dedup()
-        .take(3)
-        .collect()
-}
-
-/// Case, punctuation, or one character too many, too few or out of turn. A different character counts only within a
-/// word: `h100` and `team-b` are other things than `a100` and `team-a`, not slips for them.
-fn is_slip(typed: &str, known: &str) -> bool {
-    let parts = |text: &str| text.to_lowercase().split(|c: char| !c.is_alphanumeric()).map(str::to_owned).collect_vec();
-    let (typed, known) = (parts(typed), parts(known));
-    let differing =
-        typed.iter().zip(&known).filter(|(a, b)| a != b).exactly_one().ok().filter(|_| typed.len() == known.len());
-    typed.concat() == known.concat()
-        || differing.is_some_and(|(a, b)| {
-            let is_replaced = strsim::hamming(a, b) == Ok(1);
-            let is_word = a.len() > 3 && a.chars().chain(b.chars()).all(char::is_alphabetic);
-            a.len().max(b.len()) > 2 && strsim::osa_distance(a, b) == 1 && (is_word || !is_replaced)
-        })
+/// For each request of the manifest's own that no node has free: as much as one has.
+pub(super) fn clamps(search: &Search) -> impl Iterator<Item = Change> {
+    search.outlook.room.supply.iter().filter(|supply| supply.most_free < supply.needs).filter_map(|supply| {
+        let (amount, step) = search.own_request(&supply.resource)?;
+        let steps = (amount - (supply.needs - supply.most_free)).holds(step).filter(|steps| *steps > 0)?;
+        Some(Change::Request { pod_set: search.pod_set(), resource: supply.resource.clone(), amount: step * steps })
+    })
 }

@@ -2,12 +2,17 @@
 
 use berth_k8s::Object;
 use berth_model::{forecast::Change, quantity::Quantity, resources, words};
-use berth_placement::{forecast::Outlook, pools, snapshot::Snapshot};
+use berth_placement::{
+    forecast::{Outlook, Terms},
+    pools,
+    snapshot::Snapshot,
+};
 use itertools::Itertools;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
+    json,
     kinds::Slot,
     render::{self, Rendered, Treatment, head_guards},
     template::{self, catalog},
@@ -41,13 +46,37 @@ pub(super) fn outlook_after(rendered: &Rendered, changes: &[Change], snapshot: &
                 stored.data = template::written_over(&edited, &stored.metadata.namespace, &stored.data);
                 snapshot = snapshot.with([Object::ConfigMap(stored.into())]);
             }
+            Change::Device { pod_set, from, to } => {
+                for list in ["containers", "initContainers"] {
+                    let containers = object.pointer_mut(&format!("{}/spec/{list}", slot(pod_set)?.template));
+                    containers.into_iter().for_each(|containers| respell(containers, from, to));
+                }
+            }
+            Change::HonorTaints { pod_set } => {
+                let spreads =
+                    json::list_at(&mut object, &format!("{}/spec/topologySpreadConstraints", slot(pod_set)?.template))?;
+                for spread in spreads.iter_mut().filter_map(Value::as_object_mut) {
+                    spread.insert("nodeTaintsPolicy".to_owned(), "Honor".into());
+                }
+            }
+            Change::NoSurge | Change::Recreate => {
+                let field = if rendered.slots.first()?.per_node.is_some() { "updateStrategy" } else { "strategy" };
+                let rolling = json!({ "rollingUpdate": { "maxSurge": 0, "maxUnavailable": 1 } });
+                let strategy = if *change == Change::Recreate { json!({ "type": "Recreate" }) } else { rolling };
+                json::object_at(&mut object, "/spec")?.insert(field.to_owned(), strategy);
+            }
             Change::Resize => treatment = Treatment::Resized,
             Change::AvoidSpot { pod_set, .. } | Change::KeepNode { pod_set, .. } => {
                 head_guards::write(&mut object, slot(pod_set)?, change)?
             }
         }
     }
-    Some(render::render(rendered.kind, object, &rendered.namespace, treatment, &snapshot).ok()?.outlook(&snapshot))
+    let mut changed = render::render(rendered.kind, object, &rendered.namespace, treatment, &snapshot).ok()?;
+    // A dry run may have shown that pods which look current are not.
+    for (set, before) in changed.pod_sets.iter_mut().zip(&rendered.pod_sets) {
+        set.stays.retain(|_| !before.stays.is_empty());
+    }
+    Some(changed.outlook_on(Terms::TRIAL, &snapshot))
 }
 
 /// A limit that stood for the request, or equalled it, comes down with it.
@@ -99,6 +128,10 @@ pub(super) fn describe(change: &Change, rendered: &Rendered, snapshot: &Snapshot
         Change::Respell { template: Some(name), from, to, .. } => {
             format!("Correct {from} to {to} in the template {name}: no {} has {from}.", holder())
         }
+        Change::Device { pod_set, from, to } => format!("Ask for {to} in {pod_set}: no node offers {from}."),
+        Change::HonorTaints { pod_set } => format!("Give the spread of {pod_set} nodeTaintsPolicy: Honor."),
+        Change::NoSurge => "Roll out with maxSurge: 0 and maxUnavailable: 1, so that an old pod goes first.".to_owned(),
+        Change::Recreate => "Roll out with the strategy Recreate, so that the old pods go first.".to_owned(),
         Change::Resize => "Take the template's resources in place of the manifest's.".to_owned(),
         Change::AvoidSpot { requirements, .. } => {
             format!("Keep the head off spot capacity with the node affinity {}.", requirements.iter().join(", "))

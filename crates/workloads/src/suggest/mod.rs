@@ -6,9 +6,10 @@
 mod candidates;
 mod changes;
 mod hazards;
+mod spelling;
 mod trials;
 
-use berth_model::forecast::{Change, Suggestion, Verdict};
+use berth_model::forecast::{Change, Code, Suggestion, Verdict};
 use berth_placement::{forecast::Outlook, pools, snapshot::Snapshot};
 use itertools::Itertools;
 
@@ -19,13 +20,15 @@ use crate::render::Rendered;
 /// In bytes of JSON. Every change that is tried renders the whole workload again.
 const LARGEST_ADVISED: usize = 128 << 10;
 
+const MOST_MISTAKES: usize = 4;
+
 /// Looks for one change that brings a pod set to the goal, on top of the changes made so far.
 type Remedy = fn(&Search) -> Option<Change>;
 
 const NEAREST_TEMPLATE: Remedy = |search| candidates::other_templates(search).next();
 /// These ask for something else. If one fits now, there is no call for another that needs new nodes.
 const SWAPS: [Remedy; 3] =
-    [candidates::respell_label, NEAREST_TEMPLATE, |search| candidates::other_templates(search).nth(1)];
+    [candidates::correction, NEAREST_TEMPLATE, |search| candidates::other_templates(search).nth(1)];
 /// These ask for less. What fits now and what the pools could hold are both worth knowing.
 const CUTS: [Remedy; 2] = [candidates::fewer_replicas, candidates::smaller_request];
 
@@ -52,7 +55,7 @@ pub(crate) fn suggestions(
         _ if !rendered.rejections.is_empty() => return Vec::new(),
         Verdict::Fits | Verdict::Unknown => Vec::new(),
         // It gets what it asked for, so nobody wants to hear of less.
-        Verdict::Scales => advisor.cure(NEAREST_TEMPLATE, Verdict::Fits).into_iter().collect(),
+        Verdict::Scales | Verdict::Preempts => advisor.cure(NEAREST_TEMPLATE, Verdict::Fits).into_iter().collect(),
         _ => advisor.cures(),
     };
     found.extend(advisor.safeguard(safeguards));
@@ -67,8 +70,34 @@ impl Advisor<'_> {
         let resize = (!self.rendered.conflicts.is_empty()).then(|| self.checked(vec![Change::Resize], Verdict::Scales));
         let swaps = SWAPS.into_iter().filter_map(|remedy| goals().find_map(|goal| self.cure(remedy, goal)));
         let cuts = goals().cartesian_product(CUTS).filter_map(|(goal, remedy)| self.cure(remedy, goal));
-        let found = resize.flatten().into_iter().chain(swaps).chain(cuts);
-        found.unique_by(|one| one.message.clone()).sorted_by_key(|one| one.verdict).collect()
+        let found = resize.flatten().into_iter().chain(self.strategy()).chain(swaps).chain(cuts);
+        let found = found.unique_by(|one| one.message.clone()).sorted_by_key(|one| one.verdict).collect_vec();
+        if found.is_empty() { goals().find_map(|goal| self.several(goal)).into_iter().collect() } else { found }
+    }
+
+    fn strategy(&self) -> Option<Suggestion> {
+        self.outlook.errors.iter().find(|error| error.code == Code::RolloutStalls)?;
+        [Change::NoSurge, Change::Recreate].into_iter().find_map(|change| self.checked(vec![change], Verdict::Scales))
+    }
+
+    /// Where no one change is enough: mends one mistake after another, until a remedy does the rest.
+    fn several(&self, goal: Verdict) -> Option<Suggestion> {
+        let Self { rendered, snapshot, trials, .. } = self;
+        let (mut changes, mut now) = (Vec::new(), self.outlook.clone());
+        while changes.len() < MOST_MISTAKES && !trials.are_used_up() {
+            let (set, outlook) = now.sets.iter().enumerate().rfind(|(_, set)| set.verdict > goal)?;
+            let search = Search { rendered, set, outlook, snapshot, goal, earlier: &changes, trials };
+            let is_new = |change: &Change| changes.iter().all(|earlier| !is_about_the_same(earlier, change));
+            let remedy = SWAPS.into_iter().chain(CUTS).find_map(|remedy| remedy(&search).filter(is_new));
+            let next =
+                remedy.or_else(|| candidates::corrections(&search).chain(candidates::clamps(&search)).find(is_new))?;
+            changes.push(next);
+            now = changes::outlook_after(rendered, &changes, snapshot)?;
+            if now.verdict <= goal {
+                return self.checked(changes, goal);
+            }
+        }
+        None
     }
 
     /// Applies one remedy to each set that falls short of the goal, until the whole reaches it. Workers come before
@@ -98,5 +127,17 @@ impl Advisor<'_> {
             verdict,
             changes,
         })
+    }
+}
+
+fn is_about_the_same(a: &Change, b: &Change) -> bool {
+    use Change::{Device, Request, Respell};
+    match (a, b) {
+        (Respell { pod_set, from, .. }, Respell { pod_set: other, from: word, .. })
+        | (Device { pod_set, from, .. }, Device { pod_set: other, from: word, .. })
+        | (Request { pod_set, resource: from, .. }, Request { pod_set: other, resource: word, .. }) => {
+            (pod_set, from) == (other, word)
+        }
+        _ => a == b,
     }
 }

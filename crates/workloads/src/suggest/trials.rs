@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use berth_model::forecast::{Change, Verdict};
-use berth_placement::snapshot::Snapshot;
+use berth_placement::{effort, snapshot::Snapshot};
 
 use super::changes;
 use crate::render::Rendered;
@@ -34,7 +34,7 @@ impl<'a> Trials<'a> {
     }
 
     pub fn are_used_up(&self) -> bool {
-        self.made.borrow().len() >= MOST_WORK / self.rendered.pod_sets.len().max(1)
+        effort::is_spent() || self.made.borrow().len() >= MOST_WORK / self.rendered.pod_sets.len().max(1)
     }
 
     /// `None` if the changes cannot be made.

@@ -1,8 +1,10 @@
 //! A namespace `team` with a template `small`, and manifests to render in it.
 
 use berth_k8s::{Kind, Object};
-use berth_placement::snapshot::Snapshot;
+use berth_model::forecast::Forecast;
+use berth_placement::{forecast::Detail, snapshot::Snapshot};
 use berth_workloads::{
+    batch::Batch,
     kinds::ray::RAY_CLUSTER,
     policy,
     render::{self, Rendered},
@@ -68,7 +70,9 @@ pub fn cluster(objects: &[&str]) -> Snapshot {
 
 /// A Job of one-CPU pods. `labels` are its own, and `pod` has more fields of its pods' spec.
 pub fn job(labels: &str, pods: u32, pod: &str) -> Value {
-    let spec = format!("{{containers: [{{name: main, resources: {{requests: {{cpu: 1}}}}}}], {pod}}}");
+    let spec = format!(
+        "{{restartPolicy: Never, containers: [{{name: main, image: i, resources: {{requests: {{cpu: 1}}}}}}], {pod}}}"
+    );
     yaml(&format!(
         "{{kind: Job, metadata: {{name: j, labels: {{{labels}}}}}, spec: {{parallelism: {pods}, template: {{spec: {spec}}}}}}}"
     ))
@@ -92,9 +96,59 @@ pub fn declared_pool(name: &str, labels: &str, cpus: u32, most: u32) -> String {
 
 /// A ready pool of Karpenter's.
 pub fn node_pool(name: &str, requirements: &str) -> String {
-    let spec = format!("{{template: {{spec: {{requirements: [{requirements}]}}}}}}");
+    let class = "nodeClassRef: {group: karpenter.k8s.aws}";
+    let spec = format!("{{template: {{spec: {{{class}, requirements: [{requirements}]}}}}}}");
     let status = "{conditions: [{type: Ready, status: 'True'}]}";
     format!(
         "{{apiVersion: karpenter.sh/v1, kind: NodePool, metadata: {{name: {name}}}, spec: {spec}, status: {status}}}"
     )
+}
+
+/// The forecasts of a file's workloads in `team`, without layers, on [`cluster`] with these objects.
+pub fn explained(manifests: &[String], objects: &[String]) -> Vec<Forecast> {
+    let snapshot = cluster(&objects.iter().map(String::as_str).collect::<Vec<_>>());
+    let options = render::Options { treatment: render::Treatment::AsIs, ..render::Options::new("team") };
+    Batch::render(&manifests.join("\n---\n"), &options, &snapshot).unwrap().forecasts(Detail::Names)
+}
+
+/// The verdict, and then all that it says.
+pub fn said(forecast: &Forecast) -> String {
+    let suggestions = forecast.suggestions.iter().map(|one| one.message.clone());
+    forecast.causes().chain(suggestions).fold(forecast.verdict.to_string(), |all, more| format!("{all} {more}"))
+}
+
+/// The `template` of pods with the label `app: x`.
+pub fn pods_of(image: &str, cpu: u32, spec: &str) -> String {
+    let container = format!("{{name: c, image: {image}, resources: {{requests: {{cpu: {cpu}}}}}}}");
+    format!("template: {{metadata: {{labels: {{app: x}}}}, spec: {{containers: [{container}], {spec}}}}}")
+}
+
+/// A workload of the `apps` group named `x`.
+pub fn replicated(kind: &str, spec: &str) -> String {
+    format!(
+        "{{apiVersion: apps/v1, kind: {kind}, metadata: {{name: x}}, spec: {{selector: {{matchLabels: {{app: x}}}}, {spec}}}}}"
+    )
+}
+
+/// A pod of the image `old`, as [`pods_of`] makes it. `owner` is a kind and a name.
+pub fn running(name: &str, (kind, owner): (&str, &str), node: &str, cpu: u32, spec: &str) -> String {
+    let owner = format!("ownerReferences: [{{kind: {kind}, name: {owner}, controller: true}}]");
+    let container = format!("{{name: c, image: old, resources: {{requests: {{cpu: {cpu}}}}}}}");
+    let spec = format!("nodeName: {node}, containers: [{container}], {spec}");
+    format!(
+        "{{kind: Pod, metadata: {{name: {name}, namespace: team, labels: {{app: x}}, {owner}}}, spec: {{{spec}}}, status: {{phase: Running}}}}"
+    )
+}
+
+pub fn quota(hard: &str, used: &str) -> String {
+    format!(
+        "{{kind: ResourceQuota, metadata: {{name: q, namespace: team}}, status: {{hard: {{{hard}}}, used: {{{used}}}}}}}"
+    )
+}
+
+/// What [`said`] gives for the last workload starts with `verdict` and holds `words`.
+#[track_caller]
+pub fn expect(manifests: &[String], objects: &[String], verdict: &str, words: &str) {
+    let said = said(explained(manifests, objects).last().unwrap());
+    assert!(said.starts_with(verdict) && said.contains(words), "{said}\n{manifests:?}");
 }

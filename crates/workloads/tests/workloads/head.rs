@@ -21,7 +21,7 @@ fn node(labels: &str) -> String {
 
 fn ray(annotations: &str, spec: &str) -> Value {
     let template = yaml(&format!(
-        "{{metadata: {{annotations: {{{annotations}}}}}, spec: {{containers: [{{name: ray}}], {spec}}}}}"
+        "{{metadata: {{annotations: {{{annotations}}}}}, spec: {{containers: [{{name: ray, image: ray}}], {spec}}}}}"
     ));
     json!({ "apiVersion": "ray.io/v1", "kind": "RayCluster", "metadata": { "name": "r" }, "spec": { "headGroupSpec": { "template": template } } })
 }

@@ -1,4 +1,4 @@
-use berth_model::forecast::{Code, Forecast, Verdict};
+use berth_model::forecast::{Forecast, Verdict};
 use berth_placement::forecast::Detail;
 use berth_workloads::{
     kinds::job::JOB,
@@ -28,7 +28,7 @@ fn the_pods_of_an_indexed_job_have_its_index_label() {
     let apart = format!(
         "affinity: {{podAntiAffinity: {{requiredDuringSchedulingIgnoredDuringExecution: [{{topologyKey: host, labelSelector: {selector}}}]}}}}"
     );
-    assert_eq!(forecast("parallelism: 2, completionMode: Indexed", &apart, "").verdict, Verdict::Unschedulable);
+    assert_eq!(forecast("parallelism: 2, completionMode: Indexed", &apart, "").verdict, Verdict::Waits);
     assert_eq!(forecast("parallelism: 2", &apart, "").verdict, Verdict::Fits);
 }
 
@@ -38,10 +38,4 @@ fn the_headline_of_a_suspended_job_promises_no_start() {
         forecast("suspend: true", "", "").summary,
         "It is suspended. If it were resumed, the pod would start now"
     );
-}
-
-#[test]
-fn a_used_up_quota_on_the_number_of_jobs_is_a_warning() {
-    let quota = "{kind: ResourceQuota, metadata: {name: q}, spec: {hard: {count/jobs.batch: 0}}}";
-    assert_eq!(forecast("parallelism: 1", "", quota).warnings[0].code, Code::ObjectQuota);
 }

@@ -27,6 +27,7 @@ const CLUSTER: &str = r#"
  spec: {headGroupSpec: {template: {spec: {containers: [{image: 'ray:live'}]}}}}}
 "#;
 const POD: &str = "template: {metadata: {labels: {app: x}}, spec: {containers: [{name: c, image: 'ray:1'}]}}";
+const SELECTOR: &str = "selector: {matchLabels: {app: x}}";
 const ASYNC: &str = "started: true, template: {attributes: {controller.devfile.io/storage-type: async}, components: [{name: c, container: {image: i}}]}";
 const SUBMARINER: &str = "clusterID: east, brokerK8sApiServer: b, brokerK8sRemoteNamespace: n";
 
@@ -80,13 +81,14 @@ fn warning(forecast: &Forecast, code: Code) -> Option<&str> {
 #[test]
 fn the_namespaces_policy_holds_for_every_pod_set_of_every_kind() {
     let ray = format!("headGroupSpec: {{{POD}}}, workerGroupSpecs: [{{groupName: w, replicas: 2, {POD}}}]");
+    let (ending, replicated) = (POD.replace("spec: {", "spec: {restartPolicy: Never, "), format!("{SELECTOR}, {POD}"));
     let cases = [
-        ("Pod", "containers: [{name: c}]".to_owned(), "main 1"),
-        ("CronJob", format!("jobTemplate: {{spec: {{parallelism: 2, {POD}}}}}"), "main 2"),
-        ("Deployment", format!("replicas: 3, {POD}"), "main 3"),
-        ("ReplicaSet", POD.to_owned(), "main 1"),
-        ("StatefulSet", format!("replicas: 2, {POD}"), "main 2"),
-        ("DaemonSet", POD.to_owned(), "main 1"),
+        ("Pod", "containers: [{name: c, image: i}]".to_owned(), "main 1"),
+        ("CronJob", format!("schedule: '@daily', jobTemplate: {{spec: {{parallelism: 2, {ending}}}}}"), "main 2"),
+        ("Deployment", format!("replicas: 3, {replicated}"), "main 3"),
+        ("ReplicaSet", replicated.clone(), "main 1"),
+        ("StatefulSet", format!("replicas: 2, {replicated}"), "main 2"),
+        ("DaemonSet", replicated.clone(), "main 1"),
         (
             "JobSet",
             format!("replicatedJobs: [{{name: a, replicas: 2, template: {{spec: {{parallelism: 3, {POD}}}}}}}]"),
@@ -190,6 +192,7 @@ fn a_workloads_own_pods_count_against_neither_room_nor_quota() {
             "{{kind: Pod, metadata: {metadata}, spec: {{nodeName: own, containers: [{{resources: {{limits: {{cpu: 8}}}}}}]}}}}\n---\n{quota}"
         )
     };
-    assert_eq!(rendered("Deployment", POD, &["gpu"], &running("x-5d9c")).1.verdict, Verdict::Fits);
-    assert_eq!(rendered("Deployment", POD, &["gpu"], &running("x-two-5d9c")).1.verdict, Verdict::Waits);
+    let spec = format!("strategy: {{type: Recreate}}, {SELECTOR}, {POD}");
+    assert_eq!(rendered("Deployment", &spec, &["gpu"], &running("x-5d9c")).1.verdict, Verdict::Fits);
+    assert_eq!(rendered("Deployment", &spec, &["gpu"], &running("x-two-5d9c")).1.verdict, Verdict::Waits);
 }

@@ -126,6 +126,7 @@ fn only_the_first_twenty_workloads_of_a_file_get_suggestions_and_no_vast_one() {
         forecasts.iter().filter(|forecast| !forecast.suggestions.is_empty()).count()
     };
     let mut crowd = job("", 1000, "");
+    crowd["spec"]["suspend"] = true.into();
     assert_eq!(advised(crowd.to_string().repeat(21)), 20);
     crowd["metadata"]["annotations"] = json!({ "a": "x".repeat(128 << 10) });
     assert_eq!(advised(crowd.to_string()), 0);

@@ -1,6 +1,7 @@
 #![cfg(test)]
 
 mod chart;
+mod controllers;
 mod drift;
 mod fixtures;
 mod forms;
@@ -22,4 +23,6 @@ mod state;
 mod suggestions;
 mod template;
 mod template_layer;
+mod validity;
+mod volumes;
 mod webhook;

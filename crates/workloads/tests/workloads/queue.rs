@@ -50,8 +50,8 @@ fn the_first_flavor_that_suits_and_has_quota_is_taken_and_nodes_are_judged_apart
     for (pods, pod, object, expected) in [
         (4, "", "", "a: fits, fits"),
         (5, "", "", "b: fits, fits"),
-        (9, "", "", "b: fits, unschedulable"),
-        (17, "", "", "none: unschedulable, unschedulable"),
+        (9, "", "", "b: fits, waits"),
+        (17, "", "", "none: unschedulable, waits"),
         (1, "nodeSelector: {pool: b}", "", "b: fits, fits"),
         (1, "nodeSelector: {zone: x}", "", "a: fits, unschedulable"),
         (1, &affinity(not_a.to_owned()), "", "b: fits, fits"),

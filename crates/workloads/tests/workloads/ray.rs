@@ -95,7 +95,7 @@ fn a_groups_own_labels_outrank_its_templates_but_not_the_operators() {
 }
 
 #[test]
-fn what_the_operator_would_make_no_pods_for_is_a_warning() {
+fn what_the_operator_would_make_no_pods_for_is_rejected() {
     let objections = |kind: &KindSpec, name: usize, spec: &str| {
         let object = json!({ "metadata": { "name": "a".repeat(name) }, "spec": yaml(spec) });
         kind.objections(&object).into_iter().map(|finding| finding.message).collect::<String>()
@@ -119,9 +119,34 @@ fn what_the_operator_would_make_no_pods_for_is_a_warning() {
         (&RAY_JOB, 1, "clusterSelector: {team: a}", "must name a cluster"),
         (&RAY_JOB, 1, &format!("submissionMode: SidecarMode, {selects}"), "SidecarMode does not go"),
         (&RAY_JOB, 1, "submissionMode: SidecarMode, submitterPodTemplate: {}", "no submitterPodTemplate"),
+        (&RAY_JOB, 1, "ttlSecondsAfterFinished: 5", "ttlSecondsAfterFinished needs"),
+        (&RAY_JOB, 1, "runtimeEnvYAML: '[a'", "runtimeEnvYAML"),
+        (&RAY_JOB, 1, "activeDeadlineSeconds: 0", "must be above 0"),
+        (&RAY_JOB, 1, "deletionStrategy: {onSuccess: {policy: DeleteSelf}}", "both onSuccess and onFailure"),
+        (
+            &RAY_JOB,
+            1,
+            "deletionStrategy: {deletionRules: [{policy: DeleteSelf, condition: {jobStatus: FAILED}}, \
+             {policy: DeleteCluster, condition: {jobStatus: FAILED, ttlSeconds: 9}}]}",
+            "must not fall",
+        ),
+        (
+            &RAY_CLUSTER,
+            1,
+            "headGroupSpec: {rayStartParams: {num-cpus: '1'}, resources: {CPU: '1'}}",
+            "both in rayStartParams",
+        ),
+        (
+            &RAY_CLUSTER,
+            1,
+            "headGroupSpec: {rayStartParams: {redis-password: x}}, gcsFaultToleranceOptions: {}",
+            "redis-password",
+        ),
+        (&RAY_CLUSTER, 1, "workerGroupSpecs: [{idleTimeoutSeconds: 5}]", "version: v2"),
+        (&RAY_CLUSTER, 1, "rayVersion: 2.51.1, authOptions: {mode: token}", "2.52.0 or later"),
     ] {
         assert!(objections(kind, name, &format!("{{{spec}}}")).contains(words), "{spec}");
     }
-    let warnings = rendered(with_workers("minReplicas: 2, maxReplicas: 1"), &team("")).warnings;
-    assert_eq!(warnings.iter().map(|warning| warning.code).collect::<Vec<_>>(), [Code::InvalidSpec]);
+    let rejections = rendered(with_workers("minReplicas: 2, maxReplicas: 1"), &team("")).rejections;
+    assert_eq!(rejections.iter().map(|rejection| rejection.code).collect::<Vec<_>>(), [Code::InvalidSpec]);
 }

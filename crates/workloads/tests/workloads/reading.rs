@@ -20,6 +20,8 @@ spec:
         resources:
           requests: {cpu: '0.5'}
           limits: {cpu: '0.5'}
+        image: busybox
+      restartPolicy: Never
 ";
 
 fn objects(text: &str) -> Vec<Value> {
@@ -40,6 +42,11 @@ fn every_ordinary_spelling_gives_the_same_object() {
         CLEAN.replace("'0.5'", "0.5").replace("511", "0777"),
         json!({ "apiVersion": "v1", "kind": "List", "items": [as_json] }).to_string(),
         exported,
+        CLEAN.replace("511", "511.0"),
+        CLEAN
+            .replace("      volumes:", "      nodeSelector:\n      tolerations:\n      volumes:")
+            .replace("  name: train", "  name: train\n  labels:"),
+        CLEAN.replace("        image:", "        image: first\n        image:"),
     ] {
         assert_eq!(objects(&text), objects(CLEAN), "{text}");
     }
@@ -69,19 +76,20 @@ fn a_mistake_is_given_with_its_document_and_line() {
         ("limits: {", "limits: {memory: 512m, ", "limits.memory is 512m"),
     ] {
         let forecast = batch(&second(CLEAN.replace(from, to)), &[], "").unwrap().forecasts(Detail::Counts).remove(0);
-        assert!(forecast.warnings[0].message.contains(words), "{:?}", forecast.warnings);
+        let first = forecast.errors.iter().chain(&forecast.warnings).next().unwrap();
+        assert!(first.message.contains(words), "{first:?}");
     }
 }
 
 #[test]
-fn other_objects_pass_through_in_order_and_unknown_containers_are_warned_of() {
+fn other_objects_pass_through_in_order_and_unknown_containers_are_unknown() {
     let text = format!(
         "{{kind: Service, spec: {{a: 1}}}}\n---\n{CLEAN}---\n{{kind: Rollout, spec: {{containers: [{{name: c}}]}}}}"
     );
     assert_eq!(objects(&text)[0], json!({ "kind": "Service", "spec": { "a": 1 } }));
     assert_eq!(objects(&text)[2]["kind"], "Rollout");
     assert_eq!(
-        batch(&text, &[], "").unwrap().warnings.iter().map(|warning| warning.code).collect::<Vec<_>>(),
-        [Code::NotPlaced]
+        batch(&text, &[], "").unwrap().unread.iter().map(|forecast| forecast.errors[0].code).collect::<Vec<_>>(),
+        [Code::UnknownKind]
     );
 }

@@ -26,7 +26,9 @@ fn check(namespace: &str, template_name: Option<&str>, (pods, limits, rest): (u3
         template("typo", r#"cpu: '1', node_selector: '{"accelerator": "a1000"}'"#),
     ];
     let snapshot = snapshot_file::read(&(CLUSTER.to_owned() + &templates.concat())).unwrap();
-    let pod = format!("{{containers: [{{name: main, resources: {{limits: {{{limits}}}}}}}], {rest}}}");
+    let pod = format!(
+        "{{restartPolicy: Never, containers: [{{name: main, image: i, resources: {{limits: {{{limits}}}}}}}], {rest}}}"
+    );
     let job = format!(
         "{{apiVersion: batch/v1, kind: Job, metadata: {{name: train}}, spec: {{parallelism: {pods}, template: {{spec: {pod}}}}}}}"
     );
@@ -95,4 +97,20 @@ fn neither_a_taint_nor_a_namespaces_policy_is_got_around() {
 #[test]
 fn a_conflict_over_resources_can_be_settled_for_the_template() {
     check("default", Some("modest"), (1, "cpu: 3", ""), &["Take the template's resources in place of the manifest's."]);
+}
+
+#[test]
+fn a_device_that_no_node_offers_gives_way_to_one_like_it() {
+    check(
+        "default",
+        None,
+        (1, "nvidia.com/gpu.shared: 1", ""),
+        &["Ask for nvidia.com/gpu in main: no node offers nvidia.com/gpu.shared."],
+    );
+}
+
+#[test]
+fn two_mistakes_at_once_get_one_suggestion_for_both() {
+    let both = "Select a100 in main: no node has A100. Ask for 2 GPUs in main.";
+    check("default", None, (1, "nvidia.com/gpu: 4", "nodeSelector: {accelerator: A100}"), &[both]);
 }

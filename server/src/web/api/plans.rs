@@ -25,7 +25,7 @@ pub struct Confirming {
 impl Confirming {
     /// With what the route's other parameters allow.
     pub fn or_up_to(self, existing: Existing, force: bool) -> Consent {
-        Consent { plan: self.plan, existing, force, is_dry_run: self.dry_run }
+        Consent { plan: self.plan, is_dry_run: self.dry_run, ..Consent::up_to(existing, force) }
     }
 }
 

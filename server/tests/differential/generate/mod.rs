@@ -8,11 +8,13 @@ mod policies;
 mod pools;
 mod resources;
 mod storage;
+mod stories;
 mod workloads;
 
 use dice::{pruned, several};
 pub use pools::{Growing, Pool};
 use serde_json::{Value, json};
+pub use stories::{Story, classes};
 pub use workloads::Workload;
 
 const PODS: usize = 16;

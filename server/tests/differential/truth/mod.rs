@@ -1,12 +1,14 @@
 //! The answers of the real API server and scheduler.
 
 mod binding;
+mod controlled;
 mod daemons;
 mod extender;
 
 use std::time::{Duration, Instant};
 
 use berth_sandbox::{Contents, Sandbox, Tuning};
+pub use controlled::Observed;
 pub use extender::OFFERED;
 use futures::future::join_all;
 use itertools::Itertools;
@@ -27,21 +29,49 @@ pub struct Truth {
 }
 
 impl Truth {
+    /// The configuration of a scheduler that evicts no one. Preemption is a postFilter plugin.
+    pub fn peaceful() -> Value {
+        json!({
+            "apiVersion": "kubescheduler.config.k8s.io/v1", "kind": "KubeSchedulerConfiguration",
+            "clientConnection": {"qps": 1000, "burst": 1000},
+            "profiles": [{"plugins": {"postFilter": {"disabled": [{"name": "*"}]}}}],
+        })
+    }
+
+    /// A cluster that stays as it is while pods are judged: nothing binds claims, counts quotas or evicts.
     pub async fn start() -> Self {
+        let mut config = Self::peaceful();
+        config["extenders"] = json!([extender::start().await]);
+        Self::start_with(Tuning { scheduler_config: Some(config), controller_manager: false, ..Tuning::default() })
+            .await
+    }
+
+    /// A whole control plane, whose controllers are not held back.
+    pub async fn with_controllers() -> Self {
+        Self::start_with(Tuning {
+            scheduler_config: Some(
+                json!({"clientConnection": {"qps": 1000, "burst": 1000}, "podMaxBackoffSeconds": 1}),
+            ),
+            controller_manager_flags: [
+                "--kube-api-qps=1000",
+                "--kube-api-burst=1000",
+                "--pvclaimbinder-sync-period=2s",
+            ]
+            .map(Into::into)
+            .into(),
+            ..Tuning::default()
+        })
+        .await
+    }
+
+    async fn start_with(tuning: Tuning) -> Self {
         let tuning = Tuning {
-            scheduler_config: Some(json!({
-                "clientConnection": {"qps": 1000, "burst": 1000},
-                // Preemption is a postFilter plugin.
-                "profiles": [{"plugins": {"postFilter": {"disabled": [{"name": "*"}]}}}],
-                "extenders": [extender::start().await],
-            })),
-            // Its controllers would bind claims, count quotas and evict pods while they are being judged.
-            controller_manager: false,
-            // No controller would take this plugin's finalizers off again.
+            // Its finalizers would keep claims and volumes from going at once.
             api_server_flags: vec!["--disable-admission-plugins=StorageObjectInUseProtection".into()],
             etcd_flags: vec!["--unsafe-no-fsync".into()],
             autoscaler: false,
-            ..Tuning::default()
+            kueue: false,
+            ..tuning
         };
         let dir = tempfile::tempdir().unwrap();
         let sandbox = Sandbox::start_with(dir.path(), Contents::Empty, tuning).await.unwrap();

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    pools::well_known::ZONE,
     snapshot::{NodeId, NodeSet, Nodes},
+    well_known::ZONE,
 };
 
 pub(crate) struct Grouping<'a> {

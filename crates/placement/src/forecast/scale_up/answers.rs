@@ -7,6 +7,7 @@ use berth_model::{
 use itertools::Itertools;
 
 use super::{
+    batch::host_skew,
     offers::{Offer, measure},
     plan::{Plan, Planner},
 };
@@ -24,7 +25,7 @@ pub(super) struct Answers {
 pub(super) fn of(planner: &Planner, plan: &Plan, set: usize) -> Answers {
     let (case, board, offers) = (planner.workload.case(set), &plan.packing.board, &planner.offers[set]);
     let (landing, used, one_pod) = (board.landing(set, u32::MAX), planner.used(plan.nodes()), measure(&case, 1));
-    let mut potential = 0u32;
+    let (mut potential, per_host) = (0u32, host_skew(&case).unwrap_or(u32::MAX));
 
     let answers = planner.pools.iter().enumerate().filter_map(|(index, pool)| {
         let answer = |outcome, reason, pods| PoolAnswer { pool: pool.name.clone(), outcome, reason, pods };
@@ -33,7 +34,7 @@ pub(super) fn of(planner: &Planner, plan: &Plan, set: usize) -> Answers {
         }
         let headroom = |offer: &Offer, used| pool.headroom(used, &offer.blueprint.cost(&one_pod));
         let own = || offers.offers.iter().filter(|offer| offer.pool == index);
-        let most = own().map(|offer| headroom(offer, &pool.used).0.saturating_mul(offer.pods)).max()?;
+        let most = own().map(|offer| headroom(offer, &pool.used).0.saturating_mul(offer.pods.min(per_host))).max()?;
         let (left, limit) = own().map(|offer| headroom(offer, &used[index])).max()?;
         let taken = plan.added.iter().filter(|(_, node)| planner.offer(node).pool == index);
         let taken =

@@ -1,30 +1,24 @@
 //! What pools that can grow would do for a workload that today's nodes do not hold.
 
 mod answers;
+mod batch;
+mod blind_spots;
 mod offers;
 mod plan;
 
-use berth_k8s::{Kind, Pod};
-use berth_model::{
-    forecast::{Code, Finding, PoolAnswer, PoolOutcome, ScaleUp},
-    pool::PoolSource,
-    selector::Relation,
-    words,
-};
+use berth_k8s::Pod;
+use berth_model::forecast::{Finding, PoolAnswer, ScaleUp};
 use itertools::Itertools;
 
-pub(super) use self::plan::Plan;
-use self::{
-    offers::Offers,
-    plan::{MOST_NODES, Planner},
-};
+pub(super) use self::{blind_spots::unseen, plan::Plan};
+use self::{offers::Offers, plan::Planner};
 use super::Workload;
 use crate::{
     filters::When,
-    packing::Packing,
+    packing::{Board, Packing},
     pod_set::PodSet,
-    pools::{self, Pool, well_known},
-    snapshot::Snapshot,
+    pools,
+    snapshot::{NodeId, NodeSet, Snapshot},
 };
 
 #[derive(Default)]
@@ -32,9 +26,14 @@ pub(super) struct Prospects {
     /// One for each pod set, or none if no pool was asked.
     pub sets: Vec<Prospect>,
     pub scale_up: Vec<ScaleUp>,
-    pub warnings: Vec<Finding>,
-    /// Set if any node would be added.
+    /// Why the nodes that it counts on may not come.
+    pub doubts: Vec<Finding>,
+    /// Why more may come.
+    pub hopes: Vec<Finding>,
+    /// Set if new nodes would take any pod.
     pub plan: Option<Plan>,
+    /// For each set, where the plan puts its pods.
+    pub landings: Option<Vec<Vec<(NodeId, u32)>>>,
 }
 
 #[derive(Clone, Default)]
@@ -51,33 +50,39 @@ pub(super) struct Prospect {
 }
 
 impl Prospects {
+    /// `bound` is the workload with those pods that keep the nodes that they have now, if any do.
     /// `vacated` is the packing on today's nodes without other workloads, if the one with them left pods over.
-    pub fn of(workload: &Workload, vacated: Option<&Packing>) -> Self {
-        let (snapshot, pools) = (workload.snapshot, pools::all(workload.snapshot));
-        let mut prospects = Self::default();
-        prospects.warnings.extend(vacated.and_then(|_| unreadable(snapshot)));
+    pub fn of(workload: &Workload, bound: Option<&Workload>, now: &Board, vacated: Option<&Packing>) -> Self {
+        let pools = pools::all(workload.snapshot);
         if pools.is_empty() {
-            return prospects;
+            return Self::default();
         }
         // No autoscaler adds a node for a DaemonSet's pod.
         let asked = |set: &PodSet| if set.per_node.is_some() { &[][..] } else { &pools[..] };
-        let offers = workload
-            .sets
-            .iter()
-            .enumerate()
-            .map(|(index, set)| Offers::of(&workload.case(index), asked(set)))
-            .collect_vec();
-        let planner = Planner { workload, pools: &pools, offers: &offers, when: When::Now };
+        let sets = || workload.sets.iter().enumerate();
+        let offers = sets().map(|(index, set)| Offers::of(&workload.case(index), asked(set))).collect_vec();
+        let mut irreplaceable = NodeSet::default();
+        offers.iter().for_each(|set| irreplaceable |= &set.irreplaceable);
+        let planner = Planner { workload: bound.unwrap_or(workload), pools: &pools, offers: &offers, when: When::Now };
         let plan = planner.plan();
-        let is_settled = plan.packing.board.is_complete() || vacated.is_none_or(|packing| packing.board.is_complete());
-        let best = (!is_settled).then(|| Planner { when: When::Vacated, ..planner }.plan());
 
-        let whole = [Some(&plan.packing), vacated, best.as_ref().map(|plan| &plan.packing)].into_iter().flatten();
+        // A better packing than the scheduler's is no growth.
+        let grows = plan.packing.board.moves().any(|(_, node, _)| plan.snapshot.nodes.imagined.contains(node));
+        let placed = if grows { planner.workload.placed(&plan.packing.board) } else { workload.placed(now) };
+        let is_settled = placed == workload.counts
+            || vacated.is_none_or(|packing| packing.board.is_complete() && irreplaceable.is_empty());
+        let vacated = vacated.filter(|_| irreplaceable.is_empty());
+        let best = (!is_settled).then(|| Planner { workload, when: When::Vacated, ..planner }.plan());
+        let best = best.filter(|best| !best.added.is_empty() || vacated.is_none());
+        let kinder = vacated.into_iter().chain(best.as_ref().map(|plan| &plan.packing));
+        let kinder = kinder.map(|packing| workload.placed(&packing.board));
         let fullest =
-            whole.map(|packing| &packing.board).max_by_key(|board| board.total()).unwrap_or(&plan.packing.board);
-        for (index, set) in workload.sets.iter().enumerate() {
-            let (placed, at_best) = (plan.packing.board.placed(index), fullest.placed(index));
-            let mut prospect = Prospect { placed, at_best, ..Prospect::default() };
+            kinder.chain([placed.clone()]).max_by_key(|placed| placed.iter().copied().map(u64::from).sum::<u64>());
+
+        let mut prospects = Self { scale_up: scale_up(&planner, &plan), ..Self::default() };
+        for (index, set) in sets() {
+            let at_best = fullest.as_ref().unwrap_or(&placed)[index];
+            let mut prospect = Prospect { placed: placed[index], at_best, ..Prospect::default() };
             if set.per_node.is_none() {
                 let answers = answers::of(&planner, &plan, index);
                 (prospect.answers, prospect.hindrance, prospect.potential) =
@@ -85,12 +90,12 @@ impl Prospects {
             }
             prospects.sets.push(prospect);
         }
-        prospects.scale_up = scale_up(&planner, &plan);
-        prospects.warnings.extend(doubts(&planner, &plan));
-        if !plan.packing.board.is_complete() {
-            prospects.warnings.extend(other_sizes(&pools, &prospects.sets));
+        prospects.doubts = blind_spots::doubts(&planner, &plan);
+        prospects.hopes = blind_spots::hopes(&planner, &plan, &prospects.sets);
+        if grows {
+            let landings = sets().map(|(index, _)| planner.workload.landing(&plan.packing.board, index, u32::MAX));
+            (prospects.landings, prospects.plan) = (Some(landings.collect()), Some(plan));
         }
-        prospects.plan = Some(plan).filter(|plan| !plan.added.is_empty());
         prospects
     }
 }
@@ -116,67 +121,4 @@ fn scale_up(planner: &Planner, plan: &Plan) -> Vec<ScaleUp> {
         allocatable: allocatable.cloned(),
     });
     alike.collect()
-}
-
-/// What a plan takes on trust.
-fn doubts(planner: &Planner, plan: &Plan) -> Vec<Finding> {
-    let mut doubts = Vec::new();
-    for offer in plan.nodes().map(|node| planner.offer(node)) {
-        let (pool, blueprint) = (&planner.pools[offer.pool].name, &offer.blueprint);
-        doubts.extend(blueprint.size.is_none().then(|| {
-            let message = format!(
-                "Size was not checked: Berth knows of no such node in the pool {pool}, \
-                 so it takes it that one can be large enough."
-            );
-            (Code::SizeNotChecked, message)
-        }));
-        doubts.extend(blueprint.assumed.iter().map(|label| {
-            (
-                Code::LabelNotChecked,
-                format!("The pool {pool} allows {label}, but no node has it, and the cloud may not offer it."),
-            )
-        }));
-    }
-    let outage = planner.workload.snapshot.outage(Kind::DaemonSet).filter(|_| !plan.added.is_empty());
-    doubts.extend(outage.map(|cause| {
-        (
-            Code::SizeNotChecked,
-            format!("Berth cannot read the DaemonSets, which may leave less room on a new node. {cause}"),
-        )
-    }));
-    doubts.extend((plan.added.len() >= MOST_NODES && !plan.packing.board.is_complete()).then(|| {
-        (Code::PackingDependent, format!("Berth tries at most {MOST_NODES} new nodes. With more, the rest may fit."))
-    }));
-    doubts.into_iter().unique_by(|(_, message)| message.clone()).map(|(code, message)| code.says(message)).collect()
-}
-
-/// Karpenter picks among all the instance types that a pool allows, and Berth has seen only some.
-fn other_sizes(pools: &[Pool], sets: &[Prospect]) -> Option<Finding> {
-    let too_small = sets.iter().flat_map(|set| &set.answers).filter(|answer| answer.outcome == PoolOutcome::TooSmall);
-    let is_open = |pool: &&Pool| {
-        let mut lists =
-            pool.choices.iter().filter(|one| one.key == well_known::INSTANCE_TYPE && one.operator == Relation::In);
-        let is_seen =
-            |name: &String| pool.sizes.iter().any(|size| size.labels.get(well_known::INSTANCE_TYPE) == Some(name));
-        pool.source == PoolSource::Karpenter && !lists.any(|list| list.values.iter().all(is_seen))
-    };
-    let open = too_small.filter_map(|answer| pools.iter().find(|pool| pool.name == answer.pool).filter(is_open));
-    let names = words::list(open.map(|pool| &pool.name).unique(), 3);
-    (!names.is_empty()).then(|| {
-        Code::SizeNotChecked.says(format!(
-            "Berth knows only the sizes of node that it has seen in {names}. Karpenter may have a larger one."
-        ))
-    })
-}
-
-fn unreadable(snapshot: &Snapshot) -> Option<Finding> {
-    let first = pools::unreadable(snapshot).into_iter().next()?;
-    let what = match (first.name, first.source) {
-        (Some(name), _) => format!("the pool {name}"),
-        (None, PoolSource::Karpenter) => "Karpenter's pools".to_owned(),
-        (None, PoolSource::Declared) => "the declared pools".to_owned(),
-    };
-    Some(
-        Code::PoolUnreadable.says(format!("Berth cannot read {what}, which might add nodes for this. {}", first.cause)),
-    )
 }

@@ -2,15 +2,17 @@
 
 use berth_model::{
     forecast::{Cause, Filter, PoolOutcome},
+    pool::PoolSource,
     quantity::Quantity,
     resources::{self, Resources},
 };
 use itertools::Itertools;
 
 use crate::{
+    effort,
     filters::Case,
     forecast::Judgement,
-    pools::{Blueprint, Halt, Pool, well_known},
+    pools::{Blueprint, Halt, Pool},
     snapshot::{NodeId, NodeSet, from_amount},
 };
 
@@ -37,11 +39,15 @@ pub(super) struct Offers {
     pub offers: Vec<Offer>,
     /// One for each pool.
     pub refusals: Vec<Option<Obstacle>>,
+    /// The nodes of Karpenter's pools that would launch none for these pods because of `minValues`. Karpenter takes
+    /// away a node that others have left, so these are no room to wait for.
+    pub irreplaceable: NodeSet,
 }
 
 impl Offers {
     pub fn of(case: &Case, pools: &[Pool]) -> Self {
         let drafts = pools.iter().enumerate().flat_map(|(index, pool)| {
+            effort::spend(20_000);
             pool.blueprints(case.pod(), case.snapshot).into_iter().map(move |blueprint| (index, blueprint))
         });
         // No real node has a slash in its name.
@@ -56,10 +62,10 @@ impl Offers {
         let causes =
             |node: NodeId| judgement.refused.iter().filter(move |one| one.nodes.contains(node)).map(|one| &one.cause);
 
-        let per_host = case.pod().spec.hard_spread().filter(|spread| spread.topology_key == well_known::HOSTNAME);
-        let per_host = per_host.map(|spread| spread.max_skew.max(1)).min().unwrap_or(u32::MAX);
-        let (taken, refused): (Vec<_>, Vec<_>) = drafts.into_iter().partition(|(node, (pool, _))| {
-            vacated.nodes.contains(*node) && !matches!(pools[*pool].halt, Some(Halt::ForGood(_)))
+        let (taken, refused): (Vec<_>, Vec<_>) = drafts.into_iter().partition(|(node, (pool, blueprint))| {
+            vacated.nodes.contains(*node)
+                && blueprint.veto.is_none()
+                && !matches!(pools[*pool].halt, Some(Halt::ForGood(_)))
         });
         let refusals = pools.iter().enumerate().map(|(index, pool)| {
             let own =
@@ -70,14 +76,20 @@ impl Offers {
             });
             refusals.min_by_key(|(one, largest)| (one.outcome, !one.is_selected, *largest)).map(|(one, _)| one)
         });
-        let refusals = refusals.collect();
+        let refusals: Vec<_> = refusals.collect();
+        let mut irreplaceable = NodeSet::default();
+        for (_, (pool, _)) in refused.iter().filter(|(_, (_, blueprint))| blueprint.veto.is_some()) {
+            if refusals[*pool].is_some() && pools[*pool].source == PoolSource::Karpenter {
+                irreplaceable |= &pools[*pool].members;
+            }
+        }
         let offers = taken.into_iter().map(|(node, (pool, blueprint))| Offer {
             pool,
             blueprint,
-            pods: vacated.capacity(node).clamp(1, per_host),
+            pods: vacated.capacity(node).max(1),
             obstacle: causes(node).next().cloned(),
         });
-        Self { offers: offers.collect(), refusals }
+        Self { offers: offers.collect(), refusals, irreplaceable }
     }
 }
 
@@ -99,7 +111,7 @@ fn refusal(pool: &Pool, blueprint: &Blueprint, causes: &[&Cause]) -> Obstacle {
         (_, Some(Cause::Insufficient { resource, needs })) => {
             (PoolOutcome::TooSmall, too_small(blueprint, resource, *needs))
         }
-        _ => (PoolOutcome::Unsuited, "would take none of these pods".to_owned()),
+        _ => (PoolOutcome::Unsuited, blueprint.veto.as_deref().unwrap_or("would take none of these pods").to_owned()),
     };
     Obstacle { outcome, reason, is_selected: !causes.iter().any(|cause| is_wish(&cause)) }
 }

@@ -2,18 +2,16 @@
 
 use std::collections::HashSet;
 
-use berth_model::{
-    quantity::Quantity,
-    resources::{CPU, Resources},
-};
+use berth_model::resources::Resources;
 use itertools::Itertools;
 
 use super::offers::{Offer, Offers, measure};
 use crate::{
+    effort,
     filters::When,
-    forecast::{Judgement, Workload},
+    forecast::Workload,
     packing::Packing,
-    pools::{NODES, Pool, well_known},
+    pools::Pool,
     snapshot::{NodeId, NodeSet, Snapshot},
 };
 
@@ -33,8 +31,8 @@ pub(super) struct NewNode {
     /// The set that it was added for, and the position of the offer among that set's.
     pub set: usize,
     pub offer: usize,
-    /// How many pods it is made to hold, if it has no known size.
-    share: u32,
+    /// How many pods it is meant for. One of no known size is made to hold just these.
+    pub share: u32,
 }
 
 pub(super) struct Planner<'a> {
@@ -49,18 +47,22 @@ pub(super) struct Planner<'a> {
 impl Planner<'_> {
     pub fn plan(&self) -> Plan {
         let (mut plan, mut useless) = (self.pack(Vec::new()), HashSet::new());
-        for _ in 0..MOST_ROUNDS + self.offers.len() {
+        for set in 0..self.offers.len() {
+            let level = self.levelling(&plan, set);
+            let grown = (!level.is_empty()).then(|| self.pack(plan.nodes().chain(&level).cloned().collect()));
+            plan = grown.filter(|grown| grown.packing.board.total() > plan.packing.board.total()).unwrap_or(plan);
+        }
+        for _ in (0..MOST_ROUNDS + self.offers.len()).take_while(|_| !effort::is_spent()) {
             let batches = (0..self.offers.len()).map(|set| self.batch(&plan, set, &useless));
             // Small pods may then fit into what large ones leave.
-            let Some(batch) = batches.filter(|batch| !batch.is_empty()).min_by_key(|batch| self.offer(&batch[0]).pods)
-            else {
+            let Some(batch) = batches.filter(|batch| !batch.is_empty()).min_by_key(|batch| batch[0].share) else {
                 break;
             };
             let grown = self.pack(plan.nodes().chain(&batch).cloned().collect());
             if grown.packing.board.total() > plan.packing.board.total() {
                 plan = self.without_idle(grown);
             } else {
-                useless.extend(batch.iter().map(|node| (node.set, node.offer)));
+                useless.extend(batch.iter().map(|node| self.likeness(node)));
             }
         }
         plan
@@ -79,71 +81,14 @@ impl Planner<'_> {
         used
     }
 
-    fn charge(&self, used: &mut [Resources], node: &NewNode) {
+    pub fn charge(&self, used: &mut [Resources], node: &NewNode) {
         for (name, amount) in self.cost(node) {
             *used[self.offer(node).pool].entry(name).or_default() += amount;
         }
     }
 
-    fn cost(&self, node: &NewNode) -> Resources {
+    pub fn cost(&self, node: &NewNode) -> Resources {
         self.offer(node).blueprint.cost(&measure(&self.workload.case(node.set), node.share))
-    }
-
-    /// The next nodes to try for a set: from the first pool that has room, the fewest and then the smallest.
-    fn batch(&self, plan: &Plan, set: usize, useless: &HashSet<(usize, usize)>) -> Vec<NewNode> {
-        let (waiting, offers) = (plan.packing.board.waiting(set), &self.offers[set].offers);
-        if waiting == 0 {
-            return Vec::new();
-        }
-        let mut used = self.used(plan.nodes());
-        let headroom = |used: &[Resources], node: &NewNode| {
-            let pool = self.offer(node).pool;
-            self.pools[pool].headroom(&used[pool], &self.cost(node)).0
-        };
-        let open = (0..offers.len()).map(|offer| NewNode { set, offer, share: 1 }).filter(|node| {
-            let is_halted = self.when == When::Now && self.pools[self.offer(node).pool].halt.is_some();
-            !is_halted && !useless.contains(&(set, node.offer)) && headroom(&used, node) > 0
-        });
-        let ranked = open.sorted_by_key(|node| {
-            let Offer { pool, blueprint, pods, obstacle } = self.offer(node);
-            let cpu = blueprint.size.as_ref().and_then(|size| size.capacity.get(CPU).copied());
-            (obstacle.is_some(), *pool, waiting.div_ceil(*pods), cpu)
-        });
-
-        // Pods that keep apart need nodes in every domain at once.
-        let spec = &self.workload.case(set).pod().spec;
-        let apart = spec
-            .hard_spread()
-            .map(|one| &one.topology_key)
-            .chain(spec.anti_affinity().iter().map(|one| &one.topology_key));
-        let apart = apart.filter(|key| *key != well_known::HOSTNAME).collect_vec();
-        let domains = ranked
-            .unique_by(|node| apart.iter().map(|key| offers[node.offer].blueprint.labels.get(*key)).collect_vec());
-        let domains = domains.take(waiting as usize).collect_vec();
-        let each = waiting.div_ceil(domains.len().max(1) as u32);
-
-        let wanted = domains.into_iter().map(|node| {
-            let Offer { pool, blueprint, pods, .. } = self.offer(&node);
-            let only_nodes = [(NODES.to_owned(), Quantity::units(1))].into();
-            let allowed = self.pools[*pool].headroom(&used[*pool], &only_nodes).0.clamp(1, MOST_NODES as u32);
-            let share = if blueprint.size.is_some() { *pods } else { each.div_ceil(allowed) };
-            (NewNode { share, ..node }, each.div_ceil(share))
-        });
-        let wanted = wanted.collect_vec();
-        let mut batch = Vec::new();
-        for turn in 0..MOST_NODES as u32 {
-            let before = batch.len();
-            for (node, _) in wanted.iter().filter(|(_, nodes)| turn < *nodes) {
-                if plan.added.len() + batch.len() < MOST_NODES && headroom(&used, node) > 0 {
-                    self.charge(&mut used, node);
-                    batch.push(node.clone());
-                }
-            }
-            if batch.len() == before {
-                break;
-            }
-        }
-        batch
     }
 
     fn without_idle(&self, plan: Plan) -> Plan {
@@ -155,7 +100,8 @@ impl Planner<'_> {
     }
 
     fn pack(&self, nodes: Vec<NewNode>) -> Plan {
-        let Workload { snapshot: today, counts, sets, .. } = self.workload;
+        effort::spend(nodes.len() * 1_000);
+        let Workload { snapshot: today, sets, .. } = self.workload;
         // The copy may be grown again, so the names go on from those that it has.
         let names = (today.nodes.positions()..).map(|number| format!("new/{number:06}"));
         let names = names.filter(|name| today.nodes.find(name).is_none()).take(nodes.len()).collect_vec();
@@ -165,10 +111,11 @@ impl Planner<'_> {
         let snapshot = today.imagine(built);
         let replaceable = self.offers.iter().flat_map(|set| &set.offers).map(|offer| &self.pools[offer.pool]);
         let replaceable = replaceable.filter(|pool| self.when == When::Vacated && !pool.limits.is_empty());
-        let among = snapshot.nodes.all().without(replaceable.map(|pool| &pool.members));
+        let irreplaceable = self.offers.iter().filter(|_| self.when == When::Vacated).map(|set| &set.irreplaceable);
+        let among = snapshot.nodes.all().without(replaceable.map(|pool| &pool.members).chain(irreplaceable));
         let seatings = (0..sets.len()).map(|set| {
             let case = self.workload.case(set).on(&snapshot, &among);
-            let (_, now, vacated) = Judgement::of(&case, counts[set], sets[set].per_node.is_some());
+            let (_, now, vacated) = self.workload.judge(&case);
             if self.when == When::Now { now } else { vacated }
         });
         let packing = Packing::best(seatings.collect());

@@ -5,77 +5,80 @@ use itertools::Itertools;
 
 use crate::{
     admission::{self, quota::Quotas},
-    filters::{Case, IncomingPod, When},
+    filters::{Case, IncomingPod},
+    forecast::Workload,
     pod_set::{Origin, PodSet},
+    scheduler,
     snapshot::Snapshot,
 };
 
-/// A workload's pod sets after admission, in the cluster without its present pods.
-pub(in crate::forecast) struct Workload<'a> {
-    pub snapshot: &'a Snapshot,
-    pub sets: &'a [PodSet],
-    pub incoming: Vec<IncomingPod>,
-    pub counts: Vec<u32>,
-}
-
-pub(super) struct Admitted<'a> {
+pub(in crate::forecast) struct Admitted<'a> {
     pub workload: Workload<'a>,
     pub quotas: Quotas<'a>,
     pub by_quota: Verdict,
+    /// For each set, how many pods it would take now. Quota goes to the sets in their order.
+    pub allowed: Vec<u32>,
     /// The places of the sets whose pods it would refuse, whatever the quotas say.
     pub refused: Vec<usize>,
     pub errors: Vec<Finding>,
 }
 
 /// `today` still has the workload's present pods, which `view` lacks.
-pub(super) fn admit<'a>(sets: &'a [PodSet], view: &'a Snapshot, today: &Snapshot) -> Admitted<'a> {
-    let (incoming, faults): (Vec<_>, Vec<_>) = sets.iter().map(|set| admit_pod(set, view)).unzip();
-    let mut workload = Workload { snapshot: view, sets, incoming, counts: Vec::new() };
-    let count = |(index, set): (usize, &PodSet)| {
-        set.per_node.map_or(set.count, |_| workload.case(index).daemon_targets().len() as u32)
-    };
-    workload.counts = sets.iter().enumerate().map(count).collect();
-
+pub(in crate::forecast) fn admit<'a>(sets: &'a [PodSet], view: &'a Snapshot, today: &Snapshot) -> Admitted<'a> {
+    let (incoming, mut faults): (Vec<_>, Vec<_>) = sets.iter().map(|set| admit_pod(set, view)).unzip();
+    let mut workload = Workload::new(view, sets, incoming);
+    for (index, set) in sets.iter().enumerate() {
+        if set.per_node.is_some() {
+            workload.counts[index] = daemons(set, &workload.case(index));
+        } else if set.count > 0 && workload.seeking(index) == 0 {
+            faults[index].clear();
+        }
+    }
     let quotas = quotas(&workload, today);
-    let (by_quota, quota_errors) = match quotas.judge(&workload.counts) {
+    let fewest = sets.iter().zip(&workload.counts).map(|(set, count)| set.pace.fewest(*count)).collect_vec();
+    let (by_quota, quota_errors) = match quotas.judge(&workload.counts, &fewest) {
         (Verdict::Waits, errors) if sets.iter().any(|set| set.origin == Origin::Caller) => (Verdict::Rejected, errors),
         judged => judged,
     };
-    let refused = faults.iter().positions(|faults| !faults.is_empty()).collect();
-    Admitted { workload, quotas, by_quota, refused, errors: faults.into_iter().flatten().chain(quota_errors).collect() }
+    let refused = faults.iter().positions(|faults| !faults.is_empty()).collect_vec();
+    let mut allowed = vec![0; sets.len()];
+    for set in (0..sets.len()).filter(|set| by_quota != Verdict::Rejected && !refused.contains(set)) {
+        allowed[set] = quotas.headroom(set, &allowed).clamp(workload.staying(set), workload.counts[set]);
+    }
+    let errors = faults.into_iter().flatten().chain(quota_errors).collect();
+    Admitted { workload, quotas, by_quota, allowed, refused, errors }
 }
 
 pub(in crate::forecast) fn admit_pod(set: &PodSet, snapshot: &Snapshot) -> (IncomingPod, Vec<Finding>) {
     let mut pod = set.pod.clone();
+    pod.spec.node_selector.extend(set.imposed_selector.clone());
     let faults =
         if set.origin == Origin::Stored { Vec::new() } else { admission::admit(&mut pod, &set.name, snapshot) };
-    (IncomingPod::new(pod), faults)
+    let mut incoming = IncomingPod::new(pod);
+    scheduler::complete(&mut incoming, set.selector.as_ref(), snapshot);
+    (incoming, faults)
 }
 
-/// With what the workload's present pods are charged given back.
+/// How many pods a DaemonSet's controller makes. It knows nothing of what admission adds to their selector.
+fn daemons(set: &PodSet, case: &Case) -> u32 {
+    let mut pod = case.pod().clone();
+    pod.spec.node_selector.retain(|key, _| !set.imposed_selector.contains_key(key));
+    Case { workload: &[IncomingPod::new(pod)], set: 0, ..*case }.daemon_targets().len() as u32
+}
+
+/// With what the workload's present pods are charged given back. No quota evicts a pod that exists.
 fn quotas<'a>(workload: &Workload<'a>, today: &Snapshot) -> Quotas<'a> {
-    let pods = workload.sets.iter().zip(&workload.incoming);
-    let charged = pods.map(|(set, one)| (set.origin != Origin::Stored).then_some((set.name.as_str(), &one.pod)));
+    if workload.all_seeking() == 0 && workload.counts.iter().any(|count| *count > 0) {
+        return Quotas::default();
+    }
+    let pods = workload.sets.iter().zip(workload.incoming.iter());
+    let charged = pods.map(|(set, one)| (set.origin != Origin::Stored).then_some((set.name.as_str(), one)));
     let mut quotas = Quotas::of(&charged.collect_vec(), workload.snapshot);
-    for (index, set) in workload.sets.iter().enumerate() {
-        quotas.release(index, set.replaces.iter().filter_map(|name| today.pods.get(&set.pod.metadata.namespace, name)));
-    }
-    quotas
-}
-
-impl<'a> Workload<'a> {
-    pub fn of_one_pod(set: &'a PodSet, snapshot: &'a Snapshot) -> Self {
-        let incoming = vec![admit_pod(set, snapshot).0];
-        Self { snapshot, sets: std::slice::from_ref(set), incoming, counts: vec![1] }
-    }
-
-    pub fn case(&self, set: usize) -> Case<'_> {
-        Case {
-            snapshot: self.snapshot,
-            among: self.snapshot.nodes.all(),
-            workload: &self.incoming,
-            set,
-            when: When::Now,
+    for set in workload.sets {
+        let namespace = &set.pod.metadata.namespace;
+        for (name, pod) in set.replaces.iter().filter_map(|name| today.pods.entry(namespace, name)) {
+            if workload.snapshot.pods.get(namespace, name).is_some() { quotas.keep(pod) } else { quotas.release(pod) }
         }
     }
+    quotas
 }

@@ -1,79 +1,124 @@
 //! What the stages found about each pod set, in numbers and in words.
 
-use berth_model::forecast::{Growth, Room};
+use berth_model::forecast::{Code, Finding, Growth, Room, Verdict};
+use itertools::Itertools;
 
-use super::{Assessment, Candidate, admit::Admitted, place::Packings, remedy::Reach, verdict};
+use super::{Admitted, Candidate, place::Placement, remedy::Reach, verdict};
 use crate::{
-    filters::Case,
     forecast::{
-        Reliance, SetOutlook, caveats, coverage, reliance,
-        scale_up::{Prospect, Prospects},
-        shortage::{self, Tally},
+        Aftermath, Assessment, Reliance, SetOutlook, Workload, attachment, caveats, coverage, pending,
+        scale_up::{self, Prospect, Prospects},
+        shortage::{Inquiry, Tally},
         supply,
     },
+    packing::Board,
+    pod_set::Pace,
 };
 
 pub(super) fn explain(
-    admitted: Admitted,
+    admitted: &Admitted,
     candidates: Vec<Candidate>,
-    packings: &Packings,
+    placement: Placement,
     prospects: Prospects,
 ) -> Assessment {
-    let Admitted { workload, quotas, by_quota, mut errors, .. } = admitted;
-    let Prospects { scale_up, warnings: doubts, plan, .. } = prospects;
-    let (mut sets, mut warnings) = (Vec::new(), Vec::new());
-    // Quota goes to the sets in their order.
-    let mut started = vec![0; candidates.len()];
-    for one in candidates {
-        let (case, per_node) = (workload.case(one.index), one.set.per_node);
-        let allowed = if one.is_refused { 0 } else { quotas.headroom(one.index, &started) };
-        let tally = one.tally(packings);
-        started[one.index] = tally.grown.min(allowed);
-        let outlook = one.outlook(&case, tally, allowed, packings);
-        warnings.extend(caveats::of_set(&case, &outlook, plan.as_ref()));
-        warnings.extend(per_node.and_then(|coverage| coverage::gaps(&case, &outlook, coverage)));
-        sets.push(outlook);
+    let Admitted { workload, quotas, allowed, .. } = admitted;
+    let Prospects { scale_up, mut doubts, hopes, plan, landings, .. } = prospects;
+    let mut sets = candidates.into_iter().map(|one| one.outlook(admitted, &placement)).collect_vec();
+    let (mut errors, mut warnings) = (admitted.errors.clone(), Vec::new());
+    for (index, (outlook, set)) in sets.iter_mut().zip(workload.sets).enumerate() {
+        let case = workload.case(index);
+        doubts.extend(caveats::doubts(&case, outlook).filter(|_| workload.seeking(index) > 0));
+        warnings.extend(caveats::warnings(&case, outlook, set));
+        warnings.extend(pending::warnings(&case, outlook, plan.as_ref()));
+        warnings.extend(set.per_node.and_then(|coverage| coverage::gaps(&case, outlook, coverage)));
+        if set.per_node.is_none() && outlook.is_short() {
+            let by_chance = placement.packing.is_uncertain.then(left_to_chance);
+            let hopes = hopes.iter().cloned().chain(scale_up::unseen(&case, outlook)).chain(by_chance).collect_vec();
+            warnings.extend(caveats::device_taint(&case, outlook).filter(|_| !set.is_admitted));
+            outlook.verdict = if hopes.is_empty() { outlook.verdict } else { Verdict::Unknown };
+            errors.extend(hopes);
+        }
     }
-    let grown = plan.as_ref().map(|plan| &plan.packing).filter(|packing| packing.board.is_complete());
-    let vacated = packings.vacated.as_ref().filter(|_| grown.is_none());
-    warnings.extend(caveats::of_workload(grown.unwrap_or(&packings.now), vacated));
-    warnings.extend(doubts);
-    errors.extend(reliance::doubt_shortages(&mut sets, workload.sets, workload.snapshot));
-    let reliance = Reliance::of(workload.sets);
-    Assessment { sets, cleanups: Vec::new(), by_quota, scale_up, errors, warnings, reliance, plan }
+    match (placement.packing.is_uncertain, placement.is_stuck) {
+        (true, false) if placement.packing.board.is_complete() => doubts.push(left_to_chance()),
+        (true, _) => warnings.push(left_to_chance()),
+        (false, true) => warnings.push(Code::PackingDependent.says(
+            "Today's nodes would hold these pods if they were packed well, but the scheduler places them one by one.",
+        )),
+        (false, false) => {}
+    }
+    let aftermath = Aftermath {
+        view: plan.map_or_else(|| placement.cleared(workload.snapshot), |plan| plan.snapshot),
+        pods: workload.incoming.clone(),
+        landings: landings.unwrap_or_else(|| sets.iter().map(|set| set.landing.clone()).collect()),
+        quotas: quotas.charged(allowed),
+    };
+    let mut assessment = Assessment {
+        cleanups: Vec::new(),
+        by_quota: admitted.by_quota,
+        victims: placement.victims,
+        reliance: Reliance::of(workload.sets),
+        sets,
+        scale_up,
+        errors,
+        warnings,
+        doubts,
+        aftermath,
+    };
+    attachment::check(workload, &mut assessment);
+    assessment
+}
+
+fn left_to_chance() -> Finding {
+    Code::PackingDependent.says(
+        "The scheduler breaks ties at random, and only some of its choices give every pod one of today's nodes. \
+         A node selector that keeps the pod sets apart would settle it.",
+    )
 }
 
 impl Candidate<'_> {
-    fn tally(&self, Packings { now, vacated }: &Packings) -> Tally {
-        let now = now.board.placed(self.index);
-        let on_empty = vacated.as_ref().map_or(self.count, |packing| packing.board.placed(self.index));
-        let (grown, at_best) = self.prospect.as_ref().map_or((now, on_empty), |one| (one.placed.max(now), one.at_best));
-        Tally { count: self.count, now, grown, on_empty, at_best }
+    fn tally(&self, workload: &Workload, placement: &Placement) -> Tally {
+        let Self { index, count, .. } = *self;
+        let placed = |board: &Board| workload.staying(index) + board.placed(index);
+        // Where others' leaving gives no more pods a node, the same pods are left over.
+        let now = &placement.packing.board;
+        let vacated = placement.vacated.iter().map(|packing| &packing.board).find(|board| board.total() > now.total());
+        let (cleared, on_empty) = (placed(now), placed(vacated.unwrap_or(now)));
+        let (grown, at_best) = self.prospect.as_ref().map_or((cleared, on_empty), |one| (one.placed, one.at_best));
+        // Sets that run in waves take turns.
+        let takes_turns =
+            self.set.pace == Pace::Waves && workload.sets.len() > 1 && !self.judgement.possible.is_empty();
+        let (fewest, at_best) = (self.set.pace.fewest(count), at_best.max(takes_turns.into()));
+        Tally { count, fewest, now: placement.at_once[index], cleared, grown, on_empty, at_best }
     }
 
-    /// `allowed` is how many of its pods the API server would take now.
-    fn outlook(self, case: &Case, tally: Tally, allowed: u32, packings: &Packings) -> SetOutlook {
-        let (verdict, is_cramped) = (verdict::of_set(&self, tally, allowed), self.is_cramped(packings));
-        let Self { index, set, count, judgement, reach, prospect, .. } = self;
+    fn outlook(self, Admitted { workload, quotas, .. }: &Admitted, placement: &Placement) -> SetOutlook {
+        let tally = self.tally(workload, placement);
+        let (verdict, is_cramped) = (verdict::of_set(&self, tally), self.is_cramped(placement));
+        let Self { index, set, count, allowed, judgement, reach, prospect, .. } = self;
         let Prospect { potential, answers, hindrance, .. } = prospect.unwrap_or_default();
-        let room = supply::survey(case, &judgement.suited, count, tally.now);
+        let room = supply::survey(&workload.case(index), &judgement.suited, count, tally.now);
         let growth = set.most.zip(reach).map(|(most, Reach { allowed, fits })| Growth {
             most,
             fits,
             with_pools: Some(allowed.min(fits.saturating_add(potential))).filter(|pods| *pods > fits),
         });
-        let shortage = shortage::explain(case, &set.name, &judgement, &room, tally, hindrance.as_deref());
-        let placed = tally.now.min(allowed);
+        let (board, vacated) = (&placement.packing.board, placement.vacated.as_ref().map(|packing| &packing.board));
+        let inquiry = Inquiry { workload, set: index, judgement: &judgement, room: &room, board, vacated };
+        let shortage = inquiry.explain(tally, hindrance.as_deref());
+        let waves = tally.waves(allowed, quotas.ceiling(index)).filter(|_| verdict == Verdict::Waits);
         SetOutlook {
             name: set.name.clone(),
             verdict,
             count,
-            placed,
-            shortage: shortage.as_ref().map(ToString::to_string),
+            placed: tally.now.min(allowed),
+            shortage: shortage.iter().map(ToString::to_string).chain(waves).reduce(|all, more| format!("{all} {more}")),
             reason: shortage.and_then(|shortage| shortage.reason),
             room: Room { growth, ..room },
             pools: if is_cramped { answers } else { Vec::new() },
-            landing: packings.now.board.landing(index, placed),
+            step: Some(set.steps.first).filter(|step| *step > 0),
+            landing: workload.landing(board, index, allowed),
+            alternatives: placement.alternatives[index].clone(),
             busy: &judgement.possible - &judgement.feasible,
             feasible: judgement.feasible,
             refused: judgement.refused,

@@ -5,8 +5,8 @@ use itertools::Itertools;
 
 use super::{Candidate, admit::Admitted};
 use crate::{
+    effort,
     filters::{Barrier, Case, When},
-    gates::{Budget, Gate, Scope},
     packing::Seating,
     snapshot::NodeSet,
 };
@@ -16,6 +16,8 @@ pub(in crate::forecast) struct Judgement {
     pub refused: Vec<Barrier>,
     /// The nodes whose labels, taints and volumes suit the pod, whatever runs on them.
     pub suited: NodeSet,
+    /// The same without a claim that is yet to be bound.
+    pub open: NodeSet,
     /// Those that would take it if other workloads left.
     pub possible: NodeSet,
     /// Those that would take it now.
@@ -33,11 +35,20 @@ pub(super) struct Seatings {
 pub(super) fn filter<'a>(admitted: &Admitted<'a>) -> (Vec<Candidate<'a>>, Seatings) {
     let (workload, mut seatings) = (&admitted.workload, Seatings::default());
     let candidates = workload.sets.iter().zip(&workload.counts).enumerate().map(|(index, (set, &count))| {
-        let (judgement, now, vacated) = Judgement::of(&workload.case(index), count, set.per_node.is_some());
+        let (judgement, now, vacated) = workload.judge(&workload.case(index));
         seatings.now.push(now);
         seatings.vacated.push(vacated);
         let is_refused = admitted.by_quota == Verdict::Rejected || admitted.refused.contains(&index);
-        Candidate { index, set, count, is_refused, judgement, reach: None, prospect: None }
+        Candidate {
+            index,
+            set,
+            count,
+            allowed: admitted.allowed[index],
+            is_refused,
+            judgement,
+            reach: None,
+            prospect: None,
+        }
     });
     (candidates.collect(), seatings)
 }
@@ -47,12 +58,10 @@ impl Judgement {
     pub fn of(case: &Case, count: u32, one_per_node: bool) -> (Self, Seating, Seating) {
         let seating = |nodes, gates, shut: &[NodeSet]| {
             let mut seating = Seating::new(count, nodes, gates, shut, case.workload.len());
-            let own = (0..case.workload.len()).map(|set| set == case.set).collect();
-            seating.gates.extend(one_per_node.then(|| {
-                Gate::Budget(Budget::exclusion(Scope::Node, case.nodes(), std::iter::empty(), own, case.set))
-            }));
+            seating.gates.extend(one_per_node.then(|| case.one_per_node()));
             seating
         };
+        effort::spend(case.nodes().positions() * 10);
         let mut refused = case.barriers();
         // A claim that is not bound yet soon will be.
         let lasting =
@@ -60,23 +69,24 @@ impl Judgement {
         let suited = case.among.without(lasting.map(|barrier| &barrier.nodes));
         let open = suited.without(refused.iter().map(|barrier| &barrier.nodes));
 
-        let (causes, gates): (Vec<_>, Vec<_>) = case.gates().into_iter().unzip();
+        let (causes, gates): (Vec<_>, Vec<_>) =
+            case.checks().into_iter().map(|(cause, check)| (cause, check.gate)).unzip();
         let shut = gates.iter().map(|gate| gate.refused(case.among)).collect_vec();
         let feasible = open.without(&shut);
-        let now = seating(open, gates, &shut);
-        refused.extend(
-            causes
-                .into_iter()
-                .zip(shut)
-                .filter(|(_, nodes)| !nodes.is_empty())
-                .map(|(cause, nodes)| Barrier { cause, nodes }),
-        );
+        let now = seating(open.clone(), gates, &shut);
+        for (cause, nodes) in causes.into_iter().zip(shut).filter(|(_, nodes)| !nodes.is_empty()) {
+            match refused.iter_mut().find(|barrier| barrier.cause == cause) {
+                Some(same) => same.nodes |= &nodes,
+                None => refused.push(Barrier { cause, nodes }),
+            }
+        }
         refused.sort_by_key(|barrier| barrier.cause.filter());
 
-        let gates = Case { when: When::Vacated, ..*case }.gates().into_iter().map(|(_, gate)| gate).collect_vec();
+        let gates =
+            Case { when: When::Vacated, ..*case }.checks().into_iter().map(|(_, check)| check.gate).collect_vec();
         let shut = gates.iter().map(|gate| gate.refused(&suited)).collect_vec();
         let possible = suited.without(&shut);
         let vacated = seating(suited.clone(), gates, &shut);
-        (Self { refused, suited, possible, feasible }, now, vacated)
+        (Self { refused, suited, open, possible, feasible }, now, vacated)
     }
 }

@@ -1,33 +1,25 @@
-//! The stages of a forecast, one to a file: admit, filter, place, remedy, explain, verdict.
+//! The stages of a forecast, one to a file: admit, filter, place, preempt, remedy, explain, verdict.
 
 mod admit;
 mod explain;
 mod filter;
 mod place;
+mod playout;
+mod preempt;
 mod remedy;
 mod verdict;
-
-use std::borrow::Cow;
-
-use berth_k8s::Kind;
-use berth_model::forecast::{Code, Finding, ScaleUp, Verdict};
-use itertools::Itertools;
+mod view;
 
 use self::remedy::Reach;
 pub use self::verdict::Prior;
 pub(super) use self::{
-    admit::{Workload, admit_pod},
+    admit::{Admitted, admit, admit_pod},
     filter::Judgement,
     verdict::decide,
+    view::view,
 };
-use super::{
-    Reliance, SetOutlook,
-    scale_up::{Plan, Prospect},
-};
-use crate::{
-    pod_set::PodSet,
-    snapshot::{Index, Snapshot},
-};
+use super::{Assessment, Terms, scale_up::Prospect};
+use crate::{pod_set::PodSet, snapshot::Snapshot};
 
 /// One pod set on its way through the stages.
 struct Candidate<'a> {
@@ -36,7 +28,9 @@ struct Candidate<'a> {
     set: &'a PodSet,
     /// For a DaemonSet it is known only after admission.
     count: u32,
-    /// Whether the API server would refuse its pods.
+    /// How many of its pods the API server would take now.
+    allowed: u32,
+    /// Whether the API server would never take them.
     is_refused: bool,
     judgement: Judgement,
     /// For a set that an autoscaler may grow.
@@ -45,56 +39,15 @@ struct Candidate<'a> {
     prospect: Option<Prospect>,
 }
 
-/// All that the stages found. It has no verdict yet.
-pub(super) struct Assessment {
-    sets: Vec<SetOutlook>,
-    /// The sets that do not decide the verdict, each with its place among all.
-    cleanups: Vec<(usize, SetOutlook)>,
-    by_quota: Verdict,
-    scale_up: Vec<ScaleUp>,
-    errors: Vec<Finding>,
-    warnings: Vec<Finding>,
-    reliance: Reliance,
-    /// The cluster with the nodes that pools would add.
-    pub plan: Option<Plan>,
-}
-
-pub(super) fn assess(today: &Snapshot, sets: &[PodSet]) -> Assessment {
-    let view = without_own_pods(today, sets);
-    let admitted = admit::admit(sets, &view, today);
+pub(super) fn assess(today: &Snapshot, sets: &[PodSet], terms: Terms) -> Assessment {
+    let view = view(today, sets);
+    let admitted = admit(sets, &view, today);
     let (mut candidates, seatings) = filter::filter(&admitted);
-    let packings = place::place(seatings);
-    let prospects = remedy::remedy(&admitted, &packings, &mut candidates);
-    explain::explain(admitted, candidates, &packings, prospects)
-}
-
-/// Each set that cleans up is assessed alone.
-pub(super) fn assess_with_cleanup(today: &Snapshot, sets: &[PodSet]) -> Assessment {
-    if sets.iter().all(|set| !set.is_cleanup) {
-        return assess(today, sets);
+    let mut placement = place::place(&admitted.workload, &candidates, seatings.now, terms);
+    if terms.preempts {
+        preempt::preempt(&admitted.workload, &candidates, &mut placement);
     }
-    let mut whole = assess(today, &sets.iter().filter(|set| !set.is_cleanup).cloned().collect_vec());
-    for index in sets.iter().positions(|set| set.is_cleanup) {
-        let alone = decide(assess(today, &sets[index..=index]), &Prior::default(), today);
-        if alone.verdict >= Verdict::Unschedulable {
-            let shortages = alone.sets.iter().filter_map(|set| set.shortage.as_ref());
-            let causes = alone.errors.iter().map(|error| &error.message).chain(shortages).join(" ");
-            let message = format!("Deleting it would never finish, since its cleanup job could not start. {causes}");
-            whole.warnings.push(Code::CleanupUnschedulable.says(message));
-        }
-        whole.cleanups.extend(alone.sets.into_iter().map(|set| (index, set)));
-    }
-    whole
-}
-
-/// The view in which a workload is judged: its present pods give way to the new ones.
-fn without_own_pods<'a>(today: &'a Snapshot, sets: &[PodSet]) -> Cow<'a, Snapshot> {
-    if sets.iter().all(|set| set.replaces.is_empty()) {
-        return Cow::Borrowed(today);
-    }
-    let mut index = Index::resume(today.clone());
-    for set in sets {
-        set.replaces.iter().for_each(|name| index.remove(Kind::Pod, &set.pod.metadata.namespace, name));
-    }
-    Cow::Owned(index.snapshot())
+    placement.vacate(&admitted.workload, seatings.vacated);
+    let prospects = remedy::remedy(&admitted, &placement, &mut candidates);
+    explain::explain(&admitted, candidates, placement, prospects)
 }

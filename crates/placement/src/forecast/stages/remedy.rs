@@ -1,7 +1,7 @@
 //! What would give a node to the pods that today's nodes do not hold.
 
-use super::{Candidate, admit::Admitted, place::Packings};
-use crate::forecast::scale_up::Prospects;
+use super::{Admitted, Candidate, place::Placement};
+use crate::{forecast::scale_up::Prospects, snapshot::Snapshot};
 
 /// How far an autoscaler could grow a set.
 #[derive(Clone, Copy)]
@@ -13,27 +13,42 @@ pub(super) struct Reach {
 }
 
 /// Gives each candidate its reach and its prospect. What it returns is about them all.
-pub(super) fn remedy(admitted: &Admitted, packings: &Packings, candidates: &mut [Candidate]) -> Prospects {
+pub(super) fn remedy(admitted: &Admitted, placement: &Placement, candidates: &mut [Candidate]) -> Prospects {
     let Admitted { workload, quotas, .. } = admitted;
     for one in &mut *candidates {
         one.reach = one.set.most.map(|most| {
             let allowed = most.min(one.count.saturating_add(quotas.headroom(one.index, &workload.counts)));
-            Reach { allowed, fits: packings.now.grown(one.index, allowed) }
+            let staying = workload.staying(one.index);
+            Reach { allowed, fits: staying + placement.packing.grown(one.index, allowed.saturating_sub(staying)) }
         });
     }
-    if !candidates.iter().any(|one| one.is_cramped(packings)) {
+    if !candidates.iter().any(|one| one.is_cramped(placement)) {
         return Prospects::default();
     }
-    let mut prospects = Prospects::of(workload, packings.vacated.as_ref());
+    // Pods that have evicted others, or stand in their siblings' way, are bound by the time that a pool grows.
+    let cleared = placement.cleared(workload.snapshot);
+    let is_bound = placement.is_stuck || !placement.victims.is_empty();
+    let bound = is_bound.then(|| workload.after(&placement.packing.board, &cleared));
+    let mut prospects = Prospects::of(workload, bound.as_ref(), &placement.packing.board, placement.vacated.as_ref());
     for (one, prospect) in candidates.iter_mut().zip(prospects.sets.drain(..)) {
         one.prospect = Some(prospect);
     }
     prospects
 }
 
+impl Placement {
+    /// The view without the victims.
+    pub fn cleared(&self, view: &Snapshot) -> Snapshot {
+        if self.victims.is_empty() {
+            return view.clone();
+        }
+        view.changed(|index| self.victims.iter().for_each(|victim| index.evict(&victim.namespace, &victim.name)))
+    }
+}
+
 impl Candidate<'_> {
     /// Whether today's nodes do not hold it, or all that it may grow to.
-    pub(super) fn is_cramped(&self, packings: &Packings) -> bool {
-        packings.now.board.waiting(self.index) > 0 || self.reach.is_some_and(|reach| reach.fits < reach.allowed)
+    pub(super) fn is_cramped(&self, placement: &Placement) -> bool {
+        placement.packing.board.waiting(self.index) > 0 || self.reach.is_some_and(|reach| reach.fits < reach.allowed)
     }
 }

@@ -1,10 +1,13 @@
 //! The verdict on a workload, from all that the stages found.
 
-use berth_model::forecast::{Code, Verdict};
+use std::collections::HashSet;
 
-use super::{Assessment, Candidate};
+use berth_model::forecast::{Code, Finding, Verdict};
+
+use super::Candidate;
 use crate::{
-    forecast::{Outlook, Reliance, shortage::Tally},
+    effort,
+    forecast::{Assessment, Outlook, Reliance, Terms, shortage::Tally},
     pod_set::Coverage,
     queue::Assignment,
     snapshot::Snapshot,
@@ -17,46 +20,62 @@ pub struct Prior<'a> {
     pub has_conflict: bool,
     /// The names of the sets that this leaves merged only in part.
     pub unmerged: Vec<&'a str>,
-    /// The API server would refuse the workload itself.
+    /// The API server or its operator would refuse the workload itself.
     pub is_rejected: bool,
+    /// Why its pods cannot be made yet.
+    pub delays: &'a [Finding],
     /// Set if Kueue would queue it.
     pub assignment: Option<&'a Assignment>,
     /// What the layers and the queue rest on.
     pub reliance: Reliance,
+    pub terms: Terms,
 }
 
 pub(in crate::forecast) fn decide(assessment: Assessment, prior: &Prior, snapshot: &Snapshot) -> Outlook {
-    let Assessment { sets, cleanups, by_quota, scale_up, errors, warnings, reliance, .. } = assessment;
-    let verdict = sets.iter().map(|set| set.verdict).fold(by_quota, Verdict::max);
-    let mut outlook = Outlook { verdict, sets, scale_up, errors, warnings };
+    let verdict = assessment.verdict();
+    let Assessment { sets, cleanups, scale_up, victims, errors, warnings, doubts, reliance, aftermath, .. } =
+        assessment;
+    let mut outlook = Outlook { verdict, sets, scale_up, victims, errors, warnings, aftermath };
+    if effort::is_spent() && verdict != Verdict::Fits && !verdict.blocks() {
+        let cause = "It takes more work to place than Berth spends on one forecast. Fewer pods, pod sets or spread terms take less.";
+        outlook.give_up(Code::WorkLimit.says(cause));
+    }
     qualify(&mut outlook, &reliance, snapshot);
     cleanups.into_iter().for_each(|(index, set)| outlook.sets.insert(index, set));
+    if !doubts.is_empty() {
+        outlook.verdict = outlook.verdict.max(Verdict::Unknown);
+        (if outlook.verdict == Verdict::Unknown { &mut outlook.errors } else { &mut outlook.warnings }).extend(doubts);
+    }
+    if !prior.delays.is_empty() {
+        outlook.hold(Verdict::Waits, prior.delays);
+    }
     if let Some(assignment) = prior.assignment {
-        outlook.verdict = outlook.verdict.max(assignment.quota.verdict);
-        outlook.errors.extend_from_slice(&assignment.errors);
+        outlook.hold(assignment.quota.verdict, &assignment.errors);
         outlook.warnings.extend_from_slice(&assignment.warnings);
     }
     qualify(&mut outlook, &prior.reliance, snapshot);
     if prior.is_rejected {
-        outlook.verdict = outlook.verdict.max(Verdict::Rejected);
+        outlook.hold(Verdict::Rejected, &[]);
     }
     if prior.has_conflict {
-        outlook.verdict = Verdict::Conflict;
+        outlook.hold(Verdict::Conflict, &[]);
         // They are about pods that were merged only in part, whose place is an accident of which value came first.
         outlook.errors.clear();
         let unmerged = outlook.sets.iter_mut().filter(|set| prior.unmerged.contains(&set.name.as_str()));
         unmerged.for_each(|set| set.withdraw(Verdict::Conflict));
     }
+    let mut said = HashSet::new();
+    outlook.errors.retain(|error| said.insert(error.message.clone()));
+    outlook.warnings.retain(|warning| said.insert(warning.message.clone()));
     outlook
 }
 
-/// `allowed` is how many of its pods the API server would take now.
-pub(super) fn of_set(one: &Candidate, tally: Tally, allowed: u32) -> Verdict {
+pub(super) fn of_set(one: &Candidate, tally: Tally) -> Verdict {
     match one.count {
         _ if one.is_refused => Verdict::Rejected,
         // A DaemonSet that reaches no node starts nothing, which is never what was meant.
         0 if one.set.per_node == Some(Coverage::AllNodes) => Verdict::Unschedulable,
-        count if allowed < count => tally.verdict().max(Verdict::Waits),
+        count if one.allowed < count => tally.verdict().max(Verdict::Waits),
         _ => tally.verdict(),
     }
 }
@@ -67,8 +86,25 @@ fn qualify(outlook: &mut Outlook, reliance: &Reliance, snapshot: &Snapshot) {
     if outlook.warnings.iter().all(|warning| warning.code != Code::StaleSnapshot) {
         outlook.warnings.push(Code::StaleSnapshot.says(staleness));
     }
-    let Some(cause) = reliance.could_overturn(outlook.verdict, snapshot) else { return };
-    outlook.sets.iter_mut().for_each(|set| set.withdraw(Verdict::Unknown));
-    (outlook.verdict, outlook.errors) = (Verdict::Unknown, vec![Code::KindUnreadable.says(cause)]);
-    outlook.scale_up.clear();
+    if let Some(cause) = reliance.could_overturn(outlook.verdict, snapshot) {
+        outlook.give_up(Code::KindUnreadable.says(cause));
+    }
+}
+
+impl Outlook {
+    /// For what comes before the scheduler. Pods that it does not get to see evict no one.
+    fn hold(&mut self, verdict: Verdict, causes: &[Finding]) {
+        self.verdict = self.verdict.max(verdict);
+        self.errors.extend_from_slice(causes);
+        if !verdict.starts() {
+            self.victims.clear();
+        }
+    }
+
+    fn give_up(&mut self, cause: Finding) {
+        self.sets.iter_mut().for_each(|set| set.withdraw(Verdict::Unknown));
+        (self.verdict, self.errors) = (Verdict::Unknown, vec![cause]);
+        self.scale_up.clear();
+        self.victims.clear();
+    }
 }

@@ -6,8 +6,8 @@ use berth_k8s::{Kind, Node, Object};
 use berth_model::{fleet::Scenario, problem::FieldErrors};
 
 use crate::{
-    pools::well_known::HOSTNAME,
     snapshot::{Index, NodeId, NodeSet, Nodes, Snapshot},
+    well_known::HOSTNAME,
 };
 
 const MOST_ADDED: usize = 200;

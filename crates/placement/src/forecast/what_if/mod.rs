@@ -20,7 +20,7 @@ use berth_model::{
 use itertools::Itertools;
 
 use self::changes::Changes;
-use super::occupancy::settle;
+use super::forecast_in_turn;
 use crate::{
     pod_set::{Origin, PodSet},
     snapshot::{Index, NodeSet, PodInfo, Snapshot},
@@ -116,12 +116,13 @@ impl Seekers<'_> {
         self.names.iter().for_each(|name| index.remove(Kind::Pod, self.namespace, name));
         let title = info.controller.as_ref().map_or(name, |owner| &owner.name);
         let set = PodSet { origin: Origin::Stored, ..PodSet::new(title, all as u32, info.successor(self.namespace)) };
-        let (mut outlook, settled) = settle(&index.snapshot(), name, &[set]);
-        *cluster = settled;
+        let mut outlook = forecast_in_turn(&index.snapshot(), &[set]);
+        *cluster = outlook.aftermath.settled(name);
         let Some(set) = outlook.sets.pop() else { return Vec::new() };
 
         let landed = |is_new| {
-            let landings = set.landing.iter().filter(|(node, _)| standing.contains(*node) != is_new);
+            let landings =
+                outlook.aftermath.landings.iter().flatten().filter(|(node, _)| standing.contains(*node) != is_new);
             landings.map(|(_, pods)| *pods as usize).sum::<usize>()
         };
         let (placed, grown) = (landed(false), landed(true));

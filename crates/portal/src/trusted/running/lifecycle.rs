@@ -49,6 +49,7 @@ impl Portal {
             };
             tokio::select! {
                 () = duties => {}
+                () = portal.keep_sizes() => {}
                 _ = portal.stopping() => {}
             }
             if let Some(candidate) = candidate {

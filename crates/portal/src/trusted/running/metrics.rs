@@ -22,15 +22,6 @@ use crate::{ClusterHandle, Portal, compute};
 
 /// The command line is not among them, since its process serves no metrics.
 const SERVED: [EntryPoint; 3] = [EntryPoint::Ui, EntryPoint::Api, EntryPoint::KuberayApi];
-const VERDICTS: [Verdict; 7] = [
-    Verdict::Fits,
-    Verdict::Scales,
-    Verdict::Waits,
-    Verdict::Unknown,
-    Verdict::Unschedulable,
-    Verdict::Rejected,
-    Verdict::Conflict,
-];
 
 pub(crate) struct Metrics {
     forecasts: Family<Forecasts, Counter>,
@@ -86,13 +77,17 @@ impl ClusterHandle {
     pub(crate) async fn forecasting<T: Send + 'static>(
         &self,
         work: impl FnOnce() -> Result<T, Problem> + Send + 'static,
-        made: fn(&T) -> Vec<&Forecast>,
+        made: fn(&mut T) -> Vec<&mut Forecast>,
     ) -> Result<T, Problem> {
         let (metrics, started) = (&self.portal().metrics, Instant::now());
-        let result = compute(work).await?;
+        let mut result = compute(work).await?;
         metrics.forecast_durations.observe(started.elapsed().as_secs_f64());
-        for Forecast { verdict, .. } in made(&result) {
-            metrics.forecasts.get_or_create(&Forecasts { via: Word(self.via()), verdict: Word(*verdict) }).inc();
+        for forecast in made(&mut result) {
+            metrics
+                .forecasts
+                .get_or_create(&Forecasts { via: Word(self.via()), verdict: Word(forecast.verdict) })
+                .inc();
+            self.reveal_victims(forecast).await;
         }
         Ok(result)
     }
@@ -123,7 +118,7 @@ impl Metrics {
 impl Default for Metrics {
     /// Each series starts at zero, since Prometheus sees no increase in one that appears with a count.
     fn default() -> Self {
-        let forecasts = iproduct!(SERVED.map(Word), VERDICTS.map(Word));
+        let forecasts = iproduct!(SERVED.map(Word), Verdict::ALL.map(Word));
         let writes =
             iproduct!(SERVED.map(Word), Action::ALL.map(Word), ["succeeded", "refused", "failed", "unconfirmed"]);
         Self {

@@ -96,7 +96,7 @@ pub(super) fn slots(object: &Value, at: &str, maker: Maker) -> Result<Vec<Slot>,
         ..slot("head", "headgroup", &spec.head_group_spec.labels)
     };
     let workers = spec.worker_group_specs.iter().enumerate().map(|(index, group)| Slot {
-        name: group.group_name.clone(),
+        name: set_name(&group.group_name).to_owned(),
         count: if is_off { 0 } else { group.pods(group.replicas) },
         // Kueue heeds neither the bounds nor a group's `suspend`.
         charged: Some(group.replicas.saturating_mul(group.num_of_hosts.unwrap_or(1).max(1))),
@@ -114,7 +114,12 @@ pub(super) fn slots(object: &Value, at: &str, maker: Maker) -> Result<Vec<Slot>,
 }
 
 pub(super) fn pod_set_of(labels: &Value) -> Option<&str> {
-    if labels[NODE_TYPE_LABEL] == "head" { Some(RayCluster::HEAD) } else { labels[GROUP_LABEL].as_str() }
+    if labels[NODE_TYPE_LABEL] == "head" { Some(RayCluster::HEAD) } else { labels[GROUP_LABEL].as_str().map(set_name) }
+}
+
+/// The operator lets a group of workers have the name that the head's pod set has.
+fn set_name(group: &str) -> &str {
+    if group == RayCluster::HEAD { "head-workers" } else { group }
 }
 
 impl WorkerGroup {
@@ -152,10 +157,12 @@ fn sized(name: &str, millicores: i64, mebibytes: u32) -> Container {
 pub(super) fn scale(object: &Value, at: &str, pod_set: &str, replicas: u32, pods: &[&str]) -> Option<Value> {
     let spec = object.pointer(at)?;
     let groups = json::items(&spec["workerGroupSpecs"]);
-    let (index, group) = groups.iter().enumerate().find(|(_, group)| group["groupName"] == pod_set)?;
+    let (index, group) =
+        groups.iter().enumerate().find(|(_, group)| group["groupName"].as_str().map(set_name) == Some(pod_set))?;
     let path = |field: &str| format!("{at}/workerGroupSpecs/{index}/{field}");
     let set = |field: &str| json!({ "op": "add", "path": path(field), "value": replicas });
-    let mut patch = vec![json!({ "op": "test", "path": path("groupName"), "value": pod_set }), set("replicas")];
+    let mut patch =
+        vec![json!({ "op": "test", "path": path("groupName"), "value": group["groupName"] }), set("replicas")];
     // The operator holds `replicas` between the bounds, so a bound that is in the way moves along.
     if group["minReplicas"].as_u64().is_some_and(|least| least > replicas.into()) {
         patch.push(set("minReplicas"));

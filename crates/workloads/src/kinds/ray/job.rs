@@ -5,7 +5,7 @@ use berth_model::forecast::{Code, Finding};
 use berth_placement::snapshot::Snapshot;
 use serde_json::{Map, Value, json};
 
-use super::{LONGEST_OWNER_NAME, RAY_CLUSTER, VOCABULARY, cluster_name, groups, validity};
+use super::{RAY_CLUSTER, VOCABULARY, cluster_name, groups, validity};
 use crate::{
     json,
     kinds::{
@@ -77,10 +77,7 @@ impl Hooks for RayJob {
     }
 
     fn objections(&self, object: &Value) -> Vec<Finding> {
-        validity::of_cluster(object, CLUSTER, LONGEST_OWNER_NAME)
-            .into_iter()
-            .chain(validity::of_job(&object["spec"]))
-            .collect()
+        validity::of_job(object)
     }
 
     fn scale(&self, object: &Value, pod_set: &str, replicas: u32, pods: &[&str]) -> Option<Value> {

@@ -6,7 +6,8 @@ mod job;
 mod validity;
 
 use berth_k8s::Resource;
-use berth_model::{forecast::Finding, launch, workload::Restart};
+use berth_model::{forecast::Finding, workload::Restart};
+use berth_placement::pod_set::Pace;
 use serde_json::Value;
 
 pub use self::{
@@ -61,7 +62,12 @@ pub static RAY_CLUSTER: KindSpec = KindSpec {
 pub static RAY_SERVICE: KindSpec = KindSpec {
     resource: Resource::new("ray.io/v1", "RayService", "rayservices"),
     audience: Audience::Users,
-    slots: |object| groups::slots(object, SERVICES_CLUSTER, Maker::Under(name_of(object))),
+    slots: |object| {
+        let is_doubled = matches!(object["spec"]["upgradeStrategy"]["type"].as_str(), None | Some("NewCluster"));
+        let pace = if is_doubled { Pace::Beside } else { Pace::Together };
+        let slots = groups::slots(object, SERVICES_CLUSTER, Maker::Under(name_of(object)))?;
+        Ok(slots.into_iter().map(|slot| Slot { pace, ..slot }).collect())
+    },
     lineage: Lineage::Through { children: &[&RAY_CLUSTER], trace: Trace::None },
     pod_set_of: groups::pod_set_of,
     ends: Ends::Never,
@@ -86,7 +92,7 @@ impl Hooks for RayCluster {
     }
 
     fn objections(&self, object: &Value) -> Vec<Finding> {
-        validity::of_cluster(object, "/spec", launch::RayCluster::LONGEST_NAME)
+        validity::of_cluster(object)
     }
 
     fn scale(&self, object: &Value, pod_set: &str, replicas: u32, pods: &[&str]) -> Option<Value> {
@@ -110,7 +116,7 @@ impl Hooks for RayService {
     }
 
     fn objections(&self, object: &Value) -> Vec<Finding> {
-        validity::of_cluster(object, SERVICES_CLUSTER, LONGEST_OWNER_NAME)
+        validity::of_service(object)
     }
 
     fn scale(&self, object: &Value, pod_set: &str, replicas: u32, pods: &[&str]) -> Option<Value> {

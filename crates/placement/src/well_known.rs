@@ -14,7 +14,7 @@ pub(crate) const REGISTERED: &str = "karpenter.sh/registered";
 pub(crate) const INITIALIZED: &str = "karpenter.sh/initialized";
 
 /// What a node has if nothing says otherwise.
-pub(super) const USUAL: [(&str, &str); 2] = [(OS, "linux"), (ARCH, "amd64")];
+pub(crate) const USUAL: [(&str, &str); 2] = [(OS, "linux"), (ARCH, "amd64")];
 
 /// Older or driver-specific names, each with the label whose value it has.
 const ALIASES: [(&str, &str); 8] = [
@@ -36,17 +36,17 @@ const INSTANCE_PREFIXES: [&str; 4] = [
     "karpenter.k8s.gcp/instance-",
 ];
 
-pub(super) fn canonical(key: &str) -> &str {
+pub(crate) fn canonical(key: &str) -> &str {
     ALIASES.iter().find(|(alias, _)| *alias == key).map_or(key, |(_, label)| label)
 }
 
-pub(super) fn contains(key: &str) -> bool {
+pub(crate) fn contains(key: &str) -> bool {
     const OF_OFFERING: [&str; 5] =
         [ZONE, REGION, "karpenter.sh/capacity-type", "topology.k8s.aws/zone-id", "node.kubernetes.io/windows-build"];
     OF_OFFERING.contains(&key) || is_of_instance(key)
 }
 
-fn is_of_instance(key: &str) -> bool {
+pub(crate) fn is_of_instance(key: &str) -> bool {
     [OS, ARCH, INSTANCE_TYPE].contains(&key) || INSTANCE_PREFIXES.iter().any(|prefix| key.starts_with(prefix))
 }
 

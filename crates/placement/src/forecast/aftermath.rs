@@ -1,0 +1,44 @@
+//! A cluster as it will be once a workload's pods have landed.
+
+use std::{fmt, iter::repeat_n, sync::Arc};
+
+use berth_k8s::Object;
+
+use crate::{
+    filters::{Claimed, IncomingPod},
+    snapshot::{NodeId, Snapshot},
+};
+
+#[derive(Clone)]
+pub struct Aftermath {
+    /// Without the pods that give way, and with the nodes that pools would add.
+    pub(super) view: Snapshot,
+    pub(super) pods: Arc<[IncomingPod]>,
+    /// For each of `pods`, on new nodes too.
+    pub(super) landings: Vec<Vec<(NodeId, u32)>>,
+    pub(super) quotas: Vec<Object>,
+}
+
+impl Aftermath {
+    /// Pods without a place are left out, and still use their quota.
+    pub fn settled(&self, workload: &str) -> Snapshot {
+        self.view.changed(|index| {
+            self.quotas.iter().for_each(|quota| index.apply(quota.clone()));
+            for (set, (IncomingPod { pod, .. }, landing)) in self.pods.iter().zip(&self.landings).enumerate() {
+                let nodes = landing.iter().flat_map(|&(node, pods)| repeat_n(node, pods as usize));
+                index.land(&format!("{workload}/{set}"), pod, nodes);
+                let paid = Claimed::by(pod, &self.view).filter(|one| one.is_new && !one.is_template);
+                for mut claim in paid.filter_map(|one| one.claim.cloned()) {
+                    "Pending".clone_into(&mut claim.status.phase);
+                    index.apply(Object::PersistentVolumeClaim(claim.into()));
+                }
+            }
+        })
+    }
+}
+
+impl fmt::Debug for Aftermath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Aftermath").field("landings", &self.landings).finish_non_exhaustive()
+    }
+}

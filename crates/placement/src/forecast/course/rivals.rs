@@ -1,0 +1,47 @@
+//! Pods that already wait are ahead in the scheduler's queue, and get their room first.
+
+use std::cmp::Reverse;
+
+use berth_model::forecast::{Code, Verdict};
+
+use super::rollout;
+use crate::{
+    forecast::{Assessment, Terms, pending, stages},
+    pod_set::{Origin, PodSet},
+    snapshot::Snapshot,
+};
+
+pub(super) fn assess(today: &Snapshot, sets: &[PodSet], terms: Terms) -> Assessment {
+    let mut alone = rollout::assess(today, sets, terms);
+    let is_contested = alone.warnings.iter().any(|warning| warning.code == Code::PendingPodsAhead);
+    let is_new = sets.iter().all(|set| set.origin != Origin::Stored);
+    if !(terms.yields && is_contested && is_new && alone.verdict().starts()) {
+        return alone;
+    }
+    // One that the scheduler has refused stays where it is, unless this workload frees room or asks for new nodes.
+    let changes_room =
+        alone.verdict() == Verdict::Scales || sets.iter().any(|set| set.replaces.len() > set.stays.len());
+    let lowest = alone.aftermath.pods.iter().map(|one| &one.pod).min_by_key(|pod| pending::priority(pod));
+    let view = stages::view(today, sets);
+    let mut rivals = lowest.map(|own| pending::ahead(&view, own)).unwrap_or_default();
+    rivals.retain(|(_, pod)| {
+        pod.status.nominated_node_name.is_empty() && (changes_room || pod.scheduling_failure().is_none())
+    });
+    if rivals.is_empty() {
+        return alone;
+    }
+    rivals.sort_by_key(|(_, pod)| (Reverse(pending::priority(pod)), pod.metadata.created()));
+    let crowded = rivals.into_iter().fold(today.clone(), |cluster, (pods, pod)| {
+        let set = PodSet { origin: Origin::Stored, ..PodSet::new("", pods as u32, pod.clone()) };
+        stages::assess(&cluster, &[set], Terms::IN_TURN).aftermath.settled(&pod.metadata.name)
+    });
+    let mut behind = rollout::assess(&crowded, sets, terms);
+    if behind.verdict() <= alone.verdict() {
+        return alone;
+    }
+    for (set, today) in behind.sets.iter_mut().zip(alone.sets.drain(..)) {
+        (set.feasible, set.busy, set.refused) = (today.feasible, today.busy, today.refused);
+    }
+    behind.warnings.extend(alone.warnings.into_iter().filter(|warning| warning.code == Code::PendingPodsAhead));
+    behind
+}

@@ -1,0 +1,61 @@
+//! Views: a snapshot with cheap changes.
+
+use std::sync::Arc;
+
+use berth_k8s::{Kind, Node, Object, Pod};
+
+use super::{Index, NodeId, PodInfo, Snapshot};
+
+impl FromIterator<Object> for Snapshot {
+    fn from_iter<I: IntoIterator<Item = Object>>(objects: I) -> Self {
+        Self::default().with(objects)
+    }
+}
+
+impl Snapshot {
+    /// A copy that also holds `objects`.
+    #[must_use]
+    pub fn with(&self, objects: impl IntoIterator<Item = Object>) -> Self {
+        self.changed(|index| objects.into_iter().for_each(|object| index.apply(object)))
+    }
+
+    /// A copy with nodes that do not exist, each with one pod. Their sizes are not remembered as seen.
+    pub(crate) fn imagine(&self, nodes: impl IntoIterator<Item = (Node, Pod)>) -> Self {
+        self.changed(|index| {
+            for (node, pod) in nodes {
+                index.set_node(&node.metadata.name, Some(&node));
+                let nodes = Arc::make_mut(&mut index.snapshot.nodes);
+                nodes.find(&node.metadata.name).into_iter().for_each(|node| nodes.imagined.set(node, true));
+                index.apply(Object::Pod(pod.into()));
+            }
+        })
+    }
+
+    pub(crate) fn changed(&self, change: impl FnOnce(&mut Index)) -> Self {
+        let mut index = Index::resume(self.clone());
+        change(&mut index);
+        index.snapshot
+    }
+}
+
+impl Index {
+    pub(crate) fn evict(&mut self, namespace: &str, name: &str) {
+        self.remove(Kind::Pod, namespace, name);
+    }
+
+    /// From here on the pod stays however long one waits, as a DaemonSet's does.
+    pub(crate) fn pin(&mut self, namespace: &str, name: &str) {
+        if let Some(pod) = self.snapshot.pods.get(namespace, name).cloned() {
+            self.set_info(namespace, name, Some(PodInfo { is_daemon: true, ..pod }));
+        }
+    }
+
+    /// Puts a copy of a pod on each of `nodes`. No real pod has a slash in its name.
+    pub(crate) fn land(&mut self, name: &str, pod: &Pod, nodes: impl Iterator<Item = NodeId>) {
+        let info = self.info(pod);
+        for (number, node) in nodes.enumerate() {
+            let landed = PodInfo { node: Some(node), ..info.clone() };
+            self.set_info(&pod.metadata.namespace, &format!("{name}/{number}"), Some(landed));
+        }
+    }
+}
