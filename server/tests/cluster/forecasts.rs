@@ -30,12 +30,13 @@ async fn explain_reads_like_a_compiler_message_and_its_status_tells_the_verdict(
     train["spec"]["template"]["spec"]["nodeSelector"] = json!({ "pool": "gpu" });
     let output = explain(&train.to_string()).await;
     let expected = "\
-unschedulable: These 3 pods can never all run at once
+waits: 2 of 3 pods would start now
  --> Job train in default
-  = Even on an empty cluster only 2 of the 3 pods of main would fit.
+  = 1 pod of main would wait: the nodes that suit it have 2 GPUs free, of 2 GPUs. It runs in waves, 2 at a time.
 
 main: 2 of 3 pods placed
    selects  kubernetes.io/os=linux, from Berth's default
+  lands on  gpu-1
    room on  gpu-1
     not on  cpu-1, cpu-2
               does not match pool=gpu (NodeAffinity)
@@ -47,6 +48,45 @@ help: Start with 2 replicas of main. Then it fits.
     assert_eq!(explain(&job("train", 2, json!({})).to_string()).await.code, 0);
     for unanswerable in ["", "kind: [", "kind: ConfigMap"] {
         assert_eq!(explain(unanswerable).await.code, 2, "{unanswerable}");
+    }
+}
+
+#[tokio::test]
+async fn the_command_line_takes_folders_large_charts_a_schedulers_configuration_and_a_verdict_to_fail_on() {
+    let dir = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: String| std::fs::write(dir.path().join(name), text).unwrap();
+    let node = |name, cpu| json!({ "kind": "Node", "metadata": { "name": name }, "status": { "allocatable": { "pods": 9, "cpu": cpu } } });
+    write("cluster", format!("{}{}", node("large", 8), node("small", 2)));
+    let strategy = json!({ "name": "NodeResourcesFit", "args": { "scoringStrategy": { "type": "MostAllocated" } } });
+    write(
+        "packing",
+        json!({ "kind": "KubeSchedulerConfiguration", "profiles": [{ "pluginConfig": [strategy] }] }).to_string(),
+    );
+    write("1.json", job("first", 1, json!({ "cpu": 8 })).to_string());
+    write("2.yml", format!("# second\n{}", job("second", 1, json!({ "cpu": 3 }))));
+    write("tiny", job("tiny", 1, json!({ "cpu": 1 })).to_string());
+    write(
+        "typo",
+        format!(
+            "\n\n{}",
+            job("typo", 1, json!({ "cpu": "half" })).to_string().replace("{\"apiVersion\"", "# a\n{apiVersion")
+        ),
+    );
+    write("chart", format!("---\nkind: CustomResourceDefinition\nspec: {}\n", "a".repeat(1 << 20)).repeat(16));
+    let explain = async |flags: &str| {
+        run(berth().current_dir(&dir).args(["explain", "--as-is", "--cluster", "cluster"]).args(flags.split(' ')), "")
+            .await
+    };
+    for (flags, code, words) in [
+        ("-f .", 1, "waits: The pod would wait\n --> Job second"),
+        ("-f . --fail-on unschedulable", 0, "Job first"),
+        ("-f chart -f tiny", 0, "lands on  large"),
+        ("-f tiny --scheduler-config packing", 0, "lands on  small"),
+        ("-f tiny --scheduler-config tiny", 2, "no KubeSchedulerConfiguration"),
+        ("-f 2.yml -f typo", 2, "typo line 4"),
+    ] {
+        let Output { code: got, stdout, stderr } = explain(flags).await;
+        assert!(got == code && (stdout.contains(words) || stderr.contains(words)), "{flags}: {got} {stdout}{stderr}");
     }
 }
 
@@ -66,6 +106,11 @@ async fn the_cluster_its_snapshot_and_the_route_give_one_forecast() {
         why.stdout
     );
     assert_eq!(command(&cluster, "why nobody", "").await.code, 2);
+    eventually("the scheduler has spoken", async || {
+        let why = command(&cluster, "why jobs/giant", "").await.stdout;
+        (why.contains(&pod) && why.contains("Insufficient cpu")).then_some(())
+    })
+    .await;
 
     let snapshot = command(&cluster, "snapshot", "").await.stdout;
     assert!(
@@ -110,7 +155,10 @@ async fn a_submission_is_judged_by_the_pod_that_the_api_server_would_store() {
 
     let mut plain = job("plain", 1, json!({ "cpu": 1 }));
     plain["spec"]["template"]["spec"]["serviceAccountName"] = "later".into();
-    assert_eq!(send("team-vision/forecasts", &plain).await.ok()["verdict"], "fits");
+    assert_eq!(send("team-vision/forecasts", &plain).await.ok()["verdict"], "rejected");
+    assert_eq!(send("team-edge/forecasts", &plain).await.ok()["verdict"], "unknown");
+    let explained = command(&cluster, "explain -f - -n team-edge", &plain.to_string()).await.stdout;
+    assert!(explained.starts_with("unschedulable") && explained.contains("none has rack=none"), "{explained}");
     let denied = send("team-vision/workloads", &plain).await;
     denied.fails(400, &["violates PodSecurity"]);
     assert_eq!(denied.body["detail"]["verdict"], "rejected");

@@ -96,7 +96,7 @@ async fn a_body_that_is_too_large_is_refused_in_the_form_of_its_entry_point() {
 async fn the_cli_stops_reading_a_manifest_at_the_limit() {
     let snapshot = "{kind: Node, metadata: {name: a}}";
     let output = run(capped().args(["explain", "--cluster", "-", "-f", "/dev/zero"]), snapshot).await;
-    assert!(output.code == 2 && output.stderr.contains("limit of 2 MiB"), "{}", output.stderr);
+    assert!(output.code == 2 && output.stderr.contains("limit of 64 MiB"), "{}", output.stderr);
 }
 
 #[tokio::test]

@@ -74,7 +74,7 @@ async fn a_snapshot_carries_pools_and_daemon_sets_and_the_autoscalers_maximum_an
     agreed(10, "scales").await;
 
     report(0, 1, "{status: NoActivity}").await;
-    agreed(10, "unschedulable").await;
+    assert!(agreed(10, "waits").await["podSets"][0]["shortage"].to_string().contains("4 at a time"));
     report(3, 3, "{status: InProgress}").await;
     assert_eq!(answer(agreed(1, "waits").await)["outcome"], "atLimit");
     report(0, 4, "{status: NoActivity}").await;
@@ -97,7 +97,7 @@ async fn pools_that_may_not_be_listed_are_named_only_where_they_could_matter() {
     let server = Server::start(&cluster.account("no-pools", rules).await).await;
 
     let forecast = becomes(&server, ON_H100, &job(10), "unknown").await;
-    assert!(forecast["warnings"].to_string().contains("pool-unreadable"), "{forecast}");
+    assert!(forecast["errors"].to_string().contains("cannot list declaredpools"), "{forecast}");
     let forecast = becomes(&server, &ON_H100.replace("h100", "a100"), &job(1), "fits").await;
     assert_eq!(forecast["warnings"], json!([]));
 }
@@ -136,4 +136,35 @@ async fn a_pool_is_checked_by_its_schema_and_the_kueue_check_passes_a_job_that_n
     let status = cluster.get("workloads -n team-research").await["items"][0]["status"].take();
     assert_eq!(status["admissionChecks"][0]["state"], "Ready");
     assert!(!status["conditions"].to_string().contains("Evicted"), "a Retry evicts: {status}");
+}
+
+#[tokio::test]
+#[ignore = "needs a control plane; run scripts/test"]
+async fn a_size_of_node_that_a_pool_has_had_is_known_after_a_restart() {
+    let cluster = Cluster::start(Contents::Empty).await;
+    let apply = async |object: Value| cluster.kubectl(&["apply", "-f", "-"], &object.to_string()).await;
+    let schema = json!({ "openAPIV3Schema": { "type": "object", "x-kubernetes-preserve-unknown-fields": true } });
+    let spec = json!({
+        "group": "karpenter.sh", "scope": "Cluster", "names": { "kind": "NodePool", "plural": "nodepools" },
+        "versions": [{ "name": "v1", "served": true, "storage": true, "schema": schema }],
+    });
+    let metadata = json!({ "name": "nodepools.karpenter.sh" });
+    apply(json!({ "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "metadata": metadata, "spec": spec })).await;
+    cluster.run("wait crd/nodepools.karpenter.sh --for=condition=Established").await;
+    let ready = json!({ "conditions": [{ "type": "Ready", "status": "True" }] });
+    apply(
+        json!({ "apiVersion": "karpenter.sh/v1", "kind": "NodePool", "metadata": { "name": "main" }, "status": ready }),
+    )
+    .await;
+    let metadata = json!({ "name": "old", "labels": { "karpenter.sh/nodepool": "main" } });
+    apply(json!({ "apiVersion": "v1", "kind": "Node", "metadata": metadata, "status": { "capacity": { "cpu": 7, "pods": 9 } } })).await;
+
+    let url = format!("sqlite://{}", cluster.dir.path().join("berth.db").display());
+    let start = async || Server::start_with(&cluster.sandbox.kubeconfig(), &[("BERTH_DATABASE", &url)]).await;
+    let (mut first, store) = (start().await, berth_store::Store::connect(&url).await.unwrap());
+    eventually("the size is kept", async || store.node_sizes().await.unwrap().contains("main").then_some(())).await;
+    first.process.kill().await.unwrap();
+    cluster.run("delete node old").await;
+    let forecast = becomes(&start().await, "/api/v1/namespaces/default/forecasts", &job(1), "scales").await;
+    assert_eq!(forecast["scaleUp"][0]["allocatable"]["cpu"], "7");
 }

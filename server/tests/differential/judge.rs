@@ -35,12 +35,7 @@ impl Record {
         let stored = truth.create(&scenario.objects).await;
         let items = [&stored[..], &[Truth::peaceful()]].concat();
         let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("differential-{}.json", scenario.seed));
-        fs::write(
-            &file,
-            json!({"apiVersion": "v1", "kind": "List", "items": items})
-                .to_string(),
-        )
-        .unwrap();
+        fs::write(&file, json!({"apiVersion": "v1", "kind": "List", "items": items}).to_string()).unwrap();
         let manifests = scenario.pods.iter().chain(scenario.workloads.iter().map(|it| &it.manifest));
         let forecasts = join_all(manifests.map(|manifest| explain(manifest, &file))).await;
         let (of_pods, of_workloads) = forecasts.split_at(scenario.pods.len());

@@ -38,8 +38,10 @@ async fn every_pod_is_bound_once_the_nodes_that_a_forecast_named_are_added() {
                     return Ok(forecast.verdict.clone());
                 }
                 let nodes = named_nodes(&forecast.scale_up, &pools)?;
-                truth.add_nodes(&nodes, &daemon_sets, namespace).await;
+                // An autoscaler acts on pods that the scheduler has turned down.
                 let running = truth.run(workload).await;
+                running.bound().await;
+                truth.add_nodes(&nodes, &daemon_sets, namespace).await;
                 let bound = running.bound().await;
                 running.delete().await;
                 truth.remove_nodes(&nodes, namespace).await;

@@ -23,7 +23,10 @@ async fn a_released_snapshot_gives_the_same_placement_and_a_released_workload_ne
             assert_eq!((output.code, &*output.stderr), (0, ""));
             serde_json::from_str::<Value>(&output.stdout).unwrap()
         };
-        assert_has(&command("explain", "workload.json").await, &read(&release, "forecast.json"), "forecast");
+        // It was one way of several, and is now the scheduler's.
+        let mut forecast = read(&release, "forecast.json");
+        forecast["podSets"][0].as_object_mut().unwrap().remove("landing");
+        assert_has(&command("explain", "workload.json").await, &forecast, "forecast");
         assert_eq!(command("render", "workload.json").await, read(&release, "workload.json"));
     }
 }

@@ -13,6 +13,7 @@ mod gaps;
 mod map;
 mod outlook;
 mod pending;
+mod playout;
 mod reliance;
 mod report;
 mod scale_up;

@@ -169,9 +169,9 @@ fn a_karpenter_pool_grows_only_while_it_is_ready_dynamic_and_within_its_limits()
         ("limits: {cpu: 16}", format!("resources: {{cpu: 16}}, {READY}"), "waits; main is at its limit of 16 CPU"),
         ("limits: {nodes: 2}", format!("resources: {{nodes: 2}}, {READY}"), "waits; main is at its limit of 2 nodes"),
         (
-            "limits: {memory: 8Gi}",
-            format!("resources: {{memory: 8Gi}}, {READY}"),
-            "waits; main is at its limit of 8 GiB of memory",
+            "limits: {memory: 32Gi}",
+            format!("resources: {{memory: 32Gi}}, {READY}"),
+            "waits; main is at its limit of 32 GiB of memory",
         ),
         ("limits: {cpu: 0}", READY.to_owned(), "unschedulable; main is at its limit of 0 CPU"),
         (

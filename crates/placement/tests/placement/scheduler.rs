@@ -67,22 +67,22 @@ fn evicted(objects: impl IntoIterator<Item = Object>, cpu: u32) -> String {
 
 #[test]
 fn the_victims_are_the_least_important_then_the_fewest_then_the_youngest() {
-    assert_eq!(evicted([resident("x", "a", 5, 4, 1), resident("y", "b", 1, 4, 1)], 4), "preempts y");
+    assert_eq!(evicted([resident("x", "a", 5, 4, 1), resident("w", "b", 1, 4, 1)], 4), "preempts w");
     assert_eq!(
-        evicted([resident("x", "a", 1, 2, 1), resident("y", "a", 1, 2, 1), resident("z", "b", 1, 4, 1)], 4),
+        evicted([resident("x", "a", 1, 2, 1), resident("w", "a", 1, 2, 1), resident("z", "b", 1, 4, 1)], 4),
         "preempts z"
     );
-    assert_eq!(evicted([resident("x", "a", 1, 4, 2), resident("y", "b", 1, 4, 1)], 4), "preempts x");
+    assert_eq!(evicted([resident("x", "a", 1, 4, 2), resident("w", "b", 1, 4, 1)], 4), "preempts x");
     assert_eq!(
-        evicted([resident("x", "a", 1, 2, 1), resident("y", "a", 1, 2, 2), resident("z", "b", 10, 4, 1)], 2),
-        "preempts y"
+        evicted([resident("x", "a", 1, 2, 1), resident("w", "a", 1, 2, 2), resident("z", "b", 10, 4, 1)], 2),
+        "preempts w"
     );
 }
 
 #[test]
 fn a_disruption_budget_sends_the_scheduler_to_another_node_and_a_class_may_forbid_preemption() {
-    let pods = || [resident("x", "a", 5, 4, 1), resident("y", "b", 1, 4, 1)].into_iter();
-    let budget = "{metadata: {name: y, namespace: team}, spec: {selector: {matchLabels: {app: y}}}}";
+    let pods = || [resident("x", "a", 5, 4, 1), resident("w", "b", 1, 4, 1)].into_iter();
+    let budget = "{metadata: {name: w, namespace: team}, spec: {selector: {matchLabels: {app: w}}}}";
     assert_eq!(evicted(pods().chain([object(Kind::PodDisruptionBudget, budget)]), 4), "preempts x");
     assert_eq!(evicted(pods().chain([class("Never")]), 4), "waits");
     assert_eq!(evicted(pods(), 5), "unschedulable");

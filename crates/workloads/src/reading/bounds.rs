@@ -3,8 +3,8 @@
 use std::fmt;
 
 use berth_model::limits::{
-    DEEPEST, LARGEST_LOCAL_TEXT, LARGEST_SETTING, LARGEST_TEXT, LONGEST_NAME, MOST_ALIASES, MOST_DOCUMENTS,
-    MOST_ENTRIES, MOST_VALUES, beyond, mebibytes,
+    DEEPEST, LARGEST_SETTING, LARGEST_TEXT, LONGEST_NAME, MOST_ALIASES, MOST_DOCUMENTS, MOST_ENTRIES, MOST_VALUES,
+    beyond, mebibytes,
 };
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer};
 use serde_json::Value;
@@ -55,14 +55,13 @@ pub fn yaml_budget() -> Option<Budget> {
     }
 }
 
-/// For files on the caller's own machine.
-pub(super) fn local_yaml_budget() -> Option<Budget> {
-    const TIMES: usize = LARGEST_LOCAL_TEXT / LARGEST_TEXT;
-    let mut budget = yaml_budget()?;
-    budget.max_nodes *= TIMES;
-    budget.max_events *= TIMES;
-    budget.max_documents *= TIMES;
-    budget.max_total_scalar_bytes *= TIMES;
+/// A text that is several times as long as a request may be gets as many times the budget.
+pub(super) fn yaml_budget_for(text: &str) -> Option<Budget> {
+    let (mut budget, times) = (yaml_budget()?, text.len().div_ceil(LARGEST_TEXT).max(1));
+    budget.max_nodes *= times;
+    budget.max_events *= times;
+    budget.max_documents *= times;
+    budget.max_total_scalar_bytes *= times;
     Some(budget)
 }
 

@@ -46,7 +46,7 @@ pub fn read(text: &str) -> Result<Vec<Document>, DocumentError> {
 
 /// Reads files of the caller's own machine, whose size the caller has bounded.
 pub fn read_local(text: &str) -> Result<Vec<Document>, DocumentError> {
-    parse(text, bounds::local_yaml_budget())
+    if text.len() <= LARGEST_TEXT { read(text) } else { parse(text, bounds::yaml_budget_for(text)) }
 }
 
 /// Reads a whole cluster's objects.

@@ -17,7 +17,7 @@ pub(crate) struct Lines(Vec<Spanned<Outline>>);
 
 impl Lines {
     pub fn of(text: &str) -> Self {
-        let options = manifest_options(bounds::local_yaml_budget());
+        let options = manifest_options(bounds::yaml_budget_for(text));
         let documents = serde_saphyr::from_multiple_with_options(without_mark(text), options);
         let documents: Vec<Spanned<Outline>> = documents.unwrap_or_default();
         Self(documents.into_iter().filter(|document| document.value.0.is_some()).collect())

@@ -72,9 +72,11 @@ pub(super) fn outlook_after(rendered: &Rendered, changes: &[Change], snapshot: &
         }
     }
     let mut changed = render::render(rendered.kind, object, &rendered.namespace, treatment, &snapshot).ok()?;
-    // A dry run may have shown that pods which look current are not.
     for (set, before) in changed.pod_sets.iter_mut().zip(&rendered.pod_sets) {
+        // A dry run may have shown that pods which look current are not.
         set.stays.retain(|_| !before.stays.is_empty());
+        // The scheduler refused the pod as it was.
+        set.pod.status.conditions.clear();
     }
     Some(changed.outlook_on(Terms::TRIAL, &snapshot))
 }

@@ -103,6 +103,6 @@ fn a_group_of_workers_may_be_called_head() {
     let spec = format!("headGroupSpec: {{{pods}}}, workerGroupSpecs: [{{groupName: head, replicas: 2, {pods}}}]");
     let forecast =
         explained(&[format!("{{kind: RayCluster, metadata: {{name: x}}, spec: {{{spec}}}}}")], &[]).remove(0);
-    let sets: Vec<_> = forecast.pod_sets.iter().map(|set| (set.name.as_str(), set.placed)).collect();
+    let sets: Vec<_> = forecast.pod_sets.iter().map(|set| (set.name.as_str(), set.count)).collect();
     assert_eq!(sets, [("head", 1), ("head-workers", 2)]);
 }

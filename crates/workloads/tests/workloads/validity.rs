@@ -11,7 +11,7 @@ fn a_common_mistake_is_rejected_at_its_field() {
         ("name: x}", "name: X_1}", "metadata.name is not valid"),
         ("name: c,", "name: C,", "containers[0].name is not valid"),
         ("name: c,", "name: c, volumeMounts: [{name: v, mountPath: /v}],", "names no volume"),
-        ("matchLabels: {app: x}", "matchLabels: {app: y}", "spec.selector does not match"),
+        ("matchLabels: {app: x}", "matchLabels: {app: z}", "spec.selector does not match"),
         ("hostname: h", "restartPolicy: Never", "can only be Always"),
         ("apps/v1, kind: Deployment", "batch/v1, kind: Job", "must be Never or OnFailure"),
         (

@@ -192,3 +192,20 @@ async fn the_open_port_for_metrics_is_scraped_and_is_not_behind_the_ingress() {
     assert!(services.len() == 1 && Some(&services[0]["metadata"]["name"]) != published, "{services:?}");
     assert_eq!(services[0]["spec"]["ports"][0]["targetPort"], "metrics");
 }
+
+#[tokio::test]
+#[ignore = "needs Helm; run scripts/test"]
+async fn the_schedulers_configuration_is_the_file_that_berth_is_told_to_read() {
+    let config = json!({ "kind": "KubeSchedulerConfiguration", "percentageOfNodesToScore": 100 });
+    let objects = objects(&[], &json!({ "schedulerConfig": config })).await;
+    let (template, spec) = (&of_kind(&objects, "Deployment").unwrap()["spec"]["template"], pod_spec(&objects));
+    let named =
+        |list: &Value, name: &str| list.as_array().unwrap().iter().find(|one| one["name"] == name).cloned().unwrap();
+    let (container, file) = (&spec["containers"][0], &named(&spec["volumes"], "scheduler")["downwardAPI"]["items"][0]);
+    let path = [&named(&container["volumeMounts"], "scheduler")["mountPath"], &file["path"]]
+        .map(|part| part.as_str().unwrap().to_owned());
+    assert_eq!(named(&container["env"], "BERTH_SCHEDULER_CONFIG")["value"], path.join("/"));
+    let annotation = file["fieldRef"]["fieldPath"].as_str().unwrap().split('\'').nth(1).unwrap();
+    let text = template["metadata"]["annotations"][annotation].as_str().unwrap();
+    assert_eq!(serde_json::from_str::<Value>(text).unwrap(), config);
+}

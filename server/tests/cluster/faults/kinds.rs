@@ -53,7 +53,10 @@ async fn a_kind_that_cannot_be_listed_affects_only_the_forecasts_that_need_it() 
     queued["metadata"]["labels"] = json!({ "kueue.x-k8s.io/queue-name": "main" });
     let daemon = json!({
         "apiVersion": "apps/v1", "kind": "DaemonSet", "metadata": { "name": "agent" },
-        "spec": { "template": { "spec": { "containers": [{ "name": "c", "image": "i" }] } } },
+        "spec": {
+            "selector": { "matchLabels": { "app": "agent" } },
+            "template": { "metadata": { "labels": { "app": "agent" } }, "spec": { "containers": [{ "name": "c", "image": "i" }] } },
+        },
     });
 
     let server = Server::start(&cluster.sandbox.kubeconfig()).await;

@@ -57,7 +57,10 @@ async fn the_trial_pod_has_the_volumes_that_its_controller_adds() {
     let spec =
         json!({ "spec": { "group": "jobset.x-k8s.io", "scope": "Namespaced", "names": names, "versions": versions } });
     let definition = object("apiextensions.k8s.io/v1", "CustomResourceDefinition", "jobsets.jobset.x-k8s.io", spec);
-    stage.apply(&disks(1, "Block")).await;
+    let mut volumes = disks(2, "Block");
+    volumes[0]["spec"]["volumeMode"] = "Filesystem".into();
+    stage.apply(&volumes).await;
+    stage.cluster.run("wait pv --all --for=jsonpath={.status.phase}=Available").await;
 
     let mut claim = json!({ "metadata": { "name": "data" }, "spec": claim_spec("1Gi") });
     let mut run = job("run", "v1")["spec"].take();
@@ -114,7 +117,7 @@ async fn an_object_may_rest_on_any_earlier_one_of_its_file() {
     let strict = with(object("v1", "Namespace", "strict", json!({})), tighter.clone());
     let web = with(replicated("Deployment", "web"), json!({ "metadata": { "namespace": "strict" } }));
     let output = stage.command(&[], &[strict, web]).await;
-    says(&output, 2, &["violates PodSecurity", "Written before that: Namespace strict."]);
+    says(&output, 1, &["Pod Security level restricted", "Nothing was written."]);
     let on_host = json!({ "spec": { "template": { "spec": { "hostNetwork": true } } } });
     let file = [with(relaxed.clone(), tighter), with(replicated("Deployment", "web"), on_host)];
     says(&stage.command(&[], &file).await, 2, &["violates PodSecurity", "Written before that: Namespace default."]);

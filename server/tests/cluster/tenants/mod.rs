@@ -3,6 +3,7 @@
 mod fleet;
 mod history;
 mod overview;
+mod placement;
 mod routes;
 mod workloads;
 

@@ -37,7 +37,7 @@ impl Story {
         let mut story = Self { name, objects: Vec::new(), quota: None, versions: Vec::new() };
         let mut free = several(2..=4, |_| pick(&[2, 3, 4, 6, 8]));
         story.objects.extend(free.iter().enumerate().map(|(number, cpu)| story.node(number, *cpu)).collect::<Vec<_>>());
-        for number in 0..fastrand::usize(..8) {
+        for number in 0..fastrand::usize(..12) {
             let (node, cpu) = (fastrand::usize(..free.len()), pick(&[1, 1, 2, 3]));
             if free[node] >= cpu {
                 free[node] -= cpu;
@@ -80,11 +80,11 @@ impl Story {
     }
 
     fn urgent(&mut self) -> Value {
-        let mut spec = self.replicated(pick(&[1, 1, 1, 2, 3]), "first", pick(&[1, 2, 3, 4]));
+        let mut spec = self.replicated(pick(&[1, 1, 1, 2, 3]), "first", pick(&[1, 2, 3, 3, 4, 6]));
         let zone = || json!({"matchExpressions": [{"key": ZONE, "operator": "In", "values": [pick(&["a", "b"])]}]});
         let preferred = |term: Value| json!({"preferredDuringSchedulingIgnoredDuringExecution": [term]});
         let pod = &mut spec["template"]["spec"];
-        pod["priorityClassName"] = maybe(80, || pick(&CLASSES).0);
+        pod["priorityClassName"] = maybe(90, || pick(&["low", "middle", "high", "high"]));
         pod["affinity"] = json!({
             "nodeAffinity": maybe(25, || preferred(json!({"weight": 10, "preference": zone()}))),
             "podAntiAffinity": maybe(20, || preferred(json!({"weight": 50, "podAffinityTerm": term(ZONE)}))),
@@ -143,7 +143,7 @@ impl Story {
         let mut spec = self.template("resident", cpu)["spec"].take();
         (spec["nodeName"], spec["priorityClassName"]) = (self.node_name(node).into(), maybe(75, || pick(&CLASSES).0));
         let mut pod = self.object("v1", "Pod", &format!("resident-{number}"), spec);
-        pod["status"] = json!({"phase": "Running", "startTime": format!("2026-01-01T00:00:0{number}Z")});
+        pod["status"] = json!({"phase": "Running", "startTime": format!("2026-01-01T00:00:{number:02}Z")});
         pod
     }
 

@@ -29,11 +29,13 @@ pub struct Observed {
 impl Truth {
     pub async fn set_up(&self, story: &Story) {
         self.create(&[json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": story.name}})]).await;
-        self.await_one(story, "v1", "ServiceAccount", |_| true).await;
+        self.until(story, "ServiceAccount", |accounts| !accounts.is_empty()).await;
         self.create(&story.objects).await;
+        let is_available = |volume: &Value| volume["status"]["phase"] == "Available";
+        self.until(story, "PersistentVolume", |volumes| volumes.iter().all(is_available)).await;
         if let Some(quota) = &story.quota {
             self.create(std::slice::from_ref(quota)).await;
-            self.await_one(story, "v1", "ResourceQuota", |quota| quota["status"]["used"].is_object()).await;
+            self.until(story, "ResourceQuota", |quotas| quotas[0]["status"]["used"].is_object()).await;
         }
     }
 
@@ -120,11 +122,9 @@ impl Truth {
         typed.collect()
     }
 
-    async fn await_one(&self, story: &Story, version: &str, kind: &str, is_ready: impl Fn(&Value) -> bool) {
-        poll(kind, async || {
-            self.list(story, version, kind).await.iter().any(&is_ready).then_some(()).ok_or(story.name.clone())
-        })
-        .await;
+    async fn until(&self, story: &Story, kind: &str, are_ready: impl Fn(&[Value]) -> bool) {
+        poll(kind, async || are_ready(&self.list(story, "v1", kind).await).then_some(()).ok_or(story.name.clone()))
+            .await;
     }
 }
 

@@ -1,21 +1,29 @@
 //! The pods that DaemonSets would have on new nodes.
 
 use futures::future::join_all;
-use kube::api::{DeleteParams, ListParams};
+use kube::api::{DeleteParams, ListParams, Patch, PatchParams};
 use serde_json::{Value, json};
 
 use super::{Truth, name, poll, why_waiting};
 
 impl Truth {
     /// Creates the nodes. Each DaemonSet offers each a pod, and the scheduler decides which of those stay.
+    /// Until then the nodes are cordoned, so that no other pod comes first.
     pub async fn add_nodes(&self, nodes: &[Value], daemon_sets: &[Value], namespace: &str) {
-        self.create(nodes).await;
+        let cordoned = nodes.iter().cloned().map(|mut node| {
+            node["spec"]["unschedulable"] = true.into();
+            node
+        });
+        self.create(&cordoned.collect::<Vec<_>>()).await;
         let offer = async |node: &Value, set: &str, template: &Value| {
             let mut pod = json!({
                 "apiVersion": "v1", "kind": "Pod", "spec": template["spec"],
                 "metadata": {"name": format!("{set}-{}", name(node)), "namespace": namespace, "labels": {"daemon": set}},
             });
             pod["spec"]["nodeSelector"]["kubernetes.io/hostname"] = name(node).into();
+            let own = pod["spec"]["tolerations"].as_array().cloned().unwrap_or_default();
+            let cordon = json!({"key": "node.kubernetes.io/unschedulable", "operator": "Exists"});
+            pod["spec"]["tolerations"] = own.into_iter().chain([cordon]).collect();
             self.post(&pod, false).await.unwrap();
             pod
         };
@@ -40,6 +48,10 @@ impl Truth {
             }
         };
         join_all(nodes.iter().map(settle)).await;
+        let open = Patch::Merge(json!({"spec": {"unschedulable": false}}));
+        for node in nodes {
+            self.api(node).patch(name(node), &PatchParams::default(), &open).await.unwrap();
+        }
     }
 
     pub async fn remove_nodes(&self, nodes: &[Value], namespace: &str) {

@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use crate::{
     effort,
-    filters::When,
+    filters::{Claimed, When},
     forecast::{Assessment, Terms, stages},
     pod_set::{Pace, PodSet, Stay},
     snapshot::{NodeId, NodeSet, PodInfo, Snapshot},
@@ -92,6 +92,8 @@ fn roll(today: &Snapshot, set: &PodSet, unavailable: u32) -> Roll {
     let open = workload.judge(&workload.case(0)).0.open;
     let mut scheduler = workload.scheduler(When::Now, [open].into_iter());
     let (mut old, mut moves) = (serving(set, today), workload.stays[0].clone());
+    // Whether a new pod gets the disk that the old ones hold is for the stages to say.
+    let has_disk = Claimed::by(&workload.incoming[0].pod, &view).any(|one| !one.is_template && one.is_disk(&view));
     loop {
         let needed = (set.count.saturating_sub(unavailable) as usize).saturating_sub(moves.len());
         while old.len() > needed {
@@ -104,7 +106,7 @@ fn roll(today: &Snapshot, set: &PodSet, unavailable: u32) -> Roll {
             scheduler.evict(&set.pod.metadata.namespace, pod);
             quotas.release(pod);
         }
-        let is_due = moves.len() < set.count as usize && quotas.headroom(0, &[moves.len() as u32]) > 0;
+        let is_due = !has_disk && moves.len() < set.count as usize && quotas.headroom(0, &[moves.len() as u32]) > 0;
         match (is_due && !effort::is_spent()).then(|| scheduler.schedule(0)).flatten() {
             Some(node) => moves.push(node),
             None => return Roll { moves, kept: names(&old), alternatives: scheduler.alternatives.swap_remove(0) },

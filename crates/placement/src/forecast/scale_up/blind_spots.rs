@@ -12,7 +12,12 @@ use super::{
     Prospect,
     plan::{MOST_NODES, Plan, Planner},
 };
-use crate::{filters::Case, forecast::SetOutlook, pools, snapshot::Snapshot};
+use crate::{
+    filters::Case,
+    forecast::{SetOutlook, playout::left_to_chance},
+    pools,
+    snapshot::Snapshot,
+};
 
 /// What a plan takes on trust.
 pub(super) fn doubts(planner: &Planner, plan: &Plan) -> Vec<Finding> {
@@ -51,7 +56,7 @@ pub(super) fn hopes(planner: &Planner, plan: &Plan, sets: &[Prospect]) -> Vec<Fi
     let more = (plan.added.len() >= MOST_NODES).then(|| {
         Code::WorkLimit.says(format!("Berth tries at most {MOST_NODES} new nodes. With more, the rest may fit."))
     });
-    larger.into_iter().chain(more).collect()
+    larger.into_iter().chain(more).chain(plan.packing.is_uncertain.then(left_to_chance)).collect()
 }
 
 /// Why a pool that Berth knows nothing of may take the pods that a set has left over.

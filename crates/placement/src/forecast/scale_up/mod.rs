@@ -64,7 +64,7 @@ impl Prospects {
         let mut irreplaceable = NodeSet::default();
         offers.iter().for_each(|set| irreplaceable |= &set.irreplaceable);
         let planner = Planner { workload: bound.unwrap_or(workload), pools: &pools, offers: &offers, when: When::Now };
-        let plan = planner.plan();
+        let plan = planner.rehearse(planner.plan());
 
         // A better packing than the scheduler's is no growth.
         let grows = plan.packing.board.moves().any(|(_, node, _)| plan.snapshot.nodes.imagined.contains(node));

@@ -9,7 +9,7 @@ use super::offers::{Offer, Offers, measure};
 use crate::{
     effort,
     filters::When,
-    forecast::Workload,
+    forecast::{Workload, playout},
     packing::Packing,
     pools::Pool,
     snapshot::{NodeId, NodeSet, Snapshot},
@@ -17,6 +17,7 @@ use crate::{
 
 /// These keep a plan to a fraction of a second.
 pub(super) const MOST_NODES: usize = 1_000;
+const MOST_REHEARSALS: usize = 4;
 const MOST_ROUNDS: usize = 48;
 
 /// A cluster with new nodes, and the workload packed onto it.
@@ -66,6 +67,33 @@ impl Planner<'_> {
             }
         }
         plan
+    }
+
+    /// The scheduler may waste some of the new nodes' room, and the autoscaler then adds more.
+    /// The plan stays uncertain if that does not help, and better luck would.
+    pub fn rehearse(&self, mut plan: Plan) -> Plan {
+        for round in 0.. {
+            let Some((packing, is_mixed)) = self.worst_case(&plan) else { break };
+            plan.packing = Packing { is_uncertain: is_mixed, ..packing };
+            let more = (0..self.offers.len())
+                .map(|set| self.batch(&plan, set, &HashSet::new()))
+                .find(|batch| !batch.is_empty());
+            let Some(more) = more.filter(|_| round < MOST_REHEARSALS) else { return plan };
+            plan = self.pack(plan.nodes().chain(&more).cloned().collect());
+        }
+        plan.packing.is_uncertain = false;
+        plan
+    }
+
+    /// How the scheduler may place the pods on a plan's nodes, where that is not certain to be as well as the plan does.
+    fn worst_case(&self, plan: &Plan) -> Option<(Packing, bool)> {
+        let Packing { board, is_uncertain } = &plan.packing;
+        (*is_uncertain && board.is_complete() && !plan.added.is_empty()).then_some(())?;
+        let grown =
+            Workload { snapshot: &plan.snapshot, among: plan.snapshot.nodes.all().clone(), ..self.workload.clone() };
+        let seatings = (0..self.offers.len()).map(|set| grown.judge(&grown.case(set)).1).collect_vec();
+        let played = playout::play(&grown, When::Now, &seatings, &plan.packing)?;
+        Some((Packing::replay(seatings, played.worst), played.is_mixed))
     }
 
     pub fn offer(&self, node: &NewNode) -> &Offer {

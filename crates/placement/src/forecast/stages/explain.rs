@@ -1,12 +1,13 @@
 //! What the stages found about each pod set, in numbers and in words.
 
-use berth_model::forecast::{Code, Finding, Growth, Room, Verdict};
+use berth_model::forecast::{Code, Growth, Room, Verdict};
 use itertools::Itertools;
 
 use super::{Admitted, Candidate, place::Placement, remedy::Reach, verdict};
 use crate::{
     forecast::{
         Aftermath, Assessment, Reliance, SetOutlook, Workload, attachment, caveats, coverage, pending,
+        playout::left_to_chance,
         scale_up::{self, Prospect, Prospects},
         shortage::{Inquiry, Tally},
         supply,
@@ -67,13 +68,6 @@ pub(super) fn explain(
     };
     attachment::check(workload, &mut assessment);
     assessment
-}
-
-fn left_to_chance() -> Finding {
-    Code::PackingDependent.says(
-        "The scheduler breaks ties at random, and only some of its choices give every pod one of today's nodes. \
-         A node selector that keeps the pod sets apart would settle it.",
-    )
 }
 
 impl Candidate<'_> {

@@ -4,7 +4,6 @@ mod admit;
 mod explain;
 mod filter;
 mod place;
-mod playout;
 mod preempt;
 mod remedy;
 mod verdict;

@@ -2,13 +2,13 @@
 
 use berth_model::forecast::Victim;
 
-use super::{
-    Candidate,
-    playout::{self, Playouts},
-};
+use super::Candidate;
 use crate::{
     filters::When,
-    forecast::{Terms, Workload},
+    forecast::{
+        Terms, Workload,
+        playout::{self, Playouts},
+    },
     packing::{Packing, Seating},
     scheduler::Choice,
     scores::Scores,

@@ -25,9 +25,9 @@ pub(super) fn remedy(admitted: &Admitted, placement: &Placement, candidates: &mu
     if !candidates.iter().any(|one| one.is_cramped(placement)) {
         return Prospects::default();
     }
-    // Pods that have evicted others, or stand in their siblings' way, are bound by the time that a pool grows.
+    // Pods that find a node are bound by the time that a pool grows. Among pods that are alike it rarely matters which.
     let cleared = placement.cleared(workload.snapshot);
-    let is_bound = placement.is_stuck || !placement.victims.is_empty();
+    let is_bound = workload.sets.len() > 1 || placement.is_stuck || !placement.victims.is_empty();
     let bound = is_bound.then(|| workload.after(&placement.packing.board, &cleared));
     let mut prospects = Prospects::of(workload, bound.as_ref(), &placement.packing.board, placement.vacated.as_ref());
     for (one, prospect) in candidates.iter_mut().zip(prospects.sets.drain(..)) {

@@ -2,11 +2,12 @@
 
 use std::iter::repeat_n;
 
+use berth_model::forecast::{Code, Finding};
 use fastrand::Rng;
 
+use super::Workload;
 use crate::{
     filters::When,
-    forecast::Workload,
     packing::{Packing, Seating},
     snapshot::{NodeId, NodeSet},
 };
@@ -42,7 +43,9 @@ pub(super) fn play(workload: &Workload, when: When, seatings: &[Seating], packed
     let (first, alternatives) = (scheduler.rewind(), scheduler.alternatives.clone());
     let mut playouts = Playouts { worst: first.clone(), best: first, alternatives, is_mixed: false };
 
-    let races = workload.sets.len() > 1 && workload.sets.iter().any(|set| set.races);
+    // Pods that have waited for new nodes wake in any order.
+    let is_waking = !(&workload.among & &workload.snapshot.nodes.imagined).is_empty();
+    let races = workload.sets.len() > 1 && (is_waking || workload.sets.iter().any(|set| set.races));
     let has_luck = races || playouts.alternatives.iter().any(|nodes| !nodes.is_empty());
     let is_open = packed.is_uncertain || packed.board.is_complete() != is_complete;
     let replays = if has_luck && is_open { (MOST_REPLAYED_VISITS / visits.max(1)).min(MOST_REPLAYS) } else { 0 };
@@ -60,4 +63,11 @@ pub(super) fn play(workload: &Workload, when: When, seatings: &[Seating], packed
         scheduler.rewind();
     }
     Some(playouts)
+}
+
+pub(super) fn left_to_chance() -> Finding {
+    Code::PackingDependent.says(
+        "The scheduler breaks ties at random, and only some of its choices give every pod a node. \
+         A node selector that keeps the pod sets apart would settle it.",
+    )
 }
