@@ -2,6 +2,7 @@
 
 use berth_k8s::BadField;
 use serde::de::DeserializeOwned;
+use serde_ignored::Path;
 use serde_json::{Map, Value};
 
 /// Reads the part of `root` at a JSON pointer; a missing part reads as empty. An error gives the path from `root`.
@@ -92,5 +93,23 @@ pub fn drop_nulls(value: &mut Value) {
             fields.values_mut().for_each(drop_nulls);
         }
         _ => {}
+    }
+}
+
+/// JSON pointers to the fields that `T` lacks, up to the first that it cannot read.
+pub(crate) fn unknown_fields<T: DeserializeOwned>(value: &Value) -> (Vec<String>, Option<BadField>) {
+    let (mut unknown, mut track) = (Vec::new(), serde_path_to_error::Track::new());
+    let note: &mut dyn FnMut(Path) = &mut |path| unknown.push(pointer_of(&path));
+    let tracked = serde_path_to_error::Deserializer::new(value, &mut track);
+    let error = T::deserialize(serde_ignored::Deserializer::new(tracked, &mut &mut *note)).err();
+    (unknown, error.map(|error| BadField { path: track.path().to_string(), cause: error.to_string() }))
+}
+
+fn pointer_of(path: &Path) -> String {
+    match path {
+        Path::Root => String::new(),
+        Path::Seq { parent, index } => format!("{}/{index}", pointer_of(parent)),
+        Path::Map { parent, key } => format!("{}/{key}", pointer_of(parent)),
+        Path::Some { parent } | Path::NewtypeStruct { parent } | Path::NewtypeVariant { parent } => pointer_of(parent),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{
     cmp::Reverse,
-    collections::BTreeMap,
+    collections::{BTreeMap, HashSet},
     fmt::{self, Display, Formatter},
 };
 
@@ -21,8 +21,8 @@ use itertools::Itertools;
 use serde_json::json;
 
 const MOST_NAMES: usize = 6;
-const FEW_GROUPS: usize = 4;
-const MOST_GROUPS: usize = 8;
+const MOST_GROUPS: usize = 4;
+const MOST_POOLS: usize = 8;
 
 const BOLD: Style = Style::new().bold();
 const FAINT: Style = Style::new().dimmed();
@@ -173,26 +173,21 @@ fn pod_set(f: &mut Formatter<'_>, set: &PodSetForecast) -> fmt::Result {
         row(f, GOOD, "room on", nodes(set.feasible.names().iter(), set.feasible.len()))?;
     }
     let groups = alike(set);
-    // Where some nodes suit the pod, those that its own selector or their taints rule out are beside the point.
-    let is_far = |reasons: &[usize]| reasons.iter().any(|reason| set.refused[*reason].filter <= Filter::NodeAffinity);
-    let near = groups.iter().filter(|(reasons, _)| !is_far(reasons)).count();
-    let shown = if groups.len() <= FEW_GROUPS { groups.len() } else { near.clamp(FEW_GROUPS - 1, MOST_GROUPS) };
-    for (reasons, names) in groups.iter().take(shown) {
-        let (style, label) = if names.iter().all(|name| set.busy.names().iter().any(|busy| **busy == **name)) {
-            (DOUBTFUL, "busy")
-        } else {
-            (BAD, "not on")
-        };
+    let near = groups.iter().filter(|(nearness, ..)| *nearness < Nearness::Elsewhere).count();
+    let shown = if near > 0 || !set.feasible.is_empty() { near.min(MOST_GROUPS) } else { MOST_GROUPS };
+    let shown = if groups.len() == shown + 1 { groups.len() } else { shown };
+    for (nearness, reasons, names) in groups.iter().take(shown) {
+        let (style, label) = if *nearness == Nearness::Busy { (DOUBTFUL, "busy") } else { (BAD, "not on") };
         row(f, style, label, nodes(names.iter(), names.len()))?;
         for Refusal { reason, filter, .. } in reasons.iter().map(|reason| &set.refused[*reason]) {
             writeln!(f, "              {} {FAINT}({filter}){FAINT:#}", Plain(reason))?;
         }
     }
     if let Some(rest) = groups.get(shown..).filter(|rest| !rest.is_empty()) {
-        let more = words::count(rest.iter().map(|(_, names)| names.len()).sum::<usize>(), "more node");
+        let more = words::count(rest.iter().map(|(.., names)| names.len()).sum::<usize>(), "more node");
         row(f, BAD, "not on", format!("{more}; -o json has every reason"))?;
     }
-    for PoolAnswer { pool, outcome, reason, .. } in set.pools.iter().take(MOST_GROUPS) {
+    for PoolAnswer { pool, outcome, reason, .. } in set.pools.iter().take(MOST_POOLS) {
         let style = match outcome {
             PoolOutcome::Grows | PoolOutcome::CouldGrow => GOOD,
             _ if outcome.is_usable() => DOUBTFUL,
@@ -200,7 +195,7 @@ fn pod_set(f: &mut Formatter<'_>, set: &PodSetForecast) -> fmt::Result {
         };
         row(f, style, "pool", format_args!("{pool} {reason}"))?;
     }
-    if let Some(rest) = set.pools.get(MOST_GROUPS..).filter(|rest| !rest.is_empty()) {
+    if let Some(rest) = set.pools.get(MOST_POOLS..).filter(|rest| !rest.is_empty()) {
         row(f, FAINT, "pool", format_args!("{} more; -o json has every reason", rest.len()))?;
     }
     set.room.notes().try_for_each(|note| row(f, FAINT, "note", note))
@@ -218,8 +213,17 @@ fn scale_up(f: &mut Formatter<'_>, all: &[ScaleUp]) -> fmt::Result {
     })
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Nearness {
+    /// It would take the pod if others left.
+    Busy,
+    Selected,
+    /// The pod's own selector, or a taint, rules it out.
+    Elsewhere,
+}
+
 /// Nodes that fail alike, with the positions of their reasons. Those that come nearest to fitting are first.
-fn alike(set: &PodSetForecast) -> Vec<(Vec<usize>, Vec<&str>)> {
+fn alike(set: &PodSetForecast) -> Vec<(Nearness, Vec<usize>, Vec<&str>)> {
     let mut by_node: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     for (reason, refusal) in set.refused.iter().enumerate() {
         refusal.nodes.names().iter().for_each(|node| by_node.entry(node).or_default().push(reason));
@@ -229,13 +233,16 @@ fn alike(set: &PodSetForecast) -> Vec<(Vec<usize>, Vec<&str>)> {
     for reasons in by_node.values_mut().filter(|reasons| reasons.iter().any(is_decisive)) {
         reasons.retain(is_decisive);
     }
-    let groups = by_node.into_iter().map(|(node, reasons)| (reasons, node)).into_group_map();
-    groups
-        .into_iter()
-        .sorted_by_key(|(reasons, nodes)| {
-            (reasons.iter().any(is_decisive), reasons.len(), Reverse(reasons.clone()), nodes.len())
-        })
-        .collect()
+    let busy: HashSet<&str> = set.busy.names().iter().map(|name| &**name).collect();
+    let nearness = |node, reasons: &[usize]| match reasons.iter().any(is_decisive) {
+        true => Nearness::Elsewhere,
+        false if busy.contains(node) => Nearness::Busy,
+        false => Nearness::Selected,
+    };
+    let groups =
+        by_node.into_iter().map(|(node, reasons)| ((nearness(node, &reasons), reasons), node)).into_group_map();
+    let groups = groups.into_iter().map(|((nearness, reasons), nodes)| (nearness, reasons, nodes));
+    groups.sorted_by_key(|(nearness, reasons, _)| (*nearness, reasons.len(), Reverse(reasons.clone()))).collect()
 }
 
 /// Nodes that were only counted have no names.

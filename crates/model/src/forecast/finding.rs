@@ -76,6 +76,8 @@ pub enum Code {
     SchedulerDisagrees,
     /// It depends on whether the API server runs the `PodNodeSelector` plugin.
     PodNodeSelector,
+    /// Its operator acts on it only with a feature gate, and Berth cannot see whether that is on.
+    FeatureGate,
     WorkLimit,
 
     // Something was not checked.

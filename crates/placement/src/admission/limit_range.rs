@@ -3,7 +3,7 @@
 use berth_k8s::{LimitItem, LimitRange, Pod, Requirements};
 use berth_model::{quantity::Quantity, resources::Resources};
 
-use crate::snapshot::Snapshot;
+use crate::{filters::Claimed, snapshot::Snapshot};
 
 pub(super) fn fill(pod: &mut Pod, snapshot: &Snapshot) {
     for range in snapshot.within::<LimitRange>(&pod.metadata.namespace) {
@@ -38,6 +38,7 @@ pub(super) fn faults(pod: &Pod, snapshot: &Snapshot) -> Vec<String> {
                     .all_containers()
                     .map(|one| (format!("container {}", one.name), one.resources.clone()))
                     .collect(),
+                "PersistentVolumeClaim" => claims(pod, snapshot),
                 "Pod" => vec![("the pod".to_owned(), whole(pod))],
                 _ => Vec::new(),
             };
@@ -50,6 +51,15 @@ pub(super) fn faults(pod: &Pod, snapshot: &Snapshot) -> Vec<String> {
         }
     }
     faults
+}
+
+/// Those that are made with the pod. A claim's request is held to the maximum too.
+fn claims(pod: &Pod, snapshot: &Snapshot) -> Vec<(String, Requirements)> {
+    let new = Claimed::by(pod, snapshot).filter(|one| one.is_new).filter_map(|one| {
+        let size: Resources = [("storage".to_owned(), one.claim?.spec.resources.requests.storage)].into();
+        Some((format!("the claim {}", one.name), Requirements { requests: size.clone(), limits: size }))
+    });
+    new.collect()
 }
 
 /// A range does not count a runtime's overhead.

@@ -3,6 +3,7 @@
 mod defaults;
 mod preemption;
 mod sampling;
+mod victims;
 
 use fastrand::Rng;
 

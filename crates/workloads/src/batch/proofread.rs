@@ -1,11 +1,9 @@
 //! Mistakes that Berth's own reading would pass over: misspelt fields, values of the wrong type, memory in millibytes.
 
-use berth_k8s::Pod;
+use berth_k8s::{BadField, Pod};
 use berth_model::{forecast::Code, quantity::Quantity, resources};
 use itertools::Itertools;
 use k8s_openapi::api::core::v1::PodTemplateSpec;
-use serde::Deserialize;
-use serde_ignored::Path;
 use serde_json::Value;
 
 use crate::{
@@ -63,6 +61,7 @@ const POD_FIELDS: &[&str] = &[
     "topologySpreadConstraints",
     "volumes",
 ];
+const WORKLOAD_FIELDS: &[&str] = &["replicas", "parallelism", "completions", "backoffLimit", "strategy", "selector"];
 const HOMES: [(&[&str], &str); 6] = [
     (POD_FIELDS, "the pod template's spec"),
     (
@@ -70,12 +69,9 @@ const HOMES: [(&[&str], &str); 6] = [
         "a container",
     ),
     (&["limits", "requests"], "a container's resources"),
-    (&["cpu", "memory", "nvidia.com/gpu"], "the requests or limits of a container's resources"),
+    (&["cpu", "memory"], "the requests or limits of a container's resources"),
     (&["nodeAffinity", "podAffinity", "podAntiAffinity"], "affinity"),
-    (
-        &["replicas", "parallelism", "completions", "backoffLimit", "strategy", "selector"],
-        "the workload's spec, beside the template",
-    ),
+    (WORKLOAD_FIELDS, "the workload's spec, beside the template"),
 ];
 
 #[derive(Clone)]
@@ -98,15 +94,24 @@ impl Remark {
         Self { is_fatal: false, ..Self::fatal(code, path, advice) }
     }
 
-    /// `None` for a field that Berth has never heard of, which may be a newer one.
-    fn stray(key: &str, path: String) -> Option<Self> {
-        let home = HOMES
-            .iter()
-            .find(|(fields, _)| fields.contains(&key))
-            .map(|(_, home)| format!("is in the wrong place. It belongs in {home}."));
-        let advice = home
-            .or_else(|| nearest(key, PLACEMENT_FIELDS).map(|near| format!("is not a field. Did you mean {near}?")))?;
-        Some(Self::fatal(Code::UnknownField, path, advice))
+    /// A field that Berth has never heard of may be a newer one, and is only a warning.
+    fn unknown(pointer: &str) -> Self {
+        let (parent, key) = pointer.rsplit_once('/').unwrap_or_default();
+        let home = HOMES.iter().find(|(fields, _)| fields.contains(&key));
+        let advice = match (home, nearest(key, PLACEMENT_FIELDS)) {
+            _ if parent == "/spec" && WORKLOAD_FIELDS.contains(&key) => "is not a field of this kind.".to_owned(),
+            (Some((_, home)), _) => format!("is in the wrong place. It belongs in {home}."),
+            (_, Some(near)) if near == key => "is in the wrong place.".to_owned(),
+            (_, Some(near)) => format!("is not a field. Did you mean {near}?"),
+            _ => {
+                return Self::warning(
+                    Code::UnknownField,
+                    json::dotted(pointer),
+                    "is not a field that Kubernetes 1.34 knows.".to_owned(),
+                );
+            }
+        };
+        Self::fatal(Code::UnknownField, json::dotted(pointer), advice)
     }
 }
 
@@ -118,6 +123,9 @@ pub(super) fn remarks(kind: &KindSpec, object: &Value, slots: &[Slot]) -> Vec<Re
         check_template(object, pointer, &mut remarks);
         check_surroundings(object, pointer, &mut remarks);
     }
+    remarks.extend(
+        kind.hooks.unknown_fields(&object["spec"]).iter().map(|field| Remark::unknown(&format!("/spec{field}"))),
+    );
     let vocabulary = if kind.hooks.vocabulary().is_empty() { PLACEMENT_FIELDS } else { kind.hooks.vocabulary() };
     check_spelling(&object["spec"], "/spec", vocabulary, &templates, &mut remarks);
     remarks.into_iter().unique_by(|remark| remark.path.clone()).take(MOST_REMARKS).collect()
@@ -129,7 +137,7 @@ fn check_surroundings(object: &Value, template: &str, remarks: &mut Vec<Remark>)
     for pointer in ends.map(|end| &template[..end]) {
         let keys = object.pointer(pointer).and_then(Value::as_object).into_iter().flat_map(|fields| fields.keys());
         let strays = keys.filter(|key| POD_FIELDS.contains(&key.as_str()));
-        remarks.extend(strays.filter_map(|key| Remark::stray(key, json::dotted(&format!("{pointer}/{key}")))));
+        remarks.extend(strays.map(|key| Remark::unknown(&format!("{pointer}/{key}"))));
     }
 }
 
@@ -138,18 +146,11 @@ fn check_template(object: &Value, pointer: &str, remarks: &mut Vec<Remark>) {
     let Some(found) = object.pointer(pointer) else { return };
     let template = serde_json::json!({ "metadata": found["metadata"], "spec": found["spec"] });
     let at = |path: String| format!("{}.{path}", json::dotted(pointer)).trim_start_matches('.').to_owned();
-    let mut note_unknown = |path: Path| {
-        let field = at(json::dotted(&pointer_of(&path)));
-        let stray = if let Path::Map { key, .. } = &path { Remark::stray(key, field.clone()) } else { None };
-        let unheard_of =
-            || Remark::warning(Code::UnknownField, field, "is not a field that Kubernetes 1.34 knows.".to_owned());
-        remarks.push(stray.unwrap_or_else(unheard_of));
-    };
-    let mut track = serde_path_to_error::Track::new();
-    let tracked = serde_path_to_error::Deserializer::new(&template, &mut track);
-    if let Err(error) = PodTemplateSpec::deserialize(serde_ignored::Deserializer::new(tracked, &mut note_unknown)) {
-        remarks.push(Remark::fatal(Code::InvalidPod, at(track.path().to_string()), format!("has an {error}.")));
-    }
+    let (unknown, fault) = json::unknown_fields::<PodTemplateSpec>(&template);
+    remarks.extend(unknown.into_iter().map(|field| Remark::unknown(&format!("{pointer}{field}"))));
+    remarks.extend(
+        fault.map(|BadField { path, cause }| Remark::fatal(Code::InvalidPod, at(path), format!("has an {cause}."))),
+    );
 
     let spec = json::read_at::<Pod>(object, pointer).unwrap_or_default().spec;
     for (field, containers) in [("containers", &spec.containers), ("initContainers", &spec.init_containers)] {
@@ -171,15 +172,6 @@ fn check_template(object: &Value, pointer: &str, remarks: &mut Vec<Remark>) {
                 }
             }
         }
-    }
-}
-
-fn pointer_of(path: &Path) -> String {
-    match path {
-        Path::Root => String::new(),
-        Path::Seq { parent, index } => format!("{}/{index}", pointer_of(parent)),
-        Path::Map { parent, key } => format!("{}/{key}", pointer_of(parent)),
-        Path::Some { parent } | Path::NewtypeStruct { parent } | Path::NewtypeVariant { parent } => pointer_of(parent),
     }
 }
 

@@ -7,6 +7,7 @@ use berth_model::{
     workload::Restart,
 };
 use berth_placement::pod_set::Coverage;
+use k8s_openapi::api::apps::v1;
 use serde_json::Value;
 
 use super::{
@@ -45,7 +46,7 @@ pub static REPLICA_SET: KindSpec = KindSpec {
     scale_limit: unless_owned,
     queueing: |_| None,
     data: Data::Owned,
-    hooks: &Replicated::Other,
+    hooks: &Replicated::ReplicaSet,
 };
 
 pub static STATEFUL_SET: KindSpec = KindSpec {
@@ -73,7 +74,7 @@ pub static DAEMON_SET: KindSpec = KindSpec {
     scale_limit: |_| ScaleLimit::None,
     queueing: |_| None,
     data: Data::Owned,
-    hooks: &Replicated::Other,
+    hooks: &Replicated::DaemonSet,
 };
 
 api_structs! {
@@ -93,11 +94,22 @@ api_structs! {
 /// The four kinds, as far as the API server's rules for them differ.
 enum Replicated {
     Deployment,
+    ReplicaSet,
     StatefulSet,
-    Other,
+    DaemonSet,
 }
 
 impl Hooks for Replicated {
+    fn unknown_fields(&self, spec: &Value) -> Vec<String> {
+        let read = match self {
+            Self::Deployment => json::unknown_fields::<v1::DeploymentSpec>,
+            Self::ReplicaSet => json::unknown_fields::<v1::ReplicaSetSpec>,
+            Self::StatefulSet => json::unknown_fields::<v1::StatefulSetSpec>,
+            Self::DaemonSet => json::unknown_fields::<v1::DaemonSetSpec>,
+        };
+        read(spec).0
+    }
+
     fn faults(&self, object: &Value) -> Vec<Fault> {
         let Ok(Spec { selector, template, .. }) = json::read_at(object, "/spec") else { return Vec::new() };
         let restarts = &object["spec"]["template"]["spec"]["restartPolicy"];
@@ -123,7 +135,7 @@ impl Hooks for Replicated {
             Self::Deployment => rolling::faults_of_deployment(&object["spec"]["strategy"]),
             // A label of its pods holds the name and a hash.
             Self::StatefulSet => name_fault(names::dns_label(&name_of(object), 52)),
-            Self::Other => Vec::new(),
+            Self::ReplicaSet | Self::DaemonSet => Vec::new(),
         };
         [faults("/spec", rules), own].concat()
     }

@@ -43,6 +43,11 @@ pub(crate) trait Hooks: Sync {
         Vec::new()
     }
 
+    /// JSON pointers to the fields of its spec that Kubernetes' own type lacks.
+    fn unknown_fields(&self, _spec: &Value) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The kind's own fields that Berth knows, by which a misspelt one is told from a new one.
     fn vocabulary(&self) -> &'static [&'static str] {
         &[]

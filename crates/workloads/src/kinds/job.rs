@@ -3,6 +3,7 @@
 use berth_k8s::{BadField, Resource, api_structs};
 use berth_model::{names, workload::Restart};
 use berth_placement::pod_set::Pace;
+use k8s_openapi::api::batch::v1;
 use serde_json::Value;
 
 use super::{
@@ -112,6 +113,10 @@ pub(super) fn has_subdomain(object: &Value, spec: &str) -> bool {
 struct JobHooks;
 
 impl Hooks for JobHooks {
+    fn unknown_fields(&self, spec: &Value) -> Vec<String> {
+        json::unknown_fields::<v1::JobSpec>(spec).0
+    }
+
     fn faults(&self, object: &Value) -> Vec<Fault> {
         // A label of its pods holds the name.
         [name_fault(names::label_value(&name_of(object))), faults_of_spec(object, "/spec")].concat()
@@ -121,6 +126,10 @@ impl Hooks for JobHooks {
 struct CronJobHooks;
 
 impl Hooks for CronJobHooks {
+    fn unknown_fields(&self, spec: &Value) -> Vec<String> {
+        json::unknown_fields::<v1::CronJobSpec>(spec).0
+    }
+
     fn faults(&self, object: &Value) -> Vec<Fault> {
         let schedule = object["spec"]["schedule"].as_str().unwrap_or_default();
         let is_cron = schedule.starts_with('@') || schedule.contains("TZ=") || schedule.split_whitespace().count() == 5;

@@ -2,6 +2,7 @@
 
 use berth_k8s::{BadField, Pod};
 use berth_model::{
+    forecast::Code,
     layers::{Conflict, Layer, Source},
     template::Template,
 };
@@ -58,10 +59,12 @@ pub(super) fn merge(manifest: Manifest, snapshot: &Snapshot) -> Result<Rendered,
         applied::record(&mut object, &record);
     }
     let general = warnings(&slots, &namespace, snapshot);
+    let (doubts, objections) = kind.objections(&object).into_iter().partition(|one| one.code == Code::FeatureGate);
     Ok(Rendered {
         warnings: [completion.warnings, cluster.warnings, general].concat(),
         errors: cluster.errors.into_iter().unique_by(|error| error.message.clone()).collect(),
-        rejections: [completion.rejections, kind.objections(&object)].concat(),
+        rejections: [completion.rejections, objections].concat(),
+        doubts,
         delays: Vec::new(),
         completed: completion.fields,
         is_advised: true,

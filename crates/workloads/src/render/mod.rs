@@ -64,6 +64,8 @@ pub struct Rendered {
     pub rejections: Vec<Finding>,
     /// Why its pods cannot be made yet.
     pub delays: Vec<Finding>,
+    /// Why its operator may make no pods.
+    pub(crate) doubts: Vec<Finding>,
     pub warnings: Vec<Finding>,
     pub(crate) completed: Vec<Completed>,
     /// The bytes that the layers gave it.
@@ -128,6 +130,7 @@ impl Rendered {
             assignment: self.queued.as_ref().map(|queued| &queued.assignment),
             reliance: self.reliance(snapshot),
             delays: &self.delays,
+            doubts: &self.doubts,
             terms,
         };
         let mut outlook = forecast::forecast_after(&prior, snapshot, &self.pod_sets);

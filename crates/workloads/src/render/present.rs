@@ -65,8 +65,20 @@ fn current<'a>(
     let at = if slot.origin == Origin::Controller { slot.template.as_str() } else { "/spec" };
     let is_same = |old: &Value| [old, object].map(|one| one.pointer(at).map(without_nulls)).into_iter().all_equal();
     let following = || {
-        let wanted = Recipe::of(&slot.declared(object).unwrap_or_default());
-        present.iter().copied().filter(|(_, pod)| pod.recipe.follows(&wanted)).collect_vec()
+        let declared = slot.declared(object).unwrap_or_default();
+        let wanted = Recipe::of(&declared);
+        // An operator overrules some labels, and a bare pod's change in place.
+        let mut labels = declared.metadata.labels;
+        labels.retain(|key, _| {
+            slot.origin == Origin::Controller
+                && !slot.extra_labels.contains_key(key)
+                && !slot.selector.contains_key(key)
+        });
+        present
+            .iter()
+            .copied()
+            .filter(|(_, pod)| pod.recipe.follows(&wanted) && pod.labels.includes(&labels))
+            .collect_vec()
     };
     match revision {
         _ if present.is_empty() => Vec::new(),

@@ -14,7 +14,7 @@ use berth_model::{
 };
 use berth_placement::{
     layers::Contribution,
-    pod_set::PodSet,
+    pod_set::{Pace, PodSet},
     queue::{self, Assignment},
     snapshot::Snapshot,
 };
@@ -75,7 +75,13 @@ impl Rendered {
             let rules = rules.iter().filter_map(|rule| rule::layer(rule, &self.namespace, name, snapshot));
             let rules =
                 rules.map(|layer| Contribution { from: layer.from.clone().admitted_as(Admitter::Rule), ..layer });
-            let added = Additions::of(assignment.flavors_of(name, snapshot), rules);
+            let flavors = assignment.flavors_of(name, snapshot);
+            let is_topological = flavors.iter().any(|flavor| !flavor.spec.topology_name.is_empty());
+            let added = Additions::of(flavors, rules);
+            // Kueue then admits it only if it finds nodes for all its pods.
+            if is_topological && self.slots[set].pace == Pace::Waves {
+                (self.slots[set].pace, self.pod_sets[set].pace) = (Pace::Together, Pace::Together);
+            }
             self.start(set, &added, snapshot)?;
             additions.push(added);
         }

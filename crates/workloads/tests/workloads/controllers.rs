@@ -49,7 +49,7 @@ fn quota_gives_back_what_the_old_pods_hold_and_only_once_they_go() {
 #[test]
 fn a_ray_services_second_cluster_needs_room_beside_the_first() {
     let head = running("p", ("RayCluster", "x-abcde"), "a", 6, "nodeSelector: {pool: a}")
-        .replace("app: x", "ray.io/node-type: head, ray.io/group: headgroup");
+        .replace("app: x", "app: x, ray.io/node-type: head, ray.io/group: headgroup");
     let service = |image, strategy| {
         let cluster = format!("headGroupSpec: {{{}}}", pods_of(image, 6, "nodeSelector: {pool: a}"));
         [format!(
@@ -105,4 +105,13 @@ fn a_group_of_workers_may_be_called_head() {
         explained(&[format!("{{kind: RayCluster, metadata: {{name: x}}, spec: {{{spec}}}}}")], &[]).remove(0);
     let sets: Vec<_> = forecast.pod_sets.iter().map(|set| (set.name.as_str(), set.count)).collect();
     assert_eq!(sets, [("head", 1), ("head-workers", 2)]);
+}
+
+#[test]
+fn a_ray_job_needs_a_cluster_and_a_feature_that_is_off_by_default_is_unknown() {
+    let job =
+        |spec: &str| [format!("{{kind: RayJob, metadata: {{name: x}}, spec: {{submissionMode: HTTPMode, {spec}}}}}")];
+    expect(&job(""), &[], "rejected", "needs a rayClusterSpec or a clusterSelector");
+    let cluster = format!("rayClusterSpec: {{headGroupSpec: {{{}}}, networkPolicy: {{}}}}", pods_of("i", 1, ""));
+    expect(&job(&cluster), &[], "unknown", "RayClusterNetworkPolicy");
 }

@@ -101,7 +101,7 @@ fn what_the_operator_would_make_no_pods_for_is_rejected() {
         kind.objections(&object).into_iter().map(|finding| finding.message).collect::<String>()
     };
     assert_eq!(objections(&RAY_CLUSTER, 53, "workerGroupSpecs: [{minReplicas: 1, maxReplicas: 1, suspend: true}]"), "");
-    assert_eq!(objections(&RAY_JOB, 47, "{suspend: true, shutdownAfterJobFinishes: true}"), "");
+    assert_eq!(objections(&RAY_JOB, 47, "{suspend: true, shutdownAfterJobFinishes: true, rayClusterSpec: {}}"), "");
     let selects = "clusterSelector: {ray.io/cluster: a}";
     for (kind, name, spec, words) in [
         (&RAY_CLUSTER, 54, "", "at most 53 characters"),

@@ -20,6 +20,8 @@ fn a_common_mistake_is_rejected_at_its_field() {
             "spec.tolerations is in the wrong place. It belongs in the pod template's spec",
         ),
         ("name: c,", "name: c, nodeSelector: {},", "It belongs in the pod template's spec"),
+        ("selector:", "parallelism: 2, selector:", "spec.parallelism is not a field of this kind"),
+        ("selector:", "resources: {}, selector:", "It belongs in a container"),
         ("hostname: h", "env: []", "It belongs in a container"),
         ("name: c,", "name: c, limits: {},", "It belongs in a container's resources"),
     ] {

@@ -47,6 +47,13 @@ fn each_pod_of_a_stateful_set_follows_the_claim_of_its_ordinal() {
 }
 
 #[test]
+fn a_new_claim_is_held_to_the_namespaces_limit_range() {
+    let limits = "limits: [{type: PersistentVolumeClaim, max: {storage: 500Mi}}]";
+    let range = format!("{{kind: LimitRange, metadata: {{name: r, namespace: team}}, spec: {{{limits}}}}}");
+    expect(&stateful_set(1, ""), &[class("disk"), range], "rejected", "allows at most 500Mi");
+}
+
+#[test]
 fn a_class_without_a_provisioner_has_only_the_volumes_that_exist() {
     let objects = [class("kubernetes.io/no-provisioner"), volume("one", "a", ""), volume("two", "a", "")];
     expect(&stateful_set(2, ""), &objects, "fits", "");

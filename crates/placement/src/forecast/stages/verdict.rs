@@ -24,6 +24,8 @@ pub struct Prior<'a> {
     pub is_rejected: bool,
     /// Why its pods cannot be made yet.
     pub delays: &'a [Finding],
+    /// Why they may never be made.
+    pub doubts: &'a [Finding],
     /// Set if Kueue would queue it.
     pub assignment: Option<&'a Assignment>,
     /// What the layers and the queue rest on.
@@ -33,7 +35,7 @@ pub struct Prior<'a> {
 
 pub(in crate::forecast) fn decide(assessment: Assessment, prior: &Prior, snapshot: &Snapshot) -> Outlook {
     let verdict = assessment.verdict();
-    let Assessment { sets, cleanups, scale_up, victims, errors, warnings, doubts, reliance, aftermath, .. } =
+    let Assessment { sets, cleanups, scale_up, victims, errors, warnings, mut doubts, reliance, aftermath, .. } =
         assessment;
     let mut outlook = Outlook { verdict, sets, scale_up, victims, errors, warnings, aftermath };
     if effort::is_spent() && verdict != Verdict::Fits && !verdict.blocks() {
@@ -42,6 +44,7 @@ pub(in crate::forecast) fn decide(assessment: Assessment, prior: &Prior, snapsho
     }
     qualify(&mut outlook, &reliance, snapshot);
     cleanups.into_iter().for_each(|(index, set)| outlook.sets.insert(index, set));
+    doubts.extend_from_slice(prior.doubts);
     if !doubts.is_empty() {
         outlook.verdict = outlook.verdict.max(Verdict::Unknown);
         (if outlook.verdict == Verdict::Unknown { &mut outlook.errors } else { &mut outlook.warnings }).extend(doubts);

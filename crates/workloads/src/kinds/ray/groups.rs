@@ -2,6 +2,7 @@
 
 use berth_k8s::{BadField, Container, Requirements, api_structs};
 use berth_model::{StringMap, forecast::Growth, launch::RayCluster};
+use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
 use crate::{
@@ -43,10 +44,16 @@ api_structs! {
         labels: StringMap,
         suspend: bool,
         replicas: u32,
+        #[serde(deserialize_with = "at_least_zero")]
         min_replicas: u32,
         max_replicas: Option<u32>,
         num_of_hosts: Option<u32>,
     }
+}
+
+/// The API server stores a negative bound, and the operator objects to it.
+fn at_least_zero<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    Ok(Option::<i32>::deserialize(deserializer)?.unwrap_or_default().max(0).unsigned_abs())
 }
 
 /// The head, then each worker group, of the spec at a JSON pointer.

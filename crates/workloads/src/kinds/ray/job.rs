@@ -92,7 +92,8 @@ impl Hooks for RayJob {
 fn slots(object: &Value) -> Result<Vec<Slot>, BadField> {
     let (name, spec) = (name_of(object), &object["spec"]);
     let selects = spec["clusterSelector"].as_object().is_some_and(|selector| !selector.is_empty());
-    let mut slots = if selects { Vec::new() } else { groups::slots(object, CLUSTER, Maker::Under(name.clone()))? };
+    let has_cluster = !selects && spec["rayClusterSpec"].is_object();
+    let mut slots = if has_cluster { groups::slots(object, CLUSTER, Maker::Under(name.clone()))? } else { Vec::new() };
     let resources = Requirements { requests: size(500, 200), limits: size(1000, 1024) };
     let default = Container { name: CONTAINER.to_owned(), resources, ..Container::default() };
     match (mode(object), slots.first_mut()) {

@@ -1,6 +1,6 @@
 //! A cluster's groups, its autoscaler and its fault tolerance.
 
-use berth_model::names;
+use berth_model::{forecast::Code, names};
 use serde_json::Value;
 
 use super::{Objections, autoscales, groups, has_entries, has_text, is_at_least, is_negative, ray_container, variable};
@@ -47,6 +47,16 @@ impl Objections {
         self.refuse_variables("the autoscaler", options, &["KUBERAY_GEN_AUTOSCALER_START_CMD"]);
         self.check_fault_tolerance(spec, annotations);
         self.check_options(spec);
+        let gated = [
+            (spec["historyServerOptions"].is_object(), "RayClusterHistoryServer"),
+            (spec["networkPolicy"].is_object(), "RayClusterNetworkPolicy"),
+            (spec["tlsOptions"].is_object(), "RayClusterMTLS"),
+            (spec["gcsFaultToleranceOptions"]["backend"] == "rocksdb", "GCSFaultToleranceEmbeddedStorage"),
+        ];
+        self.0.extend(gated.into_iter().filter(|(is_used, _)| *is_used).map(|(_, gate)| {
+            Code::FeatureGate
+                .says(format!("KubeRay makes its pods only with the feature gate {gate}, which is off by default."))
+        }));
     }
 
     fn check_group(&mut self, name: &str, group: &Value) {
@@ -65,6 +75,7 @@ impl Objections {
             ),
             (!params["labels"].is_null(), "has labels in rayStartParams, which belong in its field labels"),
             (!labels.all(|(key, value)| is_label(key, value)), "has labels that Kubernetes would not take"),
+            (is_negative(&group["minReplicas"]), "has a negative minReplicas"),
             (is_negative(&group["idleTimeoutSeconds"]), "has a negative idleTimeoutSeconds"),
         ];
         faults.into_iter().for_each(|(is_wrong, fault)| self.when(is_wrong, format_args!("{name} {fault}")));

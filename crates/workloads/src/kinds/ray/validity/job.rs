@@ -20,6 +20,7 @@ impl Objections {
         let is_positive = |field: &str| spec[field].as_i64() > Some(0);
         let restarts = &spec["rayClusterSpec"]["headGroupSpec"]["template"]["spec"]["restartPolicy"];
         let faults = [
+            (!selects && !spec["rayClusterSpec"].is_object(), "it needs a rayClusterSpec or a clusterSelector"),
             (is_suspended && !shuts_down, "suspend needs shutdownAfterJobFinishes"),
             (
                 is_positive("ttlSecondsAfterFinished") && !shuts_down,

@@ -1,6 +1,4 @@
 //! What the API server stores and the KubeRay operator then makes no pods for.
-//!
-//! A field behind a feature gate that is off by default is judged as if the gate were on.
 
 mod cluster;
 mod job;
