@@ -20,12 +20,12 @@ impl Api {
             limit_bytes: Some(most_bytes.into()),
             ..LogParams::default()
         };
-        let (name, mut bytes) = (plain(&kind, pod)?, Vec::new());
+        let (name, mut bytes) = (plain(kind, pod)?, Vec::new());
         let read = async {
             let stream = Box::pin(pods.log_stream(name, &params).await?);
             stream.take(most_bytes.into()).read_to_end(&mut bytes).await.map_err(kube::Error::ReadEvents)
         };
-        send_about(&kind, pod, read).await?;
+        send_about(kind, pod, read).await?;
         Ok(bytes)
     }
 }

@@ -32,7 +32,7 @@ impl Member {
             )
             .await?;
         for resource in resources {
-            self.cluster.check_installed(&resource).await?;
+            self.cluster.check_installed(resource).await?;
         }
         Ok(preview)
     }

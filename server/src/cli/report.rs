@@ -9,8 +9,8 @@ use std::{
 use anstyle::{AnsiColor, Style};
 use berth_model::{
     forecast::{
-        Change, Completed, Filter, Forecast, PodSetForecast, PoolAnswer, PoolOutcome, QueueForecast, Refusal, ScaleUp,
-        Verdict,
+        Change, Completed, Forecast, Nearness, PodSetForecast, PoolAnswer, PoolOutcome, QueueForecast, Refusal,
+        ScaleUp, Verdict,
     },
     layers::Layer,
     resources, words,
@@ -173,18 +173,18 @@ fn pod_set(f: &mut Formatter<'_>, set: &PodSetForecast) -> fmt::Result {
         row(f, GOOD, "room on", nodes(set.feasible.names().iter(), set.feasible.len()))?;
     }
     let groups = alike(set);
-    let near = groups.iter().filter(|(nearness, ..)| *nearness < Nearness::Elsewhere).count();
+    let near = groups.iter().filter(|(failure, _)| failure.nearness == Nearness::Selected).count();
     let shown = if near > 0 || !set.feasible.is_empty() { near.min(MOST_GROUPS) } else { MOST_GROUPS };
     let shown = if groups.len() == shown + 1 { groups.len() } else { shown };
-    for (nearness, reasons, names) in groups.iter().take(shown) {
-        let (style, label) = if *nearness == Nearness::Busy { (DOUBTFUL, "busy") } else { (BAD, "not on") };
+    for (Failure { is_busy, reasons, .. }, names) in groups.iter().take(shown) {
+        let (style, label) = if *is_busy { (DOUBTFUL, "busy") } else { (BAD, "not on") };
         row(f, style, label, nodes(names.iter(), names.len()))?;
         for Refusal { reason, filter, .. } in reasons.iter().map(|reason| &set.refused[*reason]) {
             writeln!(f, "              {} {FAINT}({filter}){FAINT:#}", Plain(reason))?;
         }
     }
     if let Some(rest) = groups.get(shown..).filter(|rest| !rest.is_empty()) {
-        let more = words::count(rest.iter().map(|(.., names)| names.len()).sum::<usize>(), "more node");
+        let more = words::count(rest.iter().map(|(_, names)| names.len()).sum::<usize>(), "more node");
         row(f, BAD, "not on", format!("{more}; -o json has every reason"))?;
     }
     for PoolAnswer { pool, outcome, reason, .. } in set.pools.iter().take(MOST_POOLS) {
@@ -213,36 +213,32 @@ fn scale_up(f: &mut Formatter<'_>, all: &[ScaleUp]) -> fmt::Result {
     })
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Nearness {
-    /// It would take the pod if others left.
-    Busy,
-    Selected,
-    /// The pod's own selector, or a taint, rules it out.
-    Elsewhere,
+/// What nodes that fail alike have in common.
+#[derive(PartialEq, Eq, Hash)]
+struct Failure {
+    nearness: Nearness,
+    /// They would take the pod if others left.
+    is_busy: bool,
+    /// By their positions in `refused`.
+    reasons: Vec<usize>,
 }
 
-/// Nodes that fail alike, with the positions of their reasons. Those that come nearest to fitting are first.
-fn alike(set: &PodSetForecast) -> Vec<(Nearness, Vec<usize>, Vec<&str>)> {
+/// Those that come nearest to fitting are first.
+fn alike(set: &PodSetForecast) -> Vec<(Failure, Vec<&str>)> {
     let mut by_node: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     for (reason, refusal) in set.refused.iter().enumerate() {
         refusal.nodes.names().iter().for_each(|node| by_node.entry(node).or_default().push(reason));
     }
-    // What is in use on a node is beside the point if the pod could not go there anyway.
-    let is_decisive = |reason: &usize| set.refused[*reason].filter <= Filter::NodeAffinity;
-    for reasons in by_node.values_mut().filter(|reasons| reasons.iter().any(is_decisive)) {
-        reasons.retain(is_decisive);
-    }
     let busy: HashSet<&str> = set.busy.names().iter().map(|name| &**name).collect();
-    let nearness = |node, reasons: &[usize]| match reasons.iter().any(is_decisive) {
-        true => Nearness::Elsewhere,
-        false if busy.contains(node) => Nearness::Busy,
-        false => Nearness::Selected,
-    };
-    let groups =
-        by_node.into_iter().map(|(node, reasons)| ((nearness(node, &reasons), reasons), node)).into_group_map();
-    let groups = groups.into_iter().map(|((nearness, reasons), nodes)| (nearness, reasons, nodes));
-    groups.sorted_by_key(|(nearness, reasons, _)| (*nearness, reasons.len(), Reverse(reasons.clone()))).collect()
+    let of = |reason: &usize| set.refused[*reason].filter.nearness();
+    let failures = by_node.into_iter().map(|(node, mut reasons)| {
+        let nearness = reasons.iter().map(of).max().unwrap_or(Nearness::Selected);
+        // What is in use on a node is beside the point if the pod could not go there anyway.
+        reasons.retain(|reason| nearness == Nearness::Selected || of(reason) > Nearness::Selected);
+        (Failure { nearness, is_busy: busy.contains(node), reasons }, node)
+    });
+    let groups = failures.into_group_map().into_iter();
+    groups.sorted_by_key(|(it, _)| (!it.is_busy, it.nearness, it.reasons.len(), Reverse(it.reasons.clone()))).collect()
 }
 
 /// Nodes that were only counted have no names.

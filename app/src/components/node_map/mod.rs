@@ -6,7 +6,7 @@ mod notes;
 mod tile;
 
 use berth_model::{
-    forecast::PoolOutcome,
+    forecast::{Nearness, PoolOutcome},
     node_map::{GrowingPool, NodeGroup, NodeMap, TileState},
     words,
 };
@@ -20,6 +20,7 @@ pub use self::{
 use crate::{routes::Route, visit::Visit};
 
 const MOST_NEW_TILES: u32 = 40;
+const NAMED_GROUPS: usize = 4;
 /// On the fleet's page. Beside a form there is half the room.
 const DOTS_ACROSS: usize = 80;
 
@@ -32,13 +33,34 @@ pub fn NodeMapView(
     fleet: Option<Visit>,
 ) -> impl IntoView {
     let growing = |grows| map.growing.iter().filter(move |pool| (pool.new_nodes > 0) == grows).map(growing_row);
-    let today = map.groups.iter().map(|group| group_row(group, &map, fleet.as_ref()));
+    let (near, far) = if fleet.is_some() { (&map.groups[..], &[][..]) } else { near_and_far(&map.groups) };
+    let today = near.iter().map(|group| group_row(group, &map, fleet.as_ref()));
     let rows = growing(true).chain(today).chain(growing(false)).collect_view();
     let more = if fleet.is_some() { 0 } else { map.total.saturating_sub(map.groups.len()) };
     let more = (more > 0).then(|| view! { <small>{format!("{} not shown.", words::count(more, "more pool"))}</small> });
     let legend = || legend(&map);
-    view! { {fleet.is_some().then(legend)} <ul class="pools">{rows}</ul> {more} {fleet.is_none().then(legend)} }
+    view! { {fleet.is_some().then(legend)} <ul class="pools">{rows}</ul> {folded(far, &map)} {more} {fleet.is_none().then(legend)} }
         .into_any()
+}
+
+/// The far groups are those that the pods do not select, if there are several and some other group is nearer.
+fn near_and_far(groups: &[NodeGroup]) -> (&[NodeGroup], &[NodeGroup]) {
+    let near = groups.len() - groups.iter().rev().take_while(|group| group.nearness == Nearness::Elsewhere).count();
+    groups.split_at(if near > 0 && groups.len() > near + 1 { near } else { groups.len() })
+}
+
+fn folded(far: &[NodeGroup], map: &NodeMap) -> Option<AnyView> {
+    (!far.is_empty()).then(|| {
+        let names = words::list(far.iter().map(|group| &group.name), NAMED_GROUPS);
+        let nodes = words::count(far.iter().map(|group| group.nodes).sum::<usize>(), "node");
+        view! {
+            <details class="far-pools">
+                <summary>{format!("Not selected: {nodes} in {names}")}</summary>
+                <ul class="pools">{far.iter().map(|group| group_row(group, map, None)).collect_view()}</ul>
+            </details>
+        }
+        .into_any()
+    })
 }
 
 fn legend(map: &NodeMap) -> AnyView {

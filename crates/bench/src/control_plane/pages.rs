@@ -75,7 +75,7 @@ pub async fn measure(options: &Options) -> Result<()> {
     let sandbox = super::start(options.dir.as_deref().unwrap_or(scratch.path()), &fleet).await?;
     sandbox.install_definitions().await?;
     for (resource, object) in furniture::all() {
-        create(&sandbox.client(), &resource, &object).await?;
+        create(&sandbox.client(), resource, &object).await?;
     }
     let server = server::start(berth, &sandbox.kubeconfig()).await?;
     time(&server.url, &options.skip).await?;

@@ -26,6 +26,26 @@ pub enum Filter {
     InterPodAffinity,
 }
 
+/// How near a node comes to taking a pod, nearest first. It is as far as the farthest filter that it fails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Nearness {
+    Selected,
+    /// The pod selects it, but a taint or a cordon keeps the pod out.
+    Barred,
+    /// The pod does not select it.
+    Elsewhere,
+}
+
+impl Filter {
+    pub fn nearness(self) -> Nearness {
+        match self {
+            Self::NodeName | Self::NodeAffinity => Nearness::Elsewhere,
+            Self::NodeUnschedulable | Self::TaintToleration => Nearness::Barred,
+            _ => Nearness::Selected,
+        }
+    }
+}
+
 /// Why a node would not take a pod. None of it names another pod, which may be another tenant's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]

@@ -1,7 +1,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::forecast::PoolAnswer;
+use crate::forecast::{Nearness, PoolAnswer};
 
 mod meters;
 
@@ -46,6 +46,9 @@ pub struct NodeGroup {
     /// In the same order. A large group has fewer tiles than nodes.
     pub tiles: Vec<Tile>,
     pub reasons: Vec<SharedReason>,
+    /// That of its nearest node.
+    #[serde(skip)]
+    pub nearness: Nearness,
 }
 
 /// Nodes that are in the same state.

@@ -57,6 +57,10 @@ impl SetOutlook {
     pub fn withdraw(&mut self, verdict: Verdict) {
         (self.verdict, self.placed, self.shortage, self.room.growth) = (verdict, 0, None, None);
         self.reason = None;
+        self.land_nowhere();
+    }
+
+    pub(super) fn land_nowhere(&mut self) {
         self.landing.clear();
         self.alternatives = NodeSet::default();
     }

@@ -57,8 +57,8 @@ impl SetOutlook {
         let names = nodes.names(&self.destinations());
         let (count, list) = (names.len(), words::list(&names, 3));
         (!self.landing.is_empty()).then(|| match (self.is_left_open(), self.count) {
-            (true, 1) => format!("It lands on one of these {count} nodes, by the scheduler's chance: {list}."),
-            (true, _) => format!("Each pod lands on one of these {count} nodes, by the scheduler's chance: {list}."),
+            (true, 1) => format!("The scheduler picks one of these {count} nodes: {list}."),
+            (true, _) => format!("For each pod the scheduler picks one of these {count} nodes: {list}."),
             (false, _) => format!("The scheduler picks {list}."),
         })
     }

@@ -72,6 +72,16 @@ fn an_overlay_puts_the_best_groups_first_and_keeps_each_nodes_reasons() {
 }
 
 #[test]
+fn a_group_that_only_a_taint_rules_out_comes_before_those_that_are_not_selected() {
+    let snapshot = cluster();
+    let outlook =
+        forecast::forecast(&snapshot, &[set("web", 1, &format!("nodeSelector: {{pool: g}}, {}", asking("cpu: 1")))]);
+    let map = outlook.sets[0].map(&snapshot, &[]);
+    let groups = map.groups.iter().map(|group| format!("{} {:?}", group.name, group.nearness)).join(", ");
+    assert_eq!(groups, "g Barred, a Elsewhere, no such label Elsewhere");
+}
+
+#[test]
 fn a_large_fleet_has_few_tiles_and_pages_reach_every_node_once() {
     let node = |n: usize| node(&format!("n{n}"), &format!("pool: p{}, rack: r{}", n % 2, n % 20), "", "");
     let snapshot: Snapshot = (0..1000).map(node).collect();

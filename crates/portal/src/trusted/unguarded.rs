@@ -61,7 +61,7 @@ impl ClusterHandle {
     /// Fails only if the cluster says that it lacks the kind. One that does not answer still gets a stale forecast.
     pub(crate) async fn check_installed(&self, resource: &Resource) -> Result<(), Problem> {
         let seen = || self.portal().installed.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if seen().get(&resource).is_some_and(|at| at.elapsed() < INSTALLED_FOR) {
+        if seen().get(resource).is_some_and(|at| at.elapsed() < INSTALLED_FOR) {
             return Ok(());
         }
         let asked = tokio::time::timeout(DISCOVERY_PATIENCE, self.api().check_installed(resource)).await;

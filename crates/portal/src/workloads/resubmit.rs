@@ -61,7 +61,7 @@ impl NamespaceHandle {
         let (resource, mut name) = (&kind_of(workload)?.resource, workload.name.clone());
         for _ in 0..MOST_NAMES_TRIED {
             name = running::next_name(&name);
-            if self.api().get(&resource, self.scope(), &name).await.is_err() {
+            if self.api().get(resource, self.scope(), &name).await.is_err() {
                 break;
             }
         }

@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::proofread::{MOST_REMARKS, Remark};
 use crate::{
     json::{self, items},
-    kinds::{Fault, Form, Slot, faults, name_fault},
+    kinds::{Check, Fault, Form, Slot, faults, name_fault},
     render::Rendered,
 };
 
@@ -103,7 +103,7 @@ fn of_container(at: &str, container: &Value, volumes: &[&Value]) -> Vec<Fault> {
         ),
     ];
     let mut all = faults(at, rules);
-    let mut check = |list: &str, rules: &dyn Fn(&Value) -> Vec<(bool, &'static str, &'static str)>| {
+    let mut check = |list: &str, rules: &dyn Fn(&Value) -> Vec<Check<'static>>| {
         for (index, item) in items(&container[list]).iter().enumerate() {
             all.extend(faults(&format!("{at}/{list}/{index}"), rules(item)));
         }

@@ -57,8 +57,11 @@ pub(crate) trait Hooks: Sync {
 /// A JSON pointer, and what is wrong there as a clause that follows the field's name.
 pub(crate) type Fault = (String, String);
 
+/// Whether a field is at fault, its path, and what it has to be.
+pub(crate) type Check<'a> = (bool, &'a str, &'a str);
+
 /// The faults whose condition holds.
-pub(crate) fn faults<'a>(at: &str, rules: impl IntoIterator<Item = (bool, &'a str, &'a str)>) -> Vec<Fault> {
+pub(crate) fn faults<'a>(at: &str, rules: impl IntoIterator<Item = Check<'a>>) -> Vec<Fault> {
     let broken = rules.into_iter().filter(|(is_broken, ..)| *is_broken);
     broken.map(|(_, field, advice)| (format!("{at}/{field}"), advice.to_owned())).collect()
 }

@@ -23,7 +23,7 @@ use berth_model::{
 use serde_json::Value;
 
 pub(crate) use self::{
-    hooks::{Completion, Fault, Hooks, NoHooks, Variable, faults},
+    hooks::{Check, Completion, Fault, Hooks, NoHooks, Variable, faults},
     queueing::ADMISSION_GATE,
     spec::{Data, Ends, Lineage, Trace},
 };

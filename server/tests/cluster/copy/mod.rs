@@ -134,7 +134,9 @@ impl RunningCopy {
 
     async fn check(&self, expected: &[Value]) {
         self.await_garbage_collection().await;
-        for (live, expected) in forecasts(self.berth().arg("explain")).await.iter().zip_eq(expected) {
+        for (mut live, expected) in forecasts(self.berth().arg("explain")).await.into_iter().zip_eq(expected) {
+            // A file has no API server to ask.
+            live["errors"].as_array_mut().unwrap().retain(|error| error["code"] != "dry-run-failed");
             assert_eq!(live.to_string(), expected.to_string());
         }
         let phases = self.kubectl("get pods,pvc,pv -A -o jsonpath={.items[*].status.phase}", "").await;

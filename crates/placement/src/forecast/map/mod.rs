@@ -7,7 +7,7 @@ mod search;
 use std::{cmp::Reverse, collections::HashMap};
 
 use berth_model::{
-    forecast::{PoolAnswer, PoolOutcome, ScaleUp},
+    forecast::{Nearness, PoolAnswer, PoolOutcome, ScaleUp},
     node_map::{GrowingPool, Measure, Meters, NodeGroup, NodeMap, Run, SharedReason, Tile, TileState},
     paging,
 };
@@ -150,6 +150,7 @@ impl<'a> Chart<'a> {
             runs: states.dedup_with_count().map(|(nodes, state)| Run { state, nodes }).collect(),
             tiles: shown.map(|node| self.tile(node)).collect(),
             reasons: reasons.filter(|shared| shared.nodes > 0).collect(),
+            nearness: group.members.first().map_or(Nearness::Elsewhere, |best| self.nearness(*best)),
         }
     }
 
@@ -178,9 +179,14 @@ impl<'a> Chart<'a> {
         }
     }
 
+    fn nearness(&self, node: NodeId) -> Nearness {
+        let against = self.refused.iter().filter(|barrier| barrier.nodes.contains(node));
+        against.map(|barrier| barrier.cause.filter().nearness()).max().unwrap_or(Nearness::Selected)
+    }
+
     /// Best first: the more pods land on a node the better.
-    fn rank(&self, node: NodeId) -> (TileState, Reverse<u32>) {
-        (self.state(node), Reverse(self.pods(node)))
+    fn rank(&self, node: NodeId) -> (TileState, Reverse<u32>, Nearness) {
+        (self.state(node), Reverse(self.pods(node)), self.nearness(node))
     }
 
     fn growing(&self) -> Vec<GrowingPool> {

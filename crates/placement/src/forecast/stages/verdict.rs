@@ -7,7 +7,7 @@ use berth_model::forecast::{Code, Finding, Verdict};
 use super::Candidate;
 use crate::{
     effort,
-    forecast::{Assessment, Outlook, Reliance, Terms, shortage::Tally},
+    forecast::{Assessment, Outlook, Reliance, SetOutlook, Terms, shortage::Tally},
     pod_set::Coverage,
     queue::Assignment,
     snapshot::Snapshot,
@@ -59,6 +59,7 @@ pub(in crate::forecast) fn decide(assessment: Assessment, prior: &Prior, snapsho
     qualify(&mut outlook, &prior.reliance, snapshot);
     if prior.is_rejected {
         outlook.hold(Verdict::Rejected, &[]);
+        outlook.sets.iter_mut().for_each(SetOutlook::land_nowhere);
     }
     if prior.has_conflict {
         outlook.hold(Verdict::Conflict, &[]);
