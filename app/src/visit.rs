@@ -23,7 +23,7 @@ use serde::de::DeserializeOwned;
 use crate::{
     appearance::Appearance,
     forms::{self, Draft, Intent, PLAN, Rows},
-    urls,
+    routes, urls,
 };
 
 #[derive(Clone)]
@@ -146,6 +146,15 @@ impl Visit {
     /// Its address without the base path or the appearance.
     pub fn place(&self) -> String {
         Appearance::default().put_on(self.request.uri.path_and_query().map_or("", |own| own.as_str()))
+    }
+
+    /// The part of its place that is below the namespace.
+    pub fn rest(&self) -> String {
+        self.place().splitn(4, '/').nth(3).filter(|_| !self.ns.is_empty()).unwrap_or_default().to_owned()
+    }
+
+    pub fn is_widget(&self) -> bool {
+        routes::is_widget(&self.rest())
     }
 
     pub fn url(&self) -> String {

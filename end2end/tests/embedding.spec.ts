@@ -162,6 +162,54 @@ test("the picker and the forecast work alone", async ({ page }) => {
   await expect(body).toContainText("pods:");
 });
 
+test("a widget that fails leads nowhere else", async ({ page }) => {
+  const body = await openSignedIn(page, "widgets/forecast?template=second&pods=many");
+  await expect(body).toContainText("pods:");
+  await expect(body.getByRole("main").getByRole("link")).toHaveText(["Try again"]);
+});
+
+test("messages that are sent together all take effect, in any order", async ({ page }) => {
+  const token = { type: "token", token: newToken() };
+  const [team, dark] = [{ type: "namespace", namespace: TEAM }, { type: "theme", theme: "dark" }];
+  const templates = { type: "navigate", path: "/ns/default/templates" };
+  const cases: [object[], string, string][] = [
+    [[team, dark, token], `${TEAM}/launch`, "Launch"],
+    [[token, dark, team], `${TEAM}/launch`, "Launch"],
+    [[templates, team, token, dark], `${TEAM}/templates`, "Templates"],
+    [[dark, team, templates, token], "default/templates", "Templates"],
+    [[team, token, { ...team, namespace: "default" }, dark], "default/launch", "Launch"],
+  ];
+  for (const [messages, place, title] of cases) {
+    await page.goto(host.url);
+    await heard(page, { type: "ready" });
+    const frame = await framed(page);
+    await page.evaluate(([all, origin]) => {
+      for (const message of all) frames[0]?.postMessage({ berth: 1, ...message }, origin);
+    }, [messages, new URL(berth.url).origin] as const);
+    await expect(frame.getByRole("heading", { level: 1 })).toHaveText(title);
+    await expect(frame.locator("html")).not.toHaveAttribute("data-busy");
+    await expect(frame.locator("main")).toHaveAttribute("data-place", `/ns/${place}`);
+    await expect(frame.locator("body")).toHaveCSS("background-color", DARK);
+  }
+});
+
+test("the host can navigate to a workload, and hears when its token is refused", async ({ page }) => {
+  kubectl("create", "job", "linked", "--image", "busybox", "--namespace", TEAM);
+  const body = await openSignedIn(page, "workloads/Job/linked");
+  await expect(body.getByRole("heading", { level: 1 })).toContainText("linked");
+  await expect(page.getByRole("list", { name: "Events" })).not.toContainText("token-refused");
+  await tell(page, "token", "expired");
+  await heard(page, { type: "token-refused" });
+});
+
+test("the host hears when a suggestion changes the template", async ({ page }) => {
+  createTemplate(TEAM, "vast", { cpu: "1000" });
+  const body = await openSignedIn(page, "launch?kind=job&template=vast");
+  await body.getByRole("button", { name: /^Apply: Use the template first/ }).click();
+  await heard(page, { type: "template-chosen", namespace: TEAM, template: "first", field: "template" });
+  kubectl("delete", "configmap", "vast", "--namespace", TEAM);
+});
+
 test("a path that is not one of Berth's pages is refused", async ({ page }) => {
   await openSignedIn(page, "templates");
   await tell(page, "page", "../../../healthz");

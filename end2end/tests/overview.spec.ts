@@ -75,7 +75,6 @@ test("a team is given a pool, with the effect seen before saving", async ({ page
   await link(page.getByRole("navigation", { name: "Teams" }), team).click();
   await expect(region(page, "Nodes")).toContainText(/Allows 4 of.*4 gained.*l4-spot-1.*lost/);
   await expect(link(region(page, "Giving a pool"), "reserve the taint")).toBeVisible();
-  const rule = await link(page, "reserve the taint").getAttribute("href");
   expect(annotationsOf(team)).toEqual({});
 
   await press(page, "Save policy");
@@ -84,7 +83,7 @@ test("a team is given a pool, with the effect seen before saving", async ({ page
   expect(annotationsOf(team)["controller.devfile.io/pod-tolerations"]).toMatch(/nvidia.com\/gpu.*spot/);
 
   // Every GPU pool has the other taint, so the rule must not reserve that one.
-  await open(page, rule ?? "");
+  await link(region(page, "Giving a pool"), "reserve the taint").click();
   await press(page, "Create rule");
   await expect.poll(() => stored("default", `placementrule/${team}-nodes`, ".spec.reservedTaints[*].key")).toBe("spot");
   kubectl("delete", "placementrule", `${team}-nodes`);
@@ -135,7 +134,7 @@ test("a what-if follows what is typed, and lives in the address", async ({ page 
   await field(page, "How many to add").fill("2");
   await expect(region(page, "Verdict")).toContainText("1 node cordoned and 2 nodes added");
   await page.reload();
-  await expect(region(page, "Would find another node")).toContainText(/feature-store-1.*until it next restarts/);
+  await expect(region(page, "Would be lost")).toContainText(/feature-store-1.*until its node is drained/);
   await expect(region(page, "Pending, and would fit")).toContainText(/2 pods.*finetune-1/);
   expect(stored("default", "node/high-memory-1", ".spec.unschedulable")).toBe("");
 });

@@ -35,6 +35,17 @@ test("a rule's conflict is previewed, and the saved rule shows on the launch pag
   await expect(region(page, "Sources").getByRole("row", { name: "region=eu-west" })).toContainText("rule · made");
 });
 
+test("a rule whose selector matches no node says that nothing could start", async ({ page }) => {
+  await open(page, "/ns/default/new-rule");
+  await field(page, "Label").fill("pool");
+  await field(page, "Value").fill("arm");
+  await expect(region(page, "Nodes")).toContainText(/Selects 0 of \d+ nodes.*no pod that the rule applies to could start/);
+  await field(page, "Value").fill("h100");
+  await expect(region(page, "Nodes")).toHaveText(/and 1 pool that can grow$/);
+  await field(page, "Value").fill("a100");
+  await expect(region(page, "Nodes")).toHaveText(/^Selects 4 of \d+ nodes$/);
+});
+
 test("a reserved taint may be tolerated only in the rule's namespaces", async ({ page }) => {
   await createNamespace(page, "rules-owner");
   await open(page, "/ns/default/new-rule");

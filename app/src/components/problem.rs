@@ -11,6 +11,7 @@ pub fn problem_page(problem: &Problem, visit: &Visit) -> AnyView {
     let overview =
         Some(Route::Overview.url(&visit.ns)).filter(|overview| !visit.ns.is_empty() && *overview != visit.url());
     let (href, step) = match problem {
+        _ if visit.is_widget() => (visit.url(), "Try again"),
         Problem::NotFound(_) | Problem::Invalid(_) => {
             (overview.unwrap_or_else(|| urls::page("/")), "Go to the start page")
         }

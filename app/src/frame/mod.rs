@@ -15,7 +15,7 @@ pub use self::document::{Assets, BrowserHalf, Site};
 use crate::{
     appearance::Appearance,
     components::{Tag, Tone, problem_page},
-    routes::{Section, is_widget},
+    routes::Section,
     sign_in,
     visit::{Page, Reply, Visit},
 };
@@ -50,9 +50,8 @@ pub async fn respond(visit: &Visit, reply: Reply) -> Response {
 }
 
 async fn surround(visit: &Visit, page: AnyView, address: Option<String>, is_refreshed: bool) -> AnyView {
-    let place = visit.place();
-    let rest = place.splitn(4, '/').nth(3).filter(|_| !visit.ns.is_empty()).unwrap_or_default();
-    let is_bare = visit.ns.is_empty() || is_widget(rest) || Appearance::current().is_embedded;
+    let (place, rest) = (visit.place(), &visit.rest());
+    let is_bare = visit.ns.is_empty() || visit.is_widget() || Appearance::current().is_embedded;
     let is_simulated = visit.info.as_ref().is_ok_and(|cluster| cluster.simulated);
     let simulated = || is_simulated.then(|| view! { <Tag tone=Tone::Wait text="simulated nodes" /> }.into_any());
     let notice = match &visit.info {

@@ -57,6 +57,7 @@ pub enum Event {
         /// As the server lists them.
         objects: Value,
     },
+    TokenRefused,
     Refused {
         reason: String,
     },
@@ -124,7 +125,8 @@ impl TryFrom<String> for PagePath {
 
     fn try_from(address: String) -> Result<Self, Self::Error> {
         let path = address.split('?').next().unwrap_or_default();
-        let is_name = |segment| names::subdomain(segment).is_ok();
+        // A kind has capitals.
+        let is_name = |segment: &str| names::subdomain(&segment.to_ascii_lowercase()).is_ok();
         let is_page = path.strip_prefix("/ns/").is_some_and(|rest| rest.split('/').all(is_name));
         (is_page && !address.contains('#')).then_some(Self(address)).ok_or("path: Give one like /ns/default/launch.")
     }
@@ -158,7 +160,7 @@ mod tests {
     #[test]
     fn only_berths_own_pages_can_be_navigated_to() {
         let is_taken = |path| read(json!({ "berth": 1, "type": "navigate", "path": path })).unwrap().is_ok();
-        for path in ["/ns/a/launch?kind=job", "/ns/a/templates/gpu.large/edit"] {
+        for path in ["/ns/a/launch?kind=job", "/ns/a/templates/gpu.large/edit", "/ns/a/workloads/RayJob/b"] {
             assert!(is_taken(path), "{path}");
         }
         for path in

@@ -2,6 +2,7 @@
 
 use berth_k8s::Pod;
 use berth_model::{
+    StringMap,
     forecast::{ScaleUp, Verdict},
     launch::{LaunchPreview, PodSetView, WorkloadPreview},
     layers::{Field, Layer, Resolved, Source, SourceRow, Sourced},
@@ -9,6 +10,7 @@ use berth_model::{
     paging::Sample,
     problem::Problem,
     resources::{self, Resources},
+    taints::Toleration,
     template::{Availability, Template},
 };
 use berth_placement::{
@@ -126,6 +128,19 @@ pub(crate) struct Openings {
 }
 
 impl Openings {
+    /// For a pod that asks for nothing else.
+    pub fn for_placement(
+        selector: &StringMap,
+        tolerations: &[Toleration],
+        namespace: &str,
+        snapshot: &Snapshot,
+    ) -> Self {
+        let mut pod = Pod::default();
+        namespace.clone_into(&mut pod.metadata.namespace);
+        (pod.spec.node_selector, pod.spec.tolerations) = (selector.clone(), tolerations.to_vec());
+        Self { nodes: snapshot.nodes.allowed(selector, tolerations), pools: forecast::usable_pools(snapshot, &pod) }
+    }
+
     /// Names those that `other` lacks.
     pub fn beyond(&self, other: &Self, nodes: &Nodes) -> Sample<String> {
         let pools =

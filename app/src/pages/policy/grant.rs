@@ -5,7 +5,9 @@ use leptos::prelude::*;
 
 use crate::{components::pairs, routes::Route};
 
-pub fn notice(ns: &str, PoolGrant { pool, selector, own_taint, .. }: PoolGrant) -> AnyView {
+pub fn notice(ns: &str, PoolGrant { pool, selector, taints, own_taint }: PoolGrant, was_saved: bool) -> AnyView {
+    let filled = if taints.is_empty() { "Its label is" } else { "Its label and tolerations are" };
+    let state = format!("{filled} filled in. Once you save, what the team launches runs only there.");
     let (taint, step) = match own_taint {
         Some(taint) => (
             taint.to_string(),
@@ -24,9 +26,9 @@ pub fn notice(ns: &str, PoolGrant { pool, selector, own_taint, .. }: PoolGrant) 
     view! {
         <section class="card callout accent" aria-label="Giving a pool">
             <h2>{format!("Giving the pool {pool} to {ns}")}</h2>
-            <p>"Its label and tolerations are filled in. Once you save, what the team launches runs only there."</p>
+            {(!was_saved).then(|| view! { <p>{state}</p> })}
             <p>
-                <b>"To keep other teams off it. "</b> {step} " After saving, "
+                <b>"To keep other teams off it. "</b> {step} {if was_saved { " Next, " } else { " After saving, " }}
                 <a class="underlined" href=Route::NewRule.url_with(ns, &[("reserve", &taint)])>
                     "reserve the taint with a rule"
                 </a>

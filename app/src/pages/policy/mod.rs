@@ -30,9 +30,10 @@ pub async fn page(visit: Visit) -> Reply {
         && draft.intent.submits()
         && draft.note(namespace.save_policy(&draft.form).await).is_some()
     {
-        return Page::go(Route::Policy.url_with(ns, &[("saved", "true")]));
+        return Page::go(Route::Policy.url_with(ns, &[("saved", "true"), ("pool", visit.query("pool"))]));
     }
-    let is_new = posted.is_none();
+    let was_saved = !visit.query("saved").is_empty();
+    let is_new = posted.is_none() && !was_saved;
     let opened = async { namespace.member().await?.policy_detail().await }.await;
     let (mut draft, PolicyDetail { choices, faults, manager, .. }) =
         Draft::or_opened(posted, opened, |it| it.form.clone())?;
@@ -48,7 +49,7 @@ pub async fn page(visit: Visit) -> Reply {
     let (form, known) = (&draft.form, preview.as_ref().ok());
 
     let errors = draft.errors(known.map(|preview| preview.errors.clone()));
-    let is_saved = !visit.query("saved").is_empty() && known.is_some_and(|preview| preview.is_unchanged);
+    let is_saved = was_saved && known.is_some_and(|preview| preview.is_unchanged);
     let saved = view! { <span role="status">{is_saved.then(|| view! { <Tag tone=Tone::Ok text="saved" /> })}</span> };
     let actions = (saved, editor_actions(Ability::EditPolicy, "Save policy", manager)).into_any();
     let stored = view! { <p>"It is now: " <code>{known.map(|preview| preview.stored.clone())}</code></p> };
@@ -66,7 +67,7 @@ pub async fn page(visit: Visit) -> Reply {
         <PageHeader title="Namespace policy" about="A team's nodes, set once" actions />
         {draft.problem.clone().map(problem_panel)}
         {rival("policy", &form.basis, known.map(|preview| preview.revision.as_str()), stored)}
-        {grant.map(|grant| grant.map_or_else(problem_panel, |grant| grant::notice(ns, grant)))}
+        {grant.map(|grant| grant.map_or_else(problem_panel, |grant| grant::notice(ns, grant, was_saved)))}
         {notices::faults(faults)}
         {manager.map(|manager| managed(manager, "namespace", known.and_then(|preview| preview.change.clone())))}
         <div class="split">

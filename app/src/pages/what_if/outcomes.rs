@@ -41,8 +41,11 @@ pub fn cards(answer: WhatIf) -> AnyView {
 
 fn headline(answer: &WhatIf) -> (Tone, String) {
     let pods = |fate| Some(answer.pods(fate)).filter(|pods| *pods > 0);
-    let (tone, harm) = match (pods(Fate::NoPlace), pods(Fate::NeedsGrowth), pods(Fate::Moves)) {
-        (Some(pods), ..) => (Tone::Bad, format!("{} would have no place", words::count(pods, "pod"))),
+    let losses = [(Fate::NoPlace, "would have no place"), (Fate::Lost, "would be lost")].into_iter();
+    let losses = losses.filter_map(|(fate, told)| Some(format!("{} {told}", words::count(pods(fate)?, "pod"))));
+    let losses = losses.reduce(|first, second| format!("{first}, and {second}"));
+    let (tone, harm) = match (losses, pods(Fate::NeedsGrowth), pods(Fate::Moves)) {
+        (Some(losses), ..) => (Tone::Bad, losses),
         (_, Some(pods), _) => (Tone::Wait, format!("{} would wait for a pool to grow", words::count(pods, "pod"))),
         _ if answer.unjudged > 0 => (Tone::Wait, "No running pod that was tried would lose its place".to_owned()),
         (.., Some(pods)) => {
@@ -57,6 +60,7 @@ fn headline(answer: &WhatIf) -> (Tone, String) {
 fn outcome(Outcome { fate, pods, workloads }: Outcome) -> AnyView {
     let (tone, title) = match fate {
         Fate::NoPlace => (Tone::Bad, "Would have no place"),
+        Fate::Lost => (Tone::Bad, "Would be lost"),
         Fate::NeedsGrowth => (Tone::Wait, "Only once a pool grows"),
         Fate::Starts => (Tone::Ok, "Pending, and would fit"),
         Fate::Moves => (Tone::Ok, "Would find another node"),
@@ -82,7 +86,10 @@ fn outcome(Outcome { fate, pods, workloads }: Outcome) -> AnyView {
 
 fn line(fate: Fate, Affected { namespace, controller, pod, pods, at_restart, reason }: Affected) -> AnyView {
     let is_running = !matches!(fate, Fate::Starts | Fate::StillWaits);
-    let restart = at_restart.then_some(" It runs on until it next restarts.");
+    let restart = at_restart.then_some(match controller {
+        Some(_) => " It runs on until it next restarts.",
+        None => " It runs on until its node is drained.",
+    });
     let alone = (is_running && controller.is_none())
         .then(|| view! { " " <small>"Someone would have to start it again: it has no controller."</small> });
     pods_row(namespace, controller, pod, pods, (reason, restart, alone).into_any(), "Open")

@@ -17,7 +17,7 @@ const HANDOVER_MILLIS: u32 = 60_000;
 
 /// `link` must lead to Berth itself.
 pub fn fetch_with_token(click: &MouseEvent, link: HtmlAnchorElement) -> Option<()> {
-    token::is_kept().then(|| click.prevent_default())?;
+    token::kept().map(|_| click.prevent_default())?;
     spawn_local(async move {
         let saved = fetch(&link.href()).await.and_then(|(name, content)| {
             save(&name.unwrap_or_else(|| link.download()), &content)

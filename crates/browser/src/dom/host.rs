@@ -1,18 +1,23 @@
 //! The window that frames Berth. Every message in either direction passes here.
 
+use std::cell::Cell;
+
 use gloo_utils::{body, window};
 use wasm_bindgen::prelude::*;
 use web_sys::{
-    Element, MessageEvent, ResizeObserver, UrlSearchParams, Window,
+    Element, HtmlInputElement, MessageEvent, ResizeObserver, UrlSearchParams, Window,
     js_sys::{JSON, Object, Reflect},
 };
 
 use super::{
-    find, listen, mark_root,
+    find, find_all, listen, mark_root,
     navigation::{self, Entry},
     setting, token,
 };
 use crate::protocol::{Command, Event, Namespace, PagePath};
+
+// What a namespace's page is depends on the page before, so one that is asked for during a visit waits for it.
+thread_local!(static NEXT_NAMESPACE: Cell<Option<Namespace>> = Cell::default());
 
 struct Host {
     window: Window,
@@ -44,6 +49,30 @@ pub fn report_choice(field: String, template: String) -> Option<()> {
     tell(&Event::TemplateChosen { namespace: of_page("data-namespace")?, template, field })
 }
 
+/// Each picker's field and template.
+pub fn choices() -> Vec<(String, String)> {
+    let inputs = find_all(&body(), "[data-templates] input:checked").into_iter();
+    let inputs = inputs.filter_map(|input| input.dyn_into::<HtmlInputElement>().ok());
+    inputs.map(|input| (input.name(), input.value())).collect()
+}
+
+pub fn report_changed_choices(before: &[(String, String)]) {
+    for (field, template) in choices() {
+        if before.iter().any(|(same, old)| *same == field && *old != template) {
+            report_choice(field, template);
+        }
+    }
+}
+
+pub fn report_refused_token() -> Option<()> {
+    tell(&Event::TokenRefused)
+}
+
+/// Carries out what waited for a visit to end.
+pub fn resume() -> Option<()> {
+    carry_out(Command::Namespace { namespace: NEXT_NAMESPACE.take()? })
+}
+
 pub fn report_submission(objects: &str) -> Option<()> {
     tell(&Event::Submitted { objects: serde_json::from_str(objects).ok()? })
 }
@@ -54,15 +83,20 @@ fn of_page(attribute: &str) -> Option<String> {
 
 fn carry_out(command: Command) -> Option<()> {
     match command {
+        Command::Namespace { namespace } if navigation::is_moving() => NEXT_NAMESPACE.set(Some(namespace)),
         Command::Namespace { namespace: Namespace(name) } if of_page("data-namespace").as_ref() == Some(&name) => {}
         Command::Namespace { namespace: Namespace(name) } => go(&format!("/ns/{name}/{}", of_page("data-elsewhere")?))?,
-        Command::Navigate { path: PagePath(path) } => go(&path)?,
+        Command::Navigate { path: PagePath(path) } => {
+            NEXT_NAMESPACE.take();
+            go(&path)?;
+        }
         Command::Theme { theme } => mark_root("data-theme", theme.name()),
         Command::KubeflowConnected => mark_root("data-host", "kubeflow"),
         Command::Token { token } => {
             let old = token::keep(token.clone());
-            // A renewed token loads the page again only if that has failed, so that nothing typed is lost.
-            if old.is_some() != token.is_some() || (old != token && find::<Element>("#excuse").is_some()) {
+            // A renewed token leaves a working page alone, so that nothing typed is lost.
+            let is_unsettled = navigation::is_moving() || find::<Element>("#excuse").is_some();
+            if old.is_some() != token.is_some() || (old != token && is_unsettled) {
                 navigation::reload();
             }
         }

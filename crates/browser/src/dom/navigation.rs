@@ -1,6 +1,6 @@
 //! Every request for a page, and which replies are shown.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use berth_wire::live;
 use gloo_net::http::{Method, RequestBuilder};
@@ -54,6 +54,8 @@ struct Traffic {
 }
 
 thread_local!(static TRAFFIC: Cell<Traffic> = Cell::default());
+// Of the visit that is awaited.
+thread_local!(static DESTINATION: RefCell<Option<(String, Entry)>> = RefCell::default());
 
 struct Reply {
     page: Document,
@@ -62,7 +64,7 @@ struct Reply {
 }
 
 pub fn start() {
-    listen(&window(), "popstate", |_: Event| reload());
+    listen(&window(), "popstate", |_: Event| here().map(|address| visit(address, Entry::Replace)));
     Interval::new(REFRESH_MILLIS, || {
         if TRAFFIC.get().under_way == 0 && !document().hidden() && find::<Element>("main[data-refresh]").is_some() {
             refresh(Cause::Clock);
@@ -76,11 +78,18 @@ pub fn start() {
 }
 
 pub fn visit(address: String, entry: Entry) {
+    DESTINATION.set(Some((address.clone(), entry)));
     send(Cause::Visit(entry), address, None);
 }
 
+pub fn is_moving() -> bool {
+    DESTINATION.with_borrow(Option::is_some)
+}
+
+/// Asks again for the page that is on its way, or else for this one.
 pub fn reload() -> Option<()> {
-    visit(here()?, Entry::Replace);
+    let (address, entry) = DESTINATION.take().or_else(|| Some((here()?, Entry::Replace)))?;
+    visit(address, entry);
     Some(())
 }
 
@@ -160,6 +169,9 @@ fn send(cause: Cause, address: String, inputs: Option<UrlSearchParams>) {
         traffic.last_shown = traffic.last_shown.max(turn);
         traffic.awaited = traffic.awaited.filter(|awaited| *awaited != turn);
         store(traffic);
+        if traffic.awaited.is_none() {
+            DESTINATION.take();
+        }
         if is_newest {
             Banner::Connection.say(reply.as_ref().err().map(String::as_str));
             if cause == Cause::Press && reply.is_err() {
@@ -169,6 +181,7 @@ fn send(cause: Cause, address: String, inputs: Option<UrlSearchParams>) {
             }
             reply.ok().and_then(|reply| show(cause, &address, inputs, reply));
         }
+        host::resume();
         if TRAFFIC.replace(Traffic { has_unsent_edit: false, ..TRAFFIC.get() }).has_unsent_edit {
             refresh(Cause::Edit);
         }
@@ -183,6 +196,7 @@ fn store(traffic: Traffic) {
 async fn fetch(cause: Cause, address: &str, inputs: Option<&UrlSearchParams>) -> Result<Reply, String> {
     let is_refresh = matches!(cause, Cause::Edit | Cause::Clock);
     let deadline = is_refresh.then(|| AbortSignal::timeout_with_u32(PATIENCE_MILLIS));
+    let token = token::kept();
     let request = token::sign(RequestBuilder::new(address)).abort_signal(deadline.as_ref());
     let request = request.header(live::REQUEST, if is_refresh { live::REFRESH } else { "visit" });
     let request = match inputs {
@@ -199,6 +213,9 @@ async fn fetch(cause: Cause, address: &str, inputs: Option<&UrlSearchParams>) ->
             response.status(),
             if is_plain { &text } else { "" }
         ));
+    }
+    if headers.get(live::STATUS).as_deref() == Some("401") && token::note_refusal(token.as_ref()) {
+        host::report_refused_token();
     }
     headers.get(live::SUBMITTED).map(|objects| host::report_submission(&objects));
     let page = DomParser::new().and_then(|parser| parser.parse_from_string(&text, SupportedType::TextHtml));
@@ -247,7 +264,11 @@ fn show(
         _ => Values::Kept,
     };
     document().set_title(&page.title());
+    let chosen = host::choices();
     patch::children(&body(), &page.body()?.into(), &values);
+    if cause == Cause::Press {
+        host::report_changed_choices(&chosen);
+    }
 
     let main: HtmlElement = find("main")?;
     match cause {

@@ -43,6 +43,8 @@ pub struct Outcome {
 #[serde(rename_all = "camelCase")]
 pub enum Fate {
     NoPlace,
+    /// There would be room for it, but it has no controller to start it again.
+    Lost,
     /// It has a place once a pool grows.
     NeedsGrowth,
     /// It is pending, and would fit.

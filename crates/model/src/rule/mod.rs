@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 
 pub use self::{
     form::RuleForm,
-    views::{Clash, RuleEditor, RulePreview, RuleSummary},
+    views::{Clash, RuleEditor, RulePreview, RuleSummary, Selected},
 };
 use crate::{
     StringMap,

@@ -35,6 +35,19 @@ pub struct RulePreview {
     pub saving: SpecPreview,
     pub namespaces: Sample<String>,
     pub clashes: Sample<Clash>,
+    /// `None` for a rule without a node selector.
+    pub selected: Option<Selected>,
+}
+
+/// What a rule's node selector matches, whatever the taints.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[schema(as = RuleSelected)]
+pub struct Selected {
+    pub nodes: usize,
+    /// All the nodes of the cluster.
+    pub of: usize,
+    /// Pools that can grow.
+    pub pools: usize,
 }
 
 /// A rule's conflict with a template, a policy, a flavor or another rule.

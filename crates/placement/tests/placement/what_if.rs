@@ -35,7 +35,7 @@ fn told(answer: &WhatIf) -> String {
     let lines = answer.outcomes.iter().flat_map(|outcome| {
         outcome.workloads.iter().map(|one| {
             let when = if one.at_restart { " at restart" } else { "" };
-            format!("{} {} {:?}{when}", one.pods, one.controller.as_ref().unwrap().name, outcome.fate)
+            format!("{} {} {:?}{when}", one.pods, one.controller.as_ref().map_or(&one.pod, |it| &it.name), outcome.fate)
         })
     });
     lines.collect::<Vec<_>>().join(", ")
@@ -86,6 +86,13 @@ fn displaced_pods_are_judged_by_all_that_they_ask_for_and_compete_for_room() {
             "1 web NoPlace at restart, 1 new Starts",
         ),
         ("cordon: a, remove: a", vec![pod("web-1", "a", 1, "")], "1 web Moves"),
+        ("remove: a", vec![bound("bare", "a", "", &asking("cpu: 1"))], "1 bare Lost"),
+        ("cordon: a", vec![bound("bare", "a", "", &asking("cpu: 1"))], "1 bare Lost at restart"),
+        (
+            "remove: a",
+            vec![bound("bare", "a", "", &asking("cpu: 3")), pod("web-1", "a", 1, ""), pod("db-1", "b", 1, "")],
+            "1 bare NoPlace, 1 web Moves",
+        ),
     ] {
         assert_eq!(told(&forecast::what_if(&cluster(pods), &scenario(query), 9).unwrap()), expected, "{query}");
     }

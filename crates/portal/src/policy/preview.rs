@@ -1,6 +1,6 @@
 //! What a policy would change, worked out on a copy of the snapshot that already has it.
 
-use berth_k8s::{Namespace, Object, Pod};
+use berth_k8s::{Namespace, Object};
 use berth_model::{
     manager::Manager,
     paging::Sample,
@@ -9,10 +9,7 @@ use berth_model::{
     template::Availability,
     workload::{Occupant, WorkloadName},
 };
-use berth_placement::{
-    forecast,
-    snapshot::{NodeSet, Snapshot},
-};
+use berth_placement::snapshot::{NodeSet, Snapshot};
 use berth_workloads::{
     policy::{self, Policy},
     running,
@@ -41,7 +38,7 @@ fn preview(now: &Snapshot, name: &str, form: &PolicyForm, manager: Option<Manage
     let is_unchanged = errors.is_empty() && edited.metadata.annotations == stored.metadata.annotations;
 
     let nodes = &now.nodes;
-    let allowed = |policy| openings(policy, name, now);
+    let allowed = |policy: &Policy| Openings::for_placement(&policy.node_selector, &policy.tolerations, name, now);
     // A malformed policy lets nothing start.
     let (before, after) = (old.as_ref().map(allowed).unwrap_or_default(), allowed(&new));
     // A pod on a node whose taint neither policy tolerates brought its own toleration, and may keep it.
@@ -65,18 +62,6 @@ fn preview(now: &Snapshot, name: &str, form: &PolicyForm, manager: Option<Manage
         patch: json!({ "metadata": { "annotations": policy::annotation_patch(&new) } }).to_string(),
         change: manager.map(|manager| policy::change_for(manager, name, &new)).transpose()?,
     })
-}
-
-/// For a pod that has nothing but the policy.
-fn openings(Policy { node_selector, tolerations }: &Policy, namespace: &str, snapshot: &Snapshot) -> Openings {
-    let mut pod = Pod::default();
-    namespace.clone_into(&mut pod.metadata.namespace);
-    pod.spec.node_selector.clone_from(node_selector);
-    pod.spec.tolerations.clone_from(tolerations);
-    Openings {
-        nodes: snapshot.nodes.allowed(node_selector, tolerations),
-        pools: forecast::usable_pools(snapshot, &pod),
-    }
 }
 
 /// Those that the change itself puts at risk come first.

@@ -7,13 +7,15 @@ use berth_model::{
     form::Basis,
     plan::{Consequence, ConsequenceCode},
     problem::{FieldErrors, Problem},
-    rule::{Rule, RuleEditor, RuleForm, RulePreview, RuleSummary},
+    rule::{Rule, RuleEditor, RuleForm, RulePreview, RuleSummary, Selected},
+    taints::{Operator, Toleration},
 };
 use berth_placement::{forecast, snapshot::Snapshot};
 use berth_workloads::{manager, revision, rule};
 
 use crate::{
     ClusterHandle, RuleReader, Scope, Spec, compute,
+    previews::Openings,
     resources::RULES,
     specs::{self, spec_of},
 };
@@ -86,6 +88,7 @@ impl RuleReader {
                 saving: specs::preview(&draft.metadata.name, &draft.spec, errors, &snapshot)?,
                 namespaces: rule::reach(&draft.spec, &snapshot).map(str::to_owned).collect(),
                 clashes: rule::clashes(&draft, &snapshot).into_iter().collect(),
+                selected: selected(&draft.spec, &snapshot),
             })
         })
         .await
@@ -108,6 +111,13 @@ fn summarize(PlacementRule { metadata, spec }: PlacementRule, snapshot: &Snapsho
         name: metadata.name,
         spec,
     }
+}
+
+fn selected(rule: &Rule, snapshot: &Snapshot) -> Option<Selected> {
+    let selector = Some(&rule.updates.node_selector).filter(|selector| !selector.is_empty())?;
+    let any_taint = Toleration { operator: Operator::Exists, ..Toleration::default() };
+    let Openings { nodes, pools } = Openings::for_placement(selector, &[any_taint], "", snapshot);
+    Some(Selected { nodes: nodes.len(), of: snapshot.nodes.all().len(), pools: pools.len() })
 }
 
 fn checks_of(rule: &str, snapshot: &Snapshot) -> Vec<String> {

@@ -1,14 +1,14 @@
 //! The side of the editor that says what saving would do.
 
 use berth_model::{
-    rule::{Clash, RulePreview},
+    rule::{Clash, RulePreview, Selected},
     words,
 };
 use leptos::prelude::*;
 
-use crate::components::{Tag, Tone, sample_chips, sample_table};
+use crate::components::{Tag, Tone, nodes_and_pools, sample_chips, sample_table};
 
-pub fn reach(RulePreview { namespaces, clashes, .. }: RulePreview) -> AnyView {
+pub fn reach(RulePreview { namespaces, clashes, selected, .. }: RulePreview) -> AnyView {
     let (tone, text) = match clashes.total() {
         0 => (Tone::Ok, "no conflict".to_owned()),
         count => (Tone::Bad, words::count(count, "conflict")),
@@ -19,6 +19,7 @@ pub fn reach(RulePreview { namespaces, clashes, .. }: RulePreview) -> AnyView {
             <h2 role="status">{reach}</h2>
             <p>{sample_chips(namespaces)}</p>
         </section>
+        {selected.map(nodes)}
         <section class="card" aria-label="Conflicts">
             <div>
                 <div class="row" role="status">
@@ -30,6 +31,20 @@ pub fn reach(RulePreview { namespaces, clashes, .. }: RulePreview) -> AnyView {
                 </small>
             </div>
             {(clashes.total() > 0).then(|| sample_table(clashes, clash))}
+        </section>
+    }
+    .into_any()
+}
+
+fn nodes(Selected { nodes, of, pools }: Selected) -> AnyView {
+    let is_nowhere = nodes + pools == 0;
+    let harm = is_nowhere.then(|| {
+        view! { <p>"No pool that can grow has these labels either, so no pod that the rule applies to could start."</p> }
+    });
+    let class = if is_nowhere { Tone::Bad.on("card callout verdict") } else { "card verdict".to_owned() };
+    view! {
+        <section class=class aria-label="Nodes">
+            <div role="status"><h2>{format!("Selects {}", nodes_and_pools(nodes, of, pools))}</h2>{harm}</div>
         </section>
     }
     .into_any()

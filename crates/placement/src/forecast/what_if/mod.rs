@@ -81,7 +81,8 @@ pub fn what_if(today: &Snapshot, scenario: &Scenario, most: usize) -> Result<Wha
     Ok(answer)
 }
 
-/// In their turn: those of cordoned nodes last, since they run on for now, and otherwise by priority and then by size.
+/// In their turn, which is by priority and then by size. Those of cordoned nodes come late, since they run on for now,
+/// and last come those that someone has to start again.
 fn seekers<'a>(today: &'a Snapshot, changes: &Changes) -> Vec<Seekers<'a>> {
     let need = |pod: &PodInfo| match pod.seat() {
         _ if pod.is_daemon || pod.phase == PodPhase::Terminating => None,
@@ -98,16 +99,21 @@ fn seekers<'a>(today: &'a Snapshot, changes: &Changes) -> Vec<Seekers<'a>> {
             groups.entry((need, namespace, owner, pod.likeness())).or_insert_with(group).names.push(name);
         }
     }
-    let turn = |&Seekers { need, namespace, first: (name, pod), .. }: &Seekers<'a>| {
+    let turn = |group: &Seekers<'a>| {
+        let Seekers { need, namespace, first: (name, pod), .. } = *group;
         let footprint = &pod.footprint;
         let gpus = footprint.requests.iter().find(|(resource, _)| resources::is_gpu(resource)).map(|(_, gpus)| *gpus);
         let size = Reverse((gpus, footprint.request(CPU)));
-        (need == Need::Cordoned, Reverse(footprint.priority), need, size, namespace, name)
+        (group.is_lost(), need == Need::Cordoned, Reverse(footprint.priority), need, size, namespace, name)
     };
     groups.into_values().sorted_by_cached_key(turn).collect()
 }
 
 impl Seekers<'_> {
+    fn is_lost(&self) -> bool {
+        self.need != Need::Pending && self.first.1.controller.is_none()
+    }
+
     /// Moves the pods within `cluster`. Any node that is not `standing` is one that a pool would add.
     /// Pods of which there is no telling are left out.
     fn place(&self, cluster: &mut Snapshot, standing: &NodeSet) -> Vec<(Fate, Affected)> {
@@ -132,6 +138,7 @@ impl Seekers<'_> {
         };
         let fates = match self.need {
             Need::Pending => [Fate::Starts, Fate::StillWaits, Fate::StillWaits],
+            _ if self.is_lost() => [Fate::Lost, Fate::Lost, Fate::NoPlace],
             Need::Removed | Need::Cordoned => [Fate::Moves, Fate::NeedsGrowth, Fate::NoPlace],
         };
         let judged = if set.verdict == Verdict::Unknown { placed + grown } else { all };
