@@ -11,7 +11,7 @@ impl Pod {
     pub fn requests(&self) -> Resources {
         let mut requests = self.spec.peak(|container| self.held_by(container));
         requests.extend(self.spec.resources.requests.iter().map(|(name, amount)| (name.clone(), amount.as_stored())));
-        add(&mut requests, &self.spec.overhead);
+        add(&mut requests, &as_stored(self.spec.overhead.clone()));
         requests
     }
 
@@ -25,7 +25,7 @@ impl Pod {
             assumed.clone().map(|(name, amount)| ((*name).to_owned(), *amount)).chain(self.held_by(container)).collect()
         });
         requests.extend(self.spec.resources.requests.iter().map(|(name, amount)| (name.clone(), amount.as_stored())));
-        add(&mut requests, &self.spec.overhead);
+        add(&mut requests, &as_stored(self.spec.overhead.clone()));
         requests
     }
 
@@ -57,6 +57,11 @@ impl PodSpec {
     /// The most that the containers hold at one time. Init containers run one by one, each beside the sidecars
     /// declared before it; then all sidecars run beside the main containers.
     pub fn peak(&self, amounts: impl Fn(&Container) -> Resources) -> Resources {
+        self.exact_peak(|container| as_stored(amounts(container)))
+    }
+
+    /// As [`peak`](Self::peak), before the API server has rounded each amount.
+    pub fn exact_peak(&self, amounts: impl Fn(&Container) -> Resources) -> Resources {
         let (mut peak, mut running) = (Resources::new(), Resources::new());
         for container in &self.init_containers {
             let own = amounts(container);
@@ -76,9 +81,14 @@ impl PodSpec {
     }
 }
 
+fn as_stored(mut amounts: Resources) -> Resources {
+    amounts.values_mut().for_each(|amount| *amount = amount.as_stored());
+    amounts
+}
+
 fn add(total: &mut Resources, more: &Resources) {
     for (name, amount) in more {
-        *total.entry(name.clone()).or_default() += amount.as_stored();
+        *total.entry(name.clone()).or_default() += *amount;
     }
 }
 

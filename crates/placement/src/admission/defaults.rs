@@ -1,6 +1,6 @@
 //! What the API server fills in by itself.
 
-use berth_k8s::{Pod, PodSpec, Relation, Requirements};
+use berth_k8s::{Container, Pod, PodSpec, Relation, Requirements};
 use berth_model::{
     resources::{self, CPU, MEMORY},
     taints::{Effect, Operator, Toleration},
@@ -13,15 +13,21 @@ use crate::snapshot::Snapshot;
 const TROUBLE_TAINTS: [&str; 2] = ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"];
 
 pub(super) fn fill_resources(spec: &mut PodSpec) {
+    if !spec.resources.is_empty() {
+        fill_own_resources(spec);
+    }
     for container in spec.containers.iter_mut().chain(&mut spec.init_containers) {
         container.resources.requests = container.resources.effective_requests();
         container.resources.limits.values_mut().for_each(|limit| *limit = limit.as_stored());
     }
-    if spec.resources.is_empty() {
-        return;
-    }
-    let (summed_requests, summed_limits) =
-        (spec.peak(|one| one.resources.requests.clone()), spec.peak(|one| one.resources.limits.clone()));
+}
+
+/// The API server sums the containers' amounts before it rounds them, so the pod's may fall short of theirs.
+fn fill_own_resources(spec: &mut PodSpec) {
+    let summed_requests = spec.exact_peak(|Container { resources, .. }| {
+        resources.limits.clone().into_iter().chain(resources.requests.clone()).collect()
+    });
+    let summed_limits = spec.peak(|one| one.resources.limits.clone());
     let Requirements { requests, limits } = &mut spec.resources;
     for (name, amount) in
         summed_limits.into_iter().filter(|(name, _)| resources::is_huge_pages(name) && !requests.contains_key(name))
@@ -32,7 +38,7 @@ pub(super) fn fill_resources(spec: &mut PodSpec) {
     if !limits.is_empty() {
         let summed = summed_requests.into_iter().filter(|(name, _)| name == CPU || name == MEMORY);
         for (name, amount) in summed.chain(limits.clone()) {
-            requests.entry(name).or_insert(amount);
+            requests.entry(name).or_insert(amount.as_stored());
         }
     }
 }

@@ -63,8 +63,8 @@ impl SetOutlook {
         })
     }
 
-    /// Whether a node that `landing` lacks could as well get a pod.
+    /// A tie between two nodes of `landing` counts too, since it may leave one of them without a pod.
     fn is_left_open(&self) -> bool {
-        !self.landing.is_empty() && self.destinations().len() > self.landing.len()
+        !self.landing.is_empty() && !self.alternatives.is_empty()
     }
 }

@@ -34,6 +34,13 @@ fn what_the_api_server_refuses_is_rejected_with_the_cause() {
             "must equal its limit of 2",
         ),
         (vec![], asking("nvidia.com/gpu: 0.5"), "only in whole numbers"),
+        (
+            vec![],
+            "resources: {limits: {cpu: 1}}, containers: [{name: a, resources: {limits: {cpu: 0.2505}}}, \
+             {name: b, resources: {limits: {cpu: 0.2505}}}]"
+                .to_owned(),
+            "502m",
+        ),
         (vec![], asking("gpu: 1"), "like nvidia.com/gpu"),
         (vec![], "priorityClassName: gold".to_owned(), "priority class gold does not exist"),
         (vec![], "runtimeClassName: kata".to_owned(), "runtime class kata does not exist"),

@@ -27,7 +27,9 @@ fn half_full() -> [Object; 3] {
 #[test]
 fn a_pod_goes_to_the_emptiest_node_unless_a_preference_or_the_configuration_weighs_more() {
     assert_eq!(landing(half_full(), web(1, "")), "b:1");
-    assert_eq!(landing(half_full(), web(4, "")), "a:1 b:3");
+    assert_eq!(landing(half_full(), web(2, "")), "b:2");
+    assert_eq!(landing(half_full(), web(3, "")), "a:1 b:2 or a b");
+    assert_eq!(landing(half_full(), web(4, "")), "a:1 b:3 or a b");
     assert_eq!(landing([node("b", "", "", ""), node("a", "", "", "")], web(1, "")), "a:1 or a b");
 
     let term = "{weight: 1, preference: {matchExpressions: [{key: tier, operator: Exists}]}}";
