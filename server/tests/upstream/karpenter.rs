@@ -8,6 +8,7 @@ use crate::{
 };
 
 const NODE_POOL: &str = "karpenter.sh/nodepool";
+const INSTANCE_TYPE: &str = "node.kubernetes.io/instance-type";
 const GENERATION: &str = "example.com/generation";
 
 struct Stage {
@@ -108,9 +109,9 @@ async fn each_operator_of_a_requirement_decides_which_labels_a_new_node_may_have
     }
 
     stage.expect(1, "1", json!({ NODE_POOL: "in", "example.com/undefined": "a" }), UNSUITED).await;
-    stage.expect(1, "1", json!({ NODE_POOL: "in", "topology.kubernetes.io/zone": "a" }), GROWS).await;
-    let forecast = stage.forecast(1, "1", &json!({ NODE_POOL: "in" })).await;
-    assert!(forecast["warnings"].to_string().contains("size-not-checked"), "{forecast}");
+    stage.expect(1, "1", json!({ NODE_POOL: "in", "topology.kubernetes.io/zone": "a" }), ("unknown", "grows", 1)).await;
+    let forecast = stage.forecast(1, "1", &json!({ NODE_POOL: "in", "topology.kubernetes.io/zone": "a" })).await;
+    assert_eq!(forecast["errors"][0]["code"], "label-not-checked", "{forecast}");
 }
 
 #[tokio::test]
@@ -130,8 +131,12 @@ async fn limits_taints_and_daemon_sets_hold_a_pool_back_and_startup_taints_do_no
     stage.report("limited", json!({ "resources": { "cpu": "24" } })).await;
     stage.expect(1, "4", on("limited"), ("waits", "atLimit", 0)).await;
 
-    // A declared pool tells the size of a pool that has no node.
-    let spec = json!({ "labels": on("starting"), "allocatable": { "cpu": "8", "memory": "32Gi" }, "maxNodes": 9 });
+    // A declared pool tells the size of a type that no node has, and whose name does not tell it.
+    stage.expect(1, "9", on("starting"), GROWS).await;
+    let one_type = json!({ "key": INSTANCE_TYPE, "operator": "In", "values": ["special"] });
+    stage.pool("starting", json!({ "requirements": [one_type] }), json!({})).await;
+    let labels = json!({ NODE_POOL: "starting", INSTANCE_TYPE: "special" });
+    let spec = json!({ "labels": labels, "allocatable": { "cpu": "8", "memory": "32Gi" }, "maxNodes": 9 });
     stage.apply(json!({ "apiVersion": "berth.dev/v1alpha1", "kind": "DeclaredPool", "metadata": { "name": "size" }, "spec": spec })).await;
     stage.expect(1, "9", on("starting"), ("unschedulable", "tooSmall", 0)).await;
     stage.expect(1, "7500m", on("starting"), GROWS).await;
