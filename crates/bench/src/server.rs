@@ -86,7 +86,7 @@ impl Server {
 
 pub fn measure_memory(server: &Server) -> Result<()> {
     let Memory { resident, code, peak } = server.memory()?;
-    table("PodInfo memory", &["Process", "Once ready", "Of that, the program's files", "Peak", "Target"]);
+    table("Resident memory", &["Process", "Once ready", "Of that, the program's files", "Peak", "Target"]);
     let verdict = judge(format!("{LIMIT_MEGABYTES} MB"), peak <= LIMIT_MEGABYTES);
     row("`berth serve`", &[format!("{resident} MB"), format!("{code} MB"), format!("{peak} MB"), verdict]);
     Ok(())

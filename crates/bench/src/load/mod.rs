@@ -58,7 +58,7 @@ pub async fn measure(Options { berth, seconds, rate }: &Options) -> Result<()> {
     let alone = Outcomes::of(repeat_with(|| caller.probe()), *rate, period.min(10)).await;
     let (start, changes_before) = (Instant::now(), generator.churn.lock().await.sent);
     let (mut loaded, mut beside, mut memory) = (Outcomes::default(), Outcomes::default(), Vec::new());
-    table("Over time", &["After", "p50", "p99", "Errors", "PodInfo memory"]);
+    table("Over time", &["After", "p50", "p99", "Errors", "Resident memory"]);
     for turn in 1..=PERIODS {
         let (latest, probes) = tokio::join!(
             Outcomes::of(&mut forecasts, *rate, period),
