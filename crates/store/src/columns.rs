@@ -1,5 +1,6 @@
 //! Values as both engines take them.
 
+use jiff::Timestamp;
 use serde::{Serialize, de::DeserializeOwned};
 use sqlx::{Row, any::AnyRow};
 
@@ -37,4 +38,8 @@ pub(crate) fn from_json<T: DeserializeOwned>(row: &AnyRow, column: &str) -> sqlx
 /// Enums are stored under the names that they have in the API.
 pub(crate) fn from_word<T: DeserializeOwned>(row: &AnyRow, column: &str) -> sqlx::Result<T> {
     serde_json::from_value(row.try_get::<String, _>(column)?.into()).map_err(|error| sqlx::Error::Decode(error.into()))
+}
+
+pub(crate) fn time(row: &AnyRow, column: &str) -> sqlx::Result<Timestamp> {
+    Timestamp::from_millisecond(row.try_get(column)?).map_err(|error| sqlx::Error::Decode(error.into()))
 }

@@ -162,8 +162,7 @@ fn pattern(search: Option<&Search>) -> String {
 fn entry(row: AnyRow) -> sqlx::Result<Entry> {
     Ok(Entry {
         id: row.try_get("id")?,
-        at: Timestamp::from_millisecond(row.try_get("at_millis")?)
-            .map_err(|error| sqlx::Error::Decode(error.into()))?,
+        at: columns::time(&row, "at_millis")?,
         write: Write {
             user: row.try_get("actor")?,
             via: from_word(&row, "via")?,

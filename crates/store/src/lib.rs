@@ -3,6 +3,7 @@
 //! Each query is written once, in the SQL that SQLite and PostgreSQL share. Only the migrations differ.
 
 mod columns;
+mod creations;
 mod health;
 mod history;
 mod inspection;
@@ -17,8 +18,8 @@ use std::{path::Path, sync::Arc, time::Duration};
 
 use sqlx::{AnyPool, ConnectOptions, Connection, any::AnyPoolOptions};
 
+pub use self::{creations::Creation, inspection::Condition, scope::HistoryId};
 use self::{health::Health, location::Engine, statements::LIMIT_STATEMENTS};
-pub use self::{inspection::Condition, scope::HistoryId};
 
 /// How long a query waits for a connection, and so how soon a caller hears that the database is away.
 const PATIENCE: Duration = Duration::from_secs(5);

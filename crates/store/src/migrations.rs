@@ -15,12 +15,14 @@ const SQLITE: &[(&str, &str)] = &[
     ("evidence", include_str!("../migrations/sqlite/0004_evidence.sql")),
     ("namespaces", include_str!("../migrations/sqlite/0005_namespaces.sql")),
     ("node sizes", include_str!("../migrations/sqlite/0006_node_sizes.sql")),
+    ("actors", include_str!("../migrations/sqlite/0007_actors.sql")),
 ];
 const POSTGRES: &[(&str, &str)] = &[
     ("history", include_str!("../migrations/postgres/0001_history.sql")),
     ("logins", include_str!("../migrations/postgres/0002_logins.sql")),
     ("namespaces", include_str!("../migrations/postgres/0003_namespaces.sql")),
     ("node sizes", include_str!("../migrations/postgres/0004_node_sizes.sql")),
+    ("actors", include_str!("../migrations/postgres/0005_actors.sql")),
 ];
 
 pub(crate) fn of(engine: Engine) -> Migrator {

@@ -11,6 +11,7 @@ on_both_engines!(
     each_condition_of_a_filter_narrows_the_entries,
     an_entry_is_found_only_in_its_own_namespace,
     an_entry_names_the_rollback_that_succeeded,
+    a_creation_is_the_latest_write_that_made_an_object,
     pruning_deletes_only_what_is_older,
     no_text_keeps_a_write_out_of_the_history,
 );
@@ -158,4 +159,25 @@ async fn no_text_keeps_a_write_out_of_the_history(url: &str) {
     store.finish(store.begin(&scope("team"), &write("team", &name), day(0)).await.unwrap(), Some("\0")).await.unwrap();
     let found = names(&store, Filter { name: Some(Search::part("A")), ..Filter::default() }).await;
     assert!(found[0].starts_with("a\u{FFFD}一") && found[0].ends_with('…'), "{found:?}");
+}
+
+async fn a_creation_is_the_latest_write_that_made_an_object(url: &str) {
+    let store = Store::connect(url).await.unwrap();
+    let writes = [
+        ("team", "first", Action::Create, None),
+        ("team", "second", Action::Replace, None),
+        ("team", "editor", Action::Update, None),
+        ("team", "refused", Action::Create, Some("No.")),
+        ("other", "first", Action::Create, None),
+    ];
+    for ((namespace, user, action, failure), number) in writes.into_iter().zip(0..) {
+        let write = Write { user: user.to_owned(), action, ..write(namespace, "small") };
+        store.finish(store.begin(&scope(namespace), &write, day(number)).await.unwrap(), failure).await.unwrap();
+    }
+    let made = store.creation(&scope("team"), "Template", "small").await.unwrap().unwrap();
+    assert_eq!((made.user.as_str(), made.at), ("second", day(1)));
+    assert_eq!(store.creation(&scope("team"), "Job", "small").await.unwrap(), None);
+    let own = store.creations_by("first").await.unwrap();
+    assert_eq!(Vec::from_iter(own.iter().map(|one| &one.namespace)), ["other", "team"]);
+    assert_eq!(store.creations_by("refused").await.unwrap(), []);
 }
