@@ -3,25 +3,29 @@
 use std::{
     env,
     fmt::Write,
-    fs,
+    fs::{self, File},
     hash::{DefaultHasher, Hash, Hasher},
     path::{Path, PathBuf},
     process::Command,
 };
 
 use anyhow::{Context, Result, ensure};
+use brotli::enc::BrotliEncoderParams;
 use wasm_bindgen_cli_support::Bindgen;
 
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
-const BROWSER_SOURCES: [&str; 4] = ["crates/browser", "crates/wire", "Cargo.toml", "Cargo.lock"];
+/// Also in a debug build: the tests then run, and weigh, the module that is released.
+const PROFILE: &str = "browser";
+const BROWSER_SOURCES: [&str; 5] = ["app", "crates/browser", "crates/model", "Cargo.toml", "Cargo.lock"];
 
 fn main() -> Result<()> {
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("..");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let mut site = Site::new(out.join("site"))?;
 
-    let sheets: Result<Vec<_>, _> = watched_files(&root.join("style"))?.iter().map(fs::read).collect();
-    let style = site.add("berth.css", &sheets?.join(&b'\n'))?;
+    let font = site.add("inter.woff2", &fs::read(watched(root.join("public/inter.woff2")))?)?;
+    let sheets: Result<Vec<_>, _> = watched_files(&root.join("style"))?.iter().map(fs::read_to_string).collect();
+    let style = site.add("berth.css", sheets?.join("\n").replace("inter.woff2", &font).as_bytes())?;
     let icon = site.add("icon.svg", &fs::read(watched(root.join("public/icon.svg")))?)?;
 
     let browser = if has_wasm_target()? {
@@ -30,7 +34,11 @@ fn main() -> Result<()> {
         let wasm = site.add("berth.wasm", &fs::read(bound.join("berth_bg.wasm"))?)?;
         // The script starts itself, so that pages need no inline script for it.
         let mut script = fs::read_to_string(bound.join("berth.js"))?;
-        writeln!(script, "__wbg_init({{ module_or_path: new URL({wasm:?}, import.meta.url) }});")?;
+        writeln!(
+            script,
+            "__wbg_init({{ module_or_path: new URL({wasm:?}, import.meta.url) }})\
+             .then(() => import(import.meta.url)).then(start);"
+        )?;
         let script = site.add("berth.js", script.as_bytes())?;
         format!("Some(berth_app::BrowserHalf {{ script: {script:?}, wasm: {wasm:?} }})")
     } else {
@@ -42,8 +50,8 @@ fn main() -> Result<()> {
     };
 
     let code = format!(
-        "pub const ASSETS: Assets = Assets {{ style: {style:?}, icon: {icon:?}, browser: {browser} }};\n\
-         static FILES: &[(&str, &[u8])] = &[{}];",
+        "pub const ASSETS: Assets = Assets {{ style: {style:?}, icon: {icon:?}, font: {font:?}, browser: {browser} }};\n\
+         static FILES: &[Asset] = &[{}];",
         site.entries
     );
     Ok(fs::write(out.join("assets.rs"), code)?)
@@ -52,7 +60,7 @@ fn main() -> Result<()> {
 /// The files to embed.
 struct Site {
     folder: PathBuf,
-    /// Rust source: one `(name, bytes),` for each file.
+    /// Rust source: one `Asset` for each file.
     entries: String,
 }
 
@@ -67,9 +75,16 @@ impl Site {
         let mut hasher = DefaultHasher::new();
         content.hash(&mut hasher);
         let hashed = name.replacen('.', &format!("-{:016x}.", hasher.finish()), 1);
-        let path = self.folder.join(name);
-        fs::write(&path, content)?;
-        write!(self.entries, "({hashed:?}, include_bytes!({path:?})),")?;
+        let (plain, packed) = (self.folder.join(name), self.folder.join(format!("{name}.br")));
+        // The best compression takes seconds, which no request can wait for, and no build should spend twice.
+        if !packed.exists() || fs::read(&plain).ok().as_deref() != Some(content) {
+            brotli::BrotliCompress(&mut &*content, &mut File::create(&packed)?, &BrotliEncoderParams::default())?;
+            fs::write(&plain, content)?;
+        }
+        write!(
+            self.entries,
+            "Asset {{ name: {hashed:?}, plain: include_bytes!({plain:?}), brotli: include_bytes!({packed:?}) }},"
+        )?;
         Ok(hashed)
     }
 }
@@ -102,12 +117,12 @@ fn compile_browser_half(root: &Path, out: &Path) -> Result<PathBuf> {
     for source in BROWSER_SOURCES {
         watched(root.join(source));
     }
-    let profile = if env::var("PROFILE")? == "release" { "browser" } else { "browser-dev" };
     // The outer cargo holds the lock on its own folder. `out` is `<target>/<profile>/build/<package>/out`.
     let target_dir = out.ancestors().nth(4).unwrap_or(out).join("browser");
     let status = Command::new(env::var("CARGO")?)
         .current_dir(root)
-        .args(["build", "--package", "berth-browser", "--target", WASM_TARGET, "--profile", profile, "--target-dir"])
+        .args(["rustc", "--package", "berth-app", "--lib", "--crate-type", "cdylib"])
+        .args(["--target", WASM_TARGET, "--profile", PROFILE, "--target-dir"])
         .arg(&target_dir)
         // These are meant for the server, and clippy's wrapper would rebuild what `cargo build` has built.
         .env_remove("CARGO_ENCODED_RUSTFLAGS")
@@ -117,7 +132,7 @@ fn compile_browser_half(root: &Path, out: &Path) -> Result<PathBuf> {
         .status()
         .context("running cargo")?;
     ensure!(status.success(), "the browser half did not build");
-    Ok(target_dir.join(WASM_TARGET).join(profile).join("berth_browser.wasm"))
+    Ok(target_dir.join(WASM_TARGET).join(PROFILE).join("berth_app.wasm"))
 }
 
 /// Writes the module and its JavaScript to `folder`, unless they are there from this very build of it.

@@ -5,14 +5,18 @@ use axum::{
     response::Response,
     routing::{MethodRouter, get},
 };
-use berth_model::problem::Problem;
+use berth_browser::functions::{Done, Failure};
+use berth_model::{live, problem::Problem};
 use berth_portal::{Identity, Portal};
 use futures::{FutureExt, future::BoxFuture};
+use leptos::prelude::provide_context;
 
 use crate::{
-    frame,
+    forms::EDITOR,
+    frame, functions,
     pages::*,
     routes::{Route, table},
+    urls,
     visit::{Page, Reply, Visit},
 };
 
@@ -30,7 +34,7 @@ macro_rules! serve {
 
 /// Its requests need a [`Site`](crate::Site) among their extensions, and [`keep_appearance`](crate::keep_appearance).
 pub fn router() -> Router<Portal> {
-    let router = Router::new().route("/", page(home)).fallback(page(not_found));
+    let router = Router::new().route("/", page(home)).fallback(page(not_found)).merge(functions::serve::router());
     let pages = table!(serve);
     pages.into_iter().fold(router, |router, (path, page)| router.route(&format!("/ns/{{namespace}}/{path}"), page))
 }
@@ -42,7 +46,30 @@ fn page<F: Future<Output = Reply> + Send + 'static>(show: fn(Visit) -> F) -> Met
 }
 
 async fn respond(reply: BoxFuture<'static, Reply>, visit: Visit) -> Response {
-    frame::respond(&visit, reply.await).await
+    let reply = match call(&visit).await {
+        Ok(None) => reply.await,
+        Ok(Some(next)) => Page::go(next),
+        Err(problem) => Err(problem),
+    };
+    frame::respond(&visit, reply).await
+}
+
+/// Calls the server function that a plain form's button names, if it names one, and gives the address to go on to.
+/// A setback becomes a context, for the page to show.
+async fn call(visit: &Visit) -> Result<Option<String>, Problem> {
+    let Some(call) = visit.input(live::CALL) else { return Ok(None) };
+    // An editor's inputs are no arguments, and a redirect would lose them.
+    let is_editor = visit.input(EDITOR).is_some();
+    let inputs: Vec<_> = visit.inputs().filter(|(name, _)| name != live::CALL && !is_editor).collect();
+    let inputs = urls::query(inputs.iter().map(|(name, value)| (name.as_str(), value.as_str())));
+    match functions::serve::press(&call, inputs.trim_start_matches('?')).await? {
+        Ok(Done { to, .. }) => Ok(to.or_else(|| (!is_editor).then(|| visit.url()))),
+        Err(Failure::Unanswered(why)) => Err(Problem::at("form", why)),
+        Err(Failure::Setback(setback)) => {
+            provide_context(setback);
+            Ok(None)
+        }
+    }
 }
 
 async fn home(visit: Visit) -> Reply {

@@ -54,7 +54,7 @@ pub(crate) fn login(visit: &Visit) -> Option<AnyView> {
 /// The provider's session can outlast the login.
 fn leave_provider() -> AnyView {
     view! {
-        <form class="stack" method="post" action=urls::sign_out() target="_top">
+        <form class="stack" method="post" action=urls::sign_out() data-signs-out="" target="_top">
             <p class="muted">"Your organization may still have you signed in. Sign out before you leave."</p>
             <button class="button">"Sign out"</button>
         </form>
@@ -91,7 +91,7 @@ pub(crate) fn account(visit: &Visit) -> Option<AnyView> {
     let target = state.map(|state| if state.method == Method::Oidc { "_top" } else { "_self" });
     let sign_out = |target: &'static str| {
         view! {
-            <form method="post" action=urls::sign_out() target=target>
+            <form method="post" action=urls::sign_out() data-signs-out="" target=target>
                 <button class="button quiet">"Sign out"</button>
             </form>
         }
@@ -102,16 +102,4 @@ pub(crate) fn account(visit: &Visit) -> Option<AnyView> {
         </section>
     };
     Some(account.into_any())
-}
-
-/// For a page that outlasted its login. A new tab leaves what was typed here as it is.
-pub(crate) fn signed_out_banner() -> AnyView {
-    view! {
-        <p class="banner">
-            <b>"You are signed out. "</b>
-            <a href=urls::home() target="_blank" rel="external noopener">"Sign in again in a new tab"</a>
-            ", then carry on here."
-        </p>
-    }
-    .into_any()
 }

@@ -1,4 +1,4 @@
-//! One request for a page, and what a page answers.
+//! One request for a page or of a server function, and what a page answers.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -8,23 +8,36 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use berth_model::{
-    access::Denial,
+    access::{Ability, Denial},
     cluster::ClusterInfo,
-    consent::{Consent, Existing},
     history::EntryPoint,
     live,
-    plan::Step,
     problem::Problem,
 };
 use berth_portal::{ClusterHandle, NamespaceHandle, Portal, Scope};
+use itertools::Itertools;
 use leptos::prelude::*;
 use serde::de::DeserializeOwned;
 
 use crate::{
     appearance::Appearance,
-    forms::{self, Draft, Intent, PLAN, Rows},
-    routes, urls,
+    forms,
+    routes::{self, Section},
+    urls,
 };
+
+/// Who asks. Server functions find it as a context.
+#[derive(Clone)]
+pub struct Caller {
+    cluster: ClusterHandle,
+    pub request: Arc<Parts>,
+}
+
+/// A server function that is being run, as a context.
+pub struct Invocation {
+    pub function: String,
+    pub arguments: Arc<str>,
+}
 
 #[derive(Clone)]
 pub struct Visit {
@@ -43,18 +56,53 @@ pub struct Visit {
 pub type Reply = Result<Page, Problem>;
 
 pub enum Page {
-    Shown {
-        view: AnyView,
-        /// Why what was posted was not carried out.
-        failure: Option<Problem>,
-        /// An address that opens the page as it is now.
-        address: Option<String>,
-    },
-    Moved {
-        to: String,
-        /// What a host is told was launched.
-        submitted: Vec<Step>,
-    },
+    /// The browser half keeps asking for it.
+    Shown(AnyView),
+    /// It keeps itself current.
+    Editor(AnyView),
+    Moved(String),
+}
+
+impl FromRequestParts<Portal> for Caller {
+    type Rejection = Response;
+
+    async fn from_request_parts(request: &mut Parts, portal: &Portal) -> Result<Self, Response> {
+        let session = portal.session(EntryPoint::Ui, request.extensions.get().cloned());
+        let cluster = session.cluster(portal.default_cluster());
+        let cluster = cluster.map_err(|unknown| (StatusCode::NOT_FOUND, unknown.to_string()).into_response())?;
+        let caller = Self { cluster, request: request.clone().into() };
+        provide_context(caller.clone());
+        Ok(caller)
+    }
+}
+
+impl Caller {
+    async fn visit(self, ns: &str) -> Visit {
+        let Self { cluster, request } = self;
+        let info = cluster.info(Scope::of_field(ns)).await;
+        // A page may know them better than a function that it calls.
+        if use_context::<Denials>().is_none() {
+            provide_context(Denials(info.as_ref().map(|info| info.denials.clone()).unwrap_or_default()));
+        }
+        Visit {
+            namespace: cluster.namespace(ns),
+            cluster,
+            ns: ns.to_owned(),
+            info,
+            parameters: BTreeMap::new(),
+            query: form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes()).into_owned().collect(),
+            body: None,
+            request,
+        }
+    }
+}
+
+impl Invocation {
+    /// The same call as a button's value, with the digest of the plan that it led to.
+    pub fn confirming(&self, digest: &str) -> String {
+        let kept = self.arguments.split('&').filter(|pair| !pair.starts_with("plan=")).join("&");
+        format!("{}?{kept}&plan={digest}", self.function)
+    }
 }
 
 impl FromRequest<Portal> for Visit {
@@ -64,29 +112,22 @@ impl FromRequest<Portal> for Visit {
         let (mut request, body) = request.into_parts();
         let parameters = Path::<BTreeMap<String, String>>::from_request_parts(&mut request, portal).await;
         let parameters = parameters.map(|Path(parameters)| parameters).unwrap_or_default();
-        let body = String::from_request(Request::from_parts(request.clone(), body), portal).await;
+        let (caller, is_post) =
+            (Caller::from_request_parts(&mut request, portal).await?, request.method == Method::POST);
+        let body = String::from_request(Request::from_parts(request, body), portal).await;
         let body = body.map_err(IntoResponse::into_response)?;
-
-        let session = portal.session(EntryPoint::Ui, request.extensions.get().cloned());
-        let cluster = session.cluster(portal.default_cluster());
-        let cluster = cluster.map_err(|unknown| (StatusCode::NOT_FOUND, unknown.to_string()).into_response())?;
-        let ns = parameters.get("namespace").cloned().unwrap_or_default();
-        let info = cluster.info(Scope::of_field(&ns)).await;
-        provide_context(Denials(info.as_ref().map(|info| info.denials.clone()).unwrap_or_default()));
-        Ok(Self {
-            namespace: cluster.namespace(&ns),
-            cluster,
-            ns,
-            info,
-            parameters,
-            query: form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes()).into_owned().collect(),
-            body: (request.method == Method::POST).then(|| body.into()),
-            request: request.into(),
-        })
+        let visit = caller.visit(parameters.get("namespace").map_or("", String::as_str)).await;
+        Ok(Self { parameters, body: is_post.then(|| body.into()), ..visit })
     }
 }
 
 impl Visit {
+    /// That of whoever has called a server function.
+    pub async fn within(namespace: &str) -> Result<Self, Problem> {
+        let visit = use_context::<Caller>().ok_or_else(Problem::signed_out)?.visit(namespace).await;
+        visit.cluster.require_sign_in().map(|()| visit)
+    }
+
     /// A part of the path, by the name that its route gives it.
     pub fn parameter(&self, name: &str) -> String {
         self.parameters.get(name).cloned().unwrap_or_default()
@@ -94,7 +135,11 @@ impl Visit {
 
     /// Empty if the query has no such value.
     pub fn query(&self, name: &str) -> &str {
-        self.query.iter().find(|(own, _)| own == name).map_or("", |(_, value)| value)
+        self.queries(name).next().unwrap_or_default()
+    }
+
+    pub fn queries<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a str> {
+        self.query.iter().filter(move |(own, _)| own == name).map(|(_, value)| value.as_str())
     }
 
     /// The query as a form.
@@ -102,31 +147,10 @@ impl Visit {
         forms::decode(self.request.uri.query().unwrap_or_default())
     }
 
-    /// The posted form, with a row added or removed if that was the button.
-    pub fn draft<F: DeserializeOwned + Rows>(&self) -> Result<Option<Draft<F>>, Problem> {
-        let mut draft = self.posted::<F>()?;
-        draft.iter_mut().for_each(|draft| draft.form.edit_rows(draft.intent));
-        Ok(draft)
-    }
-
-    pub fn posted<F: DeserializeOwned>(&self) -> Result<Option<Draft<F>>, Problem> {
-        let intent = self.intent();
-        self.body.as_ref().map(|body| Ok(Draft { form: forms::decode(body)?, intent, problem: None })).transpose()
-    }
-
-    pub fn intent(&self) -> Intent {
-        Intent::parse(&self.input("intent").unwrap_or_default())
-    }
-
-    /// A page changes nothing that exists without the digest of a plan that it has shown.
-    pub fn consent(&self) -> Consent {
-        Consent { plan: self.input(PLAN), ..Consent::up_to(Existing::Ask, false) }
-    }
-
-    /// The same, for a form that asks before it launches pods that could never start.
-    pub fn consent_to_launch(&self) -> Consent {
-        let is_confirmed = self.intent() == Intent::SubmitAnyway;
-        Consent { force: is_confirmed, preempts: is_confirmed, ..self.consent() }
+    /// An editor's form, if that is what was posted.
+    pub fn posted<F: DeserializeOwned>(&self) -> Result<Option<F>, Problem> {
+        let is_editors = self.input(forms::EDITOR).is_some() || self.input(live::CALL).is_none();
+        self.body.as_deref().filter(|_| is_editors).map(forms::decode).transpose()
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = (String, String)> {
@@ -136,6 +160,15 @@ impl Visit {
     /// One posted value, such as the pressed button's.
     pub fn input(&self, name: &str) -> Option<String> {
         self.inputs().find(|(own, _)| own == name).map(|(_, value)| value)
+    }
+
+    /// While that is not known, nothing is held back.
+    pub fn may(&self, ability: Ability) -> bool {
+        self.info.iter().flat_map(|info| &info.denials).all(|denial| denial.ability != ability)
+    }
+
+    pub fn may_open(&self, section: &Section) -> bool {
+        section.needs.iter().all(|ability| self.may(*ability))
     }
 
     /// Whether a page that is open only renews itself.
@@ -172,19 +205,28 @@ impl Visit {
 
 impl Page {
     pub fn show(view: impl IntoAny) -> Reply {
-        Self::after(None, view)
-    }
-
-    /// The page on which a form was posted, if that may have failed.
-    pub fn after(failure: Option<Problem>, view: impl IntoAny) -> Reply {
-        Ok(Self::Shown { view: view.into_any(), failure, address: None })
+        Ok(Self::Shown(view.into_any()))
     }
 
     pub fn go(to: String) -> Reply {
-        Ok(Self::Moved { to, submitted: Vec::new() })
+        Ok(Self::Moved(to))
     }
 }
 
 /// What the visitor may not do, as a context.
-#[derive(Clone, Default)]
-pub struct Denials(pub Vec<Denial>);
+#[derive(Clone)]
+pub struct Denials(Vec<Denial>);
+
+impl Denials {
+    /// These come before those that are known, whose reasons say less.
+    pub fn narrow(more: Vec<Denial>) {
+        let known = use_context().map_or_else(Vec::new, |Self(known)| known);
+        provide_context(Self([more, known].concat()));
+    }
+
+    /// Why they lack this ability, if they do.
+    pub fn reason(ability: Ability) -> Option<String> {
+        let Self(denials) = use_context()?;
+        denials.into_iter().find(|denial| denial.ability == ability).map(|denial| denial.reason)
+    }
+}

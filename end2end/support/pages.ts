@@ -7,6 +7,8 @@ export const PAGES = [
   "team-vision/launch?kind=workspace",
   "team-vision/launch?kind=yaml",
   "team-vision/workloads",
+  "team-vision/workloads?whose=all",
+  "team-vision/workloads?whose=mine",
   ...["", "placement", "events", "logs", "drift", "again"].map((tab) => `team-vision/workloads/Pod/finetune-1?tab=${tab}`),
   "team-vision/workloads-on?nodes=pool=a100",
   "team-vision/pods/finetune-1",

@@ -51,9 +51,32 @@ export async function press(within: Page | Locator, name: string): Promise<void>
   await within.getByRole("button", { name, exact: true }).click();
 }
 
+const ENTRIES: Record<string, string | undefined> = {
+  Fleet: "Capacity",
+  Queues: "Capacity",
+  Pools: "Capacity",
+  "Who can run where": "Capacity",
+  "Namespace policy": "Placement",
+  Rules: "Placement",
+};
+
 export async function goTo(page: Page, section: string): Promise<void> {
-  await page.getByRole("navigation", { name: "Pages" }).getByRole("link", { name: section }).click();
+  const entry = ENTRIES[section];
+  await page.getByRole("navigation", { name: "Pages" }).getByRole("link", { name: entry ?? section }).click();
+  if (entry) await page.getByRole("navigation", { name: entry }).getByRole("link", { name: section }).click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(section);
+  await expect(page.locator("html[data-busy]")).toHaveCount(0);
+}
+
+/** A launch has ended on the page of `workload`, which is like `Job train`. */
+export async function launched(page: Page, workload: string): Promise<void> {
+  await expect(region(page, "Receipt")).toContainText(workload);
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText(workload.replace(/^\S+ /, ""));
+}
+
+/** In the table of workloads. */
+export function rowOf(page: Page, workload: string): Locator {
+  return page.getByRole("row", { name: workload, exact: true });
 }
 
 export async function chooseTemplate(group: Locator, template: string): Promise<void> {

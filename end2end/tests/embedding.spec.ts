@@ -114,9 +114,9 @@ test("a host on another site signs in, steers Berth and hears of a launch", asyn
     await page.waitForRequest((request) => request.headers().authorization === `Bearer ${renewed}`);
     await press(body, "Launch");
     await heard(page, { type: "submitted", objects: [{ kind: "Job", namespace: TEAM, name: "from-console", effect: "create" }] });
-    await expect(region(body, "Job from-console")).toBeVisible();
+    await expect(region(body, "Receipt")).toContainText("Job from-console");
     expect(stored(TEAM, "job/from-console", ".metadata.name")).toBe("from-console");
-    expect(frame.url()).toBe(`${berth.url}/ns/${TEAM}/workloads?embed=1`);
+    expect(frame.url().replace(/wrote=[^&]*&/, "")).toBe(`${berth.url}/ns/${TEAM}/workloads/Job/from-console?embed=1`);
   });
 
   await test.step("the frame fits the page", async () => {

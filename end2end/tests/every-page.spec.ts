@@ -5,7 +5,7 @@ import { PAGES } from "../support/pages";
 import { expect, open, test } from "../support/test";
 
 const WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
-const MOST_ASSET_BYTES = 700_000;
+const MOST_CODE_BYTES = 450_000;
 
 async function violations(page: Page): Promise<string[]> {
   const { violations } = await new AxeBuilder({ page }).withTags(WCAG_22_AA).setLegacyMode().analyze();
@@ -44,10 +44,11 @@ test("the HTML names every asset, and they are small, compressed and cached by t
   const loaded = await page.evaluate(() =>
     (performance.getEntriesByType("resource") as PerformanceResourceTiming[])
       .map(({ name, encodedBodySize }) => ({ path: new URL(name).pathname, bytes: encodedBodySize }))
-      .filter(({ path }) => !path.startsWith("/ns/")),
+      .filter(({ path }) => path.startsWith("/assets/")),
   );
-  expect(loaded.map(({ path }) => path.split(".").pop())).toEqual(expect.arrayContaining(["css", "js", "wasm"]));
-  expect(loaded.reduce((sum, { bytes }) => sum + bytes, 0)).toBeLessThan(MOST_ASSET_BYTES);
+  expect(loaded.map(({ path }) => path.split(".").pop())).toEqual(expect.arrayContaining(["css", "js", "wasm", "woff2"]));
+  const code = loaded.filter(({ path }) => /\.(js|wasm)$/.test(path));
+  expect(code.reduce((sum, { bytes }) => sum + bytes, 0)).toBeLessThanOrEqual(MOST_CODE_BYTES);
   for (const { path } of loaded) {
     expect(named).toContain(path);
     expect(path).toMatch(/-[0-9a-f]{16}\./);

@@ -1,5 +1,5 @@
 import { names, nodesOf } from "../support/cluster";
-import { chooseTemplate, expect, field, goTo, open, press, region, test } from "../support/test";
+import { chooseTemplate, expect, field, goTo, launched, open, press, region, rowOf, test } from "../support/test";
 
 const NODE = "ray-test-worker2";
 
@@ -38,26 +38,28 @@ test("a Ray cluster lands on the node that its template selects, as forecast", a
     expect(names("rayclusters")).not.toContain("test-cluster");
   });
 
-  const workload = region(page, "RayCluster test-cluster");
+  const workload = page.getByRole("main");
   await test.step("launch", async () => {
     await press(page, "Launch");
-    await expect(workload.getByText(`on ${NODE}`)).toHaveCount(2);
+    await launched(page, "RayCluster test-cluster");
+    await expect(region(page, "Pods").getByRole("cell", { name: NODE })).toHaveCount(2);
     expect(nodesOf("test-cluster")).toEqual([NODE, NODE]);
   });
 
   await test.step("scale, typing through a refresh", async () => {
     await field(workload, "Replicas").fill("2");
-    await page.waitForResponse("**/workloads");
+    await page.waitForResponse("**/workloads/**");
     await expect(field(workload, "Replicas")).toBeFocused();
     await press(workload, "Scale");
-    await expect(workload).toContainText("3 of 3 running");
+    await expect(workload).toContainText("2 of 2 running");
     expect(nodesOf("test-cluster")).toEqual([NODE, NODE, NODE]);
   });
 
   await test.step("delete", async () => {
     await workload.getByText("Delete…").click();
     await press(page, "Delete workload");
-    await expect(workload).toBeHidden();
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText("Workloads");
+    await expect(rowOf(page, "RayCluster test-cluster")).toBeHidden();
     expect(names("rayclusters")).not.toContain("test-cluster");
 
     await goTo(page, "Templates");

@@ -1,5 +1,5 @@
 import { names } from "../support/cluster";
-import { chooseTemplate, expect, field, live, open, press, region, test } from "../support/test";
+import { chooseTemplate, expect, field, launched, live, open, press, region, test } from "../support/test";
 
 test("a conflict with the namespace's policy names both sources and cannot be launched", async ({ page }) => {
   await open(page, "/ns/default/launch");
@@ -21,7 +21,8 @@ test("a cluster that could never run is launched only after a confirmation", asy
   await page.getByText("Launch…").click();
   expect(names("rayclusters", "team-edge")).not.toContain("too-many");
   await press(page, "Launch anyway");
-  await expect(region(page, "RayCluster too-many")).toContainText("no node yet");
+  await launched(page, "RayCluster too-many");
+  await expect(region(page, "Pods")).toContainText("none yet");
 });
 
 test("removing a worker group keeps what was typed into the others", async ({ page }) => {
@@ -58,15 +59,15 @@ test("a slow forecast does not replace a newer one", async ({ page }) => {
   await page.clock.pauseAt(Date.now() + 60_000);
   let release = () => {};
   const overtaken = new Promise<void>((resolve) => (release = resolve));
-  await page.route("**/launch*", async (route) => {
-    if (route.request().postData()?.includes("%5Breplicas%5D=4")) await overtaken;
+  await page.route("**/fn/preview_launch", async (route) => {
+    if (route.request().postData()?.includes('"replicas":"4"')) await overtaken;
     await route.continue();
   });
 
   await field(page, "Replicas").fill("4");
   await field(page, "Replicas").fill("8");
   await expect(region(page, "Verdict")).toContainText("9 pods");
-  const slow = page.waitForResponse("**/launch*");
+  const slow = page.waitForResponse("**/fn/preview_launch");
   release();
   await (await slow).finished();
   // A round trip gives the page the time to act on the reply.

@@ -35,8 +35,7 @@ spec:
   await expect(values.filter({ hasText: "clusterID" })).toContainText(/west.*given/);
   await expect(region(page, "Verdict")).toContainText("windows-1");
   await expect(region(page, "Verdict")).toContainText("multi-cluster services");
-  // It comes back only in the field that it was typed into.
-  expect((await (await reply).text()).split(secret)).toHaveLength(2);
+  expect(await (await reply).text()).not.toContain(secret);
 });
 
 test("a Job from its form gets a pod on its template's nodes", async ({ page }) => {
@@ -90,7 +89,7 @@ for (const javaScriptEnabled of [true, false]) {
         await field(page, "Name").first().fill(name);
         if (kind === "ray-job") await field(page, "Entrypoint").fill("python main.py");
         await press(page, "Launch");
-        await expect(page).toHaveURL("/ns/default/workloads");
+        await expect(region(page, "Receipt")).toContainText(name);
         expect(stored("default", `${resource}/${name}`, ".metadata.name")).toBe(name);
       });
     }
@@ -101,19 +100,19 @@ for (const javaScriptEnabled of [true, false]) {
       test("a changed Deployment is shown as a diff first, and an immutable field is named", async ({ page }) => {
         const image = () => stored("default", `deployment/${name}`, ".spec.template.spec.containers[0].image");
         await launch(page, deployment(name, "nginx:1.27"));
-        await expect(page).toHaveURL("/ns/default/workloads");
+        await expect(region(page, "Receipt")).toContainText(name);
 
         await launch(page, deployment(name, "nginx:1.28"));
         await expect(region(page, "Changes")).toContainText(/-.*nginx:1\.27[^]*\+.*nginx:1\.28/);
         expect(image()).toBe("nginx:1.27");
         await press(page, "Update");
-        await expect(page).toHaveURL("/ns/default/workloads");
+        await expect(region(page, "Receipt")).toContainText(name);
         expect(image()).toBe("nginx:1.28");
 
         await launch(page, deployment(name, "nginx:1.28", "renamed"));
         await expect(region(page, "Changes")).toContainText("does not let spec.selector change");
         await press(page, "Delete and replace");
-        await expect(page).toHaveURL("/ns/default/workloads");
+        await expect(region(page, "Receipt")).toContainText(name);
         expect(stored("default", `deployment/${name}`, ".spec.selector.matchLabels.app")).toBe("renamed");
       });
     });

@@ -78,7 +78,7 @@ test("a team is given a pool, with the effect seen before saving", async ({ page
   expect(annotationsOf(team)).toEqual({});
 
   await press(page, "Save policy");
-  await expect(page.getByText("saved", { exact: true })).toBeVisible();
+  await expect(page.getByText("Saved.")).toBeVisible();
   expect(annotationsOf(team)["controller.devfile.io/node-selector"]).toBe('{"pool":"l4-spot"}');
   expect(annotationsOf(team)["controller.devfile.io/pod-tolerations"]).toMatch(/nvidia.com\/gpu.*spot/);
 

@@ -27,7 +27,7 @@ test("without JavaScript a cluster can be forecast, launched, scaled and deleted
   await press(page, "Launch");
   await expect.poll(() => nodesOf("plain-cluster")).toEqual([NODE, NODE]);
 
-  const workload = region(page, "RayCluster plain-cluster");
+  const workload = page.getByRole("main");
   await field(workload, "Replicas").fill("many");
   await press(workload, "Scale");
   await expect(field(workload, "Replicas")).toHaveValue("many");

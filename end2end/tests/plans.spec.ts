@@ -1,7 +1,7 @@
 import type { Page } from "@playwright/test";
 
 import { create, kubectl, stored } from "../support/cluster";
-import { createNamespace, expect, field, open, press, region, test } from "../support/test";
+import { createNamespace, expect, field, launched, open, press, region, test } from "../support/test";
 
 const NAMESPACE = "plans";
 
@@ -37,25 +37,26 @@ test("a name that is changed after the review, before its preview returns, gets 
   await expect(region(page, "Changes")).toContainText("Job reviewed");
 
   // Previews never return, and buttons do.
-  await page.route("**/launch*", (route) => (route.request().postData()?.includes("intent=") ? route.continue() : undefined));
+  await page.route("**/fn/preview_launch", () => undefined);
   await field(page, "Name").first().fill("unseen");
-  await press(page, "Delete and replace");
-  await expect(region(page, "Changes")).toContainText(/The plan has changed.*Job unseen/s);
+  await expect(region(page, "Changes")).toBeHidden();
+  await press(page, "Launch");
+  await expect(region(page, "Changes")).toContainText("Job unseen");
   expect([imageOf("reviewed"), imageOf("unseen")]).toEqual(["theirs", "theirs"]);
 
   await press(page, "Delete and replace");
-  await expect(page).toHaveURL(`/ns/${NAMESPACE}/workloads`);
+  await launched(page, "Job unseen");
   expect([imageOf("reviewed"), imageOf("unseen")]).toEqual(["theirs", "mine"]);
 });
 
 test("the form of a finished Job says that nothing runs, and offers a new run", async ({ page }) => {
   await fillJobForm(page, "once");
   await press(page, "Launch");
-  await expect(region(page, "Job once")).toContainText("1 of 1 running");
-  const pod = `pod/${await region(page, "Job once").locator("code").innerText()}`;
+  await expect(region(page, "Pod sets")).toContainText("1 of 1 running");
+  const pod = `pod/${await region(page, "Pods").getByRole("link").innerText()}`;
   kubectl("patch", "-n", NAMESPACE, pod, "--subresource=status", "--type=merge", "-p", '{"status":{"phase":"Succeeded"}}');
-  await expect(region(page, "Job once")).toContainText("finished");
-  await expect(region(page, "Job once").getByRole("button", { name: "Scale" })).toHaveCount(0);
+  await expect(page.locator(".page-header")).toContainText("finished");
+  await expect(page.getByRole("button", { name: "Scale" })).toHaveCount(0);
 
   await fillJobForm(page, "once");
   await press(page, "Launch");
@@ -70,8 +71,8 @@ test("scaling down asks first, and Cancel leaves the count", async ({ page }) =>
   const template = { metadata: { labels: { app: "web" } }, spec: { containers: [{ name: "main", image: "web" }] } };
   const spec = { replicas: 3, selector: { matchLabels: { app: "web" } }, template };
   create({ apiVersion: "apps/v1", kind: "Deployment", metadata: { name: "web", namespace: NAMESPACE }, spec });
-  await open(page, `/ns/${NAMESPACE}/workloads`);
-  const card = region(page, "Deployment web");
+  await open(page, `/ns/${NAMESPACE}/workloads/Deployment/web`);
+  const card = region(page, "Pod sets");
   await expect(card).toContainText("3 of 3 running");
   const ask = async () => {
     await field(card, "Replicas").fill("1");

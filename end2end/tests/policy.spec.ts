@@ -23,7 +23,7 @@ test("a broken annotation is found on the overview and repaired", async ({ page 
   await expect(region(page, "Nodes")).toContainText("1 gained");
   await press(page, "Accept the repair");
   await expect(region(page, "Malformed policy")).toBeHidden();
-  await expect(page.getByText("saved", { exact: true })).toBeVisible();
+  await expect(page.getByText("Saved.")).toBeVisible();
   expect(annotationsOf("policy-broken")).toEqual({ [SELECTOR]: `{"${HOSTNAME}":"${NODE}"}`, [TOLERATIONS]: tolerations });
 
   await open(page, "/ns/default/overview");
@@ -46,7 +46,7 @@ test("a policy is previewed, saved and emptied", async ({ page }) => {
   expect(annotationsOf(namespace)).toEqual({});
 
   await press(page, "Save policy");
-  await expect(page.getByText("saved", { exact: true })).toBeVisible();
+  await expect(page.getByText("Saved.")).toBeVisible();
   expect(annotationsOf(namespace)).toEqual({ [SELECTOR]: `{"${HOSTNAME}":"${NODE}"}` });
 
   await press(page, "Remove label 1");
@@ -81,7 +81,7 @@ for (const javaScriptEnabled of [true, false]) {
 
       await field(page, "Replace it with mine when I save").check();
       await press(page, "Save policy");
-      await expect(page.getByText("saved", { exact: true })).toBeVisible();
+      await expect(page.getByText("Saved.")).toBeVisible();
       await expect(region(page, "Newer policy")).toBeHidden();
       expect(annotationsOf(namespace)).toEqual({ [SELECTOR]: '{"pool":"mine"}' });
     });

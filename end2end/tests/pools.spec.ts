@@ -1,7 +1,7 @@
 import type { Page } from "@playwright/test";
 
 import { create, createTemplate, get, kubectl, stored } from "../support/cluster";
-import { createNamespace, expect, field, goTo, open, press, region, test } from "../support/test";
+import { createNamespace, expect, field, goTo, launched, open, press, region, test } from "../support/test";
 
 function spec(pool: string, path = ""): string {
   return stored("default", `declaredpool/${pool}`, `.spec${path}`);
@@ -43,7 +43,7 @@ test("a job for the empty pool scales and lands on its new nodes, and a misspelt
   await expect(region(page, "Verdict")).toContainText(/the pool h100 grows by about 2 nodes\s*scales/);
   await expect(region(page, "Where they land").getByRole("img", { name: "a new node of h100" })).toHaveCount(2);
   await press(page, "Launch");
-  await expect(region(page, "Job train")).toBeVisible();
+  await launched(page, "Job train");
 
   const landed = () => get(namespace, "pods", "--output", "jsonpath={.items[*].spec.nodeName}");
   await expect.poll(() => landed().length, { timeout: 40_000 }).toBe(3);

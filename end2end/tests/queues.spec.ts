@@ -39,7 +39,7 @@ test("a queued job goes from submit through its check to running, with each adde
   expect(await page.locator("#as-yaml").textContent()).not.toContain("cost-center");
 
   await press(page, "Launch");
-  await expect(region(page, "Job queued")).toContainText("1 of 1 running");
+  await expect(region(page, "Pod sets")).toContainText("1 of 1 running");
   await goTo(page, "Queues");
   await expect(page.getByText("Kueue is simulated")).toBeVisible();
   const queued = region(page, "Queue research").getByRole("group", { name: "Job queued" });
@@ -48,7 +48,7 @@ test("a queued job goes from submit through its check to running, with each adde
   await expect(queued.getByRole("row", { name: "pool=general" })).toContainText("flavor · general");
   await expect(queued.getByRole("row", { name: "cost-center=research" })).toContainText("rule · research-budget");
   await expect(queued.getByRole("row", { name: "example.com/budget" })).toContainText("rule · research-budget");
-  await expect(page.getByRole("meter", { name: "cpu of general" })).not.toHaveAttribute("value", "0");
+  await expect(page.getByRole("row", { name: /^general cpu/ })).toContainText(/CPU free\s*[1-9][\d.]* CPU in use/);
   const pods = ["pods", "--selector", "job-name=queued,cost-center=research"];
   expect(get(NAMESPACE, ...pods, "--output", "jsonpath={.items[*].spec.nodeSelector.pool}")).toEqual(["general"]);
 });
@@ -58,7 +58,7 @@ test("a job waits for quota although nodes have room, and the page follows its a
   await open(page, `/ns/${NAMESPACE}/launch?kind=yaml`);
   await field(page, "YAML or JSON").fill(job("first", 14, steady));
   await press(page, "Launch");
-  await expect(region(page, "Job first")).toContainText("1 of 1 running");
+  await expect(region(page, "Pod sets")).toContainText("1 of 1 running");
 
   await open(page, `/ns/${NAMESPACE}/launch?kind=yaml`);
   await field(page, "YAML or JSON").fill(job("second", 14, steady));
@@ -66,7 +66,7 @@ test("a job waits for quota although nodes have room, and the page follows its a
   await expect(answer(page, "Node fit")).toContainText("fits");
   await expect(region(page, "Queue")).toContainText(/general has 10 CPU left.*l4-spot/);
   await press(page, "Launch and wait for room");
-  await expect(page).toHaveURL(`/ns/${NAMESPACE}/workloads`);
+  await expect(region(page, "Receipt")).toBeVisible();
 
   await goTo(page, "Queues");
   const second = page.getByRole("group", { name: "Job second" });

@@ -24,7 +24,7 @@ for (const javaScriptEnabled of [true, false]) {
 
       await cpu.fill("1500m");
       await press(page, "Launch");
-      await expect(region(page, "Job sized")).toContainText("current revision");
+      await expect(region(page, "Pod sets")).toContainText("current revision");
       const [stored] = get(namespace, "job/sized", "--output", "jsonpath={.spec.template.spec.containers[0].resources}");
       const amounts = { cpu: "1500m", memory: "8Gi" };
       expect(JSON.parse(stored ?? "")).toEqual({ requests: amounts, limits: amounts });

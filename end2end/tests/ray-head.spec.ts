@@ -1,7 +1,7 @@
 import type { Page } from "@playwright/test";
 
 import { createTemplate, kubectl, stored } from "../support/cluster";
-import { createNamespace, expect, field, open, press, region, test } from "../support/test";
+import { createNamespace, expect, field, launched, open, press, region, test } from "../support/test";
 
 const SAFE_TO_EVICT = "cluster-autoscaler.kubernetes.io/safe-to-evict";
 
@@ -41,7 +41,7 @@ spec:
   await expect(page.getByRole("switch", { name: "No spot capacity" })).toBeChecked();
 
   await press(page, "Launch");
-  await expect(region(page, "RayCluster guarded")).toBeVisible();
+  await launched(page, "RayCluster guarded");
   expectGuarded("default", "raycluster/guarded", ".spec");
 });
 
@@ -57,6 +57,6 @@ test("the same button sets the switches of a Ray form, and keeps what was typed"
   await expect(region(page, "Head").getByRole("switch", { checked: true })).toHaveCount(2);
 
   await press(page, "Launch");
-  await expect(region(page, "RayJob guarded")).toBeVisible();
+  await launched(page, "RayJob guarded");
   expectGuarded("tolerant", "rayjob/guarded", ".spec.rayClusterSpec");
 });

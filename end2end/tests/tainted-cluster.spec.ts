@@ -46,7 +46,7 @@ test("a policy set in the browser takes every kind of workload to the team's nod
   await page.getByRole("checkbox", { name: "key1=value1:NoSchedule" }).check();
   await expect(region(page, "Nodes")).toContainText("1 gained");
   await press(page, "Save policy");
-  await expect(page.getByText("saved", { exact: true })).toBeVisible();
+  await expect(page.getByText("Saved.")).toBeVisible();
 
   await open(page, `/ns/${NAMESPACE}/launch?kind=yaml`);
   await field(page, "YAML or JSON").fill(MANIFESTS);

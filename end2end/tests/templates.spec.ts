@@ -1,7 +1,7 @@
 import type { Page } from "@playwright/test";
 
-import { createTemplate, names, storedTemplate } from "../support/cluster";
-import { createNamespace, expect, field, open, press, region, test } from "../support/test";
+import { createTemplate, kubectl, names, storedTemplate } from "../support/cluster";
+import { createNamespace, expect, field, open, press, region, rowOf, test } from "../support/test";
 
 const ON_GENERAL = { node_selector: '{"pool":"general"}' };
 
@@ -10,7 +10,7 @@ async function follow(page: Page, name: string): Promise<void> {
 }
 
 async function launchJob(page: Page, namespace: string, name: string, template: string): Promise<void> {
-  const form = { kind: "job", name, image: "busybox", pods: "1", template, intent: "submit" };
+  const form = { kind: "job", name, image: "busybox", pods: "1", template, press: "submit" };
   await expect(await page.request.post(`/ns/${namespace}/launch`, { form })).toBeOK();
 }
 
@@ -97,6 +97,34 @@ test("a namespace's own template wins over the catalog's, unless that is locked"
 
   await open(page, "/ns/berth-catalog/templates/arm-build/edit");
   await expect(page.getByRole("switch", { name: "Locked" })).toBeChecked();
+});
+
+test("an edit in the catalog names who gains it, loses it, conflicts with it or is overridden, and its users", async ({ page }) => {
+  const members = { gains: "new", loses: "old", conflicts: "new", owns: "new" };
+  for (const [name, tier] of Object.entries(members)) {
+    await createNamespace(page, `audience-${name}`, name === "conflicts" ? { "controller.devfile.io/node-selector": '{"pool":"arm64"}' } : {});
+    kubectl("label", "namespace", `audience-${name}`, `audience=${tier}`);
+  }
+  createTemplate("berth-catalog", "shared", { ...ON_GENERAL, "berth.offered-to": "audience=old" });
+  createTemplate("audience-owns", "shared");
+  await expect.poll(async () => (await page.request.get("/ns/audience-loses/templates/shared")).status()).toBe(200);
+  await launchJob(page, "audience-loses", "user", "shared");
+
+  await open(page, "/ns/berth-catalog/templates/shared/edit");
+  await expect(region(page, "Other namespaces")).toContainText("None gains it");
+  await field(page, "Offered to").fill("audience=new");
+  await page.getByRole("switch", { name: "Locked" }).check();
+  await expect(region(page, "Other namespaces").locator(".row")).toHaveText([
+    /^2 would get it\s*audience-conflicts\s*audience-gains\s*$/,
+    /^1 would lose it\s*audience-loses\s*$/,
+    /^1 cannot use it.*audience-conflicts\s*$/,
+    /^1 would get it in place of their own\s*audience-owns\s*$/,
+  ]);
+  await press(page, "Save template");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("shared");
+  await expect(region(page, "Used by")).toContainText("Job user in audience-loses");
+  kubectl("delete", "configmap", "shared", "--namespace", "berth-catalog");
+  kubectl("delete", "namespace", "--selector", "audience", "--wait=false");
 });
 
 for (const javaScriptEnabled of [true, false]) {
@@ -191,10 +219,12 @@ for (const javaScriptEnabled of [true, false]) {
       expect(names("configmaps", namespace)).not.toContain("base");
 
       await visit(page, `/ns/${namespace}/workloads`);
-      await expect(region(page, "Job late")).toContainText("template deleted");
+      await expect(rowOf(page, "Job late")).toContainText("template deleted");
+      await page.getByRole("link", { name: "late", exact: true }).click();
       await page.getByText("Delete…").click();
       await press(page, "Delete workload");
-      await expect(region(page, "Job late")).toBeHidden();
+      await expect(page.getByRole("heading", { level: 1 })).toHaveText("Workloads");
+      await expect(rowOf(page, "Job late")).toBeHidden();
     });
   });
 }

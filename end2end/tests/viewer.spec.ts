@@ -32,7 +32,7 @@ test("a viewer starts in their own namespace, gets a forecast, and is told why t
   await goTo(page, "Launch");
   await expect(region(page, "Verdict")).toContainText("would start now");
   await expect(page.getByRole("button", { name: "Launch", exact: true })).toBeDisabled();
-  await expect(page.getByRole("note")).toContainText("You may not launch workloads here");
+  await expect(page.getByRole("note")).toContainText(/You may not create rayclusters/);
 
   await page.getByText(`Namespace: ${NAMESPACE}`, { exact: true }).click();
   const namespaces = page.getByRole("navigation", { name: "Namespaces" });

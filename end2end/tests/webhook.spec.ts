@@ -41,7 +41,7 @@ for (const javaScriptEnabled of [true, false]) {
       await expect(region(page, "Newer policy")).toBeHidden();
     });
 
-    test("a Submariner's namespace is opted in where it is launched and where it is listed", async ({ page }) => {
+    test("a Submariner's namespace is opted in where it is launched and on its page", async ({ page }) => {
       const namespace = `submariner-${suffix}`;
       const spec = { clusterID: "west", brokerK8sApiServer: "broker.example.com:6443", brokerK8sRemoteNamespace: "broker" };
       const manifest = JSON.stringify({ apiVersion: "submariner.io/v1alpha1", kind: "Submariner", spec });
@@ -59,7 +59,7 @@ for (const javaScriptEnabled of [true, false]) {
 
       kubectl("label", "namespace", namespace, "berth.dev/webhook-");
       await press(page, "Launch");
-      await expect(page).toHaveURL(`/ns/${namespace}/workloads`);
+      await expect(region(page, "Receipt")).toBeVisible();
       await optIn();
       kubectl("delete", "submariner", "submariner", "--namespace", namespace);
     });

@@ -99,7 +99,8 @@ test("a pending pod that Berth did not launch says why, and what would help", as
   const spec = { template: { spec: { restartPolicy: "Never", nodeSelector: { pool: "genral" }, containers } } };
   create({ apiVersion: "batch/v1", kind: "Job", metadata: { name: "typo", namespace: "stuck" }, spec });
   await open(page, "/ns/stuck/workloads");
-  await page.getByRole("link", { name: "Why?" }).click();
+  await expect(page.getByRole("row", { name: "Job typo" })).toContainText("pool=genral");
+  await page.getByRole("link", { name: "See why: Job typo" }).click();
   await expect(region(page, "Why it waits")).toContainText("No node can take it");
   await expect(region(page, "What would help")).toContainText(/general.*then it fits/);
   await expect(region(page, "Nodes")).toContainText("pool=genral");

@@ -1,7 +1,7 @@
 //! What a form holds, as text for Git, a script or a terminal.
 
 use axum::http::{Method, header::HOST};
-use berth_model::words;
+use berth_model::{words, workload::WorkloadName};
 use leptos::prelude::*;
 use serde::Serialize;
 
@@ -50,12 +50,24 @@ impl CopyAs {
     }
 }
 
+/// In the place of a copy that would have blanks in it.
+pub fn not_yet() -> AnyView {
+    view! { <p class="muted">"Once it has a name and all else that it needs, you can copy it as YAML."</p> }.into_any()
+}
+
+/// A request to a workload's `route` in the API.
+pub fn workload_request(visit: &Visit, WorkloadName { kind, name }: &WorkloadName, route: &str) -> AnyView {
+    let [ns, kind, name] = [&visit.ns, kind, name].map(|part| urls::escape(part));
+    let curl = curl_without_body(visit, Method::POST, &format!("namespaces/{ns}/workloads/{kind}/{name}/{route}"));
+    CopyAs { yaml: None, curl, cli: None }.view()
+}
+
 /// `path` is below `/api/v1`.
 pub fn curl(visit: &Visit, method: Method, path: &str, body: Input) -> String {
     fed(&format!("{} --data-binary @", curl_without_body(visit, method, path)), body)
 }
 
-pub fn curl_without_body(visit: &Visit, method: Method, path: &str) -> String {
+fn curl_without_body(visit: &Visit, method: Method, path: &str) -> String {
     let header = |name: &str| visit.request.headers.get(name).and_then(|value| value.to_str().ok());
     let scheme = if header("x-forwarded-proto") == Some("https") { "https" } else { "http" };
     let url = format!("{scheme}://{}{}/api/v1/{path}", header(HOST.as_str()).unwrap_or("localhost"), urls::base());

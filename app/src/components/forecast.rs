@@ -3,25 +3,35 @@
 use std::cmp::Reverse;
 
 use berth_model::{
-    forecast::{Change, Completed, Forecast, Suggestion},
+    forecast::{Amendment, Change, Completed, Forecast, Suggestion},
     launch::{PodSetView, WorkloadPreview},
     layers::{Layer, Source, SourceRow},
 };
 use leptos::prelude::*;
+use serde_json::json;
 
 use super::{NodeMapView, Tag, Tone, queue::queue_forecast};
+use crate::{forms::Press, routes::Route};
 
-/// Whether the form that the panel stands in can make a suggestion's changes.
-pub type Applies<'a> = &'a dyn Fn(&[Change]) -> bool;
+/// What the Apply button of a suggestion does.
+#[derive(Clone, Copy)]
+pub enum Remedies<'a> {
+    /// There is none.
+    Told,
+    /// It changes the form that the panel stands in, if that `applies`. `workload` is its place in a file.
+    Editor { workload: usize, applies: &'a dyn Fn(&[Change]) -> bool },
+    /// It leads to this address, which opens a changed copy.
+    Copy(&'a dyn Fn(&[Change]) -> String),
+}
 
-/// `picked` names the pod set to show. Its tabs are buttons named `pod_set`, and Apply is one named `apply`.
-pub fn forecast_panel(preview: WorkloadPreview, picked: Option<&str>, applies: Applies) -> AnyView {
+/// `picked` names the pod set to show.
+pub fn forecast_panel(preview: WorkloadPreview, picked: &str, remedies: Remedies) -> AnyView {
     let names: Vec<_> = preview.forecast.pod_sets.iter().map(|set| set.name.clone()).collect();
-    let shown = names.iter().position(|name| Some(name.as_str()) == picked).or_else(|| most_telling(&preview));
+    let shown = names.iter().position(|name| name == picked).or_else(|| most_telling(&preview));
     let WorkloadPreview { forecast, pod_sets } = preview;
     let tab = |(index, name): (usize, &String)| {
         let is_shown = (shown == Some(index)).to_string();
-        view! { <button name="pod_set" value=name.clone() aria-pressed=is_shown>{name.clone()}</button> }
+        view! { <button name=Press::NAME value=Press::Pick(name.clone()).value() aria-pressed=is_shown>{name.clone()}</button> }
     };
     let tabs = (names.len() > 1).then(|| {
         view! {
@@ -46,7 +56,7 @@ pub fn forecast_panel(preview: WorkloadPreview, picked: Option<&str>, applies: A
         },
     );
     view! {
-        <div role="status">{verdict(&forecast, applies)}</div>
+        <div role="status">{verdict(&forecast, remedies)}</div>
         {forecast.queue.clone().map(queue_forecast)}
         {completed(&forecast.completed)}
         {set}
@@ -63,14 +73,14 @@ fn most_telling(preview: &WorkloadPreview) -> Option<usize> {
     ranks.max().map(|(_, _, Reverse(index))| index)
 }
 
-pub fn verdict(forecast: &Forecast, applies: Applies) -> AnyView {
+pub fn verdict(forecast: &Forecast, remedies: Remedies) -> AnyView {
     let tone = Tone::from(forecast.verdict);
     let line = |tag: Option<(Tone, String)>, text: String| {
         view! { <p>{tag.map(|(tone, text)| view! { <Tag tone text /> " " })} {text}</p> }
     };
     let causes = forecast.causes().chain(forecast.victims.names()).map(|cause| line(None, cause));
     let warnings = forecast.warnings.iter().map(|it| line(Some((Tone::Wait, "warning".into())), it.message.clone()));
-    let suggestions = forecast.suggestions.iter().map(|it| suggestion(it, applies));
+    let suggestions = forecast.suggestions.iter().map(|it| suggestion(&forecast.namespace, it, remedies));
     view! {
         <section class=tone.on("card callout verdict") aria-label="Verdict">
             <div class="row">
@@ -84,14 +94,23 @@ pub fn verdict(forecast: &Forecast, applies: Applies) -> AnyView {
     .into_any()
 }
 
-fn suggestion(Suggestion { message, verdict, changes }: &Suggestion, applies: Applies) -> AnyView {
-    let button = serde_json::to_string(changes).ok().filter(|_| applies(changes)).map(|changes| {
-        view! {
-            <button name="apply" value=changes class="button end" aria-label=format!("Apply: {message}")>
-                "Apply"
-            </button>
+pub fn suggestion(ns: &str, Suggestion { message, verdict, changes }: &Suggestion, remedies: Remedies) -> AnyView {
+    let label = format!("Apply: {message}");
+    let link = |href: String, text: &'static str, label: String| {
+        Some(view! { <a class="button end" href=href aria-label=label>{text}</a> }.into_any())
+    };
+    let button = match (remedies, changes.iter().find_map(Change::template_to_edit)) {
+        (Remedies::Told, _) => None,
+        (_, Some(name)) => {
+            link(Route::Template { name }.url(ns), "Open the template", format!("Open the template {name}"))
         }
-    });
+        (Remedies::Copy(address), None) => link(address(changes), "Apply…", label),
+        (Remedies::Editor { workload, applies }, None) => applies(changes).then(|| {
+            let value = Press::Apply(json!(Amendment { workload, changes: changes.clone() }).to_string()).value();
+            view! { <button name=Press::NAME value=value class="button end" aria-label=label>"Apply"</button> }
+                .into_any()
+        }),
+    };
     let (tone, text) = (Tone::from(*verdict), format!("then it {verdict}"));
     view! { <div class="row suggestion"><p>{message.clone()} " " <Tag tone text /></p>{button}</div> }.into_any()
 }

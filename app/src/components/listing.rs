@@ -1,10 +1,14 @@
 //! Long lists: a search, and pages. Both live in the address.
 
-use berth_model::paging;
+use berth_model::{paging, problem::FieldErrors};
 use leptos::prelude::*;
 
 use super::Empty;
-use crate::{appearance::Appearance, visit::Visit};
+use crate::{
+    appearance::Appearance,
+    controls::{Field, select},
+    visit::Visit,
+};
 
 const PAGE_SIZE: usize = 25;
 
@@ -53,6 +57,22 @@ pub fn filter(visit: &Visit, label: &'static str, more: impl IntoAny) -> AnyView
         </form>
     }
     .into_any()
+}
+
+/// A [`filter`] that leaves one other value of the address as it is.
+pub fn filter_keeping(visit: &Visit, label: &'static str, name: &'static str) -> AnyView {
+    filter(visit, label, view! { <input type="hidden" name=name value=visit.query(name).to_owned() /> })
+}
+
+/// A choice in a [`filter`]. `options` are values with their texts.
+pub fn filter_select(
+    name: &str,
+    label: &'static str,
+    chosen: &str,
+    options: Vec<(String, String)>,
+    errors: &FieldErrors,
+) -> AnyView {
+    select(Field::fixed(name, chosen, errors), label, Signal::stored(options))
 }
 
 /// How many items the address's `page` skips, and the links to the pages beside it.

@@ -1,46 +1,40 @@
-//! What pages are made of. Each component ends in `into_any`, which keeps types and builds small.
+//! What reading pages are made of. Each component ends in `into_any`, which keeps types and builds small.
 
-mod allowed;
-mod buttons;
+mod banners;
+mod call;
 mod changes;
 pub mod copy_as;
-mod fields;
 pub mod finder;
 mod forecast;
 mod listing;
 mod lists;
 mod node_map;
 mod page;
-mod placement;
 mod pods;
 mod problem;
 mod queue;
+pub mod receipt;
 mod review;
-mod spec_editor;
-mod status;
+pub mod scale;
+pub mod setback;
 mod template;
-mod text_area;
+pub mod template_facts;
 mod webhook;
 mod writers;
 
 pub use self::{
-    allowed::Allowed,
-    buttons::{Button, Confirm, PreviewButton, RemoveButton},
+    banners::{banner, staleness},
+    call::{Call, allowed},
     changes::{effect_tag, node_changes, sample_table, saving_changes, unified_diff},
-    fields::{FieldError, TextField, fold, pair_row, rows, select, switch},
-    forecast::{Applies, forecast_panel, source_tag, sources, verdict},
-    listing::{Listing, filter, matches, no_match, pager},
+    forecast::{Remedies, forecast_panel, source_tag, sources, suggestion, verdict},
+    listing::{Listing, filter, filter_keeping, filter_select, matches, no_match, pager},
     lists::{and_more, bullets, chip_terms, chips, pairs, sample_chips},
     node_map::{NodeMapView, meter, nodes_and_pools, state_tag, tile_reasons},
-    page::{Empty, PageHeader, Time, Title, draft_form},
-    placement::{datalist, metadata_fields, node_count, placement_fields},
+    page::{Age, Empty, ExactTime, PageHeader, Time, Title, heading},
     pods::{event_table, events_panel, page_tabs, phase_tag, pods_row, unavailable, why_link},
     problem::{problem_page, problem_panel},
-    review::{question, setback},
-    spec_editor::SpecEditor,
-    status::{Tag, Tone},
-    template::{AvailabilityTag, standing_tag, template_picker, template_size},
-    text_area::{TextArea, manifest_field},
+    template::{AvailabilityTag, standing_tag},
     webhook::{SUBMARINER, Webhook},
-    writers::{editor_actions, managed, name_field, overwritten, revision_field, rival},
+    writers::{managed, overwritten},
 };
+pub use crate::controls::{Tag, Tone};

@@ -1,14 +1,12 @@
+use berth_model::words;
 use jiff::Timestamp;
 use leptos::prelude::*;
+
+use super::setback;
 
 /// The document's title, as a context.
 #[derive(Clone)]
 pub struct Title(pub String);
-
-/// A form that the browser half posts again after every change, and regularly, to keep its preview current.
-pub fn draft_form(content: impl IntoAny) -> AnyView {
-    view! { <form class="stack" method="post" data-draft="">{content.into_any()}</form> }.into_any()
-}
 
 /// The page's title, with its actions.
 #[component]
@@ -18,16 +16,17 @@ pub fn PageHeader(
     #[prop(optional)] tabs: Option<AnyView>,
     #[prop(optional)] actions: Option<AnyView>,
 ) -> impl IntoView {
-    provide_context(Title(title.clone()));
     view! {
-        <header class="page-header">
-            <h1>{title}</h1>
-            {tabs}
-            <p class="muted">{about}</p>
-            <div class="row end">{actions}</div>
-        </header>
+        <header class="page-header">{heading(&title, about, tabs)} <div class="row end">{actions}</div></header>
+        {setback::slot(setback::SLOT, ().into_any())}
     }
     .into_any()
+}
+
+/// The first part of a page's header, which also names the document.
+pub fn heading(title: &str, about: Option<&'static str>, tabs: Option<AnyView>) -> AnyView {
+    provide_context(Title(title.to_owned()));
+    view! { <h1>{title.to_owned()}</h1> {tabs} <p class="muted">{about}</p> }.into_any()
 }
 
 /// Stands in for a list with nothing in it, and leads to the next step.
@@ -43,10 +42,32 @@ pub fn Empty(title: &'static str, text: &'static str, step: &'static str, href: 
     .into_any()
 }
 
-/// In UTC, since the server does not know the reader's zone.
+/// How long ago it was.
 #[component]
 pub fn Time(at: Timestamp) -> impl IntoView {
-    let exact = format!("{at:.0}");
-    let readable = exact.replace('T', " ").replace('Z', " UTC");
-    view! { <time datetime=exact>{readable}</time> }.into_any()
+    time(at, format!("{} ago", age(at)))
+}
+
+#[component]
+pub fn Age(at: Timestamp) -> impl IntoView {
+    time(at, age(at))
+}
+
+/// For a record that people search by time.
+#[component]
+pub fn ExactTime(at: Timestamp) -> impl IntoView {
+    time(at, in_utc(at))
+}
+
+fn time(at: Timestamp, text: String) -> AnyView {
+    view! { <time datetime=format!("{at:.0}") title=in_utc(at)>{text}</time> }.into_any()
+}
+
+fn age(at: Timestamp) -> String {
+    words::span(Timestamp::now().duration_since(at).as_secs())
+}
+
+/// The server does not know the reader's zone.
+fn in_utc(at: Timestamp) -> String {
+    format!("{at:.0}").replace('T', " ").replace('Z', " UTC")
 }

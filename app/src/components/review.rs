@@ -6,35 +6,10 @@ use berth_model::{
 };
 use leptos::prelude::*;
 
-use super::{Button, Tone, effect_tag, problem_panel, unified_diff};
-use crate::{
-    forms::{Intent, PLAN},
-    visit::Visit,
-};
+use super::{Tone, effect_tag, unified_diff};
 
-/// Why a submission did not go through: a plan to confirm, or a failure. It stands in the form that was submitted.
-pub fn setback(problem: Problem) -> AnyView {
-    let Some(plan) = problem.plan() else { return problem_panel(problem) };
-    let answer = match (plan.has(Effect::Replace), plan.has(Effect::Update)) {
-        (true, _) => "Delete and replace",
-        (false, true) => "Update",
-        (false, false) => "Go ahead",
-    };
-    let back = view! { <Button intent=Intent::Preview text="Back to the form" class="when-plain" /> };
-    review(&problem, plan, Intent::Submit, answer, back.into_any())
-}
-
-/// The same for a button of the page, in a form of its own that posts again what that button did.
-pub fn question(visit: &Visit, problem: Problem, answer: &'static str) -> AnyView {
-    let Some(plan) = problem.plan() else { return problem_panel(problem) };
-    let inputs = visit.inputs().filter(|(name, _)| name != "intent" && name != PLAN);
-    let inputs = inputs.map(|(name, value)| view! { <input type="hidden" name=name value=value /> }).collect_view();
-    let cancel = view! { <a class="button" href=visit.url()>"Cancel"</a> };
-    let review = review(&problem, plan, visit.intent(), answer, cancel.into_any());
-    view! { <form method="post">{inputs} {review}</form> }.into_any()
-}
-
-fn review(problem: &Problem, plan: &Plan, intent: Intent, text: &'static str, way_out: AnyView) -> AnyView {
+/// `buttons` gets the class of the one that confirms.
+pub fn review(problem: &Problem, plan: &Plan, buttons: impl FnOnce(&'static str) -> AnyView) -> AnyView {
     let mut consequences = plan.items.iter().flat_map(|step| &step.consequences);
     let is_loss = plan.has(Effect::Replace) || plan.has(Effect::Delete) || consequences.any(|one| one.code.is_loss());
     let steps = || plan.items.iter().map(step).collect_view().into_any();
@@ -47,10 +22,8 @@ fn review(problem: &Problem, plan: &Plan, intent: Intent, text: &'static str, wa
         <section class="card callout wait review" aria-label="Changes">
             <h2 class="large" role="alert">{title}</h2>
             {content}
-            <input type="hidden" name=PLAN value=plan.digest.clone() />
             <div class="row">
-                <Button intent text class=if is_loss { "danger" } else { "primary" } />
-                {way_out}
+                {buttons(if is_loss { "danger" } else { "primary" })}
                 <p class="muted">"Nothing has been written yet."</p>
             </div>
         </section>

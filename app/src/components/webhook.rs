@@ -2,51 +2,40 @@
 
 use berth_model::{
     access::Ability,
+    live,
     problem::Problem,
     webhook::{Mode, Registration, WebhookState},
 };
 use leptos::prelude::*;
 
-use super::{Allowed, Tag, Tone, problem_panel};
-use crate::{forms::WebhookSwitch, routes::Route, visit::Visit};
+use super::{Call, Tag, Tone, allowed};
+use crate::routes::Route;
 
 /// The kind whose operator makes a DaemonSet that only the webhook can place.
 pub const SUBMARINER: &str = "Submariner";
 
 pub struct Webhook {
-    namespace: String,
-    state: Result<WebhookState, Problem>,
-    /// Why it was not switched.
-    pub failure: Option<Problem>,
+    pub namespace: String,
+    pub state: Result<WebhookState, Problem>,
+    /// The call that gives a namespace a mode.
+    pub switch: fn(String, Option<Mode>) -> Call,
 }
 
 impl Webhook {
-    /// Switches it first, if one of its buttons was pressed.
-    pub async fn read(visit: &Visit, namespace: &str) -> Self {
-        let handle = visit.cluster.namespace(namespace);
-        let switch = visit.input("webhook").and_then(|value| WebhookSwitch::parse(&value));
-        let failure = match switch.filter(|switch| switch.namespace == namespace) {
-            Some(WebhookSwitch { mode, .. }) => handle.set_webhook_mode(mode).await.err(),
-            None => None,
-        };
-        Self { namespace: namespace.to_owned(), state: handle.webhook_state().await, failure }
-    }
-
     fn button(&self, mode: Option<Mode>, class: &'static str, text: &'static str) -> AnyView {
-        let value = WebhookSwitch { namespace: self.namespace.clone(), mode }.to_string();
+        let value = (self.switch)(self.namespace.clone(), mode).0;
         let is_pressed = self.state.as_ref().is_ok_and(|state| state.mode == mode).then_some("true");
-        view! { <button name="webhook" value=value class=class aria-pressed=is_pressed>{text}</button> }.into_any()
+        view! { <button name=live::CALL value=value class=class aria-pressed=is_pressed>{text}</button> }.into_any()
     }
 
     pub fn settings(&self) -> AnyView {
         let content = self.state.clone().map_or_else(unknown, |WebhookState { mode, registration }| {
             let modes = [(None, "Off"), (Some(Mode::Warn), "Warn"), (Some(Mode::Enforce), "Enforce")];
             let buttons = modes.map(|(mode, text)| self.button(mode, "", text)).into_iter().collect_view();
+            let switch = view! { <div class="tabs segments" role="group" aria-label="Mode">{buttons}</div> };
             view! {
                 <div class="row">
-                    <Allowed to=Ability::EditPolicy>
-                        <div class="tabs segments" role="group" aria-label="Mode">{buttons}</div>
-                    </Allowed>
+                    {allowed(Ability::EditPolicy, switch.into_any())}
                     <small>"A switch takes effect at once."</small>
                 </div>
                 <p role="status">{meaning(mode)}</p>
@@ -56,7 +45,6 @@ impl Webhook {
         });
         view! {
             <section class="card" aria-label="Webhook"><h2>"Admission webhook"</h2>{content}</section>
-            {self.failure.clone().map(problem_panel)}
         }
         .into_any()
     }
@@ -87,7 +75,6 @@ impl Webhook {
                 </p>
                 {content}
             </section>
-            {self.failure.clone().map(problem_panel)}
         }
         .into_any()
     }

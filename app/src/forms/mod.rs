@@ -1,53 +1,24 @@
-//! Forms. Each posts to its own page, which shows it again unless its button led elsewhere, so the inputs are the only
-//! state. The browser half posts the same text in the background.
+//! What passes between an editor and the server. Without JavaScript a form posts the same to its own page.
 
-mod draft;
-mod history;
-mod intent;
+mod press;
+mod preview;
 mod rows;
-mod webhook_switch;
-
-use berth_model::{problem::Problem, workload::WorkloadName};
-use serde::{Deserialize, de::DeserializeOwned};
 
 pub use self::{
-    draft::{Draft, worth_showing},
-    history::{HistoryQuery, HistoryTab},
-    intent::Intent,
-    rows::{List, Rows},
-    webhook_switch::WebhookSwitch,
+    press::{Agreement, Press},
+    preview::{Fit, LaunchFacts, Outlook, Panels, Preview},
+    rows::{List, RowEdit, Rows},
 };
 
-/// The input that holds the digest of the plan that is being confirmed.
-pub const PLAN: &str = "plan";
-
-/// Scales one pod set of a workload, or deletes the workload.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(default)]
-pub struct WorkloadForm {
-    pub kind: String,
-    pub name: String,
-    pub pod_set: String,
-    pub replicas: String,
-}
-
-impl WorkloadForm {
-    pub fn workload(&self) -> WorkloadName {
-        WorkloadName { kind: self.kind.clone(), name: self.name.clone() }
-    }
-}
-
-/// What a button in a list acts on.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(default)]
-pub struct Named {
-    pub name: String,
-}
+/// A hidden input that marks what an editor has posted, which a page must give back.
+pub const EDITOR: &str = "editor";
 
 /// Reads a form from the text that a browser posts.
-pub fn decode<F: DeserializeOwned>(body: &str) -> Result<F, Problem> {
+#[cfg(not(target_arch = "wasm32"))]
+pub fn decode<F: serde::de::DeserializeOwned>(body: &str) -> Result<F, berth_model::problem::Problem> {
     // Not strict, because browsers escape the brackets in `workers[0][name]`.
-    serde_qs::Config::new(5, false).deserialize_str(body).map_err(|error| Problem::at("form", error))
+    let form = serde_qs::Config::new(5, false).deserialize_str(body);
+    form.map_err(|error| berth_model::problem::Problem::at("form", error))
 }
 
 #[cfg(test)]
@@ -62,9 +33,9 @@ mod tests {
     #[test]
     fn typed_text_survives_whatever_it_holds() {
         let form: TemplateForm =
-            decode("name=a%5B0%5D%3D%26+%C3%A9%25&queue=&tolerations%5B0%5D=&intent=submit").unwrap();
+            decode("name=a%5B0%5D%3D%26+%C3%A9%25&queue=&tolerations%5B0%5D=&press=submit").unwrap();
         assert_eq!(form.name, "a[0]=& é%");
-        assert_eq!(form.tolerations, [""]);
+        assert_eq!(form.placement.tolerations, [""]);
     }
 
     #[test]
@@ -72,7 +43,7 @@ mod tests {
         for kind in LaunchKind::ALL {
             assert_eq!(decode::<LaunchForm>(&format!("kind={}", kind.slug())).unwrap().kind(), kind);
         }
-        let body = "kind=ray-job&name=7&autoscaling=true&workers[0][replicas]=2&env[0][key]=A&queue=&intent=submit";
+        let body = "kind=ray-job&name=7&autoscaling=true&workers[0][replicas]=2&env[0][key]=A&queue=&press=submit";
         let LaunchForm::RayJob(job) = decode::<LaunchForm>(body).unwrap() else { panic!("another tab") };
         assert_eq!((&*job.cluster.name, job.cluster.autoscaling, job.keep_cluster), ("7", true, false));
         assert_eq!((&*job.cluster.workers[0].replicas, &*job.runtime.env[0].key), ("2", "A"));
@@ -83,7 +54,7 @@ mod tests {
         let body =
             "kind=ray-job&workers%5B0%5D%5Bsize%5D%5Basked%5D%5Bnvidia.com%2Fgpu%5D=2&workers[0][size][template]=a100";
         let LaunchForm::RayJob(job) = decode::<LaunchForm>(body).unwrap() else { panic!("another tab") };
-        assert_eq!(job.cluster.workers[0].size.typed("a100", "nvidia.com/gpu"), Some("2"));
+        assert_eq!(job.cluster.workers[0].size.asked["nvidia.com/gpu"], "2");
     }
 
     #[test]

@@ -1,12 +1,12 @@
 use berth_model::{
+    form::PlacementForm,
     launch::{LaunchForm, RayClusterForm, RuntimeForm},
     policy::PolicyForm,
     pool::PoolForm,
     rule::RuleForm,
-    template::TemplateForm,
+    template::{ImportForm, TemplateForm},
+    workload::CopyForm,
 };
-
-use super::Intent;
 
 /// A part of a form to which one can add rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,14 +23,19 @@ pub enum List {
     Taints,
 }
 
-/// A form with [`List`]s.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RowEdit {
+    Add(List),
+    Remove(List, usize),
+}
+
+/// A form that may have [`List`]s.
 pub trait Rows {
-    /// Adds or removes a row, if that is the intent.
-    fn edit_rows(&mut self, intent: Intent);
+    fn edit_rows(&mut self, _edit: RowEdit) {}
 }
 
 impl List {
-    pub(super) const ALL: [Self; 10] = [
+    const ALL: [Self; 10] = [
         Self::Workers,
         Self::Env,
         Self::Claims,
@@ -44,7 +49,7 @@ impl List {
     ];
 
     /// The form's field that holds the rows.
-    pub(crate) fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::Workers => "workers",
             Self::Env => "env",
@@ -59,81 +64,88 @@ impl List {
         }
     }
 
-    /// The name of one input in a row.
-    pub(crate) fn input(self, row: usize, field: &str) -> String {
-        format!("{}[{row}][{field}]", self.name())
+    pub(super) fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|list| list.name() == name)
     }
 
-    fn edit<T: Default>(self, rows: &mut Vec<T>, intent: Intent) {
-        match intent {
-            Intent::Add(list) if list == self => rows.push(T::default()),
-            Intent::Remove(list, row) if list == self && row < rows.len() => drop(rows.remove(row)),
+    fn edit<T: Default>(self, rows: &mut Vec<T>, edit: RowEdit) {
+        match edit {
+            RowEdit::Add(list) if list == self => rows.push(T::default()),
+            RowEdit::Remove(list, row) if list == self && row < rows.len() => drop(rows.remove(row)),
             _ => {}
         }
     }
 }
 
 impl Rows for LaunchForm {
-    fn edit_rows(&mut self, intent: Intent) {
+    fn edit_rows(&mut self, edit: RowEdit) {
         match self {
-            Self::RayCluster(cluster) => cluster.edit_rows(intent),
+            Self::RayCluster(cluster) => cluster.edit_rows(edit),
             Self::RayJob(job) => {
-                job.cluster.edit_rows(intent);
-                job.runtime.edit_rows(intent);
+                job.cluster.edit_rows(edit);
+                job.runtime.edit_rows(edit);
             }
-            Self::Job(job) => job.runtime.edit_rows(intent),
+            Self::Job(job) => job.runtime.edit_rows(edit),
             Self::Workspace(_) | Self::Yaml(_) => {}
         }
     }
 }
 
 impl Rows for RuntimeForm {
-    fn edit_rows(&mut self, intent: Intent) {
-        List::Env.edit(&mut self.env, intent);
-        List::Claims.edit(&mut self.claims, intent);
+    fn edit_rows(&mut self, edit: RowEdit) {
+        List::Env.edit(&mut self.env, edit);
+        List::Claims.edit(&mut self.claims, edit);
     }
 }
 
 impl Rows for RayClusterForm {
-    fn edit_rows(&mut self, intent: Intent) {
-        match intent {
-            Intent::Add(List::Workers) => self.add_worker_group(),
-            _ => List::Workers.edit(&mut self.workers, intent),
+    fn edit_rows(&mut self, edit: RowEdit) {
+        match edit {
+            RowEdit::Add(List::Workers) => self.add_worker_group(),
+            _ => List::Workers.edit(&mut self.workers, edit),
         }
     }
 }
 
 impl Rows for TemplateForm {
-    fn edit_rows(&mut self, intent: Intent) {
-        List::Resources.edit(&mut self.resources, intent);
-        List::Labels.edit(&mut self.labels, intent);
-        List::Annotations.edit(&mut self.annotations, intent);
-        List::NodeSelector.edit(&mut self.node_selector, intent);
-        List::Tolerations.edit(&mut self.tolerations, intent);
+    fn edit_rows(&mut self, edit: RowEdit) {
+        List::Resources.edit(&mut self.resources, edit);
+        List::Labels.edit(&mut self.labels, edit);
+        List::Annotations.edit(&mut self.annotations, edit);
+        self.placement.edit_rows(edit);
     }
 }
 
 impl Rows for RuleForm {
-    fn edit_rows(&mut self, intent: Intent) {
-        List::Labels.edit(&mut self.labels, intent);
-        List::Annotations.edit(&mut self.annotations, intent);
-        List::NodeSelector.edit(&mut self.node_selector, intent);
-        List::Tolerations.edit(&mut self.tolerations, intent);
-        List::ReservedTaints.edit(&mut self.reserved_taints, intent);
+    fn edit_rows(&mut self, edit: RowEdit) {
+        List::Labels.edit(&mut self.labels, edit);
+        List::Annotations.edit(&mut self.annotations, edit);
+        self.placement.edit_rows(edit);
+        List::ReservedTaints.edit(&mut self.reserved_taints, edit);
     }
 }
 
 impl Rows for PoolForm {
-    fn edit_rows(&mut self, intent: Intent) {
-        List::Resources.edit(&mut self.resources, intent);
-        List::Labels.edit(&mut self.labels, intent);
-        List::Taints.edit(&mut self.taints, intent);
+    fn edit_rows(&mut self, edit: RowEdit) {
+        List::Resources.edit(&mut self.resources, edit);
+        List::Labels.edit(&mut self.labels, edit);
+        List::Taints.edit(&mut self.taints, edit);
     }
 }
 
 impl Rows for PolicyForm {
-    fn edit_rows(&mut self, intent: Intent) {
-        List::NodeSelector.edit(&mut self.node_selector, intent);
-        List::Tolerations.edit(&mut self.tolerations, intent);
+    fn edit_rows(&mut self, edit: RowEdit) {
+        self.placement.edit_rows(edit);
     }
 }
+
+impl Rows for PlacementForm {
+    fn edit_rows(&mut self, edit: RowEdit) {
+        List::NodeSelector.edit(&mut self.node_selector, edit);
+        List::Tolerations.edit(&mut self.tolerations, edit);
+    }
+}
+
+impl Rows for ImportForm {}
+
+impl Rows for CopyForm {}

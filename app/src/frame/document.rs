@@ -17,6 +17,7 @@ pub struct Site {
 pub struct Assets {
     pub style: &'static str,
     pub icon: &'static str,
+    pub font: &'static str,
     /// Absent from a build without the wasm target.
     pub browser: Option<BrowserHalf>,
 }
@@ -28,7 +29,7 @@ pub struct BrowserHalf {
 }
 
 pub fn render(visit: &Visit, body: AnyView) -> String {
-    let Site { assets: Assets { style, icon, browser }, frame_ancestors } =
+    let Site { assets: Assets { style, icon, font, browser }, frame_ancestors } =
         visit.request.extensions.get().cloned().unwrap_or_default();
     let scripts = browser.map(|BrowserHalf { script, wasm }| {
         view! {
@@ -52,13 +53,13 @@ pub fn render(visit: &Visit, body: AnyView) -> String {
                 <title>{title}</title>
                 <link rel="icon" type="image/svg+xml" href=urls::asset(icon) />
                 <link rel="stylesheet" href=urls::asset(style) />
+                <link rel="preload" href=urls::asset(font) r#as="font" type="font/woff2" crossorigin="" />
                 {scripts}
             </head>
             <body>{body}</body>
         </html>
     };
-    // Leptos marks where it would hydrate, and nothing here does.
-    document.to_html().replace("<!>", "")
+    document.to_html()
 }
 
 /// The address outranks what the person once chose.

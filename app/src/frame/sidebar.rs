@@ -1,10 +1,10 @@
 use berth_model::live::Theme;
 use leptos::prelude::*;
 
-use super::document;
+use super::{document, navigation};
 use crate::{
     components::finder,
-    routes::{NAVIGATION, Route, Section},
+    routes::{Route, Section},
     sign_in,
     visit::Visit,
 };
@@ -15,17 +15,6 @@ pub async fn sidebar(visit: &Visit, rest: &str, badge: Option<AnyView>) -> AnyVi
     // A refresh leaves the list as it is.
     let namespaces =
         if visit.is_refresh() { None } else { Some(finder::namespace_links(visit, "", destination).await) };
-    let link = |section: &Section| {
-        view! {
-            <a href=section.route.url(ns) aria-current=(current == Some(*section)).then_some("page")>{section.title}</a>
-        }
-    };
-    let groups = NAVIGATION.iter().map(|(heading, sections)| {
-        view! {
-            {(!heading.is_empty()).then(|| view! { <small>{*heading}</small> })}
-            {sections.iter().map(link).collect_view()}
-        }
-    });
     view! {
         <aside class="sidebar">
             <div class="brand"><b>"Berth"</b>{badge}</div>
@@ -42,7 +31,7 @@ pub async fn sidebar(visit: &Visit, rest: &str, badge: Option<AnyView>) -> AnyVi
                 "Search" <kbd aria-hidden="true">"Ctrl K"</kbd>
             </button>
             <a class="button search when-plain" href=Route::Find.url(ns)>"Search"</a>
-            <nav aria-label="Pages">{groups.collect_view()}</nav>
+            {navigation::links(visit, current)}
             <div class="sidebar-end">{themes(document::theme(visit))} {sign_in::account(visit)}</div>
         </aside>
     }

@@ -1,6 +1,6 @@
 //! Searches that lead somewhere. The palette and the namespace picker show a part of these pages.
 
-use berth_portal::Row;
+use berth_portal::{Row, Whose};
 use leptos::prelude::*;
 
 use crate::{
@@ -27,15 +27,17 @@ pub async fn page(visit: Visit) -> Reply {
         ("What runs on a pool", Route::WorkloadsOn.url(ns)),
         ("Declare a pool", Route::NewPool.url(ns)),
     ];
-    let mut places: Vec<_> =
-        Section::all().map(|section| ("Page", section.title.to_owned(), section.route.url(ns))).collect();
+    let mut places: Vec<_> = Section::all()
+        .filter(|section| visit.may_open(section))
+        .map(|section| ("Page", section.title.to_owned(), section.route.url(ns)))
+        .collect();
     places.extend(actions.map(|(title, href)| ("Action", title.to_owned(), href)));
     visit.info.as_ref().map_err(Clone::clone)?;
     if !search.trim().is_empty() {
         // What someone may not read is simply not found.
         let (templates, workloads, pods, namespaces) = futures::join!(
             async { namespace.member().await?.template_names().await },
-            async { namespace.pod_reader().await?.workloads().await },
+            async { namespace.pod_reader().await?.workloads(Whose::Team).await },
             async { namespace.pod_reader().await?.pod_names(|name| matches(search, name)).await },
             cluster.namespaces(search.trim())
         );

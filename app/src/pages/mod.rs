@@ -1,3 +1,4 @@
+mod editing;
 pub mod find;
 pub mod fleet;
 pub mod history;

@@ -3,12 +3,14 @@
 use berth_model::{
     launch::{JobForm, LaunchForm},
     problem::FieldErrors,
-    template::{Freshness, TemplateCard},
+    template::{Freshness, TemplateCard, TemplateChoice},
 };
 use leptos::prelude::*;
 
 use crate::{
-    components::{Title, draft_form, forecast_panel, template_picker},
+    appearance::Appearance,
+    components::{Remedies, Title, forecast_panel},
+    controls::{Field, template_picker},
     visit::{Page, Reply, Visit},
 };
 
@@ -16,14 +18,15 @@ use crate::{
 pub async fn templates(visit: Visit) -> Reply {
     provide_context(Title("Templates".to_owned()));
     let cards = visit.namespace.member().await?.template_cards(Freshness::Watched).await?;
-    let chosen = visit.input("template").unwrap_or_else(|| visit.query("template").to_owned());
+    let chosen = Field::fixed("template", visit.query("template"), &FieldErrors::default());
     let has_choices = cards.iter().any(TemplateCard::can_be_chosen);
-    Page::show(draft_form(view! {
-        <section class="card" aria-label="Templates">
-            {template_picker("template", &cards, &chosen, &FieldErrors::default(), true)}
+    Page::show(view! {
+        <form data-filter=""><section class="card" aria-label="Templates">
+            {template_picker(chosen, Signal::stored(TemplateChoice::all(&cards)), true)}
             {(!has_choices).then(|| view! { <p class="muted">"This namespace has no template to choose."</p> })}
-        </section>
-    }))
+            {Appearance::current().inputs()}
+        </section></form>
+    })
 }
 
 /// The forecast for a Job of the query's `pods` pods, or of one.
@@ -32,5 +35,5 @@ pub async fn forecast(visit: Visit) -> Reply {
     let (starter, pods) = (JobForm::starter(visit.query("template")), visit.query("pods").to_owned());
     let job = if pods.is_empty() { starter } else { JobForm { pods, ..starter } };
     let preview = visit.namespace.member().await?.preview_launch(&LaunchForm::Job(job)).await?;
-    Page::show(preview.workloads.into_iter().next().map(|preview| forecast_panel(preview, None, &|_| false)))
+    Page::show(preview.workloads.into_iter().next().map(|preview| forecast_panel(preview, "", Remedies::Told)))
 }

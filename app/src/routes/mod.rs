@@ -1,11 +1,17 @@
 //! Every page below `/ns/{namespace}/`. The router, the links and the navigation all come from here.
 
 mod declare;
+mod history;
 mod section;
 pub mod urls;
 
+use berth_model::access::Ability;
+
 use self::declare::declare;
-pub use self::section::{Section, is_widget};
+pub use self::{
+    history::{HistoryQuery, HistoryTab},
+    section::{Entry, Section, is_widget},
+};
 
 /// Hands the table of routes to a macro. A row has a variant of `Route`, its path, the section that it is `in` unless
 /// it is one, and its page. The variant's fields are the path's parameters, and the page takes them after its `Visit`.
@@ -50,33 +56,29 @@ pub(crate) use table;
 
 table!(declare);
 
-/// The sections, under their headings.
-pub const NAVIGATION: &[(&str, &[Section])] = &[
-    (
-        "",
-        &[
-            Section { title: "Overview", route: Route::Overview },
-            Section { title: "Launch", route: Route::Launch },
-            Section { title: "Workloads", route: Route::Workloads },
-            Section { title: "Queues", route: Route::Queues },
-        ],
-    ),
-    (
-        "Cluster",
-        &[
-            Section { title: "Fleet", route: Route::Fleet },
-            Section { title: "Who can run where", route: Route::Reach },
-            Section { title: "Pools", route: Route::Pools },
-            Section { title: "What if", route: Route::WhatIf },
-        ],
-    ),
-    (
-        "Set up",
-        &[
-            Section { title: "Templates", route: Route::Templates },
-            Section { title: "Namespace policy", route: Route::Policy },
-            Section { title: "Rules", route: Route::Rules },
-            Section { title: "History", route: Route::History },
-        ],
-    ),
+macro_rules! entries {
+    ($($entry:literal: [$($title:literal $route:ident $($ability:ident)*),+];)+) => {
+        &[$(Entry {
+            title: $entry,
+            sections: &[$(Section { title: $title, route: Route::$route, needs: &[$(Ability::$ability),*] }),+],
+        }),+]
+    };
+}
+
+/// What people do daily, and what they do now and then. A section has a title, a route, and the abilities that it needs.
+pub const NAVIGATION: [&[Entry]; 2] = [
+    entries! {
+        "Overview": ["Overview" Overview];
+        "Launch": ["Launch" Launch Forecast];
+        "Workloads": ["Workloads" Workloads ReadPods];
+        "Capacity": [
+            "Fleet" Fleet Forecast, "Queues" Queues Forecast, "Pools" Pools ReadPools, "Who can run where" Reach Forecast
+        ];
+    },
+    entries! {
+        "Templates": ["Templates" Templates Forecast];
+        "Placement": ["Namespace policy" Policy Forecast, "Rules" Rules ReadRules ReadEverything];
+        "What if": ["What if" WhatIf ReadEverything];
+        "History": ["History" History ReadHistory];
+    },
 ];

@@ -1,16 +1,32 @@
 //! The parts of Berth that the navigation leads to.
 
+use berth_model::access::Ability;
+
 use super::{NAVIGATION, PATHS, Route};
+
+/// One link of the navigation. If it has several sections, tabs lead from one to another.
+pub struct Entry {
+    pub title: &'static str,
+    pub sections: &'static [Section],
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Section {
     pub title: &'static str,
     pub route: Route<'static>,
+    /// Someone who lacks one of these gets no link to it.
+    pub needs: &'static [Ability],
+}
+
+impl Entry {
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        NAVIGATION.iter().flat_map(|entries| entries.iter())
+    }
 }
 
 impl Section {
     pub fn all() -> impl Iterator<Item = Self> {
-        NAVIGATION.iter().flat_map(|(_, sections)| sections.iter().copied())
+        Entry::all().flat_map(|entry| entry.sections.iter().copied())
     }
 
     /// The one that a page belongs to. `rest` is its address below the namespace.

@@ -4,13 +4,13 @@
 
 use std::sync::OnceLock;
 
-use berth_model::{template::Start, workload::WorkloadName};
+use berth_model::{forecast::Change, template::Start, workload::WorkloadName};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::json;
 
 use crate::{
     appearance::Appearance,
-    forms::{HistoryQuery, HistoryTab},
-    routes::Route,
+    routes::{HistoryQuery, HistoryTab, Route},
 };
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
@@ -64,6 +64,11 @@ pub(crate) fn launch_with(namespace: &str, template: &str) -> String {
 /// An empty `tab` is the first.
 pub(crate) fn workload(namespace: &str, WorkloadName { kind, name }: &WorkloadName, tab: &str) -> String {
     Route::Workload { kind, name }.url_with(namespace, &[("tab", tab)])
+}
+
+/// The tab that launches a copy of a workload, with a suggestion applied.
+pub(crate) fn changed_copy(namespace: &str, WorkloadName { kind, name }: &WorkloadName, changes: &[Change]) -> String {
+    Route::Workload { kind, name }.url_with(namespace, &[("tab", "again"), ("changes", &json!(changes).to_string())])
 }
 
 pub(crate) fn template_editor(namespace: &str, start: &Start) -> String {

@@ -1,8 +1,10 @@
 //! The messages between Berth and the page that frames it.
 
-use berth_wire::{live::Theme, names};
+use berth_model::{live::Theme, names};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+use crate::functions::Submitted;
 
 /// The value of every message's `berth` field. New messages and new fields do not change it.
 const VERSION: u64 = 1;
@@ -54,8 +56,7 @@ pub enum Event {
         field: String,
     },
     Submitted {
-        /// As the server lists them.
-        objects: Value,
+        objects: Vec<Submitted>,
     },
     TokenRefused,
     Refused {

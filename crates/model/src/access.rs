@@ -27,8 +27,13 @@ pub struct Denial {
 }
 
 impl Ability {
-    /// Those that pages have controls for.
-    pub const WRITES: [Self; 7] = [
+    pub const ALL: [Self; 13] = [
+        Self::Forecast,
+        Self::ReadPods,
+        Self::ReadHistory,
+        Self::ReadRules,
+        Self::ReadPools,
+        Self::ReadEverything,
         Self::Launch,
         Self::Scale,
         Self::DeleteWorkloads,

@@ -1,3 +1,5 @@
+use serde::{Deserialize, Serialize};
+
 use crate::{access::Denial, taints::Taint};
 
 /// What the frame around every page shows.
@@ -22,7 +24,7 @@ pub struct NamespaceChoices {
 }
 
 /// What the cluster's nodes really have, for forms to offer.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct NodeChoices {
     pub labels: Vec<LabelChoice>,
     pub taints: Vec<TaintChoice>,
@@ -31,14 +33,14 @@ pub struct NodeChoices {
     pub pools: Option<LabelChoice>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LabelChoice {
     pub key: String,
     /// The most common values, each with its number of nodes.
     pub values: Vec<(String, usize)>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TaintChoice {
     pub taint: Taint,
     pub nodes: usize,

@@ -12,6 +12,7 @@ pub mod history;
 pub mod launch;
 pub mod layers;
 pub mod limits;
+pub mod live;
 pub mod manager;
 pub mod names;
 pub mod node_map;
@@ -34,5 +35,3 @@ pub mod workload;
 
 /// Labels, annotations or a node selector.
 pub type StringMap = std::collections::BTreeMap<String, String>;
-
-pub use berth_wire::live;

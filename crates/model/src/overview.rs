@@ -144,3 +144,13 @@ impl fmt::Display for PoolGrowth {
         }
     }
 }
+
+/// How far a cluster has been set up for Berth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Setup {
+    pub has_template: bool,
+    /// Whether it has a namespace policy or a rule.
+    pub has_placement: bool,
+    /// Whether the caller has launched a workload.
+    pub has_launched: bool,
+}

@@ -18,6 +18,10 @@ pub struct Sample<T> {
 impl<T> Sample<T> {
     const SIZE: usize = 12;
 
+    pub fn push(&mut self, item: T) {
+        if self.first.len() < Self::SIZE { self.first.push(item) } else { self.more += 1 }
+    }
+
     pub fn total(&self) -> usize {
         self.first.len() + self.more
     }

@@ -233,12 +233,25 @@ impl FieldErrors {
         self.iter().find(|error| error.field == field).map(|error| error.message.as_str())
     }
 
+    /// Without those at some fields.
+    #[must_use]
+    pub fn except(mut self, is_excused: impl Fn(&str) -> bool) -> Self {
+        self.0.retain(|error| !is_excused(&error.field));
+        self
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &FieldError> {
         self.0.iter()
     }
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+}
+
+impl FromIterator<FieldError> for FieldErrors {
+    fn from_iter<I: IntoIterator<Item = FieldError>>(errors: I) -> Self {
+        Self(errors.into_iter().collect())
     }
 }
 

@@ -42,6 +42,15 @@ pub fn describe(resource: &str, amount: Quantity) -> String {
     }
 }
 
+/// Rounded down to whole cores or whole units of bytes, unless there are fewer than ten. For what is free, and totals.
+pub fn rounded(resource: &str, amount: Quantity) -> Quantity {
+    let units = [40, 30, 20].map(|shift| Quantity::units(1 << shift));
+    let unit =
+        if is_bytes(resource) { units.into_iter().find(|unit| amount >= *unit) } else { Some(Quantity::units(1)) };
+    let whole = unit.and_then(|unit| Some(unit * amount.holds(unit).filter(|count| (10..u32::MAX).contains(count))?));
+    whole.unwrap_or(amount)
+}
+
 /// As [`describe`], for an amount that stands alone in a sentence, where `64 GiB` would not say of what.
 pub fn describe_alone(resource: &str, amount: Quantity) -> String {
     describe(resource, amount) + if resource == MEMORY { " of memory" } else { "" }

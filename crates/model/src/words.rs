@@ -23,3 +23,16 @@ pub fn list(items: impl IntoIterator<Item = impl Display>, most: usize) -> Strin
         _ => shown.concat(),
     }
 }
+
+/// The first line that a message names, as in `at line 12 column 3`.
+pub fn line_in(message: &str) -> Option<usize> {
+    let mut words = message.split([' ', '(', ')', ':', ',', '.']).skip_while(|word| *word != "line");
+    words.nth(1)?.parse().ok().filter(|line| *line > 0)
+}
+
+/// A span of time, rounded down to its largest unit: `12 min`, `3 h`, `6 d`.
+pub fn span(seconds: i64) -> String {
+    let units = [(365 * 86_400, "y"), (86_400, "d"), (3_600, "h"), (60, "min")];
+    let unit = units.into_iter().find(|(length, _)| seconds >= *length);
+    unit.map_or_else(|| "under 1 min".to_owned(), |(length, name)| format!("{} {name}", seconds / length))
+}

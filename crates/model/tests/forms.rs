@@ -2,6 +2,7 @@
 
 use berth_model::{
     form::Pair,
+    form::PlacementForm,
     launch::RayClusterForm,
     problem::FieldErrors,
     resources,
@@ -64,8 +65,11 @@ fn every_mistake_in_a_template_is_filed_under_its_field() {
         fields: [("nodeAffinity", "zone in a"), ("queue", "A queue")]
             .map(|(key, text)| (key.into(), text.into()))
             .into(),
-        node_selector: vec![pair("pool", "a"), pair("pool", "b"), pair("zone", "a b")],
-        tolerations: vec!["spot=true:Never".to_owned()],
+        placement: PlacementForm {
+            node_selector: vec![pair("pool", "a"), pair("pool", "b"), pair("zone", "a b")],
+            tolerations: vec!["spot=true:Never".to_owned()],
+            ticked: Vec::new(),
+        },
         ..TemplateForm::default()
     };
     assert_eq!(

@@ -2,14 +2,15 @@
 
 use berth_model::{
     consent::Consent,
+    forecast::Amendment,
     launch::{LaunchForm, LaunchKind, LaunchPreview},
     plan::Plan,
     problem::Problem,
 };
 use berth_placement::snapshot::Snapshot;
-use berth_workloads::forms;
+use berth_workloads::{amend, forms};
 
-use crate::{Member, NamespaceHandle, previews};
+use crate::{Member, NamespaceHandle, compute, previews};
 
 impl Member {
     pub async fn preview_launch(&self, form: &LaunchForm) -> Result<LaunchPreview, Problem> {
@@ -35,6 +36,11 @@ impl Member {
             self.cluster.check_installed(resource).await?;
         }
         Ok(preview)
+    }
+
+    /// The form with a suggestion's changes made.
+    pub async fn amend_launch(&self, form: LaunchForm, amendment: Amendment) -> Result<LaunchForm, Problem> {
+        compute(move || amend::form(form, &amendment)).await
     }
 }
 

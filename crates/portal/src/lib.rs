@@ -41,7 +41,7 @@ pub use self::{
         ClusterHandle, ClusterId, Duties, HistoryReader, Member, NamespaceHandle, PodReader, PoolReader, Portal,
         RequestId, RuleReader, Session, Settings, duration_histogram,
     },
-    workloads::{Row, why_with},
+    workloads::{Row, Whose, why_with},
 };
 
 /// Logs the cause of a fault of Berth's own, and keeps it from the caller.

@@ -33,7 +33,7 @@ impl Member {
     pub async fn queues(&self) -> Result<Vec<QueueView>, Problem> {
         let workloads = Kind::Workload.resource();
         let (snapshot, _) = tokio::try_join!(self.snapshot(), self.api().served(workloads))?;
-        self.cluster.require_listing(workloads, self.scope()).await?;
+        self.cluster.require_verb("list", workloads, self.scope()).await?;
         let mut shown = [Kind::LocalQueue, Kind::ClusterQueue, Kind::Workload].into_iter();
         if let Some(cause) = shown.find_map(|kind| snapshot.ignorance(kind)) {
             return Err(Problem::Unreachable(cause));

@@ -4,7 +4,7 @@ use berth_model::{StringMap, problem::Problem};
 use serde_json::{Value, json};
 use similar::TextDiff;
 
-use crate::{reading::tidy, secrets, yaml};
+use crate::{reading::tidy, render::applied, secrets, yaml};
 
 /// A unified diff of two versions of a stored object, with secrets masked. `None` if they are the same.
 pub fn between(old: &Value, new: &Value) -> Result<Option<String>, Problem> {
@@ -25,10 +25,21 @@ pub fn comparable(object: &Value) -> Value {
 
 /// An object that is absent or empty has no lines.
 pub(crate) fn unified(old: &Value, new: &Value) -> Result<Option<String>, Problem> {
-    let print =
-        |object: &Value| if object.is_null() || *object == json!({}) { Ok(String::new()) } else { yaml::print(object) };
+    let print = |object: &Value| {
+        if object.is_null() || *object == json!({}) { Ok(String::new()) } else { yaml::print(&without_record(object)) }
+    };
     let (old, new) = (print(old)?, print(new)?);
     Ok((old != new).then(|| TextDiff::from_lines(&old, &new).unified_diff().to_string()))
+}
+
+/// Berth's record of what it added is one long line, which only repeats the changes around it.
+fn without_record(object: &Value) -> Value {
+    let mut object = object.clone();
+    tidy::remove(&mut object, "/metadata/annotations", &[applied::ANNOTATION]);
+    if object["metadata"]["annotations"] == json!({}) {
+        tidy::remove(&mut object, "/metadata", &["annotations"]);
+    }
+    object
 }
 
 /// A unified diff of two versions of a ConfigMap's data. JSON in it is unfolded, so that each change has its own line.

@@ -96,6 +96,12 @@ pub fn drop_nulls(value: &mut Value) {
     }
 }
 
+pub fn without_nulls(value: &Value) -> Value {
+    let mut value = value.clone();
+    drop_nulls(&mut value);
+    value
+}
+
 /// JSON pointers to the fields that `T` lacks, up to the first that it cannot read.
 pub(crate) fn unknown_fields<T: DeserializeOwned>(value: &Value) -> (Vec<String>, Option<BadField>) {
     let (mut unknown, mut track) = (Vec::new(), serde_path_to_error::Track::new());

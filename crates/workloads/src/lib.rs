@@ -28,4 +28,7 @@ pub mod webhook;
 pub mod why;
 pub mod yaml;
 
-pub use self::reading::{documents, snapshot_file};
+pub use self::{
+    reading::{documents, snapshot_file},
+    suggest::amend,
+};

@@ -5,6 +5,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use crate::{
+    json,
     kinds::{self, KindSpec, pod::POD},
     redaction,
     render::{KUBERAY_TEMPLATE_ANNOTATION, TEMPLATE_ANNOTATION, applied},
@@ -35,6 +36,7 @@ const ANNOTATIONS: [&str; 3] = [TEMPLATE_ANNOTATION, KUBERAY_TEMPLATE_ANNOTATION
 
 pub struct Listed {
     pub kind: &'static KindSpec,
+    pub namespace: String,
     pub name: WorkloadName,
     pub created: Option<Timestamp>,
     /// Text is far smaller than parsed JSON, and a list reads only the workloads of one page.
@@ -60,6 +62,7 @@ impl Listed {
         ]);
         Some(Self {
             kind,
+            namespace: json::text(&stored["metadata"]["namespace"]),
             name: kind.workload_name(&stored),
             created: running::created(&stored),
             abridged: stored.to_string().into(),

@@ -10,7 +10,7 @@ use berth_placement::{
 use crate::{
     kinds::Role,
     render::Rendered,
-    suggest::{self, Hazard},
+    suggest::{self, Hazard, tolerations},
 };
 
 impl Rendered {
@@ -23,6 +23,8 @@ impl Rendered {
         let pod_sets: Vec<_> =
             sets.map(|(set, resolved)| set.report(&snapshot.nodes, detail, resolved.clone())).collect();
         let mut warnings: Vec<_> = self.warnings.iter().chain(&outlook.warnings).cloned().collect();
+        let advised = outlook.sets.iter().filter(|_| self.is_advised);
+        warnings.extend(advised.flat_map(|set| tolerations::in_templates(set, &self.namespace, snapshot)));
         let mut fixes = Vec::new();
         for Hazard { warning, fix } in suggest::hazards(self, outlook, snapshot) {
             warnings.push(warning);

@@ -5,7 +5,7 @@ mod manifests;
 
 use berth_sandbox::Contents;
 use reqwest::Method;
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::{
     io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
     net::TcpStream,
@@ -57,7 +57,11 @@ async fn every_entry_point_refuses_what_is_past_a_limit_and_goes_on_serving() {
         let output = run(capped().args(["explain", "-f", "-", "--cluster"]).arg(&snapshot), &manifest).await;
         assert!(output.code == 2 && output.stderr.contains(limit), "{}", output.stderr);
 
-        let inputs = [("kind", "yaml"), ("intent", "submit"), ("manifest", &format!("{manifest}\n# typed last"))];
+        let call = json!({ "namespace": "default", "form": { "kind": "yaml", "manifest": manifest }, "picked": "" });
+        let preview = server.post("/fn/preview_launch", &call).await.ok();
+        assert!(preview["outlook"]["errors"][0]["message"].as_str().unwrap().contains(limit), "{limit}");
+
+        let inputs = [("kind", "yaml"), ("press", "submit"), ("manifest", &format!("{manifest}\n# typed last"))];
         let page = send(server.request(Method::POST, LAUNCH).form(&inputs)).await;
         let html = page.body.as_str().unwrap();
         assert!(page.status == 400 && html.contains(limit) && html.contains("# typed last"), "{limit}");
@@ -80,6 +84,16 @@ async fn a_body_that_is_too_large_is_refused_in_the_form_of_its_entry_point() {
     post(&server, LAUNCH, vec![b'a'; (8 << 20) + 1]).await.fails(413, &["<h1>", "limit of 8 MiB", "Go back"]);
     post(&server, LAUNCH, "a=&".repeat(5001)).await.fails(413, &["5000 inputs"]);
     post(&server, LAUNCH, format!("a{}=", "%5Ba%5D".repeat(9))).await.fails(413, &["8 brackets"]);
+
+    post(&server, LAUNCH, format!("call={}", "a".repeat(4097))).await.fails(413, &["4096 bytes"]);
+    for function in ["/fn/launch", "/fn/do/scale_workload"] {
+        post(&server, function, vec![b'a'; (8 << 20) + 1]).await.fails(413, &["limit of 8 MiB"]);
+    }
+    post(&server, "/fn/do/scale_workload", "a=&".repeat(5001)).await.fails(413, &["5000 inputs"]);
+    let rows = |row: Value| json!({ "namespace": "default", "form": { "kind": "job", "env": row } });
+    server.post("/fn/launch", &rows(json!(vec![json!({}); 5001]))).await.fails(413, &["5000 inputs"]);
+    let commas = server.post("/fn/launch", &rows(json!([{ "value": "\\\",&".repeat(5001) }]))).await;
+    assert_ne!(commas.status, 413, "what is in a text is no input");
 
     let mut unsent = begin(&server, "content-length: 4000000000").await;
     assert!(first_line(&mut unsent).await.starts_with("HTTP/1.1 413"));
@@ -167,6 +181,8 @@ async fn a_caller_past_the_rate_limit_is_told_when_to_come_back_and_holds_up_no_
     throttled(|| by("ann", LAUNCH)).await.unwrap().fails(429, &["<h1>Too many requests", "Reload"]);
     let live = throttled(|| by("ann", LAUNCH).header(berth_model::live::REQUEST, "visit")).await.unwrap();
     assert_eq!(live.body, "You sent more requests than the rate limit of 1 a second.");
+
+    throttled(|| by("ann", "/fn/preview_launch")).await.unwrap().fails(429, &["rate limit of 1 a second"]);
 
     send(by("bob", CLUSTERS)).await.fails(400, &["name: This is required."]);
     assert!(throttled(|| server.request(Method::GET, CLUSTERS)).await.is_some());

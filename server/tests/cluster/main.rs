@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod chart;
+mod checklist;
 mod commands;
 mod connections;
 mod copy;

@@ -20,6 +20,7 @@ pub use self::{
 use crate::{routes::Route, visit::Visit};
 
 const MOST_NEW_TILES: u32 = 40;
+const CROSSES: usize = 3;
 const NAMED_GROUPS: usize = 4;
 /// On the fleet's page. Beside a form there is half the room.
 const DOTS_ACROSS: usize = 80;
@@ -87,7 +88,10 @@ fn group_row(group: &NodeGroup, map: &NodeMap, fleet: Option<&Visit>) -> AnyView
     let name = group.name.clone();
     let alone = fleet.filter(|visit| visit.query("only").is_empty());
     let alone = alone.map(|visit| visit.url_with(&[("only", &name), ("page", "")]));
-    let hidden = group.nodes.saturating_sub(group.tiles.len());
+    // Beside a form, a wall of crosses says no more than the group's notes.
+    let is_ruled_out = fleet.is_none() && group.runs.iter().all(|run| run.state == TileState::Refused);
+    let tiles = group.tiles.iter().take(if is_ruled_out { CROSSES } else { usize::MAX });
+    let hidden = group.nodes.saturating_sub(tiles.len());
     let rest = (hidden > 0).then(|| match alone.clone() {
         Some(href) => view! { <a class="rest" href=href>{format!("All {} nodes", group.nodes)}</a> }.into_any(),
         None => view! { <small>{format!("+{hidden}")}</small> }.into_any(),
@@ -108,8 +112,8 @@ fn group_row(group: &NodeGroup, map: &NodeMap, fleet: Option<&Visit>) -> AnyView
         <li class="pool" aria-label=name>
             <div>{title} " " <small>{words::count(group.nodes, "node")}</small> {actions}</div>
             <div class="tiles">
-                {(hidden > 0).then(|| dots::dots(group, if fleet.is_some() { DOTS_ACROSS } else { DOTS_ACROSS / 2 }))}
-                {group.tiles.iter().map(|node| tile::tile(node, map, fleet)).collect_view()}
+                {(hidden > 0 && !is_ruled_out).then(|| dots::dots(group, if fleet.is_some() { DOTS_ACROSS } else { DOTS_ACROSS / 2 }))}
+                {tiles.map(|node| tile::tile(node, map, fleet)).collect_view()}
                 {rest}
             </div>
             <div class="pool-notes">

@@ -8,7 +8,8 @@ use berth_model::{
 use leptos::prelude::*;
 
 use crate::{
-    components::{TextField, filter, select},
+    components::{filter, filter_select},
+    controls::{Field, TextField},
     visit::Visit,
 };
 
@@ -30,7 +31,7 @@ pub fn view(
         names.extend((!chosen.is_empty() && !names.contains(&chosen)).then(|| chosen.clone()));
         let options =
             [(String::new(), blank.to_owned())].into_iter().chain(names.into_iter().map(|it| (it.clone(), it)));
-        select(name, label, &chosen, options.collect(), errors)
+        filter_select(name, label, &chosen, options.collect(), errors)
     };
     let [has_pod, has_template, has_namespace] =
         [&query.pod, &query.template, &query.namespace].map(|it| !it.is_empty());
@@ -43,12 +44,12 @@ pub fn view(
     let colour = if has_pod || has_template || has_namespace {
         kept("colour")
     } else {
-        select("colour", "Colour by", query.colour.slug(), colours.into(), errors)
+        filter_select("colour", "Colour by", query.colour.slug(), colours.into(), errors)
     };
     let template = (!has_pod).then(|| choose("template", "Template", "none", templates));
     let count = (has_template && !has_pod).then(|| {
         view! {
-            <TextField name="pods" label="Pods" value=query.pods.clone() placeholder="any" numeric=true errors />
+            <TextField field=Field::fixed("pods", query.pods.clone(), errors) label="Pods" placeholder="any" numeric=true />
         }
     });
     let pod = (has_pod || !waiting_pods.is_empty()).then(|| choose("pod", "Waiting pod", "none", waiting_pods));

@@ -59,7 +59,9 @@ fn totals(Fleet { nodes, meters, .. }: &Fleet) -> AnyView {
     let total =
         |figure: String, about: String| view! { <li class="card"><b>{figure}</b> " " <small>{about}</small></li> };
     let free = meters.present().map(|(measure, meter)| {
-        let [free, all] = [meter.free, meter.allocatable].map(|amount| resources::describe(measure.resource(), amount));
+        let resource = measure.resource();
+        let [free, all] = [meter.free, meter.allocatable]
+            .map(|amount| resources::describe(resource, resources::rounded(resource, amount)));
         total(free, format!("free of {all} · {}%", meter.percent_free()))
     });
     let count = total(words::count(nodes, "node"), "in the cluster".to_owned());

@@ -7,12 +7,14 @@ use berth_model::{
 use leptos::prelude::*;
 
 use crate::{
-    components::{Allowed, Button, Tag, Time, Tone, bullets, unified_diff},
-    forms::Intent,
+    components::{Call, ExactTime, Tag, Tone, bullets, unified_diff},
+    functions::commands::settings::RollBack,
+    routes::HistoryTab,
 };
 
-pub fn rows(entry: Entry) -> AnyView {
-    let button = entry.restorable().map(|(kind, _)| rollback(entry.id, kind));
+pub fn rows(ns: &str, scope: HistoryTab, entry: Entry) -> AnyView {
+    let undo = RollBack { namespace: ns.to_owned(), scope, id: entry.id, plan: None };
+    let button = entry.restorable().map(|(kind, _)| rollback(&undo, kind));
     let Entry { id, at, write, outcome, error, rolled_back_by } = entry;
     let undone = rolled_back_by.map(|later| view! { <small>{format!("Rolled back by #{later}")}</small> });
     let action = match write.action {
@@ -38,7 +40,7 @@ pub fn rows(entry: Entry) -> AnyView {
     view! {
         <tbody id=format!("entry-{id}")>
             <tr>
-                <td class="muted"><Time at /> " " <small>{format!("#{id}")}</small></td>
+                <td class="muted"><ExactTime at /> " " <small>{format!("#{id}")}</small></td>
                 <td>{write.user} " " <small>{via}</small></td>
                 <td>
                     {format!("{action} {} ", write.kind)}
@@ -83,18 +85,12 @@ fn outlook(Outlook { verdict, summary, causes, pod_sets }: Outlook) -> AnyView {
     .into_any()
 }
 
-fn rollback(id: i64, kind: Restorable) -> AnyView {
+fn rollback(undo: &RollBack, kind: Restorable) -> AnyView {
     let to = match kind {
         Restorable::Template => Ability::EditTemplates,
         Restorable::Policy => Ability::EditPolicy,
         Restorable::Rule => Ability::EditRules,
         Restorable::Pool => Ability::EditPools,
     };
-    view! {
-        <form method="post">
-            <input type="hidden" name="id" value=id.to_string() />
-            <Allowed to><Button intent=Intent::Submit text="Roll back" class="quiet" /></Allowed>
-        </form>
-    }
-    .into_any()
+    Call::of(undo).form(to, "Roll back", "quiet")
 }

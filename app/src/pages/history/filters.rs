@@ -6,8 +6,9 @@ use leptos::prelude::*;
 
 use crate::{
     appearance::Appearance,
-    components::{FieldError, TextField, select},
-    forms::{HistoryQuery, HistoryTab},
+    components::filter_select,
+    controls::{Field, TextField},
+    routes::{HistoryQuery, HistoryTab},
     urls,
 };
 
@@ -19,16 +20,16 @@ pub fn form(ns: &str, query: &HistoryQuery, errors: &FieldErrors) -> AnyView {
     view! {
         <form class="card filters" role="search" aria-label="Filter">
             {(scope == HistoryTab::Rules).then(|| view! { <input type="hidden" name="scope" value="rules" /> })}
-            <TextField name="user" label="User" value=filter.user errors />
-            <TextField name="kind" label="Kind" value=filter.kind errors />
-            <TextField name="name" label="Name contains" value=filter.name errors />
-            {select("action", "Action", &filter.action, any_of(Action::ALL), errors)}
-            {select("outcome", "Result", &filter.outcome, any_of(Outcome::ALL), errors)}
-            <TextField name="since" label="From (UTC)" value=filter.since placeholder="YYYY-MM-DD" errors />
-            <TextField name="until" label="To (UTC)" value=filter.until placeholder="YYYY-MM-DD" errors />
+            <TextField field=Field::fixed("user", filter.user, errors) label="User" />
+            <TextField field=Field::fixed("kind", filter.kind, errors) label="Kind" />
+            <TextField field=Field::fixed("name", filter.name, errors) label="Name contains" />
+            {filter_select("action", "Action", &filter.action, any_of(Action::ALL), errors)}
+            {filter_select("outcome", "Result", &filter.outcome, any_of(Outcome::ALL), errors)}
+            <TextField field=Field::fixed("since", filter.since, errors) label="From (UTC)" placeholder="YYYY-MM-DD" />
+            <TextField field=Field::fixed("until", filter.until, errors) label="To (UTC)" placeholder="YYYY-MM-DD" />
             {Appearance::current().inputs()}
             <div class="row"><button class="button">"Filter"</button>{clear}</div>
-            {FieldError::new("before", "before", errors).view()}
+            {errors.message_for("before").map(|text| view! { <p class="field-error">{text.to_owned()}</p> })}
         </form>
     }
     .into_any()

@@ -8,32 +8,18 @@ use berth_model::{
     problem::{FieldErrors, Problem},
 };
 use leptos::prelude::*;
-use serde::Deserialize;
 
 use crate::{
-    components::{Empty, PageHeader, question},
-    forms::{HistoryQuery, HistoryTab},
-    routes::Route,
+    components::{Empty, PageHeader},
+    routes::{HistoryQuery, HistoryTab, Route},
     urls,
     visit::{Page, Reply, Visit},
 };
-
-#[derive(Deserialize)]
-struct Rollback {
-    id: i64,
-}
 
 pub async fn page(visit: Visit) -> Reply {
     let Visit { cluster, ns, .. } = &visit;
     let scope = if visit.query("scope") == "rules" { HistoryTab::Rules } else { HistoryTab::Namespace };
     let query = HistoryQuery { scope, filter: visit.asked::<FilterForm>()? };
-    let mut refusal = None;
-    if let Some(draft) = visit.posted::<Rollback>()?.filter(|draft| draft.intent.submits()) {
-        match cluster.roll_back(scope.within(ns), draft.form.id, &visit.consent()).await {
-            Ok(_) => return Page::go(visit.url()),
-            Err(problem) => refusal = Some(problem),
-        }
-    }
     let reader = cluster.history_reader(scope.within(ns)).await?;
     let history::Page { items, next } = match reader.page(&query.filter).await {
         Err(Problem::Invalid(errors)) => {
@@ -41,7 +27,7 @@ pub async fn page(visit: Visit) -> Reply {
         }
         page => page?,
     };
-    let rows: Vec<_> = items.into_iter().map(entry::rows).collect();
+    let rows: Vec<_> = items.into_iter().map(|entry| entry::rows(ns, scope, entry)).collect();
     let list = if rows.is_empty() {
         nothing(ns, &query)
     } else {
@@ -55,8 +41,7 @@ pub async fn page(visit: Visit) -> Reply {
         }
         .into_any()
     };
-    let setback = refusal.clone().map(|problem| question(&visit, problem, "Roll back now"));
-    Page::after(refusal, (header(ns, &query, true), setback, filters::form(ns, &query, &FieldErrors::default()), list))
+    Page::show((header(ns, &query, true), filters::form(ns, &query, &FieldErrors::default()), list))
 }
 
 fn header(ns: &str, query: &HistoryQuery, can_export: bool) -> AnyView {

@@ -8,7 +8,7 @@ use berth_portal::PodReader;
 use leptos::prelude::*;
 
 use crate::{
-    components::{Empty, filter, matches, no_match, select, unavailable},
+    components::{Empty, filter, filter_select, matches, no_match, unavailable},
     routes::Route,
     visit::Visit,
 };
@@ -56,10 +56,10 @@ pub async fn panel(visit: &Visit, reader: &PodReader, pod: &PodDetail, pods: Vec
     let runs = [("", "Latest"), ("true", "Previous")].map(|(value, text)| (value.to_owned(), text.to_owned()));
     let choices = view! {
         <input type="hidden" name="tab" value="logs" />
-        {(!pods.is_empty()).then(|| select("pod", "Pod", name, pods.into_iter().map(same).collect(), errors))}
-        {select("container", "Container", &query.container, containers, errors)}
-        {has_previous.then(|| select("previous", "Run", visit.query("previous"), runs.into(), errors))}
-        {select("lines", "Last lines", &lines.to_string(), LENGTHS.map(|lines| same(lines.to_string())).into(), errors)}
+        {(!pods.is_empty()).then(|| filter_select("pod", "Pod", name, pods.into_iter().map(same).collect(), errors))}
+        {filter_select("container", "Container", &query.container, containers, errors)}
+        {has_previous.then(|| filter_select("previous", "Run", visit.query("previous"), runs.into(), errors))}
+        {filter_select("lines", "Last lines", &lines.to_string(), LENGTHS.map(|lines| same(lines.to_string())).into(), errors)}
     };
     (filter(visit, "Find in the log", choices), content).into_any()
 }

@@ -1,7 +1,7 @@
 //! Why a pod has no node, and what would give it one.
 
 use berth_model::{
-    forecast::{Forecast, Suggestion, Verdict},
+    forecast::{Change, Forecast, Suggestion, Verdict},
     launch::WorkloadPreview,
     workload::{Event, PodDetail},
 };
@@ -9,7 +9,7 @@ use berth_portal::PodReader;
 use leptos::prelude::*;
 
 use crate::{
-    components::{NodeMapView, Tag, Tone, event_table, unavailable},
+    components::{NodeMapView, Remedies, Tag, Tone, event_table, suggestion, unavailable},
     routes::Route,
     urls,
 };
@@ -55,9 +55,10 @@ pub async fn panel(reader: &PodReader, pod: &PodDetail) -> AnyView {
             view! { <p class="muted message">"Its events cannot be read. " {problem.to_string()}</p> }.into_any()
         }
     };
+    let (reasons, suggestions) = (reasons(&forecast), suggestions(reader, pod, forecast.suggestions).await);
     view! {
-        {reasons(&forecast)}
-        {suggestions(ns, pod, forecast.suggestions)}
+        {reasons}
+        {suggestions}
         {map}
         {refusal}
         <section class="card" aria-label="Autoscaler"><h2>"Is a new node coming?"</h2>{said}</section>
@@ -96,21 +97,30 @@ fn reasons(forecast: &Forecast) -> AnyView {
     .into_any()
 }
 
-fn suggestions(ns: &str, pod: &PodDetail, suggestions: Vec<Suggestion>) -> Option<AnyView> {
-    let one = |Suggestion { message, verdict, .. }| {
-        view! { <li>{message} " " <Tag tone=Tone::from(verdict) text=format!("then it {verdict}") /></li> }
-    };
-    let href = urls::workload(ns, &pod.workload, "placement");
-    (!suggestions.is_empty()).then(|| {
-        view! {
-            <section class="card" aria-label="What would help">
-                <div>
-                    <h2>"What would help"</h2><small>"Berth has checked each against the cluster as it is now."</small>
-                </div>
-                <ul class="bullets">{suggestions.into_iter().map(one).collect_view()}</ul>
-                <p><a class="target" href=href>{format!("See where {} gets its settings", pod.workload)}</a></p>
-            </section>
+/// A pod cannot be changed, so a suggestion is applied to a copy of its workload.
+async fn suggestions(reader: &PodReader, pod: &PodDetail, suggestions: Vec<Suggestion>) -> Option<AnyView> {
+    suggestions.first()?;
+    let (ns, workload) = (reader.name(), reader.workload(&pod.workload).await.ok().filter(|it| it.owner.is_none()));
+    let mut sets = workload.iter().flat_map(|workload| &workload.summary.pod_sets);
+    let copy = sets.find(|set| set.pods.iter().any(|one| one.name == pod.summary.name)).map(|set| {
+        |changes: &[Change]| {
+            let changes: Vec<_> = changes.iter().map(|change| change.clone().in_pod_set(&set.name)).collect();
+            urls::changed_copy(ns, &pod.workload, &changes)
         }
-        .into_any()
-    })
+    });
+    let remedies = copy.as_ref().map_or(Remedies::Told, |address| Remedies::Copy(address));
+    let rows = suggestions.iter().map(|one| suggestion(ns, one, remedies)).collect_view();
+    let href = urls::workload(ns, &pod.workload, "placement");
+    let panel = view! {
+        <section class="card" aria-label="What would help">
+            <div>
+                <h2>"What would help"</h2>
+                <small>"Berth has checked each against the cluster as it is now."
+                    {copy.is_some().then_some(" Applying one prepares a changed copy.")}</small>
+            </div>
+            {rows}
+            <p><a class="target" href=href>{format!("See where {} gets its settings", pod.workload)}</a></p>
+        </section>
+    };
+    Some(panel.into_any())
 }

@@ -8,8 +8,8 @@ use berth_model::{
 use leptos::prelude::*;
 
 use crate::{
-    components::{Allowed, Button, Tag, Tone, chip_terms},
-    forms::Intent,
+    components::{Call, Tag, Tone, chip_terms},
+    functions::commands::settings::DeletePool,
     routes::Route,
 };
 
@@ -32,33 +32,33 @@ pub fn card(ns: &str, pool: PoolCard) -> AnyView {
         </div>
     };
     let edit = Route::EditPool { name: &name }.url(ns);
-    section(name, source, Some(edit), body.into_any())
+    section(ns, name, source, Some(edit), body.into_any())
 }
 
 pub fn sizing(ns: &str, name: String) -> AnyView {
     let body =
         view! { <p class="muted">"It gives a node size to one of Karpenter's pools, and is no pool of its own."</p> };
     let edit = Route::EditPool { name: &name }.url(ns);
-    section(name, PoolSource::Declared, Some(edit), body.into_any())
+    section(ns, name, PoolSource::Declared, Some(edit), body.into_any())
 }
 
-pub fn unreadable(UnreadablePool { name, source, cause }: UnreadablePool) -> AnyView {
+pub fn unreadable(ns: &str, UnreadablePool { name, source, cause }: UnreadablePool) -> AnyView {
     match name {
         Some(name) => {
-            section(name, source, None, banner(format!("It cannot be read, so forecasts leave it out: {cause}")))
+            section(ns, name, source, None, banner(format!("It cannot be read, so forecasts leave it out: {cause}")))
         }
         None => banner(format!("No {} pool can be read, so forecasts leave them out: {cause}", adjective(source))),
     }
 }
 
-fn section(name: String, source: PoolSource, edit: Option<String>, body: AnyView) -> AnyView {
+fn section(ns: &str, name: String, source: PoolSource, edit: Option<String>, body: AnyView) -> AnyView {
     let actions = (source == PoolSource::Declared).then(|| {
+        let delete = DeletePool { namespace: ns.to_owned(), name: name.clone(), plan: None };
         view! {
-            <form class="row end" method="post">
+            <div class="row end">
                 {edit.map(|href| view! { <a class="button" href=href>"Edit"</a> })}
-                <input type="hidden" name="name" value=name.clone() />
-                <Allowed to=Ability::EditPools><Button intent=Intent::Delete text="Delete…" /></Allowed>
-            </form>
+                {Call::of(&delete).form(Ability::EditPools, "Delete…", "")}
+            </div>
         }
         .into_any()
     });

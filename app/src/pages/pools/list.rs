@@ -1,5 +1,5 @@
 use berth_model::{
-    pool::{Declaration, PoolOverview, UndeclaredPool},
+    pool::{PoolOverview, UndeclaredPool},
     problem::Problem,
     words,
 };
@@ -7,21 +7,13 @@ use leptos::prelude::*;
 
 use super::card::{card, sizing, unreadable};
 use crate::{
-    components::{Empty, Listing, PageHeader, filter, problem_panel, question},
-    forms::{Intent, Named},
+    components::{Empty, Listing, PageHeader, filter, problem_panel},
     routes::Route,
     visit::{Page, Reply, Visit},
 };
 
 pub async fn page(visit: Visit) -> Reply {
     let Visit { cluster, ns, .. } = &visit;
-    let mut failure = None;
-    if let Some(draft) = visit.posted::<Named>()?.filter(|draft| draft.intent == Intent::Delete) {
-        match cluster.delete::<Declaration>(&draft.form.name, &visit.consent()).await {
-            Ok(_) => return Page::go(visit.url()),
-            Err(problem) => failure = Some(problem),
-        }
-    }
     let PoolOverview { pools, sizings, unreadable: broken, undeclared, is_installed } =
         cluster.pool_reader().await?.pool_overview().await?;
     let href = Route::NewPool.url(ns);
@@ -39,16 +31,15 @@ pub async fn page(visit: Visit) -> Reply {
         Listing::of(&visit, pools, |pool| format!("{} {}", pool.name, pool.labels.join(" ")));
     let page = view! {
         <PageHeader title="Pools" about="The nodes that could exist" actions />
-        {failure.clone().map(|problem| question(&visit, problem, "Delete declaration"))}
         {top}
-        {broken.into_iter().map(unreadable).collect_view()}
+        {broken.into_iter().map(|pool| unreadable(ns, pool)).collect_view()}
         {items.into_iter().map(|pool| card(ns, pool)).collect_view()}
         {footer}
         {sizings.into_iter().map(|name| sizing(ns, name)).collect_view()}
         {(!is_installed).then(|| problem_panel(Problem::NotInstalled("DeclaredPool".to_owned())))}
         {(is_installed && !undeclared.is_empty()).then(|| candidates(ns, undeclared))}
     };
-    Page::after(failure, page)
+    Page::show(page)
 }
 
 fn candidates(ns: &str, pools: Vec<UndeclaredPool>) -> AnyView {

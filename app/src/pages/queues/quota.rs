@@ -1,7 +1,7 @@
-use berth_model::{resources, workload::QuotaRow};
+use berth_model::{node_map::Meter, quantity::Quantity, resources, workload::QuotaRow};
 use leptos::prelude::*;
 
-use crate::components::{Tag, Tone};
+use crate::components::{Tag, Tone, meter};
 
 pub fn table(rows: Vec<QuotaRow>) -> Option<AnyView> {
     let flavors = rows.chunk_by(|a, b| a.flavor == b.flavor);
@@ -10,7 +10,7 @@ pub fn table(rows: Vec<QuotaRow>) -> Option<AnyView> {
     (!rows.is_empty()).then(|| {
         view! {
             <table class="quota" aria-label="Quota">
-                <thead><tr><th>"Flavor"</th><th>"Resource"</th><th>"In use by all namespaces"</th></tr></thead>
+                <thead><tr><th>"Flavor"</th><th>"Resource"</th><th>"Its own quota, for all namespaces"</th></tr></thead>
                 <tbody>{rows}</tbody>
             </table>
         }
@@ -19,9 +19,9 @@ pub fn table(rows: Vec<QuotaRow>) -> Option<AnyView> {
 }
 
 fn row(QuotaRow { flavor, resource, nominal, used, available }: &QuotaRow, is_first: bool) -> AnyView {
-    let [quota, in_use, free] = [nominal, used, available].map(|amount| resources::describe(resource, *amount));
-    let in_use = if used.is_zero() { "0".to_owned() } else { in_use };
-    let (label, flavor) = (format!("{resource} of {flavor}"), flavor.clone());
+    let [in_use, free] = [used, available].map(|amount| resources::describe(resource, *amount));
+    let (in_use, flavor) = (if used.is_zero() { "0".to_owned() } else { in_use }, flavor.clone());
+    let own = Meter { free: (*nominal - *used).max(Quantity::ZERO), allocatable: *nominal };
     let borrows = (used > nominal).then(|| view! { <Tag tone=Tone::Wait text="borrowing" /> });
     view! {
         <tr>
@@ -29,10 +29,9 @@ fn row(QuotaRow { flavor, resource, nominal, used, available }: &QuotaRow, is_fi
             <td><code>{resource.clone()}</code></td>
             <td>
                 <div class="row">
-                    <meter max=nominal.to_millis().max(1) value=used.to_millis() aria-label=label></meter>
-                    <span>{format!("{in_use} of {quota}")}</span>
+                    {meter(resource, own)}
                     {borrows}
-                    <small class="end">{format!("{free} available")}</small>
+                    <small class="end">{format!("{in_use} in use, {free} available")}</small>
                 </div>
             </td>
         </tr>

@@ -8,13 +8,14 @@ use berth_model::{
 use leptos::prelude::*;
 
 use crate::{
-    components::{Allowed, Button, Tag, Tone, bullets, chip_terms, chips, pairs, sample_chips},
-    forms::Intent,
+    components::{Call, Tag, Tone, bullets, chip_terms, chips, pairs, sample_chips},
+    functions::commands::settings::DeleteRule,
     routes::Route,
 };
 
 pub fn card(ns: &str, RuleSummary { name, spec, namespaces, checks, faults, .. }: RuleSummary) -> AnyView {
     let href = Route::EditRule { name: &name }.url(ns);
+    let delete = DeleteRule { namespace: ns.to_owned(), name: name.clone(), plan: None };
     let (tone, text) = match spec.when {
         When::Submit => (Tone::Accent, "at submission"),
         When::Admission if checks.is_empty() => (Tone::Wait, "idle: no admission check uses it"),
@@ -32,11 +33,9 @@ pub fn card(ns: &str, RuleSummary { name, spec, namespaces, checks, faults, .. }
             <div class="row">
                 <h2 class="large">{name.clone()}</h2>
                 <Tag tone text />
-                <form class="row end" method="post">
-                    <a class="button" href=href>"Edit"</a>
-                    <input type="hidden" name="name" value=name.clone() />
-                    <Allowed to=Ability::EditRules><Button intent=Intent::Delete text="Delete…" /></Allowed>
-                </form>
+                <div class="row end">
+                    <a class="button" href=href>"Edit"</a> {Call::of(&delete).form(Ability::EditRules, "Delete…", "")}
+                </div>
             </div>
             {malformed(&faults)}
             <div class="halves">

@@ -5,9 +5,9 @@ use berth_model::{
 };
 use leptos::prelude::*;
 
-use super::facts::badges;
 use crate::{
-    components::{AvailabilityTag, Empty, Listing, PageHeader, chips, filter, node_count, template_size},
+    components::{AvailabilityTag, Empty, Listing, PageHeader, chips, filter, template_facts},
+    controls::node_count,
     routes::Route,
     urls,
     visit::{Page, Reply, Visit},
@@ -53,7 +53,7 @@ fn table(visit: &Visit, cards: &[TemplateCard]) -> AnyView {
         let href = Route::NewTemplate.url(ns);
         return view! { <Empty title="No templates yet" text step="Create a template" href /> }.into_any();
     }
-    let text = |card: &&TemplateCard| format!("{} {} {}", card.name(), card.title(), template_size(card));
+    let text = |card: &&TemplateCard| format!("{} {} {}", card.name(), card.title(), card.size());
     let Listing { items, footer } = Listing::of(visit, cards.iter().collect(), text);
     view! {
         {filter(visit, "Find a template", ())}
@@ -104,10 +104,10 @@ fn row(card: &TemplateCard, href: String) -> AnyView {
     view! {
         <tr>
             <td>
-                <a href=href>{card.title().to_owned()}</a> {name} {badges(card)}
+                <a href=href>{card.title().to_owned()}</a> {name} {template_facts::badges(card)}
                 {note(Some(description).filter(|text| !text.is_empty()))}
             </td>
-            <td><span class="unbroken">{template_size(card)}</span> {note(adjustable)}</td>
+            <td><span class="unbroken">{card.size()}</span> {note(adjustable)}</td>
             {cell("Node selector", nodes)}
             {cell("Tolerations", tolerations.iter().map(ToString::to_string).collect())}
             <td><AvailabilityTag availability /> {note(why)}</td>

@@ -1,6 +1,5 @@
 mod detail;
 mod editor;
-mod facts;
 mod import;
 mod list;
 

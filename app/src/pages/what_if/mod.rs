@@ -11,7 +11,8 @@ use leptos::prelude::*;
 
 use crate::{
     appearance::Appearance,
-    components::{PageHeader, TextField, datalist},
+    components::PageHeader,
+    controls::{Field, TextField, datalist},
     routes::Route,
     visit::{Page, Reply, Visit},
 };
@@ -52,34 +53,26 @@ pub async fn page(visit: Visit) -> Reply {
                     </small>
                 </div>
                 <TextField
-                    name="remove"
+                    field=Field::fixed("remove", remove, &errors)
                     label="Remove"
-                    value=remove
-                    errors=&errors
                     offers=NODES
                     hint="The nodes are gone, and their pods need a place now."
                 />
                 <TextField
-                    name="cordon"
+                    field=Field::fixed("cordon", cordon, &errors)
                     label="Cordon"
-                    value=cordon
-                    errors=&errors
                     offers=NODES
                     hint="The nodes take no new pods. Running pods stay, and need a place when they next restart."
                 />
                 <TextField
-                    name="add"
+                    field=Field::fixed("add", add, &errors)
                     label="Add nodes like"
-                    value=add
-                    errors=&errors
                     offers=NODES
                     hint="With the same labels, taints, size and DaemonSet pods."
                 />
                 <TextField
-                    name="count"
+                    field=Field::fixed("count", count, &errors)
                     label="How many to add"
-                    value=count
-                    errors=&errors
                     placeholder="1"
                     numeric=true
                 />

@@ -1,48 +1,71 @@
-//! A namespace's workloads.
+//! The table of workloads.
 
+use berth_portal::Whose;
 use leptos::prelude::*;
 
-use super::{card::card, controls};
+use super::row::row;
 use crate::{
-    components::{Empty, Listing, PageHeader, SUBMARINER, Webhook, filter},
+    components::{Empty, Listing, PageHeader, filter_keeping, receipt},
     routes::Route,
     visit::{Page, Reply, Visit},
 };
 
+const WHOSE: [(Whose, &str); 3] = [(Whose::Mine, "mine"), (Whose::Team, ""), (Whose::All, "all")];
+
 pub async fn page(visit: Visit) -> Reply {
     let Visit { namespace, ns, .. } = &visit;
-    let posted = controls::carry_out(&visit).await?;
-    if posted.as_ref().is_some_and(|draft| draft.problem.is_none()) {
-        return Page::go(visit.url());
-    }
+    let whose = WHOSE.iter().find(|(_, slug)| *slug == visit.query("whose")).map_or(Whose::Team, |(whose, _)| *whose);
     let reader = namespace.pod_reader().await?;
-    let workloads = reader.workloads().await?;
-    let has_submariner = workloads.iter().any(|row| row.name().kind == SUBMARINER);
-    let webhook = if has_submariner { Some(Webhook::read(&visit, ns).await) } else { None };
-    let text = "Launch one, and its pods and their nodes appear here.";
-    let top = if workloads.is_empty() {
+    let workloads = reader.workloads(whose).await?;
+    let top =
+        if workloads.is_empty() { nothing(ns, whose) } else { filter_keeping(&visit, "Find a workload", "whose") };
+    let Listing { items, footer } = Listing::of(&visit, workloads, |row| match whose {
+        Whose::Team => row.name().to_string(),
+        _ => format!("{} {}", row.name(), row.namespace()),
+    });
+    let rows: Vec<_> = reader.describe(items).await?.into_iter().map(|one| row(one, whose != Whose::Team)).collect();
+    let headings = ["State", "Name", "Details", "Hardware", "Owner", "Age"].map(|text| view! { <th>{text}</th> });
+    let table = (!rows.is_empty()).then(|| {
         view! {
-            <Empty title="No workloads in this namespace" text step="Launch a workload" href=Route::Launch.url(ns) />
+            <div class="card">
+                <table class="roomy stacks workloads">
+                    <thead><tr>{headings}<th><span class="visually-hidden">"Next step"</span></th></tr></thead>
+                    <tbody>{rows}</tbody>
+                </table>
+            </div>
         }
-        .into_any()
-    } else {
-        filter(&visit, "Find a workload", ())
-    };
-    let Listing { items, footer } = Listing::of(&visit, workloads, |row| row.name().to_string());
-    let summaries = reader.summaries(items).await?;
+    });
     let actions = view! {
         <a class="button when-plain" href=visit.url()>"Refresh"</a>
         <a class="button" href=Route::WorkloadsOn.url(ns)>"What runs on a pool"</a>
     };
-    let page = view! {
-        <PageHeader title="Workloads" about="Their pods, and the nodes that they run on" actions=actions.into_any() />
-        {controls::setback(&visit, &posted)}
+    Page::show(view! {
+        <PageHeader title="Workloads" tabs=tabs(ns, whose) actions=actions.into_any() />
+        {receipt::view(&visit)}
         {top}
-        {summaries.iter().map(|summary| card(ns, summary, &posted)).collect_view()}
+        {table}
         {footer}
-        {webhook.as_ref().map(|webhook| view! {
-            <form class="stack" method="post">{webhook.submariner_offer()}</form>
-        })}
+    })
+}
+
+fn tabs(ns: &str, shown: Whose) -> AnyView {
+    let tab = |(whose, slug)| {
+        let title = match whose {
+            Whose::Mine => "Mine",
+            Whose::Team => ns,
+            Whose::All => "All teams",
+        };
+        let href = Route::Workloads.url_with(ns, &[("whose", slug)]);
+        view! { <a href=href aria-current=(whose == shown).then_some("page")>{title.to_owned()}</a> }
     };
-    Page::after(posted.and_then(|draft| draft.problem).or(webhook.and_then(|webhook| webhook.failure)), page)
+    view! { <nav class="tabs" aria-label="Whose">{WHOSE.map(tab)}</nav> }.into_any()
+}
+
+fn nothing(ns: &str, whose: Whose) -> AnyView {
+    let (title, text) = match whose {
+        Whose::Mine => ("You have no workloads", "What you launch through Berth appears here, in any namespace."),
+        Whose::Team => ("No workloads in this namespace", "Launch one, and it appears here with its state."),
+        Whose::All => ("No workloads in your namespaces", "Launch one, and it appears here with its state."),
+    };
+    view! { <Empty title text step="Launch a workload" href=Route::Launch.url(ns) /> }.into_any()
 }

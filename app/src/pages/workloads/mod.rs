@@ -1,7 +1,7 @@
-mod card;
 mod controls;
 mod detail;
 mod list;
 mod on_nodes;
+mod row;
 
 pub use self::{detail::page as detail, list::page as list, on_nodes::page as on_nodes};

@@ -10,7 +10,8 @@ use berth_portal::Scope;
 use leptos::prelude::*;
 
 use crate::{
-    components::{Empty, Listing, PageHeader, TextField, datalist, filter, unavailable},
+    components::{Empty, Listing, PageHeader, filter, unavailable},
+    controls::{Field, TextField, datalist},
     routes::Route,
     urls,
     visit::{Page, Reply, Visit},
@@ -32,8 +33,8 @@ pub async fn page(visit: Visit) -> Reply {
     };
     let errors = &errors;
     let inputs = view! {
-        <TextField name="nodes" label="Node label" value=nodes errors placeholder="key=value" offers="pools" />
-        <TextField name="namespace" label="In namespace" value=namespace errors placeholder="all of yours" />
+        <TextField field=Field::fixed("nodes", nodes, errors) label="Node label" placeholder="key=value" offers="pools" />
+        <TextField field=Field::fixed("namespace", namespace, errors) label="In namespace" placeholder="all of yours" />
     };
     Page::show(view! {
         <PageHeader title="What runs on a pool" about="Or on any nodes that share a label" />

@@ -21,7 +21,8 @@ use crate::{
 const NODES: usize = 5_000;
 const ROUNDS: usize = 40;
 const PAGE_TARGET: Duration = Duration::from_millis(100);
-const KEYSTROKE_TARGET: Duration = Duration::from_millis(150);
+const KEYSTROKE_TARGET: Duration = Duration::from_millis(60);
+const MISTAKE_TARGET: Duration = Duration::from_millis(16);
 const MOST_KILOBYTES: usize = 300;
 const LAUNCH: &str = "launch?kind=job&template=general";
 const PAGES: [&str; 22] = [
@@ -134,13 +135,19 @@ async fn keystrokes(url: &str) -> Result<()> {
     let text = String::from_utf8(output.stdout)?;
     ensure!(output.status.success(), "the browser failed: {text}{}", String::from_utf8_lossy(&output.stderr));
     table("A keystroke", &["Until the next frame after", "p50", "p95", "Target"]);
-    for (column, name) in [(1, "A request for `/healthz`"), (0, "The new forecast")] {
+    let measures = [
+        ("A request for `/healthz`", None),
+        ("A keystroke in an input that nothing listens to", None),
+        ("A field's error", Some(MISTAKE_TARGET)),
+        ("The new forecast", Some(KEYSTROKE_TARGET)),
+    ];
+    for (column, (name, target)) in measures.into_iter().enumerate() {
         let times = text.lines().filter_map(|line| line.split(' ').nth(column)?.parse::<f64>().ok());
         let times: Vec<_> = times.map(|millis| Duration::from_secs_f64(millis / 1000.0)).collect();
         ensure!(!times.is_empty(), "the browser measured nothing: {text}");
         let samples = Samples::from_iter(times);
-        let verdict =
-            if column == 0 { judge("150 ms", samples.percentile(95) <= KEYSTROKE_TARGET) } else { String::new() };
+        let verdict = target.map(|most| judge(format!("{} ms", most.as_millis()), samples.percentile(95) <= most));
+        let verdict = verdict.unwrap_or_default();
         row(name, &[millis(samples.percentile(50)), millis(samples.percentile(95)), verdict]);
     }
     Ok(())

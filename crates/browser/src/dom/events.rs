@@ -1,6 +1,6 @@
 //! Clicks, typing and forms. Each is heard once, on the document, so that patched-in elements need no setting up.
 
-use berth_wire::live::THEME_COOKIE;
+use berth_model::live::{CALL, THEME_COOKIE};
 use gloo_timers::callback::Timeout;
 use gloo_utils::{document, window};
 use wasm_bindgen::JsCast;
@@ -11,10 +11,10 @@ use web_sys::{
 };
 
 use super::{
-    Banner, around, downloads, find, find_all, host, keys, listen, mark_root,
-    navigation::{self, Cause, Entry},
-    setting,
+    Banner, address, around, calls, downloads, find, find_all, host, islands, keys, listen, mark_root, navigation,
+    search, setting,
 };
+use crate::navigator::Entry;
 
 const YEAR_SECONDS: u32 = 365 * 24 * 60 * 60;
 const COPIED_MILLIS: u32 = 1_500;
@@ -46,25 +46,25 @@ fn follow_link(click: MouseEvent) -> Option<()> {
     Some(())
 }
 
-/// A form that posts to another address, as signing in does, is left to the browser.
+/// A form that posts to another address, as signing in does, is left to the browser. An editor hears its own buttons.
 fn submit(event: SubmitEvent) -> Option<()> {
     let form: HtmlFormElement = around(&event, "form:not([method=post][action])")?;
     event.prevent_default();
-    if form.has_attribute("data-target") {
-        navigation::open_first_found(form)
-    } else {
-        navigation::submit(&form, event.submitter())
+    let call = event.submitter().filter(|button| button.get_attribute("name").as_deref() == Some(CALL));
+    match call {
+        Some(button) => calls::make(form, button.get_attribute("value")?),
+        None if form.has_attribute("data-target") => search::open_first_found(form),
+        None if form.has_attribute("method") => None,
+        None => address::of(&form).map(|address| navigation::visit(address, Entry::New)),
     }
 }
 
 fn edit(event: Event) -> Option<()> {
+    let form: HtmlFormElement = around(&event, "form:is([data-filter], [data-target])")?;
     if let Some(choice) = around::<HtmlInputElement>(&event, "[data-templates] input") {
         host::report_choice(choice.name(), choice.value());
     }
-    match around::<HtmlFormElement>(&event, "form:is([data-draft], [data-filter], [data-target])")? {
-        form if form.has_attribute("data-target") => navigation::search(form),
-        _ => navigation::refresh(Cause::Edit),
-    }
+    if form.has_attribute("data-target") { search::run(form) } else { navigation::filter(&form) }
 }
 
 fn upload(event: Event) -> Option<()> {
@@ -76,10 +76,10 @@ fn upload(event: Event) -> Option<()> {
         match text.zip(find::<HtmlTextAreaElement>(&format!("#{into}"))) {
             Some((text, area)) => {
                 area.set_value(&text);
-                navigation::refresh(Cause::Edit)
+                islands::report_input(&area);
             }
-            None => Banner::Mishap.say(Some("The file could not be read.")),
-        };
+            None => _ = Banner::Mishap.say(Some("The file could not be read.")),
+        }
     });
     Some(())
 }
@@ -117,5 +117,5 @@ fn close_menus(click: MouseEvent) -> Option<()> {
     }
     // The list in a menu may be older than the page.
     let opened: Element = around(&click, "details:not([open]) > summary")?;
-    navigation::search(opened.parent_element()?.query_selector("form[data-target]").ok()??.dyn_into().ok()?)
+    search::run(opened.parent_element()?.query_selector("form[data-target]").ok()??.dyn_into().ok()?)
 }

@@ -5,16 +5,16 @@ use std::cell::Cell;
 use gloo_utils::{body, window};
 use wasm_bindgen::prelude::*;
 use web_sys::{
-    Element, HtmlInputElement, MessageEvent, ResizeObserver, UrlSearchParams, Window,
+    Element, MessageEvent, ResizeObserver, Window,
     js_sys::{JSON, Object, Reflect},
 };
 
-use super::{
-    find, find_all, listen, mark_root,
-    navigation::{self, Entry},
-    setting, token,
+use super::{address, drafts, find, listen, mark_root, navigation, setting, token};
+use crate::{
+    functions::Submitted,
+    navigator::Entry,
+    protocol::{Command, Event, Namespace, PagePath},
 };
-use crate::protocol::{Command, Event, Namespace, PagePath};
 
 // What a namespace's page is depends on the page before, so one that is asked for during a visit waits for it.
 thread_local!(static NEXT_NAMESPACE: Cell<Option<Namespace>> = Cell::default());
@@ -26,7 +26,7 @@ struct Host {
 }
 
 /// Outside a frame it does nothing.
-pub fn start() -> Option<()> {
+pub(super) fn start() -> Option<()> {
     let host = Host::find()?;
     listen(&window(), "message", move |message: MessageEvent| match host.command(&message)? {
         Ok(command) => carry_out(command),
@@ -40,7 +40,7 @@ pub fn start() -> Option<()> {
     Some(())
 }
 
-pub fn report_address() -> Option<()> {
+pub(super) fn report_address() -> Option<()> {
     tell(&Event::Navigated { path: of_page("data-place")?, namespace: of_page("data-namespace") })
 }
 
@@ -49,32 +49,17 @@ pub fn report_choice(field: String, template: String) -> Option<()> {
     tell(&Event::TemplateChosen { namespace: of_page("data-namespace")?, template, field })
 }
 
-/// Each picker's field and template.
-pub fn choices() -> Vec<(String, String)> {
-    let inputs = find_all(&body(), "[data-templates] input:checked").into_iter();
-    let inputs = inputs.filter_map(|input| input.dyn_into::<HtmlInputElement>().ok());
-    inputs.map(|input| (input.name(), input.value())).collect()
-}
-
-pub fn report_changed_choices(before: &[(String, String)]) {
-    for (field, template) in choices() {
-        if before.iter().any(|(same, old)| *same == field && *old != template) {
-            report_choice(field, template);
-        }
-    }
-}
-
-pub fn report_refused_token() -> Option<()> {
+pub(super) fn report_refused_token() -> Option<()> {
     tell(&Event::TokenRefused)
 }
 
 /// Carries out what waited for a visit to end.
-pub fn resume() -> Option<()> {
+pub(super) fn resume() -> Option<()> {
     carry_out(Command::Namespace { namespace: NEXT_NAMESPACE.take()? })
 }
 
-pub fn report_submission(objects: &str) -> Option<()> {
-    tell(&Event::Submitted { objects: serde_json::from_str(objects).ok()? })
+pub(super) fn report_submission(objects: &[Submitted]) -> Option<()> {
+    (!objects.is_empty()).then(|| tell(&Event::Submitted { objects: objects.to_vec() }))?
 }
 
 fn of_page(attribute: &str) -> Option<String> {
@@ -94,6 +79,9 @@ fn carry_out(command: Command) -> Option<()> {
         Command::KubeflowConnected => mark_root("data-host", "kubeflow"),
         Command::Token { token } => {
             let old = token::keep(token.clone());
+            if old.is_some() && token.is_none() {
+                drafts::drop_all();
+            }
             // A renewed token leaves a working page alone, so that nothing typed is lost.
             let is_unsettled = navigation::is_moving() || find::<Element>("#excuse").is_some();
             if old.is_some() != token.is_some() || (old != token && is_unsettled) {
@@ -106,15 +94,7 @@ fn carry_out(command: Command) -> Option<()> {
 
 /// Keeps the look that the host chose. The history is the host's too, so it gets no entry.
 fn go(local: &str) -> Option<()> {
-    let (path, query) = local.split_once('?').unwrap_or((local, ""));
-    let [query, current] =
-        [query, &window().location().search().ok()?].map(|query| UrlSearchParams::new_with_str(query).ok());
-    let (query, current) = query.zip(current)?;
-    for name in ["embed", "theme"] {
-        current.get(name).map_or_else(|| query.delete(name), |value| query.set(name, &value));
-    }
-    let address = format!("{}{path}?{}", setting("data-base-path"), query.to_string());
-    navigation::visit(address.trim_end_matches('?').to_owned(), Entry::Replace);
+    navigation::visit(address::with_look(&format!("{}{local}", setting("data-base-path")))?, Entry::Replace);
     Some(())
 }
 

@@ -4,7 +4,7 @@ use gloo_utils::{document, document_element};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlDialogElement, HtmlElement, HtmlFormElement, KeyboardEvent, MouseEvent};
 
-use super::{around, find, find_all, listen, navigation};
+use super::{around, find, find_all, listen, search};
 
 pub const OPEN_MENUS: &str = "details:is(.menu, .confirm)[open]";
 const PALETTE: &str = "#palette";
@@ -27,7 +27,7 @@ fn press(event: KeyboardEvent) -> Option<()> {
     match event.key().as_str() {
         "k" if has_modifier => open_palette(),
         "Enter" if has_modifier => {
-            find::<HtmlElement>("form[data-draft] .page-header button.primary").map(|button| button.click())
+            find::<HtmlElement>("form[data-editor] .page-header button.primary").map(|button| button.click())
         }
         "/" if !is_typing => {
             find::<HtmlElement>("main input[type=search]").map_or_else(open_palette, |filter| filter.focus().ok())
@@ -45,7 +45,7 @@ fn open_palette() -> Option<()> {
     find::<HtmlDialogElement>(PALETTE)?.show_modal().ok()?;
     let form: HtmlFormElement = find("#palette form")?;
     form.reset();
-    navigation::search(form)
+    search::run(form)
 }
 
 pub fn close_palette() -> Option<()> {

@@ -1,22 +1,30 @@
 //! All that needs a browser.
 
+mod address;
+mod calls;
 mod downloads;
+pub mod drafts;
 mod events;
-mod host;
+pub mod host;
+pub mod islands;
 mod keys;
-mod navigation;
-mod patch;
+pub mod navigation;
+pub mod patch;
+pub mod requests;
+mod search;
 mod token;
 
 use gloo_utils::{body, document, document_element};
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, Event, EventTarget, HtmlElement};
 
-#[wasm_bindgen(start)]
-fn start() {
+/// `exports` are those of the module that has the islands.
+pub fn start(exports: JsValue) {
     events::start();
     keys::start();
     navigation::start();
+    drafts::start();
+    islands::start(exports);
     host::start();
     // Browser tests wait for this mark.
     _ = body().set_attribute("data-live", "");
@@ -54,7 +62,7 @@ fn mark_root(attribute: &str, value: &str) {
 
 /// A banner that the server cannot fill, since it is about not reaching the server.
 #[derive(Clone, Copy)]
-enum Banner {
+pub enum Banner {
     /// It lasts until a request succeeds.
     Connection,
     /// It lasts until the next click.
@@ -62,8 +70,14 @@ enum Banner {
 }
 
 impl Banner {
+    /// Passes a reply on, or says why there is none.
+    fn unless_answered<T>(reply: Result<T, String>) -> Option<T> {
+        Self::Connection.say(reply.as_ref().err().map(String::as_str));
+        reply.ok()
+    }
+
     /// `None` hides it.
-    fn say(self, text: Option<&str>) -> Option<()> {
+    pub fn say(self, text: Option<&str>) -> Option<()> {
         let banner: HtmlElement = find(match self {
             Self::Connection => "#connection",
             Self::Mishap => "#mishap",

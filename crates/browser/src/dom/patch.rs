@@ -2,21 +2,31 @@
 
 use std::collections::HashMap;
 
+use gloo_utils::document;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlInputElement, HtmlSelectElement, HtmlTextAreaElement, Node, UrlSearchParams};
+use web_sys::{Element, HtmlInputElement, HtmlSelectElement, HtmlTextAreaElement, Node};
+
+use super::islands;
 
 /// Whose say it is what inputs hold, and what is unfolded.
-pub enum Values {
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Values {
     /// The person's.
     Kept,
-    /// The server's where it answered these inputs with others, as when a row is removed.
-    Answered(UrlSearchParams),
     /// The server's.
     Reset { has_moved: bool },
 }
 
+/// Gives an element this content, which the server has rendered.
+pub fn html(element: &Element, html: &str) -> Option<()> {
+    let new = document().create_element("div").ok()?;
+    new.set_inner_html(html);
+    children(element, &new, Values::Kept);
+    Some(())
+}
+
 /// Nodes of the same [`key`] are kept and patched, in order. The rest are inserted or removed.
-pub fn children(old: &Element, new: &Element, values: &Values) {
+pub(super) fn children(old: &Element, new: &Element, values: Values) {
     let [olds, news] = [old, new].map(|parent| {
         let nodes = std::iter::successors(parent.first_child(), Node::next_sibling);
         nodes.map(|node| (key(&node), node)).collect::<Vec<_>>()
@@ -52,7 +62,7 @@ fn key(node: &Node) -> String {
     format!("{} {name}", element.tag_name())
 }
 
-fn node(old: &Node, new: &Node, values: &Values) {
+fn node(old: &Node, new: &Node, values: Values) {
     match (old.dyn_ref::<Element>(), new.dyn_ref::<Element>()) {
         (Some(old), Some(new)) => element(old, new, values),
         _ if old.node_value() != new.node_value() => old.set_node_value(new.node_value().as_deref()),
@@ -60,18 +70,29 @@ fn node(old: &Node, new: &Node, values: &Values) {
     }
 }
 
-fn element(old: &Element, new: &Element, values: &Values) {
+fn element(old: &Element, new: &Element, values: Values) {
+    // Leptos holds on to an island's nodes, so it stays or goes as a whole.
+    if old.local_name() == islands::TAG {
+        if values != Values::Kept || old.get_attribute("data-component") != new.get_attribute("data-component") {
+            _ = old.replace_with_with_node_1(new);
+        }
+        return;
+    }
     let is_left_alone = match values {
         Values::Kept => old.has_attribute("data-keep") || old.is_equal_node(Some(new)),
-        _ => old.get_attribute("data-keep").as_deref() == Some("always"),
+        Values::Reset { .. } => old.get_attribute("data-keep").as_deref() == Some("always"),
     };
     if is_left_alone {
         return;
     }
+    let is_untouched = values == Values::Kept && is_untouched(old);
+    // It follows once it is left, and so has to stay as the server gave it.
+    let is_held = is_untouched && old.matches(":focus") == Ok(true);
+    let follows = values != Values::Kept || is_untouched && !is_held;
     let is_open =
         old.has_attribute("open") && stays_open(old, values) || new.has_attribute("open") && opens(new, values);
     let names = |element: &Element| element.get_attribute_names().into_iter().filter_map(|name| name.as_string());
-    for name in names(old).chain(names(new)).filter(|name| name != "open") {
+    for name in names(old).chain(names(new)).filter(|name| name != "open" && !(is_held && name == "value")) {
         _ = match new.get_attribute(&name) {
             value if value == old.get_attribute(&name) => Ok(()),
             Some(value) => old.set_attribute(&name, &value),
@@ -80,15 +101,18 @@ fn element(old: &Element, new: &Element, values: &Values) {
     }
     _ = old.toggle_attribute_with_force("open", is_open);
     let held = Held::by(new);
-    // The server has nothing newer to put there, so what is there stays and is marked.
-    if !new.has_attribute("data-stale") || matches!(values, Values::Reset { .. }) {
-        children(old, new, values);
-    }
-    held.filter(|held| held.prevails(old, values)).map(|held| held.put_into(old));
+    children(old, new, values);
+    held.filter(|_| follows).map(|held| held.put_into(old));
+}
+
+/// Whether an input still has what the server gave it.
+fn is_untouched(element: &Element) -> bool {
+    let input = element.dyn_ref::<HtmlInputElement>().filter(|input| input.type_() == "text");
+    input.is_some_and(|input| input.value() == input.default_value())
 }
 
 /// A menu or a question has done its job once something is pressed.
-fn stays_open(details: &Element, values: &Values) -> bool {
+fn stays_open(details: &Element, values: Values) -> bool {
     match values {
         Values::Kept => true,
         Values::Reset { has_moved: true } => false,
@@ -96,7 +120,7 @@ fn stays_open(details: &Element, values: &Values) -> bool {
     }
 }
 
-fn opens(details: &Element, values: &Values) -> bool {
+fn opens(details: &Element, values: Values) -> bool {
     matches!(values, Values::Reset { .. }) || details.matches(":has([aria-invalid])") == Ok(true)
 }
 
@@ -116,15 +140,6 @@ impl Held {
             None => (element.dyn_ref().map(HtmlTextAreaElement::value))
                 .or_else(|| element.dyn_ref().map(HtmlSelectElement::value))
                 .map(Self::Text),
-        }
-    }
-
-    fn prevails(&self, input: &Element, values: &Values) -> bool {
-        let Values::Answered(sent) = values else { return matches!(values, Values::Reset { .. }) };
-        let sent = input.get_attribute("name").and_then(|name| sent.get(&name));
-        match self {
-            Self::Text(text) => sent.as_ref() != Some(text),
-            Self::Tick(is_ticked) => *is_ticked != (sent == input.get_attribute("value")),
         }
     }
 

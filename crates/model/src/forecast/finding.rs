@@ -116,6 +116,8 @@ pub enum Code {
     TinyQuantity,
     HeadOnSpot,
     HeadScaleDown,
+    /// A taint keeps the pods off the nodes that they select, and a template tolerates it.
+    TolerationInTemplate,
 }
 
 impl fmt::Display for Code {

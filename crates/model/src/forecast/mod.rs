@@ -22,7 +22,7 @@ pub use self::{
     pools::{PoolAnswer, PoolOutcome, ScaleUp},
     queue::{Answer, FlavorChoice, QueueForecast, SkippedFlavor},
     room::{FreeSlot, Growth, Room, Supply},
-    suggestion::{Change, Suggestion},
+    suggestion::{Amendment, Change, Suggestion},
     summary::summarize,
     victims::{Victim, Victims},
 };

@@ -64,7 +64,8 @@ impl Room {
         // One that lacks something altogether is no slot, and the shortage says what is lacking.
         let slot = self.largest_slot.as_ref().filter(|slot| !slot.free.values().any(|amount| amount.is_zero()));
         let slot = slot.map(|FreeSlot { node, free }| {
-            format!("The largest free slot is {} on {node}.", resources::describe_all(free))
+            let free = free.iter().map(|(resource, amount)| (resource.clone(), resources::rounded(resource, *amount)));
+            format!("The largest free slot is {} on {node}.", resources::describe_all(&free.collect()))
         });
         let growth = self.growth.map(|Growth { most, fits, with_pools }| {
             let (pods, how) = with_pools.map_or((fits, ""), |pods| (pods, ", with new nodes"));

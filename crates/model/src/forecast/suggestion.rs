@@ -48,3 +48,35 @@ pub enum Change {
         annotations: StringMap,
     },
 }
+
+/// What a button that applies a suggestion sends.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Amendment {
+    /// Its place among the workloads of a file, from 0.
+    pub workload: usize,
+    pub changes: Vec<Change>,
+}
+
+impl Change {
+    /// The same change to a pod set of another name.
+    #[must_use]
+    pub fn in_pod_set(mut self, name: &str) -> Self {
+        match &mut self {
+            Self::Template { pod_set, .. }
+            | Self::Replicas { pod_set, .. }
+            | Self::Request { pod_set, .. }
+            | Self::Respell { pod_set, .. }
+            | Self::Device { pod_set, .. }
+            | Self::HonorTaints { pod_set }
+            | Self::AvoidSpot { pod_set, .. }
+            | Self::KeepNode { pod_set, .. } => name.clone_into(pod_set),
+            Self::NoSurge | Self::Recreate | Self::Resize => {}
+        }
+        self
+    }
+
+    /// The template that it corrects. Any other change is to the workload.
+    pub fn template_to_edit(&self) -> Option<&str> {
+        if let Self::Respell { template, .. } = self { template.as_deref() } else { None }
+    }
+}

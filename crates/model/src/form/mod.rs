@@ -9,21 +9,24 @@ mod preview;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+pub(crate) use self::amounts::{parse_count, parse_memory};
 pub use self::{
     amounts::{parse_amount, parse_replicas, print_amount},
     basis::Basis,
     placement::PlacementForm,
     preview::SpecPreview,
 };
-pub(crate) use self::{
-    amounts::{parse_count, parse_memory},
-    placement::{selector_rows, ticks_and_rows},
-};
 use crate::{
     StringMap,
     names::{self, Checked, require},
     problem::FieldErrors,
 };
+
+/// What is checked as one types, in the browser and on the server alike.
+pub trait Form {
+    /// What has yet to be filled in, such as a name, is no mistake until the form is submitted.
+    fn mistakes_so_far(&self) -> FieldErrors;
+}
 
 /// A row of two inputs. One that is left blank is ignored.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

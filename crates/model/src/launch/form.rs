@@ -1,7 +1,7 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{HeadGuards, JobForm, ManifestForm, RayClusterForm, RayJobForm, WorkspaceForm};
-use crate::forecast::Change;
+use crate::{forecast::Change, form::Form, problem::FieldErrors, template::TemplateChoice};
 
 /// A tab of the launch page.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,6 +50,17 @@ impl LaunchKind {
             Self::Job => "Job",
             Self::Workspace => "Workspace",
             Self::Yaml => "YAML",
+        }
+    }
+
+    /// The kind that it makes. Pasted text may hold any.
+    pub fn workload_kind(self) -> Option<&'static str> {
+        match self {
+            Self::RayCluster => Some("RayCluster"),
+            Self::RayJob => Some("RayJob"),
+            Self::Job => Some("Job"),
+            Self::Workspace => Some("DevWorkspace"),
+            Self::Yaml => None,
         }
     }
 
@@ -111,6 +122,20 @@ impl LaunchForm {
         self
     }
 
+    /// Gives each pod set an input for every amount that its template lets one choose.
+    pub fn offer_sizes(&mut self, choices: &[TemplateChoice]) {
+        match self {
+            Self::RayCluster(cluster) | Self::RayJob(RayJobForm { cluster, .. }) => {
+                cluster.head_size.offer(&cluster.head_template, choices);
+                cluster.workers.iter_mut().for_each(|group| group.size.offer(&group.template, choices));
+            }
+            Self::Job(JobForm { template, size, .. }) | Self::Workspace(WorkspaceForm { template, size, .. }) => {
+                size.offer(template, choices);
+            }
+            Self::Yaml(_) => {}
+        }
+    }
+
     /// The form with a suggestion's changes made, if it has a field for each.
     pub fn with_changes(mut self, changes: &[Change]) -> Option<Self> {
         for change in changes {
@@ -131,6 +156,20 @@ impl LaunchForm {
             }
         }
         Some(self)
+    }
+}
+
+impl Form for LaunchForm {
+    fn mistakes_so_far(&self) -> FieldErrors {
+        let errors = match self.clone().with_stand_ins() {
+            Self::RayCluster(form) => form.parse().err(),
+            Self::RayJob(form) => form.parse().err(),
+            Self::Job(form) => form.parse().err(),
+            Self::Workspace(form) => form.parse().err(),
+            // Only the server can read it.
+            Self::Yaml(_) => None,
+        };
+        errors.unwrap_or_default()
     }
 }
 

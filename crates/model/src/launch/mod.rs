@@ -16,7 +16,7 @@ pub use self::{
     head_guards::HeadGuards,
     job::{Job, JobForm},
     manifest::ManifestForm,
-    preview::{LaunchPreview, PodSetView, WorkloadPreview},
+    preview::{CopyPreview, LaunchPreview, PodSetView, WorkloadPreview},
     ray_cluster::{RayCluster, RayClusterForm, WorkerGroup, WorkerGroupForm},
     ray_job::{RayJob, RayJobForm},
     runtime::{Mount, Runtime, RuntimeForm},

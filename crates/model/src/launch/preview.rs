@@ -34,3 +34,11 @@ pub struct PodSetView {
     pub notes: Vec<String>,
     pub sources: Vec<SourceRow>,
 }
+
+/// What would happen if a workload were run again.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CopyPreview {
+    /// The suggestions that were applied to it, a sentence each.
+    pub changes: Vec<String>,
+    pub workload: WorkloadPreview,
+}

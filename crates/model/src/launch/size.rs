@@ -6,6 +6,7 @@ use crate::{
     problem::FieldErrors,
     quantity::Quantity,
     resources::Resources,
+    template::TemplateChoice,
 };
 
 /// The amounts that were typed for a pod set whose template has ranges.
@@ -20,8 +21,19 @@ pub struct SizeForm {
 }
 
 impl SizeForm {
-    pub fn typed(&self, template: &str, resource: &str) -> Option<&str> {
-        self.asked.get(resource).filter(|_| self.template == template).map(String::as_str)
+    /// Gives it an input for each amount that `template` lets one choose. What was typed stays, also while the template
+    /// is not among the `choices`.
+    pub(super) fn offer(&mut self, template: &str, choices: &[TemplateChoice]) {
+        if self.template != template {
+            *self = Self { template: template.to_owned(), ..Self::default() };
+        }
+        let Some(choice) = TemplateChoice::find(choices, template) else { return };
+        let old_defaults = std::mem::take(&mut self.defaults);
+        self.asked.retain(|resource, text| old_defaults.get(resource) != Some(text));
+        for (resource, amount) in &choice.amounts {
+            self.asked.entry(resource.clone()).or_insert_with(|| amount.default.clone());
+            self.defaults.insert(resource.clone(), amount.default.clone());
+        }
     }
 
     /// Changes the pod set's template as a suggestion does, which was forecast with the chosen amounts kept.

@@ -67,7 +67,8 @@ impl Measure {
 impl Meter {
     /// `3 of 32 CPU`, `512 MiB of 64 GiB`.
     pub fn describe(self, resource: &str) -> String {
-        let [free, all] = [self.free, self.allocatable].map(|amount| resources::describe(resource, amount));
+        let [free, all] = [self.free, self.allocatable]
+            .map(|amount| resources::describe(resource, resources::rounded(resource, amount)));
         match free.split_once(' ') {
             Some((number, unit)) if self.free.is_zero() || all.contains(unit) => format!("{number} of {all}"),
             _ => format!("{free} of {all}"),
@@ -111,6 +112,8 @@ mod tests {
     fn a_meter_names_a_unit_once_where_it_can() {
         for (resource, free, allocatable, text, percent) in [
             (CPU, "500m", "4", "0.5 of 4 CPU", 12),
+            (CPU, "286660m", "395260m", "286 of 395 CPU", 72),
+            (MEMORY, "9500Mi", "46190Mi", "9.27 of 45 GiB", 20),
             (MEMORY, "0", "64Gi", "0 of 64 GiB", 0),
             (MEMORY, "512Mi", "1Gi", "512 MiB of 1 GiB", 50),
             (MEMORY, "20Pi", "80Pi", "20480 of 81920 TiB", 25),

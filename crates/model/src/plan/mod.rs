@@ -4,7 +4,7 @@ mod consequence;
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use self::consequence::{Consequence, ConsequenceCode};
@@ -36,7 +36,7 @@ pub struct Step {
     pub consequences: Vec<Consequence>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Effect {
     Create,

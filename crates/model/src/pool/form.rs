@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Declaration;
 use crate::{
-    form::{Basis, Pair, comma_list, filled, parse_amount, parse_count, print_amount, read_labels, rows},
+    form::{Basis, Form, Pair, comma_list, filled, parse_amount, parse_count, print_amount, read_labels, rows},
     names::{self, require},
     problem::FieldErrors,
     resources::{self, CPU, MEMORY, Resources},
@@ -84,6 +84,19 @@ impl PoolForm {
             amounts.extend(name_is_good.and(amount).map(|amount| (name.to_owned(), amount)));
         }
         amounts
+    }
+}
+
+impl Form for PoolForm {
+    fn mistakes_so_far(&self) -> FieldErrors {
+        self.draft().1.except(|field| match field {
+            _ if self.basis.is_edit() => false,
+            "name" => self.name.is_empty(),
+            "max_nodes" => self.max_nodes.is_empty(),
+            "labels" => filled(&self.labels).next().is_none(),
+            "resources" => self.resources.iter().any(|row| row.value.is_empty()),
+            _ => false,
+        })
     }
 }
 

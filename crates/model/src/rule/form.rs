@@ -3,10 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::{Rule, Updates, When};
 use crate::{
     cluster::TaintChoice,
-    form::{
-        Basis, Pair, PlacementForm, comma_list, optional, parse_count, read_annotations, read_labels, rows,
-        selector_rows, ticks_and_rows,
-    },
+    form::{Basis, Form, Pair, PlacementForm, comma_list, optional, parse_count, read_annotations, read_labels, rows},
     names::{self, require},
     problem::FieldErrors,
     selector::AllOf,
@@ -25,9 +22,8 @@ pub struct RuleForm {
     /// Whether it applies only through a Kueue check.
     #[serde(deserialize_with = "crate::form::switch")]
     pub at_admission: bool,
-    pub node_selector: Vec<Pair>,
-    pub tolerations: Vec<String>,
-    pub ticked: Vec<String>,
+    #[serde(flatten)]
+    pub placement: PlacementForm,
     pub labels: Vec<Pair>,
     pub annotations: Vec<Pair>,
     /// Each spelt as its toleration is: `key`, `key=value` or `key=value:NoSchedule`.
@@ -51,15 +47,12 @@ impl RuleForm {
 
     /// `offered` are the taints that the form has ticks for.
     pub fn of(name: &str, rule: &Rule, offered: &[TaintChoice]) -> Self {
-        let (ticked, tolerations) = ticks_and_rows(&rule.updates.tolerations, offered);
         Self {
             name: name.to_owned(),
             namespace_selector: AllOf::from(&rule.namespace_selector).to_string(),
             pod_sets: rule.pod_sets.join(", "),
             at_admission: rule.when == When::Admission,
-            node_selector: selector_rows(&rule.updates.node_selector),
-            tolerations,
-            ticked,
+            placement: PlacementForm::of(&rule.updates.node_selector, &rule.updates.tolerations, offered),
             labels: rows(&rule.updates.labels),
             annotations: rows(&rule.updates.annotations),
             reserved_taints: rule.reserved_taints.iter().map(ToString::to_string).collect(),
@@ -74,7 +67,7 @@ impl RuleForm {
     pub fn draft(&self) -> (Rule, FieldErrors) {
         let mut errors = FieldErrors::default();
         errors.note("name", names::subdomain(self.name.trim()));
-        let (node_selector, tolerations) = self.read_placement(&mut errors);
+        let (node_selector, tolerations) = self.placement.read(&mut errors);
         let (labels, annotations) =
             (read_labels("labels", &self.labels, &mut errors), read_annotations(&self.annotations, &mut errors));
         let typed = self.reserved_taints.iter().enumerate().filter(|(_, text)| !text.trim().is_empty());
@@ -111,16 +104,8 @@ impl RuleForm {
     }
 }
 
-impl PlacementForm for RuleForm {
-    fn node_selector(&self) -> &[Pair] {
-        &self.node_selector
-    }
-
-    fn tolerations(&self) -> &[String] {
-        &self.tolerations
-    }
-
-    fn ticked(&self) -> &[String] {
-        &self.ticked
+impl Form for RuleForm {
+    fn mistakes_so_far(&self) -> FieldErrors {
+        self.draft().1.except(|field| field == "name" && self.name.is_empty())
     }
 }

@@ -5,8 +5,7 @@ use crate::{
     StringMap,
     cluster::TaintChoice,
     form::{
-        Basis, Pair, PlacementForm, optional, parse_amount, print_amount, read_annotations, read_labels, rows,
-        selector_rows, ticks_and_rows,
+        Basis, Form, Pair, PlacementForm, optional, parse_amount, print_amount, read_annotations, read_labels, rows,
     },
     names::{self, require},
     problem::FieldErrors,
@@ -24,11 +23,8 @@ pub struct TemplateForm {
     pub fields: StringMap,
     /// CPU, memory, a kind of GPU, then any others.
     pub resources: Vec<AmountForm>,
-    pub node_selector: Vec<Pair>,
-    /// Each as [`Toleration`](crate::taints::Toleration) prints itself: `key=value:NoSchedule`.
-    pub tolerations: Vec<String>,
-    /// More tolerations, spelt the same way: those ticked among the cluster's taints.
-    pub ticked: Vec<String>,
+    #[serde(flatten)]
+    pub placement: PlacementForm,
     pub labels: Vec<Pair>,
     pub annotations: Vec<Pair>,
 }
@@ -60,14 +56,11 @@ impl TemplateForm {
         let gpu = template.resource_names().find(|name| resources::is_gpu(name)).unwrap_or(NVIDIA_GPU);
         let usual = [CPU, MEMORY, gpu];
         let names = usual.into_iter().chain(template.resource_names().filter(|name| !usual.contains(name)));
-        let (ticked, tolerations) = ticks_and_rows(&template.tolerations, offered);
         Self {
             name: template.name.clone(),
             fields: typed().map(|field| (field.name.to_owned(), field.text(template))).collect(),
             resources: names.map(|name| AmountForm::of(template, name)).collect(),
-            node_selector: selector_rows(&template.node_selector),
-            tolerations,
-            ticked,
+            placement: PlacementForm::of(&template.node_selector, &template.tolerations, offered),
             labels: rows(&template.labels),
             annotations: rows(&template.annotations),
             ..Self::default()
@@ -87,7 +80,7 @@ impl TemplateForm {
     pub fn draft(&self) -> (Template, FieldErrors) {
         let mut errors = FieldErrors::default();
         errors.note("name", Template::check_name(self.name.trim()));
-        let (node_selector, tolerations) = self.read_placement(&mut errors);
+        let (node_selector, tolerations) = self.placement.read(&mut errors);
         let mut template = Template {
             name: self.name.trim().to_owned(),
             node_selector,
@@ -161,16 +154,15 @@ impl AmountForm {
     }
 }
 
-impl PlacementForm for TemplateForm {
-    fn node_selector(&self) -> &[Pair] {
-        &self.node_selector
+impl Form for TemplateForm {
+    fn mistakes_so_far(&self) -> FieldErrors {
+        self.draft().1.except(|field| field == "name" && self.name.is_empty())
     }
+}
 
-    fn tolerations(&self) -> &[String] {
-        &self.tolerations
-    }
-
-    fn ticked(&self) -> &[String] {
-        &self.ticked
+/// Only the server can read it.
+impl Form for ImportForm {
+    fn mistakes_so_far(&self) -> FieldErrors {
+        FieldErrors::default()
     }
 }

@@ -1,5 +1,6 @@
 //! Compute templates: a size, and the nodes to run it on.
 
+mod choice;
 mod fields;
 mod form;
 mod value;
@@ -11,11 +12,12 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use self::{
+    choice::{AmountChoice, TemplateChoice},
     fields::{FIELDS, Field, Input, Section},
     form::{AmountForm, ImportForm, TemplateForm},
     views::{
-        Availability, EditPreview, Freshness, ImportItem, Provenance, Revision, Start, TemplateCard, TemplateDetail,
-        TemplateEditor, TemplatePreview, TemplateUser,
+        AudienceChange, Availability, EditPreview, Freshness, ImportItem, Provenance, Revision, Start, TemplateCard,
+        TemplateDetail, TemplateEditor, TemplatePreview, TemplateUser,
     },
 };
 use crate::{

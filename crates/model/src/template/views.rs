@@ -1,7 +1,7 @@
 use std::fmt;
 
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{BrokenTemplate, Template, TemplateForm};
@@ -12,6 +12,7 @@ use crate::{
     paging::Sample,
     plan::Effect,
     problem::FieldErrors,
+    resources,
     workload::{Standing, WorkloadName},
 };
 
@@ -54,7 +55,7 @@ pub enum Provenance {
 }
 
 /// What a pod of a template could expect in a namespace now. `Display` gives a few words for a card.
-#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", content = "detail", rename_all = "camelCase")]
 pub enum Availability {
     /// There is room for this many.
@@ -128,8 +129,23 @@ pub struct TemplatePreview {
     /// What the KubeRay API server would not see of it, a sentence each.
     pub unseen_by_kuberay: Vec<String>,
     pub edit: Option<EditPreview>,
+    /// Set in the catalog.
+    pub audience: Option<AudienceChange>,
     /// The whole ConfigMap, for GitOps.
     pub yaml: String,
+}
+
+/// What saving a template of the catalog would do to other namespaces.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct AudienceChange {
+    pub gain: Sample<String>,
+    pub lose: Sample<String>,
+    /// They are offered it, and their policy or a rule stands against it.
+    pub conflict: Sample<String>,
+    /// They would get it in place of their own of its name.
+    pub overridden: Sample<String>,
+    /// Whether the caller may see every namespace. Others are left out.
+    pub is_whole: bool,
 }
 
 /// What saving would change in a template that exists.
@@ -180,6 +196,10 @@ impl TemplateCard {
 
     pub fn title(&self) -> &str {
         self.template.as_ref().map_or(self.name(), Template::title)
+    }
+
+    pub fn size(&self) -> String {
+        self.template.as_ref().map_or_else(|_| "cannot be read".to_owned(), |it| resources::describe_all(&it.resources))
     }
 
     pub fn name(&self) -> &str {

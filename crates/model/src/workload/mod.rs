@@ -1,5 +1,6 @@
 //! Workloads and pods that exist.
 
+mod copy;
 mod drift;
 mod pods;
 mod queues;
@@ -7,12 +8,13 @@ mod summary;
 mod why;
 
 pub use self::{
+    copy::CopyForm,
     drift::{Drift, DriftRow, Restart},
     pods::{ContainerState, ContainerView, Event, Health, Log, LogQuery, PodDetail},
     queues::{Addition, CheckState, CheckView, QueueState, QueueView, QueuedWorkload, QuotaRow},
     summary::{
         Ending, Occupant, Occupants, PastForecast, Placement, PodPhase, PodSetPlacement, PodSetSummary, PodSummary,
-        Standing, WorkloadDetail, WorkloadName, WorkloadState, WorkloadSummary,
+        Standing, WorkloadDetail, WorkloadName, WorkloadRow, WorkloadState, WorkloadSummary,
     },
     why::{PodState, Why},
 };

@@ -32,6 +32,20 @@ pub struct WorkloadSummary {
     pub unreadable: Option<String>,
 }
 
+/// A workload as a list shows it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WorkloadRow {
+    pub namespace: String,
+    pub summary: WorkloadSummary,
+    /// Why it is in its state, in a few words.
+    pub cause: String,
+    /// The pod that the cause is about.
+    pub pod: Option<String>,
+    pub hardware: Option<String>,
+    /// Known if it was launched through Berth, and the caller may read the history.
+    pub launched_by: Option<String>,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PodSetSummary {
@@ -105,6 +119,9 @@ pub struct WorkloadDetail {
     pub owner_is_workload: bool,
     /// Set if Kueue has it, and the caller may know.
     pub queue: Option<QueuedWorkload>,
+    /// Where a change restarts no pod: those that still have the values from before it.
+    #[serde(rename = "outdatedPods")]
+    pub outdated_pods: Vec<String>,
 }
 
 /// Where a workload's pods are, what sent them there, and what was expected.

@@ -38,7 +38,7 @@ pub use self::{
     scale_up::usable_pools,
     stages::Prior,
     supply::devices_like,
-    waiting::waiting,
+    waiting::{waiting, why_waiting},
     what_if::what_if,
 };
 use self::{assessment::Assessment, stages::Judgement, workload::Workload};

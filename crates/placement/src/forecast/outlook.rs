@@ -1,6 +1,10 @@
 //! What a forecast answers.
 
 use berth_model::forecast::{Finding, PoolAnswer, Room, ScaleUp, Verdict, Victim};
+use berth_model::{
+    forecast::{Cause, Nearness},
+    taints::Taint,
+};
 
 use super::Aftermath;
 use crate::{
@@ -51,6 +55,18 @@ impl SetOutlook {
         let mut nodes = self.busy.clone();
         nodes |= &self.feasible;
         nodes
+    }
+
+    /// The taints that keep its pods off nodes which they select.
+    pub fn barring_taints(&self) -> impl Iterator<Item = &Taint> {
+        let mut unselected = NodeSet::default();
+        for barrier in self.refused.iter().filter(|barrier| barrier.cause.filter().nearness() == Nearness::Elsewhere) {
+            unselected |= &barrier.nodes;
+        }
+        self.refused.iter().filter_map(move |barrier| match &barrier.cause {
+            Cause::Taint { taint } if !(&barrier.nodes - &unselected).is_empty() => Some(taint),
+            _ => None,
+        })
     }
 
     /// Takes back the placement, since nothing is going to be placed.

@@ -69,6 +69,11 @@ pub fn waiting(snapshot: &Snapshot, is_shown: impl Fn(&str) -> bool, most: usize
     (causes.collect(), specs.map(|(_, pods)| pods.len()).sum())
 }
 
+/// What [`waiting`] would say of one pod. `None` if it does not wait, or has a node to go to.
+pub fn why_waiting(namespace: &str, pod: &str, snapshot: &Snapshot) -> Option<String> {
+    diagnose(snapshot.waiting.get(namespace, pod)?, snapshot.pods.get(namespace, pod)?, snapshot).1
+}
+
 fn diagnose(pod: &Pod, PodInfo { constraints, .. }: &PodInfo, snapshot: &Snapshot) -> (WaitCause, Option<String>) {
     if !constraints.gates.is_empty() {
         return (WaitCause::Gated, Some(format!("its scheduling gates are {}.", words::list(&constraints.gates, 3))));

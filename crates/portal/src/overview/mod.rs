@@ -3,17 +3,21 @@
 mod checks;
 mod templates;
 
-use berth_k8s::{Namespace, PlacementRule};
+use berth_k8s::{ConfigMap, Namespace, PlacementRule};
 use berth_model::{
     access::Ability,
-    overview::{Concern, Overview},
+    overview::{Concern, Overview, Setup},
     paging::Sample,
     policy::BrokenNamespace,
     problem::Problem,
     words,
 };
 use berth_placement::{forecast, pools, snapshot::Snapshot};
-use berth_workloads::{policy::StoredPolicy, running};
+use berth_workloads::{
+    kinds,
+    policy::{Policy, StoredPolicy},
+    running,
+};
 
 use crate::{Member, Scope, compute, trusted::NamespaceSet};
 
@@ -39,6 +43,26 @@ impl Member {
         let mut overview = Overview { refused_jobs, ..overview? };
         overview.omissions.extend(omissions);
         Ok(overview)
+    }
+
+    /// `None` for someone who is not the one to set the cluster up.
+    pub async fn setup(&self) -> Result<Option<Setup>, Problem> {
+        let (sees_all, edits) = tokio::try_join!(
+            self.cluster.can(Ability::ReadEverything, Scope::Cluster),
+            self.cluster.can(Ability::EditTemplates, self.scope())
+        )?;
+        if !(sees_all && edits) {
+            return Ok(None);
+        }
+        let snapshot = self.snapshot().await?;
+        let namespaces = || snapshot.within::<Namespace>("");
+        let has_template = namespaces().any(|it| snapshot.within::<ConfigMap>(&it.metadata.name).next().is_some());
+        let has_placement = snapshot.within::<PlacementRule>("").next().is_some()
+            || namespaces().any(|it| Policy::of(it).is_ok_and(|policy| policy != Policy::default()));
+        // The history is asked only where its answer matters.
+        let creations = if has_template && has_placement { Vec::new() } else { self.cluster.own_creations().await? };
+        let has_launched = creations.iter().any(|creation| kinds::named(&creation.kind).is_some());
+        Ok(Some(Setup { has_template, has_placement, has_launched }))
     }
 
     async fn may_see_rules(&self) -> Result<bool, Problem> {

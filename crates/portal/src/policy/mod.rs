@@ -6,7 +6,6 @@ use berth_k8s::Namespace;
 use berth_model::{
     StringMap,
     consent::Consent,
-    form::PlacementForm,
     history::{Restorable, Versions},
     policy::{AnnotationFault, PolicyDetail, PolicyForm},
     pool::PoolGrant,
@@ -119,6 +118,6 @@ fn subject(namespace: &str) -> String {
 /// What can be read of a form so far, and the mistakes in the rest.
 fn draft(form: &PolicyForm) -> (Policy, FieldErrors) {
     let mut errors = FieldErrors::default();
-    let (node_selector, tolerations) = form.read_placement(&mut errors);
+    let (node_selector, tolerations) = form.placement.read(&mut errors);
     (Policy { node_selector, tolerations }, errors)
 }

@@ -47,7 +47,7 @@ impl Member {
     /// Of the namespace's own template of this name, or else the catalog's.
     pub async fn template_detail(&self, name: &str) -> Result<TemplateDetail, Problem> {
         let (snapshot, own) = tokio::try_join!(self.fresh_snapshot(), self.fetch_if_there(name))?;
-        let users = self.template_users(name, &snapshot).await?.into_iter().collect();
+        let users = self.template_users(name, &snapshot).await?.sample();
         let (namespace, name) = (self.name.clone(), name.to_owned());
         compute(move || {
             let offer = catalog::named(&namespace, &name, &snapshot).pop().ok_or_else(|| not_found(&name))?;

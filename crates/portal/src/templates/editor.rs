@@ -2,6 +2,7 @@
 
 use berth_k8s::ConfigMap;
 use berth_model::{
+    access::Ability,
     form::Basis,
     problem::{FieldErrors, Problem},
     quantity::Quantity,
@@ -15,7 +16,7 @@ use berth_workloads::{
     yaml,
 };
 
-use super::Fetched;
+use super::{Fetched, audience};
 use crate::{
     Member, NamespaceHandle, compute,
     previews::{Openings, Reach},
@@ -51,7 +52,7 @@ impl Member {
                 let Fetched { config_map, manager, .. } = self.fetch(name).await?;
                 let (template, broken) = template::salvage(&config_map);
                 (editor.broken, editor.manager) = (broken, manager);
-                editor.users = self.template_users(name, &snapshot).await?.into_iter().collect();
+                editor.users = self.template_users(name, &snapshot).await?.sample();
                 TemplateForm { basis: Basis::on(template::revision(&config_map)), ..form(&template) }
             }
         };
@@ -82,6 +83,8 @@ impl NamespaceHandle {
         stored: Option<Fetched>,
     ) -> Result<TemplatePreview, Problem> {
         let (snapshot, namespace) = (self.member().await?.snapshot().await?, self.name.clone());
+        let is_catalog = catalog::namespace(&snapshot) == Some(&namespace);
+        let visible = if is_catalog { Some(self.wherever(Ability::Forecast).await?) } else { None };
         compute(move || {
             let reach = Reach::of(&draft, &namespace, &snapshot);
             let openings = reach.openings(&snapshot);
@@ -96,6 +99,7 @@ impl NamespaceHandle {
                 pools: openings.pools.len(),
                 nodes: snapshot.nodes.all().len(),
                 unseen_by_kuberay: template::unseen_by_kuberay(&draft),
+                audience: visible.and_then(|visible| audience::change(&new, &snapshot, &visible)),
                 edit: stored.map(|stored| compare(stored.config_map, &new, &openings, &snapshot)).transpose()?,
             })
         })

@@ -1,5 +1,6 @@
 //! Compute templates. Reads go to the API server, so that they see every earlier write.
 
+mod audience;
 mod browse;
 mod editor;
 mod revisions;

@@ -8,6 +8,7 @@ use berth_model::{
     problem::Problem,
     resources,
     template::{Template, TemplateForm, TemplateUser},
+    words,
 };
 use berth_workloads::template;
 
@@ -80,11 +81,14 @@ impl NamespaceHandle {
         let named = |TemplateUser { namespace: at, workload, .. }| {
             if at == self.name() { workload.to_string() } else { format!("{workload} in {at}") }
         };
+        let hidden =
+            (users.hidden > 0).then(|| format!("{} that you may not see", words::count(users.hidden, "workload")));
         let mut setting = self.template_setting(name, Some(stored), None)?;
         setting.consequences.extend(
-            ConsequenceCode::TemplateInUse.about(users.into_iter().map(named).collect(), |users| {
-                format!("It is used by {users}. Workloads keep running, and can still be scaled and deleted.")
-            }),
+            ConsequenceCode::TemplateInUse
+                .about(users.visible.into_iter().map(named).chain(hidden).collect(), |users| {
+                    format!("It is used by {users}. Workloads keep running, and can still be scaled and deleted.")
+                }),
         );
         Ok(setting)
     }

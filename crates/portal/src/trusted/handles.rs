@@ -86,6 +86,10 @@ impl ClusterHandle {
         Self { rolls_back: Some(entry), ..self.clone() }
     }
 
+    pub fn require_sign_in(&self) -> Result<(), Problem> {
+        self.identity().map(drop)
+    }
+
     pub(super) fn identity(&self) -> Result<&Identity, Problem> {
         self.session.identity.as_ref().ok_or_else(Problem::signed_out)
     }

@@ -9,9 +9,29 @@ use berth_workloads::{
     listed::Listed,
 };
 
-use super::ClusterHandle;
+use super::{ClusterHandle, NamespaceSet};
 
 impl ClusterHandle {
+    /// One namespace in which the caller may list no kind does not hide the others.
+    pub(crate) async fn workloads_among(&self, namespaces: &NamespaceSet) -> Result<Vec<Arc<Listed>>, Problem> {
+        let NamespaceSet::Only { names, .. } = namespaces else { return self.stored_workloads(Scope::Cluster).await };
+        let mut found = Vec::new();
+        for name in names {
+            match self.stored_workloads(Scope::Namespace(name)).await {
+                Err(Problem::Forbidden(_)) if names.len() > 1 => {}
+                listed => found.extend(listed?),
+            }
+        }
+        Ok(found)
+    }
+
+    /// Those of every namespace that Berth's own watches hold, whoever may see them. They may only be counted.
+    pub(crate) async fn workloads_to_count(&self) -> Vec<Arc<Listed>> {
+        let lists: Vec<_> =
+            kinds::ALL.iter().map(|kind| Box::pin(self.portal().feed.workloads(kind, Scope::Cluster))).collect();
+        futures::future::join_all(lists).await.into_iter().flatten().flatten().collect()
+    }
+
     /// Those that no other workload made.
     pub(crate) async fn stored_workloads(&self, scope: Scope<&str>) -> Result<Vec<Arc<Listed>>, Problem> {
         // Boxed, because these futures would take most of a debug build's stack.
@@ -30,7 +50,7 @@ impl ClusterHandle {
     }
 
     async fn of_kind(&self, kind: &'static KindSpec, scope: Scope<&str>) -> Result<Vec<Arc<Listed>>, Problem> {
-        self.require_listing(&kind.resource, scope).await?;
+        self.require_verb("list", &kind.resource, scope).await?;
         if let settled @ (Ok(_) | Err(Problem::NotInstalled(_))) = self.portal().feed.workloads(kind, scope).await {
             return settled;
         }

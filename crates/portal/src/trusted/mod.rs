@@ -27,7 +27,7 @@ use self::{
 };
 pub(crate) use self::{
     access::NamespaceSet,
-    history::{Evidence, Target},
+    history::{Evidence, Target, is_creation_of},
     snapshots::require_namespace,
     unguarded::SIMULATED,
 };

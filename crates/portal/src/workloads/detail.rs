@@ -6,21 +6,22 @@ use berth_model::{
     history::{Action, Outlook},
     layers::Layer,
     problem::Problem,
-    workload::{Addition, Event, PastForecast, Placement, PodPhase, PodSetPlacement, WorkloadDetail, WorkloadName},
+    workload::{
+        Addition, Event, PastForecast, Placement, PodPhase, PodSetPlacement, Restart, WorkloadDetail, WorkloadName,
+    },
 };
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::{
-    kinds, render,
+    kinds::{self, KindSpec},
+    render,
     running::{self, events},
     stored::StoredWorkload,
 };
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
+use serde_json::Value;
 
 use super::{pods::MOST_EVENTS, summary::summarize};
-use crate::{PodReader, compute, previews, queues};
-
-/// An entry is made just before its write, and by another clock than the object's.
-const CLOCK_SLACK: SignedDuration = SignedDuration::from_mins(1);
+use crate::{PodReader, compute, previews, queues, trusted::is_creation_of};
 
 impl PodReader {
     pub async fn workload(&self, workload: &WorkloadName) -> Result<WorkloadDetail, Problem> {
@@ -33,6 +34,7 @@ impl PodReader {
                 summary: summarize(kind, &object, &namespace, usize::MAX, &snapshot),
                 owner_is_workload: owner.as_ref().is_some_and(|owner| kinds::named(&owner.kind).is_some()),
                 owner,
+                outdated_pods: outdated_pods(kind, &object, &namespace, &snapshot),
                 queue: queued.map(|queued| queues::standing_of(queued, &snapshot)).transpose()?,
             })
         })
@@ -69,12 +71,17 @@ impl PodReader {
             return Ok(None);
         }
         let entries = self.cluster.history_reader(self.scope()).await?.writes_to(kind, name).await?;
-        let mut own = entries.into_iter().take_while(|entry| {
-            entry.write.action != Action::Delete
-                && created.is_none_or(|created| created.duration_since(entry.at) < CLOCK_SLACK)
-        });
+        let mut own = entries
+            .into_iter()
+            .take_while(|entry| entry.write.action != Action::Delete && is_creation_of(entry.at, created));
         Ok(own.find_map(|entry| Some((entry.at, entry.write.forecast?))))
     }
+}
+
+fn outdated_pods(kind: &KindSpec, stored: &Value, namespace: &str, snapshot: &Snapshot) -> Vec<String> {
+    let slots = kind.slots(stored).into_iter().flatten().filter(|_| kind.restart(stored) == Some(Restart::NewPodsOnly));
+    let pods = slots.flat_map(|slot| render::outdated_pods(&slot, stored, &slot.pods(stored, namespace, snapshot)));
+    pods.map(str::to_owned).collect()
 }
 
 fn pod_sets(

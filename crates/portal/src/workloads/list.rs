@@ -1,51 +1,132 @@
-//! The list of a namespace's workloads.
+//! The list of workloads: a person's own, a namespace's, or all that they may see.
 
-use std::{cmp::Reverse, sync::Arc};
+use std::{cmp::Reverse, collections::HashMap, sync::Arc};
 
 use berth_model::{
     problem::Problem,
-    workload::{WorkloadName, WorkloadSummary},
+    workload::{WorkloadName, WorkloadRow, WorkloadState},
 };
+use berth_placement::forecast;
 use berth_workloads::{listed::Listed, running};
+use futures::{StreamExt, stream};
 
-use super::summary::{summarize, summarize_foreign};
-use crate::{PodReader, compute, trusted::require_namespace};
+use super::{
+    glance,
+    summary::{summarize, summarize_foreign},
+};
+use crate::{
+    PodReader, Scope, compute,
+    trusted::{is_creation_of, require_namespace},
+};
 
 const MOST_PODS_LISTED: usize = 10;
+const READS_AT_ONCE: usize = 8;
 
-/// A workload whose pods have not been looked for yet, which takes a pass over the namespace's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Whose {
+    /// What the caller has launched through Berth, in any namespace.
+    Mine,
+    Team,
+    All,
+}
+
+/// A workload whose pods have not been looked for yet, which takes a pass over its namespace's.
 pub enum Row {
     Known(Arc<Listed>),
-    /// It is of a kind that Berth does not know, and owns pods.
-    Foreign(Box<WorkloadName>),
+    /// It is of a kind that Berth does not know, and owns pods. It comes with its namespace.
+    Foreign(Box<(String, WorkloadName)>),
 }
 
 impl Row {
     pub fn name(&self) -> &WorkloadName {
         match self {
             Self::Known(listed) => &listed.name,
-            Self::Foreign(name) => name,
+            Self::Foreign(foreign) => &foreign.1,
+        }
+    }
+
+    pub fn namespace(&self) -> &str {
+        match self {
+            Self::Known(listed) => &listed.namespace,
+            Self::Foreign(foreign) => &foreign.0,
         }
     }
 }
 
 impl PodReader {
     /// The newest first. Those of unknown kinds, which have no age, come before them.
-    pub async fn workloads(&self) -> Result<Vec<Row>, Problem> {
-        let snapshot = self.snapshot().await?;
+    pub async fn workloads(&self, whose: Whose) -> Result<Vec<Row>, Problem> {
+        let (snapshot, readable) = if whose == Whose::Team {
+            self.cluster.readable_pods(self.scope()).await?
+        } else {
+            self.readable_pods().await?
+        };
         require_namespace(&snapshot, self.name())?;
-        let mut known = self.cluster.stored_workloads(self.scope()).await?;
+        let mut known = self.cluster.workloads_among(&readable).await?;
+        if whose == Whose::Mine {
+            let creations = self.cluster.own_creations().await?;
+            let latest: HashMap<_, _> =
+                creations.iter().rev().map(|it| ((&it.namespace, &it.kind, &it.name), it)).collect();
+            known.retain(|it| {
+                latest
+                    .get(&(&it.namespace, &it.name.kind, &it.name.name))
+                    .is_some_and(|own| is_creation_of(own.at, it.created))
+            });
+        }
         known.sort_by_key(|listed| Reverse(listed.created));
-        let foreign = running::foreign_owners(self.name(), &snapshot).into_iter().map(|name| Row::Foreign(name.into()));
+        let namespaces = snapshot.pods.namespaces().filter(|namespace| whose != Whose::Mine && readable.has(namespace));
+        let foreign = namespaces.flat_map(|namespace| {
+            running::foreign_owners(namespace, &snapshot)
+                .into_iter()
+                .map(|name| Row::Foreign((namespace.to_owned(), name).into()))
+        });
         Ok(foreign.chain(known.into_iter().map(Row::Known)).collect())
     }
 
-    pub async fn summaries(&self, rows: Vec<Row>) -> Result<Vec<WorkloadSummary>, Problem> {
-        let (snapshot, namespace) = (self.snapshot().await?, self.name.clone());
-        let summary = move |row| match row {
-            Row::Known(listed) => summarize(listed.kind, &listed.object(), &namespace, MOST_PODS_LISTED, &snapshot),
-            Row::Foreign(name) => summarize_foreign(*name, &namespace, MOST_PODS_LISTED, &snapshot),
+    /// What the list says of some of the [`workloads`](Self::workloads).
+    pub async fn describe(&self, rows: Vec<Row>) -> Result<Vec<WorkloadRow>, Problem> {
+        let snapshot = self.snapshot().await?;
+        let describe = move |row: Row| {
+            let namespace = row.namespace().to_owned();
+            let (summary, hardware) = match row {
+                Row::Known(listed) => {
+                    let object = listed.object();
+                    let summary = summarize(listed.kind, &object, &namespace, MOST_PODS_LISTED, &snapshot);
+                    (summary, glance::hardware(listed.kind, &object))
+                }
+                Row::Foreign(foreign) => (summarize_foreign(foreign.1, &namespace, MOST_PODS_LISTED, &snapshot), None),
+            };
+            let pod = glance::telling_pod(&namespace, &summary, &snapshot);
+            WorkloadRow { cause: glance::cause(&summary), namespace, summary, hardware, pod, launched_by: None }
         };
-        compute(move || Ok(rows.into_iter().map(summary).collect())).await
+        let rows: Vec<_> = compute(move || Ok(rows.into_iter().map(describe).collect())).await?;
+        let completed: Vec<_> = rows.into_iter().map(|row| self.complete(row)).collect();
+        Ok(stream::iter(completed).buffered(READS_AT_ONCE).collect().await)
+    }
+
+    /// Adds what takes more rights than seeing pods, or another request. A list does without it.
+    async fn complete(&self, row: WorkloadRow) -> WorkloadRow {
+        let (handle, pod) = (self.cluster.namespace(&row.namespace), row.pod.clone());
+        let cause = async {
+            match row.summary.state {
+                WorkloadState::Pending => {
+                    let (snapshot, namespace) =
+                        (handle.member().await.ok()?.snapshot().await.ok()?, row.namespace.clone());
+                    compute(move || Ok(pod.and_then(|pod| forecast::why_waiting(&namespace, &pod, &snapshot))))
+                        .await
+                        .ok()?
+                }
+                WorkloadState::Crashing | WorkloadState::Starting => {
+                    handle.pod_reader().await.ok()?.pod(&pod?).await.ok()?.trouble()
+                }
+                _ => None,
+            }
+        };
+        let launcher = async {
+            let history = self.cluster.history_reader(Scope::Namespace(&row.namespace)).await.ok()?;
+            history.creator(&row.summary.workload, row.summary.created).await.ok()?
+        };
+        let (cause, launched_by) = futures::join!(cause, launcher);
+        WorkloadRow { cause: cause.unwrap_or(row.cause), launched_by, ..row }
     }
 }

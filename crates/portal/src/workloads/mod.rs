@@ -1,6 +1,7 @@
 //! Workloads that exist.
 
 mod detail;
+mod glance;
 mod list;
 mod occupants;
 mod pods;
@@ -13,7 +14,10 @@ mod write;
 use berth_model::{problem::Problem, workload::WorkloadName};
 use berth_workloads::kinds::{self, KindSpec};
 
-pub use self::{list::Row, why::why_with};
+pub use self::{
+    list::{Row, Whose},
+    why::why_with,
+};
 
 fn kind_of(workload: &WorkloadName) -> Result<&'static KindSpec, Problem> {
     kinds::named(&workload.kind).ok_or_else(|| Problem::NotFound(workload.to_string()))

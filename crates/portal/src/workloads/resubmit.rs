@@ -2,7 +2,8 @@
 
 use berth_model::{
     consent::{Consent, Existing},
-    launch::WorkloadPreview,
+    forecast::Change,
+    launch::CopyPreview,
     layers::Field,
     names,
     plan::Plan,
@@ -11,6 +12,7 @@ use berth_model::{
 };
 use berth_placement::{forecast::Detail, snapshot::Snapshot};
 use berth_workloads::{
+    amend,
     batch::{Batch, Item},
     kinds, manager,
     render::{self, Rendered, Treatment},
@@ -30,11 +32,19 @@ impl PodReader {
         compute(move || drift(&stored, &namespace, &snapshot).map(|(drift, _)| drift)).await
     }
 
-    pub async fn preview_copy(&self, workload: &WorkloadName, name: &str) -> Result<WorkloadPreview, Problem> {
+    pub async fn preview_copy(
+        &self,
+        workload: &WorkloadName,
+        name: &str,
+        changes: Vec<Change>,
+    ) -> Result<CopyPreview, Problem> {
         let (stored, snapshot) = (self.stored(workload).await?, self.member().await?.snapshot().await?);
         let (namespace, name) = (self.name.clone(), name.to_owned());
-        let preview = move || Ok(previews::of_workload(&copy(&stored, &namespace, &name, &snapshot)?, &snapshot));
-        self.cluster.forecasting(preview, |preview| vec![&mut preview.forecast]).await
+        let preview = move || {
+            let (rendered, changes) = copy(&stored, &namespace, &name, &changes, &snapshot)?;
+            Ok(CopyPreview { changes, workload: previews::of_workload(&rendered, &snapshot) })
+        };
+        self.cluster.forecasting(preview, |preview| vec![&mut preview.workload.forecast]).await
     }
 }
 
@@ -68,14 +78,22 @@ impl NamespaceHandle {
         Ok(name)
     }
 
-    pub async fn run_again(&self, workload: &WorkloadName, name: &str, force: bool) -> Result<Plan, Problem> {
+    pub async fn run_again(
+        &self,
+        workload: &WorkloadName,
+        name: &str,
+        changes: &[Change],
+        force: bool,
+    ) -> Result<Plan, Problem> {
         let namespace = self.name();
         let consent = Consent::up_to(Existing::Refuse, force);
         let plan = || async {
             let snapshot = self.member().await?.fresh_snapshot().await?;
             let (stored, own, name) =
                 (self.pod_reader().await?.stored(workload).await?, namespace.to_owned(), name.to_owned());
-            let batch = compute(move || Ok(batch(Some(copy(&stored, &own, &name, &snapshot)?), snapshot))).await?;
+            let changes = changes.to_vec();
+            let batch =
+                compute(move || Ok(batch(Some(copy(&stored, &own, &name, &changes, &snapshot)?.0), snapshot))).await?;
             self.cluster.plan_submission(Submission { batch, namespace, basis: None }, &consent).await
         };
         self.cluster.write(&consent, plan).await.map_err(at_name_field)
@@ -87,7 +105,14 @@ fn dependence(stored: &StoredWorkload) -> Option<String> {
     kinds::owner(&stored.object).map(|owner| format!("{owner} made it and controls it. Do this to {owner} instead."))
 }
 
-fn copy(stored: &StoredWorkload, namespace: &str, name: &str, snapshot: &Snapshot) -> Result<Rendered, Problem> {
+/// With a sentence on each change.
+fn copy(
+    stored: &StoredWorkload,
+    namespace: &str,
+    name: &str,
+    changes: &[Change],
+    snapshot: &Snapshot,
+) -> Result<(Rendered, Vec<String>), Problem> {
     if let Some(why) = dependence(stored) {
         return Err(Problem::Rejected(why));
     }
@@ -95,13 +120,7 @@ fn copy(stored: &StoredWorkload, namespace: &str, name: &str, snapshot: &Snapsho
     if stored.object["metadata"]["name"] == name {
         return Err(Problem::at("name", "A copy needs a name of its own."));
     }
-    Ok(render::render(
-        stored.kind,
-        running::copy(stored.as_submitted(), name),
-        namespace,
-        Treatment::Layered,
-        snapshot,
-    )?)
+    amend::workload(stored.kind, running::copy(stored.as_submitted(), name), changes, namespace, snapshot)
 }
 
 /// With the workload as it would be written.

@@ -112,7 +112,7 @@ pub enum Maker {
 
 impl Slot {
     /// The pod as far as the manifest declares it.
-    pub(crate) fn declared(&self, object: &Value) -> Result<Pod, BadField> {
+    pub fn declared(&self, object: &Value) -> Result<Pod, BadField> {
         match &self.form {
             Form::Template => json::read_at(object, &self.template),
             Form::Overrides { component } => {

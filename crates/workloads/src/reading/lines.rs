@@ -1,40 +1,60 @@
-//! The line on which a field stands. The text is read again for it, and only when there is something to report.
+//! Where in its text a field stands. The text is read again for it, and only when there is something to report or change.
 
 use std::fmt;
 
 use serde::{Deserialize, Deserializer, de};
-use serde_saphyr::Spanned;
+use serde_saphyr::{Location, Spanned};
 
 use super::{
     bounds,
     documents::{Document, manifest_options, without_mark},
 };
 
-/// A value's children, each under its key or its `[index]`.
-struct Outline(Option<Vec<(String, Spanned<Outline>)>>);
+/// A value's children. A scalar has none.
+pub(super) struct Outline(pub Option<Vec<Child>>);
 
-pub(crate) struct Lines(Vec<Spanned<Outline>>);
+pub(super) struct Child {
+    /// Its key, or its `[index]`.
+    pub name: String,
+    /// A block starts on the line after its key, and the key is what people look for. An item is its own key.
+    pub key: Location,
+    pub value: Location,
+    pub outline: Outline,
+}
+
+pub(crate) struct Lines(Vec<Child>);
 
 impl Lines {
     pub fn of(text: &str) -> Self {
         let options = manifest_options(bounds::yaml_budget_for(text));
         let documents = serde_saphyr::from_multiple_with_options(without_mark(text), options);
         let documents: Vec<Spanned<Outline>> = documents.unwrap_or_default();
-        Self(documents.into_iter().filter(|document| document.value.0.is_some()).collect())
+        let filled = documents.into_iter().filter(|document| document.value.0.is_some());
+        Self(filled.map(|document| Child::new(String::new(), document.referenced, document)).collect())
     }
 
     /// The line of a path like `spec.containers[0].name`, or of as much of it as there is.
     pub fn find(&self, document: &Document, path: &str) -> Option<u64> {
-        let path = format!("{}.{path}", document.within);
-        let (mut here, mut rest) = (self.0.get(document.number.checked_sub(1)?)?, path.as_str());
+        Some(self.root_of(document)?.nearest(path).key.line())
+    }
+
+    pub(super) fn root_of(&self, document: &Document) -> Option<&Child> {
+        Some(self.0.get(document.number.checked_sub(1)?)?.nearest(&document.within))
+    }
+}
+
+impl Child {
+    fn new(name: String, key: Location, value: Spanned<Outline>) -> Self {
+        Self { name, key, value: value.referenced, outline: value.value }
+    }
+
+    fn nearest(&self, path: &str) -> &Self {
         // Keys may hold dots, so the path is matched against them and not split.
-        while let Some((child, after)) = here.value.0.iter().flatten().rev().find_map(|(key, child)| {
-            let after = rest.trim_start_matches('.').strip_prefix(key.as_str())?;
-            (after.is_empty() || after.starts_with(['.', '['])).then_some((child, after))
-        }) {
-            (here, rest) = (child, after);
-        }
-        Some(here.referenced.line())
+        let below = self.outline.0.iter().flatten().rev().find_map(|child| {
+            let after = path.trim_start_matches('.').strip_prefix(child.name.as_str())?;
+            (after.is_empty() || after.starts_with(['.', '['])).then(|| child.nearest(after))
+        });
+        below.unwrap_or(self)
     }
 }
 
@@ -73,8 +93,8 @@ impl<'de> de::Visitor<'de> for Visitor {
 
     fn visit_seq<A: de::SeqAccess<'de>>(self, mut items: A) -> Result<Outline, A::Error> {
         let mut children = Vec::new();
-        while let Some(item) = items.next_element()? {
-            children.push((format!("[{}]", children.len()), item));
+        while let Some(item) = items.next_element::<Spanned<Outline>>()? {
+            children.push(Child::new(format!("[{}]", children.len()), item.referenced, item));
         }
         Ok(Outline(Some(children)))
     }
@@ -82,8 +102,7 @@ impl<'de> de::Visitor<'de> for Visitor {
     fn visit_map<A: de::MapAccess<'de>>(self, mut fields: A) -> Result<Outline, A::Error> {
         let mut children = Vec::new();
         while let Some((key, value)) = fields.next_entry::<Spanned<String>, Spanned<Outline>>()? {
-            // A block starts on the line after its key, and the key is what people look for.
-            children.push((key.value, Spanned::new(value.value, key.referenced, key.defined)));
+            children.push(Child::new(key.value, key.referenced, value));
         }
         Ok(Outline(Some(children)))
     }

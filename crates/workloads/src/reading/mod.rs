@@ -4,6 +4,7 @@ mod body;
 pub mod bounds;
 pub mod documents;
 pub(crate) mod lines;
+pub(crate) mod rewrite;
 pub mod snapshot_file;
 pub(crate) mod tidy;
 

@@ -41,7 +41,7 @@ pub use self::{
     drift::{as_stored, drift, with_templates_named, without_layers},
     merge::probe,
     options::{LocalFile, Options, TemplateChoice, Treatment},
-    present::Revision,
+    present::{Revision, outdated_pods},
     standing::{TemplateUse, template_uses},
     template_choice::{KUBERAY_TEMPLATE_ANNOTATION, TEMPLATE_ANNOTATION},
 };

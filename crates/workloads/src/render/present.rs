@@ -12,7 +12,7 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use super::{Rendered, Treatment};
-use crate::{json, kinds::Slot};
+use crate::{json::without_nulls, kinds::Slot};
 
 /// What is known of how the workload differs from the one that made its present pods.
 #[derive(Clone, Copy)]
@@ -54,6 +54,13 @@ impl Rendered {
     }
 }
 
+/// The pods of a stored workload that were made from an earlier state of their template.
+pub fn outdated_pods<'a>(slot: &Slot, stored: &Value, pods: &[(&'a str, &'a PodInfo)]) -> Vec<&'a str> {
+    let current: HashSet<_> =
+        current(pods, slot, stored, Revision::Unknown).into_iter().map(|(name, _)| name).collect();
+    pods.iter().map(|(name, _)| *name).filter(|name| !current.contains(name)).collect()
+}
+
 /// The pods that were made from the template as it is to be.
 fn current<'a>(
     present: &[(&'a str, &'a PodInfo)],
@@ -89,12 +96,6 @@ fn current<'a>(
         }
         Revision::Of(_) | Revision::Replacement => Vec::new(),
     }
-}
-
-fn without_nulls(value: &Value) -> Value {
-    let mut value = value.clone();
-    json::drop_nulls(&mut value);
-    value
 }
 
 /// Each pod of a StatefulSet that needs a node and has claims already is a part of its own.

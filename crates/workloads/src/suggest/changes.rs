@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use crate::{
     json,
-    kinds::Slot,
+    kinds::{KindSpec, Slot},
     render::{self, Rendered, Treatment, head_guards},
     template::{self, catalog},
 };
@@ -21,22 +21,8 @@ use crate::{
 /// `None` if the changes cannot be made.
 pub(super) fn outlook_after(rendered: &Rendered, changes: &[Change], snapshot: &Snapshot) -> Option<Outlook> {
     let (mut object, mut snapshot, mut treatment) = (rendered.object.clone(), snapshot.clone(), rendered.treatment);
-    let slot = |name: &String| rendered.slots.iter().find(|slot| slot.name == *name);
     for change in changes {
         match change {
-            Change::Template { pod_set, name } => render::choose_template(&mut object, slot(pod_set)?, name),
-            Change::Replicas { pod_set, replicas } => {
-                let patch =
-                    json_patch::Patch::deserialize(rendered.kind.scale(&object, pod_set, *replicas, &[])?).ok()?;
-                json_patch::patch(&mut object, &patch).ok()?;
-            }
-            Change::Request { pod_set, resource, amount } => request(&mut object, slot(pod_set)?, resource, *amount)?,
-            Change::Respell { pod_set, template: None, from, to } => {
-                for field in ["nodeSelector", "affinity/nodeAffinity"] {
-                    let pointer = format!("{}/spec/{field}", slot(pod_set)?.template);
-                    object.pointer_mut(&pointer).into_iter().for_each(|value| respell(value, from, to));
-                }
-            }
             Change::Respell { template: Some(name), from, to, .. } => {
                 let mut stored = catalog::find(&rendered.namespace, name, &snapshot)?.clone();
                 let mut edited = template::read(&stored).ok()?;
@@ -46,29 +32,8 @@ pub(super) fn outlook_after(rendered: &Rendered, changes: &[Change], snapshot: &
                 stored.data = template::written_over(&edited, &stored.metadata.namespace, &stored.data);
                 snapshot = snapshot.with([Object::ConfigMap(stored.into())]);
             }
-            Change::Device { pod_set, from, to } => {
-                for list in ["containers", "initContainers"] {
-                    let containers = object.pointer_mut(&format!("{}/spec/{list}", slot(pod_set)?.template));
-                    containers.into_iter().for_each(|containers| respell(containers, from, to));
-                }
-            }
-            Change::HonorTaints { pod_set } => {
-                let spreads =
-                    json::list_at(&mut object, &format!("{}/spec/topologySpreadConstraints", slot(pod_set)?.template))?;
-                for spread in spreads.iter_mut().filter_map(Value::as_object_mut) {
-                    spread.insert("nodeTaintsPolicy".to_owned(), "Honor".into());
-                }
-            }
-            Change::NoSurge | Change::Recreate => {
-                let field = if rendered.slots.first()?.per_node.is_some() { "updateStrategy" } else { "strategy" };
-                let rolling = json!({ "rollingUpdate": { "maxSurge": 0, "maxUnavailable": 1 } });
-                let strategy = if *change == Change::Recreate { json!({ "type": "Recreate" }) } else { rolling };
-                json::object_at(&mut object, "/spec")?.insert(field.to_owned(), strategy);
-            }
             Change::Resize => treatment = Treatment::Resized,
-            Change::AvoidSpot { pod_set, .. } | Change::KeepNode { pod_set, .. } => {
-                head_guards::write(&mut object, slot(pod_set)?, change)?
-            }
+            _ => make(&mut object, rendered.kind, &rendered.slots, change)?,
         }
     }
     let mut changed = render::render(rendered.kind, object, &rendered.namespace, treatment, &snapshot).ok()?;
@@ -79,6 +44,49 @@ pub(super) fn outlook_after(rendered: &Rendered, changes: &[Change], snapshot: &
         set.pod.status.conditions.clear();
     }
     Some(changed.outlook_on(Terms::TRIAL, &snapshot))
+}
+
+/// `None` if the change has no place in the manifest.
+pub(super) fn make(object: &mut Value, kind: &KindSpec, slots: &[Slot], change: &Change) -> Option<()> {
+    let slot = |name: &String| slots.iter().find(|slot| slot.name == *name);
+    match change {
+        Change::Template { pod_set, name } => render::choose_template(object, slot(pod_set)?, name),
+        Change::Replicas { pod_set, replicas } => {
+            let patch = json_patch::Patch::deserialize(kind.scale(object, pod_set, *replicas, &[])?).ok()?;
+            json_patch::patch(object, &patch).ok()?;
+        }
+        Change::Request { pod_set, resource, amount } => request(object, slot(pod_set)?, resource, *amount)?,
+        Change::Respell { pod_set, template: None, from, to } => {
+            for field in ["nodeSelector", "affinity/nodeAffinity"] {
+                let pointer = format!("{}/spec/{field}", slot(pod_set)?.template);
+                object.pointer_mut(&pointer).into_iter().for_each(|value| respell(value, from, to));
+            }
+        }
+        Change::Device { pod_set, from, to } => {
+            for list in ["containers", "initContainers"] {
+                let containers = object.pointer_mut(&format!("{}/spec/{list}", slot(pod_set)?.template));
+                containers.into_iter().for_each(|containers| respell(containers, from, to));
+            }
+        }
+        Change::HonorTaints { pod_set } => {
+            let spreads =
+                json::list_at(object, &format!("{}/spec/topologySpreadConstraints", slot(pod_set)?.template))?;
+            for spread in spreads.iter_mut().filter_map(Value::as_object_mut) {
+                spread.insert("nodeTaintsPolicy".to_owned(), "Honor".into());
+            }
+        }
+        Change::NoSurge | Change::Recreate => {
+            let field = if slots.first()?.per_node.is_some() { "updateStrategy" } else { "strategy" };
+            let rolling = json!({ "rollingUpdate": { "maxSurge": 0, "maxUnavailable": 1 } });
+            let strategy = if *change == Change::Recreate { json!({ "type": "Recreate" }) } else { rolling };
+            json::object_at(object, "/spec")?.insert(field.to_owned(), strategy);
+        }
+        Change::AvoidSpot { pod_set, .. } | Change::KeepNode { pod_set, .. } => {
+            head_guards::write(object, slot(pod_set)?, change)?
+        }
+        Change::Respell { template: Some(_), .. } | Change::Resize => return None,
+    }
+    Some(())
 }
 
 /// A limit that stood for the request, or equalled it, comes down with it.

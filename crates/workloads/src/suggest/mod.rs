@@ -3,10 +3,12 @@
 //!
 //! None adds a toleration or touches what a policy or a rule gives: those are an admin's decisions.
 
+pub mod amend;
 mod candidates;
 mod changes;
 mod hazards;
 mod spelling;
+pub(crate) mod tolerations;
 mod trials;
 
 use berth_model::forecast::{Change, Code, Suggestion, Verdict};

@@ -1,5 +1,6 @@
 #![cfg(test)]
 
+mod amend;
 mod chart;
 mod controllers;
 mod drift;

@@ -114,3 +114,27 @@ fn two_mistakes_at_once_get_one_suggestion_for_both() {
     let both = "Select a100 in main: no node has A100. Ask for 2 GPUs in main.";
     check("default", None, (1, "nvidia.com/gpu: 4", "nodeSelector: {accelerator: A100}"), &[both]);
 }
+
+#[test]
+fn a_missing_toleration_names_the_template_that_has_it() {
+    let tolerant = template("vip", r#"cpu: '1', tolerations: '[{"key": "reserved", "operator": "Exists"}]'"#);
+    let snapshot = snapshot_file::read(&format!("{CLUSTER}{tolerant}{}", template("plain", "cpu: '1'"))).unwrap();
+    let advice = |selector: &str| {
+        let pod = format!(
+            "{{apiVersion: v1, kind: Pod, metadata: {{name: p}}, spec: {{nodeSelector: {selector}, containers: [{{name: c, image: i}}]}}}}"
+        );
+        let batch = Batch::render(&pod, &Options::new("default"), &snapshot).unwrap();
+        let warnings = batch.workloads().next().unwrap().forecast(&snapshot, Detail::Counts).warnings;
+        warnings
+            .into_iter()
+            .map(|warning| warning.message)
+            .filter(|text| text.contains("toleration"))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        advice("{pool: reserved}"),
+        ["The template vip has the toleration that main lacks, for reserved:NoSchedule."]
+    );
+    assert_eq!(advice("{pool: elsewhere}"), [""; 0], "it does not select the tainted node");
+    assert_eq!(advice("{}"), [""; 0], "it has a node");
+}

@@ -2,6 +2,7 @@ use berth_k8s::{Catalog, Kind, Object};
 use berth_model::{
     StringMap,
     form::Pair,
+    form::PlacementForm,
     quantity::Quantity,
     template::{AmountForm, BrokenTemplate, Provenance, Template, TemplateForm},
 };
@@ -217,7 +218,7 @@ proptest! {
         let resources = vec![AmountForm { limit, ..amount("cpu", cpu) }, amount("memory", memory), AmountForm { max: device.2, ..amount(&device.0, device.1) }];
         let fields = [("description", description), ("disabled", disabled.to_string()), ("nodeAffinity", node_affinity)];
         let fields = fields.map(|(name, text)| (name.to_owned(), text)).into();
-        let form = TemplateForm { name: "t".into(), fields, resources, node_selector, tolerations, ..TemplateForm::default() };
+        let form = TemplateForm { name: "t".into(), fields, resources, placement: PlacementForm { node_selector, tolerations, ticked: Vec::new() }, ..TemplateForm::default() };
         let template = form.parse().unwrap();
         prop_assert_eq!(TemplateForm::of(&template, &[]).parse(), Ok(template.clone()));
         prop_assert_eq!(read(written(&template)), Ok(template));

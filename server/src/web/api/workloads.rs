@@ -164,10 +164,11 @@ async fn run_workload_again(
         None => namespace.name_for_copy(&workload).await?,
     };
     if dry_run {
-        let forecast = namespace.pod_reader().await?.preview_copy(&workload, &name).await?.forecast;
+        let forecast =
+            namespace.pod_reader().await?.preview_copy(&workload, &name, Vec::new()).await?.workload.forecast;
         return Ok(Json(Plan { digest: String::new(), items: Vec::new(), forecasts: vec![forecast] }));
     }
-    Ok(Json(namespace.run_again(&workload, &name, force).await?))
+    Ok(Json(namespace.run_again(&workload, &name, &[], force).await?))
 }
 
 /// List the workloads that have pods on some nodes

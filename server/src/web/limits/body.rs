@@ -42,11 +42,25 @@ async fn collect(body: &mut Body, largest: usize) -> Result<Vec<u8>, LimitError>
     Ok(bytes)
 }
 
+/// For a form that is sent as a query.
 pub fn check_form(body: &[u8]) -> Result<(), LimitError> {
-    for (index, (name, _)) in form_urlencoded::parse(body).enumerate() {
-        if index >= MOST_INPUTS || name.matches('[').count() > MOST_BRACKETS {
-            return Err(LimitError::FormTooLarge);
-        }
-    }
-    Ok(())
+    let mut names = form_urlencoded::parse(body).map(|(name, _)| name).enumerate();
+    let is_too_large = names.any(|(index, name)| index >= MOST_INPUTS || name.matches('[').count() > MOST_BRACKETS);
+    if is_too_large { Err(LimitError::FormTooLarge) } else { Ok(()) }
+}
+
+/// For one that an island sends.
+pub fn check_json_form(body: &[u8]) -> Result<(), LimitError> {
+    if commas_between_values(body) >= MOST_INPUTS { Err(LimitError::FormTooLarge) } else { Ok(()) }
+}
+
+/// Reading the values to count them would take many times the body's size in memory.
+fn commas_between_values(json: &[u8]) -> usize {
+    let (mut is_text, mut is_escaped) = (false, false);
+    let is_between = |&&byte: &&u8| {
+        is_text ^= byte == b'"' && !is_escaped;
+        is_escaped = byte == b'\\' && !is_escaped;
+        byte == b',' && !is_text
+    };
+    json.iter().filter(is_between).count()
 }

@@ -81,8 +81,10 @@ async fn admit(
     let admission = async {
         let places = limiter.enter(&request, peer, body::most_bytes(&body, audience.largest_body())?)?;
         let bytes = body::read(&mut body, audience.largest_body()).await?;
-        if let Audience::Browser = audience {
-            body::check_form(&bytes)?;
+        match audience {
+            Audience::Browser if berth_app::takes_json(path) => body::check_json_form(&bytes)?,
+            Audience::Browser => body::check_form(&bytes)?,
+            Audience::Api | Audience::KubeRay => {}
         }
         Ok::<_, LimitError>((places, bytes))
     };

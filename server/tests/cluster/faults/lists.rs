@@ -25,7 +25,7 @@ async fn a_refresh_asks_the_api_server_for_no_workload() {
     let proxy = Proxy::before(&cluster.sandbox.kubeconfig()).await;
     let server = serve(&proxy.kubeconfig(), &[]).await;
     cluster.kubectl(&["create", "-f", "-"], &job("early", "first").to_string()).await;
-    shows(&server, &["Job early", "pending, 0 of 1 running"], &[]).await;
+    shows(&server, &["Job early", "0 of 1 pod running"], &[]).await;
 
     // Watches ask for the whole cluster, and a page for its namespace.
     proxy.meddle(Mischief::LoseRequest, |line| line.starts_with("GET") && line.contains("/namespaces/default/"));

@@ -30,11 +30,11 @@ async fn a_write_whose_outcome_is_unknown_says_so_through_every_entry_point() {
     proxy.meddle(Mischief::LoseReply, |line| is_write(line) && !line.contains("sure"));
     // The page cannot show the template afterwards.
     let press = async |plan: &str| {
-        let form = [("intent", "delete"), ("plan", plan)];
+        let form = [("call", format!("delete_template?namespace=default&name=kept&plan={plan}"))];
         send(server.request(Method::POST, "/ns/default/templates/kept").form(&form)).await
     };
     let question = press("").await.body;
-    let plan = question.as_str().unwrap().split(r#"name="plan" value=""#).nth(1).unwrap().split('"').next().unwrap();
+    let plan = question.as_str().unwrap().split("&amp;plan=").nth(1).unwrap().split('"').next().unwrap();
     press(plan).await.fails(504, &["kept", DOUBT]);
     let reply = server.post(kuberay, &template("lost")).await;
     reply.fails(504, &[DOUBT]);

@@ -24,7 +24,7 @@ async fn the_document_has_the_routers_paths_and_methods() {
     let document = server.get("/api/openapi.json").await.ok();
     let log = server.line_with("/healthz").await;
     let is_for_people =
-        |path: &str| path == "/" || ["/ns/", "/assets/", "/auth/"].iter().any(|start| path.starts_with(start));
+        |path: &str| path == "/" || ["/ns/", "/fn/", "/assets/", "/auth/"].iter().any(|start| path.starts_with(start));
     // The router also lists the fallbacks for paths that are no route.
     let is_fallback = |path: &str| path.contains("__private__") || path.trim_end_matches('/').ends_with("/v1");
     let routed: BTreeSet<_> =

@@ -6,8 +6,8 @@ use super::{DEFAULT, Stage, digest_on, follows, job, list, replicated, says, wit
 
 async fn launch(stage: &Stage, file: &[Value], plan: Option<&str>) -> String {
     let manifest = list(file).to_string();
-    let inputs = [("kind", "yaml"), ("manifest", &manifest), ("intent", "submit")];
-    stage.press("launch", &inputs.into_iter().chain(plan.map(|plan| ("plan", plan))).collect::<Vec<_>>()).await
+    let press = plan.map_or_else(|| "submit".to_owned(), |plan| format!("confirm:{plan}"));
+    stage.press("launch", &[("kind", "yaml"), ("manifest", &manifest), ("press", &press)]).await
 }
 
 #[tokio::test]
@@ -68,12 +68,12 @@ async fn a_deletion_is_of_the_workload_that_was_shown() {
     stage.runs("Job/eval", 1).await;
     let route = format!("{DEFAULT}/workloads/Job/eval");
     assert_eq!(follows(&stage.server.delete(&format!("{route}?dryRun=true")).await.ok()["items"][0]), ["pods-stop"]);
-    let button = [("kind", "Job"), ("name", "eval"), ("intent", "delete")];
-    let review = stage.press("workloads", &button).await;
+    let button = "delete_workload?workload[kind]=Job&workload[name]=eval";
+    let review = stage.call("workloads", button, None).await;
     assert!(review.contains("This stops 1 pod."), "{review}");
 
     stage.cluster.kubectl(&["replace", "--force", "-f", "-"], &job("eval", "theirs").to_string()).await;
-    let second = stage.press("workloads", &[&button[..], &[("plan", digest_on(&review))]].concat()).await;
+    let second = stage.call("workloads", button, Some(&review)).await;
     assert!(second.contains("The plan has changed"));
     // KubeRay's routes have no dry run, and must not take one for a deletion.
     stage.server.delete("/apis/v1/namespaces/default/clusters/eval?dryRun=true").await.fails(400, &["no dry run"]);

@@ -65,7 +65,13 @@ impl Stage {
     /// Presses a button on a page of the namespace, and gives the page that comes of it.
     async fn press(&self, page: &str, inputs: &[(&str, &str)]) -> String {
         let reply = send(self.server.request(Method::POST, &format!("/ns/default/{page}")).form(inputs)).await;
-        reply.body.as_str().unwrap().to_owned()
+        reply.body.as_str().unwrap().replace("<!>", "")
+    }
+
+    /// The same for a button that calls a server function, with the digest of a plan if it confirms one.
+    async fn call(&self, page: &str, call: &str, review: Option<&str>) -> String {
+        let plan = review.map(|review| format!("&plan={}", digest_on(review))).unwrap_or_default();
+        self.press(page, &[("call", &format!("{call}&namespace=default{plan}"))]).await
     }
 
     async fn uid(&self, object: &str) -> Value {
@@ -174,7 +180,8 @@ fn follows(step: &Value) -> Vec<&str> {
 /// The digest that a page's review would send.
 #[track_caller]
 fn digest_on(page: &str) -> &str {
-    page.split_once(r#"name="plan" value=""#).expect(page).1.split('"').next().unwrap()
+    let (_, rest) = page.split_once(r#"value="confirm:"#).or(page.split_once("&amp;plan=")).unwrap();
+    rest.split('"').next().unwrap()
 }
 
 #[track_caller]

@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use super::{DEFAULT, Stage, digest_on, follows, job, object, queue, queued, ray_cluster, replicated, with};
+use super::{DEFAULT, Stage, follows, job, object, queue, queued, ray_cluster, replicated, with};
 use crate::support::eventually;
 
-fn button<'a>(kind: &'a str, name: &'a str, pod_set: &'a str, replicas: &'a str) -> Vec<(&'a str, &'a str)> {
-    vec![("kind", kind), ("name", name), ("pod_set", pod_set), ("replicas", replicas), ("intent", "submit")]
+fn button(kind: &str, name: &str, pod_set: &str, replicas: &str) -> String {
+    format!("scale_workload?workload[kind]={kind}&workload[name]={name}&pod_set={pod_set}&replicas={replicas}")
 }
 
 async fn workers(stage: &Stage, cluster: &str) -> serde_json::Value {
@@ -22,13 +22,13 @@ async fn scaling_what_the_simulated_kueue_admitted_asks_first() {
     stage.runs("RayCluster/ray", 2).await;
 
     let scale = button("RayCluster", "ray", "workers", "3");
-    let review = stage.press("workloads", &scale).await;
+    let review = stage.call("workloads", &scale, None).await;
     assert_eq!(workers(&stage, "ray").await, json!([1, 1, 4]));
     assert!(review.contains("Kueue stops all of it") && review.contains("This stops 2 pods."), "{review}");
     let asked = stage.post("workloads/RayCluster/ray/scale?replicas=3").await;
     assert_eq!((asked.status, &asked.body["plan"]["forecasts"][0]["verdict"]), (409, &json!("fits")));
 
-    stage.press("workloads", &[scale, vec![("plan", digest_on(&review))]].concat()).await;
+    stage.call("workloads", &scale, Some(&review)).await;
     assert_eq!(workers(&stage, "ray").await, json!([1, 3, 4]));
 }
 
@@ -60,9 +60,14 @@ async fn scaling_that_a_controller_would_ignore_is_not_offered() {
     ] {
         let sets = stage.server.get(&format!("{DEFAULT}/workloads/{kind}/{name}")).await.ok()["podSets"].take();
         assert!(sets.as_array().unwrap().iter().all(|set| set["replicas"].is_null()), "{sets}");
-        assert!(stage.press("workloads", &button(kind, name, pod_set, "2")).await.contains(why), "{kind}");
+        assert!(stage.call("workloads", &button(kind, name, pod_set, "2"), None).await.contains(why), "{kind}");
     }
-    assert!(stage.press("workloads", &button("Job", "count", "main", "4")).await.contains("work left for only 3 pods"));
+    assert!(
+        stage
+            .call("workloads/Job/count", &button("Job", "count", "main", "4"), None)
+            .await
+            .contains("work left for only 3 pods")
+    );
     assert_eq!(stage.server.get(&format!("{DEFAULT}/history")).await.ok()["items"], json!([]));
 
     stage.post("workloads/Job/count/scale?replicas=3").await.ok();
@@ -76,7 +81,7 @@ async fn the_plan_of_a_scaling_shows_the_bounds_that_move_and_the_forecast() {
     stage.apply(&[with(ray_cluster("ray", 2), json!({ "spec": { "enableInTreeAutoscaling": true } }))]).await;
     stage.runs("RayCluster/ray", 3).await;
 
-    let review = stage.press("workloads", &button("RayCluster", "ray", "workers", "0")).await;
+    let review = stage.call("workloads", &button("RayCluster", "ray", "workers", "0"), None).await;
     assert!(review.contains("The minimum of workers goes from 1 to 0") && review.contains("This stops 2 pods."));
     let plan = stage.post("workloads/RayCluster/ray/scale?replicas=30&dryRun=true").await.ok();
     assert_eq!(follows(&plan["items"][0]), ["bound-moves", "pods-never-start"]);
@@ -89,7 +94,7 @@ async fn the_plan_of_a_scaling_shows_the_bounds_that_move_and_the_forecast() {
     assert_eq!(workers(&stage, "ray").await, json!([1, 2, 4]));
 
     // More pods that fit need no question, and a program that asks for fewer needs none either.
-    stage.press("workloads", &button("RayCluster", "ray", "workers", "3")).await;
+    stage.call("workloads", &button("RayCluster", "ray", "workers", "3"), None).await;
     stage.runs("RayCluster/ray", 4).await;
     stage.post("workloads/RayCluster/ray/scale?replicas=1").await.ok();
     eventually("it has shrunk", async || (workers(&stage, "ray").await == json!([1, 1, 4])).then_some(())).await;

@@ -31,15 +31,15 @@ async fn an_import_loses_neither_a_later_edit_nor_the_audience() {
         json!({ "spec": { "identifiers": identifiers } }),
     );
     let text = profile.to_string();
-    let import = [("manifest", text.as_str()), ("intent", "submit")];
+    let import = async |press: &str| stage.press("import-templates", &[("manifest", &text), ("press", press)]).await;
 
-    let review = stage.press("import-templates", &import).await;
+    let review = import("submit").await;
     stage.patch_as("kubectl-edit", "configmap/gpu", json!({ "data": { "cpu": "2" } })).await;
-    let second = stage.press("import-templates", &[&import[..], &[("plan", digest_on(&review))]].concat()).await;
+    let second = import(&format!("confirm:{}", digest_on(&review))).await;
     assert!(second.contains("The plan has changed"));
     assert_eq!(data().await["cpu"], "2");
 
-    stage.press("import-templates", &[&import[..], &[("plan", digest_on(&second))]].concat()).await;
+    import(&format!("confirm:{}", digest_on(&second))).await;
     let kept = data().await;
     assert_eq!(
         json!([kept["cpu"], kept["berth.offered-to"], kept["berth.priority-class"]]),
@@ -71,11 +71,11 @@ async fn rolling_back_a_creation_asks_first_and_is_offered_once() {
         history(&stage).await[0]["id"].to_string()
     };
     let id = create().await;
-    let button = [("id", id.as_str()), ("intent", "submit")];
-    let review = stage.press("history", &button).await;
+    let button = format!("roll_back?scope=namespace&id={id}");
+    let review = stage.call("history", &button, None).await;
     stage.uid("configmap gpu").await;
     assert!(review.contains("Delete Template gpu?"), "{review}");
-    stage.press("history", &[&button[..], &[("plan", digest_on(&review))]].concat()).await;
+    stage.call("history", &button, Some(&review)).await;
     stage.server.get(&format!("{DEFAULT}/templates/gpu")).await.fails(404, &[]);
     stage.post(&format!("history/{id}/rollback?force=true")).await.fails(409, &["already rolled back"]);
 

@@ -28,7 +28,7 @@ async fn an_outsider_gets_into_a_history_only_with_a_write_that_kubernetes_allow
     delete(&outsider).await.fails(403, &[]);
     let settings =
         json!({ "apiVersion": "v1", "kind": "ConfigMap", "metadata": { "name": "x", "namespace": "team-vision" } });
-    let form = [("kind", "yaml"), ("manifest", &settings.to_string()), ("intent", "submit-anyway")];
+    let form = [("kind", "yaml"), ("manifest", &settings.to_string()), ("press", "submit-anyway")];
     send(tenancy.server.request(Method::POST, "/ns/team-data/launch").form(&form).bearer_auth(&outsider)).await;
     let choice = json!({ "mode": "warn" });
     tenancy.ask(&outsider, Method::PUT, &format!("{THEIRS}/webhook"), &choice).await.fails(403, &[]);

@@ -21,17 +21,25 @@ async fn no_route_leaks_or_writes_for_nobody_another_tenant_or_a_viewer() {
     furnish(&tenancy).await;
     let routes = routes(&tenancy).await;
     assert!(routes.len() > 60 && routes.contains("/ns/{namespace}/launch"), "{routes:?}");
+    let functions: Vec<_> = routes.iter().filter(|route| route.starts_with("/fn/")).collect();
+    assert!(functions.len() > 20 && functions.iter().any(|route| *route == "/fn/do/roll_back"), "{functions:?}");
     let (stranger, viewer) =
         (tenancy.member("team-data", "berth-admin").await, tenancy.member(VICTIM, "berth-viewer").await);
     tenancy.cluster.account("auditor", json!([{ "apiGroups": ["*"], "resources": ["*"], "verbs": ["list"] }])).await;
     let before = state(&tenancy).await;
 
-    let (mut understood, mut seen_by_viewer) = (BTreeSet::new(), 0);
+    let (mut understood, mut called, mut seen_by_viewer) = (BTreeSet::new(), BTreeSet::new(), 0);
     for (who, token) in [("nobody", None), ("another tenant", Some(&stranger)), ("a viewer", Some(&viewer))] {
         for route in &routes {
             for request in requests(&tenancy, route) {
                 let reply = send(token.into_iter().fold(request, RequestBuilder::bearer_auth)).await;
                 let body = reply.body.to_string();
+                if route.starts_with("/fn/") && reply.status != 405 && !body.contains("Unanswered") {
+                    called.insert(route);
+                    // It reads nothing but its arguments.
+                    let is_open = route == "/fn/apply_to_copy";
+                    assert!(is_open || token.is_some() || reply.status == 401, "{route} answers {who}: {body}");
+                }
                 if who == "a viewer" {
                     seen_by_viewer += usize::from(body.contains(MARK));
                     understood.extend((reply.status == 200).then_some(route));
@@ -51,8 +59,8 @@ async fn no_route_leaks_or_writes_for_nobody_another_tenant_or_a_viewer() {
     }
     // A manifest may name another namespace than the page that it is pasted into.
     let manifest = job(VICTIM, "target").to_string();
-    for intent in ["preview", "submit-anyway"] {
-        let form = [("kind", "yaml"), ("manifest", &manifest), ("intent", intent)];
+    for press in ["preview", "submit-anyway"] {
+        let form = [("kind", "yaml"), ("manifest", &manifest), ("press", press)];
         let page =
             send(tenancy.server.request(Method::POST, "/ns/team-data/launch").form(&form).bearer_auth(&stranger))
                 .await
@@ -67,11 +75,12 @@ async fn no_route_leaks_or_writes_for_nobody_another_tenant_or_a_viewer() {
         let entries = tenancy.ask(auditor.trim(), Method::GET, &path, &Value::Null).await.ok()["items"].take();
         assert_eq!(entries, json!([]), "someone without rights there got into {path}");
     }
+    assert_eq!(Vec::from_iter(called), functions, "each server function must have understood a call");
     assert!(seen_by_viewer > 20, "the requests must be ones that could leak");
     assert!(understood.iter().any(|route| route.ends_with("/why")), "a viewer may ask why a pod waits");
 }
 
-/// From the router itself, which the server logs.
+/// From the router itself, which the server logs. It has every server function of Leptos's registry.
 async fn routes(tenancy: &Tenancy) -> BTreeSet<String> {
     let mut command = berth();
     command
@@ -151,12 +160,21 @@ fn requests(tenancy: &Tenancy, route: &str) -> Vec<RequestBuilder> {
         requests.extend(
             bodies().iter().flat_map(|body| [Method::POST, Method::PUT].map(|method| request(method).json(body))),
         );
+    } else if route.starts_with("/fn/") && !route.starts_with("/fn/do/") {
+        requests.extend(calls().iter().map(|call| request(Method::POST).json(call)));
     } else {
-        let form = "kind=RayCluster&name=target&pod_set=small-wg&replicas=0&id=1&resources[0][name]=cpu&resources[0][default]=1";
-        let posts = ["submit", "restore", "disable", "delete"].map(|intent| format!("{form}&intent={intent}"));
-        let launch = "kind=job&name=made&image=busybox&template=target&pods=1&intent=submit".to_owned();
-        let previews = ["kind=job&template=target&pods=1", "name=target&basis[revision]=old"].map(str::to_owned);
-        let posts = posts.into_iter().chain(previews).chain([launch, format!("webhook={VICTIM}/enforce")]);
+        let arguments = format!(
+            "namespace={VICTIM}&workload[kind]=RayCluster&workload[name]=target&pod_set=small-wg&replicas=0&name=target\
+             &id=1&scope=namespace&revision=old&disabled=true&mode=enforce"
+        );
+        let buttons = ["delete_template", "switch_webhook"].map(|function| format!("call={function}&{arguments}"));
+        let forms = [
+            "name=target&resources[0][name]=cpu&resources[0][default]=1&press=submit",
+            "kind=job&name=made&image=busybox&template=target&pods=1&press=submit",
+            "kind=job&template=target&pods=1",
+            "name=target&basis[revision]=old",
+        ];
+        let posts = forms.map(str::to_owned).into_iter().chain(buttons).chain([arguments]);
         requests.extend(
             posts.map(|body| {
                 request(Method::POST).header("content-type", "application/x-www-form-urlencoded").body(body)
@@ -164,6 +182,29 @@ fn requests(tenancy: &Tenancy, route: &str) -> Vec<RequestBuilder> {
         );
     }
     requests
+}
+
+/// Between them, valid arguments for each function that an editor calls.
+fn calls() -> Vec<Value> {
+    let amounts = json!([{ "name": "cpu", "default": "1" }, { "name": "memory", "default": "1" }]);
+    let forms = [
+        json!({ "kind": "job", "name": "made", "image": "busybox", "template": "target", "pods": "1" }),
+        json!({ "kind": "yaml", "manifest": job(VICTIM, "target").to_string() }),
+        json!({ "name": "made", "resources": amounts }),
+        json!({ "name": "target", "basis": { "revision": "old" }, "resources": amounts }),
+        json!({
+            "name": "made", "max_nodes": "1", "labels": [{ "key": "pool", "value": "made" }],
+            "resources": [{ "key": "cpu", "value": "1" }, { "key": "memory", "value": "1" }],
+        }),
+    ];
+    let call = |form| {
+        json!({
+            "namespace": VICTIM, "form": form, "picked": "", "pool": "", "agreement": "Verdict",
+            "workload": { "kind": "RayCluster", "name": "target" }, "manifest": template_file().to_string(),
+            "amendment": json!({ "workload": 0, "changes": [] }).to_string(),
+        })
+    };
+    forms.map(call).into()
 }
 
 /// Between them, a valid body for each route of the two APIs.

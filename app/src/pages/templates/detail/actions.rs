@@ -7,8 +7,8 @@ use berth_model::{
 use leptos::prelude::*;
 
 use crate::{
-    components::{Allowed, Button},
-    forms::Intent,
+    components::Call,
+    functions::commands::settings::{DeleteTemplate, SwitchTemplate},
     urls,
 };
 
@@ -18,9 +18,8 @@ pub fn all(ns: &str, TemplateDetail { card, .. }: &TemplateDetail) -> AnyView {
         |text: &'static str, start| view! { <a class="button" href=urls::template_editor(ns, &start)>{text}</a> };
     let changes = card.provenance.is_own().then(|| {
         let switch = template.map(|template| {
-            let (intent, text) =
-                if template.disabled { (Intent::Enable, "Enable") } else { (Intent::Disable, "Disable") };
-            view! { <form method="post"><Allowed to=Ability::EditTemplates><Button intent text /></Allowed></form> }
+            let call = SwitchTemplate { namespace: ns.to_owned(), name: name.clone(), disabled: !template.disabled };
+            Call::of(&call).form(Ability::EditTemplates, if template.disabled { "Enable" } else { "Disable" }, "")
         });
         let edit = link(if template.is_some() { "Edit" } else { "Repair" }, Start::Edit(name.clone()));
         view! { {edit} {switch} }
@@ -30,8 +29,8 @@ pub fn all(ns: &str, TemplateDetail { card, .. }: &TemplateDetail) -> AnyView {
         view! { {link("Duplicate", Start::Copy(name.clone()))} <a class="button" href=href download=file>"Export"</a> }
     });
     let removal = card.provenance.is_own().then(|| {
-        let button = || view! { <Button intent=Intent::Delete text="Delete…" /> };
-        view! { <form method="post"><Allowed to=Ability::EditTemplates>{button()}</Allowed></form> }
+        let call = DeleteTemplate { namespace: ns.to_owned(), name: name.clone(), plan: None };
+        Call::of(&call).form(Ability::EditTemplates, "Delete…", "")
     });
     let launch = (template.is_some() && card.can_be_chosen())
         .then(|| view! { <a class="button primary" href=urls::launch_with(ns, &name)>"Launch with it"</a> });

@@ -7,52 +7,34 @@ use berth_model::{
 };
 use leptos::prelude::*;
 
-use super::facts;
 use crate::{
-    components::{AvailabilityTag, NodeMapView, PageHeader, problem_panel, question},
-    forms::Intent,
+    components::{AvailabilityTag, NodeMapView, PageHeader, problem_panel, template_facts},
     routes::Route,
     visit::{Page, Reply, Visit},
 };
 
 pub async fn page(visit: Visit, name: String) -> Reply {
     let (Visit { namespace, ns, .. }, name) = (&visit, name.as_str());
-    let (intent, consent) = (visit.intent(), visit.consent());
-    let outcome = match intent {
-        Intent::Delete => Some(namespace.delete_template(name, &consent).await.map(drop)),
-        Intent::Disable | Intent::Enable => {
-            Some(namespace.set_template_disabled(name, intent == Intent::Disable).await.map(drop))
-        }
-        Intent::Restore => Some(
-            namespace.restore_template(name, &visit.input("revision").unwrap_or_default(), &consent).await.map(drop),
-        ),
-        _ => None,
-    };
-    let failure = match outcome {
-        Some(Ok(())) => {
-            return Page::go(if intent == Intent::Delete { Route::Templates.url(ns) } else { visit.url() });
-        }
-        outcome => outcome.and_then(Result::err),
-    };
     let detail = namespace.member().await?.template_detail(name).await?;
     // Another namespace's template is changed there.
     let revisions = if detail.card.provenance.is_own() { Some(namespace.template_revisions(name).await) } else { None };
-    let answer = if intent == Intent::Delete { "Delete template" } else { "Restore template" };
-    let setback = failure.clone().map(|problem| question(&visit, problem, answer));
     let header = view! {
-        <PageHeader title=detail.card.title() tabs=facts::badges(&detail.card) actions=actions::all(ns, &detail) />
+        <PageHeader title=detail.card.title() tabs=template_facts::badges(&detail.card) actions=actions::all(ns, &detail) />
     }
     .into_any();
-    Page::after(failure, (header, setback, body(detail, revisions)))
+    Page::show((header, body(ns, detail, revisions)))
 }
 
-fn body(detail: TemplateDetail, revisions: Option<Result<Vec<Revision>, Problem>>) -> AnyView {
+fn body(ns: &str, detail: TemplateDetail, revisions: Option<Result<Vec<Revision>, Problem>>) -> AnyView {
     let TemplateDetail { card, map, yaml, manager, users, unseen_by_kuberay } = detail;
     let (name, why) = (card.name().to_owned(), card.availability.why().map(str::to_owned));
     let origin = origin(&card.provenance, &name);
     let owner = manager.map(|manager| format!("{manager} owns this template, and can undo what you change here."));
-    let broken =
-        card.template.clone().err().map(|broken| facts::broken(broken, "Nothing new can use it until it is repaired."));
+    let broken = card
+        .template
+        .clone()
+        .err()
+        .map(|broken| template_facts::broken(broken, "Nothing new can use it until it is repaired."));
     let template = card.template.ok();
     let description = template.as_ref().map(|it| it.description.clone()).filter(|text| !text.is_empty());
     view! {
@@ -63,21 +45,21 @@ fn body(detail: TemplateDetail, revisions: Option<Result<Vec<Revision>, Problem>
                 <section class="card" aria-label="Template">
                     {description.map(|text| view! { <p class="message">{text}</p> })}
                     <dl class="facts">
-                        <dt>"Name"</dt><dd><code>{name}</code></dd>
+                        <dt>"Name"</dt><dd><code>{name.clone()}</code></dd>
                         {origin.map(|origin| view! { <dt>"Catalog"</dt><dd>{origin}</dd> })}
-                        {template.as_ref().map(facts::terms)}
+                        {template.as_ref().map(template_facts::terms)}
                         <dt>"Right now"</dt>
                         <dd><AvailabilityTag availability=card.availability /><p class="muted">{why}</p></dd>
                     </dl>
                 </section>
-                {facts::users(users)}
-                {facts::unseen_by_kuberay(unseen_by_kuberay)}
+                {template_facts::users(users)}
+                {template_facts::unseen_by_kuberay(unseen_by_kuberay)}
             </div>
             <div class="stack">
                 {template.is_some().then(|| view! {
                     <section class="card"><h2>"Where it runs"</h2><NodeMapView map /></section>
                 })}
-                {revisions.map(|revisions| revisions.map_or_else(problem_panel, revisions::list))}
+                {revisions.map(|revisions| revisions.map_or_else(problem_panel, |all| revisions::list(ns, &name, all)))}
                 <details class="card"><summary><h2>"YAML"</h2></summary><pre tabindex="0">{yaml}</pre></details>
             </div>
         </div>

@@ -2,21 +2,21 @@ use berth_model::{access::Ability, template::Revision};
 use leptos::prelude::*;
 
 use crate::{
-    components::{Allowed, Button, Tag, Time, Tone, unified_diff},
-    forms::Intent,
+    components::{Call, Tag, Time, Tone, unified_diff},
+    functions::commands::settings::RestoreTemplate,
 };
 
-pub fn list(revisions: Vec<Revision>) -> AnyView {
+pub fn list(ns: &str, name: &str, revisions: Vec<Revision>) -> AnyView {
     view! {
         <section class="card" aria-label="Revisions">
             <h2>"Revisions"</h2>
-            <ul class="revisions">{revisions.into_iter().map(revision).collect_view()}</ul>
+            <ul class="revisions">{revisions.into_iter().map(|one| revision(ns, name, one)).collect_view()}</ul>
         </section>
     }
     .into_any()
 }
 
-fn revision(Revision { revision, user, at, is_current, diff }: Revision) -> AnyView {
+fn revision(ns: &str, name: &str, Revision { revision, user, at, is_current, diff }: Revision) -> AnyView {
     let author = user.map_or_else(|| "not saved through Berth".to_owned(), |user| format!("by {user},"));
     let about = view! {
         <code>{revision.clone()}</code> <span class="muted">{author} " " {at.map(|at| view! { <Time at /> })}</span>
@@ -25,6 +25,8 @@ fn revision(Revision { revision, user, at, is_current, diff }: Revision) -> AnyV
         return view! { <li class="row">{about}<span class="end"><Tag tone=Tone::Ok text="current" /></span></li> }
             .into_any();
     }
+    let restore =
+        RestoreTemplate { namespace: ns.to_owned(), name: name.to_owned(), revision: revision.clone(), plan: None };
     view! {
         <li id=format!("revision-{revision}")>
             <details>
@@ -33,16 +35,11 @@ fn revision(Revision { revision, user, at, is_current, diff }: Revision) -> AnyV
                     <span class="end toned accent when-closed">"Compare"</span>
                     <span class="end toned accent when-open">"Close"</span>
                 </summary>
-                <form class="stack" method="post">
-                    <input type="hidden" name="revision" value=revision.clone() />
+                <div class="stack">
                     <small>"What restoring it changes:"</small>
                     {diff.map(unified_diff)}
-                    <div>
-                        <Allowed to=Ability::EditTemplates>
-                            <Button intent=Intent::Restore text="Restore this revision…" />
-                        </Allowed>
-                    </div>
-                </form>
+                    {Call::of(&restore).form(Ability::EditTemplates, "Restore this revision…", "")}
+                </div>
             </details>
         </li>
     }

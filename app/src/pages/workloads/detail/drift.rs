@@ -3,7 +3,6 @@
 use berth_model::{
     access::Ability,
     forecast::Verdict,
-    problem::Problem,
     words,
     workload::{Drift, DriftRow, WorkloadName},
 };
@@ -11,29 +10,20 @@ use berth_portal::PodReader;
 use leptos::prelude::*;
 
 use crate::{
-    components::{Allowed, Button, Empty, setback, source_tag, unavailable, verdict},
-    forms::Intent,
+    components::{Call, Empty, Remedies, copy_as, source_tag, unavailable, verdict},
+    functions::commands::workloads::ReapplyWorkload,
     urls,
-    visit::{Page, Reply, Visit},
+    visit::Visit,
 };
 
-pub async fn tab(visit: &Visit, reader: &PodReader, workload: &WorkloadName, intent: Intent) -> Reply {
-    let Visit { namespace, ns, .. } = visit;
-    let mut failure = None;
-    if intent.submits() {
-        match namespace.reapply(workload, &visit.consent()).await {
-            Ok(plan) => return Ok(Page::Moved { to: urls::workload(ns, workload, ""), submitted: plan.items }),
-            Err(problem) => failure = Some(problem),
-        }
-    }
-    let content = match reader.drift(workload).await {
-        Ok(drift) => content(visit, workload, drift, failure.clone()),
+pub async fn tab(visit: &Visit, reader: &PodReader, workload: &WorkloadName) -> AnyView {
+    match reader.drift(workload).await {
+        Ok(drift) => content(visit, workload, drift),
         Err(problem) => unavailable("what changed", &problem),
-    };
-    Page::after(failure, content)
+    }
 }
 
-fn content(visit: &Visit, workload: &WorkloadName, drift: Drift, failure: Option<Problem>) -> AnyView {
+fn content(visit: &Visit, workload: &WorkloadName, drift: Drift) -> AnyView {
     let ns = &visit.ns;
     let Drift { changes, forecast, restart, pods, obstacle, manager } = drift;
     let Some(forecast) = forecast else {
@@ -48,7 +38,7 @@ fn content(visit: &Visit, workload: &WorkloadName, drift: Drift, failure: Option
         }
         .into_any();
     };
-    let is_in_review = failure.as_ref().and_then(Problem::plan).is_some();
+    let reapply = ReapplyWorkload { namespace: ns.clone(), workload: workload.clone(), plan: None };
     let offer = match obstacle {
         Some(obstacle) => view! {
             <p>{obstacle}</p><a class="button" href=urls::workload(ns, workload, "again")>"Run a copy"</a>
@@ -66,14 +56,10 @@ fn content(visit: &Visit, workload: &WorkloadName, drift: Drift, failure: Option
                     {format!("{manager} owns this workload, and can undo the change. Make it there too.")}
                 </p>
             })}
-            {(!is_in_review).then(|| view! {
-                <div class="row">
-                    <Allowed to=Ability::Scale>
-                        <Button intent=Intent::Submit text="Re-apply…" class="primary" />
-                    </Allowed>
-                    <small>"You see the exact changes before anything is written."</small>
-                </div>
-            })}
+            <div class="row">
+                {Call::of(&reapply).form(Ability::Scale, "Re-apply…", "primary")}
+                <small>"You see the exact changes before anything is written."</small>
+            </div>
         }
         .into_any(),
     };
@@ -96,14 +82,13 @@ fn content(visit: &Visit, workload: &WorkloadName, drift: Drift, failure: Option
         }
     });
     view! {
-        <form class="stack" method="post">
+        <div class="stack">
             {table}
             <h2>"With today's values"</h2>
-            {verdict(&forecast, &|_| false)}
+            {verdict(&forecast, Remedies::Copy(&|changes| urls::changed_copy(ns, workload, changes)))}
             <section class="card offer" aria-label="Re-apply"><h2>"If you re-apply it"</h2>{offer}</section>
-            {failure.map(setback)}
-            {super::as_curl(visit, workload, "reapply?existing=ask")}
-        </form>
+            {copy_as::workload_request(visit, workload, "reapply?existing=ask")}
+        </div>
     }
     .into_any()
 }

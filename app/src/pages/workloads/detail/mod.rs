@@ -5,23 +5,17 @@ mod drift;
 mod placement;
 mod pods;
 
-use axum::http::Method;
 use berth_model::workload::{WorkloadDetail, WorkloadName};
 use berth_portal::PodReader;
 use leptos::prelude::*;
 
 use super::controls;
 use crate::{
-    components::{
-        Empty, PageHeader, Time,
-        copy_as::{self, CopyAs},
-        events_panel, page_tabs, unavailable,
-    },
-    forms::Intent,
+    components::{Empty, PageHeader, SUBMARINER, Time, events_panel, page_tabs, receipt, unavailable},
+    functions::commands::webhook,
     pages::pod::logs,
-    routes::Route,
     urls,
-    visit::{Page, Reply, Visit},
+    visit::{Denials, Page, Reply, Visit},
 };
 
 /// The last two are left out for what a controller made.
@@ -38,31 +32,29 @@ const MOST_PODS_OFFERED: usize = 200;
 pub async fn page(visit: Visit, kind: String, name: String) -> Reply {
     let Visit { namespace, ns, .. } = &visit;
     let workload = WorkloadName { kind, name };
-    let posted = controls::carry_out(&visit).await?;
-    if let Some(done) = posted.as_ref().filter(|draft| draft.problem.is_none()) {
-        return Page::go(if done.intent == Intent::Delete { Route::Workloads.url(ns) } else { visit.url() });
-    }
     let reader = namespace.pod_reader().await?;
     let detail = reader.workload(&workload).await?;
+    Denials::narrow(namespace.denials_for(&workload.kind).await);
     let tab = TABS.iter().map(|(slug, _)| *slug).find(|slug| *slug == visit.query("tab")).unwrap_or_default();
-    // A form of the header's is none of the tab's.
-    let intent = if posted.is_none() { visit.intent() } else { Intent::Preview };
-    let shown = match tab {
-        "drift" | "again" if detail.owner.is_some() => Page::show(dependent(ns, &detail, tab)),
-        "drift" => drift::tab(&visit, &reader, &workload, intent).await,
-        "again" => again::tab(&visit, &reader, &workload, intent).await,
-        "placement" => Page::show(placement::tab(reader.placement(&workload).await)),
-        "events" => Page::show(events_panel(ns, reader.workload_events(&workload).await, true)),
-        "logs" => Page::show(logs_tab(&visit, &reader, &detail).await),
-        _ => Page::show(pods::tab(&visit, &reader, &detail, &posted).await),
+    let content = match tab {
+        "drift" | "again" if detail.owner.is_some() => dependent(ns, &detail, tab).into_any(),
+        "drift" => drift::tab(&visit, &reader, &workload).await,
+        "again" => match again::tab(&visit, &workload).await? {
+            Page::Shown(editor) | Page::Editor(editor) => editor,
+            moved @ Page::Moved(_) => return Ok(moved),
+        },
+        "placement" => placement::tab(reader.placement(&workload).await),
+        "events" => events_panel(ns, reader.workload_events(&workload).await, true),
+        "logs" => logs_tab(&visit, &reader, &detail).await,
+        _ => pods::tab(&visit, &reader, &detail).await,
     };
-    let Ok(Page::Shown { view: content, failure, .. }) = shown else { return shown };
-    let view = view! {
+    let webhook = if workload.kind == SUBMARINER { Some(webhook::read(&visit, ns).await) } else { None };
+    Page::show(view! {
         {header(ns, &detail, tab)}
-        {controls::setback(&visit, &posted)}
+        {receipt::view(&visit)}
         <div class="stack" id=format!("tab-{tab}")>{content}</div>
-    };
-    Page::after(posted.and_then(|draft| draft.problem).or(failure), view)
+        {webhook.filter(|_| tab.is_empty()).map(|webhook| view! { <form method="post">{webhook.submariner_offer()}</form> })}
+    })
 }
 
 fn header(ns: &str, WorkloadDetail { summary, owner, owner_is_workload, .. }: &WorkloadDetail, tab: &str) -> AnyView {
@@ -74,7 +66,7 @@ fn header(ns: &str, WorkloadDetail { summary, owner, owner_is_workload, .. }: &W
     });
     let tabs: Vec<_> = TABS.into_iter().take(if owner.is_some() { TABS.len() - 2 } else { TABS.len() }).collect();
     view! {
-        <PageHeader title=workload.name.clone() tabs=state actions=controls::delete_form(workload) />
+        <PageHeader title=workload.name.clone() tabs=state actions=controls::delete_form(ns, workload) />
         <p class="row byline">{maker} {summary.created.map(|at| view! { <span>"Created " <Time at /></span> })}</p>
         {page_tabs(tab, &tabs, |tab| urls::workload(ns, workload, tab))}
     }
@@ -112,12 +104,4 @@ async fn logs_tab(visit: &Visit, reader: &PodReader, detail: &WorkloadDetail) ->
         Ok(pod) => logs::panel(visit, reader, &pod, offered).await,
         Err(problem) => unavailable("the log", &problem),
     }
-}
-
-/// A tab's form as a request to the workload's `route` in the API.
-fn as_curl(visit: &Visit, WorkloadName { kind, name }: &WorkloadName, route: &str) -> AnyView {
-    let [ns, kind, name] = [&visit.ns, kind, name].map(|part| urls::escape(part));
-    let curl =
-        copy_as::curl_without_body(visit, Method::POST, &format!("namespaces/{ns}/workloads/{kind}/{name}/{route}"));
-    CopyAs { yaml: None, curl, cli: None }.view()
 }

@@ -1,16 +1,16 @@
 //! A workload's pod sets, its pods and their nodes.
 
-use berth_model::workload::{PodDetail, PodSetSummary, PodSummary, Standing, WorkloadDetail, WorkloadName};
+use berth_model::{
+    words,
+    workload::{PodDetail, PodSetSummary, PodSummary, Standing, WorkloadDetail, WorkloadName},
+};
 use berth_portal::PodReader;
 use itertools::Itertools;
 use leptos::prelude::*;
 
 use crate::{
-    components::{Empty, Listing, Tone, filter, phase_tag, standing_tag, why_link},
-    pages::{
-        queues,
-        workloads::controls::{self, Posted},
-    },
+    components::{Empty, Listing, Tag, Tone, filter, phase_tag, standing_tag, why_link},
+    pages::{queues, workloads::controls},
     routes::Route,
     urls,
     visit::Visit,
@@ -22,8 +22,7 @@ const FEW: usize = 10;
 pub async fn tab(
     visit: &Visit,
     reader: &PodReader,
-    WorkloadDetail { summary, queue, .. }: &WorkloadDetail,
-    posted: &Posted,
+    WorkloadDetail { summary, queue, outdated_pods, .. }: &WorkloadDetail,
 ) -> AnyView {
     let (ns, workload) = (&visit.ns, &summary.workload);
     let pods = summary.pod_sets.iter().flat_map(|set| set.pods.iter().map(move |pod| (&set.name, pod)));
@@ -41,8 +40,9 @@ pub async fn tab(
     });
     let started = items.iter().filter(|(_, pod)| pod.node.is_some()).map(|(_, pod)| pod.name.clone()).collect();
     let details = reader.pods(started).await;
-    let rows =
-        items.iter().map(|(set, pod)| row(ns, set, pod, details.iter().find(|one| one.summary.name == pod.name)));
+    let rows = items.iter().map(|(set, pod)| {
+        row(ns, set, pod, details.iter().find(|one| one.summary.name == pod.name), outdated_pods.contains(&pod.name))
+    });
     let table = (!items.is_empty()).then(|| {
         view! {
             <section class="card" aria-label="Pods">
@@ -61,6 +61,13 @@ pub async fn tab(
             </section>
         }
     });
+    let outdated = (!outdated_pods.is_empty()).then(|| {
+        let text = format!(
+            "A change has not reached {}, marked below. Each gets it only when it is made anew.",
+            words::count(outdated_pods.len(), "pod")
+        );
+        view! { <p class="banner">{text}</p> }
+    });
     let queue = queue.clone().map(|queued| {
         let is_simulated = visit.info.as_ref().is_ok_and(|cluster| cluster.simulated);
         let title = if is_simulated { "In its queue (simulated Kueue)" } else { "In its queue (Kueue)" };
@@ -69,17 +76,18 @@ pub async fn tab(
     view! {
         {summary.unreadable.clone().map(|why| view! { <p class="banner">{why}</p> })}
         {ending}
+        {outdated}
         {queue}
         <section class="card" aria-label="Pod sets">
             <div><h2>"Pod sets"</h2><small>"Each is a group of pods that are alike."</small></div>
-            {summary.pod_sets.iter().map(|set| pod_set(ns, workload, set, posted)).collect_view()}
+            {summary.pod_sets.iter().map(|set| pod_set(ns, workload, set)).collect_view()}
         </section>
         {search} {none} {table} {footer}
     }
     .into_any()
 }
 
-fn pod_set(ns: &str, workload: &WorkloadName, set: &PodSetSummary, posted: &Posted) -> AnyView {
+fn pod_set(ns: &str, workload: &WorkloadName, set: &PodSetSummary) -> AnyView {
     let PodSetSummary { name, template, standing, running, wanted, .. } = set;
     let template = template.clone().zip(*standing).map(|(template, standing)| {
         let (href, drift) = (Route::Template { name: &template }.url(ns), urls::workload(ns, workload, "drift"));
@@ -91,13 +99,13 @@ fn pod_set(ns: &str, workload: &WorkloadName, set: &PodSetSummary, posted: &Post
         <div class="workload-set" role="group" aria-label=name.clone()>
             <div><h3>{name.clone()}</h3><small>{format!("{running} of {wanted} running")}</small></div>
             <p class="row">{template}</p>
-            {controls::scale_form(workload, set, posted)}
+            {controls::scale_form(ns, workload, set)}
         </div>
     }
     .into_any()
 }
 
-fn row(ns: &str, set: &str, pod: &PodSummary, detail: Option<&PodDetail>) -> AnyView {
+fn row(ns: &str, set: &str, pod: &PodSummary, detail: Option<&PodDetail>, is_outdated: bool) -> AnyView {
     let trouble = detail
         .and_then(PodDetail::trouble)
         .map(|words| view! { " " <span class=Tone::Bad.on("toned message")>{words}</span> });
@@ -106,7 +114,7 @@ fn row(ns: &str, set: &str, pod: &PodSummary, detail: Option<&PodDetail>) -> Any
             <td><a class="target" href=Route::Pod { name: &pod.name }.url(ns)>{pod.name.clone()}</a></td>
             <td data-label="Pod set">{set.to_owned()}</td>
             <td data-label="Node">{pod.node.clone().unwrap_or_else(|| "none yet".to_owned())}</td>
-            <td>{phase_tag(pod.phase)} {trouble} {why_link(ns, pod)}</td>
+            <td>{phase_tag(pod.phase)} {trouble} {is_outdated.then(|| view! { " " <Tag tone=Tone::Wait text="old values" /> })} {why_link(ns, pod)}</td>
         </tr>
     }
     .into_any()

@@ -47,7 +47,7 @@ impl<'a> Group<'a> {
     pub fn name(&self) -> &'a str {
         match (self.key, self.value) {
             (None, _) => "all nodes",
-            (_, None) => "no such label",
+            (_, None) => "other nodes",
             (_, Some("")) => "empty value",
             (_, Some(value)) => value,
         }

@@ -17,12 +17,13 @@ use berth_model::{
     access::{Ability, Denial},
     problem::Problem,
 };
-use futures::future::try_join_all;
+use berth_workloads::kinds;
+use futures::future::{join_all, try_join_all};
 use moka::future::Cache;
 
 pub(crate) use self::namespace_set::NamespaceSet;
 use self::rights::Need;
-use crate::{ClusterHandle, Scope};
+use crate::{ClusterHandle, NamespaceHandle, Scope};
 
 /// How long a right, or a token, can outlive its withdrawal.
 const REMEMBERED_FOR: Duration = Duration::from_secs(10);
@@ -31,7 +32,7 @@ const MOST_REMEMBERED: u64 = 50_000;
 /// The API server's recent answers.
 pub(super) struct Answers {
     abilities: Cache<(IdentityKey, Ability, Scope<String>), bool>,
-    listings: Cache<(IdentityKey, Resource, Scope<String>), bool>,
+    on_kinds: Cache<(IdentityKey, &'static str, Resource, Scope<String>), bool>,
     tokens: Cache<IdentityKey, Identity>,
     /// Watched from the moment that someone's namespaces are first looked for.
     bindings: OnceLock<Bindings>,
@@ -41,7 +42,7 @@ impl Default for Answers {
     fn default() -> Self {
         Self {
             abilities: Cache::builder().max_capacity(MOST_REMEMBERED).time_to_live(REMEMBERED_FOR).build(),
-            listings: Cache::builder().max_capacity(MOST_REMEMBERED).time_to_live(REMEMBERED_FOR).build(),
+            on_kinds: Cache::builder().max_capacity(MOST_REMEMBERED).time_to_live(REMEMBERED_FOR).build(),
             tokens: Cache::builder().max_capacity(MOST_REMEMBERED).time_to_live(REMEMBERED_FOR).build(),
             bindings: OnceLock::new(),
         }
@@ -72,24 +73,29 @@ impl ClusterHandle {
             .map_err(Arc::unwrap_or_clone)
     }
 
-    pub(crate) async fn require_listing(&self, resource: &Resource, scope: Scope<&str>) -> Result<(), Problem> {
+    pub(crate) async fn require_verb(
+        &self,
+        verb: &'static str,
+        resource: &Resource,
+        scope: Scope<&str>,
+    ) -> Result<(), Problem> {
         let identity = self.identity()?;
         if identity.is_local() {
             return Ok(());
         }
         let (key, right) =
-            ((identity.key(), resource.clone(), scope.into_owned()), rights::on("list", resource, scope));
-        let answer = self.portal().answers.listings.try_get_with(key, Box::pin(self.api().may(right))).await;
+            ((identity.key(), verb, resource.clone(), scope.into_owned()), rights::on(verb, resource, scope));
+        let answer = self.portal().answers.on_kinds.try_get_with(key, Box::pin(self.api().may(right))).await;
         answer
             .map_err(Arc::unwrap_or_clone)?
             .then_some(())
             .ok_or_else(|| Problem::Forbidden(format!("You may not {right}.")))
     }
 
-    /// The controls that a page should switch off.
+    /// The links that a page should leave out, and the controls that it should switch off.
     pub(super) async fn denials(&self, scope: Scope<&str>) -> Result<Vec<Denial>, Problem> {
-        let answers = try_join_all(Ability::WRITES.map(|ability| self.can(ability, scope))).await?;
-        let denied = Ability::WRITES.into_iter().zip(answers).filter(|(_, can)| !can);
+        let answers = try_join_all(Ability::ALL.map(|ability| self.can(ability, scope))).await?;
+        let denied = Ability::ALL.into_iter().zip(answers).filter(|(_, can)| !can);
         Ok(denied.map(|(ability, _)| Denial { ability, reason: rights::denial(ability, scope) }).collect())
     }
 
@@ -102,5 +108,18 @@ impl ClusterHandle {
             }
         }
         Ok(!decisive)
+    }
+}
+
+impl NamespaceHandle {
+    /// What the caller may not do with workloads of one kind, though they may with others.
+    pub async fn denials_for(&self, kind: &str) -> Vec<Denial> {
+        let Some(kind) = kinds::named(kind) else { return Vec::new() };
+        let ask = async |(ability, verb)| match self.cluster.require_verb(verb, &kind.resource, self.scope()).await {
+            Err(Problem::Forbidden(reason)) => Some(Denial { ability, reason }),
+            _ => None,
+        };
+        let verbs = [(Ability::Launch, "create"), (Ability::Scale, "patch"), (Ability::DeleteWorkloads, "delete")];
+        join_all(verbs.map(ask)).await.into_iter().flatten().collect()
     }
 }

@@ -32,6 +32,12 @@ impl NamespaceSet {
 }
 
 impl NamespaceHandle {
+    /// The snapshot, with all the namespaces whose pods the caller may read.
+    pub(crate) async fn readable_pods(&self) -> Result<(Arc<Snapshot>, NamespaceSet), Problem> {
+        let readable = self.wherever(Ability::ReadPods).await?;
+        Ok((self.cluster.portal().feed.snapshot().await?, readable))
+    }
+
     /// Where the caller has an ability. This namespace is always asked about.
     pub(crate) async fn wherever(&self, ability: Ability) -> Result<NamespaceSet, Problem> {
         self.cluster.wherever(ability, Some(self.name.clone())).await

@@ -9,4 +9,7 @@ mod recording;
 mod retention;
 
 pub use self::reading::HistoryReader;
-pub(crate) use self::recording::{Evidence, Target};
+pub(crate) use self::{
+    reading::is_creation_of,
+    recording::{Evidence, Target},
+};

@@ -5,12 +5,17 @@ use berth_model::{
     access::Ability,
     history::{Entry, FilterForm, Page, Restorable},
     problem::Problem,
+    workload::WorkloadName,
 };
-use berth_store::HistoryId;
+use berth_store::{Creation, HistoryId};
 use berth_workloads::kinds;
+use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
 use crate::{ClusterHandle, NamespaceHandle, Portal, Scope, internal};
+
+/// An entry is made just before its write, and by another clock than the object's.
+const CLOCK_SLACK: SignedDuration = SignedDuration::from_mins(1);
 
 /// A caller who may read one history.
 pub struct HistoryReader {
@@ -18,7 +23,17 @@ pub struct HistoryReader {
     scope: Scope<String>,
 }
 
+/// Whether an entry of this time can be the making of an object, and not of an earlier one of its name.
+pub(crate) fn is_creation_of(at: Timestamp, created: Option<Timestamp>) -> bool {
+    created.is_none_or(|created| created.duration_since(at) < CLOCK_SLACK)
+}
+
 impl ClusterHandle {
+    /// What the caller has made themselves, the newest first.
+    pub(crate) async fn own_creations(&self) -> Result<Vec<Creation>, Problem> {
+        self.portal().store.creations_by(self.identity()?.user()).await.map_err(unreadable)
+    }
+
     pub async fn history_reader(&self, scope: Scope<&str>) -> Result<HistoryReader, Problem> {
         self.require(if scope == Scope::Cluster { Ability::ReadRules } else { Ability::ReadHistory }, scope).await?;
         Ok(HistoryReader { cluster: self.clone(), scope: scope.into_owned() })
@@ -54,6 +69,20 @@ impl HistoryReader {
             history => portal.store.entry(&history, id).await.map_err(unreadable)?,
         };
         entry.ok_or_else(|| Problem::NotFound(format!("Entry {id} of this history")))
+    }
+
+    /// Who made the workload that was `created` then.
+    pub(crate) async fn creator(
+        &self,
+        workload: &WorkloadName,
+        created: Option<Timestamp>,
+    ) -> Result<Option<String>, Problem> {
+        let portal = self.cluster.portal();
+        let creation = match portal.history_id(self.scope.as_deref()).await? {
+            HistoryId::Name(_) => None,
+            history => portal.store.creation(&history, &workload.kind, &workload.name).await.map_err(unreadable)?,
+        };
+        Ok(creation.filter(|creation| is_creation_of(creation.at, created)).map(|creation| creation.user))
     }
 
     /// The latest writes to an object that succeeded, the newest first.

@@ -1,0 +1,31 @@
+//! Why what a page shows may be out of date.
+
+use berth_model::{cluster::ClusterInfo, problem::Problem};
+use leptos::prelude::*;
+
+use crate::urls;
+
+pub fn staleness(info: &Result<ClusterInfo, Problem>) -> Option<AnyView> {
+    info.as_ref().map_or_else(|problem| Some(banner(problem)), |cluster| cluster.stale.clone().map(outdated))
+}
+
+/// For a page that stays on screen although it cannot be renewed.
+pub fn banner(problem: &Problem) -> AnyView {
+    if let Problem::SignedOut(_) = problem { signed_out() } else { outdated(problem.to_string()) }
+}
+
+fn outdated(why: String) -> AnyView {
+    view! { <p class="banner"><b>"What you see may be out of date. "</b>{why}</p> }.into_any()
+}
+
+/// For a page that outlasted its login. A new tab leaves what was typed here as it is.
+fn signed_out() -> AnyView {
+    view! {
+        <p class="banner">
+            <b>"You are signed out. "</b>
+            <a href=urls::home() target="_blank" rel="external noopener">"Sign in again in a new tab"</a>
+            ", then carry on here."
+        </p>
+    }
+    .into_any()
+}

@@ -1,0 +1,33 @@
+//! The inputs that a Job and a Ray job share.
+
+use berth_model::launch::RuntimeForm;
+use leptos::prelude::*;
+
+use crate::{
+    controls::{Card, Field, Fields, TextField, add_button, field, pair_rows},
+    forms::List,
+};
+
+/// The id of the list of the namespace's queues.
+pub const QUEUES: &str = "queues";
+
+pub fn fields(form: Field<RuntimeForm>) -> AnyView {
+    view! {
+        <Card label="Environment" about="Variables that the pods get.">
+            {pair_rows(field!(form.env), List::Env, "variable", ["Variable", "Value"])}
+            {add_button(List::Env, "Add variable")}
+        </Card>
+        <Card label="Storage" about="Volumes to mount.">
+            <TextField field=field!(form.shared_memory) label="Shared memory" placeholder="GiB at /dev/shm, like 2" />
+            {pair_rows(field!(form.claims), List::Claims, "volume claim", ["Claim", "Mount path"])}
+            {add_button(List::Claims, "Add volume claim")}
+        </Card>
+        <Card label="Account and queue">
+            <Fields>
+                <TextField field=field!(form.service_account) label="Service account" placeholder="default" />
+                <TextField field=field!(form.queue) label="Kueue queue" placeholder="None" offers=QUEUES />
+            </Fields>
+        </Card>
+    }
+    .into_any()
+}
