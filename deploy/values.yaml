@@ -65,6 +65,9 @@ database:
     storageClassName: ""
     existingClaim: ""
 
+# The kinds that you have declared with a WorkloadKind, as simulations.example.com. The roles and the webhook cover them.
+declaredKinds: []
+
 webhook:
   enabled: false
   failurePolicy: Ignore

@@ -17,6 +17,7 @@
   - v1
   resources:
   - pods
+  - replicationcontrollers
   operations:
   - CREATE
   - UPDATE
@@ -56,6 +57,36 @@
   - UPDATE
   scope: Namespaced
 - apiGroups:
+  - trainer.kubeflow.org
+  apiVersions:
+  - v1alpha1
+  resources:
+  - trainjobs
+  operations:
+  - CREATE
+  - UPDATE
+  scope: Namespaced
+- apiGroups:
+  - sparkoperator.k8s.io
+  apiVersions:
+  - v1beta2
+  resources:
+  - sparkapplications
+  operations:
+  - CREATE
+  - UPDATE
+  scope: Namespaced
+- apiGroups:
+  - serving.kserve.io
+  apiVersions:
+  - v1beta1
+  resources:
+  - inferenceservices
+  operations:
+  - CREATE
+  - UPDATE
+  scope: Namespaced
+- apiGroups:
   - workspace.devfile.io
   apiVersions:
   - v1alpha2
@@ -71,6 +102,52 @@
   - v1alpha1
   resources:
   - submariners
+  operations:
+  - CREATE
+  - UPDATE
+  scope: Namespaced
+- apiGroups:
+  - kubeflow.org
+  apiVersions:
+  - v1
+  resources:
+  - jaxjobs
+  - pytorchjobs
+  - tfjobs
+  - xgboostjobs
+  - paddlejobs
+  - mpijobs
+  - notebooks
+  operations:
+  - CREATE
+  - UPDATE
+  scope: Namespaced
+- apiGroups:
+  - kubeflow.org
+  apiVersions:
+  - v2beta1
+  resources:
+  - mpijobs
+  operations:
+  - CREATE
+  - UPDATE
+  scope: Namespaced
+- apiGroups:
+  - leaderworkerset.x-k8s.io
+  apiVersions:
+  - v1
+  resources:
+  - leaderworkersets
+  operations:
+  - CREATE
+  - UPDATE
+  scope: Namespaced
+- apiGroups:
+  - batch.volcano.sh
+  apiVersions:
+  - v1alpha1
+  resources:
+  - jobs
   operations:
   - CREATE
   - UPDATE

@@ -16,7 +16,7 @@ rules:
     verbs: [list, watch]
   # Generated from the kinds of workloads:
   - apiGroups: [""]
-    resources: [pods]
+    resources: [pods, replicationcontrollers]
     verbs: [list, watch]
   - apiGroups: ["apps"]
     resources: [deployments, replicasets, statefulsets, daemonsets]
@@ -24,19 +24,37 @@ rules:
   - apiGroups: ["batch"]
     resources: [jobs, cronjobs]
     verbs: [list, watch]
+  - apiGroups: ["batch.volcano.sh"]
+    resources: [jobs]
+    verbs: [list, watch]
   - apiGroups: ["jobset.x-k8s.io"]
     resources: [jobsets]
     verbs: [list, watch]
+  - apiGroups: ["kubeflow.org"]
+    resources: [jaxjobs, pytorchjobs, tfjobs, xgboostjobs, paddlejobs, mpijobs, notebooks]
+    verbs: [list, watch]
+  - apiGroups: ["leaderworkerset.x-k8s.io"]
+    resources: [leaderworkersets]
+    verbs: [list, watch]
   - apiGroups: ["ray.io"]
     resources: [rayclusters, rayjobs, rayservices]
+    verbs: [list, watch]
+  - apiGroups: ["serving.kserve.io"]
+    resources: [inferenceservices]
+    verbs: [list, watch]
+  - apiGroups: ["sparkoperator.k8s.io"]
+    resources: [sparkapplications]
+    verbs: [list, watch]
+  - apiGroups: ["trainer.kubeflow.org"]
+    resources: [trainjobs]
     verbs: [list, watch]
   - apiGroups: ["workspace.devfile.io"]
     resources: [devworkspaces]
     verbs: [list, watch]
   # End of what is generated.
   - {apiGroups: [karpenter.sh], resources: [nodepools], verbs: [list, watch]}
-  - {apiGroups: [berth.dev], resources: [placementrules, declaredpools], verbs: [list, watch]}
-  - {apiGroups: [berth.dev], resources: [placementrules/status], verbs: [update]}
+  - {apiGroups: [berth.dev], resources: [placementrules, declaredpools, workloadkinds], verbs: [list, watch]}
+  - {apiGroups: [berth.dev], resources: [placementrules/status, workloadkinds/status], verbs: [update]}
   - apiGroups: [kueue.x-k8s.io]
     resources: [localqueues, clusterqueues, cohorts, resourceflavors, admissionchecks, workloads]
     verbs: [list, watch]
@@ -44,8 +62,15 @@ rules:
   - {apiGroups: [admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations], resourceNames: [berth], verbs: [get]}
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
-    resourceNames: [placementrules.berth.dev, declaredpools.berth.dev]
+    resourceNames: [placementrules.berth.dev, declaredpools.berth.dev, workloadkinds.berth.dev]
     verbs: [get]
+  - {apiGroups: [trainer.kubeflow.org], resources: [clustertrainingruntimes, trainingruntimes], verbs: [list, watch]}
+  - {apiGroups: [serving.kserve.io], resources: [clusterservingruntimes, servingruntimes], verbs: [list, watch]}
+  # It tells which field of a TrainJob takes placement.
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [trainjobs.trainer.kubeflow.org]
+    verbs: [list, watch]
   - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
   - {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings], verbs: [list, watch]}
   - {apiGroups: [authentication.k8s.io], resources: [tokenreviews], verbs: [create]}

@@ -43,3 +43,14 @@ labels: {{- include "berth.labels" (first .) | nindent 2 }}
 {{ eq .mode "oidc" | ternary .oidc.groupsClaim .proxy.groupsHeader | default "" }}
 {{- end }}
 {{- end }}
+
+{{- /* Adds these verbs on each declared kind to a role. */}}
+{{- define "berth.grantDeclared" }}
+{{- $role := index . 1 }}
+{{- with $verbs := index . 2 }}
+{{- range (first $).Values.declaredKinds }}
+  {{- $name := splitn "." 2 . }}
+  {{- $_ := set $role "rules" (append $role.rules (dict "apiGroups" (list $name._1) "resources" (list $name._0) "verbs" $verbs)) }}
+{{- end }}
+{{- end }}
+{{- end }}

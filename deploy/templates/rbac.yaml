@@ -3,12 +3,15 @@
 {{- if include "berth.postgres" . }}
   {{- $bound = append $bound "berth-leader" }}
 {{- end }}
+{{- $all := list "get" "list" "create" "update" "patch" "delete" }}
+{{- $verbs := dict "berth-server" (list "list" "watch") "berth-viewer" (list "get" "list") "berth-user" $all "berth-admin" $all }}
 apiVersion: v1
 kind: ServiceAccount
 metadata: {{- include "berth.metadata" (list . "berth") | nindent 2 }}
 
 {{- range $text := .Files.Get "rbac/people.yaml" | splitList "\n---\n" }}
 {{- $role := fromYaml $text }}
+{{- include "berth.grantDeclared" (list $ $role (get $verbs $role.metadata.name)) }}
 {{- $_ := set $role.metadata "labels" (include "berth.labels" $ | fromYaml) }}
 ---
 {{ toYaml $role }}
@@ -16,6 +19,7 @@ metadata: {{- include "berth.metadata" (list . "berth") | nindent 2 }}
 
 {{- range $text := .Files.Get "rbac/server.yaml" | splitList "\n---\n" }}
 {{- $role := fromYaml $text }}
+{{- include "berth.grantDeclared" (list $ $role (get $verbs $role.metadata.name)) }}
 {{- if has $role.metadata.name $bound }}
 {{- $_ := set $role.metadata "labels" (include "berth.labels" $ | fromYaml) }}
 {{- if eq $role.kind "Role" }}

@@ -89,5 +89,9 @@ webhooks:
       - name: concerns-pods
         expression: "request.operation == 'CREATE' || request.kind.kind == 'DaemonSet' || object.?spec != oldObject.?spec"
     rules: {{- $.Files.Get "webhook-rules.yaml" | fromYamlArray | toYaml | nindent 6 }}
+      {{- range $.Values.declaredKinds }}
+      {{- $name := splitn "." 2 . }}
+      - {apiGroups: [{{ $name._1 }}], apiVersions: ["*"], resources: [{{ $name._0 }}], operations: [CREATE, UPDATE], scope: Namespaced}
+      {{- end }}
   {{- end }}
 {{- end }}

@@ -113,6 +113,7 @@ async fn install(sandbox: &Sandbox, url: &str) -> Result<String> {
         fails_closed: false,
         timeout_seconds: DEFAULT_TIMEOUT_SECONDS,
         own_namespace: DEFAULT_OWN_NAMESPACE.to_owned(),
+        declared: Vec::new(),
     };
     let manifest = configuration.manifest();
     sandbox.install_webhook(&manifest).await?;

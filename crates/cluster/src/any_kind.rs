@@ -23,7 +23,7 @@ use crate::{
 
 /// How the API server words its refusals to change a field.
 const IMMUTABLE: [&str; 4] =
-    ["immutable", "pod updates may not", "may not add or remove", "updates to statefulset spec"];
+    ["immutable", "updates may not change", "may not add or remove", "updates to statefulset spec"];
 /// Beyond the grace period of a pod.
 const DELETION_PATIENCE: Duration = Duration::from_secs(60);
 const LONGEST_GRACE_SECONDS: u64 = 3_600;

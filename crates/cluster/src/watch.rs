@@ -50,8 +50,12 @@ pub(crate) fn watch_forever(api: Api, resource: &Resource, only: Option<Only>) -
     };
     stream::unfold((api, open, watch), move |(api, open, mut watch)| async move {
         if watch.has_failed {
-            sleep(watch.pause).await;
-            (watch.events, watch.pause) = (open(&api, &watch.resource), LONGEST_PAUSE.min(watch.pause * 2));
+            watch.rest().await;
+            // Only discovery is asked about a kind that the cluster lacks.
+            while watch.is_absent && watch.resource.is_custom() && api.served(&watch.wanted).await.is_err() {
+                watch.rest().await;
+            }
+            watch.events = open(&api, &watch.resource);
         }
         let patience = if watch.is_listing { PAGE_PATIENCE } else { Duration::MAX };
         let mut event = match timeout(patience, watch.events.next()).await {
@@ -95,6 +99,13 @@ struct Watch {
     is_listing: bool,
     /// Whether the cluster lacked the kind when it last said.
     is_absent: bool,
+}
+
+impl Watch {
+    async fn rest(&mut self) {
+        sleep(self.pause).await;
+        self.pause = LONGEST_PAUSE.min(self.pause * 2);
+    }
 }
 
 fn explain_watch(error: &watcher::Error, resource: &Resource) -> Problem {

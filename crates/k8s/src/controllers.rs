@@ -20,6 +20,14 @@ api_structs! {
         pub metadata: Meta,
     }
 
+    pub struct StatefulSet {
+        pub metadata: Meta,
+    }
+
+    pub struct JobSet {
+        pub metadata: Meta,
+    }
+
     pub struct Service {
         pub metadata: Meta,
         pub spec: ServiceSpec,

@@ -10,6 +10,8 @@ mod affinity;
 mod autoscaling;
 mod container_status;
 mod controllers;
+mod expression;
+pub mod kserve;
 pub mod kueue;
 mod meta;
 mod node;
@@ -24,6 +26,8 @@ mod rule;
 mod scheduler;
 mod selector;
 mod storage;
+pub mod trainer;
+pub mod workload_kind;
 
 use berth_model::problem::Problem;
 use serde::de::DeserializeOwned;
@@ -33,7 +37,8 @@ pub use self::{
     affinity::{Affinity, Inclusion, OS_LABEL, OS_LABELS, PodTerm, SpreadConstraint},
     autoscaling::{AutoscalerStatus, DaemonSet, DeclaredPool, NodeGroup, NodePool, PoolRequirement},
     container_status::ContainerStatus,
-    controllers::{Deployment, Job, PodDisruptionBudget, ReplicaSet, Service},
+    controllers::{Deployment, Job, JobSet, PodDisruptionBudget, ReplicaSet, Service, StatefulSet},
+    expression::{Expression, Scope},
     meta::{Meta, Owner},
     node::{Image, Node},
     object::{Catalog, ConfigMap, Kind, Malformed, Namespace, Need, Object, Stored},
@@ -43,7 +48,7 @@ pub use self::{
     },
     ray::RayCluster,
     recipe::Recipe,
-    resource::{Only, Resource, is_custom_group},
+    resource::{Only, Resource, is_custom_group, kind_of, qualified},
     rule::PlacementRule,
     scheduler::{KubeSchedulerConfiguration, PluginArgs, Profile, ShapePoint, Strategy, Weighted},
     selector::{LabelSelector, NodeSelector, NodeTerm, Relation, Requirement},
@@ -51,6 +56,7 @@ pub use self::{
         CSIDriver, CSINode, CSIStorageCapacity, ClaimName, ClaimSpec, Disk, Ephemeral, PersistentVolume,
         PersistentVolumeClaim, StorageClass, Volume, VolumeAttachment,
     },
+    workload_kind::WorkloadKind,
 };
 
 /// A value that is not what its field needs.

@@ -2,7 +2,7 @@ use berth_model::StringMap;
 use jiff::Timestamp;
 use serde::{Deserialize, Deserializer};
 
-use crate::api_structs;
+use crate::{api_structs, qualified};
 
 /// Other annotations are dropped: some hold a whole manifest, with its environment values.
 const ANNOTATION_PREFIXES: [&str; 8] = [
@@ -32,11 +32,27 @@ api_structs! {
     }
 
     #[derive(Hash)]
+    #[serde(from = "Reference")]
     pub struct Owner {
+        /// It is [`qualified`].
         pub kind: String,
         pub name: String,
         pub uid: String,
         pub controller: bool,
+    }
+
+    struct Reference {
+        api_version: String,
+        kind: String,
+        name: String,
+        uid: String,
+        controller: bool,
+    }
+}
+
+impl From<Reference> for Owner {
+    fn from(Reference { api_version, kind, name, uid, controller }: Reference) -> Self {
+        Self { kind: qualified(&kind, &api_version).into_owned(), name, uid, controller }
     }
 }
 

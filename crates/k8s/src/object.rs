@@ -6,11 +6,13 @@ use serde_json::Value;
 
 use crate::{
     AutoscalerStatus, BadField, CSIDriver, CSINode, CSIStorageCapacity, ClusterFacts, DaemonSet, DeclaredPool,
-    Deployment, Job, KubeSchedulerConfiguration, LimitRange, Meta, Node, NodePool, Only, PersistentVolume,
+    Deployment, Job, JobSet, KubeSchedulerConfiguration, LimitRange, Meta, Node, NodePool, Only, PersistentVolume,
     PersistentVolumeClaim, PlacementRule, Pod, PodDisruptionBudget, PriorityClass, RayCluster, ReplicaSet, Resource,
-    ResourceQuota, RuntimeClass, Service, StorageClass, VolumeAttachment, api_structs,
+    ResourceQuota, RuntimeClass, Service, StatefulSet, StorageClass, VolumeAttachment, WorkloadKind, api_structs,
+    kserve::{ClusterServingRuntime, KnativeFeatures, ServingConfig, ServingRuntime},
     kueue::{AdmissionCheck, ClusterQueue, Cohort, LocalQueue, ResourceFlavor, Workload},
     read,
+    trainer::{ClusterTrainingRuntime, TrainJobDefinition, TrainingRuntime},
 };
 
 api_structs! {
@@ -54,6 +56,8 @@ pub enum Need {
     Sometimes,
     /// It bears only on forecasts that today's nodes do not settle.
     Pools,
+    /// It bears only on the workloads of one kind.
+    OneKind,
     /// It tells which pods belong together, and so bears on where they land but not on whether.
     Detail,
 }
@@ -161,9 +165,19 @@ kinds! {
     DeclaredPool in "berth.dev/v1alpha1" as "declaredpools": Cluster, Pools;
     DaemonSet in "apps/v1" as "daemonsets": Namespaced, Pools;
     AutoscalerStatus in "v1" as "configmaps" of "ConfigMap": Namespaced, Pools;
+    WorkloadKind in "berth.dev/v1alpha1" as "workloadkinds": Cluster, OneKind;
+    ClusterTrainingRuntime in "trainer.kubeflow.org/v1alpha1" as "clustertrainingruntimes": Cluster, OneKind;
+    TrainingRuntime in "trainer.kubeflow.org/v1alpha1" as "trainingruntimes": Namespaced, OneKind;
+    TrainJobDefinition in "apiextensions.k8s.io/v1" as "customresourcedefinitions" of "CustomResourceDefinition": Cluster, OneKind;
+    ClusterServingRuntime in "serving.kserve.io/v1alpha1" as "clusterservingruntimes": Cluster, OneKind;
+    ServingRuntime in "serving.kserve.io/v1alpha1" as "servingruntimes": Namespaced, OneKind;
+    ServingConfig in "v1" as "configmaps" of "ConfigMap": Namespaced, OneKind;
+    KnativeFeatures in "v1" as "configmaps" of "ConfigMap": Namespaced, OneKind;
     Deployment in "apps/v1" as "deployments": Namespaced, Detail;
     ReplicaSet in "apps/v1" as "replicasets": Namespaced, Detail;
     Job in "batch/v1" as "jobs": Namespaced, Detail;
+    StatefulSet in "apps/v1" as "statefulsets": Namespaced, Detail;
+    JobSet in "jobset.x-k8s.io/v1alpha2" as "jobsets": Namespaced, Detail;
     Service in "v1" as "services": Namespaced, Detail;
     PodDisruptionBudget in "policy/v1" as "poddisruptionbudgets": Namespaced, Detail;
     KubeSchedulerConfiguration in "kubescheduler.config.k8s.io/v1" as "configurations": Cluster, Sometimes;
@@ -198,6 +212,9 @@ impl Kind {
         match self {
             Self::ConfigMap => Some(Only::Labelled(Self::TEMPLATE_LABEL)),
             Self::AutoscalerStatus => Some(Only::Named("cluster-autoscaler-status")),
+            Self::TrainJobDefinition => Some(Only::Named(TrainJobDefinition::NAME)),
+            Self::ServingConfig => Some(Only::Named(ServingConfig::NAME)),
+            Self::KnativeFeatures => Some(Only::Named(KnativeFeatures::NAME)),
             _ => None,
         }
     }

@@ -117,7 +117,9 @@ impl Pod {
 
     /// Whether it belongs to its node, as a DaemonSet's pod or a static pod does.
     pub fn is_daemon(&self) -> bool {
-        self.metadata.controller().is_some_and(|owner| matches!(owner.kind.as_str(), "DaemonSet" | "Node"))
+        self.metadata
+            .controller()
+            .is_some_and(|owner| matches!(owner.kind.split('.').next(), Some("DaemonSet" | "Node")))
     }
 }
 

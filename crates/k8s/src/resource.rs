@@ -31,8 +31,12 @@ impl Resource {
 
     /// The version to use on a cluster that does not serve this one.
     pub fn older(&self) -> Option<Self> {
-        let older = || Self { api_version: "kueue.x-k8s.io/v1beta1".into(), ..self.clone() };
-        (self.api_version == "kueue.x-k8s.io/v1beta2").then(older)
+        let api_version = match (&*self.api_version, &*self.kind) {
+            ("kueue.x-k8s.io/v1beta2", _) => "kueue.x-k8s.io/v1beta1",
+            ("kubeflow.org/v2beta1", "MPIJob") => "kubeflow.org/v1",
+            _ => return None,
+        };
+        Some(Self { api_version: api_version.into(), ..self.clone() })
     }
 
     /// Whether a cluster has it only once its definition is installed.
@@ -49,7 +53,43 @@ impl Resource {
 
 /// Whether a cluster serves the group only once a definition in it is installed.
 pub fn is_custom_group(group: &str) -> bool {
-    group.contains('.') && !group.ends_with(".k8s.io")
+    // Others end in `.k8s.io` too, such as Spark's.
+    const OWN: [&str; 19] = [
+        "admissionregistration",
+        "apiextensions",
+        "apiregistration",
+        "authentication",
+        "authorization",
+        "certificates",
+        "coordination",
+        "discovery",
+        "events",
+        "flowcontrol.apiserver",
+        "internal.apiserver",
+        "kubescheduler.config",
+        "networking",
+        "node",
+        "rbac.authorization",
+        "resource",
+        "scheduling",
+        "storage",
+        "storagemigration",
+    ];
+    group.contains('.') && group.strip_suffix(".k8s.io").is_none_or(|name| !OWN.contains(&name))
+}
+
+/// What Berth calls a kind. One that shares its name with a workload of Kubernetes' own has its group after it, as
+/// `kubectl` writes it: `Job.batch.volcano.sh`.
+pub fn qualified<'a>(kind: &'a str, api_version: &str) -> Cow<'a, str> {
+    let is_taken =
+        matches!(kind, "Pod" | "Job" | "CronJob" | "Deployment" | "ReplicaSet" | "StatefulSet" | "DaemonSet");
+    let group = group_of(api_version);
+    if is_taken && is_custom_group(group) { format!("{kind}.{group}").into() } else { kind.into() }
+}
+
+/// The [`qualified`] kind of an object, or of a reference to one.
+pub fn kind_of(object: &Value) -> Cow<'_, str> {
+    qualified(object["kind"].as_str().unwrap_or_default(), object["apiVersion"].as_str().unwrap_or_default())
 }
 
 fn group_of(api_version: &str) -> &str {

@@ -57,7 +57,7 @@ impl Cluster {
 
 impl Workload for Cluster {
     fn resource() -> &'static Resource {
-        &ray::RAY_CLUSTER.resource
+        ray::RAY_CLUSTER.resource()
     }
 
     fn manifest(&self, namespace: &str, now: Timestamp) -> Result<Value, FieldErrors> {

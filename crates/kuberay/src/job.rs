@@ -80,7 +80,7 @@ messages! {
 
 impl Workload for Job {
     fn resource() -> &'static Resource {
-        &ray::RAY_JOB.resource
+        ray::RAY_JOB.resource()
     }
 
     fn manifest(&self, namespace: &str, _: Timestamp) -> Result<Value, FieldErrors> {

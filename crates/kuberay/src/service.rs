@@ -107,7 +107,7 @@ impl Service {
 
 impl Workload for Service {
     fn resource() -> &'static Resource {
-        &ray::RAY_SERVICE.resource
+        ray::RAY_SERVICE.resource()
     }
 
     fn manifest(&self, namespace: &str, now: Timestamp) -> Result<Value, FieldErrors> {

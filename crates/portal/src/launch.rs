@@ -24,7 +24,7 @@ impl Member {
             .render(&text, &options, Snapshot::clone(&snapshot))
             .await
             .map_err(|problem| as_seen_on(form.kind(), problem))?;
-        let resources: Vec<_> = batch.workloads().map(|rendered| &rendered.kind.resource).collect();
+        let resources: Vec<_> = batch.workloads().map(|rendered| rendered.kind.resource().clone()).collect();
         let preview = self
             .cluster
             .forecasting(
@@ -33,14 +33,15 @@ impl Member {
             )
             .await?;
         for resource in resources {
-            self.cluster.check_installed(resource).await?;
+            self.cluster.check_installed(&resource).await?;
         }
         Ok(preview)
     }
 
     /// The form with a suggestion's changes made.
     pub async fn amend_launch(&self, form: LaunchForm, amendment: Amendment) -> Result<LaunchForm, Problem> {
-        compute(move || amend::form(form, &amendment)).await
+        let snapshot = self.snapshot().await?;
+        compute(move || amend::form(form, &amendment, &snapshot)).await
     }
 }
 

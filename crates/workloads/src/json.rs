@@ -42,7 +42,7 @@ fn reach<'a>(root: &'a mut Value, pointer: &str, blank: Value) -> Option<&'a mut
         }
         here = match here {
             Value::Array(items) => items.get_mut(step.parse::<usize>().ok()?)?,
-            other => other.as_object_mut()?.entry(step).or_insert(Value::Null),
+            other => other.as_object_mut()?.entry(step.replace("~1", "/").replace("~0", "~")).or_insert(Value::Null),
         };
     }
     if here.is_null() {

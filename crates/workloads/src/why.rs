@@ -40,11 +40,11 @@ pub fn pod_of(namespace: &str, kind: &str, name: &str, snapshot: &Snapshot) -> R
     let typed = kind.split('.').next().unwrap_or_default();
     let mut controllers = snapshot.pods.within(namespace).filter_map(|(_, pod)| pod.controller.as_deref());
     let foreign = || controllers.find(|owner| owner.kind.eq_ignore_ascii_case(typed)).map(|owner| owner.kind.clone());
-    let kind = kinds::typed(kind)
-        .map(|kind| kind.resource.kind.to_string())
+    let kind = kinds::typed(kind, snapshot)
+        .map(|kind| kind.name().to_owned())
         .or_else(foreign)
         .unwrap_or_else(|| kind.to_owned());
-    if kind == POD.resource.kind {
+    if kind == POD.name() {
         return Ok(name.to_owned());
     }
     let workload = Owner { kind, name: name.to_owned(), ..Owner::default() };

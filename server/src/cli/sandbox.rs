@@ -92,6 +92,7 @@ async fn install_webhook(sandbox: &berth_sandbox::Sandbox) -> anyhow::Result<Lis
         fails_closed: false,
         timeout_seconds: DEFAULT_TIMEOUT_SECONDS,
         own_namespace: DEFAULT_OWN_NAMESPACE.to_owned(),
+        declared: Vec::new(),
     };
     sandbox.install_webhook(&configuration.manifest()).await?;
     Ok(Listener::with_tls(tcp, Certificate::load(chain, key, None).await?))

@@ -7,6 +7,8 @@ pub const CRDS: &str = concat!(
     include_str!("../../../deploy/crds/placementrules.yaml"),
     "---\n",
     include_str!("../../../deploy/crds/declaredpools.yaml"),
+    "---\n",
+    include_str!("../../../deploy/crds/workloadkinds.yaml"),
 );
 
 pub const ROLES: &str = concat!(

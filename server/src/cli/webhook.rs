@@ -70,6 +70,9 @@ pub struct WebhookConfig {
         value_parser = value_parser!(u8).range(1..=30)
     )]
     timeout: u8,
+    /// Also send the workloads of a kind that a WorkloadKind declares. May be repeated
+    #[arg(long = "kind", value_name = "PLURAL.GROUP", value_parser = declared)]
+    declared: Vec<String>,
     #[command(flatten)]
     own: OwnNamespace,
     #[command(flatten)]
@@ -124,6 +127,7 @@ impl WebhookConfig {
             fails_closed: self.failure_policy == FailurePolicy::Fail,
             timeout_seconds: self.timeout,
             own_namespace: self.own.own_namespace,
+            declared: self.declared,
         };
         self.output.print(&configuration.manifest())
     }
@@ -139,6 +143,13 @@ fn url(text: &str) -> Result<Address, &'static str> {
     let is_plain = text.parse::<Uri>().is_ok_and(|url| url.scheme_str() == Some("https") && url.path() == "/");
     let is_plain = is_plain && !text.contains(['?', '#', '@']);
     is_plain.then(|| Address::Url(text.to_owned())).ok_or("it is not like https://berth.example:8443")
+}
+
+fn declared(text: &str) -> Result<String, &'static str> {
+    let is_custom = text.split_once('.').is_some_and(|(_, group)| berth_k8s::is_custom_group(group));
+    (is_custom && names::subdomain(text).is_ok())
+        .then(|| text.to_owned())
+        .ok_or("it is not like simulations.example.com")
 }
 
 fn service(text: &str) -> Result<Address, String> {

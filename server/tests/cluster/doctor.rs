@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use sqlx::{AnyConnection, Connection};
 
 use crate::{
-    postgres,
+    declared, postgres,
     support::{Cluster, berth, eventually, run},
 };
 
@@ -71,6 +71,7 @@ async fn each_fault_of_a_cluster_is_named_with_its_fix() {
     definitions(&cluster, &admin).await;
     permissions(&cluster).await;
     webhook(&cluster, &admin).await;
+    declared_kinds(&cluster, &admin).await;
 
     for (group, plural, version) in
         [("ray.io", "rayclusters", "v1alpha1"), ("kueue.x-k8s.io", "clusterqueues", "v1beta1")]
@@ -119,6 +120,23 @@ async fn webhook(cluster: &Cluster, admin: &Path) {
         cluster.kubectl(&["apply", "-f", "-"], &configuration).await;
         doctor(admin, flags).await.says("webhook", status, words);
     }
+}
+
+async fn declared_kinds(cluster: &Cluster, admin: &Path) {
+    let apply = async |text: &str| cluster.kubectl(&["apply", "-f", "-"], text).await;
+    apply(&declared::KIND.replace("/spec/shard\n", "shard\n")).await;
+    doctor(admin, "").await.says("kinds", "failed", "wrong at spec.podSets[0].template");
+    apply(declared::KIND).await;
+    doctor(admin, "").await.says("kinds", "note", "serves no simulations in example.com/v1");
+    declared::install(cluster, declared::DEFINITION).await;
+    let account = cluster.kubeconfig_of("default", "berth").await;
+    until(&account, "", "kinds", "failed", "list simulations.example.com and watch simulations.example.com").await;
+
+    let flags = "--webhook-listen 127.0.0.1:0 --webhook-cert no.crt --webhook-key no.key";
+    doctor(admin, flags).await.says("kinds", "failed", "webhook-config --kind simulations.example.com");
+    let arguments = ["webhook-config", "--url", "https://127.0.0.1:1", "--kind", "simulations.example.com"];
+    apply(&run(berth().args(arguments), "").await.stdout).await;
+    doctor(admin, flags).await.says("kinds", "ok", "simulations.example.com");
 }
 
 async fn permissions(cluster: &Cluster) {

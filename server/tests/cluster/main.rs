@@ -6,6 +6,7 @@ mod checklist;
 mod commands;
 mod connections;
 mod copy;
+mod declared;
 mod doctor;
 mod embedding;
 mod faults;

@@ -42,7 +42,7 @@ pub async fn measure(Options { berth, baseline }: &Options) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let sandbox = super::start(scratch.path(), &Fleet::new(NODES)).await?;
     let client = &sandbox.client();
-    let creates = stream::iter(0..JOBS).map(|number| async move { create(client, &JOB.resource, &job(number)).await });
+    let creates = stream::iter(0..JOBS).map(|number| async move { create(client, JOB.resource(), &job(number)).await });
     creates.buffer_unordered(CONCURRENT_CREATES).try_collect::<()>().await?;
 
     table("Open lists", &["Build", "Tabs", "Before", "Peak", "Added", "p50", "Target"]);

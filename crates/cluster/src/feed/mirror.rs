@@ -21,15 +21,19 @@ pub(super) struct Mirror(watch::Receiver<Result<Workloads, Problem>>);
 
 /// The writer's side of a [`Mirror`].
 pub(super) struct Reflector {
-    kind: &'static KindSpec,
+    kind: KindSpec,
     listing: Workloads,
     published: watch::Sender<Result<Workloads, Problem>>,
 }
 
 impl Mirror {
-    pub fn new(kind: &'static KindSpec) -> (Self, Reflector) {
+    pub fn new(kind: KindSpec) -> (Self, Reflector) {
         let (published, workloads) = watch::channel(Err(Problem::Loading));
         (Self(workloads), Reflector { kind, listing: Workloads::new(), published })
+    }
+
+    pub fn is_not_installed(&self) -> bool {
+        matches!(*self.0.borrow(), Err(Problem::NotInstalled(_)))
     }
 
     /// Fails while the watch does, so it never gives what it knows to be out of date.
@@ -58,8 +62,10 @@ impl Reflector {
     /// Nearly every pod has a controller, and is then not even copied.
     fn reduce(&self, object: &DynamicObject) -> Option<Arc<Listed>> {
         let controller = object.owner_references().iter().find(|owner| owner.controller == Some(true));
-        let is_listed = Listed::stands_alone(self.kind, controller.map(|owner| owner.kind.as_str()));
-        is_listed.then(|| Listed::of(self.kind, json!(object)))?.map(Arc::new)
+        let controller = controller.map(|owner| berth_k8s::qualified(&owner.kind, &owner.api_version));
+        Listed::may_stand_alone(&self.kind, controller.as_deref())
+            .then(|| Listed::of(&self.kind, json!(object)))?
+            .map(Arc::new)
     }
 
     fn set(&self, object: &DynamicObject, listed: Option<Arc<Listed>>) {

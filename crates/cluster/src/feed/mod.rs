@@ -10,7 +10,10 @@ use std::{sync::Arc, time::Duration};
 use berth_k8s::{ClusterFacts, Kind, Node};
 use berth_model::problem::Problem;
 use berth_placement::snapshot::Snapshot;
-use berth_workloads::{kinds::KindSpec, listed::Listed};
+use berth_workloads::{
+    kinds::{self, KindSpec},
+    listed::Listed,
+};
 use futures::{
     Stream, StreamExt,
     channel::mpsc::{self, UnboundedSender},
@@ -77,8 +80,14 @@ impl Feed {
         _ = self.told.unbounded_send(Update::Recalled(nodes));
     }
 
+    /// Those that the cluster may have. Until there is a snapshot, they are Berth's own.
+    pub fn kinds(&self) -> Vec<KindSpec> {
+        let published = self.published.borrow().clone();
+        published.map_or_else(|_| kinds::built_in().to_vec(), |snapshot| self.workloads.kinds(&snapshot))
+    }
+
     /// Those of one kind that no other workload made. It fails while their watch does.
-    pub async fn workloads(&self, kind: &'static KindSpec, scope: Scope<&str>) -> Result<Vec<Arc<Listed>>, Problem> {
+    pub async fn workloads(&self, kind: &KindSpec, scope: Scope<&str>) -> Result<Vec<Arc<Listed>>, Problem> {
         self.workloads.of(kind).within(scope).await
     }
 

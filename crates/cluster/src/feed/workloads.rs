@@ -3,10 +3,11 @@
 use std::{
     collections::HashMap,
     future::ready,
-    sync::{Mutex, PoisonError},
+    sync::{Mutex, MutexGuard, PoisonError},
 };
 
 use berth_k8s::Resource;
+use berth_placement::snapshot::Snapshot;
 use berth_workloads::kinds::{self, KindSpec};
 use futures::StreamExt;
 use tokio::task::JoinSet;
@@ -16,33 +17,53 @@ use crate::{Api, watch::watch_forever};
 
 pub(super) struct Workloads {
     api: Api,
-    /// The mirrors, and the watches that only they need.
-    mirrors: Mutex<(HashMap<Resource, Mirror>, JoinSet<()>)>,
+    watched: Mutex<HashMap<Resource, Watched>>,
+}
+
+struct Watched {
+    kind: KindSpec,
+    mirror: Mirror,
+    /// The watch ends with it. It is empty for a kind that the snapshot watches.
+    _watch: JoinSet<()>,
 }
 
 impl Workloads {
     pub fn new(api: &Api) -> Self {
-        Self { api: api.clone(), mirrors: Mutex::default() }
+        Self { api: api.clone(), watched: Mutex::default() }
     }
 
     /// For a resource that the snapshot watches: what to show its events to, if it is a kind of workload.
     pub fn share(&self, resource: &Resource) -> Option<Reflector> {
-        let (mirror, reflector) = Mirror::new(kinds::ALL.iter().find(|kind| kind.resource == *resource)?);
-        self.mirrors.lock().unwrap_or_else(PoisonError::into_inner).0.insert(resource.clone(), mirror);
+        let kind = kinds::built_in().iter().find(|kind| kind.resource() == resource)?.clone();
+        let (mirror, reflector) = Mirror::new(kind.clone());
+        self.watched().insert(resource.clone(), Watched { kind, mirror, _watch: JoinSet::new() });
         Some(reflector)
     }
 
-    /// Any other kind is watched from the moment that someone first lists it.
-    pub fn of(&self, kind: &'static KindSpec) -> Mirror {
-        let (mirrors, watches) = &mut *self.mirrors.lock().unwrap_or_else(PoisonError::into_inner);
-        let watch = || {
-            let (mirror, mut reflector) = Mirror::new(kind);
-            watches.spawn(watch_forever(self.api.clone(), &kind.resource, None).for_each(move |event| {
-                reflector.apply(&event);
-                ready(())
-            }));
-            mirror
-        };
-        mirrors.entry(kind.resource.clone()).or_insert_with(watch).clone()
+    /// Any other kind is watched from the moment that someone first lists it, and anew once its declaration changes.
+    pub fn of(&self, kind: &KindSpec) -> Mirror {
+        let mut watched = self.watched();
+        if let Some(current) = watched.get(kind.resource()).filter(|watched| watched.kind == *kind) {
+            return current.mirror.clone();
+        }
+        let ((mirror, mut reflector), mut watch) = (Mirror::new(kind.clone()), JoinSet::new());
+        watch.spawn(watch_forever(self.api.clone(), kind.resource(), None).for_each(move |event| {
+            reflector.apply(&event);
+            ready(())
+        }));
+        watched.insert(kind.resource().clone(), Watched { kind: kind.clone(), mirror: mirror.clone(), _watch: watch });
+        mirror
+    }
+
+    /// Leaves out those that the cluster is known to lack, and stops watching those that are no longer declared.
+    pub fn kinds(&self, snapshot: &Snapshot) -> Vec<KindSpec> {
+        let (mut all, mut watched) = (Vec::from_iter(kinds::all(snapshot)), self.watched());
+        watched.retain(|_, watched| all.contains(&watched.kind));
+        all.retain(|kind| watched.get(kind.resource()).is_none_or(|watched| !watched.mirror.is_not_installed()));
+        all
+    }
+
+    fn watched(&self) -> MutexGuard<'_, HashMap<Resource, Watched>> {
+        self.watched.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -78,6 +78,10 @@ pub enum Code {
     PodNodeSelector,
     /// Its operator acts on it only with a feature gate, and Berth cannot see whether that is on.
     FeatureGate,
+    /// Its pods come from a runtime that Berth cannot find.
+    RuntimeNotFound,
+    /// It uses a feature of its kind that Berth does not forecast.
+    NotModelled,
     WorkLimit,
 
     // Something was not checked.

@@ -213,3 +213,11 @@ impl fmt::Display for Reservation {
         Toleration { key, operator, value, effect: self.effect, toleration_seconds: None }.fmt(f)
     }
 }
+
+impl Condition {
+    /// Of the type `Ready`, and without its time.
+    pub fn ready(status: &str, reason: &str, message: String, observed_generation: Option<i64>) -> Self {
+        let [r#type, status, reason] = ["Ready", status, reason].map(str::to_owned);
+        Self { r#type, status, reason, message, observed_generation, last_transition_time: None }
+    }
+}

@@ -5,7 +5,8 @@ use berth_k8s::{Kind, Owner};
 use super::Snapshot;
 
 /// The kinds whose objects a snapshot holds and which stand between a workload and its pods.
-const LINKS: [Kind; 5] = [Kind::ReplicaSet, Kind::Job, Kind::RayCluster, Kind::Deployment, Kind::DaemonSet];
+const LINKS: [Kind; 7] =
+    [Kind::ReplicaSet, Kind::Job, Kind::RayCluster, Kind::Deployment, Kind::DaemonSet, Kind::StatefulSet, Kind::JobSet];
 /// Owner references may form a circle.
 const LONGEST: usize = 8;
 

@@ -32,6 +32,7 @@ use std::{
 
 use berth_k8s::{
     ClusterFacts, Kind, KubeSchedulerConfiguration, Malformed, Need, Object, Pod, PodSpec, Profile, Stored,
+    WorkloadKind,
 };
 
 pub(crate) use self::{
@@ -98,6 +99,12 @@ impl Snapshot {
     /// In every namespace.
     pub fn every<'a, T: Stored + 'a>(&'a self) -> impl Iterator<Item = &'a T> {
         self.objects.get(&T::KIND).into_iter().flat_map(Namespaced::values).filter_map(T::of)
+    }
+
+    /// In the order of their names, and whether they are right or wrong.
+    pub fn declarations(&self) -> impl Iterator<Item = &Arc<WorkloadKind>> {
+        let objects = self.objects.get(&Kind::WorkloadKind).into_iter().flat_map(Namespaced::values);
+        objects.filter_map(|object| if let Object::WorkloadKind(declared) = object { Some(declared) } else { None })
     }
 
     /// The configuration of the scheduler that a pod names. `None` for one that Berth knows nothing of.

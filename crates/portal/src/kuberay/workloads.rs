@@ -7,7 +7,7 @@ use berth_model::{
     forecast::Forecast,
     problem::Problem,
 };
-use berth_workloads::{batch::Item, kinds, render::Options, stored::StoredWorkload};
+use berth_workloads::{batch::Item, render::Options, stored::StoredWorkload};
 use itertools::Itertools;
 use jiff::Timestamp;
 use serde_json::Value;
@@ -33,7 +33,8 @@ impl NamespaceHandle {
     pub async fn delete_ray_workload<W: Workload>(&self, name: &str) -> Result<(), Problem> {
         let plan = || async {
             let object = self.managed::<W>(name).await?;
-            let kind = kinds::of(&object).ok_or_else(|| Problem::NotFound(format!("{} {name}", W::resource().kind)))?;
+            let kind = self.cluster.kind_named(&W::resource().kind).await;
+            let kind = kind.ok_or_else(|| Problem::NotFound(format!("{} {name}", W::resource().kind)))?;
             self.cluster.plan_deletion(StoredWorkload::new(kind, object)).await
         };
         self.cluster.write(&Consent::GIVEN, plan).await.map(drop)

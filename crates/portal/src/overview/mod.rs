@@ -61,7 +61,7 @@ impl Member {
             || namespaces().any(|it| Policy::of(it).is_ok_and(|policy| policy != Policy::default()));
         // The history is asked only where its answer matters.
         let creations = if has_template && has_placement { Vec::new() } else { self.cluster.own_creations().await? };
-        let has_launched = creations.iter().any(|creation| kinds::named(&creation.kind).is_some());
+        let has_launched = creations.iter().any(|creation| kinds::is_known(&creation.kind, &snapshot));
         Ok(Some(Setup { has_template, has_placement, has_launched }))
     }
 

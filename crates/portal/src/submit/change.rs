@@ -55,9 +55,9 @@ impl Change {
     /// One that has yet to be tried.
     pub fn new(object: &Value, namespace: &str, existing: Existing, basis: Option<Value>) -> Self {
         let text = |field: &str| object["metadata"][field].as_str().filter(|text| !text.is_empty());
-        let (kind, name) = (object["kind"].as_str().unwrap_or_default(), text("name").or(text("generateName")));
+        let (kind, name) = (berth_k8s::kind_of(object), text("name").or(text("generateName")));
         Self {
-            step: Step::new(Effect::Create, kind, text("namespace").unwrap_or(namespace), name.unwrap_or_default()),
+            step: Step::new(Effect::Create, &kind, text("namespace").unwrap_or(namespace), name.unwrap_or_default()),
             refusal: None,
             awaits_earlier: false,
             deferred_pods: Vec::new(),

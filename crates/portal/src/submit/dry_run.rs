@@ -61,7 +61,7 @@ impl ClusterHandle {
         change.stored = Some(stored.clone());
 
         stored::keep_aggregated_rules(&mut change.applied, &stored);
-        if let Some(kind) = kinds::of(&stored) {
+        if let Some(kind) = kinds::of(&stored, snapshot) {
             let workload = self.with_controllers(kind, stored.clone()).await?;
             let reconciled = workload.reconcile(&change.sent, snapshot);
             (change.applied, change.workload) = (reconciled.manifest, Some(workload));
@@ -74,7 +74,9 @@ impl ClusterHandle {
         // What admission gave the pods at their creation is missing from the manifest, and is no change.
         let anew = existing.made_anew(change).await;
         let settled = change.workload.as_ref().zip(anew.as_ref());
-        if let Some(applied) = settled.and_then(|(workload, anew)| workload.with_own_templates(&change.applied, anew)) {
+        if let Some(applied) =
+            settled.and_then(|(workload, anew)| workload.with_own_templates(&change.applied, anew, snapshot))
+        {
             change.applied = applied;
             if existing.try_update(change).await? {
                 return Ok(());
@@ -97,7 +99,7 @@ impl Over<'_> {
         let applied = match self.apply(&change.applied).await {
             // A list with a key twice, such as a variable in `env`, is valid and yet cannot be applied.
             Err(Problem::Rejected(message)) if message.contains("duplicate entries for key") => {
-                change.applied = stored::overwritten(self.stored, &change.applied);
+                change.applied = stored::overwritten(self.stored, &change.applied, self.snapshot);
                 self.apply(&change.applied).await?
             }
             applied => applied?,

@@ -42,7 +42,7 @@ impl Member {
                 let found = catalog::find(&listed.namespace, &name, &snapshot);
                 found.is_none_or(|found| Some(found) == shown).then_some(())?;
                 let uses =
-                    render::template_uses(listed.kind, &listed.object(), &listed.namespace, &snapshot).into_iter();
+                    render::template_uses(&listed.kind, &listed.object(), &listed.namespace, &snapshot).into_iter();
                 let standing = uses.filter(|one| one.template == name).map(|one| one.standing).max()?;
                 Some(TemplateUser { namespace: listed.namespace.clone(), workload: listed.name.clone(), standing })
             };

@@ -64,7 +64,7 @@ impl ClusterHandle {
         if seen().get(resource).is_some_and(|at| at.elapsed() < INSTALLED_FOR) {
             return Ok(());
         }
-        let asked = tokio::time::timeout(DISCOVERY_PATIENCE, self.api().check_installed(resource)).await;
+        let asked = tokio::time::timeout(DISCOVERY_PATIENCE, self.api().served(resource)).await;
         if let Ok(Err(missing @ Problem::NotInstalled(_))) = asked {
             return Err(missing);
         }

@@ -31,10 +31,10 @@ impl PodReader {
         compute(move || {
             let owner = kinds::owner(&object);
             Ok(WorkloadDetail {
-                summary: summarize(kind, &object, &namespace, usize::MAX, &snapshot),
-                owner_is_workload: owner.as_ref().is_some_and(|owner| kinds::named(&owner.kind).is_some()),
+                summary: summarize(&kind, &object, &namespace, usize::MAX, &snapshot),
+                owner_is_workload: owner.as_ref().is_some_and(|owner| kinds::is_known(&owner.kind, &snapshot)),
                 owner,
-                outdated_pods: outdated_pods(kind, &object, &namespace, &snapshot),
+                outdated_pods: outdated_pods(&kind, &object, &namespace, &snapshot),
                 queue: queued.map(|queued| queues::standing_of(queued, &snapshot)).transpose()?,
             })
         })
@@ -46,7 +46,7 @@ impl PodReader {
         let (StoredWorkload { kind, object, .. }, snapshot) = (self.stored(workload).await?, self.snapshot().await?);
         // Events have no index, so one list costs the API server as much as a list for each pod would.
         let all = self.api().list(Events::RESOURCE, self.scope(), None).await?;
-        compute(move || Ok(events::of_workload(kind, &object, &all, &snapshot).take(MOST_EVENTS).collect())).await
+        compute(move || Ok(events::of_workload(&kind, &object, &all, &snapshot).take(MOST_EVENTS).collect())).await
     }
 
     pub async fn placement(&self, workload: &WorkloadName) -> Result<Placement, Problem> {
@@ -79,7 +79,11 @@ impl PodReader {
 }
 
 fn outdated_pods(kind: &KindSpec, stored: &Value, namespace: &str, snapshot: &Snapshot) -> Vec<String> {
-    let slots = kind.slots(stored).into_iter().flatten().filter(|_| kind.restart(stored) == Some(Restart::NewPodsOnly));
+    let slots = kind
+        .slots(stored, snapshot)
+        .into_iter()
+        .flatten()
+        .filter(|_| kind.restart(stored) == Some(Restart::NewPodsOnly));
     let pods = slots.flat_map(|slot| render::outdated_pods(&slot, stored, &slot.pods(stored, namespace, snapshot)));
     pods.map(str::to_owned).collect()
 }
@@ -90,8 +94,8 @@ fn pod_sets(
     snapshot: &Snapshot,
 ) -> Result<Vec<PodSetPlacement>, Problem> {
     let added = queued.map(|queued| queues::standing_of(queued, snapshot)).transpose()?.map(|queued| queued.added);
-    let (added, slots) = (added.unwrap_or_default(), kind.slots(&object)?);
-    let rendered = render::as_stored(kind, object, namespace, snapshot)?;
+    let (added, slots) = (added.unwrap_or_default(), kind.slots(&object, snapshot)?);
+    let rendered = render::as_stored(&kind, object, namespace, snapshot)?;
     let outlook = rendered.outlook(snapshot);
     let sets = outlook.sets.iter().zip(&rendered.resolved).map(|(set, resolved)| {
         let mut sources = previews::source_rows(resolved, set.possible().len(), &snapshot.nodes);

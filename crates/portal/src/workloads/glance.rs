@@ -11,12 +11,11 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 /// The devices that all its pods ask for, or else their CPU.
-pub(super) fn hardware(kind: &KindSpec, object: &Value) -> Option<String> {
+pub(super) fn hardware(kind: &KindSpec, object: &Value, snapshot: &Snapshot) -> Option<String> {
     let mut total = Resources::new();
-    for slot in kind.slots(object).ok()?.iter().filter(|slot| slot.role.runs()) {
+    for slot in kind.slots(object, snapshot).ok()?.iter().filter(|slot| slot.role.runs()) {
         for (resource, amount) in slot.declared(object).ok()?.requests() {
-            let sum = total.entry(resource).or_default();
-            *sum = *sum + amount * slot.count;
+            *total.entry(resource).or_default() += amount * slot.count;
         }
     }
     total.retain(|_, amount| !amount.is_zero());

@@ -91,8 +91,8 @@ impl PodReader {
             let (summary, hardware) = match row {
                 Row::Known(listed) => {
                     let object = listed.object();
-                    let summary = summarize(listed.kind, &object, &namespace, MOST_PODS_LISTED, &snapshot);
-                    (summary, glance::hardware(listed.kind, &object))
+                    let summary = summarize(&listed.kind, &object, &namespace, MOST_PODS_LISTED, &snapshot);
+                    (summary, glance::hardware(&listed.kind, &object, &snapshot))
                 }
                 Row::Foreign(foreign) => (summarize_foreign(foreign.1, &namespace, MOST_PODS_LISTED, &snapshot), None),
             };

@@ -20,7 +20,6 @@ use berth_workloads::{
     stored::StoredWorkload,
 };
 
-use super::kind_of;
 use crate::{NamespaceHandle, PodReader, compute, launch::at_name_field, previews, submit::Submission};
 
 const MOST_NAMES_TRIED: usize = 20;
@@ -68,14 +67,14 @@ impl NamespaceHandle {
 
     /// A name for a copy, which is free unless very many are taken.
     pub async fn name_for_copy(&self, workload: &WorkloadName) -> Result<String, Problem> {
-        let (resource, mut name) = (&kind_of(workload)?.resource, workload.name.clone());
+        let mut copy = workload.clone();
         for _ in 0..MOST_NAMES_TRIED {
-            name = running::next_name(&name);
-            if self.api().get(resource, self.scope(), &name).await.is_err() {
+            copy.name = running::next_name(&copy.name);
+            if self.cluster.read_workload(&copy, self.scope()).await.is_err() {
                 break;
             }
         }
-        Ok(name)
+        Ok(copy.name)
     }
 
     pub async fn run_again(
@@ -120,18 +119,18 @@ fn copy(
     if stored.object["metadata"]["name"] == name {
         return Err(Problem::at("name", "A copy needs a name of its own."));
     }
-    amend::workload(stored.kind, running::copy(stored.as_submitted(), name), changes, namespace, snapshot)
+    amend::workload(&stored.kind, running::copy(stored.as_submitted(snapshot), name), changes, namespace, snapshot)
 }
 
 /// With the workload as it would be written.
 fn drift(stored: &StoredWorkload, namespace: &str, snapshot: &Snapshot) -> Result<(Drift, Rendered), Problem> {
     let StoredWorkload { kind, object, .. } = stored;
-    let (restart, submitted) = (stored.kind.restart(object), stored.as_submitted());
+    let (restart, submitted) = (stored.kind.restart(object), stored.as_submitted(snapshot));
     let is_replaced = restart == Some(Restart::Anew);
     // One that keeps its version takes the stored one's place whole, so that values go whoever wrote them.
     let manifest = if is_replaced { running::recreatable(submitted.clone()) } else { submitted.clone() };
     let today = render::render(kind, manifest, namespace, Treatment::Layered, &stored.without_its_quota(snapshot))?;
-    let changes = render::drift(&submitted, &today)?;
+    let changes = render::drift(&submitted, &today, snapshot)?;
     let obstacle = match restart {
         None => Some("KubeRay ignores changes to a job that has started. Run it again instead."),
         Some(_) if stored.has_quota() && !is_replaced => Some(

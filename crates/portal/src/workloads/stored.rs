@@ -5,7 +5,6 @@ use berth_model::{problem::Problem, workload::WorkloadName};
 use berth_workloads::{kinds::KindSpec, stored::StoredWorkload};
 use serde_json::Value;
 
-use super::kind_of;
 use crate::{ClusterHandle, PodReader, Scope};
 
 const AUTOSCALERS: &Resource = &Resource::new("autoscaling/v1", "HorizontalPodAutoscaler", "horizontalpodautoscalers");
@@ -13,18 +12,24 @@ const AUTOSCALERS: &Resource = &Resource::new("autoscaling/v1", "HorizontalPodAu
 impl PodReader {
     /// For a page, which has no use for its autoscaler.
     pub(super) async fn stored(&self, workload: &WorkloadName) -> Result<StoredWorkload, Problem> {
-        let kind = kind_of(workload)?;
-        self.cluster.with_queue(kind, self.api().get(&kind.resource, self.scope(), &workload.name).await?).await
+        let (kind, object) = self.cluster.read_workload(workload, self.scope()).await?;
+        self.cluster.with_queue(kind, object).await
     }
 }
 
 impl ClusterHandle {
-    /// For a write that may change its count.
-    pub(crate) async fn with_controllers(
+    pub(super) async fn read_workload(
         &self,
-        kind: &'static KindSpec,
-        object: Value,
-    ) -> Result<StoredWorkload, Problem> {
+        workload: &WorkloadName,
+        scope: Scope<&str>,
+    ) -> Result<(KindSpec, Value), Problem> {
+        let kind = self.kind_named(&workload.kind).await.ok_or_else(|| Problem::NotFound(workload.to_string()))?;
+        let object = self.api().get(&self.served(kind.resource()).await?, scope, &workload.name).await?;
+        Ok((kind, object))
+    }
+
+    /// For a write that may change its count.
+    pub(crate) async fn with_controllers(&self, kind: KindSpec, object: Value) -> Result<StoredWorkload, Problem> {
         let workload = self.with_queue(kind, object).await?;
         let autoscalers = match self.api().list(AUTOSCALERS, Scope::Namespace(workload.namespace()), None).await {
             // One that has ever scaled it shows in the object itself.
@@ -37,7 +42,7 @@ impl ClusterHandle {
         Ok(StoredWorkload { has_autoscaler, ..workload })
     }
 
-    async fn with_queue(&self, kind: &'static KindSpec, object: Value) -> Result<StoredWorkload, Problem> {
+    async fn with_queue(&self, kind: KindSpec, object: Value) -> Result<StoredWorkload, Problem> {
         let mut workload = StoredWorkload::new(kind, object);
         if workload.may_be_queued() {
             workload.queued = self.kueues_workload(workload.namespace(), &workload.object).await?;

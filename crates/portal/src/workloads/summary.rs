@@ -13,14 +13,14 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 pub(super) fn summarize(
-    kind: &'static KindSpec,
+    kind: &KindSpec,
     object: &Value,
     namespace: &str,
     most_pods: usize,
     snapshot: &Snapshot,
 ) -> WorkloadSummary {
     let (metadata, uses) = (&object["metadata"], render::template_uses(kind, object, namespace, snapshot));
-    let (slots, unreadable) = match kind.slots(object) {
+    let (slots, unreadable) = match kind.slots(object, snapshot) {
         Ok(slots) => (slots, None),
         Err(fault) => (Vec::new(), Some(fault.to_string())),
     };

@@ -12,7 +12,6 @@ use berth_workloads::{diff, stored::StoredWorkload};
 use futures::FutureExt;
 use serde_json::Value;
 
-use super::kind_of;
 use crate::{
     ClusterHandle, NamespaceHandle, Scope, compute,
     plan::{Planned, Write, version_of, while_unchanged},
@@ -33,9 +32,8 @@ impl NamespaceHandle {
     }
 
     pub async fn delete_workload(&self, workload: &WorkloadName, consent: &Consent) -> Result<Plan, Problem> {
-        let kind = kind_of(workload)?;
         let plan = || async {
-            let object = self.api().get(&kind.resource, self.scope(), &workload.name).await?;
+            let (kind, object) = self.cluster.read_workload(workload, self.scope()).await?;
             self.cluster.plan_deletion(StoredWorkload::new(kind, object)).await
         };
         self.cluster.write(consent, plan).await
@@ -48,10 +46,10 @@ impl NamespaceHandle {
         replicas: u32,
         consent: &Consent,
     ) -> Result<Planned, Problem> {
-        let (kind, snapshot) = (kind_of(workload)?, self.member().await?.snapshot().await?);
-        let object = self.api().get(&kind.resource, self.scope(), &workload.name).await?;
+        let snapshot = self.member().await?.snapshot().await?;
+        let (kind, object) = self.cluster.read_workload(workload, self.scope()).await?;
         let stored = self.cluster.with_controllers(kind, object).await?;
-        let (slot, address) = (stored.scalable_set(pod_set)?, self.cluster.address_of(&stored)?);
+        let (slot, address) = (stored.scalable_set(pod_set, &snapshot)?, self.cluster.address_of(&stored)?);
         let patch = stored.scaling(&slot, replicas, &snapshot)?;
         let detail = format!("{} to {replicas}", slot.name);
         let tried = while_unchanged(&address, &stored.object, |read| address.patch(&patch, read, Mode::DryRun)).await;
@@ -98,7 +96,7 @@ impl ClusterHandle {
     }
 
     fn address_of(&self, stored: &StoredWorkload) -> Result<Address, Problem> {
-        self.api().address(&stored.kind.resource, Scope::Namespace(stored.namespace()), &stored.name().name)
+        self.api().address(&stored.resource(), Scope::Namespace(stored.namespace()), &stored.name().name)
     }
 }
 

@@ -11,7 +11,7 @@ pub const NAMESPACE: Kind = Kind::cluster("", "Namespace");
 pub const CLAIM: Kind = Kind::namespaced("PersistentVolumeClaim");
 
 /// In the order of writing: an object comes after those whose UID it may name.
-pub const KINDS: [Kind; 14] = [
+pub const KINDS: [Kind; 15] = [
     NAMESPACE,
     Kind::cluster("scheduling.k8s.io", "PriorityClass"),
     Kind::cluster("node.k8s.io", "RuntimeClass"),
@@ -26,6 +26,7 @@ pub const KINDS: [Kind; 14] = [
     Kind::namespaced("LimitRange"),
     Kind::namespaced("ResourceQuota"),
     Kind { version: "v1alpha1", ..Kind::cluster("berth.dev", "DeclaredPool") },
+    Kind { version: "v1alpha1", ..Kind::cluster("berth.dev", "WorkloadKind") },
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -37,8 +37,9 @@ pub async fn install_crds(client: &Client) -> Result<()> {
     let shared = ["ClusterQueue", "ResourceFlavor", "AdmissionCheck"].map(|kind| simulated(kueue(kind), "Cluster"));
     let rules = from_yaml(include_str!("../../../../deploy/crds/placementrules.yaml"))?;
     let pools = from_yaml(include_str!("../../../../deploy/crds/declaredpools.yaml"))?;
+    let kinds = from_yaml(include_str!("../../../../deploy/crds/workloadkinds.yaml"))?;
     let definitions = namespaced.map(|resource| simulated(resource, "Namespaced")).into_iter().chain(shared);
-    try_join_all(definitions.chain([rules, pools]).map(|definition| install(client, definition))).await?;
+    try_join_all(definitions.chain([rules, pools, kinds]).map(|definition| install(client, definition))).await?;
     Ok(())
 }
 

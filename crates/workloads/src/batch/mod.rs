@@ -52,7 +52,7 @@ pub struct Batch {
 
 impl Batch {
     pub fn render(text: &str, options: &Options, snapshot: &Snapshot) -> Result<Self, Problem> {
-        let mut documents = if options.files.is_empty() { documents::read(text)? } else { read_local(text)? };
+        let mut documents = if options.files.is_empty() { documents::read(text)? } else { read_local(text, snapshot)? };
         if documents.is_empty() {
             return Err(Problem::at("manifest", "There is no object in it."));
         }
@@ -60,11 +60,11 @@ impl Batch {
             tidy::forget_server_fields(value);
             tidy::round_whole_numbers(value);
             // Helm leaves a field empty where a value is not set.
-            if kinds::of(value).is_some() {
+            if kinds::of(value, snapshot).is_some() {
                 json::drop_nulls(value);
             }
         }
-        check_pod_sets(&documents)?;
+        check_pod_sets(&documents, snapshot)?;
         let named = documents.iter().filter_map(|document| document.value["metadata"]["namespace"].as_str());
         let namespaces = named.filter(|name| !name.is_empty()).map(str::to_owned).collect();
         let snapshot = with_new_objects(snapshot, &documents, &options.namespace)?;
@@ -74,7 +74,7 @@ impl Batch {
         let (mut added, mut reserved) = (0, batch.snapshot.clone());
         for document in documents {
             let line_of = |path: &str| lines.find(&document, path).map(|line| locate(line, &options.files));
-            let item = match kinds::of(&document.value) {
+            let item = match &kinds::of(&document.value, &batch.snapshot) {
                 Some(kind) => {
                     let mut rendered = workload(kind, &document, options, &reserved, line_of)?;
                     reserved = rendered
@@ -87,7 +87,7 @@ impl Batch {
                     Item::Workload(rendered.into())
                 }
                 None => {
-                    batch.unread.extend(unread::forecast(&document, &options.namespace));
+                    batch.unread.extend(unread::forecast(&document, &options.namespace, &batch.snapshot));
                     Item::Other(document.value)
                 }
             };
@@ -113,8 +113,7 @@ impl Batch {
         if self.workloads().next().is_some() || !self.unread.is_empty() {
             return Ok(());
         }
-        let known = words::list(kinds::ALL.iter().map(|kind| &kind.resource.kind), usize::MAX);
-        Err(Problem::at("manifest", format!("There is no workload in it. Berth places {known}.")))
+        Err(Problem::at("manifest", unread::no_workload(self.items.iter().map(Item::object), &self.snapshot)))
     }
 
     /// Fails if two objects would be written to one place. `namespace` is for those that name none.
@@ -148,9 +147,9 @@ impl Batch {
 }
 
 /// Only the workloads are held to the limits of a request. The rest passes through as it is.
-fn read_local(text: &str) -> Result<Vec<Document>, Problem> {
+fn read_local(text: &str, snapshot: &Snapshot) -> Result<Vec<Document>, Problem> {
     let documents = documents::read_local(text)?;
-    for document in documents.iter().filter(|document| kinds::of(&document.value).is_some()) {
+    for document in documents.iter().filter(|document| kinds::of(&document.value, snapshot).is_some()) {
         bounds::check_value(&document.value).map_err(|cause| document.error(cause))?;
     }
     Ok(documents)
@@ -164,10 +163,11 @@ fn locate(line: u64, files: &[LocalFile]) -> String {
     }
 }
 
-fn check_pod_sets(documents: &[Document]) -> Result<(), Problem> {
+fn check_pod_sets(documents: &[Document], snapshot: &Snapshot) -> Result<(), Problem> {
     // One workload has a lower limit of its own.
     let several = documents.iter().filter(|_| documents.len() > 1);
-    let slots = several.filter_map(|document| kinds::of(&document.value)?.slots(&document.value).ok());
+    let slots =
+        several.filter_map(|document| kinds::of(&document.value, snapshot)?.slots(&document.value, snapshot).ok());
     if slots.flatten().nth(MOST_POD_SETS_IN_A_FILE).is_some() {
         return Err(Problem::at(
             "manifest",
@@ -179,15 +179,18 @@ fn check_pod_sets(documents: &[Document]) -> Result<(), Problem> {
 
 /// What exists is never replaced here, or a file could bring its own policy.
 fn with_new_objects(snapshot: &Snapshot, documents: &[Document], namespace: &str) -> Result<Snapshot, Problem> {
-    let others =
-        documents.iter().filter(|document| kinds::of(&document.value).is_none() && document.value["kind"] != "Node");
+    let others = documents
+        .iter()
+        .filter(|document| kinds::of(&document.value, snapshot).is_none() && document.value["kind"] != "Node");
     let objects = others.cloned().filter_map(|mut document| {
         json::drop_nulls(&mut document.value);
         // What only refines a forecast is the API server's to refuse.
-        let is_detail = Kind::of(&document.value).is_some_and(|kind| kind.need() == Need::Detail);
+        let is_detail = Kind::of(&document.value).is_some_and(|kind| kind.need() >= Need::OneKind);
         snapshot_file::object(document, namespace).transpose().filter(|read| read.is_ok() || !is_detail)
     });
     let mut objects = objects.collect::<Result<Vec<_>, _>>()?;
+    // Only an admin says how a kind is read.
+    objects.retain(|object| object.kind() != Kind::WorkloadKind);
     objects.retain(|object| Kind::served().any(|kind| kind == object.kind()) && !snapshot.has(object));
     for object in &mut objects {
         if let Object::PersistentVolumeClaim(claim) = object {
@@ -198,7 +201,7 @@ fn with_new_objects(snapshot: &Snapshot, documents: &[Document], namespace: &str
 }
 
 fn workload(
-    kind: &'static KindSpec,
+    kind: &KindSpec,
     document: &Document,
     options: &Options,
     snapshot: &Snapshot,
@@ -210,7 +213,7 @@ fn workload(
     let rendered = render::render_with(kind, object, options, snapshot);
     let mut rendered = rendered.map_err(|fault| {
         // What Berth misses is often there under a misspelt name.
-        let slots = kind.slots(&document.value).unwrap_or_default();
+        let slots = kind.slots(&document.value, snapshot).unwrap_or_default();
         let slips = proofread::remarks(kind, &document.value, &slots)
             .into_iter()
             .filter(|remark| remark.code == Code::UnknownField);

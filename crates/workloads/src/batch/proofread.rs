@@ -121,19 +121,22 @@ pub(super) fn remarks(kind: &KindSpec, object: &Value, slots: &[Slot]) -> Vec<Re
     let templates: Vec<_> = templates.collect();
     for pointer in &templates {
         check_template(object, pointer, &mut remarks);
-        check_surroundings(object, pointer, &mut remarks);
+        check_surroundings(object, pointer, kind, &mut remarks);
     }
     remarks.extend(
-        kind.hooks.unknown_fields(&object["spec"]).iter().map(|field| Remark::unknown(&format!("/spec{field}"))),
+        kind.hooks().unknown_fields(&object["spec"]).iter().map(|field| Remark::unknown(&format!("/spec{field}"))),
     );
-    let vocabulary = if kind.hooks.vocabulary().is_empty() { PLACEMENT_FIELDS } else { kind.hooks.vocabulary() };
-    check_spelling(&object["spec"], "/spec", vocabulary, &templates, &mut remarks);
+    let vocabulary = if kind.hooks().vocabulary().is_empty() { PLACEMENT_FIELDS } else { kind.hooks().vocabulary() };
+    if kind.hooks().knows_its_fields() {
+        check_spelling(&object["spec"], "/spec", vocabulary, &templates, &mut remarks);
+    }
     remarks.into_iter().unique_by(|remark| remark.path.clone()).take(MOST_REMARKS).collect()
 }
 
 /// No object on the way to a pod's spec has a field of that spec.
-fn check_surroundings(object: &Value, template: &str, remarks: &mut Vec<Remark>) {
-    let ends = template.match_indices('/').map(|(end, _)| end).chain([template.len()]);
+fn check_surroundings(object: &Value, template: &str, kind: &KindSpec, remarks: &mut Vec<Remark>) {
+    let above = template.match_indices('/').filter(|_| kind.hooks().knows_its_fields());
+    let ends = above.map(|(end, _)| end).chain([template.len()]);
     for pointer in ends.map(|end| &template[..end]) {
         let keys = object.pointer(pointer).and_then(Value::as_object).into_iter().flat_map(|fields| fields.keys());
         let strays = keys.filter(|key| POD_FIELDS.contains(&key.as_str()));

@@ -21,7 +21,8 @@ pub(super) fn remarks(Rendered { kind, object, slots, workload, .. }: &Rendered)
         pod_set: pod_set.cloned(),
         ..Remark::fatal(code, json::dotted(&pointer), format!("{advice}."))
     };
-    let own = [name_fault(names::subdomain(&workload.name)), of_labels(object, ""), kind.hooks.faults(object)].concat();
+    let own =
+        [name_fault(names::subdomain(&workload.name)), of_labels(object, ""), kind.hooks().faults(object)].concat();
     let own =
         own.into_iter().unique_by(|(pointer, _)| pointer.clone()).map(|fault| remark(Code::InvalidObject, None, fault));
     let pods = slots.iter().filter(|slot| matches!(slot.form, Form::Template)).flat_map(|slot| {
@@ -32,7 +33,7 @@ pub(super) fn remarks(Rendered { kind, object, slots, workload, .. }: &Rendered)
 
 /// A workload that has pods exists, and takes no more of a quota on its kind. Pods are counted with their resources.
 pub(super) fn full_quotas(Rendered { kind, pod_sets, namespace, .. }: &Rendered, snapshot: &Snapshot) -> Vec<Finding> {
-    let (resource, is_new) = (&kind.resource, pod_sets.iter().all(|set| set.replaces.is_empty()));
+    let (resource, is_new) = (kind.resource(), pod_sets.iter().all(|set| set.replaces.is_empty()));
     let line = format!("count/{}.{}", resource.plural, resource.group());
     let quotas = snapshot.within::<ResourceQuota>(namespace);
     let full = quotas.filter(|quota| is_new && quota.hard().get(&line).is_some_and(|hard| quota.used(&line) >= *hard));
@@ -60,7 +61,7 @@ fn of_labels(object: &Value, at: &str) -> Vec<Fault> {
 }
 
 fn of_pod(object: &Value, slot: &Slot) -> Vec<Fault> {
-    let at = format!("{}/spec", slot.template);
+    let at = slot.spec("");
     let spec = object.pointer(&at).unwrap_or(&Value::Null);
     let listed = |lists: &'static [&str]| {
         let lists =

@@ -1,6 +1,6 @@
 //! The kinds of the `apps` group.
 
-use berth_k8s::{BadField, Ephemeral, LabelSelector, PersistentVolumeClaim, Pod, Resource, Volume, api_structs};
+use berth_k8s::{BadField, LabelSelector, PersistentVolumeClaim, Pod, Resource, api_structs};
 use berth_model::{
     names,
     taints::{Effect, Operator, Toleration},
@@ -11,17 +11,17 @@ use k8s_openapi::api::apps::v1;
 use serde_json::Value;
 
 use super::{
-    Audience, Data, Ends, Fault, Hooks, KindSpec, Lineage, MAIN, Maker, NEW_UID, Queueing, ScaleLimit, Slot, Trace,
-    claim_volume, faults, labels, name_fault, name_of, owner, rolling,
+    Audience, Coded, Data, Ends, Fault, Hooks, KindSpec, Lineage, MAIN, Maker, NEW_UID, Queueing, ScaleLimit, Slot,
+    Trace, faults, labels, name_fault, name_of, owner, rolling,
 };
 use crate::json;
 
 const HASH_LABEL: &str = "pod-template-hash";
 
-pub static DEPLOYMENT: KindSpec = KindSpec {
+pub static DEPLOYMENT: KindSpec = KindSpec::Coded(&Coded {
     resource: apps("Deployment", "deployments"),
     audience: Audience::Users,
-    slots: deployment,
+    slots: |object, _| deployment(object),
     lineage: Lineage::Through { children: &[&REPLICA_SET], trace: Trace::Suffix(HASH_LABEL) },
     pod_set_of: |_| None,
     ends: Ends::Never,
@@ -29,16 +29,16 @@ pub static DEPLOYMENT: KindSpec = KindSpec {
     scale_limit: unless_owned,
     queueing: |_| {
         let labels = &["/metadata/labels", "/spec/template/metadata/labels"];
-        Some(Queueing { labels, is_pod_by_pod: true, hold: None, ..Queueing::WHOLE })
+        Some(Queueing { labels, ..Queueing::POD_BY_POD })
     },
     data: Data::Owned,
     hooks: &Replicated::Deployment,
-};
+});
 
-pub static REPLICA_SET: KindSpec = KindSpec {
+pub static REPLICA_SET: KindSpec = KindSpec::Coded(&Coded {
     resource: apps("ReplicaSet", "replicasets"),
     audience: Audience::Users,
-    slots: |object| Ok(vec![replicated(object, &REPLICA_SET)?.0]),
+    slots: |object, _| Ok(vec![replicated(object, &REPLICA_SET)?.0]),
     lineage: Lineage::Direct,
     pod_set_of: |_| None,
     ends: Ends::Never,
@@ -47,12 +47,12 @@ pub static REPLICA_SET: KindSpec = KindSpec {
     queueing: |_| None,
     data: Data::Owned,
     hooks: &Replicated::ReplicaSet,
-};
+});
 
-pub static STATEFUL_SET: KindSpec = KindSpec {
+pub static STATEFUL_SET: KindSpec = KindSpec::Coded(&Coded {
     resource: apps("StatefulSet", "statefulsets"),
     audience: Audience::Users,
-    slots: stateful_set,
+    slots: |object, _| stateful_set(object),
     lineage: Lineage::Direct,
     pod_set_of: |_| None,
     ends: Ends::Never,
@@ -61,12 +61,12 @@ pub static STATEFUL_SET: KindSpec = KindSpec {
     queueing: |_| Some(Queueing { hold: None, ..Queueing::WHOLE }),
     data: Data::PerOrdinal,
     hooks: &Replicated::StatefulSet,
-};
+});
 
-pub static DAEMON_SET: KindSpec = KindSpec {
+pub static DAEMON_SET: KindSpec = KindSpec::Coded(&Coded {
     resource: apps("DaemonSet", "daemonsets"),
     audience: Audience::Users,
-    slots: daemon_set,
+    slots: |object, _| daemon_set(object),
     lineage: Lineage::Direct,
     pod_set_of: |_| None,
     ends: Ends::Never,
@@ -75,18 +75,18 @@ pub static DAEMON_SET: KindSpec = KindSpec {
     queueing: |_| None,
     data: Data::Owned,
     hooks: &Replicated::DaemonSet,
-};
+});
 
 api_structs! {
-    struct Spec {
-        replicas: Option<u32>,
-        selector: LabelSelector,
-        template: Pod,
-        volume_claim_templates: Vec<PersistentVolumeClaim>,
-        ordinals: Ordinals,
+    pub(super) struct Spec {
+        pub replicas: Option<u32>,
+        pub selector: LabelSelector,
+        pub template: Pod,
+        pub volume_claim_templates: Vec<PersistentVolumeClaim>,
+        pub ordinals: Ordinals,
     }
 
-    struct Ordinals {
+    pub(super) struct Ordinals {
         start: u32,
     }
 }
@@ -111,7 +111,20 @@ impl Hooks for Replicated {
     }
 
     fn faults(&self, object: &Value) -> Vec<Fault> {
-        let Ok(Spec { selector, template, .. }) = json::read_at(object, "/spec") else { return Vec::new() };
+        let Ok(spec) = json::read_at::<Spec>(object, "/spec") else { return Vec::new() };
+        let own = match self {
+            Self::Deployment => rolling::faults_of_deployment(&object["spec"]["strategy"]),
+            // A label of its pods holds the name and a hash.
+            Self::StatefulSet => name_fault(names::dns_label(&name_of(object), 52)),
+            Self::ReplicaSet | Self::DaemonSet => Vec::new(),
+        };
+        [spec.faults(object), own].concat()
+    }
+}
+
+impl Spec {
+    pub(super) fn faults(&self, object: &Value) -> Vec<Fault> {
+        let Self { selector, template, .. } = self;
         let restarts = &object["spec"]["template"]["spec"]["restartPolicy"];
         let rules = [
             (selector.is_empty(), "selector", "is required, and must pick the labels of the pod template"),
@@ -131,13 +144,7 @@ impl Hooks for Replicated {
                 "is only for pods that end",
             ),
         ];
-        let own = match self {
-            Self::Deployment => rolling::faults_of_deployment(&object["spec"]["strategy"]),
-            // A label of its pods holds the name and a hash.
-            Self::StatefulSet => name_fault(names::dns_label(&name_of(object), 52)),
-            Self::ReplicaSet | Self::DaemonSet => Vec::new(),
-        };
-        [faults("/spec", rules), own].concat()
+        faults("/spec", rules)
     }
 }
 
@@ -147,11 +154,15 @@ const fn apps(kind: &'static str, plural: &'static str) -> Resource {
 
 /// What the four kinds have in common. `owner` is the one that makes the pods.
 fn replicated(object: &Value, owner: &'static KindSpec) -> Result<(Slot, Spec), BadField> {
-    let spec: Spec = json::read_at(object, "/spec")?;
+    let spec = json::read_at(object, "/spec")?;
+    Ok((slot(object, owner, &spec), spec))
+}
+
+pub(super) fn slot(object: &Value, owner: &'static KindSpec, spec: &Spec) -> Slot {
     let replicas = spec.replicas.unwrap_or(1);
     let selector =
         [&spec.selector.match_labels, &spec.template.metadata.labels].into_iter().find(|labels| !labels.is_empty());
-    let slot = Slot {
+    Slot {
         name: MAIN.to_owned(),
         count: replicas,
         replicas: Some(replicas),
@@ -159,11 +170,10 @@ fn replicated(object: &Value, owner: &'static KindSpec) -> Result<(Slot, Spec), 
         template: "/spec/template".to_owned(),
         selector: selector.cloned().unwrap_or_default(),
         maker: Maker::Named(name_of(object)),
-        owner: Some(&owner.resource),
+        owner: Some(owner.resource()),
         siblings: Some(spec.selector.clone()),
         ..Slot::default()
-    };
-    Ok((slot, spec))
+    }
 }
 
 fn deployment(object: &Value) -> Result<Vec<Slot>, BadField> {
@@ -176,17 +186,10 @@ fn deployment(object: &Value) -> Result<Vec<Slot>, BadField> {
 
 fn stateful_set(object: &Value) -> Result<Vec<Slot>, BadField> {
     let (slot, spec) = replicated(object, &STATEFUL_SET)?;
-    let names = spec.volume_claim_templates.iter().map(|claim| &claim.metadata.name);
-    let supplied_volumes = names.map(|name| claim_volume(name, &format!("{name}-{}-0", name_of(object)))).collect();
-    // Each pod gets claims of its own, just as from ephemeral volumes.
-    let volumes = spec.volume_claim_templates.into_iter().map(|mut claim| Volume {
-        name: std::mem::take(&mut claim.metadata.name),
-        ephemeral: Some(Ephemeral { volume_claim_template: claim }.into()),
-        ..Volume::default()
-    });
+    let slot = slot.with_own_claims(spec.volume_claim_templates, &name_of(object));
     let default_labels = labels([("controller-revision-hash", NEW_UID), ("apps.kubernetes.io/pod-index", "0")]);
     let ordinals = Some(spec.ordinals.start..spec.ordinals.start.saturating_add(slot.count));
-    Ok(vec![Slot { extra_volumes: volumes.collect(), supplied_volumes, default_labels, ordinals, ..slot }])
+    Ok(vec![Slot { default_labels, ordinals, ..slot }])
 }
 
 fn daemon_set(object: &Value) -> Result<Vec<Slot>, BadField> {
@@ -220,7 +223,7 @@ fn daemon_tolerations(host_network: bool) -> Vec<Toleration> {
     tolerations.collect()
 }
 
-fn unless_owned(stored: &Value) -> ScaleLimit {
+pub(super) fn unless_owned(stored: &Value) -> ScaleLimit {
     owner(stored).map_or(ScaleLimit::None, |owner| ScaleLimit::Never(format!("{owner} sets its count.")))
 }
 

@@ -12,8 +12,8 @@ use berth_placement::snapshot::Snapshot;
 use serde_json::Value;
 
 use super::{
-    Audience, Completion, Data, Ends, Form, Hooks, KindSpec, Lineage, Role, ScaleLimit, Slot, Trace, apps::REPLICA_SET,
-    job::JOB, labels, name_of, size,
+    Audience, Coded, Completion, Data, Ends, Form, Hooks, KindSpec, Lineage, Role, ScaleLimit, Slot, Trace,
+    apps::REPLICA_SET, job::JOB, labels, name_of, size,
 };
 use crate::json;
 
@@ -22,10 +22,10 @@ const OVERRIDES: &str = "/spec/template/attributes/pod-overrides";
 const COMPONENTS: &str = "/spec/template/components";
 const DEFAULT_MEMORY: Quantity = Quantity::mebibytes(128);
 
-pub static DEV_WORKSPACE: KindSpec = KindSpec {
+pub static DEV_WORKSPACE: KindSpec = KindSpec::Coded(&Coded {
     resource: Resource::new("workspace.devfile.io/v1alpha2", "DevWorkspace", "devworkspaces"),
     audience: Audience::Users,
-    slots,
+    slots: |object, _| slots(object),
     lineage: Lineage::Through { children: &[&REPLICA_SET, &JOB], trace: Trace::Label(NAME_LABEL) },
     pod_set_of: |_| None,
     ends: Ends::Never,
@@ -34,7 +34,7 @@ pub static DEV_WORKSPACE: KindSpec = KindSpec {
     queueing: |_| None,
     data: Data::Files,
     hooks: &DevWorkspace,
-};
+});
 
 struct DevWorkspace;
 

@@ -1,5 +1,6 @@
 //! The code that a custom kind may need beyond its [`KindSpec`](super::KindSpec), to agree with its operator.
 
+use berth_k8s::Kind;
 use berth_model::{
     forecast::{Completed, Finding},
     layers::Source,
@@ -25,8 +26,28 @@ pub(crate) trait Hooks: Sync {
         Vec::new()
     }
 
-    fn objections(&self, _object: &Value) -> Vec<Finding> {
+    fn objections(&self, _object: &Value, _snapshot: &Snapshot) -> Vec<Finding> {
         Vec::new()
+    }
+
+    /// The kinds of the objects that its pods also come from.
+    fn runtimes(&self) -> &'static [Kind] {
+        &[]
+    }
+
+    /// Whether the webhook, having reviewed the object, may trust the pods that are sent in its name.
+    fn answers_for_its_pods(&self) -> bool {
+        self.runtimes().is_empty()
+    }
+
+    /// Whether any change to its spec runs it again from the start, even after its end.
+    fn reruns(&self) -> bool {
+        false
+    }
+
+    /// Whether the text of a field or an annotation of this name tells its pods or its state.
+    fn reads(&self, _key: &str) -> bool {
+        false
     }
 
     /// Adds to a forecast's warnings what they mean for this kind.
@@ -37,9 +58,9 @@ pub(crate) trait Hooks: Sync {
         None
     }
 
-    /// Gives a manifest the counts that the kind's own autoscaler has set in `stored`.
-    /// Returns the pod sets for which the manifest had others.
-    fn keep_autoscaled(&self, _manifest: &mut Value, _stored: &Value) -> Vec<String> {
+    /// Gives a manifest what the kind's own autoscaler or Kueue has set in `stored`.
+    /// Returns the pod sets for which the manifest had other counts.
+    fn keep_foreign(&self, _manifest: &mut Value, _stored: &Value) -> Vec<String> {
         Vec::new()
     }
 
@@ -51,6 +72,11 @@ pub(crate) trait Hooks: Sync {
     /// The kind's own fields that Berth knows, by which a misspelt one is told from a new one.
     fn vocabulary(&self) -> &'static [&'static str] {
         &[]
+    }
+
+    /// Whether a field around its pod templates is a mistake if it looks like one. Another kind may have any.
+    fn knows_its_fields(&self) -> bool {
+        true
     }
 }
 

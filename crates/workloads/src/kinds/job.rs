@@ -7,17 +7,17 @@ use k8s_openapi::api::batch::v1;
 use serde_json::Value;
 
 use super::{
-    Audience, Data, Ends, Fault, Hooks, KindSpec, Lineage, MAIN, Maker, NEW_UID, Queueing, ScaleLimit, Slot, Trace,
-    faults, labels, name_fault, name_of,
+    Audience, Coded, Data, Ends, Fault, Hooks, KindSpec, Lineage, MAIN, Maker, NEW_UID, Queueing, ScaleLimit, Slot,
+    Trace, faults, labels, name_fault, name_of,
 };
 use crate::json;
 
 pub(super) const NAME_LABEL: &str = "batch.kubernetes.io/job-name";
 
-pub static JOB: KindSpec = KindSpec {
+pub static JOB: KindSpec = KindSpec::Coded(&Coded {
     resource: Resource::new("batch/v1", "Job", "jobs"),
     audience: Audience::Users,
-    slots: job,
+    slots: |object, _| job(object),
     lineage: Lineage::Direct,
     pod_set_of: |_| None,
     ends: Ends::Condition,
@@ -26,12 +26,12 @@ pub static JOB: KindSpec = KindSpec {
     queueing: |_| Some(Queueing::WHOLE),
     data: Data::Owned,
     hooks: &JobHooks,
-};
+});
 
-pub static CRON_JOB: KindSpec = KindSpec {
+pub static CRON_JOB: KindSpec = KindSpec::Coded(&Coded {
     resource: Resource::new("batch/v1", "CronJob", "cronjobs"),
     audience: Audience::Users,
-    slots: cron_job,
+    slots: |object, _| cron_job(object),
     lineage: Lineage::Through { children: &[&JOB], trace: Trace::None },
     pod_set_of: |_| None,
     ends: Ends::Never,
@@ -40,7 +40,7 @@ pub static CRON_JOB: KindSpec = KindSpec {
     queueing: |_| Some(Queueing { labels: &["/spec/jobTemplate/metadata/labels"], hold: None, ..Queueing::WHOLE }),
     data: Data::Owned,
     hooks: &CronJobHooks,
-};
+});
 
 api_structs! {
     struct JobSpec {
@@ -73,7 +73,7 @@ pub(super) fn slot(object: &Value, at: &str, job: &str) -> Result<Slot, BadField
         template: format!("{at}/template"),
         default_labels,
         pace: pace(spec.completion_mode == "Indexed" && has_subdomain(object, at)),
-        owner: Some(&JOB.resource),
+        owner: Some(JOB.resource()),
         ..Slot::default()
     })
 }

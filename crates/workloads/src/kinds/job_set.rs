@@ -1,14 +1,13 @@
 //! A JobSet: replicated Jobs, which may wait for each other, keep a topology domain to themselves, and share claims.
 
-use berth_k8s::{
-    BadField, LabelSelector, Meta, PersistentVolumeClaim, PodTerm, Relation, Requirement, Resource, api_structs,
-};
+use berth_k8s::{BadField, Meta, PersistentVolumeClaim, Resource, api_structs};
 use berth_model::{limits::MOST_POD_SETS, workload::Restart};
-use berth_placement::pod_set::{Part, PodSet, Steps};
+use berth_placement::pod_set::Steps;
 use serde_json::Value;
 
 use super::{
-    Audience, Data, Ends, Hooks, KindSpec, Lineage, Maker, Queueing, ScaleLimit, Slot, Trace, claim_volume,
+    Audience, Coded, Data, Ends, Hooks, KindSpec, Lineage, Maker, Queueing, ScaleLimit, Slot, Trace, claim_volume,
+    exclusive::Exclusive,
     job::{self, JOB},
     labels, name_of,
 };
@@ -19,10 +18,10 @@ const REPLICATED_JOB_LABEL: &str = "jobset.sigs.k8s.io/replicatedjob-name";
 const JOB_KEY_LABEL: &str = "jobset.sigs.k8s.io/job-key";
 const EXCLUSIVE_TOPOLOGY: &str = "alpha.jobset.sigs.k8s.io/exclusive-topology";
 
-pub static JOB_SET: KindSpec = KindSpec {
+pub static JOB_SET: KindSpec = KindSpec::Coded(&Coded {
     resource: Resource::new("jobset.x-k8s.io/v1alpha2", "JobSet", "jobsets"),
     audience: Audience::Users,
-    slots: job_set,
+    slots: |object, _| job_set(object),
     lineage: Lineage::Through { children: &[&JOB], trace: Trace::Label(SET_LABEL) },
     pod_set_of: |labels| labels[REPLICATED_JOB_LABEL].as_str(),
     ends: Ends::Condition,
@@ -31,7 +30,7 @@ pub static JOB_SET: KindSpec = KindSpec {
     queueing: |_| Some(Queueing::WHOLE),
     data: Data::Owned,
     hooks: &JobSetHooks,
-};
+});
 
 api_structs! {
     struct Spec {
@@ -62,7 +61,7 @@ api_structs! {
     }
 }
 
-fn job_set(object: &Value) -> Result<Vec<Slot>, BadField> {
+pub(super) fn job_set(object: &Value) -> Result<Vec<Slot>, BadField> {
     let (spec, set): (Spec, _) = (json::read_at(object, "/spec")?, name_of(object));
     let templates = || spec.volume_claim_policies.iter().flat_map(|policy| &policy.templates);
     let claim_name = |template: &PersistentVolumeClaim| format!("{}-{set}", template.metadata.name);
@@ -81,9 +80,10 @@ fn job_set(object: &Value) -> Result<Vec<Slot>, BadField> {
         });
         let topology =
             [template, object].into_iter().find_map(|one| one["metadata"]["annotations"][EXCLUSIVE_TOPOLOGY].as_str());
-        // One more than can be told apart, so that the forecast knows.
-        let keys = (0..replicas).take(PodSet::MOST_PARTS + 1).map(|replica| format!("{set:.40}-{index}-{replica}"));
-        let parts = keys.filter_map(|key| Some(exclusive(key, one.count, topology?)));
+        let parts = topology.map(|topology_key| {
+            let exclusive = Exclusive { topology_key, label: JOB_KEY_LABEL, spans_namespaces: true };
+            exclusive.parts(&format!("{set:.40}-{index}"), replicas, one.count)
+        });
         let has_domain =
             spec.network.enable_dns_hostnames != Some(false) || job::has_subdomain(object, &format!("{at}/spec"));
         Ok(Slot {
@@ -93,7 +93,7 @@ fn job_set(object: &Value) -> Result<Vec<Slot>, BadField> {
             replicas_at: None,
             is_suspended: spec.suspend,
             pace: job::pace(has_domain && template["spec"]["completionMode"] != "NonIndexed"),
-            parts: parts.collect(),
+            parts: parts.unwrap_or_default(),
             races: true,
             claims: claims.collect(),
             extra_volumes: berth_k8s::read(volumes.clone().into())?,
@@ -123,26 +123,6 @@ fn steps(jobs: &[ReplicatedJob]) -> Vec<Steps> {
         steps.push(Steps { first, end: None });
     }
     steps
-}
-
-/// The pods of one Job, which share a domain with each other and with no other Job's.
-fn exclusive(key: String, count: u32, topology: &str) -> Part {
-    let is =
-        |operator, values: &[String]| Requirement { key: JOB_KEY_LABEL.to_owned(), operator, values: values.to_vec() };
-    let term = |match_expressions| PodTerm {
-        label_selector: Some(LabelSelector { match_expressions, ..LabelSelector::default() }),
-        namespace_selector: Some(LabelSelector::default()),
-        topology_key: topology.to_owned(),
-        ..PodTerm::default()
-    };
-    let own = std::slice::from_ref(&key);
-    Part {
-        count,
-        labels: labels([(JOB_KEY_LABEL, &key)]),
-        affinity: vec![term(vec![is(Relation::In, own)])],
-        anti_affinity: vec![term(vec![is(Relation::Exists, &[]), is(Relation::NotIn, own)])],
-        ..Part::default()
-    }
 }
 
 struct JobSetHooks;

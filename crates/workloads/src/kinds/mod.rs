@@ -1,17 +1,26 @@
-//! The kinds of workloads. Each is one [`KindSpec`], and [`ALL`] is their registry.
+//! The kinds of workloads. Each is one [`KindSpec`], and `registry` finds it.
 
 pub mod apps;
+mod coded;
+pub mod declared;
 pub mod dev_workspace;
+mod exclusive;
 mod hooks;
+mod inference_service;
 pub mod job;
 pub mod job_set;
+mod patch;
 pub mod pod;
 mod queueing;
 pub mod ray;
+mod registry;
+mod replication_controller;
 mod rolling;
 mod slot;
+pub(crate) mod spark;
 mod spec;
 mod submariner;
+mod train_job;
 
 use berth_model::{
     StringMap,
@@ -22,69 +31,33 @@ use berth_model::{
 };
 use serde_json::Value;
 
-pub(crate) use self::{
-    hooks::{Check, Completion, Fault, Hooks, NoHooks, Variable, faults},
-    queueing::ADMISSION_GATE,
-    spec::{Data, Ends, Lineage, Trace},
-};
 pub use self::{
+    coded::Coded,
+    patch::Patch,
     queueing::{Hold, QUEUE_LABEL, Queueing},
+    registry::{all, built_in, is_known, named, of, typed},
     slot::{Form, Maker, Role, Slot},
     spec::{Audience, KindSpec, ScaleLimit},
 };
+pub(crate) use self::{
+    coded::{Ends, Lineage, Trace},
+    hooks::{Check, Completion, Fault, Hooks, NoHooks, Variable, faults},
+    queueing::ADMISSION_GATE,
+    registry::labelled,
+    spec::Data,
+    train_job::forget_kueues_patch,
+};
 use crate::json::{items, text};
-
-pub static ALL: &[&KindSpec] = &[
-    &ray::RAY_CLUSTER,
-    &ray::RAY_JOB,
-    &ray::RAY_SERVICE,
-    &pod::POD,
-    &job::JOB,
-    &job::CRON_JOB,
-    &apps::DEPLOYMENT,
-    &apps::REPLICA_SET,
-    &apps::STATEFUL_SET,
-    &apps::DAEMON_SET,
-    &job_set::JOB_SET,
-    &dev_workspace::DEV_WORKSPACE,
-    &submariner::SUBMARINER,
-];
 
 /// The name of a workload's only pod set, as in Kueue.
 const MAIN: &str = "main";
 /// Stands for a label value that will be new, so that no existing pod has it.
 const NEW_UID: &str = "not-yet-known";
 
-pub fn named(kind: &str) -> Option<&'static KindSpec> {
-    ALL.iter().copied().find(|spec| spec.resource.kind == kind)
-}
-
-/// As `kubectl` takes a kind: in any case, as a plural, by its short name, or with its group.
-pub fn typed(word: &str) -> Option<&'static KindSpec> {
-    const SHORT: [(&str, &str); 6] = [
-        ("po", "pod"),
-        ("deploy", "deployment"),
-        ("sts", "statefulset"),
-        ("ds", "daemonset"),
-        ("rs", "replicaset"),
-        ("cj", "cronjob"),
-    ];
-    let word = word.split('.').next()?;
-    let word = SHORT.into_iter().find(|(short, _)| *short == word).map_or(word, |(_, kind)| kind);
-    ALL.iter()
-        .copied()
-        .find(|spec| [&spec.resource.kind, &spec.resource.plural].iter().any(|name| name.eq_ignore_ascii_case(word)))
-}
-
-/// `None` for an object that is no workload.
-pub fn of(object: &Value) -> Option<&'static KindSpec> {
-    ALL.iter().copied().find(|spec| spec.resource.describes(object))
-}
-
 /// The controller of a stored object.
 pub fn owner(object: &Value) -> Option<WorkloadName> {
     let owner = items(&object["metadata"]["ownerReferences"]).iter().find(|owner| owner["controller"] == true)?;
-    Some(WorkloadName { kind: text(&owner["kind"]), name: text(&owner["name"]) })
+    Some(WorkloadName { kind: berth_k8s::kind_of(owner).into_owned(), name: text(&owner["name"]) })
 }
 
 /// For an object that asks the API server for a name, a name like the one that it will get.

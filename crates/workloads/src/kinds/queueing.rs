@@ -9,28 +9,28 @@ pub(crate) const ADMISSION_GATE: &str = "kueue.x-k8s.io/admission";
 
 /// How Kueue treats a workload.
 #[derive(Clone, Copy, Debug)]
-pub struct Queueing {
+pub struct Queueing<'a> {
     /// JSON pointers to the labels that may name its queue.
     pub labels: &'static [&'static str],
     /// Why Kueue's webhook would not let it join one.
     pub refusal: Option<&'static str>,
     pub is_pod_by_pod: bool,
     /// `None` if Kueue holds back what the workload makes, and leaves the object itself alone.
-    pub hold: Option<Hold>,
+    pub hold: Option<Hold<'a>>,
     /// The containers that its operator adds, and that Kueue takes no quota for.
     pub uncharged: &'static [&'static str],
 }
 
 /// How Kueue keeps a workload from starting.
 #[derive(Clone, Copy, Debug)]
-pub enum Hold {
+pub enum Hold<'a> {
     /// With the field at this JSON pointer.
-    Suspend(&'static str),
+    Suspend(&'a str),
     /// With a pod's scheduling gate.
     Gate,
 }
 
-impl Queueing {
+impl Queueing<'_> {
     pub(super) const WHOLE: Self = Self {
         labels: &["/metadata/labels"],
         refusal: None,
@@ -39,13 +39,16 @@ impl Queueing {
         uncharged: &[],
     };
 
+    /// Kueue admits what the workload makes, and not the workload.
+    pub(super) const POD_BY_POD: Self = Self { is_pod_by_pod: true, hold: None, ..Self::WHOLE };
+
     /// The queue that a workload names itself.
     pub(crate) fn queue<'a>(&self, object: &'a Value) -> Option<&'a str> {
         self.labels.iter().find_map(|at| object.pointer(at)?[QUEUE_LABEL].as_str())
     }
 }
 
-impl Hold {
+impl Hold<'_> {
     pub(crate) fn is_on(self, object: &Value) -> bool {
         match self {
             Self::Suspend(at) => object.pointer(at).is_some_and(|suspend| suspend == true),

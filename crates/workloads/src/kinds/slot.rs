@@ -3,16 +3,17 @@
 use std::ops::Range;
 
 use berth_k8s::{
-    BadField, Container, LabelSelector, Owner, PersistentVolumeClaim, Pod, PodSpec, Requirements, Resource, Volume,
+    BadField, Container, Ephemeral, LabelSelector, Meta, Owner, PersistentVolumeClaim, Pod, PodSpec, Requirements,
+    Resource, Volume,
 };
-use berth_model::{StringMap, taints::Toleration};
+use berth_model::{StringMap, limits::MOST_POD_SETS, taints::Toleration};
 use berth_placement::{
     pod_set::{Coverage, Origin, Pace, Part, Steps},
     snapshot::{PodInfo, Snapshot},
 };
 use serde_json::Value;
 
-use super::dev_workspace;
+use super::{Patch, claim_volume, dev_workspace, spark};
 use crate::json;
 
 #[derive(Clone, Debug, Default)]
@@ -38,6 +39,8 @@ pub struct Slot {
     pub most: Option<u32>,
     /// `count` is then how many pods there will be once it is resumed.
     pub is_suspended: bool,
+    /// Whether it has no pods while no one uses it.
+    pub may_idle: bool,
     pub origin: Origin,
     pub pace: Pace,
     pub steps: Steps,
@@ -53,12 +56,20 @@ pub struct Slot {
 
     /// A JSON pointer to the pod template, or to what stands in for one.
     pub template: String,
+    /// A JSON pointer to the pods' labels and annotations, if they are not in the template's `metadata`.
+    pub metadata_at: Option<String>,
     pub form: Form,
+    /// What the layers cannot give it, because its operator would refuse that. A class is named by its field.
+    pub lacks: Vec<&'static str>,
+    /// The place in a whole template of the container that a size is for. [`declared`](Self::declared) has it first.
+    pub main_container: usize,
     /// The size of its first container when neither the manifest nor a template gives one.
     pub default_size: Option<Requirements>,
 
     /// Labels that all its pods have. With `maker`, they tell them from all others in the namespace.
     pub selector: StringMap,
+    /// The selectors of the workload's other sets that come first for a pod which both match.
+    pub outranked_by: Vec<StringMap>,
     pub maker: Maker,
     /// The kind of the controller that owns its pods directly.
     pub owner: Option<&'static Resource>,
@@ -72,6 +83,9 @@ pub struct Slot {
     /// The volumes that the controller adds, as it writes them. Containers may mount them without declaring them.
     pub supplied_volumes: Vec<Value>,
     pub extra_tolerations: Vec<Toleration>,
+    /// The controller gives it to pods whose template names none.
+    pub scheduler: Option<String>,
+    pub default_priority_class: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -94,6 +108,10 @@ pub enum Form {
     Template,
     /// A DevWorkspace's patch on its pod, with the size in the component at this JSON pointer.
     Overrides { component: Option<String> },
+    /// Placement and a size, which the operator lays over a pod of its own.
+    Patch(Box<Patch>),
+    /// A SparkApplication's driver or executors.
+    Spark(spark::Process),
     /// A node selector and tolerations.
     Placement,
     /// Nothing: the operator makes this pod, and may give it the namespace's policy itself.
@@ -108,13 +126,75 @@ pub enum Maker {
     Named(String),
     /// This name and a generated suffix, as a Deployment's ReplicaSets have.
     Under(String),
+    /// Whichever. The selector alone tells the pods.
+    Labelled,
 }
 
 impl Slot {
+    /// A JSON pointer to where the manifest has a field of the pod's spec.
+    pub(crate) fn spec(&self, field: &str) -> String {
+        let spec = match &self.form {
+            Form::Patch(patch) if patch.is_inline => "",
+            Form::Spark(_) => "",
+            _ => "/spec",
+        };
+        format!("{}{spec}/{field}", self.template).trim_end_matches('/').to_owned()
+    }
+
+    /// The same for `labels` and `annotations`.
+    pub(crate) fn metadata(&self, field: &str) -> String {
+        self.metadata_at
+            .as_ref()
+            .map_or_else(|| format!("{}/metadata/{field}", self.template), |at| format!("{at}/{field}"))
+    }
+
+    /// The same for the first container's `resources`, if they are written as Kubernetes has them.
+    pub(crate) fn resources(&self) -> Option<String> {
+        match &self.form {
+            Form::Template => Some(self.spec(&format!("containers/{}/resources", self.main_container))),
+            Form::Patch(patch) => patch.resources_at.clone(),
+            _ => None,
+        }
+    }
+
+    /// Where an entry of the node selector goes: a JSON pointer to a map, and the key in it.
+    pub(crate) fn selector_entry(&self, object: &Value, key: &str) -> (String, String) {
+        let setting = if let Form::Spark(process) = self.form { process.selector_setting(object, key) } else { None };
+        setting.unwrap_or_else(|| (self.spec("nodeSelector"), key.to_owned()))
+    }
+
+    /// The name of what gives its pods more than the manifest says.
+    pub(crate) fn runtime(&self) -> Option<&str> {
+        match &self.form {
+            Form::Patch(patch) => Some(&patch.runtime),
+            Form::Spark(_) => Some("spark"),
+            _ => None,
+        }
+    }
+
+    /// As [`declared`](Self::declared), less what comes from a runtime or is the operator's default.
+    pub(crate) fn own(&self, object: &Value) -> Result<Pod, BadField> {
+        match &self.form {
+            Form::Patch(patch) => patch.own(self, object),
+            Form::Spark(process) => process.own(object),
+            _ => self.declared(object),
+        }
+    }
+
     /// The pod as far as the manifest declares it.
     pub fn declared(&self, object: &Value) -> Result<Pod, BadField> {
         match &self.form {
-            Form::Template => json::read_at(object, &self.template),
+            Form::Template => {
+                let mut pod: Pod = json::read_at(object, &self.template)?;
+                pod.spec.containers.get_mut(..=self.main_container).into_iter().for_each(|upto| upto.rotate_right(1));
+                if let Some(at) = &self.metadata_at {
+                    let Meta { labels, annotations, .. } = json::read_at(object, at)?;
+                    pod.metadata = Meta { labels, annotations, ..Meta::default() };
+                }
+                Ok(pod)
+            }
+            Form::Patch(patch) => patch.apply(patch.own(self, object)?),
+            Form::Spark(process) => process.pod(object),
             Form::Overrides { component } => {
                 let mut pod: Pod = json::read_at(object, &self.template)?;
                 pod.spec.containers =
@@ -123,9 +203,8 @@ impl Slot {
             }
             Form::Placement => {
                 let mut pod = Pod::default();
-                pod.metadata.annotations = json::read_at(object, &format!("{}/metadata/annotations", self.template))?;
-                let PodSpec { node_selector, tolerations, .. } =
-                    json::read_at(object, &format!("{}/spec", self.template))?;
+                pod.metadata.annotations = json::read_at(object, &self.metadata("annotations"))?;
+                let PodSpec { node_selector, tolerations, .. } = json::read_at(object, &self.spec(""))?;
                 pod.spec = PodSpec { node_selector, tolerations, ..PodSpec::default() };
                 Ok(pod)
             }
@@ -143,6 +222,10 @@ impl Slot {
         pod.spec.volumes.retain(|own| self.extra_volumes.iter().all(|extra| extra.name != own.name));
         pod.spec.volumes.extend_from_slice(&self.extra_volumes);
         pod.spec.tolerations.extend_from_slice(&self.extra_tolerations);
+        self.scheduler.iter().for_each(|scheduler| pod.spec.scheduler_name.clone_from(scheduler));
+        if pod.spec.priority_class_name.is_empty() {
+            pod.spec.priority_class_name.clone_from(&self.default_priority_class);
+        }
         if matches!(self.form, Form::Overrides { .. }) {
             pod.spec.containers.iter_mut().for_each(dev_workspace::fill_memory);
         }
@@ -155,7 +238,18 @@ impl Slot {
 
     /// Whether a template's resources have somewhere to go.
     pub(crate) fn has_size(&self) -> bool {
-        matches!(self.form, Form::Template | Form::Overrides { component: Some(_) })
+        matches!(self.form, Form::Spark(_) | Form::Overrides { component: Some(_) }) || self.resources().is_some()
+    }
+
+    /// Each pod gets claims of its own, just as from ephemeral volumes.
+    pub(super) fn with_own_claims(mut self, templates: Vec<PersistentVolumeClaim>, workload: &str) -> Self {
+        for mut claim in templates {
+            let name = std::mem::take(&mut claim.metadata.name);
+            self.supplied_volumes.push(claim_volume(&name, &format!("{name}-{workload}-0")));
+            let ephemeral = Some(Ephemeral { volume_claim_template: claim }.into());
+            self.extra_volumes.push(Volume { name, ephemeral, ..Volume::default() });
+        }
+        self
     }
 
     /// The pods that this set of `object` has now, by name.
@@ -165,6 +259,7 @@ impl Slot {
             return name.and_then(|name| snapshot.pods.entry(namespace, name)).into_iter().collect();
         }
         let may_be_own = |controller: Option<&Owner>| match controller {
+            _ if matches!(self.maker, Maker::Labelled) => true,
             Some(controller) => {
                 self.is_made_by(controller, object, namespace, snapshot).unwrap_or(!self.selector.is_empty())
             }
@@ -175,6 +270,7 @@ impl Slot {
             .pods
             .controlled_by(namespace, may_be_own)
             .filter(|(_, pod)| pod.labels.includes(&self.selector))
+            .filter(|(_, pod)| !self.outranked_by.iter().any(|other| pod.labels.includes(other)))
             .collect()
     }
 
@@ -191,9 +287,22 @@ impl Slot {
             return Some(false);
         }
         let metadata = &object["metadata"];
-        let [kind, name, uid] =
-            [&object["kind"], &metadata["name"], &metadata["uid"]].map(|text| text.as_str().unwrap_or_default());
-        snapshot.ancestry(namespace, controller).includes(kind, name, uid).or_else(|| self.maker.is(&controller.name))
+        let [name, uid] = ["name", "uid"].map(|field| metadata[field].as_str().unwrap_or_default());
+        let ancestry = snapshot.ancestry(namespace, controller);
+        ancestry.includes(&berth_k8s::kind_of(object), name, uid).or_else(|| self.maker.is(&controller.name))
+    }
+}
+
+/// A pod that several sets select is of the one that names most labels, and of the first among equals.
+pub(super) fn tell_apart(slots: &mut [Slot]) {
+    let is_ambiguous = |slot: &Slot| slot.role.runs() && matches!(slot.maker, Maker::Labelled | Maker::Any);
+    let rivals = slots.iter().enumerate().filter(|(_, slot)| is_ambiguous(slot)).take(MOST_POD_SETS);
+    let rivals: Vec<_> = rivals.map(|(place, slot)| (place, slot.selector.clone())).collect();
+    for (place, own) in &rivals {
+        let outranks = |(other, selector): &&(usize, StringMap)| {
+            (selector.len() > own.len() || other < place) && own.iter().all(|(key, it)| selector.get(key) == Some(it))
+        };
+        slots[*place].outranked_by = rivals.iter().filter(outranks).map(|(_, selector)| selector.clone()).collect();
     }
 }
 
@@ -207,7 +316,7 @@ impl Role {
 impl Maker {
     fn is(&self, owner: &str) -> Option<bool> {
         match self {
-            Self::Any => None,
+            Self::Any | Self::Labelled => None,
             Self::Named(name) => Some(name == owner),
             // Older KubeRay releases put the kind between the name and the suffix.
             Self::Under(name) => {

@@ -1,29 +1,24 @@
 //! All that Berth knows about one kind of workload.
 
-use berth_k8s::{BadField, Resource};
+use std::sync::Arc;
+
+use berth_k8s::{BadField, Resource, WorkloadKind};
 use berth_model::{
     forecast::Finding,
     workload::{Ending, Restart, WorkloadName},
 };
+use berth_placement::snapshot::Snapshot;
 use serde_json::{Value, json};
 
-use super::{Hooks, Queueing, Slot};
-use crate::json::{items, text};
+use super::{Coded, Hooks, Lineage, Queueing, Slot, declared, slot};
+use crate::json::text;
 
-/// No field has a default, so a new kind has to answer every question.
-pub struct KindSpec {
-    pub resource: Resource,
-    pub audience: Audience,
-    pub(super) slots: fn(&Value) -> Result<Vec<Slot>, BadField>,
-    pub(crate) lineage: Lineage,
-    /// From a pod's labels: the name of its pod set, if the pod is of this kind and the kind has several.
-    pub(super) pod_set_of: fn(&Value) -> Option<&str>,
-    pub(super) ends: Ends,
-    pub(super) restart: fn(&Value) -> Option<Restart>,
-    pub(super) scale_limit: fn(&Value) -> ScaleLimit,
-    pub(super) queueing: fn(&Value) -> Option<Queueing>,
-    pub(crate) data: Data,
-    pub(crate) hooks: &'static dyn Hooks,
+/// A copy costs a reference count at most.
+#[derive(Clone)]
+pub enum KindSpec {
+    Coded(&'static Coded),
+    /// By Berth or by an admin.
+    Declared(Arc<WorkloadKind>),
 }
 
 /// Whose role in the chart covers the kind.
@@ -31,37 +26,6 @@ pub struct KindSpec {
 pub enum Audience {
     Users,
     Admins,
-}
-
-/// How a workload comes by its pods.
-#[derive(Clone, Copy)]
-pub(crate) enum Lineage {
-    /// It is a pod.
-    Itself,
-    /// It is their controller.
-    Direct,
-    /// It makes workloads of other kinds, which are their controllers.
-    Through { children: &'static [&'static KindSpec], trace: Trace },
-}
-
-/// How a pod tells the name of the workload behind its controller.
-#[derive(Clone, Copy)]
-pub(crate) enum Trace {
-    /// This label holds it.
-    Label(&'static str),
-    /// The controller has that name, a hyphen and the value of this label.
-    Suffix(&'static str),
-    None,
-}
-
-/// Where a status says that a workload has ended.
-#[derive(Clone, Copy)]
-pub(crate) enum Ends {
-    Never,
-    /// In the field of this name.
-    Phase(&'static str),
-    /// In the type of a condition that is true.
-    Condition,
 }
 
 /// What becomes of a workload's data when it is deleted.
@@ -86,81 +50,128 @@ pub enum ScaleLimit {
 }
 
 impl KindSpec {
+    pub fn resource(&self) -> &Resource {
+        match self {
+            Self::Coded(coded) => &coded.resource,
+            Self::Declared(declared) => declared.resource(),
+        }
+    }
+
+    /// What lists, addresses and the history call it.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Coded(coded) => &coded.resource.kind,
+            Self::Declared(declared) => declared.kind(),
+        }
+    }
+
+    pub fn audience(&self) -> Audience {
+        self.coded().map_or(Audience::Users, |coded| coded.audience)
+    }
+
     pub fn workload_name(&self, stored: &Value) -> WorkloadName {
-        WorkloadName { kind: self.resource.kind.to_string(), name: text(&stored["metadata"]["name"]) }
+        WorkloadName { kind: self.name().to_owned(), name: text(&stored["metadata"]["name"]) }
     }
 
     /// The workload's pod sets, the main one first.
-    pub fn slots(&self, object: &Value) -> Result<Vec<Slot>, BadField> {
-        (self.slots)(object)
+    pub fn slots(&self, object: &Value, snapshot: &Snapshot) -> Result<Vec<Slot>, BadField> {
+        let mut slots = match self {
+            Self::Coded(coded) => (coded.slots)(object, snapshot),
+            Self::Declared(declared) => declared::slots(declared, object),
+        }?;
+        slot::tell_apart(&mut slots);
+        Ok(slots)
     }
 
     /// `None` while it has not ended.
     pub fn ending(&self, stored: &Value) -> Option<Ending> {
-        let status = &stored["status"];
-        let ending =
-            |word: &Value, told: &Value| Some(Ending { failed: has_failed(word)?, message: text(&told["message"]) });
-        match self.ends {
-            Ends::Never => None,
-            Ends::Phase(field) => ending(&status[field], status),
-            Ends::Condition => {
-                let mut met = items(&status["conditions"]).iter().filter(|condition| condition["status"] == "True");
-                met.find_map(|condition| ending(&condition["type"], condition))
-            }
+        match self {
+            Self::Coded(coded) => coded.ends.of(&stored["status"]),
+            Self::Declared(declared) => declared::ending(&declared.spec, stored),
         }
     }
 
     /// What its controller does when its pod templates change. `None` if it would ignore the change.
     pub fn restart(&self, object: &Value) -> Option<Restart> {
-        (self.restart)(object)
+        match self {
+            Self::Coded(coded) => (coded.restart)(object),
+            Self::Declared(declared) => Some(declared::restart(&declared.spec)),
+        }
     }
 
     /// How far its controller would follow a change to its count.
     pub fn scale_limit(&self, stored: &Value) -> ScaleLimit {
         match self.ending(stored) {
             Some(_) => ScaleLimit::Never("It has ended.".to_owned()),
-            None => (self.scale_limit)(stored),
+            None => self.coded().map_or(ScaleLimit::None, |coded| (coded.scale_limit)(stored)),
         }
     }
 
     /// A JSON patch that gives a pod set this many replicas, if it can be scaled.
     /// `pods` are the names of its pods, those that matter least first.
-    pub fn scale(&self, object: &Value, pod_set: &str, replicas: u32, pods: &[&str]) -> Option<Value> {
-        match self.slots(object).ok()?.into_iter().find(|slot| slot.name == pod_set)?.replicas_at {
+    pub fn scale(&self, object: &Value, slot: &Slot, replicas: u32, pods: &[&str]) -> Option<Value> {
+        match &slot.replicas_at {
             Some(path) => Some(json!([{ "op": "add", "path": path, "value": replicas }])),
-            None => self.hooks.scale(object, pod_set, replicas, pods),
+            None => self.hooks().scale(object, &slot.name, replicas, pods),
         }
     }
 
     /// `None` for a workload that Kueue does not manage.
-    pub fn queueing(&self, object: &Value) -> Option<Queueing> {
-        (self.queueing)(object)
+    pub fn queueing(&self, object: &Value) -> Option<Queueing<'_>> {
+        match self {
+            Self::Coded(coded) => (coded.queueing)(object),
+            Self::Declared(declared) => declared::queueing(&declared.spec, object),
+        }
     }
 
-    /// Why its operator would make no pods for it, although the API server takes it.
-    pub fn objections(&self, object: &Value) -> Vec<Finding> {
-        self.hooks.objections(object)
+    /// Why its operator would make no pods for it, or others than Berth expects, although the API server takes it.
+    pub fn objections(&self, object: &Value, snapshot: &Snapshot) -> Vec<Finding> {
+        self.hooks().objections(object, snapshot)
+    }
+
+    /// From a pod's labels: the name of its pod set, if the pod is of this kind and the kind has several.
+    pub(super) fn pod_set_of<'a>(&'a self, labels: &'a Value) -> Option<&'a str> {
+        match self {
+            Self::Coded(coded) => (coded.pod_set_of)(labels),
+            Self::Declared(declared) => declared::trace(&declared.spec, |key| labels[key].as_str())?.pod_set,
+        }
+    }
+
+    /// Whether it may make workloads of this kind on the way to its pods.
+    pub(crate) fn passes(&self, kind: &str) -> bool {
+        match self {
+            Self::Coded(coded) => coded.lineage.passes(kind),
+            // Its labels tell better than that.
+            Self::Declared(declared) => declared.spec.pod_labels.is_empty(),
+        }
+    }
+
+    /// `None` for a declared kind, whose labels tell its pods.
+    pub(crate) fn lineage(&self) -> Option<Lineage> {
+        self.coded().map(|coded| coded.lineage)
+    }
+
+    pub(crate) fn data(&self) -> Data {
+        self.coded().map_or(Data::Owned, |coded| coded.data)
+    }
+
+    pub(crate) fn hooks(&self) -> &dyn Hooks {
+        match self {
+            Self::Coded(coded) => coded.hooks,
+            Self::Declared(declared) => &declared.spec,
+        }
+    }
+
+    fn coded(&self) -> Option<&'static Coded> {
+        if let Self::Coded(coded) = self { Some(coded) } else { None }
     }
 }
 
 impl PartialEq for KindSpec {
     fn eq(&self, other: &Self) -> bool {
-        self.resource == other.resource
-    }
-}
-
-impl Lineage {
-    /// Whether it makes workloads of this kind on the way to its pods.
-    pub fn passes(self, kind: &str) -> bool {
-        matches!(self, Self::Through { children, .. } if children.iter().any(|child| child.resource.kind == kind))
-    }
-}
-
-/// `None` for a word that is no end.
-fn has_failed(word: &Value) -> Option<bool> {
-    match word.as_str()? {
-        "Succeeded" | "Complete" | "Completed" => Some(false),
-        "Failed" | "ValidationFailed" => Some(true),
-        _ => None,
+        match (self, other) {
+            (Self::Declared(one), Self::Declared(other)) if one.spec != other.spec => false,
+            _ => self.resource() == other.resource(),
+        }
     }
 }

@@ -12,7 +12,7 @@ use berth_placement::{pod_set::Coverage, snapshot::Snapshot};
 use serde_json::{Value, json};
 
 use super::{
-    Audience, Completion, Data, Ends, Form, Hooks, KindSpec, Lineage, Role, ScaleLimit, Slot, Trace,
+    Audience, Coded, Completion, Data, Ends, Form, Hooks, KindSpec, Lineage, Role, ScaleLimit, Slot, Trace,
     apps::{DAEMON_SET, REPLICA_SET},
     labels,
 };
@@ -24,10 +24,10 @@ const GATEWAY_LABEL: (&str, &str) = ("submariner.io/gateway", "true");
 const NATT_PORT: u16 = 4500;
 const WITHOUT_DEFAULT: [&str; 3] = ["clusterID", "brokerK8sApiServer", "brokerK8sRemoteNamespace"];
 
-pub static SUBMARINER: KindSpec = KindSpec {
+pub static SUBMARINER: KindSpec = KindSpec::Coded(&Coded {
     resource: Resource::new("submariner.io/v1alpha1", "Submariner", "submariners"),
     audience: Audience::Admins,
-    slots,
+    slots: |object, _| slots(object),
     lineage: Lineage::Through { children: &[&DAEMON_SET, &REPLICA_SET], trace: Trace::None },
     pod_set_of: |_| None,
     ends: Ends::Never,
@@ -36,7 +36,7 @@ pub static SUBMARINER: KindSpec = KindSpec {
     queueing: |_| None,
     data: Data::Owned,
     hooks: &Submariner,
-};
+});
 
 struct Submariner;
 

@@ -19,7 +19,7 @@ pub(crate) fn forget_server_fields(object: &mut Value) {
     remove(object, "", &["status"]);
     remove(object, "/metadata", &SERVER_METADATA);
     remove(object, "/metadata/annotations", &SERVER_ANNOTATIONS);
-    if object["kind"] == "Job" && object["spec"]["manualSelector"] != true {
+    if berth_k8s::kind_of(object) == "Job" && object["spec"]["manualSelector"] != true {
         remove(object, "/spec", &["selector"]);
         remove(object, "/metadata/labels", &JOB_LABELS);
         remove(object, "/spec/template/metadata/labels", &JOB_LABELS);

@@ -33,8 +33,19 @@ pub(crate) struct Applied {
 
 /// Where a value goes: JSON pointers from the top of the manifest.
 enum Place {
-    Entry { map: String, key: String },
-    Item { list: String },
+    Entry {
+        map: String,
+        key: String,
+    },
+    Item {
+        list: String,
+    },
+    /// A field that says the same in the operator's own terms.
+    Spelt {
+        map: String,
+        key: &'static str,
+        value: Value,
+    },
 }
 
 pub(crate) fn recorded(object: &Value) -> Result<Vec<Applied>, BadField> {
@@ -70,7 +81,7 @@ pub(super) fn held(object: &Value, slots: &[Slot]) -> Result<Vec<Applied>, BadFi
 pub(super) fn take_back(object: &mut Value, slots: &[Slot]) -> Result<(), BadField> {
     let record = recorded(object)?;
     for applied in &record {
-        if let Some(slot) = slots.iter().find(|slot| slot.name == applied.pod_set && slot.is_writable()) {
+        if let Some(slot) = slots.iter().find(|slot| slot.name == applied.pod_set) {
             let is_removed = applied.remove(object, slot).is_some();
             if is_removed && applied.field == Field::NodeAffinity {
                 drop_emptied_affinity(object, slot);
@@ -99,7 +110,7 @@ pub(crate) fn restore(object: &mut Value, slots: &[Slot], old: &Value, old_slots
 
 /// A term that Berth made would match no node once it is empty.
 fn drop_emptied_affinity(object: &mut Value, slot: &Slot) -> Option<Value> {
-    let affinity = object.pointer_mut(&format!("{}/spec/affinity/nodeAffinity", slot.template))?.as_object_mut()?;
+    let affinity = object.pointer_mut(&slot.spec("affinity/nodeAffinity"))?.as_object_mut()?;
     let is_emptied = affinity.get(REQUIRED)?["nodeSelectorTerms"] == json!([{ "matchExpressions": [] }]);
     is_emptied.then(|| affinity.shift_remove(REQUIRED))?
 }
@@ -130,15 +141,21 @@ impl Applied {
                     list.insert(if self.field == Field::Env { 0 } else { list.len() }, value);
                 }
             })),
+            Some(Place::Spelt { map, key, value }) => {
+                json::object_at(object, &map).map(|map| map.insert(key.to_owned(), value));
+            }
             None => {}
         }
     }
 
     /// What stands in this value's place.
-    fn found<'a>(&self, object: &'a Value, slot: &Slot) -> Option<&'a Value> {
+    fn found<'a>(&'a self, object: &'a Value, slot: &Slot) -> Option<&'a Value> {
         match self.place(object, slot)? {
             Place::Entry { map, key } => object.pointer(&map)?.get(&key),
             Place::Item { list } => json::items(object.pointer(&list)?).iter().find(|item| self.is_unchanged(item)),
+            Place::Spelt { map, key, value } => {
+                Some(if *object.pointer(&map)?.get(key)? == value { &self.value } else { &Value::Null })
+            }
         }
     }
 
@@ -151,6 +168,10 @@ impl Applied {
             Place::Item { list } => {
                 let list = object.pointer_mut(&list)?.as_array_mut()?;
                 list.iter().rposition(|item| self.is_unchanged(item)).map(|index| list.remove(index))
+            }
+            Place::Spelt { map, key, value } => {
+                let map = object.pointer_mut(&map)?.as_object_mut()?;
+                (*map.get(key)? == value).then(|| map.shift_remove(key))?
             }
         }
     }
@@ -169,16 +190,18 @@ impl Applied {
     }
 
     fn place(&self, object: &Value, slot: &Slot) -> Option<Place> {
-        let under = |path: &str| format!("{}/{path}", slot.template);
-        let key = self.key.clone();
+        let key = Some(self.key.clone()).filter(|_| slot.is_writable())?;
         Some(match self.field {
-            Field::NodeSelector => Place::Entry { map: under("spec/nodeSelector"), key },
-            Field::Labels => Place::Entry { map: under("metadata/labels"), key },
-            Field::Annotations => Place::Entry { map: under("metadata/annotations"), key },
-            Field::Classes => Place::Entry { map: under("spec"), key },
+            Field::NodeSelector => {
+                let (map, key) = slot.selector_entry(object, &key);
+                Place::Entry { map, key }
+            }
+            Field::Labels => Place::Entry { map: slot.metadata("labels"), key },
+            Field::Annotations => Place::Entry { map: slot.metadata("annotations"), key },
+            Field::Classes => Place::Entry { map: slot.spec(""), key },
             Field::WorkloadLabels => Place::Entry { map: "/metadata/labels".to_owned(), key },
             Field::NodeAffinity => Place::Item { list: format!("{}/{key}/matchExpressions", terms_of(slot)) },
-            Field::Tolerations => Place::Item { list: under("spec/tolerations") },
+            Field::Tolerations => Place::Item { list: slot.spec("tolerations") },
             Field::Resources => {
                 let (list, resource) = match ResourceKey::parse(&key) {
                     ResourceKey::Request(name) => ("requests", name),
@@ -186,13 +209,18 @@ impl Applied {
                 };
                 let (map, key) = match &slot.form {
                     Form::Overrides { component } => dev_workspace::place_of(component.as_ref()?, list, resource),
-                    _ => (under(&format!("spec/containers/0/resources/{list}")), resource.to_owned()),
+                    Form::Spark(process) => {
+                        let amount = Quantity::deserialize(&self.value).ok()?;
+                        let (key, value) = process.spell(object, ResourceKey::parse(&key), amount)?;
+                        return Some(Place::Spelt { map: slot.spec(""), key, value });
+                    }
+                    _ => (format!("{}/{list}", slot.resources()?), resource.to_owned()),
                 };
                 Place::Entry { map, key }
             }
             Field::Env => {
                 let (container, _) = key.rsplit_once('/')?;
-                [under("spec/containers"), under("spec/initContainers")].into_iter().find_map(|list| {
+                [slot.spec("containers"), slot.spec("initContainers")].into_iter().find_map(|list| {
                     let index = json::items(object.pointer(&list)?).iter().position(|one| one["name"] == container)?;
                     Some(Place::Item { list: format!("{list}/{index}/env") })
                 })?
@@ -202,5 +230,5 @@ impl Applied {
 }
 
 pub(crate) fn terms_of(slot: &Slot) -> String {
-    format!("{}/spec/affinity/nodeAffinity/{REQUIRED}/nodeSelectorTerms", slot.template)
+    slot.spec(&format!("affinity/nodeAffinity/{REQUIRED}/nodeSelectorTerms"))
 }

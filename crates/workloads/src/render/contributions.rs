@@ -1,11 +1,14 @@
 //! What each layer asks for.
 
-use berth_k8s::{Container, Namespace, PlacementRule, Pod, Requirements};
+use std::mem;
+
+use berth_k8s::{Container, Namespace, PlacementRule, Pod, PodSpec, Requirements};
 use berth_model::{
     StringMap,
     forecast::{Code, Finding},
     layers::{Conflict, Layer, Resolved, Source},
     template::Template,
+    words,
 };
 use berth_placement::{
     earned_tolerations,
@@ -15,7 +18,7 @@ use berth_placement::{
 
 use super::Treatment;
 use crate::{
-    kinds::{Form, QUEUE_LABEL, Slot},
+    kinds::{Form, QUEUE_LABEL, Slot, spark},
     policy::Policy,
     rule,
     template::{
@@ -79,6 +82,13 @@ impl<'a> ClusterLayers<'a> {
             Code::NotPlaced.says(format!(
                 "The {} gives {} only its nodes: the manifest has no place there for the rest.",
                 layer.from, slot.name
+            ))
+        }));
+        let dropped = words::list(drop_refused(&mut layer, slot), usize::MAX);
+        self.warnings.extend((!dropped.is_empty()).then(|| {
+            Code::NotPlaced.says(format!(
+                "{} does not get the {dropped} of the {}, which its operator would not take.",
+                slot.name, layer.from
             ))
         }));
         layer
@@ -149,6 +159,30 @@ pub(super) fn workload_layer(from: Source, pod: &Pod, template: Option<&Template
         ]),
         ..Contribution::empty(from)
     }
+}
+
+/// Takes from a layer what the pod set cannot be given, and names it.
+fn drop_refused(layer: &mut Contribution, slot: &Slot) -> Vec<String> {
+    let mut dropped = Vec::new();
+    for &field in &slot.lacks {
+        let had_any = match field {
+            "nodeSelector" => !mem::take(&mut layer.node_selector).is_empty(),
+            "tolerations" => !mem::take(&mut layer.tolerations).is_empty(),
+            "affinity" => !mem::take(&mut layer.node_affinity).is_empty(),
+            class => layer.classes.remove(class).is_some(),
+        };
+        dropped.extend(had_any.then(|| field.to_owned()));
+    }
+    if let Form::Spark(_) = slot.form {
+        dropped.extend(spark::drop_inexpressible(&mut layer.resources));
+    }
+    dropped
+}
+
+/// A runtime's size is only a default, and so no part of it.
+pub(super) fn runtime_layer(from: Source, pod: &Pod) -> Contribution {
+    let PodSpec { node_selector, tolerations, .. } = pod.spec.clone();
+    Contribution { node_selector, tolerations, ..Contribution::empty(from) }
 }
 
 pub(super) fn size_layer(size: &Requirements) -> Contribution {

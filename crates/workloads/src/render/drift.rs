@@ -21,12 +21,7 @@ use super::{
 use crate::{json::text, kinds::KindSpec};
 
 /// A stored workload without today's layers. Each value has the source that it had when it was written.
-pub fn as_stored(
-    kind: &'static KindSpec,
-    object: Value,
-    namespace: &str,
-    snapshot: &Snapshot,
-) -> Result<Rendered, BadField> {
+pub fn as_stored(kind: &KindSpec, object: Value, namespace: &str, snapshot: &Snapshot) -> Result<Rendered, BadField> {
     let mut rendered = render(kind, object, namespace, Treatment::AsIs, snapshot)?;
     rendered.meet_present_pods(Revision::Of(&rendered.object.clone()), snapshot);
     let record = applied::held(&rendered.object, &rendered.slots)?;
@@ -39,24 +34,24 @@ pub fn as_stored(
 }
 
 /// Berth's own annotation for each template, also where the KubeRay API server chose it.
-pub fn with_templates_named(kind: &KindSpec, mut object: Value) -> Value {
-    for slot in kind.slots(&object).unwrap_or_default() {
+pub fn with_templates_named(kind: &KindSpec, mut object: Value, snapshot: &Snapshot) -> Value {
+    for slot in kind.slots(&object, snapshot).unwrap_or_default() {
         template_of(&object, &slot).iter().for_each(|name| choose_template(&mut object, &slot, name));
     }
     object
 }
 
 /// Without the values that Berth gave it.
-pub fn without_layers(kind: &KindSpec, mut object: Value) -> Value {
-    let slots = kind.slots(&object).unwrap_or_default();
+pub fn without_layers(kind: &KindSpec, mut object: Value, snapshot: &Snapshot) -> Value {
+    let slots = kind.slots(&object, snapshot).unwrap_or_default();
     // A record that cannot be read lists nothing to take back.
     _ = applied::take_back(&mut object, &slots);
     object
 }
 
 /// The values in which `today` differs from the stored workload that it was rendered from.
-pub fn drift(stored: &Value, today: &Rendered) -> Result<Vec<DriftRow>, BadField> {
-    let before = applied::held(stored, &today.kind.slots(stored)?)?;
+pub fn drift(stored: &Value, today: &Rendered, snapshot: &Snapshot) -> Result<Vec<DriftRow>, BadField> {
+    let before = applied::held(stored, &today.kind.slots(stored, snapshot)?)?;
     let after = applied::recorded(&today.object)?;
     let lacks = |others: &[Applied], one: &Applied| {
         !others.iter().any(|other| place(other) == place(one) && other.value == one.value)

@@ -81,7 +81,7 @@ pub(crate) fn write(object: &mut Value, slot: &Slot, fix: &Change) -> Option<()>
         }
         Change::KeepNode { annotations, .. } => {
             let new = annotations.iter().map(|(key, value)| (key.clone(), json!(value)));
-            json::object_at(object, &annotations_of(slot)).map(|all| all.extend(new))
+            json::object_at(object, &slot.metadata("annotations")).map(|all| all.extend(new))
         }
         _ => None,
     }
@@ -101,8 +101,4 @@ fn require(object: &mut Value, slot: &Slot, requirement: Value) -> Option<()> {
         }
     }
     Some(())
-}
-
-pub(crate) fn annotations_of(slot: &Slot) -> String {
-    format!("{}/metadata/annotations", slot.template)
 }

@@ -2,7 +2,7 @@
 
 use berth_k8s::{BadField, Pod};
 use berth_model::{
-    forecast::Code,
+    forecast::{Code, Finding},
     layers::{Conflict, Layer, Source},
     template::Template,
 };
@@ -16,19 +16,19 @@ use super::{
     Rendered, Treatment, applied,
     contributions::{self, ClusterLayers},
     pod_sets::Manifest,
-    resolution::Resolution,
+    resolution::{Declared, Resolution},
     warnings::warnings,
 };
 use crate::{
     json,
-    kinds::{Role, Slot},
+    kinds::{Form, Role, Slot},
     template::template_layer,
 };
 
 pub(super) fn merge(manifest: Manifest, snapshot: &Snapshot) -> Result<Rendered, BadField> {
     let Manifest { kind, mut object, workload, namespace, mut slots, completion, treatment } = manifest;
     // Two pod sets may share their settings, and neither should take the other's additions for the manifest's own.
-    let declared: Vec<_> = slots.iter().map(|slot| slot.declared(&object)).try_collect()?;
+    let declared: Vec<_> = slots.iter().map(|slot| Declared::of(slot, &object)).try_collect()?;
     let (own, operator) =
         (Source::new(Layer::Workload, &workload.name), Source::new(Layer::Operator, workload.kind.to_lowercase()));
     let mut cluster = ClusterLayers::of(&namespace, treatment, snapshot)
@@ -39,7 +39,7 @@ pub(super) fn merge(manifest: Manifest, snapshot: &Snapshot) -> Result<Rendered,
         let mut resolution = Resolution::new(if slot.is_writable() { own.clone() } else { operator.clone() });
         let pod = resolution.merge(&mut object, slot, declared, &mut cluster)?;
         if treatment.has_layers() {
-            for variable in kind.hooks.variables(&object, slot) {
+            for variable in kind.hooks().variables(&object, slot) {
                 resolution.provide(&mut object, slot, variable);
             }
         }
@@ -53,13 +53,16 @@ pub(super) fn merge(manifest: Manifest, snapshot: &Snapshot) -> Result<Rendered,
         record.extend(resolution.applied);
     }
     slots.retain(|slot| slot.role != Role::Absent);
-    json::object_at(&mut object, "/metadata")
-        .map(|metadata| metadata.insert("namespace".into(), namespace.as_str().into()));
+    // A later set may have written the size that they share.
+    for (set, slot) in pod_sets.iter_mut().zip(&slots).filter(|(_, slot)| matches!(slot.form, Form::Patch(_))) {
+        set.pod = slot.pod(slot.declared(&object)?, &namespace);
+    }
     if treatment.has_layers() {
         applied::record(&mut object, &record);
     }
     let general = warnings(&slots, &namespace, snapshot);
-    let (doubts, objections) = kind.objections(&object).into_iter().partition(|one| one.code == Code::FeatureGate);
+    let is_doubt = |one: &Finding| matches!(one.code, Code::FeatureGate | Code::RuntimeNotFound | Code::NotModelled);
+    let (doubts, objections) = kind.objections(&object, snapshot).into_iter().partition(is_doubt);
     Ok(Rendered {
         warnings: [completion.warnings, cluster.warnings, general].concat(),
         errors: cluster.errors.into_iter().unique_by(|error| error.message.clone()).collect(),

@@ -50,7 +50,7 @@ use crate::kinds::{KindSpec, Slot};
 /// A workload as it would be submitted.
 #[derive(Clone)]
 pub struct Rendered {
-    pub kind: &'static KindSpec,
+    pub kind: KindSpec,
     pub object: Value,
     pub workload: WorkloadName,
     pub namespace: String,
@@ -81,7 +81,7 @@ pub struct Rendered {
 
 /// Applies today's layers to a workload. `namespace` is for a manifest that names none.
 pub fn render(
-    kind: &'static KindSpec,
+    kind: &KindSpec,
     object: Value,
     namespace: &str,
     treatment: Treatment,
@@ -91,12 +91,12 @@ pub fn render(
 }
 
 pub(crate) fn render_with(
-    kind: &'static KindSpec,
+    kind: &KindSpec,
     object: Value,
     options: &Options,
     snapshot: &Snapshot,
 ) -> Result<Rendered, BadField> {
-    let manifest = pod_sets::read(kind, object, options, snapshot)?;
+    let manifest = pod_sets::read(kind.clone(), object, options, snapshot)?;
     let mut merged = merge::merge(manifest, snapshot)?;
     merged.meet_present_pods(Revision::Unknown, snapshot);
     queue::enqueue(merged, snapshot)
@@ -134,7 +134,7 @@ impl Rendered {
             terms,
         };
         let mut outlook = forecast::forecast_after(&prior, snapshot, &self.pod_sets);
-        self.kind.hooks.comment(&mut outlook.warnings, &self.namespace, snapshot);
+        self.kind.hooks().comment(&mut outlook.warnings, &self.namespace, snapshot);
         outlook
     }
 }

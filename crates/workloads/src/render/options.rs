@@ -49,7 +49,7 @@ pub enum Treatment {
     Layered,
     /// Layered, and where the manifest and its template disagree on a resource, the template wins.
     Resized,
-    /// Only the namespace's and the rules' layers, for a pod that a controller has made.
+    /// Only the namespace's and the rules' layers, for what a controller has made.
     Imposed,
     /// No layers and no defaults.
     AsIs,

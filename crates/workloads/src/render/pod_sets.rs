@@ -17,7 +17,7 @@ use crate::{
 
 /// A workload with the caller's choices written in, and without what the layers gave it the last time.
 pub(super) struct Manifest {
-    pub kind: &'static KindSpec,
+    pub kind: KindSpec,
     pub object: Value,
     pub workload: WorkloadName,
     pub namespace: String,
@@ -27,26 +27,32 @@ pub(super) struct Manifest {
 }
 
 pub(super) fn read(
-    kind: &'static KindSpec,
+    kind: KindSpec,
     mut object: Value,
     options: &Options,
     snapshot: &Snapshot,
 ) -> Result<Manifest, BadField> {
     let treatment = options.treatment;
+    let metadata: Meta = json::read_at(&object, "/metadata")?;
+    let namespace = if metadata.namespace.is_empty() { options.namespace.clone() } else { metadata.namespace };
+    json::object_at(&mut object, "/metadata")
+        .map(|metadata| metadata.insert("namespace".into(), namespace.as_str().into()));
     let completion = if treatment.has_layers() {
-        kind.hooks.complete(&mut object, &options.namespace, snapshot)
+        kind.hooks().complete(&mut object, &namespace, snapshot)
     } else {
         Completion::default()
     };
-    let metadata: Meta = json::read_at(&object, "/metadata")?;
-    let namespace = if metadata.namespace.is_empty() { options.namespace.clone() } else { metadata.namespace };
-    let workload = WorkloadName { kind: kind.resource.kind.to_string(), name: kinds::name_of(&object) };
-    let slots = kind.slots(&object)?;
+    let workload = WorkloadName { kind: kind.name().to_owned(), name: kinds::name_of(&object) };
+    let mut slots = kind.slots(&object, snapshot)?;
     check_slots(&object, &slots)?;
     slots.iter().for_each(|slot| choose_among(&mut object, slot, &options.templates));
     if treatment.has_layers() {
         check_size(&slots, [&workload.name, &namespace])?;
         applied::take_back(&mut object, &slots)?;
+        if slots.iter().any(|slot| matches!(slot.form, Form::Patch(_))) {
+            // What lies under a patch was read with the old values in it.
+            slots = kind.slots(&object, snapshot)?;
+        }
         head_guards::guard(&mut object, &slots, options.head_guards, snapshot);
     }
     Ok(Manifest { kind, object, workload, namespace, slots, completion, treatment })
@@ -61,7 +67,7 @@ fn check_slots(object: &Value, slots: &[Slot]) -> Result<(), BadField> {
     }
     for slot in slots {
         if slot.declared(object)?.spec.containers.is_empty() && matches!(slot.form, Form::Template) {
-            return Err(json::bad_field(&format!("{}/spec/containers", slot.template), "a pod needs a container"));
+            return Err(json::bad_field(&slot.spec("containers"), "a pod needs a container"));
         }
     }
     Ok(())

@@ -36,7 +36,8 @@ pub(crate) struct Queued {
 
 /// Leaves a workload as it is if it joins no queue, or if what its queue would do cannot be read.
 pub(super) fn enqueue(mut rendered: Rendered, snapshot: &Snapshot) -> Result<Rendered, BadField> {
-    if let Some(queueing) = rendered.queueing()
+    let kind = rendered.kind.clone();
+    if let Some(queueing) = rendered.queueing().and(kind.queueing(&rendered.object))
         && let Some(name) = rendered.queue_name(queueing, snapshot).map(str::to_owned)
         && rendered.reliance(snapshot).unmet(snapshot).next().is_none()
     {
@@ -90,7 +91,7 @@ impl Rendered {
     }
 
     /// A pod that exists is past the queue.
-    pub(super) fn queueing(&self) -> Option<Queueing> {
+    pub(super) fn queueing(&self) -> Option<Queueing<'_>> {
         self.kind.queueing(&self.object).filter(|_| self.treatment != Treatment::Stored)
     }
 
@@ -129,7 +130,7 @@ impl Rendered {
     /// Tries Kueue's merge for one pod set, and judges the set from here on as it would be started.
     fn start(&mut self, set: usize, added: &Additions, snapshot: &Snapshot) -> Result<(), BadField> {
         let (slot, resolved) = (&self.slots[set], &mut self.resolved[set]);
-        let written: StringMap = json::read_at(&self.object, &format!("{}/metadata/annotations", slot.template))?;
+        let written: StringMap = json::read_at(&self.object, &slot.metadata("annotations"))?;
         let manifest = Source::new(Layer::Workload, &self.workload.name);
         for (key, value) in written.into_iter().filter(|(key, _)| added.annotates(key)) {
             resolved.annotations.entry(key).or_insert_with(|| manifest.gives(value));

@@ -9,6 +9,7 @@ impl Rendered {
     pub(super) fn reliance(&self, snapshot: &Snapshot) -> Reliance {
         let mut reliance = Reliance::default();
         reliance.needs.extend(self.treatment.has_layers().then_some(Kind::PlacementRule));
+        reliance.needs.extend(self.kind.hooks().runtimes());
         let Some(queueing) = self.queueing() else { return reliance };
         reliance.defaults.push(Kind::LocalQueue);
         let Some(name) = self.queue_name(queueing, snapshot) else { return reliance };

@@ -21,18 +21,15 @@ pub struct TemplateUse {
 }
 
 /// Values are compared, and not revisions: a new description outdates nothing, and KubeRay's clusters have no record.
-pub fn template_uses(
-    kind: &'static KindSpec,
-    object: &Value,
-    namespace: &str,
-    snapshot: &Snapshot,
-) -> Vec<TemplateUse> {
-    let slots = kind.slots(object).unwrap_or_default();
+pub fn template_uses(kind: &KindSpec, object: &Value, namespace: &str, snapshot: &Snapshot) -> Vec<TemplateUse> {
+    let slots = kind.slots(object, snapshot).unwrap_or_default();
     let chosen = slots.iter().filter_map(|slot| Some((slot, template_of(object, slot)?))).collect_vec();
     if chosen.is_empty() {
         return Vec::new();
     }
-    let today = render(kind, with_templates_named(kind, object.clone()), namespace, Treatment::Layered, snapshot).ok();
+    let today =
+        render(kind, with_templates_named(kind, object.clone(), snapshot), namespace, Treatment::Layered, snapshot)
+            .ok();
     let uses = chosen.into_iter().map(|(slot, name)| {
         let is_current = today.as_ref().is_some_and(|today| {
             let mut conflicts = today.conflicts.iter().filter(|conflict| conflict.pod_set == slot.name);

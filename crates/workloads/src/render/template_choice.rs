@@ -14,7 +14,7 @@ pub const KUBERAY_TEMPLATE_ANNOTATION: &str = "ray.io/compute-template";
 
 /// The compute template that a pod set was made from, by Berth or by the KubeRay API server.
 pub(crate) fn template_of(object: &Value, slot: &Slot) -> Option<String> {
-    let annotations = &object.pointer(&slot.template).filter(|_| slot.is_writable())?["metadata"]["annotations"];
+    let annotations = object.pointer(&slot.metadata("annotations")).filter(|_| slot.is_writable())?;
     let keys = [TEMPLATE_ANNOTATION, KUBERAY_TEMPLATE_ANNOTATION];
     keys.into_iter().find_map(|key| annotations[key].as_str()).map(str::to_owned)
 }
@@ -23,7 +23,7 @@ pub(crate) fn choose_template(object: &mut Value, slot: &Slot, name: &str) {
     if !slot.is_writable() {
         return;
     }
-    let annotations = json::object_at(object, &format!("{}/metadata/annotations", slot.template));
+    let annotations = json::object_at(object, &slot.metadata("annotations"));
     annotations.map(|annotations| annotations.insert(TEMPLATE_ANNOTATION.to_owned(), name.into()));
 }
 

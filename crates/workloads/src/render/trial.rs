@@ -22,6 +22,9 @@ impl Rendered {
             volumes.retain(|own| own["name"] != volume["name"]);
             volumes.push(volume.clone());
         }
+        if !pod.spec.priority_class_name.is_empty() {
+            spec.as_object_mut()?.insert("priorityClassName".to_owned(), pod.spec.priority_class_name.as_str().into());
+        }
         let name = &self.workload.name;
         let owner = slot.owner.map(|owner| {
             json!([{
@@ -35,7 +38,7 @@ impl Rendered {
                 "generateName": format!("{name}-"),
                 "namespace": self.namespace,
                 "labels": pod.metadata.labels,
-                "annotations": template["metadata"]["annotations"],
+                "annotations": self.object.pointer(&slot.metadata("annotations")),
                 "ownerReferences": owner.unwrap_or_else(|| template["metadata"]["ownerReferences"].clone()),
             },
             "spec": spec,

@@ -25,7 +25,7 @@ const PLACING: [&str; 6] = [
 impl Rendered {
     /// The same submission, judged by the object that comes of it once `sent` is applied.
     pub fn as_written(&self, sent: &Value, written: Value, snapshot: &Snapshot) -> Result<Self, BadField> {
-        let new = as_stored(self.kind, written, &self.namespace, snapshot)?;
+        let new = as_stored(&self.kind, written, &self.namespace, snapshot)?;
         let merged = |own: &[Finding], more: &[Finding]| {
             // Whether it is suspended is now known better.
             let own = own.iter().filter(|finding| finding.code != Code::Suspended);
@@ -55,14 +55,12 @@ impl Rendered {
     fn fields_beyond(&self, sent: &Value) -> Option<Finding> {
         // Admission gives a bare pod tolerations of its own.
         let templates = self.slots.iter().filter(|slot| slot.origin == Origin::Controller);
-        let fields =
-            templates.clone().cartesian_product(PLACING).map(|(slot, field)| format!("{}/spec/{field}", slot.template));
+        let fields = templates.clone().cartesian_product(PLACING).map(|(slot, field)| slot.spec(field));
         let has = |object: &Value, at: &str| object.pointer(at).is_some_and(|found| !found.is_null());
         let kept = fields.filter(|at| has(&self.object, at) && !has(sent, at)).map(|at| json::dotted(&at));
         let containers = templates.flat_map(|slot| {
-            let [written, sent] = [&self.object, sent].map(|object| {
-                json::items(object.pointer(&format!("{}/spec/containers", slot.template)).unwrap_or(&Value::Null))
-            });
+            let [written, sent] = [&self.object, sent]
+                .map(|object| json::items(object.pointer(&slot.spec("containers")).unwrap_or(&Value::Null)));
             let extra = written.iter().filter(move |one| sent.iter().all(|own| own["name"] != one["name"]));
             extra.map(|one| format!("the container {}", json::text(&one["name"])))
         });

@@ -95,14 +95,7 @@ pub fn status(rule: &PlacementRule, generation: Option<i64>, snapshot: &Snapshot
         (None, Some(clash)) => ("True", "HasConflicts", clash.conflict.to_string()),
         (None, None) => ("True", "Valid", "It conflicts with no template, policy, flavor or other rule.".to_owned()),
     };
-    let ready = Condition {
-        r#type: "Ready".to_owned(),
-        status: status.to_owned(),
-        reason: reason.to_owned(),
-        message,
-        observed_generation: generation,
-        last_transition_time: None,
-    };
+    let ready = Condition::ready(status, reason, message, generation);
     json!(RuleStatus { observed_generation: generation, namespaces, conflicts: clashes.len(), conditions: vec![ready] })
 }
 

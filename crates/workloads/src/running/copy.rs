@@ -1,10 +1,11 @@
 //! From a stored workload back to a manifest.
 
+use berth_placement::snapshot::Snapshot;
 use serde_json::{Map, Value};
 
 use crate::{
     json::{self, items, text},
-    kinds::{KindSpec, Slot},
+    kinds::{self, Form, KindSpec, Slot},
     reading::tidy,
 };
 
@@ -23,15 +24,6 @@ const CLAIMS: [&str; 6] = [
     "kueue.x-k8s.io/prebuilt-workload-name",
 ];
 
-/// The fields of a pod template that Kueue adds to when it starts a workload.
-pub(crate) const MERGED_BY_KUEUE: [(&str, &str); 5] = [
-    ("metadata", "labels"),
-    ("metadata", "annotations"),
-    ("spec", "nodeSelector"),
-    ("spec", "tolerations"),
-    ("spec", "schedulingGates"),
-];
-
 /// `train-2` for `train`, and `train-3` for that.
 pub fn next_name(name: &str) -> String {
     let numbered = name.rsplit_once('-').and_then(|(stem, number)| Some((stem, number.parse::<u16>().ok()?)));
@@ -40,14 +32,12 @@ pub fn next_name(name: &str) -> String {
 }
 
 /// Takes back what Kueue merged into the pod templates at the start. Its `workload` has them as they were before.
-pub fn unqueued(kind: &KindSpec, mut object: Value, workload: &Value) -> Value {
-    for slot in kind.slots(&object).unwrap_or_default() {
+pub fn unqueued(kind: &KindSpec, mut object: Value, workload: &Value, snapshot: &Snapshot) -> Value {
+    for slot in kind.slots(&object, snapshot).unwrap_or_default() {
         let Some(set) = queued_pod_set(workload, &slot) else { continue };
-        for (part, field) in MERGED_BY_KUEUE {
-            let Some(fields) = object.pointer_mut(&format!("{}/{part}", slot.template)).and_then(Value::as_object_mut)
-            else {
-                continue;
-            };
+        for (at, part, field) in merged_by_kueue(&slot) {
+            let parent = at.rsplit_once('/').and_then(|(parent, _)| object.pointer_mut(parent)?.as_object_mut());
+            let Some(fields) = parent else { continue };
             match &set["template"][part][field] {
                 Value::Null => fields.shift_remove(field),
                 before => fields.insert(field.to_owned(), before.clone()),
@@ -55,6 +45,18 @@ pub fn unqueued(kind: &KindSpec, mut object: Value, workload: &Value) -> Value {
         }
     }
     object
+}
+
+/// The fields that Kueue adds to when it starts a workload: each as a JSON pointer, and as a pod template has it.
+pub(crate) fn merged_by_kueue(slot: &Slot) -> impl Iterator<Item = (String, &'static str, &'static str)> {
+    let (metadata, spec): (&[_], &[_]) = match slot.form {
+        Form::Spark(_) => (&[], &["nodeSelector", "tolerations"]),
+        // There it has a patch of its own.
+        Form::Patch(_) => (&[], &[]),
+        _ => (&["labels", "annotations"], &["nodeSelector", "tolerations", "schedulingGates"]),
+    };
+    let metadata = metadata.iter().map(|field| (slot.metadata(field), "metadata", *field));
+    metadata.chain(spec.iter().map(|field| (slot.spec(field), "spec", *field)))
 }
 
 /// A pod set as Kueue's `workload` has it.
@@ -70,6 +72,7 @@ pub fn recreatable(mut object: Value) -> Value {
         "/metadata",
         &["finalizers", "deletionTimestamp", "deletionGracePeriodSeconds", "generateName"],
     );
+    kinds::forget_kueues_patch(&mut object);
     if object["kind"] == "Pod" {
         tidy::remove(&mut object, "/spec", &["priority", "preemptionPolicy", "overhead", "ephemeralContainers"]);
     }

@@ -20,7 +20,7 @@ pub fn of_workload(
     events: &[Value],
     snapshot: &Snapshot,
 ) -> std::vec::IntoIter<Event> {
-    let (metadata, slots) = (&object["metadata"], kind.slots(object).unwrap_or_default());
+    let (metadata, slots) = (&object["metadata"], kind.slots(object, snapshot).unwrap_or_default());
     let namespace = metadata["namespace"].as_str().unwrap_or_default();
     let pods: HashSet<_> =
         slots.iter().flat_map(|slot| slot.pods(object, namespace, snapshot)).map(|(name, _)| name).collect();
@@ -30,9 +30,9 @@ pub fn of_workload(
         slots.iter().any(|slot| slot.is_made_by(&maker, object, namespace, snapshot) == Some(true))
     };
     about(events, |subject| {
-        let [its_kind, name] = ["kind", "name"].map(|field| subject[field].as_str().unwrap_or_default());
-        match its_kind {
-            own if own == kind.resource.kind => metadata["name"] == name && !is_namesake(subject, object),
+        let name = subject["name"].as_str().unwrap_or_default();
+        match &*berth_k8s::kind_of(subject) {
+            own if own == kind.name() => metadata["name"] == name && !is_namesake(subject, object),
             "Pod" => pods.contains(name),
             _ => makes_pods(subject),
         }
@@ -63,7 +63,7 @@ fn read(event: &Value) -> Event {
     let subject = given(event, &SUBJECT).unwrap_or(&Value::Null);
     Event {
         at: at.parse().ok(),
-        about: WorkloadName { kind: text(&subject["kind"]), name: text(&subject["name"]) },
+        about: WorkloadName { kind: berth_k8s::kind_of(subject).into_owned(), name: text(&subject["name"]) },
         is_warning: event["type"] == "Warning",
         source: words(&[
             "/reportingController",

@@ -21,49 +21,56 @@ pub fn workload_of<'a>(
     label: impl Fn(&str) -> Option<&'a str>,
     snapshot: &'a Snapshot,
 ) -> (&'a str, &'a str) {
-    let Some(controller) = controller.filter(|owner| kinds::named(&owner.kind).is_some()) else {
-        return (&POD.resource.kind, pod);
-    };
+    let Some(controller) = controller else { return (POD.name(), pod) };
     let Ancestry { controllers, is_whole } = snapshot.ancestry(namespace, controller);
-    let known = controllers.into_iter().take_while(|owner| kinds::named(&owner.kind).is_some());
-    let Owner { kind, name, .. } = known.last().unwrap_or(controller);
-    if is_whole { (kind, name) } else { traced(kind, name, label) }
+    let is_workload = |owner: &Owner| kinds::is_known(&owner.kind, snapshot);
+    // A pod that makes pods, such as Spark's driver, may be a workload's own.
+    let is_top = is_whole && controllers.last().is_some_and(|last| last.kind != POD.name() && is_workload(last));
+    let known = controllers.into_iter().take_while(|owner| is_workload(owner)).last();
+    let traced = || labelled(&label, snapshot).or_else(|| suffixed(known.filter(|_| !is_whole)?, &label));
+    let traced = if is_top { None } else { traced() };
+    traced.or(known.map(|owner| (&*owner.kind, &*owner.name))).unwrap_or((POD.name(), pod))
 }
 
-/// The workload behind a controller that the snapshot lacks, as far as a pod's labels tell.
-fn traced<'a>(kind: &'a str, name: &'a str, label: impl Fn(&str) -> Option<&'a str>) -> (&'a str, &'a str) {
-    // A label may name a workload that is several controllers up, so it outranks a suffix.
-    let labelled = kinds::ALL.iter().find_map(|parent| match parent.lineage {
-        Lineage::Through { trace: Trace::Label(key), .. } => Some((&*parent.resource.kind, label(key)?)),
+/// A label may name a workload that is several controllers up.
+fn labelled<'a>(label: &impl Fn(&str) -> Option<&'a str>, snapshot: &'a Snapshot) -> Option<(&'a str, &'a str)> {
+    let coded = kinds::built_in().iter().find_map(|parent| match parent.lineage()? {
+        Lineage::Through { trace: Trace::Label(key), .. } => Some((parent.name(), label(key)?)),
         _ => None,
     });
-    let suffixed = || {
-        kinds::ALL.iter().find_map(|parent| match parent.lineage {
-            Lineage::Through { trace: Trace::Suffix(key), .. } if parent.lineage.passes(kind) => {
-                Some((&*parent.resource.kind, name.strip_suffix(label(key)?)?.strip_suffix('-')?))
-            }
-            _ => None,
-        })
-    };
-    labelled.or_else(suffixed).unwrap_or((kind, name))
+    coded.or_else(|| kinds::labelled(label, snapshot))
+}
+
+/// The workload behind a controller that the snapshot lacks, as its name tells.
+fn suffixed<'a>(controller: &'a Owner, label: &impl Fn(&str) -> Option<&'a str>) -> Option<(&'a str, &'a str)> {
+    kinds::built_in().iter().find_map(|parent| match parent.lineage()? {
+        Lineage::Through { trace: Trace::Suffix(key), .. } if parent.passes(&controller.kind) => {
+            Some((parent.name(), controller.name.strip_suffix(label(key)?)?.strip_suffix('-')?))
+        }
+        _ => None,
+    })
 }
 
 /// Whether a pod is one of the workload that an owner reference names.
 pub(crate) fn belongs((namespace, name): (&str, &str), pod: &PodInfo, workload: &Owner, snapshot: &Snapshot) -> bool {
-    let lineage = kinds::named(&workload.kind).map(|kind| kind.lineage);
-    if let Some(Lineage::Itself) = lineage {
+    if workload.kind == POD.name() {
         return workload.name == name;
     }
     let Some(controller) = pod.controller.as_deref() else { return false };
-    if let Some(is_own) =
-        snapshot.ancestry(namespace, controller).includes(&workload.kind, &workload.name, &workload.uid)
+    let ancestry = snapshot.ancestry(namespace, controller);
+    let is_own = ancestry.includes(&workload.kind, &workload.name, &workload.uid);
+    if ancestry.controllers.iter().all(|owner| owner.kind != workload.kind)
+        && labelled(&|key| pod.labels.get(key), snapshot) == Some((&workload.kind, &workload.name))
     {
+        return true;
+    }
+    if let Some(is_own) = is_own {
         return is_own;
     }
     // Operators name what they make after the workload. One that Berth does not know may make any kind.
     let rest = controller.name.strip_prefix(&workload.name);
     rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
-        && lineage.is_none_or(|lineage| lineage.passes(&controller.kind))
+        && kinds::named(&workload.kind, snapshot).is_none_or(|kind| kind.passes(&controller.kind))
 }
 
 /// What people would call a pod's controller: its workload, or the controller itself if that is no kind of Berth's.
@@ -71,14 +78,16 @@ pub fn maker_of(namespace: &str, name: &str, snapshot: &Snapshot) -> Option<Work
     let pod = snapshot.pods.get(namespace, name)?;
     let controller = pod.controller.as_deref()?;
     let workload = workload_of((namespace, name), Some(controller), |key| pod.labels.get(key), snapshot);
-    let (kind, name) = if workload.0 == POD.resource.kind { (&*controller.kind, &*controller.name) } else { workload };
+    let (kind, name) = if workload.0 == POD.name() { (&*controller.kind, &*controller.name) } else { workload };
     Some(WorkloadName { kind: kind.to_owned(), name: name.to_owned() })
 }
 
-/// The controllers of a namespace's pods that are of no kind of Berth's, such as a PyTorchJob.
+/// The controllers of a namespace's pods that are of no kind of Berth's, such as Argo's Workflow.
 pub fn foreign_owners(namespace: &str, snapshot: &Snapshot) -> Vec<WorkloadName> {
-    let is_foreign = |owner: Option<&Owner>| owner.is_some_and(|owner| kinds::named(&owner.kind).is_none());
-    let owners = snapshot.pods.controlled_by(namespace, is_foreign).filter_map(|(_, pod)| pod.controller.as_deref());
+    let is_foreign = |owner: Option<&Owner>| owner.is_some_and(|owner| !kinds::is_known(&owner.kind, snapshot));
+    let owners = snapshot.pods.controlled_by(namespace, is_foreign).map(|(_, pod)| pod);
+    let owners = owners.filter(|pod| labelled(&|key| pod.labels.get(key), snapshot).is_none());
+    let owners = owners.filter_map(|pod| pod.controller.as_deref());
     let names: BTreeSet<_> = owners.map(|owner| (&owner.kind, &owner.name)).collect();
     names.into_iter().map(|(kind, name)| WorkloadName { kind: kind.clone(), name: name.clone() }).collect()
 }

@@ -18,7 +18,7 @@ pub use self::{
     state::{state, state_of_pods},
 };
 pub(crate) use self::{
-    copy::{MERGED_BY_KUEUE, queued_pod_set},
+    copy::{merged_by_kueue, queued_pod_set},
     lineage::belongs,
 };
 

@@ -21,7 +21,8 @@ pub fn state(kind: &KindSpec, stored: &Value, slots: &[Slot], snapshot: &Snapsho
     let slots = slots.iter().filter(|slot| slot.role.runs()).collect_vec();
     let pods = slots.iter().flat_map(|slot| slot.pods(stored, namespace, snapshot)).collect_vec();
     let wanted = slots.iter().map(|slot| slot.count as usize).sum();
-    let is_off = slots.iter().all(|slot| slot.per_node.is_none() && (slot.is_suspended || slot.count == 0));
+    let is_off =
+        slots.iter().all(|slot| slot.per_node.is_none() && (slot.is_suspended || slot.may_idle || slot.count == 0));
     match of_live_pods(namespace, &pods, wanted, snapshot, now) {
         Some(state) => state,
         None if is_off => WorkloadState::Stopped,

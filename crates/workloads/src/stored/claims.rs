@@ -76,7 +76,7 @@ pub fn replacement(
 impl StoredWorkload {
     /// Those that it owns, or a controller between it and its pods does, such as a CronJob's Job.
     pub(super) fn claims(&self, snapshot: &Snapshot) -> Vec<String> {
-        let (slots, namespace) = (self.slots_of(&self.object), self.namespace());
+        let (slots, namespace) = (self.slots_of(&self.object, snapshot), self.namespace());
         let pods = slots.iter().flat_map(|slot| slot.pods(&self.object, namespace, snapshot));
         let controllers: HashSet<_> = pods.filter_map(|(_, pod)| pod.controller.as_deref()).collect();
         let is_made = |owner: &Owner| {
@@ -91,7 +91,7 @@ impl StoredWorkload {
 
     /// Those of its pods' ephemeral volumes.
     pub(super) fn claims_of_pods(&self, snapshot: &Snapshot) -> Vec<String> {
-        let (slots, namespace) = (self.slots_of(&self.object), self.namespace());
+        let (slots, namespace) = (self.slots_of(&self.object, snapshot), self.namespace());
         let pods = slots.iter().flat_map(|slot| slot.pods(&self.object, namespace, snapshot));
         let pods: HashSet<_> = pods.map(|(name, _)| name).collect();
         owned(namespace, |owner| owner.kind == "Pod" && pods.contains(owner.name.as_str()), snapshot)
@@ -113,7 +113,8 @@ pub(super) fn deleted(mut claims: Vec<String>) -> Option<Consequence> {
 /// `is_made` tells the controllers that it has made in turn.
 fn owned_by(object: &Value, is_made: impl Fn(&Owner) -> bool, snapshot: &Snapshot) -> Vec<String> {
     let metadata = &object["metadata"];
-    let is_it = |owner: &Owner| object["kind"] == owner.kind && metadata["name"] == owner.name || is_made(owner);
+    let is_it =
+        |owner: &Owner| berth_k8s::kind_of(object) == owner.kind && metadata["name"] == owner.name || is_made(owner);
     owned(&text(&metadata["namespace"]), is_it, snapshot)
 }
 
@@ -144,7 +145,7 @@ pub(super) fn scaled_away(stored: &Value, updated: &Value, snapshot: &Snapshot) 
 }
 
 fn data_of(object: &Value) -> Data {
-    kinds::of(object).map_or(Data::Owned, |kind| kind.data)
+    kinds::built_in().iter().find(|kind| kind.resource().describes(object)).map_or(Data::Owned, |kind| kind.data())
 }
 
 fn retention(stateful_set: &Value) -> &Value {

@@ -32,6 +32,10 @@ impl StoredWorkload {
 
     /// `updated` is the object as it would be stored.
     pub fn after_update(&self, updated: &Value, snapshot: &Snapshot) -> Vec<Consequence> {
+        if self.kind.hooks().reruns() && updated["spec"] != self.object["spec"] {
+            let rerun = Code::PodsRestart.says("Its operator runs it again, from the beginning.");
+            return [Some(rerun), self.all_pods_stop(snapshot)].into_iter().flatten().collect();
+        }
         if let Some(ending) = self.kind.ending(&self.object) {
             let how = if ending.failed { "failed" } else { "finished" };
             return vec![Code::NothingRuns.says(format!("It has already {how}, and does not run again."))];
@@ -40,7 +44,7 @@ impl StoredWorkload {
             let requeued = Code::Requeued.says("Kueue stops all of it, and it goes back to its queue.");
             [Some(requeued), self.all_pods_stop(snapshot)]
         } else {
-            [self.restart(updated), pods_stop(self.surplus(updated, snapshot))]
+            [self.restart(updated, snapshot), pods_stop(self.surplus(updated, snapshot))]
         };
         let lost = claims::deleted(claims::scaled_away(&self.object, updated, snapshot));
         let loses_scratch = pods[1].is_some() && !self.claims_of_pods(snapshot).is_empty();
@@ -50,24 +54,24 @@ impl StoredWorkload {
 
     /// How many pods it has that have not ended.
     pub fn active_pods(&self, snapshot: &Snapshot) -> usize {
-        self.slots_of(&self.object).iter().map(|slot| self.active_pods_of(slot, snapshot)).sum()
+        self.slots_of(&self.object, snapshot).iter().map(|slot| self.active_pods_of(slot, snapshot)).sum()
     }
 
     /// Kueue compares the pod sets' counts and containers with those that it admitted.
     pub(super) fn is_requeued_by(&self, updated: &Value, snapshot: &Snapshot) -> bool {
         let [before, after] = [&self.object, updated].map(|object| {
-            let containers = |slot: &Slot, list| object.pointer(&format!("{}/spec/{list}", slot.template));
+            let containers = |slot: &Slot, list| object.pointer(&slot.spec(list));
             let charge = |slot: Slot| {
                 (slot.charged.unwrap_or(slot.count), ["containers", "initContainers"].map(|it| containers(&slot, it)))
             };
-            self.slots_of(object).into_iter().map(charge).collect::<Vec<_>>()
+            self.slots_of(object, snapshot).into_iter().map(charge).collect::<Vec<_>>()
         });
         let is_elastic = self.object["metadata"]["annotations"][ELASTIC] == "true";
         before != after && !is_elastic && self.is_started_by_kueue(snapshot)
     }
 
-    pub(super) fn slots_of(&self, object: &Value) -> Vec<Slot> {
-        self.kind.slots(object).unwrap_or_default()
+    pub(super) fn slots_of(&self, object: &Value, snapshot: &Snapshot) -> Vec<Slot> {
+        self.kind.slots(object, snapshot).unwrap_or_default()
     }
 
     fn active_pods_of(&self, slot: &Slot, snapshot: &Snapshot) -> usize {
@@ -82,18 +86,18 @@ impl StoredWorkload {
     /// The pods for which `updated` has no place.
     fn surplus(&self, updated: &Value, snapshot: &Snapshot) -> usize {
         let wanted = |slot: &Slot| if slot.is_suspended { 0 } else { slot.count as usize };
-        let after = self.slots_of(updated);
+        let after = self.slots_of(updated, snapshot);
         let surplus = |slot: &Slot| match after.iter().find(|new| new.name == slot.name).map_or(0, wanted) {
             kept if kept < wanted(slot) => self.active_pods_of(slot, snapshot).saturating_sub(kept),
             _ => 0,
         };
         // A run that has begun keeps the count that it began with.
         let is_per_run = self.kind.restart(updated) == Some(Restart::NextRun);
-        self.slots_of(&self.object).iter().filter(|_| !is_per_run).map(surplus).sum()
+        self.slots_of(&self.object, snapshot).iter().filter(|_| !is_per_run).map(surplus).sum()
     }
 
-    fn restart(&self, updated: &Value) -> Option<Consequence> {
-        let after = self.slots_of(updated);
+    fn restart(&self, updated: &Value, snapshot: &Snapshot) -> Option<Consequence> {
+        let after = self.slots_of(updated, snapshot);
         let is_changed = |slot: &Slot| {
             let new = after.iter().find(|new| new.name == slot.name);
             new.is_some_and(|new| updated.pointer(&new.template) != self.object.pointer(&slot.template))
@@ -104,9 +108,11 @@ impl StoredWorkload {
             }
             // What the API server lets such a kind change in place restarts nothing.
             None | Some(Restart::Anew) => None,
-            Some(how) => {
-                self.slots_of(&self.object).iter().any(is_changed).then(|| Code::PodsRestart.says(how.to_string()))
-            }
+            Some(how) => self
+                .slots_of(&self.object, snapshot)
+                .iter()
+                .any(is_changed)
+                .then(|| Code::PodsRestart.says(how.to_string())),
         }
     }
 }

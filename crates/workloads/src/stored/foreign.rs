@@ -12,8 +12,7 @@ use crate::{
     diff,
     json::{self, items},
     kinds::{self, Hold, QUEUE_LABEL, Slot},
-    render,
-    running::{self, MERGED_BY_KUEUE},
+    render, running,
 };
 
 /// With it, Kueue may start a Job with fewer pods than it asks for.
@@ -38,8 +37,8 @@ impl StoredWorkload {
         if reconciled.manifest != *wanted {
             reconciled.consequences.push(FieldsKept.says("What Kueue has set in it stays."));
         }
-        let kept = self.kind.hooks.keep_autoscaled(&mut reconciled.manifest, &self.object);
-        let kept = kept.into_iter().chain(self.keep_replicas(&mut reconciled.manifest));
+        let kept = self.kind.hooks().keep_foreign(&mut reconciled.manifest, &self.object);
+        let kept = kept.into_iter().chain(self.keep_replicas(&mut reconciled.manifest, snapshot));
         reconciled.consequences.extend(FieldsKept.about(kept.collect(), |sets| {
             format!("An autoscaler sets the replicas of {sets}, so the manifest's count does not apply.")
         }));
@@ -47,9 +46,9 @@ impl StoredWorkload {
     }
 
     /// The manifest with the stored pod templates, if they are just what it would get were it made `anew`.
-    pub fn with_own_templates(&self, manifest: &Value, anew: &Value) -> Option<Value> {
+    pub fn with_own_templates(&self, manifest: &Value, anew: &Value, snapshot: &Snapshot) -> Option<Value> {
         let (stored, mut manifest) = (diff::comparable(&self.object), manifest.clone());
-        for slot in self.slots_of(&self.object) {
+        for slot in self.slots_of(&self.object, snapshot) {
             // A pod is its own template, and its metadata is free to change.
             let at = if slot.template.is_empty() { "/spec" } else { &slot.template };
             if stored.pointer(at) != anew.pointer(at) {
@@ -69,8 +68,8 @@ impl StoredWorkload {
     }
 
     /// Gives the pod set's name, if the manifest asked for another count.
-    fn keep_replicas(&self, manifest: &mut Value) -> Option<String> {
-        let slot = self.kind.slots(&self.object).ok()?.pop().filter(|_| self.is_autoscaled())?;
+    fn keep_replicas(&self, manifest: &mut Value, snapshot: &Snapshot) -> Option<String> {
+        let slot = self.kind.slots(&self.object, snapshot).ok()?.pop().filter(|_| self.is_autoscaled())?;
         let at = slot.replicas_at?;
         let is_overruled = manifest.pointer(&at).is_some_and(|asked| Some(asked) != self.object.pointer(&at));
         json::copy_at(&self.object, manifest, &at);
@@ -90,15 +89,15 @@ impl StoredWorkload {
             return;
         }
         // Without the Workload there is no telling Kueue's values from those of an earlier manifest.
-        let given = render::without_layers(self.kind, self.object.clone());
+        let given = render::without_layers(&self.kind, self.object.clone(), snapshot);
         let [stored_slots, slots] =
-            [&self.object, &reconciled.manifest].map(|object| self.kind.slots(object).unwrap_or_default());
+            [&self.object, &reconciled.manifest].map(|object| self.kind.slots(object, snapshot).unwrap_or_default());
         for slot in &slots {
             let Some(stored_slot) = stored_slots.iter().find(|stored| stored.name == slot.name) else { continue };
             let before = self.admitted().and_then(|queued| running::queued_pod_set(queued, stored_slot));
-            let started = if before.is_some() { &self.object } else { &given }.pointer(&stored_slot.template);
+            let started = if before.is_some() { &self.object } else { &given };
             let template_before = before.map_or(&Value::Null, |set| &set["template"]);
-            merge_additions(reconciled, slot, started.unwrap_or(&Value::Null), template_before);
+            merge_additions(reconciled, [slot, stored_slot], started, template_before);
             if before.is_none_or(|set| set["count"] == slot.count) {
                 self.keep_partial_admission(&mut reconciled.manifest);
             }
@@ -124,21 +123,23 @@ pub fn keep_aggregated_rules(manifest: &mut Value, stored: &Value) {
 }
 
 /// What to put in the place of `stored`, for a manifest that cannot be applied. Its pods' specs count whole.
-pub fn overwritten(stored: &Value, manifest: &Value) -> Value {
+pub fn overwritten(stored: &Value, manifest: &Value, snapshot: &Snapshot) -> Value {
     let mut whole = stored.clone();
     json_patch::merge(&mut whole, manifest);
-    for slot in kinds::of(manifest).and_then(|kind| kind.slots(manifest).ok()).unwrap_or_default() {
-        json::copy_at(manifest, &mut whole, &format!("{}/spec", slot.template));
+    for slot in kinds::of(manifest, snapshot).and_then(|kind| kind.slots(manifest, snapshot).ok()).unwrap_or_default() {
+        json::copy_at(manifest, &mut whole, &slot.spec(""));
     }
     whole
 }
 
-/// Gives a pod set of the manifest what its `started` template has, and did not have `before`.
-fn merge_additions(reconciled: &mut Reconciled, slot: &Slot, started: &Value, before: &Value) {
+/// Gives a pod set of the manifest what it has in the `started` object, and did not have `before`.
+fn merge_additions(reconciled: &mut Reconciled, [slot, stored_slot]: [&Slot; 2], started: &Value, before: &Value) {
     let Reconciled { manifest, immutable, .. } = reconciled;
-    for (part, field) in MERGED_BY_KUEUE {
-        let (at, before) = (format!("{}/{part}/{field}", slot.template), &before[part][field]);
-        let entries = started[part][field].as_object().into_iter().flatten();
+    for ((at, part, field), (started_at, ..)) in
+        running::merged_by_kueue(slot).zip(running::merged_by_kueue(stored_slot))
+    {
+        let (started, before) = (started.pointer(&started_at).unwrap_or(&Value::Null), &before[part][field]);
+        let entries = started.as_object().into_iter().flatten();
         for (key, value) in entries.filter(|(key, _)| before.get(key).is_none()) {
             let own = json::object_at(manifest, &at).map(|own| own.entry(key).or_insert_with(|| value.clone()));
             // Kueue would not notice, and the pods would run on other nodes than those whose quota they hold.
@@ -146,7 +147,7 @@ fn merge_additions(reconciled: &mut Reconciled, slot: &Slot, started: &Value, be
                 immutable.push(format!("{}.{key}", json::dotted(&at)));
             }
         }
-        for item in items(&started[part][field]).iter().filter(|item| !items(before).contains(item)) {
+        for item in items(started).iter().filter(|item| !items(before).contains(item)) {
             if let Some(own) = json::list_at(manifest, &at).filter(|own| !own.contains(item)) {
                 own.push(item.clone());
             }

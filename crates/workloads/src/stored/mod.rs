@@ -5,7 +5,10 @@ mod consequences;
 mod foreign;
 mod scale;
 
-use berth_k8s::kueue::{Admission, LocalQueue};
+use berth_k8s::{
+    Resource,
+    kueue::{Admission, LocalQueue},
+};
 use berth_model::workload::WorkloadName;
 use berth_placement::{queue, snapshot::Snapshot};
 use serde_json::Value;
@@ -24,7 +27,7 @@ use crate::{
 /// As the caller has just read it.
 #[derive(Clone)]
 pub struct StoredWorkload {
-    pub kind: &'static KindSpec,
+    pub kind: KindSpec,
     pub object: Value,
     /// Kueue's Workload for it.
     pub queued: Option<Value>,
@@ -34,7 +37,7 @@ pub struct StoredWorkload {
 
 impl StoredWorkload {
     /// With nothing known of other controllers.
-    pub fn new(kind: &'static KindSpec, object: Value) -> Self {
+    pub fn new(kind: KindSpec, object: Value) -> Self {
         Self { kind, object, queued: None, has_autoscaler: false }
     }
 
@@ -42,13 +45,19 @@ impl StoredWorkload {
         self.kind.workload_name(&self.object)
     }
 
+    /// In the version in which it was read.
+    pub fn resource(&self) -> Resource {
+        let own = self.kind.resource();
+        own.older().filter(|older| self.object["apiVersion"] == *older.api_version).unwrap_or_else(|| own.clone())
+    }
+
     pub fn namespace(&self) -> &str {
         self.object["metadata"]["namespace"].as_str().unwrap_or_default()
     }
 
     /// As it was before Kueue started it.
-    pub fn as_submitted(&self) -> Value {
-        self.unqueued(render::with_templates_named(self.kind, self.object.clone()))
+    pub fn as_submitted(&self, snapshot: &Snapshot) -> Value {
+        self.unqueued(render::with_templates_named(&self.kind, self.object.clone(), snapshot), snapshot)
     }
 
     /// Whether it is worth asking Kueue about it, which may be down while other workloads run.
@@ -72,22 +81,22 @@ impl StoredWorkload {
     /// What its pods would be made from, were it stored as `updated`.
     pub fn as_it_would_run(&self, updated: &Value, snapshot: &Snapshot) -> Value {
         let manifest = running::recreatable(updated.clone());
-        if self.is_requeued_by(updated, snapshot) { self.unqueued(manifest) } else { manifest }
+        if self.is_requeued_by(updated, snapshot) { self.unqueued(manifest, snapshot) } else { manifest }
     }
 
     fn admitted(&self) -> Option<&Value> {
         self.queued.as_ref().filter(|queued| queued["status"]["admission"].is_object())
     }
 
-    fn unqueued(&self, object: Value) -> Value {
+    fn unqueued(&self, object: Value, snapshot: &Snapshot) -> Value {
         match self.admitted() {
-            Some(queued) => running::unqueued(self.kind, object, queued),
+            Some(queued) => running::unqueued(&self.kind, object, queued, snapshot),
             None => object,
         }
     }
 
     /// How Kueue holds this very object back. Its Workload may be hidden from the caller, so other signs count too.
-    fn hold(&self, snapshot: &Snapshot) -> Option<Hold> {
+    fn hold(&self, snapshot: &Snapshot) -> Option<Hold<'_>> {
         let hold = self.kind.queueing(&self.object)?.hold?;
         let queue = self.object["metadata"]["labels"][QUEUE_LABEL].as_str();
         let queue = queue.and_then(|name| snapshot.get::<LocalQueue>(self.namespace(), name));

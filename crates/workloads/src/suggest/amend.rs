@@ -21,12 +21,18 @@ use crate::{
 const MOST_CHANGES: usize = 64;
 
 /// A change that the form has an input for is made there, and any other in its manifest's text.
-pub fn form(mut form: LaunchForm, Amendment { workload, changes }: &Amendment) -> Result<LaunchForm, Problem> {
+pub fn form(
+    mut form: LaunchForm,
+    Amendment { workload, changes }: &Amendment,
+    snapshot: &Snapshot,
+) -> Result<LaunchForm, Problem> {
     check_count(changes)?;
     for change in changes {
         form = match (form.clone().with_changes(std::slice::from_ref(change)), form) {
             (Some(changed), _) => changed,
-            (None, LaunchForm::Yaml(pasted)) => LaunchForm::Yaml(text(pasted, *workload, change).ok_or_else(by_hand)?),
+            (None, LaunchForm::Yaml(pasted)) => {
+                LaunchForm::Yaml(text(pasted, *workload, change, snapshot).ok_or_else(by_hand)?)
+            }
             (None, _) => return Err(by_hand()),
         };
     }
@@ -35,14 +41,14 @@ pub fn form(mut form: LaunchForm, Amendment { workload, changes }: &Amendment) -
 
 /// A workload with the changes, and a sentence on each.
 pub fn workload(
-    kind: &'static KindSpec,
+    kind: &KindSpec,
     mut object: Value,
     changes: &[Change],
     namespace: &str,
     snapshot: &Snapshot,
 ) -> Result<(Rendered, Vec<String>), Problem> {
     check_count(changes)?;
-    let slots = kind.slots(&object)?;
+    let slots = kind.slots(&object, snapshot)?;
     for change in changes.iter().filter(|change| **change != Change::Resize) {
         let outdated = || Problem::Inapplicable("A suggestion no longer suits this workload.".to_owned());
         changes::make(&mut object, kind, &slots, change).ok_or_else(outdated)?;
@@ -53,19 +59,19 @@ pub fn workload(
     Ok((rendered, sentences))
 }
 
-fn text(mut form: ManifestForm, workload: usize, change: &Change) -> Option<ManifestForm> {
+fn text(mut form: ManifestForm, workload: usize, change: &Change, snapshot: &Snapshot) -> Option<ManifestForm> {
     let documents = documents::read(&form.manifest).ok()?;
     let mut values: Vec<_> = documents.iter().map(|document| without_nulls(&document.value)).collect();
     // The form's template for every pod set would outrank the new one, so it moves into the text.
     let shared = if let Change::Template { .. } = change { std::mem::take(&mut form.template) } else { String::new() };
-    let workloads = values.iter_mut().filter_map(|value| Some((kinds::of(value)?, value)));
+    let workloads = values.iter_mut().filter_map(|value| Some((kinds::of(value, snapshot)?, value)));
     for (place, (kind, object)) in workloads.enumerate() {
-        let slots = kind.slots(object).ok()?;
+        let slots = kind.slots(object, snapshot).ok()?;
         for slot in slots.iter().filter(|slot| slot.role != Role::Helper && !shared.is_empty()) {
             render::choose_template(object, slot, &shared);
         }
         if place == workload {
-            changes::make(object, kind, &slots, change)?;
+            changes::make(object, &kind, &slots, change)?;
         }
     }
     let manifest = rewrite(&form.manifest, &documents, &values).filter(|text| *text != form.manifest)?;

@@ -33,10 +33,10 @@ pub(super) fn outlook_after(rendered: &Rendered, changes: &[Change], snapshot: &
                 snapshot = snapshot.with([Object::ConfigMap(stored.into())]);
             }
             Change::Resize => treatment = Treatment::Resized,
-            _ => make(&mut object, rendered.kind, &rendered.slots, change)?,
+            _ => make(&mut object, &rendered.kind, &rendered.slots, change)?,
         }
     }
-    let mut changed = render::render(rendered.kind, object, &rendered.namespace, treatment, &snapshot).ok()?;
+    let mut changed = render::render(&rendered.kind, object, &rendered.namespace, treatment, &snapshot).ok()?;
     for (set, before) in changed.pod_sets.iter_mut().zip(&rendered.pod_sets) {
         // A dry run may have shown that pods which look current are not.
         set.stays.retain(|_| !before.stays.is_empty());
@@ -52,30 +52,31 @@ pub(super) fn make(object: &mut Value, kind: &KindSpec, slots: &[Slot], change: 
     match change {
         Change::Template { pod_set, name } => render::choose_template(object, slot(pod_set)?, name),
         Change::Replicas { pod_set, replicas } => {
-            let patch = json_patch::Patch::deserialize(kind.scale(object, pod_set, *replicas, &[])?).ok()?;
+            let patch = json_patch::Patch::deserialize(kind.scale(object, slot(pod_set)?, *replicas, &[])?).ok()?;
             json_patch::patch(object, &patch).ok()?;
         }
         Change::Request { pod_set, resource, amount } => request(object, slot(pod_set)?, resource, *amount)?,
         Change::Respell { pod_set, template: None, from, to } => {
             for field in ["nodeSelector", "affinity/nodeAffinity"] {
-                let pointer = format!("{}/spec/{field}", slot(pod_set)?.template);
+                let pointer = slot(pod_set)?.spec(field);
                 object.pointer_mut(&pointer).into_iter().for_each(|value| respell(value, from, to));
             }
         }
         Change::Device { pod_set, from, to } => {
             for list in ["containers", "initContainers"] {
-                let containers = object.pointer_mut(&format!("{}/spec/{list}", slot(pod_set)?.template));
+                let containers = object.pointer_mut(&slot(pod_set)?.spec(list));
                 containers.into_iter().for_each(|containers| respell(containers, from, to));
             }
         }
         Change::HonorTaints { pod_set } => {
-            let spreads =
-                json::list_at(object, &format!("{}/spec/topologySpreadConstraints", slot(pod_set)?.template))?;
+            let spreads = object.pointer_mut(&slot(pod_set)?.spec("topologySpreadConstraints"))?.as_array_mut()?;
             for spread in spreads.iter_mut().filter_map(Value::as_object_mut) {
                 spread.insert("nodeTaintsPolicy".to_owned(), "Honor".into());
             }
         }
         Change::NoSurge | Change::Recreate => {
+            // Only Kubernetes' own kinds have these fields.
+            (!kind.resource().is_custom()).then_some(())?;
             let field = if slots.first()?.per_node.is_some() { "updateStrategy" } else { "strategy" };
             let rolling = json!({ "rollingUpdate": { "maxSurge": 0, "maxUnavailable": 1 } });
             let strategy = if *change == Change::Recreate { json!({ "type": "Recreate" }) } else { rolling };
@@ -91,7 +92,7 @@ pub(super) fn make(object: &mut Value, kind: &KindSpec, slots: &[Slot], change: 
 
 /// A limit that stood for the request, or equalled it, comes down with it.
 fn request(object: &mut Value, slot: &Slot, resource: &str, amount: Quantity) -> Option<()> {
-    let size = object.pointer_mut(&format!("{}/spec/containers/0/resources", slot.template))?;
+    let size = object.pointer_mut(&slot.resources()?)?;
     let [request, limit] = ["requests", "limits"].map(|list| Quantity::deserialize(&size[list][resource]).ok());
     for (list, follows) in [("requests", request.is_some()), ("limits", limit.is_some() && request.or(limit) == limit)]
     {

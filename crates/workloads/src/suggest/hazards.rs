@@ -15,7 +15,7 @@ use itertools::Itertools;
 
 use crate::render::{
     Rendered,
-    head_guards::{PLEAS, Pair, annotations_of, avoid_spot, keep_node, may_label, spot_labels},
+    head_guards::{PLEAS, Pair, avoid_spot, keep_node, may_label, spot_labels},
 };
 
 const POOLS_NAMED: usize = 3;
@@ -40,7 +40,7 @@ pub(crate) fn hazards(rendered: &Rendered, outlook: &Outlook, snapshot: &Snapsho
     let sets = itertools::izip!(&rendered.slots, &rendered.pod_sets, &rendered.resolved, &outlook.sets);
     let heads = sets.filter(|(slot, ..)| slot.is_head && !outlook.verdict.blocks());
     let hazards = heads.flat_map(|(slot, set, resolved, outlook)| {
-        let written = rendered.object.pointer(&annotations_of(slot));
+        let written = rendered.object.pointer(&slot.metadata("annotations"));
         // What Kueue will add is resolved, and not written.
         let annotation = |key: &str| {
             written.and_then(|all| all[key].as_str()).or_else(|| resolved.annotations.get(key).map(|one| &*one.value))

@@ -35,6 +35,8 @@ pub struct Configuration {
     pub fails_closed: bool,
     pub timeout_seconds: u8,
     pub own_namespace: String,
+    /// The kinds that admins have declared, each as `PLURAL.GROUP`.
+    pub declared: Vec<String>,
 }
 
 /// How the API server reaches the webhook.
@@ -89,7 +91,7 @@ impl Configuration {
                 { "key": "kubernetes.io/metadata.name", "operator": "NotIn", "values": exempt },
             ]},
             "matchConditions": [{ "name": "concerns-pods", "expression": CONCERNS_PODS }],
-            "rules": rules(),
+            "rules": rules().into_iter().chain(self.declared.iter().map(|name| declared_rule(name))).collect_vec(),
         })
     }
 }
@@ -116,18 +118,36 @@ fn secret_in(webhook: &Value) -> Option<Secret> {
     Secret::parse(last).filter(|_| path.ends_with(REVIEW_PATH) || path.ends_with(STAMP_PATH))
 }
 
-/// One for each API group.
+/// Whether a stored configuration has the API server send this kind.
+pub fn covers(stored: &Value, resource: &Resource) -> bool {
+    let mut rules = json::items(&stored["webhooks"]).iter().flat_map(|webhook| json::items(&webhook["rules"]));
+    let has = |list: &Value, wanted: &str| json::items(list).iter().any(|one| one == wanted || one == "*");
+    rules.any(|rule| has(&rule["apiGroups"], resource.group()) && has(&rule["resources"], &resource.plural))
+}
+
+/// For Berth's own kinds: one for each version of an API group.
 pub fn rules() -> Vec<Value> {
-    let resources = kinds::ALL.iter().map(|kind| &kind.resource).collect_vec();
-    let rule = |first: &&Resource| {
-        let group = resources.iter().filter(|resource| resource.api_version == first.api_version);
-        json!({
-            "apiGroups": [first.group()],
-            "apiVersions": [first.api_version.rsplit('/').next()],
-            "resources": group.map(|resource| &resource.plural).collect_vec(),
-            "operations": ["CREATE", "UPDATE"],
-            "scope": "Namespaced",
-        })
+    let resources = kinds::built_in().iter().flat_map(|kind| [Some(kind.resource().clone()), kind.resource().older()]);
+    let resources = resources.flatten().collect_vec();
+    let of_version = |first: &Resource| {
+        let alike = resources.iter().filter(|resource| resource.api_version == first.api_version);
+        let version = first.api_version.rsplit('/').next().unwrap_or_default();
+        rule(first.group(), version, &alike.map(|resource| &*resource.plural).collect_vec())
     };
-    resources.iter().unique_by(|resource| &resource.api_version).map(rule).collect()
+    resources.iter().unique_by(|resource| &resource.api_version).map(of_version).collect()
+}
+
+fn declared_rule(name: &str) -> Value {
+    let (plural, group) = name.split_once('.').unwrap_or((name, ""));
+    rule(group, "*", &[plural])
+}
+
+fn rule(group: &str, version: &str, resources: &[&str]) -> Value {
+    json!({
+        "apiGroups": [group],
+        "apiVersions": [version],
+        "resources": resources,
+        "operations": ["CREATE", "UPDATE"],
+        "scope": "Namespaced",
+    })
 }

@@ -18,7 +18,9 @@ use crate::{
 /// `rendered` is `object` with the layers, and has no conflict.
 pub(super) fn confined(mut object: Value, old: Option<&Value>, rendered: &Rendered) -> Value {
     for (slot, resolved) in rendered.slots.iter().zip(&rendered.resolved).filter(|(slot, _)| slot.is_writable()) {
-        let own = choice(&object, slot);
+        // A patch that rendering added has no place in the object as it was sent.
+        let own =
+            choice(&object, slot).filter(|_| slot.runtime().is_none() || object.pointer(&slot.template).is_some());
         if own.is_some() && own != old.and_then(|old| choice(old, slot)) {
             add_selector(&mut object, slot, resolved);
         }
@@ -31,8 +33,8 @@ pub(super) fn add_selector(object: &mut Value, slot: &Slot, resolved: &Resolved)
     let is_imposed =
         |from: &Source| matches!(from.layer, Layer::Namespace | Layer::Check) && from.at_admission.is_none();
     for (key, one) in resolved.node_selector.iter().filter(|(_, one)| is_imposed(&one.from)) {
-        let selector = json::object_at(object, &format!("{}/spec/nodeSelector", slot.template));
-        selector.map(|selector| selector.insert(key.clone(), one.value.as_str().into()));
+        let (selector, key) = slot.selector_entry(object, key);
+        json::object_at(object, &selector).map(|selector| selector.insert(key, one.value.as_str().into()));
     }
 }
 

@@ -19,13 +19,13 @@ use crate::{
 
 pub(super) fn place(request: &Request, ownership: Ownership, snapshot: &Snapshot) -> Answer {
     let node = request.object["spec"]["nodeName"].as_str().filter(|node| !node.is_empty());
-    let is_daemon = owner_of(&request.object).is_some_and(|owner| owner["kind"] == *DAEMON_SET.resource.kind);
+    let is_daemon = owner_of(&request.object).is_some_and(|owner| owner["kind"] == DAEMON_SET.name());
     if ownership == Ownership::Reviewed && (node.is_some() || is_daemon) {
         return Answer::default();
     }
     let mut pod = request.object.clone();
-    // It comes from a pod template, where nothing has judged it.
-    if applied::recorded(&pod).is_err() {
+    // It comes from a pod template, where nothing has judged it, or an operator has copied it from the workload.
+    if applied::recorded(&pod).ok().is_none_or(|record| record.iter().any(|one| one.source.layer == Layer::Template)) {
         pod = held::without_record(pod);
     }
     let causes = match render(&MADE_POD, pod, &request.namespace, Treatment::Imposed, snapshot) {

@@ -52,10 +52,10 @@ pub fn decide(
     let passes = is_exempt(&request.namespace, own_namespace)
         || request.is_berths_trial()
         || request.old_object.as_ref().is_some_and(|old| old["metadata"]["deletionTimestamp"].is_string());
-    let Some(kind) = kinds::of(&request.object).filter(|_| !passes) else { return Ok(Answer::default()) };
+    let Some(kind) = &kinds::of(&request.object, snapshot).filter(|_| !passes) else { return Ok(Answer::default()) };
     let namespace = snapshot.named::<Namespace>(&request.namespace).ok_or(Problem::Loading)?;
     let Some(mode) = namespace.webhook_mode() else { return Ok(Answer::default()) };
-    let (ownership, is_from_kueue) = (request.ownership(rights), request.is_from_kueue(rights));
+    let (ownership, is_from_kueue) = (request.ownership(rights, snapshot), request.is_from_kueue(rights));
     let mut answer = WorkloadRequest { request, kind, ownership, is_from_kueue, snapshot }.answer();
     answer.object.take_if(|object| *object == request.object);
     Ok(match mode {
@@ -85,7 +85,7 @@ pub fn mode_from_request(body: &str) -> Result<Option<Mode>, Problem> {
 /// A request about a workload in a namespace that has opted in.
 struct WorkloadRequest<'a> {
     request: &'a Request,
-    kind: &'static KindSpec,
+    kind: &'a KindSpec,
     ownership: Ownership,
     is_from_kueue: bool,
     snapshot: &'a Snapshot,
@@ -116,18 +116,23 @@ impl WorkloadRequest<'_> {
                 }
                 Answer::store(rendered.object)
             }
+            // The declaration may be what is wrong. Its pods still get the layers.
+            Err(fault) if !self.kind.hooks().answers_for_its_pods() => {
+                Answer { warnings: vec![format!("Berth has not placed it. {fault}")], ..Answer::default() }
+            }
             Err(fault) => Answer::deny(vec![fault.to_string()]),
         }
     }
 
     fn update(&self, old: &Value) -> Answer {
-        let kept = update::with_dropped_values(self.kind, self.request, old);
-        if update::is_placed_alike(self.kind, &kept, old) {
+        let kept = update::with_dropped_values(self.kind, self.request, old, self.snapshot);
+        if update::is_placed_alike(self.kind, &kept, old, self.snapshot) {
             return Answer::store(kept);
         }
         let is_owned = owner_of(old).is_some() && owner_of(&self.request.object).is_some();
         // Kueue also starts a workload's pods one by one.
-        let is_as_kueues = update::is_as_kueues(self.kind, self.request, old) || (is_owned && self.kind == &POD);
+        let is_as_kueues =
+            update::is_as_kueues(self.kind, self.request, old, self.snapshot) || (is_owned && self.kind == &POD);
         if self.is_from_kueue && is_as_kueues {
             return Answer::default();
         }
@@ -152,9 +157,11 @@ impl WorkloadRequest<'_> {
         if placed.denial.is_empty() {
             return placed;
         }
-        let kept = old.map(|old| update::with_dropped_values(self.kind, self.request, old));
-        let is_unrelated =
-            kept.as_ref().zip(old).is_some_and(|(kept, old)| update::is_placed_alike(self.kind, kept, old));
+        let kept = old.map(|old| update::with_dropped_values(self.kind, self.request, old, self.snapshot));
+        let is_unrelated = kept
+            .as_ref()
+            .zip(old)
+            .is_some_and(|(kept, old)| update::is_placed_alike(self.kind, kept, old, self.snapshot));
         if !is_unrelated && self.ownership != Ownership::Reviewed {
             return placed;
         }
@@ -166,7 +173,11 @@ impl WorkloadRequest<'_> {
     }
 
     fn render(&self, object: &Value) -> Result<Rendered, BadField> {
-        render(self.kind, object.clone(), &self.request.namespace, Treatment::Layered, self.snapshot)
+        // An operator repeats what a template gave its workload, and must be able to after the template has changed.
+        let is_made =
+            self.ownership != Ownership::None && self.kind != &DAEMON_SET && self.request.old_object.is_none();
+        let treatment = if is_made { Treatment::Imposed } else { Treatment::Layered };
+        render(self.kind, object.clone(), &self.request.namespace, treatment, self.snapshot)
     }
 
     fn causes_in(&self, object: &Value) -> Vec<String> {

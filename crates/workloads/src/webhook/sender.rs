@@ -1,7 +1,7 @@
 //! Who sends a request. Anyone can write an owner reference, so what counts is whether its sender is that controller.
 
 use berth_k8s::is_custom_group;
-
+use berth_placement::snapshot::Snapshot;
 use serde_json::Value;
 
 use super::Request;
@@ -62,13 +62,14 @@ impl Request {
         }
     }
 
-    pub(super) fn ownership(&self, rights: SenderRights) -> Ownership {
+    pub(super) fn ownership(&self, rights: SenderRights, snapshot: &Snapshot) -> Ownership {
         let Some(owner) = owner_of(&self.object) else { return Ownership::None };
         let is_owner_itself =
             owner["kind"] == "Pod" && self.user_info.extra[POD_UID][0] == owner["uid"] && owner["uid"].is_string();
         if self.is_from(&CONTROL_PLANE) || rights.is_operator {
             // A pod is no template for others.
-            let is_reviewed = kinds::of(owner).is_some() && owner["kind"] != "Pod";
+            let is_reviewed = kinds::of(owner, snapshot).is_some_and(|kind| kind.hooks().answers_for_its_pods())
+                && owner["kind"] != "Pod";
             if is_reviewed { Ownership::Reviewed } else { Ownership::Unreviewed }
         } else if self.is_from(&[KUBELET]) && owner["kind"] == "Node" {
             // It only mirrors a static pod, which runs already.

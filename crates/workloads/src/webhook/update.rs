@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use berth_k8s::PodSpec;
-
+use berth_placement::snapshot::Snapshot;
 use serde_json::Value;
 
 use super::Request;
@@ -22,27 +22,29 @@ struct Placement {
 
 /// The update, with those of Berth's values put back that it lacks: `kubectl replace` drops all of them, and
 /// `kubectl apply` those in a list. Berth's own updates mean what they leave out.
-pub(super) fn with_dropped_values(kind: &KindSpec, request: &Request, old: &Value) -> Value {
+pub(super) fn with_dropped_values(kind: &KindSpec, request: &Request, old: &Value, snapshot: &Snapshot) -> Value {
     let mut object = request.object.clone();
-    if let (Ok(slots), Ok(old_slots), false) = (kind.slots(&object), kind.slots(old), request.claims_to_be_berths()) {
+    if let (Ok(slots), Ok(old_slots), false) =
+        (kind.slots(&object, snapshot), kind.slots(old, snapshot), request.claims_to_be_berths())
+    {
         applied::restore(&mut object, &slots, old, &old_slots);
     }
     object
 }
 
 /// To remove a pod set changes the placement of no other.
-pub(super) fn is_placed_alike(kind: &KindSpec, new: &Value, old: &Value) -> bool {
-    match (placements(kind, new), placements(kind, old)) {
+pub(super) fn is_placed_alike(kind: &KindSpec, new: &Value, old: &Value, snapshot: &Snapshot) -> bool {
+    match (placements(kind, new, snapshot), placements(kind, old, snapshot)) {
         (Some(new), Some(old)) => new.iter().all(|(pod_set, placement)| old.get(pod_set) == Some(placement)),
         (new, old) => new.is_none() && old.is_none(),
     }
 }
 
 /// Kueue writes a flavor's labels as it resumes a workload, and takes them back while it is suspended.
-pub(super) fn is_as_kueues(kind: &KindSpec, request: &Request, old: &Value) -> bool {
+pub(super) fn is_as_kueues(kind: &KindSpec, request: &Request, old: &Value, snapshot: &Snapshot) -> bool {
     let is_suspended = |object: &Value| {
         object["spec"]["suspend"] == true
-            || kind.slots(object).is_ok_and(|slots| slots.iter().any(|one| one.is_suspended))
+            || kind.slots(object, snapshot).is_ok_and(|slots| slots.iter().any(|one| one.is_suspended))
     };
     let (was, is) = (is_suspended(old), is_suspended(&request.object));
     let is_queued = old["metadata"]["labels"][QUEUE_LABEL].is_string();
@@ -50,8 +52,12 @@ pub(super) fn is_as_kueues(kind: &KindSpec, request: &Request, old: &Value) -> b
 }
 
 /// `None` for a workload that cannot be read.
-fn placements(kind: &KindSpec, object: &Value) -> Option<BTreeMap<String, Placement>> {
-    kind.slots(object).ok()?.iter().map(|slot| Some((slot.name.clone(), Placement::of(object, slot)?))).collect()
+fn placements(kind: &KindSpec, object: &Value, snapshot: &Snapshot) -> Option<BTreeMap<String, Placement>> {
+    kind.slots(object, snapshot)
+        .ok()?
+        .iter()
+        .map(|slot| Some((slot.name.clone(), Placement::of(object, slot)?)))
+        .collect()
 }
 
 impl Placement {

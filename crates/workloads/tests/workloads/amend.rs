@@ -5,6 +5,7 @@ use berth_model::{
     launch::{LaunchForm, ManifestForm},
     problem::Problem,
 };
+use berth_placement::snapshot::Snapshot;
 use berth_workloads::{amend, documents};
 use proptest::{prelude::*, test_runner::RngSeed};
 use similar::{ChangeTag, TextDiff};
@@ -48,7 +49,8 @@ spec:
 
 fn amended(manifest: &str, template: &str, change: Change) -> Result<ManifestForm, Problem> {
     let form = ManifestForm { manifest: manifest.to_owned(), template: template.to_owned(), ..ManifestForm::default() };
-    match amend::form(LaunchForm::Yaml(form), &Amendment { workload: 0, changes: vec![change] })? {
+    match amend::form(LaunchForm::Yaml(form), &Amendment { workload: 0, changes: vec![change] }, &Snapshot::default())?
+    {
         LaunchForm::Yaml(form) => Ok(form),
         other => panic!("{other:?}"),
     }
@@ -158,6 +160,8 @@ proptest! {
 #[test]
 fn more_changes_than_any_suggestion_has_are_refused() {
     let form = LaunchForm::Yaml(ManifestForm { manifest: FILE.to_owned(), ..ManifestForm::default() });
-    let refusal = amend::form(form, &Amendment { workload: 0, changes: vec![Change::Resize; 65] }).unwrap_err();
+    let refusal =
+        amend::form(form, &Amendment { workload: 0, changes: vec![Change::Resize; 65] }, &Snapshot::default())
+            .unwrap_err();
     assert_eq!(refusal.to_string(), "Berth applies at most 64 suggested changes at once.");
 }

@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use berth_k8s::Kind;
+use berth_k8s::{Kind, workload_kind};
 use berth_model::{
     pool::Declaration,
     rule::{Rule, RuleStatus},
@@ -31,8 +31,8 @@ fn keep_fresh(file: &str, fresh: impl Fn(&str) -> String) {
 
 /// One rule for each API group.
 fn rules(reach: Audience, verbs: &str) -> String {
-    let covered = kinds::ALL.iter().filter(|kind| kind.audience == Audience::Users || kind.audience == reach);
-    let groups = covered.map(|kind| &kind.resource).into_group_map_by(|resource| resource.group());
+    let covered = kinds::built_in().iter().filter(|kind| [Audience::Users, reach].contains(&kind.audience()));
+    let groups = covered.map(|kind| kind.resource()).into_group_map_by(|resource| resource.group());
     let rule = |(group, resources): (&str, Vec<&berth_k8s::Resource>)| {
         let resources = resources.iter().map(|resource| &resource.plural).join(", ");
         format!("  - apiGroups: [{group:?}]\n    resources: [{resources}]\n    verbs: [{verbs}]\n")
@@ -142,6 +142,21 @@ fn the_definition_of_pools_follows_their_type() {
             { "name": "Memory", "type": "string", "jsonPath": ".spec.allocatable.memory" },
             { "name": "GPUs", "type": "string", "jsonPath": r".spec.allocatable.nvidia\.com/gpu" },
             { "name": "Labels", "type": "string", "jsonPath": ".spec.labels", "priority": 1 },
+        ]),
+    );
+}
+
+#[test]
+fn the_definition_of_declared_kinds_follows_their_type() {
+    let ready = |field| format!(".status.conditions[?(@.type==\"Ready\")].{field}");
+    keep_definition_fresh(
+        Kind::WorkloadKind,
+        "Tells Berth where the pods of a kind come from. Its name is that of the kind's CustomResourceDefinition.",
+        &json!({ "spec": schema::<workload_kind::Declaration>(), "status": schema::<workload_kind::Status>() }),
+        &json!([
+            { "name": "Kind", "type": "string", "jsonPath": ".spec.kind" },
+            { "name": "Ready", "type": "string", "jsonPath": ready("status") },
+            { "name": "Message", "type": "string", "jsonPath": ready("message") },
         ]),
     );
 }

@@ -19,7 +19,7 @@ fn drift_lists_each_value_that_would_come_change_or_go() {
         ("{}", r#"{"disk":"ssd"}"#, vec![]),
     ] {
         let stored = rendered(ray_cluster(HEAD), &team(then)).object;
-        let rows = render::drift(&stored, &rendered(stored.clone(), &team(now))).unwrap();
+        let rows = render::drift(&stored, &rendered(stored.clone(), &team(now)), &team(now)).unwrap();
         let changes: Vec<_> =
             rows.iter().map(|DriftRow { before, after, .. }| (before.as_deref(), after.as_deref())).collect();
         assert_eq!(changes, expected, "{then} to {now}");
@@ -32,7 +32,7 @@ fn a_workload_that_lacks_only_berths_defaults_has_not_drifted() {
     let stored = job("", 1, "");
     let today = rendered_in("team", stored.clone(), &cluster(&[]));
     assert_ne!(today.object["spec"], stored["spec"]);
-    assert_eq!(render::drift(&stored, &today).unwrap(), []);
+    assert_eq!(render::drift(&stored, &today, &team("{}")).unwrap(), []);
 }
 
 #[test]

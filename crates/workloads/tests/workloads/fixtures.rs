@@ -5,7 +5,7 @@ use berth_model::forecast::Forecast;
 use berth_placement::{forecast::Detail, snapshot::Snapshot};
 use berth_workloads::{
     batch::Batch,
-    kinds::ray::RAY_CLUSTER,
+    kinds::{self, KindSpec, ray::RAY_CLUSTER},
     policy,
     render::{self, Rendered},
 };
@@ -78,8 +78,12 @@ pub fn job(labels: &str, pods: u32, pod: &str) -> Value {
     ))
 }
 
+pub fn kind_of(object: &Value) -> &'static KindSpec {
+    kinds::built_in().iter().find(|kind| kind.resource().describes(object)).unwrap()
+}
+
 pub fn rendered_in(namespace: &str, manifest: Value, snapshot: &Snapshot) -> Rendered {
-    let kind = berth_workloads::kinds::of(&manifest).unwrap();
+    let kind = kind_of(&manifest);
     render::render(kind, manifest, namespace, render::Treatment::Layered, snapshot).unwrap()
 }
 

@@ -4,12 +4,13 @@ use berth_model::forecast::{Code, Forecast, Verdict};
 use berth_placement::forecast::Detail;
 use berth_workloads::{
     batch::Batch,
-    kinds,
     listed::Listed,
     render::{self, Options},
     snapshot_file,
 };
 use serde_json::{Value, json};
+
+use crate::fixtures::kind_of;
 
 /// Only `team` has a policy, which lets pods onto the tainted node and keeps them there.
 const CLUSTER: &str = r#"
@@ -48,9 +49,10 @@ fn rendered(kind: &str, spec: &str, templates: &[&str], more_objects: &str) -> (
     let once = batch(&manifest(kind, spec), templates, more_objects).unwrap();
     let object = once.items[0].object().clone();
     assert_eq!(*batch(&object.to_string(), &[], more_objects).unwrap().items[0].object(), object, "{kind}");
-    let spec = kinds::of(&object).unwrap();
+    let spec = kind_of(&object);
     let shown = |object: &Value| {
-        let sets = spec.slots(object).unwrap().into_iter().map(|slot| (slot.name, slot.count, slot.selector));
+        let sets =
+            spec.slots(object, &once.snapshot).unwrap().into_iter().map(|slot| (slot.name, slot.count, slot.selector));
         let uses = render::template_uses(spec, object, "team", &once.snapshot).into_iter();
         (sets.collect::<Vec<_>>(), uses.map(|one| (one.pod_set, one.template, one.standing)).collect::<Vec<_>>())
     };
@@ -69,7 +71,7 @@ fn a_list_keeps_no_environment_value_command_or_foreign_annotation() {
         "spec": { "entrypoint": "hush", "runtimeEnvYAML": "hush", "rayClusterSpec": { "headGroupSpec": head } },
         "status": { "jobDeploymentStatus": "Failed", "message": "hush" },
     });
-    let listed = Listed::of(kinds::of(&job).unwrap(), job).unwrap();
+    let listed = Listed::of(kind_of(&job), job).unwrap();
     assert!(!listed.object().to_string().contains("hush"), "{}", listed.object());
     assert!(listed.kind.ending(&listed.object()).unwrap().failed);
 }

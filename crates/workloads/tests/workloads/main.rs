@@ -3,6 +3,7 @@
 mod amend;
 mod chart;
 mod controllers;
+mod declared;
 mod drift;
 mod fixtures;
 mod forms;
@@ -11,6 +12,7 @@ mod job;
 mod kinds;
 mod kueue_check;
 mod limits;
+mod operators;
 mod policy;
 mod pool_suggestions;
 mod queue;

@@ -72,7 +72,8 @@ fn the_operators_own_containers_count_towards_the_requests() {
 fn scaling_an_autoscaled_group_down_moves_its_minimum_and_names_the_workers_to_remove() {
     let mut manifest = with_workers("replicas: 3, minReplicas: 2, maxReplicas: 5");
     manifest["spec"]["enableInTreeAutoscaling"] = true.into();
-    let patch = RAY_CLUSTER.scale(&manifest, "w", 1, &["pending", "young", "old"]).unwrap();
+    let workers = &RAY_CLUSTER.slots(&manifest, &team("{}")).unwrap()[1];
+    let patch = RAY_CLUSTER.scale(&manifest, workers, 1, &["pending", "young", "old"]).unwrap();
     let values: Vec<_> = patch.as_array().unwrap().iter().map(|step| &step["value"]).collect();
     assert_eq!(json!(values), json!(["w", 1, 1, { "workersToDelete": ["pending", "young"] }]));
 }
@@ -98,7 +99,7 @@ fn a_groups_own_labels_outrank_its_templates_but_not_the_operators() {
 fn what_the_operator_would_make_no_pods_for_is_rejected() {
     let objections = |kind: &KindSpec, name: usize, spec: &str| {
         let object = json!({ "metadata": { "name": "a".repeat(name) }, "spec": yaml(spec) });
-        kind.objections(&object).into_iter().map(|finding| finding.message).collect::<String>()
+        kind.objections(&object, &team("{}")).into_iter().map(|finding| finding.message).collect::<String>()
     };
     assert_eq!(objections(&RAY_CLUSTER, 53, "workerGroupSpecs: [{minReplicas: 1, maxReplicas: 1, suspend: true}]"), "");
     assert_eq!(objections(&RAY_JOB, 47, "{suspend: true, shutdownAfterJobFinishes: true, rayClusterSpec: {}}"), "");

@@ -1,13 +1,13 @@
 use berth_k8s::Owner;
 use berth_model::workload::{Log, Restart};
 use berth_workloads::{
-    kinds::{self, job::JOB},
+    kinds::job::JOB,
     running::{self, events},
 };
 use itertools::Itertools;
 use serde_json::json;
 
-use crate::fixtures::{cluster, yaml};
+use crate::fixtures::{cluster, kind_of, yaml};
 
 #[test]
 fn a_containers_trouble_is_told_in_plain_words() {
@@ -37,7 +37,7 @@ fn a_pod_belongs_to_the_highest_workload_that_it_tells_of() {
         (Some(("ReplicaSet", "web-5d9")), hash, ("Deployment", "web")),
         (Some(("ReplicaSet", "web-5d9")), ("app", "web"), ("ReplicaSet", "web-5d9")),
         (Some(("Job", "set-a-0")), ("jobset.sigs.k8s.io/jobset-name", "set"), ("JobSet", "set")),
-        (Some(("SparkApplication", "pi")), hash, ("Pod", "p")),
+        (Some(("Workflow", "pi")), hash, ("Pod", "p")),
     ] {
         let controller =
             controller.map(|(kind, name)| Owner { kind: kind.into(), name: name.into(), ..Owner::default() });
@@ -68,7 +68,7 @@ fn a_pod_is_tied_to_its_workload_by_owners_and_not_by_names() {
     ];
     let snapshot = cluster(&objects.each_ref().map(String::as_str));
     let cron_job = yaml("{kind: CronJob, metadata: {name: eval, uid: now}}");
-    let slots = kinds::of(&cron_job).unwrap().slots(&cron_job).unwrap();
+    let slots = kind_of(&cron_job).slots(&cron_job, &cluster(&[])).unwrap();
     assert_eq!(slots[0].pods(&cron_job, "team", &snapshot).iter().map(|(name, _)| *name).collect_vec(), ["own"]);
     let makers = ["own", "of-a-lookalike"].map(|pod| running::maker_of("team", pod, &snapshot).unwrap().to_string());
     assert_eq!(makers, ["CronJob eval", "Job eval-2"]);
@@ -87,7 +87,7 @@ fn a_workload_ends_only_by_a_final_condition_or_phase() {
         ("{kind: Pod, status: {phase: Running}}", None),
     ] {
         let object = yaml(object);
-        assert_eq!(kinds::of(&object).unwrap().ending(&object).map(|ending| ending.failed), failed, "{object}");
+        assert_eq!(kind_of(&object).ending(&object).map(|ending| ending.failed), failed, "{object}");
     }
 }
 
@@ -105,7 +105,7 @@ fn what_restarts_depends_on_the_kind_and_its_strategy() {
         ("RayJob", "", None),
     ] {
         let object = yaml(&format!("{{spec: {{{spec}}}}}"));
-        assert_eq!(kinds::named(kind).unwrap().restart(&object), restart, "{kind} {spec}");
+        assert_eq!(kind_of(&json!({ "kind": kind })).restart(&object), restart, "{kind} {spec}");
     }
 }
 
@@ -150,7 +150,7 @@ fn what_kueue_merged_in_is_taken_back() {
         yaml("{kind: Job, spec: {template: {spec: {nodeSelector: {os: linux, pool: a}, tolerations: [{key: a}]}}}}");
     let workload = yaml("{spec: {podSets: [{name: main, template: {spec: {nodeSelector: {os: linux}}}}]}}");
     assert_eq!(
-        running::unqueued(&JOB, started, &workload)["spec"]["template"]["spec"],
+        running::unqueued(&JOB, started, &workload, &cluster(&[]))["spec"]["template"]["spec"],
         yaml("{nodeSelector: {os: linux}}")
     );
 }
@@ -167,7 +167,7 @@ fn a_deployments_events_include_its_replica_sets_but_not_a_namesakes() {
     ];
     let all = subjects
         .map(|(kind, name, uid)| json!({ "regarding": { "kind": kind, "name": name, "uid": uid }, "reason": uid }));
-    let kind = berth_workloads::kinds::of(&deployment).unwrap();
+    let kind = kind_of(&deployment);
     let reasons: Vec<_> =
         events::of_workload(kind, &deployment, &all, &cluster(&[])).map(|event| event.reason).collect();
     assert_eq!(reasons, ["new", "a"]);

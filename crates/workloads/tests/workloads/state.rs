@@ -1,7 +1,7 @@
 use berth_model::workload::WorkloadState::{self, *};
-use berth_workloads::{kinds, running};
+use berth_workloads::running;
 
-use crate::fixtures::{cluster, yaml};
+use crate::fixtures::{cluster, kind_of, yaml};
 
 const TEMPLATE: &str = "template: {metadata: {labels: {app: w}}, spec: {containers: [{name: main}]}}";
 const READY: &str = "spec: {nodeName: a}, status: {phase: Running, containerStatuses: [{ready: true}]}";
@@ -17,8 +17,14 @@ fn state(kind: &str, labels: &str, rest: &str, owner: (&str, &str), pods: &[&str
     };
     let pods: Vec<_> = pods.iter().enumerate().map(pod).collect();
     let snapshot = cluster(&pods.iter().map(String::as_str).collect::<Vec<_>>());
-    let kind = kinds::of(&object).unwrap();
-    running::state(kind, &object, &kind.slots(&object).unwrap(), &snapshot, "2026-01-01T12:00:00Z".parse().unwrap())
+    let kind = kind_of(&object);
+    running::state(
+        kind,
+        &object,
+        &kind.slots(&object, &snapshot).unwrap(),
+        &snapshot,
+        "2026-01-01T12:00:00Z".parse().unwrap(),
+    )
 }
 
 fn job(labels: &str, spec: &str, status: &str, pods: &[&str]) -> WorkloadState {

@@ -2,12 +2,14 @@ use berth_k8s::Kind;
 use berth_model::problem::Problem;
 use berth_placement::snapshot::{Index, Snapshot};
 use berth_workloads::{
-    kinds, policy,
+    policy,
     render::{Treatment, render},
     webhook::{SenderRights, decide},
 };
 use k8s_openapi::ByteString;
 use serde_json::{Value, json};
+
+use crate::fixtures::kind_of;
 
 use crate::fixtures::yaml;
 
@@ -41,7 +43,7 @@ fn enforcing(selector: &str) -> Snapshot {
 fn workload(kind: &str, spec: &str) -> Value {
     let spec = with(yaml(spec), "containers: [{name: main}]");
     let spec = if kind == "Pod" { spec } else { json!({ "template": { "spec": spec } }) };
-    let api_version = &*kinds::named(kind).unwrap().resource.api_version;
+    let api_version = &*kind_of(&json!({ "kind": kind })).resource().api_version;
     json!({ "apiVersion": api_version, "kind": kind, "metadata": { "name": "web", "namespace": "team" }, "spec": spec })
 }
 
@@ -104,7 +106,7 @@ fn a_new_workload_gets_what_a_submission_gets_and_a_second_call_changes_nothing(
     let snapshot = enforcing(POOL_A);
     for kind in ["Pod", "Job", "Deployment", "ReplicaSet", "StatefulSet", "DaemonSet"] {
         let sent = workload(kind, "tolerations: [{key: own, operator: Exists}]");
-        let submitted = render(kinds::of(&sent).unwrap(), sent.clone(), "team", Treatment::Layered, &snapshot);
+        let submitted = render(kind_of(&sent), sent.clone(), "team", Treatment::Layered, &snapshot);
         let submitted = submitted.unwrap().object;
         assert_ne!(submitted, sent);
         assert_eq!(create(PERSON, &sent, &snapshot), stores(&submitted), "{kind}");
@@ -189,7 +191,7 @@ fn a_controllers_pod_that_does_not_go_with_the_policy_passes_with_a_warning() {
 
 #[test]
 fn a_pod_of_an_unreviewed_or_claimed_owner_gets_the_layers_or_is_denied() {
-    for (user, owner) in [(CONTROLLER, "ReplicationController"), (ACCOUNT, "ReplicaSet"), (ACCOUNT, "DaemonSet")] {
+    for (user, owner) in [(CONTROLLER, "Workflow"), (ACCOUNT, "ReplicaSet"), (ACCOUNT, "DaemonSet")] {
         let answer = |spec| create(user, &owned(workload("Pod", spec), owner), &enforcing(POOL_A)).stored;
         for spec in ["{}", "nodeName: a", "nodeSelector: {region: eu}"] {
             assert_eq!(answer(spec).unwrap()["spec"]["nodeSelector"]["pool"], "a", "{owner} {spec}");
@@ -349,8 +351,28 @@ fn submariners_forecast_says_whether_the_webhook_keeps_route_agents_off_windows(
         let node = |os| Kind::Node.read(json!({ "metadata": { "name": os, "labels": { "kubernetes.io/os": os } } }));
         let objects = [Kind::Namespace.read(namespace), node("linux"), node("windows")];
         let snapshot: Snapshot = objects.into_iter().map(Result::unwrap).collect();
-        let rendered = render(kinds::of(&manifest).unwrap(), manifest.clone(), "team", Treatment::Layered, &snapshot);
+        let rendered = render(kind_of(&manifest), manifest.clone(), "team", Treatment::Layered, &snapshot);
         let warnings = rendered.unwrap().outlook(&snapshot).warnings;
         assert!(warnings.iter().any(|warning| warning.message.contains(words)), "{warnings:?}");
     }
+}
+
+#[test]
+fn an_operator_may_repeat_what_a_template_gave_before_it_changed() {
+    let pod = "metadata: {annotations: {berth.dev/template: small}}, spec: {containers: [{name: main, resources: {requests: {cpu: 9}}}]}";
+    let set = with(workload("StatefulSet", "{}"), &format!("spec: {{template: {{{pod}}}}}"));
+    assert!(create(ACCOUNT, &set, &enforcing(POOL_A)).stored.is_err());
+    assert!(create(ACCOUNT, &owned(set, "Pod"), &enforcing(POOL_A)).stored.is_ok());
+}
+
+#[test]
+fn a_pod_keeps_its_templates_values_when_an_operator_copies_the_record_to_it() {
+    let notebook = "{apiVersion: kubeflow.org/v1, kind: Notebook, metadata: {name: nb, namespace: team, \
+                    annotations: {berth.dev/template: small}}, spec: {template: {spec: {containers: [{name: main}]}}}}";
+    let notebook = create(ACCOUNT, &yaml(notebook), &enforcing(POOL_A)).stored.unwrap();
+    let mut pod = owned(workload("Pod", "{}"), "StatefulSet");
+    pod["metadata"]["annotations"] = notebook["metadata"]["annotations"].clone();
+    pod["spec"] = notebook["spec"]["template"]["spec"].clone();
+    let made = create(CONTROLLER, &pod, &enforcing(POOL_A)).stored.unwrap();
+    assert_eq!(made["spec"]["containers"][0]["resources"]["requests"]["cpu"], "2");
 }

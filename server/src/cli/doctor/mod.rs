@@ -4,6 +4,7 @@ mod database;
 mod definitions;
 mod finding;
 mod impersonation;
+mod kinds;
 mod listen;
 mod permissions;
 mod sign_in;
@@ -75,6 +76,7 @@ async fn examine(api: &Api, discovery: &Discovery, setup: Setup, has_webhook: bo
     findings.extend(permissions::check(api, discovery, setup).await?);
     findings.extend(impersonation::check(api, discovery, setup.acting).await);
     findings.extend(definitions::check(api, discovery).await?);
+    findings.extend(kinds::check(api, has_webhook).await);
     if has_webhook {
         findings.push(webhook::check(api).await);
     }

@@ -26,3 +26,4 @@ extendedResourceToleration: false
 tolerations: [{key: platform, operator: Exists}]
 podAnnotations: {example.com/owner: platform}
 extraEnv: [{name: BERTH_LOG, value: berth=warn}]
+declaredKinds: [simulations.example.com]

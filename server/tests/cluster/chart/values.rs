@@ -39,10 +39,11 @@ async fn the_webhooks_configuration_is_the_one_that_berth_prints() {
         (json!({ "failurePolicy": "Fail", "timeoutSeconds": 9 }), vec!["--failure-policy=Fail", "--timeout=9"]),
     ] {
         (webhook["enabled"], webhook["certificate"]) = (json!(true), certificate.clone());
-        let chart = objects(&[], &json!({ "webhook": webhook })).await;
+        let chart = objects(&[], &json!({ "webhook": webhook, "declaredKinds": ["simulations.example.com"] })).await;
         let service = format!("--service={HOME}/berth-webhook");
         let mut command = berth();
         command.args(["webhook-config", &service, "--own-namespace", HOME, "--ca-bundle=-", "-o", "json"]).args(flags);
+        command.arg("--kind=simulations.example.com");
         let printed: Value = serde_json::from_str(&run(&mut command, pem).await.stdout).unwrap();
         let configuration = of_kind(&chart, "MutatingWebhookConfiguration").unwrap();
         let without_secret = |configuration: &Value, part: &str| {
@@ -208,4 +209,18 @@ async fn the_schedulers_configuration_is_the_file_that_berth_is_told_to_read() {
     let annotation = file["fieldRef"]["fieldPath"].as_str().unwrap().split('\'').nth(1).unwrap();
     let text = template["metadata"]["annotations"][annotation].as_str().unwrap();
     assert_eq!(serde_json::from_str::<Value>(text).unwrap(), config);
+}
+
+#[tokio::test]
+#[ignore = "needs Helm; run scripts/test"]
+async fn each_role_has_the_same_rights_to_a_declared_kind_as_to_a_job() {
+    let chart = objects(&[], &json!({ "declaredKinds": ["simulations.example.com"] })).await;
+    let roles: Vec<_> = chart.iter().filter(|object| object["kind"] == "ClusterRole").collect();
+    assert_eq!(roles.len(), 4);
+    for role in roles {
+        let rule =
+            |group: &str| role["rules"].as_array().unwrap().iter().find(|rule| rule["apiGroups"][0] == group).unwrap();
+        assert_eq!(rule("example.com")["verbs"], rule("batch")["verbs"]);
+        assert_eq!(rule("example.com")["resources"], json!(["simulations"]));
+    }
 }

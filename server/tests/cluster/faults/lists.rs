@@ -36,13 +36,12 @@ async fn a_refresh_asks_the_api_server_for_no_workload() {
     shows(&server, &["Job later", "stopped"], &["Job early"]).await;
 
     cluster.run("create serviceaccount trainer").await;
-    let owner =
-        json!({ "apiVersion": "kubeflow.org/v1", "kind": "PyTorchJob", "name": "big", "uid": "1", "controller": true });
+    let owner = json!({ "apiVersion": "argoproj.io/v1alpha1", "kind": "Workflow", "name": "big", "uid": "1", "controller": true });
     let spec = json!({ "serviceAccountName": "trainer", "containers": [{ "name": "c", "image": "i" }] });
     let metadata = json!({ "name": "big-master-0", "ownerReferences": [owner] });
     let pod = json!({ "apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec });
     cluster.kubectl(&["create", "-f", "-"], &pod.to_string()).await;
-    shows(&server, &["PyTorchJob big", "big-master-0"], &["workloads/PyTorchJob"]).await;
+    shows(&server, &["Workflow big", "big-master-0"], &["workloads/Workflow"]).await;
     let bare = json!({ "apiVersion": "v1", "kind": "Pod", "metadata": { "name": "alone" }, "spec": spec });
     cluster.kubectl(&["create", "-f", "-"], &bare.to_string()).await;
     shows(&server, &["Pod alone"], &["Pod big-master-0"]).await;

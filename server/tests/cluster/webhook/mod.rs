@@ -59,6 +59,7 @@ impl Hooked {
     async fn install(&self, failure_policy: &str) {
         let mut command = berth();
         command.args(["webhook-config", "--url", &self.webhook, "--timeout=20", "--failure-policy", failure_policy]);
+        command.arg("--kind=simulations.example.com");
         let printed = run(command.arg("--ca-bundle").arg(&self.files[0]), "").await;
         assert_eq!(printed.code, 0, "{}", printed.stderr);
         self.cluster.kubectl(&["apply", "-f", "-"], &printed.stdout).await;

@@ -3,15 +3,9 @@
 use serde_json::{Value, json};
 
 use super::{Hooked, TEAM, app, pod};
-use crate::support::eventually;
+use crate::{declared, support::eventually};
 
 const CREATE: &str = "create -n team-platform";
-
-fn replication_controller(name: &str, spec: Value) -> Value {
-    let mut object = app("ReplicationController", name, spec);
-    (object["apiVersion"], object["spec"]["selector"]) = (json!("v1"), json!({ "app": name }));
-    object
-}
 
 fn on(pool: &str) -> Value {
     json!({ "nodeSelector": { "pool": pool } })
@@ -30,30 +24,39 @@ fn owned_by(mut object: Value, owner: &Value) -> Value {
 async fn an_unreviewed_controller_gets_no_pod_past_the_policy_but_replaces_those_from_before_it() {
     let hooked = Hooked::start().await;
     let cluster = &hooked.cluster;
-    let is_denied = async |name: &str| {
-        let status = async || cluster.get(&format!("rc {name} -n {TEAM}")).await["status"].take();
-        let failure = async || status().await["conditions"][0]["message"].as_str().map(str::to_owned);
-        assert!(eventually("its pod is refused", failure).await.contains("denied the request"));
-        assert_eq!(cluster.get(&format!("pods -n {TEAM} -l app={name}")).await["items"], json!([]));
+    declared::install(cluster, declared::DEFINITION).await;
+    let rule = json!({ "apiGroups": ["", "example.com"], "resources": ["pods", "simulations/status"], "verbs": ["*"] });
+    cluster.account("operator", json!([rule])).await;
+    let is_made = async |owner: &Value, spec: Value| {
+        let arguments = format!("{CREATE} --as system:serviceaccount:default:operator");
+        let output = hooked.send(&arguments, &owned_by(pod("made", spec), owner)).await;
+        assert!(output.code == 0 || output.stderr.contains("denied the request"), "{}", output.stderr);
+        output.code == 0
     };
+    let delete = async |what: &str| cluster.run(&format!("delete {what} -n {TEAM} --force")).await;
+
+    let old = hooked.store(CREATE, &declared::tides()).await;
     let arm = cluster.get("nodes -l pool=arm64").await["items"][0]["metadata"]["name"].take();
-    let by_name = json!({ "nodeSelector": { "kubernetes.io/hostname": arm } });
-    for (name, spec) in [("other", on("arm64")), ("selected", by_name), ("bound", json!({ "nodeName": arm }))] {
-        hooked.store(CREATE, &replication_controller(name, spec)).await;
-        is_denied(name).await;
+    for spec in [on("arm64"), json!({ "nodeSelector": { "kubernetes.io/hostname": arm } }), json!({ "nodeName": arm })]
+    {
+        assert!(!is_made(&old, spec).await);
     }
-
-    let old = replication_controller("old", on("general"));
-    hooked.store(CREATE, &old).await;
-    assert_eq!(hooked.pool_of("old").await, "general");
+    assert!(is_made(&old, on("general")).await);
+    assert_eq!(hooked.pool_of("made").await, "general");
     hooked.set_pool("high-memory").await;
-    cluster.run(&format!("delete pods -n {TEAM} -l app=old --force")).await;
-    assert_eq!(hooked.pool_of("old").await, "general");
+    delete("pod made").await;
+    assert!(is_made(&old, on("general")).await);
 
-    // Its successor has the same name, and is new.
-    cluster.run(&format!("delete rc old -n {TEAM} --cascade=foreground")).await;
-    hooked.store(CREATE, &old).await;
-    is_denied("old").await;
+    // Its successor has the same name, and is new. To declare its kind places it, and vouches for none of its pods.
+    delete("pod made").await;
+    delete("simulation tides").await;
+    cluster.kubectl(&["apply", "-f", "-"], declared::KIND).await;
+    let pool = async || {
+        let tried = hooked.store(&format!("{CREATE} --dry-run=server"), &declared::tides()).await;
+        (tried["spec"]["shard"]["spec"]["nodeSelector"]["pool"] == "high-memory").then_some(())
+    };
+    eventually("the declared kind is placed", pool).await;
+    assert!(!is_made(&hooked.store(CREATE, &declared::tides()).await, on("general")).await);
 }
 
 #[tokio::test]

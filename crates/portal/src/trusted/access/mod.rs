@@ -17,7 +17,6 @@ use berth_model::{
     access::{Ability, Denial},
     problem::Problem,
 };
-use berth_workloads::kinds;
 use futures::future::{join_all, try_join_all};
 use moka::future::Cache;
 
@@ -100,7 +99,8 @@ impl ClusterHandle {
     }
 
     async fn review(&self, ability: Ability, scope: Scope<&str>) -> Result<bool, Problem> {
-        let (need, rights) = rights::of(ability, scope);
+        let kinds = self.kinds();
+        let (need, rights) = rights::of(ability, scope, &kinds);
         let decisive = need == Need::Any;
         for right in rights {
             if self.api().may(right).await? == decisive {
@@ -114,8 +114,8 @@ impl ClusterHandle {
 impl NamespaceHandle {
     /// What the caller may not do with workloads of one kind, though they may with others.
     pub async fn denials_for(&self, kind: &str) -> Vec<Denial> {
-        let Some(kind) = kinds::named(kind) else { return Vec::new() };
-        let ask = async |(ability, verb)| match self.cluster.require_verb(verb, &kind.resource, self.scope()).await {
+        let Some(kind) = self.cluster.kind_named(kind).await else { return Vec::new() };
+        let ask = async |(ability, verb)| match self.cluster.require_verb(verb, kind.resource(), self.scope()).await {
             Err(Problem::Forbidden(reason)) => Some(Denial { ability, reason }),
             _ => None,
         };

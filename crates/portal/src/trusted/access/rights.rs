@@ -3,7 +3,7 @@
 use berth_cluster::Right;
 use berth_k8s::{Kind, Resource};
 use berth_model::access::Ability;
-use berth_workloads::kinds;
+use berth_workloads::kinds::{self, KindSpec};
 use itertools::Itertools;
 
 use crate::Scope;
@@ -19,11 +19,11 @@ pub(super) fn on<'a>(verb: &'a str, resource: &'a Resource, scope: Scope<&'a str
 }
 
 /// The likeliest come first, since each costs a request.
-pub(super) fn of(ability: Ability, scope: Scope<&str>) -> (Need, Vec<Right<'_>>) {
+pub(super) fn of<'a>(ability: Ability, scope: Scope<&'a str>, kinds: &'a [KindSpec]) -> (Need, Vec<Right<'a>>) {
     let namespace = scope.as_field();
     let everywhere = |verb, kind: Kind| on(verb, kind.resource(), Scope::Cluster);
     let on = |verb, resource| on(verb, resource, scope);
-    let on_workloads = |verb| kinds::ALL.iter().map(|kind| on(verb, &kind.resource)).collect();
+    let on_workloads = |verb| kinds.iter().map(|kind| on(verb, kind.resource())).collect();
     let [templates, pods] = [Kind::ConfigMap, Kind::Pod].map(Kind::resource);
     match ability {
         // Whoever may start a pod could read the templates by mounting them.
@@ -66,7 +66,7 @@ pub(super) fn denial(ability: Ability, scope: Scope<&str>) -> String {
         Ability::EditRules => "change placement rules",
         Ability::EditPools => "declare node pools",
     };
-    let rights = match of(ability, scope) {
+    let rights = match of(ability, scope, kinds::built_in()) {
         (Need::All, rights) => rights.iter().join(" and "),
         (Need::Any, rights) => format!("{}, or the like", rights.iter().take(1).join("")),
     };

@@ -46,8 +46,12 @@ impl HistoryReader {
         let mut filter = filter.parse()?;
         if let Some(kind) = &mut filter.kind {
             // Whoever asks for Jobs does not mean RayJobs.
-            let mut known =
-                kinds::ALL.iter().map(|one| &*one.resource.kind).chain(Restorable::ALL.map(Restorable::kind));
+            let declared = cluster.kinds();
+            let mut known = kinds::built_in()
+                .iter()
+                .chain(&declared)
+                .map(|one| one.name())
+                .chain(Restorable::ALL.map(|one| one.kind()));
             kind.is_whole = known.any(|known| known.eq_ignore_ascii_case(&kind.text));
         }
         let history = match cluster.portal().history_id(scope).await {

@@ -7,6 +7,7 @@ use berth_k8s::Kind;
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::{
     conditions,
+    kinds::declared,
     kueue::{activity, check},
     rule,
 };
@@ -27,6 +28,7 @@ impl Portal {
             api.control(Kind::AdmissionCheck.resource(), feed, review_check),
             api.control(Kind::Workload.resource(), feed, review_workload),
             api.control(Kind::PlacementRule.resource(), feed, review_rule),
+            api.control(Kind::WorkloadKind.resource(), feed, review_kind),
         );
     }
 }
@@ -47,6 +49,11 @@ fn review_workload(workload: &Value, peers: &Peers, snapshot: &Snapshot) -> Revi
 fn review_rule(object: &Value, _: &Peers, snapshot: &Snapshot) -> Review {
     let Ok(rule) = berth_k8s::read(object.clone()) else { return Review::default() };
     let status = rule::status(&rule, object["metadata"]["generation"].as_i64(), snapshot);
+    Review { status: Some(conditions::update(&object["status"], &status, now())), again: Some(RULE_INTERVAL) }
+}
+
+fn review_kind(object: &Value, _: &Peers, snapshot: &Snapshot) -> Review {
+    let status = declared::status(object, snapshot);
     Review { status: Some(conditions::update(&object["status"], &status, now())), again: Some(RULE_INTERVAL) }
 }
 

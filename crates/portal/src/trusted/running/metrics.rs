@@ -159,7 +159,7 @@ impl Collector for State {
 
         let about = "Whether the watch of a kind is down.";
         let mut watches = encoder.encode_descriptor("watch_failing", about, None, MetricType::Gauge)?;
-        // ConfigMaps have two watches.
+        // ConfigMaps have several watches.
         let outages = Kind::served().map(|kind| (&*kind.resource().kind, snapshot.outage(kind).is_some()));
         outages.into_grouping_map().max().into_iter().sorted().try_for_each(|(kind, is_failing)| {
             ConstGauge::new(i64::from(is_failing)).encode(watches.encode_family(&[("kind", kind)])?)

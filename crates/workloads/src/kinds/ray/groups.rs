@@ -61,7 +61,7 @@ pub(super) fn slots(object: &Value, at: &str, maker: Maker) -> Result<Vec<Slot>,
     let (cluster, is_known) = match &maker {
         Maker::Named(name) => (name.clone(), true),
         Maker::Under(owner) => (format!("{owner}-xxxxx"), false),
-        Maker::Any => (String::new(), false),
+        Maker::Any | Maker::Labelled => (String::new(), false),
     };
     let spec: ClusterSpec = json::read_at(object, at)?;
     let collector = spec.history_server_options.collector_options.as_ref();
@@ -84,7 +84,7 @@ pub(super) fn slots(object: &Value, at: &str, maker: Maker) -> Result<Vec<Slot>,
             .chain(is_known.then(|| (CLUSTER_LABEL.to_owned(), cluster.clone())))
             .collect(),
         maker: maker.clone(),
-        owner: Some(&super::RAY_CLUSTER.resource),
+        owner: Some(super::RAY_CLUSTER.resource()),
         default_labels: labels([
             (CLUSTER_LABEL, &cluster),
             ("ray.io/is-ray-node", "yes"),

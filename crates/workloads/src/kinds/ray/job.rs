@@ -9,7 +9,8 @@ use super::{RAY_CLUSTER, VOCABULARY, cluster_name, groups, validity};
 use crate::{
     json,
     kinds::{
-        Audience, Completion, Data, Ends, Form, Hooks, KindSpec, Lineage, Maker, Queueing, Role, Slot, Trace, Variable,
+        Audience, Coded, Completion, Data, Ends, Form, Hooks, KindSpec, Lineage, Maker, Queueing, Role, Slot, Trace,
+        Variable,
         job::{JOB, NAME_LABEL},
         labels, name_of, size,
     },
@@ -21,10 +22,10 @@ const CONTAINER: &str = "ray-job-submitter";
 /// On a submitter's template that Berth wrote in place of the operator's default.
 const GENERATED: &str = "berth.dev/generated";
 
-pub static RAY_JOB: KindSpec = KindSpec {
+pub static RAY_JOB: KindSpec = KindSpec::Coded(&Coded {
     resource: Resource::new("ray.io/v1", "RayJob", "rayjobs"),
     audience: Audience::Users,
-    slots,
+    slots: |object, _| slots(object),
     lineage: Lineage::Through { children: &[&RAY_CLUSTER, &JOB], trace: Trace::None },
     pod_set_of: groups::pod_set_of,
     ends: Ends::Phase("jobDeploymentStatus"),
@@ -33,7 +34,7 @@ pub static RAY_JOB: KindSpec = KindSpec {
     queueing,
     data: Data::Owned,
     hooks: &RayJob,
-};
+});
 
 struct RayJob;
 
@@ -76,7 +77,7 @@ impl Hooks for RayJob {
         if slot.template == SUBMITTER { Vec::new() } else { cluster_name::variables(object, CLUSTER, slot) }
     }
 
-    fn objections(&self, object: &Value) -> Vec<Finding> {
+    fn objections(&self, object: &Value, _: &Snapshot) -> Vec<Finding> {
         validity::of_job(object)
     }
 
@@ -114,7 +115,7 @@ fn slots(object: &Value) -> Result<Vec<Slot>, BadField> {
             },
             selector: labels([(NAME_LABEL, &name)]),
             maker: Maker::Named(name.clone()),
-            owner: Some(&JOB.resource),
+            owner: Some(JOB.resource()),
             ..Slot::default()
         }),
         _ => {}
@@ -123,7 +124,7 @@ fn slots(object: &Value) -> Result<Vec<Slot>, BadField> {
     Ok(slots)
 }
 
-fn queueing(object: &Value) -> Option<Queueing> {
+fn queueing(object: &Value) -> Option<Queueing<'static>> {
     // Kueue passes over one that only borrows a cluster.
     let queueing = object.pointer(CLUSTER).map(|_| super::queueing(object, CLUSTER))?;
     let selects = !object["spec"]["clusterSelector"].as_object().is_none_or(Map::is_empty);

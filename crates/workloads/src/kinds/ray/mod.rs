@@ -7,7 +7,7 @@ mod validity;
 
 use berth_k8s::Resource;
 use berth_model::{forecast::Finding, workload::Restart};
-use berth_placement::pod_set::Pace;
+use berth_placement::{pod_set::Pace, snapshot::Snapshot};
 use serde_json::Value;
 
 pub use self::{
@@ -15,7 +15,8 @@ pub use self::{
     validity::LONGEST_OWNER_NAME,
 };
 use super::{
-    Audience, Data, Ends, Hold, Hooks, KindSpec, Lineage, Maker, Queueing, ScaleLimit, Slot, Trace, Variable, name_of,
+    Audience, Coded, Data, Ends, Hold, Hooks, KindSpec, Lineage, Maker, Queueing, ScaleLimit, Slot, Trace, Variable,
+    name_of,
 };
 
 const VOCABULARY: &[&str] = &[
@@ -42,10 +43,10 @@ const VOCABULARY: &[&str] = &[
 
 const SERVICES_CLUSTER: &str = "/spec/rayClusterConfig";
 
-pub static RAY_CLUSTER: KindSpec = KindSpec {
+pub static RAY_CLUSTER: KindSpec = KindSpec::Coded(&Coded {
     resource: Resource::new("ray.io/v1", "RayCluster", "rayclusters"),
     audience: Audience::Users,
-    slots: |object| groups::slots(object, "/spec", Maker::Named(name_of(object))),
+    slots: |object, _| groups::slots(object, "/spec", Maker::Named(name_of(object))),
     lineage: Lineage::Direct,
     pod_set_of: groups::pod_set_of,
     ends: Ends::Never,
@@ -57,12 +58,12 @@ pub static RAY_CLUSTER: KindSpec = KindSpec {
     queueing: |object| Some(queueing(object, "/spec")),
     data: Data::Owned,
     hooks: &RayCluster,
-};
+});
 
-pub static RAY_SERVICE: KindSpec = KindSpec {
+pub static RAY_SERVICE: KindSpec = KindSpec::Coded(&Coded {
     resource: Resource::new("ray.io/v1", "RayService", "rayservices"),
     audience: Audience::Users,
-    slots: |object| {
+    slots: |object, _| {
         let is_doubled = matches!(object["spec"]["upgradeStrategy"]["type"].as_str(), None | Some("NewCluster"));
         let pace = if is_doubled { Pace::Beside } else { Pace::Together };
         let slots = groups::slots(object, SERVICES_CLUSTER, Maker::Under(name_of(object)))?;
@@ -82,7 +83,7 @@ pub static RAY_SERVICE: KindSpec = KindSpec {
     },
     data: Data::Owned,
     hooks: &RayService,
-};
+});
 
 struct RayCluster;
 
@@ -91,7 +92,7 @@ impl Hooks for RayCluster {
         cluster_name::variables(object, "/spec", slot)
     }
 
-    fn objections(&self, object: &Value) -> Vec<Finding> {
+    fn objections(&self, object: &Value, _: &Snapshot) -> Vec<Finding> {
         validity::of_cluster(object)
     }
 
@@ -99,7 +100,7 @@ impl Hooks for RayCluster {
         groups::scale(object, "/spec", pod_set, replicas, pods)
     }
 
-    fn keep_autoscaled(&self, manifest: &mut Value, stored: &Value) -> Vec<String> {
+    fn keep_foreign(&self, manifest: &mut Value, stored: &Value) -> Vec<String> {
         groups::keep_autoscaled(&mut manifest["spec"], &stored["spec"])
     }
 
@@ -115,7 +116,7 @@ impl Hooks for RayService {
         cluster_name::variables(object, SERVICES_CLUSTER, slot)
     }
 
-    fn objections(&self, object: &Value) -> Vec<Finding> {
+    fn objections(&self, object: &Value, _: &Snapshot) -> Vec<Finding> {
         validity::of_service(object)
     }
 
@@ -136,7 +137,7 @@ fn through_its_cluster(status: &Value) -> ScaleLimit {
 }
 
 /// `spec` is a JSON pointer to the cluster's spec.
-fn queueing(object: &Value, spec: &str) -> Queueing {
+fn queueing(object: &Value, spec: &str) -> Queueing<'static> {
     let autoscales = object.pointer(spec).is_some_and(|spec| spec["enableInTreeAutoscaling"] == true);
     let is_elastic = object["metadata"]["annotations"]["kueue.x-k8s.io/elastic-job"] == "true";
     let refusal = "a Ray cluster that autoscales needs the annotation kueue.x-k8s.io/elastic-job";
