@@ -322,7 +322,7 @@ test.describe("without JavaScript", () => {
     await page.getByRole("link", { name: "Job", exact: true }).click();
     await field(region(page, "Job"), "Name").fill("plain");
     await press(page, "Launch");
-    await expect(page).toHaveURL(`${berth.url}/ns/${TEAM}/workloads?${kept}`);
+    await expect(page).toHaveURL(new RegExp(`^${berth.url}/ns/${TEAM}/workloads/Job/plain\\?wrote=[^&]+&${kept}$`));
     await expect(page.getByRole("navigation", { name: "Pages" })).toHaveCount(0);
     await expect(page.locator("body")).toHaveCSS("background-color", DARK);
   });

@@ -40,7 +40,7 @@ pub fn check_rendering_again(once: &Rendered, snapshot: &Snapshot) {
     if once.has_conflict() || !once.rejections.is_empty() {
         return;
     }
-    let twice = render::render(once.kind, once.object.clone(), NAMESPACE, Treatment::Layered, snapshot)
+    let twice = render::render(&once.kind, once.object.clone(), NAMESPACE, Treatment::Layered, snapshot)
         .expect("what was rendered can be rendered");
     assert!(twice.object == once.object, "rendering twice changed it:\n{}\n{}", once.object, twice.object);
     assert_eq!(render::drift(&once.object, &twice).expect("Berth's own record can be read"), []);

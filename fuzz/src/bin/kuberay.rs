@@ -39,8 +39,8 @@ fn check<W: Workload>(body: &[u8], value: &Value) {
     // Clients send back what they were given.
     berth_kuberay::decode::<W>(reply.to_string().as_bytes()).expect("a reply is a request");
 
-    let kind = kinds::of(&object).expect("it is one of KubeRay's kinds");
-    if let Ok(rendered) = render::render(kind, object, NAMESPACE, Treatment::Layered, &CLUSTER) {
+    let kind = kinds::of(&object, &CLUSTER).expect("it is one of KubeRay's kinds");
+    if let Ok(rendered) = render::render(&kind, object, NAMESPACE, Treatment::Layered, &CLUSTER) {
         check_rendering_again(&rendered, &CLUSTER);
     }
 }
