@@ -53,7 +53,10 @@ pub async fn start_as(mut berth: Command, kubeconfig: &Path) -> Result<Server> {
     let url =
         greeting.split_whitespace().find(|word| word.starts_with("http://")).context("the server named no URL")?;
 
-    let client = Client::try_from(Config::new(url.parse()?))?;
+    let mut config = Config::new(url.parse()?);
+    // The client's own retries of a 503 would soon be minutes apart.
+    config.default_retry = false;
+    let client = Client::try_from(config)?;
     let listing = async {
         while client.request_text(Request::get("/readyz").body(Vec::new())?).await.is_err() {
             if let Some(status) = server.try_wait()? {
