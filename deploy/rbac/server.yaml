@@ -14,6 +14,9 @@ rules:
   - apiGroups: [storage.k8s.io]
     resources: [storageclasses, csinodes, csidrivers, csistoragecapacities, volumeattachments]
     verbs: [list, watch]
+  - apiGroups: [resource.k8s.io]
+    resources: [deviceclasses, resourceslices, resourceclaims, resourceclaimtemplates, devicetaintrules]
+    verbs: [list, watch]
   # Generated from the kinds of workloads:
   - apiGroups: [""]
     resources: [pods, replicationcontrollers]

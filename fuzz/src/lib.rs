@@ -43,5 +43,5 @@ pub fn check_rendering_again(once: &Rendered, snapshot: &Snapshot) {
     let twice = render::render(&once.kind, once.object.clone(), NAMESPACE, Treatment::Layered, snapshot)
         .expect("what was rendered can be rendered");
     assert!(twice.object == once.object, "rendering twice changed it:\n{}\n{}", once.object, twice.object);
-    assert_eq!(render::drift(&once.object, &twice).expect("Berth's own record can be read"), []);
+    assert_eq!(render::drift(&once.object, &twice, snapshot).expect("Berth's own record can be read"), []);
 }

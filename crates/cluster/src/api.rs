@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use berth_k8s::{Kind, Only, Resource};
+use berth_k8s::{ClusterFacts, Kind, Only, Resource};
 use berth_model::problem::Problem;
 use http::Method;
 use kube::{
@@ -145,12 +145,12 @@ impl Api {
         send(resource, "", self.client.request(request)).await
     }
 
-    /// Whether the API server answers at all.
-    pub(crate) async fn ping(&self) -> Result<(), Problem> {
+    /// Whether the API server answers at all, and with which release.
+    pub(crate) async fn ping(&self) -> Result<ClusterFacts, Problem> {
         match timeout(PING_TIMEOUT, send(Kind::Node.resource(), "", self.client.apiserver_version())).await {
             Err(_) => Err(Problem::Unreachable(silence(PING_TIMEOUT))),
             Ok(Err(unreachable @ Problem::Unreachable(_))) => Err(unreachable),
-            _ => Ok(()),
+            Ok(reply) => Ok(ClusterFacts::new(None, reply.ok().and_then(|version| version.git_version.parse().ok()))),
         }
     }
 

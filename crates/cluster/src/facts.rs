@@ -12,8 +12,8 @@ const PROBE_RESOURCE: &str = "berth.dev/probe";
 /// What Berth is told about a cluster, and a snapshot carries.
 #[derive(Clone, Debug, Default)]
 pub struct Stated {
-    /// Whether that admission plugin runs. Without a word on it, a dry run finds out.
-    pub extended_resource_toleration: Option<bool>,
+    /// What these leave open, the API server is asked.
+    pub facts: ClusterFacts,
     /// The namespace whose templates are offered to others.
     pub catalog: Option<String>,
     /// kube-scheduler's configuration, which no API serves.
@@ -22,24 +22,21 @@ pub struct Stated {
 
 impl Stated {
     pub fn objects(&self) -> impl Iterator<Item = Object> {
-        let facts =
-            self.extended_resource_toleration.map(|is_on| Object::ClusterFacts(ClusterFacts::new(is_on).into()));
-        facts.into_iter().chain(self.catalog.as_deref().map(Catalog::at)).chain(self.scheduler.clone())
+        let facts = Object::ClusterFacts(self.facts.clone().into());
+        [facts].into_iter().chain(self.catalog.as_deref().map(Catalog::at)).chain(self.scheduler.clone())
     }
 }
 
 impl Api {
-    /// What the caller has said, or else what a dry run shows. `None` if no dry run was accepted.
-    pub async fn facts(&self, extended_resource_toleration: Option<bool>) -> Option<ClusterFacts> {
-        if let Some(is_on) = extended_resource_toleration {
-            return Some(ClusterFacts::new(is_on));
-        }
+    /// What the caller has said, and for the rest what the API server shows.
+    pub async fn facts(&self, stated: &ClusterFacts) -> ClusterFacts {
+        let mut facts = stated.or(&self.ping().await.unwrap_or_default());
         for namespace in [self.default_namespace(), "default"] {
-            if let Some(facts) = self.facts_in(namespace).await {
-                return Some(facts);
+            if facts.extended_resource_toleration.is_none() {
+                facts = facts.or(&self.facts_in(namespace).await.unwrap_or_default());
             }
         }
-        None
+        facts
     }
 
     /// The pod is sized for the usual quotas and limit ranges, and meets the strictest Pod Security level.
@@ -62,6 +59,6 @@ impl Api {
         });
         let admitted = self.create(Kind::Pod.resource(), &pod, Mode::DryRun).await.ok()?;
         let mut tolerations = admitted["spec"]["tolerations"].as_array().into_iter().flatten();
-        Some(ClusterFacts::new(tolerations.any(|toleration| toleration["key"] == PROBE_RESOURCE)))
+        Some(ClusterFacts::new(Some(tolerations.any(|toleration| toleration["key"] == PROBE_RESOURCE)), None))
     }
 }

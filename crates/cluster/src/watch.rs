@@ -52,7 +52,7 @@ pub(crate) fn watch_forever(api: Api, resource: &Resource, only: Option<Only>) -
         if watch.has_failed {
             watch.rest().await;
             // Only discovery is asked about a kind that the cluster lacks.
-            while watch.is_absent && watch.resource.is_custom() && api.served(&watch.wanted).await.is_err() {
+            while watch.is_absent && watch.resource.is_optional() && api.served(&watch.wanted).await.is_err() {
                 watch.rest().await;
             }
             watch.events = open(&api, &watch.resource);
@@ -65,7 +65,7 @@ pub(crate) fn watch_forever(api: Api, resource: &Resource, only: Option<Only>) -
         match &event {
             Ok(Event::Apply(_) | Event::Delete(_)) => watch.pause = FIRST_PAUSE,
             // The API server denies a kind whether or not it has it.
-            Err(Problem::Forbidden(_) | Problem::NotInstalled(_)) if watch.resource.is_custom() => {
+            Err(Problem::Forbidden(_) | Problem::NotInstalled(_)) if watch.resource.is_optional() => {
                 match api.served(&watch.wanted).await {
                     Ok(served) if served != watch.resource => {
                         (watch.events, watch.resource) = (open(&api, &served), served);

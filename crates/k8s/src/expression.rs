@@ -15,20 +15,27 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-const LONGEST: usize = 1_024;
-const DEEPEST: u16 = 24;
 const MOST_ITERATIONS: u64 = 10_000;
 /// See [`growth`].
 const MOST_GROWTH: u64 = 2_000;
-const VARIABLES: [&str; 2] = ["object", "entry"];
+pub(crate) const TOO_LARGE: &str = "its loops could build too large a value";
 /// The parser takes these for variables.
-const NAMESPACES: [&str; 8] = ["optional", "int", "double", "bool", "string", "list", "map", "null_type"];
+const NAMESPACES: [&str; 10] =
+    ["optional", "sets", "strings", "int", "double", "bool", "string", "list", "map", "null_type"];
 
-static ENVIRONMENT: LazyLock<Arc<Env>> = LazyLock::new(|| {
+static DECLARATIONS: LazyLock<Dialect> = LazyLock::new(|| {
     let mut environment = Env::stdlib();
     environment.set_options(RuntimeOptions::default().with_max_iterations(MOST_ITERATIONS));
-    environment.into()
+    Dialect { environment: environment.into(), longest: 1_024, deepest: 24, variables: &["object", "entry"] }
 });
+
+/// What expressions of one sort may say.
+pub(crate) struct Dialect {
+    pub environment: Arc<Env>,
+    pub longest: usize,
+    pub deepest: u16,
+    pub variables: &'static [&'static str],
+}
 
 /// It is parsed when it is first used.
 #[derive(Clone, Serialize, Deserialize)]
@@ -67,24 +74,26 @@ impl Expression {
     }
 
     fn parsed(&self) -> Result<&IdedExpr, &str> {
-        self.parsed.get_or_init(|| self.parse()).as_ref().map_err(String::as_str)
+        self.parsed.get_or_init(|| DECLARATIONS.parse(&self.source)).as_ref().map_err(String::as_str)
     }
+}
 
-    fn parse(&self) -> Result<IdedExpr, String> {
-        if self.source.len() > LONGEST {
-            return Err(format!("it is longer than {LONGEST} bytes"));
+impl Dialect {
+    pub fn parse(&self, source: &str) -> Result<IdedExpr, String> {
+        if source.len() > self.longest {
+            return Err(format!("it is longer than {} bytes", self.longest));
         }
-        let parsed = ENVIRONMENT.parser().max_recursion_depth(DEEPEST).parse(&self.source).map_err(|errors| {
+        let parsed = self.environment.parser().max_recursion_depth(self.deepest).parse(source).map_err(|errors| {
             let first = errors.errors.first().map(|error| format!(": {} at column {}", error.msg, error.pos.1));
             format!("it is not CEL{}", first.unwrap_or_default())
         })?;
         if growth(&parsed) > MOST_GROWTH {
-            return Err("its loops could build too large a value".to_owned());
+            return Err(TOO_LARGE.to_owned());
         }
         let references = parsed.references();
-        let is_unknown = |name: &&str| !VARIABLES.contains(name) && !NAMESPACES.contains(name);
+        let is_unknown = |name: &&str| !self.variables.contains(name) && !NAMESPACES.contains(name);
         match references.variables().into_iter().filter(is_unknown).min() {
-            Some(unknown) => Err(format!("it names {unknown}, and only object and entry are known")),
+            Some(unknown) => Err(format!("it names {unknown}, and can name only {}", self.variables.join(" and "))),
             None => Ok(parsed.clone()),
         }
     }
@@ -92,7 +101,7 @@ impl Expression {
 
 impl Scope<'_> {
     pub fn of(object: &Value) -> Self {
-        let mut context = Context::with_env(ENVIRONMENT.clone());
+        let mut context = Context::with_env(DECLARATIONS.environment.clone());
         // It fails only for a name that is taken.
         _ = context.add_function("sum", sum);
         context.add_variable_from_value("object", to_cel(object));

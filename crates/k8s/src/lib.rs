@@ -10,7 +10,9 @@ mod affinity;
 mod autoscaling;
 mod container_status;
 mod controllers;
+pub mod devices;
 mod expression;
+mod facts;
 pub mod kserve;
 pub mod kueue;
 mod meta;
@@ -20,6 +22,7 @@ mod pod;
 mod policy;
 mod ray;
 mod recipe;
+mod release;
 mod requests;
 mod resource;
 mod rule;
@@ -39,15 +42,15 @@ pub use self::{
     container_status::ContainerStatus,
     controllers::{Deployment, Job, JobSet, PodDisruptionBudget, ReplicaSet, Service, StatefulSet},
     expression::{Expression, Scope},
+    facts::ClusterFacts,
     meta::{Meta, Owner},
     node::{Image, Node},
     object::{Catalog, ConfigMap, Kind, Malformed, Namespace, Need, Object, Stored},
     pod::{Condition, Container, ContainerPort, HostPort, Pod, PodSpec, Requirements},
-    policy::{
-        ClusterFacts, LimitItem, LimitRange, PriorityClass, QuotaScope, ResourceQuota, RuntimeClass, ScopeName, Scopes,
-    },
+    policy::{LimitItem, LimitRange, PriorityClass, QuotaScope, ResourceQuota, RuntimeClass, ScopeName, Scopes},
     ray::RayCluster,
     recipe::Recipe,
+    release::{Feature, Release},
     resource::{Only, Resource, is_custom_group, kind_of, qualified},
     rule::PlacementRule,
     scheduler::{KubeSchedulerConfiguration, PluginArgs, Profile, ShapePoint, Strategy, Weighted},

@@ -68,6 +68,11 @@ impl Meta {
         self.creation_timestamp.as_ref()?.parse().ok()
     }
 
+    /// Whether it comes from an API server. That keeps no field whose feature gate is off.
+    pub fn is_stored(&self) -> bool {
+        !self.uid.is_empty()
+    }
+
     pub fn controller(&self) -> Option<&Owner> {
         self.owner_references.iter().find(|owner| owner.controller)
     }

@@ -9,6 +9,7 @@ use crate::{
     Deployment, Job, JobSet, KubeSchedulerConfiguration, LimitRange, Meta, Node, NodePool, Only, PersistentVolume,
     PersistentVolumeClaim, PlacementRule, Pod, PodDisruptionBudget, PriorityClass, RayCluster, ReplicaSet, Resource,
     ResourceQuota, RuntimeClass, Service, StatefulSet, StorageClass, VolumeAttachment, WorkloadKind, api_structs,
+    devices::{DeviceClass, DeviceTaintRule, ResourceClaim, ResourceClaimTemplate, ResourceSlice},
     kserve::{ClusterServingRuntime, KnativeFeatures, ServingConfig, ServingRuntime},
     kueue::{AdmissionCheck, ClusterQueue, Cohort, LocalQueue, ResourceFlavor, Workload},
     read,
@@ -153,6 +154,11 @@ kinds! {
     VolumeAttachment in "storage.k8s.io/v1" as "volumeattachments": Cluster, Sometimes;
     CSIDriver in "storage.k8s.io/v1" as "csidrivers": Cluster, Sometimes;
     CSIStorageCapacity in "storage.k8s.io/v1" as "csistoragecapacities": Namespaced, Sometimes;
+    DeviceClass in "resource.k8s.io/v1" as "deviceclasses": Cluster, Sometimes;
+    ResourceSlice in "resource.k8s.io/v1" as "resourceslices": Cluster, Sometimes;
+    ResourceClaim in "resource.k8s.io/v1" as "resourceclaims": Namespaced, Sometimes;
+    ResourceClaimTemplate in "resource.k8s.io/v1" as "resourceclaimtemplates": Namespaced, Sometimes;
+    DeviceTaintRule in "resource.k8s.io/v1" as "devicetaintrules": Cluster, Sometimes;
     RayCluster in "ray.io/v1" as "rayclusters": Namespaced, Sometimes;
     PlacementRule in "berth.dev/v1alpha1" as "placementrules": Cluster, Always;
     LocalQueue in "kueue.x-k8s.io/v1beta2" as "localqueues": Namespaced, Sometimes;
@@ -198,6 +204,14 @@ pub struct Malformed {
 impl Kind {
     /// The label, as key and value, that marks a ConfigMap as a compute template.
     pub const TEMPLATE_LABEL: (&str, &str) = ("ray.io/config-type", "compute-template");
+
+    pub const DEVICES: [Self; 5] = [
+        Self::DeviceClass,
+        Self::ResourceSlice,
+        Self::ResourceClaim,
+        Self::ResourceClaimTemplate,
+        Self::DeviceTaintRule,
+    ];
 
     /// The kinds that the API server holds. Berth is told the others.
     pub fn served() -> impl Iterator<Item = Self> {

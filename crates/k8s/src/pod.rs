@@ -3,7 +3,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Deserializer};
 
 use crate::{
-    ContainerStatus, Meta, SpreadConstraint, Volume, affinity::Affinity, api_structs, or_default, recipe::Digests,
+    ContainerStatus, Meta, SpreadConstraint, Volume, affinity::Affinity, api_structs, devices::PodClaim, or_default,
+    recipe::Digests,
 };
 
 const ANY_ADDRESS: &str = "0.0.0.0";
@@ -26,9 +27,10 @@ api_structs! {
         pub containers: Vec<Container>,
         pub resources: Requirements,
         pub overhead: Resources,
-        pub resource_claims: Vec<ResourceClaim>,
+        pub resource_claims: Vec<PodClaim>,
         pub volumes: Vec<Volume>,
         pub host_network: bool,
+        pub host_users: Option<bool>,
         pub os: Option<PodOs>,
         pub priority: Option<i32>,
         pub priority_class_name: String,
@@ -36,6 +38,7 @@ api_structs! {
         pub runtime_class_name: String,
         pub scheduler_name: String,
         pub scheduling_gates: Vec<SchedulingGate>,
+        pub scheduling_group: SchedulingGroup,
         pub active_deadline_seconds: Option<i64>,
     }
 
@@ -47,8 +50,18 @@ api_structs! {
         pub name: String,
     }
 
-    pub struct ResourceClaim {
+    pub struct SchedulingGroup {
+        pub pod_group_name: String,
+    }
+
+    pub struct RestartRule {
+        pub action: String,
+    }
+
+    /// The claim that was made from a template for one entry of `resourceClaims`.
+    pub struct MadeClaim {
         pub name: String,
+        pub resource_claim_name: String,
     }
 
     pub struct Container {
@@ -63,6 +76,7 @@ api_structs! {
         pub resources: Requirements,
         pub ports: Vec<ContainerPort>,
         pub restart_policy: String,
+        pub restart_policy_rules: Vec<RestartRule>,
     }
 
     pub struct Requirements {
@@ -84,6 +98,10 @@ api_structs! {
         pub conditions: Vec<Condition>,
         pub init_container_statuses: Vec<ContainerStatus>,
         pub container_statuses: Vec<ContainerStatus>,
+        pub resource_claim_statuses: Vec<MadeClaim>,
+        /// The pod's own, during a resize.
+        pub resources: Option<Requirements>,
+        pub allocated_resources: Resources,
         pub nominated_node_name: String,
         pub start_time: Option<Timestamp>,
     }
@@ -102,6 +120,7 @@ pub struct HostPort {
     pub port: u16,
     pub protocol: String,
     pub address: String,
+    pub is_sidecars: bool,
 }
 
 impl Pod {
@@ -153,8 +172,21 @@ impl PodSpec {
 
     /// Those of the containers that keep running. A plain init container's are not reserved.
     pub fn host_ports(&self) -> impl Iterator<Item = HostPort> {
-        let lasting = self.containers.iter().chain(self.init_containers.iter().filter(|one| one.is_sidecar()));
-        lasting.flat_map(|container| &container.ports).filter_map(|port| port.on_host(self.host_network))
+        let sidecars = self.init_containers.iter().filter(|one| one.is_sidecar()).map(|one| (one, true));
+        self.containers.iter().map(|one| (one, false)).chain(sidecars).flat_map(move |(container, is_sidecars)| {
+            let ports = container.ports.iter().filter_map(|port| port.on_host(self.host_network));
+            ports.map(move |port| HostPort { is_sidecars, ..port })
+        })
+    }
+
+    /// What a node has to list in its `declaredFeatures` to run it.
+    pub fn needed_features(&self) -> impl Iterator<Item = &'static str> {
+        let mut rules = self.all_containers().flat_map(|container| &container.restart_policy_rules);
+        let needs = [
+            ("RestartAllContainersOnContainerExits", rules.any(|rule| rule.action == "RestartAllContainers")),
+            ("UserNamespacesHostNetworkSupport", self.host_network && self.host_users == Some(false)),
+        ];
+        needs.into_iter().filter_map(|(feature, is_needed)| is_needed.then_some(feature))
     }
 }
 
@@ -165,12 +197,13 @@ impl ContainerPort {
             port,
             protocol: or_default(&self.protocol, "TCP").to_owned(),
             address: or_default(&self.host_ip, ANY_ADDRESS).to_owned(),
+            is_sidecars: false,
         })
     }
 }
 
 impl From<&HostPort> for ContainerPort {
-    fn from(HostPort { port, protocol, address }: &HostPort) -> Self {
+    fn from(HostPort { port, protocol, address, .. }: &HostPort) -> Self {
         Self { container_port: *port, host_port: *port, host_ip: address.clone(), protocol: protocol.clone() }
     }
 }

@@ -159,20 +159,3 @@ pub enum ScopeName {
     #[serde(other)]
     VolumeAttributesClass,
 }
-
-/// What Berth has found out about the API server's configuration, which no object tells.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct ClusterFacts {
-    pub metadata: Meta,
-    /// Whether that admission plugin runs.
-    pub extended_resource_toleration: bool,
-}
-
-impl ClusterFacts {
-    pub const NAME: &str = "cluster";
-
-    pub fn new(extended_resource_toleration: bool) -> Self {
-        Self { metadata: Meta { name: Self::NAME.to_owned(), ..Meta::default() }, extended_resource_toleration }
-    }
-}

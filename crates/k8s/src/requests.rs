@@ -5,12 +5,12 @@ use berth_model::{
     resources::{CPU, MEMORY, Resources},
 };
 
-use crate::{Container, Pod, PodSpec};
+use crate::{Container, Pod, PodSpec, Requirements};
 
 impl Pod {
     pub fn requests(&self) -> Resources {
         let mut requests = self.spec.peak(|container| self.held_by(container));
-        requests.extend(self.spec.resources.requests.iter().map(|(name, amount)| (name.clone(), amount.as_stored())));
+        requests.extend(self.own_requests());
         add(&mut requests, &as_stored(self.spec.overhead.clone()));
         requests
     }
@@ -24,7 +24,7 @@ impl Pod {
         let mut requests = self.spec.peak(|container| {
             assumed.clone().map(|(name, amount)| ((*name).to_owned(), *amount)).chain(self.held_by(container)).collect()
         });
-        requests.extend(self.spec.resources.requests.iter().map(|(name, amount)| (name.clone(), amount.as_stored())));
+        requests.extend(self.own_requests());
         add(&mut requests, &as_stored(self.spec.overhead.clone()));
         requests
     }
@@ -38,17 +38,30 @@ impl Pod {
         limits
     }
 
-    /// During a resize a container holds the larger of its old and new sizes, unless the kubelet has refused the new.
+    fn own_requests(&self) -> Resources {
+        let asked = as_stored(self.spec.resources.requests.clone());
+        let mut held = self.resizing(asked, self.status.resources.as_ref(), &self.status.allocated_resources);
+        held.retain(|name, _| self.spec.resources.requests.contains_key(name));
+        held
+    }
+
     fn held_by(&self, container: &Container) -> Resources {
         let sidecars = self.status.init_container_statuses.iter().filter(|_| container.is_sidecar());
         let status = self.status.container_statuses.iter().chain(sidecars).find(|status| status.name == container.name);
-        let Some((status, running)) = status.and_then(|status| Some((status, status.resources.as_ref()?))) else {
-            return container.resources.effective_requests();
-        };
+        let asked = container.resources.effective_requests();
+        match status {
+            Some(status) => self.resizing(asked, status.resources.as_ref(), &status.allocated_resources),
+            None => asked,
+        }
+    }
+
+    /// During a resize the larger of the old and new sizes is held, unless the kubelet has refused the new.
+    fn resizing(&self, asked: Resources, running: Option<&Requirements>, allocated: &Resources) -> Resources {
+        let Some(running) = running else { return asked };
         let is_refused = self.status.conditions.iter().any(|resize| resize.reason == "Infeasible");
-        let mut held = if is_refused { Resources::new() } else { container.resources.effective_requests() };
+        let mut held = if is_refused { Resources::new() } else { asked };
         raise(&mut held, &running.requests);
-        raise(&mut held, &status.allocated_resources);
+        raise(&mut held, allocated);
         held
     }
 }

@@ -34,6 +34,7 @@ impl Resource {
         let api_version = match (&*self.api_version, &*self.kind) {
             ("kueue.x-k8s.io/v1beta2", _) => "kueue.x-k8s.io/v1beta1",
             ("kubeflow.org/v2beta1", "MPIJob") => "kubeflow.org/v1",
+            ("resource.k8s.io/v1", "DeviceTaintRule") => "resource.k8s.io/v1beta2",
             _ => return None,
         };
         Some(Self { api_version: api_version.into(), ..self.clone() })
@@ -42,6 +43,11 @@ impl Resource {
     /// Whether a cluster has it only once its definition is installed.
     pub fn is_custom(&self) -> bool {
         is_custom_group(self.group())
+    }
+
+    /// Whether a cluster may lack it: it is custom, or newer than the oldest release that Berth supports.
+    pub fn is_optional(&self) -> bool {
+        self.is_custom() || self.group() == "resource.k8s.io"
     }
 
     /// Whether an object is of this kind, in any version.

@@ -147,6 +147,7 @@ api_structs! {
     pub struct DriverSpec {
         pub attach_required: Option<bool>,
         pub storage_capacity: bool,
+        pub prevent_pod_scheduling_if_missing: bool,
     }
 
     pub struct CSIStorageCapacity {

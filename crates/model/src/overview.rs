@@ -64,6 +64,7 @@ pub enum WaitCause {
     TooLarge,
     Cordoned,
     Volume,
+    Devices,
     Neighbours,
     NoRoom,
     Gated,
@@ -85,6 +86,8 @@ pub struct PoolCapacity {
     pub nodes: usize,
     /// Nothing on these counts as free.
     pub cordoned: usize,
+    /// The nodes that are not ready, on which nothing counts as free either.
+    pub down: usize,
     #[serde(flatten)]
     pub meters: Meters,
     /// The most on one node. Set if its nodes have GPUs, or would.
@@ -123,6 +126,7 @@ impl fmt::Display for WaitCause {
             Self::TooLarge => "Too large for any node",
             Self::Cordoned => "The nodes are closed to new pods",
             Self::Volume => "Storage is missing or out of reach",
+            Self::Devices => "Devices are missing",
             Self::Neighbours => "Other pods are in the way",
             Self::NoRoom => "Waiting for room",
             Self::Gated => "Held back on purpose",

@@ -25,6 +25,9 @@ pub enum Operator {
     #[default]
     Equal,
     Exists,
+    /// Only a stored pod has this or `Lt`, on a cluster that has switched them on.
+    Gt,
+    Lt,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema, JsonSchema)]
@@ -96,9 +99,15 @@ impl Taint {
 
 impl Toleration {
     pub fn tolerates(&self, taint: &Taint) -> bool {
+        let numbers = || taint.value.parse::<i64>().ok().zip(self.value.parse::<i64>().ok());
         self.effect.is_none_or(|effect| effect == taint.effect)
             && (self.key.is_empty() || self.key == taint.key)
-            && (self.operator == Operator::Exists || self.value == taint.value)
+            && match self.operator {
+                Operator::Equal => self.value == taint.value,
+                Operator::Exists => true,
+                Operator::Gt => numbers().is_some_and(|(theirs, own)| theirs > own),
+                Operator::Lt => numbers().is_some_and(|(theirs, own)| theirs < own),
+            }
     }
 
     /// The API server's rules for a pod's toleration.
@@ -111,6 +120,7 @@ impl Toleration {
         match self.operator {
             Operator::Equal => names::label_value(&self.value)?,
             Operator::Exists => require(self.value.is_empty(), "With the operator Exists the value must be empty.")?,
+            Operator::Gt | Operator::Lt => require(false, "Use the operator Equal or Exists.")?,
         }
         let timed_rightly = self.toleration_seconds.is_none() || self.effect == Some(Effect::NoExecute);
         require(timed_rightly, "tolerationSeconds needs the effect NoExecute.")
@@ -146,6 +156,8 @@ impl FromStr for Operator {
         match text {
             "Equal" => Ok(Self::Equal),
             "Exists" => Ok(Self::Exists),
+            "Gt" => Ok(Self::Gt),
+            "Lt" => Ok(Self::Lt),
             _ => Err(format!("{text:?} is not an operator; use Equal or Exists")),
         }
     }
@@ -165,8 +177,11 @@ impl fmt::Display for Taint {
 impl fmt::Display for Toleration {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if self.key.is_empty() { "*" } else { &self.key })?;
-        if self.operator == Operator::Equal {
-            write!(f, "={}", self.value)?;
+        match self.operator {
+            Operator::Equal => write!(f, "={}", self.value)?,
+            Operator::Exists => {}
+            Operator::Gt => write!(f, ">{}", self.value)?,
+            Operator::Lt => write!(f, "<{}", self.value)?,
         }
         if let Some(effect) = self.effect {
             write!(f, ":{effect}")?;

@@ -7,6 +7,7 @@ use crate::snapshot::{NodeId, NodeSet, Snapshot, from_amount};
 pub(crate) struct Gauges<'a> {
     columns: Vec<Columns<'a>>,
     cordoned: &'a NodeSet,
+    down: &'a NodeSet,
 }
 
 /// Of one resource.
@@ -29,18 +30,18 @@ impl<'a> Gauges<'a> {
                 requested: load.requested.of(resource),
             })
         });
-        Self { columns: columns.collect(), cordoned: &nodes.cordoned }
+        Self { columns: columns.collect(), cordoned: &nodes.cordoned, down: &nodes.down }
     }
 
     pub fn on(&self, node: NodeId) -> Meters {
         Meters::from_fn(|measure| meter(measure.resource(), self.read(measure, node)))
     }
 
-    /// Nothing on a cordoned node counts as free.
+    /// Nothing on a node that is cordoned or down counts as free.
     pub fn total(&self, nodes: &NodeSet) -> Meters {
         Meters::from_fn(|measure| {
             let readings = nodes.iter().map(|node| match self.read(measure, node) {
-                (_, all) if self.cordoned.contains(node) => (0, all),
+                (_, all) if self.cordoned.contains(node) || self.down.contains(node) => (0, all),
                 reading => reading,
             });
             meter(measure.resource(), sum(readings))
@@ -50,6 +51,7 @@ impl<'a> Gauges<'a> {
     pub fn state(&self, measure: Measure, node: NodeId) -> TileState {
         match self.read(measure, node) {
             (_, ..=0) => TileState::Lacking,
+            _ if self.down.contains(node) => TileState::Down,
             _ if self.cordoned.contains(node) => TileState::Cordoned,
             (0, _) => TileState::Spent,
             (free, all) if free.saturating_mul(2) >= all => TileState::Roomy,

@@ -10,6 +10,7 @@
 //! - [`effort`] bounds the work that this takes.
 
 mod admission;
+mod devices;
 pub mod effort;
 mod filters;
 pub mod forecast;

@@ -24,6 +24,8 @@ pub struct Tuning {
     pub etcd_flags: Vec<String>,
     /// As `api_server_flags`.
     pub controller_manager_flags: Vec<String>,
+    /// As `api_server_flags`.
+    pub scheduler_flags: Vec<String>,
 }
 
 impl Default for Tuning {
@@ -38,6 +40,7 @@ impl Default for Tuning {
             api_server_flags: Vec::new(),
             etcd_flags: Vec::new(),
             controller_manager_flags: Vec::new(),
+            scheduler_flags: Vec::new(),
         }
     }
 }

@@ -68,7 +68,7 @@ fn check_record(text: &str) {
     let Ok(today) = render::render(&RAY_CLUSTER, stored.clone(), NAMESPACE, Treatment::Layered, &CLUSTER) else {
         return;
     };
-    render::drift(&stored, &today).expect("the record was just read");
+    render::drift(&stored, &today, &CLUSTER).expect("the record was just read");
     render::as_stored(&RAY_CLUSTER, stored, NAMESPACE, &CLUSTER).expect("the record was just read");
     check_rendering_again(&today, &CLUSTER);
 }

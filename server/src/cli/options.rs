@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, ensure};
 use berth_cluster::{Api, Feed, Kubeconfig, Stated};
-use berth_k8s::Object;
+use berth_k8s::{ClusterFacts, Object, Release};
 use berth_model::names;
 use berth_portal::{Portal, Settings};
 use berth_store::Store;
@@ -38,6 +38,9 @@ pub struct ClusterOptions {
         default_missing_value = "true"
     )]
     extended_resource_toleration: Option<bool>,
+    /// The release of Kubernetes whose rules forecasts follow, like 1.36 [default: the cluster's own]
+    #[arg(long, env = "BERTH_KUBERNETES_VERSION", value_name = "VERSION")]
+    kubernetes_version: Option<Release>,
     /// The namespace whose templates are offered to the others
     #[arg(long, env = "BERTH_CATALOG_NAMESPACE", value_name = "NS", value_parser = namespace)]
     catalog_namespace: Option<String>,
@@ -70,7 +73,7 @@ pub struct MetricsOptions {
 impl ClusterOptions {
     pub fn stated(&self) -> Stated {
         Stated {
-            extended_resource_toleration: self.extended_resource_toleration,
+            facts: ClusterFacts::new(self.extended_resource_toleration, self.kubernetes_version),
             catalog: self.catalog_namespace.clone(),
             scheduler: self.scheduler_config.clone(),
         }

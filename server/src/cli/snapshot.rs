@@ -37,8 +37,7 @@ impl Snapshot {
             }
         }
         let mut stated = self.cluster.stated();
-        let facts = api.facts(stated.extended_resource_toleration).await;
-        stated.extended_resource_toleration = facts.map(|facts| facts.extended_resource_toleration);
+        stated.facts = api.facts(&stated.facts).await;
         stated.objects().try_for_each(|object| self.output.print(&object.document()))
     }
 }

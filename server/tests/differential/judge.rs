@@ -33,7 +33,7 @@ struct Finding {
 impl Record {
     pub async fn judge(&mut self, truth: &Truth, scenario: &Scenario) {
         let stored = truth.create(&scenario.objects).await;
-        let items = [&stored[..], &[Truth::peaceful()]].concat();
+        let items = [&stored[..], &[Truth::peaceful(), truth.facts()]].concat();
         let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("differential-{}.json", scenario.seed));
         fs::write(&file, json!({"apiVersion": "v1", "kind": "List", "items": items}).to_string()).unwrap();
         let manifests = scenario.pods.iter().chain(scenario.workloads.iter().map(|it| &it.manifest));

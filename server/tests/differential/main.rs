@@ -5,6 +5,7 @@
 #![cfg(test)]
 
 mod controllers;
+mod devices;
 mod forecast;
 mod generate;
 mod judge;

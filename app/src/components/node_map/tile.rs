@@ -46,7 +46,7 @@ pub fn tile_reasons(tile: &Tile, map: &NodeMap) -> Option<AnyView> {
 pub fn state_tag(&Tile { state, pods, .. }: &Tile) -> AnyView {
     let tone = match state {
         TileState::Lands | TileState::Feasible | TileState::Allowed | TileState::Roomy => Tone::Ok,
-        TileState::Busy | TileState::Tight | TileState::Spent => Tone::Wait,
+        TileState::Busy | TileState::Tight | TileState::Spent | TileState::Down => Tone::Wait,
         TileState::Refused | TileState::Filling | TileState::Cordoned | TileState::Lacking => Tone::Muted,
     };
     let text = match pods {
@@ -101,6 +101,7 @@ fn look(state: TileState) -> (&'static str, Option<&'static str>, &'static str) 
         TileState::Tight => ("tight", None, "under a fifth free"),
         TileState::Spent => ("busy", None, "none free"),
         TileState::Cordoned => ("out", Some("×"), "cordoned"),
+        TileState::Down => ("out", Some("!"), "not ready"),
         TileState::Lacking => ("lacking", Some("–"), "has none"),
     }
 }

@@ -32,11 +32,12 @@ pub fn view(visit: &Visit, node: Option<NodeFacts>, map: &NodeMap) -> AnyView {
 }
 
 fn facts(ns: &str, node: NodeFacts, map: &NodeMap) -> AnyView {
-    let NodeFacts { tile, is_cordoned, resources, labels, taints, pods, hidden_pods } = node;
+    let NodeFacts { tile, is_cordoned, is_down, resources, labels, taints, pods, hidden_pods } = node;
     let standing = match map.coloured_by {
         None => view! { <p>{state_tag(&tile)}</p> {tile_reasons(&tile, map)} }.into_any(),
         Some(_) => {
-            is_cordoned.then(|| view! { <p><Tag tone=Tone::Wait text="takes no new pods (cordoned)" /></p> }).into_any()
+            let why = if is_down { Some("not ready") } else { is_cordoned.then_some("cordoned") };
+            why.map(|why| view! { <p><Tag tone=Tone::Wait text=format!("takes no new pods ({why})") /></p> }).into_any()
         }
     };
     let what_if = (!is_cordoned).then(|| {

@@ -92,6 +92,7 @@ fn waiting(Waiting { cause, pods, groups }: Waiting) -> AnyView {
         WaitCause::TooLarge => "They would not fit even on an empty node.",
         WaitCause::Cordoned => "Every node that they select is cordoned.",
         WaitCause::Volume => "No node can give them their volumes.",
+        WaitCause::Devices => "No node has the devices that they claim.",
         WaitCause::Neighbours => "Affinity, spread or a host port rules out the nodes that have room.",
         WaitCause::NoRoom => "They start when other pods end.",
         WaitCause::Gated => "They start when their scheduling gates are lifted.",

@@ -56,15 +56,15 @@ pub fn card(visit: &Visit, pools: Vec<PoolCapacity>, may_give: bool) -> AnyView 
 }
 
 fn row(ns: &str, pool: PoolCapacity, shows_gpus: bool, may_give: bool) -> AnyView {
-    let PoolCapacity { name, selector, nodes, cordoned, meters, most_free_gpus, growth, template } = pool;
+    let PoolCapacity { name, selector, nodes, cordoned, down, meters, most_free_gpus, growth, template } = pool;
     let is_pool = !selector.is_empty();
     let map = match nodes {
         0 => Route::Pools.url(ns),
         _ if is_pool => Route::Fleet.url_with(ns, &[("only", &name)]),
         _ => Route::Fleet.url(ns),
     };
-    let size =
-        words::count(nodes, "node") + &if cordoned > 0 { format!(", {cordoned} cordoned") } else { String::new() };
+    let closed = [(cordoned, "cordoned"), (down, "not ready")].into_iter().filter(|(nodes, _)| *nodes > 0);
+    let size = closed.fold(words::count(nodes, "node"), |size, (nodes, why)| format!("{size}, {nodes} {why}"));
     let growth = growth.map(|growth| {
         let tone = if matches!(growth, PoolGrowth::Open { .. }) { Tone::Accent } else { Tone::Wait };
         view! { <Tag tone text=growth.to_string() /> }

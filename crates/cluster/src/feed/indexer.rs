@@ -27,6 +27,7 @@ const STRAGGLER_PATIENCE: Duration = Duration::from_secs(10);
 /// The one task that writes to the index.
 pub(super) struct Indexer {
     index: Index,
+    stated: ClusterFacts,
     /// The kinds that the first snapshot waits for, each with why it is not there.
     awaited: BTreeMap<Kind, Problem>,
     /// The kinds that have been listed whole since the cluster got them.
@@ -41,6 +42,7 @@ impl Indexer {
         stated.objects().for_each(|object| index.apply(object));
         Self {
             index,
+            stated: stated.facts.clone(),
             awaited: Kind::served().chain([Kind::ClusterFacts]).map(|kind| (kind, Problem::Loading)).collect(),
             listed: BTreeSet::new(),
             last_logged: None,
@@ -67,9 +69,15 @@ impl Indexer {
                 Some(update) = updates.next() => {
                     match update {
                         Update::Watched(kind, event) => self.apply(kind, event),
-                        Update::Probed(facts) => self.learn(facts),
+                        Update::Probed(facts) => {
+                            self.awaited.remove(&Kind::ClusterFacts);
+                            self.learn(&facts);
+                        }
                         Update::Recalled(nodes) => nodes.iter().for_each(|node| self.index.recall(node)),
-                        Update::Pinged(reply) => self.index.report_silence(reply.err().map(|why| why.to_string())),
+                        Update::Pinged(reply) => {
+                            reply.iter().for_each(|facts| self.learn(facts));
+                            self.index.report_silence(reply.err().map(|why| why.to_string()));
+                        }
                     }
                     has_news = true;
                     // A page of a listing arrives all at once, and would keep this thread from other tasks.
@@ -104,7 +112,7 @@ impl Indexer {
                 if matches!(
                     (&problem, kind),
                     (Problem::NotInstalled(_), _) | (Problem::Forbidden(_), Kind::RayCluster)
-                ) && kind.resource().is_custom() =>
+                ) && kind.resource().is_optional() =>
             {
                 self.index.start_listing(kind);
                 self.index.finish_listing(kind);
@@ -144,11 +152,8 @@ impl Indexer {
         }
     }
 
-    fn learn(&mut self, facts: Option<ClusterFacts>) {
-        self.awaited.remove(&Kind::ClusterFacts);
-        if let Some(facts) = facts {
-            self.index.apply(Object::ClusterFacts(facts.into()));
-        }
+    fn learn(&mut self, facts: &ClusterFacts) {
+        self.index.apply(Object::ClusterFacts(self.stated.or(facts).into()));
     }
 
     fn published(&self) -> Published {

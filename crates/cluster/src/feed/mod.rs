@@ -44,8 +44,8 @@ type Published = Result<Arc<Snapshot>, Problem>;
 #[expect(clippy::large_enum_variant, reason = "nearly every update is an event")]
 enum Update {
     Watched(Kind, Watched),
-    Probed(Option<ClusterFacts>),
-    Pinged(Result<(), Problem>),
+    Probed(ClusterFacts),
+    Pinged(Result<ClusterFacts, Problem>),
     Recalled(Vec<Node>),
 }
 
@@ -68,7 +68,7 @@ impl Feed {
                 .boxed()
         });
         let (told, news) = mpsc::unbounded();
-        let probe = probe(api.clone(), stated.extended_resource_toleration);
+        let probe = probe(api.clone(), stated.facts.clone());
         let watches = watches.chain([probe.boxed(), heartbeat(api.clone()).boxed(), news.boxed()]);
         let (sender, published) = watch::channel(Err(Problem::Loading));
         tokio::spawn(Indexer::new(stated).run(stream::select_all(watches), sender));
@@ -120,12 +120,14 @@ impl Feed {
 }
 
 /// Asks until there is an answer, which then holds: the plugins change only when the API server is set up anew.
-fn probe(api: Api, stated: Option<bool>) -> impl Stream<Item = Update> {
-    stream::unfold((api, Some(Duration::ZERO)), move |(api, pause)| async move {
+fn probe(api: Api, stated: ClusterFacts) -> impl Stream<Item = Update> {
+    stream::unfold((api, stated, Some(Duration::ZERO)), |(api, stated, pause)| async move {
         sleep(pause?).await;
-        let facts = api.facts(stated).await;
-        let next = pause.filter(|_| facts.is_none()).map(|pause| (pause * 2).clamp(FIRST_PAUSE, LONGEST_PROBE_PAUSE));
-        Some((Update::Probed(facts), (api, next)))
+        let facts = api.facts(&stated).await;
+        let next = pause
+            .filter(|_| facts.extended_resource_toleration.is_none())
+            .map(|pause| (pause * 2).clamp(FIRST_PAUSE, LONGEST_PROBE_PAUSE));
+        Some((Update::Probed(facts), (api, stated, next)))
     })
 }
 

@@ -83,6 +83,7 @@ pub struct NodeFacts {
     /// Its reasons are the map's.
     pub tile: Tile,
     pub is_cordoned: bool,
+    pub is_down: bool,
     pub resources: Vec<ResourceMeter>,
     #[schema(inline)]
     pub labels: StringMap,

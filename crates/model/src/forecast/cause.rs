@@ -24,6 +24,8 @@ pub enum Filter {
     VolumeZone,
     PodTopologySpread,
     InterPodAffinity,
+    DynamicResources,
+    NodeDeclaredFeatures,
 }
 
 /// How near a node comes to taking a pod, nearest first. It is as far as the farthest filter that it fails.
@@ -131,6 +133,46 @@ pub enum Cause {
     Repelled {
         topology_key: String,
     },
+    NoDriver {
+        driver: String,
+    },
+    NoFeature {
+        feature: String,
+    },
+    /// A claim, a template or a class that the pod's devices rest on is missing or on its way out.
+    DeviceObject {
+        kind: String,
+        name: String,
+    },
+    DeviceSelector {
+        field: String,
+        error: String,
+        /// Whether the scheduler fails on it too.
+        certain: bool,
+    },
+    /// The claim has its devices already, and the node cannot use them.
+    DevicesElsewhere {
+        claim: String,
+    },
+    /// The pod names its node, so no scheduler sees it.
+    Unallocated {
+        claim: String,
+    },
+    Devices {
+        /// Like `gpus/big`: the claim and its request. For an extended resource it is that.
+        request: String,
+        lack: Lack,
+    },
+}
+
+/// Why a node has too few devices for a request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Lack {
+    Selector,
+    Taint,
+    Constraint,
+    Use,
 }
 
 /// What keeps a claim from being used on any node.
@@ -153,7 +195,7 @@ impl Cause {
             Self::Port { .. } => Filter::NodePorts,
             Self::Insufficient { .. } => Filter::NodeResourcesFit,
             Self::DiskInUse { .. } | Self::ClaimInUse { .. } => Filter::VolumeRestrictions,
-            Self::VolumeLimit { .. } => Filter::NodeVolumeLimits,
+            Self::VolumeLimit { .. } | Self::NoDriver { .. } => Filter::NodeVolumeLimits,
             Self::Claim { .. }
             | Self::VolumeAffinity { .. }
             | Self::NoVolume { .. }
@@ -162,6 +204,12 @@ impl Cause {
             Self::VolumeZone { .. } => Filter::VolumeZone,
             Self::NoTopology { .. } | Self::Skew { .. } => Filter::PodTopologySpread,
             Self::PodAffinity { .. } | Self::PodAntiAffinity { .. } | Self::Repelled { .. } => Filter::InterPodAffinity,
+            Self::DeviceObject { .. }
+            | Self::DeviceSelector { .. }
+            | Self::DevicesElsewhere { .. }
+            | Self::Unallocated { .. }
+            | Self::Devices { .. } => Filter::DynamicResources,
+            Self::NoFeature { .. } => Filter::NodeDeclaredFeatures,
         }
     }
 }
@@ -215,6 +263,20 @@ impl fmt::Display for Cause {
             Self::Repelled { topology_key } => {
                 write!(f, "shares its {topology_key} with a pod that keeps this one away")
             }
+            Self::NoDriver { driver } => write!(f, "lacks the CSI driver {driver}"),
+            Self::NoFeature { feature } => write!(f, "does not declare the feature {feature}"),
+            Self::DeviceObject { kind, name } => write!(f, "needs the {kind} {name}, which does not exist"),
+            Self::DeviceSelector { field, error, .. } => write!(f, "needs the selector at {field}, but {error}"),
+            Self::DevicesElsewhere { claim } => write!(f, "cannot reach the devices of the claim {claim}"),
+            Self::Unallocated { claim } => {
+                write!(f, "gets no devices for {claim}, since the pod bypasses the scheduler")
+            }
+            Self::Devices { request, lack } => match lack {
+                Lack::Selector => write!(f, "has too few devices that match {request}"),
+                Lack::Taint => write!(f, "has too few devices for {request} that are not tainted"),
+                Lack::Constraint => write!(f, "has no devices for {request} that meet its constraints"),
+                Lack::Use => write!(f, "has too few free devices for {request}"),
+            },
         }
     }
 }

@@ -69,7 +69,10 @@ pub enum Code {
     SizeNotChecked,
     /// The scheduler breaks ties at random, and some of its choices leave pods without a node.
     PackingDependent,
+    /// It rests on devices that Berth cannot judge.
     ResourceClaims,
+    /// The pods start only together with the rest of a PodGroup.
+    PodGroup,
     OtherScheduler,
     SchedulingGates,
     /// The scheduler found no node for a pod for which Berth finds one.

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use self::{
-    cause::{Cause, ClaimState, Filter, Nearness},
+    cause::{Cause, ClaimState, Filter, Lack, Nearness},
     finding::{Code, Finding},
     nodes::Nodes,
     pools::{PoolAnswer, PoolOutcome, ScaleUp},

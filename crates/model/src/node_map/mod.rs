@@ -39,7 +39,7 @@ pub struct NodeGroup {
     /// `KEY=VALUE`, unless these are the nodes that lack the label.
     pub selector: Option<String>,
     pub nodes: usize,
-    /// What is free on a cordoned node does not count.
+    /// What is free on a node that is cordoned or down does not count.
     pub meters: Meters,
     /// All of its nodes, best first.
     pub runs: Vec<Run>,
@@ -93,6 +93,8 @@ pub enum TileState {
     Tight,
     Spent,
     Cordoned,
+    /// It is not ready.
+    Down,
     /// The node has none of it.
     Lacking,
 }

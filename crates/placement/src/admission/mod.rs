@@ -10,7 +10,7 @@ pub(crate) mod quota;
 mod runtime_class;
 mod validation;
 
-use berth_k8s::Pod;
+use berth_k8s::{Feature, Pod, Requirements};
 use berth_model::{
     forecast::{Code, Finding},
     taints::Toleration,
@@ -21,6 +21,9 @@ use crate::snapshot::Snapshot;
 /// Turns `pod` into what would be stored, and gives every reason to refuse it.
 /// Quotas judge whole workloads: see [`quota`].
 pub(crate) fn admit(pod: &mut Pod, pod_set: &str, snapshot: &Snapshot) -> Vec<Finding> {
+    if !snapshot.release().has(Feature::PodLevelResources) {
+        pod.spec.resources = Requirements::default();
+    }
     defaults::fill_resources(&mut pod.spec);
     limit_range::fill(pod, snapshot);
     let priority = priority::resolve(&mut pod.spec, snapshot).err();

@@ -7,9 +7,10 @@ use berth_model::{
     resources::{self, CPU, EPHEMERAL_STORAGE, MEMORY},
     words,
 };
-use itertools::Itertools;
+use itertools::{Itertools, izip};
 
 use crate::{
+    devices::{Source, Wanted, backing},
     filters::{Claimed, IncomingPod},
     snapshot::{Footprint, PodInfo, Snapshot},
 };
@@ -23,6 +24,7 @@ pub(crate) struct Quotas<'a> {
 
 #[derive(Clone)]
 struct Line<'a> {
+    snapshot: &'a Snapshot,
     quota: &'a ResourceQuota,
     name: &'a str,
     hard: Quantity,
@@ -31,6 +33,8 @@ struct Line<'a> {
     kept: Quantity,
     /// For the new claims that its pods share.
     once: Quantity,
+    /// Whether the pods owe it only for their claims. They are then taken, and wait for those.
+    is_for_claims: bool,
     /// For one pod of each set.
     charges: Vec<Quantity>,
 }
@@ -51,20 +55,34 @@ impl<'a> Quotas<'a> {
                 all.filter(is_uncharged).collect_vec()
             });
             let claims = claims.collect_vec();
+            let devices = covered.iter().map(|pod| {
+                let all = pod.iter().filter(|_| !quota.is_scoped()).flat_map(|(_, one)| Wanted::by(one, snapshot));
+                all.flatten().collect_vec()
+            });
+            let devices = devices.collect_vec();
             quotas.lines.extend(quota.hard().iter().map(|(name, hard)| {
                 let shared = claims.iter().flatten().filter(|one| !one.is_template).unique_by(|one| &one.name);
-                let charges = sizes.iter().zip(&claims).map(|(size, claims)| {
+                let charges = izip!(&sizes, &claims, &devices).map(|(size, claims, devices)| {
                     let own = claims.iter().filter(|one| one.is_template).map(|one| storage_charge(name, one));
+                    let own = own.chain(devices.iter().map(|one| own_device_charge(name, one, snapshot)));
                     own.chain(size.as_ref().and_then(|size| charge(name, size))).sum()
                 });
-                let once = shared.map(|one| storage_charge(name, one)).sum();
+                let new = devices.iter().flatten().filter_map(|one| match one.source {
+                    Source::Claim(claim) if claim.is_new => Some((&claim.metadata.name, one)),
+                    _ => None,
+                });
+                let new = new.unique_by(|(name, _)| *name).map(|(_, one)| device_charge(name, one, snapshot));
+                let once = shared.map(|one| storage_charge(name, one)).chain(new).sum();
                 Line {
+                    snapshot,
                     quota,
                     name,
                     hard: *hard,
                     used: quota.used(name),
                     kept: Quantity::ZERO,
                     once,
+                    is_for_claims: sizes.iter().flatten().all(|size| charge(name, size).is_none())
+                        && devices.iter().flatten().any(|one| !own_device_charge(name, one, snapshot).is_zero()),
                     charges: charges.collect(),
                 }
             }));
@@ -91,7 +109,12 @@ impl<'a> Quotas<'a> {
         }
         let size = Footprint::size(&pod.footprint);
         for line in self.lines.iter_mut().filter(|line| line.quota.covers(&pod.footprint.scopes)) {
-            change(line, charge(line.name, &size).unwrap_or_default());
+            let devices = Wanted::of(&pod.footprint, &line.quota.metadata.namespace, line.snapshot, |_| None).flatten();
+            let held = devices
+                .map(|one| own_device_charge(line.name, &one, line.snapshot))
+                .chain(charge(line.name, &size))
+                .sum();
+            change(line, held);
         }
     }
 
@@ -121,6 +144,12 @@ impl<'a> Quotas<'a> {
             );
         }
         (verdict, errors)
+    }
+
+    /// Whether the API server would turn away some of this many pods of each set.
+    pub fn refuses(&self, counts: &[u32]) -> bool {
+        let is_short = |line: &Line| !line.total(counts).is_zero() && line.used + line.total(counts) > line.hard;
+        self.lines.iter().any(|line| !line.is_for_claims && is_short(line))
     }
 
     /// How many more pods of a set there is quota for, beyond this many of each.
@@ -171,6 +200,21 @@ fn storage_charge(line: &str, claimed: &Claimed) -> Quantity {
         "requests.storage" => claimed.claim.map(|claim| claim.spec.resources.requests.storage).unwrap_or_default(),
         _ => Quantity::ZERO,
     }
+}
+
+/// A class's devices also count as each resource that it backs, unless the pod is charged for that already.
+fn device_charge(line: &str, wanted: &Wanted, snapshot: &Snapshot) -> Quantity {
+    let resource = line.strip_prefix("requests.").filter(|name| *name != wanted.name);
+    let backed = || Some(backing(resource?, snapshot)?.metadata.name.as_str());
+    Quantity::units(match line.strip_suffix(".deviceclass.resource.k8s.io/devices").or_else(backed) {
+        Some(class) => wanted.devices.most_of(class).into(),
+        None => (line == "count/resourceclaims.resource.k8s.io").into(),
+    })
+}
+
+/// For a claim that is made anew for each pod.
+fn own_device_charge(line: &str, wanted: &Wanted, snapshot: &Snapshot) -> Quantity {
+    if matches!(wanted.source, Source::Claim(_)) { Quantity::ZERO } else { device_charge(line, wanted, snapshot) }
 }
 
 /// What a pod or container of this size adds to a line. `None` if it has no such amount, or the line is not about pods.

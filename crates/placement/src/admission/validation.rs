@@ -14,6 +14,7 @@ pub(super) fn faults(spec: &PodSpec) -> Vec<String> {
         faults.check_resources(&format!("container {}", container.name), &container.resources);
     }
     faults.check_pod_resources(spec);
+    faults.check_device_claims(spec);
     faults.check_ports(spec);
     faults.check_nodes(spec);
     faults.check_neighbours(spec);
@@ -99,6 +100,16 @@ impl Faults {
                 });
             }
         }
+    }
+
+    fn check_device_claims(&mut self, spec: &PodSpec) {
+        for claim in &spec.resource_claims {
+            self.unless(claim.resource_claim_name.is_empty() != claim.resource_claim_template_name.is_empty(), || {
+                format!("{} in resourceClaims needs either resourceClaimName or resourceClaimTemplateName", claim.name)
+            });
+        }
+        let repeated = spec.resource_claims.iter().map(|claim| &claim.name).duplicates();
+        self.0.extend(repeated.map(|name| format!("{name} is listed twice in resourceClaims")));
     }
 
     fn check_ports(&mut self, spec: &PodSpec) {

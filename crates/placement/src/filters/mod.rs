@@ -1,4 +1,4 @@
-//! The default filter plugins of kube-scheduler 1.34, one file each under its upstream name.
+//! The default filter plugins of kube-scheduler, one file each under its upstream name.
 //!
 //! Upstream, a plugin stops at a node's first fault. Here each gives one check for each way in which a node can
 //! fail, so that every reason is kept. A check is either a [`Barrier`], which no pod's coming or going changes, or
@@ -6,8 +6,10 @@
 
 mod case;
 mod claims;
+mod dynamic_resources;
 mod inter_pod_affinity;
 mod node_affinity;
+mod node_declared_features;
 mod node_name;
 mod node_ports;
 mod node_resources_fit;
@@ -29,7 +31,7 @@ pub(crate) use self::{
     case::{Case, IncomingPod, When},
     claims::Claimed,
     inter_pod_affinity::{nodes_of_matches, selects},
-    node_affinity::preferring,
+    node_affinity::{preferring, reached_by},
     pod_topology_spread::eligible,
 };
 use crate::{
@@ -66,12 +68,16 @@ impl<'a> Case<'a> {
             node_name::barriers,
             taint_toleration::barriers,
             node_affinity::barriers,
+            node_volume_limits::barriers,
             volume_binding::barriers,
             volume_zone::barriers,
             pod_topology_spread::barriers,
+            node_declared_features::barriers,
         ];
-        let barriers = filters.into_iter().flat_map(|filter| filter(self));
-        barriers.filter(|barrier| !barrier.nodes.is_empty() && self.is_enforced(&barrier.cause)).collect()
+        let mut barriers: Vec<_> = filters.into_iter().flat_map(|filter| filter(self)).collect();
+        let reached = || self.among.without(barriers.iter().map(|barrier| &barrier.nodes));
+        barriers.extend(dynamic_resources::barriers(self, reached));
+        barriers.into_iter().filter(|barrier| !barrier.nodes.is_empty() && self.is_enforced(&barrier.cause)).collect()
     }
 
     pub fn checks(&self) -> Vec<(Cause, Check<'a>)> {
@@ -83,6 +89,7 @@ impl<'a> Case<'a> {
             volume_supply::checks,
             pod_topology_spread::checks,
             inter_pod_affinity::checks,
+            dynamic_resources::checks,
         ];
         filters.into_iter().flat_map(|filter| filter(self)).filter(|(cause, _)| self.is_enforced(cause)).collect()
     }

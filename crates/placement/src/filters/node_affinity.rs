@@ -40,6 +40,11 @@ pub(super) fn matching(case: &Case, selector: &NodeSelector, fields: Fields) -> 
     any
 }
 
+/// Among all nodes, and not only those being judged.
+pub(crate) fn reached_by(case: &Case, selector: &NodeSelector) -> NodeSet {
+    matching(&case.on(case.snapshot, case.nodes().all()), selector, Fields::Match)
+}
+
 /// Each requirement of a term, with the nodes that meet it.
 fn requirements<'a>(
     case: &'a Case,

@@ -4,6 +4,7 @@ use berth_model::{forecast::Cause, resources};
 
 use super::{Case, Check};
 use crate::{
+    devices::backing,
     gates::{Budget, Gate},
     snapshot::from_amount,
 };
@@ -18,6 +19,11 @@ pub(super) fn checks<'a>(case: &Case<'a>) -> Vec<(Cause, Check<'a>)> {
     let requests = case.incoming().footprint.requests.iter().filter(|(resource, _)| !is_ignored(resource));
     let gates = requests.map(|(resource, amount)| {
         let mut free = case.nodes().allocatable.of(resource).to_vec();
+        if backing(resource, case.snapshot).is_some() {
+            // Where no device plugin offers it, `DynamicResources` decides.
+            free.resize(case.nodes().positions(), 0);
+            free.iter_mut().filter(|amount| **amount == 0).for_each(|amount| *amount = i64::MAX);
+        }
         for (free, requested) in free.iter_mut().zip(case.load().requested.of(resource)) {
             *free = free.saturating_sub(*requested);
         }

@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use berth_k8s::{CSINode, PersistentVolume, VolumeAttachment};
+use berth_k8s::{CSIDriver, CSINode, Feature, PersistentVolume, VolumeAttachment};
 use berth_model::forecast::Cause;
 use itertools::Itertools;
 
-use super::{Case, Check, Claimed, When};
+use super::{Barrier, Case, Check, Claimed, When};
 use crate::{
     gates::{Attachments, Gate, Wants},
     snapshot::NodeId,
@@ -18,6 +18,25 @@ enum Identity<'a> {
     Handle(&'a str),
     /// A claim's namespace and name, while it has no volume.
     Claim(&'a str, &'a str),
+}
+
+/// A driver can keep pods off the nodes on which it has yet to start.
+pub(super) fn barriers(case: &Case) -> Vec<Barrier> {
+    let drivers = Claimed::by(case.pod(), case.snapshot).filter_map(|claimed| Some(identify(&claimed)?.0)).unique();
+    let required = drivers.filter_map(|name| case.snapshot.named::<CSIDriver>(name)).filter(|driver| {
+        let is_honoured = case.snapshot.release().has(Feature::RequiredCsiDrivers) || driver.metadata.is_stored();
+        driver.spec.prevent_pod_scheduling_if_missing && is_honoured
+    });
+    let barriers = required.map(|CSIDriver { metadata, .. }| {
+        let running = case
+            .snapshot
+            .within::<CSINode>("")
+            .filter(|node| node.spec.drivers.iter().any(|own| own.name == metadata.name));
+        let mut pass = case.nodes().imagined.clone();
+        pass |= &running.filter_map(|node| case.nodes().find(&node.metadata.name)).collect();
+        case.barrier(Cause::NoDriver { driver: metadata.name.clone() }, &pass)
+    });
+    barriers.collect()
 }
 
 pub(super) fn checks<'a>(case: &Case<'a>) -> Vec<(Cause, Check<'a>)> {
@@ -92,13 +111,9 @@ fn limits(case: &Case, driver: &str) -> HashMap<NodeId, i64> {
 /// A volume stays attached for a while after its last pod has gone.
 fn still_attached<'a>(case: &Case<'a>, driver: &str) -> impl Iterator<Item = (NodeId, Identity<'a>)> {
     let attachments = case.snapshot.within::<VolumeAttachment>("").map(|attachment| &attachment.spec);
-    attachments.filter(move |attachment| case.when == When::Now && attachment.attacher == driver).filter_map(
-        |attachment| {
-            let volume: &PersistentVolume = case.snapshot.named(&attachment.source.persistent_volume_name)?;
-            Some((
-                case.nodes().find(&attachment.node_name)?,
-                Identity::Handle(&volume.spec.csi.as_ref()?.volume_handle),
-            ))
-        },
-    )
+    let counts = case.when == When::Now && case.snapshot.release().has(Feature::AttachmentsCount);
+    attachments.filter(move |attachment| counts && attachment.attacher == driver).filter_map(|attachment| {
+        let volume: &PersistentVolume = case.snapshot.named(&attachment.source.persistent_volume_name)?;
+        Some((case.nodes().find(&attachment.node_name)?, Identity::Handle(&volume.spec.csi.as_ref()?.volume_handle)))
+    })
 }

@@ -5,7 +5,8 @@ use std::{fmt, iter::repeat_n, sync::Arc};
 use berth_k8s::Object;
 
 use crate::{
-    filters::{Claimed, IncomingPod},
+    devices::{Allotment, Demand},
+    filters::{Case, Claimed, IncomingPod, When},
     snapshot::{NodeId, Snapshot},
 };
 
@@ -24,6 +25,7 @@ impl Aftermath {
     pub fn settled(&self, workload: &str) -> Snapshot {
         self.view.changed(|index| {
             self.quotas.iter().for_each(|quota| index.apply(quota.clone()));
+            self.allocated_claims(workload).into_iter().for_each(|claim| index.apply(claim));
             for (set, (IncomingPod { pod, .. }, landing)) in self.pods.iter().zip(&self.landings).enumerate() {
                 let nodes = landing.iter().flat_map(|&(node, pods)| repeat_n(node, pods as usize));
                 index.land(&format!("{workload}/{set}"), pod, nodes);
@@ -34,6 +36,20 @@ impl Aftermath {
                 }
             }
         })
+    }
+
+    fn allocated_claims(&self, workload: &str) -> Vec<Object> {
+        let (snapshot, among) = (&self.view, self.view.nodes.all());
+        let mut cases =
+            (0..self.pods.len()).map(|set| Case { snapshot, among, workload: &self.pods, set, when: When::Now });
+        let Some((demand, case)) = cases.find_map(|case| Some((Demand::of(&case).ok()??, case))) else {
+            return Vec::new();
+        };
+        let mut allotment = Allotment::new(demand, &case);
+        for (set, landing) in self.landings.iter().enumerate() {
+            landing.iter().for_each(|&(node, pods)| allotment.observe(set, node, pods.into()));
+        }
+        allotment.claims(&format!("{workload}/devices"), case.namespace(), snapshot)
     }
 }
 

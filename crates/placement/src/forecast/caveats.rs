@@ -1,6 +1,6 @@
 //! What the pod itself says that puts it beyond the default scheduler, or that is worth a word.
 
-use berth_k8s::OS_LABEL;
+use berth_k8s::{Feature, OS_LABEL};
 use berth_model::{
     forecast::{Cause, Code, Finding, Nodes, Verdict},
     resources,
@@ -11,6 +11,7 @@ use itertools::Itertools;
 
 use super::SetOutlook;
 use crate::{
+    devices::is_judged,
     filters::{Case, Claimed},
     pod_set::PodSet,
     snapshot::NodeSet,
@@ -23,7 +24,8 @@ const KUEUES_GATES: &str = "kueue.x-k8s.io/";
 /// Each leaves open whether pods start that Berth finds room for.
 pub(super) fn doubts(case: &Case, set: &SetOutlook) -> impl Iterator<Item = Finding> + use<> {
     let (pod, name) = (case.pod(), &set.name);
-    let claims = words::list(pod.spec.resource_claims.iter().map(|claim| &claim.name), 3);
+    let claims = pod.spec.resource_claims.iter().filter(|claim| !is_judged(claim, case.snapshot));
+    let claims = words::list(claims.map(|claim| &claim.name), 3);
     let gates = pod.spec.scheduling_gates.iter().map(|gate| &gate.name);
     let gates = words::list(gates.filter(|gate| !gate.starts_with(KUEUES_GATES)), 3);
     let is_foreign = pod.spec.node_name.is_empty() && case.snapshot.profile(&pod.spec).is_none();
@@ -32,8 +34,12 @@ pub(super) fn doubts(case: &Case, set: &SetOutlook) -> impl Iterator<Item = Find
     let doubts = [
         (!claims.is_empty()).then(|| {
             Code::ResourceClaims.says(format!(
-                "Berth does not check the resource claims of {name} ({claims}). Fewer nodes may have the devices."
+                "Berth cannot check the resource claims of {name} ({claims}). That takes Kubernetes {}, and a snapshot that has them.",
+                Feature::DeviceClaims.since()
             ))
+        }),
+        Some(&pod.spec.scheduling_group.pod_group_name).filter(|group| !group.is_empty()).map(|group| {
+            Code::PodGroup.says(format!("The pods of {name} may start only together with the rest of the PodGroup {group}."))
         }),
         is_foreign.then(|| {
             Code::OtherScheduler.says(format!(

@@ -30,7 +30,7 @@ struct Uptake {
 pub fn gaps(snapshot: &Snapshot, pods: impl Iterator<Item = Pod>) -> Gaps {
     let nodes = &*snapshot.nodes;
     let ailing = nodes.taints.iter().filter(|(taint, _)| taint.is_passing() && taint.effect.refuses_pods());
-    let mut unreached = nodes.all().without(ailing.map(|(_, nodes)| nodes).chain([&nodes.cordoned]));
+    let mut unreached = nodes.all().without(ailing.map(|(_, nodes)| nodes).chain([&nodes.cordoned, &nodes.down]));
     let mut uptakes: BTreeMap<NodeId, Uptake> = BTreeMap::new();
     for pod in pods {
         let set = PodSet::new("", 1, pod);

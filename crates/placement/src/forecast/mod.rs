@@ -9,6 +9,7 @@ mod caveats;
 mod choices;
 mod course;
 mod coverage;
+mod devices;
 mod gaps;
 mod map;
 mod outlook;

@@ -3,7 +3,9 @@
 use berth_k8s::{Kind, Need};
 use berth_model::forecast::Verdict;
 
+use super::Workload;
 use crate::{
+    devices::Wanted,
     pod_set::{Origin, PodSet},
     snapshot::Snapshot,
 };
@@ -24,9 +26,12 @@ pub struct Reliance {
 
 impl Reliance {
     /// What admission and the scheduler's filters read.
-    pub(super) fn of(sets: &[PodSet]) -> Self {
+    pub(super) fn of(workload: &Workload) -> Self {
         let mut reliance = Self::default();
-        for PodSet { pod, origin, .. } in sets {
+        if workload.incoming.iter().any(|one| Wanted::by(one, workload.snapshot).next().is_some()) {
+            reliance.needs.extend(Kind::DEVICES);
+        }
+        for PodSet { pod, origin, .. } in workload.sets {
             if pod.spec.volumes.iter().any(|volume| volume.claim_name("").is_some()) {
                 reliance.needs.extend(STORAGE);
                 reliance.defaults.extend([Kind::CSIDriver, Kind::CSIStorageCapacity]);

@@ -192,7 +192,14 @@ impl Inquiry<'_> {
         };
         let (is_all, reason) = (refused.len() == nodes.len(), self.in_words(cause, &refused));
         match (cause, commonest.next()) {
-            (Cause::Claim { .. } | Cause::ClaimInUse { .. } | Cause::NoClass { .. }, _) => format!("it {cause}"),
+            (
+                Cause::Claim { .. }
+                | Cause::ClaimInUse { .. }
+                | Cause::NoClass { .. }
+                | Cause::DeviceObject { .. }
+                | Cause::DeviceSelector { .. },
+                _,
+            ) => format!("it {cause}"),
             (Cause::Insufficient { resource, .. }, _) if resource != PODS => {
                 "no node that suits it has room for all that it requests".to_owned()
             }

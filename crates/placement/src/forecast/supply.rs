@@ -10,6 +10,7 @@ use berth_model::{
 use itertools::Itertools;
 
 use crate::{
+    devices::backing,
     filters::Case,
     snapshot::{NodeId, NodeSet, Snapshot, from_amount},
 };
@@ -30,6 +31,13 @@ impl<'a> Stock<'a> {
     /// One for each resource that the pod requests.
     pub fn all(case: &Case<'a>, nodes: &NodeSet) -> Vec<Self> {
         let requests = case.incoming().footprint.requests.iter().filter(|(resource, _)| **resource != *PODS);
+        let is_by_claim = |resource: &str| {
+            let lacks_plugin = |node| at(case.nodes().allocatable.of(resource), node) == 0;
+            let has_devices = |node| case.snapshot.inventory().may_serve(case.nodes().name(node));
+            backing(resource, case.snapshot).is_some()
+                && (nodes.is_empty() || nodes.iter().any(|node| lacks_plugin(node) && has_devices(node)))
+        };
+        let requests = requests.filter(|(resource, _)| !is_by_claim(resource));
         requests.map(|(resource, needs)| Self::of(case, resource, *needs, nodes)).collect()
     }
 

@@ -21,8 +21,8 @@ use crate::{
 
 /// From the pod's own wishes, to what the nodes demand, to what runs on them.
 /// The first that leaves no node is the cause.
-const HURDLES: [(WaitCause, &[Filter]); 5] = [
-    (WaitCause::NoSuchNode, &[Filter::NodeName, Filter::NodeAffinity]),
+const HURDLES: [(WaitCause, &[Filter]); 6] = [
+    (WaitCause::NoSuchNode, &[Filter::NodeName, Filter::NodeAffinity, Filter::NodeDeclaredFeatures]),
     // A cordoned node has a taint too, which is not what reserves it.
     (WaitCause::Cordoned, &[Filter::NodeUnschedulable]),
     (WaitCause::Reserved, &[Filter::TaintToleration]),
@@ -30,6 +30,7 @@ const HURDLES: [(WaitCause, &[Filter]); 5] = [
         WaitCause::Volume,
         &[Filter::VolumeRestrictions, Filter::NodeVolumeLimits, Filter::VolumeBinding, Filter::VolumeZone],
     ),
+    (WaitCause::Devices, &[Filter::DynamicResources]),
     (WaitCause::TooLarge, &[Filter::NodeResourcesFit]),
 ];
 

@@ -4,12 +4,14 @@
 mod attachments;
 mod attraction;
 mod budget;
+mod devices;
 mod spread;
 
 pub(crate) use self::{
     attachments::{Attachments, Wants},
     attraction::Attraction,
     budget::{Budget, Scope},
+    devices::Devices,
     spread::Spread,
 };
 use crate::snapshot::{NodeId, NodeSet};
@@ -20,6 +22,7 @@ pub(crate) enum Gate {
     Attachments(Attachments),
     Spread(Spread),
     Attraction(Attraction),
+    Devices(Box<Devices>),
 }
 
 impl Gate {
@@ -28,6 +31,7 @@ impl Gate {
         match self {
             Self::Budget(budget) => budget.refused(nodes),
             Self::Spread(spread) => spread.refused(nodes),
+            Self::Devices(devices) => devices.refused(nodes),
             _ => nodes.select(|node| self.room(node) == 0),
         }
     }
@@ -39,6 +43,7 @@ impl Gate {
             Self::Attachments(attachments) => attachments.room(node),
             Self::Spread(spread) => spread.room(node),
             Self::Attraction(attraction) => attraction.room(node),
+            Self::Devices(devices) => devices.room(node),
         }
     }
 
@@ -50,6 +55,7 @@ impl Gate {
                 Self::Attachments(attachments) => attachments.attach(set, node, pods),
                 Self::Spread(spread) => spread.add(node, pods),
                 Self::Attraction(attraction) => attraction.add(node, pods),
+                Self::Devices(devices) => devices.observe(set, node, pods),
             }
         }
     }
@@ -62,6 +68,8 @@ impl Gate {
             Self::Attachments(attachments) => _ = attachments.left.entry(node).and_modify(|left| *left += weight),
             Self::Spread(spread) => spread.add(node, -weight),
             Self::Attraction(attraction) => attraction.add(node, -weight),
+            // The scheduler evicts no pod for its devices.
+            Self::Devices(_) => {}
         }
     }
 
@@ -72,12 +80,22 @@ impl Gate {
             Self::Attachments(attachments) => attachments.heeds(set),
             Self::Spread(spread) => spread.counted_sets[set],
             Self::Attraction(attraction) => attraction.drawing_sets[set],
+            Self::Devices(devices) => devices.heeds(set),
         }
     }
 
     /// Whether placing more pods can open it for a node that it is shut for.
     pub fn can_reopen(&self) -> bool {
         matches!(self, Self::Spread(_) | Self::Attraction(_))
+    }
+
+    /// Whether the node of the first pod decides where the others can go.
+    pub fn follows_first(&self) -> bool {
+        match self {
+            Self::Attraction(_) => true,
+            Self::Devices(devices) => devices.follows_first(),
+            _ => false,
+        }
     }
 
     /// The budget, if a pod on one node makes no difference to it on any other.

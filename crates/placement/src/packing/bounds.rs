@@ -20,7 +20,7 @@ pub(super) fn is_order_free(board: &Board) -> bool {
 /// first pod picks the domain.
 fn is_order_free_alone(seating: &Seating) -> bool {
     let across_nodes = seating.gates.iter().filter(|gate| gate.local().is_none());
-    across_nodes.at_most_one().is_ok_and(|only| !matches!(only, Some(Gate::Attraction(_))))
+    across_nodes.at_most_one().is_ok_and(|only| !only.is_some_and(Gate::follows_first))
 }
 
 /// Whether each set keeps enough room wherever the other sets' pods land.

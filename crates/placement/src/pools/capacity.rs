@@ -15,7 +15,7 @@ use itertools::Itertools;
 use super::{NODES, Pool, all, selector_of};
 use crate::{
     gauges::Gauges,
-    snapshot::{NodeSet, Snapshot},
+    snapshot::{NodeSet, Nodes, Snapshot},
 };
 
 /// Nodes that share the label that names pools, with what grows them. Either may be missing.
@@ -28,9 +28,9 @@ struct Group {
 
 /// Each with its nodes. Those with GPUs come first, and then those with the most free.
 pub fn capacities(snapshot: &Snapshot) -> Vec<(PoolCapacity, NodeSet)> {
-    let (gauges, cordoned) = (Gauges::of(snapshot), &snapshot.nodes.cordoned);
+    let (gauges, nodes) = (Gauges::of(snapshot), &snapshot.nodes);
     let pools =
-        groups(snapshot).into_iter().map(|(name, group)| (capacity(name, &group, &gauges, cordoned), group.members));
+        groups(snapshot).into_iter().map(|(name, group)| (capacity(name, &group, &gauges, nodes), group.members));
     let rank = |pool: &PoolCapacity| (pool.most_free_gpus.is_some(), pool.meters.gpu.free, pool.meters.cpu.free);
     pools.sorted_by_key(|(pool, _)| Reverse(rank(pool))).collect()
 }
@@ -65,27 +65,31 @@ fn groups(snapshot: &Snapshot) -> BTreeMap<String, Group> {
         groups.insert(value.unwrap_or(if label.is_some() { "other nodes" } else { "all nodes" }).to_owned(), group);
     }
     for pool in all(snapshot) {
-        let value = label.and_then(|(key, _)| pool.labels.get(&**key)).filter(|value| groups.contains_key(*value));
+        let by_label = label.and_then(|(key, _)| pool.labels.get(&**key)).filter(|value| groups.contains_key(*value));
+        let holds_it = |group: &Group| !pool.members.is_empty() && (&pool.members - &group.members).is_empty();
+        let by_nodes = || groups.iter().find(|(_, group)| !group.selector.is_empty() && holds_it(group));
+        let name = by_label.or_else(|| by_nodes().map(|(name, _)| name)).unwrap_or(&pool.name).clone();
+        if !groups.contains_key(&name) {
+            // No node is in two rows.
+            groups.values_mut().for_each(|other| other.members -= &pool.members);
+        }
         let alone = || Group { selector: selector_of(&pool.labels), members: pool.members.clone(), grower: None };
-        groups.entry(value.unwrap_or(&pool.name).clone()).or_insert_with(alone).grower.get_or_insert(pool);
+        groups.entry(name).or_insert_with(alone).grower.get_or_insert(pool);
     }
+    groups.retain(|_, group| !group.members.is_empty() || group.grower.is_some());
     groups
 }
 
-fn capacity(
-    name: String,
-    Group { selector, members, grower }: &Group,
-    gauges: &Gauges,
-    cordoned: &NodeSet,
-) -> PoolCapacity {
-    let (open, meters) = (members - cordoned, gauges.total(members));
+fn capacity(name: String, Group { selector, members, grower }: &Group, gauges: &Gauges, nodes: &Nodes) -> PoolCapacity {
+    let (open, meters) = (members.without([&nodes.cordoned, &nodes.down]), gauges.total(members));
     let mut to_come = grower.iter().flat_map(|pool| &pool.sizes).flat_map(|size| size.allocatable.keys());
     let has_gpus = !meters.gpu.allocatable.is_zero() || to_come.any(|name| resources::is_gpu(name));
     PoolCapacity {
         name,
         selector: selector.clone(),
         nodes: members.len(),
-        cordoned: members.len() - open.len(),
+        cordoned: (members & &nodes.cordoned).len(),
+        down: (members & &nodes.down).len(),
         meters,
         most_free_gpus: has_gpus.then(|| open.iter().map(|node| gauges.on(node).gpu.free).max().unwrap_or_default()),
         growth: grower.as_ref().map(growth),

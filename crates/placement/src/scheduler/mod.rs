@@ -5,12 +5,14 @@ mod preemption;
 mod sampling;
 mod victims;
 
+use berth_k8s::devices::ResourceClaim;
 use fastrand::Rng;
 
 pub(crate) use self::{defaults::complete, preemption::may_preempt, sampling::Choice};
 use crate::{
     effort,
     filters::{Case, Check},
+    gates::Gate,
     scores::Scores,
     snapshot::{NodeId, NodeSet, PodInfo},
 };
@@ -122,6 +124,15 @@ impl<'a> Scheduler<'a> {
             turn.checks.iter_mut().for_each(|check| check.gate.observe(set, node, pods));
             turn.scores.observe(set, node, pods);
             turn.look_again(node);
+        }
+    }
+
+    /// For a pod that leaves of its own accord. Preemption frees no devices.
+    pub fn release(&mut self, claim: &ResourceClaim) {
+        for check in self.sets.iter_mut().flat_map(|turn| &mut turn.checks) {
+            if let Gate::Devices(devices) = &mut check.gate {
+                devices.release(claim);
+            }
         }
     }
 

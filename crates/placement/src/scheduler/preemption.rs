@@ -9,6 +9,7 @@ use super::{
     victims::{Eviction, Victim},
 };
 use crate::{
+    devices::backing,
     effort,
     filters::Case,
     snapshot::{NodeId, NodeSet},
@@ -63,7 +64,9 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn new(Turn { case, open, is_open, .. }: &Turn<'a>) -> Self {
-        let large = case.incoming().footprint.requests.iter().fold(is_open.clone(), |left, (resource, needs)| {
+        let requests =
+            case.incoming().footprint.requests.iter().filter(|(name, _)| backing(name, case.snapshot).is_none());
+        let large = requests.fold(is_open.clone(), |left, (resource, needs)| {
             left.select_by(case.nodes().allocatable.of(resource), |amount| amount >= *needs)
         });
         let nodes = open.iter().copied().filter(|node| large.contains(*node)).collect();

@@ -1,8 +1,9 @@
-//! The default score plugins of kube-scheduler 1.34, one file each under its upstream name.
+//! The default score plugins of kube-scheduler, one file each under its upstream name.
 //!
 //! Each gives every feasible node 0 to 100. The pod goes to the node with the highest weighted sum.
 
 mod balanced_allocation;
+mod dynamic_resources;
 mod image_locality;
 mod inter_pod_affinity;
 mod node_affinity;
@@ -22,12 +23,13 @@ const MAX_SCORE: i64 = 100;
 type Constructor = for<'a> fn(&Case<'a>) -> Option<Box<dyn Plugin + 'a>>;
 
 /// With their default weights.
-const PLUGINS: [(&str, i64, Constructor); 7] = [
+const PLUGINS: [(&str, i64, Constructor); 8] = [
     ("TaintToleration", 3, taint_toleration::plugin),
     ("NodeAffinity", 2, node_affinity::plugin),
     ("NodeResourcesFit", 1, node_resources_fit::plugin),
     ("PodTopologySpread", 2, pod_topology_spread::plugin),
     ("InterPodAffinity", 2, inter_pod_affinity::plugin),
+    ("DynamicResources", 2, dynamic_resources::plugin),
     ("NodeResourcesBalancedAllocation", 1, balanced_allocation::plugin),
     ("ImageLocality", 1, image_locality::plugin),
 ];

@@ -21,6 +21,8 @@ pub(super) enum Counting {
 pub(super) struct Fill {
     /// With the pod.
     pub requested: i64,
+    /// Without it.
+    pub before: i64,
     pub allocatable: i64,
     pub weight: i64,
 }
@@ -100,7 +102,7 @@ impl<F: Fn(&[Fill]) -> i64> Plugin for Usage<'_, F> {
                 fills.extend(self.columns.iter().filter_map(|column| {
                     let allocatable = column.allocatable.get(node).copied().filter(|amount| *amount > 0)?;
                     let requested = column.requested[node].saturating_add(column.costs[self.set]);
-                    Some(Fill { requested, allocatable, weight: column.weight })
+                    Some(Fill { requested, before: column.requested[node], allocatable, weight: column.weight })
                 }));
                 (self.formula)(&fills).try_into().unwrap_or_default()
             });

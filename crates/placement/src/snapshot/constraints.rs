@@ -78,6 +78,7 @@ impl PodInfo {
                 tolerations,
                 topology_spread_constraints: spread,
                 volumes,
+                resource_claims: self.footprint.device_claims.to_vec(),
                 priority: Some(self.footprint.priority),
                 containers: vec![Container { ports, ..Container::sized("main", requests.collect()) }],
                 ..PodSpec::default()

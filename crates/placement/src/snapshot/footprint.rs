@@ -1,6 +1,6 @@
 //! What a pod means to other pods.
 
-use berth_k8s::{Disk, HostPort, Pod, PodTerm, Requirements, Scopes, Volume};
+use berth_k8s::{Disk, HostPort, Pod, PodTerm, Requirements, Scopes, Volume, devices::PodClaim};
 use berth_model::{
     resources::{self, CPU, MEMORY, PODS, Resources},
     taints::{Effect, Operator},
@@ -25,6 +25,7 @@ pub(crate) struct Footprint {
     /// The names of its claims, in its own namespace.
     pub claims: Box<[String]>,
     pub disks: Box<[Disk]>,
+    pub device_claims: Box<[PodClaim]>,
     /// Each term names its namespaces.
     pub anti_affinity: Box<[PodTerm]>,
     pub pulls: Box<[Pull]>,
@@ -66,6 +67,7 @@ impl Footprint {
             ports: spec.host_ports().collect(),
             claims: spec.volumes.iter().filter_map(|volume| volume.claim_name(&pod.metadata.name)).collect(),
             disks: spec.volumes.iter().filter_map(Volume::disk).collect(),
+            device_claims: spec.resource_claims.as_slice().into(),
             anti_affinity: far.required.iter().map(|term| term.declared_in(namespace)).collect(),
             pulls: pulls.map(|(term, weight)| Pull { term: term.declared_in(namespace), weight }).collect(),
         }

@@ -4,7 +4,7 @@ use std::{
     sync::Arc,
 };
 
-use berth_k8s::{Kind, Malformed, Node, Object, Owner, Pod, Recipe};
+use berth_k8s::{ClusterFacts, Kind, Malformed, Node, Object, Owner, Pod, Recipe};
 use berth_model::workload::PodPhase;
 
 use super::{
@@ -56,6 +56,12 @@ impl Index {
         let (kind, metadata) = (object.kind(), object.metadata());
         let (namespace, name) = (metadata.namespace.clone(), metadata.name.clone());
         self.mark(kind, &namespace, &name, None);
+        self.snapshot.devices.note_change(kind);
+        // Each source knows only some of the facts.
+        let object = match (object, self.snapshot.named::<ClusterFacts>(&name)) {
+            (Object::ClusterFacts(new), Some(old)) => Object::ClusterFacts(new.or(old).into()),
+            (object, _) => object,
+        };
         match object {
             Object::Node(node) => {
                 self.snapshot.remember_size(&node, true);
@@ -74,6 +80,7 @@ impl Index {
 
     pub fn remove(&mut self, kind: Kind, namespace: &str, name: &str) {
         self.snapshot.unreadable.entry(kind).or_default().set(namespace, name, None);
+        self.snapshot.devices.note_change(kind);
         if kind == Kind::NodePool {
             self.snapshot.forget_sizes(name);
         }

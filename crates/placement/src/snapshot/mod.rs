@@ -9,6 +9,7 @@ mod ancestry;
 mod census;
 mod constraints;
 mod counter;
+mod devices;
 mod footprint;
 mod images;
 mod index;
@@ -31,7 +32,7 @@ use std::{
 };
 
 use berth_k8s::{
-    ClusterFacts, Kind, KubeSchedulerConfiguration, Malformed, Need, Object, Pod, PodSpec, Profile, Stored,
+    ClusterFacts, Kind, KubeSchedulerConfiguration, Malformed, Need, Object, Pod, PodSpec, Profile, Release, Stored,
     WorkloadKind,
 };
 
@@ -64,6 +65,7 @@ pub struct Snapshot {
     pub(crate) daemon_load: Load,
     /// The nodes that each of Karpenter's pools has had, by pool and instance type.
     pub(crate) sizes: Namespaced<Arc<SeenSize>>,
+    devices: devices::Devices,
     departures: imbl::Vector<precedents::Departure>,
     unreadable: BTreeMap<Kind, Namespaced<Arc<Malformed>>>,
     outages: BTreeMap<Kind, String>,
@@ -117,8 +119,14 @@ impl Snapshot {
 
     /// Whether the API server runs `ExtendedResourceToleration`: as Berth was told, or else as stored pods show.
     pub fn tolerates_devices(&self) -> Option<bool> {
-        let told = self.named::<ClusterFacts>(ClusterFacts::NAME).map(|facts| facts.extended_resource_toleration);
+        let told = self.named::<ClusterFacts>(ClusterFacts::NAME).and_then(|facts| facts.extended_resource_toleration);
         told.or_else(|| self.load.all_tolerate_devices())
+    }
+
+    /// Whose rules to follow: as Berth was told, or else as the newest kubelet shows.
+    pub fn release(&self) -> Release {
+        let told = self.named::<ClusterFacts>(ClusterFacts::NAME).and_then(|facts| facts.kubernetes_version);
+        told.or_else(|| self.nodes.kubelets.keys().next_back().copied()).unwrap_or(Release::ASSUMED)
     }
 
     /// Why a kind is not being watched.
@@ -138,7 +146,9 @@ impl Snapshot {
 
     /// Why this may not be the cluster as it is now: a watch is down, or an object could not be read.
     pub fn staleness(&self) -> Option<String> {
-        self.staleness_of(|kind| kind.need() < Need::Pools)
+        // Many clusters use no devices, and only forecasts that do are held up by them.
+        let is_unused = |kind: Kind| Kind::DEVICES.contains(&kind) && self.unlisted.contains(&kind);
+        self.staleness_of(|kind| kind.need() < Need::Pools && !is_unused(kind))
     }
 
     pub(crate) fn staleness_of(&self, matters: impl Fn(Kind) -> bool) -> Option<String> {

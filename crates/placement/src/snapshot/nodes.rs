@@ -1,6 +1,6 @@
 use std::{collections::BTreeMap, sync::Arc};
 
-use berth_k8s::Node;
+use berth_k8s::{Node, Release};
 use berth_model::taints::Taint;
 
 use super::{
@@ -17,8 +17,12 @@ pub struct Nodes {
     /// The nodes that exist. A pod can hold a position for a node that does not.
     present: NodeSet,
     pub(crate) cordoned: NodeSet,
+    /// Not ready. That is left out of capacity, while the scheduler goes by the taints that follow from it.
+    pub(crate) down: NodeSet,
     pub(crate) labels: BTreeMap<Arc<str>, Arc<LabelColumn>>,
     pub(crate) taints: BTreeMap<Taint, NodeSet>,
+    pub(crate) features: BTreeMap<String, NodeSet>,
+    pub(super) kubelets: BTreeMap<Release, NodeSet>,
     pub(crate) allocatable: Amounts,
     pub(crate) images: Images,
     /// Those that a pool would add for earlier work. Only a view has any.
@@ -137,8 +141,11 @@ impl Nodes {
         self.present.set(node, object.is_some());
         let object = object.unwrap_or(&blank);
         self.cordoned.set(node, object.spec.unschedulable);
+        self.down.set(node, object.is_down());
         self.set_labels(node, object);
-        self.set_taints(node, &object.spec.taints);
+        mark(&mut self.taints, node, &object.spec.taints);
+        mark(&mut self.features, node, &object.status.declared_features);
+        mark(&mut self.kubelets, node, object.status.node_info.kubelet_version.parse().ok().as_slice());
         self.set_allocatable(node, object);
         self.images.set(node, &object.status.images);
     }
@@ -156,16 +163,6 @@ impl Nodes {
         });
     }
 
-    fn set_taints(&mut self, node: NodeId, taints: &[Taint]) {
-        for taint in taints {
-            self.taints.entry(taint.clone()).or_default();
-        }
-        self.taints.retain(|taint, nodes| {
-            nodes.set(node, taints.contains(taint));
-            !nodes.is_empty()
-        });
-    }
-
     fn set_allocatable(&mut self, node: NodeId, object: &Node) {
         let mut changes: BTreeMap<String, i64> =
             object.allocatable().iter().map(|(name, amount)| (name.clone(), to_amount(name, *amount))).collect();
@@ -177,4 +174,15 @@ impl Nodes {
             self.allocatable.add(&resource, node, change);
         }
     }
+}
+
+/// Puts a node among those that have each of `own`, and no others.
+fn mark<T: Ord + Clone>(holders: &mut BTreeMap<T, NodeSet>, node: NodeId, own: &[T]) {
+    for one in own {
+        holders.entry(one.clone()).or_default();
+    }
+    holders.retain(|one, nodes| {
+        nodes.set(node, own.contains(one));
+        !nodes.is_empty()
+    });
 }

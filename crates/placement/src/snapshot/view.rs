@@ -40,6 +40,7 @@ impl Snapshot {
 
 impl Index {
     pub(crate) fn evict(&mut self, namespace: &str, name: &str) {
+        self.free_devices(namespace, name);
         self.remove(Kind::Pod, namespace, name);
     }
 

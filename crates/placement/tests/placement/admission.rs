@@ -88,7 +88,7 @@ fn a_gpu_pod_tolerates_the_gpu_taint_only_where_the_plugin_is_known_to_run() {
         (Some(false), Verdict::Unschedulable, vec![]),
         (None, Verdict::Unschedulable, vec![Code::ExtendedResourceToleration]),
     ] {
-        let facts = is_on.map(|is_on| Object::ClusterFacts(ClusterFacts::new(is_on).into()));
+        let facts = is_on.map(|is_on| Object::ClusterFacts(ClusterFacts::new(Some(is_on), None).into()));
         let outlook = outlook([tainted()].into_iter().chain(facts), &[set("web", 1, &asking("nvidia.com/gpu: 1"))]);
         assert_eq!((outlook.verdict, codes(&outlook.warnings)), (verdict, warnings));
     }

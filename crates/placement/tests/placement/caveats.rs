@@ -29,7 +29,7 @@ fn what_the_default_scheduler_does_not_decide_is_unknown_unless_no_node_could_ta
     for (spec, code) in [
         ("schedulerName: volcano", Code::OtherScheduler),
         ("schedulingGates: [{name: quota}]", Code::SchedulingGates),
-        ("resourceClaims: [{name: gpu}]", Code::ResourceClaims),
+        ("schedulingGroup: {podGroupName: gang}", Code::PodGroup),
     ] {
         let open = forecast(&snapshot, &[web(spec)]);
         assert_eq!((open.verdict, codes(&open.errors)), (Verdict::Unknown, vec![code]));

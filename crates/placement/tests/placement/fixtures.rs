@@ -89,3 +89,7 @@ pub fn spread(topology: &str, app: &str) -> String {
 pub fn codes(findings: &[Finding]) -> Vec<Code> {
     findings.iter().map(|finding| finding.code).collect()
 }
+
+pub fn release(version: &str) -> Object {
+    object(Kind::ClusterFacts, &format!("{{metadata: {{name: cluster}}, kubernetesVersion: '{version}'}}"))
+}

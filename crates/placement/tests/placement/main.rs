@@ -3,6 +3,7 @@
 mod admission;
 mod caveats;
 mod census;
+mod devices;
 mod filters;
 mod fixtures;
 mod forecast;
@@ -13,5 +14,6 @@ mod map;
 mod overview;
 mod packing;
 mod pools;
+mod releases;
 mod scheduler;
 mod what_if;

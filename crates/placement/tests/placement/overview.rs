@@ -99,3 +99,32 @@ fn a_taint_is_a_pools_own_only_if_no_other_pool_has_it() {
         assert_eq!(found, expected, "{pool}");
     }
 }
+
+#[test]
+fn a_node_that_is_not_ready_has_nothing_free_and_is_still_feasible_without_a_taint() {
+    let nodes = ["True", "False", "Unknown"].map(|ready| {
+        let conditions = format!("[{{type: DiskPressure, status: 'False'}}, {{type: Ready, status: '{ready}'}}]");
+        let status = format!("{{allocatable: {{cpu: 4, pods: 9}}, conditions: {conditions}}}");
+        object(Kind::Node, &format!("{{metadata: {{name: is-{ready}}}, status: {status}}}"))
+    });
+    let snapshot = Snapshot::from_iter(nodes.into_iter().chain([node("silent", "", "", "")]));
+    let (all, _) = pools::capacities(&snapshot).remove(0);
+    assert_eq!((all.nodes, all.down, all.meters.cpu.free.to_units()), (4, 2, 8));
+    assert_eq!(judge(&snapshot, &[set("web", 1, "")])[0].feasible.names().len(), 4);
+}
+
+#[test]
+fn a_declared_pool_without_the_pool_label_counts_its_nodes_once() {
+    let declared =
+        "{metadata: {name: large}, spec: {labels: {size: large}, maxNodes: 3, allocatable: {cpu: 4, memory: 16Gi}}}";
+    for (own, expected) in [
+        ("", ["large 1 true", "other nodes 1 false", "web 1 false"]),
+        ("pool: big", ["big 1 true", "other nodes 1 false", "web 1 false"]),
+    ] {
+        let nodes =
+            [node("a", &format!("size: large, {own}"), "", ""), node("b", "", "", ""), node("c", "pool: web", "", "")];
+        let rows = pools::capacities(&nodes.into_iter().chain([object(Kind::DeclaredPool, declared)]).collect());
+        let rows = rows.iter().map(|(pool, _)| format!("{} {} {}", pool.name, pool.nodes, pool.growth.is_some()));
+        assert_eq!(rows.collect::<Vec<_>>(), expected);
+    }
+}

@@ -103,7 +103,7 @@ impl Program {
                 arguments.extend(flags(&[("controllers", IDLE_CONTROLLERS)]));
             }
             Self::ControllerManager => arguments.extend_from_slice(&setup.tuning.controller_manager_flags),
-            Self::Scheduler => {}
+            Self::Scheduler => arguments.extend_from_slice(&setup.tuning.scheduler_flags),
         }
         arguments
     }

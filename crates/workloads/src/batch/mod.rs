@@ -8,7 +8,7 @@ mod validity;
 
 use std::{cell::LazyCell, sync::Arc};
 
-use berth_k8s::{Kind, Need, Object};
+use berth_k8s::{Kind, Need, Object, devices::DeviceClaim};
 use berth_model::{
     forecast::{Code, Finding, Forecast},
     limits::{MOST_POD_SETS_IN_A_FILE, beyond},
@@ -184,6 +184,7 @@ fn with_new_objects(snapshot: &Snapshot, documents: &[Document], namespace: &str
         .filter(|document| kinds::of(&document.value, snapshot).is_none() && document.value["kind"] != "Node");
     let objects = others.cloned().filter_map(|mut document| {
         json::drop_nulls(&mut document.value);
+        document.value = channel_template(&document.value).unwrap_or(document.value);
         // What only refines a forecast is the API server's to refuse.
         let is_detail = Kind::of(&document.value).is_some_and(|kind| kind.need() >= Need::OneKind);
         snapshot_file::object(document, namespace).transpose().filter(|read| read.is_ok() || !is_detail)
@@ -193,8 +194,10 @@ fn with_new_objects(snapshot: &Snapshot, documents: &[Document], namespace: &str
     objects.retain(|object| object.kind() != Kind::WorkloadKind);
     objects.retain(|object| Kind::served().any(|kind| kind == object.kind()) && !snapshot.has(object));
     for object in &mut objects {
-        if let Object::PersistentVolumeClaim(claim) = object {
-            Arc::make_mut(claim).is_new = true;
+        match object {
+            Object::PersistentVolumeClaim(claim) => Arc::make_mut(claim).is_new = true,
+            Object::ResourceClaim(claim) => Arc::make_mut(claim).is_new = true,
+            _ => {}
         }
     }
     Ok(if objects.is_empty() { snapshot.clone() } else { snapshot.with(objects) })
@@ -239,4 +242,19 @@ impl Item {
             Self::Other(object) => object,
         }
     }
+}
+
+/// What NVIDIA's controller makes of a ComputeDomain, for its pods to claim.
+fn channel_template(domain: &Value) -> Option<Value> {
+    let is_domain =
+        domain["kind"] == "ComputeDomain" && domain["apiVersion"].as_str()?.starts_with("resource.nvidia.com/");
+    let name = domain["spec"]["channel"]["resourceClaimTemplate"]["name"].as_str().filter(|_| is_domain)?;
+    let mut metadata = domain["metadata"].as_object()?.clone();
+    metadata.insert("name".to_owned(), name.into());
+    Some(serde_json::json!({
+        "apiVersion": Kind::ResourceClaimTemplate.resource().api_version,
+        "kind": "ResourceClaimTemplate",
+        "metadata": metadata,
+        "spec": { "spec": { "devices": DeviceClaim::of("compute-domain-default-channel.nvidia.com", 1) } },
+    }))
 }

@@ -4,6 +4,7 @@ mod amend;
 mod chart;
 mod controllers;
 mod declared;
+mod devices;
 mod drift;
 mod fixtures;
 mod forms;

@@ -1,16 +1,14 @@
 //! Whether Berth's account can act for people who bring no token, and cannot act as just anyone.
 
 use berth_cluster::{Api, Discovery, Right};
+use berth_k8s::Release;
 use berth_model::problem::Problem;
 
-use super::{
-    finding::{Check, Finding},
-    versions,
-};
+use super::finding::{Check, Finding};
 use crate::cli::sign_in::Acting;
 
 /// The first minor release of Kubernetes that has constrained impersonation.
-const CONSTRAINED_SINCE: u32 = 35;
+const CONSTRAINED_SINCE: Release = Release::minor(35);
 const CHOICES: &str = "Where the API server takes people's own tokens, set --oidc-pass-token or --proxy-token-header. \
     Otherwise grant impersonation of listed names, or constrained impersonation, as the chart's auth.impersonate does.";
 
@@ -50,8 +48,8 @@ async fn judge(api: &Api, discovery: &Discovery, acting: Acting) -> Result<Findi
         let rights = if has_groups { "impersonate users and impersonate groups" } else { "impersonate users" };
         return Ok(Check::Permissions.failure(format!("The account may not {rights}."), CHOICES));
     }
-    Ok(if versions::minor(&discovery.release).is_some_and(|minor| minor < CONSTRAINED_SINCE) {
-        let message = format!("Constrained impersonation takes Kubernetes 1.{CONSTRAINED_SINCE} or later.");
+    Ok(if discovery.release.parse().is_ok_and(|release: Release| release < CONSTRAINED_SINCE) {
+        let message = format!("Constrained impersonation takes Kubernetes {CONSTRAINED_SINCE} or later.");
         Check::Permissions.failure(message, CHOICES)
     } else {
         Check::Permissions.ok("The account has constrained impersonation.")

@@ -1,15 +1,12 @@
 //! Whether Berth knows this Kubernetes, and the versions in which it serves KubeRay's and Kueue's kinds.
 
-use std::{iter, ops::RangeInclusive};
+use std::iter;
 
 use berth_cluster::Discovery;
-use berth_k8s::{Kind, Resource};
+use berth_k8s::{Kind, Release, Resource};
 use itertools::Itertools;
 
 use super::finding::{Check, Finding};
-
-/// The minor releases of Kubernetes 1 that Berth supports.
-const SUPPORTED: RangeInclusive<u32> = 31..=34;
 
 pub fn check(discovery: &Discovery) -> [Finding; 3] {
     [
@@ -19,15 +16,13 @@ pub fn check(discovery: &Discovery) -> [Finding; 3] {
     ]
 }
 
-pub fn minor(release: &str) -> Option<u32> {
-    release.strip_prefix("v1.")?.split('.').next()?.parse().ok()
-}
-
 fn kubernetes(release: &str) -> Finding {
-    let supported = format!("1.{} to 1.{}", SUPPORTED.start(), SUPPORTED.end());
-    match minor(release) {
-        Some(minor) if SUPPORTED.contains(&minor) => Check::Kubernetes.ok(format!("{release} is supported.")),
-        Some(minor) if minor < *SUPPORTED.start() => {
+    let supported = format!("{} to {}", Release::OLDEST, Release::NEWEST);
+    match release.parse() {
+        Ok(own) if (Release::OLDEST..=Release::NEWEST).contains(&own) => {
+            Check::Kubernetes.ok(format!("{release} is supported."))
+        }
+        Ok(own) if own < Release::OLDEST => {
             Check::Kubernetes.failure(format!("{release} is too old."), format!("Upgrade the cluster to {supported}."))
         }
         _ => Check::Kubernetes.note(
@@ -64,7 +59,7 @@ mod tests {
             ("v1.30.14", Status::Failed),
             ("v1.31.0", Status::Ok),
             ("v1.34.1-eks-113cf36", Status::Ok),
-            ("v1.35.0+k3s1", Status::Note),
+            ("v1.38.0+k3s1", Status::Note),
             ("v2.0.0", Status::Note),
             ("", Status::Note),
         ] {
@@ -75,9 +70,9 @@ mod tests {
     #[test]
     fn the_chart_names_this_release_and_the_oldest_kubernetes() {
         let chart = include_str!("../../../../deploy/Chart.yaml");
-        let (oldest, own) = (SUPPORTED.start(), env!("CARGO_PKG_VERSION"));
+        let (oldest, own) = (Release::OLDEST, env!("CARGO_PKG_VERSION"));
         for line in
-            [format!("kubeVersion: \">=1.{oldest}.0-0\""), format!("version: {own}"), format!("appVersion: {own}")]
+            [format!("kubeVersion: \">={oldest}.0-0\""), format!("version: {own}"), format!("appVersion: {own}")]
         {
             assert!(chart.lines().contains(&line.as_str()), "Chart.yaml lacks {line}");
         }

@@ -1,5 +1,6 @@
 //! Small clusters, and pods and workloads to place on them. All draw on few names, so that they often meet.
 
+mod devices;
 mod dice;
 mod neighbours;
 mod nodes;
@@ -11,6 +12,7 @@ mod storage;
 mod stories;
 mod workloads;
 
+pub use devices::{Ask, Fleet};
 use dice::{pruned, several};
 pub use pools::{Growing, Pool};
 use serde_json::{Value, json};

@@ -3,6 +3,7 @@
 mod binding;
 mod controlled;
 mod daemons;
+mod devices;
 mod extender;
 
 use std::time::{Duration, Instant};
@@ -40,10 +41,13 @@ impl Truth {
 
     /// A cluster that stays as it is while pods are judged: nothing binds claims, counts quotas or evicts.
     pub async fn start() -> Self {
+        Self::start_with(Self::still().await).await
+    }
+
+    async fn still() -> Tuning {
         let mut config = Self::peaceful();
         config["extenders"] = json!([extender::start().await]);
-        Self::start_with(Tuning { scheduler_config: Some(config), controller_manager: false, ..Tuning::default() })
-            .await
+        Tuning { scheduler_config: Some(config), controller_manager: false, ..Tuning::default() }
     }
 
     /// A whole control plane, whose controllers are not held back.
@@ -64,36 +68,29 @@ impl Truth {
         .await
     }
 
-    async fn start_with(tuning: Tuning) -> Self {
-        let tuning = Tuning {
-            // Its finalizers would keep claims and volumes from going at once.
-            api_server_flags: vec!["--disable-admission-plugins=StorageObjectInUseProtection".into()],
-            etcd_flags: vec!["--unsafe-no-fsync".into()],
-            autoscaler: false,
-            kueue: false,
-            ..tuning
-        };
+    async fn start_with(mut tuning: Tuning) -> Self {
+        // Its finalizers would keep claims and volumes from going at once.
+        tuning.api_server_flags.push("--disable-admission-plugins=StorageObjectInUseProtection".into());
+        let tuning = Tuning { etcd_flags: vec!["--unsafe-no-fsync".into()], autoscaler: false, kueue: false, ..tuning };
         let dir = tempfile::tempdir().unwrap();
         let sandbox = Sandbox::start_with(dir.path(), Contents::Empty, tuning).await.unwrap();
         let minor = sandbox.client().apiserver_version().await.unwrap().minor.trim_end_matches('+').parse().unwrap();
         Self { sandbox, minor, _dir: dir }
     }
 
-    /// The scenario without what this release treats differently from 1.34.
+    pub fn facts(&self) -> Value {
+        json!({
+            "apiVersion": "berth.dev/v1alpha1", "kind": "ClusterFacts", "metadata": {"name": "cluster"},
+            "kubernetesVersion": format!("1.{}", self.minor),
+        })
+    }
+
+    /// The scenario without what no cluster of this release would hold.
     pub fn within_reach(&self, mut scenario: Scenario) -> Scenario {
-        // The API server drops a pod's own `resources`, which a forecast counts.
-        for pod in scenario.pods.iter_mut().filter(|_| self.minor < 34) {
-            pod["spec"].as_object_mut().unwrap().remove("resources");
-        }
         // It stores the status of a resize, but no kubelet writes one, and the scheduler does not read it.
         let statuses = scenario.objects.iter_mut().filter_map(|object| object.get_mut("status")?.as_object_mut());
         for status in statuses.filter(|_| self.minor < 33) {
             status.remove("containerStatuses");
-        }
-        // The scheduler overlooks a sidecar's host ports (kubernetes/kubernetes#132037).
-        let pods = scenario.objects.iter_mut().chain(&mut scenario.pods).filter(|_| self.minor < 34);
-        for container in pods.filter_map(|pod| pod.pointer_mut("/spec/initContainers")?.as_array_mut()).flatten() {
-            container.as_object_mut().unwrap().remove("ports");
         }
         scenario
     }

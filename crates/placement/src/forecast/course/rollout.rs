@@ -9,6 +9,7 @@ use berth_model::{
 use itertools::Itertools;
 
 use crate::{
+    devices::held_by,
     effort,
     filters::{Claimed, When},
     forecast::{Assessment, Terms, stages},
@@ -102,8 +103,10 @@ fn roll(today: &Snapshot, set: &PodSet, unavailable: u32) -> Roll {
                 let crowds = old.iter().filter_map(|(_, pod)| pod.seat()).chain(moves.iter().copied()).counts();
                 old.iter().position_max_by_key(|(_, pod)| pod.seat().and_then(|node| crowds.get(&node)))
             });
-            let (_, pod) = old.remove(next.flatten().unwrap_or(old.len() - 1));
+            let (name, pod) = old.remove(next.flatten().unwrap_or(old.len() - 1));
             scheduler.evict(&set.pod.metadata.namespace, pod);
+            let claims = held_by(&set.pod.metadata.namespace, name, &view).into_iter();
+            claims.filter(|claim| claim.status.reserved_for.len() == 1).for_each(|claim| scheduler.release(claim));
             quotas.release(pod);
         }
         let is_due = !has_disk && moves.len() < set.count as usize && quotas.headroom(0, &[moves.len() as u32]) > 0;

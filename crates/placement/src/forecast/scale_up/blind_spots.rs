@@ -61,8 +61,12 @@ pub(super) fn hopes(planner: &Planner, plan: &Plan, sets: &[Prospect]) -> Vec<Fi
 
 /// Why a pool that Berth knows nothing of may take the pods that a set has left over.
 pub(in crate::forecast) fn unseen(case: &Case, set: &SetOutlook) -> Option<Finding> {
-    let is_hopeless =
-        |cause: &Cause| matches!(cause, Cause::Claim { .. } | Cause::NoClass { .. } | Cause::OtherNode { .. });
+    let is_hopeless = |cause: &Cause| {
+        matches!(
+            cause,
+            Cause::Claim { .. } | Cause::NoClass { .. } | Cause::OtherNode { .. } | Cause::DeviceObject { .. }
+        )
+    };
     if set.refused.iter().any(|barrier| is_hopeless(&barrier.cause)) {
         return None;
     }

@@ -62,9 +62,12 @@ impl Offers {
         let causes =
             |node: NodeId| judgement.refused.iter().filter(move |one| one.nodes.contains(node)).map(|one| &one.cause);
 
+        let is_ignored =
+            |pool: &Pool| pool.source == PoolSource::Karpenter && !case.pod().spec.resource_claims.is_empty();
         let (taken, refused): (Vec<_>, Vec<_>) = drafts.into_iter().partition(|(node, (pool, blueprint))| {
             vacated.nodes.contains(*node)
                 && blueprint.veto.is_none()
+                && !is_ignored(&pools[*pool])
                 && !matches!(pools[*pool].halt, Some(Halt::ForGood(_)))
         });
         let refusals = pools.iter().enumerate().map(|(index, pool)| {
@@ -74,7 +77,14 @@ impl Offers {
                 let largest = blueprint.room().and_then(|room| room.get(resources::CPU).copied());
                 (refusal(pool, blueprint, &causes(*node).collect_vec()), std::cmp::Reverse(largest))
             });
-            refusals.min_by_key(|(one, largest)| (one.outcome, !one.is_selected, *largest)).map(|(one, _)| one)
+            refusals.min_by_key(|(one, largest)| (one.outcome, !one.is_selected, *largest)).map(|(one, _)| match one {
+                _ if !is_ignored(pool) => one,
+                _ => Obstacle {
+                    outcome: PoolOutcome::Unsuited,
+                    reason: "adds no node for a pod with resource claims".to_owned(),
+                    ..one
+                },
+            })
         });
         let refusals: Vec<_> = refusals.collect();
         let mut irreplaceable = NodeSet::default();

@@ -36,8 +36,9 @@ pub(in crate::forecast) fn admit<'a>(sets: &'a [PodSet], view: &'a Snapshot, tod
     }
     let quotas = quotas(&workload, today);
     let fewest = sets.iter().zip(&workload.counts).map(|(set, count)| set.pace.fewest(*count)).collect_vec();
+    let is_sent_once = sets.iter().any(|set| set.origin == Origin::Caller);
     let (by_quota, quota_errors) = match quotas.judge(&workload.counts, &fewest) {
-        (Verdict::Waits, errors) if sets.iter().any(|set| set.origin == Origin::Caller) => (Verdict::Rejected, errors),
+        (Verdict::Waits, errors) if is_sent_once && quotas.refuses(&workload.counts) => (Verdict::Rejected, errors),
         judged => judged,
     };
     let refused = faults.iter().positions(|faults| !faults.is_empty()).collect_vec();

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::{Admitted, Candidate, place::Placement, remedy::Reach, verdict};
 use crate::{
     forecast::{
-        Aftermath, Assessment, Reliance, SetOutlook, Workload, attachment, caveats, coverage, pending,
+        Aftermath, Assessment, Reliance, SetOutlook, Workload, attachment, caveats, coverage, devices, pending,
         playout::left_to_chance,
         scale_up::{self, Prospect, Prospects},
         shortage::{Inquiry, Tally},
@@ -34,7 +34,8 @@ pub(super) fn explain(
         warnings.extend(set.per_node.and_then(|coverage| coverage::gaps(&case, outlook, coverage)));
         if set.per_node.is_none() && outlook.is_short() {
             let by_chance = placement.packing.is_uncertain.then(left_to_chance);
-            let hopes = hopes.iter().cloned().chain(scale_up::unseen(&case, outlook)).chain(by_chance).collect_vec();
+            let unseen = [scale_up::unseen(&case, outlook), devices::unseen(&case, outlook), by_chance];
+            let hopes = hopes.iter().cloned().chain(unseen.into_iter().flatten()).collect_vec();
             warnings.extend(caveats::device_taint(&case, outlook).filter(|_| !set.is_admitted));
             outlook.verdict = if hopes.is_empty() { outlook.verdict } else { Verdict::Unknown };
             errors.extend(hopes);
@@ -58,7 +59,7 @@ pub(super) fn explain(
         cleanups: Vec::new(),
         by_quota: admitted.by_quota,
         victims: placement.victims,
-        reliance: Reliance::of(workload.sets),
+        reliance: Reliance::of(workload),
         sets,
         scale_up,
         errors,

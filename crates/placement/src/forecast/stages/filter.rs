@@ -7,6 +7,7 @@ use super::{Candidate, admit::Admitted};
 use crate::{
     effort,
     filters::{Barrier, Case, When},
+    gates::Gate,
     packing::Seating,
     snapshot::NodeSet,
 };
@@ -73,13 +74,17 @@ impl Judgement {
             case.checks().into_iter().map(|(cause, check)| (cause, check.gate)).unzip();
         let shut = gates.iter().map(|gate| gate.refused(case.among)).collect_vec();
         let feasible = open.without(&shut);
-        let now = seating(open.clone(), gates, &shut);
-        for (cause, nodes) in causes.into_iter().zip(shut).filter(|(_, nodes)| !nodes.is_empty()) {
-            match refused.iter_mut().find(|barrier| barrier.cause == cause) {
-                Some(same) => same.nodes |= &nodes,
-                None => refused.push(Barrier { cause, nodes }),
+        let reasons = causes.into_iter().zip(&gates).zip(&shut).flat_map(|((cause, gate), nodes)| match gate {
+            Gate::Devices(devices) => devices.reasons(nodes),
+            _ => vec![Barrier { cause, nodes: nodes.clone() }],
+        });
+        for reason in reasons.filter(|reason| !reason.nodes.is_empty()) {
+            match refused.iter_mut().find(|barrier| barrier.cause == reason.cause) {
+                Some(same) => same.nodes |= &reason.nodes,
+                None => refused.push(reason),
             }
         }
+        let now = seating(open.clone(), gates, &shut);
         refused.sort_by_key(|barrier| barrier.cause.filter());
 
         let gates =

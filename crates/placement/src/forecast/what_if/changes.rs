@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use berth_k8s::{Kind, Node, Object};
+use berth_k8s::{CSINode, Kind, Meta, Node, Object, devices::ResourceSlice};
 use berth_model::{fleet::Scenario, problem::FieldErrors};
 
 use crate::{
@@ -49,6 +49,17 @@ impl Changes {
         let names = |model| (1..=self.copies).map(move |number| format!("{} copy {number}", nodes.name(model)));
         for model in self.models.iter() {
             names(model).for_each(|name| index.apply(Object::Node(copy(model, name, nodes).into())));
+            let Some(drivers) = today.named::<CSINode>(nodes.name(model)) else { continue };
+            let copies =
+                names(model).map(|name| CSINode { metadata: Meta { name, ..Meta::default() }, ..drivers.clone() });
+            copies.for_each(|copy| index.apply(Object::CSINode(copy.into())));
+        }
+        for slice in today.within::<ResourceSlice>("") {
+            let model = nodes.find(&slice.spec.reach.node_name).filter(|node| self.models.contains(*node));
+            model
+                .into_iter()
+                .flat_map(names)
+                .for_each(|name| index.apply(Object::ResourceSlice(copy_devices(slice, name).into())));
         }
         for namespace in today.pods.namespaces().filter(|_| !self.models.is_empty()) {
             for (daemon, info) in today.pods.within(namespace).filter(|(_, pod)| pod.is_daemon) {
@@ -92,5 +103,16 @@ fn copy(model: NodeId, name: String, nodes: &Nodes) -> Node {
     node.metadata.name = name;
     node.spec.taints = nodes.taints_of(model).filter(|taint| !taint.is_passing()).cloned().collect();
     node.status.capacity = nodes.allocatable.quantities_on(model);
+    let features = nodes.features.iter().filter(|(_, holders)| holders.contains(model));
+    node.status.declared_features = features.map(|(feature, _)| feature.clone()).collect();
     node
+}
+
+fn copy_devices(slice: &ResourceSlice, node: String) -> ResourceSlice {
+    let mut copy = slice.clone();
+    copy.metadata.name = format!("{} on {node}", slice.metadata.name);
+    copy.spec.pool.name = format!("{} on {node}", slice.spec.pool.name);
+    copy.spec.devices.iter_mut().for_each(|device| device.taints.clear());
+    copy.spec.reach.node_name = node;
+    copy
 }

@@ -9,7 +9,6 @@ use std::{
     sync::Arc,
 };
 
-use berth_k8s::Kind;
 use berth_model::{
     fleet::{Affected, Fate, Outcome, Scenario, WhatIf},
     forecast::{ScaleUp, Verdict},
@@ -119,7 +118,7 @@ impl Seekers<'_> {
     fn place(&self, cluster: &mut Snapshot, standing: &NodeSet) -> Vec<(Fate, Affected)> {
         let ((name, info), all) = (self.first, self.names.len());
         let mut index = Index::resume(cluster.clone());
-        self.names.iter().for_each(|name| index.remove(Kind::Pod, self.namespace, name));
+        self.names.iter().for_each(|name| index.evict(self.namespace, name));
         let title = info.controller.as_ref().map_or(name, |owner| &owner.name);
         let set = PodSet { origin: Origin::Stored, ..PodSet::new(title, all as u32, info.successor(self.namespace)) };
         let mut outlook = forecast_in_turn(&index.snapshot(), &[set]);

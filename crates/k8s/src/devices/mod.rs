@@ -1,0 +1,15 @@
+//! Dynamic resource allocation: the devices that drivers publish, and the claims that ask for them.
+
+mod claim;
+mod functions;
+mod selector;
+mod slice;
+
+pub use self::{
+    claim::{
+        Allocated, Allocation, Allocations, Constraint, DeviceClaim, DeviceClass, DeviceRequest, Exactly, PodClaim,
+        ResourceClaim, ResourceClaimTemplate,
+    },
+    selector::{Match, Selector, SelectorFault},
+    slice::{Attribute, Device, DeviceTaint, DeviceTaintRule, Reach, ResourceSlice},
+};
