@@ -55,7 +55,7 @@ fn slice(driver: &str, pool: &str, mut spec: Value) -> Value {
 }
 
 fn gpus(fleet: &str, node: &str) -> Value {
-    // The scheduler of 1.34 keeps the counters of a partition that it passes over for a taint, so none has one.
+    // The scheduler of 1.34 seems to keep the counters of a tainted partition that it passes over, so none has one.
     let is_partitioned = chance(35);
     let devices = several(2..=6, |index| {
         let part = json!([{"counterSet": "card", "counters": {"cores": {"value": pick(&["1", "2", "4"])}}}]);
