@@ -125,7 +125,7 @@ impl<'a> Quotas<'a> {
         let mut errors = self.unspecified.clone();
         for line @ Line { quota, name, hard, used, kept, .. } in &self.lines {
             let (needs, least) = (line.total(counts), line.total(fewest));
-            if needs.is_zero() || *used + needs <= *hard {
+            if !line.lacks(needs) {
                 continue;
             }
             let outcome = match least {
@@ -148,8 +148,7 @@ impl<'a> Quotas<'a> {
 
     /// Whether the API server would turn away some of this many pods of each set.
     pub fn refuses(&self, counts: &[u32]) -> bool {
-        let is_short = |line: &Line| !line.total(counts).is_zero() && line.used + line.total(counts) > line.hard;
-        self.lines.iter().any(|line| !line.is_for_claims && is_short(line))
+        self.lines.iter().any(|line| !line.is_for_claims && line.lacks(line.total(counts)))
     }
 
     /// How many more pods of a set there is quota for, beyond this many of each.
@@ -182,6 +181,10 @@ impl<'a> Quotas<'a> {
 }
 
 impl Line<'_> {
+    fn lacks(&self, needs: Quantity) -> bool {
+        !needs.is_zero() && self.used + needs > self.hard
+    }
+
     fn total(&self, counts: &[u32]) -> Quantity {
         self.charges.iter().zip(counts).map(|(charge, count)| *charge * *count).chain([self.once]).sum()
     }

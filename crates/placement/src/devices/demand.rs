@@ -54,7 +54,7 @@ pub(super) struct Way {
 impl Demand {
     /// `None` if the case's set needs no devices. It fails if no node could give them.
     pub fn of(case: &Case) -> Result<Option<Self>, Cause> {
-        if Wanted::by(case.incoming(), case.snapshot).next().is_none() {
+        if !Wanted::any(case.incoming(), case.snapshot) {
             return Ok(None);
         }
         let inventory = case.snapshot.inventory().clone();
@@ -123,8 +123,7 @@ impl Claim {
                 format!("ResourceClaim {}, spec", stored.metadata.name)
             }
             Source::Resource => {
-                let nodes = &snapshot.nodes;
-                claim.exempt = nodes.all().select_by(nodes.allocatable.of(wanted.name), |amount| amount > 0);
+                claim.exempt = snapshot.nodes.offering(snapshot.nodes.all(), wanted.name);
                 String::new()
             }
         };

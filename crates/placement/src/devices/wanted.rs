@@ -42,6 +42,10 @@ impl<'a> Wanted<'a> {
         Self::of(footprint, &pod.metadata.namespace, snapshot, made)
     }
 
+    pub fn any(incoming: &IncomingPod, snapshot: &Snapshot) -> bool {
+        Wanted::by(incoming, snapshot).next().is_some()
+    }
+
     pub fn of(
         footprint: &'a Footprint,
         namespace: &'a str,

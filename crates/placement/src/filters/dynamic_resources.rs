@@ -45,7 +45,7 @@ fn confinements(case: &Case) -> impl Iterator<Item = Barrier> {
             return Some(case.barrier(Cause::DevicesElsewhere { claim: claim.metadata.name.clone() }, &nodes));
         }
         (!case.pod().spec.node_name.is_empty()).then(|| {
-            let by_plugin = case.among.select_by(case.nodes().allocatable.of(wanted.name), |amount| amount > 0);
+            let by_plugin = case.nodes().offering(case.among, wanted.name);
             case.barrier(Cause::Unallocated { claim: wanted.name.to_owned() }, &by_plugin)
         })
     })

@@ -22,8 +22,7 @@ enum Identity<'a> {
 
 /// A driver can keep pods off the nodes on which it has yet to start.
 pub(super) fn barriers(case: &Case) -> Vec<Barrier> {
-    let drivers = Claimed::by(case.pod(), case.snapshot).filter_map(|claimed| Some(identify(&claimed)?.0)).unique();
-    let required = drivers.filter_map(|name| case.snapshot.named::<CSIDriver>(name)).filter(|driver| {
+    let required = drivers(case).filter_map(|name| case.snapshot.named::<CSIDriver>(name)).filter(|driver| {
         let is_honoured = case.snapshot.release().has(Feature::RequiredCsiDrivers) || driver.metadata.is_stored();
         driver.spec.prevent_pod_scheduling_if_missing && is_honoured
     });
@@ -40,9 +39,8 @@ pub(super) fn barriers(case: &Case) -> Vec<Barrier> {
 }
 
 pub(super) fn checks<'a>(case: &Case<'a>) -> Vec<(Cause, Check<'a>)> {
-    let drivers = Claimed::by(case.pod(), case.snapshot).filter_map(|claimed| Some(identify(&claimed)?.0)).unique();
     let (snapshot, check) = (case.snapshot, |driver: &'a str| gate(case, driver).map(|gate| (driver, gate)));
-    let checks = drivers.filter_map(check).map(|(driver, gate)| {
+    let checks = drivers(case).filter_map(check).map(|(driver, gate)| {
         let check = Check::new(gate, move |namespace, pod| {
             let claims = pod.footprint.claims.iter().map(|name| Claimed::named(name.clone(), namespace, snapshot));
             claims.filter(|claimed| identify(claimed).is_some_and(|(own, _)| own == driver)).count() as i64
@@ -50,6 +48,10 @@ pub(super) fn checks<'a>(case: &Case<'a>) -> Vec<(Cause, Check<'a>)> {
         (Cause::VolumeLimit { driver: driver.to_owned() }, check)
     });
     checks.collect()
+}
+
+fn drivers<'a>(case: &Case<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
+    Claimed::by(case.pod(), case.snapshot).filter_map(|claimed| Some(identify(&claimed)?.0)).unique()
 }
 
 /// A claim's driver, and its volume there.

@@ -12,7 +12,7 @@ use super::SetOutlook;
 use crate::{devices::Wanted, effort, filters::Case, pools};
 
 pub(super) fn unseen(case: &Case, set: &SetOutlook) -> Option<Finding> {
-    if Wanted::by(case.incoming(), case.snapshot).next().is_none() {
+    if !Wanted::any(case.incoming(), case.snapshot) {
         return unlisted_classes(case);
     }
     let unevaluated = set.refused.iter().find(|one| matches!(one.cause, Cause::DeviceSelector { certain: false, .. }));

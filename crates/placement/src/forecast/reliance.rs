@@ -28,7 +28,7 @@ impl Reliance {
     /// What admission and the scheduler's filters read.
     pub(super) fn of(workload: &Workload) -> Self {
         let mut reliance = Self::default();
-        if workload.incoming.iter().any(|one| Wanted::by(one, workload.snapshot).next().is_some()) {
+        if workload.incoming.iter().any(|one| Wanted::any(one, workload.snapshot)) {
             reliance.needs.extend(Kind::DEVICES);
         }
         for PodSet { pod, origin, .. } in workload.sets {

@@ -62,6 +62,11 @@ impl Nodes {
         column.select(among, |own| own.map_or(absent_passes, |domain| passes[domain]))
     }
 
+    /// Those of `among` that have any of a resource.
+    pub(crate) fn offering(&self, among: &NodeSet, resource: &str) -> NodeSet {
+        among.select_by(self.allocatable.of(resource), |amount| amount > 0)
+    }
+
     /// An empty column for a label that no node has.
     pub(crate) fn column(&self, key: &str) -> Arc<LabelColumn> {
         self.labels.get(key).cloned().unwrap_or_default()
