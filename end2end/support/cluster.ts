@@ -53,3 +53,10 @@ export function createRule(name: string, spec: object, annotations: object = {})
 export function kubectl(...args: string[]): void {
   execFileSync("kubectl", args);
 }
+
+/** A service account that may do anything in its namespace. */
+export function createMember(namespace: string, account: string): void {
+  kubectl("create", "serviceaccount", account, "--namespace", namespace);
+  const binding = ["--clusterrole", "cluster-admin", "--serviceaccount", `${namespace}:${account}`];
+  kubectl("create", "rolebinding", account, "--namespace", namespace, ...binding);
+}

@@ -1,6 +1,6 @@
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 
-import { create } from "./cluster";
+import { create, kubectl } from "./cluster";
 
 export { expect };
 
@@ -82,4 +82,17 @@ export function rowOf(page: Page, workload: string): Locator {
 export async function chooseTemplate(group: Locator, template: string): Promise<void> {
   if (await group.getByRole("radiogroup").isHidden()) await group.locator("summary").click();
   await group.locator(`input[value="${template}"]`).check();
+}
+
+/** Gives a file's tests a namespace that lasts as long as they do. */
+export function withNamespace(name: string): void {
+  test.beforeAll(async ({ browser }) => {
+    const page = await browser.newPage();
+    await createNamespace(page, name);
+    await page.close();
+  });
+
+  test.afterAll(() => {
+    kubectl("delete", "namespace", name, "--wait=false");
+  });
 }

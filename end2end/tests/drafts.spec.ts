@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 
 import type { Page } from "@playwright/test";
 
-import { createTemplate, kubectl, stored, storedTemplate } from "../support/cluster";
+import { createMember, createTemplate, kubectl, stored, storedTemplate } from "../support/cluster";
 import { freeOrigin, serveAt } from "../support/serve";
 import { chooseTemplate, expect, field, goTo, launched, live, open, press, region, test } from "../support/test";
 
@@ -200,8 +200,7 @@ test.describe("with sign-in", () => {
     kubectl("create", "namespace", NAMESPACE);
     createTemplate(NAMESPACE, "a100", { ...storedTemplate("default", "a100"), namespace: NAMESPACE });
     for (const account of ["first", "second"]) {
-      kubectl("create", "serviceaccount", account, "--namespace", NAMESPACE);
-      kubectl("create", "rolebinding", account, "--namespace", NAMESPACE, "--clusterrole", "cluster-admin", "--serviceaccount", `${NAMESPACE}:${account}`);
+      createMember(NAMESPACE, account);
     }
     berth = await freeOrigin();
     stop = await serveAt(berth, { BERTH_AUTH: "token" });

@@ -1,5 +1,5 @@
 import { create, createTemplate, kubectl, stored } from "../support/cluster";
-import { createNamespace, expect, field, launched, open, press, region, rowOf, test } from "../support/test";
+import { expect, field, launched, open, press, region, rowOf, test, withNamespace } from "../support/test";
 
 const NAMESPACE = "fixes";
 const TEXT = "YAML or JSON";
@@ -20,15 +20,7 @@ spec:
       - {name: main, image: app}
 `;
 
-test.beforeAll(async ({ browser }) => {
-  const page = await browser.newPage();
-  await createNamespace(page, NAMESPACE);
-  await page.close();
-});
-
-test.afterAll(() => {
-  kubectl("delete", "namespace", NAMESPACE, "--wait=false");
-});
+withNamespace(NAMESPACE);
 
 for (const javaScriptEnabled of [true, false]) {
   test.describe(javaScriptEnabled ? "with JavaScript" : "without JavaScript", () => {

@@ -1,7 +1,7 @@
 import type { Page } from "@playwright/test";
 
 import { create, kubectl, stored } from "../support/cluster";
-import { createNamespace, expect, field, launched, open, press, region, test } from "../support/test";
+import { expect, field, launched, open, press, region, test, withNamespace } from "../support/test";
 
 const NAMESPACE = "plans";
 
@@ -20,15 +20,7 @@ async function fillJobForm(page: Page, name: string): Promise<void> {
   await field(page, "Image").fill("mine");
 }
 
-test.beforeAll(async ({ browser }) => {
-  const page = await browser.newPage();
-  await createNamespace(page, NAMESPACE);
-  await page.close();
-});
-
-test.afterAll(() => {
-  kubectl("delete", "namespace", NAMESPACE, "--wait=false");
-});
+withNamespace(NAMESPACE);
 
 test("a name that is changed after the review, before its preview returns, gets a review of its own", async ({ page }) => {
   for (const name of ["reviewed", "unseen"]) create(job(name, "theirs"));

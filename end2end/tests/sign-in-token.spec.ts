@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 
-import { kubectl } from "../support/cluster";
+import { createMember, kubectl } from "../support/cluster";
 import { freeOrigin, serveAt } from "../support/serve";
 import { expect, field, live, press, region, test } from "../support/test";
 
@@ -14,9 +14,7 @@ test.use({ expectedStatus: 401 });
 
 test.beforeAll(async () => {
   kubectl("create", "namespace", NAMESPACE);
-  kubectl("create", "serviceaccount", "member", "--namespace", NAMESPACE);
-  const binding = ["--clusterrole", "cluster-admin", "--serviceaccount", `${NAMESPACE}:member`];
-  kubectl("create", "rolebinding", "member", "--namespace", NAMESPACE, ...binding);
+  createMember(NAMESPACE, "member");
   token = execFileSync("kubectl", ["create", "token", "member", "--namespace", NAMESPACE], { encoding: "utf8" }).trim();
   berth = await freeOrigin();
   stop = await serveAt(berth, { BERTH_AUTH: "token" });
