@@ -108,6 +108,7 @@ rules:
   - apiGroups: [berth.dev]
     resources: [placementrules, declaredpools, workloadkinds]
     verbs: [get, list, create, update, patch, delete]
+  - {apiGroups: [resource.k8s.io], resources: [resourceclaimtemplates], verbs: [get, list, create, delete]}
   # Generated from the kinds of workloads:
   - apiGroups: [""]
     resources: [pods, replicationcontrollers]

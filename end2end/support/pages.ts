@@ -30,6 +30,7 @@ export const PAGES = [
   "team-vision/templates/a100",
   "team-vision/templates/a100/edit",
   "team-vision/new-template",
+  "team-vision/proposed-templates",
   "team-vision/import-templates",
   "team-data/policy",
   "team-vision/rules",

@@ -1,5 +1,6 @@
 //! What reading pages are made of. Each component ends in `into_any`, which keeps types and builds small.
 
+mod accelerators;
 mod banners;
 mod call;
 mod changes;
@@ -23,13 +24,14 @@ mod webhook;
 mod writers;
 
 pub use self::{
+    accelerators::accelerator_cards,
     banners::{banner, staleness},
     call::{Call, allowed},
     changes::{effect_tag, node_changes, sample_table, saving_changes, unified_diff},
     forecast::{Remedies, forecast_panel, source_tag, sources, suggestion, verdict},
     listing::{Listing, filter, filter_keeping, filter_select, matches, no_match, pager},
     lists::{and_more, bullets, chip_terms, chips, pairs, sample_chips},
-    node_map::{NodeMapView, meter, nodes_and_pools, state_tag, tile_reasons},
+    node_map::{NodeMapView, accelerator_meter, meter, nodes_and_pools, state_tag, tile_reasons},
     page::{Age, Empty, ExactTime, PageHeader, Time, Title, heading},
     pods::{event_table, events_panel, page_tabs, phase_tag, pods_row, unavailable, why_link},
     problem::{problem_page, problem_panel},

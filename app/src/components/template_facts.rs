@@ -23,8 +23,13 @@ pub fn terms(template: &Template) -> AnyView {
     let fields = FIELDS.iter().filter(|field| field.section != Section::Identity);
     let lists =
         placement.into_iter().chain(fields.map(|field| (field.label, (field.value)(template).parts()))).collect();
-    let size = resources::describe_all(&template.resources);
+    let size = resources::describe_all(&template.resources) + if template.per_gpu { ", for each GPU" } else { "" };
     view! { <dt>"Size"</dt><dd>{size}</dd> {chip_terms(lists)} }.into_any()
+}
+
+/// Its node selector and its affinity.
+pub fn nodes(template: &Template) -> Vec<String> {
+    pairs(&template.node_selector).into_iter().chain(template.node_affinity.0.iter().map(ToString::to_string)).collect()
 }
 
 pub fn badges(card: &TemplateCard) -> AnyView {

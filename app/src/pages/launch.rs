@@ -76,9 +76,9 @@ fn no_templates(ns: &str, kind: LaunchKind) -> AnyView {
         <PageHeader title="Launch" tabs=tabs(ns, kind) />
         <Empty
             title="This namespace has no template to launch with"
-            text="A template says how large a pod is and which nodes it runs on. This form needs one."
-            step="Create a template"
-            href=Route::NewTemplate.url(ns)
+            text="A template says how large a pod is and which nodes it runs on. Berth proposes a set."
+            step="Review the proposal"
+            href=Route::Proposals.url(ns)
         />
     }
     .into_any()

@@ -41,6 +41,7 @@ macro_rules! table {
             Template { name }       "templates/{name}"        in Templates => templates::detail;
             NewTemplate             "new-template"            in Templates => templates::new;
             EditTemplate { name }   "templates/{name}/edit"   in Templates => templates::edit;
+            Proposals               "proposed-templates"      in Templates => templates::proposals;
             ImportTemplates         "import-templates"        in Templates => templates::import;
             Policy                  "policy"                               => policy::page;
             Rules                   "rules"                                => rules::list;

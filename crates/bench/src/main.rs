@@ -27,7 +27,7 @@ use berth_placement::snapshot::Snapshot;
 use clap::{Parser, Subcommand, value_parser};
 
 use crate::{
-    control_plane::{pages, scheduler, tabs},
+    control_plane::{devices, pages, scheduler, tabs},
     fleet::Fleet,
 };
 
@@ -60,6 +60,8 @@ enum Other {
     Webhook(webhook::Options),
     /// Time every page and a keystroke's forecast, beside /healthz.
     Pages(pages::Options),
+    /// Time a forecast with a selector among 40,000 devices, beside the real scheduler, and measure their memory.
+    Devices(devices::Options),
     /// Measure the memory of 50 open lists of 5,000 Jobs, beside another build of Berth.
     Tabs(tabs::Options),
     /// Ask for 500 forecasts a second for ten minutes while generated events change the fleet, beside /healthz.
@@ -74,6 +76,7 @@ async fn main() -> Result<()> {
     match &options.instead {
         Some(Other::Webhook(options)) => return webhook::measure(options).await,
         Some(Other::Pages(options)) => return pages::measure(options).await,
+        Some(Other::Devices(options)) => return devices::measure(options).await,
         Some(Other::Tabs(options)) => return tabs::measure(options).await,
         Some(Other::Load(options)) => return load::measure(options).await,
         Some(Other::Limits(options)) => return limits::measure(options).await,

@@ -79,6 +79,10 @@ pub struct Memory {
 }
 
 impl Server {
+    pub async fn get(&self, path: &str) -> Result<String> {
+        Ok(Client::try_from(Config::new(self.url.parse()?))?.request_text(Request::get(path).body(Vec::new())?).await?)
+    }
+
     pub fn memory(&self) -> Result<Memory> {
         let status =
             fs::read_to_string(format!("/proc/{}/status", self.process.id().context("the server has ended")?))?;

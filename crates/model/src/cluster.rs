@@ -29,8 +29,16 @@ pub struct NodeChoices {
     pub labels: Vec<LabelChoice>,
     pub taints: Vec<TaintChoice>,
     pub extended_resources: Vec<String>,
-    /// The node pools, by the label that names them.
-    pub pools: Option<LabelChoice>,
+    /// The largest first.
+    pub pools: Vec<PoolChoice>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PoolChoice {
+    pub name: String,
+    /// `KEY=VALUE`, if one label selects its nodes.
+    pub selector: Option<String>,
+    pub nodes: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -58,6 +58,8 @@ pub enum Field {
     Classes,
     /// A label of the workload itself, such as its queue.
     WorkloadLabels,
+    /// An entry of the pod's `resourceClaims`, or of its container's `claims`.
+    Claims,
 }
 
 /// A request or a limit, as forecasts, conflicts and the record in a workload spell it.
@@ -135,6 +137,9 @@ pub struct Resolved {
     /// By the name of the field: `priorityClassName`, `runtimeClassName`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub classes: BTreeMap<String, Sourced<String>>,
+    /// The ResourceClaimTemplate of each entry in the pod's `resourceClaims`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub claims: BTreeMap<String, Sourced<String>>,
     /// Labels of the workload itself, which hold for all its pod sets.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub workload_labels: BTreeMap<String, Sourced<String>>,
@@ -231,6 +236,7 @@ impl fmt::Display for Field {
             Self::Labels | Self::WorkloadLabels => "label",
             Self::NodeAffinity => "node affinity",
             Self::Classes => "class",
+            Self::Claims => "device claim",
             Self::Annotations => "annotation",
             Self::Env => "variable",
         })

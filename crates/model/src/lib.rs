@@ -2,6 +2,7 @@
 //!
 //! A feature's type, form and views share a folder. The crate knows no Kubernetes client, async or I/O.
 
+pub mod accelerator;
 pub mod access;
 pub mod cluster;
 pub mod consent;

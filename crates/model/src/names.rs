@@ -66,6 +66,13 @@ pub fn resource(name: &str) -> Checked {
     if name == resources::CPU || resources::is_bytes(name) { label_key(name) } else { device(name) }
 }
 
+/// A name for an object, made from any text.
+pub fn slug(text: &str) -> String {
+    let text = text.to_ascii_lowercase();
+    let words: Vec<_> = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    words.join("-").chars().take(56).collect::<String>().trim_end_matches('-').to_owned()
+}
+
 fn length(text: &str, longest: usize) -> Checked {
     require(!text.is_empty(), "This is required.")?;
     require(text.chars().count() <= longest, &format!("Use at most {longest} characters."))

@@ -4,8 +4,15 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::{
-    StringMap, node_map::Meters, paging::Sample, policy::BrokenNamespace, pool::UnreadablePool, quantity::Quantity,
-    words, workload::WorkloadName,
+    StringMap,
+    accelerator::{AcceleratorOffer, AcceleratorSupply},
+    node_map::Meters,
+    paging::Sample,
+    policy::BrokenNamespace,
+    pool::UnreadablePool,
+    quantity::Quantity,
+    words,
+    workload::WorkloadName,
 };
 
 /// What needs attention in the namespaces that a caller may read, and what is free.
@@ -24,6 +31,7 @@ pub struct Overview {
     pub unreadable_pools: Sample<UnreadablePool>,
     /// What was not looked at, a sentence each.
     pub omissions: Vec<String>,
+    pub accelerators: Vec<AcceleratorOffer>,
     /// Those with GPUs come first.
     pub pools: Vec<PoolCapacity>,
 }
@@ -80,7 +88,7 @@ pub enum WaitCause {
 #[serde(rename_all = "camelCase")]
 pub struct PoolCapacity {
     pub name: String,
-    /// Empty for the nodes that are in no pool.
+    /// Empty if no label selects just these nodes.
     #[schema(inline)]
     pub selector: StringMap,
     pub nodes: usize,
@@ -90,6 +98,8 @@ pub struct PoolCapacity {
     pub down: usize,
     #[serde(flatten)]
     pub meters: Meters,
+    /// With those that only its new nodes would have.
+    pub accelerators: Vec<AcceleratorSupply>,
     /// The most on one node. Set if its nodes have GPUs, or would.
     pub most_free_gpus: Option<Quantity>,
     pub growth: Option<PoolGrowth>,

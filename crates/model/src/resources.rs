@@ -9,12 +9,21 @@ pub const MEMORY: &str = "memory";
 pub const EPHEMERAL_STORAGE: &str = "ephemeral-storage";
 pub const PODS: &str = "pods";
 pub const NVIDIA_GPU: &str = "nvidia.com/gpu";
+pub const TPU: &str = "google.com/tpu";
+pub const NEURON: &str = "aws.amazon.com/neuron";
 
 /// Amounts by resource name.
 pub type Resources = BTreeMap<String, Quantity>;
 
 pub fn is_gpu(resource: &str) -> bool {
     resource.ends_with("/gpu")
+}
+
+/// A GPU, a part of one, or another maker's chip for the same work.
+pub fn is_accelerator(resource: &str) -> bool {
+    const STARTS: [&str; 3] = ["nvidia.com/gpu.", "nvidia.com/mig-", "amd.com/cpx_"];
+    const OTHERS: [&str; 5] = [TPU, NEURON, "gpu.intel.com/i915", "gpu.intel.com/xe", "habana.ai/gaudi"];
+    is_gpu(resource) || STARTS.iter().any(|start| resource.starts_with(start)) || OTHERS.contains(&resource)
 }
 
 pub fn is_huge_pages(resource: &str) -> bool {
@@ -65,7 +74,7 @@ pub fn describe_all(resources: &Resources) -> String {
 
 /// Sorts CPU first, then memory, then GPUs.
 pub fn rank(resource: &str) -> [bool; 3] {
-    [resource != CPU, resource != MEMORY, !is_gpu(resource)]
+    [resource != CPU, resource != MEMORY, !is_accelerator(resource)]
 }
 
 fn describe_bytes(amount: Quantity) -> String {

@@ -2,17 +2,21 @@
 
 use berth_model::node_map::{Measure, Meter, Meters, TileState};
 
-use crate::snapshot::{NodeId, NodeSet, Snapshot, from_amount};
+use crate::{
+    hardware::Stock,
+    snapshot::{NodeId, NodeSet, Snapshot, from_amount},
+};
 
 pub(crate) struct Gauges<'a> {
-    columns: Vec<Columns<'a>>,
+    pub stock: Stock,
+    cpu: Columns<'a>,
+    memory: Columns<'a>,
     cordoned: &'a NodeSet,
     down: &'a NodeSet,
 }
 
 /// Of one resource.
 struct Columns<'a> {
-    measure: Measure,
     allocatable: &'a [i64],
     requested: &'a [i64],
 }
@@ -21,16 +25,12 @@ struct Columns<'a> {
 type Reading = (i64, i64);
 
 impl<'a> Gauges<'a> {
-    pub fn of(Snapshot { nodes, load, .. }: &'a Snapshot) -> Self {
-        let columns = nodes.allocatable.resources().filter_map(|resource| {
-            let measure = Measure::ALL.into_iter().find(|measure| measure.counts(resource))?;
-            Some(Columns {
-                measure,
-                allocatable: nodes.allocatable.of(resource),
-                requested: load.requested.of(resource),
-            })
+    pub fn of(snapshot @ Snapshot { nodes, load, .. }: &'a Snapshot) -> Self {
+        let [cpu, memory] = [Measure::Cpu, Measure::Memory].map(|measure| Columns {
+            allocatable: nodes.allocatable.of(measure.resource()),
+            requested: load.requested.of(measure.resource()),
         });
-        Self { columns: columns.collect(), cordoned: &nodes.cordoned, down: &nodes.down }
+        Self { stock: Stock::of(snapshot), cpu, memory, cordoned: &nodes.cordoned, down: &nodes.down }
     }
 
     pub fn on(&self, node: NodeId) -> Meters {
@@ -62,8 +62,12 @@ impl<'a> Gauges<'a> {
 
     fn read(&self, measure: Measure, node: NodeId) -> Reading {
         let at = |column: &[i64]| column.get(node.index()).copied().unwrap_or_default();
-        let own = self.columns.iter().filter(|columns| columns.measure == measure);
-        sum(own.map(|it| (at(it.allocatable).saturating_sub(at(it.requested)).max(0), at(it.allocatable))))
+        let of = |own: &Columns| (at(own.allocatable).saturating_sub(at(own.requested)).max(0), at(own.allocatable));
+        match measure {
+            Measure::Cpu => of(&self.cpu),
+            Measure::Memory => of(&self.memory),
+            Measure::Gpu => self.stock.on(node),
+        }
     }
 }
 

@@ -27,6 +27,7 @@ pub struct Contribution {
     pub labels: StringMap,
     pub annotations: StringMap,
     pub classes: StringMap,
+    pub claims: StringMap,
     pub workload_labels: StringMap,
 }
 
@@ -42,6 +43,7 @@ impl Contribution {
             revision: None,
             node_affinity: Vec::new(),
             classes: StringMap::new(),
+            claims: StringMap::new(),
             workload_labels: StringMap::new(),
         }
     }
@@ -105,6 +107,7 @@ pub fn merge(pod_set: &str, layers: &[Contribution]) -> (Resolved, Vec<Conflict>
         labels: merge.by_key(Field::Labels, |layer| &layer.labels),
         annotations: merge.by_key(Field::Annotations, |layer| &layer.annotations),
         classes: merge.by_key(Field::Classes, |layer| &layer.classes),
+        claims: merge.by_key(Field::Claims, |layer| &layer.claims),
         workload_labels: merge.by_key(Field::WorkloadLabels, |layer| &layer.workload_labels),
         env: BTreeMap::new(),
     };

@@ -4,6 +4,7 @@
 //!
 //! - [`snapshot`] indexes Kubernetes' objects, one watch event at a time.
 //! - [`layers`] merges what a manifest, a template and a namespace ask for.
+//! - [`hardware`] says which accelerators the nodes have.
 //! - [`pools`] are the nodes that could exist.
 //! - [`queue`] gives a workload the flavors and the quota that Kueue would.
 //! - [`forecast`] puts a workload through `admission`, the scheduler's `filters` and `scores`, and `packing`.
@@ -16,6 +17,7 @@ mod filters;
 pub mod forecast;
 mod gates;
 mod gauges;
+pub mod hardware;
 pub mod layers;
 mod packing;
 pub mod pod_set;

@@ -3,6 +3,7 @@
 use berth_k8s::Pod;
 use berth_model::{
     StringMap,
+    accelerator::AcceleratorSupply,
     forecast::{ScaleUp, Verdict},
     launch::{LaunchPreview, PodSetView, WorkloadPreview},
     layers::{Field, Layer, Resolved, Source, SourceRow, Sourced},
@@ -15,6 +16,7 @@ use berth_model::{
 };
 use berth_placement::{
     forecast::{self, Detail, Outlook, SetOutlook},
+    hardware::Stock,
     pod_set::PodSet,
     snapshot::{NodeSet, Nodes, Snapshot},
 };
@@ -111,6 +113,11 @@ impl Reach {
         self.one_pod.as_ref().map(|set| set.map(snapshot, &self.scale_up)).unwrap_or_default()
     }
 
+    pub fn accelerators(&self, stock: &Stock, snapshot: &Snapshot) -> Vec<AcceleratorSupply> {
+        let judged = self.pod.as_ref().zip(self.one_pod.as_ref());
+        judged.map(|(pod, set)| forecast::accelerators_for(pod, &set.possible(), stock, snapshot)).unwrap_or_default()
+    }
+
     pub fn openings(&self, snapshot: &Snapshot) -> Openings {
         Openings {
             nodes: self.one_pod.as_ref().map(SetOutlook::possible).unwrap_or_default(),
@@ -179,11 +186,13 @@ pub(crate) fn source_rows(resolved: &Resolved, feasible: usize, nodes: &Nodes) -
     });
     let affinity = resolved.node_affinity.iter().map(|one| row(Field::NodeAffinity, one.value.to_string(), &one.from));
     let classes = resolved.classes.iter().filter(added).map(|class| entry(Field::Classes, class));
+    let claims = resolved.claims.iter().filter(added).map(|claim| entry(Field::Claims, claim));
     let shared = resolved.workload_labels.iter().filter(added).map(|label| entry(Field::WorkloadLabels, label));
     selector
         .chain(affinity)
         .chain(tolerations)
         .chain(requests)
+        .chain(claims)
         .chain(classes)
         .chain(shared)
         .chain(labels)

@@ -50,4 +50,15 @@ impl Default for Tuning {
 #[serde(default, rename_all = "camelCase")]
 pub struct Facts {
     pub extended_resource_toleration: bool,
+    /// Whether its devices use what Kubernetes 1.36 has on by default.
+    pub newer_devices: bool,
+}
+
+impl Facts {
+    /// The flag for each of the control plane's programs, if it takes one.
+    pub fn gates(self) -> Option<String> {
+        const GATES: &str =
+            "DRAExtendedResource=true,DRADeviceTaints=true,DRAPartitionableDevices=true,DRAConsumableCapacity=true";
+        self.newer_devices.then(|| format!("--feature-gates={GATES}"))
+    }
 }

@@ -3,6 +3,7 @@
 mod completions;
 mod doctor;
 mod explain;
+mod gpus;
 mod manifest;
 mod options;
 mod output;
@@ -51,6 +52,8 @@ enum Command {
     Submit(submit::Submit),
     /// Explain why a pod is pending
     Why(why::Why),
+    /// List each model of GPU, with how many are free
+    Gpus(gpus::Gpus),
     /// Print what a forecast reads from the cluster, without environment values, commands or Secrets
     Snapshot(snapshot::Snapshot),
     /// Print the definitions of Berth's own kinds, for `kubectl apply -f -`
@@ -71,6 +74,7 @@ impl Cli {
             Command::Render(command) => command.run().await,
             Command::Submit(command) => command.run().await,
             Command::Why(command) => command.run().await,
+            Command::Gpus(command) => command.run().await.map(|()| ExitCode::SUCCESS),
             Command::Snapshot(command) => command.run().await.map(|()| ExitCode::SUCCESS),
             Command::Crds => output::print(shipped::CRDS).map(|()| ExitCode::SUCCESS),
             Command::WebhookConfig(command) => command.run().map(|()| ExitCode::SUCCESS),

@@ -14,7 +14,7 @@ use leptos::prelude::*;
 
 use self::meters::meters;
 pub use self::{
-    meters::meter,
+    meters::{accelerator_meter, meter},
     tile::{state_tag, tile_reasons},
 };
 use crate::{routes::Route, visit::Visit};
@@ -117,7 +117,7 @@ fn group_row(group: &NodeGroup, map: &NodeMap, fleet: Option<&Visit>) -> AnyView
                 {rest}
             </div>
             <div class="pool-notes">
-                {if map.coloured_by.is_some() { meters(&group.meters) } else { notes::notes(group, &map.reasons) }}
+                {if map.coloured_by.is_some() { meters(&group.meters, &group.accelerators) } else { notes::notes(group, &map.reasons) }}
             </div>
         </li>
     }

@@ -32,7 +32,7 @@ pub fn tile(tile: &Tile, map: &NodeMap, fleet: Option<&Visit>) -> AnyView {
             <div class="popover">
                 <p><b>{node.clone()}</b> " " {state_tag(tile)}</p>
                 {tile_reasons(tile, map)}
-                {meters(&tile.meters)}
+                {meters(&tile.meters, &[])}
             </div>
         </details>
     }

@@ -42,6 +42,7 @@ fn amount(size: Field<SizeForm>, resource: String, range: Memo<Option<Range>>) -
     let label = match resource.as_str() {
         CPU => "CPU cores",
         MEMORY => "Memory in GiB",
+        other if resources::is_gpu(other) => "GPUs",
         other => other,
     }
     .to_owned();

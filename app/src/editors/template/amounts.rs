@@ -13,13 +13,14 @@ use crate::{
 const USUAL: [&str; 3] = ["CPU cores", "Memory in GiB", "GPUs"];
 const GPU_ROW: usize = 2;
 
-/// `offered` are the nodes' extended resources.
-pub fn table(resources: Field<Vec<AmountForm>>, offered: &[String]) -> AnyView {
+/// `offered` are the nodes' extended resources, and `more` is what else a size has.
+pub fn table(resources: Field<Vec<AmountForm>>, offered: &[String], more: AnyView) -> AnyView {
     let headings = ["Resource", "Default", "Minimum", "Maximum", "Limit"].map(|text| view! { <small>{text}</small> });
     let content = view! {
         <div class="resource headings" aria-hidden="true">{Vec::from(headings)}</div>
         {rows(resources, resource)}
         {add_button(List::Resources, "Add another resource")}
+        {more}
         {datalist("resources".to_owned(), offered.iter().map(|name| (name.clone(), None)).collect())}
     };
     let about =

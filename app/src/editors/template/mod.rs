@@ -43,7 +43,7 @@ pub fn TemplateIsland(opening: Opening<TemplateEditor>, choices: NodeChoices, is
     let (shell, form, _) = shell::start(opening);
     let inputs = view! {
         {settings::identity(form)}
-        {amounts::table(field!(form.resources), &choices.extended_resources)}
+        {amounts::table(field!(form.resources), &choices.extended_resources, settings::following(form))}
         {placement_fields(field!(form.placement, flattened), &choices)}
         {settings::scheduling(form)}
         {metadata_fields(field!(form.labels), field!(form.annotations))}

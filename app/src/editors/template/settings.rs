@@ -17,10 +17,19 @@ pub fn identity(form: Field<TemplateForm>) -> AnyView {
     .into_any()
 }
 
+pub fn following(form: Field<TemplateForm>) -> AnyView {
+    let is_open = Signal::derive(move || is_filled(Section::Size, form));
+    fold("What follows the number of GPUs", is_open, inputs(Section::Size, form).into_any())
+}
+
 pub fn scheduling(form: Field<TemplateForm>) -> AnyView {
     let (short, long) = inputs(Section::Scheduling, form);
     let content = view! { {long} <Fields>{short}</Fields> }.into_any();
-    fold("Node affinity, classes and queue", Signal::derive(move || is_filled(Section::Scheduling, form)), content)
+    fold(
+        "Node affinity, classes, claim and queue",
+        Signal::derive(move || is_filled(Section::Scheduling, form)),
+        content,
+    )
 }
 
 pub fn audience(form: Field<TemplateForm>, is_catalog: bool) -> AnyView {

@@ -36,6 +36,19 @@ pub async fn restore_template(
     restored.await.map(|_| Done::default()).map_err(|problem| of_command(problem, "Restore template"))
 }
 
+#[server(prefix = "/fn/do", endpoint = "publish_templates")]
+pub async fn publish_templates(
+    namespace: String,
+    pool: Option<String>,
+    #[server(default)] ids: Vec<String>,
+) -> Result<Done, Failure> {
+    let published = async {
+        Visit::within(&namespace).await?.namespace.publish_templates(&ids, pool.as_deref(), &consent(None)).await
+    };
+    published.await.map_err(|problem| of_command(problem, "Publish"))?;
+    Ok(Done::going_to(Route::Overview.url(&namespace)))
+}
+
 #[server(prefix = "/fn/do", endpoint = "delete_rule")]
 pub async fn delete_rule(namespace: String, name: String, plan: Option<String>) -> Result<Done, Failure> {
     let deleted = async { Visit::within(&namespace).await?.cluster.delete::<Rule>(&name, &consent(plan)).await };

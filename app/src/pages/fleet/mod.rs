@@ -6,6 +6,7 @@ mod table;
 
 use berth_model::{
     fleet::{Fleet, FleetQuery, FleetView, OverlaySummary},
+    node_map::Measure,
     pool::PoolCard,
     problem::Problem,
     resources, words,
@@ -14,7 +15,7 @@ use berth_portal::Member;
 use leptos::prelude::*;
 
 use crate::{
-    components::{Empty, NodeMapView, PageHeader, Tone, pager, problem_panel},
+    components::{Empty, NodeMapView, PageHeader, Tone, accelerator_cards, pager, problem_panel},
     routes::Route,
     visit::{Page, Reply, Visit},
 };
@@ -29,6 +30,7 @@ pub async fn page(visit: Visit) -> Reply {
     let layout = if picked.is_some() { "fleet picking" } else { "fleet" };
     Page::show(view! {
         <PageHeader title="Fleet" tabs=tabs(&visit, query.view) />
+        {accelerator_cards(&visit.ns, std::mem::take(&mut fleet.accelerators))}
         {totals(&fleet)}
         {controls}
         {trouble.filter(|_| mistakes.is_empty()).map(problem_panel)}
@@ -58,7 +60,7 @@ fn tabs(visit: &Visit, shown: FleetView) -> AnyView {
 fn totals(Fleet { nodes, meters, .. }: &Fleet) -> AnyView {
     let total =
         |figure: String, about: String| view! { <li class="card"><b>{figure}</b> " " <small>{about}</small></li> };
-    let free = meters.present().map(|(measure, meter)| {
+    let free = meters.present().filter(|(measure, _)| *measure != Measure::Gpu).map(|(measure, meter)| {
         let resource = measure.resource();
         let [free, all] = [meter.free, meter.allocatable]
             .map(|amount| resources::describe(resource, resources::rounded(resource, amount)));
@@ -122,12 +124,12 @@ fn nodes(visit: &Visit, query: &FleetQuery, Fleet { nodes, mut map, mut pools, .
 }
 
 fn growth(ns: &str, pools: Vec<PoolCard>) -> AnyView {
-    let row = |PoolCard { name, nodes, halted, limits, sizes, .. }| {
+    let row = |PoolCard { name, nodes, halted, limits, accelerators, sizes, .. }| {
         let limits = if limits.is_empty() { "no limit".to_owned() } else { format!("uses {}", limits.join(", ")) };
         view! {
             <li class="pool" aria-label=name.clone()>
                 <div><b>{name.clone()}</b> " " <small>{words::count(nodes, "node")}</small></div>
-                <p class="muted">{words::list(sizes, 2)}</p>
+                <div><p>{words::list(accelerators, 4)}</p> <p class="muted">{words::list(sizes, 2)}</p></div>
                 <div class="pool-notes">
                     <p>{limits}</p> {halted.map(|why| view! { <p class="toned wait">{why}</p> })}
                 </div>

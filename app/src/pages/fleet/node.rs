@@ -8,7 +8,7 @@ use berth_model::{
 use leptos::prelude::*;
 
 use crate::{
-    components::{Tag, Tone, and_more, chips, meter, pairs, state_tag, tile_reasons},
+    components::{Tag, Tone, accelerator_meter, and_more, chips, meter, pairs, state_tag, tile_reasons},
     routes::Route,
     visit::Visit,
 };
@@ -32,7 +32,8 @@ pub fn view(visit: &Visit, node: Option<NodeFacts>, map: &NodeMap) -> AnyView {
 }
 
 fn facts(ns: &str, node: NodeFacts, map: &NodeMap) -> AnyView {
-    let NodeFacts { tile, is_cordoned, is_down, resources, labels, taints, pods, hidden_pods } = node;
+    let NodeFacts { tile, is_cordoned, is_down, accelerators, mut resources, labels, taints, pods, hidden_pods } = node;
+    resources.retain(|own| accelerators.iter().all(|supply| supply.resource != own.resource));
     let standing = match map.coloured_by {
         None => view! { <p>{state_tag(&tile)}</p> {tile_reasons(&tile, map)} }.into_any(),
         Some(_) => {
@@ -53,7 +54,10 @@ fn facts(ns: &str, node: NodeFacts, map: &NodeMap) -> AnyView {
     });
     view! {
         {standing}
-        <div class="free-meters">{resources.iter().map(|own| meter(&own.resource, own.meter)).collect_view()}</div>
+        <div class="free-meters">
+            {accelerators.iter().map(accelerator_meter).collect_view()}
+            {resources.iter().map(|own| meter(&own.resource, own.meter)).collect_view()}
+        </div>
         {what_if}
         <h3>"Keeps pods off (taints)"</h3>
         {chips(taints.iter().map(ToString::to_string).collect())}

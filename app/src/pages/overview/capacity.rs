@@ -1,10 +1,11 @@
 //! What each pool has free, and the ways to use it.
 
 use berth_model::{
-    node_map::Meter,
+    accelerator::AcceleratorSupply,
+    node_map::{Measure, Meter},
     overview::{PoolCapacity, PoolGrowth},
     quantity::Quantity,
-    resources::{self, CPU, MEMORY, NVIDIA_GPU},
+    resources::{CPU, MEMORY},
     template::Start,
     words,
 };
@@ -25,15 +26,12 @@ pub fn card(visit: &Visit, pools: Vec<PoolCapacity>, may_give: bool) -> AnyView 
         }
         .into_any();
     }
-    let gpus = pools.iter().filter_map(|pool| pool.most_free_gpus.and(Some(pool.meters.gpu.free))).reduce(|a, b| a + b);
-    let totals = [
-        gpus.map(|gpus| resources::describe(NVIDIA_GPU, gpus)),
-        Some(format!("{} CPU", whole(CPU, pools.iter().map(|pool| pool.meters.cpu.free).sum()))),
-        Some(format!("{} GiB", whole(MEMORY, pools.iter().map(|pool| pool.meters.memory.free).sum()))),
-    ];
-    let totals = totals.into_iter().flatten().collect::<Vec<_>>().join(" · ");
+    let has_gpus = pools.iter().any(|pool| !pool.accelerators.is_empty());
+    let [cores, gibibytes] = [Measure::Cpu, Measure::Memory]
+        .map(|measure| whole(measure.resource(), pools.iter().map(|pool| pool.meters.of(measure).free).sum()));
+    let totals = format!("{cores} CPU · {gibibytes} GiB");
     let Listing { items, footer } = Listing::of(visit, pools, |pool| pool.name.clone());
-    let rows = items.into_iter().map(|pool| row(&visit.ns, pool, gpus.is_some(), may_give)).collect_view();
+    let rows = items.into_iter().map(|pool| row(&visit.ns, pool, has_gpus, may_give)).collect_view();
     view! {
         <section class="card" aria-label="Free capacity">
             <div class="row heading"><h2 class="large">"Free capacity"</h2><span class="muted">{totals}</span></div>
@@ -41,7 +39,7 @@ pub fn card(visit: &Visit, pools: Vec<PoolCapacity>, may_give: bool) -> AnyView 
                 <thead>
                     <tr>
                         <th>"Pool"</th>
-                        {gpus.map(|_| view! { <th>"GPUs free"</th> })}
+                        {has_gpus.then(|| view! { <th>"GPUs free"</th> })}
                         <th>"CPU free"</th>
                         <th>"GiB of memory free"</th>
                         <th><span class="visually-hidden">"Actions"</span></th>
@@ -56,13 +54,9 @@ pub fn card(visit: &Visit, pools: Vec<PoolCapacity>, may_give: bool) -> AnyView 
 }
 
 fn row(ns: &str, pool: PoolCapacity, shows_gpus: bool, may_give: bool) -> AnyView {
-    let PoolCapacity { name, selector, nodes, cordoned, down, meters, most_free_gpus, growth, template } = pool;
+    let PoolCapacity { name, selector, nodes, cordoned, down, meters, accelerators, growth, template, .. } = pool;
     let is_pool = !selector.is_empty();
-    let map = match nodes {
-        0 => Route::Pools.url(ns),
-        _ if is_pool => Route::Fleet.url_with(ns, &[("only", &name)]),
-        _ => Route::Fleet.url(ns),
-    };
+    let map = if nodes == 0 { Route::Pools.url(ns) } else { Route::Fleet.url_with(ns, &[("only", &name)]) };
     let closed = [(cordoned, "cordoned"), (down, "not ready")].into_iter().filter(|(nodes, _)| *nodes > 0);
     let size = closed.fold(words::count(nodes, "node"), |size, (nodes, why)| format!("{size}, {nodes} {why}"));
     let growth = growth.map(|growth| {
@@ -73,8 +67,8 @@ fn row(ns: &str, pool: PoolCapacity, shows_gpus: bool, may_give: bool) -> AnyVie
         view! { <a class=class href=href>{text} <span class="visually-hidden">{format!(": {name}")}</span></a> }
     };
     let launch = match template {
-        Some(template) => Some(link("button", "Launch here", urls::launch_with(ns, &template))),
-        None => is_pool.then(|| link("button", "New template", urls::template_editor(ns, &Start::Pool(name.clone())))),
+        Some(template) => link("button", "Launch here", urls::launch_with(ns, &template)),
+        None => link("button", "New template", urls::template_editor(ns, &Start::Pool(name.clone()))),
     };
     let give =
         (may_give && is_pool).then(|| link("button quiet", "Give to a team", Route::GivePool { name: &name }.url(ns)));
@@ -82,34 +76,39 @@ fn row(ns: &str, pool: PoolCapacity, shows_gpus: bool, may_give: bool) -> AnyVie
         .pop()
         .filter(|_| nodes > 0)
         .map(|label| link("button quiet", "What if", Route::WhatIf.url_with(ns, &[("remove", &label)])));
-    let gpus = match most_free_gpus {
-        Some(most) => amount("GPUs", NVIDIA_GPU, meters.gpu, Some(most)),
-        None => shows_gpus.then(|| view! { <td class="lacking"></td> }).into_any(),
+    let gpus = match &accelerators[..] {
+        [] => shows_gpus.then(|| view! { <td class="lacking"></td> }).into_any(),
+        some => view! { <td data-label="GPUs">{some.iter().map(model).collect_view()}</td> }.into_any(),
     };
     view! {
         <tr id=format!("pool-{}", urls::escape(&name))>
             <th scope="row"><a href=map>{name.clone()}</a> " " <small>{size}</small> " " {growth}</th>
             {gpus}
-            {amount("CPU", CPU, meters.cpu, None)}
-            {amount("GiB", MEMORY, meters.memory, None)}
+            {amount("CPU", CPU, meters.cpu)}
+            {amount("GiB", MEMORY, meters.memory)}
             <td class="actions">{lose} {give} {launch}</td>
         </tr>
     }
     .into_any()
 }
 
-/// `most` is what one node has free.
-fn amount(label: &'static str, resource: &str, meter: Meter, most: Option<Quantity>) -> AnyView {
+fn model(AcceleratorSupply { model, free, total, .. }: &AcceleratorSupply) -> AnyView {
+    match total {
+        0 => view! { <p><small>{format!("{model}: none now")}</small></p> }.into_any(),
+        _ => view! { <p><b>{*free}</b> <small>{format!(" of {total} ")}</small> {model.clone()}</p> }.into_any(),
+    }
+}
+
+fn amount(label: &'static str, resource: &str, meter: Meter) -> AnyView {
     let Meter { free, allocatable } = meter;
     if allocatable.is_zero() {
         return view! { <td data-label=label><small>"none now"</small></td> }.into_any();
     }
     let share = format!("{}%", meter.percent_free());
-    let slot = most.filter(|most| *most < free).map(|most| format!(" · up to {most} on a node"));
     view! {
         <td data-label=label>
             <b>{whole(resource, free)}</b>
-            <small>{format!(" of {}", whole(resource, allocatable))} <span class="slot">{slot}</span></small>
+            <small>{format!(" of {}", whole(resource, allocatable))}</small>
             <svg class="meter" aria-hidden="true"><rect width=share height="100%" rx="2"></rect></svg>
         </td>
     }

@@ -13,13 +13,13 @@ pub fn card(ns: &str, Setup { has_template, has_placement, has_launched }: Setup
     let steps = [
         (
             has_template,
-            "Create a template",
-            "It says how large a pod is, and which nodes it runs on.",
-            Route::NewTemplate.url(ns),
+            "Publish templates",
+            "Berth proposes one for each GPU model, and a few CPU sizes.",
+            Route::Proposals.url(ns),
         ),
         (
             has_launched,
-            "Launch a job with it",
+            "Launch a job",
             "You see where it will run before you do.",
             Route::Launch.url_with(ns, &[("kind", "job")]),
         ),

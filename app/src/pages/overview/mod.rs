@@ -8,7 +8,7 @@ use berth_model::{access::Ability, problem::Problem};
 use leptos::prelude::*;
 
 use crate::{
-    components::{PageHeader, copy_as},
+    components::{PageHeader, accelerator_cards, copy_as},
     routes::Route,
     visit::{Page, Reply, Visit},
 };
@@ -28,9 +28,11 @@ pub async fn page(visit: Visit) -> Reply {
     }
     .into_any();
     let (may_give, pools) = (overview.sees_all && visit.may(Ability::EditPolicy), std::mem::take(&mut overview.pools));
+    let accelerators = accelerator_cards(&visit.ns, std::mem::take(&mut overview.accelerators));
     Page::show(view! {
         <PageHeader title="Overview" about actions />
         {setup.ok().flatten().and_then(|setup| checklist::card(&visit.ns, setup))}
+        {accelerators}
         {attention::card(&visit.ns, overview)}
         {capacity::card(&visit, pools, may_give)}
     })

@@ -14,7 +14,7 @@ use crate::{
 };
 
 pub fn card(ns: &str, pool: PoolCard) -> AnyView {
-    let PoolCard { name, source, nodes, halted, limits, sizes, labels, choices, taints } = pool;
+    let PoolCard { name, source, nodes, halted, limits, accelerators, sizes, labels, choices, taints } = pool;
     let lines = |term: &'static str, lines: Vec<String>, otherwise: &'static str| {
         let none = lines.is_empty().then_some(otherwise);
         let lines = lines.into_iter().map(|line| view! { <p>{line}</p> }).collect_view();
@@ -24,6 +24,7 @@ pub fn card(ns: &str, pool: PoolCard) -> AnyView {
         {halted.map(|why| banner(format!("It adds no node now: it {why}.")))}
         <div class="halves">
             <dl class="facts">
+                {(!accelerators.is_empty()).then(|| lines("Accelerators", accelerators, ""))}
                 {lines("Now", vec![words::count(nodes, "node")], "")}
                 {lines("Limit", limits, "none")}
                 {lines("Node size", sizes, "not known yet, so forecasts do not check it")}

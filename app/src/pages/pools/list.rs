@@ -27,8 +27,9 @@ pub async fn page(visit: Visit) -> Reply {
     } else {
         filter(&visit, "Find a pool", ())
     };
-    let Listing { items, footer } =
-        Listing::of(&visit, pools, |pool| format!("{} {}", pool.name, pool.labels.join(" ")));
+    let Listing { items, footer } = Listing::of(&visit, pools, |pool| {
+        format!("{} {} {}", pool.name, pool.accelerators.join(" "), pool.labels.join(" "))
+    });
     let page = view! {
         <PageHeader title="Pools" about="The nodes that could exist" actions />
         {top}
@@ -43,8 +44,11 @@ pub async fn page(visit: Visit) -> Reply {
 }
 
 fn candidates(ns: &str, pools: Vec<UndeclaredPool>) -> AnyView {
-    let row = |UndeclaredPool { name, nodes, node }| {
-        let (label, about) = (format!("Declare {name}"), format!("{}, such as {node}", words::count(nodes, "node")));
+    let row = |UndeclaredPool { name, nodes, accelerators, node }| {
+        let models =
+            if accelerators.is_empty() { String::new() } else { format!(" with {}", words::list(accelerators, 3)) };
+        let (label, about) =
+            (format!("Declare {name}"), format!("{}{models}, such as {node}", words::count(nodes, "node")));
         view! {
             <div class="row candidate">
                 <b>{name}</b>

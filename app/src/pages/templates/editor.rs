@@ -4,6 +4,7 @@ use berth_model::{
 };
 use leptos::prelude::*;
 
+use super::proposals;
 use crate::{
     components::{heading, template_facts},
     editors::template::{TemplateEditor, TemplateIsland},
@@ -17,6 +18,14 @@ pub async fn new(visit: Visit) -> Reply {
         ("", pool) => Start::Pool(pool.to_owned()),
         (copy, _) => Start::Copy(copy.to_owned()),
     };
+    if let Start::Pool(pool) = &start
+        && let Ok(member) = visit.namespace.member().await
+        && let Ok(proposed) = member.template_proposals(Some(pool.clone())).await
+        // The editor holds one template, and makes no claim template.
+        && !matches!(&proposed[..], [only] if only.claim_template.is_none())
+    {
+        return proposals::show(&visit.ns, Some(pool), proposed);
+    }
     page(visit, start).await
 }
 

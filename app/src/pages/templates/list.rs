@@ -1,5 +1,5 @@
 use berth_model::{
-    cluster::LabelChoice,
+    cluster::PoolChoice,
     template::{Freshness, Provenance, Start, Template, TemplateCard},
     words,
 };
@@ -22,7 +22,8 @@ pub async fn page(visit: Visit) -> Reply {
     let actions = view! {
         {export.map(|href| view! { <a class="button" href=href download="templates.yaml">"Export all"</a> })}
         <a class="button" href=Route::ImportTemplates.url(ns)>"Import"</a>
-        {choices.pools.map(|pools| pool_menu(ns, pools))}
+        {(!choices.pools.is_empty()).then(|| pool_menu(ns, choices.pools))}
+        <a class="button" href=Route::Proposals.url(ns)>"Propose a set"</a>
         <a class="button primary" href=Route::NewTemplate.url(ns)>"New template"</a>
     };
     Page::show(view! {
@@ -31,12 +32,12 @@ pub async fn page(visit: Visit) -> Reply {
     })
 }
 
-fn pool_menu(ns: &str, LabelChoice { values, .. }: LabelChoice) -> AnyView {
-    let link = |(pool, nodes): (String, usize)| {
+fn pool_menu(ns: &str, pools: Vec<PoolChoice>) -> AnyView {
+    let link = |PoolChoice { name: pool, nodes, .. }| {
         let href = urls::template_editor(ns, &Start::Pool(pool.clone()));
         view! { <a class="row" href=href>{pool} " " <small class="end">{node_count(nodes)}</small></a> }
     };
-    let links: Vec<_> = values.into_iter().map(link).collect();
+    let links: Vec<_> = pools.into_iter().map(link).collect();
     view! {
         <details class="menu">
             <summary class="button">"From a node pool"</summary>
@@ -49,9 +50,9 @@ fn pool_menu(ns: &str, LabelChoice { values, .. }: LabelChoice) -> AnyView {
 fn table(visit: &Visit, cards: &[TemplateCard]) -> AnyView {
     let ns = &visit.ns;
     if cards.is_empty() {
-        let text = "Describe a size and its nodes once, and everyone in this namespace can launch with it.";
-        let href = Route::NewTemplate.url(ns);
-        return view! { <Empty title="No templates yet" text step="Create a template" href /> }.into_any();
+        let text = "A template is a size and the nodes to run it on. Berth proposes a set for this cluster's hardware.";
+        let href = Route::Proposals.url(ns);
+        return view! { <Empty title="No templates yet" text step="Review the proposal" href /> }.into_any();
     }
     let text = |card: &&TemplateCard| format!("{} {} {}", card.name(), card.title(), card.size());
     let Listing { items, footer } = Listing::of(visit, cards.iter().collect(), text);
@@ -86,11 +87,10 @@ fn address(ns: &str, card: &TemplateCard, all: &[TemplateCard]) -> String {
 }
 
 fn row(card: &TemplateCard, href: String) -> AnyView {
-    let Template { display_name, description, ranges, node_selector, node_affinity, tolerations, .. } =
-        card.template.clone().unwrap_or_default();
+    let template = card.template.clone().unwrap_or_default();
+    let nodes = template_facts::nodes(&template);
+    let Template { display_name, description, ranges, tolerations, .. } = template;
     let name = (!display_name.is_empty()).then(|| view! { " " <code class="muted">{card.name().to_owned()}</code> });
-    let labels = node_selector.iter().map(|(key, value)| format!("{key}={value}"));
-    let nodes = labels.chain(node_affinity.0.iter().map(ToString::to_string)).collect();
     // Of a broken template nothing is known, which is not the same as "none".
     let is_known = card.template.is_ok();
     let cell = |label: &'static str, texts| {

@@ -95,17 +95,26 @@ fn values(label: &LabelChoice) -> impl Iterator<Item = (String, &str, usize)> {
     present.map(|(value, nodes)| (format!("{}={value}", label.key), value.as_str(), *nodes))
 }
 
+/// The same for each pool that has nodes and a label.
+fn pools(choices: &NodeChoices) -> impl Iterator<Item = (String, &str, usize)> {
+    let present = choices.pools.iter().filter(|pool| pool.nodes > 0);
+    present.filter_map(|pool| Some((pool.selector.clone()?, pool.name.as_str(), pool.nodes)))
+}
+
 fn offers(choices: &NodeChoices) -> Vec<(String, Option<usize>)> {
-    let labels = choices.pools.iter().chain(label(choices, ZONE)).chain(label(choices, HOSTNAME));
-    labels.flat_map(values).map(|(label, _, nodes)| (label, Some(nodes))).collect()
+    let labels = [ZONE, HOSTNAME].into_iter().filter_map(|key| label(choices, key)).flat_map(values);
+    pools(choices).chain(labels).map(|(label, _, nodes)| (label, Some(nodes))).collect()
 }
 
 fn starters(ns: &str, choices: &NodeChoices) -> AnyView {
-    let (pool, zone) = (choices.pools.as_ref(), label(choices, ZONE));
-    let ideas =
-        [("remove", "Lose the zone", zone), ("cordon", "Cordon the pool", pool), ("add", "Add a node to", pool)];
-    let link = |(change, text, label): (&str, &str, Option<&LabelChoice>)| {
-        let (nodes, value, _) = values(label?).next()?;
+    let (pool, zone) = (pools(choices).next(), label(choices, ZONE).and_then(|zones| values(zones).next()));
+    let ideas = [
+        ("remove", "Lose the zone", zone),
+        ("cordon", "Cordon the pool", pool.clone()),
+        ("add", "Add a node to", pool),
+    ];
+    let link = |(change, text, subject): (&str, &str, Option<(String, &str, usize)>)| {
+        let (nodes, value, _) = subject?;
         Some(view! {
             <a class="button" href=Route::WhatIf.url_with(ns, &[(change, &nodes)])>{format!("{text} {value}")}</a>
         })

@@ -1,7 +1,6 @@
 //! What runs on some nodes: the list to work through when a team moves to another pool.
 
 use berth_model::{
-    cluster::LabelChoice,
     problem::{FieldErrors, Problem},
     words,
     workload::{Occupant, Occupants},
@@ -20,9 +19,7 @@ use crate::{
 pub async fn page(visit: Visit) -> Reply {
     let (nodes, namespace) = (visit.query("nodes").trim(), visit.query("namespace").trim());
     let pools = visit.namespace.member().await?.node_choices().await?.pools;
-    let pools = pools.map_or_else(Vec::new, |LabelChoice { key, values }| {
-        values.into_iter().map(|(value, count)| (format!("{key}={value}"), count)).collect()
-    });
+    let pools: Vec<_> = pools.into_iter().filter_map(|pool| Some((pool.selector?, pool.nodes))).collect();
     let scope = Scope::of_field(namespace);
     let found = if nodes.is_empty() { None } else { Some(visit.cluster.occupants(nodes, scope).await) };
     let (errors, content) = match found {

@@ -1,5 +1,6 @@
 //! The fleet on a real API server, for the real scheduler and the real `berth serve`.
 
+pub mod devices;
 pub mod pages;
 pub mod scheduler;
 pub mod tabs;
@@ -22,6 +23,16 @@ const OBJECTS_PER_PROGRESS_LINE: usize = 10_000;
 
 /// Starts a control plane that holds `fleet`, and does not run its scheduler yet.
 pub async fn start(dir: &Path, fleet: &Fleet) -> Result<Sandbox> {
+    let sandbox = start_empty(dir).await?;
+    let (stamp, description) = (dir.join("fleet"), fleet.to_string());
+    let loaded = fs::read_to_string(&stamp).unwrap_or_else(|_| description.clone());
+    ensure!(loaded == description, "{} holds another fleet", dir.display());
+    fs::write(&stamp, description)?;
+    load(&sandbox.client(), fleet, &dir.join("loaded")).await?;
+    Ok(sandbox)
+}
+
+async fn start_empty(dir: &Path) -> Result<Sandbox> {
     let owned = |flags: &[&str]| flags.iter().map(|flag| (*flag).to_owned()).collect();
     // The flags only shorten the loading. None changes what the scheduler or Berth has to do.
     let tuning = Tuning {
@@ -40,14 +51,7 @@ pub async fn start(dir: &Path, fleet: &Fleet) -> Result<Sandbox> {
         etcd_flags: owned(&["--unsafe-no-fsync", "--quota-backend-bytes=8589934592"]),
         ..Tuning::default()
     };
-    let sandbox = Sandbox::start_with(dir, Contents::Bare, tuning).await?;
-
-    let (stamp, description) = (dir.join("fleet"), fleet.to_string());
-    let loaded = fs::read_to_string(&stamp).unwrap_or_else(|_| description.clone());
-    ensure!(loaded == description, "{} holds another fleet", dir.display());
-    fs::write(&stamp, description)?;
-    load(&sandbox.client(), fleet, &dir.join("loaded")).await?;
-    Ok(sandbox)
+    Ok(Sandbox::start_with(dir, Contents::Bare, tuning).await?)
 }
 
 /// Goes on from the number of objects that the file `progress` holds.

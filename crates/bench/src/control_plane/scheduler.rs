@@ -90,13 +90,13 @@ pub async fn compare(sandbox: &Sandbox, snapshot: &Snapshot) -> Result<()> {
 }
 
 /// What the scheduler's metrics tell of one pod.
-struct Attempt {
-    filtering: Duration,
-    feasible: usize,
+pub(super) struct Attempt {
+    pub filtering: Duration,
+    pub feasible: usize,
 }
 
 /// Has one pod scheduled and deletes it, so that each meets the same fleet.
-async fn attempt(sandbox: &Sandbox, Probe(mut sets): Probe) -> Result<Attempt> {
+pub(super) async fn attempt(sandbox: &Sandbox, Probe(mut sets): Probe) -> Result<Attempt> {
     let (client, before) = (sandbox.client(), Totals::read(sandbox).await?);
     let (_, mut pod) = sets.pop().context("a probe has no pod")?;
     pod["metadata"]["name"] = "probe".into();

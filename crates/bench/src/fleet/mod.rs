@@ -1,5 +1,6 @@
 //! A made-up cluster. The same size always gives the same objects.
 
+pub mod devices;
 pub mod furniture;
 pub mod pools;
 mod size;

@@ -116,6 +116,11 @@ api_structs! {
 }
 
 impl DeviceClass {
+    /// The resource that every class answers to.
+    pub fn as_resource(&self) -> String {
+        format!("{CLASS_RESOURCE}{}", self.metadata.name)
+    }
+
     /// Whether a container may ask for its devices under this name.
     pub fn backs(&self, resource: &str) -> bool {
         self.spec.extended_resource_name == resource

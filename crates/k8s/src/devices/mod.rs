@@ -3,13 +3,16 @@
 mod claim;
 mod functions;
 mod selector;
+mod sieve;
 mod slice;
+mod table;
 
 pub use self::{
     claim::{
         Allocated, Allocation, Allocations, Constraint, DeviceClaim, DeviceClass, DeviceRequest, Exactly, PodClaim,
         ResourceClaim, ResourceClaimTemplate,
     },
-    selector::{Match, Selector, SelectorFault},
+    selector::{Selector, SelectorFault},
+    sieve::{Match, Sieve},
     slice::{Attribute, Device, DeviceTaint, DeviceTaintRule, Reach, ResourceSlice},
 };

@@ -1,8 +1,8 @@
 //! CEL expressions that choose devices.
 
 use std::{
-    collections::{BTreeMap, HashMap, VecDeque},
-    sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError},
+    collections::HashMap,
+    sync::{Arc, LazyLock, OnceLock},
 };
 
 use cel::{
@@ -11,7 +11,10 @@ use cel::{
     extensions,
 };
 
-use super::{Attribute, Device, ResourceSlice, functions};
+use super::{
+    Attribute, Device, ResourceSlice, functions,
+    table::{Entry, Table},
+};
 use crate::{
     api_structs,
     expression::{Dialect, TOO_LARGE},
@@ -19,7 +22,6 @@ use crate::{
 
 /// A device has at most 32 attributes, so this allows one loop within another.
 const MOST_ITERATIONS: u64 = 2_000;
-const MOST_REMEMBERED: usize = 8;
 /// Each can build a value far larger than its inputs.
 const UNBOUNDED: [&str; 3] = ["replace", "join", "format"];
 
@@ -48,15 +50,14 @@ api_structs! {
 struct Source {
     text: Arc<str>,
     #[serde(skip)]
-    parsed: OnceLock<Result<IdedExpr, SelectorFault>>,
+    parsed: OnceLock<Result<Program, SelectorFault>>,
 }
 
-/// What a selector says of one device.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Match {
-    No,
-    Yes,
-    Fails,
+#[derive(Clone, Debug)]
+struct Program {
+    expression: IdedExpr,
+    /// The attributes and capacities that it reads, without their domains. `None` if it could read any.
+    reads: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,12 +67,6 @@ pub enum SelectorFault {
     /// What it uses that Berth does not evaluate, such as a function.
     Unsupported(String),
 }
-
-/// The latest selectors' answers about one slice.
-#[derive(Debug, Default)]
-pub(super) struct Memo(Mutex<VecDeque<Answers>>);
-
-type Answers = (Arc<str>, Arc<[Match]>);
 
 impl Selector {
     pub fn length(&self) -> usize {
@@ -87,7 +82,7 @@ impl Selector {
         static ROOT: LazyLock<Context> = LazyLock::new(|| functions::context(DIALECT.environment.clone()));
         let mut scope = ROOT.new_inner_scope();
         scope.add_variable_from_value("device", describe(&slice.spec.driver, device));
-        match scope.resolve(self.parsed().map_err(Clone::clone)?) {
+        match scope.resolve(&self.parsed().map_err(Clone::clone)?.expression) {
             Ok(Value::Bool(holds)) => Ok(holds),
             Ok(_) => Err(SelectorFault::Wrong("it gives neither true nor false".to_owned())),
             Err(ExecutionError::UndeclaredReference(name)) => Err(SelectorFault::Unsupported(name.to_string())),
@@ -99,22 +94,17 @@ impl Selector {
         }
     }
 
-    /// One answer for each device. Those that are not remembered are worked out only if `may_evaluate` allows it.
-    pub fn matches(&self, slice: &ResourceSlice, may_evaluate: impl FnOnce() -> bool) -> Option<Arc<[Match]>> {
-        let (text, memo) = (&self.cel.expression.text, || slice.memo.0.lock().unwrap_or_else(PoisonError::into_inner));
-        if let Some((_, known)) = memo().iter().find(|(own, _)| own == text) {
-            return Some(known.clone());
-        }
-        let answer =
-            |device| self.holds(slice, device).map_or(Match::Fails, |yes| if yes { Match::Yes } else { Match::No });
-        let answers: Arc<[Match]> = may_evaluate().then(|| slice.spec.devices.iter().map(answer).collect())?;
-        let mut memo = memo();
-        memo.truncate(MOST_REMEMBERED - 1);
-        memo.push_front((text.clone(), answers.clone()));
-        Some(answers)
+    pub(super) fn text(&self) -> &Arc<str> {
+        &self.cel.expression.text
     }
 
-    fn parsed(&self) -> Result<&IdedExpr, &SelectorFault> {
+    /// Whether its answer may depend on an attribute or a capacity of this name.
+    pub(super) fn may_read(&self) -> impl Fn(&str) -> bool {
+        let reads = self.parsed().ok().and_then(|program| program.reads.as_deref());
+        move |name| reads.is_none_or(|reads| reads.iter().any(|own| name.ends_with(own)))
+    }
+
+    fn parsed(&self) -> Result<&Program, &SelectorFault> {
         let Source { text, parsed } = &self.cel.expression;
         let parse = || {
             let mut parsed = DIALECT.parse(text).map_err(|cause| match cause.as_str() {
@@ -125,7 +115,9 @@ impl Selector {
                 return Err(SelectorFault::Unsupported(name.to_owned()));
             }
             redirect(&mut parsed);
-            Ok(parsed)
+            let mut reads = Vec::new();
+            let is_known = note_reads(&mut parsed, &mut reads);
+            Ok(Program { expression: parsed, reads: is_known.then_some(reads) })
         };
         parsed.get_or_init(parse).as_ref()
     }
@@ -134,28 +126,51 @@ impl Selector {
 /// Sends to [`functions`] what the standard library does otherwise than a selector needs.
 fn redirect(expression: &mut IdedExpr) {
     let is_by_domain = |map: &IdedExpr| matches!(&map.expr, Expr::Select(select) if ["attributes", "capacity"].contains(&select.field.as_str()));
-    match &mut expression.expr {
-        Expr::Call(call) => {
-            if call.func_name == operators::INDEX && call.args.first().is_some_and(is_by_domain) {
-                functions::DOMAIN.clone_into(&mut call.func_name);
-            } else if call.func_name == "matches" {
-                functions::MATCHES.clone_into(&mut call.func_name);
-            }
-            call.target.as_deref_mut().into_iter().chain(&mut call.args).for_each(redirect);
+    if let Expr::Call(call) = &mut expression.expr {
+        if call.func_name == operators::INDEX && call.args.first().is_some_and(is_by_domain) {
+            functions::DOMAIN.clone_into(&mut call.func_name);
+        } else if call.func_name == "matches" {
+            functions::MATCHES.clone_into(&mut call.func_name);
         }
-        Expr::List(list) => list.elements.iter_mut().for_each(redirect),
-        Expr::Map(map) => map.entries.iter_mut().for_each(|entry| match &mut entry.expr {
-            EntryExpr::MapEntry(entry) => [&mut entry.key, &mut entry.value].into_iter().for_each(redirect),
-            EntryExpr::StructField(field) => redirect(&mut field.value),
-        }),
-        Expr::Select(select) => redirect(&mut select.operand),
+    }
+    parts(expression).into_iter().for_each(redirect);
+}
+
+/// Whether each use of `device` names what it reads, as `device.attributes['d.io'].model` does.
+fn note_reads(expression: &mut IdedExpr, reads: &mut Vec<String>) -> bool {
+    let is_device = |one: &IdedExpr| matches!(&one.expr, Expr::Ident(name) if name == "device");
+    if let Expr::Select(select) = &mut expression.expr {
+        if is_device(&select.operand) {
+            return ["driver", "allowMultipleAllocations"].contains(&select.field.as_str());
+        }
+        if let Expr::Call(call) = &mut select.operand.expr
+            && let (functions::DOMAIN, [table, domain]) = (call.func_name.as_str(), &mut call.args[..])
+            && matches!(&table.expr, Expr::Select(table) if is_device(&table.operand))
+        {
+            reads.push(select.field.clone());
+            return note_reads(domain, reads);
+        }
+    }
+    !is_device(expression) && parts(expression).into_iter().all(|part| note_reads(part, reads))
+}
+
+fn parts(expression: &mut IdedExpr) -> Vec<&mut IdedExpr> {
+    match &mut expression.expr {
+        Expr::Call(call) => call.target.as_deref_mut().into_iter().chain(&mut call.args).collect(),
+        Expr::List(list) => list.elements.iter_mut().collect(),
+        Expr::Map(map) => {
+            let entries = map.entries.iter_mut().flat_map(|entry| match &mut entry.expr {
+                EntryExpr::MapEntry(entry) => vec![&mut entry.key, &mut entry.value],
+                EntryExpr::StructField(field) => vec![&mut field.value],
+            });
+            entries.collect()
+        }
+        Expr::Select(select) => vec![&mut select.operand],
         Expr::Comprehension(each) => {
             let each = &mut **each;
-            [&mut each.iter_range, &mut each.accu_init, &mut each.loop_step, &mut each.result]
-                .into_iter()
-                .for_each(redirect);
+            vec![&mut each.iter_range, &mut each.accu_init, &mut each.loop_cond, &mut each.loop_step, &mut each.result]
         }
-        _ => {}
+        _ => Vec::new(),
     }
 }
 
@@ -174,9 +189,9 @@ fn describe(driver: &str, device: &Device) -> Value {
     fields.into()
 }
 
-fn by_domain<T>(driver: &str, entries: &BTreeMap<String, T>, value: impl Fn(&T) -> Option<Value>) -> Value {
+fn by_domain<T: Entry>(driver: &str, entries: &Table<T>, value: impl Fn(&T) -> Option<Value>) -> Value {
     let mut domains: HashMap<&str, HashMap<&str, Value>> = HashMap::new();
-    for (key, entry) in entries {
+    for (key, entry) in entries.iter() {
         let (domain, name) = key.split_once('/').unwrap_or((driver, key));
         domains.entry(domain).or_default().extend(value(entry).map(|value| (name, value)));
     }
@@ -190,21 +205,6 @@ impl PartialEq for Source {
 }
 
 impl Eq for Source {}
-
-/// A copy of a slice may be changed, so it remembers nothing.
-impl Clone for Memo {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
-impl PartialEq for Memo {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl Eq for Memo {}
 
 #[cfg(test)]
 mod tests {

@@ -7,7 +7,7 @@ use berth_model::{
     taints::{Effect, Taint},
 };
 
-use super::selector::Memo;
+use super::{sieve::Memo, table::Table};
 use crate::{Meta, NodeSelector, api_structs};
 
 api_structs! {
@@ -43,8 +43,8 @@ api_structs! {
 
     pub struct Device {
         pub name: String,
-        pub attributes: BTreeMap<String, Attribute>,
-        pub capacity: BTreeMap<String, Capacity>,
+        pub attributes: Table<Attribute>,
+        pub capacity: Table<Capacity>,
         pub consumes_counters: Vec<Consumption>,
         #[serde(flatten)]
         pub reach: Reach,
@@ -54,6 +54,7 @@ api_structs! {
     }
 
     /// It has one of these.
+    #[derive(Hash)]
     pub struct Attribute {
         pub int: Option<i64>,
         pub bool: Option<bool>,
@@ -61,17 +62,20 @@ api_structs! {
         pub version: Option<Box<str>>,
     }
 
+    #[derive(Hash)]
     pub struct Capacity {
         pub value: Quantity,
         pub request_policy: Option<Box<RequestPolicy>>,
     }
 
+    #[derive(Hash)]
     pub struct RequestPolicy {
         pub default: Option<Quantity>,
         pub valid_values: Vec<Quantity>,
         pub valid_range: Option<ValidRange>,
     }
 
+    #[derive(Hash)]
     pub struct ValidRange {
         pub min: Quantity,
         pub max: Option<Quantity>,

@@ -3,6 +3,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use crate::{
     StringMap,
+    accelerator::{AcceleratorOffer, AcceleratorSupply},
     forecast::Verdict,
     node_map::{Measure, Meter, Meters, NodeMap, Tile},
     pool::PoolCard,
@@ -50,6 +51,7 @@ pub struct Fleet {
     /// In the whole cluster, as are the meters.
     pub nodes: usize,
     pub meters: Meters,
+    pub accelerators: Vec<AcceleratorOffer>,
     pub map: NodeMap,
     pub overlay: Option<OverlaySummary>,
     /// The one that was asked for, if it exists.
@@ -84,6 +86,7 @@ pub struct NodeFacts {
     pub tile: Tile,
     pub is_cordoned: bool,
     pub is_down: bool,
+    pub accelerators: Vec<AcceleratorSupply>,
     pub resources: Vec<ResourceMeter>,
     #[schema(inline)]
     pub labels: StringMap,

@@ -13,7 +13,7 @@ pub enum Measure {
     #[default]
     Cpu,
     Memory,
-    /// Of all makers together.
+    /// Every accelerator, be it a card, a slice or a share.
     Gpu,
 }
 
@@ -57,10 +57,6 @@ impl Measure {
             Self::Memory => MEMORY,
             Self::Gpu => NVIDIA_GPU,
         }
-    }
-
-    pub fn counts(self, resource: &str) -> bool {
-        if self == Self::Gpu { resources::is_gpu(resource) } else { resource == self.resource() }
     }
 }
 

@@ -1,7 +1,10 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::forecast::{Nearness, PoolAnswer};
+use crate::{
+    accelerator::AcceleratorSupply,
+    forecast::{Nearness, PoolAnswer},
+};
 
 mod meters;
 
@@ -11,7 +14,7 @@ pub use self::meters::{Measure, Meter, Meters};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct NodeMap {
-    /// The label that the groups are told apart by.
+    /// The label that the groups are told apart by, if one is enough.
     pub grouped_by: Option<String>,
     /// `None` if an overlay decides the tiles' states.
     pub coloured_by: Option<Measure>,
@@ -36,11 +39,12 @@ pub struct GrowingPool {
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct NodeGroup {
     pub name: String,
-    /// `KEY=VALUE`, unless these are the nodes that lack the label.
+    /// `KEY=VALUE`, if one label selects these nodes.
     pub selector: Option<String>,
     pub nodes: usize,
     /// What is free on a node that is cordoned or down does not count.
     pub meters: Meters,
+    pub accelerators: Vec<AcceleratorSupply>,
     /// All of its nodes, best first.
     pub runs: Vec<Run>,
     /// In the same order. A large group has fewer tiles than nodes.

@@ -66,6 +66,8 @@ pub struct PoolSummary {
     /// Labels that its nodes may take.
     pub choices: Vec<Requirement>,
     pub taints: Vec<Taint>,
+    /// The models that its nodes have, or would.
+    pub accelerators: Vec<String>,
     /// What one node offers, before its DaemonSets. Empty if no size is known.
     #[schema(value_type = Vec<BTreeMap<String, Quantity>>)]
     pub sizes: Vec<Resources>,

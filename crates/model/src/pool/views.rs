@@ -25,6 +25,7 @@ pub struct PoolCard {
     pub halted: Option<String>,
     /// Each with what is in use.
     pub limits: Vec<String>,
+    pub accelerators: Vec<String>,
     pub sizes: Vec<String>,
     pub labels: Vec<String>,
     pub choices: Vec<String>,
@@ -36,6 +37,7 @@ pub struct PoolCard {
 pub struct UndeclaredPool {
     pub name: String,
     pub nodes: usize,
+    pub accelerators: Vec<String>,
     /// The node to declare it from.
     pub node: String,
 }

@@ -27,9 +27,11 @@ pub struct AmountChoice {
 }
 
 impl TemplateChoice {
-    /// One for each name that a workload can give.
+    /// One for each name that a workload can give. Those with accelerators come first.
     pub fn all(cards: &[TemplateCard]) -> Vec<Self> {
-        cards.iter().filter(|card| card.provenance.is_in_use()).map(Self::of).collect()
+        let in_use = cards.iter().filter(|card| card.provenance.is_in_use());
+        let (with, without): (Vec<_>, Vec<_>) = in_use.partition(|card| !card.accelerators.is_empty());
+        with.into_iter().chain(without).map(Self::of).collect()
     }
 
     pub fn find<'a>(choices: &'a [Self], name: &str) -> Option<&'a Self> {

@@ -76,6 +76,19 @@ fields! {
     ranges as "ranges" at "berth.ranges" {
         label: "Ranges", section: Section::Size, input: Input::Rows, unseen_by_kuberay: Some("the ranges"),
     }
+    per_gpu as "perGpu" at "berth.per-gpu" {
+        label: "For each GPU", section: Section::Size,
+        input: Input::Switch("fixed CPU and memory are multiplied by the number of GPUs"),
+    }
+    whole_node as "wholeNode" at "berth.whole-node" {
+        label: "With the most GPUs", section: Section::Size, unseen_by_kuberay: Some("what a whole node gets"),
+        input: Input::Line {
+            placeholder: r#"{"vpc.amazonaws.com/efa": 32}"#, hint: "What a pod also gets, such as network devices.",
+        },
+    }
+    claim_template as "claimTemplate" at "berth.claim-template" {
+        label: "Device claim template", check: names::subdomain, unseen_by_kuberay: Some("the device claim"),
+    }
     labels as "labels" at "berth.labels" {
         label: "Labels", section: Section::Metadata, input: Input::Rows, unseen_by_kuberay: Some("the labels"),
     }

@@ -9,7 +9,7 @@ use crate::{
     },
     names::{self, require},
     problem::FieldErrors,
-    resources::{self, CPU, MEMORY, NVIDIA_GPU},
+    resources::{CPU, MEMORY, NVIDIA_GPU},
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,7 +53,7 @@ pub struct ImportForm {
 impl TemplateForm {
     /// The form that gives this template. `offered` are the taints that it has ticks for.
     pub fn of(template: &Template, offered: &[TaintChoice]) -> Self {
-        let gpu = template.resource_names().find(|name| resources::is_gpu(name)).unwrap_or(NVIDIA_GPU);
+        let gpu = template.accelerator().unwrap_or(NVIDIA_GPU);
         let usual = [CPU, MEMORY, gpu];
         let names = usual.into_iter().chain(template.resource_names().filter(|name| !usual.contains(name)));
         Self {

@@ -17,7 +17,7 @@ pub use self::{
     form::{AmountForm, ImportForm, TemplateForm},
     views::{
         AudienceChange, Availability, EditPreview, Freshness, ImportItem, Provenance, Revision, Start, TemplateCard,
-        TemplateDetail, TemplateEditor, TemplatePreview, TemplateUser,
+        TemplateDetail, TemplateEditor, TemplatePreview, TemplateProposal, TemplateUser,
     },
 };
 use crate::{
@@ -45,6 +45,13 @@ pub struct Template {
     pub limits: Resources,
     /// A resource without one is fixed.
     pub ranges: BTreeMap<String, Range>,
+    /// Whether a fixed amount of CPU or memory is for each GPU that a pod takes.
+    pub per_gpu: bool,
+    /// What a pod also requests if it takes the most GPUs that the template allows.
+    #[schema(value_type = BTreeMap<String, Quantity>)]
+    pub whole_node: Resources,
+    /// A ResourceClaimTemplate in the workload's namespace. Each pod gets a claim from it.
+    pub claim_template: String,
     #[schema(inline)]
     pub node_selector: StringMap,
     pub node_affinity: AllOf,
@@ -121,6 +128,29 @@ impl Template {
         all.map(String::as_str).collect::<std::collections::BTreeSet<_>>().into_iter()
     }
 
+    /// The resource by which it gives GPUs, or their like.
+    pub fn accelerator(&self) -> Option<&str> {
+        self.resource_names().find(|name| resources::is_accelerator(name))
+    }
+
+    /// The template as it is for a container that asks for these amounts.
+    #[must_use]
+    pub fn following(mut self, asked: &Resources) -> Self {
+        let Some(gpu) = self.accelerator() else { return self };
+        let (range, default) = (self.ranges.get(gpu).copied(), self.default_of(gpu));
+        let gpus = asked.get(gpu).copied().filter(|own| range.is_some_and(|range| range.contains(*own)));
+        let gpus = gpus.unwrap_or(default);
+        let times = gpus.holds(Quantity::units(1)).filter(|_| self.per_gpu).unwrap_or_default().max(1);
+        let follows = |name: &str| [CPU, MEMORY].contains(&name) && !self.ranges.contains_key(name);
+        for (_, amount) in self.resources.iter_mut().chain(&mut self.limits).filter(|(name, _)| follows(name)) {
+            *amount = *amount * times;
+        }
+        if Some(gpus) == range.map_or(Some(default), |range| range.max) {
+            self.resources.extend(self.whole_node.clone());
+        }
+        self
+    }
+
     pub fn faults(&self) -> Vec<Fault> {
         let mut faults = Vec::new();
         let mut check = |field, subject: &str, checked: Checked| {
@@ -138,6 +168,15 @@ impl Template {
         }
         for (resource, range) in &self.ranges {
             check("ranges", resource, range.check(resource, self.default_of(resource)));
+        }
+        let gpus = self.accelerator().map(|gpu| self.default_of(gpu));
+        let has_one = gpus.is_some_and(|gpus| gpus <= Quantity::units(1));
+        check("perGpu", "", require(!self.per_gpu || has_one, "Amounts for each GPU need a default of one GPU."));
+        for (resource, amount) in &self.whole_node {
+            let is_extra = self.resource_names().all(|own| own != resource);
+            check("wholeNode", resource, require(gpus.is_some(), "It takes a GPU among the resources."));
+            check("wholeNode", resource, require(is_extra, "It is among the resources already."));
+            check("wholeNode", resource, check_amount(resource, *amount));
         }
         for (field, labels) in [("nodeSelector", &self.node_selector), ("labels", &self.labels)] {
             labels

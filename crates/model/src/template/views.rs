@@ -22,6 +22,23 @@ pub struct TemplateCard {
     pub revision: String,
     pub provenance: Provenance,
     pub availability: Availability,
+    /// The models that its pods may get.
+    pub accelerators: Vec<String>,
+}
+
+/// A template that would suit some of the cluster's hardware.
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct TemplateProposal {
+    /// Names it for publishing. It changes with what is proposed.
+    pub id: String,
+    pub template: Template,
+    /// The ResourceClaimTemplate that is published with it.
+    #[schema(value_type = Option<Object>)]
+    pub claim_template: Option<serde_json::Value>,
+    pub availability: Availability,
+    /// Whether the namespace is offered a template of this name already.
+    pub exists: bool,
 }
 
 /// How recent a list of templates must be.
@@ -198,8 +215,15 @@ impl TemplateCard {
         self.template.as_ref().map_or(self.name(), Template::title)
     }
 
+    /// Its accelerator comes first.
     pub fn size(&self) -> String {
-        self.template.as_ref().map_or_else(|_| "cannot be read".to_owned(), |it| resources::describe_all(&it.resources))
+        let Ok(template) = &self.template else { return "cannot be read".to_owned() };
+        let (mut rest, models) = (template.resources.clone(), self.accelerators.join(" or "));
+        let lead = (!models.is_empty()).then(|| match template.accelerator().and_then(|gpu| rest.remove(gpu)) {
+            Some(count) => format!("{count} × {models} · "),
+            None => format!("{models} · "),
+        });
+        lead.unwrap_or_default() + &resources::describe_all(&rest) + if template.per_gpu { " for each" } else { "" }
     }
 
     pub fn name(&self) -> &str {
@@ -221,6 +245,11 @@ impl Provenance {
 }
 
 impl Availability {
+    /// Whether a pod might start, now or later.
+    pub fn is_usable(&self) -> bool {
+        !matches!(self, Self::Nowhere(_) | Self::Blocked(_))
+    }
+
     pub fn why(&self) -> Option<&str> {
         match self {
             Self::Room(_) => None,

@@ -130,7 +130,7 @@ pub struct WorkloadDetail {
 pub struct Placement {
     /// From its last submission through Berth.
     pub forecast: Option<PastForecast>,
-    /// The label that names pools.
+    /// The label that names pools, if one does for every node.
     pub pool_label: Option<String>,
     pub pod_sets: Vec<PodSetPlacement>,
 }
@@ -147,7 +147,7 @@ pub struct PastForecast {
 pub struct PodSetPlacement {
     pub name: String,
     pub sources: Vec<SourceRow>,
-    /// How many pods got a node in each pool. Nodes without a pool are under the empty name.
+    /// How many pods got a node in each pool. Nodes that are gone are under the empty name.
     pub landed: BTreeMap<String, usize>,
     /// How many have no node.
     pub waiting: usize,

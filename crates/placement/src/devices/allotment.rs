@@ -197,7 +197,12 @@ impl Allotment {
                 device: device.name.clone(),
                 admin_access: self.demand.is_admins(grant),
                 share_id: device.allow_multiple_allocations.then(String::new),
-                consumed_capacity: device.capacity.keys().cloned().zip(grant.holding.shares.iter().copied()).collect(),
+                consumed_capacity: device
+                    .capacity
+                    .iter()
+                    .map(|(name, _)| name.clone())
+                    .zip(grant.holding.shares.iter().copied())
+                    .collect(),
             }
         });
         Allocation { devices: Allocations { results: results.collect() }, node_selector }

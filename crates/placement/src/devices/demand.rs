@@ -4,7 +4,7 @@ use std::{borrow::Cow, sync::Arc};
 
 use berth_k8s::{
     Feature,
-    devices::{Constraint, DeviceClass, DeviceRequest, Exactly, Match, Selector, SelectorFault},
+    devices::{Constraint, DeviceClass, DeviceRequest, Exactly, Match, Selector, SelectorFault, Sieve},
 };
 use berth_model::forecast::Cause;
 use itertools::Itertools;
@@ -195,7 +195,7 @@ impl Way {
         let asked = &self.spec.capacity.requests;
         (asked.is_empty() && inventory.entries[id].shares.is_none()) || {
             let capacities = &inventory.get(id).1.capacity;
-            asked.keys().all(|name| capacities.contains_key(name))
+            asked.keys().all(|name| capacities.get(name).is_some())
                 && capacities
                     .iter()
                     .all(|(name, it)| it.taken_by(asked.get(name).copied()).is_some_and(|own| own <= it.value))
@@ -204,7 +204,7 @@ impl Way {
 
     /// What it would take of a device.
     pub fn holding(&self, inventory: &Inventory, device: DeviceId) -> Holding {
-        let capacities = inventory.entries[device].shares.iter().flat_map(|_| &inventory.get(device).1.capacity);
+        let capacities = inventory.entries[device].shares.iter().flat_map(|_| inventory.get(device).1.capacity.iter());
         let asked = |name| self.spec.capacity.requests.get(name).copied();
         Holding { device, shares: capacities.map(|(name, it)| it.taken_by(asked(name)).unwrap_or(it.value)).collect() }
     }
@@ -229,25 +229,24 @@ fn select(selectors: &[(String, &Selector)], field: &str, snapshot: &Snapshot) -
         error: "it takes more work than Berth spends on one forecast".to_owned(),
         certain: false,
     };
-    effort::spend(
-        1_000 * (1 + selectors.len()) + inventory.entries.len() * 4 + inventory.slices.len() * selectors.len(),
-    );
+    effort::spend(1_000 * (1 + selectors.len()) + inventory.entries.len() * 4 * (1 + selectors.len()));
     if effort::is_spent() {
         return Err(too_hard(field));
     }
     let mut all = Vec::with_capacity(inventory.entries.len());
+    let mut sieves = selectors.iter().map(|(_, selector)| Sieve::new(selector)).collect_vec();
     for slice in &inventory.slices {
         let first = all.len();
         all.resize(first + slice.spec.devices.len(), Match::Yes);
-        for (field, selector) in selectors {
+        for ((field, selector), sieve) in selectors.iter().zip(&mut sieves) {
             if !all[first..].contains(&Match::Yes) {
                 break;
             }
             let may_evaluate = || {
-                effort::spend(slice.spec.devices.len() * (100 + selector.length()));
+                effort::spend(100 + selector.length());
                 !effort::is_spent()
             };
-            let answers = selector.matches(slice, may_evaluate).ok_or_else(|| too_hard(field))?;
+            let answers = sieve.answers(slice, may_evaluate).ok_or_else(|| too_hard(field))?;
             all[first..]
                 .iter_mut()
                 .zip(&*answers)

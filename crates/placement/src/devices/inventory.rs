@@ -6,7 +6,9 @@ use berth_k8s::devices::{Allocated, Device, DeviceTaint, DeviceTaintRule, Reach,
 use berth_model::{quantity::Quantity, taints::Taint};
 use itertools::Itertools;
 
-pub(super) type DeviceId = usize;
+use super::Ledger;
+
+pub(crate) type DeviceId = usize;
 /// A counter that partitions share, or one capacity of a device that claims share.
 pub(super) type StockId = usize;
 
@@ -75,8 +77,9 @@ impl Inventory {
                     is_whole: [0, slices.len()].contains(&slice.spec.pool.resource_slice_count),
                     taints: device.taints.iter().chain(ruled).filter_map(DeviceTaint::refusing).collect(),
                     shares: device.allow_multiple_allocations.then(|| {
-                        self.stocks.extend(device.capacity.values().map(|capacity| capacity.value));
-                        self.stocks.len() - device.capacity.len()..self.stocks.len()
+                        let first = self.stocks.len();
+                        self.stocks.extend(device.capacity.iter().map(|(_, capacity)| capacity.value));
+                        first..self.stocks.len()
                     }),
                 };
                 self.add_device(entry, slice.reach_of(device));
@@ -102,9 +105,22 @@ impl Inventory {
         self.roaming.last_mut().into_iter().for_each(|run| run.push(id));
     }
 
-    pub(super) fn get(&self, id: DeviceId) -> (&ResourceSlice, &Device) {
+    pub fn get(&self, id: DeviceId) -> (&ResourceSlice, &Device) {
         let slice = &self.slices[self.entries[id].slice];
         (slice, &slice.spec.devices[self.entries[id].position])
+    }
+
+    pub fn devices(&self) -> impl Iterator<Item = (DeviceId, &ResourceSlice, &Device)> {
+        (0..self.entries.len()).map(|id| (id, self.get(id).0, self.get(id).1))
+    }
+
+    /// Whether a request that tolerates nothing could have it.
+    pub fn is_sound(&self, id: DeviceId) -> bool {
+        self.entries[id].is_whole && self.entries[id].taints.is_empty()
+    }
+
+    pub fn unused(&self) -> Ledger {
+        Ledger::of(self, std::iter::empty())
     }
 
     pub(super) fn reach(&self, id: DeviceId) -> &Reach {

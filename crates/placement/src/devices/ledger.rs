@@ -28,6 +28,19 @@ impl Ledger {
         ledger
     }
 
+    /// How many of these devices, of which no claim has any part, could be had together. It is left as it was.
+    pub fn room_among(&mut self, inventory: &Inventory, devices: impl Iterator<Item = DeviceId>) -> i64 {
+        let mut taken = Vec::new();
+        for holding in devices.map(|device| Holding { device, shares: Vec::new() }) {
+            if self.users[holding.device] == 0 && self.allows(inventory, &holding) {
+                self.take(inventory, &holding);
+                taken.push(holding);
+            }
+        }
+        taken.iter().for_each(|holding| self.give_back(inventory, holding));
+        taken.len() as i64
+    }
+
     pub(super) fn release(&mut self, inventory: &Inventory, claim: &ResourceClaim) {
         holdings(inventory, claim).for_each(|holding| self.give_back(inventory, &holding));
     }

@@ -36,14 +36,6 @@ pub fn node_choices(snapshot: &Snapshot) -> NodeChoices {
         values: values.iter().map(|(value, nodes)| ((*value).to_owned(), *nodes)).collect(),
     };
 
-    let mut by_pool = nodes.pool_label().map(|(key, _)| choice(key, &labels[&**key]));
-    for pool in pools.iter().filter(|pool| pool.members.is_empty() && !pool.sizes.is_empty()) {
-        let LabelChoice { key, values } = by_pool.get_or_insert_with(|| choice("pool", &[]));
-        // It is offered under its own name, which is what a template for it is asked for by.
-        values.retain(|(value, nodes)| *nodes > 0 || (pool.labels.get(key) != Some(value) && *value != pool.name));
-        values.extend(values.iter().all(|(value, _)| *value != pool.name).then(|| (pool.name.clone(), 0)));
-    }
-
     let taints = nodes.taints.iter().map(|(taint, nodes)| (taint, nodes.len()));
     let taints =
         taints.chain(pools.iter().flat_map(|pool| &pool.taints).map(|taint| (taint, 0))).unique_by(|(taint, _)| *taint);
@@ -55,7 +47,7 @@ pub fn node_choices(snapshot: &Snapshot) -> NodeChoices {
     let extended = nodes.allocatable.resources().chain(of_pools).filter(|name| resources::is_extended(name));
     NodeChoices {
         labels: labels.iter().map(|(key, values)| choice(key, values)).collect(),
-        pools: by_pool,
+        pools: pools::choices(snapshot).into_iter().take(MOST_CHOICES).collect(),
         taints: taints.sorted_by_key(|choice| Reverse(choice.nodes)).take(MOST_CHOICES).collect(),
         extended_resources: extended.unique().map(str::to_owned).collect(),
     }

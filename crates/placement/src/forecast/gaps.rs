@@ -38,7 +38,9 @@ pub fn gaps(snapshot: &Snapshot, pods: impl Iterator<Item = Pod>) -> Gaps {
         let case = workload.case(0);
         let (reached, footprint) = (Judgement::of(&case, 1, false).0.possible, &case.incoming().footprint);
         unreached -= &reached;
-        let Some((gpu, _)) = footprint.requests.iter().find(|(name, _)| resources::is_gpu(name)) else { continue };
+        let Some((gpu, _)) = footprint.requests.iter().find(|(name, _)| resources::is_accelerator(name)) else {
+            continue;
+        };
         for node in reached.iter() {
             let own = uptake(snapshot, footprint, gpu, node);
             let best = uptakes.entry(node).or_insert(own);
@@ -78,10 +80,10 @@ fn free(snapshot: &Snapshot, resource: &str, node: NodeId) -> i64 {
 }
 
 fn by_pool(Snapshot { nodes, .. }: &Snapshot, unreached: &NodeSet) -> impl Iterator<Item = Unreached> {
-    let groups = Grouping::by("pool", nodes).split(unreached).into_iter();
+    let groups = Grouping::Pool.split(nodes, unreached).into_iter();
     groups.sorted_by_key(|group| Reverse(group.members.len())).map(|group| Unreached {
         pool: group.name().to_owned(),
-        is_labelled: group.value.is_some_and(|value| !value.is_empty()),
+        is_labelled: group.selector(nodes).is_some(),
         nodes: group.members.iter().map(|node| nodes.name(*node).to_string()).collect(),
     })
 }

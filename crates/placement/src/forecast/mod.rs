@@ -2,6 +2,7 @@
 //!
 //! `course` follows a workload through time, and `stages` judges the pods that are there at one moment.
 
+mod accelerators;
 mod aftermath;
 mod assessment;
 mod attachment;
@@ -28,6 +29,7 @@ mod workload;
 use berth_k8s::{LimitRange, Pod, ResourceQuota};
 
 pub use self::{
+    accelerators::accelerators_for,
     aftermath::Aftermath,
     assessment::Terms,
     choices::node_choices,

@@ -1,30 +1,25 @@
-//! What each pool has free, and what it takes to run there.
+//! What each pool has free, and what it could add.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::cmp::Reverse;
 
+use berth_k8s::Pod;
 use berth_model::{
-    StringMap,
+    accelerator::{Accelerator, AcceleratorOffer, AcceleratorSupply},
     overview::{PoolCapacity, PoolGrowth},
-    pool::PoolGrant,
     quantity::Quantity,
-    resources::{self, CPU, MEMORY},
-    taints::Taint,
+    resources::{self, CPU, MEMORY, Resources},
 };
 use itertools::Itertools;
 
-use super::{NODES, Pool, all, selector_of};
+use super::{
+    NODES, Pool, all,
+    groups::{Group, groups},
+};
 use crate::{
     gauges::Gauges,
+    hardware::{self, Stock},
     snapshot::{NodeSet, Nodes, Snapshot},
 };
-
-/// Nodes that share the label that names pools, with what grows them. Either may be missing.
-#[derive(Default)]
-struct Group {
-    selector: StringMap,
-    members: NodeSet,
-    grower: Option<Pool>,
-}
 
 /// Each with its nodes. Those with GPUs come first, and then those with the most free.
 pub fn capacities(snapshot: &Snapshot) -> Vec<(PoolCapacity, NodeSet)> {
@@ -35,75 +30,81 @@ pub fn capacities(snapshot: &Snapshot) -> Vec<(PoolCapacity, NodeSet)> {
     pools.sorted_by_key(|(pool, _)| Reverse(rank(pool))).collect()
 }
 
-/// For a pool as [`capacities`] names it.
-pub fn grant(name: &str, snapshot: &Snapshot) -> Option<PoolGrant> {
-    let mut others = groups(snapshot);
-    let Group { selector, members, grower } = others.remove(name).filter(|group| !group.selector.is_empty())?;
-    let tainted = &snapshot.nodes.taints;
-    let present = tainted.iter().filter(|(_, nodes)| !(*nodes & &members).is_empty()).map(|(taint, _)| taint);
-    let taints = present.chain(grower.iter().flat_map(|pool| &pool.taints));
-    let taints =
-        taints.filter(|taint| taint.effect.refuses_pods() && !taint.is_passing()).unique().cloned().collect_vec();
-    let is_own = |taint: &&Taint| {
-        let nodes = tainted.get(taint).cloned().unwrap_or_default();
-        let mut growers = others.values().filter_map(|other| other.grower.as_ref());
-        nodes.iter().eq(members.iter()) && growers.all(|pool| !pool.taints.contains(taint))
+/// Those that the nodes have, and then those that only a pool could add.
+pub fn accelerators(snapshot: &Snapshot) -> Vec<AcceleratorOffer> {
+    let stock = Stock::of(snapshot);
+    let open = all(snapshot).into_iter().filter(|pool| matches!(pool.growth(), PoolGrowth::Open { .. }));
+    let growing = open.flat_map(|pool| pool.accelerators(&stock)).collect_vec();
+    let mut supplies = stock.everywhere();
+    let to_come = growing.iter().filter(|new| !supplies.iter().any(|own| is_like(own, new)));
+    supplies.extend(to_come.unique_by(|new| &new.model).cloned().collect_vec());
+    let offer = |supply| {
+        let can_grow = growing.iter().any(|new| is_like(&supply, new));
+        AcceleratorOffer { supply, can_grow, template: None }
     };
-    Some(PoolGrant { pool: name.to_owned(), selector, own_taint: taints.iter().find(is_own).cloned(), taints })
+    supplies.into_iter().map(offer).collect()
 }
 
-fn groups(snapshot: &Snapshot) -> BTreeMap<String, Group> {
-    let (nodes, label) = (&snapshot.nodes, snapshot.nodes.pool_label());
-    let mut groups = BTreeMap::<String, Group>::new();
-    for (value, members) in
-        nodes.all().iter().into_group_map_by(|node| label.and_then(|(_, column)| column.value_of(*node)))
-    {
-        let selector = label.zip(value).map(|((key, _), value)| (key.to_string(), value.to_owned()));
-        let group =
-            Group { selector: selector.into_iter().collect(), members: members.into_iter().collect(), grower: None };
-        // No label's value has a space in it.
-        groups.insert(value.unwrap_or(if label.is_some() { "other nodes" } else { "all nodes" }).to_owned(), group);
-    }
-    for pool in all(snapshot) {
-        let by_label = label.and_then(|(key, _)| pool.labels.get(&**key)).filter(|value| groups.contains_key(*value));
-        let holds_it = |group: &Group| !pool.members.is_empty() && (&pool.members - &group.members).is_empty();
-        let by_nodes = || groups.iter().find(|(_, group)| !group.selector.is_empty() && holds_it(group));
-        let name = by_label.or_else(|| by_nodes().map(|(name, _)| name)).unwrap_or(&pool.name).clone();
-        if !groups.contains_key(&name) {
-            // No node is in two rows.
-            groups.values_mut().for_each(|other| other.members -= &pool.members);
-        }
-        let alone = || Group { selector: selector_of(&pool.labels), members: pool.members.clone(), grower: None };
-        groups.entry(name).or_insert_with(alone).grower.get_or_insert(pool);
-    }
-    groups.retain(|_, group| !group.members.is_empty() || group.grower.is_some());
-    groups
+/// Those of the nodes that the pools of these names would add for a pod.
+pub(crate) fn accelerators_to_add(pod: &Pod, pools: &[String], snapshot: &Snapshot) -> Vec<AcceleratorSupply> {
+    let usable = all(snapshot).into_iter().filter(|pool| pools.contains(&pool.name));
+    let nodes = usable.flat_map(|pool| pool.blueprints(pod, snapshot));
+    let offerings = nodes.flat_map(|node| hardware::offerings(&node.labels, &node.room().unwrap_or_default()));
+    offerings.sorted().dedup().map(|offering| offering.none()).collect()
+}
+
+/// The name of an instance type does not tell a card's memory.
+fn is_like(own: &AcceleratorSupply, new: &AcceleratorSupply) -> bool {
+    let sized = new.accelerator.gigabytes.or(own.accelerator.gigabytes);
+    own.accelerator == Accelerator { gigabytes: sized, ..new.accelerator.clone() }
 }
 
 fn capacity(name: String, Group { selector, members, grower }: &Group, gauges: &Gauges, nodes: &Nodes) -> PoolCapacity {
-    let (open, meters) = (members.without([&nodes.cordoned, &nodes.down]), gauges.total(members));
-    let mut to_come = grower.iter().flat_map(|pool| &pool.sizes).flat_map(|size| size.allocatable.keys());
-    let has_gpus = !meters.gpu.allocatable.is_zero() || to_come.any(|name| resources::is_gpu(name));
+    let open = members.without([&nodes.cordoned, &nodes.down]);
+    let mut accelerators = gauges.stock.among(members);
+    accelerators.extend(grower.iter().flat_map(|pool| pool.accelerators(&gauges.stock)).filter(|it| it.total == 0));
+    let most_free = || open.iter().map(|node| gauges.on(node).gpu.free).max().unwrap_or_default();
     PoolCapacity {
         name,
         selector: selector.clone(),
         nodes: members.len(),
         cordoned: (members & &nodes.cordoned).len(),
         down: (members & &nodes.down).len(),
-        meters,
-        most_free_gpus: has_gpus.then(|| open.iter().map(|node| gauges.on(node).gpu.free).max().unwrap_or_default()),
-        growth: grower.as_ref().map(growth),
+        meters: gauges.total(members),
+        most_free_gpus: (!accelerators.is_empty()).then(most_free),
+        accelerators,
+        growth: grower.as_ref().map(Pool::growth),
         template: None,
     }
 }
 
-fn growth(pool: &Pool) -> PoolGrowth {
-    if let Some(halt) = &pool.halt {
-        return PoolGrowth::Halted { reason: halt.reason().to_owned() };
+impl Pool {
+    /// Those of its nodes, and then with a total of none the other cards that it could add.
+    pub(super) fn accelerators(&self, stock: &Stock) -> Vec<AcceleratorSupply> {
+        let mut supplies = stock.among(&self.members);
+        for size in self.sizes.iter().chain(&self.accelerated_types()) {
+            let labels = size.labels.clone().into_iter().chain(self.labels.clone()).collect();
+            let mut offerings = hardware::offerings(&labels, &size.allocatable);
+            offerings.retain(|offering| !supplies.iter().any(|own| own.accelerator.is_of(&offering.accelerator.card)));
+            supplies.extend(offerings.iter().map(hardware::Offering::none));
+        }
+        supplies
     }
-    let least = [(NODES, Quantity::units(1)), (CPU, Quantity::millis(1)), (MEMORY, Quantity::millis(1))];
-    match pool.headroom(&pool.used, &least.map(|(name, amount)| (name.to_owned(), amount)).into()) {
-        (0, _) => PoolGrowth::AtLimit,
-        (nodes, limit) => PoolGrowth::Open { nodes: (limit == Some(NODES)).then_some(nodes) },
+
+    fn growth(&self) -> PoolGrowth {
+        if let Some(halt) = &self.halt {
+            return PoolGrowth::Halted { reason: halt.reason().to_owned() };
+        }
+        let least = [(NODES, Quantity::units(1)), (CPU, Quantity::millis(1)), (MEMORY, Quantity::millis(1))];
+        let mut least: Resources = least.map(|(name, amount)| (name.to_owned(), amount)).into();
+        // A limit on GPUs stops the pool only if it has no node without them.
+        let sizes = if self.provider.is_some() { self.accelerated_types() } else { self.sizes.clone() };
+        least.extend(self.limits.keys().filter(|name| resources::is_accelerator(name)).filter_map(|name| {
+            Some((name.clone(), sizes.iter().map(|size| size.capacity.get(name).copied()).min()??))
+        }));
+        match self.headroom(&self.used, &least) {
+            (0, _) => PoolGrowth::AtLimit,
+            (nodes, limit) => PoolGrowth::Open { nodes: (limit == Some(NODES)).then_some(nodes) },
+        }
     }
 }

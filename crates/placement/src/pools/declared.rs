@@ -2,7 +2,7 @@
 
 use berth_k8s::{AutoscalerStatus, DeclaredPool, NodeGroup, Pod};
 use berth_model::{
-    StringMap,
+    StringMap, names,
     pool::{Declaration, PoolSource},
     quantity::Quantity,
     resources::{PODS, Resources},
@@ -114,9 +114,8 @@ fn halt(NodeGroup { scale_up, .. }: &NodeGroup) -> Option<Halt> {
 pub fn declaration_like(node: &str, snapshot: &Snapshot) -> Option<(String, Declaration)> {
     let nodes = &*snapshot.nodes;
     let own = nodes.find(node).filter(|own| nodes.all().contains(*own))?;
-    let pool = nodes.pool_label().and_then(|(key, column)| Some((key, column.value_of(own)?)));
-    let members =
-        pool.map_or_else(|| [own].into_iter().collect(), |(key, name)| nodes.with_label(nodes.all(), key, name));
+    let pool = nodes.pools.value_of(own)?;
+    let members = nodes.in_pool(pool);
 
     let is_shared = |(key, value): &(&str, &str)| {
         *key != well_known::HOSTNAME && *value != node && nodes.with_label(&members, key, value).len() == members.len()
@@ -134,5 +133,5 @@ pub fn declaration_like(node: &str, snapshot: &Snapshot) -> Option<(String, Decl
         max_nodes: u32::try_from(members.len()).unwrap_or(u32::MAX),
         node_groups: Vec::new(),
     };
-    Some((pool.map_or(node, |(_, name)| name).to_lowercase().replace('_', "-"), declaration))
+    Some((names::slug(pool), declaration))
 }

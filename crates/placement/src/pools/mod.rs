@@ -3,28 +3,38 @@
 mod blueprint;
 mod capacity;
 mod declared;
+mod groups;
 mod instance_types;
 mod karpenter;
 mod labelling;
+mod machines;
 mod shortlist;
 
-use berth_k8s::{DeclaredPool, Kind, NodePool, Pod};
+use berth_k8s::{DeclaredPool, Kind, NodePool};
 use berth_model::{
     StringMap,
     pool::{PoolSource, PoolSummary, UnreadablePool},
     quantity::Quantity,
-    resources::{self, Resources},
+    resources::Resources,
     selector::Requirement,
     taints::Taint,
 };
 
 use self::instance_types::Provider;
-pub(crate) use self::{blueprint::Blueprint, declared::undeclared};
-pub use self::{
-    capacity::{capacities, grant},
-    declared::declaration_like,
+pub(crate) use self::{
+    blueprint::Blueprint, capacity::accelerators_to_add, declared::undeclared, groups::choices,
+    instance_types::accelerator_of_type,
 };
-use crate::snapshot::{NodeSet, POOL_LABELS, PoolProfile, Snapshot};
+pub use self::{
+    capacity::{accelerators, capacities},
+    declared::declaration_like,
+    groups::{grant, without_grower},
+    machines::{Fitted, Machine, PoolProfile, Standing, profiles},
+};
+use crate::{
+    hardware::Stock,
+    snapshot::{NodeSet, POOL_LABELS, Snapshot},
+};
 
 /// The name under which limits count nodes.
 pub const NODES: &str = "nodes";
@@ -75,7 +85,9 @@ pub(crate) fn all(snapshot: &Snapshot) -> Vec<Pool> {
 }
 
 pub fn summaries(snapshot: &Snapshot) -> Vec<PoolSummary> {
+    let stock = Stock::of(snapshot);
     let summaries = all(snapshot).into_iter().map(|pool| PoolSummary {
+        accelerators: pool.accelerators(&stock).into_iter().map(|supply| supply.model).collect(),
         halted: pool.halt.as_ref().map(|halt| halt.reason().to_owned()),
         name: pool.name,
         source: pool.source,
@@ -112,17 +124,6 @@ pub fn managed_nodes(snapshot: &Snapshot, source: PoolSource) -> NodeSet {
     let mut nodes = NodeSet::default();
     all(snapshot).iter().filter(|pool| pool.source == source).for_each(|pool| nodes |= &pool.members);
     nodes
-}
-
-/// For a pool with a known size.
-pub(crate) fn profile(name: &str, snapshot: &Snapshot) -> Option<PoolProfile> {
-    let pool = all(snapshot).into_iter().find(|pool| pool.name == name)?;
-    let blueprints = pool.blueprints(&Pod::default(), snapshot);
-    let known =
-        blueprints.iter().filter(|one| pool.sizes.is_empty() || one.size.as_ref().is_some_and(|size| !size.is_derived));
-    let smallest = known.filter_map(Blueprint::room).min_by_key(|room| room.get(resources::CPU).copied())?;
-    let taints = pool.taints.iter().filter(|taint| taint.effect.refuses_pods()).cloned().collect();
-    Some(PoolProfile { selector: selector_of(&pool.labels), taints, room: smallest })
 }
 
 /// The label that names the pool, or else all of them.

@@ -12,7 +12,7 @@ use berth_model::{
 };
 use itertools::Itertools;
 
-use super::{Pool, Size, labelling::Wishes};
+use super::{Pool, Provider, Size, labelling::Wishes};
 use crate::well_known::{self, INSTANCE_TYPE};
 
 #[derive(Default)]
@@ -39,23 +39,37 @@ impl Pool {
         self.source == PoolSource::Karpenter && !are_known
     }
 
-    pub(super) fn shortlist(&self, pod: &Pod, wishes: &Wishes) -> Shortlist {
-        let named = |key: &str| named(self.choices.iter().chain(wishes.requirements()), key);
-        let Some(provider) = self.provider else {
-            return Shortlist { veto: self.veto(wishes, None), ..Shortlist::default() };
-        };
-        let (keys, mut is_partial) = (provider.keys(), false);
+    pub(super) fn has_known_size(&self) -> bool {
+        !self.sizes.is_empty() || self.provider.is_some()
+    }
+
+    /// The instance types that it may launch, if it is meant for accelerators: every one of them has some.
+    pub(super) fn accelerated_types(&self) -> Vec<Size> {
+        let Some(provider) = self.provider else { return Vec::new() };
+        let (keys, (all, _)) = (provider.keys(), self.named_types(provider, &[]));
+        let allowed = all.iter().filter(|size| passes(size, &keys, &|key, value| self.allows(key, value)));
+        let is_accelerated = |size: &Size| size.allocatable.keys().any(|name| resources::is_accelerator(name));
+        allowed.map(|size| is_accelerated(size).then(|| size.clone())).collect::<Option<_>>().unwrap_or_default()
+    }
+
+    /// The types that it or a pod names, or else the usual ones. Also whether one is named that Berth cannot tell.
+    fn named_types(&self, provider: &Provider, wishes: &[Requirement]) -> (Cow<'static, [Size]>, bool) {
+        let named = |key: &str| named(self.choices.iter().chain(wishes), key);
         let listed = match (named(INSTANCE_TYPE), named(&provider.family_label())) {
             (Some(types), _) => Some(types.iter().map(|name| Vec::from_iter(provider.size(name))).collect_vec()),
             (_, families) => families.map(|families| families.iter().map(|name| provider.sizes_in(name)).collect()),
         };
-        let all = listed.map_or(Cow::Borrowed(provider.usual()), |listed| {
-            is_partial = listed.iter().any(Vec::is_empty);
-            listed.concat().into()
-        });
-        let passes = |size: &Size, test: &dyn Fn(&str, Option<&str>) -> bool| {
-            keys.iter().all(|key| test(key, size.labels.get(key).map(String::as_str)))
+        listed.map_or((provider.usual().into(), false), |listed| {
+            (listed.concat().into(), listed.iter().any(Vec::is_empty))
+        })
+    }
+
+    pub(super) fn shortlist(&self, pod: &Pod, wishes: &Wishes) -> Shortlist {
+        let Some(provider) = self.provider else {
+            return Shortlist { veto: self.veto(wishes, None), ..Shortlist::default() };
         };
+        let (keys, (all, is_partial)) = (provider.keys(), self.named_types(provider, wishes.requirements()));
+        let passes = |size: &Size, test: &dyn Fn(&str, Option<&str>) -> bool| passes(size, &keys, test);
         let allowed = all.iter().filter(|size| passes(size, &|key, value| self.allows(key, value))).collect_vec();
         let wanted =
             allowed.iter().copied().filter(|size| passes(size, &|key, value| wishes.accept(key, value))).collect_vec();
@@ -105,6 +119,10 @@ impl Pool {
             })
         })
     }
+}
+
+fn passes(size: &Size, keys: &[String], test: &dyn Fn(&str, Option<&str>) -> bool) -> bool {
+    keys.iter().all(|key| test(key, size.labels.get(key).map(String::as_str)))
 }
 
 /// The values of the shortest list for a key.

@@ -1,4 +1,4 @@
-//! The inventory of devices and its ledger, each worked out when a forecast first needs it.
+//! The inventory of devices, its ledger and its totals, each worked out when it is first needed.
 
 use std::sync::{Arc, OnceLock};
 
@@ -6,20 +6,25 @@ use berth_k8s::{Kind, Object};
 use itertools::Itertools;
 
 use super::{Index, Namespaced, Snapshot};
-use crate::devices::{Inventory, Ledger, held_by};
+use crate::{
+    devices::{Inventory, Ledger, held_by},
+    hardware::{DeviceCount, count_devices},
+};
 
 /// Copies of a snapshot share each part until what it rests on changes.
 #[derive(Clone, Default)]
 pub(super) struct Devices {
     inventory: Arc<OnceLock<Arc<Inventory>>>,
     ledger: Arc<OnceLock<Ledger>>,
+    counts: Arc<OnceLock<Vec<DeviceCount>>>,
 }
 
 impl Devices {
     pub fn note_change(&mut self, kind: Kind) {
         match kind {
             Kind::ResourceSlice | Kind::DeviceTaintRule => *self = Self::default(),
-            Kind::ResourceClaim => self.ledger = Arc::default(),
+            Kind::ResourceClaim => (self.ledger, self.counts) = Default::default(),
+            Kind::DeviceClass => self.counts = Arc::default(),
             _ => {}
         }
     }
@@ -37,6 +42,11 @@ impl Snapshot {
 
     pub(crate) fn ledger(&self) -> &Ledger {
         self.devices.ledger.get_or_init(|| Ledger::of(self.inventory(), self.every()))
+    }
+
+    /// Those of one kind stand together.
+    pub(crate) fn device_counts(&self) -> &[DeviceCount] {
+        self.devices.counts.get_or_init(|| count_devices(self))
     }
 }
 

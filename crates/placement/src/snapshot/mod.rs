@@ -42,13 +42,13 @@ pub(crate) use self::{
     footprint::{Footprint, Pull},
     label_column::LabelColumn,
     load::Load,
-    node_set::NodeId,
+    node_set::{Column, NodeId},
     pools::POOL_LABELS,
     sizes::SeenSize,
 };
 pub use self::{
     ancestry::Ancestry, index::Index, labels::Labels, namespaced::Namespaced, node_set::NodeSet, nodes::Nodes,
-    pod_info::PodInfo, pools::PoolProfile,
+    pod_info::PodInfo,
 };
 
 #[derive(Clone, Default)]

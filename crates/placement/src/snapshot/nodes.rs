@@ -8,7 +8,9 @@ use super::{
     amounts::{Amounts, to_amount},
     images::Images,
     node_set::NodeId,
+    pools::pool_of,
 };
+use crate::hardware::{self, Offering};
 
 /// The nodes, stored by column so that a filter judges all of them in one tight loop.
 #[derive(Clone, Default)]
@@ -20,6 +22,9 @@ pub struct Nodes {
     /// Not ready. That is left out of capacity, while the scheduler goes by the taints that follow from it.
     pub(crate) down: NodeSet,
     pub(crate) labels: BTreeMap<Arc<str>, Arc<LabelColumn>>,
+    /// The name of each node's pool.
+    pub(crate) pools: Arc<LabelColumn>,
+    pub(crate) accelerators: BTreeMap<Offering, NodeSet>,
     pub(crate) taints: BTreeMap<Taint, NodeSet>,
     pub(crate) features: BTreeMap<String, NodeSet>,
     pub(super) kubelets: BTreeMap<Release, NodeSet>,
@@ -144,7 +149,12 @@ impl Nodes {
     pub(super) fn set(&mut self, node: NodeId, object: Option<&Node>) {
         let blank = Node::default();
         self.present.set(node, object.is_some());
+        let pool = object.map(pool_of);
+        if self.pools.value_of(node) != pool.as_deref() {
+            Arc::make_mut(&mut self.pools).set(node, pool.as_deref());
+        }
         let object = object.unwrap_or(&blank);
+        mark(&mut self.accelerators, node, &hardware::offerings(&object.metadata.labels, object.allocatable()));
         self.cordoned.set(node, object.spec.unschedulable);
         self.down.set(node, object.is_down());
         self.set_labels(node, object);

@@ -1,11 +1,14 @@
-//! Node pools: the nodes that share a value of the label that names pools.
+//! Node pools: each node is in the one that its own labels name, or else with the nodes that have its hardware.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::BTreeMap;
 
-use berth_model::{StringMap, resources::Resources, taints::Taint};
+use berth_k8s::Node;
 
-use super::{LabelColumn, NodeSet, Nodes, PodInfo, Snapshot, from_amount};
-use crate::{pools, well_known};
+use super::{NodeSet, Nodes, PodInfo};
+use crate::{
+    hardware::{self, CLOUD_NAMES, MAKER_NAMES},
+    well_known::{self, INSTANCE_TYPE},
+};
 
 /// Labels that name a node's pool, from the most telling to the least.
 pub(crate) const POOL_LABELS: [&str; 7] = [
@@ -20,70 +23,58 @@ pub(crate) const POOL_LABELS: [&str; 7] = [
 
 const MOST_POOLS_NAMED: usize = 16;
 
-/// What a template for one pool has to know.
-pub struct PoolProfile {
-    pub selector: StringMap,
-    /// Those that keep pods off any of its nodes.
-    pub taints: Vec<Taint>,
-    /// The least that any of its nodes has beside its DaemonSets' pods.
-    pub room: Resources,
+/// These distributions give every node their own name for an instance type.
+const NO_TYPES: [&str; 3] = ["", "k3s", "rke2"];
+
+fn naming_labels() -> impl Iterator<Item = &'static str> {
+    POOL_LABELS.into_iter().chain([INSTANCE_TYPE])
+}
+
+/// No label's value has a space, so a name that is made up cannot be mistaken for one.
+pub(super) fn pool_of(node: &Node) -> String {
+    let labels = &node.metadata.labels;
+    let named = naming_labels().filter_map(|key| labels.get(key)).find(|name| !NO_TYPES.contains(&name.as_str()));
+    named.cloned().unwrap_or_else(|| format!("{} nodes", hardware::describe(labels, node.allocatable())))
 }
 
 impl Nodes {
-    pub(crate) fn pool_label(&self) -> Option<(&Arc<str>, &Arc<LabelColumn>)> {
-        POOL_LABELS
-            .into_iter()
-            .chain([well_known::INSTANCE_TYPE, well_known::ZONE])
-            .find_map(|key| self.labels.get_key_value(key))
+    pub(crate) fn in_pool(&self, name: &str) -> NodeSet {
+        let domain = self.pools.domain_named(name);
+        self.pools.select(self.all(), |own| own == domain)
     }
 
-    /// The pools that some nodes are in, if pools have names and these are few.
+    /// The label that names a pool, or else one that just its nodes have.
+    pub(crate) fn pool_label(&self, name: &str) -> Option<(&str, &str)> {
+        let members = self.in_pool(name);
+        let first = members.iter().next()?;
+        let label = |key| Some((key, self.labels.get(key)?.value_of(first)?));
+        let is_theirs = |(key, value): &(&str, &str)| self.with_label(self.all(), key, value).iter().eq(members.iter());
+        let named = naming_labels().filter_map(label).find(|(_, value)| *value == name);
+        named.or_else(|| CLOUD_NAMES.into_iter().chain(MAKER_NAMES).filter_map(label).find(is_theirs))
+    }
+
+    /// The pools that some nodes are in, if these are few.
     pub(crate) fn pools_of(&self, nodes: &NodeSet) -> Option<Vec<String>> {
-        let (_, column) = self.pool_label()?;
-        let mut is_used = vec![false; column.domain_count()];
-        nodes.iter().filter_map(|node| column.domain_of(node)).for_each(|domain| is_used[domain] = true);
+        let mut is_used = vec![false; self.pools.domain_count()];
+        nodes.iter().filter_map(|node| self.pools.domain_of(node)).for_each(|domain| is_used[domain] = true);
         let used = is_used.iter().enumerate().filter(|(_, is_used)| **is_used).take(MOST_POOLS_NAMED + 1);
-        let mut pools: Vec<_> = used.map(|(domain, _)| column.value(domain).to_owned()).collect();
+        let mut pools: Vec<_> = used.map(|(domain, _)| self.pools.value(domain).to_owned()).collect();
         pools.sort();
         (pools.len() <= MOST_POOLS_NAMED).then_some(pools)
     }
 
-    /// The key of the label that names pools.
-    pub fn pools_named_by(&self) -> Option<&str> {
-        self.pool_label().map(|(key, _)| &**key)
+    /// The key of the label that names every node's pool, if one does.
+    pub fn pools_named_by(&self) -> Option<&'static str> {
+        let (key, column) = naming_labels().find_map(|key| Some((key, self.labels.get(key)?)))?;
+        self.all().iter().all(|node| column.value_of(node) == self.pools.value_of(node)).then_some(key)
     }
 
-    /// How many of these pods got a node in each pool. Nodes in none count under the empty name.
+    /// How many of these pods got a node in each pool. Nodes that are gone count under the empty name.
     pub fn pods_by_pool<'a>(&self, pods: impl Iterator<Item = &'a PodInfo>) -> BTreeMap<String, usize> {
-        let (column, mut counts) = (self.pool_label().map(|(_, column)| column), BTreeMap::new());
+        let mut counts = BTreeMap::new();
         for node in pods.filter_map(|pod| pod.node) {
-            let pool = column.and_then(|column| column.value_of(node)).unwrap_or_default();
-            *counts.entry(pool.to_owned()).or_default() += 1;
+            *counts.entry(self.pools.value_of(node).unwrap_or_default().to_owned()).or_default() += 1;
         }
         counts
-    }
-}
-
-impl Snapshot {
-    /// From its nodes, or if it has none from those that it would add.
-    pub fn pool(&self, name: &str) -> Option<PoolProfile> {
-        self.pool_of_nodes(name).or_else(|| pools::profile(name, self))
-    }
-
-    fn pool_of_nodes(&self, name: &str) -> Option<PoolProfile> {
-        let (nodes, (key, _)) = (&*self.nodes, self.nodes.pool_label()?);
-        let members = Some(nodes.with_label(nodes.all(), key, name)).filter(|members| !members.is_empty())?;
-        let taints = nodes.taints.iter().filter(|(taint, tainted)| {
-            taint.effect.refuses_pods() && !taint.is_passing() && !(*tainted & &members).is_empty()
-        });
-        let room = nodes.allocatable.resources().filter_map(|resource| {
-            let least = members.iter().map(|node| self.daemon_load.free(nodes, resource, node)).min()?;
-            (least > 0).then(|| (resource.to_owned(), from_amount(resource, least)))
-        });
-        Some(PoolProfile {
-            selector: [(key.to_string(), name.to_owned())].into(),
-            taints: taints.map(|(taint, _)| taint.clone()).collect(),
-            room: room.collect(),
-        })
     }
 }

@@ -46,6 +46,7 @@ impl Member {
             Ok(Fleet {
                 nodes: snapshot.nodes.all().len(),
                 meters: chart.meters(),
+                accelerators: pools::accelerators(&snapshot),
                 map: chart.draw(&query.group, &query.find, &query.only, window(&query)),
                 node: chart.facts(&query.node),
                 overlay: overlay.map(|overlay| overlay.summary),

@@ -79,6 +79,7 @@ fn survey(snapshot: &Snapshot, namespace: &str, settings: &NamespaceSet, pods: &
         group.controller = running::maker_of(&group.namespace, &group.pod, snapshot);
     }
     let troubles = templates::troubles(snapshot, namespace, settings, most);
+    let (accelerators, pools) = templates::capacity(snapshot, namespace, most);
     let omissions = [
         (!pods.has(namespace)).then(|| format!("You may not see the pods of {namespace}.")),
         settings
@@ -102,7 +103,8 @@ fn survey(snapshot: &Snapshot, namespace: &str, settings: &NamespaceSet, pods: &
         broken_templates: troubles.broken.into_iter().collect(),
         unfit_templates: troubles.unfit.into_iter().collect(),
         omissions: omissions.into_iter().flatten().collect(),
-        pools: templates::for_pools(snapshot, namespace, most),
+        accelerators,
+        pools,
         ..Overview::default()
     }
 }

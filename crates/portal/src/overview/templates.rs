@@ -2,12 +2,14 @@
 
 use berth_k8s::{ConfigMap, Pod, PodSpec};
 use berth_model::{
+    accelerator::{AcceleratorOffer, AcceleratorSupply},
     forecast::Verdict,
     overview::{Concern, PoolCapacity},
     resources,
 };
 use berth_placement::{
     forecast::{self, SetOutlook},
+    hardware::Stock,
     pod_set::PodSet,
     pools,
     snapshot::{NodeSet, Snapshot},
@@ -28,6 +30,14 @@ pub(super) struct Troubles {
     pub broken: Vec<Concern>,
     pub unfit: Vec<Concern>,
     pub untried: usize,
+}
+
+/// What one pod of a template could have.
+struct Tried {
+    name: String,
+    nodes: NodeSet,
+    pod: Pod,
+    gets: Vec<AcceleratorSupply>,
 }
 
 /// Each template is tried where it is kept, those of `first` first. One that a policy rules out is meant to be.
@@ -62,28 +72,41 @@ pub(super) fn troubles(snapshot: &Snapshot, first: &str, visible: &NamespaceSet,
     troubles
 }
 
-/// Of the templates that land only on a pool, it gets the one that uses its GPUs, starts soonest and is smallest.
-pub(super) fn for_pools(snapshot: &Snapshot, namespace: &str, most: usize) -> Vec<PoolCapacity> {
+/// What is free by accelerator and by pool. Of the templates that lead to just one, each gets the one that uses its GPUs,
+/// starts soonest and is smallest.
+pub(super) fn capacity(
+    snapshot: &Snapshot,
+    namespace: &str,
+    most: usize,
+) -> (Vec<AcceleratorOffer>, Vec<PoolCapacity>) {
+    let stock = Stock::of(snapshot);
     let tried = catalog::usable(namespace, snapshot).take(most).filter_map(|template| {
         let pod = render::probe(&template, namespace, snapshot).ok()?;
         let set = one_pod(&pod, snapshot).filter(|set| set.verdict <= Verdict::Waits)?;
-        let lacks_gpu = !template.resources.keys().any(|resource| resources::is_gpu(resource));
-        let rank = (lacks_gpu, set.verdict, template.resources.get(resources::CPU).copied());
-        Some((rank, template.name, set.possible(), pod))
+        let nodes = set.possible();
+        let gets = forecast::accelerators_for(&pod, &nodes, &stock, snapshot);
+        let rank = (gets.is_empty(), set.verdict, template.resources.get(resources::CPU).copied());
+        Some((rank, Tried { name: template.name, nodes, pod, gets }))
     });
-    let tried = tried.sorted_by_key(|(rank, ..)| *rank).collect_vec();
+    let tried = tried.sorted_by_key(|(rank, _)| *rank).map(|(_, tried)| tried).collect_vec();
+    let accelerators = pools::accelerators(snapshot).into_iter().map(|offer| {
+        let is_it =
+            |own: &AcceleratorSupply| (&own.model, &own.resource) == (&offer.supply.model, &offer.supply.resource);
+        let giving = tried.iter().find(|tried| matches!(&tried.gets[..], [only] if is_it(only)));
+        AcceleratorOffer { template: giving.map(|tried| tried.name.clone()), ..offer }
+    });
     let pools = pools::capacities(snapshot).into_iter().map(|(pool, members)| {
-        let lands_here = |(_, _, nodes, pod): &&(_, _, NodeSet, Pod)| {
+        let lands_here = |Tried { nodes, pod, gets, .. }: &&Tried| {
             if nodes.is_empty() {
-                pool.growth.is_some()
-                    && pool.selector.iter().all(|(key, value)| pod.spec.node_selector.get(key) == Some(value))
+                let selects = pool.selector.iter().all(|(key, value)| pod.spec.node_selector.get(key) == Some(value));
+                pool.growth.is_some() && (selects || (!gets.is_empty() && *gets == pool.accelerators))
             } else {
                 (nodes - &members).is_empty()
             }
         };
-        PoolCapacity { template: tried.iter().find(lands_here).map(|(_, name, ..)| name.clone()), ..pool }
+        PoolCapacity { template: tried.iter().find(lands_here).map(|tried| tried.name.clone()), ..pool }
     });
-    pools.collect()
+    (accelerators.collect(), pools.collect())
 }
 
 fn one_pod(pod: &Pod, snapshot: &Snapshot) -> Option<SetOutlook> {

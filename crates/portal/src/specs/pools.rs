@@ -2,18 +2,14 @@
 
 use berth_k8s::{DeclaredPool, Kind, Resource};
 use berth_model::{
-    cluster::LabelChoice,
     form::{Basis, SpecPreview},
     plan::{Consequence, ConsequenceCode},
-    pool::{
-        Declaration, PoolCard, PoolEditor, PoolForm, PoolOverview, PoolSource, PoolSummary, UndeclaredPool,
-        UnreadablePool,
-    },
+    pool::{Declaration, PoolCard, PoolEditor, PoolForm, PoolOverview, PoolSource, PoolSummary, UnreadablePool},
     problem::{FieldErrors, Problem},
     quantity::Quantity,
     resources, words,
 };
-use berth_placement::{forecast, pools, snapshot::Snapshot};
+use berth_placement::{pools, snapshot::Snapshot};
 use berth_workloads::{manager, revision};
 
 use crate::{
@@ -50,7 +46,7 @@ impl PoolReader {
         compute(move || {
             let known = pools::summaries(&snapshot);
             let unreadable = pools::unreadable(&snapshot);
-            let mut undeclared = undeclared(&known, &snapshot);
+            let mut undeclared = pools::without_grower(&snapshot);
             undeclared.retain(|pool| unreadable.iter().all(|broken| broken.name.as_ref() != Some(&pool.name)));
             let is_pool = |name: &String| known.iter().any(|it| it.name == *name && it.source == PoolSource::Declared);
             let declared = snapshot.within::<DeclaredPool>("").map(|pool| pool.metadata.name.clone());
@@ -113,19 +109,8 @@ impl ClusterHandle {
     }
 }
 
-fn undeclared(known: &[PoolSummary], snapshot: &Snapshot) -> Vec<UndeclaredPool> {
-    let Some(LabelChoice { key, values }) = forecast::node_choices(snapshot).pools else { return Vec::new() };
-    let is_known = |name: &String| known.iter().any(|pool| pool.name == *name || pool.labels.get(&key) == Some(name));
-    let all = &snapshot.nodes;
-    let with_a_node = |(name, nodes): (String, usize)| {
-        let node = all.names(&all.with_label(all.all(), &key, &name)).first()?.to_string();
-        Some(UndeclaredPool { name, nodes, node })
-    };
-    values.into_iter().filter(|(name, _)| !is_known(name)).filter_map(with_a_node).collect()
-}
-
 pub(crate) fn card(
-    PoolSummary { name, source, nodes, labels, choices, taints, sizes, limits, used, halted }: PoolSummary,
+    PoolSummary { name, source, nodes, labels, choices, taints, accelerators, sizes, limits, used, halted }: PoolSummary,
 ) -> PoolCard {
     let limit = |(resource, most): (&String, &Quantity)| {
         let used = used.get(resource).copied().unwrap_or_default();
@@ -139,6 +124,7 @@ pub(crate) fn card(
         source,
         nodes,
         halted,
+        accelerators,
         limits: limits.iter().map(limit).collect(),
         sizes: sizes.iter().map(resources::describe_all).collect(),
         labels: labels.iter().map(|(key, value)| format!("{key}={value}")).collect(),

@@ -7,7 +7,7 @@ use berth_model::{
     problem::Problem,
     template::{Freshness, Provenance, TemplateCard, TemplateDetail},
 };
-use berth_placement::snapshot::Snapshot;
+use berth_placement::{hardware::Stock, snapshot::Snapshot};
 use berth_workloads::{
     template::{
         self,
@@ -15,6 +15,7 @@ use berth_workloads::{
     },
     yaml,
 };
+use itertools::Itertools;
 
 use super::not_found;
 use crate::{Member, compute, previews::Reach};
@@ -27,10 +28,8 @@ impl Member {
         };
         let namespace = self.name.clone();
         compute(move || {
-            Ok(catalog::offers(&namespace, &snapshot)
-                .into_iter()
-                .map(|offer| card(offer, &namespace, &snapshot).0)
-                .collect())
+            let (offers, stock) = (catalog::offers(&namespace, &snapshot), Stock::of(&snapshot));
+            Ok(offers.into_iter().map(|offer| card(offer, &namespace, &stock, &snapshot).0).collect())
         })
         .await
     }
@@ -52,7 +51,7 @@ impl Member {
         compute(move || {
             let offer = catalog::named(&namespace, &name, &snapshot).pop().ok_or_else(|| not_found(&name))?;
             let yaml = yaml::print(&template::manifest(offer.config_map))?;
-            let (card, reach) = card(offer, &namespace, &snapshot);
+            let (card, reach) = card(offer, &namespace, &Stock::of(&snapshot), &snapshot);
             Ok(TemplateDetail {
                 unseen_by_kuberay: card.template.iter().flat_map(template::unseen_by_kuberay).collect(),
                 card,
@@ -75,7 +74,12 @@ impl Member {
     }
 }
 
-fn card(Offer { config_map, provenance }: Offer, namespace: &str, snapshot: &Snapshot) -> (TemplateCard, Reach) {
+fn card(
+    Offer { config_map, provenance }: Offer,
+    namespace: &str,
+    stock: &Stock,
+    snapshot: &Snapshot,
+) -> (TemplateCard, Reach) {
     let template = template::read(config_map);
     let reach = match (&template, &provenance) {
         (_, Provenance::Overridden { catalog }) => Reach::blocked(format!(
@@ -86,5 +90,6 @@ fn card(Offer { config_map, provenance }: Offer, namespace: &str, snapshot: &Sna
         (Ok(template), _) => Reach::of(template, namespace, snapshot),
     };
     let revision = template::revision(config_map);
-    (TemplateCard { template, revision, provenance, availability: reach.availability.clone() }, reach)
+    let accelerators = reach.accelerators(stock, snapshot).into_iter().map(|supply| supply.model).unique().collect();
+    (TemplateCard { template, revision, provenance, availability: reach.availability.clone(), accelerators }, reach)
 }

@@ -16,7 +16,7 @@ use berth_workloads::{
     yaml,
 };
 
-use super::{Fetched, audience};
+use super::{Fetched, audience, proposals::proposed};
 use crate::{
     Member, NamespaceHandle, compute,
     previews::{Openings, Reach},
@@ -40,8 +40,9 @@ impl Member {
                 })
             }
             Start::Pool(pool) => {
-                let profile = snapshot.pool(pool).ok_or_else(|| Problem::NotFound(format!("The node pool {pool}")))?;
-                form(&template::for_pool(pool, profile))
+                let (pool, snapshot) = (pool.clone(), snapshot.clone());
+                let first = compute(move || proposed(Some(&pool), &snapshot)).await?.into_iter().next();
+                form(&first.map(|proposal| proposal.template).unwrap_or_default())
             }
             Start::Copy(name) => {
                 let (original, broken) = template::salvage(&self.offered(name).await?);

@@ -3,6 +3,7 @@
 mod audience;
 mod browse;
 mod editor;
+mod proposals;
 mod revisions;
 mod transfer;
 mod users;

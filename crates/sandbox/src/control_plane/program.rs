@@ -87,6 +87,7 @@ impl Program {
     /// Paths are relative to the working directory.
     pub fn arguments(self, setup: &Setup) -> Vec<String> {
         let mut arguments = self.own_arguments(setup);
+        let gates = || setup.copy.and_then(Facts::gates);
         match self {
             Self::Etcd => arguments.extend_from_slice(&setup.tuning.etcd_flags),
             Self::ApiServer => {
@@ -97,13 +98,16 @@ impl Program {
                 if setup.copy.is_some_and(|facts| facts.extended_resource_toleration) {
                     arguments.extend(flags(&[("enable-admission-plugins", "ExtendedResourceToleration")]));
                 }
+                // With taints on devices, the scheduler does not start until it can list their rules.
+                arguments.extend(gates().map(|_| "--runtime-config=resource.k8s.io/v1alpha3=true".to_owned()));
+                arguments.extend(gates());
                 arguments.extend_from_slice(&setup.tuning.api_server_flags);
             }
             Self::ControllerManager if setup.copy.is_some() => {
                 arguments.extend(flags(&[("controllers", IDLE_CONTROLLERS)]));
             }
             Self::ControllerManager => arguments.extend_from_slice(&setup.tuning.controller_manager_flags),
-            Self::Scheduler => arguments.extend_from_slice(&setup.tuning.scheduler_flags),
+            Self::Scheduler => arguments.extend(gates().into_iter().chain(setup.tuning.scheduler_flags.clone())),
         }
         arguments
     }

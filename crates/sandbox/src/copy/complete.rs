@@ -37,8 +37,17 @@ pub fn complete(kind: Kind, object: &mut Value) {
         "RuntimeClass" => fill(object, json!({"handler": "unknown"})),
         "CSINode" => items(object, "/spec/drivers").for_each(|driver| fill(driver, json!({"nodeID": name}))),
         "VolumeAttachment" => fill(object, json!({"spec": {"attacher": UNKNOWN}})),
+        "DeviceClass" => fill(object, json!({"spec": {}})),
+        "ResourceSlice" => fill(object, json!({"spec": {"pool": {"resourceSliceCount": 1}}})),
+        "ResourceClaim" => device_claim(object),
         _ => {}
     }
+}
+
+/// A snapshot does not say which request a device is for, and no forecast asks.
+fn device_claim(claim: &mut Value) {
+    let request = claim["spec"]["devices"]["requests"][0]["name"].clone();
+    items(claim, "/status/allocation/devices/results").for_each(|result| fill(result, json!({"request": request})));
 }
 
 fn pod(pod: &mut Value) {

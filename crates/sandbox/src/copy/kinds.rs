@@ -7,18 +7,26 @@ use kube::{
 use serde_json::Value;
 
 const STORAGE: &str = "storage.k8s.io";
+const DEVICES: &str = "resource.k8s.io";
+pub const NODE_POOL: Kind = Kind::cluster("karpenter.sh", "NodePool");
+pub const POD: Kind = Kind::namespaced("Pod");
 pub const NAMESPACE: Kind = Kind::cluster("", "Namespace");
 pub const CLAIM: Kind = Kind::namespaced("PersistentVolumeClaim");
 
 /// In the order of writing: an object comes after those whose UID it may name.
-pub const KINDS: [Kind; 15] = [
+pub const KINDS: [Kind; 20] = [
     NAMESPACE,
     Kind::cluster("scheduling.k8s.io", "PriorityClass"),
     Kind::cluster("node.k8s.io", "RuntimeClass"),
     Kind::cluster(STORAGE, "StorageClass"),
     Kind::cluster("", "Node"),
     Kind::cluster(STORAGE, "CSINode"),
-    Kind::namespaced("Pod"),
+    NODE_POOL,
+    Kind::cluster(DEVICES, "DeviceClass"),
+    Kind::cluster(DEVICES, "ResourceSlice"),
+    Kind { group: DEVICES, ..Kind::namespaced("ResourceClaimTemplate") },
+    POD,
+    Kind { group: DEVICES, ..Kind::namespaced("ResourceClaim") },
     Kind::namespaced("ConfigMap"),
     CLAIM,
     Kind::cluster("", "PersistentVolume"),

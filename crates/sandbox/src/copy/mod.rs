@@ -9,12 +9,18 @@ mod write;
 
 use std::{collections::BTreeMap, fmt};
 
-use kinds::{KINDS, Kind};
+use kinds::{KINDS, Kind, NODE_POOL};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use write::Writer;
 
-use crate::{Result, Tuning, control_plane::ControlPlane, dir::Dir, stand_ins::install_crds, tuning::Facts};
+use crate::{
+    Result, Tuning,
+    control_plane::ControlPlane,
+    dir::Dir,
+    stand_ins::{install_crds, install_simulated},
+    tuning::Facts,
+};
 
 /// The default admission plugins that act on a kind that is copied.
 const ADMISSION: &str = "DefaultStorageClass,DefaultTolerationSeconds,LimitRanger,NamespaceLifecycle,PodSecurity,\
@@ -40,14 +46,20 @@ pub struct Refused {
 pub async fn load(dir: &Dir, objects: Vec<Value>) -> Result<LeftOut> {
     dir.require_unused()?;
     let mut left_out = LeftOut::default();
+    let newer_devices = objects.iter().any(has_newer_devices);
     let (facts, mut by_kind) = sort(objects, &mut left_out);
+    let facts = Facts { newer_devices, ..facts };
     add_implied_namespaces(&mut by_kind);
 
-    let api_server_flags = vec![format!("--disable-admission-plugins={ADMISSION}")];
+    let mut api_server_flags = vec![format!("--disable-admission-plugins={ADMISSION}")];
+    api_server_flags.extend(facts.gates());
     let tuning = Tuning { controller_manager: false, api_server_flags, ..Tuning::default() };
     let mut control_plane = ControlPlane::start(dir, tuning).await?;
     dir.remember_copy(facts)?;
     control_plane.supervise(install_crds(&control_plane.client())).await?;
+    if by_kind.contains_key(&NODE_POOL) {
+        control_plane.supervise(install_simulated(&control_plane.client(), NODE_POOL.resource())).await?;
+    }
     let mut writer = Writer::new(control_plane.client(), left_out);
     for kind in KINDS {
         let objects = by_kind.remove(&kind).unwrap_or_default();
@@ -77,6 +89,20 @@ fn sort(objects: Vec<Value>, left_out: &mut LeftOut) -> (Facts, ByKind) {
         }
     }
     (facts, by_kind)
+}
+
+/// Whether it has a field that Kubernetes 1.34 drops unless a feature gate is on.
+fn has_newer_devices(object: &Value) -> bool {
+    let is_newer = |device: &Value| {
+        ["taints", "consumesCounters", "allowMultipleAllocations"].iter().any(|it| device.get(it).is_some())
+    };
+    match object["kind"].as_str() {
+        Some("DeviceClass") => object["spec"]["extendedResourceName"].is_string(),
+        Some("ResourceSlice") => {
+            object["spec"]["devices"].as_array().is_some_and(|devices| devices.iter().any(is_newer))
+        }
+        _ => false,
+    }
 }
 
 /// A snapshot may hold pods and not their namespaces.

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::{
     LeftOut, Refused,
     complete::complete,
-    kinds::{CLAIM, Kind, NAMESPACE},
+    kinds::{CLAIM, Kind, NAMESPACE, POD},
 };
 use crate::Result;
 
@@ -66,6 +66,7 @@ impl Writer {
         let is_terminating = kind != NAMESPACE && !object["metadata"]["deletionTimestamp"].is_null();
         self.renew_metadata(kind, &mut object, is_terminating);
         self.renew_claim(&mut object);
+        self.renew_consumers(kind, &mut object);
         complete(kind, &mut object);
         let object: DynamicObject = serde_json::from_value(object).map_err(kube::Error::SerdeError)?;
         let (name, options) = (object.name_any(), PatchParams::default());
@@ -117,6 +118,20 @@ impl Writer {
             _ => None,
         };
         json_patch::merge(claim, &json!({"uid": uid, "resourceVersion": null}));
+    }
+
+    /// A device claim is reserved for pods by their UIDs. Its finalizer has it freed once they are gone.
+    fn renew_consumers(&self, kind: Kind, claim: &mut Value) {
+        let namespace = kind.namespace(claim).map(str::to_owned);
+        let Some(Value::Array(consumers)) = claim.pointer_mut("/status/reservedFor") else { return };
+        for consumer in consumers {
+            let of_pod =
+                self.uid(Some(POD), namespace.as_deref(), consumer).map(|uid| json!({"resource": "pods", "uid": uid}));
+            let absent = || json!({"apiGroup": "absent.berth.dev", "resource": "pods", "uid": consumer["name"]});
+            let renewed = of_pod.unwrap_or_else(absent);
+            json_patch::merge(consumer, &renewed);
+        }
+        json_patch::merge(claim, &json!({"metadata": {"finalizers": ["resource.kubernetes.io/delete-protection"]}}));
     }
 
     fn owner(&self, owner: &Value, namespace: Option<&str>) -> Value {

@@ -1,11 +1,13 @@
 //! Simulated nodes: Node objects with no machine behind them.
 
+use std::collections::BTreeMap;
+
 use k8s_openapi::api::core::v1::Taint;
 use kube::api::ApiResource;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Labels;
+use super::{Labels, devices::Devices};
 use crate::objects::{SIMULATED, declared_pool, simulated_node};
 
 /// What a node has, or a pod asks for.
@@ -43,6 +45,10 @@ pub struct Pool {
     cordoned: Vec<String>,
     zones: Vec<String>,
     pub size: Size,
+    /// How many slices of each MIG profile a node has.
+    #[serde(default)]
+    mig: BTreeMap<String, u32>,
+    devices: Option<Devices>,
     #[serde(default)]
     labels: Labels,
     #[serde(default)]
@@ -51,9 +57,18 @@ pub struct Pool {
 
 impl Pool {
     pub fn nodes(&self, kubelet_version: &str) -> Vec<Value> {
-        let numbered = (1..=self.count).map(|number| format!("{}-{number}", self.name));
-        let names = numbered.chain(self.named.iter().cloned());
-        names.zip(self.zones.iter().cycle()).map(|(name, zone)| self.node(&name, zone, kubelet_version)).collect()
+        self.names()
+            .zip(self.zones.iter().cycle())
+            .map(|(name, zone)| self.node(&name, zone, kubelet_version))
+            .collect()
+    }
+
+    pub fn slices(&self) -> impl Iterator<Item = Value> {
+        self.devices.iter().flat_map(|devices| self.names().map(|node| devices.slice(&node)))
+    }
+
+    fn names(&self) -> impl Iterator<Item = String> {
+        (1..=self.count).map(|number| format!("{}-{number}", self.name)).chain(self.named.iter().cloned())
     }
 
     /// The DeclaredPool of a pool that can grow. Its zones are in one region.
@@ -84,6 +99,9 @@ impl Pool {
             labels[key] = value.as_str().into();
         }
         let mut resources = self.size.resources();
+        self.mig
+            .iter()
+            .for_each(|(profile, count)| resources[format!("nvidia.com/mig-{profile}")] = count.to_string().into());
         resources["pods"] = "110".into();
         resources["ephemeral-storage"] = "500Gi".into();
         json!({"labels": labels, "taints": self.taints, "allocatable": resources})

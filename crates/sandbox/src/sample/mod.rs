@@ -1,5 +1,6 @@
 //! The sample fleet and what runs on it, as `sample.yaml` describes them.
 
+mod devices;
 mod fleet;
 mod queues;
 mod templates;
@@ -54,6 +55,7 @@ pub async fn load(client: &Client) -> Result<()> {
     let version = client.apiserver_version().await?.git_version;
     let nodes = sample.pools.iter().flat_map(|pool| pool.nodes(&version));
     try_join_all(nodes.map(|node| create_if_absent(Api::<Node>::all(client.clone()), node))).await?;
+    devices::load(client, sample.pools.iter().flat_map(Pool::slices).collect()).await?;
     let pools = Api::<DynamicObject>::all_with(client.clone(), &declared_pool());
     let declarations = sample.pools.iter().filter_map(Pool::declaration);
     try_join_all(declarations.map(|pool| create_if_absent(pools.clone(), pool))).await?;

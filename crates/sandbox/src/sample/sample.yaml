@@ -14,7 +14,11 @@ pools:
     count: 4
     zones: [eu-west-a, eu-west-b]
     size: {cpu: 48, memory: 384, gpu: 4}
-    labels: {nvidia.com/gpu.product: NVIDIA-A100-SXM4-80GB}
+    labels:
+      nvidia.com/gpu.product: NVIDIA-A100-SXM4-80GB
+      nvidia.com/gpu.family: ampere
+      nvidia.com/gpu.memory: "81920"
+      nvidia.com/gpu.count: "4"
     taints:
       - &gpu-taint {key: nvidia.com/gpu, value: present, effect: NoSchedule}
   - name: h100
@@ -22,16 +26,49 @@ pools:
     max: 4
     zones: [eu-west-a, eu-west-b]
     size: {cpu: 96, memory: 1024, gpu: 8}
-    labels: {nvidia.com/gpu.product: NVIDIA-H100-80GB-HBM3}
+    labels:
+      nvidia.com/gpu.product: NVIDIA-H100-80GB-HBM3
+      nvidia.com/gpu.family: hopper
+      nvidia.com/gpu.memory: "81559"
+      nvidia.com/gpu.count: "8"
     taints: [*gpu-taint]
   - name: l4-spot
     count: 4
     zones: [eu-west-a, eu-west-b]
     size: {cpu: 48, memory: 192, gpu: 4}
-    labels: {nvidia.com/gpu.product: NVIDIA-L4, capacity-type: spot}
+    labels:
+      nvidia.com/gpu.product: NVIDIA-L4
+      nvidia.com/gpu.family: ada-lovelace
+      nvidia.com/gpu.memory: "23034"
+      nvidia.com/gpu.count: "4"
+      capacity-type: spot
     taints:
       - *gpu-taint
       - {key: spot, value: "true", effect: NoSchedule}
+  - name: mig
+    count: 1
+    zones: [us-east-a]
+    size: {cpu: 16, memory: 128}
+    mig: {1g.5gb: 4, 3g.20gb: 1}
+    labels:
+      nvidia.com/gpu.product: NVIDIA-A100-SXM4-40GB
+      nvidia.com/gpu.family: ampere
+      nvidia.com/gpu.memory: "40960"
+      nvidia.com/gpu.count: "1"
+      nvidia.com/mig.strategy: mixed
+    taints: [*gpu-taint]
+  # Its GPUs are in ResourceSlices, so it takes a claim to get one.
+  - name: l40s
+    count: 2
+    zones: [us-east-a]
+    size: {cpu: 16, memory: 128}
+    devices: {count: 2, product: NVIDIA L40S, memory: 46068Mi}
+    labels:
+      nvidia.com/gpu.product: NVIDIA-L40S
+      nvidia.com/gpu.family: ada-lovelace
+      nvidia.com/gpu.memory: "46068"
+      nvidia.com/gpu.count: "2"
+    taints: [*gpu-taint]
   - name: arm64
     count: 2
     zones: [eu-west-b, us-east-a]

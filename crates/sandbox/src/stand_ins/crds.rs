@@ -43,6 +43,11 @@ pub async fn install_crds(client: &Client) -> Result<()> {
     Ok(())
 }
 
+/// For a kind without a namespace, on which nothing here acts.
+pub async fn install_simulated(client: &Client, resource: ApiResource) -> Result<()> {
+    install(client, simulated(resource, "Cluster")).await
+}
+
 fn simulated(ApiResource { group, version, kind, plural, .. }: ApiResource, scope: &str) -> Value {
     json!({
         "metadata": {"name": format!("{plural}.{group}"), "labels": {SIMULATED: "true"}},

@@ -10,7 +10,7 @@ mod ray;
 
 use std::{sync::Arc, time::Duration};
 
-pub use crds::install_crds;
+pub use crds::{install_crds, install_simulated};
 use kube::{Client, ResourceExt, runtime::controller::Action};
 use tokio::task::JoinSet;
 

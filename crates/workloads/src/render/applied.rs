@@ -16,6 +16,8 @@ use crate::{
 };
 
 pub(crate) const ANNOTATION: &str = "berth.dev/applied";
+/// A claim is recorded twice. The pod's entry has this field, and the container's has not.
+pub(super) const CLAIM_TEMPLATE: &str = "resourceClaimTemplateName";
 const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -202,6 +204,11 @@ impl Applied {
             Field::WorkloadLabels => Place::Entry { map: "/metadata/labels".to_owned(), key },
             Field::NodeAffinity => Place::Item { list: format!("{}/{key}/matchExpressions", terms_of(slot)) },
             Field::Tolerations => Place::Item { list: slot.spec("tolerations") },
+            Field::Claims if !matches!(slot.form, Form::Template) => return None,
+            Field::Claims if self.value[CLAIM_TEMPLATE].is_string() => {
+                Place::Item { list: slot.spec("resourceClaims") }
+            }
+            Field::Claims => Place::Item { list: format!("{}/claims", slot.resources()?) },
             Field::Resources => {
                 let (list, resource) = match ResourceKey::parse(&key) {
                     ResourceKey::Request(name) => ("requests", name),

@@ -2,11 +2,11 @@
 
 use std::mem;
 
-use berth_k8s::{Container, Namespace, PlacementRule, Pod, PodSpec, Requirements};
+use berth_k8s::{Container, Namespace, PlacementRule, Pod, PodSpec, Requirements, devices::PodClaim};
 use berth_model::{
     StringMap,
     forecast::{Code, Finding},
-    layers::{Conflict, Layer, Resolved, Source},
+    layers::{Conflict, Layer, Resolved, Source, Sourced},
     template::Template,
     words,
 };
@@ -76,13 +76,17 @@ impl<'a> ClusterLayers<'a> {
     pub fn fitted(&mut self, whole: Contribution, slot: &Slot) -> Contribution {
         let mut layer = if matches!(slot.form, Form::Placement) { whole.clone().placement() } else { whole.clone() };
         if !slot.has_size() {
-            layer.resources = Requirements::default();
+            (layer.resources, layer.claims) = Default::default();
         }
         self.warnings.extend((layer != whole).then(|| {
             Code::NotPlaced.says(format!(
                 "The {} gives {} only its nodes: the manifest has no place there for the rest.",
                 layer.from, slot.name
             ))
+        }));
+        // Without its devices the pod would start, and be of no use.
+        self.errors.extend((!layer.claims.is_empty() && !matches!(slot.form, Form::Template)).then(|| {
+            Code::NotPlaced.says(format!("{} has no place for the device claim of the {}.", slot.name, layer.from))
         }));
         let dropped = words::list(drop_refused(&mut layer, slot), usize::MAX);
         self.warnings.extend((!dropped.is_empty()).then(|| {
@@ -148,6 +152,10 @@ pub(super) fn workload_layer(from: Source, pod: &Pod, template: Option<&Template
     let first = pod.spec.containers.first().map(|container| &container.resources);
     let size =
         |own: &Requirements| Requirements { requests: sizing::requests_of(own, template), limits: own.limits.clone() };
+    let claim = |own: &PodClaim| match own.resource_claim_name.as_str() {
+        "" => (own.name.clone(), own.resource_claim_template_name.clone()),
+        shared => (own.name.clone(), format!("the claim {shared}")),
+    };
     Contribution {
         node_selector: pod.spec.node_selector.clone(),
         tolerations: pod.spec.tolerations.clone(),
@@ -157,6 +165,7 @@ pub(super) fn workload_layer(from: Source, pod: &Pod, template: Option<&Template
             (PRIORITY_CLASS, &pod.spec.priority_class_name),
             (RUNTIME_CLASS, &pod.spec.runtime_class_name),
         ]),
+        claims: pod.spec.resource_claims.iter().map(claim).collect(),
         ..Contribution::empty(from)
     }
 }
@@ -202,6 +211,12 @@ pub(super) fn pod_of(resolved: &Resolved, namespace: &str) -> Pod {
     resolved.node_affinity.iter().for_each(|one| pod.spec.require(&one.value));
     let class = |field: &str| resolved.classes.get(field).map(|one| one.value.clone()).unwrap_or_default();
     (pod.spec.priority_class_name, pod.spec.runtime_class_name) = (class(PRIORITY_CLASS), class(RUNTIME_CLASS));
+    let claim = |(name, one): (&String, &Sourced<String>)| PodClaim {
+        name: name.clone(),
+        resource_claim_template_name: one.value.clone(),
+        ..PodClaim::default()
+    };
+    pod.spec.resource_claims = resolved.claims.iter().map(claim).collect();
     pod.metadata.labels = resolved.labels.iter().map(|(key, one)| (key.clone(), one.value.clone())).collect();
     pod
 }

@@ -15,7 +15,7 @@ use serde_json::Value;
 
 use super::{
     Rendered, Revision, Treatment,
-    applied::{self, Applied},
+    applied::{self, Applied, CLAIM_TEMPLATE},
     choose_template, render, template_of,
 };
 use crate::{json::text, kinds::KindSpec};
@@ -97,6 +97,7 @@ fn words(Applied { field, key, value, .. }: &Applied) -> String {
             ResourceKey::Request(_) => None,
         },
         Field::Env => Some(key.clone()),
+        Field::Claims => Some(value[CLAIM_TEMPLATE].as_str().map_or(format!("{key} in the container"), str::to_owned)),
         _ => None,
     };
     told.unwrap_or_else(|| format!("{key}={}", text(value)))
@@ -122,6 +123,10 @@ fn credit(resolved: &mut Resolved, Applied { field, key, value, source, .. }: &A
             let given = Requirement::deserialize(value).ok().map(|one| source.gives(one));
             let new = given.filter(|one| !resolved.node_affinity.contains(one));
             return resolved.node_affinity.extend(new);
+        }
+        Field::Claims => {
+            let template = value[CLAIM_TEMPLATE].as_str();
+            return resolved.claims.extend(template.map(|name| (key.clone(), source.gives(name.to_owned()))));
         }
         Field::Env => return,
     };

@@ -4,6 +4,7 @@ use berth_k8s::{BadField, Pod};
 use berth_model::{
     forecast::{Code, Finding},
     layers::{Conflict, Layer, Source},
+    resources::Resources,
     template::Template,
 };
 use berth_placement::{
@@ -105,6 +106,7 @@ fn pod_set(slot: &Slot, pod: Pod, treatment: Treatment) -> PodSet {
 pub fn probe(template: &Template, namespace: &str, snapshot: &Snapshot) -> Result<Pod, String> {
     let (mut cluster, bare) = (ClusterLayers::of(namespace, Treatment::Layered, snapshot), Pod::default());
     // Rules for named pod sets do not count, since the template could be used for any.
+    let template = &template.clone().following(&Resources::new());
     let layers = std::iter::once(template_layer(template, &bare)).chain(cluster.imposed("")).collect();
     let (resolved, mut conflicts) = cluster.merge(&template.name, &bare, layers);
     conflicts.extend(cluster.reservation_conflicts(&template.name, &resolved, false));

@@ -77,6 +77,8 @@ impl Resolution {
         }
         let chosen = whole.metadata.annotations.get(TEMPLATE_ANNOTATION).filter(|_| cluster.treatment.has_all_layers());
         let (template, revision) = chosen.and_then(|name| cluster.template(name)).unzip();
+        let asked = pod.spec.containers.first().map(|main| main.resources.effective_requests()).unwrap_or_default();
+        let template = template.map(|template| template.following(&asked));
         let yielding = pod.spec.containers.first_mut().filter(|_| cluster.treatment == Treatment::Resized);
         let zeros =
             yielding.zip(template.as_ref()).map(|(own, template)| sizing::give_way(&mut own.resources, template));
@@ -129,6 +131,11 @@ impl Resolution {
         }
         self.add_affinity(object, slot, &whole, &resolved.node_affinity);
         self.add_entries(object, slot, Field::Classes, &resolved.classes);
+        for (name, one) in resolved.claims.iter().filter(|(_, one)| is_added(&one.from)) {
+            for entry in [json!({ "name": name, applied::CLAIM_TEMPLATE: one.value }), json!({ "name": name })] {
+                self.add(object, slot, Field::Claims, name, one.from.gives(entry));
+            }
+        }
         self.add_entries(object, slot, Field::WorkloadLabels, &resolved.workload_labels);
         self.add_entries(object, slot, Field::Labels, &resolved.labels);
         self.add_entries(object, slot, Field::Annotations, &resolved.annotations);

@@ -1,6 +1,6 @@
 //! What a template asks of a pod.
 
-use berth_k8s::Pod;
+use berth_k8s::{Pod, devices::PodClaim};
 use berth_model::{
     StringMap,
     layers::{Layer, Source},
@@ -13,10 +13,14 @@ use crate::kinds::QUEUE_LABEL;
 
 pub(crate) const PRIORITY_CLASS: &str = "priorityClassName";
 pub(crate) const RUNTIME_CLASS: &str = "runtimeClassName";
+/// The name of a template's entry among a pod's claims.
+const CLAIM: &str = "accelerator";
 
 pub(crate) fn template_layer(template: &Template, pod: &Pod) -> Contribution {
     let own = pod.spec.containers.first().map(|container| container.resources.clone()).unwrap_or_default();
     let size = sizing::asked_by(template, &own);
+    let is_twin = |own: &PodClaim| own.name != CLAIM && own.resource_claim_template_name == template.claim_template;
+    let has_claim = pod.spec.resource_claims.iter().any(is_twin);
     Contribution {
         from: Source::new(Layer::Template, &template.name),
         revision: None,
@@ -27,6 +31,7 @@ pub(crate) fn template_layer(template: &Template, pod: &Pod) -> Contribution {
         labels: template.labels.clone(),
         annotations: template.annotations.clone(),
         classes: named([(PRIORITY_CLASS, &template.priority_class), (RUNTIME_CLASS, &template.runtime_class)]),
+        claims: if has_claim { StringMap::new() } else { named([(CLAIM, &template.claim_template)]) },
         workload_labels: named([(QUEUE_LABEL, &template.queue)]),
     }
 }

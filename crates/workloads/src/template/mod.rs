@@ -6,7 +6,7 @@ pub mod import;
 mod keys;
 mod kuberay_keys;
 pub(crate) mod layer;
-mod pool;
+pub mod proposal;
 pub(crate) mod sizing;
 
 use berth_k8s::{ConfigMap, Kind, Meta};
@@ -17,11 +17,8 @@ use berth_model::{
 };
 use serde_json::{Value, json};
 
+pub use self::kuberay_keys::{KubeRayKeys, unseen_by_kuberay};
 pub(crate) use self::layer::template_layer;
-pub use self::{
-    kuberay_keys::{KubeRayKeys, unseen_by_kuberay},
-    pool::for_pool,
-};
 use crate::{
     reading::{bounds, read_strictly},
     revision,
@@ -117,5 +114,17 @@ pub struct TemplateCopy {
 impl TemplateCopy {
     pub fn from_request(body: &str) -> Result<Self, Problem> {
         read_strictly(body, "copy")
+    }
+}
+
+#[derive(serde::Deserialize, utoipa::ToSchema)]
+pub struct Publication {
+    /// Of the proposals to publish.
+    pub ids: Vec<String>,
+}
+
+impl Publication {
+    pub fn from_request(body: &str) -> Result<Self, Problem> {
+        read_strictly(body, "publication")
     }
 }

@@ -26,6 +26,7 @@ impl Chart<'_> {
             tile: self.tile(node),
             is_cordoned: nodes.cordoned.contains(node),
             is_down: nodes.down.contains(node),
+            accelerators: self.gauges.stock.among(&[node].into_iter().collect()),
             resources: resources.collect(),
             labels: nodes.labels_of(node).map(|(key, value)| (key.to_owned(), value.to_owned())).collect(),
             taints: nodes.taints_of(node).cloned().collect(),

@@ -1,4 +1,4 @@
-//! Nodes told apart by one label.
+//! Nodes told apart by their pool, or by one label.
 
 use std::collections::BTreeMap;
 
@@ -7,49 +7,60 @@ use crate::{
     well_known::ZONE,
 };
 
-pub(crate) struct Grouping<'a> {
-    nodes: &'a Nodes,
-    /// `None` if no label tells pools apart.
-    pub key: Option<&'a str>,
+#[derive(Clone, Copy)]
+pub(crate) enum Grouping<'a> {
+    Pool,
+    Label(&'a str),
 }
 
 pub(crate) struct Group<'a> {
-    pub key: Option<&'a str>,
     /// `None` for the nodes that lack the label.
     pub value: Option<&'a str>,
     pub members: Vec<NodeId>,
+    grouping: Grouping<'a>,
 }
 
 impl<'a> Grouping<'a> {
-    pub fn by(name: &'a str, nodes: &'a Nodes) -> Self {
-        let key = match name {
-            "" | "pool" => nodes.pool_label().map(|(key, _)| &**key),
-            "zone" if nodes.labels.contains_key(ZONE) => Some(ZONE),
-            key => Some(key),
-        };
-        Self { nodes, key }
+    pub fn by(name: &'a str, nodes: &Nodes) -> Self {
+        match name {
+            "" | "pool" => Self::Pool,
+            "zone" if nodes.labels.contains_key(ZONE) => Self::Label(ZONE),
+            key => Self::Label(key),
+        }
+    }
+
+    pub fn key(self, nodes: &Nodes) -> Option<&'a str> {
+        if let Self::Label(key) = self { Some(key) } else { nodes.pools_named_by() }
     }
 
     /// Groups and their members are in the order of their names. The nodes without the label come last.
-    pub fn split(&self, among: &NodeSet) -> Vec<Group<'a>> {
-        let column = self.key.and_then(|key| self.nodes.labels.get(key));
+    pub fn split(self, nodes: &'a Nodes, among: &NodeSet) -> Vec<Group<'a>> {
+        let column = if let Self::Label(key) = self { nodes.labels.get(key) } else { Some(&nodes.pools) };
         let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for node in self.nodes.in_order(among) {
+        for node in nodes.in_order(among) {
             let value = column.and_then(|column| column.value_of(node));
             groups.entry((value.is_none(), value)).or_default().push(node);
         }
-        groups.into_iter().map(|((_, value), members)| Group { key: self.key, value, members }).collect()
+        groups.into_iter().map(|((_, value), members)| Group { value, members, grouping: self }).collect()
     }
 }
 
 impl<'a> Group<'a> {
     /// No label's value has a space, so the names that are made up cannot be mistaken for one.
     pub fn name(&self) -> &'a str {
-        match (self.key, self.value) {
-            (None, _) => "all nodes",
-            (_, None) => "other nodes",
-            (_, Some("")) => "empty value",
-            (_, Some(value)) => value,
+        match self.value {
+            None => "other nodes",
+            Some("") => "empty value",
+            Some(value) => value,
         }
+    }
+
+    /// As `KEY=VALUE`.
+    pub fn selector(&self, nodes: &Nodes) -> Option<String> {
+        let (key, value) = match self.grouping {
+            Grouping::Pool => nodes.pool_label(self.value?)?,
+            Grouping::Label(key) => (key, self.value?),
+        };
+        Some(format!("{key}={value}"))
     }
 }

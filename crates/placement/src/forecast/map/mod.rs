@@ -87,7 +87,7 @@ impl<'a> Chart<'a> {
     pub fn draw(&self, by: &str, find: &str, only: &str, window: Window) -> NodeMap {
         let nodes = &*self.snapshot.nodes;
         let grouping = Grouping::by(by, nodes);
-        let mut groups = grouping.split(&search::matching(find, nodes));
+        let mut groups = grouping.split(nodes, &search::matching(find, nodes));
         groups.retain(|group| only.is_empty() || group.name() == only);
         groups.iter_mut().for_each(|group| group.members.sort_by_cached_key(|node| self.rank(*node)));
         let coloured_by = if let Paint::Free(measure) = self.paint { Some(measure) } else { None };
@@ -102,7 +102,7 @@ impl<'a> Chart<'a> {
             }
         };
         NodeMap {
-            grouped_by: grouping.key.map(str::to_owned),
+            grouped_by: grouping.key(nodes).map(str::to_owned),
             coloured_by,
             groups,
             total,
@@ -144,9 +144,10 @@ impl<'a> Chart<'a> {
             reasons.map(|(reason, barrier)| SharedReason { reason, nodes: (&barrier.nodes & &members).len() });
         NodeGroup {
             name: group.name().to_owned(),
-            selector: group.key.zip(group.value).map(|(key, value)| format!("{key}={value}")),
+            selector: group.selector(&self.snapshot.nodes),
             nodes: group.members.len(),
             meters: self.gauges.total(&members),
+            accelerators: self.gauges.stock.among(&members),
             runs: states.dedup_with_count().map(|(nodes, state)| Run { state, nodes }).collect(),
             tiles: shown.map(|node| self.tile(node)).collect(),
             reasons: reasons.filter(|shared| shared.nodes > 0).collect(),

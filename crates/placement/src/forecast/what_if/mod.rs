@@ -101,7 +101,8 @@ fn seekers<'a>(today: &'a Snapshot, changes: &Changes) -> Vec<Seekers<'a>> {
     let turn = |group: &Seekers<'a>| {
         let Seekers { need, namespace, first: (name, pod), .. } = *group;
         let footprint = &pod.footprint;
-        let gpus = footprint.requests.iter().find(|(resource, _)| resources::is_gpu(resource)).map(|(_, gpus)| *gpus);
+        let gpus =
+            footprint.requests.iter().find(|(resource, _)| resources::is_accelerator(resource)).map(|(_, gpus)| *gpus);
         let size = Reverse((gpus, footprint.request(CPU)));
         (group.is_lost(), need == Need::Cordoned, Reverse(footprint.priority), need, size, namespace, name)
     };

@@ -1,8 +1,9 @@
 //! EC2's names: a category, a generation and attributes, then a size. `m6gd.4xlarge` has 16 Graviton CPUs.
 
+use berth_model::resources::NEURON;
+
 use super::{Accelerator, InstanceType, NVIDIA, Provider, cpus};
 
-const NEURON: &str = "aws.amazon.com/neuron";
 /// In multiples of `xlarge`, which has four CPUs.
 const MULTIPLES: [u32; 9] = [1, 2, 4, 8, 12, 16, 24, 32, 48];
 

@@ -9,13 +9,11 @@ use std::sync::LazyLock;
 use berth_model::{
     StringMap,
     quantity::Quantity,
-    resources::{CPU, EPHEMERAL_STORAGE, MEMORY, PODS, Resources},
+    resources::{CPU, EPHEMERAL_STORAGE, MEMORY, NVIDIA_GPU as NVIDIA, PODS, Resources},
 };
 
 use super::Size;
 use crate::well_known::{ARCH, INSTANCE_TYPE};
-
-const NVIDIA: &str = "nvidia.com/gpu";
 
 /// One of Karpenter's providers.
 pub(crate) struct Provider {
@@ -119,6 +117,12 @@ impl Provider {
             is_derived: true,
         })
     }
+}
+
+/// The model that an instance type of any cloud offers as this resource.
+pub(crate) fn accelerator_of_type(name: &str, resource: &str) -> Option<&'static str> {
+    let mut accelerators = PROVIDERS.iter().filter_map(|provider| (provider.parse)(name)?.accelerator);
+    accelerators.find(|one| one.resource.split('/').next() == resource.split('/').next()).map(|one| one.model)
 }
 
 /// No instance has more, and sums of it cannot overflow.

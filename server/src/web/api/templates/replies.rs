@@ -24,6 +24,8 @@ pub struct TemplateSummary {
     revision: String,
     provenance: Provenance,
     availability: Availability,
+    /// The models that its pods may get.
+    accelerators: Vec<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -63,9 +65,9 @@ pub enum SavedTemplate {
 impl From<TemplateCard> for TemplateSummary {
     fn from(card: TemplateCard) -> Self {
         let name = card.name().to_owned();
-        let TemplateCard { template, revision, provenance, availability } = card;
+        let TemplateCard { template, revision, provenance, availability, accelerators } = card;
         let broken = template.as_ref().err().cloned();
-        Self { name, template: template.ok(), broken, revision, provenance, availability }
+        Self { name, template: template.ok(), broken, revision, provenance, availability, accelerators }
     }
 }
 

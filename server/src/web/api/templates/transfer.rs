@@ -4,8 +4,9 @@ use axum::{Json, http::header, response::IntoResponse};
 use berth_model::{
     consent::Existing,
     plan::Plan,
-    template::{ImportItem, Start, Template},
+    template::{ImportItem, Start, Template, TemplateProposal},
 };
+use berth_workloads::template::Publication;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -20,7 +21,12 @@ use crate::web::{
 };
 
 pub fn routes() -> Vec<Route> {
-    vec![routes!(export_templates), routes!(import_templates), routes!(propose_template)]
+    vec![
+        routes!(export_templates),
+        routes!(import_templates),
+        routes!(propose_template),
+        routes!(list_proposals, publish_proposals),
+    ]
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -43,6 +49,18 @@ struct Importing {
 #[into_params(parameter_in = Query)]
 struct Proposing {
     pool: String,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Narrowing {
+    /// Only for this node pool.
+    pool: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct ProposalList {
+    items: Vec<TemplateProposal>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -94,4 +112,30 @@ async fn propose_template(
     let member = cluster.namespace(&namespace).member().await?;
     let (template, _) = member.template_editor(&Start::Pool(from.pool)).await?.form.draft();
     Ok(Json(template))
+}
+
+/// Propose templates for the cluster's hardware
+#[utoipa::path(get, path = "/namespaces/{namespace}/template-proposals",
+    params(Narrowing), responses((status = 200, body = ProposalList)))]
+async fn list_proposals(
+    Caller(cluster): Caller,
+    At(namespace): At,
+    Params(Narrowing { pool }): Params<Narrowing>,
+) -> Reply<ProposalList> {
+    Ok(Json(ProposalList { items: cluster.namespace(&namespace).member().await?.template_proposals(pool).await? }))
+}
+
+/// Publish proposed templates
+#[utoipa::path(post, path = "/namespaces/{namespace}/template-proposals", params(Narrowing, Confirming),
+    request_body = Publication, responses((status = 200, body = Plan)))]
+async fn publish_proposals(
+    Caller(cluster): Caller,
+    At(namespace): At,
+    Params(Narrowing { pool }): Params<Narrowing>,
+    Params(how): Params<Confirming>,
+    Text(body): Text,
+) -> Reply<Plan> {
+    let Publication { ids } = Publication::from_request(&body)?;
+    let consent = how.or_up_to(Existing::Refuse, false);
+    Ok(Json(cluster.namespace(&namespace).publish_templates(&ids, pool.as_deref(), &consent).await?))
 }

@@ -1,0 +1,102 @@
+//! GPUs and their like: which model, how much memory, and how much of a card.
+
+use std::fmt;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+/// What one unit of a resource, or one device of a slice, stands for.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Accelerator {
+    /// As people say it: `H100`, `MI300X`, `TPU v5e`.
+    pub card: String,
+    /// Its memory, as its maker advertises it.
+    pub gigabytes: Option<u32>,
+    /// For a slice of a card, the profile: `1g.10gb`.
+    pub mig: Option<String>,
+    /// Whether pods take turns on it.
+    pub shared: bool,
+}
+
+/// How many there are of one accelerator.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct AcceleratorSupply {
+    /// The accelerator in words.
+    pub model: String,
+    #[serde(flatten)]
+    pub accelerator: Accelerator,
+    /// What a container asks for. For devices that only a claim can have, their class as a resource.
+    pub resource: String,
+    pub total: i64,
+    pub free: i64,
+    /// The most that are free on one node.
+    pub most_on_one_node: i64,
+    /// How many are on nodes that are cordoned or not ready. None of them counts as free.
+    pub closed: i64,
+}
+
+/// An accelerator across the cluster.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct AcceleratorOffer {
+    #[serde(flatten)]
+    pub supply: AcceleratorSupply,
+    /// Whether a pool could add nodes that have it.
+    pub can_grow: bool,
+    /// One of the namespace's templates whose pods get this and no other.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub template: Option<String>,
+}
+
+impl Accelerator {
+    /// MIG divides a card's compute into this many parts.
+    const PARTS: u32 = 7;
+
+    pub fn is_whole(&self) -> bool {
+        self.mig.is_none() && !self.shared
+    }
+
+    /// An `H100 NVL` is an `H100`, and an `L40S` is no `L4`.
+    pub fn is_of(&self, card: &str) -> bool {
+        self.card.strip_prefix(card).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+    }
+
+    /// How much of a card it is, in sevenths.
+    pub fn parts(&self) -> u32 {
+        let of_profile = self.mig.as_ref().and_then(|profile| profile.split_once("g.")?.0.parse().ok());
+        of_profile.unwrap_or(Self::PARTS).clamp(1, Self::PARTS)
+    }
+}
+
+impl fmt::Display for Accelerator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { card, gigabytes, mig, shared } = self;
+        match (mig, gigabytes) {
+            (Some(profile), _) => write!(f, "{card} MIG {profile}")?,
+            (None, Some(gigabytes)) => write!(f, "{card} {gigabytes} GB")?,
+            (None, None) => f.write_str(card)?,
+        }
+        f.write_str(if *shared { " shared" } else { "" })
+    }
+}
+
+impl AcceleratorSupply {
+    pub fn percent_free(&self) -> i64 {
+        self.free.saturating_mul(100).checked_div(self.total).unwrap_or_default()
+    }
+}
+
+impl AcceleratorOffer {
+    /// What else there is to know of it, a phrase each.
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        let AcceleratorSupply { total, free, most_on_one_node, closed, .. } = self.supply;
+        let notes = [
+            (most_on_one_node < free).then(|| format!("up to {most_on_one_node} on a node")),
+            (closed > 0).then(|| format!("{closed} cordoned or not ready")),
+            self.can_grow.then(|| if total > 0 { "a pool can add more" } else { "a pool can add some" }.to_owned()),
+        ];
+        notes.into_iter().flatten()
+    }
+}

@@ -1,0 +1,112 @@
+//! How large a proposed template's pods are. Each function gives a template that has only a size and a description.
+
+use berth_model::{
+    quantity::Quantity,
+    resources::{CPU, MEMORY, Resources, TPU},
+    template::{Range, Template},
+};
+use berth_placement::pools::{Fitted, Machine, Standing};
+use itertools::Itertools;
+
+use super::Hardware;
+
+/// A title, cores and GiB.
+const PLAIN: [(&str, i64, u32); 3] = [("CPU small", 2, 8), ("CPU medium", 8, 32), ("CPU large", 32, 128)];
+const PODS_PER_NODE: u32 = 4;
+
+/// A pod takes every device of these.
+const NETWORKS: [&str; 4] = ["vpc.amazonaws.com/efa", "nvidia.com/hostdev", "nvidia.com/mlnxnics", "mellanox.com/"];
+/// The amount is how many pods may share the network card, so one is enough.
+const SHARED_NETWORKS: &str = "rdma/";
+/// EFA's driver allocates its buffers from them.
+const HUGE_PAGES: &str = "hugepages-2Mi";
+
+/// The usual sizes that some machine holds, or else one that suits small machines.
+pub(super) fn plain(machines: &[&Machine]) -> impl Iterator<Item = (&'static str, Template)> {
+    let sizes = PLAIN.map(|(title, cores, gibibytes)| {
+        let amounts = [(CPU, Quantity::units(cores)), (MEMORY, Quantity::mebibytes(gibibytes << 10))];
+        (title, Resources::from(amounts.map(|(name, amount)| (name.to_owned(), amount))))
+    });
+    let holds = |machine: &&Machine, size: &Resources| size.iter().all(|(name, amount)| room(machine, name) >= *amount);
+    let held = sizes.into_iter().filter(move |(_, size)| machines.iter().any(|machine| holds(machine, size)));
+    let held = held.map(|(title, resources)| (title, Template { resources, ..Template::default() }));
+    held.pad_using(1, |_| (PLAIN[0].0, quarter(machines)))
+}
+
+pub(super) fn quarter(machines: &[&Machine]) -> Template {
+    let description = format!("{PODS_PER_NODE} of these fill the smallest node.");
+    Template { resources: share(machines, |_| (1, PODS_PER_NODE)), description, ..Template::default() }
+}
+
+/// One accelerator with its share of the node. People choose the number where a pod has a use for several.
+pub(super) fn accelerated(hardware: Hardware, machines: &[&Machine]) -> Template {
+    let is_wanted = |it: &&Fitted| Some(&it.offering) == hardware.offering && it.devices.as_deref() == hardware.devices;
+    let count = |machine: &Machine| machine.accelerators.iter().find(is_wanted).map_or(0, |it| it.count);
+    let most = machines.iter().map(|machine| count(machine)).max().unwrap_or(1);
+    let Some(offering) = hardware.offering else { return Template::default() };
+    // GKE gives a pod all of a node's TPUs or none.
+    let least = if offering.resource == TPU { most } else { 1 };
+    let portion = |machine: &Machine| {
+        let parts = machine.accelerators.iter().map(|it| it.count.saturating_mul(it.offering.accelerator.parts()));
+        // A driver lists a card, and also each way to slice it.
+        let all = if hardware.devices.is_some() { parts.max() } else { parts.reduce(u32::saturating_add) };
+        (offering.accelerator.parts().saturating_mul(least), all.unwrap_or(1))
+    };
+    let mut template = Template { resources: share(machines, portion), ..Template::default() };
+    if hardware.devices.is_some() {
+        return template;
+    }
+    let [least, most] = [least, most].map(|count| Quantity::units(count.into()));
+    template.resources.insert(offering.resource.clone(), least);
+    if offering.accelerator.is_whole() && most > least {
+        template.ranges.insert(offering.resource.clone(), Range { min: least, max: Some(most) });
+        template.per_gpu = true;
+    }
+    if offering.accelerator.is_whole() {
+        let largest = machines.iter().copied().max_set_by_key(|machine| count(machine));
+        let commonest = largest.into_iter().map(networks).sorted().dedup_with_count().max();
+        template.whole_node = commonest.map(|(_, networks)| networks).unwrap_or_default();
+    }
+    template
+}
+
+fn networks(machine: &Machine) -> Resources {
+    let mut networks = machine.room.clone();
+    networks.retain(|name, _| NETWORKS.iter().any(|start| name.starts_with(start)));
+    if networks.contains_key(NETWORKS[0]) {
+        networks.extend(machine.room.get_key_value(HUGE_PAGES).map(|(name, amount)| (name.clone(), *amount)));
+    }
+    let shared = machine.room.keys().filter(|name| name.starts_with(SHARED_NETWORKS));
+    networks.into_iter().chain(shared.map(|name| (name.clone(), Quantity::units(1)))).collect()
+}
+
+/// The CPU and memory that every machine has for a pod. `portion` gives the pod's share of one, as a fraction.
+fn share(machines: &[&Machine], portion: impl Fn(&Machine) -> (u32, u32)) -> Resources {
+    let of = |resource: &str, steps @ [.., finest]: [Quantity; 3]| {
+        let shares = machines.iter().map(|machine| {
+            let (own, all) = portion(machine);
+            let whole = room(machine, resource).holds(finest).unwrap_or_default();
+            let share = (u64::from(whole) * u64::from(own)).checked_div(all.into()).unwrap_or_default();
+            (share, machine.standing == Standing::Planned)
+        });
+        let share = finest * least(shares).try_into().unwrap_or(u32::MAX);
+        // The coarsest step that leaves no more than an eighth of the share unused.
+        let rounded = steps.map(|step| (step, share.holds(step).unwrap_or_default()));
+        let (step, count) = rounded.into_iter().find(|(_, count)| *count >= 7).unwrap_or(rounded[2]);
+        (resource.to_owned(), step * count.max(1))
+    };
+    [of(CPU, [1000, 100, 10].map(Quantity::millis)), of(MEMORY, [1024, 128, 16].map(Quantity::mebibytes))].into()
+}
+
+/// One node that has far less than all the others is taken to be broken. Each share says whether it is a planned one's.
+fn least(shares: impl Iterator<Item = (u64, bool)>) -> u64 {
+    match shares.k_smallest(3).collect_vec()[..] {
+        [(first, false), (second, _), _] if first < second - second / 8 => second,
+        [(first, _), ..] => first,
+        [] => 0,
+    }
+}
+
+fn room(machine: &Machine, resource: &str) -> Quantity {
+    machine.room.get(resource).copied().unwrap_or_default()
+}
