@@ -7,13 +7,26 @@ import { createInterface } from "node:readline";
 
 const LONGEST_START_MS = 120_000;
 
+interface Sandbox {
+  url: string;
+  kubeconfig: string;
+  stop: () => Promise<void>;
+}
+
 /** Starts the sandbox that all tests share, and returns what stops it. */
-export default async function startSandbox(): Promise<() => Promise<void>> {
+export default async function startShared(): Promise<() => Promise<void>> {
+  const { url, kubeconfig, stop } = await startSandbox();
+  process.env.BERTH_URL = url;
+  process.env.KUBECONFIG = kubeconfig;
+  return stop;
+}
+
+export async function startSandbox(...flags: string[]): Promise<Sandbox> {
   const binary = process.env.BERTH;
   if (!binary) throw new Error("Set BERTH to the path of the berth binary, or run scripts/test.");
 
   const dir = await mkdtemp(join(tmpdir(), "berth-end2end-"));
-  const sandbox = spawn(binary, ["sandbox", "--dir", dir, "--listen", "127.0.0.1:0"]);
+  const sandbox = spawn(binary, ["sandbox", "--dir", dir, "--listen", "127.0.0.1:0", ...flags]);
   let log = "";
   sandbox.stderr.on("data", (chunk: Buffer) => (log += chunk.toString()));
   const ended = once(sandbox, "exit").catch((error: unknown) => (log += String(error)));
@@ -38,7 +51,5 @@ export default async function startSandbox(): Promise<() => Promise<void>> {
     await stop();
     throw new Error(`The sandbox did not start.\n${log}`);
   }
-  process.env.BERTH_URL = url;
-  process.env.KUBECONFIG = join(dir, "kubeconfig");
-  return stop;
+  return { url, kubeconfig: join(dir, "kubeconfig"), stop };
 }

@@ -1,6 +1,6 @@
 //! GPUs and their like: which model, how much memory, and how much of a card.
 
-use std::fmt;
+use std::{cmp::Reverse, fmt};
 
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -56,6 +56,11 @@ impl Accelerator {
 
     pub fn is_whole(&self) -> bool {
         self.mig.is_none() && !self.shared
+    }
+
+    /// Sorts whole cards first, then slices, then shares, and the larger before the smaller.
+    pub fn rank(&self) -> impl Ord + use<> {
+        (self.shared, self.mig.is_some(), Reverse(self.gigabytes))
     }
 
     /// An `H100 NVL` is an `H100`, and an `L40S` is no `L4`.

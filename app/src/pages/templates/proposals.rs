@@ -4,6 +4,7 @@ use berth_model::{
     access::Ability,
     resources,
     template::{Template, TemplateProposal},
+    words,
 };
 use leptos::prelude::*;
 
@@ -45,14 +46,15 @@ pub(super) fn show(ns: &str, pool: Option<&str>, proposals: Vec<TemplateProposal
                             <th>"Template"</th>
                             <th>"Size"</th>
                             <th>"Nodes"</th>
-                            <th>"Tolerations"</th>
                             <th>"Right now"</th>
                         </tr>
                     </thead>
                     <tbody>{proposals.into_iter().enumerate().map(row).collect_view()}</tbody>
                 </table>
             </div>
-            <div class="row">{publish} <small>"The ticked ones are created. You can edit each afterwards."</small></div>
+            <div class="row">
+                {publish} <small>{format!("It creates the ticked ones in {ns}, where you can edit them.")}</small>
+            </div>
         </form>
     })
 }
@@ -60,6 +62,13 @@ pub(super) fn show(ns: &str, pool: Option<&str>, proposals: Vec<TemplateProposal
 fn row((index, TemplateProposal { id, template, availability, exists, .. }): (usize, TemplateProposal)) -> AnyView {
     let notes = size_notes(&template).map(|text| view! { <p class="muted note">{text}</p> }).collect_view();
     let why = availability.why().map(|why| view! { <p class="muted note">{why.to_owned()}</p> });
+    let selected = match template_facts::nodes(&template) {
+        labels if labels.is_empty() => view! { <span class="muted">"any that has room"</span> }.into_any(),
+        labels => chips(labels),
+    };
+    let tolerated = (!template.tolerations.is_empty()).then(|| {
+        view! { <p class="muted note">{format!("Tolerates {}", words::list(&template.tolerations, usize::MAX))}</p> }
+    });
     let is_ticked = !exists && availability.is_usable();
     view! {
         <tr id=format!("proposal-{}", template.name)>
@@ -72,8 +81,7 @@ fn row((index, TemplateProposal { id, template, availability, exists, .. }): (us
                 </label>
             </td>
             <td><span class="unbroken">{resources::describe_all(&template.resources)}</span> {notes}</td>
-            <td data-label="Nodes">{chips(template_facts::nodes(&template))}</td>
-            <td data-label="Tolerations">{chips(template.tolerations.iter().map(ToString::to_string).collect())}</td>
+            <td data-label="Nodes">{selected} {tolerated}</td>
             <td><AvailabilityTag availability /> {why}</td>
         </tr>
     }

@@ -79,7 +79,12 @@ pub async fn measure(options: &Options) -> Result<()> {
         let verdict = judge(millis(TARGET), ours.percentile(99) <= TARGET);
         let [p50, p99, theirs] =
             [ours.percentile(50), ours.percentile(99), Samples::from_iter(theirs).percentile(50)].map(millis);
-        row(name, &[p50, p99, verdict, theirs, format!("{agreements} of {scheduled}")]);
+        let theirs = if scheduled > 0 {
+            [theirs, format!("{agreements} of {scheduled}")]
+        } else {
+            ["not run"; 2].map(Into::into)
+        };
+        row(name, &[&[p50, p99, verdict][..], &theirs].concat());
         ensure!(agreements == scheduled, "Berth and the scheduler disagree");
     }
     println!("\nThe first forecast, which also lists the devices, takes {}.", millis(first));

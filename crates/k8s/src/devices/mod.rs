@@ -3,7 +3,6 @@
 mod claim;
 mod functions;
 mod selector;
-mod sieve;
 mod slice;
 mod table;
 
@@ -13,6 +12,5 @@ pub use self::{
         ResourceClaim, ResourceClaimTemplate,
     },
     selector::{Selector, SelectorFault},
-    sieve::{Match, Sieve},
     slice::{Attribute, Device, DeviceTaint, DeviceTaintRule, Reach, ResourceSlice},
 };

@@ -56,7 +56,6 @@ struct Source {
 #[derive(Clone, Debug)]
 struct Program {
     expression: IdedExpr,
-    /// The attributes and capacities that it reads, without their domains. `None` if it could read any.
     reads: Option<Vec<String>>,
 }
 
@@ -69,10 +68,6 @@ pub enum SelectorFault {
 }
 
 impl Selector {
-    pub fn length(&self) -> usize {
-        self.cel.expression.text.len()
-    }
-
     /// Why it can choose nothing, whatever the device.
     pub fn fault(&self) -> Option<&SelectorFault> {
         self.parsed().err()
@@ -94,14 +89,13 @@ impl Selector {
         }
     }
 
-    pub(super) fn text(&self) -> &Arc<str> {
+    pub fn text(&self) -> &Arc<str> {
         &self.cel.expression.text
     }
 
-    /// Whether its answer may depend on an attribute or a capacity of this name.
-    pub(super) fn may_read(&self) -> impl Fn(&str) -> bool {
-        let reads = self.parsed().ok().and_then(|program| program.reads.as_deref());
-        move |name| reads.is_none_or(|reads| reads.iter().any(|own| name.ends_with(own)))
+    /// The attributes and capacities that its answer rests on, without their domains. `None` if it could be any.
+    pub fn reads(&self) -> Option<&[String]> {
+        self.parsed().ok()?.reads.as_deref()
     }
 
     fn parsed(&self) -> Result<&Program, &SelectorFault> {
@@ -116,7 +110,7 @@ impl Selector {
             }
             redirect(&mut parsed);
             let mut reads = Vec::new();
-            let is_known = note_reads(&mut parsed, &mut reads);
+            let is_known = note_reads(&mut parsed, &[], &mut reads);
             Ok(Program { expression: parsed, reads: is_known.then_some(reads) })
         };
         parsed.get_or_init(parse).as_ref()
@@ -136,22 +130,36 @@ fn redirect(expression: &mut IdedExpr) {
     parts(expression).into_iter().for_each(redirect);
 }
 
-/// Whether each use of `device` names what it reads, as `device.attributes['d.io'].model` does.
-fn note_reads(expression: &mut IdedExpr, reads: &mut Vec<String>) -> bool {
+/// Whether each use of `device` names what it reads, as `device.attributes['d.io'].model` does. `domains` are the
+/// variables that `cel.bind` has given such a map.
+fn note_reads(expression: &mut IdedExpr, domains: &[String], reads: &mut Vec<String>) -> bool {
     let is_device = |one: &IdedExpr| matches!(&one.expr, Expr::Ident(name) if name == "device");
-    if let Expr::Select(select) = &mut expression.expr {
-        if is_device(&select.operand) {
-            return ["driver", "allowMultipleAllocations"].contains(&select.field.as_str());
+    let is_domain = |one: &IdedExpr| match &one.expr {
+        Expr::Ident(name) => domains.contains(name),
+        Expr::Call(call) if call.func_name == functions::DOMAIN => matches!(
+            &call.args[..],
+            [IdedExpr { expr: Expr::Select(table), .. }, IdedExpr { expr: Expr::Literal(_), .. }] if is_device(&table.operand)
+        ),
+        _ => false,
+    };
+    match &mut expression.expr {
+        Expr::Select(select) if is_device(&select.operand) => {
+            ["driver", "allowMultipleAllocations"].contains(&select.field.as_str())
         }
-        if let Expr::Call(call) = &mut select.operand.expr
-            && let (functions::DOMAIN, [table, domain]) = (call.func_name.as_str(), &mut call.args[..])
-            && matches!(&table.expr, Expr::Select(table) if is_device(&table.operand))
-        {
+        Expr::Select(select) if is_domain(&select.operand) => {
             reads.push(select.field.clone());
-            return note_reads(domain, reads);
+            true
         }
+        // A binding is a loop over nothing.
+        Expr::Comprehension(bind)
+            if is_domain(&bind.accu_init)
+                && matches!(&bind.iter_range.expr, Expr::List(list) if list.elements.is_empty()) =>
+        {
+            note_reads(&mut bind.result, &[domains, std::slice::from_ref(&bind.accu_var)].concat(), reads)
+        }
+        Expr::Ident(_) => !is_device(expression) && !is_domain(expression),
+        _ => parts(expression).into_iter().all(|part| note_reads(part, domains, reads)),
     }
-    !is_device(expression) && parts(expression).into_iter().all(|part| note_reads(part, reads))
 }
 
 fn parts(expression: &mut IdedExpr) -> Vec<&mut IdedExpr> {
@@ -246,6 +254,24 @@ mod tests {
             assert_eq!(holds(expression), Ok(expected), "{expression}");
         }
         assert_eq!(holds(&["device.attributes['d.io'].productName == 'other'"; 100].join(" || ")), Ok(false));
+    }
+
+    #[test]
+    fn it_names_what_it_reads_unless_that_could_be_anything() {
+        for (expression, expected) in [
+            ("device.driver == 'd.io'", Some("")),
+            ("has(device.attributes['o.io'].rack) && device.capacity['d.io'].memory.sign() == 1", Some("rack memory")),
+            ("['a'].exists(m, m == device.attributes['d.io'].model)", Some("model")),
+            ("cel.bind(own, device.attributes['d.io'], own.uuid == 'y')", Some("uuid")),
+            ("cel.bind(own, device.attributes['d.io'], own.size() == 1)", None),
+            ("cel.bind(it, device, it.attributes['d.io'].uuid == 'y')", None),
+            ("device.attributes['d.io']['uu' + 'id'] == 'y'", None),
+            ("device.attributes[device.attributes['d.io'].home].uuid == 'y'", None),
+            ("device.attributes['d.io'].?uuid.orValue('') == 'y'", None),
+        ] {
+            let selector: Selector = crate::read(json!({ "cel": { "expression": expression } })).unwrap();
+            assert_eq!(selector.reads().map(|names| names.join(" ")).as_deref(), expected, "{expression}");
+        }
     }
 
     #[test]

@@ -7,15 +7,13 @@ use berth_model::{
     taints::{Effect, Taint},
 };
 
-use super::{sieve::Memo, table::Table};
+use super::table::Table;
 use crate::{Meta, NodeSelector, api_structs};
 
 api_structs! {
     pub struct ResourceSlice {
         pub metadata: Meta,
         pub spec: SliceSpec,
-        #[serde(skip)]
-        pub(super) memo: Memo,
     }
 
     pub struct SliceSpec {
@@ -129,6 +127,16 @@ impl ResourceSlice {
     pub fn attribute<'a>(&self, device: &'a Device, name: &str) -> Option<&'a Attribute> {
         let bare = || name.strip_prefix(&self.spec.driver)?.strip_prefix('/');
         device.attributes.get(name).or_else(|| device.attributes.get(bare()?))
+    }
+}
+
+impl Device {
+    /// Two devices of one driver give the same if they agree in the attributes and capacities of these names, or with
+    /// `None` in all. That holds for as long as both exist.
+    pub fn fingerprint(&self, names: Option<&[String]>) -> impl Iterator<Item = usize> {
+        let is_named = move |own: &str| names.is_none_or(|names| names.iter().any(|name| own.ends_with(name)));
+        let entries = self.attributes.addresses(is_named).chain(self.capacity.addresses(is_named));
+        entries.chain([self.allow_multiple_allocations.into()])
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use berth_k8s::devices::{DeviceClaim, Match};
+use berth_k8s::devices::DeviceClaim;
 use berth_model::forecast::{Cause, Lack};
 use itertools::Itertools;
 
-use super::{Demand, Ledger, demand::Way, inventory::DeviceId, ledger::Holding};
+use super::{Demand, Ledger, demand::Way, inventory::DeviceId, ledger::Holding, selection::Match};
 use crate::{effort, snapshot::NodeId};
 
 /// A request, by its claim's position and its own.
@@ -54,7 +54,7 @@ type Flow = ControlFlow<Result<(), Refusal>>;
 impl Demand {
     /// Takes the devices from the ledger, or leaves it as it was.
     pub(super) fn allocate(&self, claims: &[usize], node: NodeId, ledger: &mut Ledger) -> Result<Vec<Grant>, Refusal> {
-        let (steps, devices) = (self.steps(claims, node), self.devices_of(node));
+        let (steps, devices) = (self.steps(claims, node).collect_vec(), self.devices_of(node));
         if let Some(short) = steps.iter().find_map(|step| self.shortfall(*step, &devices, Some(ledger))) {
             return Err(short);
         }
@@ -94,7 +94,7 @@ impl Demand {
     /// Why a node could not serve a pod of a set even if all its devices were free, as far as counting shows.
     pub fn lasting_shortfall(&self, set: usize, node: NodeId) -> Option<Refusal> {
         let devices = self.devices_of(node);
-        self.steps(&self.sets[set], node).into_iter().find_map(|step| self.shortfall(step, &devices, None))
+        self.steps(&self.sets[set], node).find_map(|step| self.shortfall(step, &devices, None))
     }
 
     pub fn explain(&self, refusal: Refusal) -> Cause {
@@ -114,11 +114,27 @@ impl Demand {
         }
     }
 
-    fn steps(&self, claims: &[usize], node: NodeId) -> Vec<Step> {
-        let needed = claims.iter().filter(|claim| !self.claims[**claim].exempt.contains(node));
-        needed
-            .flat_map(|&claim| (0..self.claims[claim].requests.len()).map(move |request| Step { claim, request }))
-            .collect()
+    /// How many pods of a set a node has devices for, where it takes no search: each asks for some of one sort.
+    pub(super) fn room_by_counting(&self, set: usize, node: NodeId, ledger: &Ledger) -> Option<u32> {
+        let step = self.steps(&self.sets[set], node).exactly_one().ok()?;
+        let ([way], [_]) = (self.ways(step), &self.sets[set][..]) else { return None };
+        let claim = &self.claims[step.claim];
+        let is_simple = claim.shared.is_none() && claim.constraints.is_empty() && !way.spec.admin_access;
+        let each = way.spec.count().filter(|each| is_simple && *each <= DeviceClaim::MOST_DEVICES)?;
+        let (devices, mut free) = (self.devices_of(node), 0);
+        effort::spend(10 + devices.len());
+        for &device in devices.iter().filter(|device| way.matches[**device] != Match::No) {
+            if way.matches[device] == Match::Fails || !self.inventory.is_plain(device) {
+                return None;
+            }
+            free += u32::from(ledger.is_unused(device));
+        }
+        Some(free / each)
+    }
+
+    fn steps(&self, claims: &[usize], node: NodeId) -> impl Iterator<Item = Step> {
+        let needed = claims.iter().filter(move |claim| !self.claims[**claim].exempt.contains(node));
+        needed.flat_map(|&claim| (0..self.claims[claim].requests.len()).map(move |request| Step { claim, request }))
     }
 
     fn ways(&self, step: Step) -> &[Way] {
@@ -132,7 +148,7 @@ impl Demand {
     /// How many devices a way needs. `None` if it cannot be met: all of none, or all of a pool that is not whole.
     fn needs(&self, way: &Way, devices: &[DeviceId]) -> Option<usize> {
         let all = || {
-            let is_known = devices.iter().all(|device| self.inventory.entries[*device].is_whole);
+            let is_known = devices.iter().all(|device| self.inventory.entry(*device).is_whole);
             is_known.then(|| devices.iter().filter(|device| way.matches[**device] != Match::No).count())
         };
         way.spec.count().map(|count| count as usize).or_else(all).filter(|count| *count > 0)
@@ -230,7 +246,7 @@ impl Search<'_> {
 
     /// Not even admin access gives one claim the same device twice.
     fn repeats(&self, step: Step, device: DeviceId) -> bool {
-        self.demand.inventory.entries[device].shares.is_none()
+        self.demand.inventory.entry(device).shares.is_none()
             && self.of_claim(step).any(|grant| grant.holding.device == device)
     }
 

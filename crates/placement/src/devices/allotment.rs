@@ -92,6 +92,9 @@ impl Allotment {
 
     /// How many more pods of a set a node has devices for, counting no further than `most`.
     pub fn room(&mut self, set: usize, node: NodeId, most: u32) -> u32 {
+        if let Some(room) = self.demand.room_by_counting(set, node, &self.ledger) {
+            return room.min(most);
+        }
         let (mut added, mut is_endless) = (0, false);
         while added < most && !is_endless && self.try_add(set, node).is_ok() {
             added += 1;

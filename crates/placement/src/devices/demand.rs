@@ -4,12 +4,17 @@ use std::{borrow::Cow, sync::Arc};
 
 use berth_k8s::{
     Feature,
-    devices::{Constraint, DeviceClass, DeviceRequest, Exactly, Match, Selector, SelectorFault, Sieve},
+    devices::{Constraint, DeviceClass, DeviceRequest, Exactly, Selector, SelectorFault},
 };
 use berth_model::forecast::Cause;
 use itertools::Itertools;
 
-use super::{Inventory, Source, Wanted, inventory::DeviceId, ledger::Holding};
+use super::{
+    Inventory, Source, Wanted,
+    inventory::{ByNode, DeviceId},
+    ledger::Holding,
+    selection::{Match, TooHard},
+};
 use crate::{
     effort,
     filters::{Case, IncomingPod, reached_by},
@@ -22,6 +27,7 @@ pub(crate) struct Demand {
     /// For each of the workload's sets, its positions in `claims`.
     pub(super) sets: Vec<Vec<usize>>,
     pub(super) nodes: Arc<Nodes>,
+    own: ByNode,
     /// The nodes that reach each of the inventory's roaming runs.
     reaches: Vec<NodeSet>,
 }
@@ -63,7 +69,8 @@ impl Demand {
             reach => reach.node_selector.as_ref().map(|selector| reached_by(case, selector)).unwrap_or_default(),
         });
         let (reaches, nodes) = (reaches.collect(), case.snapshot.nodes.clone());
-        let mut demand = Self { inventory, claims: Vec::new(), sets: Vec::new(), nodes, reaches };
+        let mut demand =
+            Self { own: inventory.by_node(&nodes), inventory, claims: Vec::new(), sets: Vec::new(), nodes, reaches };
         for (set, incoming) in case.workload.iter().enumerate() {
             let claims = demand.add(incoming, case.snapshot);
             demand.sets.push(if set == case.set { claims? } else { claims.unwrap_or_default() });
@@ -85,7 +92,7 @@ impl Demand {
     }
 
     pub(super) fn devices_of(&self, node: NodeId) -> Cow<'_, [DeviceId]> {
-        let own = self.inventory.local.get(&**self.nodes.name(node)).map_or(&[][..], Vec::as_slice);
+        let own = &self.own[node.index()][..];
         let reached = self.inventory.roaming.iter().zip(&self.reaches).filter(|(_, nodes)| nodes.contains(node));
         let mut roaming = reached.flat_map(|(run, _)| run).peekable();
         if roaming.peek().is_none() { own.into() } else { roaming.merge(own).copied().collect() }
@@ -182,9 +189,10 @@ impl Way {
             selectors: selectors.into_iter().map(|(field, one)| (field, one.clone())).collect(),
         };
         let (inventory, needs_whole) = (snapshot.inventory(), snapshot.release().has(Feature::WholePoolsOnly));
-        for (device, entry) in inventory.entries.iter().enumerate() {
+        let is_plain = inventory.are_all_plain() && spec.capacity.requests.is_empty();
+        for device in (0..inventory.len()).take_while(|_| !is_plain) {
             let has_capacity = || way.matches[device] != Match::Yes || way.is_large_enough(inventory, device);
-            if (needs_whole && !entry.is_whole) || !has_capacity() {
+            if (needs_whole && !inventory.entry(device).is_whole) || !has_capacity() {
                 way.matches[device] = Match::No;
             }
         }
@@ -193,7 +201,7 @@ impl Way {
 
     fn is_large_enough(&self, inventory: &Inventory, id: DeviceId) -> bool {
         let asked = &self.spec.capacity.requests;
-        (asked.is_empty() && inventory.entries[id].shares.is_none()) || {
+        (asked.is_empty() && inventory.entry(id).shares.is_none()) || {
             let capacities = &inventory.get(id).1.capacity;
             asked.keys().all(|name| capacities.get(name).is_some())
                 && capacities
@@ -204,14 +212,14 @@ impl Way {
 
     /// What it would take of a device.
     pub fn holding(&self, inventory: &Inventory, device: DeviceId) -> Holding {
-        let capacities = inventory.entries[device].shares.iter().flat_map(|_| inventory.get(device).1.capacity.iter());
+        let capacities = inventory.entry(device).shares.iter().flat_map(|_| inventory.get(device).1.capacity.iter());
         let asked = |name| self.spec.capacity.requests.get(name).copied();
         Holding { device, shares: capacities.map(|(name, it)| it.taken_by(asked(name)).unwrap_or(it.value)).collect() }
     }
 
     pub fn tolerates(&self, inventory: &Inventory, device: DeviceId) -> bool {
         let tolerations = &self.spec.tolerations;
-        inventory.entries[device].taints.iter().all(|taint| tolerations.iter().any(|one| one.tolerates(taint)))
+        inventory.entry(device).taints.iter().all(|taint| tolerations.iter().any(|one| one.tolerates(taint)))
     }
 
     /// For a device on which one of its selectors fails.
@@ -229,30 +237,14 @@ fn select(selectors: &[(String, &Selector)], field: &str, snapshot: &Snapshot) -
         error: "it takes more work than Berth spends on one forecast".to_owned(),
         certain: false,
     };
-    effort::spend(1_000 * (1 + selectors.len()) + inventory.entries.len() * 4 * (1 + selectors.len()));
+    effort::spend((1_000 + inventory.len()) * (1 + selectors.len()));
     if effort::is_spent() {
         return Err(too_hard(field));
     }
-    let mut all = Vec::with_capacity(inventory.entries.len());
-    let mut sieves = selectors.iter().map(|(_, selector)| Sieve::new(selector)).collect_vec();
-    for slice in &inventory.slices {
-        let first = all.len();
-        all.resize(first + slice.spec.devices.len(), Match::Yes);
-        for ((field, selector), sieve) in selectors.iter().zip(&mut sieves) {
-            if !all[first..].contains(&Match::Yes) {
-                break;
-            }
-            let may_evaluate = || {
-                effort::spend(100 + selector.length());
-                !effort::is_spent()
-            };
-            let answers = sieve.answers(slice, may_evaluate).ok_or_else(|| too_hard(field))?;
-            all[first..]
-                .iter_mut()
-                .zip(&*answers)
-                .filter(|(own, _)| **own == Match::Yes)
-                .for_each(|(own, new)| *own = *new);
-        }
+    let mut all = vec![Match::Yes; inventory.len()];
+    for (field, selector) in selectors {
+        let answers = inventory.select(selector).map_err(|TooHard| too_hard(field))?;
+        all.iter_mut().zip(&*answers).for_each(|(own, new)| *own = if *own == Match::Yes { *new } else { *own });
     }
     Ok(all)
 }

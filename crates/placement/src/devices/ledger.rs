@@ -23,7 +23,7 @@ pub(super) struct Holding {
 
 impl Ledger {
     pub fn of<'a>(inventory: &Inventory, claims: impl Iterator<Item = &'a ResourceClaim>) -> Self {
-        let mut ledger = Self { users: vec![0; inventory.entries.len()], left: inventory.stocks.clone() };
+        let mut ledger = Self { users: vec![0; inventory.len()], left: inventory.stocks.clone() };
         claims.flat_map(|claim| holdings(inventory, claim)).for_each(|holding| ledger.take(inventory, &holding));
         ledger
     }
@@ -32,7 +32,7 @@ impl Ledger {
     pub fn room_among(&mut self, inventory: &Inventory, devices: impl Iterator<Item = DeviceId>) -> i64 {
         let mut taken = Vec::new();
         for holding in devices.map(|device| Holding { device, shares: Vec::new() }) {
-            if self.users[holding.device] == 0 && self.allows(inventory, &holding) {
+            if self.is_unused(holding.device) && self.allows(inventory, &holding) {
                 self.take(inventory, &holding);
                 taken.push(holding);
             }
@@ -45,10 +45,14 @@ impl Ledger {
         holdings(inventory, claim).for_each(|holding| self.give_back(inventory, &holding));
     }
 
+    pub(super) fn is_unused(&self, device: DeviceId) -> bool {
+        self.users[device] == 0
+    }
+
     pub(super) fn allows(&self, inventory: &Inventory, Holding { device, shares }: &Holding) -> bool {
-        let entry = &inventory.entries[*device];
+        let entry = inventory.entry(*device);
         let has_counters = || entry.counters.iter().all(|(stock, amount)| *amount <= self.left[*stock]);
-        let is_unused = self.users[*device] == 0;
+        let is_unused = self.is_unused(*device);
         match &entry.shares {
             None => is_unused && has_counters(),
             Some(stocks) => {
@@ -69,7 +73,7 @@ impl Ledger {
     }
 
     fn change(&mut self, inventory: &Inventory, holding: &Holding, by: fn(Quantity, Quantity) -> Quantity) {
-        let entry = &inventory.entries[holding.device];
+        let entry = inventory.entry(holding.device);
         let counters = entry.counters.iter().copied().filter(|_| self.users[holding.device] == 0);
         let shares = entry.shares.clone().into_iter().flatten().zip(holding.shares.iter().copied());
         for (stock, amount) in counters.chain(shares) {

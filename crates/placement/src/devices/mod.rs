@@ -8,6 +8,8 @@ mod allotment;
 mod demand;
 mod inventory;
 mod ledger;
+mod recent;
+mod selection;
 mod wanted;
 
 pub(crate) use self::{

@@ -1,6 +1,6 @@
 //! How many of each accelerator the nodes have, and how many are free.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::collections::BTreeMap;
 
 use berth_k8s::devices::DeviceClass;
 use berth_model::{accelerator::AcceleratorSupply, resources::NEURON};
@@ -90,9 +90,7 @@ impl Stock {
                 ..offering.none()
             }
         });
-        let rank =
-            |AcceleratorSupply { accelerator, .. }: &_| (!accelerator.is_whole(), Reverse(accelerator.gigabytes));
-        supplies.filter(|supply| supply.total > 0).sorted_by_key(rank).collect()
+        supplies.filter(|supply| supply.total > 0).sorted_by_key(|supply| supply.accelerator.rank()).collect()
     }
 }
 

@@ -47,9 +47,10 @@ impl Pool {
             let Shortlist { sizes: derived, assumed: given, is_partial, veto } = self.shortlist(pod, &wishes);
             let veto = if self.source == PoolSource::Declared { declared::veto(pod) } else { veto };
             let instance_type = |size: &Size| size.labels.get(well_known::INSTANCE_TYPE).cloned();
-            let is_new = |size: &&Size| self.sizes.iter().all(|own| instance_type(own) != instance_type(size));
+            let as_seen =
+                |size| self.sizes.iter().find(|own| instance_type(own) == instance_type(size)).unwrap_or(size);
             let to_measure = (is_partial && known.is_empty()).then_some(None);
-            let sizes = known.into_iter().chain(derived.iter().filter(is_new)).map(Some).chain(to_measure);
+            let sizes = known.into_iter().chain(derived.iter().map(as_seen)).map(Some).chain(to_measure);
             for size in sizes.pad_using(1, |_| None) {
                 let labels = size.map(|size| size.labels.clone()).unwrap_or_default();
                 for Labelling { labels, mut assumed } in self.labellings(&labels, &wishes, snapshot) {

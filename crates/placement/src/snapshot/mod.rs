@@ -43,6 +43,7 @@ pub(crate) use self::{
     label_column::LabelColumn,
     load::Load,
     node_set::{Column, NodeId},
+    nodes::Positions,
     pools::POOL_LABELS,
     sizes::SeenSize,
 };

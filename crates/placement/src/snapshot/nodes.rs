@@ -42,6 +42,15 @@ struct Roster {
     vacant: Vec<NodeId>,
 }
 
+/// Equal only if the same names hold the same positions.
+pub(crate) struct Positions(Arc<Roster>);
+
+impl PartialEq for Positions {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
 impl Roster {
     fn search(&self, name: &str) -> Result<usize, usize> {
         self.by_name.binary_search_by(|node| (*self.names[node.index()]).cmp(name))
@@ -111,6 +120,10 @@ impl Nodes {
 
     pub(crate) fn find(&self, name: &str) -> Option<NodeId> {
         self.roster.search(name).ok().map(|rank| self.roster.by_name[rank])
+    }
+
+    pub(crate) fn assignment(&self) -> Positions {
+        Positions(self.roster.clone())
     }
 
     /// One more than the highest position.

@@ -8,6 +8,7 @@ mod filters;
 mod fixtures;
 mod forecast;
 mod gaps;
+mod hardware;
 mod index;
 mod layers;
 mod map;

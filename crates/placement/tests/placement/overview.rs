@@ -84,7 +84,7 @@ fn pools_with_gpus_come_first_and_cordoned_nodes_have_nothing_free() {
         format!("{}: {} of {}{gpus}", pool.name, pool.meters.cpu.free, pool.meters.cpu.allocatable)
     });
     let expected =
-        ["gpu: 8 of 8, 5 GPUs, 4 on one", "other nodes: 2 of 2", "busy: 1 of 4", "closed: 0 of 4", "spare: 0 of 0"];
+        ["gpu: 8 of 8, 5 GPUs, 4 on one", "2-CPU nodes: 2 of 2", "busy: 1 of 4", "closed: 0 of 4", "spare: 0 of 0"];
     assert_eq!(told.collect::<Vec<_>>(), expected);
     assert_eq!(pools[4].0.growth, Some(PoolGrowth::Open { nodes: Some(3) }));
 }
@@ -118,8 +118,8 @@ fn a_declared_pool_without_the_pool_label_counts_its_nodes_once() {
     let declared =
         "{metadata: {name: large}, spec: {labels: {size: large}, maxNodes: 3, allocatable: {cpu: 4, memory: 16Gi}}}";
     for (own, expected) in [
-        ("", ["large 1 true", "other nodes 1 false", "web 1 false"]),
-        ("pool: big", ["big 1 true", "other nodes 1 false", "web 1 false"]),
+        ("", ["4-CPU nodes 1 false", "large 1 true", "web 1 false"]),
+        ("pool: big", ["4-CPU nodes 1 false", "big 1 true", "web 1 false"]),
     ] {
         let nodes =
             [node("a", &format!("size: large, {own}"), "", ""), node("b", "", "", ""), node("c", "pool: web", "", "")];

@@ -1,5 +1,8 @@
 use berth_k8s::{Kind, Object};
-use berth_model::forecast::{Code, Verdict};
+use berth_model::{
+    forecast::{Code, Verdict},
+    overview::PoolGrowth,
+};
 use berth_placement::{
     forecast::{self, Outlook},
     pod_set::PodSet,
@@ -67,6 +70,31 @@ fn an_empty_pool_grows_by_what_the_pods_need_up_to_its_maximum() {
         (1, 9, "unschedulable; gpu is too small: a pod needs 9 CPU, and a node offers 8 CPU"),
     ] {
         assert_eq!(told(&outlook([declared("gpu", 3, "")], &[pods(count, cpu, "")])), expected);
+    }
+}
+
+#[test]
+fn a_pool_whose_types_are_all_known_casts_no_doubt_on_a_model_that_it_lacks() {
+    const AWS: &str = "karpenter.k8s.aws/instance";
+    let family = |name: &str| format!("requirements: [{{key: {AWS}-family, operator: In, values: [{name}]}}]");
+    let seen = full_member(
+        "a",
+        &format!("node.kubernetes.io/instance-type: g5.xlarge, {AWS}-family: g5, {AWS}-gpu-name: a10g"),
+        4,
+    );
+    let pools = [karpenter("main", &family("g5"), "", READY), karpenter("burst", &family("p5en"), "", READY)];
+    let wanted = pods(1, 1, &format!("nodeSelector: {{{AWS}-gpu-name: h200}}"));
+    assert!(told(&outlook(pools.into_iter().chain(seen), &[wanted])).starts_with("scales burst+1"));
+}
+
+#[test]
+fn a_pool_of_gpu_nodes_is_at_its_limit_once_its_gpus_are() {
+    for (family, expected) in [("p5", PoolGrowth::AtLimit), ("p5, m5", PoolGrowth::Open { nodes: None })] {
+        let template =
+            format!("requirements: [{{key: karpenter.k8s.aws/instance-family, operator: In, values: [{family}]}}]");
+        let status = format!("resources: {{nvidia.com/gpu: 8}}, {READY}");
+        let snapshot = Snapshot::from_iter([karpenter("main", &template, "limits: {nvidia.com/gpu: 8}", &status)]);
+        assert_eq!(pools::capacities(&snapshot).remove(0).0.growth, Some(expected));
     }
 }
 

@@ -59,9 +59,6 @@ impl NamespaceHandle {
         pool: Option<&str>,
         consent: &Consent,
     ) -> Result<Plan, Problem> {
-        if ids.is_empty() {
-            return Err(Problem::at("ids", "Choose at least one template."));
-        }
         self.cluster.write(consent, || self.plan_publication(ids, pool, consent)).await
     }
 
@@ -72,6 +69,9 @@ impl NamespaceHandle {
         consent: &Consent,
     ) -> Result<Planned, Problem> {
         let (snapshot, namespace) = (self.member().await?.snapshot().await?, self.name());
+        if ids.is_empty() {
+            return Err(Problem::at("ids", "Choose at least one template."));
+        }
         let (seen, pool) = (snapshot.clone(), pool.map(str::to_owned));
         let mut chosen = compute(move || proposed(pool.as_deref(), &seen)).await?;
         chosen.retain(|proposal| ids.contains(&proposal.id()));

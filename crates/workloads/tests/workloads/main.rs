@@ -16,6 +16,7 @@ mod limits;
 mod operators;
 mod policy;
 mod pool_suggestions;
+mod proposals;
 mod queue;
 mod ray;
 mod reading;

@@ -177,27 +177,6 @@ fn a_profile_of_the_older_group_keeps_its_list_of_selectors() {
     }
 }
 
-#[test]
-fn a_template_for_a_pool_fills_its_smallest_node_beside_the_daemons() {
-    let node = |name: &str, cpu: u32| {
-        yaml(&format!(
-            "{{metadata: {{name: {name}, labels: {{pool: GPU_a}}}}, status: {{allocatable: {{cpu: {cpu}, memory: 100Gi, nvidia.com/gpu: 4}}}},
-              spec: {{taints: [{{key: gpu, effect: NoSchedule}}, {{key: node.kubernetes.io/not-ready, effect: NoSchedule}}]}}}}"
-        ))
-    };
-    let daemon =
-        "{metadata: {name: d, namespace: team, ownerReferences: [{kind: DaemonSet, name: d, controller: true}]},
-        spec: {nodeName: a, containers: [{resources: {requests: {cpu: 1, memory: 1Gi}}}]}}";
-    let objects = [Kind::Node.read(node("a", 16)), Kind::Node.read(node("b", 32)), Kind::Pod.read(yaml(daemon))];
-    let snapshot: Snapshot = objects.into_iter().map(Result::unwrap).collect();
-    let template = template::for_pool("GPU_a", snapshot.pool("GPU_a").unwrap());
-    let expected = "{resources: {cpu: 3700m, memory: 24Gi, nvidia.com/gpu: 1}, nodeSelector: {pool: GPU_a}, tolerations: [{key: gpu, effect: NoSchedule}]}";
-    assert_eq!(
-        template,
-        Template { name: "gpu-a".into(), description: template.description.clone(), ..described(expected) }
-    );
-}
-
 proptest! {
     #![proptest_config(seeded())]
 

@@ -52,6 +52,44 @@ fn an_amount_within_its_range_is_kept_and_the_rest_is_filled_in() {
 }
 
 #[test]
+fn cpu_and_memory_follow_the_gpus_only_where_the_template_says_so() {
+    let size = "resources: {cpu: 23, memory: 240Gi, nvidia.com/gpu: 1}, ranges: {nvidia.com/gpu: {min: 1, max: 8}}";
+    let following =
+        format!("{size}, limits: {{memory: 250Gi}}, perGpu: true, wholeNode: {{vpc.amazonaws.com/efa: 32}}");
+    for (fields, gpus, expected) in [
+        (size, 8, "{cpu: '23', memory: 240Gi, nvidia.com/gpu: '8'}"),
+        (&following, 1, "{cpu: '23', memory: 250Gi, nvidia.com/gpu: '1'}"),
+        (&following, 4, "{cpu: '92', memory: 1000Gi, nvidia.com/gpu: '4'}"),
+        (&following, 8, "{cpu: '184', memory: 2000Gi, nvidia.com/gpu: '8', vpc.amazonaws.com/efa: '32'}"),
+    ] {
+        let (snapshot, own) = (small(fields), format!("{{limits: {{nvidia.com/gpu: '{gpus}'}}}}"));
+        let once = rendered(asking(&own), &snapshot);
+        assert_eq!((&head(&once)["containers"][0]["resources"]["limits"], conflicts(&once)), (&yaml(expected), vec![]));
+        assert_eq!(rendered(once.object.clone(), &snapshot).object, once.object);
+    }
+}
+
+#[test]
+fn a_claim_goes_to_the_pod_and_its_container_and_is_taken_back_with_the_template() {
+    let (plain, claiming) =
+        ("resources: {cpu: 2, memory: 4Gi}", "resources: {cpu: 2, memory: 4Gi}, claimTemplate: l40s");
+    let claims = |spec: &Value| json!([spec["resourceClaims"], spec["containers"][0]["resources"]["claims"]]);
+    let given = rendered(asking("{}"), &small(claiming));
+    assert_eq!(
+        claims(head(&given)),
+        yaml("[[{name: accelerator, resourceClaimTemplateName: l40s}], [{name: accelerator}]]")
+    );
+    assert_eq!(rendered(given.object.clone(), &small(claiming)).object, given.object);
+    assert_eq!(claims(head(&rendered(given.object, &small(plain)))), json!([[], []]));
+
+    let own = |entry: &str| ray_cluster(&format!("containers: [{{name: ray}}], resourceClaims: [{{{entry}}}]"));
+    let twin = rendered(own("name: mine, resourceClaimTemplateName: l40s"), &small(claiming));
+    assert_eq!(head(&twin)["resourceClaims"].as_array().unwrap().len(), 1);
+    let clash = rendered(own("name: accelerator, resourceClaimName: shared"), &small(claiming));
+    assert!(conflicts(&clash)[0].contains("the device claim accelerator is \"the claim shared\" in the manifest"));
+}
+
+#[test]
 fn an_amount_outside_its_range_is_a_conflict_that_resizing_settles() {
     for (own, key, value, range) in [
         ("{requests: {cpu: 9}}", "cpu", "9", "1 to 8"),

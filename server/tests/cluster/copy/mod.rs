@@ -46,6 +46,37 @@ async fn a_copy_and_a_copy_of_its_snapshot_give_the_forecasts_of_the_file() {
 }
 
 #[tokio::test]
+#[ignore = "needs a control plane; run scripts/test"]
+async fn a_copy_keeps_devices_their_claims_and_karpenters_pools() {
+    let gpus = async |command: &mut Command, input| {
+        let report: Value = serde_json::from_str(&run(command.args(["-o", "json"]), input).await.stdout).unwrap();
+        let told =
+            |list: &str, fields: &[&str]| fields.iter().map(|field| report[list][0][field].clone()).collect_vec();
+        json!([told("items", &["model", "resource", "total", "free", "mostOnOneNode"]), told("onDemand", &["model"])])
+    };
+    let expected = |free| json!([["L4 24 GB", "nvidia.com/gpu", 3, free, free], ["H200 141 GB"]]);
+    let file = include_str!("devices.yaml");
+    assert_eq!(gpus(berth().args(["gpus", "--cluster", "-"]), file).await, expected(1));
+
+    // A snapshot leaves out some of what the API server requires.
+    let snapshot: String = berth_workloads::documents::read_unbounded(file)
+        .unwrap()
+        .into_iter()
+        .map(|one| {
+            let kind = berth_k8s::Kind::served().find(|kind| kind.resource().describes(&one.value)).unwrap();
+            format!("---\n{}\n", json!(kind.read(one.value).unwrap().document()))
+        })
+        .collect();
+    let copy = RunningCopy::start(&snapshot).await;
+    assert!(!copy.report.contains("cannot load"), "{}", copy.report);
+    copy.await_garbage_collection().await;
+    assert_eq!(gpus(copy.berth().arg("gpus"), "").await, expected(1));
+    copy.kubectl("delete pod user -n team", "").await;
+    let is_freed = async || (gpus(copy.berth().arg("gpus"), "").await == expected(2)).then_some(());
+    eventually("the pod's device is free", is_freed).await;
+}
+
+#[tokio::test]
 async fn a_snapshot_that_cannot_be_read_is_named_before_anything_starts() {
     let dir = tempfile::tempdir().unwrap();
     for (text, words) in [("kind: [", "line 1"), ("", "holds no objects")] {

@@ -121,6 +121,9 @@ async fn templates(walk: &Walk) {
     walk.each("delete_template", "copy").await;
     walk.call("import_templates", "", file).await;
     walk.each("propose_template", "?pool=a100").await;
+    let proposed = walk.call("list_proposals", "?pool=l40s", Value::Null).await;
+    walk.call("publish_proposals", "?pool=l40s", json!({ "ids": [proposed["items"][0]["id"]] })).await;
+    assert_eq!(walk.problem("publish_proposals", "", json!({ "ids": ["l4.outdated"] })).await, "changed");
     assert_eq!(walk.problem("create_template", "", json!({ "name": "Bad Name" })).await, "invalid");
     assert_eq!(walk.problem("get_template", "missing", Value::Null).await, "notFound");
     assert_eq!(walk.problem("get_template", "%FF", Value::Null).await, "invalid");

@@ -57,6 +57,12 @@ async fn no_route_leaks_or_writes_for_nobody_another_tenant_or_a_viewer() {
             }
         }
     }
+    let proposals = format!("/api/v1/namespaces/{VICTIM}/template-proposals?pool=l40s");
+    let ids =
+        json!({ "ids": [tenancy.ask(&viewer, Method::GET, &proposals, &Value::Null).await.ok()["items"][0]["id"]] });
+    for token in [&stranger, &viewer] {
+        assert_eq!(tenancy.ask(token, Method::POST, &proposals, &ids).await.status, 403);
+    }
     // A manifest may name another namespace than the page that it is pasted into.
     let manifest = job(VICTIM, "target").to_string();
     for press in ["preview", "submit-anyway"] {

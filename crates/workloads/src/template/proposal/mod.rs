@@ -3,7 +3,7 @@
 mod nodes;
 mod size;
 
-use std::{cmp::Reverse, collections::BTreeMap, iter};
+use std::{collections::BTreeMap, iter};
 
 use berth_k8s::{Kind, OS_LABEL};
 use berth_model::{StringMap, accelerator::Accelerator, names, template::Template, words};
@@ -88,9 +88,7 @@ fn by_hardware(machines: &[Machine]) -> impl Iterator<Item = (Hardware<'_>, Vec<
             groups.entry(hardware).or_default().push(machine);
         }
     }
-    groups.into_iter().sorted_by_key(|(hardware, _)| {
-        Reverse(hardware.offering.map(|Offering { accelerator, .. }| (accelerator.is_whole(), accelerator.gigabytes)))
-    })
+    groups.into_iter().sorted_by_key(|(it, _)| (it.offering.is_none(), it.offering.map(|it| it.accelerator.rank())))
 }
 
 /// Namesakes are told apart by their titles, and failing that by a number.

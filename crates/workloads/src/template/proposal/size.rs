@@ -10,8 +10,8 @@ use itertools::Itertools;
 
 use super::Hardware;
 
-/// A title, cores and GiB.
-const PLAIN: [(&str, i64, u32); 3] = [("CPU small", 2, 8), ("CPU medium", 8, 32), ("CPU large", 32, 128)];
+/// A title, cores and GiB. Machines come in powers of two, of which the system keeps a part.
+const PLAIN: [(&str, i64, u32); 3] = [("CPU small", 2, 7), ("CPU medium", 7, 28), ("CPU large", 30, 112)];
 const PODS_PER_NODE: u32 = 4;
 
 /// A pod takes every device of these.
