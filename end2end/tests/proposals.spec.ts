@@ -12,7 +12,7 @@ test.afterAll(() => {
 test("the ticked proposals are published, and one that asks by claim gets its device", async ({ page }) => {
   await open(page, `/ns/${NAMESPACE}/proposed-templates`);
   for (const box of await page.getByRole("checkbox").all()) await box.uncheck();
-  for (const name of ["L40S 48 GB", "L4 24 GB"]) await page.getByRole("checkbox", { name }).check();
+  for (const name of ["L40S 48 GB l40s", "L4 24 GB"]) await page.getByRole("checkbox", { name }).check();
   await press(page, "Publish");
   const card = page.getByRole("listitem", { name: "L40S 48 GB" });
   await expect(card).toContainText("4 of 4 free");
@@ -29,7 +29,7 @@ test("the ticked proposals are published, and one that asks by claim gets its de
   await expect(card).toContainText("3 of 4 free");
 
   await open(page, `/ns/${NAMESPACE}/proposed-templates`);
-  await expect(page.getByRole("checkbox", { name: "L40S 48 GB" })).toBeDisabled();
+  await expect(page.getByRole("checkbox", { name: "L40S 48 GB l40s" })).toBeDisabled();
 });
 
 test("CPU and memory follow the GPUs that one chooses", async ({ page }) => {

@@ -21,7 +21,7 @@ async fn the_sample_is_loaded_once_and_changes_outlast_a_restart() {
     let sandbox = Sandbox::start(&dir, Contents::Sample).await.unwrap();
     let client = sandbox.client();
 
-    assert_eq!(Api::<Node>::all(client.clone()).list(&ListParams::default()).await.unwrap().items.len(), 22);
+    assert_eq!(Api::<Node>::all(client.clone()).list(&ListParams::default()).await.unwrap().items.len(), 25);
     let pods = Api::<Pod>::all(client.clone()).list(&ListParams::default()).await.unwrap().items;
     let waiting: Vec<_> = pods.iter().filter(|pod| !is_running(pod)).map(ResourceExt::name_any).collect();
     assert_eq!(waiting, ["transcoder-1", "finetune-1", "finetune-2", "labeler-1"]);
@@ -170,7 +170,7 @@ async fn the_empty_pool_grows_as_far_as_pods_need_and_its_maximum_allows_and_shr
 
     pods.delete_collection(&DeleteParams::default(), &all.clone().labels("test=whole")).await.unwrap();
     eventually("the empty nodes are gone", async || size("pool=h100").await == 2).await;
-    assert_eq!((running().await, size("pool").await), (10, 24));
+    assert_eq!((running().await, size("pool").await), (10, 27));
 }
 
 #[tokio::test]

@@ -95,7 +95,7 @@ fn size_notes(template: &Template) -> impl Iterator<Item = String> {
         (!template.whole_node.is_empty())
             .then(|| format!("A whole node also gets {}.", resources::describe_all(&template.whole_node))),
         (!template.claim_template.is_empty())
-            .then(|| "One device, from a ResourceClaimTemplate that is published with it.".to_owned()),
+            .then(|| "Its devices come from a ResourceClaimTemplate, which is published with it.".to_owned()),
     ];
     notes.into_iter().flatten()
 }

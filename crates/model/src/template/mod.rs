@@ -136,15 +136,16 @@ impl Template {
     /// The template as it is for a container that asks for these amounts.
     #[must_use]
     pub fn following(mut self, asked: &Resources) -> Self {
-        let Some(gpu) = self.accelerator() else { return self };
-        let (range, default) = (self.ranges.get(gpu).copied(), self.default_of(gpu));
-        let gpus = asked.get(gpu).copied().filter(|own| range.is_some_and(|range| range.contains(*own)));
+        let Some(gpu) = self.accelerator().map(str::to_owned) else { return self };
+        let (range, default) = (self.ranges.get(&gpu).copied(), self.default_of(&gpu));
+        let gpus = asked.get(&gpu).copied().filter(|own| range.is_some_and(|range| range.contains(*own)));
         let gpus = gpus.unwrap_or(default);
         let times = gpus.holds(Quantity::units(1)).filter(|_| self.per_gpu).unwrap_or_default().max(1);
         let follows = |name: &str| [CPU, MEMORY].contains(&name) && !self.ranges.contains_key(name);
         for (_, amount) in self.resources.iter_mut().chain(&mut self.limits).filter(|(name, _)| follows(name)) {
             *amount = *amount * times;
         }
+        self.resources.extend((!gpus.is_zero()).then_some((gpu, gpus)));
         if Some(gpus) == range.map_or(Some(default), |range| range.max) {
             self.resources.extend(self.whole_node.clone());
         }

@@ -33,9 +33,8 @@ pub struct TemplateProposal {
     /// Names it for publishing. It changes with what is proposed.
     pub id: String,
     pub template: Template,
-    /// The ResourceClaimTemplate that is published with it.
-    #[schema(value_type = Option<Object>)]
-    pub claim_template: Option<serde_json::Value>,
+    /// The ResourceClaimTemplate that is published with it, as YAML.
+    pub claim_template: Option<String>,
     pub availability: Availability,
     /// Whether the namespace is offered a template of this name already.
     pub exists: bool,

@@ -75,6 +75,7 @@ fn accelerator(resource: &str, labels: &StringMap) -> Accelerator {
     }
     let of_amd = || label(AMD_MEMORY)?.strip_suffix('G')?.parse::<u32>().ok()?.checked_mul(1024);
     let mebibytes = MEBIBYTES.into_iter().rev().find_map(|key| label(key)?.parse().ok()).or_else(of_amd);
+    let mebibytes = mebibytes.or_else(|| names::mebibytes_of_type(label(INSTANCE_TYPE)?));
     let card = product(resource, labels).map_or_else(
         || Accelerator { card: unnamed(resource).to_owned(), ..Accelerator::default() },
         |product| names::accelerator(product, mebibytes),

@@ -20,6 +20,19 @@ const SIZES: [(&str, u32); 9] = [
     ("B200", 180),
 ];
 
+/// For the others, by how the name of an instance type begins.
+const SIZES_OF_TYPES: [(&str, u32); 9] = [
+    ("p3.", 16),
+    ("p4d.", 40),
+    ("p4de.", 80),
+    ("p5.", 80),
+    ("a2-highgpu-", 40),
+    ("a2-megagpu-", 40),
+    ("Standard_ND96asr_", 40),
+    ("Standard_ND96amsr_", 80),
+    ("Standard_ND96isr_H100", 80),
+];
+
 /// The sizes in which cards are sold. A driver reports less, since error correction takes some.
 const ADVERTISED: [u32; 14] = [8, 12, 16, 20, 24, 32, 40, 48, 64, 80, 96, 180, 192, 288];
 
@@ -46,6 +59,10 @@ pub(super) fn accelerator(product: &str, mebibytes: Option<u32>) -> Accelerator 
     found.gigabytes = found.gigabytes.or(mebibytes.map(advertised)).or(usual);
     let profile = found.mig.take();
     sliced(found, profile.as_deref())
+}
+
+pub(super) fn mebibytes_of_type(name: &str) -> Option<u32> {
+    SIZES_OF_TYPES.into_iter().find(|(start, _)| name.starts_with(start)).map(|(_, gigabytes)| gigabytes << 10)
 }
 
 /// The slice of `card` with this MIG profile, if there is one.

@@ -42,18 +42,24 @@ impl Stock {
             holders.iter().for_each(|node| row.add(node, of_plugin(&offering.resource, node, snapshot)));
         }
         for alike in snapshot.device_counts().chunk_by(|a, b| a.kind == b.kind) {
-            let offering = alike[0].kind.offering(snapshot);
-            // A device plugin that runs beside the driver offers the same cards again.
-            let twins = nodes.accelerators.iter().filter(|(own, _)| own.accelerator == offering.accelerator);
-            let with_driver = nodes.all().without(twins.map(|(_, holders)| holders));
-            let row = rows.entry(offering).or_default();
+            let kind = &alike[0].kind;
+            let twins = nodes.accelerators.iter().filter(|(own, _)| kind.is_offered_as(own)).collect_vec();
+            let mut row = rows.remove(&kind.offering(snapshot)).unwrap_or_default();
+            let mut held = Vec::new();
             for devices in alike {
                 let count = Count { free: devices.free, total: devices.total };
-                match nodes.find(&devices.node) {
-                    Some(node) if with_driver.contains(node) => row.add(node, count),
-                    None if devices.node.is_empty() => row.roaming = row.roaming.plus(count),
-                    _ => {}
+                let node = nodes.find(&devices.node).filter(|node| nodes.all().contains(*node));
+                match (node, node.and_then(|node| twins.iter().find(|(_, holders)| holders.contains(node)))) {
+                    (Some(node), Some((twin, _))) => held.push((*twin, node, count.total - count.free)),
+                    (Some(node), None) => row.add(node, count),
+                    (None, _) if devices.node.is_empty() => row.roaming = row.roaming.plus(count),
+                    (None, _) => {}
                 }
+            }
+            rows.insert(kind.offering(snapshot), row);
+            for (twin, node, held) in held {
+                let count = rows.entry(twin.clone()).or_default().counts.get_mut(node);
+                count.free = count.free.saturating_sub(held).max(0);
             }
         }
         Self { rows, open: nodes.all().without([&nodes.cordoned, &nodes.down]) }
@@ -129,6 +135,12 @@ impl Offering {
 }
 
 impl DeviceKind {
+    /// Whether a device plugin that runs beside the driver offers the same cards again.
+    pub(crate) fn is_offered_as(&self, Offering { accelerator, resource }: &Offering) -> bool {
+        let maker = resource.split('/').next().unwrap_or_default();
+        self.driver.ends_with(maker) && accelerator.mig == self.accelerator.mig
+    }
+
     pub(crate) fn offering(&self, snapshot: &Snapshot) -> Offering {
         let class = self.class.as_deref().and_then(|name| snapshot.named::<DeviceClass>(name));
         let resource = class.map_or_else(

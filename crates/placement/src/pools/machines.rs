@@ -3,7 +3,12 @@
 use std::{collections::HashMap, sync::Arc};
 
 use berth_k8s::Pod;
-use berth_model::{StringMap, quantity::Quantity, resources::Resources, taints::Taint};
+use berth_model::{
+    StringMap,
+    quantity::Quantity,
+    resources::{CPU, Resources},
+    taints::Taint,
+};
 use itertools::Itertools;
 
 use super::{Pool, groups::groups};
@@ -53,11 +58,8 @@ pub fn profiles(snapshot: &Snapshot) -> Vec<PoolProfile> {
     let profiles = groups(snapshot).into_iter().map(|(name, group)| {
         let today = group.members.iter().map(|node| Machine::of_node(node, &group.selector, &devices, snapshot));
         let mut machines = today.collect_vec();
-        let cards =
-            machines.iter().flat_map(|it| &it.accelerators).map(|it| &it.offering.accelerator).unique().collect_vec();
-        let is_new = |it: &Fitted| !cards.iter().any(|own| own.is_of(&it.offering.accelerator.card));
         let planned = group.grower.iter().flat_map(|pool| pool.machines(snapshot));
-        let planned = planned.filter(|it| group.members.is_empty() || it.accelerators.iter().any(is_new)).collect_vec();
+        let planned = planned.filter(|machine| machine.adds_to(&machines)).collect_vec();
         machines.extend(planned);
         PoolProfile { name, selector: group.selector, machines }
     });
@@ -77,6 +79,19 @@ impl Machine {
         !self.accelerators.is_empty() || names.any(|key| self.labels.contains_key(key))
     }
 
+    /// Whether it could take a pod that none of `others` could.
+    fn adds_to(&self, others: &[Self]) -> bool {
+        let is_more = |new: &Fitted| {
+            let cards = others.iter().flat_map(|other| &other.accelerators);
+            let mut alike = cards.filter(|own| own.offering.accelerator.is_of(&new.offering.accelerator.card));
+            alike.all(|own| own.offering == new.offering && own.count < new.count)
+        };
+        match &self.accelerators[..] {
+            [] => others.iter().all(|other| other.room.get(CPU) < self.room.get(CPU)),
+            accelerators => accelerators.iter().any(is_more),
+        }
+    }
+
     fn of_node(
         node: NodeId,
         pool: &StringMap,
@@ -93,7 +108,9 @@ impl Machine {
         let offerings = nodes.accelerators.iter().filter(|(_, holders)| holders.contains(node));
         let mut accelerators = by_plugins(offerings.map(|(offering, _)| offering.clone()), &room);
         for DeviceCount { kind, total, .. } in devices.get(&**nodes.name(node)).into_iter().flatten() {
-            if kind.class.is_some() && accelerators.iter().all(|own| own.offering.accelerator != kind.accelerator) {
+            if kind.class.is_some()
+                && accelerators.iter().all(|own| own.devices.is_some() || !kind.is_offered_as(&own.offering))
+            {
                 let offering = kind.offering(snapshot);
                 let one = [(offering.resource.clone(), Quantity::units(1))].into();
                 let is_told_by_labels = hardware::offerings(&labels, &one).contains(&offering);
@@ -123,20 +140,20 @@ fn by_plugins(offerings: impl IntoIterator<Item = Offering>, room: &Resources) -
 }
 
 impl Pool {
-    /// Those that it would add for any pod, and one of each type that has accelerators.
+    /// One of each type if it is meant for accelerators, and else those that it would add for an ordinary pod.
     fn machines(&self, snapshot: &Snapshot) -> Vec<Machine> {
-        let asking_for = |name: &String| {
+        let asking_for = |key: &str, value: &str| {
             let mut pod = Pod::default();
-            pod.spec.node_selector.insert(INSTANCE_TYPE.to_owned(), name.clone());
+            pod.spec.node_selector.insert(key.to_owned(), value.to_owned());
             pod
         };
-        let types = self.accelerated_types();
-        let pods = types.iter().filter_map(|size| size.labels.get(INSTANCE_TYPE)).map(asking_for);
-        let blueprints = pods.pad_using(1, |_| Pod::default()).flat_map(|pod| self.blueprints(&pod, snapshot));
+        let (types, arch) =
+            (self.accelerated_types(), if self.allows(ARCH, Some("amd64")) { "amd64" } else { "arm64" });
+        let pods = types.iter().filter_map(|size| Some(asking_for(INSTANCE_TYPE, size.labels.get(INSTANCE_TYPE)?)));
+        let blueprints = pods.pad_using(1, |_| asking_for(ARCH, arch)).flat_map(|pod| self.blueprints(&pod, snapshot));
         let taints = self.taints.iter().filter(|taint| taint.effect.refuses_pods()).cloned().collect_vec();
         let machines = blueprints.filter_map(|blueprint| {
-            let is_guess = blueprint.size.as_ref()?.is_derived && types.is_empty() && !self.sizes.is_empty();
-            let (room, labels) = (blueprint.room().filter(|_| !is_guess)?, blueprint.labels);
+            let (room, labels) = (blueprint.room()?, blueprint.labels);
             let accelerators = by_plugins(hardware::offerings(&labels, &room), &room);
             Some(Machine { labels, taints: taints.clone(), room, accelerators, standing: Standing::Planned })
         });

@@ -42,6 +42,7 @@ fn every_vendors_labels_give_the_name_that_people_use() {
         (format!("{gke}-tpu-accelerator: tpu-v5-lite-podslice"), "google.com/tpu", "TPU v5e"),
         (format!("{gke}-tpu-accelerator: tpu-v6e-slice"), "google.com/tpu", "TPU v6e"),
         (format!("kubernetes.azure.com/accelerator: nvidia, {of_type}: Standard_NC24ads_A100_v4"), NVIDIA, "A100"),
+        (format!("{of_type}: p5.48xlarge"), NVIDIA, "H100 80 GB"),
         (format!("{of_type}: trn1.32xlarge"), "aws.amazon.com/neuron", "Trainium"),
         (
             "amd.com/gpu.product-name: AMD_Instinct_MI300X_OAM, amd.com/gpu.vram: 192G".into(),
@@ -107,7 +108,9 @@ fn devices_in_slices_count_as_many_as_could_be_had_together() {
     assert_eq!(cluster("nvidia.com/gpu: 1", None), expected(1), "a device plugin offers the same card");
     let held =
         "{metadata: {name: c}, status: {allocation: {devices: {results: [{driver: gpu.nvidia.com, device: left}]}}}}";
-    assert_eq!(cluster("", Some(object(Kind::ResourceClaim, held))), expected(0));
+    for allocatable in ["", "nvidia.com/gpu: 1"] {
+        assert_eq!(cluster(allocatable, Some(object(Kind::ResourceClaim, held))), expected(0));
+    }
 }
 
 #[test]

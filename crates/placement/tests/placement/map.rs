@@ -36,7 +36,7 @@ fn nodes_are_grouped_coloured_and_found() {
     use Measure::*;
     let snapshot = cluster();
     for (colour, by, find, only, expected) in [
-        (Cpu, "", "", "", "a: a2=Filling a1=Spent a3=Cordoned; g: g1=Roomy; other nodes: stray=Roomy"),
+        (Cpu, "", "", "4-CPU nodes: stray=Roomy; ", "a: a2=Filling a1=Spent a3=Cordoned; g: g1=Roomy"),
         (Memory, "zone", "", "west", "west: a2=Roomy a3=Cordoned"),
         (Gpu, "pool", "1", "", "a: a1=Lacking; g: g1=Tight"),
         (Cpu, "role", "", "empty value", "empty value: a1=Spent"),
@@ -63,7 +63,7 @@ fn an_overlay_puts_the_best_groups_first_and_keeps_each_nodes_reasons() {
     let snapshot = cluster();
     let outlook = forecast::forecast(&snapshot, &[set("web", 2, &asking("cpu: 2"))]);
     let map = outlook.sets[0].map(&snapshot, &[]);
-    assert_eq!(told(&map), "other nodes: stray=Lands; a: a1=Busy a2=Busy a3=Refused; g: g1=Refused");
+    assert_eq!(told(&map), "4-CPU nodes: stray=Lands; a: a1=Busy a2=Busy a3=Refused; g: g1=Refused");
     assert_eq!(map.groups[0].tiles[0].pods, 2);
     assert_eq!(map.reasons_of(&map.groups[2].tiles[0]).collect_vec(), ["has the taint costly:NoSchedule"]);
 
@@ -78,7 +78,7 @@ fn a_group_that_only_a_taint_rules_out_comes_before_those_that_are_not_selected(
         forecast::forecast(&snapshot, &[set("web", 1, &format!("nodeSelector: {{pool: g}}, {}", asking("cpu: 1")))]);
     let map = outlook.sets[0].map(&snapshot, &[]);
     let groups = map.groups.iter().map(|group| format!("{} {:?}", group.name, group.nearness)).join(", ");
-    assert_eq!(groups, "g Barred, a Elsewhere, other nodes Elsewhere");
+    assert_eq!(groups, "g Barred, 4-CPU nodes Elsewhere, a Elsewhere");
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn a_large_group_has_tiles_in_each_of_its_states() {
     let node = |n: usize| node(&format!("n{n:03}"), "", &format!("unschedulable: {}", n == 99), "");
     let snapshot: Snapshot = (0..100).map(node).collect();
     let map = Chart::new(&snapshot, Paint::Free(Measure::Cpu)).draw("", "", "", OVERVIEW);
-    assert_eq!(told(&map), "all nodes: n000=Roomy n001=Roomy n002=Roomy n099=Cordoned");
+    assert_eq!(told(&map), "4-CPU nodes: n000=Roomy n001=Roomy n002=Roomy n099=Cordoned");
 }
 
 #[test]

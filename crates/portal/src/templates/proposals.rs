@@ -42,7 +42,7 @@ impl Member {
                     availability: Reach::of(&proposal.template, &namespace, &snapshot.with(claim)).availability,
                     exists: catalog::find(&namespace, &proposal.template.name, &snapshot).is_some(),
                     template: proposal.template,
-                    claim_template,
+                    claim_template: claim_template.as_ref().map(yaml::print).transpose()?,
                 })
             });
             proposals.collect()

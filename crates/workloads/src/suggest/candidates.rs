@@ -5,6 +5,7 @@ use berth_model::{
     layers::Layer,
     quantity::Quantity,
     resources::{self, CPU, Resources},
+    template::Template,
 };
 use berth_placement::{
     forecast::{self, SetOutlook},
@@ -84,11 +85,15 @@ pub(super) fn other_templates(search: &Search) -> impl Iterator<Item = Change> {
     let Search { rendered, snapshot, .. } = search;
     let (wanted, current) =
         (search.first_container_requests(), render::template_of(&rendered.object, &rendered.slots[search.set]));
+    let has_claim = rendered.resolved[search.set].claims.values().any(|claim| claim.from.layer == Layer::Template);
     let devices =
         |resources: &Resources| resources.keys().filter(|name| resources::is_extended(name)).cloned().collect_vec();
+    let is_alike = |other: &Template| {
+        other.claim_template.is_empty() != has_claim && devices(&other.resources) == devices(&wanted)
+    };
     let others = catalog::usable(&rendered.namespace, snapshot).filter(|_| rendered.treatment.has_layers());
-    let others =
-        others.filter(|other| Some(&other.name) != current.as_ref() && devices(&other.resources) == devices(&wanted));
+    let others = others.filter(|other| Some(&other.name) != current.as_ref());
+    let others = others.map(|other| other.following(&wanted)).filter(is_alike);
     let nearest = others.sorted_by_cached_key(|other| distance(&wanted, &other.resources)).take(MOST_TEMPLATES_TRIED);
     nearest
         .map(|other| Change::Template { pod_set: search.pod_set(), name: other.name })

@@ -122,7 +122,11 @@ pub(super) fn describe(change: &Change, rendered: &Rendered, snapshot: &Snapshot
         Change::Template { pod_set, name } => {
             let template =
                 catalog::find(&rendered.namespace, name, snapshot).and_then(|found| template::read(found).ok());
-            let size = template.map(|template| resources::describe_all(&template.resources)).unwrap_or_default();
+            let sets = rendered.pod_sets.iter().filter(|set| set.name == *pod_set);
+            let asked =
+                sets.flat_map(|set| set.pod.spec.containers.first()).flat_map(|it| it.resources.effective_requests());
+            let size = template.map(|it| resources::describe_all(&it.following(&asked.collect()).resources));
+            let size = size.unwrap_or_default();
             format!("Use the template {name} ({size}) for {pod_set}.")
         }
         Change::Replicas { pod_set, replicas } => {

@@ -66,8 +66,37 @@ fn one_broken_or_tainted_node_does_not_shape_the_proposal() {
 #[test]
 fn nodes_that_are_kept_for_a_team_stay_closed_even_if_they_are_most() {
     let nodes = ["a", "b", "c", "d", "e"]
-        .map(|name| node(name, H100, &["nvidia.com/gpu", "team=vision"][..if name < "c" { 1 } else { 2 }], LARGE));
+        .map(|name| node(name, H100, &["nvidia.com/gpu", "team=vision"][..if name < "b" { 1 } else { 2 }], LARGE));
     assert!(told(proposal::for_cluster(&cluster(&nodes)))[0].ends_with("| nvidia.com/gpu"));
+}
+
+#[test]
+fn the_one_worker_and_the_one_large_node_are_not_taken_for_broken() {
+    let control = |name| node(name, "", &["node-role.kubernetes.io/control-plane"], "cpu: 8, memory: 32Gi");
+    let small = |name| node(name, H100, &["gpus"], "cpu: 32, memory: 128Gi, nvidia.com/gpu: 1");
+    let nodes = [
+        control("a"),
+        control("b"),
+        node("c", "", &[], "cpu: 4, memory: 16Gi"),
+        small("d"),
+        small("e"),
+        node("f", H100, &["gpus"], LARGE),
+    ];
+    let found = told(proposal::for_cluster(&cluster(&nodes)));
+    assert!(found[0].starts_with("h100: 8 CPU · 64 GiB · 1 GPU | 1 to 8"), "{found:?}");
+    assert_eq!(found[1..], ["cpu-small: 2 CPU · 7 GiB"]);
+}
+
+#[test]
+fn a_pool_that_could_add_larger_nodes_lets_one_ask_for_those() {
+    const AWS: &str = "karpenter.k8s.aws/instance";
+    let labels = format!("karpenter.sh/nodepool: g, {AWS}-gpu-name: a10g");
+    let pool = node_pool("g", &format!("{{key: {AWS}-family, operator: In, values: [g5]}}"));
+    let found = told(proposal::for_cluster(&cluster(&[
+        pool,
+        node("a", &labels, &[], "cpu: 4, memory: 16Gi, nvidia.com/gpu: 1"),
+    ])));
+    assert_eq!(found, [format!("a10g: 4 CPU · 16 GiB · 1 GPU | 1 to 8 | {AWS}-gpu-name=a10g")]);
 }
 
 #[test]
@@ -161,7 +190,7 @@ proptest! {
     /// The node controller has tainted the nodes that are down, and other pods hold nothing but GPUs.
     #[test]
     fn a_templates_reach_agrees_with_the_totals(
-        nodes in prop::collection::vec((0..KINDS.len(), 1..9_u32, 0..9_u32, 0..6, 0..3), 1..10),
+        nodes in prop::collection::vec((0..KINDS.len(), 1..9_u32, 0..9_u32, 0..6, 0..3_usize), 1..10),
     ) {
         let objects = nodes.iter().enumerate().flat_map(|(number, &(kind, count, used, state, pool))| {
             let ((labels, resource), name) = (KINDS[kind], format!("n{number}"));
@@ -180,15 +209,17 @@ proptest! {
         let (stock, totals) = (Stock::of(&snapshot), pools::accelerators(&snapshot));
         let by_pool = pools::capacities(&snapshot).into_iter().flat_map(|(pool, _)| pool.accelerators).collect_vec();
         let proposals = proposal::for_cluster(&snapshot);
-        prop_assert_eq!(proposals.len(), totals.len());
         for supply in totals.into_iter().map(|offer| offer.supply) {
-            let template = &proposals.iter().find(|one| one.template.display_name == supply.model).unwrap().template;
-            let pod = render::probe(template, "team", &snapshot).unwrap();
-            let set = forecast::forecast(&snapshot, &[PodSet::new("", 99, pod.clone())]).sets.remove(0);
+            let mut reach = 0;
+            for Proposal { template, .. } in proposals.iter().filter(|one| one.template.display_name == supply.model) {
+                let pod = render::probe(template, "team", &snapshot).unwrap();
+                let set = forecast::forecast(&snapshot, &[PodSet::new("", 99, pod.clone())]).sets.remove(0);
+                let gets = forecast::accelerators_for(&pod, &set.possible(), &stock, &snapshot);
+                prop_assert!(gets.iter().all(|it| it.model == supply.model), "{:?}", template);
+                reach += i64::from(set.placed);
+            }
             let in_pools: i64 = by_pool.iter().filter(|it| it.model == supply.model).map(|it| it.free).sum();
-            prop_assert_eq!([set.placed.into(), in_pools], [supply.free; 2], "{:?}", template);
-            let gets = forecast::accelerators_for(&pod, &set.possible(), &stock, &snapshot);
-            prop_assert!(gets.iter().all(|it| it.model == supply.model), "{:?}", template);
+            prop_assert_eq!([reach, in_pools], [supply.free; 2], "{}", supply.model);
         }
     }
 }

@@ -22,6 +22,7 @@ fn check(namespace: &str, template_name: Option<&str>, (pods, limits, rest): (u3
     let templates = [
         template("huge", "cpu: '64', gpu: '1'"),
         template("modest", "cpu: '4', gpu: '1'"),
+        template("by-claim", "cpu: '1', berth.claim-template: one"),
         template("no-gpu", "cpu: '8'"),
         template("typo", r#"cpu: '1', node_selector: '{"accelerator": "a1000"}'"#),
     ];
@@ -41,6 +42,11 @@ fn check(namespace: &str, template_name: Option<&str>, (pods, limits, rest): (u3
         .unwrap()
         .forecast(&snapshot, Detail::Counts);
     assert_eq!(forecast.suggestions.iter().map(|suggestion| &suggestion.message).collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn a_template_without_a_claim_is_no_way_out_for_one_that_has_one() {
+    check("default", Some("by-claim"), (1, "", ""), &[]);
 }
 
 #[test]

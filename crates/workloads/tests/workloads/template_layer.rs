@@ -82,7 +82,7 @@ fn a_claim_goes_to_the_pod_and_its_container_and_is_taken_back_with_the_template
     assert_eq!(rendered(given.object.clone(), &small(claiming)).object, given.object);
     assert_eq!(claims(head(&rendered(given.object, &small(plain)))), json!([[], []]));
 
-    let own = |entry: &str| ray_cluster(&format!("containers: [{{name: ray}}], resourceClaims: [{{{entry}}}]"));
+    let own = |entry: &str| ray_cluster(&format!("{{containers: [{{name: ray}}], resourceClaims: [{{{entry}}}]}}"));
     let twin = rendered(own("name: mine, resourceClaimTemplateName: l40s"), &small(claiming));
     assert_eq!(head(&twin)["resourceClaims"].as_array().unwrap().len(), 1);
     let clash = rendered(own("name: accelerator, resourceClaimName: shared"), &small(claiming));

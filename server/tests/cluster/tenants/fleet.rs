@@ -28,6 +28,6 @@ async fn the_fleet_and_the_reach_name_only_the_callers_own_pods_and_namespaces()
     let with_rows = async || Some(get("reach?template=l4").await.ok()).filter(|it| it["rows"] != json!([]));
     let reach = eventually("the binding is seen", with_rows).await;
     assert_eq!(reach["rows"], json!([{ "namespace": "team-data", "cells": [{ "type": "room", "detail": 4 }] }]));
-    assert_eq!((&reach["seesAll"], &reach["gaps"]["unreachedNodes"]), (&json!(false), &json!(2)));
+    assert_eq!((&reach["seesAll"], &reach["gaps"]["unreachedNodes"]), (&json!(false), &json!(5)));
     assert_eq!(get("reach?find=team-vision").await.ok()["rows"], json!([]));
 }

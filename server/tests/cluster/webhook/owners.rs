@@ -23,7 +23,9 @@ async fn a_daemon_set_gets_no_pod_on_windows_even_after_its_owner_rewrites_it() 
     let stays_on_linux = async |generation: u32| {
         let status = eventually("the controller has seen the DaemonSet", async || {
             let status = cluster.get("daemonset agent -n submariner-operator").await["status"].take();
-            (status["observedGeneration"] == generation).then_some(status)
+            // `kubectl replace` fails if the controller writes the status at the same moment.
+            let is_settled = status["numberAvailable"] == status["desiredNumberScheduled"];
+            (status["observedGeneration"] == generation && is_settled).then_some(status)
         });
         assert_eq!(status.await["desiredNumberScheduled"], linux);
         let pods = cluster.bound_pods("app=agent", linux).await;

@@ -3,7 +3,7 @@
 mod nodes;
 mod size;
 
-use std::{collections::BTreeMap, iter};
+use std::collections::BTreeMap;
 
 use berth_k8s::{Kind, OS_LABEL};
 use berth_model::{StringMap, accelerator::Accelerator, names, template::Template, words};
@@ -43,9 +43,9 @@ pub fn for_cluster(snapshot: &Snapshot) -> Vec<Proposal> {
     let proposals = by_hardware(&machines).flat_map(|(hardware, alike)| {
         let target = Target::of(hardware, &alike, &machines, &StringMap::new());
         match hardware.offering {
-            Some(_) => vec![target.accelerated()],
+            Some(offering) => target.accelerated(offering),
             None if target.is_set_aside() => Vec::new(),
-            None => size::plain(&target.machines).map(|(title, size)| target.proposal(title, size)).collect(),
+            None => size::plain(&target.machines).map(|(title, size)| target.proposal(title, size, 0)).collect(),
         }
     });
     named(proposals.collect())
@@ -61,18 +61,19 @@ pub fn for_pool(name: &str, snapshot: &Snapshot) -> Vec<Proposal> {
     if kinds.iter().any(|(hardware, _)| hardware.offering.is_some()) {
         kinds.retain(|(hardware, _)| hardware.offering.is_some());
     }
-    let proposals = kinds.iter().map(|(hardware, alike)| {
+    let proposals = kinds.iter().flat_map(|(hardware, alike)| {
         let target = Target::of(*hardware, alike, &machines, &pool.selector);
-        let mut proposal = match hardware.offering {
-            Some(_) => target.accelerated(),
-            None => target.proposal(name, size::quarter(&target.machines)),
-        };
-        let own = iter::once(name)
-            .chain((kinds.len() > 1 && hardware.offering.is_some()).then_some(&*proposal.template.name));
-        proposal.template.name = names::slug(&own.format(" ").to_string());
-        proposal
+        match hardware.offering {
+            Some(offering) => target.accelerated(offering),
+            None => vec![target.proposal(name, size::quarter(&target.machines), 0)],
+        }
     });
-    named(proposals.collect())
+    let mut proposals = proposals.collect_vec();
+    let are_models = proposals.len() > 1 && kinds.iter().any(|(hardware, _)| hardware.offering.is_some());
+    for Proposal { template, .. } in &mut proposals {
+        template.name = names::slug(&if are_models { format!("{name} {}", template.name) } else { name.to_owned() });
+    }
+    named(proposals)
 }
 
 fn by_hardware(machines: &[Machine]) -> impl Iterator<Item = (Hardware<'_>, Vec<&Machine>)> {
@@ -88,7 +89,15 @@ fn by_hardware(machines: &[Machine]) -> impl Iterator<Item = (Hardware<'_>, Vec<
             groups.entry(hardware).or_default().push(machine);
         }
     }
-    groups.into_iter().sorted_by_key(|(it, _)| (it.offering.is_none(), it.offering.map(|it| it.accelerator.rank())))
+    let groups = groups.into_iter().flat_map(|(hardware, alike)| {
+        let parts = if hardware.offering.is_some() && hardware.devices.is_none() {
+            nodes::selectable(alike)
+        } else {
+            vec![alike]
+        };
+        parts.into_iter().map(move |part| (hardware, part))
+    });
+    groups.sorted_by_key(|(it, _)| (it.offering.is_none(), it.offering.map(|it| it.accelerator.rank())))
 }
 
 /// Namesakes are told apart by their titles, and failing that by a number.
@@ -109,15 +118,21 @@ fn named(mut proposals: Vec<Proposal>) -> Vec<Proposal> {
 }
 
 impl Target<'_> {
-    fn accelerated(&self) -> Proposal {
-        let accelerator = self.hardware.offering.map(|offering| offering.accelerator.clone()).unwrap_or_default();
-        let mut proposal = self.proposal(&accelerator.to_string(), size::accelerated(self.hardware, &self.machines));
-        let short = Accelerator { gigabytes: None, ..accelerator };
-        proposal.template.name = names::slug(&self.hardware.title(&short.to_string().replace(" MIG ", " ")));
-        proposal
+    fn accelerated(&self, offering: &Offering) -> Vec<Proposal> {
+        let short = Accelerator { gigabytes: None, ..offering.accelerator.clone() }.to_string().replace(" MIG ", " ");
+        let sizes = size::accelerated(offering, self.hardware, &self.machines).into_iter();
+        let proposals = sizes.map(|(devices, size)| {
+            let [title, name] = [offering.accelerator.to_string(), short.clone()]
+                .map(|model| if devices > 1 { format!("{model} x{devices}") } else { model });
+            let mut proposal = self.proposal(&title, size, devices);
+            proposal.template.name = names::slug(&self.hardware.title(&name));
+            proposal
+        });
+        proposals.collect()
     }
 
-    fn proposal(&self, title: &str, size: Template) -> Proposal {
+    /// `devices` is how many its claim asks for, if it has one.
+    fn proposal(&self, title: &str, size: Template, devices: u32) -> Proposal {
         let display_name = self.hardware.title(title);
         let template = Template {
             name: names::slug(&display_name),
@@ -127,7 +142,7 @@ impl Target<'_> {
             tolerations: self.tolerations.clone(),
             ..size
         };
-        Proposal { template, claim: self.hardware.devices.map(claim_for) }
+        Proposal { template, claim: self.hardware.devices.map(|kind| claim_for(kind, devices)) }
     }
 }
 
@@ -142,14 +157,15 @@ impl Hardware<'_> {
     }
 }
 
-fn claim_for(DeviceKind { driver, class, traits, .. }: &DeviceKind) -> Value {
+fn claim_for(DeviceKind { driver, class, traits, .. }: &DeviceKind, count: u32) -> Value {
     // A string of JSON is one of CEL too.
     let attributes = format!("device.attributes[{}]", json!(driver));
     let tests = traits
         .iter()
         .map(|(name, value)| format!("has({attributes}.{name}) && {attributes}.{name} == {}", json!(value)));
     let selectors = tests.map(|expression| json!({ "cel": { "expression": expression } })).collect_vec();
-    let request = json!({ "name": "device", "exactly": { "deviceClassName": class, "selectors": selectors } });
+    let request =
+        json!({ "name": "device", "exactly": { "deviceClassName": class, "count": count, "selectors": selectors } });
     json!({ "spec": { "devices": { "requests": [request] } } })
 }
 

@@ -1,5 +1,7 @@
 //! Which nodes a proposed template selects, and which taints it tolerates.
 
+use std::cmp::Reverse;
+
 use berth_k8s::OS_LABEL;
 use berth_model::{
     StringMap, resources,
@@ -60,8 +62,10 @@ impl<'a> Target<'a> {
         let Hardware { offering, devices, os, arch, topology } = self.hardware;
         // A claim finds its own nodes, and a pool's label is name enough.
         if offering.is_some() && devices.is_none() && self.node_selector.is_empty() {
-            let common = naming_labels(alike).find(|key| alike.iter().all(|it| it.labels.contains_key(*key)));
-            common.and_then(|key| requirement(key, alike, &[])).into_iter().for_each(|one| self.require(one));
+            common_name(alike)
+                .and_then(|key| requirement(key, alike, &[]))
+                .into_iter()
+                .for_each(|one| self.require(one));
         }
         let unusual = [(OS_LABEL, os), (ARCH_LABEL, arch), (TPU_TOPOLOGY, topology)].into_iter();
         self.node_selector.extend(unusual.filter_map(|(key, value)| Some((key.to_owned(), value?.to_owned()))));
@@ -110,6 +114,19 @@ fn label<'a>(machine: &'a Machine, key: &str) -> Option<&'a str> {
     machine.labels.get(key).map(String::as_str)
 }
 
+/// No selector says "this label or that one", so machines whose model no one label names need a template for each label.
+pub(super) fn selectable(machines: Vec<&Machine>) -> Vec<Vec<&Machine>> {
+    if common_name(&machines).is_some() {
+        return vec![machines];
+    }
+    let parts = machines.into_iter().into_group_map_by(|machine| common_name(&[machine]));
+    parts.into_iter().sorted_by_key(|(key, _)| *key).map(|(_, part)| part).collect()
+}
+
+fn common_name(machines: &[&Machine]) -> Option<&'static str> {
+    naming_labels(machines).find(|key| machines.iter().all(|machine| machine.labels.contains_key(*key)))
+}
+
 /// Karpenter adds no node for a label that only a running node gets.
 fn naming_labels(machines: &[&Machine]) -> impl Iterator<Item = &'static str> {
     let is_karpenters = machines.iter().any(|machine| machine.labels.contains_key(KARPENTER_POOL));
@@ -132,15 +149,15 @@ fn requirement(key: &str, machines: &[&Machine], rivals: &[&Machine]) -> Option<
     Some(Requirement { key: key.to_owned(), operator, values })
 }
 
-/// The fewest that open some of the machines, so that nodes which are kept for a team stay closed. What only one node
-/// has, or lacks, counts last. A taint that only says "this node has GPUs" is always tolerated.
+/// The fewest that open some of the machines, so that nodes which are kept for a team stay closed. A taint that only says
+/// "this node has GPUs" is always tolerated.
 fn taints_to_tolerate<'a>(hardware: Hardware, machines: &[&'a Machine]) -> impl Iterator<Item = &'a Taint> {
-    let marks_gpus = |taint: &&Taint| hardware.offering.is_some() && resources::is_accelerator(&taint.key);
-    let others = |machine: &&'a Machine| machine.taints.iter().filter(|taint| !marks_gpus(taint)).collect_vec();
-    let fewest = machines.iter().copied().into_group_map_by(others).into_iter().min_by_key(|(taints, holders)| {
-        let is_lone = matches!(holders[..], [only] if only.standing != Standing::Planned);
-        (is_lone, taints.len(), std::cmp::Reverse(holders.len()), taints.clone())
-    });
+    let marks_gpus = |Taint { key, value, .. }: &&Taint| {
+        let is_marker = |word: &&String| ["gpu", "gpus"].contains(&word.as_str());
+        hardware.offering.is_some() && (resources::is_accelerator(key) || [key, value].iter().any(is_marker))
+    };
+    let others = machines.iter().map(|machine| machine.taints.iter().filter(|taint| !marks_gpus(taint)).collect_vec());
+    let fewest = others.sorted().dedup_with_count().min_by_key(|(holders, taints)| (taints.len(), Reverse(*holders)));
     let of_gpus = machines.iter().flat_map(|machine| &machine.taints).filter(marks_gpus);
-    of_gpus.chain(fewest.into_iter().flat_map(|(taints, _)| taints)).sorted().dedup()
+    of_gpus.chain(fewest.into_iter().flat_map(|(_, taints)| taints)).sorted().dedup()
 }

@@ -5,7 +5,10 @@ use berth_model::{
     resources::{CPU, MEMORY, Resources, TPU},
     template::{Range, Template},
 };
-use berth_placement::pools::{Fitted, Machine, Standing};
+use berth_placement::{
+    hardware::Offering,
+    pools::{Fitted, Machine, Standing},
+};
 use itertools::Itertools;
 
 use super::Hardware;
@@ -38,36 +41,37 @@ pub(super) fn quarter(machines: &[&Machine]) -> Template {
     Template { resources: share(machines, |_| (1, PODS_PER_NODE)), description, ..Template::default() }
 }
 
-/// One accelerator with its share of the node. People choose the number where a pod has a use for several.
-pub(super) fn accelerated(hardware: Hardware, machines: &[&Machine]) -> Template {
-    let is_wanted = |it: &&Fitted| Some(&it.offering) == hardware.offering && it.devices.as_deref() == hardware.devices;
+/// One accelerator with its share of the node, with how many a pod gets. People choose the number where a pod has a use
+/// for several. A claim's number is fixed, so then there is a second template for a whole node.
+pub(super) fn accelerated(offering: &Offering, hardware: Hardware, machines: &[&Machine]) -> Vec<(u32, Template)> {
+    let is_wanted = |it: &&Fitted| it.offering == *offering && it.devices.as_deref() == hardware.devices;
     let count = |machine: &Machine| machine.accelerators.iter().find(is_wanted).map_or(0, |it| it.count);
-    let most = machines.iter().map(|machine| count(machine)).max().unwrap_or(1);
-    let Some(offering) = hardware.offering else { return Template::default() };
+    let largest = machines.iter().copied().max_set_by_key(|machine| count(machine));
+    let is_whole = offering.accelerator.is_whole();
+    let most = largest.first().filter(|_| is_whole).map_or(1, |machine| count(machine));
+    let commonest = largest.iter().copied().filter(|_| is_whole).map(networks).sorted().dedup_with_count().max();
+    let whole_node = commonest.map(|(_, networks)| networks).unwrap_or_default();
+    let size_for = |devices: u32, among: &[&Machine]| {
+        share(among, |machine| {
+            let parts = machine.accelerators.iter().map(|it| it.count.saturating_mul(it.offering.accelerator.parts()));
+            // A driver lists a card, and also each way to slice it.
+            let all = if hardware.devices.is_some() { parts.max() } else { parts.reduce(u32::saturating_add) };
+            (offering.accelerator.parts().saturating_mul(devices), all.unwrap_or(1))
+        })
+    };
+    if hardware.devices.is_some() {
+        let whole = (most > 1).then(|| (most, size_for(most, &largest).into_iter().chain(whole_node).collect()));
+        let sizes = [(1, size_for(1, machines))].into_iter().chain(whole);
+        return sizes.map(|(devices, resources)| (devices, Template { resources, ..Template::default() })).collect();
+    }
     // GKE gives a pod all of a node's TPUs or none.
     let least = if offering.resource == TPU { most } else { 1 };
-    let portion = |machine: &Machine| {
-        let parts = machine.accelerators.iter().map(|it| it.count.saturating_mul(it.offering.accelerator.parts()));
-        // A driver lists a card, and also each way to slice it.
-        let all = if hardware.devices.is_some() { parts.max() } else { parts.reduce(u32::saturating_add) };
-        (offering.accelerator.parts().saturating_mul(least), all.unwrap_or(1))
-    };
-    let mut template = Template { resources: share(machines, portion), ..Template::default() };
-    if hardware.devices.is_some() {
-        return template;
-    }
-    let [least, most] = [least, most].map(|count| Quantity::units(count.into()));
-    template.resources.insert(offering.resource.clone(), least);
-    if offering.accelerator.is_whole() && most > least {
-        template.ranges.insert(offering.resource.clone(), Range { min: least, max: Some(most) });
-        template.per_gpu = true;
-    }
-    if offering.accelerator.is_whole() {
-        let largest = machines.iter().copied().max_set_by_key(|machine| count(machine));
-        let commonest = largest.into_iter().map(networks).sorted().dedup_with_count().max();
-        template.whole_node = commonest.map(|(_, networks)| networks).unwrap_or_default();
-    }
-    template
+    let mut template =
+        Template { resources: size_for(least, machines), whole_node, per_gpu: most > least, ..Template::default() };
+    let [min, max] = [least, most].map(|count| Quantity::units(count.into()));
+    template.resources.insert(offering.resource.clone(), min);
+    template.ranges.extend(template.per_gpu.then(|| (offering.resource.clone(), Range { min, max: Some(max) })));
+    vec![(1, template)]
 }
 
 fn networks(machine: &Machine) -> Resources {
@@ -82,12 +86,13 @@ fn networks(machine: &Machine) -> Resources {
 
 /// The CPU and memory that every machine has for a pod. `portion` gives the pod's share of one, as a fraction.
 fn share(machines: &[&Machine], portion: impl Fn(&Machine) -> (u32, u32)) -> Resources {
+    let largest = machines.iter().map(|machine| portion(machine).1).max_set();
     let of = |resource: &str, steps @ [.., finest]: [Quantity; 3]| {
         let shares = machines.iter().map(|machine| {
             let (own, all) = portion(machine);
             let whole = room(machine, resource).holds(finest).unwrap_or_default();
             let share = (u64::from(whole) * u64::from(own)).checked_div(all.into()).unwrap_or_default();
-            (share, machine.standing == Standing::Planned)
+            (share, machine.standing == Standing::Planned || largest == [all])
         });
         let share = finest * least(shares).try_into().unwrap_or(u32::MAX);
         // The coarsest step that leaves no more than an eighth of the share unused.
@@ -98,7 +103,8 @@ fn share(machines: &[&Machine], portion: impl Fn(&Machine) -> (u32, u32)) -> Res
     [of(CPU, [1000, 100, 10].map(Quantity::millis)), of(MEMORY, [1024, 128, 16].map(Quantity::mebibytes))].into()
 }
 
-/// One node that has far less than all the others is taken to be broken. Each share says whether it is a planned one's.
+/// One node that has far less than all the others is taken to be broken, unless its share is marked as meant: it is a
+/// planned node's, or that of the one with the most GPUs.
 fn least(shares: impl Iterator<Item = (u64, bool)>) -> u64 {
     match shares.k_smallest(3).collect_vec()[..] {
         [(first, false), (second, _), _] if first < second - second / 8 => second,
