@@ -221,7 +221,7 @@ test.describe("with sign-in", () => {
         await signIn(page, "first");
         await field(page, "Name").fill(name);
         await field(page, "CPU cores").fill("16");
-        await field(page, "nvidia.com/gpu").fill("2");
+        await field(page, "GPUs").fill("2");
 
         await context.clearCookies();
         if (!javaScriptEnabled) await press(page, "Update forecast");

@@ -40,7 +40,7 @@ for (const javaScriptEnabled of [true, false]) {
       await expect(region(page, "Template tuning")).toContainText(/Fine-tuning.*new.*cpu 2 to 8.*Lost.*visibility/s);
       expect(names("configmaps", namespace)).not.toContain("tuning");
       await press(page, "Import");
-      await expect(page.getByRole("row", { name: "Fine-tuning" })).toContainText("4 CPU · 16 GiB · 1 GPU");
+      await expect(page.getByRole("row", { name: "Fine-tuning" })).toContainText("1 × A100 80 GB · 4 CPU · 16 GiB");
 
       await paste(PROFILE.replace("defaultCount: 4", "defaultCount: 6"));
       await press(page, "Import");

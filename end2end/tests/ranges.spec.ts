@@ -39,7 +39,7 @@ test("each pod set has its own amounts, which do not pass to another template", 
   await field(workers, "CPU cores").fill("5");
   await chooseTemplate(workers, "a100");
   await expect(field(workers, "CPU cores")).toHaveValue("8");
-  await field(workers, "nvidia.com/gpu").fill("2");
+  await field(workers, "GPUs").fill("2");
 
   await page.getByRole("heading", { name: "YAML" }).click();
   await expect(page.locator("#as-yaml")).toContainText(/headGroupSpec.*cpu: .3.*workerGroupSpecs.*nvidia.com\/gpu: .2/s);

@@ -27,7 +27,7 @@ test("a template is created with more than KubeRay can say, and duplicated", asy
   await field(page, "CPU cores: maximum").fill("2");
   await field(page, "Memory in GiB: limit").fill("6");
   await expect(field(page, "Node affinity")).toBeHidden();
-  await page.getByText("Node affinity, classes and queue").click();
+  await page.getByText("Node affinity, classes, claim and queue").click();
   await field(page, "Node affinity").fill("pool in (arm64, high-memory)");
   await expect(region(page, "Matching nodes")).toContainText("Matches 4 of");
   await expect(region(page, "Unseen by KubeRay")).toContainText("affinity");

@@ -36,7 +36,7 @@ fn nodes_are_grouped_coloured_and_found() {
     use Measure::*;
     let snapshot = cluster();
     for (colour, by, find, only, expected) in [
-        (Cpu, "", "", "4-CPU nodes: stray=Roomy; ", "a: a2=Filling a1=Spent a3=Cordoned; g: g1=Roomy"),
+        (Cpu, "", "", "", "4-CPU nodes: stray=Roomy; a: a2=Filling a1=Spent a3=Cordoned; g: g1=Roomy"),
         (Memory, "zone", "", "west", "west: a2=Roomy a3=Cordoned"),
         (Gpu, "pool", "1", "", "a: a1=Lacking; g: g1=Tight"),
         (Cpu, "role", "", "empty value", "empty value: a1=Spent"),
