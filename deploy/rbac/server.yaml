@@ -59,7 +59,7 @@ rules:
   - {apiGroups: [berth.dev], resources: [placementrules, declaredpools, workloadkinds], verbs: [list, watch]}
   - {apiGroups: [berth.dev], resources: [placementrules/status, workloadkinds/status], verbs: [update]}
   - apiGroups: [kueue.x-k8s.io]
-    resources: [localqueues, clusterqueues, cohorts, resourceflavors, admissionchecks, workloads]
+    resources: [localqueues, clusterqueues, cohorts, resourceflavors, admissionchecks, workloads, workloadpriorityclasses, topologies]
     verbs: [list, watch]
   - {apiGroups: [kueue.x-k8s.io], resources: [admissionchecks/status, workloads/status], verbs: [update]}
   - {apiGroups: [admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations], resourceNames: [berth], verbs: [get]}

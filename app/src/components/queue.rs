@@ -5,7 +5,8 @@ use leptos::prelude::*;
 
 use super::{Tag, Tone, chips};
 
-pub fn queue_forecast(QueueForecast { name, cluster_queue, quota, nodes, flavors, checks }: QueueForecast) -> AnyView {
+pub fn queue_forecast(queue: QueueForecast) -> AnyView {
+    let QueueForecast { name, cluster_queue, quota, nodes, flavors, checks, tenure, .. } = queue;
     let cluster_queue = (!cluster_queue.is_empty()).then(|| format!("ClusterQueue {cluster_queue}"));
     let flavors = (!flavors.is_empty()).then(|| {
         view! {
@@ -21,9 +22,10 @@ pub fn queue_forecast(QueueForecast { name, cluster_queue, quota, nodes, flavors
                 <div class="row">
                     <h2>{format!("In the queue {name}")}</h2><small class="end">{cluster_queue}</small>
                 </div>
-                <small>"Kueue judges quota and not nodes, so there are two answers."</small>
+                <small>"Kueue may admit pods that fit no node, so there are two answers."</small>
             </div>
             <div class="answers">{answer("Quota", quota)} {answer("Node fit", nodes)}</div>
+            {tenure.map(|tenure| view! { <p>{tenure}</p> })}
             {flavors}
             <p><span class="muted">"Admission checks: "</span>{chips(checks)}</p>
         </section>

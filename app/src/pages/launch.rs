@@ -22,7 +22,7 @@ pub async fn page(visit: Visit) -> Reply {
     let Visit { namespace, ns, .. } = &visit;
     let known = async {
         let member = namespace.member().await?;
-        let (cards, queues) = futures::join!(member.template_cards(Freshness::Latest), member.queue_names());
+        let (cards, queues) = futures::join!(member.template_cards(Freshness::Latest), member.queue_choices());
         Ok::<_, Problem>((cards?, queues.unwrap_or_default()))
     };
     let known = known.await;
@@ -30,7 +30,8 @@ pub async fn page(visit: Visit) -> Reply {
     let kind = LaunchKind::from_slug(&visit.input("kind").unwrap_or_else(|| visit.query("kind").to_owned()));
     let (template, is_draft) =
         (Some(visit.query("template")).filter(|name| !name.is_empty()), !visit.query(DRAFT).is_empty());
-    let opened = match kind.starter(template.or_else(|| roomiest(&cards))) {
+    let only_queue = if let [only] = &queues.queues[..] { only.as_str() } else { "" };
+    let opened = match kind.starter(template.or_else(|| roomiest(&cards))).map(|form| form.in_queue(only_queue)) {
         _ if is_draft => visit.asked(),
         None if known.is_ok() && visit.input("kind").is_none() => return Page::show(no_templates(ns, kind)),
         starter => starter.ok_or_else(|| Problem::NotFound("A template".to_owned())),

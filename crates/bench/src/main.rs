@@ -1,7 +1,7 @@
 //! Berth's benchmark. It prints Markdown; `docs/performance.md` has the method and the figures.
 //!
 //! - `fleet` makes up a cluster, and `probes` the workloads to forecast on it.
-//! - `events` and `forecasts` time the index and the forecast in this process.
+//! - `events`, `forecasts` and `queues` time the index and the forecast in this process.
 //! - `control_plane` loads the fleet into a real API server, for the real scheduler and the real `berth serve`.
 //! - `generator` serves the fleet without an API server.
 //! - `webhook` times the admission webhook of a real `berth serve`, `load` its forecasts under steady load, and
@@ -16,6 +16,7 @@ mod generator;
 mod limits;
 mod load;
 mod probes;
+mod queues;
 mod server;
 mod timing;
 mod webhook;
@@ -62,6 +63,8 @@ enum Other {
     Pages(pages::Options),
     /// Time a forecast with a selector among 40,000 devices, beside the real scheduler, and measure their memory.
     Devices(devices::Options),
+    /// Time a Job of 512 pods through a tree of 500 queues, beside the same Job without a queue.
+    Queues,
     /// Measure the memory of 50 open lists of 5,000 Jobs, beside another build of Berth.
     Tabs(tabs::Options),
     /// Ask for 500 forecasts a second for ten minutes while generated events change the fleet, beside /healthz.
@@ -77,6 +80,7 @@ async fn main() -> Result<()> {
         Some(Other::Webhook(options)) => return webhook::measure(options).await,
         Some(Other::Pages(options)) => return pages::measure(options).await,
         Some(Other::Devices(options)) => return devices::measure(options).await,
+        Some(Other::Queues) => return queues::measure(),
         Some(Other::Tabs(options)) => return tabs::measure(options).await,
         Some(Other::Load(options)) => return load::measure(options).await,
         Some(Other::Limits(options)) => return limits::measure(options).await,

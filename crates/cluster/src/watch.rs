@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use berth_k8s::{Only, Resource};
+use berth_k8s::{Kind, Only, Resource};
 use berth_model::problem::Problem;
 use futures::{
     Stream, StreamExt,
@@ -27,6 +27,9 @@ const WATCH_SECONDS: u32 = 60;
 /// For a page of a listing, on which kube sets no limit. The API server gives up after a minute.
 const PAGE_PATIENCE: Duration = Duration::from_secs(70);
 
+/// A slice is a large tree of JSON, and the allocator keeps the memory that a page has taken.
+const SLICES_PER_PAGE: u32 = 20;
+
 pub(crate) type Watched = Result<Event<DynamicObject>, Problem>;
 
 pub(crate) fn watch_config() -> watcher::Config {
@@ -37,7 +40,10 @@ pub(crate) fn watch_config() -> watcher::Config {
 /// and only a finished listing proves that the snapshot is current again.
 pub(crate) fn watch_forever(api: Api, resource: &Resource, only: Option<Only>) -> impl Stream<Item = Watched> + use<> {
     let (label_selector, field_selector) = selectors(only);
-    let config = watcher::Config { label_selector, field_selector, ..watch_config() };
+    let mut config = watcher::Config { label_selector, field_selector, ..watch_config() };
+    if resource == Kind::ResourceSlice.resource() {
+        config = config.page_size(SLICES_PER_PAGE);
+    }
     let open = move |api: &Api, resource: &Resource| watcher::watcher(api.everywhere(resource), config.clone()).boxed();
     let watch = Watch {
         events: open(&api, resource),

@@ -5,9 +5,11 @@ use serde::{Deserialize, Deserializer};
 use crate::{api_structs, qualified};
 
 /// Other annotations are dropped: some hold a whole manifest, with its environment values.
-const ANNOTATION_PREFIXES: [&str; 8] = [
+const ANNOTATION_PREFIXES: [&str; 10] = [
     "berth.dev/",
     "controller.devfile.io/",
+    "kueue.x-k8s.io/admission-gated-by",
+    "kueue.x-k8s.io/podset-",
     "pv.kubernetes.io/bind-completed",
     "scheduler.alpha.kubernetes.io/node-selector",
     "storageclass.beta.kubernetes.io/is-default-class",

@@ -11,7 +11,10 @@ use crate::{
     ResourceQuota, RuntimeClass, Service, StatefulSet, StorageClass, VolumeAttachment, WorkloadKind, api_structs,
     devices::{DeviceClass, DeviceTaintRule, ResourceClaim, ResourceClaimTemplate, ResourceSlice},
     kserve::{ClusterServingRuntime, KnativeFeatures, ServingConfig, ServingRuntime},
-    kueue::{AdmissionCheck, ClusterQueue, Cohort, LocalQueue, ResourceFlavor, Workload},
+    kueue::{
+        AdmissionCheck, ClusterQueue, Cohort, KueueConfig, LocalQueue, ResourceFlavor, Topology, Workload,
+        WorkloadPriorityClass,
+    },
     read,
     trainer::{ClusterTrainingRuntime, TrainJobDefinition, TrainingRuntime},
 };
@@ -167,6 +170,9 @@ kinds! {
     ResourceFlavor in "kueue.x-k8s.io/v1beta2" as "resourceflavors": Cluster, Sometimes;
     AdmissionCheck in "kueue.x-k8s.io/v1beta2" as "admissionchecks": Cluster, Sometimes;
     Workload in "kueue.x-k8s.io/v1beta2" as "workloads": Namespaced, Sometimes;
+    WorkloadPriorityClass in "kueue.x-k8s.io/v1beta2" as "workloadpriorityclasses": Cluster, Sometimes;
+    Topology in "kueue.x-k8s.io/v1beta2" as "topologies": Cluster, Sometimes;
+    KueueConfig in "v1" as "configmaps" of "ConfigMap": Namespaced, OneKind;
     NodePool in "karpenter.sh/v1" as "nodepools": Cluster, Pools;
     DeclaredPool in "berth.dev/v1alpha1" as "declaredpools": Cluster, Pools;
     DaemonSet in "apps/v1" as "daemonsets": Namespaced, Pools;
@@ -229,6 +235,7 @@ impl Kind {
             Self::TrainJobDefinition => Some(Only::Named(TrainJobDefinition::NAME)),
             Self::ServingConfig => Some(Only::Named(ServingConfig::NAME)),
             Self::KnativeFeatures => Some(Only::Named(KnativeFeatures::NAME)),
+            Self::KueueConfig => Some(Only::Named(KueueConfig::NAME)),
             _ => None,
         }
     }

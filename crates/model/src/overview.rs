@@ -23,6 +23,8 @@ pub struct Overview {
     pub sees_all: bool,
     /// Causes that time does not cure come first.
     pub waiting: Vec<Waiting>,
+    /// The jobs that wait for quota in a queue of Kueue.
+    pub queued_jobs: Sample<Concern>,
     pub broken_namespaces: Sample<BrokenNamespace>,
     pub refused_jobs: Sample<Concern>,
     pub broken_templates: Sample<Concern>,

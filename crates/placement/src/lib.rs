@@ -6,7 +6,7 @@
 //! - [`layers`] merges what a manifest, a template and a namespace ask for.
 //! - [`hardware`] says which accelerators the nodes have.
 //! - [`pools`] are the nodes that could exist.
-//! - [`queue`] gives a workload the flavors and the quota that Kueue would.
+//! - [`queue`] gives a workload the quota, the flavors and the nodes that Kueue would.
 //! - [`forecast`] puts a workload through `admission`, the scheduler's `filters` and `scores`, and `packing`.
 //! - [`effort`] bounds the work that this takes.
 

@@ -1,7 +1,9 @@
 //! What a forecast is asked about.
 
+use std::sync::Arc;
+
 use berth_k8s::{LabelSelector, PersistentVolumeClaim, Pod, PodTerm, Volume};
-use berth_model::StringMap;
+use berth_model::{StringMap, taints::Toleration};
 
 /// Pods that are alike.
 #[derive(Clone, Debug)]
@@ -37,6 +39,8 @@ pub struct PodSet {
     pub keeps: Vec<String>,
     /// What admission adds to its node selector, of which a DaemonSet's controller knows nothing.
     pub imposed_selector: StringMap,
+    /// The nodes that Kueue has picked, each with its number of pods. Empty if they are the scheduler's to pick.
+    pub pinned: Vec<(Arc<str>, u32)>,
 }
 
 #[derive(Clone, Debug)]
@@ -74,6 +78,8 @@ pub struct Part {
     /// The names that its pods have, where those are known beforehand.
     pub pods: Vec<String>,
     pub labels: StringMap,
+    pub node_selector: StringMap,
+    pub tolerations: Vec<Toleration>,
     /// Each takes the place of the volume of its name.
     pub volumes: Vec<Volume>,
     pub affinity: Vec<PodTerm>,
@@ -128,6 +134,7 @@ impl PodSet {
             is_admitted: false,
             keeps: Vec::new(),
             imposed_selector: StringMap::new(),
+            pinned: Vec::new(),
         }
     }
 }

@@ -81,28 +81,29 @@ impl Reach {
     /// For the probe of the template with this name.
     pub fn of_pod(name: &str, pod: Pod, snapshot: &Snapshot) -> Self {
         // As a group that starts with one pod and may grow without end, it tells both things in one forecast.
-        let set = PodSet { most: Some(u32::MAX), ..PodSet::new(name, 1, pod.clone()) };
-        let mut outlook = forecast::forecast(snapshot, &[set]);
+        let mut rendered =
+            Rendered::of_template(PodSet { most: Some(u32::MAX), ..PodSet::new(name, 1, pod) }, snapshot);
+        let mut outlook = rendered.outlook(snapshot);
         let mut one_pod = outlook.sets.pop();
         let shortage = one_pod.as_ref().and_then(|set| set.shortage.clone());
-        let why = outlook.errors.into_iter().map(|error| error.message).chain(shortage).join(" ");
+        let errors = outlook.errors.into_iter().map(|error| error.message);
+        let why = rendered.conflicts.iter().map(ToString::to_string).chain(errors).chain(shortage).join(" ");
         let availability = match outlook.verdict {
             Verdict::Fits => {
-                Availability::Room(one_pod.as_ref().and_then(|set| set.room.growth).map_or(0, |growth| growth.fits))
+                let on_nodes = one_pod.as_ref().and_then(|set| set.room.growth).map_or(0, |growth| growth.fits);
+                Availability::Room(on_nodes.min(rendered.headroom().unwrap_or(u32::MAX)))
             }
             Verdict::Scales => {
                 Availability::Scales(format!("A pod would start once {}.", ScaleUp::describe(&outlook.scale_up)))
             }
-            Verdict::Preempts => {
-                Availability::Full("A pod would start only by evicting work of a lower priority.".to_owned())
-            }
+            Verdict::Preempts => Availability::Full("A pod would start only by evicting other work.".to_owned()),
             Verdict::Waits => Availability::Full(why),
             Verdict::Unknown => Availability::Unknown(why),
             Verdict::Unschedulable => Availability::Nowhere(why),
             Verdict::Rejected | Verdict::Conflict => Availability::Blocked(why),
         };
         one_pod.iter_mut().for_each(|set| set.withdraw(outlook.verdict));
-        Self { availability, one_pod, scale_up: outlook.scale_up, pod: Some(pod) }
+        Self { availability, one_pod, scale_up: outlook.scale_up, pod: rendered.pod_sets.pop().map(|set| set.pod) }
     }
 
     pub fn blocked(why: String) -> Self {

@@ -4,18 +4,20 @@ use std::cmp::Reverse;
 
 use berth_k8s::{
     Kind,
-    kueue::{AdmissionCheck, ClusterQueue, LocalQueue, PodSetAssignment, Workload},
+    kueue::{AdmissionCheck, LocalQueue, PodSetAssignment, Workload},
 };
 use berth_model::{
+    launch::QueueChoices,
     layers::{Admitter, Source, SourceRow},
     problem::Problem,
-    workload::{Addition, CheckView, QueueState, QueueView, QueuedWorkload, QuotaRow, WorkloadName},
+    workload::{Addition, CheckView, QueueState, QueueView, QueuedWorkload, WorkloadName},
 };
 use berth_placement::{
     layers::{self, Contribution},
-    queue::{self, Quota},
+    queue,
     snapshot::Snapshot,
 };
+use berth_workloads::why;
 use itertools::Itertools;
 use serde_json::Value;
 
@@ -23,11 +25,14 @@ use crate::{ClusterHandle, Member, Scope, compute, previews};
 
 const JOB_UID_LABEL: &str = "kueue.x-k8s.io/job-uid";
 const MOST_WORKLOADS_LISTED: usize = 100;
+/// Each takes a forecast of its quota.
+const MOST_EXPLAINED: usize = 5;
 
 impl Member {
-    pub async fn queue_names(&self) -> Result<Vec<String>, Problem> {
+    pub async fn queue_choices(&self) -> Result<QueueChoices, Problem> {
         let snapshot = self.snapshot().await?;
-        Ok(snapshot.within::<LocalQueue>(self.name()).map(|queue| queue.metadata.name.clone()).collect())
+        let queues = snapshot.within::<LocalQueue>(self.name()).map(|queue| queue.metadata.name.clone()).collect();
+        Ok(QueueChoices { queues, levels: queue::levels(&snapshot) })
     }
 
     pub async fn queues(&self) -> Result<Vec<QueueView>, Problem> {
@@ -60,7 +65,14 @@ impl ClusterHandle {
 }
 
 pub(crate) fn standing_of(workload: Value, snapshot: &Snapshot) -> Result<QueuedWorkload, Problem> {
-    Ok(queued(&berth_k8s::read(workload)?, snapshot))
+    Ok(explained(&berth_k8s::read(workload)?, snapshot))
+}
+
+fn explained(workload: &Workload, snapshot: &Snapshot) -> QueuedWorkload {
+    QueuedWorkload {
+        why: workload.is_pending().then(|| why::unadmitted(workload, snapshot)),
+        ..queued(workload, snapshot)
+    }
 }
 
 fn view(local: &LocalQueue, snapshot: &Snapshot) -> QueueView {
@@ -69,27 +81,19 @@ fn view(local: &LocalQueue, snapshot: &Snapshot) -> QueueView {
         .within::<Workload>(&local.metadata.namespace)
         .filter(|workload| workload.spec.queue_name == local.metadata.name);
     let mut own = own.sorted_by_key(|one| (state_of(one).0, Reverse(one.spec.priority), one.metadata.created()));
+    let describe = |(turn, workload)| {
+        if turn < MOST_EXPLAINED { explained(workload, snapshot) } else { queued(workload, snapshot) }
+    };
     QueueView {
         name: local.metadata.name.clone(),
         cluster_queue: local.spec.cluster_queue.clone(),
         cohort: parent.map(|parent| parent.spec.cohort_name.clone()).unwrap_or_default(),
         trouble: queue::trouble(local, snapshot).map(|(_, cause)| cause.message),
-        quota: parent.map(|parent| quota_rows(parent, snapshot)).unwrap_or_default(),
+        quota: parent.map(|parent| queue::quota_rows(parent, snapshot)).unwrap_or_default(),
         checks: parent.into_iter().flat_map(|parent| parent.checks(|_| true)).cloned().collect(),
-        workloads: own.by_ref().take(MOST_WORKLOADS_LISTED).map(|workload| queued(workload, snapshot)).collect(),
+        workloads: own.by_ref().take(MOST_WORKLOADS_LISTED).enumerate().map(describe).collect(),
         more_workloads: own.len(),
     }
-}
-
-fn quota_rows(queue: &ClusterQueue, snapshot: &Snapshot) -> Vec<QuotaRow> {
-    let flavors = queue.spec.resource_groups.iter().flat_map(|group| &group.flavors);
-    let lines = flavors
-        .flat_map(|flavor| flavor.resources.iter().map(move |amount| (flavor.name.clone(), amount.name.clone())));
-    let rows = lines.map(|(flavor, resource)| {
-        let Quota { nominal, used, available, .. } = Quota::of(queue, &flavor, &resource, snapshot);
-        QuotaRow { flavor, resource, nominal, used, available }
-    });
-    rows.collect()
 }
 
 /// With the condition that tells most about it.
@@ -107,19 +111,20 @@ fn state_of(workload: &Workload) -> (QueueState, &'static str) {
 
 fn queued(workload: &Workload, snapshot: &Snapshot) -> QueuedWorkload {
     let (state, condition) = state_of(workload);
-    let (kind, name) = workload
-        .metadata
-        .controller()
-        .map_or((&*Kind::Workload.resource().kind, &workload.metadata.name), |owner| (&owner.kind, &owner.name));
+    let (kind, name) = workload.job();
     let checks = workload.status.admission_checks.iter();
     let assignments = workload.status.admission.iter().flat_map(|admission| &admission.pod_set_assignments);
     QueuedWorkload {
-        workload: WorkloadName { kind: kind.to_owned(), name: name.clone() },
+        workload: WorkloadName { kind: kind.to_owned(), name: name.to_owned() },
+        why: None,
         created: workload.metadata.created(),
         state,
         message: workload.condition(condition).map(|condition| condition.message.clone()).unwrap_or_default(),
         checks: checks
-            .map(|check| CheckView { name: check.name.clone(), state: check.state, message: check.message.clone() })
+            .map(|check| {
+                let (state, message) = workload.answer_of(check);
+                CheckView { name: check.name.clone(), state, message: message.to_owned() }
+            })
             .collect(),
         added: assignments
             .flat_map(|set| {

@@ -1,6 +1,6 @@
 //! The forecast of a rendered workload, as people and programs get it.
 
-use berth_model::forecast::{self, Answer, Forecast, Nodes, Verdict, Victims};
+use berth_model::forecast::{self, Answer, Forecast, Nodes, QueueForecast, Verdict, Victims};
 use berth_placement::{
     effort,
     forecast::{Detail, Outlook},
@@ -45,13 +45,12 @@ impl Rendered {
             summary: forecast::summarize(verdict, &starting, &outlook.scale_up, &findings),
         };
         let queue = self.queued.as_ref().map(|queued| {
-            queued.report(answer(starting.iter().map(|set| set.verdict).fold(Verdict::Fits, Verdict::max)))
+            queued.assignment.report(answer(starting.iter().map(|set| set.verdict).fold(Verdict::Fits, Verdict::max)))
         });
         // Quota comes first, so it is the headline if it is no better than the nodes.
-        let by_quota = queue
-            .as_ref()
-            .map(|queue| &queue.quota)
-            .filter(|quota| quota.verdict == outlook.verdict && !quota.verdict.starts());
+        let is_news = |queue: &&QueueForecast| queue.quota.verdict != Verdict::Fits || !queue.admits.is_empty();
+        let by_quota =
+            queue.as_ref().filter(is_news).map(|queue| &queue.quota).filter(|quota| quota.verdict == outlook.verdict);
         let Answer { summary, .. } = by_quota.cloned().unwrap_or_else(|| answer(outlook.verdict));
         Forecast {
             kind: self.workload.kind.clone(),

@@ -1,11 +1,16 @@
-//! Why a pod that exists is waiting.
+//! Why a pod or a job that exists is waiting.
 
-use berth_k8s::{Condition, Owner};
+use berth_k8s::{Condition, Owner, kueue::Workload};
 use berth_model::{
     problem::Problem,
     workload::{Event, PodState, Why},
 };
-use berth_placement::{forecast::Detail, snapshot::Snapshot};
+use berth_placement::{
+    forecast::Detail,
+    queue::{self, Request},
+    snapshot::Snapshot,
+};
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::{
@@ -35,6 +40,27 @@ pub fn why(
     })
 }
 
+/// The answer for a job that waits for quota, and so has no pods. `kind` is as people type it.
+pub fn queued(namespace: &str, kind: &str, name: &str, snapshot: &Snapshot) -> Option<Why> {
+    let kind = kinds::typed(kind, snapshot).map_or_else(|| kind.to_owned(), |kind| kind.name().to_owned());
+    let state =
+        PodState::Waiting(Box::new(pending(namespace, &kind, name, snapshot)?.forecast(snapshot, Detail::Names)));
+    Some(Why { state, pod: None, scheduler_message: None, autoscaler_events: Vec::new(), events_problem: None })
+}
+
+/// Why a Workload has no quota, in a few sentences.
+pub fn unadmitted(workload: &Workload, snapshot: &Snapshot) -> String {
+    let assignment = queue::assign(&Request::of(workload), snapshot);
+    let causes = assignment.errors.iter().map(|error| &error.message).join(" ");
+    if causes.is_empty() { format!("{}.", assignment.quota.summary) } else { causes }
+}
+
+fn pending(namespace: &str, kind: &str, name: &str, snapshot: &Snapshot) -> Option<Rendered> {
+    let mut workloads = snapshot.pending_workloads().within(namespace).map(|(_, workload)| workload);
+    let is_it = |(own_kind, own_name): (&str, &str)| own_name == name && own_kind.eq_ignore_ascii_case(kind);
+    workloads.find(|workload| is_it(workload.job())).map(|workload| Rendered::of_pending(workload, snapshot))
+}
+
 /// The pod that a question about `KIND/NAME` comes down to: one that waits, if the workload has any.
 pub fn pod_of(namespace: &str, kind: &str, name: &str, snapshot: &Snapshot) -> Result<String, Problem> {
     let typed = kind.split('.').next().unwrap_or_default();
@@ -60,7 +86,8 @@ pub fn pod_of(namespace: &str, kind: &str, name: &str, snapshot: &Snapshot) -> R
 /// The pod as a workload to forecast, if it is waiting for a node.
 pub fn waiting(namespace: &str, name: &str, snapshot: &Snapshot) -> Result<Option<Rendered>, Problem> {
     let render = |pod| render::render(&POD, json!(pod), namespace, Treatment::Stored, snapshot);
-    Ok(snapshot.waiting.get(namespace, name).map(render).transpose()?)
+    let held = || pending(namespace, POD.name(), name, snapshot).map(Ok);
+    Ok(snapshot.waiting.get(namespace, name).map(|pod| held().unwrap_or_else(|| render(pod))).transpose()?)
 }
 
 /// `refusal` is what the scheduler said.

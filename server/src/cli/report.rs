@@ -142,6 +142,7 @@ fn queue(f: &mut Formatter<'_>, queue: &QueueForecast) -> fmt::Result {
     for (label, answer) in [("quota", &queue.quota), ("nodes", &queue.nodes)] {
         row(f, if answer.verdict.starts() { GOOD } else { DOUBTFUL }, label, &answer.summary)?;
     }
+    queue.tenure.iter().try_for_each(|tenure| row(f, FAINT, "tenure", tenure))?;
     for choice in &queue.flavors {
         let (flavor, how) =
             (choice.flavor.as_deref().unwrap_or("none"), if choice.borrows { ", borrowed" } else { "" });

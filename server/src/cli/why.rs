@@ -1,6 +1,6 @@
 use std::process::ExitCode;
 
-use berth_model::workload::PodState;
+use berth_model::workload::{self, PodState};
 use berth_workloads::{documents, why};
 use clap::Args;
 
@@ -26,6 +26,11 @@ impl Why {
     pub async fn run(self) -> anyhow::Result<ExitCode> {
         let (snapshot, origin) = self.source.open().await?;
         let namespace = self.namespace.or(origin.default_namespace());
+        let queued =
+            self.target.split_once('/').and_then(|(kind, name)| why::queued(&namespace, kind, name, &snapshot));
+        if let Some(answer) = queued {
+            return self.print(answer);
+        }
         let pod = match self.target.split_once('/') {
             Some((kind, name)) => &why::pod_of(&namespace, kind, name, &snapshot)?,
             None => &self.target,
@@ -38,6 +43,10 @@ impl Why {
             }
         };
         answer.pod = Some(pod.clone()).filter(|pod| self.target.rsplit('/').next() != Some(pod));
+        self.print(answer)
+    }
+
+    fn print(&self, mut answer: workload::Why) -> anyhow::Result<ExitCode> {
         if let PodState::Waiting(forecast) = &mut answer.state {
             forecast.victims.reveal(|_| true);
         }

@@ -1,7 +1,7 @@
 use berth_model::launch::JobForm;
 use leptos::prelude::*;
 
-use super::{hardware, runtime};
+use super::{hardware, queue, runtime};
 use crate::{
     controls::{Card, Field, Fields, TextField, field},
     forms::LaunchFacts,
@@ -21,6 +21,7 @@ pub fn fields(form: Field<JobForm>, facts: Signal<LaunchFacts>) -> AnyView {
             </Fields>
             {hardware::fields(field!(form.template), field!(form.size), facts, true)}
         </Card>
+        {queue::fields(field!(form.queue), Some(field!(form.topology)))}
         {runtime::fields(field!(form.runtime, flattened))}
     }
     .into_any()

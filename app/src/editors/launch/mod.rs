@@ -4,19 +4,20 @@ mod button;
 mod hardware;
 mod job;
 mod manifest;
+mod queue;
 mod ray;
 mod runtime;
 mod workspace;
 
 use berth_browser::functions::{Done, Failure};
-use berth_model::launch::{LaunchForm, LaunchKind};
+use berth_model::launch::{LaunchForm, LaunchKind, QueueChoices};
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use self::button::launch_button;
 use super::shell::{self, Editor, Opening, Previewed};
 use crate::{
-    controls::{datalist, field},
+    controls::field,
     forms::{Agreement, LaunchFacts, Preview},
     functions::launch::{apply_suggestion, launch, preview_launch},
 };
@@ -47,9 +48,8 @@ impl Editor for LaunchEditor {
     }
 }
 
-/// `queues` are the namespace's.
 #[island]
-pub fn LaunchIsland(opening: Opening<LaunchEditor>, queues: Vec<String>) -> impl IntoView {
+pub fn LaunchIsland(opening: Opening<LaunchEditor>, queues: QueueChoices) -> impl IntoView {
     let kind = opening.form.kind();
     let (shell, form, facts) = shell::start(opening);
     let fields = match kind {
@@ -62,7 +62,7 @@ pub fn LaunchIsland(opening: Opening<LaunchEditor>, queues: Vec<String>) -> impl
     let inputs = view! {
         <input type="hidden" name="kind" value=kind.slug() />
         {fields}
-        {datalist(runtime::QUEUES.to_owned(), queues.into_iter().map(|name| (name, None)).collect())}
+        {queue::offers(queues)}
     };
     let submit = launch_button(shell, Signal::derive(move || facts.read().verdict));
     let layout = if kind == LaunchKind::Yaml { "split wide" } else { "split" };

@@ -1,7 +1,7 @@
 use berth_model::launch::{HeadGuards, RayCluster, RayClusterForm, RayJobForm, WorkerGroupForm};
 use leptos::prelude::*;
 
-use super::{hardware, runtime};
+use super::{hardware, queue, runtime};
 use crate::{
     controls::{Button, Card, Field, Fields, Tag, TextField, field, remove_button, rows, switch},
     forms::{LaunchFacts, List, Press, RowEdit},
@@ -61,6 +61,7 @@ fn groups(form: Field<RayClusterForm>, facts: Signal<LaunchFacts>) -> AnyView {
         </Card>
         {rows(field!(form.workers), move |row, group| worker_group(row, group, facts))}
         <Button press=Press::Rows(RowEdit::Add(List::Workers)) text="Add worker group" class="add" />
+        {queue::fields(field!(form.queue), Some(field!(form.topology)))}
     }
     .into_any()
 }

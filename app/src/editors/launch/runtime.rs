@@ -4,12 +4,9 @@ use berth_model::launch::RuntimeForm;
 use leptos::prelude::*;
 
 use crate::{
-    controls::{Card, Field, Fields, TextField, add_button, field, pair_rows},
+    controls::{Card, Field, TextField, add_button, field, pair_rows},
     forms::List,
 };
-
-/// The id of the list of the namespace's queues.
-pub const QUEUES: &str = "queues";
 
 pub fn fields(form: Field<RuntimeForm>) -> AnyView {
     view! {
@@ -22,11 +19,8 @@ pub fn fields(form: Field<RuntimeForm>) -> AnyView {
             {pair_rows(field!(form.claims), List::Claims, "volume claim", ["Claim", "Mount path"])}
             {add_button(List::Claims, "Add volume claim")}
         </Card>
-        <Card label="Account and queue">
-            <Fields>
-                <TextField field=field!(form.service_account) label="Service account" placeholder="default" />
-                <TextField field=field!(form.queue) label="Kueue queue" placeholder="None" offers=QUEUES />
-            </Fields>
+        <Card label="Account">
+            <TextField field=field!(form.service_account) label="Service account" placeholder="default" />
         </Card>
     }
     .into_any()

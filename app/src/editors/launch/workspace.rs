@@ -1,7 +1,7 @@
 use berth_model::launch::{Workspace, WorkspaceForm};
 use leptos::prelude::*;
 
-use super::hardware;
+use super::{hardware, queue};
 use crate::{
     controls::{Card, Field, TextField, field, select},
     forms::LaunchFacts,
@@ -17,6 +17,7 @@ pub fn fields(form: Field<WorkspaceForm>, facts: Signal<LaunchFacts>) -> AnyView
             {select(field!(form.storage), "Storage", Signal::stored(types.into()))}
             {hardware::fields(field!(form.template), field!(form.size), facts, true)}
         </Card>
+        {queue::fields(field!(form.queue), None)}
     }
     .into_any()
 }

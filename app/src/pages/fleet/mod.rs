@@ -3,6 +3,7 @@
 mod controls;
 mod node;
 mod table;
+mod topology;
 
 use berth_model::{
     fleet::{Fleet, FleetQuery, FleetView, OverlaySummary},
@@ -32,6 +33,7 @@ pub async fn page(visit: Visit) -> Reply {
         <PageHeader title="Fleet" tabs=tabs(&visit, query.view) />
         {accelerator_cards(&visit.ns, std::mem::take(&mut fleet.accelerators))}
         {totals(&fleet)}
+        {std::mem::take(&mut fleet.topologies).into_iter().map(|room| topology::view(&visit, room)).collect_view()}
         {controls}
         {trouble.filter(|_| mistakes.is_empty()).map(problem_panel)}
         {fleet.overlay.take().map(|summary| overlay(&visit, &query, summary))}

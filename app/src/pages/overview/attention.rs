@@ -58,8 +58,16 @@ pub fn card(ns: &str, overview: Overview) -> AnyView {
         ),
         group(["Unreadable pools", "Forecasts leave them out."], "pool", overview.unreadable_pools, |it| pool(ns, it)),
     ];
+    let queued = (overview.queued_jobs.total() > 0).then(|| {
+        let (words, count) =
+            (["Waiting for quota", "Kueue has not admitted them."], words::count(overview.queued_jobs.total(), "job"));
+        frame(words, Tone::Wait, count, overview.queued_jobs, |it| {
+            line(Route::Queues.url(&it.namespace), "See the queue", it)
+        })
+    });
     let groups = broken.into_iter().flatten().chain(stuck.into_iter().map(waiting));
-    let groups: Vec<_> = groups.chain(passing.into_iter().map(waiting)).chain(unusable.into_iter().flatten()).collect();
+    let groups: Vec<_> =
+        groups.chain(queued).chain(passing.into_iter().map(waiting)).chain(unusable.into_iter().flatten()).collect();
 
     let head = if groups.is_empty() {
         let title = if overview.omissions.is_empty() {
@@ -70,7 +78,7 @@ pub fn card(ns: &str, overview: Overview) -> AnyView {
         view! {
             <div class="calm ok" id="calm">
                 <h2 class="large">{title}</h2>
-                <p class="muted">"Pending pods, refused jobs, and broken policies or templates would show here."</p>
+                <p class="muted">"Pending pods, waiting or refused jobs, and broken policies or templates would show here."</p>
             </div>
         }
         .into_any()

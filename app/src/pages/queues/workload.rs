@@ -28,7 +28,7 @@ pub fn row(queued: QueuedWorkload) -> AnyView {
     .into_any()
 }
 
-fn standing(QueuedWorkload { workload, created, state, message, checks, .. }: QueuedWorkload) -> AnyView {
+fn standing(QueuedWorkload { workload, created, state, message, why, checks, .. }: QueuedWorkload) -> AnyView {
     let (tone, text) = match state {
         QueueState::Waiting => (Tone::Wait, "waits for quota"),
         QueueState::Checking => (Tone::Wait, "waits for its checks"),
@@ -43,6 +43,7 @@ fn standing(QueuedWorkload { workload, created, state, message, checks, .. }: Qu
             <Tag tone text />
             <small class="end">{created.map(|at| view! { <Time at /> })}</small>
         </div>
+        {why.map(|why| view! { <p class="message">{why}</p> })}
         {(!message.is_empty()).then(|| view! { <p class="muted message">{message}</p> })}
         {checks.into_iter().map(check).collect_view()}
     }

@@ -29,6 +29,7 @@ const FORM_FIELDS: &[&str] = &[
     "shared_memory",
     "service_account",
     "queue",
+    "topology",
 ];
 const WORKER_FIELDS: &[&str] = &["name", "template", "size", "replicas", "min_replicas", "max_replicas"];
 

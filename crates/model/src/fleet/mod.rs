@@ -6,6 +6,9 @@ mod what_if;
 
 pub use self::{
     reach::{Gaps, ReachQuery, ReachRow, ReachTable, Stranded, Unreached},
-    view::{Fleet, FleetChoices, FleetQuery, FleetView, NodeFacts, OverlaySummary, PodOnNode, ResourceMeter},
+    view::{
+        DomainRoom, Fleet, FleetChoices, FleetQuery, FleetView, NodeFacts, OverlaySummary, PodOnNode, ResourceMeter,
+        TopologyRoom,
+    },
     what_if::{Affected, Fate, Outcome, Scenario, WhatIf},
 };

@@ -6,7 +6,9 @@ use crate::{
     accelerator::{AcceleratorOffer, AcceleratorSupply},
     forecast::Verdict,
     node_map::{Measure, Meter, Meters, NodeMap, Tile},
+    paging::Sample,
     pool::PoolCard,
+    quantity::Quantity,
     resources::Resources,
     taints::Taint,
     workload::PodPhase,
@@ -52,6 +54,8 @@ pub struct Fleet {
     pub nodes: usize,
     pub meters: Meters,
     pub accelerators: Vec<AcceleratorOffer>,
+    /// For each of Kueue's flavors that has a topology.
+    pub topologies: Vec<TopologyRoom>,
     pub map: NodeMap,
     pub overlay: Option<OverlaySummary>,
     /// The one that was asked for, if it exists.
@@ -110,4 +114,25 @@ pub struct PodOnNode {
     pub phase: PodPhase,
     #[schema(value_type = BTreeMap<String, crate::quantity::Quantity>)]
     pub requests: Resources,
+}
+
+/// The room that Kueue counts in each rack, or the like, of one flavor.
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+pub struct TopologyRoom {
+    pub flavor: String,
+    /// The label that names the domains.
+    pub level: String,
+    /// What to call one of them.
+    pub noun: String,
+    /// What is counted: a card, or else CPU.
+    pub unit: String,
+    /// The roomiest come first.
+    pub domains: Sample<DomainRoom>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+pub struct DomainRoom {
+    pub name: String,
+    pub free: Quantity,
+    pub total: Quantity,
 }

@@ -54,6 +54,10 @@ pub enum Code {
     /// A warning where Berth sees nothing of Kueue.
     QueueNotFound,
     QueueInactive,
+    /// No part of a flavor's topology has room for pods that have to be close together.
+    QueueTopology,
+    /// A controller has to let go of it before Kueue looks at it.
+    QueueGated,
     /// The new pods have no place beside the old ones.
     RolloutStalls,
     ServiceAccountNotFound,
@@ -88,7 +92,6 @@ pub enum Code {
     WorkLimit,
 
     // Something was not checked.
-    Preemption,
     VolumeNotProvisioned,
     StaleSnapshot,
     ExtendedResourceToleration,
@@ -96,15 +99,14 @@ pub enum Code {
     DryRunSkipped,
     UnresolvedContainers,
     QueuedAhead,
-    NestedCohort,
-    TopologyAware,
     ForeignCheck,
-    AdmittedInParts,
     /// A pool leaves a label open, and the cloud may not offer the value that was asked for.
     LabelNotChecked,
 
     // The forecast holds, and something else is worth knowing.
     PendingPodsAhead,
+    /// It names a queue, and Kueue does not manage its kind or its namespace.
+    NotQueued,
     /// Pods of a higher priority wait for its nodes.
     Preemptible,
     SchedulerBypassed,

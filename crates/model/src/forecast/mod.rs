@@ -36,7 +36,7 @@ pub enum Verdict {
     Fits,
     /// The pods fit once a node pool grows.
     Scales,
-    /// It starts once the scheduler has evicted pods of a lower priority.
+    /// It starts once the scheduler or Kueue has evicted other work.
     Preempts,
     /// It could run, but the room or quota is in use now. Also a Job that runs in waves.
     Waits,
@@ -107,7 +107,7 @@ pub struct PodSetForecast {
     pub node_pools: Option<Vec<String>>,
     /// Every reason for every other node, in the scheduler's order.
     pub refused: Vec<Refusal>,
-    /// The scheduler's choice for each pod in turn, with a tie broken by name.
+    /// The scheduler's choice for each pod in turn, with a tie broken by name. On a flavor with a topology, Kueue's.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub landing: Vec<Landing>,
     /// Where a tie or the scheduler's sampling of a large cluster leaves `landing` open: the nodes that it may pick.
@@ -190,7 +190,7 @@ impl Forecast {
         conflicts
             .chain(errors)
             .chain(self.pod_sets.iter().filter_map(|set| set.shortage.clone()))
-            .chain(self.victims.sentence())
+            .chain(self.victims.sentence(self.queue.as_ref().is_some_and(|queue| queue.preempts > 0)))
     }
 }
 

@@ -1,9 +1,11 @@
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::Verdict;
 
-/// What Kueue would do with a workload. It judges quota and not nodes, so there are two answers.
+/// What Kueue would do with a workload. It may admit pods that fit no node, so there are two answers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct QueueForecast {
@@ -15,6 +17,15 @@ pub struct QueueForecast {
     pub nodes: Answer,
     /// One for each pod set and each group of resources that shares a flavor.
     pub flavors: Vec<FlavorChoice>,
+    /// By pod set, where Kueue would admit fewer pods than were asked for.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub admits: BTreeMap<String, u32>,
+    /// How many workloads Kueue would preempt for it.
+    #[serde(default)]
+    pub preempts: usize,
+    /// Whether its quota would be its queue's own or borrowed, and who could preempt it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tenure: Option<String>,
     /// The admission checks that it has to pass.
     pub checks: Vec<String>,
 }

@@ -7,11 +7,11 @@ use crate::words;
 
 const MOST_NAMED: usize = 5;
 
-/// The pods that would be evicted. They may be another tenant's, so none is named until it is revealed.
+/// The pods or workloads that would be evicted. They may be another tenant's, so none is named until it is revealed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Victims {
-    /// The pods that the scheduler would evict, of those that the caller may list.
+    /// The pods that the scheduler would evict and the workloads that Kueue would, of those that the caller may list.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     victims: Vec<Victim>,
     /// How many more it would evict.
@@ -26,7 +26,8 @@ pub struct Victim {
     pub namespace: String,
     pub kind: String,
     pub name: String,
-    pub node: Arc<str>,
+    /// `None` for a whole workload.
+    pub node: Option<Arc<str>>,
 }
 
 impl Victims {
@@ -49,15 +50,19 @@ impl Victims {
     }
 
     /// It names none, since it may be stored and shown to others.
-    pub(super) fn sentence(&self) -> Option<String> {
-        (self.count() > 0)
-            .then(|| format!("The scheduler would evict {} of a lower priority.", words::count(self.count(), "pod")))
+    pub(super) fn sentence(&self, by_kueue: bool) -> Option<String> {
+        (self.count() > 0).then(|| match self.count() {
+            count if by_kueue => format!("Kueue would preempt {}.", words::count(count, "workload")),
+            count => format!("The scheduler would evict {} of a lower priority.", words::count(count, "pod")),
+        })
     }
 
     /// A sentence to follow that one. `None` unless one is revealed.
     pub fn names(&self) -> Option<String> {
-        let named =
-            self.victims.iter().take(MOST_NAMED).map(|one| format!("{}/{} on {}", one.namespace, one.name, one.node));
+        let named = self.victims.iter().take(MOST_NAMED).map(|Victim { namespace, kind, name, node }| match node {
+            Some(node) => format!("{namespace}/{name} on {node}"),
+            None => format!("the {kind} {namespace}/{name}"),
+        });
         let more = self.count() - named.len();
         let all = named.chain((more > 0).then(|| format!("{more} more")));
         (!self.victims.is_empty()).then(|| {

@@ -102,6 +102,19 @@ impl LaunchForm {
         }
     }
 
+    /// A manifest names its own queue.
+    #[must_use]
+    pub fn in_queue(mut self, name: &str) -> Self {
+        match &mut self {
+            Self::RayCluster(RayClusterForm { queue, .. })
+            | Self::RayJob(RayJobForm { cluster: RayClusterForm { queue, .. }, .. })
+            | Self::Job(JobForm { queue, .. })
+            | Self::Workspace(WorkspaceForm { queue, .. }) => name.clone_into(queue),
+            Self::Yaml(_) => {}
+        }
+        self
+    }
+
     /// Fills the blanks that must be filled for a launch but do not change a forecast.
     pub fn with_stand_ins(mut self) -> Self {
         let fill = |text: &mut String, stand_in: &str| {

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Runtime, RuntimeForm, SizeForm};
+use super::{Queued, Runtime, RuntimeForm, SizeForm};
 use crate::{
     form::{chosen, image, optional, parse_count},
     names::{self, require},
@@ -20,6 +20,8 @@ pub struct JobForm {
     pub pods: String,
     /// Blank means `pods`.
     pub completions: String,
+    pub queue: String,
+    pub topology: String,
     #[serde(flatten)]
     pub runtime: RuntimeForm,
 }
@@ -34,6 +36,7 @@ pub struct Job {
     pub requests: Resources,
     pub pods: u32,
     pub completions: u32,
+    pub queued: Queued,
     pub runtime: Runtime,
 }
 
@@ -69,6 +72,7 @@ impl JobForm {
             pods,
             completions,
             runtime: self.runtime.read(&mut errors),
+            queued: Queued::read(&self.queue, &self.topology, &mut errors),
         };
         errors.into_result(job)
     }

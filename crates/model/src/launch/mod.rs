@@ -5,6 +5,7 @@ mod head_guards;
 mod job;
 mod manifest;
 mod preview;
+mod queued;
 mod ray_cluster;
 mod ray_job;
 mod runtime;
@@ -17,6 +18,7 @@ pub use self::{
     job::{Job, JobForm},
     manifest::ManifestForm,
     preview::{CopyPreview, LaunchPreview, PodSetView, WorkloadPreview},
+    queued::{QueueChoices, Queued},
     ray_cluster::{RayCluster, RayClusterForm, WorkerGroup, WorkerGroupForm},
     ray_job::{RayJob, RayJobForm},
     runtime::{Mount, Runtime, RuntimeForm},

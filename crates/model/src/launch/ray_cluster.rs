@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{HeadGuards, SizeForm};
+use super::{HeadGuards, Queued, SizeForm};
 use crate::{
     forecast::Change,
     form::{chosen, image, parse_count, parse_replicas},
@@ -22,6 +22,9 @@ pub struct RayClusterForm {
     #[serde(deserialize_with = "crate::form::switch")]
     pub autoscaling: bool,
     pub workers: Vec<WorkerGroupForm>,
+    pub queue: String,
+    /// For each worker group.
+    pub topology: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,6 +49,7 @@ pub struct RayCluster {
     pub head_requests: Resources,
     pub autoscaling: bool,
     pub workers: Vec<WorkerGroup>,
+    pub queued: Queued,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -135,7 +139,8 @@ impl RayClusterForm {
             errors.note(field("name"), require(!is_taken, "Another group has this name."));
             workers.push(group);
         }
-        RayCluster { name, image, head_template, head_requests, autoscaling: self.autoscaling, workers }
+        let queued = Queued::read(&self.queue, &self.topology, errors);
+        RayCluster { name, image, head_template, head_requests, autoscaling: self.autoscaling, workers, queued }
     }
 }
 

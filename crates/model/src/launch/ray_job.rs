@@ -45,7 +45,7 @@ impl RayJobForm {
         };
         errors.note("entrypoint", require(!job.entrypoint.is_empty(), "Enter what to run, like python main.py."));
         // KubeRay suspends only a job that shuts its cluster down.
-        let can_queue = !job.keep_cluster || job.runtime.queue.is_none();
+        let can_queue = !job.keep_cluster || job.cluster.queued.queue.is_none();
         errors.note("queue", require(can_queue, "A queued job cannot keep its cluster."));
         errors.into_result(job)
     }

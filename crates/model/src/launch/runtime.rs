@@ -18,7 +18,6 @@ pub struct RuntimeForm {
     pub claims: Vec<Pair>,
     pub shared_memory: String,
     pub service_account: String,
-    pub queue: String,
 }
 
 /// A [`RuntimeForm`] without mistakes.
@@ -28,8 +27,6 @@ pub struct Runtime {
     pub mounts: Vec<Mount>,
     pub shared_memory: Option<Quantity>,
     pub service_account: Option<String>,
-    /// A LocalQueue of Kueue.
-    pub queue: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,10 +48,6 @@ impl RuntimeForm {
         runtime.service_account = optional(&self.service_account);
         if let Some(account) = &runtime.service_account {
             errors.note("service_account", names::subdomain(account));
-        }
-        runtime.queue = optional(&self.queue);
-        if let Some(queue) = &runtime.queue {
-            errors.note("queue", names::subdomain(queue).and(names::label_value(queue)));
         }
 
         for (row, name, value) in filled(&self.env) {

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::SizeForm;
+use super::{Queued, SizeForm};
 use crate::{
     form::{chosen, image, optional},
     names::{self, require},
@@ -20,6 +20,7 @@ pub struct WorkspaceForm {
     pub repository: String,
     /// One of [`Workspace::STORAGE_TYPES`].
     pub storage: String,
+    pub queue: String,
 }
 
 /// A [`WorkspaceForm`] without mistakes.
@@ -31,6 +32,7 @@ pub struct Workspace {
     pub requests: Resources,
     pub repository: Option<String>,
     pub storage: String,
+    pub queue: Option<String>,
 }
 
 impl Workspace {
@@ -59,6 +61,7 @@ impl WorkspaceForm {
             requests: self.size.read("size", &self.template, &mut errors),
             repository: optional(&self.repository),
             storage: self.storage.clone(),
+            queue: Queued::read(&self.queue, "", &mut errors).queue,
         };
         errors.note("name", names::dns_label(&workspace.name, 63));
         let is_url = |url: &String| url.contains(':') && !url.contains(char::is_whitespace);

@@ -159,6 +159,15 @@ impl Rule {
         for key in updates.annotations.keys() {
             errors.note(format!("updates.annotations.{key}"), names::annotation_key(key));
         }
+        let marks = updates.labels.keys().map(|key| ("labels", key));
+        for (field, key) in marks.chain(updates.annotations.keys().map(|key| ("annotations", key))) {
+            let own = ["podset", "cluster-queue-name", "local-queue-name", "workload"];
+            let is_kueues = key.strip_prefix("kueue.x-k8s.io/").is_some_and(|name| own.contains(&name));
+            errors.note(
+                format!("updates.{field}.{key}"),
+                require(!is_kueues, "Kueue sets this itself, and fails a job that has another value."),
+            );
+        }
         for (row, toleration) in updates.tolerations.iter().enumerate() {
             errors.note(format!("updates.tolerations[{row}]"), toleration.check());
         }

@@ -105,6 +105,10 @@ fields! {
     queue as "queue" at "berth.queue" {
         label: "Kueue queue", check: Template::check_name, unseen_by_kuberay: Some("the queue"),
     }
+    topology as "topology" at "berth.topology" {
+        label: "Keep pods within one", check: names::label_key, unseen_by_kuberay: Some("the topology"),
+        input: Input::Line { placeholder: "example.com/rack", hint: "A level of the queue's topology, by its label." },
+    }
     offered_to as "offeredTo" at "berth.offered-to" {
         label: "Offered to", section: Section::Sharing,
         input: Input::Line {

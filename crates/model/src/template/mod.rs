@@ -64,6 +64,8 @@ pub struct Template {
     pub runtime_class: String,
     /// A LocalQueue of Kueue.
     pub queue: String,
+    /// A level of a Kueue topology, by its label. All the pods of a set are kept in one domain of it.
+    pub topology: String,
     /// In the catalog: the labels of the namespaces that it is offered to.
     pub offered_to: AllOf,
     /// In the catalog: it wins over a namespace's own template of this name.

@@ -42,6 +42,9 @@ pub struct QueuedWorkload {
     pub state: QueueState,
     /// Kueue's own words on that state.
     pub message: String,
+    /// Berth's words on why it has no quota, for the first few that wait.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why: Option<String>,
     pub checks: Vec<CheckView>,
     /// What its flavors and checks add when it starts.
     pub added: Vec<Addition>,

@@ -10,7 +10,7 @@ pub(crate) mod quota;
 mod runtime_class;
 mod validation;
 
-use berth_k8s::{Feature, Pod, Requirements};
+use berth_k8s::{Feature, Pod, PodSpec, Requirements, RuntimeClass};
 use berth_model::{
     forecast::{Code, Finding},
     taints::Toleration,
@@ -36,6 +36,24 @@ pub(crate) fn admit(pod: &mut Pod, pod_set: &str, snapshot: &Snapshot) -> Vec<Fi
         .chain(validation::faults(&pod.spec).into_iter().map(|fault| (Code::InvalidPod, fault)))
         .chain(limit_range::faults(pod, snapshot).into_iter().map(|fault| (Code::LimitRange, fault)));
     faults.map(|(code, fault)| code.says(format!("In {pod_set}, {fault}."))).collect()
+}
+
+/// A pod as Kueue charges for it. Unlike the API server, it takes a limit range's defaults before it copies limits.
+pub(crate) fn as_kueue_sees(pod: &Pod, snapshot: &Snapshot) -> Pod {
+    let mut pod = pod.clone();
+    limit_range::fill(&mut pod, snapshot);
+    let PodSpec { resources, overhead, runtime_class_name, .. } = &mut pod.spec;
+    resources.requests = resources.effective_requests();
+    if let Some(class) = snapshot.named::<RuntimeClass>(runtime_class_name).filter(|_| overhead.is_empty()) {
+        overhead.clone_from(&class.overhead.pod_fixed);
+    }
+    pod
+}
+
+/// By its class, or the cluster's default one. [`admit`] reports a class that is missing.
+pub(crate) fn priority_of(class: &str, snapshot: &Snapshot) -> i32 {
+    let mut spec = PodSpec { priority_class_name: class.to_owned(), ..PodSpec::default() };
+    priority::resolve(&mut spec, snapshot).ok().and(spec.priority).unwrap_or_default()
 }
 
 /// What a pod comes to tolerate by asking for a device or a RuntimeClass.

@@ -15,11 +15,13 @@ pub(crate) struct IncomingPod {
     pub footprint: Footprint,
     /// Whether its spread constraints are those that the scheduler has built in.
     pub has_system_spread: bool,
+    /// The nodes that Kueue has picked for it.
+    pub pinned: Option<NodeSet>,
 }
 
 impl IncomingPod {
     pub fn new(pod: Pod) -> Self {
-        Self { footprint: Footprint::of(&pod), pod, has_system_spread: false }
+        Self { footprint: Footprint::of(&pod), pod, has_system_spread: false, pinned: None }
     }
 }
 

@@ -21,7 +21,8 @@ pub(super) fn barriers(case: &Case) -> Vec<Barrier> {
             .collect(),
         Some((affinity, _)) => vec![barrier(affinity.to_string(), matching(case, affinity, Fields::Match))],
     };
-    selector.chain(affinity).collect()
+    let pinned = case.incoming().pinned.clone().map(|nodes| barrier("Kueue's choice of nodes".to_owned(), nodes));
+    selector.chain(affinity).chain(pinned).collect()
 }
 
 /// What becomes of a term's `matchFields`.

@@ -26,7 +26,10 @@ mod waiting;
 mod what_if;
 mod workload;
 
-use berth_k8s::{LimitRange, Pod, ResourceQuota};
+use berth_k8s::{
+    LimitRange, Pod, ResourceQuota,
+    kueue::{LocalQueue, QUEUE_LABEL},
+};
 
 pub use self::{
     accelerators::accelerators_for,
@@ -68,12 +71,14 @@ pub fn allowance(snapshot: &Snapshot) -> usize {
     (200_000 / snapshot.nodes.all().len().max(1)).clamp(20, 400)
 }
 
-/// Whether a pod without volumes or pod affinity might fare otherwise in another namespace: its own has a quota or a
-/// limit range, or some pod keeps away from pods with its labels there.
+/// Whether a pod without volumes or pod affinity might fare otherwise in another namespace: its own has a quota, a
+/// queue or a limit range, or some pod keeps away from pods with its labels there.
 pub fn depends_on_namespace(snapshot: &Snapshot, Pod { metadata, .. }: &Pod) -> bool {
     let mut selectors =
         snapshot.load.repulsions(&metadata.namespace).filter_map(|(term, _)| term.label_selector.as_ref());
     snapshot.within::<ResourceQuota>(&metadata.namespace).next().is_some()
+        || snapshot.within::<LocalQueue>(&metadata.namespace).next().is_some()
+        || metadata.labels.contains_key(QUEUE_LABEL)
         || snapshot.within::<LimitRange>(&metadata.namespace).next().is_some()
         || selectors.any(|selector| selector.matches_map(&metadata.labels))
 }

@@ -1,15 +1,16 @@
 //! What a forecast answers.
 
-use berth_model::forecast::{Finding, PoolAnswer, Room, ScaleUp, Verdict, Victim};
+use std::sync::Arc;
+
 use berth_model::{
-    forecast::{Cause, Nearness},
+    forecast::{Cause, Finding, Nearness, PoolAnswer, Room, ScaleUp, Verdict, Victim},
     taints::Taint,
 };
 
 use super::Aftermath;
 use crate::{
     filters::Barrier,
-    snapshot::{NodeId, NodeSet},
+    snapshot::{NodeId, NodeSet, Nodes},
 };
 
 /// A forecast with its nodes still as sets. Its methods need the snapshot that it was made from.
@@ -79,6 +80,14 @@ impl SetOutlook {
     pub(super) fn land_nowhere(&mut self) {
         self.landing.clear();
         self.alternatives = NodeSet::default();
+    }
+
+    /// Where all its pods have room, each goes to the node that Kueue has picked.
+    pub(super) fn land_as_pinned(&mut self, pinned: &[(Arc<str>, u32)], nodes: &Nodes) {
+        if !pinned.is_empty() && pinned.iter().map(|(_, pods)| pods).sum::<u32>() == self.placed {
+            self.landing = NodeId::tally(pinned.iter().filter_map(|(node, pods)| Some((nodes.find(node)?, *pods))));
+            self.alternatives = NodeSet::default();
+        }
     }
 
     /// Whether it lacks nodes, and not only quota.

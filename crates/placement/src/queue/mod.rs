@@ -1,64 +1,69 @@
-//! What Kueue would decide for a workload: whether its queue has quota, and of which flavors. It never looks at nodes.
+//! What Kueue would decide for a workload.
+//!
+//! A [`Request`] is `charge`d, and put to `books` of the cohort's `tree` and of each flavor's `topology`. An `attempt`
+//! picks its `flavors` and seats, or the victims of a `preemption`. A `course` is one attempt after another.
 
+mod assignment;
+mod attempt;
+mod books;
+mod charge;
+mod course;
 mod flavors;
+mod order;
+mod preemption;
 mod quota;
+mod request;
+mod topology;
+mod tree;
 
-use std::collections::BTreeMap;
+use std::collections::HashSet;
 
 use berth_k8s::{
     Namespace,
-    kueue::{ClusterQueue, Cohort, LocalQueue, ResourceFlavor},
+    kueue::{ClusterQueue, LocalQueue, Workload},
 };
-use berth_model::{
-    forecast::{Answer, Code, Finding, FlavorChoice, Verdict},
-    quantity::Quantity,
-    resources::{PODS, Resources},
-    words,
+use berth_model::forecast::{Code, Finding, Verdict};
+use itertools::{Itertools, izip};
+
+pub use self::{
+    assignment::{Assignment, Grant},
+    quota::{quota_rows, released},
+    request::{Ask, Lot, Priority, Request},
+    topology::{levels, rooms},
 };
-use itertools::Itertools;
+use self::{
+    books::Books,
+    charge::Charged,
+    course::Course,
+    order::{Claimant, Rank},
+    topology::Site,
+    tree::Tree,
+};
+use crate::{effort, snapshot::Snapshot};
 
-use self::flavors::Assigner;
-pub use self::quota::{Quota, released};
-use crate::{admission, pod_set::PodSet, snapshot::Snapshot};
-
-#[derive(Clone, Debug)]
-pub struct Assignment {
-    pub queue: String,
-    pub cluster_queue: String,
-    pub quota: Answer,
-    pub flavors: Vec<FlavorChoice>,
-    pub checks: Vec<String>,
-    /// Why the quota's verdict is not better.
-    pub errors: Vec<Finding>,
-    pub warnings: Vec<Finding>,
-    /// What it takes beyond what it holds: a flavor, a resource and an amount.
-    reserves: Vec<(String, String, Quantity)>,
-}
-
-pub fn assign(queue: &str, namespace: &str, sets: &[PodSet], snapshot: &Snapshot) -> Assignment {
+pub fn assign(request: &Request, snapshot: &Snapshot) -> Assignment {
+    let Request { queue, namespace, .. } = request;
     let local = snapshot.get::<LocalQueue>(namespace, queue);
-    let mut assignment = Assignment {
-        queue: queue.to_owned(),
-        cluster_queue: local.map(|local| local.spec.cluster_queue.clone()).unwrap_or_default(),
-        quota: Answer { verdict: Verdict::Fits, summary: format!("The queue {queue} has quota for it now") },
-        flavors: Vec::new(),
-        checks: Vec::new(),
-        errors: Vec::new(),
-        warnings: Vec::new(),
-        reserves: Vec::new(),
+    let mut assignment = Assignment::new(request, local.map_or("", |local| &local.spec.cluster_queue));
+    let missing = match queue.as_str() {
+        "" => "It names no queue, and Kueue holds back such work in this namespace.".to_owned(),
+        _ => format!("Namespace {namespace} has no queue {queue}."),
     };
-    let missing =
-        || (Verdict::Unschedulable, Code::QueueNotFound.says(format!("Namespace {namespace} has no queue {queue}.")));
-    if let Some((verdict, cause)) = local.map_or_else(|| Some(missing()), |local| trouble(local, snapshot)) {
-        assignment.hold(verdict, cause);
-    }
-    if let Some(cluster_queue) = local.and_then(|local| parent_of(local, snapshot)) {
-        let mut assigner = Assigner { queue: cluster_queue, snapshot, taken: BTreeMap::new() };
-        sets.iter().for_each(|set| assignment.add(set, &mut assigner));
-        let checks = cluster_queue
-            .checks(|flavor| assignment.flavors.iter().any(|choice| choice.flavor.as_deref() == Some(flavor)));
-        assignment.checks = checks.cloned().collect();
-        assignment.add_caveats(cluster_queue, snapshot);
+    let missing = Some((Verdict::Unschedulable, Code::QueueNotFound.says(missing)));
+    let gated =
+        request.gates.as_ref().map(|gates| Code::QueueGated.says(format!("Kueue waits until {gates} lets go of it.")));
+    let holds = local.map_or(missing, |local| trouble(local, snapshot)).into_iter();
+    holds
+        .chain(gated.map(|cause| (Verdict::Waits, cause)))
+        .for_each(|(verdict, cause)| assignment.hold(verdict, [cause]));
+    if let Some(queue) = local.and_then(|local| parent_of(local, snapshot)) {
+        if let Err((verdict, cause)) =
+            effort::budgeted(snapshot, 1, || judge(request, queue, &mut assignment, snapshot))
+        {
+            assignment.hold(verdict, [cause]);
+        }
+        let uses = |flavor: &str| assignment.flavors.iter().any(|choice| choice.flavor.as_deref() == Some(flavor));
+        assignment.checks = queue.checks(uses).cloned().collect();
     }
     assignment
 }
@@ -74,140 +79,138 @@ pub fn parent_of<'a>(local: &LocalQueue, snapshot: &'a Snapshot) -> Option<&'a C
 /// Why a queue admits nothing, whatever it is asked for.
 pub fn trouble(local: &LocalQueue, snapshot: &Snapshot) -> Option<(Verdict, Finding)> {
     let (name, namespace, parent) = (&local.metadata.name, &local.metadata.namespace, &local.spec.cluster_queue);
-    let Some(ClusterQueue { spec, status, .. }) = parent_of(local, snapshot) else {
+    let Some(queue) = parent_of(local, snapshot) else {
         let message = format!(
             "The queue {name} belongs to the ClusterQueue {parent}, \
              which does not exist or does not select the namespace {namespace}."
         );
         return Some((Verdict::Unschedulable, Code::QueueInactive.says(message)));
     };
-    let is_stopped = [&local.spec.stop_policy, &spec.stop_policy].iter().any(|policy| policy.starts_with("Hold"));
-    let inactive =
-        status.conditions.iter().find(|condition| condition.r#type == "Active" && condition.status == "False");
-    let message = match inactive {
-        _ if is_stopped => format!("The queue {name} is stopped."),
-        inactive => format!("The ClusterQueue {parent} is not active: {}", inactive?.message),
+    let circle = || tree::root_of(queue, snapshot).is_none().then_some("its cohorts are each other's parents.");
+    let message = if local.is_stopped() || queue.is_stopped() {
+        format!("The queue {name} is stopped.")
+    } else {
+        format!("The ClusterQueue {parent} is not active: {}", queue.inactivity().or_else(circle)?)
     };
     Some((Verdict::Waits, Code::QueueInactive.says(message)))
 }
 
-impl Assignment {
-    /// The flavors of one pod set, each once.
-    pub fn flavors_of<'a>(&self, pod_set: &str, snapshot: &'a Snapshot) -> Vec<&'a ResourceFlavor> {
-        let names =
-            self.flavors.iter().filter(|choice| choice.pod_set == pod_set).filter_map(|choice| choice.flavor.as_ref());
-        names.unique().filter_map(|name| snapshot.named(name)).collect()
+fn judge(
+    request: &Request,
+    queue: &ClusterQueue,
+    assignment: &mut Assignment,
+    snapshot: &Snapshot,
+) -> Result<(), (Verdict, Finding)> {
+    let jobs: HashSet<_> = request.replaces.iter().map(|(kind, name)| (kind.as_str(), name.as_str())).collect();
+    let own = snapshot.within::<Workload>(&request.namespace).filter(|it| jobs.contains(&it.job())).collect_vec();
+    let held = own.iter().filter_map(|workload| snapshot.admissions.holder_of(workload)).collect_vec();
+    let waiting = own.iter().copied().find(|workload| workload.is_pending());
+    let rank = Rank::of(request, waiting, snapshot).map_err(|cause| (Verdict::Unschedulable, cause))?;
+    let lots: Vec<_> = request.lots.iter().map(|lot| charge::of_lot(lot, queue, snapshot)).try_collect()?;
+
+    let resources =
+        lots.iter().flatten().flat_map(|set| set.size.iter().map(|(name, _)| name.clone())).unique().collect_vec();
+    let sites = queue.flavors().filter_map(|flavor| Site::of(snapshot.named(&flavor.name)?, &resources, snapshot));
+    let (tree, place) = Tree::around(queue, snapshot);
+    let by = Claimant { local_queue: &request.queue, queue, place, rank, is_bystander: false };
+    let mut books = Books::new(tree, sites.collect(), queue, snapshot);
+    held.iter().for_each(|holder| books.evict(holder));
+    assignment.replaced = held.iter().map(|holder| (***holder).clone()).collect();
+    assignment.holder.priority = rank.priority;
+    // What holds quota already has had its turn.
+    let is_new = held.is_empty();
+    match by.behind(&own, snapshot) {
+        Ok(warning) if is_new => assignment.warnings.extend(warning),
+        Err(cause) if is_new => assignment.hold(Verdict::Waits, [cause]),
+        _ => {}
     }
 
-    /// The cluster once Kueue has given the workload its quota, if it would now.
-    pub fn reserved(&self, snapshot: &Snapshot) -> Snapshot {
-        let queue = snapshot.named::<ClusterQueue>(&self.cluster_queue).filter(|_| self.quota.verdict.starts());
-        snapshot.with(queue.map(|queue| quota::reserved(queue.clone(), &self.reserves)))
+    let courses = izip!(&request.lots, &lots).map(|(lot, sets)| Course::run(&mut books, by, lot.copies, sets, is_new));
+    let courses = courses.collect_vec();
+    admit(request, &lots, &courses, assignment, by, &books);
+    if courses.iter().any(|course| course.stopped.is_some()) {
+        wait(request, &lots, &courses, assignment, by, books.vacated());
     }
-
-    fn hold(&mut self, verdict: Verdict, cause: Finding) {
-        if verdict > self.quota.verdict {
-            let outcome = if verdict == Verdict::Waits { "It would wait in" } else { "It would never leave" };
-            self.quota = Answer { verdict, summary: format!("{outcome} the queue {}", self.queue) };
-        }
-        self.errors.push(cause);
+    if effort::is_spent() {
+        assignment.quota.verdict = assignment.quota.verdict.min(Verdict::Waits);
+        return Err((
+            Verdict::Unknown,
+            Code::WorkLimit.says("Its queue takes more work to judge than Berth spends on one forecast."),
+        ));
     }
+    Ok(())
+}
 
-    fn add(&mut self, set: &PodSet, assigner: &mut Assigner) {
-        // Kueue applies limit ranges and a runtime class's overhead itself.
-        let mut pod = set.pod.clone();
-        admission::admit(&mut pod, &set.name, assigner.snapshot);
-        let (groups, name) = (&assigner.queue.spec.resource_groups, &set.name);
-        let group_of = |resource: &String| groups.iter().position(|group| group.covered_resources.contains(resource));
-        let mut one = pod.requests();
-        // Even none of a resource gets a flavor, but needs no quota.
-        one.retain(|resource, amount| group_of(resource).is_some() || !(*amount * set.count).is_zero());
-        one.extend(group_of(&PODS.to_owned()).map(|_| (PODS.to_owned(), Quantity::units(1))));
-        for (group, amounts) in one
-            .into_iter()
-            .into_group_map_by(|(resource, _)| group_of(resource))
-            .into_iter()
-            .sorted_by_key(|(group, _)| *group)
-        {
-            let Some(group) = group.map(|group| &groups[group]) else {
-                let resources = words::list(amounts.iter().map(|(resource, _)| resource), 5);
-                let message =
-                    format!("The queue {} has no quota at all for {resources}, which {name} requests.", self.queue);
-                self.hold(Verdict::Unschedulable, Code::QueueQuota.says(message));
-                continue;
-            };
-            let times = |pods: u32| -> Resources {
-                amounts.iter().map(|(resource, amount)| (resource.clone(), *amount * pods)).collect()
-            };
-            let held = times(set.count.min(set.replaces.len().try_into().unwrap_or(u32::MAX)));
-            let (choice, verdict) = assigner.choose(name, &set.pod.spec, group, &times(set.count), &held);
-            if verdict != Verdict::Fits {
-                let reasons = choice.skipped.iter().map(|one| format!("{} {}", one.flavor, one.reason)).join("; ");
-                self.hold(verdict, Code::QueueQuota.says(format!("No flavor takes {name} now: {reasons}.")));
+/// Notes what Kueue would admit now.
+fn admit(
+    request: &Request,
+    lots: &[Vec<Charged>],
+    courses: &[Course],
+    assignment: &mut Assignment,
+    by: Claimant,
+    books: &Books,
+) {
+    for (sets, course) in lots.iter().zip(courses) {
+        course.admitted.iter().for_each(|attempt| assignment.grant(attempt, sets, by, books));
+    }
+    if !assignment.quota.verdict.starts() || assignment.grants.is_empty() {
+        return assignment.grants.clear();
+    }
+    let asked = request
+        .lots
+        .iter()
+        .flat_map(|lot| lot.asks.iter().map(|ask| (&ask.name, ask.count.saturating_mul(lot.copies))));
+    let granted =
+        |name: &str| assignment.grants.iter().filter(|one| one.pod_set == name).map(|one| one.pods).sum::<u32>();
+    let counts = asked.map(|(name, pods)| (name.clone(), granted(name), pods)).collect_vec();
+    let (granted, asked) = counts.iter().fold((0, 0), |(a, b), one| (a + u64::from(one.1), b + u64::from(one.2)));
+    if granted < asked {
+        assignment.quota.summary = format!("The queue {} admits {granted} of its {asked} pods now", request.queue);
+    }
+    assignment.admits =
+        counts.into_iter().filter(|(_, granted, asked)| granted < asked).map(|(name, pods, _)| (name, pods)).collect();
+    assignment.headroom = courses.first().map_or(0, |course| course.headroom);
+    assignment.victims = courses.iter().flat_map(|course| &course.victims).map(|victim| (*victim).clone()).collect();
+    if !assignment.victims.is_empty() {
+        assignment.hold(Verdict::Preempts, []);
+    }
+    assignment.tell_tenure(by, books);
+}
+
+/// Tells what has to wait from what never starts, by asking again with every queue empty.
+fn wait(
+    request: &Request,
+    lots: &[Vec<Charged>],
+    courses: &[Course],
+    assignment: &mut Assignment,
+    by: Claimant,
+    mut books: Books,
+) {
+    for (lot, sets, course) in izip!(&request.lots, lots, courses) {
+        let later = Course::run(&mut books, by, lot.fewest, sets, false);
+        let Some(now) = &course.stopped else { continue };
+        match (later.admitted.last(), &later.stopped) {
+            (Some(then), None) if course.is_overtaken => {
+                let cause =
+                    "The quota that it would borrow is kept for a workload that waits in a strict queue of its cohort.";
+                assignment.choose(then, then, sets, by, &books);
+                assignment.hold(Verdict::Waits, [Code::QueuedAhead.says(cause)]);
             }
-            for (flavor, (resource, amount)) in choice.flavor.iter().cartesian_product(times(set.count).iter()) {
-                self.reserves.push((
-                    flavor.clone(),
-                    resource.clone(),
-                    *amount - held.get(resource).copied().unwrap_or_default(),
-                ));
+            (Some(then), None) => {
+                assignment.choose(then, now, sets, by, &books);
+                assignment.hold(Verdict::Waits, assignment::causes(now, sets, by));
             }
-            self.flavors.push(choice);
-        }
-    }
-
-    fn add_caveats(&mut self, queue: &ClusterQueue, snapshot: &Snapshot) {
-        let (spec, name) = (&queue.spec, &queue.metadata.name);
-        if let pending @ 1.. = queue.status.pending_workloads {
-            let ahead = words::count(pending, "waiting workload");
-            if spec.queueing_strategy == "StrictFIFO" {
-                self.hold(
-                    Verdict::Waits,
-                    Code::QueuedAhead.says(format!(
-                        "The ClusterQueue {name} admits in strict order, \
-                         and has {ahead}. Only a higher priority goes first."
-                    )),
-                );
-            } else {
-                self.warnings.push(
-                    Code::QueuedAhead.says(format!("{ahead} in the ClusterQueue {name} may take the quota first.")),
-                );
+            (_, Some(never)) => {
+                assignment.choose(never, never, sets, by, &books);
+                let causes = assignment::causes(never, sets, by).into_iter().map(|cause| match cause.code {
+                    Code::QueueTopology => {
+                        Finding { message: format!("{} That is with all other work gone.", cause.message), ..cause }
+                    }
+                    _ => cause,
+                });
+                assignment.hold(Verdict::Unschedulable, causes);
             }
+            (None, None) => {}
         }
-        let preempts = [&spec.preemption.reclaim_within_cohort, &spec.preemption.within_cluster_queue]
-            .iter()
-            .any(|policy| !matches!(policy.as_str(), "" | "Never"));
-        let is_short =
-            self.quota.verdict == Verdict::Waits || self.flavors.iter().any(|choice| !choice.skipped.is_empty());
-        let is_nested = snapshot.within::<Cohort>("").any(|cohort| {
-            !cohort.spec.parent_name.is_empty()
-                && [&cohort.metadata.name, &cohort.spec.parent_name].contains(&&spec.cohort_name)
-        });
-        let mut chosen =
-            self.flavors.iter().filter_map(|choice| snapshot.named::<ResourceFlavor>(choice.flavor.as_ref()?));
-        let topological = chosen.find(|flavor| !flavor.spec.topology_name.is_empty());
-        let caveats = [
-            (preempts && is_short).then(|| {
-                Code::Preemption.says(format!(
-                    "The ClusterQueue {name} may preempt other workloads, \
-                     and so admit this one sooner or with another flavor."
-                ))
-            }),
-            is_nested.then(|| {
-                Code::NestedCohort.says(format!(
-                    "The cohort {} is part of a tree. Berth counts only its own queues, \
-                     so there may be more or less to borrow.",
-                    spec.cohort_name
-                ))
-            }),
-            topological.map(|flavor| {
-                Code::TopologyAware.says(format!(
-                    "The flavor {} is scheduled by topology, which Berth does not model. \
-                     Kueue may wait for nodes that are close together.",
-                    flavor.metadata.name
-                ))
-            }),
-        ];
-        self.warnings.extend(caveats.into_iter().flatten());
     }
 }

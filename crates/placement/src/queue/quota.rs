@@ -1,99 +1,61 @@
-//! How much of a flavor a ClusterQueue can use, with what it may borrow from a flat cohort.
+//! A queue's quota as people see it, and a cluster in which quota has changed hands.
 
 use berth_k8s::{
-    Object,
-    kueue::{Admission, Amount, ClusterQueue, Cohort, FlavorAmounts, ResourceGroup},
+    Kind, Object,
+    kueue::{self, ClusterQueue, FlavorAmounts, Workload},
 };
-use berth_model::quantity::Quantity;
+use berth_model::{quantity::Quantity, workload::QuotaRow};
 
-use crate::snapshot::Snapshot;
+use super::tree::Tree;
+use crate::snapshot::{Amount, Holder, Index, Snapshot, Usage, from_amount};
 
-/// Of one resource in one flavor.
-#[derive(Clone, Copy, Debug)]
-pub struct Quota {
-    pub nominal: Quantity,
-    pub used: Quantity,
-    pub available: Quantity,
-    /// What would be available if nothing were in use.
-    pub most: Quantity,
+pub(super) fn quantity(resource: &str, amount: Amount) -> Quantity {
+    from_amount(resource, amount.clamp(i64::MIN.into(), i64::MAX.into()) as i64)
 }
 
-/// A queue's part in its cohort. What it will not lend is kept apart, and is used up first.
-struct Share {
-    amount: Amount,
-    used: Quantity,
-    kept: Quantity,
+pub fn quota_rows(queue: &ClusterQueue, snapshot: &Snapshot) -> Vec<QuotaRow> {
+    let (tree, place) = Tree::around(queue, snapshot);
+    let lines = queue.flavors().flat_map(|flavor| flavor.resources.iter().map(|one| (&flavor.name, one)));
+    let rows = lines.filter_map(|(flavor, kueue::Amount { name, nominal_quota, .. })| {
+        let line = tree.line(flavor, name)?;
+        let [used, available] =
+            [tree.account(place, line).used, tree.available(place, line)].map(|amount| quantity(name, amount));
+        Some(QuotaRow { flavor: flavor.clone(), resource: name.clone(), nominal: *nominal_quota, used, available })
+    });
+    rows.collect()
 }
 
-impl Quota {
-    pub fn of(queue: &ClusterQueue, flavor: &str, resource: &str, snapshot: &Snapshot) -> Self {
-        let own = Share::of(queue, flavor, resource);
-        let (nominal, used, cohort) = (own.amount.nominal_quota, own.used, &queue.spec.cohort_name);
-        if cohort.is_empty() {
-            return Self { nominal, used, available: above(nominal, used), most: nominal };
-        }
-        let members = snapshot.within::<ClusterQueue>("").filter(|member| member.spec.cohort_name == *cohort);
-        let shares: Vec<_> = members.map(|member| Share::of(member, flavor, resource)).collect();
-        let cohorts_own = snapshot
-            .named::<Cohort>(cohort)
-            .map(|cohort| declared(&cohort.spec.resource_groups, flavor, resource).nominal_quota);
-        let pooled: Quantity =
-            shares.iter().map(|share| share.amount.nominal_quota - share.kept).chain(cohorts_own).sum();
-        let drawn: Quantity = shares.iter().map(|share| above(share.used, share.kept)).sum();
-        let capped = |amount: Quantity, spent| {
-            own.amount.borrowing_limit.map_or(amount, |limit| amount.min(above(nominal + limit, spent)))
-        };
-        let available = above(above(own.kept, used) + pooled, drawn);
-        Self { nominal, used, available: capped(available, used), most: capped(own.kept + pooled, Quantity::ZERO) }
-    }
+/// The cluster once a workload has given back what it holds.
+pub fn released(workload: &Workload, snapshot: &Snapshot) -> Snapshot {
+    snapshot.changed(|index| Holder::of(workload).into_iter().for_each(|holder| release(index, &holder)))
 }
 
-/// The cluster once a workload has given back the quota that it holds.
-pub fn released(admission: &Admission, snapshot: &Snapshot) -> Snapshot {
-    let Some(mut queue) = snapshot.named::<ClusterQueue>(&admission.cluster_queue).cloned() else {
-        return snapshot.clone();
-    };
-    for set in &admission.pod_set_assignments {
-        for (resource, held) in &set.resource_usage {
-            let flavors = queue.status.flavors_reservation.iter_mut();
-            let amounts = flavors.filter(|one| set.flavors.get(resource) == Some(&one.name));
-            let amounts = amounts.flat_map(|one| &mut one.resources).filter(|amount| amount.name == *resource);
-            amounts.for_each(|amount| amount.total = above(amount.total, *held));
-        }
-    }
-    snapshot.with([Object::ClusterQueue(queue.into())])
+pub(super) fn release(index: &mut Index, holder: &Holder) {
+    index.remove(Kind::Workload, &holder.namespace, &holder.name);
+    index.admissions().release(holder);
+    report(index, holder, -1);
 }
 
-/// A queue that has also given out these amounts, each of a flavor and a resource.
-pub(super) fn reserved(mut queue: ClusterQueue, amounts: &[(String, String, Quantity)]) -> Object {
+pub(super) fn reserve(index: &mut Index, holder: &Holder) {
+    index.admissions().hold(holder.clone().into());
+    report(index, holder, 1);
+}
+
+/// Changes a queue's status as Kueue would.
+fn report(index: &mut Index, holder: &Holder, sign: Amount) {
+    let Some(mut queue) = index.snapshot().named::<ClusterQueue>(&holder.cluster_queue).cloned() else { return };
     let flavors = &mut queue.status.flavors_reservation;
-    for (flavor, resource, more) in amounts {
-        let total = find(&*flavors, flavor, resource).total + *more;
-        // The first entry is the one that is read.
-        let resources = vec![Amount { name: resource.clone(), total, ..Amount::default() }];
-        flavors.insert(0, FlavorAmounts { name: flavor.clone(), resources });
+    for Usage { flavor, resource, amount } in &holder.usage {
+        let change = quantity(resource, amount * sign);
+        let totals = flavors.iter_mut().filter(|one| one.name == *flavor).flat_map(|one| &mut one.resources);
+        match totals.into_iter().find(|one| one.name == *resource) {
+            Some(one) => one.total = (one.total + change).max(Quantity::ZERO),
+            None => {
+                let total =
+                    kueue::Amount { name: resource.clone(), total: change.max(Quantity::ZERO), ..Default::default() };
+                flavors.push(FlavorAmounts { name: flavor.clone(), resources: vec![total] });
+            }
+        }
     }
-    Object::ClusterQueue(queue.into())
-}
-
-impl Share {
-    fn of(queue: &ClusterQueue, flavor: &str, resource: &str) -> Self {
-        let amount = declared(&queue.spec.resource_groups, flavor, resource);
-        let kept = amount.lending_limit.map_or(Quantity::ZERO, |lent| above(amount.nominal_quota, lent));
-        Self { used: find(&queue.status.flavors_reservation, flavor, resource).total, amount, kept }
-    }
-}
-
-fn declared(groups: &[ResourceGroup], flavor: &str, resource: &str) -> Amount {
-    find(groups.iter().flat_map(|group| &group.flavors), flavor, resource)
-}
-
-fn find<'a>(flavors: impl IntoIterator<Item = &'a FlavorAmounts>, flavor: &str, resource: &str) -> Amount {
-    let mut amounts = flavors.into_iter().filter(|one| one.name == flavor).flat_map(|one| &one.resources);
-    amounts.find(|amount| amount.name == resource).cloned().unwrap_or_default()
-}
-
-/// By how much `amount` exceeds `mark`.
-fn above(amount: Quantity, mark: Quantity) -> Quantity {
-    (amount - mark).max(Quantity::ZERO)
+    index.apply(Object::ClusterQueue(queue.into()));
 }

@@ -1,6 +1,8 @@
 //! What a pod means to other pods.
 
-use berth_k8s::{Disk, HostPort, Pod, PodTerm, Requirements, Scopes, Volume, devices::PodClaim};
+use berth_k8s::{
+    Disk, HostPort, Pod, PodTerm, Requirements, Scopes, Volume, devices::PodClaim, kueue::TopologyRequest,
+};
 use berth_model::{
     resources::{self, CPU, MEMORY, PODS, Resources},
     taints::{Effect, Operator},
@@ -31,6 +33,8 @@ pub(crate) struct Footprint {
     pub pulls: Box<[Pull]>,
     /// For a pod that requests devices: whether it has what `ExtendedResourceToleration` would have given it.
     pub tolerates_devices: Option<bool>,
+    /// Kueue has picked its node, and counts its room by its Workload.
+    pub is_seated: bool,
 }
 
 /// A term of pod affinity or anti-affinity that counts in scores.
@@ -62,6 +66,7 @@ impl Footprint {
             non_zero_requests: [CPU, MEMORY]
                 .map(|name| (name, non_zero.get(name).map_or(0, |amount| to_amount(name, *amount)))),
             limits: amounts(pod.limits()),
+            is_seated: TopologyRequest::is_among(&pod.metadata.annotations),
             scopes: Scopes::of(spec),
             priority: spec.priority.unwrap_or_default(),
             ports: spec.host_ports().collect(),

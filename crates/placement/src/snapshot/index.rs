@@ -4,7 +4,7 @@ use std::{
     sync::Arc,
 };
 
-use berth_k8s::{ClusterFacts, Kind, Malformed, Node, Object, Owner, Pod, Recipe};
+use berth_k8s::{ClusterFacts, Kind, Malformed, Node, Object, Owner, Pod, Recipe, Stored, kueue::Workload};
 use berth_model::workload::PodPhase;
 
 use super::{
@@ -68,7 +68,7 @@ impl Index {
                 self.set_node(&name, Some(&node));
             }
             Object::Pod(pod) => self.set_pod(&namespace, &name, Some(pod)),
-            other => drop(self.snapshot.objects.entry(kind).or_default().set(&namespace, &name, Some(other))),
+            other => self.set_other(kind, &namespace, &name, Some(other)),
         }
     }
 
@@ -87,7 +87,7 @@ impl Index {
         match kind {
             Kind::Node => self.set_node(name, None),
             Kind::Pod => self.set_pod(namespace, name, None),
-            _ => drop(self.snapshot.objects.entry(kind).or_default().set(namespace, name, None)),
+            _ => self.set_other(kind, namespace, name, None),
         }
     }
 
@@ -146,6 +146,12 @@ impl Index {
         let node = nodes.enroll(name);
         nodes.set(node, object);
         self.release_if_unused(node);
+    }
+
+    fn set_other(&mut self, kind: Kind, namespace: &str, name: &str, new: Option<Object>) {
+        let old = self.snapshot.objects.entry(kind).or_default().set(namespace, name, new.clone());
+        let new = if let Some(Object::Workload(new)) = &new { Some(new) } else { None };
+        self.snapshot.admissions.replace(old.as_ref().and_then(Workload::of), new);
     }
 
     fn set_pod(&mut self, namespace: &str, name: &str, pod: Option<Arc<Pod>>) {
@@ -225,6 +231,7 @@ impl Index {
         self.labels.sweep();
         self.strings.sweep();
         self.snapshot.load.requested.sweep();
+        self.snapshot.load.seated.sweep();
         self.snapshot.daemon_load.requested.sweep();
         Arc::make_mut(&mut self.snapshot.nodes).allocatable.sweep();
     }

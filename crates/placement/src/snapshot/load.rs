@@ -20,6 +20,8 @@ pub(crate) struct Load {
     pub requested: Amounts,
     /// CPU and memory, as scores count them.
     pub non_zero_requested: Amounts,
+    /// The part of `requested` that Kueue counts by its Workloads.
+    pub seated: Amounts,
     /// By namespace.
     censuses: HashMap<Arc<str>, Census>,
     /// For each anti-affinity term, where its pods are. A term that reaches one namespace is filed under it, and any
@@ -76,7 +78,11 @@ impl Load {
     pub(super) fn record(&mut self, direction: Move, namespace: &str, pod: &PodInfo, node: NodeId) {
         let footprint = &pod.footprint;
         for (resource, amount) in &footprint.requests {
-            self.requested.add(resource, node, amount.min(&LARGEST_REQUEST) * direction as i64);
+            let change = amount.min(&LARGEST_REQUEST) * direction as i64;
+            self.requested.add(resource, node, change);
+            if footprint.is_seated {
+                self.seated.add(resource, node, change);
+            }
         }
         for (resource, amount) in &footprint.non_zero_requests {
             self.non_zero_requested.add(resource, node, amount.min(&LARGEST_REQUEST) * direction as i64);

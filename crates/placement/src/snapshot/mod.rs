@@ -3,6 +3,7 @@
 //! An [`Index`] takes watch events one at a time. A [`Snapshot`] is an immutable copy of it that costs a few
 //! reference counts, and shares with later copies all that has not changed.
 
+mod admissions;
 mod allowance;
 mod amounts;
 mod ancestry;
@@ -34,9 +35,11 @@ use std::{
 use berth_k8s::{
     ClusterFacts, Kind, KubeSchedulerConfiguration, Malformed, Need, Object, Pod, PodSpec, Profile, Release, Stored,
     WorkloadKind,
+    kueue::{Configuration, KueueConfig, Workload},
 };
 
 pub(crate) use self::{
+    admissions::{Admissions, Amount, Holder, Seat, Size, Usage},
     amounts::{from_amount, to_amount},
     constraints::Constraints,
     footprint::{Footprint, Pull},
@@ -66,6 +69,7 @@ pub struct Snapshot {
     pub(crate) daemon_load: Load,
     /// The nodes that each of Karpenter's pools has had, by pool and instance type.
     pub(crate) sizes: Namespaced<Arc<SeenSize>>,
+    pub(crate) admissions: Admissions,
     devices: devices::Devices,
     departures: imbl::Vector<precedents::Departure>,
     unreadable: BTreeMap<Kind, Namespaced<Arc<Malformed>>>,
@@ -108,6 +112,16 @@ impl Snapshot {
     pub fn declarations(&self) -> impl Iterator<Item = &Arc<WorkloadKind>> {
         let objects = self.objects.get(&Kind::WorkloadKind).into_iter().flat_map(Namespaced::values);
         objects.filter_map(|object| if let Object::WorkloadKind(declared) = object { Some(declared) } else { None })
+    }
+
+    pub fn kueues_configuration(&self) -> Option<&Configuration> {
+        let found = KueueConfig::NAMESPACES.iter().find_map(|home| self.get::<KueueConfig>(home, KueueConfig::NAME));
+        found?.data.configuration.as_ref()
+    }
+
+    /// Kueue's Workloads that wait for quota.
+    pub fn pending_workloads(&self) -> &Namespaced<Arc<Workload>> {
+        &self.admissions.pending
     }
 
     /// The configuration of the scheduler that a pod names. `None` for one that Berth knows nothing of.

@@ -19,6 +19,12 @@ impl Snapshot {
         self.changed(|index| objects.into_iter().for_each(|object| index.apply(object)))
     }
 
+    /// A copy without some pods, each by its namespace and name.
+    #[must_use]
+    pub fn without_pods<'a>(&self, pods: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+        self.changed(|index| pods.into_iter().for_each(|(namespace, name)| index.evict(namespace, name)))
+    }
+
     /// A copy with nodes that do not exist, each with one pod. Their sizes are not remembered as seen.
     pub(crate) fn imagine(&self, nodes: impl IntoIterator<Item = (Node, Pod)>) -> Self {
         self.changed(|index| {

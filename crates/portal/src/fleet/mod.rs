@@ -12,7 +12,7 @@ use berth_model::{
 };
 use berth_placement::{
     forecast::{self, Chart, Paint, Window},
-    pools,
+    pools, queue,
     snapshot::Snapshot,
 };
 use berth_workloads::template::catalog;
@@ -47,6 +47,7 @@ impl Member {
                 nodes: snapshot.nodes.all().len(),
                 meters: chart.meters(),
                 accelerators: pools::accelerators(&snapshot),
+                topologies: queue::rooms(&snapshot),
                 map: chart.draw(&query.group, &query.find, &query.only, window(&query)),
                 node: chart.facts(&query.node),
                 overlay: overlay.map(|overlay| overlay.summary),

@@ -13,6 +13,7 @@ use berth_placement::{
     pod_set::{Origin, PodSet},
     snapshot::Snapshot,
 };
+use berth_workloads::render::Rendered;
 use berth_workloads::{
     render,
     template::{self, catalog},
@@ -131,13 +132,14 @@ impl Overlay {
     }
 
     fn of_forecast(set: PodSet, snapshot: &Snapshot, headline: impl Fn(Verdict, u32) -> String) -> Self {
-        let Outlook { verdict, mut sets, scale_up, errors, .. } = forecast::forecast(snapshot, &[set]);
+        let Outlook { verdict, mut sets, scale_up, errors, .. } = Rendered::of_probe(set, snapshot).outlook(snapshot);
         let set = sets.pop();
         let growth =
             (!scale_up.is_empty()).then(|| format!("There is more room once {}.", ScaleUp::describe(&scale_up)));
         let shortage = set.as_ref().and_then(|set| set.shortage.clone());
         let detail = errors.into_iter().map(|error| error.message).chain(shortage).chain(growth).join(" ");
-        let headline = headline(verdict, set.as_ref().map_or(0, |set| set.placed));
+        // Its queue may hold back pods that have room.
+        let headline = headline(verdict, set.as_ref().filter(|set| set.verdict == verdict).map_or(0, |set| set.placed));
         Self::new(Some(verdict), headline, detail, set.map_or(Marks::Missing, |set| Marks::Outlook(set, scale_up)))
     }
 }

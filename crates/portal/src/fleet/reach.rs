@@ -11,8 +11,11 @@ use berth_model::{
     problem::Problem,
     template::{Availability, Template},
 };
-use berth_placement::{forecast, snapshot::Snapshot};
-use berth_workloads::{render, template::catalog};
+use berth_placement::{forecast, pod_set::PodSet, snapshot::Snapshot};
+use berth_workloads::{
+    render::{self, Rendered},
+    template::catalog,
+};
 use itertools::Itertools;
 use serde_json::json;
 
@@ -53,7 +56,11 @@ fn gaps(namespaces: &[String], snapshot: &Snapshot) -> Gaps {
     let pods = namespaces.iter().flat_map(|namespace| {
         catalog::usable(namespace, snapshot).filter_map(|template| render::probe(&template, namespace, snapshot).ok())
     });
-    forecast::gaps(snapshot, pods.unique_by(|pod| json!(pod.spec).to_string()))
+    let asked = |pod: &Pod| {
+        (json!(pod.spec).to_string(), forecast::depends_on_namespace(snapshot, pod).then(|| pod.metadata.clone()))
+    };
+    let started = pods.unique_by(asked).flat_map(|pod| Rendered::of_probe(PodSet::new("", 1, pod), snapshot).pod_sets);
+    forecast::gaps(snapshot, started.map(|set| set.pod).unique_by(|pod| json!(pod.spec).to_string()))
 }
 
 fn table(

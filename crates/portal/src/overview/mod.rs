@@ -16,8 +16,9 @@ use berth_placement::{forecast, pools, snapshot::Snapshot};
 use berth_workloads::{
     kinds,
     policy::{Policy, StoredPolicy},
-    running,
+    running, why,
 };
+use itertools::Itertools;
 
 use crate::{Member, Scope, compute, trusted::NamespaceSet};
 
@@ -99,6 +100,7 @@ fn survey(snapshot: &Snapshot, namespace: &str, settings: &NamespaceSet, pods: &
     Overview {
         sees_all: matches!(pods, NamespaceSet::All),
         waiting,
+        queued_jobs: queued_jobs(snapshot, pods),
         broken_namespaces: broken_namespaces(snapshot, settings),
         broken_templates: troubles.broken.into_iter().collect(),
         unfit_templates: troubles.unfit.into_iter().collect(),
@@ -107,6 +109,18 @@ fn survey(snapshot: &Snapshot, namespace: &str, settings: &NamespaceSet, pods: &
         pools,
         ..Overview::default()
     }
+}
+
+/// Those that have waited longest come first.
+fn queued_jobs(snapshot: &Snapshot, visible: &NamespaceSet) -> Sample<Concern> {
+    let own = snapshot.pending_workloads().values().filter(|workload| visible.has(&workload.metadata.namespace));
+    let Sample { first, more } = own.sorted_by_cached_key(|workload| workload.queued_since()).collect();
+    let concerns = first.into_iter().map(|workload| Concern {
+        namespace: workload.metadata.namespace.clone(),
+        name: workload.job().1.to_owned(),
+        reason: why::unadmitted(workload, snapshot),
+    });
+    Sample { first: concerns.collect(), more }
 }
 
 fn broken_namespaces(snapshot: &Snapshot, visible: &NamespaceSet) -> Sample<BrokenNamespace> {

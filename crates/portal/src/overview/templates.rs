@@ -1,6 +1,6 @@
 //! The templates that are of no use, and those that lead to each pool.
 
-use berth_k8s::{ConfigMap, Pod, PodSpec};
+use berth_k8s::{ConfigMap, Meta, Pod};
 use berth_model::{
     accelerator::{AcceleratorOffer, AcceleratorSupply},
     forecast::Verdict,
@@ -8,14 +8,14 @@ use berth_model::{
     resources,
 };
 use berth_placement::{
-    forecast::{self, SetOutlook},
+    forecast::{self, Outlook},
     hardware::Stock,
     pod_set::PodSet,
     pools,
     snapshot::{NodeSet, Snapshot},
 };
 use berth_workloads::{
-    render,
+    render::{self, Rendered},
     template::{self, catalog},
 };
 use itertools::Itertools;
@@ -46,7 +46,7 @@ pub(super) fn troubles(snapshot: &Snapshot, first: &str, visible: &NamespaceSet,
     let stored = snapshot.within::<ConfigMap>(first).chain(others).filter(|one| visible.has(&one.metadata.namespace));
     let mut troubles = Troubles::default();
     // Namespaces mostly have the same templates, so an answer is kept for the next pod like it.
-    let mut answers: Vec<(PodSpec, Option<String>)> = Vec::new();
+    let mut answers: Vec<(Pod, Option<String>)> = Vec::new();
     for (turn, config_map) in stored.enumerate() {
         let (namespace, name) = (&config_map.metadata.namespace, &config_map.metadata.name);
         let concern = |reason| Concern { namespace: namespace.clone(), name: name.clone(), reason };
@@ -58,11 +58,17 @@ pub(super) fn troubles(snapshot: &Snapshot, first: &str, visible: &NamespaceSet,
             Ok(_) if turn >= most * PROBES_PER_FORECAST || answers.len() >= most => troubles.untried += 1,
             Ok(template) => {
                 let Ok(pod) = render::probe(&template, namespace, snapshot) else { continue };
-                let known = answers.iter().find(|(spec, _)| *spec == pod.spec).map(|(_, reason)| reason.clone());
+                let mut key = pod.clone();
+                if !forecast::depends_on_namespace(snapshot, &pod) {
+                    key.metadata = Meta::default();
+                }
+                let known = answers.iter().find(|(other, _)| *other == key).map(|(_, reason)| reason.clone());
                 let reason = known.unwrap_or_else(|| {
-                    let unfit = one_pod(&pod, snapshot).filter(|set| set.verdict == Verdict::Unschedulable);
-                    let reason = unfit.and_then(|set| set.reason);
-                    answers.push((pod.spec, reason.clone()));
+                    let (_, mut outlook) = one_pod(pod, snapshot);
+                    let by_queue = outlook.errors.pop().map(|error| error.message);
+                    let by_nodes = outlook.sets.pop().and_then(|set| set.reason);
+                    let reason = by_queue.or(by_nodes).filter(|_| outlook.verdict == Verdict::Unschedulable);
+                    answers.push((key, reason.clone()));
                     reason
                 });
                 troubles.unfit.extend(reason.map(concern));
@@ -81,11 +87,11 @@ pub(super) fn capacity(
 ) -> (Vec<AcceleratorOffer>, Vec<PoolCapacity>) {
     let stock = Stock::of(snapshot);
     let tried = catalog::usable(namespace, snapshot).take(most).filter_map(|template| {
-        let pod = render::probe(&template, namespace, snapshot).ok()?;
-        let set = one_pod(&pod, snapshot).filter(|set| set.verdict <= Verdict::Waits)?;
+        let (mut pods, mut outlook) = one_pod(render::probe(&template, namespace, snapshot).ok()?, snapshot);
+        let (pod, set) = (pods.pop()?.pod, outlook.sets.pop().filter(|_| outlook.verdict <= Verdict::Waits)?);
         let nodes = set.possible();
         let gets = forecast::accelerators_for(&pod, &nodes, &stock, snapshot);
-        let rank = (gets.is_empty(), set.verdict, template.resources.get(resources::CPU).copied());
+        let rank = (gets.is_empty(), outlook.verdict, template.resources.get(resources::CPU).copied());
         Some((rank, Tried { name: template.name, nodes, pod, gets }))
     });
     let tried = tried.sorted_by_key(|(rank, _)| *rank).map(|(_, tried)| tried).collect_vec();
@@ -109,6 +115,9 @@ pub(super) fn capacity(
     (accelerators.collect(), pools.collect())
 }
 
-fn one_pod(pod: &Pod, snapshot: &Snapshot) -> Option<SetOutlook> {
-    forecast::forecast(snapshot, &[PodSet::new("", 1, pod.clone())]).sets.pop()
+/// Also gives the pod as its queue would start it.
+fn one_pod(pod: Pod, snapshot: &Snapshot) -> (Vec<PodSet>, Outlook) {
+    let rendered = Rendered::of_template(PodSet::new("its pod", 1, pod), snapshot);
+    let outlook = rendered.outlook(snapshot);
+    (rendered.pod_sets, outlook)
 }

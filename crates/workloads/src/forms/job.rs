@@ -13,15 +13,16 @@ pub(super) fn manifest(job: &Job) -> Value {
         template: &job.template,
         requests: &job.requests,
         runtime: &job.runtime,
+        topology: job.queued.topology.as_deref(),
     };
     json!({
         "apiVersion": "batch/v1",
         "kind": "Job",
-        "metadata": pod::metadata(&job.name, &job.runtime),
+        "metadata": pod::metadata(&job.name, &job.queued),
         "spec": omit_empty(json!({
             "parallelism": job.pods,
             "completions": job.completions,
-            "suspend": job.runtime.queue.is_some(),
+            "suspend": job.queued.queue.is_some(),
             "template": pod.to_json(),
         })),
     })

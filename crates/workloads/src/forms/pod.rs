@@ -1,6 +1,10 @@
 //! What the forms' manifests have in common.
 
-use berth_model::{launch::Runtime, resources::Resources};
+use berth_k8s::kueue::REQUIRED_TOPOLOGY;
+use berth_model::{
+    launch::{Queued, Runtime},
+    resources::Resources,
+};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -17,6 +21,7 @@ pub(super) struct PodTemplate<'a> {
     pub template: &'a str,
     pub requests: &'a Resources,
     pub runtime: &'a Runtime,
+    pub topology: Option<&'a str>,
 }
 
 impl PodTemplate<'_> {
@@ -31,8 +36,9 @@ impl PodTemplate<'_> {
             "resources": (!self.requests.is_empty()).then(|| json!({ "requests": self.requests })),
             "volumeMounts": mounts,
         }));
+        let annotations = omit_empty(json!({ TEMPLATE_ANNOTATION: self.template, REQUIRED_TOPOLOGY: self.topology }));
         json!({
-            "metadata": choice_of(self.template),
+            "metadata": { "annotations": annotations },
             "spec": omit_empty(json!({
                 "restartPolicy": self.restart_policy,
                 "serviceAccountName": self.runtime.service_account,
@@ -43,14 +49,13 @@ impl PodTemplate<'_> {
     }
 }
 
-/// The metadata of a pod that takes a compute template.
-pub(super) fn choice_of(template: &str) -> Value {
-    json!({ "annotations": { TEMPLATE_ANNOTATION: template } })
+/// The metadata of a workload that may wait in a queue.
+pub(super) fn metadata(name: &str, queued: &Queued) -> Value {
+    omit_empty(json!({ "name": name, "labels": labels(queued.queue.as_deref()) }))
 }
 
-/// The metadata of a workload that may wait in a queue.
-pub(super) fn metadata(name: &str, runtime: &Runtime) -> Value {
-    omit_empty(json!({ "name": name, "labels": runtime.queue.as_ref().map(|queue| json!({ QUEUE_LABEL: queue })) }))
+pub(super) fn labels(queue: Option<&str>) -> Option<Value> {
+    queue.map(|queue| json!({ QUEUE_LABEL: queue }))
 }
 
 /// The volumes and their mounts. A claim that is mounted twice is one volume.

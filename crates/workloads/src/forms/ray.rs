@@ -11,7 +11,7 @@ pub(super) fn cluster(cluster: &RayCluster) -> Value {
     json!({
         "apiVersion": "ray.io/v1",
         "kind": "RayCluster",
-        "metadata": { "name": cluster.name },
+        "metadata": pod::metadata(&cluster.name, &cluster.queued),
         "spec": cluster_spec(cluster, &Runtime::default()),
     })
 }
@@ -20,28 +20,30 @@ pub(super) fn job(job: &RayJob) -> Value {
     json!({
         "apiVersion": "ray.io/v1",
         "kind": "RayJob",
-        "metadata": pod::metadata(&job.cluster.name, &job.runtime),
+        "metadata": pod::metadata(&job.cluster.name, &job.cluster.queued),
         "spec": omit_empty(json!({
             "entrypoint": job.entrypoint,
             "shutdownAfterJobFinishes": !job.keep_cluster,
-            "suspend": job.runtime.queue.is_some(),
+            "suspend": job.cluster.queued.queue.is_some(),
             "rayClusterSpec": cluster_spec(&job.cluster, &job.runtime),
         })),
     })
 }
 
 fn cluster_spec(form: &RayCluster, runtime: &Runtime) -> Value {
-    let pod = |container: &str, template: &str, requests: &Resources| {
-        PodTemplate { container, image: &form.image, command: None, restart_policy: None, template, requests, runtime }
+    let pod = |container: &str, template: &str, requests: &Resources, topology: Option<&str>| {
+        let image = &form.image;
+        PodTemplate { container, image, command: None, restart_policy: None, template, requests, runtime, topology }
             .to_json()
     };
     let worker = |group: &WorkerGroup| {
         let (least, most) = group.bounds.unzip();
         let bounds = omit_empty(json!({ "minReplicas": least, "maxReplicas": most }));
+        let template = pod("ray-worker", &group.template, &group.requests, form.queued.topology.as_deref());
         let fields = [
             json!({ "groupName": group.name, "replicas": group.replicas }),
             bounds,
-            json!({ "rayStartParams": {}, "template": pod("ray-worker", &group.template, &group.requests) }),
+            json!({ "rayStartParams": {}, "template": template }),
         ];
         fields.iter().filter_map(Value::as_object).flat_map(Clone::clone).collect::<Value>()
     };
@@ -50,7 +52,7 @@ fn cluster_spec(form: &RayCluster, runtime: &Runtime) -> Value {
         "enableInTreeAutoscaling": form.autoscaling,
         "headGroupSpec": {
             "rayStartParams": {},
-            "template": pod("ray-head", &form.head_template, &form.head_requests),
+            "template": pod("ray-head", &form.head_template, &form.head_requests, None),
         },
         "workerGroupSpecs": form.workers.iter().map(worker).collect::<Value>(),
     }))

@@ -5,6 +5,7 @@ use super::pod;
 use crate::{
     json::{self, omit_empty},
     kinds::dev_workspace::place_of,
+    render::TEMPLATE_ANNOTATION,
 };
 
 pub(super) fn manifest(workspace: &Workspace) -> Value {
@@ -16,10 +17,14 @@ pub(super) fn manifest(workspace: &Workspace) -> Value {
             amounts.insert(key, json!(amount));
         }
     }
+    let metadata = omit_empty(json!({
+        "labels": pod::labels(workspace.queue.as_deref()),
+        "annotations": { TEMPLATE_ANNOTATION: workspace.template },
+    }));
     let template = omit_empty(json!({
         "attributes": {
             "controller.devfile.io/storage-type": workspace.storage,
-            "pod-overrides": { "metadata": pod::choice_of(&workspace.template) },
+            "pod-overrides": { "metadata": metadata },
         },
         "projects": workspace.repository.iter().map(project).collect::<Value>(),
         "components": [component],

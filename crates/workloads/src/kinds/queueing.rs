@@ -1,10 +1,11 @@
 //! How Kueue treats each kind.
 
+pub use berth_k8s::kueue::QUEUE_LABEL;
+use berth_model::quantity::Quantity;
 use serde_json::Value;
 
 use crate::json;
 
-pub const QUEUE_LABEL: &str = "kueue.x-k8s.io/queue-name";
 pub(crate) const ADMISSION_GATE: &str = "kueue.x-k8s.io/admission";
 
 /// How Kueue treats a workload.
@@ -19,6 +20,8 @@ pub struct Queueing<'a> {
     pub hold: Option<Hold<'a>>,
     /// The containers that its operator adds, and that Kueue takes no quota for.
     pub uncharged: &'static [&'static str],
+    /// The least that Kueue charges for the head's first container.
+    pub least_of_head: &'static [(&'static str, Quantity)],
 }
 
 /// How Kueue keeps a workload from starting.
@@ -37,14 +40,19 @@ impl Queueing<'_> {
         is_pod_by_pod: false,
         hold: Some(Hold::Suspend("/spec/suspend")),
         uncharged: &[],
+        least_of_head: &[],
     };
 
     /// Kueue admits what the workload makes, and not the workload.
-    pub(super) const POD_BY_POD: Self = Self { is_pod_by_pod: true, hold: None, ..Self::WHOLE };
+    pub(crate) const POD_BY_POD: Self = Self { is_pod_by_pod: true, hold: None, ..Self::WHOLE };
 
     /// The queue that a workload names itself.
     pub(crate) fn queue<'a>(&self, object: &'a Value) -> Option<&'a str> {
-        self.labels.iter().find_map(|at| object.pointer(at)?[QUEUE_LABEL].as_str())
+        self.label(object, QUEUE_LABEL)
+    }
+
+    pub(crate) fn label<'a>(&self, object: &'a Value, key: &str) -> Option<&'a str> {
+        self.labels.iter().find_map(|at| object.pointer(at)?[key].as_str())
     }
 }
 

@@ -87,8 +87,9 @@ impl<'a> Case<'a> {
         let annotations = items(&object["spec"]["podSets"]).iter().map(annotations).collect_vec();
         let start = Start::of(&workload, &annotations, rules, snapshot)
             .map_err(|flavor| Answer::Pending(format!("Berth does not know the flavor {flavor}.")))?;
-        if !start.conflicts.is_empty() {
-            return Err(Answer::Rejected(start.conflicts.iter().join(" ")));
+        let causes = start.conflicts.iter().map(ToString::to_string).chain(start.exclusions.clone()).join(" ");
+        if !causes.is_empty() {
+            return Err(Answer::Rejected(causes));
         }
         Ok(Self { workload, start, snapshot })
     }

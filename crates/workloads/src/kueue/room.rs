@@ -56,13 +56,18 @@ fn unbound(workload: &Workload, snapshot: &Snapshot) -> Vec<PodSet> {
             && pod.node_name(&snapshot.nodes).is_some()
             && owners.iter().any(|job| belongs((namespace, name), pod, job, snapshot))
     });
+    // A pod that has succeeded may be among the reclaimable ones already, so it counts only against all that were admitted.
+    let mut unmade = workload.spec.pod_sets.iter().map(|set| workload.admitted_pods(set)).collect_vec();
     for (_, pod) in bound {
-        let is_its_set = |set: &&mut PodSet| match pod.labels.get(POD_SET_LABEL) {
+        let is_its_set = |set: &PodSet| match pod.labels.get(POD_SET_LABEL) {
             Some(name) => name == set.name,
             None => set.pod.metadata.labels.iter().all(|(key, value)| pod.labels.get(key) == Some(value)),
         };
-        if let Some(set) = pod_sets.iter_mut().filter(|set| set.count > 0).find(is_its_set) {
-            set.count -= 1;
+        let mut sets = pod_sets.iter_mut().zip(&mut unmade);
+        if let Some((set, unmade)) = sets.find(|(set, unmade)| **unmade > 0 && is_its_set(set)) {
+            *unmade -= 1;
+            set.count = set.count.saturating_sub((pod.phase != PodPhase::Succeeded).into()).min(*unmade);
+            set.parts.clear();
         }
     }
     pod_sets.retain(|set| set.count > 0);

@@ -2,7 +2,7 @@
 
 use berth_k8s::{
     Meta, PlacementRule, Pod,
-    kueue::{ResourceFlavor, Workload, WorkloadPodSet},
+    kueue::{AssignedDomain, ResourceFlavor, TopologyAssignment, Workload, WorkloadPodSet},
 };
 use berth_model::{
     StringMap,
@@ -10,7 +10,11 @@ use berth_model::{
     rule::Updates,
     workload::CheckState,
 };
-use berth_placement::{layers::Contribution, pod_set::PodSet, snapshot::Snapshot};
+use berth_placement::{
+    layers::Contribution,
+    pod_set::{Part, PodSet},
+    snapshot::Snapshot,
+};
 use itertools::Itertools;
 
 use crate::{render::Additions, rule};
@@ -19,6 +23,8 @@ use crate::{render::Additions, rule};
 pub(super) struct Start {
     pub pod_sets: Vec<PodSet>,
     pub conflicts: Vec<Conflict>,
+    /// Each selector that rules out nodes which Kueue has picked, as a sentence.
+    pub exclusions: Vec<String>,
 }
 
 impl Start {
@@ -33,10 +39,9 @@ impl Start {
         snapshot: &Snapshot,
     ) -> Result<Self, String> {
         let namespace = &workload.metadata.namespace;
-        let assignments = workload.status.admission.iter().flat_map(|admission| &admission.pod_set_assignments);
-        let mut start = Self { pod_sets: Vec::new(), conflicts: Vec::new() };
-        for (index, WorkloadPodSet { name, count, template }) in workload.spec.pod_sets.iter().enumerate() {
-            let assignment = assignments.clone().find(|assignment| assignment.name == *name);
+        let mut start = Self { pod_sets: Vec::new(), conflicts: Vec::new(), exclusions: Vec::new() };
+        for (index, set @ WorkloadPodSet { name, template, .. }) in workload.spec.pod_sets.iter().enumerate() {
+            let assignment = workload.assignment(name);
             let flavors = assignment.iter().flat_map(|assignment| assignment.flavors.values()).unique();
             let flavors: Vec<_> =
                 flavors.map(|name| snapshot.named::<ResourceFlavor>(name).ok_or(name)).try_collect()?;
@@ -58,11 +63,53 @@ impl Start {
             let metadata = Meta { namespace: namespace.clone(), labels, ..Meta::default() };
             let mut pod = Pod { metadata, spec: template.spec.clone(), ..Pod::default() };
             additions.add_to(&mut pod);
-            // Kueue may admit fewer pods than were asked for.
-            start.pod_sets.push(PodSet::new(name, assignment.and_then(|one| one.count).unwrap_or(*count), pod));
+            let mut started = PodSet::new(name, workload.remaining_pods(set), pod);
+            if let Some(assignment) = assignment {
+                start.exclusions.extend(seat(
+                    &mut started,
+                    &assignment.topology_assignment,
+                    &template.spec.node_selector,
+                    snapshot,
+                ));
+            }
+            start.pod_sets.push(started);
         }
         Ok(start)
     }
+}
+
+/// Sends the pods where Kueue has put them. Tells of a selector, beyond the job's `own`, that keeps them from there.
+fn seat(set: &mut PodSet, assignment: &TopologyAssignment, own: &StringMap, snapshot: &Snapshot) -> Option<String> {
+    let nodes = &snapshot.nodes;
+    let (mut exclusion, mut parts) = (None, Vec::new());
+    for AssignedDomain { values, count } in assignment.domains() {
+        let node_selector: StringMap = assignment.levels.iter().cloned().zip(values.iter().cloned()).collect();
+        let picked = nodes.selected(&node_selector);
+        let mut added = set.pod.spec.node_selector.iter().filter(|(key, _)| !own.contains_key(*key));
+        // A node that Berth has yet to see says nothing against the selector.
+        let excluding =
+            added.find(|(key, value)| !picked.is_empty() && nodes.with_label(&picked, key, value).is_empty());
+        exclusion = exclusion.or_else(|| {
+            let (key, value) = excluding?;
+            Some(format!(
+                "Kueue has put pods of {} on {}, which does not match {key}={value}. On a flavor with a topology Kueue \
+                 picks the nodes before any check, so give that selector at submission or in the flavor.",
+                set.name,
+                values.join("/")
+            ))
+        });
+        parts.push(Part { count, node_selector, ..Part::default() });
+    }
+    if assignment.levels == ["kubernetes.io/hostname"] {
+        let hosts =
+            parts.iter().flat_map(|part| nodes.names(&nodes.selected(&part.node_selector)).pop().zip(Some(part.count)));
+        set.pinned = hosts.collect();
+    } else if parts.len() <= PodSet::MOST_PARTS
+        && parts.iter().map(|part| u64::from(part.count)).sum::<u64>() == u64::from(set.count)
+    {
+        set.parts = parts;
+    }
+    exclusion
 }
 
 fn own_layer(Pod { metadata, spec, .. }: &Pod, annotations: Option<&StringMap>) -> Contribution {

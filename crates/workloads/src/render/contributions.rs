@@ -217,7 +217,9 @@ pub(super) fn pod_of(resolved: &Resolved, namespace: &str) -> Pod {
         ..PodClaim::default()
     };
     pod.spec.resource_claims = resolved.claims.iter().map(claim).collect();
-    pod.metadata.labels = resolved.labels.iter().map(|(key, one)| (key.clone(), one.value.clone())).collect();
+    let entry = |(key, one): (&String, &Sourced<String>)| (key.clone(), one.value.clone());
+    pod.metadata.labels = resolved.labels.iter().chain(&resolved.workload_labels).map(entry).collect();
+    pod.metadata.annotations = resolved.annotations.iter().map(entry).collect();
     pod
 }
 

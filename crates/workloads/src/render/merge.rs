@@ -38,7 +38,11 @@ pub(super) fn merge(manifest: Manifest, snapshot: &Snapshot) -> Result<Rendered,
     let mut added = 0;
     for (slot, declared) in slots.iter().zip(declared) {
         let mut resolution = Resolution::new(if slot.is_writable() { own.clone() } else { operator.clone() });
-        let pod = resolution.merge(&mut object, slot, declared, &mut cluster)?;
+        let mut pod = resolution.merge(&mut object, slot, declared, &mut cluster)?;
+        // A layer may have asked for a topology.
+        pod.metadata
+            .annotations
+            .extend(resolution.resolved.annotations.iter().map(|(key, one)| (key.clone(), one.value.clone())));
         if treatment.has_layers() {
             for variable in kind.hooks().variables(&object, slot) {
                 resolution.provide(&mut object, slot, variable);

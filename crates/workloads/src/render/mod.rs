@@ -133,7 +133,10 @@ impl Rendered {
             doubts: &self.doubts,
             terms,
         };
-        let mut outlook = forecast::forecast_after(&prior, snapshot, &self.pod_sets);
+        let mut outlook = match &self.queued {
+            Some(queued) => forecast::forecast_after(&prior, &queued.cleared(snapshot), &self.pod_sets),
+            None => forecast::forecast_after(&prior, snapshot, &self.pod_sets),
+        };
         self.kind.hooks().comment(&mut outlook.warnings, &self.namespace, snapshot);
         outlook
     }

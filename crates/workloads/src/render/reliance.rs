@@ -1,6 +1,9 @@
 //! The kinds that a workload's layers and its queue rest on.
 
-use berth_k8s::{Kind, kueue::LocalQueue};
+use berth_k8s::{
+    Kind,
+    kueue::{LocalQueue, ResourceFlavor},
+};
 use berth_placement::{forecast::Reliance, queue, snapshot::Snapshot};
 
 use super::Rendered;
@@ -10,14 +13,23 @@ impl Rendered {
         let mut reliance = Reliance::default();
         reliance.needs.extend(self.treatment.has_layers().then_some(Kind::PlacementRule));
         reliance.needs.extend(self.kind.hooks().runtimes());
-        let Some(queueing) = self.queueing() else { return reliance };
-        reliance.defaults.push(Kind::LocalQueue);
-        let Some(name) = self.queue_name(queueing, snapshot) else { return reliance };
+        reliance.defaults.extend(self.queueing().map(|_| Kind::LocalQueue));
+        let Some(membership) = self.membership(snapshot) else { return reliance };
         reliance.needs.extend([Kind::LocalQueue, Kind::ClusterQueue, Kind::ResourceFlavor]);
-        let local = snapshot.get::<LocalQueue>(&self.namespace, name);
+        reliance.defaults.extend([Kind::KueueConfig, Kind::WorkloadPriorityClass, Kind::Workload]);
+        let local = snapshot.get::<LocalQueue>(&self.namespace, &membership.queue);
         if let Some(parent) = local.and_then(|local| queue::parent_of(local, snapshot)) {
-            reliance.needs.extend((!parent.spec.cohort_name.is_empty()).then_some(Kind::Cohort));
-            reliance.needs.extend(parent.checks(|_| true).next().map(|_| Kind::AdmissionCheck));
+            let mut flavors = parent.flavors().filter_map(|flavor| snapshot.named::<ResourceFlavor>(&flavor.name));
+            let has_topology = flavors.any(|flavor| !flavor.spec.topology_name.is_empty());
+            let has_pods = self.pod_sets.iter().any(|set| !set.replaces.is_empty());
+            let needs = [
+                (Kind::Cohort, !parent.spec.cohort_name.is_empty()),
+                (Kind::AdmissionCheck, parent.checks(|_| true).next().is_some()),
+                (Kind::Topology, has_topology),
+                (Kind::Workload, has_topology || has_pods || parent.preempts() || parent.is_strict()),
+                (Kind::WorkloadPriorityClass, parent.preempts() || self.priority_class(&membership).is_some()),
+            ];
+            reliance.needs.extend(needs.into_iter().filter_map(|(kind, is_needed)| is_needed.then_some(kind)));
         }
         reliance
     }

@@ -1,5 +1,7 @@
 //! Which workload a pod belongs to.
 
+use std::collections::HashSet;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use berth_k8s::Owner;
@@ -71,6 +73,21 @@ pub(crate) fn belongs((namespace, name): (&str, &str), pod: &PodInfo, workload: 
     let rest = controller.name.strip_prefix(&workload.name);
     rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
         && kinds::named(&workload.kind, snapshot).is_none_or(|kind| kind.passes(&controller.kind))
+}
+
+/// The names of the pods of some workloads, each given by its kind and name.
+pub(crate) fn pods_of<'a>(namespace: &str, workloads: &HashSet<(&str, &str)>, snapshot: &'a Snapshot) -> Vec<&'a str> {
+    let pods = snapshot.pods.within(namespace).collect::<Vec<_>>();
+    // One controller's pods are neighbours by name.
+    let siblings = pods.chunk_by(|(_, a), (_, b)| a.controller == b.controller).flat_map(|pods| {
+        let (_, first) = pods[0];
+        let above = first.controller.iter().flat_map(|controller| snapshot.ancestry(namespace, controller).controllers);
+        let mut above =
+            above.map(|owner| (&*owner.kind, &*owner.name)).chain(labelled(&|key| first.labels.get(key), snapshot));
+        let is_own = above.any(|owner| workloads.contains(&owner));
+        pods.iter().map(|(name, _)| *name).filter(move |name| is_own || workloads.contains(&(POD.name(), *name)))
+    });
+    siblings.collect()
 }
 
 /// What people would call a pod's controller: its workload, or the controller itself if that is no kind of Berth's.

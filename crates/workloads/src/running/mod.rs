@@ -19,7 +19,7 @@ pub use self::{
 };
 pub(crate) use self::{
     copy::{merged_by_kueue, queued_pod_set},
-    lineage::belongs,
+    lineage::{belongs, pods_of},
 };
 
 pub fn created(object: &Value) -> Option<Timestamp> {

@@ -5,10 +5,7 @@ mod consequences;
 mod foreign;
 mod scale;
 
-use berth_k8s::{
-    Resource,
-    kueue::{Admission, LocalQueue},
-};
+use berth_k8s::{Resource, kueue::LocalQueue};
 use berth_model::workload::WorkloadName;
 use berth_placement::{queue, snapshot::Snapshot};
 use serde_json::Value;
@@ -73,9 +70,8 @@ impl StoredWorkload {
     /// The cluster in which to judge it anew: it does not compete with itself for quota.
     pub fn without_its_quota(&self, snapshot: &Snapshot) -> Snapshot {
         let held = self.admitted().filter(|_| self.kind.ending(&self.object).is_none());
-        let admission =
-            held.and_then(|queued| berth_k8s::read::<Admission>(queued["status"]["admission"].clone()).ok());
-        admission.map_or_else(|| snapshot.clone(), |admission| queue::released(&admission, snapshot))
+        let held = held.and_then(|queued| berth_k8s::read(queued.clone()).ok());
+        held.map_or_else(|| snapshot.clone(), |workload| queue::released(&workload, snapshot))
     }
 
     /// What its pods would be made from, were it stored as `updated`.

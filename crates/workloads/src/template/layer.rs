@@ -1,6 +1,6 @@
 //! What a template asks of a pod.
 
-use berth_k8s::{Pod, devices::PodClaim};
+use berth_k8s::{Pod, devices::PodClaim, kueue::REQUIRED_TOPOLOGY};
 use berth_model::{
     StringMap,
     layers::{Layer, Source},
@@ -29,7 +29,12 @@ pub(crate) fn template_layer(template: &Template, pod: &Pod) -> Contribution {
         tolerations: template.tolerations.clone(),
         resources: size,
         labels: template.labels.clone(),
-        annotations: template.annotations.clone(),
+        annotations: template
+            .annotations
+            .clone()
+            .into_iter()
+            .chain(named([(REQUIRED_TOPOLOGY, &template.topology)]))
+            .collect(),
         classes: named([(PRIORITY_CLASS, &template.priority_class), (RUNTIME_CLASS, &template.runtime_class)]),
         claims: if has_claim { StringMap::new() } else { named([(CLAIM, &template.claim_template)]) },
         workload_labels: named([(QUEUE_LABEL, &template.queue)]),

@@ -20,10 +20,9 @@ fn a_queued_job_starts_suspended_and_mounts_each_claim_as_one_volume() {
     let runtime = RuntimeForm {
         claims: vec![pair("data", "/in"), pair("data", "/out")],
         shared_memory: "2".to_owned(),
-        queue: "research".to_owned(),
         ..RuntimeForm::default()
     };
-    let job = manifest(LaunchForm::Job(JobForm { runtime, ..JobForm::starter("small") }));
+    let job = manifest(LaunchForm::Job(JobForm { runtime, ..JobForm::starter("small") }).in_queue("research"));
     assert_eq!(job["metadata"]["labels"], json!({ "kueue.x-k8s.io/queue-name": "research" }));
     assert_eq!(job["spec"]["suspend"], true);
     let pod = &job["spec"]["template"]["spec"];
@@ -49,10 +48,10 @@ fn every_mistake_in_a_ray_job_is_filed_under_its_input() {
     let runtime = RuntimeForm {
         env: vec![pair("A", "1"), pair("A", "2")],
         claims: vec![pair("data", "relative")],
-        queue: "research".to_owned(),
         ..RuntimeForm::default()
     };
-    let form = LaunchForm::RayJob(RayJobForm { runtime, keep_cluster: true, ..RayJobForm::starter("small") });
+    let form = LaunchForm::RayJob(RayJobForm { runtime, keep_cluster: true, ..RayJobForm::starter("small") })
+        .in_queue("research");
     let errors = forms::manifest(&form, "default").unwrap_err();
     let fields: Vec<_> = errors.iter().map(|error| error.field.as_str()).collect();
     assert_eq!(fields, ["name", "env[1][key]", "claims[0][value]", "entrypoint", "queue"]);

@@ -141,20 +141,6 @@ fn a_job_without_a_label_joins_the_default_queue_if_there_is_one() {
 }
 
 #[test]
-fn what_is_not_modelled_is_a_warning() {
-    let full = cluster_queue("c", "cohortName: all, preemption: {withinClusterQueue: LowerPriority}", "", 4)
-        .replace("status: {", "status: {pendingWorkloads: 2, ");
-    let objects = [
-        &*full,
-        "{kind: Cohort, metadata: {name: all}, spec: {parentName: root}}",
-        "{kind: ResourceFlavor, metadata: {name: b}, spec: {topologyName: racks}}",
-    ];
-    let (forecast, _) = forecast_with(job(QUEUED, 1, ""), &objects);
-    let codes: Vec<_> = forecast.warnings.iter().map(|warning| warning.code).collect();
-    assert_eq!(codes, [Code::QueuedAhead, Code::Preemption, Code::NestedCohort, Code::TopologyAware]);
-}
-
-#[test]
 fn a_queued_ray_cluster_that_autoscales_is_rejected_unless_it_is_elastic() {
     let mut manifest = ray_cluster("containers: [{name: ray}]");
     manifest["metadata"]["labels"] = json!({ "kueue.x-k8s.io/queue-name": "q" });

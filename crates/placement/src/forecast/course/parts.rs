@@ -49,6 +49,8 @@ fn split(set: &PodSet, parts: &[Part]) -> Vec<PodSet> {
         }
         let pod = &mut piece.pod;
         pod.metadata.labels.extend(part.labels.clone());
+        pod.spec.node_selector.extend(part.node_selector.clone());
+        pod.spec.tolerations.extend_from_slice(&part.tolerations);
         pod.spec.volumes.retain(|own| part.volumes.iter().all(|volume| volume.name != own.name));
         pod.spec.volumes.extend_from_slice(&part.volumes);
         pod.spec.affinity.pod_affinity.required.extend_from_slice(&part.affinity);

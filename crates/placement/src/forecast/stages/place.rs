@@ -52,7 +52,8 @@ fn several(
     terms: Terms,
 ) -> (Packing, Vec<NodeSet>, bool) {
     let best = Packing::best(seatings.clone());
-    let played = (terms.lands || best.is_uncertain).then(|| playout::play(workload, When::Now, &seatings, &best));
+    let lands = terms.lands && workload.sets.iter().any(|set| set.pinned.is_empty());
+    let played = (lands || best.is_uncertain).then(|| playout::play(workload, When::Now, &seatings, &best));
     let Some(Playouts { worst, alternatives, is_mixed, .. }) = played.flatten() else {
         let is_open = |one: &&Candidate| one.set.per_node.is_none() && workload.seeking(one.index) > 0;
         let open = candidates.iter().map(|one| Some(one).filter(is_open).map(|one| one.judgement.feasible.clone()));

@@ -27,7 +27,7 @@ pub(super) fn preempt(workload: &Workload, candidates: &[Candidate], placement: 
             namespace: victim.namespace.to_owned(),
             kind: "Pod".to_owned(),
             name: victim.name.to_owned(),
-            node: workload.snapshot.nodes.name(victim.pod.seat()?).clone(),
+            node: Some(workload.snapshot.nodes.name(victim.pod.seat()?).clone()),
         })
     });
     placement.victims = victims.collect();

@@ -42,7 +42,7 @@ impl Placement {
         if self.victims.is_empty() {
             return view.clone();
         }
-        view.changed(|index| self.victims.iter().for_each(|victim| index.evict(&victim.namespace, &victim.name)))
+        view.without_pods(self.victims.iter().map(|victim| (&*victim.namespace, &*victim.name)))
     }
 }
 

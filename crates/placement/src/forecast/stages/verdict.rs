@@ -68,6 +68,10 @@ pub(in crate::forecast) fn decide(assessment: Assessment, prior: &Prior, snapsho
         let unmerged = outlook.sets.iter_mut().filter(|set| prior.unmerged.contains(&set.name.as_str()));
         unmerged.for_each(|set| set.withdraw(Verdict::Conflict));
     }
+    // Kueue preempts for quota, whether or not the pods then find nodes.
+    if let Some(assignment) = prior.assignment.filter(|_| !outlook.verdict.blocks()) {
+        outlook.victims.splice(..0, assignment.victims());
+    }
     let mut said = HashSet::new();
     outlook.errors.retain(|error| said.insert(error.message.clone()));
     outlook.warnings.retain(|warning| said.insert(warning.message.clone()));

@@ -7,6 +7,10 @@ mod validity;
 
 use berth_k8s::Resource;
 use berth_model::{forecast::Finding, workload::Restart};
+use berth_model::{
+    quantity::Quantity,
+    resources::{CPU, MEMORY},
+};
 use berth_placement::{pod_set::Pace, snapshot::Snapshot};
 use serde_json::Value;
 
@@ -139,11 +143,18 @@ fn through_its_cluster(status: &Value) -> ScaleLimit {
 /// `spec` is a JSON pointer to the cluster's spec.
 fn queueing(object: &Value, spec: &str) -> Queueing<'static> {
     let autoscales = object.pointer(spec).is_some_and(|spec| spec["enableInTreeAutoscaling"] == true);
+    /// Its job runs on the head's quota.
+    const REDIS_CLEANUP: &[(&str, Quantity)] = &[(CPU, Quantity::millis(200)), (MEMORY, Quantity::mebibytes(256))];
+    let has_redis = object.pointer(spec).is_some_and(|spec| spec["gcsFaultToleranceOptions"].is_object())
+        || object["metadata"]["annotations"]["ray.io/ft-enabled"]
+            .as_str()
+            .is_some_and(|it| it.eq_ignore_ascii_case("true"));
     let is_elastic = object["metadata"]["annotations"]["kueue.x-k8s.io/elastic-job"] == "true";
     let refusal = "a Ray cluster that autoscales needs the annotation kueue.x-k8s.io/elastic-job";
     Queueing {
         refusal: (autoscales && !is_elastic).then_some(refusal),
         uncharged: &[groups::COLLECTOR, groups::GCS_WAITER],
+        least_of_head: if has_redis { REDIS_CLEANUP } else { &[] },
         ..Queueing::WHOLE
     }
 }

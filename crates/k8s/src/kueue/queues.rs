@@ -1,16 +1,14 @@
-//! Kueue's objects, in the fields that `v1beta2` and `v1beta1` have.
-
-use std::collections::BTreeMap;
+//! Queues, and what an admin sets up around them.
 
 use berth_model::{
     StringMap,
     quantity::Quantity,
-    rule::{Rule, Updates},
+    rule::Rule,
     taints::{Taint, Toleration},
-    workload::CheckState,
 };
+use jiff::Timestamp;
 
-use crate::{LabelSelector, Meta, Pod, api_structs};
+use crate::{LabelSelector, Meta, api_structs};
 
 api_structs! {
     pub struct LocalQueue {
@@ -38,6 +36,7 @@ api_structs! {
         pub namespace_selector: Option<LabelSelector>,
         pub flavor_fungibility: Fungibility,
         pub preemption: Preemption,
+        pub fair_sharing: FairWeight,
         /// Only in `v1beta1`.
         pub admission_checks: Vec<String>,
         pub admission_checks_strategy: CheckStrategy,
@@ -65,11 +64,27 @@ api_structs! {
 
     pub struct Fungibility {
         pub when_can_borrow: String,
+        pub when_can_preempt: String,
+        pub preference: String,
     }
 
     pub struct Preemption {
-        pub reclaim_within_cohort: String,
-        pub within_cluster_queue: String,
+        pub reclaim_within_cohort: PreemptionPolicy,
+        pub borrow_within_cohort: BorrowWithinCohort,
+        pub within_cluster_queue: PreemptionPolicy,
+    }
+
+    pub struct BorrowWithinCohort {
+        pub policy: PreemptionPolicy,
+        pub max_priority_threshold: Option<i32>,
+    }
+
+    pub struct FairWeight {
+        pub weight: Option<Quantity>,
+    }
+
+    pub struct FairShare {
+        pub weighted_share: i64,
     }
 
     pub struct CheckStrategy {
@@ -86,6 +101,8 @@ api_structs! {
         pub conditions: Vec<Condition>,
         pub flavors_reservation: Vec<FlavorAmounts>,
         pub pending_workloads: u32,
+        /// Kueue reports it only with fair sharing on.
+        pub fair_sharing: Option<FairShare>,
     }
 
     pub struct Condition {
@@ -93,6 +110,7 @@ api_structs! {
         pub status: String,
         pub reason: String,
         pub message: String,
+        pub last_transition_time: Option<Timestamp>,
     }
 
     pub struct Cohort {
@@ -102,6 +120,7 @@ api_structs! {
 
     pub struct CohortSpec {
         pub parent_name: String,
+        pub fair_sharing: FairWeight,
         pub resource_groups: Vec<ResourceGroup>,
     }
 
@@ -115,6 +134,11 @@ api_structs! {
         pub node_taints: Vec<Taint>,
         pub tolerations: Vec<Toleration>,
         pub topology_name: String,
+    }
+
+    pub struct WorkloadPriorityClass {
+        pub metadata: Meta,
+        pub value: i32,
     }
 
     pub struct AdmissionCheck {
@@ -132,60 +156,58 @@ api_structs! {
         pub kind: String,
         pub name: String,
     }
+}
 
-    pub struct Workload {
-        pub metadata: Meta,
-        pub spec: WorkloadSpec,
-        pub status: WorkloadStatus,
-    }
+/// Which workloads a new one may preempt.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum PreemptionPolicy {
+    Any,
+    LowerPriority,
+    LowerOrNewerEqualPriority,
+    #[default]
+    #[serde(other)]
+    Never,
+}
 
-    pub struct WorkloadSpec {
-        pub pod_sets: Vec<WorkloadPodSet>,
-        pub queue_name: String,
-        pub priority: i32,
-        pub active: Option<bool>,
-    }
-
-    pub struct WorkloadPodSet {
-        pub name: String,
-        pub count: u32,
-        pub template: Pod,
-    }
-
-    pub struct WorkloadStatus {
-        pub conditions: Vec<Condition>,
-        pub admission: Option<Admission>,
-        pub admission_checks: Vec<CheckEntry>,
-    }
-
-    pub struct Admission {
-        pub cluster_queue: String,
-        pub pod_set_assignments: Vec<PodSetAssignment>,
-    }
-
-    pub struct PodSetAssignment {
-        pub name: String,
-        /// By resource.
-        pub flavors: BTreeMap<String, String>,
-        pub count: Option<u32>,
-        pub resource_usage: BTreeMap<String, Quantity>,
-    }
-
-    pub struct CheckEntry {
-        pub name: String,
-        pub state: CheckState,
-        pub message: String,
-        pub pod_set_updates: Vec<PodSetUpdate>,
-    }
-
-    pub struct PodSetUpdate {
-        pub name: String,
-        #[serde(flatten)]
-        pub updates: Updates,
+impl LocalQueue {
+    pub fn is_stopped(&self) -> bool {
+        self.spec.stop_policy.starts_with("Hold")
     }
 }
 
 impl ClusterQueue {
+    pub fn is_stopped(&self) -> bool {
+        self.spec.stop_policy.starts_with("Hold")
+    }
+
+    /// What Kueue says if it is not active.
+    pub fn inactivity(&self) -> Option<&str> {
+        let inactive = self.status.conditions.iter().find(|one| one.r#type == "Active" && one.status == "False");
+        inactive.map(|condition| condition.message.as_str())
+    }
+
+    pub fn is_active(&self) -> bool {
+        !self.is_stopped() && self.inactivity().is_none()
+    }
+
+    pub fn is_strict(&self) -> bool {
+        self.spec.queueing_strategy == "StrictFIFO"
+    }
+
+    pub fn preempts(&self) -> bool {
+        let policies = &self.spec.preemption;
+        [policies.within_cluster_queue, policies.reclaim_within_cohort] != [PreemptionPolicy::Never; 2]
+    }
+
+    pub fn flavors(&self) -> impl Iterator<Item = &FlavorAmounts> {
+        self.spec.resource_groups.iter().flat_map(|group| &group.flavors)
+    }
+
+    /// The place of the resource group that covers a resource.
+    pub fn group_of(&self, resource: &str) -> Option<usize> {
+        self.spec.resource_groups.iter().position(|group| group.covered_resources.iter().any(|own| own == resource))
+    }
+
     /// The checks of a workload that got these flavors.
     pub fn checks(&self, uses: impl Fn(&str) -> bool) -> impl Iterator<Item = &String> {
         let by_flavor = self.spec.admission_checks_strategy.admission_checks.iter();
@@ -196,6 +218,11 @@ impl ClusterQueue {
 }
 
 impl AdmissionCheck {
+    /// Whether the nodes are picked only once it has passed, since it makes them or sends the work elsewhere.
+    pub fn defers_topology(&self) -> bool {
+        ["kueue.x-k8s.io/provisioning-request", "kueue.x-k8s.io/multikueue"].contains(&&*self.spec.controller_name)
+    }
+
     pub fn is_berths(&self) -> bool {
         self.spec.controller_name == Rule::CONTROLLER
     }
@@ -204,22 +231,5 @@ impl AdmissionCheck {
     pub fn rule(&self) -> Option<&str> {
         let parameters = self.spec.parameters.as_ref().filter(|_| self.is_berths())?;
         (parameters.api_group == "berth.dev" && parameters.kind == "PlacementRule").then_some(&parameters.name)
-    }
-}
-
-impl Workload {
-    pub fn condition(&self, name: &str) -> Option<&Condition> {
-        self.status.conditions.iter().find(|condition| condition.r#type == name)
-    }
-
-    pub fn is(&self, condition: &str) -> bool {
-        self.condition(condition).is_some_and(|condition| condition.status == "True")
-    }
-}
-
-impl CheckEntry {
-    /// Kueue applies only a check's first update for a pod set.
-    pub fn update_for(&self, pod_set: &str) -> Option<&Updates> {
-        self.pod_set_updates.iter().find(|update| update.name == pod_set).map(|update| &update.updates)
     }
 }

@@ -1,31 +1,33 @@
 //! The third stage: what Kueue adds to a workload when it starts it. This is forecast and shown, and never written.
 
+mod bare;
+mod membership;
+mod refusals;
+mod request;
+
 use std::collections::BTreeMap;
 
 use berth_k8s::{
     BadField, PlacementRule, Pod,
-    kueue::{AdmissionCheck, ClusterQueue, LocalQueue},
+    kueue::{AdmissionCheck, ClusterQueue, LocalQueue, ResourceFlavor},
 };
 use berth_model::{
     StringMap,
-    forecast::{Answer, Code, QueueForecast},
+    forecast::Code,
     layers::{Admitter, Layer, Resolved, Source, Sourced},
     words,
 };
 use berth_placement::{
     layers::Contribution,
-    pod_set::{Pace, PodSet},
-    queue::{self, Assignment},
+    pod_set::{Pace, Part, PodSet},
+    queue::{self, Assignment, Grant, Request},
     snapshot::Snapshot,
 };
+use itertools::Itertools;
 
-use super::{Additions, Rendered, Treatment};
-use crate::{json, kinds::Queueing, rule};
-
-/// The queue of a job that names none.
-const DEFAULT_QUEUE: &str = "default";
-/// In one of Kueue's Workloads.
-const MOST_QUEUED_POD_SETS: usize = 18;
+use self::membership::Membership;
+use super::{Additions, Rendered};
+use crate::{json, rule, running};
 
 #[derive(Clone)]
 pub(crate) struct Queued {
@@ -36,39 +38,35 @@ pub(crate) struct Queued {
 
 /// Leaves a workload as it is if it joins no queue, or if what its queue would do cannot be read.
 pub(super) fn enqueue(mut rendered: Rendered, snapshot: &Snapshot) -> Result<Rendered, BadField> {
-    let kind = rendered.kind.clone();
-    if let Some(queueing) = rendered.queueing().and(kind.queueing(&rendered.object))
-        && let Some(name) = rendered.queue_name(queueing, snapshot).map(str::to_owned)
-        && rendered.reliance(snapshot).unmet(snapshot).next().is_none()
-    {
-        rendered.join(&name, queueing, snapshot)?;
+    let Some(membership) = rendered.membership(snapshot) else { return Ok(rendered) };
+    let Membership { queue, .. } = &membership;
+    if rendered.reliance(snapshot).unmet(snapshot).next().is_some() {
+        return Ok(rendered);
+    }
+    if let Some(cause) = membership.exemption(&rendered, snapshot) {
+        let message = format!("It names the queue {queue}, which does nothing: {cause}.");
+        rendered.warnings.extend(membership.is_named.then(|| Code::NotQueued.says(message)));
+    } else if !is_installed(snapshot) && !queue.is_empty() {
+        let message = format!("It names the queue {queue}, and Berth sees no queue of Kueue in this cluster.");
+        rendered.warnings.push(Code::QueueNotFound.says(message));
+    } else {
+        let (request, refusal) = rendered.request(&membership);
+        let refusal = refusal.map(|cause| Code::NotQueueable.says(format!("Kueue refuses to queue it: {cause}.")));
+        rendered.rejections.extend(refusal);
+        rendered.join(&request, snapshot)?;
     }
     Ok(rendered)
 }
 
+fn is_installed(snapshot: &Snapshot) -> bool {
+    snapshot.within::<ClusterQueue>("").next().is_some() || snapshot.every::<LocalQueue>().next().is_some()
+}
+
 impl Rendered {
-    fn join(&mut self, name: &str, queueing: Queueing, snapshot: &Snapshot) -> Result<(), BadField> {
-        let Queueing { refusal, is_pod_by_pod, uncharged, .. } = queueing;
-        if snapshot.within::<ClusterQueue>("").next().is_none()
-            && snapshot.get::<LocalQueue>(&self.namespace, name).is_none()
-        {
-            let message = format!("It names the queue {name}, and Berth sees no queue of Kueue in this cluster.");
-            self.warnings.push(Code::QueueNotFound.says(message));
-            return Ok(());
-        }
-        let assignment = queue::assign(name, &self.namespace, &self.as_charged(uncharged), snapshot);
-        let crowded = (self.pod_sets.len() > MOST_QUEUED_POD_SETS)
-            .then(|| format!("it takes at most {MOST_QUEUED_POD_SETS} pod sets"));
-        let refusal = refusal.or(crowded.as_deref());
-        self.rejections
-            .extend(refusal.map(|cause| Code::NotQueueable.says(format!("Kueue refuses to queue it: {cause}."))));
+    fn join(&mut self, request: &Request, snapshot: &Snapshot) -> Result<(), BadField> {
+        let assignment = queue::assign(request, snapshot);
         // Kueue resumes it.
         self.warnings.retain(|warning| warning.code != Code::Suspended);
-        self.warnings.extend(is_pod_by_pod.then(|| {
-            Code::AdmittedInParts.says(
-                "Kueue admits its pods one at a time, so some may start while others wait, and with other flavors.",
-            )
-        }));
         let rules = self.rules_of(&assignment, snapshot);
         let mut additions = Vec::new();
         for set in 0..self.pod_sets.len() {
@@ -76,44 +74,26 @@ impl Rendered {
             let rules = rules.iter().filter_map(|rule| rule::layer(rule, &self.namespace, name, snapshot));
             let rules =
                 rules.map(|layer| Contribution { from: layer.from.clone().admitted_as(Admitter::Rule), ..layer });
-            let flavors = assignment.flavors_of(name, snapshot);
+            let grants = assignment.grants.iter().filter(|grant| grant.pod_set == *name).collect_vec();
+            let is_divided = grants.len() > 1 && self.pod_sets[set].parts.is_empty();
+            let flavors = if is_divided { Vec::new() } else { assignment.flavors_of(name, snapshot) };
             let is_topological = flavors.iter().any(|flavor| !flavor.spec.topology_name.is_empty());
             let added = Additions::of(flavors, rules);
             // Kueue then admits it only if it finds nodes for all its pods.
-            if is_topological && self.slots[set].pace == Pace::Waves {
+            if is_topological && self.slots[set].pace == Pace::Waves && request.lots.iter().all(|lot| lot.copies == 1) {
                 (self.slots[set].pace, self.pod_sets[set].pace) = (Pace::Together, Pace::Together);
             }
+            if let Some(pods) =
+                assignment.admits.get(&self.pod_sets[set].name).filter(|_| assignment.quota.verdict.starts())
+            {
+                self.pod_sets[set].count = *pods;
+            }
+            follow(&grants, is_divided, &mut self.pod_sets[set], snapshot);
             self.start(set, &added, snapshot)?;
             additions.push(added);
         }
         self.queued = Some(Queued { assignment, additions });
         Ok(())
-    }
-
-    /// A pod that exists is past the queue.
-    pub(super) fn queueing(&self) -> Option<Queueing<'_>> {
-        self.kind.queueing(&self.object).filter(|_| self.treatment != Treatment::Stored)
-    }
-
-    pub(super) fn queue_name(&self, queueing: Queueing, snapshot: &Snapshot) -> Option<&str> {
-        let default = || snapshot.get::<LocalQueue>(&self.namespace, DEFAULT_QUEUE).map(|_| DEFAULT_QUEUE);
-        queueing.queue(&self.object).or_else(default)
-    }
-
-    /// The pod sets as Kueue sees them.
-    fn as_charged(&self, uncharged: &[&str]) -> Vec<PodSet> {
-        let sets = self.pod_sets.iter().cloned().zip(&self.slots).map(|(mut set, slot)| {
-            set.count = slot.charged.unwrap_or(set.count);
-            let spec = &mut set.pod.spec;
-            for (containers, added) in [
-                (&mut spec.containers, &slot.extra_containers),
-                (&mut spec.init_containers, &slot.extra_init_containers),
-            ] {
-                containers.retain(|one| !(uncharged.contains(&one.name.as_str()) && added.contains(one)));
-            }
-            set
-        });
-        sets.collect()
     }
 
     /// The rules of its checks. What another controller's check will add cannot be known.
@@ -151,9 +131,46 @@ impl Queued {
         self.additions.get(set).into_iter().for_each(|added| added.add_to(pod));
     }
 
-    pub fn report(&self, nodes: Answer) -> QueueForecast {
-        let Assignment { queue: name, cluster_queue, quota, flavors, checks, .. } = self.assignment.clone();
-        QueueForecast { name, cluster_queue, quota, nodes, flavors, checks }
+    /// The cluster once the pods of the jobs that Kueue would preempt have gone.
+    pub fn cleared(&self, snapshot: &Snapshot) -> Snapshot {
+        let victims = self.assignment.victims().collect_vec();
+        let pods =
+            victims.iter().into_group_map_by(|victim| &*victim.namespace).into_iter().flat_map(|(namespace, own)| {
+                let jobs = own.iter().map(|victim| (&*victim.kind, &*victim.name)).collect();
+                running::pods_of(namespace, &jobs, snapshot).into_iter().map(move |name| (namespace, name))
+            });
+        if victims.is_empty() { snapshot.clone() } else { snapshot.without_pods(pods) }
+    }
+}
+
+/// Sends a set's pods where Kueue has put them. `is_divided` gives each grant's pods its own flavors.
+fn follow(grants: &[&Grant], is_divided: bool, set: &mut PodSet, snapshot: &Snapshot) {
+    // Pods that run already are not moved.
+    if !set.stays.is_empty() && !is_divided {
+        return;
+    }
+    if set.stays.is_empty() && grants.iter().flat_map(|grant| grant.hosts.values()).sum::<u32>() == set.count {
+        set.pinned = grants.iter().flat_map(|grant| grant.hosts.clone()).collect();
+    }
+    let parts = grants.iter().flat_map(|grant| {
+        let flavors = grant.flavors.iter().filter_map(|name| snapshot.named::<ResourceFlavor>(name));
+        let mut whole = Part { count: grant.pods, ..Part::default() };
+        for ResourceFlavor { spec, .. } in flavors.filter(|_| is_divided) {
+            whole.node_selector.extend(spec.node_labels.clone());
+            whole.tolerations.extend_from_slice(&spec.tolerations);
+        }
+        let within = |(labels, &count): (&StringMap, &u32)| {
+            let node_selector = whole.node_selector.clone().into_iter().chain(labels.clone()).collect();
+            Part { count, node_selector, ..whole.clone() }
+        };
+        let domains = grant.domains.iter().map(within).collect_vec();
+        if domains.is_empty() && is_divided { vec![whole] } else { domains }
+    });
+    let mut parts = parts.collect_vec();
+    let mut stays = set.stays.iter().map(|stay| stay.pod.clone());
+    parts.iter_mut().for_each(|part| part.pods.extend(stays.by_ref().take(part.count as usize)));
+    if set.parts.is_empty() && parts.len() <= PodSet::MOST_PARTS {
+        set.parts = parts;
     }
 }
 
