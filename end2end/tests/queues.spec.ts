@@ -1,7 +1,7 @@
 import type { Page } from "@playwright/test";
 
-import { get, kubectl, stored } from "../support/cluster";
-import { expect, field, goTo, open, press, region, test } from "../support/test";
+import { create, get, kubectl, stored } from "../support/cluster";
+import { expect, field, goTo, link, open, press, region, test } from "../support/test";
 
 const NAMESPACE = "team-research";
 const LATER = "at start";
@@ -26,9 +26,10 @@ test("a queued job goes from submit through its check to running, with each adde
   await open(page, `/ns/${NAMESPACE}/launch?kind=job`);
   await field(region(page, "Job"), "Name").fill("queued");
   await expect(page.locator("datalist#queues option")).toHaveAttribute("value", "research");
-  await field(page, "Kueue queue").fill("research");
+  await expect(field(page, "Kueue queue")).toHaveValue("research");
   await expect(answer(page, "Quota")).toContainText("fits");
   await expect(answer(page, "Node fit")).toContainText("fits");
+  await expect(region(page, "Queue")).toContainText("Its quota is its queue's own.");
   await expect(region(page, "Queue")).toContainText(/general.*Admission checks: research-budget/);
   const source = (value: string) => region(page, "Sources").getByRole("row", { name: value });
   await expect(source("pool=general")).toContainText(`flavor · general ${LATER}`);
@@ -68,7 +69,9 @@ test("a job waits for quota although nodes have room, and the page follows its a
   await press(page, "Launch and wait for room");
   await expect(region(page, "Receipt")).toBeVisible();
 
-  await goTo(page, "Queues");
+  await open(page, `/ns/${NAMESPACE}/overview`);
+  await expect(region(page, "Waiting for quota")).toContainText(/second.*general has 10 CPU left/);
+  await link(region(page, "Waiting for quota"), "second").click();
   const second = page.getByRole("group", { name: "Job second" });
   await expect(second).toContainText("waits for quota");
   expect(stored(NAMESPACE, "job/second", ".spec.suspend")).toBe("true");
@@ -81,6 +84,31 @@ test("a conflict that would fail a job at its start is shown before it is submit
   await field(page, "YAML or JSON").fill(job("clash", 1, { labels: { "cost-center": "sales" } }));
   await expect(region(page, "Verdict")).toContainText(/cost-center is "sales" in the manifest and "research" in rule research-budget/);
   await expect(page.getByRole("button", { name: "Launch", exact: true })).toBeDisabled();
+});
+
+test("a job can be kept within one zone, and the fleet shows the room in each", async ({ page }) => {
+  const [apiVersion, level] = ["kueue.x-k8s.io/v1beta2", "topology.kubernetes.io/zone"];
+  const levels = [level, "kubernetes.io/hostname"].map((nodeLabel) => ({ nodeLabel }));
+  const resources = [{ name: "cpu", nominalQuota: "999" }, { name: "memory", nominalQuota: "9Ti" }];
+  const resourceGroups = [{ coveredResources: ["cpu", "memory"], flavors: [{ name: "close", resources }] }];
+  const metadata = { name: "close" };
+  create({ apiVersion, kind: "Topology", metadata, spec: { levels } });
+  create({ apiVersion, kind: "ResourceFlavor", metadata, spec: { nodeLabels: { pool: "general" }, topologyName: "close" } });
+  create({ apiVersion, kind: "ClusterQueue", metadata, spec: { namespaceSelector: {}, resourceGroups } });
+  create({ apiVersion, kind: "LocalQueue", metadata: { ...metadata, namespace: NAMESPACE }, spec: { clusterQueue: "close" } });
+  try {
+    await open(page, `/ns/${NAMESPACE}/launch?kind=job`);
+    await field(page, "Kueue queue").fill("close");
+    await field(page, "Keep pods within one").fill(level);
+    await expect(answer(page, "Quota")).toContainText("The queue close has quota for it now");
+    await field(page, "Pods at a time").fill("99");
+    await expect(region(page, "Verdict")).toContainText(/No zone has room for 99 pods; \S+ has room for \d+/);
+
+    await open(page, `/ns/${NAMESPACE}/fleet`);
+    await expect(region(page, "Room in each zone of close")).toContainText(/\d+ of \d+ CPU free/);
+  } finally {
+    kubectl("delete", "localqueue,clusterqueue,resourceflavor,topology", "close", "--namespace", NAMESPACE);
+  }
 });
 
 test("a namespace without a queue says how to get one", async ({ page }) => {

@@ -83,10 +83,24 @@ impl<'a> Books<'a> {
         !self.gone.is_empty() && self.gone.contains(&ptr::from_ref(holder))
     }
 
+    fn queue_of(&self, holder: &Holder) -> Option<Place> {
+        let is_its_queue = |queue: &ClusterQueue| queue.metadata.name == holder.cluster_queue;
+        self.tree.members.iter().position(|member| member.queue.is_some_and(is_its_queue))
+    }
+
+    /// A victim is queued again, and may get quota at once by borrowing. Its seats are not sought.
+    pub fn readmit(&mut self, victim: &'a Holder) {
+        if let Some(Rival { queue, usage, .. }) = self.queue_of(victim).map(|queue| self.rival(queue, victim))
+            && victim.seats.is_empty()
+            && usage.iter().all(|(line, amount)| *amount <= self.tree.available(queue, *line))
+        {
+            self.charge(queue, &usage, Entry::Take);
+        }
+    }
+
     /// Gives back for good all that a workload holds.
     pub fn evict(&mut self, holder: &'a Holder) {
-        let is_its_queue = |queue: &ClusterQueue| queue.metadata.name == holder.cluster_queue;
-        if let Some(queue) = self.tree.members.iter().position(|member| member.queue.is_some_and(is_its_queue)) {
+        if let Some(queue) = self.queue_of(holder) {
             self.charge(queue, &self.rival(queue, holder).usage, Entry::Free);
         }
         self.seat(&holder.seats, Entry::Free, |_, _| {});

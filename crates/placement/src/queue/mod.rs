@@ -16,7 +16,7 @@ mod request;
 mod topology;
 mod tree;
 
-use std::collections::HashSet;
+use std::{cmp::Reverse, collections::HashSet};
 
 use berth_k8s::{
     Namespace,
@@ -127,6 +127,9 @@ fn judge(
 
     let courses = izip!(&request.lots, &lots).map(|(lot, sets)| Course::run(&mut books, by, lot.copies, sets, is_new));
     let courses = courses.collect_vec();
+    // Those that come back may leave its queue borrowing.
+    let victims = courses.iter().flat_map(|course| &course.victims).sorted_by_key(|victim| Reverse(victim.priority));
+    victims.for_each(|victim| books.readmit(victim));
     admit(request, &lots, &courses, assignment, by, &books);
     if courses.iter().any(|course| course.stopped.is_some()) {
         wait(request, &lots, &courses, assignment, by, books.vacated());

@@ -34,7 +34,8 @@ pub async fn install_crds(client: &Client) -> Result<()> {
         kueue("LocalQueue"),
         kueue("Workload"),
     ];
-    let shared = ["ClusterQueue", "ResourceFlavor", "AdmissionCheck"].map(|kind| simulated(kueue(kind), "Cluster"));
+    let shared =
+        ["ClusterQueue", "ResourceFlavor", "AdmissionCheck", "Topology"].map(|kind| simulated(kueue(kind), "Cluster"));
     let rules = from_yaml(include_str!("../../../../deploy/crds/placementrules.yaml"))?;
     let pools = from_yaml(include_str!("../../../../deploy/crds/declaredpools.yaml"))?;
     let kinds = from_yaml(include_str!("../../../../deploy/crds/workloadkinds.yaml"))?;
