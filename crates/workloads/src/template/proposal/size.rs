@@ -88,13 +88,14 @@ fn networks(machine: &Machine) -> Resources {
 fn share(machines: &[&Machine], portion: impl Fn(&Machine) -> (u32, u32)) -> Resources {
     let largest = machines.iter().map(|machine| portion(machine).1).max_set();
     let of = |resource: &str, steps @ [.., finest]: [Quantity; 3]| {
-        let shares = machines.iter().map(|machine| {
+        let share = |machine: &&Machine| {
             let (own, all) = portion(machine);
             let whole = room(machine, resource).holds(finest).unwrap_or_default();
-            let share = (u64::from(whole) * u64::from(own)).checked_div(all.into()).unwrap_or_default();
-            (share, machine.standing == Standing::Planned || largest == [all])
-        });
-        let share = finest * least(shares).try_into().unwrap_or(u32::MAX);
+            ((u64::from(whole) * u64::from(own)).checked_div(all.into()).unwrap_or_default(), largest == [all])
+        };
+        let (planned, present): (Vec<_>, Vec<_>) = machines.iter().partition(|it| it.standing == Standing::Planned);
+        let shares = planned.iter().map(|it| share(it).0).chain(least(present.iter().map(share)));
+        let share = finest * shares.min().unwrap_or_default().try_into().unwrap_or(u32::MAX);
         // The coarsest step that leaves no more than an eighth of the share unused.
         let rounded = steps.map(|step| (step, share.holds(step).unwrap_or_default()));
         let (step, count) = rounded.into_iter().find(|(_, count)| *count >= 7).unwrap_or(rounded[2]);
@@ -103,13 +104,12 @@ fn share(machines: &[&Machine], portion: impl Fn(&Machine) -> (u32, u32)) -> Res
     [of(CPU, [1000, 100, 10].map(Quantity::millis)), of(MEMORY, [1024, 128, 16].map(Quantity::mebibytes))].into()
 }
 
-/// One node that has far less than all the others is taken to be broken, unless its share is marked as meant: it is a
-/// planned node's, or that of the one with the most GPUs.
-fn least(shares: impl Iterator<Item = (u64, bool)>) -> u64 {
+/// One node that has far less than all the others is taken to be broken, unless it is marked as the one with the most GPUs.
+fn least(shares: impl Iterator<Item = (u64, bool)>) -> Option<u64> {
     match shares.k_smallest(3).collect_vec()[..] {
-        [(first, false), (second, _), _] if first < second - second / 8 => second,
-        [(first, _), ..] => first,
-        [] => 0,
+        [(first, false), (second, _), _] if first < second - second / 8 => Some(second),
+        [(first, _), ..] => Some(first),
+        [] => None,
     }
 }
 
