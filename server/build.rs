@@ -140,7 +140,13 @@ fn bind(module: &Path, folder: &Path) -> Result<PathBuf> {
     let built = format!("{:?}", fs::metadata(module)?.modified()?);
     let stamp = folder.join("built");
     if !fs::read_to_string(&stamp).is_ok_and(|bound| bound == built) {
-        Bindgen::new().input_path(module).out_name("berth").web(true)?.remove_name_section(true).generate(folder)?;
+        Bindgen::new()
+            .input_path(module)
+            .out_name("berth")
+            .web(true)?
+            .remove_name_section(true)
+            .remove_producers_section(true)
+            .generate(folder)?;
         fs::write(stamp, built)?;
     }
     Ok(folder.to_owned())

@@ -1,7 +1,7 @@
 import type { Page } from "@playwright/test";
 
 import { create, get, kubectl, stored } from "../support/cluster";
-import { expect, field, goTo, link, open, press, region, test } from "../support/test";
+import { expect, field, goTo, open, press, region, test } from "../support/test";
 
 const NAMESPACE = "team-research";
 const LATER = "at start";
@@ -71,7 +71,7 @@ test("a job waits for quota although nodes have room, and the page follows its a
 
   await open(page, `/ns/${NAMESPACE}/overview`);
   await expect(region(page, "Waiting for quota")).toContainText(/second.*general has 10 CPU left/);
-  await link(region(page, "Waiting for quota"), "second").click();
+  await region(page, "Waiting for quota").getByRole("link", { name: "second" }).click();
   const second = page.getByRole("group", { name: "Job second" });
   await expect(second).toContainText("waits for quota");
   expect(stored(NAMESPACE, "job/second", ".spec.suspend")).toBe("true");

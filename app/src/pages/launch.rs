@@ -9,8 +9,9 @@ use leptos::prelude::*;
 use super::editing::{Context, EditorPage};
 use crate::{
     components::{Empty, PageHeader, heading},
+    controls::datalist,
     editors::{
-        launch::{LaunchEditor, LaunchIsland},
+        launch::{LEVELS, LaunchEditor, LaunchIsland, QUEUES},
         shell::{DraftPlace, Editor, Opening},
     },
     previews::launch::DRAFT,
@@ -51,7 +52,9 @@ pub async fn page(visit: Visit) -> Reply {
         // A template that was saved a moment ago may not have reached the watch.
         opening.facts.templates = TemplateChoice::all(&cards);
         LaunchEditor::settle(&mut opening.form, &opening.facts);
-        view! { <LaunchIsland opening queues /> }
+        let offers = [(QUEUES, queues.queues), (LEVELS, queues.levels)]
+            .map(|(id, names)| datalist(id.to_owned(), names.into_iter().map(|name| (name, None)).collect()));
+        view! { <LaunchIsland opening /> {offers} }
     };
     page.show(&visit, island).await
 }

@@ -10,11 +10,14 @@ mod runtime;
 mod workspace;
 
 use berth_browser::functions::{Done, Failure};
-use berth_model::launch::{LaunchForm, LaunchKind, QueueChoices};
+use berth_model::launch::{LaunchForm, LaunchKind};
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub use self::button::launch_button;
+pub use self::{
+    button::launch_button,
+    queue::{LEVELS, QUEUES},
+};
 use super::shell::{self, Editor, Opening, Previewed};
 use crate::{
     controls::field,
@@ -49,7 +52,7 @@ impl Editor for LaunchEditor {
 }
 
 #[island]
-pub fn LaunchIsland(opening: Opening<LaunchEditor>, queues: QueueChoices) -> impl IntoView {
+pub fn LaunchIsland(opening: Opening<LaunchEditor>) -> impl IntoView {
     let kind = opening.form.kind();
     let (shell, form, facts) = shell::start(opening);
     let fields = match kind {
@@ -62,7 +65,6 @@ pub fn LaunchIsland(opening: Opening<LaunchEditor>, queues: QueueChoices) -> imp
     let inputs = view! {
         <input type="hidden" name="kind" value=kind.slug() />
         {fields}
-        {queue::offers(queues)}
     };
     let submit = launch_button(shell, Signal::derive(move || facts.read().verdict));
     let layout = if kind == LaunchKind::Yaml { "split wide" } else { "split" };

@@ -1,12 +1,12 @@
 //! The inputs that send a launch through Kueue.
 
-use berth_model::launch::QueueChoices;
 use leptos::prelude::*;
 
-use crate::controls::{Card, Field, Fields, TextField, datalist};
+use crate::controls::{Card, Field, Fields, TextField};
 
-const QUEUES: &str = "queues";
-const LEVELS: &str = "levels";
+/// The ids of the lists that the page holds: the namespace's queues, and the levels of topologies.
+pub const QUEUES: &str = "queues";
+pub const LEVELS: &str = "levels";
 
 /// `topology` is for work of several pods.
 pub fn fields(queue: Field<String>, topology: Option<Field<String>>) -> AnyView {
@@ -19,9 +19,4 @@ pub fn fields(queue: Field<String>, topology: Option<Field<String>>) -> AnyView 
         </Card>
     }
     .into_any()
-}
-
-pub fn offers(QueueChoices { queues, levels }: QueueChoices) -> [AnyView; 2] {
-    [(QUEUES, queues), (LEVELS, levels)]
-        .map(|(id, names)| datalist(id.to_owned(), names.into_iter().map(|name| (name, None)).collect()))
 }

@@ -19,7 +19,7 @@ pub fn fields(form: Field<RuntimeForm>) -> AnyView {
             {pair_rows(field!(form.claims), List::Claims, "volume claim", ["Claim", "Mount path"])}
             {add_button(List::Claims, "Add volume claim")}
         </Card>
-        <Card label="Account">
+        <Card label="Identity">
             <TextField field=field!(form.service_account) label="Service account" placeholder="default" />
         </Card>
     }

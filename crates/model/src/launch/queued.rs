@@ -1,11 +1,9 @@
 //! A launch's way through Kueue.
 
-use serde::{Deserialize, Serialize};
-
 use crate::{form::optional, names, problem::FieldErrors};
 
 /// What a form offers.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct QueueChoices {
     /// The namespace's LocalQueues.
     pub queues: Vec<String>,

@@ -31,6 +31,19 @@ impl Packing {
         Self { board, is_uncertain: false }
     }
 
+    /// For pods whose nodes are given: each set, node and number. Those that a node does not hold are left over.
+    pub fn dictated(sets: Vec<Seating>, moves: impl IntoIterator<Item = (usize, NodeId, u32)>) -> Self {
+        let mut board = Board::new(sets);
+        for (set, node, pods) in moves {
+            let seating = &board.sets[set];
+            match pods.min(seating.room(node)).min(board.waiting(set)) {
+                pods @ 1.. if seating.nodes.contains(node) => board.place(set, node, pods),
+                _ => {}
+            }
+        }
+        Self { board, is_uncertain: false }
+    }
+
     pub fn best(sets: Vec<Seating>) -> Self {
         let empty = Board::new(sets);
         if bounds::is_order_free(&empty) {

@@ -148,10 +148,7 @@ impl Claimant<'_> {
 }
 
 /// The Workloads that wait in some ClusterQueues, each with its LocalQueue.
-fn waiting<'a>(
-    snapshot: &'a Snapshot,
-    is_asked: impl Fn(&str) -> bool,
-) -> impl Iterator<Item = (&'a LocalQueue, &'a Workload)> {
+fn waiting(snapshot: &Snapshot, is_asked: impl Fn(&str) -> bool) -> impl Iterator<Item = (&LocalQueue, &Workload)> {
     let pending = snapshot.pending_workloads();
     let locals = pending.namespaces().flat_map(|namespace| snapshot.within::<LocalQueue>(namespace));
     locals.filter(move |local| is_asked(&local.spec.cluster_queue)).flat_map(|local| {

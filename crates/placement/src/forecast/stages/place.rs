@@ -38,10 +38,22 @@ pub(super) fn place(workload: &Workload, candidates: &[Candidate], seatings: Vec
             let (node, others) = choice.flatten().map(|Choice { node, others }| ((0, node), others)).unzip();
             (Packing::replay(seatings, node), vec![others.unwrap_or_default()], false)
         }
+        _ if is_pinned(workload) => {
+            let pins =
+                workload.sets.iter().enumerate().flat_map(|(set, own)| own.pinned.iter().map(move |pin| (set, pin)));
+            let moves = pins.filter_map(|(set, (node, pods))| Some((set, workload.snapshot.nodes.find(node)?, *pods)));
+            (Packing::dictated(seatings, moves), vec![NodeSet::default(); candidates.len()], false)
+        }
         _ => several(workload, candidates, seatings, terms),
     };
     let at_once = workload.placed(&packing.board);
     Placement { packing, at_once, alternatives, is_stuck, victims: Vec::new(), vacated: None }
+}
+
+/// Whether Kueue has picked a node for every pod, and left the scheduler no choice.
+fn is_pinned(workload: &Workload) -> bool {
+    let pins = workload.sets.iter().map(|set| set.pinned.iter().map(|(_, pods)| pods).sum::<u32>());
+    workload.all_seeking() > 0 && pins.enumerate().all(|(set, pods)| pods == workload.seeking(set))
 }
 
 /// Arithmetic settles most verdicts. The scheduler is played for the rest, and for the landing.
@@ -52,8 +64,7 @@ fn several(
     terms: Terms,
 ) -> (Packing, Vec<NodeSet>, bool) {
     let best = Packing::best(seatings.clone());
-    let lands = terms.lands && workload.sets.iter().any(|set| set.pinned.is_empty());
-    let played = (lands || best.is_uncertain).then(|| playout::play(workload, When::Now, &seatings, &best));
+    let played = (terms.lands || best.is_uncertain).then(|| playout::play(workload, When::Now, &seatings, &best));
     let Some(Playouts { worst, alternatives, is_mixed, .. }) = played.flatten() else {
         let is_open = |one: &&Candidate| one.set.per_node.is_none() && workload.seeking(one.index) > 0;
         let open = candidates.iter().map(|one| Some(one).filter(is_open).map(|one| one.judgement.feasible.clone()));

@@ -159,8 +159,8 @@ impl<'a> Site<'a> {
 
     /// A pod's size in the order in which room is counted.
     pub fn row(&self, size: &[(Box<str>, i64)]) -> Vec<i64> {
-        let amount = |name: &Box<str>| size.iter().find(|(own, _)| own == name).map_or(0, |(_, amount)| *amount);
-        self.resources.iter().map(amount).collect()
+        let amount = |name: &str| size.iter().find(|(own, _)| **own == *name).map_or(0, |(_, amount)| *amount);
+        self.resources.iter().map(|name| amount(name)).collect()
     }
 
     /// How many pods of one size a leaf holds, beside one of another.

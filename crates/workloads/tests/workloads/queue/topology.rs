@@ -71,7 +71,9 @@ fn a_leader_stays_in_the_domain_of_its_workers() {
         json!({"name": name, "template": {"spec": job["spec"]}})
     };
     let sets = json!({"kind": "JobSet", "metadata": queued(1)["metadata"], "spec": {"replicatedJobs": [set("lead", 1), set("work", 3)]}});
-    assert_eq!(landing(&hosts(&SIZES), sets), "x1=1; x1=3");
+    assert_eq!(landing(&hosts(&SIZES), sets.clone()), "x1=1; x1=3");
+    // The workers could fill the leader's node, were it not that Kueue tells each pod its own.
+    assert_eq!(landing(&hosts(&[("x1", 2), ("x2", 2)]), sets), "x1=1; x1=1 x2=2");
 }
 
 #[test]
