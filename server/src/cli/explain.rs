@@ -22,7 +22,7 @@ pub struct Explain {
     #[command(flatten)]
     manifest: ManifestOptions,
     /// Judge the manifest without Berth's layers and defaults
-    #[arg(long, conflicts_with_all = ["template", "resize"])]
+    #[arg(long, conflicts_with_all = ["template", "queue", "resize"])]
     as_is: bool,
     /// Exit with 1 for this verdict and any worse
     #[arg(long, value_name = "VERDICT", default_value = "waits", value_parser = verdicts())]

@@ -23,6 +23,9 @@ pub struct ManifestOptions {
     /// A compute template for every pod set, or for the one named; may be repeated
     #[arg(long, value_name = "[PODSET=]NAME")]
     template: Vec<TemplateChoice>,
+    /// The Kueue queue of the workloads that name none
+    #[arg(long, value_name = "NAME")]
+    queue: Option<String>,
     /// Where the manifest and its template disagree on a resource, take the template's
     #[arg(long)]
     resize: bool,
@@ -55,10 +58,13 @@ impl ManifestOptions {
 
 impl Manifest<'_> {
     pub fn within(self, default_namespace: &str) -> (String, Options) {
-        let ManifestOptions { namespace, template, resize, .. } = self.options;
+        let ManifestOptions { namespace, template, queue, resize, .. } = self.options;
         let treatment = if *resize { Treatment::Resized } else { Treatment::Layered };
         let options = Options::new(namespace.or(default_namespace));
-        (self.text, Options { templates: template.clone(), treatment, files: self.files, ..options })
+        (
+            self.text,
+            Options { templates: template.clone(), queue: queue.clone(), treatment, files: self.files, ..options },
+        )
     }
 }
 

@@ -4,7 +4,7 @@ use berth_model::{
 };
 use leptos::prelude::*;
 
-use super::ray;
+use super::{queue, ray};
 use crate::{
     controls::{Card, Field, field, manifest_field, select, switch},
     forms::LaunchFacts,
@@ -21,6 +21,7 @@ pub fn fields(form: Field<ManifestForm>, facts: Signal<LaunchFacts>) -> AnyView 
             {switch(field!(form.resize), "Resize", "to the template where the two disagree")}
             {move || has_head.get().then(|| ray::head_guards(guards))}
         </Card>
+        {queue::fields(field!(form.queue), None)}
     }
     .into_any()
 }

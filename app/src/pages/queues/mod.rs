@@ -48,7 +48,9 @@ fn card(queue: QueueView) -> AnyView {
             {quota::table(quota)}
             <div class="row">
                 <h3>"Workloads"</h3>
-                <p class="end"><small>"Each must pass the checks: "</small>{chips(checks)}</p>
+                {(!checks.is_empty()).then(|| view! {
+                    <p class="end"><small>"Each must pass the checks: "</small>{chips(checks)}</p>
+                })}
             </div>
             {workloads.is_empty().then(|| view! { <p class="muted">"Nothing waits or runs in this queue."</p> })}
             {workloads.into_iter().map(workload::row).collect_view()}

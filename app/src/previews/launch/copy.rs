@@ -9,16 +9,16 @@ use crate::{
 
 /// `yaml` is what would be written. Its secrets are masked, so a pasted manifest is sent from its own file.
 pub fn of(visit: &Visit, form: &LaunchForm, yaml: &str) -> CopyAs {
-    let (input, template, resize) = match form {
-        LaunchForm::Yaml(ManifestForm { template, resize, .. }) => {
-            (Input::File("manifest.yaml"), template.as_str(), *resize)
+    let (input, template, queue, resize) = match form {
+        LaunchForm::Yaml(ManifestForm { template, queue, resize, .. }) => {
+            (Input::File("manifest.yaml"), template.as_str(), queue.trim(), *resize)
         }
-        _ => (Input::Text(yaml), "", false),
+        _ => (Input::Text(yaml), "", "", false),
     };
-    let template = Some(template).filter(|name| !name.is_empty());
-    let query =
-        urls::query(template.map(|name| ("template", name)).into_iter().chain(resize.then_some(("resize", "true"))));
-    let flags = template.into_iter().flat_map(|name| ["--template", name]).chain(resize.then_some("--resize"));
+    let named = [("--template", template), ("--queue", queue)].into_iter().filter(|(_, name)| !name.is_empty());
+    let parameters = named.clone().map(|(flag, name)| (flag.trim_start_matches('-'), name));
+    let query = urls::query(parameters.chain(resize.then_some(("resize", "true"))));
+    let flags = named.flat_map(<[_; 2]>::from).chain(resize.then_some("--resize"));
     let words: Vec<_> = ["berth", "submit", "-n", &visit.ns].into_iter().chain(flags).collect();
     CopyAs {
         yaml: Some(yaml.to_owned()),

@@ -74,7 +74,7 @@ pub(crate) fn read_annotations(rows: &[Pair], errors: &mut FieldErrors) -> Strin
 }
 
 /// The text, trimmed, unless it is blank.
-pub(crate) fn optional(text: &str) -> Option<String> {
+pub fn optional(text: &str) -> Option<String> {
     Some(text.trim()).filter(|text| !text.is_empty()).map(str::to_owned)
 }
 

@@ -102,7 +102,7 @@ impl LaunchForm {
         }
     }
 
-    /// A manifest names its own queue.
+    /// A manifest stays as it was written unless its author asks for a queue.
     #[must_use]
     pub fn in_queue(mut self, name: &str) -> Self {
         match &mut self {

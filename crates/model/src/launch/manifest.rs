@@ -9,6 +9,8 @@ pub struct ManifestForm {
     pub manifest: String,
     /// For every pod set. Blank leaves each as the manifest has it.
     pub template: String,
+    /// For the workloads that name none.
+    pub queue: String,
     /// Whether a template's resources replace the manifest's.
     #[serde(deserialize_with = "crate::form::switch")]
     pub resize: bool,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use berth_k8s::{LabelSelector, Namespace, PodTerm};
+use berth_k8s::{LabelSelector, PodTerm};
 use berth_model::forecast::Cause;
 use itertools::Itertools;
 
@@ -113,13 +113,7 @@ pub(crate) fn selects(case: &Case, term: &PodTerm, incoming: &IncomingPod) -> bo
 
 fn reaches(case: &Case, term: &PodTerm, namespace: &str) -> bool {
     term.namespaces.iter().any(|listed| listed == namespace)
-        || term.namespace_selector.as_ref().is_some_and(|selector| {
-            let labels = case.snapshot.named::<Namespace>(namespace).map(|object| &object.metadata.labels);
-            selector.matches(|key| match key {
-                "kubernetes.io/metadata.name" => Some(namespace),
-                _ => labels?.get(key).map(String::as_str),
-            })
-        })
+        || term.namespace_selector.as_ref().is_some_and(|it| it.matches(case.snapshot.namespace_labels(namespace)))
 }
 
 fn describe(term: &PodTerm) -> String {

@@ -178,9 +178,9 @@ impl Assignment {
     }
 
     fn charge(&mut self, flavor: &str, resource: &str, amount: Amount) {
-        match self.holder.usage.iter_mut().find(|one| one.flavor == flavor && one.resource == resource) {
+        match self.holder.usage.iter_mut().find(|one| *one.flavor == *flavor && *one.resource == *resource) {
             Some(usage) => usage.amount += amount,
-            None => self.holder.usage.push(Usage { flavor: flavor.to_owned(), resource: resource.to_owned(), amount }),
+            None => self.holder.usage.push(Usage { flavor: flavor.into(), resource: resource.into(), amount }),
         }
     }
 

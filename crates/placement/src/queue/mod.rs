@@ -18,10 +18,7 @@ mod tree;
 
 use std::{cmp::Reverse, collections::HashSet};
 
-use berth_k8s::{
-    Namespace,
-    kueue::{ClusterQueue, LocalQueue, Workload},
-};
+use berth_k8s::kueue::{ClusterQueue, LocalQueue, Workload};
 use berth_model::forecast::{Code, Finding, Verdict};
 use itertools::{Itertools, izip};
 
@@ -70,10 +67,13 @@ pub fn assign(request: &Request, snapshot: &Snapshot) -> Assignment {
 
 /// A queue's ClusterQueue, if that serves its namespace. Any other's quota is not for that namespace to see.
 pub fn parent_of<'a>(local: &LocalQueue, snapshot: &'a Snapshot) -> Option<&'a ClusterQueue> {
-    let namespace = snapshot.named::<Namespace>(&local.metadata.namespace);
-    let label = |key: &str| namespace?.metadata.labels.get(key).map(String::as_str);
     let parent = snapshot.named::<ClusterQueue>(&local.spec.cluster_queue)?;
-    parent.spec.namespace_selector.as_ref()?.matches(label).then_some(parent)
+    parent
+        .spec
+        .namespace_selector
+        .as_ref()?
+        .matches(snapshot.namespace_labels(&local.metadata.namespace))
+        .then_some(parent)
 }
 
 /// Why a queue admits nothing, whatever it is asked for.

@@ -47,13 +47,16 @@ fn report(index: &mut Index, holder: &Holder, sign: Amount) {
     let flavors = &mut queue.status.flavors_reservation;
     for Usage { flavor, resource, amount } in &holder.usage {
         let change = quantity(resource, amount * sign);
-        let totals = flavors.iter_mut().filter(|one| one.name == *flavor).flat_map(|one| &mut one.resources);
-        match totals.into_iter().find(|one| one.name == *resource) {
+        let totals = flavors.iter_mut().filter(|one| one.name == **flavor).flat_map(|one| &mut one.resources);
+        match totals.into_iter().find(|one| one.name == **resource) {
             Some(one) => one.total = (one.total + change).max(Quantity::ZERO),
             None => {
-                let total =
-                    kueue::Amount { name: resource.clone(), total: change.max(Quantity::ZERO), ..Default::default() };
-                flavors.push(FlavorAmounts { name: flavor.clone(), resources: vec![total] });
+                let total = kueue::Amount {
+                    name: resource.to_string(),
+                    total: change.max(Quantity::ZERO),
+                    ..Default::default()
+                };
+                flavors.push(FlavorAmounts { name: flavor.to_string(), resources: vec![total] });
             }
         }
     }

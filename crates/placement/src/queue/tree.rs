@@ -24,7 +24,8 @@ pub(super) struct Line(usize);
 #[derive(Default)]
 pub(super) struct Tree<'a> {
     pub members: Vec<Member<'a>>,
-    lines: HashMap<(&'a str, &'a str), Line>,
+    /// A preemption looks here for each resource of every admitted workload, so the hasher counts.
+    lines: foldhash::HashMap<(&'a str, &'a str), Line>,
     /// That of each line.
     resources: Vec<&'a str>,
 }

@@ -7,6 +7,7 @@ use berth_k8s::{
     kueue::{PodSetAssignment, Workload, WorkloadPodSet},
 };
 use berth_model::resources::PODS;
+use internment::ArcIntern;
 use itertools::Itertools;
 use jiff::Timestamp;
 
@@ -46,10 +47,11 @@ pub(crate) struct Holder {
     pub seats: Vec<Seat>,
 }
 
+/// A preemption reads those of every admitted workload. Shared names keep that within the processor's cache.
 #[derive(Clone, Debug)]
 pub(crate) struct Usage {
-    pub flavor: String,
-    pub resource: String,
+    pub flavor: ArcIntern<str>,
+    pub resource: ArcIntern<str>,
     pub amount: Amount,
 }
 
@@ -93,7 +95,7 @@ impl Holder {
             holder.usage.extend(assignment.flavors.iter().filter_map(|(resource, flavor)| {
                 let whole = Amount::from(to_amount(resource, *assignment.resource_usage.get(resource)?));
                 let amount = whole * Amount::from(remaining) / Amount::from(admitted);
-                Some(Usage { flavor: flavor.clone(), resource: resource.clone(), amount })
+                Some(Usage { flavor: flavor.as_str().into(), resource: resource.as_str().into(), amount })
             }));
             holder.seats.extend(set.into_iter().flat_map(|set| seats(assignment, &set.template, admitted)));
         }

@@ -97,6 +97,13 @@ impl Snapshot {
         self.get("", name)
     }
 
+    /// For a selector of namespaces.
+    pub fn namespace_labels<'a>(&'a self, name: &'a str) -> impl Fn(&str) -> Option<&'a str> {
+        let labels = self.named::<berth_k8s::Namespace>(name).map(|namespace| &namespace.metadata.labels);
+        // The API server gives every namespace this label, and a snapshot written by hand may lack it.
+        move |key| if key == "kubernetes.io/metadata.name" { Some(name) } else { labels?.get(key).map(String::as_str) }
+    }
+
     /// In the order of their names. Objects that have no namespace are within `""`.
     pub fn within<'a, T: Stored + 'a>(&'a self, namespace: &str) -> impl Iterator<Item = &'a T> + use<'a, T> {
         let objects = self.objects.get(&T::KIND).map(|of_kind| of_kind.within(namespace));

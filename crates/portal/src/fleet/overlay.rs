@@ -13,9 +13,8 @@ use berth_placement::{
     pod_set::{Origin, PodSet},
     snapshot::Snapshot,
 };
-use berth_workloads::render::Rendered;
 use berth_workloads::{
-    render,
+    render::{self, Rendered},
     template::{self, catalog},
 };
 use itertools::Itertools;

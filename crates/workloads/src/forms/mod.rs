@@ -5,7 +5,7 @@ mod pod;
 mod ray;
 mod workspace;
 
-use berth_model::{launch::LaunchForm, problem::FieldErrors};
+use berth_model::{form::optional, launch::LaunchForm, problem::FieldErrors};
 
 use crate::render::{Options, TemplateChoice, Treatment};
 
@@ -21,6 +21,7 @@ pub fn manifest(form: &LaunchForm, namespace: &str) -> Result<(String, Options),
             if !form.template.is_empty() {
                 options.templates.push(TemplateChoice { pod_set: None, name: form.template.clone() });
             }
+            options.queue = optional(&form.queue);
             if form.resize {
                 options.treatment = Treatment::Resized;
             }

@@ -51,6 +51,12 @@ impl Queueing<'_> {
         self.label(object, QUEUE_LABEL)
     }
 
+    /// Has a workload name this queue, unless it names one already.
+    pub(crate) fn join(&self, object: &mut Value, queue: &str) {
+        let at = self.labels.first().filter(|_| self.queue(object).is_none());
+        at.and_then(|at| json::object_at(object, at)).map(|labels| labels.insert(QUEUE_LABEL.to_owned(), queue.into()));
+    }
+
     pub(crate) fn label<'a>(&self, object: &'a Value, key: &str) -> Option<&'a str> {
         self.labels.iter().find_map(|at| object.pointer(at)?[key].as_str())
     }

@@ -14,6 +14,5 @@ pub fn refusal(workload: &Workload) -> Option<Concern> {
     let eviction =
         workload.condition("Evicted").filter(|it| it.status == "True" && it.reason.ends_with("AdmissionCheck"));
     let reason = answered.or_else(|| eviction.map(|it| it.message.clone())).filter(|_| !workload.is("Finished"))?;
-    let name = workload.metadata.controller().map_or(&workload.metadata.name, |owner| &owner.name);
-    Some(Concern { namespace: workload.metadata.namespace.clone(), name: name.clone(), reason })
+    Some(Concern { namespace: workload.metadata.namespace.clone(), name: workload.job().1.to_owned(), reason })
 }

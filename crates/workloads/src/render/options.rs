@@ -9,6 +9,8 @@ pub struct Options {
     /// For objects that name none.
     pub namespace: String,
     pub templates: Vec<TemplateChoice>,
+    /// The LocalQueue of the workloads that name none, and that Kueue can manage.
+    pub queue: Option<String>,
     pub treatment: Treatment,
     pub head_guards: HeadGuards,
     /// The files that the text was joined from, if it comes from the caller's own machine. It may then be larger.
@@ -28,6 +30,7 @@ impl Options {
         Self {
             namespace: namespace.into(),
             templates: Vec::new(),
+            queue: None,
             treatment: Treatment::Layered,
             head_guards: HeadGuards::default(),
             files: Vec::new(),

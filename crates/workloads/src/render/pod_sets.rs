@@ -54,6 +54,9 @@ pub(super) fn read(
             slots = kind.slots(&object, snapshot)?;
         }
         head_guards::guard(&mut object, &slots, options.head_guards, snapshot);
+        if let Some((queue, queueing)) = options.queue.as_ref().zip(kind.queueing(&object)) {
+            queueing.join(&mut object, queue);
+        }
     }
     Ok(Manifest { kind, object, workload, namespace, slots, completion, treatment })
 }

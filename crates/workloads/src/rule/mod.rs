@@ -16,12 +16,7 @@ pub use self::clashes::clashes;
 use crate::{reading::read_strictly, revision};
 
 pub fn selects(rule: &Rule, namespace: &str, snapshot: &Snapshot) -> bool {
-    let labels = snapshot.named::<Namespace>(namespace).map(|namespace| &namespace.metadata.labels);
-    // The API server gives every namespace this label, and a snapshot written by hand may lack it.
-    let label = |key: &str| {
-        if key == "kubernetes.io/metadata.name" { Some(namespace) } else { labels?.get(key).map(String::as_str) }
-    };
-    rule.namespace_selector.matches(label)
+    rule.namespace_selector.matches(snapshot.namespace_labels(namespace))
 }
 
 /// The namespaces that it selects.

@@ -1,8 +1,6 @@
 //! Which workload a pod belongs to.
 
-use std::collections::HashSet;
-
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use berth_k8s::Owner;
 use berth_model::{

@@ -37,6 +37,8 @@ struct Sent {
 struct Layering {
     /// `NAME` for every pod set, or `PODSET=NAME` for one.
     template: Option<Vec<String>>,
+    /// The Kueue queue of the workloads that name none.
+    queue: Option<String>,
     /// Let the template's resources replace the manifest's own.
     resize: Option<bool>,
 }
@@ -97,6 +99,7 @@ impl<S: Send + Sync> FromRequest<S> for Sent {
         for (name, value) in query {
             match (name.as_str(), value.as_str()) {
                 ("template", choice) => sent.options.templates.extend(choice.parse()),
+                ("queue", name) => sent.options.queue = Some(name.to_owned()),
                 ("nodes", "count") => sent.detail = Detail::Counts,
                 ("resize", "" | "true" | "1") => sent.options.treatment = Treatment::Resized,
                 ("force", "" | "true" | "1") => sent.force = true,

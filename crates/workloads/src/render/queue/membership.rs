@@ -1,9 +1,6 @@
 //! Whether a workload joins a queue, and which.
 
-use berth_k8s::{
-    Namespace,
-    kueue::{LocalQueue, QUEUE_LABEL},
-};
+use berth_k8s::kueue::{LocalQueue, QUEUE_LABEL};
 use berth_placement::{pod_set::Origin, snapshot::Snapshot};
 
 use crate::{
@@ -74,9 +71,8 @@ impl Membership {
     /// Why Kueue would not touch the workload after all.
     pub fn exemption(&self, rendered: &Rendered, snapshot: &Snapshot) -> Option<String> {
         let (namespace, configuration) = (&rendered.namespace, snapshot.kueues_configuration()?);
-        let labels = snapshot.named::<Namespace>(namespace).map(|namespace| &namespace.metadata.labels);
         let is_managed = match &configuration.managed_jobs_namespace_selector {
-            Some(selector) => selector.matches(|key| labels?.get(key).map(String::as_str)),
+            Some(selector) => selector.matches(snapshot.namespace_labels(namespace)),
             None => !EXEMPT_NAMESPACES.contains(&namespace.as_str()),
         };
         if !is_managed {

@@ -1,6 +1,8 @@
 use berth_model::forecast::{Code, Verdict};
+use berth_workloads::{batch::Batch, render::Options};
 
 use super::{Kueue, causes, marked, queued, urgent};
+use crate::fixtures::job;
 
 const STRICT: &str = "queueingStrategy: StrictFIFO";
 
@@ -62,5 +64,15 @@ fn what_kueues_webhook_refuses_is_rejected() {
             "{marks}: {}",
             causes(&forecast)
         );
+    }
+}
+
+#[test]
+fn a_chosen_queue_goes_only_to_a_workload_that_names_none() {
+    let (snapshot, options) =
+        (Kueue::default().snapshot(), Options { queue: Some("chosen".to_owned()), ..Options::new("team") });
+    for (manifest, queue) in [(job("", 1, ""), "chosen"), (queued(1), "q")] {
+        let batch = Batch::render(&manifest.to_string(), &options, &snapshot).unwrap();
+        assert_eq!(batch.items[0].object()["metadata"]["labels"]["kueue.x-k8s.io/queue-name"], queue);
     }
 }
