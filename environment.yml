@@ -16,5 +16,6 @@ dependencies:
   - shellcheck=0.11.0
   - ray-default=2.54.0
   - python=3.11
+  - jupyterlab=4.6.4
   - postgresql=18.6
 # scripts/test-oldest: kubernetes-server=1.31.4

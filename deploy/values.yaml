@@ -15,6 +15,8 @@ replicas: 1
 publicUrl: ""
 basePath: ""
 frameAncestors: []
+# Each notebook, dashboard or endpoint that is opened gets a host under this, as apps.example.net.
+openDomain: ""
 
 ingress:
   enabled: false
@@ -22,6 +24,8 @@ ingress:
   annotations: {}
   # Without it, the ingress controller serves its default certificate.
   tlsSecretName: ""
+  # Likewise, for *.openDomain.
+  openTlsSecretName: ""
 
 auth:
   # token, oidc or proxy.
@@ -92,6 +96,7 @@ metrics:
 
 catalogNamespace: ""
 historyRetention: ""
+serviceAddress: ""
 rayDashboard: ""
 logFormat: json
 # The KubeSchedulerConfiguration that kube-scheduler runs with, if it is not the default.

@@ -56,6 +56,7 @@ pins() {
     helm) packages=kubernetes-helm ;;
     node) packages=nodejs ;;
     ray) packages='ray-default|python' ;;
+    jupyter) packages='jupyterlab|python' ;;
     *) packages=$1 ;;
   esac
   sed -nE "s/^ *- (($packages)=[^ ]+).*/\1/p" "$root/environment.yml"
@@ -95,6 +96,13 @@ need_ray() {
   [[ -n ${BERTH_TEST_RAY:-} ]] && return
   install_tool ray
   export BERTH_TEST_RAY=$tools/ray/bin/ray
+}
+
+# Exports BERTH_TEST_JUPYTER, the folder of the `jupyter` command. It stays off the PATH too.
+need_jupyter() {
+  [[ -n ${BERTH_TEST_JUPYTER:-} ]] && return
+  install_tool jupyter
+  export BERTH_TEST_JUPYTER=$tools/jupyter/bin
 }
 
 # Whether every user may enter a folder and all those above it.

@@ -1,4 +1,4 @@
-# Roles for people. Bind the first two with a RoleBinding in a team's namespace, and the last with a ClusterRoleBinding.
+# Roles for people. Bind berth-admin with a ClusterRoleBinding, and the others with a RoleBinding in a team's namespace.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: berth-viewer}
@@ -93,9 +93,14 @@ rules:
   - {apiGroups: [""], resources: [pods/log], verbs: [get]}
   # A submission leaves the replicas that one of these sets.
   - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [list]}
-  # For job submissions to Ray.
-  - {apiGroups: [""], resources: [services], verbs: [get]}
+  # For launching by intent, opening and stopping. The last rule puts these under the policy in guards.yaml.
+  - {apiGroups: [""], resources: [services], verbs: [get, list, create, patch, delete]}
   - {apiGroups: [""], resources: [services/proxy], verbs: [get, create]}
+  - {apiGroups: [""], resources: [secrets], verbs: [create, delete]}
+  - {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [get, list, create]}
+  - {apiGroups: [kueue.x-k8s.io], resources: [workloads], verbs: [patch]}
+  - {apiGroups: [resource.k8s.io], resources: [resourceclaimtemplates], verbs: [get, create, delete]}
+  - {apiGroups: [berth.dev], resources: [guards], verbs: [obey]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -152,5 +157,17 @@ rules:
   # End of what is generated.
   - {apiGroups: [""], resources: [pods/log], verbs: [get]}
   - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [list]}
-  - {apiGroups: [""], resources: [services], verbs: [get]}
+  - {apiGroups: [""], resources: [services], verbs: [get, list, create, patch, delete]}
   - {apiGroups: [""], resources: [services/proxy], verbs: [get, create]}
+  - {apiGroups: [""], resources: [secrets], verbs: [create, delete]}
+  - {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [get, list, create]}
+  - {apiGroups: [kueue.x-k8s.io], resources: [workloads], verbs: [patch]}
+  - {apiGroups: [berth.dev], resources: [guards], verbs: [obey]}
+  - {apiGroups: [""], resources: [services], verbs: [expose]}
+---
+# Bind it beside berth-user to let people give their Services an address outside the cluster.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: berth-exposer}
+rules:
+  - {apiGroups: [""], resources: [services], verbs: [expose]}

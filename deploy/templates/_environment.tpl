@@ -11,6 +11,8 @@
   "FRAME_ANCESTORS" (join "," $values.frameAncestors)
   "CATALOG_NAMESPACE" $values.catalogNamespace
   "HISTORY_RETENTION" $values.historyRetention
+  "OPEN_DOMAIN" $values.openDomain
+  "SERVICE_ADDRESS" $values.serviceAddress
   "RAY_DASHBOARD" $values.rayDashboard
   "LOG_FORMAT" $values.logFormat
 }}

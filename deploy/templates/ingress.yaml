@@ -15,6 +15,12 @@ spec:
       {{- with .Values.ingress.tlsSecretName }}
       secretName: {{ quote . }}
       {{- end }}
+    {{- with .Values.openDomain }}
+    - hosts: [{{ printf "*.%s" . | quote }}]
+      {{- with $.Values.ingress.openTlsSecretName }}
+      secretName: {{ quote . }}
+      {{- end }}
+    {{- end }}
   rules:
     - host: {{ quote $host }}
       http:
@@ -22,4 +28,10 @@ spec:
           - path: {{ .Values.basePath | trimSuffix "/" | default "/" | quote }}
             pathType: Prefix
             backend: {service: {name: berth, port: {name: http}}}
+    {{- with .Values.openDomain }}
+    - host: {{ printf "*.%s" . | quote }}
+      http:
+        paths:
+          - {path: /, pathType: Prefix, backend: {service: {name: berth, port: {name: http}}}}
+    {{- end }}
 {{- end }}

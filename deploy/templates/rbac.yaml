@@ -11,10 +11,19 @@ metadata: {{- include "berth.metadata" (list . "berth") | nindent 2 }}
 
 {{- range $text := .Files.Get "rbac/people.yaml" | splitList "\n---\n" }}
 {{- $role := fromYaml $text }}
-{{- include "berth.grantDeclared" (list $ $role (get $verbs $role.metadata.name)) }}
+{{- if hasKey $verbs $role.metadata.name }}
+  {{- include "berth.grantDeclared" (list $ $role (get $verbs $role.metadata.name)) }}
+{{- end }}
 {{- $_ := set $role.metadata "labels" (include "berth.labels" $ | fromYaml) }}
 ---
 {{ toYaml $role }}
+{{- end }}
+
+{{- range $text := .Files.Get "rbac/guards.yaml" | splitList "\n---\n" }}
+{{- $guard := fromYaml $text }}
+{{- $_ := set $guard.metadata "labels" (include "berth.labels" $ | fromYaml) }}
+---
+{{ toYaml $guard }}
 {{- end }}
 
 {{- range $text := .Files.Get "rbac/server.yaml" | splitList "\n---\n" }}

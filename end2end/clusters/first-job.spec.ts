@@ -33,14 +33,13 @@ for (const file of readdirSync(folder).filter((name) => name.endsWith(".yaml")))
       await expect(cards.getByRole("link", { name: /^Launch on / }).first()).toBeVisible();
       await expect(cards.getByRole("link"), "each model has a template").toHaveCount(await cards.count());
       await click(cards.getByRole("link").first());
-      await click(field(page, "Name"));
-      await page.keyboard.type("first");
+      const name = await field(page, "Name").inputValue();
       await expect(region(page, "Verdict")).toContainText("fits");
       await click(page.getByRole("button", { name: "Launch", exact: true }));
-      await launched(page, "Job first");
+      await launched(page, `Job ${name}`);
 
       const path = "jsonpath={.items[*].status.phase} {.items[*].spec.containers[0].resources.limits.nvidia\\.com/gpu}";
-      await expect.poll(() => get("default", "pods", "-A", "--selector", "job-name=first", "--output", path)).toEqual(["Running", "1"]);
+      await expect.poll(() => get("default", "pods", "-A", "--selector", `job-name=${name}`, "--output", path)).toEqual(["Running", "1"]);
       expect(clicks).toBeLessThanOrEqual(MOST_CLICKS);
     } finally {
       await page.close();

@@ -1,16 +1,18 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
+import type { ServerResponse } from "node:http";
 import { createServer } from "node:https";
 import type { AddressInfo } from "node:net";
 
 import { create, kubectl } from "./cluster";
 
-/** Makes a node whose kubelet is a server on loopback, which answers each request for a log. Returns what removes both. */
-export async function nodeWithLogs(name: string, log: (url: URL) => string): Promise<() => void> {
+/** Makes a node whose kubelet is a server on loopback, where `log` gives a log or streams it. Returns what removes both. */
+export async function nodeWithLogs(name: string, log: (url: URL, response: ServerResponse) => string | undefined): Promise<() => void> {
   const certificate = "req -x509 -newkey rsa:2048 -nodes -subj /CN=kubelet -days 1 -keyout -".split(" ");
   const pem = execFileSync("openssl", certificate, { stdio: "pipe" });
   const server = createServer({ key: pem, cert: pem }, (request, response) => {
-    response.end(log(new URL(request.url ?? "", "https://127.0.0.1")));
+    const whole = log(new URL(request.url ?? "", "https://127.0.0.1"), response);
+    if (whole !== undefined) response.end(whole);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const status = {

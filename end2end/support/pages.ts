@@ -2,10 +2,11 @@
 export const PAGES = [
   "team-vision/overview",
   "team-vision/launch",
-  "team-vision/launch?kind=ray-job",
+  ...["notebook", "train", "serve", "ray-job"].map((kind) => `team-vision/launch?kind=${kind}`),
   "team-vision/launch?kind=job&template=h100",
   "team-vision/launch?kind=workspace",
   "team-vision/launch?kind=yaml",
+  "team-vision/terminal",
   "team-vision/workloads",
   "team-vision/workloads?whose=all",
   "team-vision/workloads?whose=mine",

@@ -1,6 +1,10 @@
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { promisify } from "node:util";
 
 import type { Page } from "@playwright/test";
 
@@ -203,4 +207,21 @@ test("a new signing key is picked up without a restart", async ({ page }) => {
 
 test("someone outside the group is signed in but not allowed", async ({ page }) => {
   expect(await bearing(await provider.idToken(page, "berth", "outsider"))).toMatch(/^403 /);
+});
+
+test("a terminal signs in through the browser, with a login of its own", async ({ page }) => {
+  const options = { env: { XDG_CONFIG_HOME: folder, XDG_DATA_HOME: folder }, encoding: "utf8" } as const;
+  const program = process.env.BERTH ?? "berth";
+  const login = spawn(program, ["login", berth, "--namespace", NAMESPACE], options);
+  const [invitation] = (await once(createInterface(login.stderr), "line")) as [string];
+  await page.goto(invitation.replace("Sign in at ", ""));
+  await signInAs(page, "maker");
+  const code = await page.getByLabel("Code").innerText();
+  login.stdin.end(`${code}\n`);
+  expect(await once(login, "exit")).toEqual([0, null]);
+  expect((await promisify(execFile)(program, ["ls"], options)).stdout).toContain(`${NAMESPACE} has no workloads`);
+  expect((await page.request.get(`${berth}/api/v1/me`)).status()).toBe(401);
+
+  await promisify(execFile)(program, ["logout"], options);
+  expect((await fetch(`${berth}/api/v1/me`, { headers: { authorization: `Bearer ${code}` } })).status).toBe(401);
 });

@@ -21,7 +21,7 @@ fn main() -> ExitCode {
     let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().thread_stack_size(STACK_BYTES).build();
     runtime.map_err(Into::into).and_then(|runtime| runtime.block_on(cli.run())).unwrap_or_else(|error| {
         match log_format {
-            LogFormat::Text => eprintln!("error: {}", one_line(&error)),
+            LogFormat::Text => eprintln!("error: {}", cli::Plain(one_line(&error))),
             LogFormat::Json => tracing::error!("{}", one_line(&error)),
         }
         ExitCode::from(TROUBLE)

@@ -10,6 +10,8 @@ pub fn effect_tag(effect: Effect) -> AnyView {
         Effect::Create => (Tone::Ok, "new"),
         Effect::Update => (Tone::Wait, "update"),
         Effect::Scale => (Tone::Wait, "scale"),
+        Effect::Stop => (Tone::Wait, "stop"),
+        Effect::Resume => (Tone::Ok, "resume"),
         Effect::Delete => (Tone::Bad, "delete"),
         Effect::Replace => (Tone::Bad, "replace"),
         Effect::Unchanged => (Tone::Muted, "unchanged"),

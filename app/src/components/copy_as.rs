@@ -67,10 +67,15 @@ pub fn curl(visit: &Visit, method: Method, path: &str, body: Input) -> String {
     fed(&format!("{} --data-binary @", curl_without_body(visit, method, path)), body)
 }
 
-fn curl_without_body(visit: &Visit, method: Method, path: &str) -> String {
+/// Berth's address, as the visitor has reached it.
+pub fn server(visit: &Visit) -> String {
     let header = |name: &str| visit.request.headers.get(name).and_then(|value| value.to_str().ok());
     let scheme = if header("x-forwarded-proto") == Some("https") { "https" } else { "http" };
-    let url = format!("{scheme}://{}{}/api/v1/{path}", header(HOST.as_str()).unwrap_or("localhost"), urls::base());
+    format!("{scheme}://{}{}", header(HOST.as_str()).unwrap_or("localhost"), urls::base())
+}
+
+fn curl_without_body(visit: &Visit, method: Method, path: &str) -> String {
+    let url = format!("{}/api/v1/{path}", server(visit));
     let is_signed_in = visit.info.as_ref().is_ok_and(|cluster| cluster.user.is_some());
     let token = if is_signed_in { r#" -H "Authorization: Bearer $TOKEN""# } else { "" };
     format!("curl --fail-with-body -X {method} {}{token}", quoted(&url))

@@ -69,15 +69,16 @@ fn ending_at(namespace: &str, route: Route, plan: &Plan) -> Done {
 fn row(here: &str, entry: &str) -> Option<AnyView> {
     let (effect, kind, namespace, name) = entry.splitn(4, '/').collect_tuple()?;
     let effect: Result<_, serde::de::value::Error> = Effect::deserialize(effect.into_deserializer());
-    let (tone, text) = match effect.ok()? {
-        Effect::Create => (Tone::Ok, "created"),
-        Effect::Update => (Tone::Ok, "updated"),
-        Effect::Scale => (Tone::Ok, "scaled"),
-        Effect::Replace => (Tone::Wait, "replaced"),
-        Effect::Delete => (Tone::Wait, "deleted"),
-        Effect::Unchanged => (Tone::Muted, "unchanged"),
+    let effect = effect.ok()?;
+    let tone = match effect {
+        Effect::Create | Effect::Update | Effect::Scale | Effect::Resume => Tone::Ok,
+        Effect::Replace | Effect::Delete | Effect::Stop => Tone::Wait,
+        Effect::Unchanged => Tone::Muted,
     };
     let place =
         (!namespace.is_empty() && namespace != here).then(|| view! { " " <small>{format!("in {namespace}")}</small> });
-    Some(view! { <li><Tag tone text /> " " {format!("{kind} ")} <b>{name.to_owned()}</b> {place}</li> }.into_any())
+    Some(
+        view! { <li><Tag tone text=effect.done() /> " " {format!("{kind} ")} <b>{name.to_owned()}</b> {place}</li> }
+            .into_any(),
+    )
 }

@@ -3,6 +3,7 @@
 use berth_model::{
     plan::{Consequence, ConsequenceCode, Effect, Plan, Step},
     problem::Problem,
+    words,
 };
 use leptos::prelude::*;
 
@@ -15,7 +16,14 @@ pub fn review(problem: &Problem, plan: &Plan, buttons: impl FnOnce(&'static str)
     let steps = || plan.items.iter().map(step).collect_view().into_any();
     let (title, content) = match (problem, plan.items.as_slice()) {
         (Problem::PlanChanged(_), _) => ("The plan has changed since you saw it".to_owned(), steps()),
-        (_, [only]) if only.effect == Effect::Delete => (format!("Delete {only}?"), follows(only).into_any()),
+        (_, [first, rest @ ..])
+            if first.effect == Effect::Delete && rest.iter().all(|it| it.effect == first.effect) =>
+        {
+            let others = (!rest.is_empty()).then(|| view! { <p>{format!("With it go {}.", words::list(rest, 8))}</p> });
+            (format!("Delete {first}?"), (follows(first), others).into_any())
+        }
+        (_, [only]) if only.effect == Effect::Stop => (format!("Stop {only}?"), follows(only).into_any()),
+        (_, [only]) if only.effect == Effect::Resume => (format!("Resume {only}?"), follows(only).into_any()),
         _ => ("This changes what is already there".to_owned(), steps()),
     };
     view! {

@@ -20,6 +20,7 @@ pub fn TextField(
     #[prop(optional, into)]
     offers: Option<String>,
     #[prop(optional)] numeric: bool,
+    #[prop(optional)] secret: bool,
     /// Shown below it while there is no mistake.
     #[prop(optional, into)]
     hint: Signal<String>,
@@ -36,12 +37,13 @@ pub fn TextField(
             <label for=id.clone()>{label}</label>
             <input
                 id=id
+                type=secret.then_some("password")
                 name=field.name()
                 value=text.get_untracked()
                 placeholder=placeholder
                 list=offers
                 inputmode=numeric.then_some("numeric")
-                autocomplete="off"
+                autocomplete=if secret { "new-password" } else { "off" }
                 autocapitalize="off"
                 spellcheck="false"
                 aria-invalid=mistake.invalid()
@@ -54,6 +56,35 @@ pub fn TextField(
         </div>
     }
     .into_any()
+}
+
+/// What a text input is for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Entry {
+    Text,
+    Number,
+    Secret,
+    /// With the id of a `<datalist>`.
+    OneOf(&'static str),
+}
+
+/// A [`TextField`] with no more than a placeholder, which may be empty.
+pub fn input(entry: Entry, field: Field<String>, label: &str, placeholder: &'static str) -> AnyView {
+    TextField(TextFieldProps {
+        field,
+        label: label.to_owned(),
+        id: None,
+        placeholder: (!placeholder.is_empty()).then_some(placeholder),
+        offers: if let Entry::OneOf(list) = entry { Some(list.to_owned()) } else { None },
+        numeric: entry == Entry::Number,
+        secret: entry == Entry::Secret,
+        hint: Signal::default(),
+        objection: Signal::default(),
+    })
+}
+
+pub fn text(field: Field<String>, label: &str, placeholder: &'static str) -> AnyView {
+    input(Entry::Text, field, label, placeholder)
 }
 
 /// `options` are values with their texts.

@@ -18,3 +18,20 @@ pub fn Card(
 pub fn Fields(#[prop(default = "fields")] class: &'static str, children: Children) -> AnyView {
     view! { <div class=class>{children()}</div> }.into_any()
 }
+
+/// Several views as one, which adds no shape.
+pub fn all(views: impl Into<Vec<AnyView>>) -> AnyView {
+    views.into().into_any()
+}
+
+pub fn card(label: &str, about: Option<&str>, views: Vec<AnyView>) -> AnyView {
+    Card(CardProps {
+        label: Some(label.to_owned()),
+        about: about.map(str::to_owned),
+        children: Box::new(|| all(views)),
+    })
+}
+
+pub fn side_by_side(views: Vec<AnyView>) -> AnyView {
+    Fields(FieldsProps { class: "fields", children: Box::new(|| all(views)) })
+}

@@ -5,7 +5,7 @@ use std::{hash::Hash, sync::Arc};
 use berth_model::form::Pair;
 use leptos::prelude::*;
 
-use super::{Button, Field, Fields, TextArea, TextField, field};
+use super::{Button, Entry, Field, TextArea, field, input, side_by_side};
 use crate::forms::{List, Press, RowEdit};
 
 /// One view for each key, which lasts for as long as its key does.
@@ -41,7 +41,12 @@ pub fn remove_button(list: List, row: usize, what: &'static str) -> AnyView {
         .into_any()
 }
 
-pub fn pair_rows(
+pub fn pair_rows(pairs: Field<Vec<Pair>>, list: List, what: &'static str, labels: [&'static str; 2]) -> AnyView {
+    pair_rows_of([Entry::Text; 2], pairs, list, what, labels)
+}
+
+pub fn pair_rows_of(
+    [key_entry, entry]: [Entry; 2],
     pairs: Field<Vec<Pair>>,
     list: List,
     what: &'static str,
@@ -55,15 +60,14 @@ pub fn pair_rows(
             if has_lines.get() {
                 view! { <TextArea field label rows=3 /> }.into_any()
             } else {
-                view! { <TextField field label /> }.into_any()
+                input(entry, field, label, "")
             }
         };
-        view! {
-            <Fields>
-                <TextField field=field!(pair.key) label=key_label /> {value} {remove_button(list, row, what)}
-            </Fields>
-        }
-        .into_any()
+        side_by_side(vec![
+            input(key_entry, field!(pair.key), key_label, ""),
+            value.into_any(),
+            remove_button(list, row, what),
+        ])
     })
 }
 
@@ -74,5 +78,5 @@ pub fn text_rows(
     what: &'static str,
     input: fn(Field<String>) -> AnyView,
 ) -> AnyView {
-    rows(texts, move |row, text| view! { <Fields>{input(text)} {remove_button(list, row, what)}</Fields> }.into_any())
+    rows(texts, move |row, text| side_by_side(vec![input(text), remove_button(list, row, what)]))
 }

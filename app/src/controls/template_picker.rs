@@ -1,5 +1,5 @@
 use berth_browser::host;
-use berth_model::template::TemplateChoice;
+use berth_model::{launch::Hardware, template::TemplateChoice};
 use leptos::prelude::*;
 
 use super::{Field, Mistake, Tone, holds, keyed};
@@ -42,7 +42,7 @@ pub fn template_picker(field: Field<String>, templates: Signal<Vec<TemplateChoic
     view! {
         <details class="picker" open=is_open>
             <summary>
-                <small class="when-open">"Template"</small>
+                <small class="when-open">"Hardware"</small>
                 <span class="choice when-closed">{description(chosen.into(), templates)}</span>
             </summary>
             <div
@@ -72,7 +72,8 @@ fn description(name: Signal<String>, templates: Signal<Vec<TemplateChoice>>) -> 
 }
 
 fn describe(TemplateChoice { name, title, description, size, availability, .. }: TemplateChoice) -> AnyView {
-    let name = (title != name).then(|| view! { " " <code class="muted">{name}</code> });
+    let name = (title != name && !name.starts_with(Hardware::BY_MODEL))
+        .then(|| view! { " " <code class="muted">{name}</code> });
     view! {
         <span title=Some(description).filter(|text| !text.is_empty())>
             <b>{title} {name}</b> " " <small>{size}</small>

@@ -46,7 +46,7 @@ mod tests {
         let body = "kind=ray-job&name=7&autoscaling=true&workers[0][replicas]=2&env[0][key]=A&queue=&press=submit";
         let LaunchForm::RayJob(job) = decode::<LaunchForm>(body).unwrap() else { panic!("another tab") };
         assert_eq!((&*job.cluster.name, job.cluster.autoscaling, job.keep_cluster), ("7", true, false));
-        assert_eq!((&*job.cluster.workers[0].replicas, &*job.runtime.env[0].key), ("2", "A"));
+        assert_eq!((&*job.cluster.workers[0].replicas, &*job.cluster.runtime.env[0].key), ("2", "A"));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 use berth_model::{
     form::PlacementForm,
-    launch::{LaunchForm, RayClusterForm, RuntimeForm},
+    launch::{LaunchForm, RayClusterForm, RayJobForm, RuntimeForm},
     policy::PolicyForm,
     pool::PoolForm,
     rule::RuleForm,
@@ -13,6 +13,8 @@ use berth_model::{
 pub enum List {
     Workers,
     Env,
+    Secrets,
+    SecretRefs,
     Claims,
     Resources,
     NodeSelector,
@@ -35,9 +37,11 @@ pub trait Rows {
 }
 
 impl List {
-    const ALL: [Self; 10] = [
+    const ALL: [Self; 12] = [
         Self::Workers,
         Self::Env,
+        Self::Secrets,
+        Self::SecretRefs,
         Self::Claims,
         Self::Resources,
         Self::NodeSelector,
@@ -53,6 +57,8 @@ impl List {
         match self {
             Self::Workers => "workers",
             Self::Env => "env",
+            Self::Secrets => "secrets",
+            Self::SecretRefs => "secret_refs",
             Self::Claims => "claims",
             Self::Resources => "resources",
             Self::NodeSelector => "node_selector",
@@ -79,21 +85,18 @@ impl List {
 
 impl Rows for LaunchForm {
     fn edit_rows(&mut self, edit: RowEdit) {
-        match self {
-            Self::RayCluster(cluster) => cluster.edit_rows(edit),
-            Self::RayJob(job) => {
-                job.cluster.edit_rows(edit);
-                job.runtime.edit_rows(edit);
-            }
-            Self::Job(job) => job.runtime.edit_rows(edit),
-            Self::Workspace(_) | Self::Yaml(_) => {}
+        if let Self::RayCluster(cluster) | Self::RayJob(RayJobForm { cluster, .. }) = self {
+            cluster.edit_rows(edit);
         }
+        self.runtime_mut().into_iter().for_each(|runtime| runtime.edit_rows(edit));
     }
 }
 
 impl Rows for RuntimeForm {
     fn edit_rows(&mut self, edit: RowEdit) {
         List::Env.edit(&mut self.env, edit);
+        List::Secrets.edit(&mut self.secrets, edit);
+        List::SecretRefs.edit(&mut self.secret_refs, edit);
         List::Claims.edit(&mut self.claims, edit);
     }
 }

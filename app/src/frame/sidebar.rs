@@ -32,7 +32,11 @@ pub async fn sidebar(visit: &Visit, rest: &str, badge: Option<AnyView>) -> AnyVi
             </button>
             <a class="button search when-plain" href=Route::Find.url(ns)>"Search"</a>
             {navigation::links(visit, current)}
-            <div class="sidebar-end">{themes(document::theme(visit))} {sign_in::account(visit)}</div>
+            <div class="sidebar-end">
+                <a class="button quiet" href=Route::Terminal.url(ns)>"Command line"</a>
+                {themes(document::theme(visit))}
+                {sign_in::account(visit)}
+            </div>
         </aside>
     }
     .into_any()

@@ -23,12 +23,14 @@ pub async fn preview_launch(
 ) -> Result<Preview<LaunchFacts>, Failure> {
     let visit = previews::visit(&namespace).await?;
     let member = visit.namespace.member().await.map_err(setback::outdated)?;
-    let (preview, cards) = futures::join!(member.preview_launch(&form), member.template_cards(Freshness::Watched));
+    let choices =
+        async { member.hardware_choices(form.kind(), &member.template_cards(Freshness::Watched).await?).await };
+    let (preview, choices) = futures::join!(member.preview_launch(&form), choices);
     let offer = match preview.as_ref().ok().and_then(views::submariners_namespace) {
         Some(namespace) => Some(webhook::read(&visit, namespace).await.submariner_offer()),
         None => None,
     };
-    Ok(views::of(&visit, &form, preview, &cards.unwrap_or_default(), &picked, offer))
+    Ok(views::of(&visit, &form, preview, choices.unwrap_or_default(), &picked, offer))
 }
 
 #[server(prefix = "/fn", endpoint = "apply_suggestion", input = Json, client = Client)]
@@ -44,6 +46,7 @@ pub async fn apply_suggestion(namespace: String, form: LaunchForm, amendment: St
 #[server(prefix = "/fn", endpoint = "launch", input = Json, client = Client)]
 pub async fn launch(namespace: String, form: LaunchForm, agreement: Agreement) -> Result<Done, Failure> {
     let visit = Visit::within(&namespace).await.map_err(setback::of_editor)?;
-    let plan = visit.namespace.launch(&form, &agreement.into()).await.map_err(setback::of_editor)?;
+    let launched = async { visit.namespace.launch(form.parse()?, &agreement.into()).await };
+    let plan = launched.await.map_err(setback::of_editor)?;
     views::ended::setback(&plan).map_or_else(|| Ok(receipt::of(&namespace, &plan)), Err)
 }

@@ -1,9 +1,10 @@
 use berth_model::{
     access::Ability,
-    launch::LaunchKind,
+    launch::{Hardware, LaunchKind, QueueChoices},
     problem::Problem,
-    template::{Availability, Freshness, TemplateCard, TemplateChoice},
+    template::{Availability, Freshness, TemplateChoice},
 };
+use berth_portal::{NamespaceHandle, random_secret};
 use leptos::prelude::*;
 
 use super::editing::{Context, EditorPage};
@@ -11,7 +12,7 @@ use crate::{
     components::{Empty, PageHeader, heading},
     controls::datalist,
     editors::{
-        launch::{LEVELS, LaunchEditor, LaunchIsland, QUEUES},
+        launch::{CLAIMS, LEVELS, LaunchEditor, LaunchIsland, QUEUES},
         shell::{DraftPlace, Editor, Opening},
     },
     previews::launch::DRAFT,
@@ -21,18 +22,16 @@ use crate::{
 
 pub async fn page(visit: Visit) -> Reply {
     let Visit { namespace, ns, .. } = &visit;
-    let known = async {
-        let member = namespace.member().await?;
-        let (cards, queues) = futures::join!(member.template_cards(Freshness::Latest), member.queue_choices());
-        Ok::<_, Problem>((cards?, queues.unwrap_or_default()))
-    };
-    let known = known.await;
-    let (cards, queues) = known.clone().unwrap_or_default();
-    let kind = LaunchKind::from_slug(&visit.input("kind").unwrap_or_else(|| visit.query("kind").to_owned()));
+    let asked = LaunchKind::from_slug(&visit.input("kind").unwrap_or_else(|| visit.query("kind").to_owned()));
+    let known = offers(namespace, asked).await;
+    let kind = known.as_ref().map_or(asked.unwrap_or(LaunchKind::RayCluster), |(kind, _)| *kind);
+    let Offers { choices, queues, claims } = known.as_ref().map(|(_, offers)| offers.clone()).unwrap_or_default();
     let (template, is_draft) =
         (Some(visit.query("template")).filter(|name| !name.is_empty()), !visit.query(DRAFT).is_empty());
     let only_queue = if let [only] = &queues.queues[..] { only.as_str() } else { "" };
-    let opened = match kind.starter(template.or_else(|| roomiest(&cards))).map(|form| form.in_queue(only_queue)) {
+    let name = format!("{}-{:.4}", kind.slug(), random_secret()?);
+    let starter = kind.starter(template.or_else(|| first_choice(kind, &choices)));
+    let opened = match starter.map(|form| form.in_queue(only_queue).named(&name)) {
         _ if is_draft => visit.asked(),
         None if known.is_ok() && visit.input("kind").is_none() => return Page::show(no_templates(ns, kind)),
         starter => starter.ok_or_else(|| Problem::NotFound("A template".to_owned())),
@@ -50,18 +49,39 @@ pub async fn page(visit: Visit) -> Reply {
     };
     let island = |mut opening: Opening<LaunchEditor>| {
         // A template that was saved a moment ago may not have reached the watch.
-        opening.facts.templates = TemplateChoice::all(&cards);
+        opening.facts.templates = choices;
         LaunchEditor::settle(&mut opening.form, &opening.facts);
-        let offers = [(QUEUES, queues.queues), (LEVELS, queues.levels)]
+        let offers = [(QUEUES, queues.queues), (LEVELS, queues.levels), (CLAIMS, claims)]
             .map(|(id, names)| datalist(id.to_owned(), names.into_iter().map(|name| (name, None)).collect()));
         view! { <LaunchIsland opening /> {offers} }
     };
     page.show(&visit, island).await
 }
 
-fn roomiest(cards: &[TemplateCard]) -> Option<&str> {
-    let room = |card: &&TemplateCard| if let Availability::Room(pods) = card.availability { pods } else { 0 };
-    cards.iter().filter(|card| card.can_be_chosen()).max_by_key(room).map(TemplateCard::name)
+/// What the tab's inputs offer.
+#[derive(Clone, Default)]
+struct Offers {
+    choices: Vec<TemplateChoice>,
+    queues: QueueChoices,
+    claims: Vec<String>,
+}
+
+async fn offers(namespace: &NamespaceHandle, asked: Option<LaunchKind>) -> Result<(LaunchKind, Offers), Problem> {
+    let member = namespace.member().await?;
+    let kind = if let Some(kind) = asked { kind } else { member.usual_tab().await };
+    let (cards, queues, claims) =
+        futures::join!(member.template_cards(Freshness::Latest), member.queue_choices(), member.claim_names());
+    let choices = member.hardware_choices(kind, &cards?).await?;
+    Ok((kind, Offers { choices, queues: queues.unwrap_or_default(), claims: claims.unwrap_or_default() }))
+}
+
+/// Training gets the first GPU that has room, and all else the roomiest template.
+fn first_choice(kind: LaunchKind, choices: &[TemplateChoice]) -> Option<&str> {
+    let room = |choice: &&TemplateChoice| if let Availability::Room(pods) = choice.availability { pods } else { 0 };
+    let usable = || choices.iter().filter(|choice| choice.can_be_chosen);
+    let for_training = usable().find(|choice| kind == LaunchKind::Train && room(choice) > 0);
+    let templates = usable().filter(|choice| !choice.name.starts_with(Hardware::BY_MODEL));
+    for_training.or(templates.max_by_key(room)).or(usable().next_back()).map(|choice| choice.name.as_str())
 }
 
 fn tab_address(ns: &str, kind: LaunchKind) -> String {

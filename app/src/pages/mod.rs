@@ -11,6 +11,7 @@ pub mod queues;
 pub mod reach;
 pub mod rules;
 pub mod templates;
+pub mod terminal;
 pub mod what_if;
 pub mod widgets;
 pub mod workloads;

@@ -1,7 +1,7 @@
 //! Parts of the launch page that a host can show alone.
 
 use berth_model::{
-    launch::{JobForm, LaunchForm},
+    launch::{LaunchForm, WorkForm},
     problem::FieldErrors,
     template::{Freshness, TemplateCard, TemplateChoice},
 };
@@ -32,8 +32,8 @@ pub async fn templates(visit: Visit) -> Reply {
 /// The forecast for a Job of the query's `pods` pods, or of one.
 pub async fn forecast(visit: Visit) -> Reply {
     provide_context(Title("Forecast".to_owned()));
-    let (starter, pods) = (JobForm::starter(visit.query("template")), visit.query("pods").to_owned());
-    let job = if pods.is_empty() { starter } else { JobForm { pods, ..starter } };
+    let (starter, pods) = (WorkForm::starter(None, visit.query("template")), visit.query("pods").to_owned());
+    let job = if pods.is_empty() { starter } else { WorkForm { pods, ..starter } };
     let preview = visit.namespace.member().await?.preview_launch(&LaunchForm::Job(job)).await?;
     Page::show(preview.workloads.into_iter().next().map(|preview| forecast_panel(preview, "", Remedies::Told)))
 }

@@ -25,8 +25,10 @@ macro_rules! table {
             Find                    "find"                                 => find::page;
             Namespaces              "namespaces"                           => find::namespaces;
             Launch                  "launch"                               => launch::page;
+            Terminal                "terminal"                             => terminal::page;
             Workloads               "workloads"                            => workloads::list;
             Workload { kind, name } "workloads/{kind}/{name}" in Workloads => workloads::detail;
+            Open { kind, name }     "workloads/{kind}/{name}/open" in Workloads => workloads::open;
             WorkloadsOn             "workloads-on"            in Workloads => workloads::on_nodes;
             Pod { name }            "pods/{name}"             in Workloads => pod::page;
             Queues                  "queues"                               => queues::page;

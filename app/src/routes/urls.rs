@@ -66,6 +66,21 @@ pub(crate) fn workload(namespace: &str, WorkloadName { kind, name }: &WorkloadNa
     Route::Workload { kind, name }.url_with(namespace, &[("tab", tab)])
 }
 
+pub(crate) fn open(namespace: &str, WorkloadName { kind, name }: &WorkloadName) -> String {
+    Route::Open { kind, name }.url(namespace)
+}
+
+/// In the API, with those of the `values` that are not empty.
+pub(crate) fn logs(namespace: &str, WorkloadName { kind, name }: &WorkloadName, values: &[(&str, &str)]) -> String {
+    let [namespace, kind, name] = [namespace, kind, name].map(escape);
+    let query = query(values.iter().copied().filter(|(_, value)| !value.is_empty()));
+    rooted(&format!("api/v1/namespaces/{namespace}/workloads/{kind}/{name}/logs{query}"))
+}
+
+pub(crate) fn binary() -> String {
+    rooted("api/v1/cli")
+}
+
 /// The tab that launches a copy of a workload, with a suggestion applied.
 pub(crate) fn changed_copy(namespace: &str, WorkloadName { kind, name }: &WorkloadName, changes: &[Change]) -> String {
     Route::Workload { kind, name }.url_with(namespace, &[("tab", "again"), ("changes", &json!(changes).to_string())])

@@ -5,12 +5,14 @@ use std::fmt;
 use berth_k8s::Resource;
 use berth_model::problem::Problem;
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::Api;
 
 const REVIEW: &Resource =
     &Resource::new("authorization.k8s.io/v1", "SelfSubjectAccessReview", "selfsubjectaccessreviews");
+const OTHERS_REVIEW: &Resource =
+    &Resource::new("authorization.k8s.io/v1", "SubjectAccessReview", "subjectaccessreviews");
 const RULES_REVIEW: &Resource =
     &Resource::new("authorization.k8s.io/v1", "SelfSubjectRulesReview", "selfsubjectrulesreviews");
 
@@ -31,6 +33,14 @@ impl Api {
         let spec = json!({ "resourceAttributes": right });
         let review = json!({ "apiVersion": REVIEW.api_version, "kind": REVIEW.kind, "spec": spec });
         Ok(self.ask(REVIEW, &review).await?["status"]["allowed"] == true)
+    }
+
+    /// Whether someone else has it. `subject` has the `user`, `uid`, `groups` and `extra` of a SubjectAccessReview.
+    pub async fn may_they(&self, subject: &Value, right: Right<'_>) -> Result<bool, Problem> {
+        let mut review =
+            json!({ "apiVersion": OTHERS_REVIEW.api_version, "kind": OTHERS_REVIEW.kind, "spec": subject });
+        review["spec"]["resourceAttributes"] = json!(right);
+        Ok(self.ask(OTHERS_REVIEW, &review).await?["status"]["allowed"] == true)
     }
 
     /// Whether a rule gives them the right, if only for the objects that it names.

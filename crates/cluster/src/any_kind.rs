@@ -47,7 +47,7 @@ pub enum Applied {
 }
 
 /// The object that was read. A write with these fails with [`Problem::Changed`] if it is now another, or has changed.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Preconditions {
     uid: Option<String>,
     resource_version: Option<String>,
@@ -191,8 +191,10 @@ impl Address {
 
     /// Applies the operations of a JSON patch.
     pub async fn patch(&self, operations: &[Value], read: Preconditions, mode: Mode) -> Result<Value, Problem> {
-        let guard = json!({ "op": "replace", "path": "/metadata/resourceVersion", "value": read.resource_version });
-        let patch = serde_json::from_value([&[guard], operations].concat().into())
+        let guard = read
+            .resource_version
+            .map(|it| json!({ "op": "replace", "path": "/metadata/resourceVersion", "value": it }));
+        let patch = serde_json::from_value([guard.as_slice(), operations].concat().into())
             .map_err(|error| Problem::Internal(format!("Not a patch: {error}")))?;
         let params = PatchParams {
             dry_run: mode == Mode::DryRun,

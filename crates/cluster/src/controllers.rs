@@ -1,13 +1,11 @@
 //! Asking the API server whether someone else is the controller of a kind.
 
-use berth_k8s::Resource;
 use berth_model::{names, problem::Problem};
 use kube::{core::GroupVersionKind, discovery};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::{Api, Right, request::send_about};
 
-const REVIEW: &Resource = &Resource::new("authorization.k8s.io/v1", "SubjectAccessReview", "subjectaccessreviews");
 /// What controllers are granted and people are not, the commonest first.
 const MARKS: [(&str, &str); 3] = [("update", "status"), ("patch", "status"), ("update", "finalizers")];
 
@@ -21,10 +19,7 @@ impl Api {
         namespace: &str,
     ) -> Result<bool, Problem> {
         for (verb, subresource) in MARKS {
-            let mut review = json!({ "apiVersion": REVIEW.api_version, "kind": REVIEW.kind, "spec": subject });
-            review["spec"]["resourceAttributes"] =
-                json!(Right { verb, group, resource, subresource, namespace, name: "" });
-            if self.ask(REVIEW, &review).await?["status"]["allowed"] == true {
+            if self.may_they(subject, Right { verb, group, resource, subresource, namespace, name: "" }).await? {
                 return Ok(true);
             }
         }

@@ -2,23 +2,20 @@
 //!
 //! Whoever owns a Ray cluster decides what its head answers, so replies are bounded and never lead anywhere else.
 
-use std::{str::FromStr, time::Duration};
+use std::time::Duration;
 
-use berth_model::{names, problem::Problem};
+use berth_model::problem::Problem;
+use berth_workloads::running::entrance::DASHBOARD_PORT;
 use reqwest::{Client, Method, StatusCode, Url, redirect};
 use serde_json::Value;
 
-use crate::errors::innermost_cause;
+use crate::{AddressPattern, errors::innermost_cause};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 /// For the whole exchange. A head that has just started takes some seconds over its first job.
 const TIMEOUT: Duration = Duration::from_secs(30);
 const LARGEST_REPLY_MIB: usize = 16;
 const LONGEST_COMPLAINT: usize = 500;
-
-/// Where head services are reached: a URL in which `{service}` and `{namespace}` stand for their names.
-#[derive(Clone, Debug)]
-pub struct DashboardPattern(String);
 
 /// The dashboard behind one head service.
 pub struct Dashboard {
@@ -27,14 +24,9 @@ pub struct Dashboard {
     service: String,
 }
 
-impl DashboardPattern {
-    pub const IN_CLUSTER: &str = "http://{service}.{namespace}.svc.cluster.local:8265";
-
+impl Dashboard {
     /// Makes no request.
-    pub fn dashboard(&self, namespace: &str, service: &str) -> Result<Dashboard, Problem> {
-        let base = self.url(namespace, service).map_err(|cause| {
-            Problem::Rejected(format!("The service {service} in namespace {namespace} has no address. {cause}"))
-        })?;
+    pub fn at(pattern: &AddressPattern, namespace: &str, service: &str) -> Result<Self, Problem> {
         let client = Client::builder()
             .no_proxy()
             .redirect(redirect::Policy::none())
@@ -43,37 +35,9 @@ impl DashboardPattern {
             .user_agent("berth")
             .build()
             .map_err(|error| Problem::Internal(format!("No client for Ray: {error}")))?;
-        Ok(Dashboard { client, base, service: service.to_owned() })
+        Ok(Self { client, base: pattern.url(namespace, service, DASHBOARD_PORT)?, service: service.to_owned() })
     }
 
-    /// Only single DNS labels are filled in: a dot or a slash would name another host.
-    fn url(&self, namespace: &str, service: &str) -> Result<Url, String> {
-        [namespace, service].into_iter().try_for_each(|name| names::dns_label(name, 63))?;
-        let text = self.0.replace("{service}", service).replace("{namespace}", namespace);
-        if text.contains(['{', '}']) {
-            return Err("Only {service} and {namespace} can be filled in.".to_owned());
-        }
-        let url = Url::parse(&text).ok().filter(|url| url.scheme() == "http");
-        url.ok_or_else(|| format!("Write an http URL, like {}.", Self::IN_CLUSTER))
-    }
-}
-
-impl Default for DashboardPattern {
-    fn default() -> Self {
-        Self(Self::IN_CLUSTER.to_owned())
-    }
-}
-
-impl FromStr for DashboardPattern {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let pattern = Self(text.to_owned());
-        pattern.url("default", "head").map(|_| pattern)
-    }
-}
-
-impl Dashboard {
     /// Gives the submission's id, which Ray makes up if the request has none.
     pub async fn submit(&self, request: &Value) -> Result<String, Problem> {
         let id = request["submission_id"].as_str().unwrap_or_default();

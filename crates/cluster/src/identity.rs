@@ -87,6 +87,12 @@ impl Identity {
         &self.user
     }
 
+    /// What a SubjectAccessReview needs in order to ask for their rights later. `None` for whoever started Berth.
+    pub fn subject(&self) -> Option<serde_json::Value> {
+        let groups: Vec<_> = self.groups.iter().map(String::as_str).chain([EVERYONE]).collect();
+        (!self.is_local()).then(|| json!({ "user": self.user, "groups": groups }))
+    }
+
     pub fn key(&self) -> IdentityKey {
         self.key
     }

@@ -4,6 +4,7 @@
 //! crate needs to know the client.
 
 mod access;
+mod address_pattern;
 mod any_kind;
 mod api;
 mod bindings;
@@ -26,12 +27,13 @@ mod watch;
 
 pub use self::{
     access::Right,
+    address_pattern::AddressPattern,
     any_kind::{Address, Applied, Dependents, Preconditions},
     api::{Api, Mode, Page, Pages, Paging},
     bindings::Bindings,
     connection::{ConnectError, Kubeconfig},
     control::{Peers, Review, Reviewer},
-    dashboard::{Dashboard, DashboardPattern},
+    dashboard::Dashboard,
     discovery::Discovery,
     facts::Stated,
     feed::{Feed, noting_staleness},

@@ -2,11 +2,11 @@
 
 use std::{cmp::Reverse, fmt};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 /// What one unit of a resource, or one device of a slice, stands for.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Accelerator {
     /// As people say it: `H100`, `MI300X`, `TPU v5e`.
@@ -20,7 +20,7 @@ pub struct Accelerator {
 }
 
 /// How many there are of one accelerator.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct AcceleratorSupply {
     /// The accelerator in words.
@@ -38,7 +38,7 @@ pub struct AcceleratorSupply {
 }
 
 /// An accelerator across the cluster.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct AcceleratorOffer {
     #[serde(flatten)]
@@ -48,6 +48,22 @@ pub struct AcceleratorOffer {
     /// One of the namespace's templates whose pods get this and no other.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub template: Option<String>,
+}
+
+/// Every model of a cluster.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Accelerators {
+    pub items: Vec<AcceleratorOffer>,
+    /// No node has these, and a pool could add one.
+    pub on_demand: Vec<AcceleratorOffer>,
+}
+
+impl From<Vec<AcceleratorOffer>> for Accelerators {
+    fn from(offers: Vec<AcceleratorOffer>) -> Self {
+        let (items, on_demand) = offers.into_iter().partition(|offer| offer.supply.total > 0);
+        Self { items, on_demand }
+    }
 }
 
 impl Accelerator {
@@ -66,6 +82,21 @@ impl Accelerator {
     /// An `H100 NVL` is an `H100`, and an `L40S` is no `L4`.
     pub fn is_of(&self, card: &str) -> bool {
         self.card.strip_prefix(card).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+    }
+
+    /// The name of an instance type does not tell a card's memory, so one without it is like any.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let sized =
+            |one: &Self| Self { gigabytes: one.gigabytes.or(self.gigabytes).or(other.gigabytes), ..one.clone() };
+        sized(self) == sized(other)
+    }
+
+    /// Whether someone who typed this means it. A slice or a share has to be named in full.
+    pub fn answers_to(&self, typed: &str) -> bool {
+        let letters = |text: &str| text.replace(|c: char| !c.is_ascii_alphanumeric(), "").to_ascii_lowercase();
+        let family = self.card.split(' ').next().unwrap_or_default();
+        let short = [family, &self.card].into_iter().filter(|_| self.is_whole());
+        short.chain([self.to_string().as_str()]).any(|name| letters(name) == letters(typed))
     }
 
     /// How much of a card it is, in sevenths.

@@ -1,4 +1,5 @@
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::{access::Denial, taints::Taint};
 
@@ -13,6 +14,15 @@ pub struct ClusterInfo {
     pub simulated: bool,
     /// Why what Berth knows of the cluster may be out of date.
     pub stale: Option<String>,
+}
+
+/// Who is calling.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Me {
+    /// `None` where no one has to sign in.
+    pub user: Option<String>,
+    /// The one that their pages start in.
+    pub namespace: String,
 }
 
 /// The first few of a person's namespaces that match a search.

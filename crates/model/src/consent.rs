@@ -72,9 +72,9 @@ impl Consent {
                 self.existing >= Existing::Update && (self.force || codes.all(|code| code != Code::ClaimsDeleted))
             }
             Effect::Replace | Effect::Delete => self.existing == Existing::Replace,
-            Effect::Scale if self.existing < Existing::Update => codes.next().is_none(),
+            Effect::Scale | Effect::Stop | Effect::Resume if self.existing < Existing::Update => codes.next().is_none(),
             // Whoever asks for fewer pods expects some to stop, and on a busy cluster new ones wait.
-            Effect::Scale => {
+            Effect::Scale | Effect::Stop | Effect::Resume => {
                 self.force || codes.all(|code| matches!(code, Code::PodsStop | Code::PodsWait | Code::PodsEvicted))
             }
         }

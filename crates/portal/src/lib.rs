@@ -11,6 +11,7 @@
 //! judges itself. Each of the others is had only by a check, and only they lead to a snapshot or to the history.
 
 mod computing;
+mod domain;
 mod fleet;
 mod kuberay;
 mod launch;
@@ -35,13 +36,14 @@ use berth_model::problem::Problem;
 
 use self::computing::compute;
 pub use self::{
+    domain::Domain,
     plan::Precondition,
     specs::Spec,
     trusted::{
         ClusterHandle, ClusterId, Duties, HistoryReader, Member, NamespaceHandle, PodReader, PoolReader, Portal,
-        RequestId, RuleReader, Session, Settings, duration_histogram,
+        RequestId, RuleReader, Session, Settings, Upstream, duration_histogram, random_secret,
     },
-    workloads::{Row, Whose, why_with},
+    workloads::{Arrival, ENTER, Row, Whose, why_with},
 };
 
 /// Logs the cause of a fault of Berth's own, and keeps it from the caller.

@@ -12,10 +12,28 @@ use crate::{ClusterHandle, compute, submit::Submission, trusted::require_namespa
 impl ClusterHandle {
     /// One forecast for each workload in the text.
     pub async fn forecasts(&self, text: &str, options: &Options, detail: Detail) -> Result<Vec<Forecast>, Problem> {
-        let snapshot = self.namespace(&options.namespace).member().await?.snapshot().await?;
-        let batch = self.render(text, options, Snapshot::clone(&snapshot)).await?;
+        let batch = self.rendered(text, options).await?;
         batch.require_workloads()?;
         self.forecasting(move || Ok(batch.forecasts(detail)), |forecasts| forecasts.iter_mut().collect()).await
+    }
+
+    /// The same with what only dry runs can tell, as a submission would judge it.
+    pub async fn tried_forecasts(
+        &self,
+        text: &str,
+        options: &Options,
+        detail: Detail,
+    ) -> Result<Vec<Forecast>, Problem> {
+        let batch = self.rendered(text, options).await?;
+        batch.require_workloads()?;
+        let batch = self.rehearsed(batch, &options.namespace).await?;
+        self.forecasting(move || Ok(batch.forecasts(detail)), |forecasts| forecasts.iter_mut().collect()).await
+    }
+
+    /// With today's layers. Nothing is sent to the cluster.
+    pub async fn rendered(&self, text: &str, options: &Options) -> Result<Batch, Problem> {
+        let snapshot = self.namespace(&options.namespace).member().await?.snapshot().await?;
+        self.render(text, options, Snapshot::clone(&snapshot)).await
     }
 
     pub async fn submit_manifest(&self, text: &str, options: &Options, consent: &Consent) -> Result<Plan, Problem> {

@@ -14,6 +14,8 @@ use crate::{Error, Result};
 /// The label, set to `true`, on every node and pod that the sandbox makes up.
 pub const SIMULATED: &str = "berth.dev/simulated";
 
+pub const PROVISIONER: &str = "simulated.berth.dev";
+
 pub const ZONE: &str = "topology.kubernetes.io/zone";
 
 pub fn declared_pool() -> ApiResource {

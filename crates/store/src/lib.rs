@@ -1,4 +1,5 @@
-//! The database. It holds only what Kubernetes does not keep: the history of writes, logins, and the sizes of nodes that are gone.
+//! The database. It holds only what Kubernetes does not keep: the history of writes, logins, a key, and the sizes of
+//! nodes that are gone.
 //!
 //! Each query is written once, in the SQL that SQLite and PostgreSQL share. Only the migrations differ.
 
@@ -7,6 +8,7 @@ mod creations;
 mod health;
 mod history;
 mod inspection;
+mod key;
 mod location;
 mod logins;
 mod migrations;

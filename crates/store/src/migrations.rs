@@ -16,6 +16,7 @@ const SQLITE: &[(&str, &str)] = &[
     ("namespaces", include_str!("../migrations/sqlite/0005_namespaces.sql")),
     ("node sizes", include_str!("../migrations/sqlite/0006_node_sizes.sql")),
     ("actors", include_str!("../migrations/sqlite/0007_actors.sql")),
+    ("key", include_str!("../migrations/sqlite/0008_key.sql")),
 ];
 const POSTGRES: &[(&str, &str)] = &[
     ("history", include_str!("../migrations/postgres/0001_history.sql")),
@@ -23,6 +24,7 @@ const POSTGRES: &[(&str, &str)] = &[
     ("namespaces", include_str!("../migrations/postgres/0003_namespaces.sql")),
     ("node sizes", include_str!("../migrations/postgres/0004_node_sizes.sql")),
     ("actors", include_str!("../migrations/postgres/0005_actors.sql")),
+    ("key", include_str!("../migrations/postgres/0006_key.sql")),
 ];
 
 pub(crate) fn of(engine: Engine) -> Migrator {

@@ -3,9 +3,11 @@
 //! Everything here is a pure function: no I/O, no async and no clock.
 
 pub mod batch;
+pub mod companions;
 pub mod conditions;
 pub mod diff;
 pub mod forms;
+pub mod intent;
 pub mod json;
 pub mod kinds;
 pub mod kueue;

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// Beyond what the history keeps: the texts that tell a workload's pod sets, its state and its size.
-const TEXTS: [&str; 15] = [
+const TEXTS: [&str; 16] = [
     "completionMode",
     "controller.devfile.io/storage-type",
     "cpuLimit",
@@ -26,6 +26,7 @@ const TEXTS: [&str; 15] = [
     "memoryLimit",
     "memoryRequest",
     "phase",
+    "reason",
     "status",
     "submissionMode",
     "type",
@@ -33,7 +34,8 @@ const TEXTS: [&str; 15] = [
 ];
 /// These are kept with all that is below them.
 const WHOLE: [&str; 4] = ["clusterSelector", "limits", "requests", "selector"];
-const ANNOTATIONS: [&str; 3] = [TEMPLATE_ANNOTATION, KUBERAY_TEMPLATE_ANNOTATION, applied::ANNOTATION];
+const ANNOTATIONS: [&str; 4] =
+    [TEMPLATE_ANNOTATION, KUBERAY_TEMPLATE_ANNOTATION, applied::ANNOTATION, running::STOPPED];
 
 pub struct Listed {
     pub kind: KindSpec,

@@ -1,8 +1,9 @@
 //! Keeping secret values out of pages and diffs. The history keeps less still: see [`crate::redaction`].
 
+use berth_model::launch::LaunchRequest;
 use serde_json::Value;
 
-pub(crate) const MASK: &str = "********";
+pub const MASK: &str = LaunchRequest::MASK;
 const SUBMARINER_SECRETS: [&str; 2] = ["ceipsecpsk", "brokerk8sapiservertoken"];
 
 /// A copy that is safe to show.
@@ -10,6 +11,11 @@ pub fn masked(object: &Value) -> Value {
     let mut copy = object.clone();
     secrets_of(&mut copy).into_iter().for_each(|secret| *secret = MASK.into());
     copy
+}
+
+/// Whether it is a copy from a preview, whose secrets have yet to be filled in.
+pub fn is_masked(object: &Value) -> bool {
+    secrets_of(&mut object.clone()).iter().any(|secret| secret.as_str().is_some_and(|text| text.contains(MASK)))
 }
 
 /// A message about an object, without the secrets that it may quote.

@@ -1,6 +1,9 @@
 use std::process::ExitCode;
 
-use berth_model::{forecast::Verdict, history::EntryPoint};
+use berth_model::{
+    forecast::{Forecast, Verdict},
+    history::EntryPoint,
+};
 use berth_placement::forecast::Detail;
 use berth_portal::{Portal, Settings};
 use berth_store::Store;
@@ -9,11 +12,14 @@ use clap::{
     Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
+use serde::Deserialize;
+use serde_json::Value;
 
 use super::{
     manifest::ManifestOptions,
     options::local_user,
     output::ForecastOutput,
+    remote::{Client, ServerOption},
     source::{Origin, Source},
 };
 
@@ -28,6 +34,8 @@ pub struct Explain {
     #[arg(long, value_name = "VERDICT", default_value = "waits", value_parser = verdicts())]
     fail_on: Verdict,
     #[command(flatten)]
+    server: ServerOption,
+    #[command(flatten)]
     source: Source,
     #[command(flatten)]
     output: ForecastOutput,
@@ -35,6 +43,26 @@ pub struct Explain {
 
 impl Explain {
     pub async fn run(self) -> anyhow::Result<ExitCode> {
+        let forecasts = match self.source.through(&self.server)? {
+            Some(client) => self.ask(client).await?,
+            None => self.forecast().await?,
+        };
+        self.output.print(&forecasts)?;
+        let fails = forecasts.iter().any(|forecast| forecast.verdict >= self.fail_on);
+        Ok(if fails { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    }
+
+    async fn ask(&self, client: Client) -> anyhow::Result<Vec<Forecast>> {
+        let (place, text) = self.manifest.read()?.at(client).await?;
+        let call = self.manifest.post(&place, "forecasts", &text).with("asIs", self.as_is).with("tried", true);
+        let reply: Value = call.json().await?;
+        Ok(match reply.get("items") {
+            Some(several) => Vec::deserialize(several)?,
+            None => vec![Forecast::deserialize(reply)?],
+        })
+    }
+
+    async fn forecast(&self) -> anyhow::Result<Vec<Forecast>> {
         let manifest = self.manifest.read()?;
         let (snapshot, origin) = self.source.open().await?;
         let (text, mut options) = manifest.within(origin.default_namespace());
@@ -51,9 +79,7 @@ impl Explain {
         let mut forecasts = batch.forecasts(Detail::Names);
         // Whoever can read the whole cluster can list its pods.
         forecasts.iter_mut().for_each(|forecast| forecast.victims.reveal(|_| true));
-        self.output.print(&forecasts)?;
-        let fails = forecasts.iter().any(|forecast| forecast.verdict >= self.fail_on);
-        Ok(if fails { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+        Ok(forecasts)
     }
 }
 

@@ -1,16 +1,19 @@
 use std::fmt;
 
+use axum::http::Method;
 use berth_k8s::Kind;
-use berth_model::accelerator::AcceleratorOffer;
+use berth_model::accelerator::{AcceleratorOffer, AcceleratorSupply, Accelerators};
 use berth_placement::pools;
 use clap::Args;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{output::ReportOutput, source::Source};
+use super::{output::ReportOutput, remote::ServerOption, source::Source, table::Table};
 
 #[derive(Args)]
 pub struct Gpus {
+    #[command(flatten)]
+    server: ServerOption,
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
@@ -18,39 +21,32 @@ pub struct Gpus {
 }
 
 #[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Report {
-    items: Vec<AcceleratorOffer>,
-    /// No node has these, and a pool could add one.
-    on_demand: Vec<AcceleratorOffer>,
-}
+struct Report(Accelerators);
 
 impl Gpus {
     pub async fn run(self) -> anyhow::Result<()> {
+        if let Some(client) = self.source.through(&self.server)? {
+            let path = ["namespaces", &client.namespace(None).await?, "gpus"];
+            return self.output.print(&Report(client.call(Method::GET, &path).json().await?));
+        }
         let (snapshot, _) = self.source.load().await?;
         if let Some(cause) = snapshot.staleness().or_else(|| snapshot.ignorance(Kind::ResourceSlice)) {
             eprintln!("warning: {cause}");
         }
-        let (items, on_demand) = pools::accelerators(&snapshot).into_iter().partition(|offer| offer.supply.total > 0);
-        self.output.print(&Report { items, on_demand })
+        self.output.print(&Report(pools::accelerators(&snapshot).into()))
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let rows = self.items.iter().chain(&self.on_demand).map(|offer @ AcceleratorOffer { supply, .. }| {
-            let [free, total] = [supply.free, supply.total].map(|count| count.to_string());
-            [supply.model.clone(), supply.resource.clone(), free, total, offer.notes().join(", ")]
-        });
-        let rows =
-            [["MODEL", "RESOURCE", "FREE", "TOTAL", "NOTES"].map(str::to_owned)].into_iter().chain(rows).collect_vec();
-        if rows.len() == 1 {
+        let Self(Accelerators { items, on_demand }) = self;
+        if items.is_empty() && on_demand.is_empty() {
             return writeln!(f, "The cluster has no GPUs, and no pool would add any.");
         }
-        let [a, b, c, d] =
-            [0, 1, 2, 3].map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or_default());
-        rows.iter().try_for_each(|[model, resource, free, total, notes]| {
-            writeln!(f, "{}", format!("{model:a$}  {resource:b$}  {free:>c$}  {total:>d$}  {notes}").trim_end())
-        })
+        let rows = items.iter().chain(on_demand).map(|offer @ AcceleratorOffer { supply, .. }| {
+            let AcceleratorSupply { model, resource, free, total, .. } = supply.clone();
+            [model, resource, free.to_string(), total.to_string(), offer.notes().join(", ")]
+        });
+        Table::new(["MODEL", "RESOURCE", "FREE", "TOTAL", "NOTES"], rows).fmt(f)
     }
 }

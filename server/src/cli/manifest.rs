@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
+use axum::http::Method;
 use berth_model::limits::{LARGEST_LOCAL_TEXT, beyond, mebibytes};
 use berth_workloads::{
     documents,
@@ -11,7 +12,11 @@ use berth_workloads::{
 use clap::Args;
 use itertools::Itertools;
 
-use super::source::{NamespaceOption, decode, read_bytes};
+use super::{
+    remote::{Call, Client},
+    source::{NamespaceOption, decode, read_bytes},
+    work::Place,
+};
 
 #[derive(Args)]
 pub struct ManifestOptions {
@@ -39,6 +44,13 @@ pub struct Manifest<'a> {
 }
 
 impl ManifestOptions {
+    /// To one of the API's routes that take a manifest.
+    pub fn post<'a>(&self, place: &'a Place, route: &str, text: &str) -> Call<'a> {
+        let call = place.call(Method::POST, &[route]).with("queue", &self.queue).with("resize", self.resize);
+        let choices = self.template.iter().map(|choice| choice.pod_set.iter().chain([&choice.name]).join("="));
+        choices.fold(call, |call, choice| call.with("template", choice)).body(text.to_owned())
+    }
+
     pub fn read(&self) -> anyhow::Result<Manifest<'_>> {
         let paths: Vec<_> = self.file.iter().map(|path| files_of(path)).flatten_ok().try_collect()?;
         let (mut texts, mut files, mut room, mut offset) = (Vec::new(), Vec::new(), LARGEST_LOCAL_TEXT, 0);
@@ -57,6 +69,10 @@ impl ManifestOptions {
 }
 
 impl Manifest<'_> {
+    pub async fn at(self, client: Client) -> anyhow::Result<(Place, String)> {
+        Ok((Place { namespace: client.namespace(self.options.namespace.asked()).await?, client }, self.text))
+    }
+
     pub fn within(self, default_namespace: &str) -> (String, Options) {
         let ManifestOptions { namespace, template, queue, resize, .. } = self.options;
         let treatment = if *resize { Treatment::Resized } else { Treatment::Layered };

@@ -71,6 +71,10 @@ pub struct MetricsOptions {
 }
 
 impl ClusterOptions {
+    pub fn is_named(&self) -> bool {
+        self.kubeconfig.is_some() || self.context.is_some()
+    }
+
     pub fn stated(&self) -> Stated {
         Stated {
             facts: ClusterFacts::new(self.extended_resource_toleration, self.kubernetes_version),

@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::{Cli, output::print};
 
+const PLUGIN: &str = "kubectl-berth";
 /// kubectl takes these before a command as well as after it.
 const KUBECTL_FLAGS: [&str; 4] = ["-n", "--namespace", "--context", "--kubeconfig"];
 
@@ -17,7 +18,7 @@ impl Cli {
         let mut command = Self::command();
         if let Some((program, arguments)) = words.split_first_mut() {
             match Path::new(program).file_name().and_then(|name| name.to_str()) {
-                Some("kubectl-berth") => {
+                Some(PLUGIN) => {
                     command = command.bin_name("kubectl berth");
                     put_command_first(arguments);
                 }
@@ -27,6 +28,11 @@ impl Cli {
         }
         Self::from_arg_matches(&command.get_matches_from(words)).unwrap_or_else(|error| error.exit())
     }
+}
+
+/// Whether this runs as `kubectl berth`.
+pub fn is_kubectls() -> bool {
+    env::args_os().next().is_some_and(|program| Path::new(&program).ends_with(PLUGIN))
 }
 
 fn put_command_first(arguments: &mut [OsString]) {

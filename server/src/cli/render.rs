@@ -3,12 +3,15 @@ use std::process::ExitCode;
 use berth_workloads::batch::Batch;
 use clap::Args;
 
-use super::{manifest::ManifestOptions, output::ObjectOutput, report::Plain, source::Source};
+use super::{manifest::ManifestOptions, output::ObjectOutput, remote::ServerOption, report::Plain, source::Source};
+use crate::web::Rendering;
 
 #[derive(Args)]
 pub struct Render {
     #[command(flatten)]
     manifest: ManifestOptions,
+    #[command(flatten)]
+    server: ServerOption,
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
@@ -19,24 +22,17 @@ impl Render {
     /// With a conflict nothing is printed, so that a pipe to `kubectl` gets nothing to apply.
     pub async fn run(self) -> anyhow::Result<ExitCode> {
         let manifest = self.manifest.read()?;
-        let (snapshot, namespace) = self.source.load().await?;
-        let (text, options) = manifest.within(&namespace);
-        let batch = Batch::render(&text, &options, &snapshot)?;
-        let doubts = batch.workloads().flat_map(|rendered| rendered.rejections.iter().chain(&rendered.warnings));
-        for finding in batch.unread.iter().flat_map(|forecast| &forecast.errors).chain(doubts) {
-            eprintln!("warning[{}]: {}", finding.code, Plain(&finding.message));
-        }
-        for rendered in batch.workloads() {
-            let causes = rendered
-                .conflicts
-                .iter()
-                .map(ToString::to_string)
-                .chain(rendered.errors.iter().map(|error| error.message.clone()));
-            causes.for_each(|cause| eprintln!("conflict: {}", Plain(format_args!("{}: {cause}", rendered.workload))));
-        }
-        if batch.workloads().any(|rendered| rendered.has_conflict()) {
-            return Ok(ExitCode::FAILURE);
-        }
-        batch.items.iter().try_for_each(|item| self.output.print(item.object())).map(|()| ExitCode::SUCCESS)
+        let Rendering { items, warnings, conflicts } = if let Some(client) = self.source.through(&self.server)? {
+            let (place, text) = manifest.at(client).await?;
+            self.manifest.post(&place, "renderings", &text).json().await?
+        } else {
+            let (snapshot, namespace) = self.source.load().await?;
+            let (text, options) = manifest.within(&namespace);
+            Rendering::of(&Batch::render(&text, &options, &snapshot)?)
+        };
+        warnings.iter().for_each(|finding| eprintln!("warning[{}]: {}", finding.code, Plain(&finding.message)));
+        conflicts.iter().for_each(|conflict| eprintln!("conflict: {}", Plain(conflict)));
+        items.iter().try_for_each(|item| self.output.print(item))?;
+        Ok(if conflicts.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 }

@@ -115,6 +115,5 @@ async fn serve(site: Listener, webhook: Listener, kubeconfig: PathBuf, database:
     println!("For kubectl, use the kubeconfig {}", kubeconfig.display());
     let (embedding, limits) = Default::default();
     let listeners = Listeners { site, webhook: Some(webhook), metrics: None };
-    web::serve(listeners, portal, SignIn::default(), embedding, limits, web::interrupted()).await;
-    Ok(())
+    web::serve(listeners, portal, SignIn::default(), embedding, limits, web::interrupted()).await
 }

@@ -1,7 +1,7 @@
 use std::{num::NonZeroU16, time::Duration};
 
-use berth_cluster::DashboardPattern;
-use berth_portal::{Duties, Settings};
+use berth_cluster::AddressPattern;
+use berth_portal::{Domain, Duties, Settings};
 use berth_store::Store;
 use clap::Args;
 
@@ -32,9 +32,15 @@ pub struct Serve {
     embedding: web::Embedding,
     #[command(flatten)]
     limits: web::Limits,
-    /// Where job submissions reach a Ray cluster's head service
-    #[arg(long, env = "BERTH_RAY_DASHBOARD", value_name = "URL", default_value = DashboardPattern::IN_CLUSTER)]
-    ray_dashboard: DashboardPattern,
+    /// The domain under which each opened workload gets a host, as apps.example.net [default: localhost, on loopback]
+    #[arg(long, env = "BERTH_OPEN_DOMAIN", value_name = "DOMAIN")]
+    open_domain: Option<Domain>,
+    /// Where Berth reaches the Service of a workload that is opened
+    #[arg(long, env = "BERTH_SERVICE_ADDRESS", value_name = "URL", default_value = AddressPattern::IN_CLUSTER)]
+    service_address: AddressPattern,
+    /// Where it reaches a Ray cluster's head service, also for job submissions [default: as any other Service]
+    #[arg(long, env = "BERTH_RAY_DASHBOARD", value_name = "URL")]
+    ray_dashboard: Option<AddressPattern>,
     #[command(flatten)]
     pub webhook: WebhookOptions,
     #[command(flatten)]
@@ -56,7 +62,12 @@ impl Serve {
             webhook: self.webhook.bind().await?,
             metrics: self.metrics.bind().await?,
         };
-        let settings = Settings { ray_dashboard: self.ray_dashboard, own_namespace: self.own.own_namespace };
+        let settings = Settings {
+            service_address: self.service_address,
+            ray_dashboard: self.ray_dashboard,
+            open_domain: self.open_domain,
+            own_namespace: self.own.own_namespace,
+        };
         let portal = self.cluster.portal(self.database.open().await?, settings).await?;
         portal.take_up(Duties { by_election, retention: self.history_retention });
         let stop = web::withdrawn(portal.clone());
@@ -67,8 +78,7 @@ impl Serve {
         if let Some(metrics) = &listeners.metrics {
             println!("Its metrics are at http://{}/metrics", metrics.address()?);
         }
-        web::serve(listeners, portal, sign_in, self.embedding, self.limits, stop).await;
-        Ok(())
+        web::serve(listeners, portal, sign_in, self.embedding, self.limits, stop).await
     }
 }
 

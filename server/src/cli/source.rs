@@ -14,7 +14,10 @@ use berth_placement::snapshot::Snapshot;
 use berth_workloads::snapshot_file;
 use clap::Args;
 
-use super::options::ClusterOptions;
+use super::{
+    options::ClusterOptions,
+    remote::{Client, ServerOption},
+};
 
 #[derive(Args)]
 pub struct Source {
@@ -27,7 +30,7 @@ pub struct Source {
 
 #[derive(Args)]
 pub struct NamespaceOption {
-    /// The namespace of objects that name none [default: the kubeconfig's, or default]
+    /// The namespace of objects that name none [default: the login's or the kubeconfig's, or default]
     #[arg(short, long, value_name = "NS")]
     namespace: Option<String>,
 }
@@ -39,6 +42,11 @@ pub enum Origin {
 }
 
 impl Source {
+    /// `None` if the command is to read a snapshot, or the cluster itself.
+    pub fn through(&self, server: &ServerOption) -> anyhow::Result<Option<Client>> {
+        if self.cluster.is_some() { Ok(None) } else { server.client(&self.live) }
+    }
+
     /// The snapshot, and the namespace to use when none is given.
     pub async fn load(&self) -> anyhow::Result<(Arc<Snapshot>, String)> {
         self.open().await.map(|(snapshot, origin)| (snapshot, origin.default_namespace().to_owned()))
@@ -66,6 +74,10 @@ impl Origin {
 }
 
 impl NamespaceOption {
+    pub fn asked(&self) -> Option<&str> {
+        self.namespace.as_deref()
+    }
+
     pub fn or(&self, default: &str) -> String {
         self.namespace.as_deref().unwrap_or(default).to_owned()
     }
@@ -74,7 +86,8 @@ impl NamespaceOption {
 /// Why a command has no snapshot. A person's role alone does not read the cluster, which surprises them.
 pub fn unloaded(problem: Problem) -> anyhow::Error {
     match problem {
-        Problem::Forbidden(_) => anyhow::Error::from(problem).context("this command needs the role berth-server"),
+        Problem::Forbidden(_) => anyhow::Error::from(problem)
+            .context("this command needs the role berth-server, or a server to go through (see berth login)"),
         _ => problem.into(),
     }
 }

@@ -2,9 +2,8 @@ use std::process::ExitCode;
 
 use berth_model::{
     consent::{Consent, Existing},
-    forecast::{Forecast, Verdict},
     history::EntryPoint,
-    plan::{ConsequenceCode, Effect, Plan, Step},
+    plan::{Effect, Plan},
     problem::Problem,
 };
 use berth_portal::Settings;
@@ -13,8 +12,9 @@ use clap::Args;
 use super::{
     manifest::ManifestOptions,
     options::{ClusterOptions, DatabaseOptions},
+    outcome::{print_changes, print_done, print_refusal},
     output::print,
-    report::{Plain, Report},
+    remote::ServerOption,
     source::unloaded,
 };
 
@@ -35,6 +35,8 @@ pub struct Submit {
     #[arg(long, value_name = "DIGEST", conflicts_with = "dry_run")]
     plan: Option<String>,
     #[command(flatten)]
+    server: ServerOption,
+    #[command(flatten)]
     cluster: ClusterOptions,
     #[command(flatten)]
     database: DatabaseOptions,
@@ -43,13 +45,25 @@ pub struct Submit {
 impl Submit {
     pub async fn run(self) -> anyhow::Result<ExitCode> {
         let manifest = self.manifest.read()?;
+        if let Some(client) = self.server.client(&self.cluster)? {
+            let (place, text) = manifest.at(client).await?;
+            let submit = async |consent: &Consent| {
+                self.manifest.post(&place, "workloads", &text).consenting(consent).json().await
+            };
+            return self.negotiate(submit).await;
+        }
         let portal = self.cluster.portal(self.database.open().await?, Settings::default()).await?;
         portal.loaded().await.map_err(unloaded)?;
         let (text, options) = manifest.within(portal.default_namespace());
         let session = portal.session(EntryPoint::Cli, Some(portal.local_identity()));
         let cluster = session.cluster(portal.default_cluster())?;
-        let asking = Consent { plan: self.plan, is_dry_run: self.dry_run, ..Consent::up_to(Existing::Ask, self.force) };
-        let mut outcome = cluster.submit_manifest(&text, &options, &asking).await;
+        self.negotiate(async |consent: &Consent| cluster.submit_manifest(&text, &options, consent).await).await
+    }
+
+    async fn negotiate(&self, submit: impl AsyncFn(&Consent) -> Result<Plan, Problem>) -> anyhow::Result<ExitCode> {
+        let asking =
+            Consent { plan: self.plan.clone(), is_dry_run: self.dry_run, ..Consent::up_to(Existing::Ask, self.force) };
+        let mut outcome = submit(&asking).await;
         let mut is_shown = false;
         if let Err(Problem::NeedsConsent(plan)) = &outcome {
             print_changes(plan)?;
@@ -57,25 +71,17 @@ impl Submit {
             if flags.check(plan).is_ok() {
                 // Only what has just been printed is replaced. An update goes ahead over what others write meanwhile.
                 let flags = Consent { plan: plan.has(Effect::Replace).then(|| plan.digest.clone()), ..flags };
-                (outcome, is_shown) = (cluster.submit_manifest(&text, &options, &flags).await, true);
+                (outcome, is_shown) = (submit(&flags).await, true);
             }
         }
         match outcome {
             Ok(plan) if self.dry_run => {
                 print_changes(&plan)?;
-                print_outcome(&plan, "would be ", true)?;
+                print_done(&plan, "would be ", true)?;
                 print(format_args!("Nothing was written. To carry this out, give --plan {}\n", plan.digest))?;
                 return Ok(ExitCode::SUCCESS);
             }
-            Ok(plan) => return print_outcome(&plan, "", is_shown).map(|()| ExitCode::SUCCESS),
-            Err(Problem::Refused(forecast)) => {
-                let hint = if forecast.verdict == Verdict::Unschedulable || forecast.is_presumed_rejected() {
-                    " With --force it is submitted all the same."
-                } else {
-                    ""
-                };
-                print(format_args!("{}\nNothing was written.{hint}\n", Report(&forecast)))?;
-            }
+            Ok(plan) => return print_done(&plan, "", is_shown).map(|()| ExitCode::SUCCESS),
             Err(Problem::NeedsConsent(plan)) => {
                 let flag = if plan.has(Effect::Replace) && !self.replace { "--replace" } else { "--force" };
                 print(format_args!("Nothing was written. With {flag} Berth goes ahead.\n"))?;
@@ -87,40 +93,8 @@ impl Submit {
                     "Nothing was written, because the plan has changed. For this one, give --plan {digest}\n"
                 ))?;
             }
-            Err(problem) => return Err(problem.into()),
+            Err(problem) => return print_refusal(problem),
         }
         Ok(ExitCode::FAILURE)
-    }
-}
-
-fn print_changes(plan: &Plan) -> anyhow::Result<()> {
-    let changes = plan.items.iter().filter_map(|step| Some(format!("{}\n{}\n", step.warning()?, step.diff)));
-    print(Plain(changes.collect::<String>()))
-}
-
-/// `is_shown` if [`print_changes`] has told what follows from the changes.
-fn print_outcome(plan: &Plan, mood: &str, is_shown: bool) -> anyhow::Result<()> {
-    let runs = |forecast: &&Forecast| {
-        !plan.leading_to(ConsequenceCode::NothingRuns).any(|it| it.kind == forecast.kind && it.name == forecast.name)
-    };
-    plan.forecasts.iter().filter(runs).try_for_each(|forecast| print(format_args!("{}\n", Report(forecast))))?;
-    for step in &plan.items {
-        print(Plain(format_args!("{step} {mood}{}\n", done(step))))?;
-        // The forecast above has said what becomes of a new workload.
-        let is_told = step.effect == Effect::Create || (is_shown && step.warning().is_some());
-        let mut untold = step.consequences.iter().filter(|_| !is_told);
-        untold.try_for_each(|consequence| print(Plain(format_args!("  {}\n", consequence.message))))?;
-    }
-    Ok(())
-}
-
-fn done(step: &Step) -> &'static str {
-    match step.effect {
-        Effect::Create => "created",
-        Effect::Update => "updated",
-        Effect::Scale => "scaled",
-        Effect::Replace => "replaced",
-        Effect::Delete => "deleted",
-        Effect::Unchanged => "unchanged",
     }
 }

@@ -1,12 +1,18 @@
 use std::process::ExitCode;
 
-use berth_model::workload::{self, PodState};
+use axum::http::Method;
+use berth_model::{
+    problem::Problem,
+    workload::{self, PodState, WorkloadName},
+};
 use berth_workloads::{documents, why};
 use clap::Args;
 
 use super::{
     output::ForecastOutput,
+    remote::{Client, ServerOption},
     source::{NamespaceOption, Origin, Source},
+    work::Place,
 };
 
 #[derive(Args)]
@@ -17,6 +23,8 @@ pub struct Why {
     #[command(flatten)]
     namespace: NamespaceOption,
     #[command(flatten)]
+    server: ServerOption,
+    #[command(flatten)]
     source: Source,
     #[command(flatten)]
     output: ForecastOutput,
@@ -24,6 +32,9 @@ pub struct Why {
 
 impl Why {
     pub async fn run(self) -> anyhow::Result<ExitCode> {
+        if let Some(client) = self.source.through(&self.server)? {
+            return self.output.print_why(&self.ask(client).await?);
+        }
         let (snapshot, origin) = self.source.open().await?;
         let namespace = self.namespace.or(origin.default_namespace());
         let queued =
@@ -44,6 +55,19 @@ impl Why {
         };
         answer.pod = Some(pod.clone()).filter(|pod| self.target.rsplit('/').next() != Some(pod));
         self.print(answer)
+    }
+
+    /// A bare name that is no pod's may be a workload's.
+    async fn ask(&self, client: Client) -> anyhow::Result<workload::Why> {
+        let place = Place { namespace: client.namespace(self.namespace.asked()).await?, client };
+        let workload = match self.target.split_once('/') {
+            Some((kind, name)) => WorkloadName { kind: kind.to_owned(), name: name.to_owned() },
+            None => match place.call(Method::GET, &["pods", &self.target, "why"]).json().await {
+                Err(Problem::NotFound(_)) => place.find(&self.target).await?,
+                answer => return Ok(answer?),
+            },
+        };
+        Ok(place.call_on(Method::GET, &workload, &["why"]).json().await?)
     }
 
     fn print(&self, mut answer: workload::Why) -> anyhow::Result<ExitCode> {

@@ -9,6 +9,7 @@ mod kuberay;
 mod limits;
 mod listener;
 mod observe;
+pub mod open;
 mod openapi;
 mod section;
 mod staleness;
@@ -19,23 +20,26 @@ mod webhook;
 
 use std::sync::Arc;
 
-use axum::{Router, http::StatusCode, middleware};
+use axum::{Extension, Router, extract::DefaultBodyLimit, http::StatusCode, middleware};
 use berth_model::problem::Problem;
 use berth_portal::Portal;
 use futures::{FutureExt, future::OptionFuture};
 use tokio::sync::oneshot;
-use tower_http::compression::{CompressionLayer, CompressionLevel};
-
-use self::{
-    auth::{Authenticator, SignIn},
-    listener::Capacity,
-    observe::Metrics,
+use tower_http::compression::{
+    CompressionLayer, CompressionLevel, DefaultPredicate, Predicate, predicate::NotForContentType,
 };
+
 pub use self::{
+    api::{CLI_AGENT, Rendering},
     embedding::Embedding,
     limits::Limits,
     listener::{Certificate, Listener},
     stop::{interrupted, withdrawn},
+};
+use self::{
+    auth::{Authenticator, SignIn},
+    listener::Capacity,
+    observe::Metrics,
 };
 
 pub struct Listeners {
@@ -52,11 +56,12 @@ pub async fn serve(
     embedding: Embedding,
     limits: Limits,
     stop: impl Future<Output = ()>,
-) {
+) -> anyhow::Result<()> {
     let (drain, draining) = oneshot::channel::<()>();
     let draining = draining.map(drop).shared();
     let metrics = Arc::new(Metrics::of(&portal));
-    let site = router(portal.clone(), &metrics, sign_in, embedding, limits);
+    let private = sign_in.private_headers();
+    let site = open::before(router(portal.clone(), &metrics, sign_in, embedding, limits), portal.clone(), private)?;
     let capacity = Capacity::claim();
     let beside =
         |listener: Listener, router, most| listener.serve(observe::watch(router, &metrics), most, draining.clone());
@@ -80,6 +85,13 @@ pub async fn serve(
         () = server => {}
         () = deadline => {}
     }
+    Ok(())
+}
+
+/// Berth's own API with no server around it, for a command that has a kubeconfig.
+pub fn local_api(portal: Portal) -> Router {
+    let api = Router::new().nest("/api/v1", api::router().into()).layer(DefaultBodyLimit::disable());
+    api.layer(Extension(portal.local_identity())).with_state(portal)
 }
 
 fn router(portal: Portal, metrics: &Arc<Metrics>, sign_in: SignIn, embedding: Embedding, limits: Limits) -> Router {
@@ -95,9 +107,12 @@ fn router(portal: Portal, metrics: &Arc<Metrics>, sign_in: SignIn, embedding: Em
     let limiter = limits.limiter();
     let guard =
         |router| guards::protect(auth::identify(observe::noting(limiter.enforce(router)), &authenticator), is_local);
+    // A log has to arrive line by line, and the binary is too large to compress for each download.
+    let is_worth_it =
+        DefaultPredicate::new().and(NotForContentType::new("text/plain")).and(NotForContentType::new(api::BINARY));
     let site = guard(router)
         .layer(middleware::from_fn(ui::live::soften))
-        .layer(CompressionLayer::new().quality(CompressionLevel::Precise(4)));
+        .layer(CompressionLayer::new().quality(CompressionLevel::Precise(4)).compress_when(is_worth_it));
     observe::watch(embedding.mount(observe::noting(site), guard(probes.with_state(portal).into())), metrics)
 }
 

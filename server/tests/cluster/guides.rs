@@ -24,14 +24,20 @@ async fn every_command_in_the_guides_works_on_the_sandbox() {
 
     for guide in ["users", "admins", "integrators"] {
         let text = std::fs::read_to_string(root.join(format!("docs/guides/{guide}.md"))).unwrap();
-        let blocks: Vec<_> = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+        let blocks = text.split("```").skip(1).step_by(2).filter_map(|block| match block.split_once('\n')? {
+            ("sh", block) => Some((["bash", "-euc"], block)),
+            ("python", block) => Some((["python3", "-c"], block)),
+            _ => None,
+        });
+        let blocks: Vec<_> = blocks.collect();
         assert!(blocks.len() >= 2, "{guide} has lost its commands");
-        for block in blocks {
-            let mut shell = Command::new("bash");
-            shell.args(["-euc", &block.replace("localhost:8888", address)]).current_dir(&dir);
+        for ([program, flag], block) in blocks {
+            let mut shell = Command::new(program);
+            shell.args([flag, &block.replace("localhost:8888", address)]).current_dir(&dir);
             shell.env("PATH", format!("{}:{}", folder.display(), env::var("PATH").unwrap())).env("NO_PROXY", "*");
             shell.env("KUBECONFIG", dir.path().join("sandbox/kubeconfig")).env("XDG_DATA_HOME", dir.path());
             shell.env("BERTH_DATABASE", format!("sqlite://{}/sandbox/berth.db", dir.path().display()));
+            shell.env("XDG_CONFIG_HOME", dir.path().join(guide)).env_remove("BERTH_SERVER");
             shell.env("BERTH_CATALOG_NAMESPACE", berth_sandbox::CATALOG);
             let ran = run(&mut shell, "").await;
             assert_eq!(

@@ -21,7 +21,8 @@ use tokio::{
 
 pub fn berth() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_berth"));
-    command.kill_on_drop(true);
+    // Whoever runs the tests may be signed in to a Berth of their own.
+    command.kill_on_drop(true).env_remove("BERTH_SERVER").env("XDG_CONFIG_HOME", env!("CARGO_TARGET_TMPDIR"));
     command
 }
 

@@ -9,7 +9,7 @@ use berth_model::{
 use leptos::prelude::*;
 
 use crate::{
-    controls::{Field, TextField, field, hidden, keyed, template_picker},
+    controls::{Field, TextField, all, field, hidden, keyed, template_picker},
     forms::LaunchFacts,
 };
 
@@ -42,7 +42,7 @@ fn amount(size: Field<SizeForm>, resource: String, range: Memo<Option<Range>>) -
     let label = match resource.as_str() {
         CPU => "CPU cores",
         MEMORY => "Memory in GiB",
-        other if resources::is_gpu(other) => "GPUs",
+        other if resources::is_accelerator(other) => "GPUs",
         other => other,
     }
     .to_owned();
@@ -52,5 +52,5 @@ fn amount(size: Field<SizeForm>, resource: String, range: Memo<Option<Range>>) -
         let (range, amount) = (range.get()?, field.with(|text| parse_amount(&resource, text.trim()).ok())?);
         (!range.contains(amount)).then(|| format!("This template allows {range}."))
     });
-    view! { {hidden(default)} <TextField field label hint objection /> }.into_any()
+    all([hidden(default), view! { <TextField field label hint objection /> }.into_any()])
 }

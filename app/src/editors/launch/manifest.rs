@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use super::{queue, ray};
 use crate::{
-    controls::{Card, Field, field, manifest_field, select, switch},
+    controls::{Field, all, card, field, manifest_field, select, switch},
     forms::LaunchFacts,
 };
 
@@ -14,16 +14,13 @@ pub fn fields(form: Field<ManifestForm>, facts: Signal<LaunchFacts>) -> AnyView 
     let (template, guards) = (field!(form.template), field!(form.head_guards));
     let options = Memo::new(move |_| templates(&facts.read().templates, template.with(String::clone)));
     let has_head = Memo::new(move |_| facts.read().has_ray || guards.with(|it| *it != HeadGuards::default()));
-    view! {
-        <Card label="Manifests">
-            {manifest_field(field!(form.manifest), Signal::derive(move || facts.read().line_at_fault))}
-            {select(template, "Template for every pod set", options.into())}
-            {switch(field!(form.resize), "Resize", "to the template where the two disagree")}
-            {move || has_head.get().then(|| ray::head_guards(guards))}
-        </Card>
-        {queue::fields(field!(form.queue), None)}
-    }
-    .into_any()
+    let inputs = vec![
+        manifest_field(field!(form.manifest), Signal::derive(move || facts.read().line_at_fault)),
+        select(template, "Template for every pod set", options.into()),
+        switch(field!(form.resize), "Resize", "to the template where the two disagree"),
+        (move || if has_head.get() { ray::head_guards(guards) } else { all([]) }).into_any(),
+    ];
+    all([card("Manifests", None, inputs), queue::fields(field!(form.queue), None)])
 }
 
 /// A chosen template that has gone stays on the list, so that the choice is not changed silently.

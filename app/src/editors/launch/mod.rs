@@ -2,11 +2,11 @@
 
 mod button;
 mod hardware;
-mod job;
 mod manifest;
 mod queue;
 mod ray;
 mod runtime;
+mod work;
 mod workspace;
 
 use berth_browser::functions::{Done, Failure};
@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use self::{
     button::launch_button,
     queue::{LEVELS, QUEUES},
+    runtime::CLAIMS,
 };
 use super::shell::{self, Editor, Opening, Previewed};
 use crate::{
@@ -58,7 +59,9 @@ pub fn LaunchIsland(opening: Opening<LaunchEditor>) -> impl IntoView {
     let fields = match kind {
         LaunchKind::RayCluster => ray::cluster(field!(form as LaunchForm::RayCluster), facts),
         LaunchKind::RayJob => ray::job(field!(form as LaunchForm::RayJob), facts),
-        LaunchKind::Job => job::fields(field!(form as LaunchForm::Job), facts),
+        LaunchKind::Notebook | LaunchKind::Train | LaunchKind::Serve | LaunchKind::Job => {
+            work::fields(kind.intent(), kind.title(), form.part("", LaunchForm::work, LaunchForm::work_mut), facts)
+        }
         LaunchKind::Workspace => workspace::fields(field!(form as LaunchForm::Workspace), facts),
         LaunchKind::Yaml => manifest::fields(field!(form as LaunchForm::Yaml), facts),
     };

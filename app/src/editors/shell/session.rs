@@ -43,7 +43,9 @@ impl<E: Editor> Session<E> {
             Event::Restore => self.restore(self.state.draft.load()),
             Event::Edited => {
                 self.settle();
-                serde_json::to_string(&*self.form.read()).into_iter().for_each(|text| self.state.draft.keep(&text));
+                let mut kept = self.form.get();
+                kept.forget_secrets();
+                serde_json::to_string(&kept).into_iter().for_each(|text| self.state.draft.keep(&text));
                 self.state.set_back(None);
                 self.preview(Turns::edit);
             }

@@ -51,3 +51,15 @@ pub async fn reapply_workload(
     })?;
     Ok(receipt::at(&namespace, &workload, &plan))
 }
+
+#[server(prefix = "/fn/do", endpoint = "stop_workload")]
+pub async fn stop_workload(namespace: String, workload: WorkloadName, plan: Option<String>) -> Result<Done, Failure> {
+    let stopped = async { Visit::within(&namespace).await?.namespace.stop(&workload, &consent(plan)).await };
+    stopped.await.map(|_| Done::default()).map_err(|problem| setback::of_command(problem, "Stop workload"))
+}
+
+#[server(prefix = "/fn/do", endpoint = "resume_workload")]
+pub async fn resume_workload(namespace: String, workload: WorkloadName, plan: Option<String>) -> Result<Done, Failure> {
+    let resumed = async { Visit::within(&namespace).await?.namespace.resume(&workload, &consent(plan)).await };
+    resumed.await.map(|_| Done::default()).map_err(|problem| setback::of_command(problem, "Resume workload"))
+}

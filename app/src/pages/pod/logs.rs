@@ -15,8 +15,8 @@ use crate::{
 
 const LENGTHS: [u32; 3] = [50, LogQuery::USUAL_LINES, LogQuery::MOST_LINES];
 
-/// `pods` are the names to choose among, on a workload's page.
-pub async fn panel(visit: &Visit, reader: &PodReader, pod: &PodDetail, pods: Vec<String>) -> AnyView {
+/// `pods` are the options to choose among, on a workload's page.
+pub async fn panel(visit: &Visit, reader: &PodReader, pod: &PodDetail, pods: Vec<(String, String)>) -> AnyView {
     // The address may still name a container of the pod that was chosen before.
     let container = pod.containers.iter().find(|one| one.name == visit.query("container")).or(pod.containers.first());
     let has_previous = container.is_some_and(|one| one.previous.is_some());
@@ -53,18 +53,22 @@ pub async fn panel(visit: &Visit, reader: &PodReader, pod: &PodDetail, pods: Vec
     };
     let same = |name: String| (name.clone(), name);
     let containers = pod.containers.iter().map(|one| same(one.name.clone())).collect();
-    let runs = [("", "Latest"), ("true", "Previous")].map(|(value, text)| (value.to_owned(), text.to_owned()));
     let choices = view! {
         <input type="hidden" name="tab" value="logs" />
-        {(!pods.is_empty()).then(|| filter_select("pod", "Pod", name, pods.into_iter().map(same).collect(), errors))}
+        {(!pods.is_empty()).then(|| filter_select("pod", "Pod", name, pods, errors))}
         {filter_select("container", "Container", &query.container, containers, errors)}
-        {has_previous.then(|| filter_select("previous", "Run", visit.query("previous"), runs.into(), errors))}
+        {has_previous.then(|| runs(visit.query("previous")))}
         {filter_select("lines", "Last lines", &lines.to_string(), LENGTHS.map(|lines| same(lines.to_string())).into(), errors)}
     };
     (filter(visit, "Find in the log", choices), content).into_any()
 }
 
-fn written(visit: &Visit, text: &str, is_cut: bool) -> AnyView {
+pub fn runs(chosen: &str) -> AnyView {
+    let runs = [("", "Latest"), ("true", "Previous")].map(|(value, text)| (value.to_owned(), text.to_owned()));
+    filter_select("previous", "Run", chosen, runs.into(), &FieldErrors::default())
+}
+
+pub fn written(visit: &Visit, text: &str, is_cut: bool) -> AnyView {
     if text.is_empty() {
         return view! {
             <section class="card empty">
@@ -80,7 +84,7 @@ fn written(visit: &Visit, text: &str, is_cut: bool) -> AnyView {
     view! {
         {is_cut.then(|| view! {
             <p class="banner" id="cut">
-                "These lines are too long to show them all. Ask for fewer, or use kubectl logs."
+                "These lines are too long to show them all. Ask for fewer, or download the log."
             </p>
         })}
         <section class="card log" id="log" aria-label="Log" tabindex="0"><pre>{found}</pre></section>

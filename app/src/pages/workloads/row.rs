@@ -1,6 +1,9 @@
 //! One workload in the table.
 
-use berth_model::workload::{Standing, WorkloadRow, WorkloadState};
+use berth_model::{
+    launch::Intent,
+    workload::{Standing, WorkloadRow, WorkloadState},
+};
 use leptos::prelude::*;
 
 use super::controls;
@@ -10,9 +13,13 @@ use crate::{
     urls,
 };
 
+/// It leads to another origin, and so to another tab.
+const OPEN: &str = "Open";
+
 pub fn row(row: WorkloadRow, names_namespace: bool) -> AnyView {
     let step = next_step(&row).map(|(text, href)| {
-        view! { <a class="button" href=href aria-label=format!("{text}: {}", row.summary.workload)>{text}</a> }
+        let target = (text == OPEN).then_some("_blank");
+        view! { <a class="button" href=href target=target aria-label=format!("{text}: {}", row.summary.workload)>{text}</a> }
     });
     let WorkloadRow { namespace, summary, cause, hardware, launched_by, .. } = row;
     let (workload, name) = (&summary.workload, summary.workload.name.clone());
@@ -21,7 +28,8 @@ pub fn row(row: WorkloadRow, names_namespace: bool) -> AnyView {
     } else {
         view! { <a class="target" href=urls::workload(&namespace, workload, "")>{name}</a> }.into_any()
     };
-    let about = if names_namespace { format!("{} in {namespace}", workload.kind) } else { workload.kind.clone() };
+    let sort = controls::sort(&summary);
+    let about = if names_namespace { format!("{sort} in {namespace}") } else { sort };
     let standing = summary
         .pod_sets
         .iter()
@@ -59,8 +67,11 @@ fn next_step(WorkloadRow { namespace, summary, pod, .. }: &WorkloadRow) -> Optio
             ("See why", pod.as_ref().map(|pod| of_pod(pod, "")).or(tab("events"))?)
         }
         WorkloadState::Queued => ("See why", tab("")?),
+        WorkloadState::Running if summary.intent == Some(Intent::Notebook) => {
+            (OPEN, urls::open(namespace, &summary.workload))
+        }
         WorkloadState::Running | WorkloadState::Crashing | WorkloadState::Failed => ("Logs", logs()?),
-        WorkloadState::Stopped => ("Open", tab("")?),
+        WorkloadState::Stopped => ("Resume…", tab("")?),
         WorkloadState::Finished => ("Run again", tab("again")?),
     })
 }

@@ -19,6 +19,13 @@ const FORM_FIELDS: &[&str] = &[
     "size",
     "pods",
     "completions",
+    "time_limit",
+    "ide",
+    "home_size",
+    "port",
+    "ready_path",
+    "secret_refs",
+    "volume_size",
     "storage",
     "head_template",
     "head_size",
@@ -65,7 +72,17 @@ mod tests {
         for input in ["name", "size[asked][cpu]", "claims[0][key]", "workers[1][size][asked][nvidia.com/gpu]"] {
             assert!(is_allowed(input), "{input}");
         }
-        for input in ["command", "entrypoint", "repository", "manifest", "env[0][value]", "plan", "press"] {
+        for input in [
+            "command",
+            "entrypoint",
+            "repository",
+            "manifest",
+            "env[0][value]",
+            "secrets[0][value]",
+            "registry_password",
+            "plan",
+            "press",
+        ] {
             assert!(!is_allowed(input), "{input}");
         }
         for unknown in ["", "token", "name_of_secret", "workers", "workers[0][env]"] {

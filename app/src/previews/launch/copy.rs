@@ -1,6 +1,7 @@
 use axum::http::Method;
-use berth_model::launch::{LaunchForm, ManifestForm};
+use berth_model::launch::{LaunchForm, LaunchRequest, ManifestForm};
 
+use super::run;
 use crate::{
     components::copy_as::{self, CopyAs, Input},
     urls,
@@ -9,6 +10,9 @@ use crate::{
 
 /// `yaml` is what would be written. Its secrets are masked, so a pasted manifest is sent from its own file.
 pub fn of(visit: &Visit, form: &LaunchForm, yaml: &str) -> CopyAs {
+    if let Some((intent, work)) = form.kind().intent().zip(form.work()) {
+        return run::of(visit, &LaunchRequest::of_form(intent, work), yaml);
+    }
     let (input, template, queue, resize) = match form {
         LaunchForm::Yaml(ManifestForm { template, queue, resize, .. }) => {
             (Input::File("manifest.yaml"), template.as_str(), queue.trim(), *resize)

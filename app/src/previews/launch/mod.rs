@@ -2,12 +2,13 @@ mod address;
 mod copy;
 pub mod ended;
 mod outlook;
+mod run;
 
 use berth_model::{
     forecast::{PodSetForecast, Verdict},
     launch::{LaunchForm, LaunchKind, LaunchPreview},
     problem::Problem,
-    template::{TemplateCard, TemplateChoice},
+    template::TemplateChoice,
     words,
 };
 use leptos::prelude::*;
@@ -24,7 +25,7 @@ pub fn of(
     visit: &Visit,
     form: &LaunchForm,
     found: Result<LaunchPreview, Problem>,
-    cards: &[TemplateCard],
+    choices: Vec<TemplateChoice>,
     picked: &str,
     offer: Option<AnyView>,
 ) -> Preview<LaunchFacts> {
@@ -33,7 +34,7 @@ pub fn of(
         let copy = (!found.yaml.is_empty()).then(|| copy::of(visit, form, &found.yaml).view());
         preview.panels.effects = (offer, outlook::view(&visit.ns, form, found, picked), copy).to_html();
     });
-    preview.facts.templates = TemplateChoice::all(cards);
+    preview.facts.templates = choices;
     preview.outlook.address = (form.kind() != LaunchKind::Yaml).then(|| address::of(&visit.ns, form, picked));
     preview
 }

@@ -61,6 +61,9 @@ pub enum Code {
     /// The new pods have no place beside the old ones.
     RolloutStalls,
     ServiceAccountNotFound,
+    /// A warning where it is only for pulling an image.
+    SecretNotFound,
+    ConfigMapNotFound,
 
     // The verdict is `unknown`. These are warnings where it is certain all the same.
     KindUnreadable,

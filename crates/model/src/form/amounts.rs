@@ -20,6 +20,23 @@ pub fn parse_replicas(text: &str) -> Result<u32, String> {
     require(replicas <= MOST_REPLICAS, &format!("That is {}.", beyond(MOST_REPLICAS, "replicas"))).map(|()| replicas)
 }
 
+/// In seconds, from text like `90m`, `12 hours` or `1d 12h`. A bare number means hours.
+pub(crate) fn parse_duration(text: &str) -> Result<u32, &'static str> {
+    const UNITS: [(&str, u32); 5] =
+        [("hours", 3_600), ("hrs", 3_600), ("minutes", 60), ("days", 86_400), ("seconds", 1)];
+    let mut rest = text.trim();
+    let mut total = Some(0_u32);
+    while total.is_some() && !rest.is_empty() {
+        let (number, after) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
+        let (unit, after) = after.split_at(after.find(|c: char| c.is_ascii_digit()).unwrap_or(after.len()));
+        let is_bare = unit.trim().is_empty() && number != text.trim();
+        let unit = UNITS.into_iter().find(|(name, _)| !is_bare && name.starts_with(unit.trim()));
+        let part = number.parse::<u32>().ok().zip(unit).and_then(|(number, (_, seconds))| number.checked_mul(seconds));
+        (total, rest) = (total.zip(part).and_then(|(total, part)| total.checked_add(part)), after);
+    }
+    total.filter(|total| (1..=LARGEST_COUNT).contains(total)).ok_or("Enter a time, like 90m, 12h or 3d.")
+}
+
 /// An amount of any resource, 0 included.
 pub fn parse_amount(resource: &str, text: &str) -> Result<Quantity, String> {
     match resource {

@@ -9,7 +9,7 @@ mod preview;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-pub(crate) use self::amounts::{parse_count, parse_memory};
+pub(crate) use self::amounts::{parse_count, parse_duration, parse_memory};
 pub use self::{
     amounts::{parse_amount, parse_replicas, print_amount},
     basis::Basis,
@@ -26,6 +26,9 @@ use crate::{
 pub trait Form {
     /// What has yet to be filled in, such as a name, is no mistake until the form is submitted.
     fn mistakes_so_far(&self) -> FieldErrors;
+
+    /// Empties the inputs that a draft must not keep.
+    fn forget_secrets(&mut self) {}
 }
 
 /// A row of two inputs. One that is left blank is ignored.

@@ -1,15 +1,20 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{HeadGuards, JobForm, ManifestForm, RayClusterForm, RayJobForm, WorkspaceForm};
+use super::{
+    HeadGuards, Intent, ManifestForm, Purpose, RayCluster, RayClusterForm, RayJob, RayJobForm, RuntimeForm, Work,
+    WorkForm, Workspace, WorkspaceForm,
+};
 use crate::{forecast::Change, form::Form, problem::FieldErrors, template::TemplateChoice};
 
 /// A tab of the launch page.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LaunchKind {
-    #[default]
+    Notebook,
+    Train,
+    Serve,
+    Job,
     RayCluster,
     RayJob,
-    Job,
     Workspace,
     Yaml,
 }
@@ -18,26 +23,66 @@ pub enum LaunchKind {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(remote = "Self", tag = "kind", rename_all = "kebab-case")]
 pub enum LaunchForm {
+    Notebook(WorkForm),
+    Train(WorkForm),
+    Serve(WorkForm),
+    Job(WorkForm),
     RayCluster(RayClusterForm),
     RayJob(RayJobForm),
-    Job(JobForm),
     Workspace(WorkspaceForm),
     Yaml(ManifestForm),
 }
 
-impl LaunchKind {
-    pub const ALL: [Self; 5] = [Self::RayCluster, Self::RayJob, Self::Job, Self::Workspace, Self::Yaml];
+/// A [`LaunchForm`] without mistakes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Launch {
+    Work(Work),
+    RayCluster(RayCluster, HeadGuards),
+    RayJob(RayJob, HeadGuards),
+    Workspace(Workspace),
+    /// Only the server can read it.
+    Yaml(ManifestForm),
+}
 
-    /// Anything unknown is the first tab.
-    pub fn from_slug(slug: &str) -> Self {
-        Self::ALL.into_iter().find(|kind| kind.slug() == slug).unwrap_or_default()
+impl Launch {
+    /// Whether a Secret is made for it.
+    pub fn has_secrets(&self) -> bool {
+        match self {
+            Self::Work(Work { purpose: Purpose::Notebook { .. }, .. }) => true,
+            Self::Work(Work { runtime, .. })
+            | Self::RayCluster(RayCluster { runtime, .. }, _)
+            | Self::RayJob(RayJob { cluster: RayCluster { runtime, .. }, .. }, _) => {
+                runtime.registry_login.is_some() || runtime.secrets().next().is_some()
+            }
+            Self::Workspace(_) | Self::Yaml(_) => false,
+        }
+    }
+}
+
+impl LaunchKind {
+    pub const ALL: [Self; 8] = [
+        Self::Notebook,
+        Self::Train,
+        Self::Serve,
+        Self::Job,
+        Self::RayCluster,
+        Self::RayJob,
+        Self::Workspace,
+        Self::Yaml,
+    ];
+
+    pub fn from_slug(slug: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.slug() == slug)
     }
 
     pub fn slug(self) -> &'static str {
         match self {
+            Self::Notebook => "notebook",
+            Self::Train => "train",
+            Self::Serve => "serve",
+            Self::Job => "job",
             Self::RayCluster => "ray-cluster",
             Self::RayJob => "ray-job",
-            Self::Job => "job",
             Self::Workspace => "workspace",
             Self::Yaml => "yaml",
         }
@@ -45,20 +90,28 @@ impl LaunchKind {
 
     pub fn title(self) -> &'static str {
         match self {
+            Self::Notebook => "Notebook",
+            Self::Train => "Train",
+            Self::Serve => "Serve",
+            Self::Job => "Job",
             Self::RayCluster => "Ray cluster",
             Self::RayJob => "Ray job",
-            Self::Job => "Job",
             Self::Workspace => "Workspace",
             Self::Yaml => "YAML",
         }
     }
 
+    pub fn intent(self) -> Option<Intent> {
+        Intent::named(self.slug())
+    }
+
     /// The kind that it makes. Pasted text may hold any.
     pub fn workload_kind(self) -> Option<&'static str> {
         match self {
+            Self::Notebook | Self::Train | Self::Job => Some("Job"),
+            Self::Serve => Some("Deployment"),
             Self::RayCluster => Some("RayCluster"),
             Self::RayJob => Some("RayJob"),
-            Self::Job => Some("Job"),
             Self::Workspace => Some("DevWorkspace"),
             Self::Yaml => None,
         }
@@ -66,39 +119,70 @@ impl LaunchKind {
 
     /// The tab as a newcomer first sees it. `None` if it needs a template and there is none.
     pub fn starter(self, template: Option<&str>) -> Option<LaunchForm> {
+        let work = || Some(WorkForm::starter(self.intent(), template?));
         Some(match self {
+            Self::Notebook => LaunchForm::Notebook(work()?),
+            Self::Train => LaunchForm::Train(work()?),
+            Self::Serve => LaunchForm::Serve(work()?),
+            Self::Job => LaunchForm::Job(work()?),
             Self::RayCluster => LaunchForm::RayCluster(RayClusterForm::starter(template?)),
             Self::RayJob => LaunchForm::RayJob(RayJobForm::starter(template?)),
-            Self::Job => LaunchForm::Job(JobForm::starter(template?)),
             Self::Workspace => LaunchForm::Workspace(WorkspaceForm::starter(template?)),
             Self::Yaml => LaunchForm::Yaml(ManifestForm::default()),
         })
     }
 }
 
+/// A pattern for each tab whose form is a [`WorkForm`].
+macro_rules! work {
+    ($form:pat) => {
+        Self::Notebook($form) | Self::Train($form) | Self::Serve($form) | Self::Job($form)
+    };
+}
+
+/// A pattern for each tab that starts a Ray cluster.
+macro_rules! ray {
+    ($form:pat) => {
+        Self::RayCluster($form) | Self::RayJob(RayJobForm { cluster: $form, .. })
+    };
+}
+
 impl LaunchForm {
     pub fn kind(&self) -> LaunchKind {
         match self {
+            Self::Notebook(_) => LaunchKind::Notebook,
+            Self::Train(_) => LaunchKind::Train,
+            Self::Serve(_) => LaunchKind::Serve,
+            Self::Job(_) => LaunchKind::Job,
             Self::RayCluster(_) => LaunchKind::RayCluster,
             Self::RayJob(_) => LaunchKind::RayJob,
-            Self::Job(_) => LaunchKind::Job,
             Self::Workspace(_) => LaunchKind::Workspace,
             Self::Yaml(_) => LaunchKind::Yaml,
         }
     }
 
-    /// The Ray cluster that this starts, alone or for a job.
-    pub fn ray_cluster(&self) -> Option<&RayClusterForm> {
+    pub fn parse(&self) -> Result<Launch, FieldErrors> {
         match self {
-            Self::RayCluster(cluster) | Self::RayJob(RayJobForm { cluster, .. }) => Some(cluster),
-            _ => None,
+            work!(form) => form.parse(self.kind().intent()).map(Launch::Work),
+            Self::RayCluster(form) => Ok(Launch::RayCluster(form.parse()?, form.head_guards)),
+            Self::RayJob(form) => Ok(Launch::RayJob(form.parse()?, form.cluster.head_guards)),
+            Self::Workspace(form) => form.parse().map(Launch::Workspace),
+            Self::Yaml(form) => Ok(Launch::Yaml(form.clone())),
         }
     }
 
-    pub fn head_guards(&self) -> HeadGuards {
+    pub fn work(&self) -> Option<&WorkForm> {
+        if let work!(form) = self { Some(form) } else { None }
+    }
+
+    pub fn work_mut(&mut self) -> Option<&mut WorkForm> {
+        if let work!(form) = self { Some(form) } else { None }
+    }
+
+    pub fn runtime_mut(&mut self) -> Option<&mut RuntimeForm> {
         match self {
-            Self::Yaml(form) => form.head_guards,
-            _ => self.ray_cluster().map(|cluster| cluster.head_guards).unwrap_or_default(),
+            work!(WorkForm { runtime, .. }) | ray!(RayClusterForm { runtime, .. }) => Some(runtime),
+            Self::Workspace(_) | Self::Yaml(_) => None,
         }
     }
 
@@ -106,43 +190,50 @@ impl LaunchForm {
     #[must_use]
     pub fn in_queue(mut self, name: &str) -> Self {
         match &mut self {
-            Self::RayCluster(RayClusterForm { queue, .. })
-            | Self::RayJob(RayJobForm { cluster: RayClusterForm { queue, .. }, .. })
-            | Self::Job(JobForm { queue, .. })
+            work!(WorkForm { queue, .. })
+            | ray!(RayClusterForm { queue, .. })
             | Self::Workspace(WorkspaceForm { queue, .. }) => name.clone_into(queue),
             Self::Yaml(_) => {}
         }
         self
     }
 
-    /// Fills the blanks that must be filled for a launch but do not change a forecast.
-    pub fn with_stand_ins(mut self) -> Self {
-        let fill = |text: &mut String, stand_in: &str| {
-            if text.trim().is_empty() {
-                stand_in.clone_into(text);
-            }
-        };
-        if let Self::RayJob(job) = &mut self {
-            fill(&mut job.entrypoint, "python main.py");
-        }
+    /// With this name, unless it has one.
+    #[must_use]
+    pub fn named(mut self, suggestion: &str) -> Self {
         match &mut self {
-            Self::RayCluster(RayClusterForm { name, .. })
-            | Self::RayJob(RayJobForm { cluster: RayClusterForm { name, .. }, .. })
-            | Self::Job(JobForm { name, .. })
-            | Self::Workspace(WorkspaceForm { name, .. }) => fill(name, "unnamed"),
+            work!(WorkForm { name, .. })
+            | ray!(RayClusterForm { name, .. })
+            | Self::Workspace(WorkspaceForm { name, .. }) => fill(name, suggestion),
             Self::Yaml(_) => {}
         }
         self
     }
 
+    /// Fills the blanks that must be filled for a launch but do not change a forecast.
+    #[must_use]
+    pub fn with_stand_ins(mut self) -> Self {
+        match &mut self {
+            Self::RayJob(job) => fill(&mut job.entrypoint, "python main.py"),
+            Self::Serve(form) => fill(&mut form.image, "IMAGE"),
+            _ => {}
+        }
+        if let Some(RuntimeForm { secrets, registry_user, registry_password, .. }) = self.runtime_mut() {
+            let named = secrets.iter_mut().map(|secret| (&secret.key, &mut secret.value));
+            let named = named.chain([(&*registry_user, registry_password)]).filter(|(name, _)| !name.trim().is_empty());
+            named.for_each(|(_, value)| fill(value, "SECRET"));
+        }
+        self.named("unnamed")
+    }
+
     /// Gives each pod set an input for every amount that its template lets one choose.
     pub fn offer_sizes(&mut self, choices: &[TemplateChoice]) {
         match self {
-            Self::RayCluster(cluster) | Self::RayJob(RayJobForm { cluster, .. }) => {
+            ray!(cluster) => {
                 cluster.head_size.offer(&cluster.head_template, choices);
                 cluster.workers.iter_mut().for_each(|group| group.size.offer(&group.template, choices));
             }
-            Self::Job(JobForm { template, size, .. }) | Self::Workspace(WorkspaceForm { template, size, .. }) => {
+            work!(WorkForm { template, size, .. }) | Self::Workspace(WorkspaceForm { template, size, .. }) => {
                 size.offer(template, choices);
             }
             Self::Yaml(_) => {}
@@ -153,16 +244,19 @@ impl LaunchForm {
     pub fn with_changes(mut self, changes: &[Change]) -> Option<Self> {
         for change in changes {
             match (&mut self, change) {
-                (Self::RayCluster(cluster) | Self::RayJob(RayJobForm { cluster, .. }), _) => cluster.apply(change)?,
+                (ray!(cluster), _) => cluster.apply(change)?,
                 (
-                    Self::Job(JobForm { template, size, .. }) | Self::Workspace(WorkspaceForm { template, size, .. }),
+                    work!(WorkForm { template, size, .. }) | Self::Workspace(WorkspaceForm { template, size, .. }),
                     Change::Template { name, .. },
                 ) => size.change_template(template, name),
                 (
-                    Self::Job(JobForm { size, .. }) | Self::Workspace(WorkspaceForm { size, .. }),
+                    work!(WorkForm { size, .. }) | Self::Workspace(WorkspaceForm { size, .. }),
                     Change::Request { resource, amount, .. },
                 ) => size.ask(resource, *amount)?,
                 (Self::Job(job), Change::Replicas { replicas, .. }) => job.run_at_once(*replicas),
+                (Self::Train(form) | Self::Serve(form), Change::Replicas { replicas, .. }) => {
+                    form.pods = replicas.to_string();
+                }
                 (Self::Yaml(manifest), Change::Resize) => manifest.resize = true,
                 (Self::Yaml(manifest), _) => manifest.head_guards.apply(change)?,
                 _ => return None,
@@ -172,17 +266,19 @@ impl LaunchForm {
     }
 }
 
+fn fill(text: &mut String, stand_in: &str) {
+    if text.trim().is_empty() {
+        stand_in.clone_into(text);
+    }
+}
+
 impl Form for LaunchForm {
     fn mistakes_so_far(&self) -> FieldErrors {
-        let errors = match self.clone().with_stand_ins() {
-            Self::RayCluster(form) => form.parse().err(),
-            Self::RayJob(form) => form.parse().err(),
-            Self::Job(form) => form.parse().err(),
-            Self::Workspace(form) => form.parse().err(),
-            // Only the server can read it.
-            Self::Yaml(_) => None,
-        };
-        errors.unwrap_or_default()
+        self.clone().with_stand_ins().parse().err().unwrap_or_default()
+    }
+
+    fn forget_secrets(&mut self) {
+        self.runtime_mut().into_iter().for_each(RuntimeForm::forget_secrets);
     }
 }
 

@@ -1,27 +1,33 @@
 //! What people launch, as they type it, and its preview.
 
 mod form;
+mod hardware;
 mod head_guards;
-mod job;
+mod intent;
 mod manifest;
 mod preview;
 mod queued;
 mod ray_cluster;
 mod ray_job;
+mod request;
 mod runtime;
 mod size;
+mod work;
 mod workspace;
 
 pub use self::{
-    form::{LaunchForm, LaunchKind},
+    form::{Launch, LaunchForm, LaunchKind},
+    hardware::Hardware,
     head_guards::HeadGuards,
-    job::{Job, JobForm},
+    intent::{Ide, Intent},
     manifest::ManifestForm,
     preview::{CopyPreview, LaunchPreview, PodSetView, WorkloadPreview},
     queued::{QueueChoices, Queued},
     ray_cluster::{RayCluster, RayClusterForm, WorkerGroup, WorkerGroupForm},
     ray_job::{RayJob, RayJobForm},
-    runtime::{Mount, Runtime, RuntimeForm},
+    request::LaunchRequest,
+    runtime::{Mount, Runtime, RuntimeForm, Variable},
     size::SizeForm,
+    work::{Purpose, Work, WorkForm},
     workspace::{Workspace, WorkspaceForm},
 };

@@ -1,12 +1,11 @@
 use serde::{Deserialize, Serialize};
 
-use super::{HeadGuards, Queued, SizeForm};
+use super::{Hardware, HeadGuards, Queued, Runtime, RuntimeForm, SizeForm};
 use crate::{
     forecast::Change,
-    form::{chosen, image, parse_count, parse_replicas},
+    form::{image, parse_count, parse_replicas},
     names::{self, require},
     problem::FieldErrors,
-    resources::Resources,
 };
 
 const RAY_IMAGE: &str = "rayproject/ray:2.46.0";
@@ -25,6 +24,8 @@ pub struct RayClusterForm {
     pub queue: String,
     /// For each worker group.
     pub topology: String,
+    #[serde(flatten)]
+    pub runtime: RuntimeForm,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,18 +46,17 @@ pub struct WorkerGroupForm {
 pub struct RayCluster {
     pub name: String,
     pub image: String,
-    pub head_template: String,
-    pub head_requests: Resources,
+    pub head: Hardware,
     pub autoscaling: bool,
     pub workers: Vec<WorkerGroup>,
     pub queued: Queued,
+    pub runtime: Runtime,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct WorkerGroup {
     pub name: String,
-    pub template: String,
-    pub requests: Resources,
+    pub hardware: Hardware,
     pub replicas: u32,
     /// The autoscaler's least and most.
     pub bounds: Option<(u32, u32)>,
@@ -128,8 +128,7 @@ impl RayClusterForm {
         let name = self.name.trim().to_owned();
         errors.note("name", names::service_name(&name, longest_name));
         let image = image(&self.image, RAY_IMAGE, errors);
-        let head_template = chosen("head_template", &self.head_template, errors);
-        let head_requests = self.head_size.read("head_size", &head_template, errors);
+        let head = Hardware::read(["head_template", "head_size"], &self.head_template, &self.head_size, errors);
 
         let mut workers: Vec<WorkerGroup> = Vec::new();
         for (row, form) in self.workers.iter().enumerate() {
@@ -140,7 +139,15 @@ impl RayClusterForm {
             workers.push(group);
         }
         let queued = Queued::read(&self.queue, &self.topology, errors);
-        RayCluster { name, image, head_template, head_requests, autoscaling: self.autoscaling, workers, queued }
+        RayCluster {
+            name,
+            image,
+            head,
+            autoscaling: self.autoscaling,
+            workers,
+            queued,
+            runtime: self.runtime.read(errors),
+        }
     }
 }
 
@@ -148,8 +155,7 @@ impl WorkerGroupForm {
     fn read(&self, autoscaling: bool, field: impl Fn(&str) -> String, errors: &mut FieldErrors) -> WorkerGroup {
         let name = self.name.trim().to_owned();
         errors.note(field("name"), names::dns_label(&name, 63));
-        let template = chosen(&field("template"), &self.template, errors);
-        let requests = self.size.read(&field("size"), &template, errors);
+        let hardware = Hardware::read([&field("template"), &field("size")], &self.template, &self.size, errors);
         let replicas = errors.note(field("replicas"), parse_replicas(&self.replicas));
         let bounds = replicas.filter(|_| autoscaling).and_then(|replicas| {
             let count_or = |text: &str, blank| if text.trim().is_empty() { Ok(blank) } else { parse_count(text) };
@@ -160,6 +166,6 @@ impl WorkerGroupForm {
                 .and_then(|most| require(most >= replicas, "The maximum cannot be below the replicas.").map(|()| most));
             errors.note(field("min_replicas"), least).zip(errors.note(field("max_replicas"), most))
         });
-        WorkerGroup { name, template, requests, replicas: replicas.unwrap_or_default(), bounds }
+        WorkerGroup { name, hardware, replicas: replicas.unwrap_or_default(), bounds }
     }
 }

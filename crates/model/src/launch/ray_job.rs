@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{RayCluster, RayClusterForm, Runtime, RuntimeForm};
+use super::{RayCluster, RayClusterForm};
 use crate::{names::require, problem::FieldErrors};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -12,8 +12,6 @@ pub struct RayJobForm {
     pub entrypoint: String,
     #[serde(deserialize_with = "crate::form::switch")]
     pub keep_cluster: bool,
-    #[serde(flatten)]
-    pub runtime: RuntimeForm,
 }
 
 /// A [`RayJobForm`] without mistakes.
@@ -22,7 +20,6 @@ pub struct RayJob {
     pub cluster: RayCluster,
     pub entrypoint: String,
     pub keep_cluster: bool,
-    pub runtime: Runtime,
 }
 
 impl RayJob {
@@ -41,7 +38,6 @@ impl RayJobForm {
             cluster: self.cluster.read(RayJob::LONGEST_NAME, &mut errors),
             entrypoint: self.entrypoint.trim().to_owned(),
             keep_cluster: self.keep_cluster,
-            runtime: self.runtime.read(&mut errors),
         };
         errors.note("entrypoint", require(!job.entrypoint.is_empty(), "Enter what to run, like python main.py."));
         // KubeRay suspends only a job that shuts its cluster down.

@@ -1,4 +1,4 @@
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
@@ -9,7 +9,7 @@ use crate::{
 const MOST_NAMED: usize = 5;
 
 /// What follows from a step, beyond the change to its own object.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Consequence {
     pub code: ConsequenceCode,
     pub message: String,
@@ -18,7 +18,7 @@ pub struct Consequence {
 }
 
 /// Scripts match on these, so a code is never renamed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum ConsequenceCode {
     PodsStop,

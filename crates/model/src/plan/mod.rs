@@ -11,7 +11,7 @@ pub use self::consequence::{Consequence, ConsequenceCode};
 use crate::{forecast::Forecast, words};
 
 /// The steps of one write, before or after they are carried out.
-#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Plan {
     /// Send it as `plan` to have this plan carried out, and no other.
     pub digest: String,
@@ -20,7 +20,7 @@ pub struct Plan {
     pub forecasts: Vec<Forecast>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Step {
     pub kind: String,
     pub name: String,
@@ -42,13 +42,15 @@ pub enum Effect {
     Create,
     Update,
     Scale,
+    Stop,
+    Resume,
     Replace,
     Delete,
     Unchanged,
 }
 
 /// One state of one object.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Version {
     pub uid: String,
     /// Unlike a resource version, it stays the same while only the object's status changes.
@@ -87,6 +89,8 @@ impl Step {
             Effect::Create | Effect::Unchanged => return None,
             Effect::Update => format!("{self} exists, and would be updated."),
             Effect::Scale => format!("{self} would be scaled."),
+            Effect::Stop => format!("{self} would be stopped."),
+            Effect::Resume => format!("{self} would be resumed."),
             Effect::Delete => format!("{self} would be deleted."),
             Effect::Replace => {
                 let fields = words::list(&self.immutable, 5);
@@ -106,5 +110,21 @@ impl fmt::Display for Plan {
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.kind, self.name)
+    }
+}
+
+impl Effect {
+    /// As in "Job train created".
+    pub fn done(self) -> &'static str {
+        match self {
+            Self::Create => "created",
+            Self::Update => "updated",
+            Self::Scale => "scaled",
+            Self::Stop => "stopped",
+            Self::Resume => "resumed",
+            Self::Replace => "replaced",
+            Self::Delete => "deleted",
+            Self::Unchanged => "unchanged",
+        }
     }
 }

@@ -2,6 +2,8 @@
 
 mod copy;
 mod drift;
+mod list;
+mod opening;
 mod pods;
 mod queues;
 mod summary;
@@ -10,7 +12,9 @@ mod why;
 pub use self::{
     copy::CopyForm,
     drift::{Drift, DriftRow, Restart},
-    pods::{ContainerState, ContainerView, Event, Health, Log, LogQuery, PodDetail},
+    list::{WorkloadItem, WorkloadList, WorkloadQuery},
+    opening::Opening,
+    pods::{ContainerState, ContainerView, Event, Health, Log, LogQuery, LogsQuery, PodDetail},
     queues::{Addition, CheckState, CheckView, QueueState, QueueView, QueuedWorkload, QuotaRow},
     summary::{
         Ending, Occupant, Occupants, PastForecast, Placement, PodPhase, PodSetPlacement, PodSetSummary, PodSummary,

@@ -52,7 +52,7 @@ pub enum Health {
     Failing,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Event {
     /// When it last happened.
@@ -77,6 +77,25 @@ pub struct LogQuery {
     pub previous: bool,
     /// How many lines from the end.
     pub lines: Option<u32>,
+}
+
+/// Which lines of a workload's logs to read.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, IntoParams)]
+#[serde(default)]
+#[into_params(parameter_in = Query)]
+pub struct LogsQuery {
+    /// Empty for all its pods.
+    pub pod: String,
+    /// Empty for each pod's first.
+    pub container: String,
+    /// Those of the run before the last restart.
+    pub previous: bool,
+    /// How many lines from the end of each pod's log. The default is all.
+    pub lines: Option<u32>,
+    /// Only the lines with this text, in any case.
+    pub find: String,
+    /// Go on until the containers have ended.
+    pub follow: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]

@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 use super::QueuedWorkload;
 use crate::{
     history::{Outlook, PodSetCounts},
+    launch::Intent,
     layers::SourceRow,
 };
 
@@ -24,6 +25,8 @@ pub struct WorkloadSummary {
     pub created: Option<Timestamp>,
     pub deleting: bool,
     pub state: WorkloadState,
+    /// Set if it was launched as one.
+    pub intent: Option<Intent>,
     /// Berth does not know its kind, and sees only its pods.
     pub foreign: bool,
     pub ending: Option<Ending>,
@@ -81,7 +84,7 @@ pub enum PodPhase {
     Succeeded,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum WorkloadState {
     /// It waits for Kueue, or for its next scheduled run.
@@ -122,6 +125,21 @@ pub struct WorkloadDetail {
     /// Where a change restarts no pod: those that still have the values from before it.
     #[serde(rename = "outdatedPods")]
     pub outdated_pods: Vec<String>,
+    /// Of its main container.
+    pub image: Option<String>,
+    /// With its arguments. Empty for the image's own.
+    pub command: Vec<String>,
+    /// Known if it was launched through Berth, and the caller may read the history.
+    #[serde(rename = "launchedBy")]
+    pub launched_by: Option<String>,
+    /// When its time limit ends it, while that runs.
+    pub deadline: Option<Timestamp>,
+    /// What `open` leads to, such as `JupyterLab`.
+    pub opens: Option<String>,
+    #[serde(rename = "canStop")]
+    pub can_stop: bool,
+    #[serde(rename = "canResume")]
+    pub can_resume: bool,
 }
 
 /// Where a workload's pods are, what sent them there, and what was expected.
@@ -199,6 +217,12 @@ impl PodSummary {
 impl fmt::Display for WorkloadName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.kind, self.name)
+    }
+}
+
+impl fmt::Display for WorkloadState {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_ascii_lowercase())
     }
 }
 

@@ -1,11 +1,11 @@
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::Event;
 use crate::forecast::Forecast;
 
 /// Why a pod that exists is waiting, by Berth's account, the scheduler's and the autoscaler's.
-#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Why {
     #[serde(flatten)]
@@ -23,7 +23,7 @@ pub struct Why {
     pub events_problem: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(untagged)]
 pub enum PodState {
     Waiting(Box<Forecast>),

@@ -99,6 +99,10 @@ impl Nodes {
         self.taints.iter().filter(move |(_, nodes)| nodes.contains(node)).map(|(taint, _)| taint)
     }
 
+    pub fn has_label(&self, node: &str, label: (&str, &str)) -> bool {
+        self.find(node).is_some_and(|node| self.labels_of(node).any(|one| one == label))
+    }
+
     pub fn has_taint(&self, key: &str) -> bool {
         self.taints.keys().any(|taint| taint.key == key)
     }

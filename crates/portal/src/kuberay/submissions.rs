@@ -4,16 +4,15 @@
 //! service through the API server.
 
 use berth_cluster::{Dashboard, Right};
-use berth_k8s::Resource;
 use berth_kuberay::{Cluster, Submission, SubmissionInfo};
 use berth_model::{history::Action, problem::Problem};
+use berth_workloads::companions::SERVICES;
 
 use crate::{
     NamespaceHandle,
     trusted::{Evidence, Target},
 };
 
-const SERVICE: &Resource = &Resource::new("v1", "Service", "services");
 const READ: &str = "get";
 const WRITE: &str = "create";
 
@@ -79,17 +78,17 @@ impl NamespaceHandle {
     async fn head(&self, verb: &str, cluster: &str) -> Result<Dashboard, Problem> {
         let namespace = self.name();
         let name = &format!("{cluster}-head-svc");
-        let right = Right { verb, group: "", resource: &SERVICE.plural, subresource: "proxy", namespace, name };
+        let right = Right { verb, group: "", resource: &SERVICES.plural, subresource: "proxy", namespace, name };
         if !self.api().may(right).await? {
             return Err(Problem::Forbidden(format!("This needs the right to {right}.")));
         }
         if !Cluster::is_ready(&self.managed::<Cluster>(cluster).await?) {
             return Err(Problem::Unreachable(format!("RayCluster {cluster} is not ready.")));
         }
-        let service = self.api().get(SERVICE, self.scope(), name).await;
+        let service = self.api().get(SERVICES, self.scope(), name).await;
         if service.is_ok_and(|service| service["spec"]["type"] == "ExternalName") {
             return Err(Problem::Rejected(format!("The service {name} is an alias for another host, not a Ray head.")));
         }
-        self.cluster.settings().ray_dashboard.dashboard(namespace, name)
+        Dashboard::at(self.cluster.settings().ray_dashboard(), namespace, name)
     }
 }

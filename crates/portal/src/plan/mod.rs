@@ -115,7 +115,7 @@ impl ClusterHandle {
         let action = match step.effect {
             Effect::Create => Action::Create,
             Effect::Update | Effect::Unchanged => Action::Update,
-            Effect::Scale => Action::Scale,
+            Effect::Scale | Effect::Stop | Effect::Resume => Action::Scale,
             Effect::Replace => Action::Replace,
             Effect::Delete => Action::Delete,
         };

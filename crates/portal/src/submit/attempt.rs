@@ -69,6 +69,7 @@ impl ClusterHandle {
     async fn carry_out(&self, change: &Change) -> Result<Value, Problem> {
         let address = change.address.as_ref().ok_or_else(|| Problem::NotInstalled(change.step.kind.clone()))?;
         match (&change.stored, change.step.effect) {
+            (None, Effect::Unchanged) => Ok(Value::Null),
             (None, _) => match address.create_by_applying(&change.sent).await {
                 // The caller's next try would get another name, and so make a second one.
                 Err(doubt @ Problem::Unconfirmed { .. }) if change.is_name_generated => {

@@ -4,7 +4,7 @@ use berth_cluster::{Address, Applied, Mode};
 use berth_k8s::Kind;
 use berth_model::{consent::Existing, plan::Effect, problem::Problem};
 use berth_placement::snapshot::Snapshot;
-use berth_workloads::{diff, kinds, stored};
+use berth_workloads::{companions, diff, kinds, secrets, stored};
 use serde_json::Value;
 
 use super::{change::Change, naming::with_generated_name};
@@ -51,7 +51,26 @@ impl ClusterHandle {
         let address = self.api().address_of(&change.sent, &change.namespace).await?;
         change.step.namespace.clone_from(&address.namespace);
         change.address = Some(address.clone());
+        if secrets::is_masked(&change.sent) && change.step.kind == "Secret" {
+            return Err(Problem::Rejected(format!(
+                "{} still has the mask of a preview. Fill in its values.",
+                change.step
+            )));
+        }
+        let is_companion = companions::made_for(&change.sent).is_some();
+        if is_companion && change.step.kind != "Service" {
+            // Its name tells its content.
+            return match address.create(&change.sent, Mode::DryRun).await {
+                Err(Problem::AlreadyExists(_)) => {
+                    change.step.effect = Effect::Unchanged;
+                    Ok(())
+                }
+                tried => tried.map(drop),
+            };
+        }
         let stored = match (&change.basis, change.existing) {
+            // One may be left from a workload that was deleted by other means.
+            _ if is_companion => address.get().await?,
             (_, Existing::Refuse) => None,
             (Some(basis), _) => Some(basis.clone()),
             (None, _) => address.get().await?,

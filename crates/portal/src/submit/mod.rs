@@ -5,6 +5,7 @@ mod change;
 mod dry_run;
 mod naming;
 mod prerequisites;
+mod references;
 mod trial;
 
 use std::collections::HashMap;
@@ -95,6 +96,7 @@ impl ClusterHandle {
                 rendered.rejections.extend(change.rejection().filter(|_| !rendered.has_conflict()));
             }
         }
+        self.note_missing_references(&mut batch).await;
         Ok((batch, changes))
     }
 }

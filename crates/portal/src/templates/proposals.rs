@@ -1,7 +1,7 @@
 //! The templates that Berth proposes for the cluster's hardware, and publishing them.
 
 use berth_cluster::Mode;
-use berth_k8s::{Kind, Object, Resource, devices::ResourceClaimTemplate};
+use berth_k8s::{Kind, Resource, devices::ResourceClaimTemplate};
 use berth_model::{consent::Consent, plan::Plan, problem::Problem, template::TemplateProposal};
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::{
@@ -35,11 +35,10 @@ impl Member {
         compute(move || {
             let proposals = proposed(pool.as_deref(), &snapshot)?.into_iter().map(|proposal| {
                 let claim_template = proposal.claim_template(&namespace);
-                let claim = claim_template.clone().map(berth_k8s::read::<ResourceClaimTemplate>).transpose()?;
-                let claim = claim.map(|claim| Object::ResourceClaimTemplate(claim.into()));
+                let cluster = proposal.beside(&namespace, &snapshot);
                 Ok(TemplateProposal {
                     id: proposal.id(),
-                    availability: Reach::of(&proposal.template, &namespace, &snapshot.with(claim)).availability,
+                    availability: Reach::of(&proposal.template, &namespace, &cluster).availability,
                     exists: catalog::find(&namespace, &proposal.template.name, &snapshot).is_some(),
                     template: proposal.template,
                     claim_template: claim_template.as_ref().map(yaml::print).transpose()?,

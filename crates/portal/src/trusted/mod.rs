@@ -7,27 +7,35 @@ mod admission;
 mod authorized;
 mod handles;
 mod history;
+mod key;
 mod listings;
+mod passes;
 mod running;
 mod snapshots;
+mod streams;
 mod unguarded;
 
 use std::sync::Arc;
 
-use berth_cluster::{Api, DashboardPattern, Feed};
+use berth_cluster::{AddressPattern, Api, Feed};
 use berth_model::problem::Problem;
 use berth_store::Store;
+use tokio::sync::OnceCell;
 
 use self::{
     access::Answers,
     admission::Controllers,
+    key::Key,
+    passes::Admissions,
     running::{Lifecycle, Metrics},
     snapshots::RecentGaps,
+    streams::Streams,
     unguarded::InstalledKinds,
 };
 pub(crate) use self::{
     access::NamespaceSet,
     history::{Evidence, Target, is_creation_of},
+    passes::Pass,
     snapshots::require_namespace,
     unguarded::SIMULATED,
 };
@@ -35,14 +43,21 @@ pub use self::{
     authorized::{Member, PodReader, PoolReader, RuleReader},
     handles::{ClusterHandle, ClusterId, NamespaceHandle, Session},
     history::HistoryReader,
+    key::random_secret,
+    passes::Upstream,
     running::{Duties, RequestId, duration_histogram},
 };
+use crate::Domain;
 
 /// What the person who runs the server decides, and no request can change.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
-    /// Where job submissions are sent.
-    pub ray_dashboard: DashboardPattern,
+    /// Where Services are reached.
+    pub service_address: AddressPattern,
+    /// Where Ray's dashboards are reached, if not as other Services are.
+    pub ray_dashboard: Option<AddressPattern>,
+    /// Under which each workload that is opened gets an origin of its own.
+    pub open_domain: Option<Domain>,
     /// Where Berth itself runs, which the webhook leaves alone. Empty for nowhere in the cluster.
     pub own_namespace: String,
 }
@@ -60,9 +75,18 @@ pub struct Portal {
     answers: Arc<Answers>,
     controllers: Controllers,
     gaps: RecentGaps,
+    key: Arc<OnceCell<Key>>,
+    admissions: Admissions,
+    streams: Streams,
     lifecycle: Arc<Lifecycle>,
     /// The person who started Berth.
     user: Arc<str>,
+}
+
+impl Settings {
+    pub(crate) fn ray_dashboard(&self) -> &AddressPattern {
+        self.ray_dashboard.as_ref().unwrap_or(&self.service_address)
+    }
 }
 
 impl Portal {
@@ -78,6 +102,9 @@ impl Portal {
             answers: Arc::default(),
             controllers: Controllers::default(),
             gaps: RecentGaps::default(),
+            key: Arc::default(),
+            admissions: Admissions::default(),
+            streams: Streams::default(),
             lifecycle: Arc::default(),
             settings: settings.into(),
             user: user.into(),
@@ -87,6 +114,10 @@ impl Portal {
     /// For a request that names none.
     pub fn default_cluster(&self) -> &ClusterId {
         &self.cluster
+    }
+
+    pub fn open_domain(&self) -> Option<&Domain> {
+        self.settings.open_domain.as_ref()
     }
 
     pub fn default_namespace(&self) -> &str {

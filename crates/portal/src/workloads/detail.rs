@@ -25,17 +25,29 @@ use crate::{PodReader, compute, previews, queues, trusted::is_creation_of};
 
 impl PodReader {
     pub async fn workload(&self, workload: &WorkloadName) -> Result<WorkloadDetail, Problem> {
-        let (StoredWorkload { kind, object, queued, .. }, snapshot) =
-            (self.stored(workload).await?, self.snapshot().await?);
+        let (stored, snapshot) = (self.stored(workload).await?, self.snapshot().await?);
+        let (entrance, launched_by) = futures::join!(
+            self.entrance(&stored.kind, &stored.object),
+            self.launcher(workload, running::created(&stored.object))
+        );
         let namespace = self.name.clone();
         compute(move || {
-            let owner = kinds::owner(&object);
+            let (can_switch, is_stopped) = (stored.check_switchable(&snapshot).is_ok(), stored.is_stopped(&snapshot));
+            let StoredWorkload { kind, object, queued, .. } = stored;
+            let (owner, (image, command)) = (kinds::owner(&object), running::program(&kind, &object, &snapshot));
             Ok(WorkloadDetail {
                 summary: summarize(&kind, &object, &namespace, usize::MAX, &snapshot),
                 owner_is_workload: owner.as_ref().is_some_and(|owner| kinds::is_known(&owner.kind, &snapshot)),
                 owner,
                 outdated_pods: outdated_pods(&kind, &object, &namespace, &snapshot),
                 queue: queued.map(|queued| queues::standing_of(queued, &snapshot)).transpose()?,
+                image,
+                command,
+                launched_by,
+                deadline: running::deadline(&kind, &object),
+                opens: entrance.ok().map(|entrance| entrance.app.title().to_owned()),
+                can_stop: can_switch && !is_stopped,
+                can_resume: can_switch && is_stopped,
             })
         })
         .await

@@ -49,6 +49,8 @@ pub(super) fn cause(summary: &WorkloadSummary) -> String {
     summary.unreadable.clone().unwrap_or_else(|| match summary.state {
         WorkloadState::Queued => "It waits for its turn".to_owned(),
         WorkloadState::Crashing => "A container keeps failing".to_owned(),
+        WorkloadState::Stopped if summary.ending.as_ref().is_some_and(|it| it.failed) => "Its time was up".to_owned(),
+        WorkloadState::Stopped if summary.intent.is_some() => "It can be resumed".to_owned(),
         WorkloadState::Stopped => "Suspended, or scaled to zero".to_owned(),
         WorkloadState::Finished | WorkloadState::Failed => ending.unwrap_or_default(),
         WorkloadState::Pending | WorkloadState::Starting | WorkloadState::Running => {

@@ -4,22 +4,24 @@ use std::{cmp::Reverse, collections::HashMap, sync::Arc};
 
 use berth_model::{
     problem::Problem,
-    workload::{WorkloadName, WorkloadRow, WorkloadState},
+    workload::{WorkloadList, WorkloadName, WorkloadQuery, WorkloadRow, WorkloadState},
 };
 use berth_placement::forecast;
-use berth_workloads::{listed::Listed, running};
+use berth_workloads::{kinds, listed::Listed, running};
 use futures::{StreamExt, stream};
+use jiff::Timestamp;
 
 use super::{
     glance,
     summary::{summarize, summarize_foreign},
 };
 use crate::{
-    PodReader, Scope, compute,
+    NamespaceHandle, PodReader, compute,
     trusted::{is_creation_of, require_namespace},
 };
 
 const MOST_PODS_LISTED: usize = 10;
+const PAGE: usize = 500;
 const READS_AT_ONCE: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +85,20 @@ impl PodReader {
         Ok(foreign.chain(known.into_iter().map(Row::Known)).collect())
     }
 
+    pub async fn workload_list(
+        &self,
+        WorkloadQuery { kind, name, offset }: &WorkloadQuery,
+    ) -> Result<WorkloadList, Problem> {
+        let typed = kinds::typed(kind, &*self.snapshot().await?);
+        let kind = typed.as_ref().map_or(kind.as_str(), |typed| typed.name());
+        let is_wanted = |own: &WorkloadName| {
+            (kind.is_empty() || own.kind.eq_ignore_ascii_case(kind)) && (name.is_empty() || own.name == *name)
+        };
+        let mut rows = self.workloads(Whose::Team).await?.into_iter().filter(|row| is_wanted(row.name())).skip(*offset);
+        let (page, more) = (rows.by_ref().take(PAGE).collect(), rows.count());
+        Ok(WorkloadList { items: self.describe(page).await?.into_iter().map(Into::into).collect(), more })
+    }
+
     /// What the list says of some of the [`workloads`](Self::workloads).
     pub async fn describe(&self, rows: Vec<Row>) -> Result<Vec<WorkloadRow>, Problem> {
         let snapshot = self.snapshot().await?;
@@ -122,11 +138,15 @@ impl PodReader {
                 _ => None,
             }
         };
-        let launcher = async {
-            let history = self.cluster.history_reader(Scope::Namespace(&row.namespace)).await.ok()?;
-            history.creator(&row.summary.workload, row.summary.created).await.ok()?
-        };
+        let launcher = handle.launcher(&row.summary.workload, row.summary.created);
         let (cause, launched_by) = futures::join!(cause, launcher);
         WorkloadRow { cause: cause.unwrap_or(row.cause), launched_by, ..row }
+    }
+}
+
+impl NamespaceHandle {
+    /// Who launched it through Berth, if the caller may know.
+    pub(super) async fn launcher(&self, workload: &WorkloadName, created: Option<Timestamp>) -> Option<String> {
+        self.cluster.history_reader(self.scope()).await.ok()?.creator(workload, created).await.ok()?
     }
 }

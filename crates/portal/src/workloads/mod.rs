@@ -3,9 +3,12 @@
 mod detail;
 mod glance;
 mod list;
+mod logs;
 mod occupants;
+mod open;
 mod pods;
 mod resubmit;
+mod stop;
 mod stored;
 mod summary;
 mod why;
@@ -13,5 +16,6 @@ mod write;
 
 pub use self::{
     list::{Row, Whose},
+    open::{Arrival, ENTER},
     why::why_with,
 };

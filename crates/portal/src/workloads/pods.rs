@@ -67,16 +67,25 @@ impl PodReader {
         if query.lines.is_some_and(|lines| !(1..=LogQuery::MOST_LINES).contains(&lines)) {
             return Err(Problem::at("lines", format!("Use a number from 1 to {}.", LogQuery::MOST_LINES)));
         }
-        let container = pod.containers.iter().find(|one| query.container.is_empty() || one.name == query.container);
-        let container =
-            container.ok_or_else(|| Problem::at("container", format!("Pod {name} has no such container.")))?;
-        let Some(node) = &pod.summary.node else { return Ok(Log::NotStarted) };
-        let nodes = self.snapshot().await?.nodes.clone();
-        if nodes.names(&nodes.with_label(nodes.all(), SIMULATED.0, SIMULATED.1)).iter().any(|one| **one == **node) {
+        let query = LogQuery { container: container_of(&pod, &query.container)?, ..query.clone() };
+        if pod.summary.node.is_none() {
+            return Ok(Log::NotStarted);
+        }
+        if self.is_simulated(&pod).await? {
             return Ok(Log::Simulated);
         }
-        let query = LogQuery { container: container.name.clone(), ..query.clone() };
         let bytes = self.api().log(self.name(), name, &query, MOST_LOG_BYTES).await?;
         Ok(running::readable_log(&bytes, bytes.len() >= MOST_LOG_BYTES as usize))
     }
+
+    pub(super) async fn is_simulated(&self, pod: &PodDetail) -> Result<bool, Problem> {
+        let nodes = &self.snapshot().await?.nodes;
+        Ok(pod.summary.node.as_ref().is_some_and(|node| nodes.has_label(node, SIMULATED)))
+    }
+}
+
+/// The one of this name, or without a name the first.
+pub(super) fn container_of(pod: &PodDetail, name: &str) -> Result<String, Problem> {
+    let found = pod.containers.iter().find(|one| name.is_empty() || one.name == name).map(|one| one.name.clone());
+    found.ok_or_else(|| Problem::at("container", format!("Pod {} has no such container.", pod.summary.name)))
 }

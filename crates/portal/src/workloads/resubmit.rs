@@ -14,7 +14,7 @@ use berth_placement::{forecast::Detail, snapshot::Snapshot};
 use berth_workloads::{
     amend,
     batch::{Batch, Item},
-    kinds, manager,
+    companions, kinds, manager,
     render::{self, Rendered, Treatment},
     running,
     stored::StoredWorkload,
@@ -40,7 +40,8 @@ impl PodReader {
         let (stored, snapshot) = (self.stored(workload).await?, self.member().await?.snapshot().await?);
         let (namespace, name) = (self.name.clone(), name.to_owned());
         let preview = move || {
-            let (rendered, changes) = copy(&stored, &namespace, &name, &changes, &snapshot)?;
+            let (mut rendered, changes) = copy(&stored, &namespace, &name, &changes, &snapshot)?;
+            companions::for_copy(&mut rendered.object)?;
             Ok(CopyPreview { changes, workload: previews::of_workload(&rendered, &snapshot) })
         };
         self.cluster.forecasting(preview, |preview| vec![&mut preview.workload.forecast]).await
@@ -91,8 +92,14 @@ impl NamespaceHandle {
             let (stored, own, name) =
                 (self.pod_reader().await?.stored(workload).await?, namespace.to_owned(), name.to_owned());
             let changes = changes.to_vec();
-            let batch =
-                compute(move || Ok(batch(Some(copy(&stored, &own, &name, &changes, &snapshot)?.0), snapshot))).await?;
+            let copied = move || {
+                let (mut rendered, _) = copy(&stored, &own, &name, &changes, &snapshot)?;
+                let companions = companions::for_copy(&mut rendered.object)?;
+                let mut batch = batch(Some(rendered), snapshot);
+                batch.items.extend(companions.into_iter().map(Item::Other));
+                Ok(batch)
+            };
+            let batch = compute(copied).await?;
             self.cluster.plan_submission(Submission { batch, namespace, basis: None }, &consent).await
         };
         self.cluster.write(&consent, plan).await.map_err(at_name_field)
@@ -119,7 +126,7 @@ fn copy(
     if stored.object["metadata"]["name"] == name {
         return Err(Problem::at("name", "A copy needs a name of its own."));
     }
-    amend::workload(&stored.kind, running::copy(stored.as_submitted(snapshot), name), changes, namespace, snapshot)
+    amend::workload(&stored.kind, running::copy(stored.as_original(snapshot), name), changes, namespace, snapshot)
 }
 
 /// With the workload as it would be written.

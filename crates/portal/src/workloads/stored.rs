@@ -42,7 +42,7 @@ impl ClusterHandle {
         Ok(StoredWorkload { has_autoscaler, ..workload })
     }
 
-    async fn with_queue(&self, kind: KindSpec, object: Value) -> Result<StoredWorkload, Problem> {
+    pub(super) async fn with_queue(&self, kind: KindSpec, object: Value) -> Result<StoredWorkload, Problem> {
         let mut workload = StoredWorkload::new(kind, object);
         if workload.may_be_queued() {
             workload.queued = self.kueues_workload(workload.namespace(), &workload.object).await?;

@@ -4,6 +4,7 @@ use berth_k8s::Owner;
 use berth_model::workload::{PodPhase, PodSetSummary, PodSummary, WorkloadName, WorkloadSummary};
 use berth_placement::snapshot::{PodInfo, Snapshot};
 use berth_workloads::{
+    intent,
     kinds::{KindSpec, Slot},
     render, running,
     stored::scalable_replicas,
@@ -38,6 +39,7 @@ pub(super) fn summarize(
         created: running::created(object),
         deleting: metadata.get("deletionTimestamp").is_some(),
         state: running::state(kind, object, &slots, snapshot, Timestamp::now()),
+        intent: intent::of(object),
         foreign: false,
         ending: kind.ending(object),
         pod_sets: slots.iter().filter(|slot| slot.role.runs()).map(pod_set).collect(),
@@ -58,6 +60,7 @@ pub(super) fn summarize_foreign(
         created: None,
         deleting: false,
         state: running::state_of_pods(namespace, &pods, snapshot, Timestamp::now()),
+        intent: None,
         foreign: true,
         ending: None,
         pod_sets: vec![of_pods("pods", count, &pods, most_pods, snapshot)],

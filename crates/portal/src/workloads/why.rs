@@ -7,7 +7,7 @@ use berth_k8s::Kind;
 use berth_kuberay::Events;
 use berth_model::{
     problem::Problem,
-    workload::{PodState, Why},
+    workload::{PodState, Why, WorkloadName},
 };
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::why;
@@ -16,11 +16,29 @@ use crate::{PodReader, Scope, compute};
 
 impl PodReader {
     pub async fn why(&self, pod: &str) -> Result<Why, Problem> {
-        let mut why = why_with(self.api(), self.member().await?.snapshot().await?, self.name(), pod).await?;
+        let why = why_with(self.api(), self.member().await?.snapshot().await?, self.name(), pod).await?;
+        Ok(self.revealed(why).await)
+    }
+
+    /// Of a workload that waits for quota, or else of the pod that tells most. Its kind is as people type it.
+    pub async fn why_workload(&self, WorkloadName { kind, name }: &WorkloadName) -> Result<Why, Problem> {
+        let (snapshot, [namespace, kind, own]) =
+            (self.member().await?.snapshot().await?, [&self.name, kind, name].map(String::clone));
+        let find = move || {
+            let queued = why::queued(&namespace, &kind, &own, &snapshot);
+            queued.map_or_else(|| why::pod_of(&namespace, &kind, &own, &snapshot).map(Err), |why| Ok(Ok(why)))
+        };
+        match compute(find).await? {
+            Ok(queued) => Ok(self.revealed(queued).await),
+            Err(pod) => Ok(Why { pod: Some(pod.clone()).filter(|pod| pod != name), ..self.why(&pod).await? }),
+        }
+    }
+
+    async fn revealed(&self, mut why: Why) -> Why {
         if let PodState::Waiting(forecast) = &mut why.state {
             self.cluster.reveal_victims(forecast).await;
         }
-        Ok(why)
+        why
     }
 }
 

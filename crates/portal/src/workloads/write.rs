@@ -1,6 +1,7 @@
 //! Scaling and deleting a workload. Neither needs its templates to be there still.
 
-use berth_cluster::{Address, Dependents, Mode};
+use berth_cluster::{Address, Dependents, Mode, Preconditions};
+use berth_k8s::Resource;
 use berth_model::{
     consent::Consent,
     form::parse_replicas,
@@ -8,7 +9,7 @@ use berth_model::{
     problem::Problem,
     workload::WorkloadName,
 };
-use berth_workloads::{diff, stored::StoredWorkload};
+use berth_workloads::{companions, diff, kinds, stored::StoredWorkload};
 use futures::FutureExt;
 use serde_json::Value;
 
@@ -88,24 +89,68 @@ impl ClusterHandle {
     pub(crate) async fn plan_deletion(&self, stored: StoredWorkload) -> Result<Planned, Problem> {
         let consequences = self.consequences(|snapshot| stored.after_deletion(snapshot)).await?;
         let (address, step) = (self.address_of(&stored)?, Step { consequences, ..step(Effect::Delete, &stored) });
+        let companions = self.deletions_beside(&stored).await?;
         let attempt = async move {
             while_unchanged(&address, &stored.object, |read| address.delete(read, Dependents::Delete)).await?;
             Ok(stored.object)
         };
-        Ok(write(step, String::new(), attempt).into())
+        let writes = std::iter::once(write(step, String::new(), attempt)).chain(companions).collect();
+        Ok(Planned { writes, forecasts: Vec::new() })
     }
 
-    fn address_of(&self, stored: &StoredWorkload) -> Result<Address, Problem> {
+    /// Of the companions that no copy of the workload has too.
+    async fn deletions_beside(&self, stored: &StoredWorkload) -> Result<Vec<Write>, Problem> {
+        let (mut own, scope) = (companions::of(&stored.object), Scope::Namespace(stored.namespace()));
+        // A Deployment's ReplicaSets repeat its annotations.
+        if own.is_empty() || kinds::owner(&stored.object).is_some() {
+            return Ok(Vec::new());
+        }
+        for other in self.api().list(&stored.resource(), scope, None).await? {
+            let theirs = companions::of(&other);
+            own.retain(|one| other["metadata"]["uid"] == stored.object["metadata"]["uid"] || !theirs.contains(one));
+        }
+        let mut writes = Vec::new();
+        for (resource, name) in own {
+            let address = self.api().address(resource, scope, &name)?;
+            // An annotation may name anything, so the object has to say that it is a companion.
+            if !self.is_companion(&address, resource, &stored.name().kind).await? {
+                continue;
+            }
+            let step = Step::new(Effect::Delete, &resource.kind, stored.namespace(), &name);
+            let attempt = async move {
+                match address.delete(Preconditions::default(), Dependents::Delete).await {
+                    Ok(()) | Err(Problem::NotFound(_)) => Ok(Value::Null),
+                    Err(problem) => Err(problem),
+                }
+            };
+            writes.push(Write { asked: name, ..write(step, format!("with {}", stored.name()), attempt) });
+        }
+        Ok(writes)
+    }
+
+    /// Someone who may not read Secrets has the admission policy to keep them from deleting any other.
+    async fn is_companion(&self, address: &Address, resource: &Resource, kind: &str) -> Result<bool, Problem> {
+        match address.get().await {
+            Err(Problem::Forbidden(_)) => Ok(resource == companions::SECRETS),
+            found => Ok(found?.is_some_and(|object| companions::made_for(&object) == Some(kind))),
+        }
+    }
+
+    pub(super) fn address_of(&self, stored: &StoredWorkload) -> Result<Address, Problem> {
         self.api().address(&stored.resource(), Scope::Namespace(stored.namespace()), &stored.name().name)
     }
 }
 
-fn step(effect: Effect, stored: &StoredWorkload) -> Step {
+pub(super) fn step(effect: Effect, stored: &StoredWorkload) -> Step {
     let WorkloadName { kind, name } = stored.name();
     Step { read: Some(version_of(&stored.object)), ..Step::new(effect, &kind, stored.namespace(), &name) }
 }
 
-fn write(step: Step, detail: String, attempt: impl Future<Output = Result<Value, Problem>> + Send + 'static) -> Write {
+pub(super) fn write(
+    step: Step,
+    detail: String,
+    attempt: impl Future<Output = Result<Value, Problem>> + Send + 'static,
+) -> Write {
     let (history, evidence) = (Scope::Namespace(step.namespace.clone()), Evidence::default());
     Write { step, asked: detail.clone(), history, detail, evidence, attempt: attempt.boxed() }
 }

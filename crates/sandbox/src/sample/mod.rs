@@ -12,7 +12,10 @@ use fleet::Pool;
 use futures::future::try_join_all;
 use k8s_openapi::{
     NamespaceResourceScope,
-    api::core::v1::{ConfigMap, Namespace, Node, Pod, ResourceQuota},
+    api::{
+        core::v1::{ConfigMap, Namespace, Node, Pod, ResourceQuota},
+        storage::v1::StorageClass,
+    },
 };
 use kube::{
     Api, Client, Resource,
@@ -26,7 +29,7 @@ use tenants::{App, Tenant};
 
 use crate::{
     Result,
-    objects::{SIMULATED, create_if_absent, declared_pool, from_yaml},
+    objects::{PROVISIONER, SIMULATED, create_if_absent, declared_pool, from_yaml},
     wait,
 };
 
@@ -56,6 +59,7 @@ pub async fn load(client: &Client) -> Result<()> {
     let nodes = sample.pools.iter().flat_map(|pool| pool.nodes(&version));
     try_join_all(nodes.map(|node| create_if_absent(Api::<Node>::all(client.clone()), node))).await?;
     devices::load(client, sample.pools.iter().flat_map(Pool::slices).collect()).await?;
+    create_if_absent(Api::<StorageClass>::all(client.clone()), default_class()).await?;
     let pools = Api::<DynamicObject>::all_with(client.clone(), &declared_pool());
     let declarations = sample.pools.iter().filter_map(Pool::declaration);
     try_join_all(declarations.map(|pool| create_if_absent(pools.clone(), pool))).await?;
@@ -72,6 +76,14 @@ pub async fn load(client: &Client) -> Result<()> {
     try_join_all(sample.apps.iter().map(|app| create_all::<Pod>(client, &app.namespace, app.waiting_pods())))
         .await
         .map(drop)
+}
+
+fn default_class() -> Value {
+    json!({
+        "metadata": {"name": "simulated", "annotations": {"storageclass.kubernetes.io/is-default-class": "true"}},
+        "provisioner": PROVISIONER,
+        "volumeBindingMode": "WaitForFirstConsumer",
+    })
 }
 
 async fn load_tenant(client: &Client, sample: &Sample, tenant: &Tenant) -> Result<()> {

@@ -7,8 +7,9 @@ mod json;
 mod kubelet;
 mod kueue;
 mod ray;
+mod volumes;
 
-use std::{sync::Arc, time::Duration};
+use std::{fmt::Display, sync::Arc, time::Duration};
 
 pub use crds::{install_crds, install_simulated};
 use kube::{Client, ResourceExt, runtime::controller::Action};
@@ -20,8 +21,9 @@ pub struct StandIns(JoinSet<()>);
 
 impl StandIns {
     pub fn start(&mut self, client: &Client) {
-        tracing::info!("Starting the simulated kubelet and Ray operator");
+        tracing::info!("Starting the simulated kubelet, provisioner and Ray operator");
         self.0.spawn(kubelet::run(client.clone()));
+        self.0.spawn(volumes::run(client.clone()));
         self.0.spawn(ray::run(client.clone()));
     }
 
@@ -42,7 +44,7 @@ impl StandIns {
 
 const RETRY: Duration = Duration::from_secs(2);
 
-fn retry<K: ResourceExt>(object: Arc<K>, error: &kube::Error, _: Arc<Client>) -> Action {
+fn retry<K: ResourceExt>(object: Arc<K>, error: &impl Display, _: Arc<Client>) -> Action {
     tracing::debug!(%error, object = object.name_any(), "A stand-in will try again");
     Action::requeue(RETRY)
 }

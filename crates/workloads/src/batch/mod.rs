@@ -3,6 +3,7 @@
 mod forecasts;
 mod pod_security;
 mod proofread;
+mod references;
 mod unread;
 mod validity;
 
@@ -20,6 +21,7 @@ use itertools::Itertools;
 use serde_json::Value;
 
 use self::proofread::Remark;
+pub use self::references::Reference;
 use crate::{
     json,
     kinds::{self, KindSpec},

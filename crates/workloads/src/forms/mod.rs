@@ -1,32 +1,62 @@
 //! The manifests that the launch page's forms stand for.
 
-mod job;
+mod hardware;
 mod pod;
 mod ray;
+mod supplies;
+mod work;
 mod workspace;
 
-use berth_model::{form::optional, launch::LaunchForm, problem::FieldErrors};
+use berth_model::{
+    form::optional,
+    launch::{Launch, LaunchRequest},
+    problem::Problem,
+};
+use berth_placement::snapshot::Snapshot;
+use itertools::Itertools;
 
-use crate::render::{Options, TemplateChoice, Treatment};
+pub use self::hardware::{models_without_template, plain_size};
+use crate::{
+    reading::read_strictly,
+    render::{Options, TemplateChoice, Treatment},
+};
 
-/// A form as the text and options that every other entry point gives.
-pub fn manifest(form: &LaunchForm, namespace: &str) -> Result<(String, Options), FieldErrors> {
-    let mut options = Options { head_guards: form.head_guards(), ..Options::new(namespace) };
-    let text = match form {
-        LaunchForm::RayCluster(form) => ray::cluster(&form.parse()?).to_string(),
-        LaunchForm::RayJob(form) => ray::job(&form.parse()?).to_string(),
-        LaunchForm::Job(form) => job::manifest(&form.parse()?).to_string(),
-        LaunchForm::Workspace(form) => workspace::manifest(&form.parse()?).to_string(),
-        LaunchForm::Yaml(form) => {
-            if !form.template.is_empty() {
-                options.templates.push(TemplateChoice { pod_set: None, name: form.template.clone() });
-            }
-            options.queue = optional(&form.queue);
+/// Where a form is launched.
+pub struct Context<'a> {
+    pub namespace: &'a str,
+    pub snapshot: &'a Snapshot,
+    /// A digest of a Secret's content that tells nothing about it. It ends the Secret's name.
+    pub fingerprint: &'a dyn Fn(&str) -> String,
+    /// The password of the notebook of this name.
+    pub password: &'a dyn Fn(&str) -> String,
+}
+
+/// A launch as the text and options that every other entry point gives.
+pub fn manifest(launch: &Launch, context: &Context) -> Result<(String, Options), Problem> {
+    let mut options = Options::new(context.namespace);
+    let objects = match launch {
+        Launch::Work(work) => work::objects(work, context)?,
+        Launch::RayCluster(cluster, guards) => {
+            options.head_guards = *guards;
+            ray::cluster(cluster, context)?
+        }
+        Launch::RayJob(job, guards) => {
+            options.head_guards = *guards;
+            ray::job(job, context)?
+        }
+        Launch::Workspace(workspace) => vec![workspace::manifest(workspace)],
+        Launch::Yaml(form) => {
+            options.templates.extend(optional(&form.template).map(|name| TemplateChoice { pod_set: None, name }));
+            (options.queue, options.head_guards) = (optional(&form.queue), form.head_guards);
             if form.resize {
                 options.treatment = Treatment::Resized;
             }
-            form.manifest.clone()
+            return Ok((form.manifest.clone(), options));
         }
     };
-    Ok((text, options))
+    Ok((objects.iter().join("\n---\n"), options))
+}
+
+pub fn from_request(body: &str) -> Result<Launch, Problem> {
+    Ok(read_strictly::<LaunchRequest>(body, "launch")?.parse()?)
 }

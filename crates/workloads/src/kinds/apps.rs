@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::{
     Audience, Coded, Data, Ends, Fault, Hooks, KindSpec, Lineage, MAIN, Maker, NEW_UID, Queueing, ScaleLimit, Slot,
-    Trace, faults, labels, name_fault, name_of, owner, rolling,
+    Stop, Trace, faults, labels, name_fault, name_of, owner, rolling,
 };
 use crate::json;
 
@@ -31,6 +31,7 @@ pub static DEPLOYMENT: KindSpec = KindSpec::Coded(&Coded {
         let labels = &["/metadata/labels", "/spec/template/metadata/labels"];
         Some(Queueing { labels, ..Queueing::POD_BY_POD })
     },
+    stop: Stop::Replicas,
     data: Data::Owned,
     hooks: &Replicated::Deployment,
 });
@@ -45,6 +46,7 @@ pub static REPLICA_SET: KindSpec = KindSpec::Coded(&Coded {
     restart: |_| Some(Restart::NewPodsOnly),
     scale_limit: unless_owned,
     queueing: |_| None,
+    stop: Stop::Replicas,
     data: Data::Owned,
     hooks: &Replicated::ReplicaSet,
 });
@@ -59,6 +61,7 @@ pub static STATEFUL_SET: KindSpec = KindSpec::Coded(&Coded {
     restart: |object| Some(by_update_strategy(&object["spec"])),
     scale_limit: unless_owned,
     queueing: |_| Some(Queueing { hold: None, ..Queueing::WHOLE }),
+    stop: Stop::Replicas,
     data: Data::PerOrdinal,
     hooks: &Replicated::StatefulSet,
 });
@@ -73,6 +76,7 @@ pub static DAEMON_SET: KindSpec = KindSpec::Coded(&Coded {
     restart: |object| Some(by_update_strategy(&object["spec"])),
     scale_limit: |_| ScaleLimit::None,
     queueing: |_| None,
+    stop: Stop::Never,
     data: Data::Owned,
     hooks: &Replicated::DaemonSet,
 });

@@ -5,7 +5,7 @@ use berth_model::workload::{Ending, Restart};
 use berth_placement::snapshot::Snapshot;
 use serde_json::Value;
 
-use super::{Audience, Data, Hooks, KindSpec, Queueing, ScaleLimit, Slot};
+use super::{Audience, Data, Hooks, KindSpec, Queueing, ScaleLimit, Slot, Stop};
 use crate::json::{items, text};
 
 /// No field has a default, so a new kind has to answer every question.
@@ -20,6 +20,7 @@ pub struct Coded {
     pub(super) restart: fn(&Value) -> Option<Restart>,
     pub(super) scale_limit: fn(&Value) -> ScaleLimit,
     pub(super) queueing: fn(&Value) -> Option<Queueing<'static>>,
+    pub(super) stop: Stop<'static>,
     pub(super) data: Data,
     pub(super) hooks: &'static dyn Hooks,
 }

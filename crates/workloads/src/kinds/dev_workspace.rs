@@ -12,7 +12,7 @@ use berth_placement::snapshot::Snapshot;
 use serde_json::Value;
 
 use super::{
-    Audience, Coded, Completion, Data, Ends, Form, Hooks, KindSpec, Lineage, Role, ScaleLimit, Slot, Trace,
+    Audience, Coded, Completion, Data, Ends, Form, Hooks, KindSpec, Lineage, Role, ScaleLimit, Slot, Stop, Trace,
     apps::REPLICA_SET, job::JOB, labels, name_of, size,
 };
 use crate::json;
@@ -32,6 +32,7 @@ pub static DEV_WORKSPACE: KindSpec = KindSpec::Coded(&Coded {
     restart: |_| Some(Restart::AllAtOnce),
     scale_limit: |_| ScaleLimit::None,
     queueing: |_| None,
+    stop: Stop::Started("/spec/started"),
     data: Data::Files,
     hooks: &DevWorkspace,
 });

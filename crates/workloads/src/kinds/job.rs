@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{
     Audience, Coded, Data, Ends, Fault, Hooks, KindSpec, Lineage, MAIN, Maker, NEW_UID, Queueing, ScaleLimit, Slot,
-    Trace, faults, labels, name_fault, name_of,
+    Stop, Trace, faults, labels, name_fault, name_of,
 };
 use crate::json;
 
@@ -24,6 +24,7 @@ pub static JOB: KindSpec = KindSpec::Coded(&Coded {
     restart: |_| Some(Restart::Anew),
     scale_limit: |stored| work_left(&stored["spec"], &stored["status"]),
     queueing: |_| Some(Queueing::WHOLE),
+    stop: Stop::SUSPEND,
     data: Data::Owned,
     hooks: &JobHooks,
 });
@@ -38,6 +39,7 @@ pub static CRON_JOB: KindSpec = KindSpec::Coded(&Coded {
     restart: |_| Some(Restart::NextRun),
     scale_limit: |stored| work_left(&stored["spec"]["jobTemplate"]["spec"], &Value::Null),
     queueing: |_| Some(Queueing { labels: &["/spec/jobTemplate/metadata/labels"], hold: None, ..Queueing::WHOLE }),
+    stop: Stop::SUSPEND,
     data: Data::Owned,
     hooks: &CronJobHooks,
 });

@@ -6,7 +6,8 @@ use berth_placement::pod_set::Steps;
 use serde_json::Value;
 
 use super::{
-    Audience, Coded, Data, Ends, Hooks, KindSpec, Lineage, Maker, Queueing, ScaleLimit, Slot, Trace, claim_volume,
+    Audience, Coded, Data, Ends, Hooks, KindSpec, Lineage, Maker, Queueing, ScaleLimit, Slot, Stop, Trace,
+    claim_volume,
     exclusive::Exclusive,
     job::{self, JOB},
     labels, name_of,
@@ -28,6 +29,7 @@ pub static JOB_SET: KindSpec = KindSpec::Coded(&Coded {
     restart: |_| Some(Restart::Anew),
     scale_limit: |_| ScaleLimit::None,
     queueing: |_| Some(Queueing::WHOLE),
+    stop: Stop::SUSPEND,
     data: Data::Owned,
     hooks: &JobSetHooks,
 });

@@ -44,7 +44,7 @@ pub(crate) use self::{
     hooks::{Check, Completion, Fault, Hooks, NoHooks, Variable, faults},
     queueing::ADMISSION_GATE,
     registry::labelled,
-    spec::Data,
+    spec::{Data, Stop},
     train_job::forget_kueues_patch,
 };
 use crate::json::{items, text};

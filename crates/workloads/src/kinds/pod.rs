@@ -4,7 +4,7 @@ use berth_k8s::Resource;
 use berth_model::workload::Restart;
 use berth_placement::pod_set::Origin;
 
-use super::{Audience, Coded, Data, Ends, Hold, KindSpec, Lineage, MAIN, NoHooks, Queueing, ScaleLimit, Slot};
+use super::{Audience, Coded, Data, Ends, Hold, KindSpec, Lineage, MAIN, NoHooks, Queueing, ScaleLimit, Slot, Stop};
 
 const RESOURCE: Resource = Resource::new("v1", "Pod", "pods");
 
@@ -20,6 +20,7 @@ static BARE: Coded = Coded {
     restart: |_| Some(Restart::Anew),
     scale_limit: |_| ScaleLimit::None,
     queueing: |_| Some(Queueing { hold: Some(Hold::Gate), ..Queueing::WHOLE }),
+    stop: Stop::Never,
     data: Data::Ephemeral,
     hooks: &NoHooks,
 };

@@ -5,7 +5,7 @@ use berth_model::{StringMap, workload::Restart};
 use k8s_openapi::api::core::v1;
 use serde_json::Value;
 
-use super::{Audience, Coded, Data, Ends, Fault, Hooks, KindSpec, Lineage, apps};
+use super::{Audience, Coded, Data, Ends, Fault, Hooks, KindSpec, Lineage, Stop, apps};
 use crate::json;
 
 pub static REPLICATION_CONTROLLER: KindSpec = KindSpec::Coded(&Coded {
@@ -18,6 +18,7 @@ pub static REPLICATION_CONTROLLER: KindSpec = KindSpec::Coded(&Coded {
     restart: |_| Some(Restart::NewPodsOnly),
     scale_limit: apps::unless_owned,
     queueing: |_| None,
+    stop: Stop::Replicas,
     data: Data::Owned,
     hooks: &ReplicationController,
 });

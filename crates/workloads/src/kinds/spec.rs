@@ -41,6 +41,23 @@ pub(crate) enum Data {
     Files,
 }
 
+/// What takes a workload's pods away and keeps the object.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Stop<'a> {
+    Never,
+    /// `true` at this JSON pointer.
+    Suspend(&'a str),
+    /// `false` at this one.
+    Started(&'a str),
+    Annotation(&'a str),
+    /// A count of zero.
+    Replicas,
+}
+
+impl Stop<'_> {
+    pub const SUSPEND: Self = Self::Suspend("/spec/suspend");
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ScaleLimit {
     None,
@@ -149,6 +166,13 @@ impl KindSpec {
     /// `None` for a declared kind, whose labels tell its pods.
     pub(crate) fn lineage(&self) -> Option<Lineage> {
         self.coded().map(|coded| coded.lineage)
+    }
+
+    pub(crate) fn stop(&self) -> Stop<'_> {
+        match self {
+            Self::Coded(coded) => coded.stop,
+            Self::Declared(declared) => declared::stop(&declared.spec),
+        }
     }
 
     pub(crate) fn data(&self) -> Data {

@@ -12,7 +12,7 @@ use berth_placement::{pod_set::Coverage, snapshot::Snapshot};
 use serde_json::{Value, json};
 
 use super::{
-    Audience, Coded, Completion, Data, Ends, Form, Hooks, KindSpec, Lineage, Role, ScaleLimit, Slot, Trace,
+    Audience, Coded, Completion, Data, Ends, Form, Hooks, KindSpec, Lineage, Role, ScaleLimit, Slot, Stop, Trace,
     apps::{DAEMON_SET, REPLICA_SET},
     labels,
 };
@@ -34,6 +34,7 @@ pub static SUBMARINER: KindSpec = KindSpec::Coded(&Coded {
     restart: |_| Some(Restart::Rolling),
     scale_limit: |_| ScaleLimit::None,
     queueing: |_| None,
+    stop: Stop::Never,
     data: Data::Owned,
     hooks: &Submariner,
 });

@@ -2,25 +2,49 @@
 
 mod containers;
 mod copy;
+pub mod entrance;
 pub mod events;
 mod lineage;
 mod log;
 mod state;
 
-use jiff::Timestamp;
+use berth_placement::snapshot::Snapshot;
+use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
 pub use self::{
     containers::pod_detail,
     copy::{copy, next_name, recreatable, unqueued},
     lineage::{foreign_owners, maker_of, occupants, workload_of},
-    log::readable_log,
+    log::{readable, readable_log},
     state::{state, state_of_pods},
 };
 pub(crate) use self::{
     copy::{merged_by_kueue, queued_pod_set},
     lineage::{belongs, pods_of},
+    state::{STOPPED, is_stopped_by_berth},
 };
+
+use crate::{json::items, kinds::KindSpec};
+
+/// The image and the command, with its arguments, of the main container of a workload's main pod set.
+pub fn program(kind: &KindSpec, stored: &Value, snapshot: &Snapshot) -> (Option<String>, Vec<String>) {
+    let main = kind.slots(stored, snapshot).into_iter().flatten().next();
+    let container = main.and_then(|slot| stored.pointer(&slot.spec(&format!("containers/{}", slot.main_container))));
+    let container = container.unwrap_or(&stored["spec"]);
+    let words = [&stored["spec"]["entrypoint"]]
+        .into_iter()
+        .chain(items(&container["command"]))
+        .chain(items(&container["args"]));
+    (container["image"].as_str().map(str::to_owned), words.filter_map(Value::as_str).map(str::to_owned).collect())
+}
+
+/// When a Job's time limit ends it. Its clock starts anew after each stop.
+pub fn deadline(kind: &KindSpec, stored: &Value) -> Option<Timestamp> {
+    let runs = kind.ending(stored).is_none() && stored["spec"]["suspend"] != true;
+    let start: Timestamp = stored["status"]["startTime"].as_str().filter(|_| runs)?.parse().ok()?;
+    start.checked_add(SignedDuration::from_secs(stored["spec"]["activeDeadlineSeconds"].as_i64()?)).ok()
+}
 
 pub fn created(object: &Value) -> Option<Timestamp> {
     object["metadata"]["creationTimestamp"].as_str()?.parse().ok()

@@ -1,21 +1,40 @@
 //! One word for how a stored workload is doing.
 
-use berth_model::workload::{PodPhase, Restart, WorkloadState};
+use berth_model::{
+    launch::Intent,
+    workload::{PodPhase, Restart, WorkloadState},
+};
 use berth_placement::snapshot::{PodInfo, Snapshot};
 use itertools::Itertools;
 use jiff::Timestamp;
 use serde_json::Value;
 
-use crate::kinds::{ADMISSION_GATE, KindSpec, Slot};
+use crate::{
+    intent,
+    json::items,
+    kinds::{ADMISSION_GATE, KindSpec, Slot},
+};
+
+/// An annotation while Berth has stopped a workload. It holds the counts that Berth set to zero, by their JSON pointers.
+pub(crate) const STOPPED: &str = "berth.dev/stopped";
+
+pub(crate) fn is_stopped_by_berth(stored: &Value) -> bool {
+    stored["metadata"]["annotations"].get(STOPPED).is_some()
+}
 
 /// `slots` are those of `stored`.
 pub fn state(kind: &KindSpec, stored: &Value, slots: &[Slot], snapshot: &Snapshot, now: Timestamp) -> WorkloadState {
     if let Some(ending) = kind.ending(stored) {
-        return if ending.failed { WorkloadState::Failed } else { WorkloadState::Finished };
+        let is_out_of_time = items(&stored["status"]["conditions"]).iter().any(|it| it["reason"] == "DeadlineExceeded");
+        return match intent::of(stored) {
+            Some(Intent::Notebook) if is_out_of_time || !ending.failed => WorkloadState::Stopped,
+            _ if ending.failed => WorkloadState::Failed,
+            _ => WorkloadState::Finished,
+        };
     }
     let queueing = kind.queueing(stored).filter(|queueing| queueing.queue(stored).is_some());
     if queueing.and_then(|queueing| queueing.hold).is_some_and(|hold| hold.is_on(stored)) {
-        return WorkloadState::Queued;
+        return if is_stopped_by_berth(stored) { WorkloadState::Stopped } else { WorkloadState::Queued };
     }
     let namespace = stored["metadata"]["namespace"].as_str().unwrap_or_default();
     let slots = slots.iter().filter(|slot| slot.role.runs()).collect_vec();

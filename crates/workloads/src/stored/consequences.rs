@@ -24,6 +24,15 @@ impl StoredWorkload {
         all.into_iter().flatten().collect()
     }
 
+    /// `stopped` is the object as it would be stored.
+    pub fn after_stop(&self, stopped: &Value, snapshot: &Snapshot) -> Vec<Consequence> {
+        // A run that has begun goes on.
+        let pods = self.all_pods_stop(snapshot).filter(|_| self.kind.restart(stopped) != Some(Restart::NextRun));
+        let mut lost = claims::scaled_away(&self.object, stopped, snapshot);
+        lost.extend(self.claims_of_pods(snapshot));
+        [pods, claims::deleted(lost)].into_iter().flatten().collect()
+    }
+
     pub fn after_replacement(&self, snapshot: &Snapshot) -> Vec<Consequence> {
         let requeued = self.hold(snapshot).map(|_| Code::Requeued.says("It goes to the back of its queue."));
         let all = [self.all_pods_stop(snapshot), claims::deleted(self.claims_of_pods(snapshot)), requeued];

@@ -4,6 +4,7 @@ mod claims;
 mod consequences;
 mod foreign;
 mod scale;
+mod stop;
 
 use berth_k8s::{Resource, kueue::LocalQueue};
 use berth_model::workload::WorkloadName;
@@ -14,6 +15,7 @@ pub use self::{
     claims::{Replacement, replacement},
     foreign::{Reconciled, keep_aggregated_rules, overwritten},
     scale::scalable_replicas,
+    stop::Resumption,
 };
 use crate::{
     json::items,
@@ -50,6 +52,16 @@ impl StoredWorkload {
 
     pub fn namespace(&self) -> &str {
         self.object["metadata"]["namespace"].as_str().unwrap_or_default()
+    }
+
+    /// As a copy of it should begin: as it was submitted, and not stopped.
+    pub fn as_original(&self, snapshot: &Snapshot) -> Value {
+        let submitted = self.as_submitted(snapshot);
+        if running::is_stopped_by_berth(&submitted) {
+            stop::resumed(&self.kind, submitted, snapshot)
+        } else {
+            submitted
+        }
     }
 
     /// As it was before Kueue started it.

@@ -14,7 +14,7 @@ use crate::kinds::QUEUE_LABEL;
 pub(crate) const PRIORITY_CLASS: &str = "priorityClassName";
 pub(crate) const RUNTIME_CLASS: &str = "runtimeClassName";
 /// The name of a template's entry among a pod's claims.
-const CLAIM: &str = "accelerator";
+pub(crate) const CLAIM: &str = "accelerator";
 
 pub(crate) fn template_layer(template: &Template, pod: &Pod) -> Contribution {
     let own = pod.spec.containers.first().map(|container| container.resources.clone()).unwrap_or_default();

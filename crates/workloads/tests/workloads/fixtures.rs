@@ -1,10 +1,11 @@
 //! A namespace `team` with a template `small`, and manifests to render in it.
 
 use berth_k8s::{Kind, Object};
-use berth_model::forecast::Forecast;
+use berth_model::{forecast::Forecast, launch::Launch, problem::Problem};
 use berth_placement::{forecast::Detail, snapshot::Snapshot};
 use berth_workloads::{
     batch::Batch,
+    forms,
     kinds::{self, KindSpec, ray::RAY_CLUSTER},
     policy,
     render::{self, Rendered},
@@ -155,4 +156,10 @@ pub fn quota(hard: &str, used: &str) -> String {
 pub fn expect(manifests: &[String], objects: &[String], verdict: &str, words: &str) {
     let said = said(explained(manifests, objects).last().unwrap());
     assert!(said.starts_with(verdict) && said.contains(words), "{said}\n{manifests:?}");
+}
+
+/// In `team`. A Secret's name ends in the length of its content.
+pub fn manifest_of(launch: &Launch, snapshot: &Snapshot) -> Result<(String, render::Options), Problem> {
+    let (fingerprint, password) = (&|content: &str| content.len().to_string(), &|name: &str| format!("open-{name}"));
+    forms::manifest(launch, &forms::Context { namespace: "team", snapshot, fingerprint, password })
 }

@@ -2,17 +2,20 @@ use berth_model::{
     StringMap,
     forecast::Change,
     form::Pair,
-    launch::{JobForm, LaunchForm, RayClusterForm, RayJobForm, RuntimeForm, SizeForm, WorkspaceForm},
+    launch::{LaunchForm, RayClusterForm, RayJobForm, RuntimeForm, SizeForm, WorkForm, WorkspaceForm},
 };
-use berth_workloads::forms;
+use berth_placement::snapshot::Snapshot;
 use serde_json::{Value, json};
+
+use crate::fixtures::manifest_of;
 
 fn pair(key: &str, value: &str) -> Pair {
     Pair { key: key.to_owned(), value: value.to_owned() }
 }
 
 fn manifest(form: LaunchForm) -> Value {
-    serde_json::from_str(&forms::manifest(&form.with_stand_ins(), "default").unwrap().0).unwrap()
+    serde_json::from_str(&manifest_of(&form.with_stand_ins().parse().unwrap(), &Snapshot::default()).unwrap().0)
+        .unwrap()
 }
 
 #[test]
@@ -22,7 +25,7 @@ fn a_queued_job_starts_suspended_and_mounts_each_claim_as_one_volume() {
         shared_memory: "2".to_owned(),
         ..RuntimeForm::default()
     };
-    let job = manifest(LaunchForm::Job(JobForm { runtime, ..JobForm::starter("small") }).in_queue("research"));
+    let job = manifest(LaunchForm::Job(WorkForm { runtime, ..WorkForm::starter(None, "small") }).in_queue("research"));
     assert_eq!(job["metadata"]["labels"], json!({ "kueue.x-k8s.io/queue-name": "research" }));
     assert_eq!(job["spec"]["suspend"], true);
     let pod = &job["spec"]["template"]["spec"];
@@ -50,9 +53,10 @@ fn every_mistake_in_a_ray_job_is_filed_under_its_input() {
         claims: vec![pair("data", "relative")],
         ..RuntimeForm::default()
     };
-    let form = LaunchForm::RayJob(RayJobForm { runtime, keep_cluster: true, ..RayJobForm::starter("small") })
-        .in_queue("research");
-    let errors = forms::manifest(&form, "default").unwrap_err();
+    let cluster = RayClusterForm { runtime, ..RayClusterForm::starter("small") };
+    let form =
+        LaunchForm::RayJob(RayJobForm { cluster, keep_cluster: true, ..RayJobForm::default() }).in_queue("research");
+    let errors = form.parse().unwrap_err();
     let fields: Vec<_> = errors.iter().map(|error| error.field.as_str()).collect();
     assert_eq!(fields, ["name", "env[1][key]", "claims[0][value]", "entrypoint", "queue"]);
 }
@@ -82,7 +86,7 @@ fn chosen_amounts_are_requested_only_with_the_template_that_they_were_typed_for(
 
 #[test]
 fn a_suggested_template_keeps_the_chosen_amounts() {
-    let form = LaunchForm::Job(JobForm { size: size("a100"), ..JobForm::starter("a100") });
+    let form = LaunchForm::Job(WorkForm { size: size("a100"), ..WorkForm::starter(None, "a100") });
     let change = Change::Template { pod_set: "main".to_owned(), name: "l4".to_owned() };
     let job = manifest(form.with_changes(&[change]).unwrap());
     let requests = &job["spec"]["template"]["spec"]["containers"][0]["resources"]["requests"];
@@ -103,7 +107,7 @@ fn a_workspace_has_its_chosen_amounts_in_its_component() {
 
 #[test]
 fn a_suggested_request_goes_into_its_input_if_there_is_one() {
-    let form = LaunchForm::Job(JobForm { size: size("a100"), ..JobForm::starter("a100") });
+    let form = LaunchForm::Job(WorkForm { size: size("a100"), ..WorkForm::starter(None, "a100") });
     let less = |resource: &str| {
         let amount = "1536Mi".parse().unwrap();
         form.clone().with_changes(&[Change::Request { pod_set: "main".into(), resource: resource.into(), amount }])

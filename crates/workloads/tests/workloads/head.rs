@@ -3,10 +3,10 @@ use berth_model::{
     launch::{LaunchForm, ManifestForm},
 };
 use berth_placement::{forecast::Detail, snapshot::Snapshot};
-use berth_workloads::{batch::Batch, forms};
+use berth_workloads::batch::Batch;
 use serde_json::{Value, json};
 
-use crate::fixtures::{cluster, declared_pool, node_pool, yaml};
+use crate::fixtures::{cluster, declared_pool, manifest_of, node_pool, yaml};
 
 const SPOT: Code = Code::HeadOnSpot;
 const SCALE_DOWN: Code = Code::HeadScaleDown;
@@ -31,7 +31,7 @@ fn pasted(manifest: &Value) -> LaunchForm {
 }
 
 fn launch(form: &LaunchForm, snapshot: &Snapshot) -> (Forecast, Value) {
-    let (text, options) = forms::manifest(form, "team").unwrap();
+    let (text, options) = manifest_of(&form.parse().unwrap(), snapshot).unwrap();
     let batch = Batch::render(&text, &options, snapshot).unwrap();
     (batch.forecasts(Detail::Counts).remove(0), batch.items[0].object().clone())
 }

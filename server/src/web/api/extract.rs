@@ -2,7 +2,7 @@
 
 use axum::{
     extract::{FromRequest, FromRequestParts, Path, Query, Request},
-    http::request::Parts,
+    http::{header::USER_AGENT, request::Parts},
 };
 use berth_model::{history::EntryPoint, problem::Problem};
 use berth_portal::{ClusterHandle, Portal};
@@ -10,6 +10,9 @@ use serde::{Deserialize, de::DeserializeOwned};
 use utoipa::IntoParams;
 
 use super::Failure;
+
+/// By this the history tells the command line from other programs. It gives no right.
+pub const CLI_AGENT: &str = "berth-cli";
 
 pub struct Caller(pub ClusterHandle);
 
@@ -38,7 +41,9 @@ impl FromRequestParts<Portal> for Caller {
 
     async fn from_request_parts(parts: &mut Parts, portal: &Portal) -> Result<Self, Failure> {
         let identity = crate::web::auth::caller(parts)?;
-        Ok(Self(portal.session(EntryPoint::Api, Some(identity)).cluster(portal.default_cluster())?))
+        let is_cli = parts.headers.get(USER_AGENT).is_some_and(|agent| agent == CLI_AGENT);
+        let via = if is_cli { EntryPoint::Cli } else { EntryPoint::Api };
+        Ok(Self(portal.session(via, Some(identity)).cluster(portal.default_cluster())?))
     }
 }
 

@@ -4,10 +4,19 @@ use axum::{
     Json,
     extract::{FromRequest, FromRequestParts, Query, Request},
 };
-use berth_model::{consent::Existing, forecast::Forecast, plan::Plan, problem::Problem};
+use berth_model::{
+    consent::Existing,
+    forecast::{Finding, Forecast},
+    plan::Plan,
+    problem::Problem,
+};
 use berth_placement::forecast::Detail;
-use berth_workloads::render::{Options, Treatment};
-use serde::Serialize;
+use berth_workloads::{
+    batch::Batch,
+    render::{Options, Treatment},
+};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
@@ -19,7 +28,7 @@ use super::{
 use crate::web::section::Route;
 
 pub fn routes() -> Vec<Route> {
-    vec![routes!(forecast_manifest), routes!(submit_manifest)]
+    vec![routes!(forecast_manifest), routes!(render_manifest), routes!(submit_manifest)]
 }
 
 /// A manifest, with what the path and the query say about it.
@@ -27,6 +36,7 @@ struct Sent {
     text: String,
     options: Options,
     detail: Detail,
+    is_tried: bool,
     force: bool,
     existing: Existing,
 }
@@ -51,20 +61,60 @@ enum Forecasts {
     Several { items: Vec<Forecast> },
 }
 
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Rendering {
+    /// Empty if there are conflicts.
+    #[schema(value_type = Vec<Object>)]
+    pub items: Vec<Value>,
+    pub warnings: Vec<Finding>,
+    pub conflicts: Vec<String>,
+}
+
+impl Rendering {
+    pub fn of(batch: &Batch) -> Self {
+        let doubts = batch.workloads().flat_map(|rendered| rendered.rejections.iter().chain(&rendered.warnings));
+        let conflicts = batch.workloads().flat_map(|rendered| {
+            let errors = rendered.errors.iter().map(|error| error.message.clone());
+            let causes = rendered.conflicts.iter().map(ToString::to_string).chain(errors);
+            causes.map(|cause| format!("{}: {cause}", rendered.workload))
+        });
+        let conflicts: Vec<_> = conflicts.collect();
+        Self {
+            items: batch.items.iter().filter(|_| conflicts.is_empty()).map(|item| item.object().clone()).collect(),
+            warnings: batch.unread.iter().flat_map(|forecast| &forecast.errors).chain(doubts).cloned().collect(),
+            conflicts,
+        }
+    }
+}
+
 /// Forecast where a manifest's pods would land, and why
 ///
 /// Nothing is written. An object may name no namespace but that of the path.
 #[utoipa::path(post, path = "/namespaces/{namespace}/forecasts",
     params(Layering, ("nodes" = Option<String>, Query, pattern = "^(names|count)$",
-        description = "With `count`, numbers take the place of lists of nodes.")),
+        description = "With `count`, numbers take the place of lists of nodes."),
+        ("asIs" = Option<bool>, Query, description = "Judge it without Berth's layers and defaults."),
+        ("tried" = Option<bool>, Query, description = "Also ask the API server by dry runs, as a submission does.")),
     request_body(content((String = "application/yaml"), (Object = "application/json"))),
     responses((status = 200, body = Forecasts)))]
 async fn forecast_manifest(Caller(cluster): Caller, sent: Sent) -> Reply<Forecasts> {
-    let forecasts = cluster.forecasts(&sent.text, &sent.options, sent.detail).await?;
+    let Sent { text, options, detail, is_tried, .. } = &sent;
+    let forecasts = match is_tried {
+        true => cluster.tried_forecasts(text, options, *detail).await?,
+        false => cluster.forecasts(text, options, *detail).await?,
+    };
     Ok(Json(match <[_; 1]>::try_from(forecasts) {
         Ok([only]) => Forecasts::One(only.into()),
         Err(items) => Forecasts::Several { items },
     }))
+}
+
+/// Give a manifest as it would be submitted
+#[utoipa::path(post, path = "/namespaces/{namespace}/renderings", params(Layering),
+    request_body(content((String = "application/yaml"), (Object = "application/json"))),
+    responses((status = 200, body = Rendering)))]
+async fn render_manifest(Caller(cluster): Caller, sent: Sent) -> Reply<Rendering> {
+    Ok(Json(Rendering::of(&cluster.rendered(&sent.text, &sent.options).await?)))
 }
 
 /// Place, forecast, dry-run and submit a manifest
@@ -93,6 +143,7 @@ impl<S: Send + Sync> FromRequest<S> for Sent {
             text: text.map_err(|error| Problem::at("manifest", error.body_text()))?,
             options: Options::new(namespace),
             detail: Detail::Names,
+            is_tried: false,
             force: false,
             existing: Existing::Update,
         };
@@ -102,12 +153,16 @@ impl<S: Send + Sync> FromRequest<S> for Sent {
                 ("queue", name) => sent.options.queue = Some(name.to_owned()),
                 ("nodes", "count") => sent.detail = Detail::Counts,
                 ("resize", "" | "true" | "1") => sent.options.treatment = Treatment::Resized,
+                ("asIs", "" | "true" | "1") => sent.options.treatment = Treatment::AsIs,
+                ("tried", "" | "true" | "1") => sent.is_tried = true,
                 ("force", "" | "true" | "1") => sent.force = true,
                 ("existing", word) => {
                     sent.existing =
                         serde_json::from_value(word.into()).map_err(|error| Problem::at("existing", error))?;
                 }
-                ("nodes", "names") | ("dryRun" | "plan", _) | ("resize" | "force", "false" | "0") => {}
+                ("nodes", "names")
+                | ("dryRun" | "plan", _)
+                | ("resize" | "force" | "asIs" | "tried", "false" | "0") => {}
                 ("nodes", _) => return Err(Problem::at(name, "Use names or count.").into()),
                 _ => return Err(Problem::at(name, "Use true or false.").into()),
             }

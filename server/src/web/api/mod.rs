@@ -1,9 +1,11 @@
 //! Berth's own API, under `/api/v1`.
 
+mod caller;
 mod extract;
 mod failure;
 mod fleet;
 mod history;
+mod launches;
 mod manifests;
 mod overview;
 mod parameters;
@@ -14,6 +16,7 @@ mod pools;
 mod queues;
 mod revisions;
 mod rules;
+mod running;
 mod templates;
 mod webhook;
 mod workloads;
@@ -23,7 +26,12 @@ use berth_model::problem::Problem;
 use berth_portal::Portal;
 use utoipa_axum::router::OpenApiRouter;
 
-pub use self::failure::{Error, Failure};
+pub use self::{
+    caller::BINARY,
+    extract::CLI_AGENT,
+    failure::{Error, Failure},
+    manifests::Rendering,
+};
 use super::{
     observe,
     section::{self, Route, Section},
@@ -43,8 +51,9 @@ pub fn router() -> OpenApiRouter<Portal> {
 
 pub fn sections() -> Vec<Section> {
     vec![
+        section("launches", "Start a notebook, a training run or an endpoint.", launches::routes()),
         section("manifests", "Forecast and submit YAML or JSON.", manifests::routes()),
-        section("workloads", "Workloads that exist.", workloads::routes()),
+        section("workloads", "Workloads that exist.", workloads::routes().into_iter().chain(running::routes())),
         section("pods", "Pods that exist.", pods::routes()),
         section("templates", "Named sizes and placements for pods.", templates::routes()),
         section("policy", "What a namespace adds to each of its pods.", policy::routes()),
@@ -55,6 +64,7 @@ pub fn sections() -> Vec<Section> {
         section("fleet", "The nodes, and who can run where.", fleet::routes()),
         section("overview", "Questions about the whole cluster, asked from a namespace.", overview::routes()),
         section("history", "Who changed what.", history::routes()),
+        section("caller", "Who is calling, and a program to call with.", caller::routes()),
     ]
 }
 

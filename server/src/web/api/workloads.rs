@@ -33,10 +33,10 @@ pub fn routes() -> Vec<Route> {
 }
 
 #[derive(Deserialize)]
-struct Address {
-    namespace: String,
+pub(super) struct Address {
+    pub namespace: String,
     #[serde(flatten)]
-    workload: WorkloadName,
+    pub workload: WorkloadName,
 }
 
 #[derive(Default, Deserialize, IntoParams)]

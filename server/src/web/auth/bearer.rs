@@ -5,16 +5,20 @@ use std::net::IpAddr;
 use axum::http::{HeaderMap, header::AUTHORIZATION};
 use berth_portal::Identity;
 
-use super::{AuthError, Authenticator, ClientKey, Login, Mode, single};
+use super::{AuthError, Authenticator, ClientKey, Login, Mode, TERMINAL_PREFIX, single};
 
 const LONGEST_TOKEN: usize = 32 << 10;
+
+pub(super) fn token(headers: &HeaderMap) -> Result<Option<&str>, AuthError> {
+    let credentials = single(headers, &AUTHORIZATION)?.and_then(|value| value.split_once(' '));
+    Ok(credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.trim()))
+}
 
 impl Authenticator {
     /// A token in the header decides alone: a bad one does not fall back on the cookie.
     pub(super) async fn bearer(&self, headers: &HeaderMap, peer: IpAddr) -> Result<Identity, AuthError> {
-        let credentials = single(headers, &AUTHORIZATION)?.and_then(|value| value.split_once(' '));
-        if let Some((_, token)) = credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")) {
-            return self.check(token.trim(), &ClientKey::at(peer)).await;
+        if let Some(token) = token(headers)?.filter(|token| !token.starts_with(TERMINAL_PREFIX)) {
+            return self.check(token, &ClientKey::at(peer)).await;
         }
         let login = Login::of(headers).ok_or(AuthError::Missing)?;
         self.check(&self.token_of(&login).await?, &ClientKey::Login(login.id())).await

@@ -6,15 +6,17 @@ use axum::{
     response::IntoResponse,
 };
 use axum_extra::extract::cookie::{Cookie, Key, PrivateCookieJar};
-use berth_portal::Portal;
+use berth_portal::{Portal, random_secret};
 use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
 use openidconnect::RefreshToken;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256, Sha512};
 
-use super::{AuthError, CookieName};
+use super::{AuthError, CookieName, bearer};
 
+/// With this before it, the secret of a login is a bearer token.
+pub const TERMINAL_PREFIX: &str = "berth_";
 const LONGEST: SignedDuration = SignedDuration::from_hours(12);
 /// A provider's session may outlast the login, and some end theirs only for an ID token.
 const KEPT_FOR_SIGN_OUT: SignedDuration = SignedDuration::from_hours(30 * 24);
@@ -70,16 +72,17 @@ impl Validity {
 }
 
 impl Login {
-    /// The one that a request's cookie names. It may have ended.
+    /// The one that a request's cookie names, or a terminal's token. It may have ended.
     pub fn of(headers: &HeaderMap) -> Option<Self> {
-        CookieName::Login.read(headers).map(|secret| Self { secret })
+        let secret = match bearer::token(headers).ok()? {
+            Some(token) => token.strip_prefix(TERMINAL_PREFIX).map(str::to_owned),
+            None => CookieName::Login.read(headers),
+        };
+        secret.map(|secret| Self { secret })
     }
 
     pub async fn start(portal: &Portal, content: &Credentials) -> Result<Self, AuthError> {
-        let mut random = [0; 32];
-        getrandom::fill(&mut random)
-            .map_err(|error| AuthError::unavailable("no randomness", anyhow::anyhow!(error)))?;
-        let login = Self { secret: random.map(|byte| format!("{byte:02x}")).concat() };
+        let login = Self { secret: random_secret()? };
         let kept_for = if content.term.is_some() { KEPT_FOR_SIGN_OUT } else { LONGEST };
         portal.keep_login(&login.id(), &login.seal(content)?, Timestamp::now() + kept_for).await?;
         Ok(login)

@@ -12,6 +12,7 @@ mod plain_http;
 mod proxy;
 mod renewal;
 mod routes;
+mod terminal;
 
 use std::{net::SocketAddr, num::NonZeroU32, sync::Arc};
 
@@ -24,7 +25,7 @@ use axum::{
 };
 use berth_app::sign_in::{Method, SignInState};
 use berth_model::problem::Problem;
-use berth_portal::{Identity, Portal};
+use berth_portal::{Arrival, Identity, Portal};
 use governor::Quota;
 use itertools::Itertools;
 
@@ -32,6 +33,7 @@ use self::{cookies::CookieName, error::AuthError, logins::Login, plain_http::Pla
 pub use self::{
     cookies::Cookies,
     groups::ListedGroups,
+    logins::TERMINAL_PREFIX,
     oidc::{ClaimMapping, OfflineAccess, Oidc, PassToken, Registration},
     proxy::{Naming, Proxy, SharedSecret},
     routes::router,
@@ -70,6 +72,17 @@ impl SignIn {
     pub fn is_required(&self) -> bool {
         !matches!(self.mode, Mode::None)
     }
+
+    /// Those in which a proxy says who someone is.
+    pub fn private_headers(&self) -> Vec<HeaderName> {
+        let Mode::Proxy(proxy) = &self.mode else { return Vec::new() };
+        match &proxy.naming {
+            Naming::Token(header) => vec![header.clone()],
+            Naming::Names { user_header, groups_header, .. } => {
+                [user_header].into_iter().chain(groups_header).cloned().collect()
+            }
+        }
+    }
 }
 
 impl Authenticator {
@@ -98,6 +111,9 @@ async fn admit(
     mut request: Request,
     next: Next,
 ) -> Response {
+    let host = request.headers().get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default().to_owned();
+    let login = Login::of(request.headers()).filter(|_| matches!(authenticator.mode, Mode::Token | Mode::Oidc(_)));
+    request.extensions_mut().insert(Arrival { host, login: login.map(|login| login.id()) });
     let headers = request.headers();
     let (method, outcome) = match &authenticator.mode {
         Mode::None => {

@@ -16,7 +16,7 @@ use super::{
     AuthError, Authenticator, ClientKey, CookieName, Login, Mode, Oidc, PlainHttp,
     logins::{Credentials, Validity},
     oidc::{Attempt, AuthorizationOptions, CallbackQuery},
-    plain_http,
+    plain_http, terminal,
 };
 use crate::web::ui::assets::ASSETS;
 
@@ -30,6 +30,7 @@ pub fn router(authenticator: &Arc<Authenticator>) -> Router {
         Mode::Token => leaving.route("/auth/sign-in", post(paste)),
         Mode::Oidc(oidc) => leaving
             .route("/auth/sign-in", get(visit_provider))
+            .route("/auth/terminal", get(visit_for_terminal))
             .route("/auth/callback", get(come_back))
             .route_layer(Extension(Arc::clone(oidc))),
     };
@@ -74,6 +75,15 @@ async fn visit_provider(
     authenticator.send_to_provider(&oidc, &headers, &next, true).await
 }
 
+/// A terminal gets a login of its own, since a provider may take each refresh token only once.
+async fn visit_for_terminal(
+    State(authenticator): State<Arc<Authenticator>>,
+    Extension(oidc): Extension<Arc<Oidc>>,
+    headers: HeaderMap,
+) -> Response {
+    authenticator.send_to_provider(&oidc, &headers, &terminal::address(), true).await
+}
+
 async fn come_back(
     State(authenticator): State<Arc<Authenticator>>,
     Extension(oidc): Extension<Arc<Oidc>>,
@@ -91,12 +101,19 @@ async fn come_back(
         authenticator.charge(&ClientKey::at(peer.ip()))?;
         let grant = oidc.finish(attempt, answer).await?;
         let term = Some(Validity::begin(grant.expires, grant.renewal));
-        authenticator.replace_login(&headers, &Credentials { token: grant.id_token, term }).await
+        let credentials = Credentials { token: grant.id_token, term };
+        if next == terminal::address() {
+            return Login::start(&authenticator.portal, &credentials).await;
+        }
+        authenticator.replace_login(&headers, &credentials).await
     };
     let login = login.await;
     if let (Err(AuthError::Declined(reason)), true) = (&login, is_worth_another) {
         tracing::info!("asking again without offline_access: {reason}");
         return authenticator.send_to_provider(&oidc, &headers, &next, false).await;
+    }
+    if next == terminal::address() {
+        return (authenticator.cookies.clear(CookieName::Attempt), terminal::page(login)).into_response();
     }
     let unmarked = login.is_ok().then(|| authenticator.cookies.clear(CookieName::SignedOut));
     (authenticator.cookies.clear(CookieName::Attempt), unmarked, authenticator.conclude(&headers, login, &next))

@@ -19,6 +19,8 @@ database:
 webhook: {enabled: true, failurePolicy: Fail, timeoutSeconds: 20}
 catalogNamespace: berth
 historyRetention: 90d
+openDomain: apps.example.net
+serviceAddress: http://{service}.{namespace}.svc:{port}
 rayDashboard: http://{service}.{namespace}.svc:8265
 logFormat: text
 rateLimit: 0

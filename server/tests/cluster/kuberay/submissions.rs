@@ -11,7 +11,7 @@ use serde_json::json;
 use tokio::net::TcpListener;
 
 use super::{cluster_without_operator, create, managed, ray_head::RayHead};
-use crate::support::{Cluster, Server, berth, eventually, run};
+use crate::support::{Cluster, Server, berth, eventually, run, send};
 
 const CLUSTERS: &str = "/apis/v1/namespaces/default/jobsubmissions";
 const DEMO: &str = "/apis/v1/namespaces/default/jobsubmissions/demo";
@@ -71,6 +71,13 @@ async fn a_job_runs_on_a_real_ray_head_and_its_log_comes_back() {
         .await
     };
     assert_eq!(server.get(DEMO).await.ok(), json!({}));
+
+    cluster.run("create service clusterip demo-head-svc --tcp 8265").await;
+    let opening =
+        server.post("/api/v1/namespaces/default/workloads/RayCluster/demo/open?forward=true", &json!({})).await.ok();
+    let page =
+        server.request(reqwest::Method::GET, "/api/v1/forward").header("berth-pass", opening["pass"].as_str().unwrap());
+    assert!(send(page.header("berth-path", "/")).await.ok().as_str().unwrap().contains("<title>Ray Dashboard</title>"));
 
     let job = json!({
         "entrypoint": "python -c \"import os; print(os.environ['WORD'], 6 * 7)\"", "submissionId": "sum",

@@ -80,13 +80,17 @@ fn job(name: &str, pods: u32, spec: Value) -> Value {
 #[ignore = "needs a control plane; run scripts/test"]
 async fn every_operation_answers_as_its_schema_says() {
     let cluster = Cluster::start(Contents::Sample).await;
-    let server = cluster.serve().await;
+    // Nothing is sent there.
+    let server =
+        Server::start_with(&cluster.sandbox.kubeconfig(), &[("BERTH_SERVICE_ADDRESS", "http://127.0.0.1:{port}")])
+            .await;
     eventually("Berth is ready", async || (server.get("/readyz").await.status == 200).then_some(())).await;
     let document = server.get("/api/openapi.json").await.ok();
     let walk = Walk { server, document, succeeded: RefCell::default() };
 
     templates(&walk).await;
     workloads(&walk, &cluster).await;
+    launches(&walk).await;
     settings(&walk).await;
     kuberay(&walk).await;
     walk.each("get_health get_readiness get_metrics get_overview get_reach list_queues list_pools list_rules", "")
@@ -97,10 +101,10 @@ async fn every_operation_answers_as_its_schema_says() {
     walk.each("get_what_if", "?remove=pool=general&add=a100-1").await;
     walk.each("list_workloads_on_nodes", "?nodes=pool=general").await;
 
-    // Job submissions need a real Ray, and the document has no schema for itself.
+    // Job submissions need a real Ray, and the program and the document have no schema.
     let ids = operations(&walk.document).filter_map(|(.., operation)| operation["operationId"].as_str());
     let missed = ids.filter(|id| !id.contains("submission") && !walk.succeeded.borrow().contains(*id));
-    assert_eq!(missed.collect::<Vec<_>>(), ["get_openapi"]);
+    assert_eq!(missed.collect::<Vec<_>>(), ["download_cli", "get_openapi"]);
 }
 
 async fn templates(walk: &Walk) {
@@ -169,6 +173,17 @@ async fn workloads(walk: &Walk, cluster: &Cluster) {
     walk.each("scale_workload", "Job/made?replicas=2&force=true").await;
     assert_eq!(walk.problem("delete_workload", "Job/made?plan=other", Value::Null).await, "planChanged");
     walk.each("delete_workload", "Job/made").await;
+}
+
+async fn launches(walk: &Walk) {
+    walk.call("launch", "", json!({ "intent": "serve", "name": "api", "image": "app", "secrets": { "A": "b" } })).await;
+    assert_eq!(walk.problem("launch", "", json!({ "name": "api", "gpus": "none" })).await, "invalid");
+    walk.call("render_manifest", "?template=small", job("plain", 1, json!({}))).await;
+    let has_pod = async || (walk.try_call("explain_workload", "deploy/api", Value::Null).await.0 == 200).then_some(());
+    eventually("it has a pod", has_pod).await;
+    walk.each("get_workload open_workload read_workload_logs stop_workload resume_workload", "Deployment/api").await;
+    walk.each("open_workload", "Deployment/api?forward=true").await;
+    walk.each("list_workloads list_gpus get_me", "").await;
 }
 
 async fn settings(walk: &Walk) {

@@ -1,7 +1,9 @@
 //! Several teams on one Berth, which runs with the role that it ships and takes people by their tokens.
 
+mod day;
 mod fleet;
 mod history;
+mod opening;
 mod overview;
 mod placement;
 mod routes;
@@ -10,8 +12,9 @@ mod workloads;
 use berth_sandbox::Contents;
 use reqwest::Method;
 use serde_json::{Value, json};
+use tokio::process::Command;
 
-use crate::support::{Cluster, Reply, Server, eventually, send};
+use crate::support::{Cluster, Reply, Server, berth, eventually, send};
 
 const ROLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../deploy/rbac");
 
@@ -22,10 +25,14 @@ struct Tenancy {
 
 impl Tenancy {
     async fn start() -> Self {
+        Self::start_with(&[]).await
+    }
+
+    async fn start_with(variables: &[(&str, &str)]) -> Self {
         let cluster = Cluster::start(Contents::Sample).await;
         cluster.kubectl(&["apply", "-f", ROLES], "").await;
         let kubeconfig = cluster.account("berth", cluster.get("clusterrole berth-server").await["rules"].take()).await;
-        let server = Server::start_with(&kubeconfig, &[("BERTH_AUTH", "token")]).await;
+        let server = Server::start_with(&kubeconfig, &[variables, &[("BERTH_AUTH", "token")]].concat()).await;
         eventually("Berth is ready", async || (server.get("/readyz").await.status == 200).then_some(())).await;
         Self { cluster, server }
     }
@@ -39,6 +46,17 @@ impl Tenancy {
         ))
         .await;
         kubectl(format!("create token {role} -n {namespace}")).await.trim().to_owned()
+    }
+
+    /// The command line, which knows only the server's address and a token.
+    fn command(&self, token: &str, line: &str) -> Command {
+        let mut command = berth();
+        command.args(line.split(' ')).envs([
+            ("BERTH_SERVER", &*self.server.url),
+            ("BERTH_TOKEN", token),
+            ("KUBECONFIG", "/none"),
+        ]);
+        command
     }
 
     async fn ask(&self, token: &str, method: Method, path: &str, body: &Value) -> Reply {

@@ -12,7 +12,8 @@ use crate::support::{berth, cluster_request, send};
 const VICTIM: &str = "team-vision";
 /// In the victim's template, policy, workload, pod, rule and history, and in no request.
 const MARK: &str = "hush";
-const KINDS: &str = "configmaps,jobs,rayclusters,rayjobs,rayservices,namespaces,placementrules,declaredpools";
+const KINDS: &str =
+    "configmaps,secrets,services,jobs,rayclusters,rayjobs,rayservices,namespaces,placementrules,declaredpools";
 
 #[tokio::test]
 #[ignore = "needs a control plane; run scripts/test"]
@@ -30,7 +31,8 @@ async fn no_route_leaks_or_writes_for_nobody_another_tenant_or_a_viewer() {
 
     let (mut understood, mut called, mut seen_by_viewer) = (BTreeSet::new(), BTreeSet::new(), 0);
     for (who, token) in [("nobody", None), ("another tenant", Some(&stranger)), ("a viewer", Some(&viewer))] {
-        for route in &routes {
+        // It gives whoever is signed in the whole program.
+        for route in routes.iter().filter(|route| token.is_none() || *route != "/api/v1/cli") {
             for request in requests(&tenancy, route) {
                 let reply = send(token.into_iter().fold(request, RequestBuilder::bearer_auth)).await;
                 let body = reply.body.to_string();
@@ -223,6 +225,7 @@ fn bodies() -> Vec<Value> {
         template_file(),
         json!({}),
         json!({ "name": "made" }),
+        json!({ "name": "made", "image": "app", "template": "target", "secrets": { "A": "b" } }),
         json!({ "mode": "enforce" }),
         json!({ "labels": { "pool": "made" }, "allocatable": { "cpu": "1", "memory": "1Gi" }, "maxNodes": 1 }),
         json!({ "resources": { "cpu": 2, "memory": "2Gi" } }),

@@ -2,18 +2,21 @@
 
 mod again;
 mod drift;
+mod logs;
 mod placement;
 mod pods;
 
-use berth_model::workload::{WorkloadDetail, WorkloadName};
-use berth_portal::PodReader;
+use berth_model::{
+    words,
+    workload::{WorkloadDetail, WorkloadName},
+};
+use jiff::Timestamp;
 use leptos::prelude::*;
 
 use super::controls;
 use crate::{
-    components::{Empty, PageHeader, SUBMARINER, Time, events_panel, page_tabs, receipt, unavailable},
+    components::{PageHeader, SUBMARINER, Time, copy_as, events_panel, page_tabs, receipt},
     functions::commands::webhook,
-    pages::pod::logs,
     urls,
     visit::{Denials, Page, Reply, Visit},
 };
@@ -27,7 +30,6 @@ const TABS: [(&str, &str); 6] = [
     ("drift", "What changed"),
     ("again", "Run again"),
 ];
-const MOST_PODS_OFFERED: usize = 200;
 
 pub async fn page(visit: Visit, kind: String, name: String) -> Reply {
     let Visit { namespace, ns, .. } = &visit;
@@ -45,7 +47,7 @@ pub async fn page(visit: Visit, kind: String, name: String) -> Reply {
         },
         "placement" => placement::tab(reader.placement(&workload).await),
         "events" => events_panel(ns, reader.workload_events(&workload).await, true),
-        "logs" => logs_tab(&visit, &reader, &detail).await,
+        "logs" => logs::tab(&visit, &reader, &detail).await,
         _ => pods::tab(&visit, &reader, &detail).await,
     };
     let webhook = if workload.kind == SUBMARINER { Some(webhook::read(&visit, ns).await) } else { None };
@@ -57,20 +59,38 @@ pub async fn page(visit: Visit, kind: String, name: String) -> Reply {
     })
 }
 
-fn header(ns: &str, WorkloadDetail { summary, owner, owner_is_workload, .. }: &WorkloadDetail, tab: &str) -> AnyView {
+fn header(ns: &str, detail: &WorkloadDetail, tab: &str) -> AnyView {
+    let WorkloadDetail { summary, owner, owner_is_workload, launched_by, deadline, .. } = detail;
     let workload = &summary.workload;
-    let state = view! { <small>{workload.kind.clone()}</small> {controls::state(summary)} }.into_any();
+    let state = view! { <small>{controls::sort(summary)}</small> {controls::state(summary)} }.into_any();
     let maker = owner.as_ref().map(|owner| match (format!("Made by {owner}"), owner_is_workload) {
         (text, true) => view! { <a class="target" href=urls::workload(ns, owner, "")>{text}</a> }.into_any(),
         (text, false) => view! { <span>{text}</span> }.into_any(),
     });
+    let left = deadline.map(|at| at.duration_since(Timestamp::now()).as_secs()).filter(|left| *left > 0);
     let tabs: Vec<_> = TABS.into_iter().take(if owner.is_some() { TABS.len() - 2 } else { TABS.len() }).collect();
     view! {
-        <PageHeader title=workload.name.clone() tabs=state actions=controls::delete_form(ns, workload) />
-        <p class="row byline">{maker} {summary.created.map(|at| view! { <span>"Created " <Time at /></span> })}</p>
+        <PageHeader title=workload.name.clone() tabs=state actions=controls::actions(ns, detail) />
+        <p class="row byline">
+            {maker}
+            {launched_by.as_ref().map(|user| view! { <span>{format!("Launched by {user}")}</span> })}
+            {summary.created.map(|at| view! { <span>"Created " <Time at /></span> })}
+            {left.map(|left| view! { <span>{format!("Stops in {}", words::span(left))}</span> })}
+        </p>
+        {program(detail)}
         {page_tabs(tab, &tabs, |tab| urls::workload(ns, workload, tab))}
     }
     .into_any()
+}
+
+fn program(WorkloadDetail { image, command, .. }: &WorkloadDetail) -> Option<AnyView> {
+    let words: Vec<_> = command.iter().map(String::as_str).collect();
+    let line = if let ["/bin/sh", "-c", line] = words[..] { line.to_owned() } else { copy_as::line(&words) };
+    let line = (!line.is_empty()).then(|| view! { <dt>"Command"</dt><dd><code>{line}</code></dd> });
+    Some(
+        view! { <dl class="facts program"><dt>"Image"</dt><dd><code>{image.clone()?}</code></dd>{line}</dl> }
+            .into_any(),
+    )
 }
 
 fn dependent(ns: &str, WorkloadDetail { owner, owner_is_workload, .. }: &WorkloadDetail, tab: &str) -> Option<AnyView> {
@@ -86,22 +106,4 @@ fn dependent(ns: &str, WorkloadDetail { owner, owner_is_workload, .. }: &Workloa
         </section>
     };
     Some(view.into_any())
-}
-
-async fn logs_tab(visit: &Visit, reader: &PodReader, detail: &WorkloadDetail) -> AnyView {
-    let all = || detail.summary.pod_sets.iter().flat_map(|set| &set.pods);
-    let asked = all().find(|pod| pod.name == visit.query("pod"));
-    let Some(chosen) = asked.or_else(|| all().min_by_key(|pod| pod.node.is_none())) else {
-        let href = urls::workload(&visit.ns, &detail.summary.workload, "events");
-        return view! {
-            <Empty title="It has no pods" text="A log lasts only as long as its pod." step="See its events" href />
-        }
-        .into_any();
-    };
-    let offered = all().enumerate().filter(|(index, pod)| *index < MOST_PODS_OFFERED || pod.name == chosen.name);
-    let offered = offered.map(|(_, pod)| pod.name.clone()).collect();
-    match reader.pod(&chosen.name).await {
-        Ok(pod) => logs::panel(visit, reader, &pod, offered).await,
-        Err(problem) => unavailable("the log", &problem),
-    }
 }

@@ -2,7 +2,7 @@
 
 use berth_model::{
     words,
-    workload::{PodDetail, PodSetSummary, PodSummary, Standing, WorkloadDetail, WorkloadName},
+    workload::{PodDetail, PodSetSummary, PodSummary, Standing, WorkloadDetail, WorkloadName, WorkloadState},
 };
 use berth_portal::PodReader;
 use itertools::Itertools;
@@ -54,7 +54,7 @@ pub async fn tab(
             </section>
         }
     });
-    let ending = summary.ending.clone().filter(|ending| ending.failed).map(|ending| {
+    let ending = summary.ending.clone().filter(|_| summary.state == WorkloadState::Failed).map(|ending| {
         view! {
             <section class=Tone::Bad.on("card callout") aria-label="Failure">
                 <h2>"It failed"</h2><p>{ending.message}</p>

@@ -2,7 +2,11 @@
 
 use berth_cluster::Bindings;
 use berth_k8s::Namespace;
-use berth_model::{access::Ability, cluster::NamespaceChoices, problem::Problem};
+use berth_model::{
+    access::Ability,
+    cluster::{Me, NamespaceChoices},
+    problem::Problem,
+};
 use futures::{StreamExt, TryStreamExt, stream};
 
 use crate::{ClusterHandle, Scope};
@@ -29,6 +33,14 @@ impl ClusterHandle {
         let has_more = is_cut || names.len() > MOST_LISTED;
         names.truncate(MOST_LISTED);
         Ok(NamespaceChoices { names, has_more })
+    }
+
+    pub async fn me(&self) -> Result<Me, Problem> {
+        let identity = self.identity()?;
+        Ok(Me {
+            user: (!identity.is_local()).then(|| identity.user().to_owned()),
+            namespace: self.home_namespace().await,
+        })
     }
 
     /// Where to start. If the person has no namespace, or the cluster cannot be read, the page there says so.

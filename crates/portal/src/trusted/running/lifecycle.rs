@@ -108,7 +108,7 @@ impl Portal {
     }
 
     /// Resolves once a stop has begun, with when it did.
-    async fn stopping(&self) -> Instant {
+    pub async fn stopping(&self) -> Instant {
         let since = self.lifecycle.stop.subscribe().wait_for(Option::is_some).await.map(|since| *since);
         since.ok().flatten().unwrap_or_else(Instant::now)
     }

@@ -18,7 +18,7 @@ use serde_json::Value;
 
 pub(super) use self::slots::slots;
 pub use self::status::{fault, status};
-use super::{Hold, Hooks, Queueing};
+use super::{Hold, Hooks, Queueing, Stop};
 use crate::json::text;
 
 /// Berth's own declarations. A test holds that each is read, and is right.
@@ -62,6 +62,15 @@ pub(super) fn restart(spec: &Declaration) -> Restart {
         OnChange::Rolling => Restart::Rolling,
         OnChange::NewPodsOnly => Restart::NewPodsOnly,
         OnChange::Refused => Restart::Anew,
+    }
+}
+
+pub(super) fn stop(spec: &Declaration) -> Stop<'_> {
+    match (spec.stop.field.as_str(), spec.stop.annotation.as_str()) {
+        ("", "") if restart(spec) == Restart::Rolling => Stop::Replicas,
+        ("", "") => Stop::Never,
+        ("", annotation) => Stop::Annotation(annotation),
+        (field, _) => Stop::Suspend(field),
     }
 }
 

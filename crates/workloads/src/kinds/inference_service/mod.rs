@@ -19,7 +19,7 @@ use self::{
     settings::{MODE, Mode, Settings},
 };
 use super::{
-    Audience, Coded, Data, Ends, Hooks, KindSpec, Lineage, Queueing, ScaleLimit, Slot, Trace,
+    Audience, Coded, Data, Ends, Hooks, KindSpec, Lineage, Queueing, ScaleLimit, Slot, Stop, Trace,
     apps::{DEPLOYMENT, REPLICA_SET},
 };
 use crate::json::items;
@@ -45,6 +45,7 @@ pub static INFERENCE_SERVICE: KindSpec = KindSpec::Coded(&Coded {
         ScaleLimit::Never("Its autoscaler sets its count, between minReplicas and maxReplicas.".to_owned())
     },
     queueing: |_| Some(Queueing::POD_BY_POD),
+    stop: Stop::Annotation(STOP),
     data: Data::Owned,
     hooks: &InferenceService,
 });

@@ -9,8 +9,8 @@ use super::{RAY_CLUSTER, VOCABULARY, cluster_name, groups, validity};
 use crate::{
     json,
     kinds::{
-        Audience, Coded, Completion, Data, Ends, Form, Hooks, KindSpec, Lineage, Maker, Queueing, Role, Slot, Trace,
-        Variable,
+        Audience, Coded, Completion, Data, Ends, Form, Hooks, KindSpec, Lineage, Maker, Queueing, Role, Slot, Stop,
+        Trace, Variable,
         job::{JOB, NAME_LABEL},
         labels, name_of, size,
     },
@@ -32,6 +32,7 @@ pub static RAY_JOB: KindSpec = KindSpec::Coded(&Coded {
     restart: |_| None,
     scale_limit: |stored| super::through_its_cluster(&stored["status"]),
     queueing,
+    stop: Stop::SUSPEND,
     data: Data::Owned,
     hooks: &RayJob,
 });

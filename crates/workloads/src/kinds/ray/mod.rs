@@ -19,8 +19,8 @@ pub use self::{
     validity::LONGEST_OWNER_NAME,
 };
 use super::{
-    Audience, Coded, Data, Ends, Hold, Hooks, KindSpec, Lineage, Maker, Queueing, ScaleLimit, Slot, Trace, Variable,
-    name_of,
+    Audience, Coded, Data, Ends, Hold, Hooks, KindSpec, Lineage, Maker, Queueing, ScaleLimit, Slot, Stop, Trace,
+    Variable, name_of,
 };
 
 const VOCABULARY: &[&str] = &[
@@ -60,6 +60,7 @@ pub static RAY_CLUSTER: KindSpec = KindSpec::Coded(&Coded {
     },
     scale_limit: |_| ScaleLimit::None,
     queueing: |object| Some(queueing(object, "/spec")),
+    stop: Stop::SUSPEND,
     data: Data::Owned,
     hooks: &RayCluster,
 });
@@ -85,6 +86,7 @@ pub static RAY_SERVICE: KindSpec = KindSpec::Coded(&Coded {
         let hold = Some(Hold::Suspend("/spec/rayClusterConfig/suspend"));
         Some(Queueing { hold, ..queueing(object, SERVICES_CLUSTER) })
     },
+    stop: Stop::Never,
     data: Data::Owned,
     hooks: &RayService,
 });

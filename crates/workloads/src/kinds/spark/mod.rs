@@ -14,7 +14,7 @@ use serde_json::Value;
 
 pub(crate) use self::size::drop_inexpressible;
 use super::{
-    Audience, Coded, Data, Ends, Form, Hooks, KindSpec, Lineage, Maker, Queueing, Role, ScaleLimit, Slot, Trace,
+    Audience, Coded, Data, Ends, Form, Hooks, KindSpec, Lineage, Maker, Queueing, Role, ScaleLimit, Slot, Stop, Trace,
     labels, name_of, patch, pod::POD,
 };
 use crate::json::{self, items, text};
@@ -33,6 +33,7 @@ pub static SPARK_APPLICATION: KindSpec = KindSpec::Coded(&Coded {
     restart: |_| Some(Restart::AllAtOnce),
     scale_limit: |_| ScaleLimit::Never("Any change runs it again from the start.".to_owned()),
     queueing,
+    stop: Stop::SUSPEND,
     data: Data::Owned,
     hooks: &SparkApplication,
 });

@@ -17,7 +17,7 @@ use self::patches::Dialect;
 pub(crate) use self::patches::forget_kueues_patch;
 use super::{
     Audience, Coded, Completion, Data, Ends, Form, Hooks, KindSpec, Lineage, Patch, Queueing, Role, ScaleLimit, Slot,
-    Trace,
+    Stop, Trace,
     job::JOB,
     job_set::{JOB_SET, job_set},
     name_of, patch,
@@ -40,6 +40,7 @@ pub static TRAIN_JOB: KindSpec = KindSpec::Coded(&Coded {
     restart: |_| Some(Restart::Anew),
     scale_limit: |_| ScaleLimit::Never("Trainer lets no one change its number of nodes.".to_owned()),
     queueing: |_| Some(Queueing::WHOLE),
+    stop: Stop::SUSPEND,
     data: Data::Owned,
     hooks: &TrainJob,
 });

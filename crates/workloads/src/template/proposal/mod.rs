@@ -1,11 +1,12 @@
 //! Templates for the hardware that a cluster has: one for each accelerator, and a few sizes without any.
 
+mod model;
 mod nodes;
 mod size;
 
 use std::collections::BTreeMap;
 
-use berth_k8s::{Kind, OS_LABEL};
+use berth_k8s::{Kind, OS_LABEL, Object, devices::ResourceClaimTemplate};
 use berth_model::{StringMap, accelerator::Accelerator, names, template::Template, words};
 use berth_placement::{
     hardware::{DeviceKind, Offering, TPU_TOPOLOGY},
@@ -15,6 +16,7 @@ use berth_placement::{
 use itertools::Itertools;
 use serde_json::{Value, json};
 
+pub use self::model::{Model, models};
 use self::nodes::Target;
 use crate::revision;
 
@@ -173,6 +175,13 @@ impl Proposal {
     /// It changes with anything that would be published.
     pub fn id(&self) -> String {
         format!("{}.{}", self.template.name, revision::of(&(&self.template, &self.claim)))
+    }
+
+    /// The cluster as it would be with its ResourceClaimTemplate.
+    pub fn beside(&self, namespace: &str, snapshot: &Snapshot) -> Snapshot {
+        let claim =
+            self.claim_template(namespace).and_then(|claim| berth_k8s::read::<ResourceClaimTemplate>(claim).ok());
+        snapshot.with(claim.map(|claim| Object::ResourceClaimTemplate(claim.into())))
     }
 
     /// The manifest of its ResourceClaimTemplate.

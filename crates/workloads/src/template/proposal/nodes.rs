@@ -52,10 +52,20 @@ impl<'a> Target<'a> {
 
     /// Whether all such machines are kept for something, as those of the control plane are.
     pub fn is_set_aside(&self) -> bool {
-        let unusual = [self.hardware.os, self.hardware.arch];
+        self.tolerations.iter().any(|one| !self.marks_platform(one))
+    }
+
+    /// Those of taints that only say what a node has. Any other may keep the node for a team.
+    pub fn tolerations_for_anyone(&self) -> Vec<Toleration> {
         self.tolerations
             .iter()
-            .any(|one| !unusual.into_iter().flatten().any(|own| one.value == own || one.key.ends_with(own)))
+            .filter(|one| marks_gpus(&one.key, &one.value) || self.marks_platform(one))
+            .cloned()
+            .collect()
+    }
+
+    fn marks_platform(&self, Toleration { key, value, .. }: &Toleration) -> bool {
+        [self.hardware.os, self.hardware.arch].into_iter().flatten().any(|own| value == own || key.ends_with(own))
     }
 
     fn select(&mut self, alike: &[&Machine], all: &[Machine]) {
@@ -152,12 +162,13 @@ fn requirement(key: &str, machines: &[&Machine], rivals: &[&Machine]) -> Option<
 /// The fewest that open some of the machines, so that nodes which are kept for a team stay closed. A taint that only says
 /// "this node has GPUs" is always tolerated.
 fn taints_to_tolerate<'a>(hardware: Hardware, machines: &[&'a Machine]) -> impl Iterator<Item = &'a Taint> {
-    let marks_gpus = |Taint { key, value, .. }: &&Taint| {
-        let is_marker = |word: &&String| ["gpu", "gpus"].contains(&word.as_str());
-        hardware.offering.is_some() && (resources::is_accelerator(key) || [key, value].iter().any(is_marker))
-    };
+    let marks_gpus = |taint: &&Taint| hardware.offering.is_some() && marks_gpus(&taint.key, &taint.value);
     let others = machines.iter().map(|machine| machine.taints.iter().filter(|taint| !marks_gpus(taint)).collect_vec());
     let fewest = others.sorted().dedup_with_count().min_by_key(|(holders, taints)| (taints.len(), Reverse(*holders)));
     let of_gpus = machines.iter().flat_map(|machine| &machine.taints).filter(marks_gpus);
     of_gpus.chain(fewest.into_iter().flat_map(|(_, taints)| taints)).sorted().dedup()
+}
+
+fn marks_gpus(key: &str, value: &str) -> bool {
+    resources::is_accelerator(key) || [key, value].iter().any(|word| ["gpu", "gpus"].contains(word))
 }
