@@ -30,9 +30,9 @@ export async function runNotebook(namespace: string, name: string, origin: strin
   for (const { name, valueFrom } of env) {
     if (valueFrom) variables[name] = atob(read(`secret/${valueFrom.secretKeyRef.name}`, `.data.${valueFrom.secretKeyRef.key}`));
   }
-  const [program = "", ...words] = command.filter((word) => !/^--(ip|port)=/.test(word));
-  const place = ["--ip=127.0.0.1", `--port=${new URL(origin).port}`];
-  const jupyter = spawn(join(folder, program), [...words, ...place, ...OFFLINE], { cwd: home, env: variables, stdio: "ignore" });
+  const [program = "", ...words] = command;
+  expect(words.splice(1, 4, "--ip", "127.0.0.1", "--port", new URL(origin).port)).toEqual(["--ip", "0.0.0.0", "--port", "8888"]);
+  const jupyter = spawn(join(folder, program), [...words, ...OFFLINE], { cwd: home, env: variables, stdio: "ignore" });
   const ended = once(jupyter, "exit");
   const stop = async () => {
     jupyter.kill("SIGTERM");

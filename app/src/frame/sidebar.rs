@@ -33,7 +33,7 @@ pub async fn sidebar(visit: &Visit, rest: &str, badge: Option<AnyView>) -> AnyVi
             <a class="button search when-plain" href=Route::Find.url(ns)>"Search"</a>
             {navigation::links(visit, current)}
             <div class="sidebar-end">
-                <a class="button quiet" href=Route::Terminal.url(ns)>"Command line"</a>
+                <a href=Route::Terminal.url(ns)>"Command line"</a>
                 {themes(document::theme(visit))}
                 {sign_in::account(visit)}
             </div>

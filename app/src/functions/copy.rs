@@ -1,4 +1,4 @@
-use berth_browser::functions::{Client, Done, Failure};
+use berth_browser::functions::{Client, Done, Failure, JsonText};
 use berth_model::{
     forecast::Verdict,
     workload::{CopyForm, WorkloadName},
@@ -17,7 +17,7 @@ use {
 
 use crate::forms::{Agreement, Preview};
 
-#[server(prefix = "/fn", endpoint = "preview_copy", input = Json, client = Client)]
+#[server(prefix = "/fn", endpoint = "preview_copy", input = Json, output = JsonText, client = Client)]
 pub async fn preview_copy(
     namespace: String,
     workload: WorkloadName,
@@ -31,13 +31,13 @@ pub async fn preview_copy(
 }
 
 /// It only rewrites what it was sent.
-#[server(prefix = "/fn", endpoint = "apply_to_copy", input = Json, client = Client)]
+#[server(prefix = "/fn", endpoint = "apply_to_copy", input = Json, output = JsonText, client = Client)]
 pub async fn apply_to_copy(form: CopyForm, amendment: String) -> Result<CopyForm, Failure> {
     let amendment = serde_json::from_str::<Amendment>(&amendment).map_err(|error| Problem::at("amendment", error));
     amendment.and_then(|amendment| Ok(form.with_changes(&amendment.changes)?)).map_err(setback::of_editor)
 }
 
-#[server(prefix = "/fn", endpoint = "run_again", input = Json, client = Client)]
+#[server(prefix = "/fn", endpoint = "run_again", input = Json, output = JsonText, client = Client)]
 pub async fn run_again(
     namespace: String,
     workload: WorkloadName,

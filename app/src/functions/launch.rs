@@ -1,4 +1,4 @@
-use berth_browser::functions::{Client, Done, Failure};
+use berth_browser::functions::{Client, Done, Failure, JsonText};
 use berth_model::launch::LaunchForm;
 use leptos::prelude::*;
 use server_fn::codec::Json;
@@ -15,7 +15,7 @@ use {
 
 use crate::forms::{Agreement, LaunchFacts, Preview};
 
-#[server(prefix = "/fn", endpoint = "preview_launch", input = Json, client = Client)]
+#[server(prefix = "/fn", endpoint = "preview_launch", input = Json, output = JsonText, client = Client)]
 pub async fn preview_launch(
     namespace: String,
     form: LaunchForm,
@@ -33,7 +33,7 @@ pub async fn preview_launch(
     Ok(views::of(&visit, &form, preview, choices.unwrap_or_default(), &picked, offer))
 }
 
-#[server(prefix = "/fn", endpoint = "apply_suggestion", input = Json, client = Client)]
+#[server(prefix = "/fn", endpoint = "apply_suggestion", input = Json, output = JsonText, client = Client)]
 pub async fn apply_suggestion(namespace: String, form: LaunchForm, amendment: String) -> Result<LaunchForm, Failure> {
     let visit = Visit::within(&namespace).await.map_err(setback::of_editor)?;
     let amended = async {
@@ -43,7 +43,7 @@ pub async fn apply_suggestion(namespace: String, form: LaunchForm, amendment: St
     amended.await.map_err(setback::of_editor)
 }
 
-#[server(prefix = "/fn", endpoint = "launch", input = Json, client = Client)]
+#[server(prefix = "/fn", endpoint = "launch", input = Json, output = JsonText, client = Client)]
 pub async fn launch(namespace: String, form: LaunchForm, agreement: Agreement) -> Result<Done, Failure> {
     let visit = Visit::within(&namespace).await.map_err(setback::of_editor)?;
     let launched = async { visit.namespace.launch(form.parse()?, &agreement.into()).await };

@@ -1,4 +1,4 @@
-use berth_browser::functions::{Client, Done, Failure};
+use berth_browser::functions::{Client, Done, Failure, JsonText};
 use berth_model::{manager::Manager, policy::PolicyForm};
 use leptos::prelude::*;
 use server_fn::codec::Json;
@@ -7,7 +7,7 @@ use crate::forms::Preview;
 #[cfg(not(target_arch = "wasm32"))]
 use crate::{components::setback, functions::commands::webhook, previews, routes::Route, visit::Visit};
 
-#[server(prefix = "/fn", endpoint = "preview_policy", input = Json, client = Client)]
+#[server(prefix = "/fn", endpoint = "preview_policy", input = Json, output = JsonText, client = Client)]
 pub async fn preview_policy(
     namespace: String,
     form: PolicyForm,
@@ -20,7 +20,7 @@ pub async fn preview_policy(
 }
 
 /// `pool` is the one that is being given to the namespace, whose next step the page then shows.
-#[server(prefix = "/fn", endpoint = "save_policy", input = Json, client = Client)]
+#[server(prefix = "/fn", endpoint = "save_policy", input = Json, output = JsonText, client = Client)]
 pub async fn save_policy(namespace: String, form: PolicyForm, pool: String) -> Result<Done, Failure> {
     let saved = async { Visit::within(&namespace).await?.namespace.save_policy(&form).await };
     saved.await.map_err(setback::of_editor)?;

@@ -1,4 +1,4 @@
-use berth_browser::functions::{Client, Done, Failure};
+use berth_browser::functions::{Client, Done, Failure, JsonText};
 use berth_model::{manager::Manager, template::TemplateForm};
 use leptos::prelude::*;
 use server_fn::codec::Json;
@@ -7,7 +7,7 @@ use crate::forms::{Agreement, Preview};
 #[cfg(not(target_arch = "wasm32"))]
 use crate::{components::setback, previews, routes::Route, visit::Visit};
 
-#[server(prefix = "/fn", endpoint = "preview_template", input = Json, client = Client)]
+#[server(prefix = "/fn", endpoint = "preview_template", input = Json, output = JsonText, client = Client)]
 pub async fn preview_template(
     namespace: String,
     form: TemplateForm,
@@ -17,7 +17,7 @@ pub async fn preview_template(
     Ok(previews::template::of(&visit, &form, manager, visit.namespace.preview_template(&form).await))
 }
 
-#[server(prefix = "/fn", endpoint = "save_template", input = Json, client = Client)]
+#[server(prefix = "/fn", endpoint = "save_template", input = Json, output = JsonText, client = Client)]
 pub async fn save_template(namespace: String, form: TemplateForm) -> Result<Done, Failure> {
     let saved = async { Visit::within(&namespace).await?.namespace.save_template(&form).await };
     saved.await.map_err(setback::of_editor)?;
@@ -25,7 +25,7 @@ pub async fn save_template(namespace: String, form: TemplateForm) -> Result<Done
     Ok(Done::going_to(next.url(&namespace)))
 }
 
-#[server(prefix = "/fn", endpoint = "preview_import", input = Json, client = Client)]
+#[server(prefix = "/fn", endpoint = "preview_import", input = Json, output = JsonText, client = Client)]
 pub async fn preview_import(namespace: String, manifest: String) -> Result<Preview, Failure> {
     let visit = previews::visit(&namespace).await?;
     let member = visit.namespace.member().await.map_err(setback::outdated)?;
@@ -33,7 +33,7 @@ pub async fn preview_import(namespace: String, manifest: String) -> Result<Previ
     Ok(previews::import::of(&visit, items))
 }
 
-#[server(prefix = "/fn", endpoint = "import_templates", input = Json, client = Client)]
+#[server(prefix = "/fn", endpoint = "import_templates", input = Json, output = JsonText, client = Client)]
 pub async fn import_templates(namespace: String, manifest: String, agreement: Agreement) -> Result<Done, Failure> {
     let imported =
         async { Visit::within(&namespace).await?.namespace.import_templates(&manifest, &agreement.into()).await };

@@ -28,10 +28,9 @@ pub async fn page(visit: Visit) -> Reply {
     let Offers { choices, queues, claims } = known.as_ref().map(|(_, offers)| offers.clone()).unwrap_or_default();
     let (template, is_draft) =
         (Some(visit.query("template")).filter(|name| !name.is_empty()), !visit.query(DRAFT).is_empty());
-    let only_queue = if let [only] = &queues.queues[..] { only.as_str() } else { "" };
     let name = format!("{}-{:.4}", kind.slug(), random_secret()?);
     let starter = kind.starter(template.or_else(|| first_choice(kind, &choices)));
-    let opened = match starter.map(|form| form.in_queue(only_queue).named(&name)) {
+    let opened = match starter.map(|form| form.in_queue(queues.usual()).named(&name)) {
         _ if is_draft => visit.asked(),
         None if known.is_ok() && visit.input("kind").is_none() => return Page::show(no_templates(ns, kind)),
         starter => starter.ok_or_else(|| Problem::NotFound("A template".to_owned())),

@@ -3,10 +3,10 @@
 use berth_model::{forecast::Verdict, live::FUNCTIONS, plan::Effect, problem::FieldErrors};
 use futures::{Sink, Stream};
 use send_wrapper::SendWrapper;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use server_fn::{
-    Bytes,
-    codec::JsonEncoding,
+    Bytes, ContentType, Decodes, Encodes, Format, FormatType,
+    codec::{JsonEncoding, Post},
     error::{FromServerFnError, ServerFnErrorErr},
     request::browser::BrowserRequest,
     response::ClientRes,
@@ -69,13 +69,42 @@ impl Failure {
 }
 
 impl FromServerFnError for Failure {
-    type Encoder = JsonEncoding;
+    type Encoder = TextEncoding;
 
     fn from_server_fn_error(error: ServerFnErrorErr) -> Self {
         match error {
             ServerFnErrorErr::Args(why) => Self::Unanswered(format!("The request cannot be read: {why}")),
             _ => Self::garbled(),
         }
+    }
+}
+
+/// JSON that is read as text, as an island's props are. Reading it as bytes would put every parser in the wasm twice.
+pub type JsonText = Post<TextEncoding>;
+
+pub struct TextEncoding;
+
+impl ContentType for TextEncoding {
+    const CONTENT_TYPE: &'static str = JsonEncoding::CONTENT_TYPE;
+}
+
+impl FormatType for TextEncoding {
+    const FORMAT_TYPE: Format = Format::Text;
+}
+
+impl<T: Serialize> Encodes<T> for TextEncoding {
+    type Error = serde_json::Error;
+
+    fn encode(value: &T) -> serde_json::Result<Bytes> {
+        JsonEncoding::encode(value)
+    }
+}
+
+impl<T: DeserializeOwned> Decodes<T> for TextEncoding {
+    type Error = serde_json::Error;
+
+    fn decode(bytes: Bytes) -> serde_json::Result<T> {
+        serde_json::from_str(&String::from_utf8_lossy(&bytes))
     }
 }
 

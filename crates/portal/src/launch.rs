@@ -54,7 +54,7 @@ impl Member {
         for resource in resources {
             self.cluster.check_installed(&resource).await?;
         }
-        Ok(preview)
+        Ok(LaunchPreview { has_usual_queue: !self.queue_choices().await?.usual().is_empty(), ..preview })
     }
 
     /// What a form offers: the templates of `cards`, and the hardware that none of them gives.

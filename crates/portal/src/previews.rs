@@ -36,6 +36,7 @@ pub(crate) fn of_batch(batch: &Batch) -> Result<LaunchPreview, Problem> {
     let unread =
         batch.unread.iter().map(|forecast| WorkloadPreview { forecast: forecast.clone(), pod_sets: Vec::new() });
     Ok(LaunchPreview {
+        has_usual_queue: false,
         workloads: workloads.into_iter().chain(unread).collect(),
         yaml: documents.collect::<Result<Vec<_>, _>>()?.join("---\n"),
     })

@@ -49,15 +49,28 @@ pub fn for_copy(copy: &mut Value) -> Result<Vec<Value>, Problem> {
     Ok(objects)
 }
 
+/// Leaves a workload the companions of the one that it updates or replaces, so that they too go with it in the end.
+/// Until then its old pods, or a rollback, may need them.
+pub fn inherit(workload: &mut Value, stored: &Value) {
+    if entries(stored).next().is_none() {
+        return;
+    }
+    let all = entries(stored).chain(entries(workload)).unique().join(" ");
+    json::object_at(workload, "/metadata/annotations").map(|it| it.insert(ANNOTATION.into(), all.into()));
+}
+
+fn entries(workload: &Value) -> impl Iterator<Item = &str> {
+    workload["metadata"]["annotations"][ANNOTATION].as_str().unwrap_or_default().split_whitespace()
+}
+
 /// Those that a workload names.
 pub fn of(workload: &Value) -> Vec<(&'static Resource, String)> {
-    let entries = workload["metadata"]["annotations"][ANNOTATION].as_str().unwrap_or_default().split(' ');
     let resources = [SECRETS, SERVICES, Kind::ResourceClaimTemplate.resource()];
     let read = |entry: &str| {
         let (kind, name) = entry.split_once('/')?;
         Some((resources.into_iter().find(|resource| resource.kind == kind)?, name.to_owned()))
     };
-    entries.filter_map(read).collect()
+    entries(workload).filter_map(read).collect()
 }
 
 /// The kind of the workload that an object was made for.

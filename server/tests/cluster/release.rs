@@ -31,7 +31,7 @@ async fn the_archive_matches_its_checksum_and_completes_commands_in_bash_and_kub
         ("berth --version", concat!("berth ", env!("CARGO_PKG_VERSION"), "\n")),
         (&format!("{bash}; _berth berth --leader doctor; echo $COMPREPLY"), "--leader-elect\n"),
         ("kubectl berth why --help | grep Usage", "Usage: kubectl berth why [OPTIONS] <POD>\n"),
-        ("kubectl __complete berth s", "serve\nsandbox\nsubmit\nsnapshot\n:4\n"),
+        ("kubectl __complete berth s", "stop\nserve\nsandbox\nsubmit\nsnapshot\n:4\n"),
         ("kubectl __complete berth -n team why --nam", "--namespace\n:4\n"),
         ("kubectl __complete berth why -o ''", "text\njson\n:4\n"),
         ("kubectl __complete berth explain -f ''", ":0\n"),

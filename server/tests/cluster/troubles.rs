@@ -22,7 +22,8 @@ async fn a_missing_ray_definition_or_permission_is_named_with_the_next_step() {
     server.post("/apis/v1/namespaces/default/compute_templates", &template).await.ok();
     let request = cluster_request("default", "train", "small");
     server.post("/apis/v1/namespaces/default/clusters", &request).await.fails(501, &["RayCluster"]);
-    let page = server.get("/ns/default/launch").await.body;
+    assert!(server.get("/ns/default/launch").await.body.as_str().unwrap().contains("Home volume"));
+    let page = server.get("/ns/default/launch?kind=ray-cluster").await.body;
     assert!(page.as_str().unwrap().contains("Install the KubeRay operator"), "{page}");
 
     let reader = json!([{ "apiGroups": ["*"], "resources": ["*"], "verbs": ["get", "list", "watch"] }]);

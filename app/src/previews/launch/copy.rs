@@ -1,5 +1,5 @@
 use axum::http::Method;
-use berth_model::launch::{LaunchForm, LaunchRequest, ManifestForm};
+use berth_model::launch::{LaunchForm, LaunchPreview, LaunchRequest, ManifestForm};
 
 use super::run;
 use crate::{
@@ -9,9 +9,13 @@ use crate::{
 };
 
 /// `yaml` is what would be written. Its secrets are masked, so a pasted manifest is sent from its own file.
-pub fn of(visit: &Visit, form: &LaunchForm, yaml: &str) -> CopyAs {
+pub fn of(visit: &Visit, form: &LaunchForm, LaunchPreview { yaml, has_usual_queue, .. }: &LaunchPreview) -> CopyAs {
     if let Some((intent, work)) = form.kind().intent().zip(form.work()) {
-        return run::of(visit, &LaunchRequest::of_form(intent, work), yaml);
+        let mut request = LaunchRequest::of_form(intent, work);
+        if request.queue.is_empty() && *has_usual_queue {
+            LaunchRequest::NONE.clone_into(&mut request.queue);
+        }
+        return run::of(visit, &request, yaml);
     }
     let (input, template, queue, resize) = match form {
         LaunchForm::Yaml(ManifestForm { template, queue, resize, .. }) => {

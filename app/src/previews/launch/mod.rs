@@ -31,7 +31,7 @@ pub fn of(
 ) -> Preview<LaunchFacts> {
     let mut preview = super::assemble(visit, form, found, |found, preview| {
         preview.facts = facts(&found);
-        let copy = (!found.yaml.is_empty()).then(|| copy::of(visit, form, &found.yaml).view());
+        let copy = (!found.yaml.is_empty()).then(|| copy::of(visit, form, &found).view());
         preview.panels.effects = (offer, outlook::view(&visit.ns, form, found, picked), copy).to_html();
     });
     preview.facts.templates = choices;

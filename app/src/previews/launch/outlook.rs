@@ -8,7 +8,12 @@ use leptos::prelude::*;
 
 use crate::components::{Remedies, Tone, forecast_panel};
 
-pub fn view(ns: &str, form: &LaunchForm, LaunchPreview { workloads, yaml }: LaunchPreview, picked: &str) -> AnyView {
+pub fn view(
+    ns: &str,
+    form: &LaunchForm,
+    LaunchPreview { workloads, yaml, .. }: LaunchPreview,
+    picked: &str,
+) -> AnyView {
     if yaml.is_empty() {
         return view! {
             <section class="card empty">

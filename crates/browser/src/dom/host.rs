@@ -118,10 +118,12 @@ impl Host {
         let parent = window().parent().ok()?.filter(|parent| !Object::is(parent, &window()))?;
         let own = window().location().origin().ok()?;
         let origin = |listed: &str| if listed == "'self'" { own.clone() } else { listed.to_owned() };
-        let mut origins: Vec<_> = setting("data-frame-ancestors").split(' ').map(origin).collect();
-        origins.retain(|origin| origin != "'none'");
-        origins.sort();
-        origins.dedup();
+        let mut origins = Vec::new();
+        for origin in setting("data-frame-ancestors").split(' ').map(origin) {
+            if origin != "'none'" && !origins.contains(&origin) {
+                origins.push(origin);
+            }
+        }
         Some(Self { window: parent, origins })
     }
 

@@ -10,6 +10,8 @@ pub struct LaunchPreview {
     pub workloads: Vec<WorkloadPreview>,
     /// Every object as it would be written, with secrets masked.
     pub yaml: String,
+    /// Whether a request that names no queue would get one.
+    pub has_usual_queue: bool,
 }
 
 impl LaunchPreview {

@@ -11,6 +11,13 @@ pub struct QueueChoices {
     pub levels: Vec<String>,
 }
 
+impl QueueChoices {
+    /// The one that a launch joins unless its author says otherwise. Empty for none.
+    pub fn usual(&self) -> &str {
+        if let [only] = &self.queues[..] { only } else { "" }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Queued {
     pub queue: Option<String>,

@@ -57,7 +57,7 @@ pub struct LaunchRequest {
     pub volume_size: String,
     pub shared_memory: String,
     pub service_account: String,
-    /// A LocalQueue of Kueue.
+    /// A LocalQueue of Kueue, or `none`. The default is the namespace's queue, if it has just one.
     pub queue: String,
     /// The label of a level in that queue's topology. The pods are kept in one domain of it.
     pub topology: String,
@@ -66,6 +66,7 @@ pub struct LaunchRequest {
 impl LaunchRequest {
     /// Stands for a secret wherever one would be shown. A Secret that holds it is refused.
     pub const MASK: &str = "********";
+    pub const NONE: &str = "none";
 
     /// The request that says what a form does, with its secrets masked.
     pub fn of_form(intent: Intent, form: &WorkForm) -> Self {
@@ -87,7 +88,7 @@ impl LaunchRequest {
             cpu: amount(CPU),
             memory: amount(MEMORY),
             nodes: parse_count(&form.pods).ok().filter(|pods| *pods > 1),
-            time_limit: text(if is_endless { "none" } else { &form.time_limit }),
+            time_limit: text(if is_endless { Self::NONE } else { &form.time_limit }),
             ide: text(&form.ide),
             home_size: text(&form.home_size),
             port: form.port.trim().parse().ok(),
@@ -106,18 +107,18 @@ impl LaunchRequest {
         }
     }
 
-    pub fn parse(&self) -> Result<Launch, FieldErrors> {
+    pub fn parse(&self, usual_queue: &str) -> Result<Launch, FieldErrors> {
         let mut errors = FieldErrors::default();
         let hardware = self.hardware(&mut errors);
-        match self.form().parse(Some(self.intent)) {
+        match self.form(usual_queue).parse(Some(self.intent)) {
             Ok(work) => errors.into_result(Launch::Work(Work { hardware, command: self.command.clone(), ..work })),
             Err(more) => Err(more.iter().map(|error| self.restated(error)).chain(errors.iter().cloned()).collect()),
         }
     }
 
-    fn form(&self) -> WorkForm {
+    fn form(&self, usual_queue: &str) -> WorkForm {
         let usual = WorkForm::starter(Some(self.intent), Hardware::BY_MODEL);
-        let or = |given: &str, usual: &String| if given.is_empty() { usual.clone() } else { given.to_owned() };
+        let or = |given: &str, usual: &str| if given.is_empty() { usual } else { given }.to_owned();
         let mount = |(path, claim): (&String, &String)| Pair { key: claim.clone(), value: path.clone() };
         WorkForm {
             name: self.name.clone(),
@@ -128,7 +129,7 @@ impl LaunchRequest {
             home_size: or(&self.home_size, &usual.home_size),
             port: self.port.map_or_else(|| usual.port.clone(), |port| port.to_string()),
             ready_path: self.ready_path.clone(),
-            queue: self.queue.clone(),
+            queue: if self.queue == Self::NONE { String::new() } else { or(&self.queue, usual_queue) },
             topology: self.topology.clone(),
             runtime: RuntimeForm {
                 env: rows(&self.env),

@@ -54,7 +54,10 @@ impl SizeForm {
             let amount = errors.note(format!("{field}[asked][{resource}]"), parse_amount(resource, text))?;
             Some((resource.to_owned(), amount))
         };
-        self.chosen(template).filter_map(read).collect()
+        // Collecting would sort first, and a sort is large in the wasm.
+        let mut requests = Resources::new();
+        requests.extend(self.chosen(template).filter_map(read));
+        requests
     }
 
     fn chosen(&self, template: &str) -> impl Iterator<Item = (&str, &str)> {

@@ -82,6 +82,7 @@ impl ClusterHandle {
         stored::keep_aggregated_rules(&mut change.applied, &stored);
         if let Some(kind) = kinds::of(&stored, snapshot) {
             let workload = self.with_controllers(kind, stored.clone()).await?;
+            companions::inherit(&mut change.sent, &stored);
             let reconciled = workload.reconcile(&change.sent, snapshot);
             (change.applied, change.workload) = (reconciled.manifest, Some(workload));
             (change.step.consequences, change.step.immutable) = (reconciled.consequences, reconciled.immutable);

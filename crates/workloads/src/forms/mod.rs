@@ -57,6 +57,6 @@ pub fn manifest(launch: &Launch, context: &Context) -> Result<(String, Options),
     Ok((objects.iter().join("\n---\n"), options))
 }
 
-pub fn from_request(body: &str) -> Result<Launch, Problem> {
-    Ok(read_strictly::<LaunchRequest>(body, "launch")?.parse()?)
+pub fn from_request(body: &str, usual_queue: &str) -> Result<Launch, Problem> {
+    Ok(read_strictly::<LaunchRequest>(body, "launch")?.parse(usual_queue)?)
 }

@@ -117,8 +117,8 @@ fn home_of(ide: Ide) -> &'static str {
 /// It asks for the password in `secret`, so that it is closed to other pods whatever the network lets through.
 fn with_ide(mut pod: Value, ide: Ide, secret: &str) -> Value {
     let (port, variable, command) = match ide {
-        Ide::JupyterLab => (8888, "JUPYTER_TOKEN", "jupyter lab --ip=0.0.0.0 --port=8888 --no-browser --allow-root"),
-        Ide::VsCode => (8080, "HASHED_PASSWORD", "code-server --bind-addr=0.0.0.0:8080 --auth=password ."),
+        Ide::JupyterLab => (8888, "JUPYTER_TOKEN", "jupyter lab --ip 0.0.0.0 --port 8888 --no-browser --allow-root"),
+        Ide::VsCode => (8080, "HASHED_PASSWORD", "code-server --bind-addr 0.0.0.0:8080 --auth password ."),
     };
     let own = [json!({ "name": "HOME", "value": home_of(ide) }), pod::from_secret(variable, secret, "password")];
     if let Some(env) = json::list_at(&mut pod, "/spec/containers/0/env") {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use berth_k8s::{BadField, Resource, WorkloadKind};
 use berth_model::{
     forecast::Finding,
+    launch::Intent,
     workload::{Ending, Restart, WorkloadName},
 };
 use berth_placement::snapshot::Snapshot;
@@ -118,9 +119,12 @@ impl KindSpec {
 
     /// How far its controller would follow a change to its count.
     pub fn scale_limit(&self, stored: &Value) -> ScaleLimit {
-        match self.ending(stored) {
-            Some(_) => ScaleLimit::Never("It has ended.".to_owned()),
-            None => self.coded().map_or(ScaleLimit::None, |coded| (coded.scale_limit)(stored)),
+        let never = |why: &str| ScaleLimit::Never(why.to_owned());
+        match crate::intent::of(stored) {
+            _ if self.ending(stored).is_some() => never("It has ended."),
+            Some(Intent::Notebook) => never("A notebook is one pod."),
+            Some(Intent::Train) => never("Its pods wait for each other. Launch it anew with another number of nodes."),
+            Some(Intent::Serve) | None => self.coded().map_or(ScaleLimit::None, |coded| (coded.scale_limit)(stored)),
         }
     }
 

@@ -42,7 +42,7 @@ fn template(namespace: &str, selector: &str, more: &str) -> String {
 
 fn launch(fields: &str, snapshot: &Snapshot) -> Result<Batch, Problem> {
     let request = yaml(&format!("{{name: ddp, image: registry.example/app, {fields}}}"));
-    let (text, options) = manifest_of(&forms::from_request(&request.to_string())?, snapshot)?;
+    let (text, options) = manifest_of(&forms::from_request(&request.to_string(), "")?, snapshot)?;
     Batch::render(&text, &options, snapshot)
 }
 
@@ -199,7 +199,7 @@ fn what_a_pod_names_and_the_cluster_lacks_holds_it_back() {
 
 fn seconds(limit: &str) -> Option<u64> {
     let request = json!({ "name": "a", "image": "i", "timeLimit": limit }).to_string();
-    let (text, _) = manifest_of(&forms::from_request(&request).ok()?, &Snapshot::default()).ok()?;
+    let (text, _) = manifest_of(&forms::from_request(&request, "").ok()?, &Snapshot::default()).ok()?;
     serde_json::from_str::<Value>(text.lines().next()?).ok()?["spec"]["activeDeadlineSeconds"].as_u64()
 }
 

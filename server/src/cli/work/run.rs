@@ -51,7 +51,7 @@ pub struct Run {
     /// When it is ended, as 90m, 12h, 3d or none [default: 24h, and 8h for a notebook]
     #[arg(long, value_name = "TIME")]
     time_limit: Option<String>,
-    /// The Kueue queue
+    /// The Kueue queue, or none [default: the namespace's, if it has just one]
     #[arg(long, value_name = "NAME")]
     queue: Option<String>,
     /// Keep its pods within one domain of this level of the queue's topology

@@ -42,7 +42,9 @@ async fn launch(
     Text(body): Text,
 ) -> Reply<Plan> {
     let consent = how.or_up_to(existing.unwrap_or(Existing::Refuse), force);
-    Ok(Json(cluster.namespace(&namespace).launch(forms::from_request(&body)?, &consent).await?))
+    let namespace = cluster.namespace(&namespace);
+    let queues = namespace.member().await?.queue_choices().await?;
+    Ok(Json(namespace.launch(forms::from_request(&body, queues.usual())?, &consent).await?))
 }
 
 /// List each model of GPU, with how many are free

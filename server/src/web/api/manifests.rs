@@ -64,7 +64,7 @@ enum Forecasts {
 #[derive(Serialize, Deserialize, ToSchema)]
 pub struct Rendering {
     /// Empty if there are conflicts.
-    #[schema(value_type = Vec<Object>)]
+    #[schema(value_type = Vec<std::collections::BTreeMap<String, Value>>)]
     pub items: Vec<Value>,
     pub warnings: Vec<Finding>,
     pub conflicts: Vec<String>,

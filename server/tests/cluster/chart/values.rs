@@ -215,7 +215,8 @@ async fn the_schedulers_configuration_is_the_file_that_berth_is_told_to_read() {
 #[ignore = "needs Helm; run scripts/test"]
 async fn each_role_has_the_same_rights_to_a_declared_kind_as_to_a_job() {
     let chart = objects(&[], &json!({ "declaredKinds": ["simulations.example.com"] })).await;
-    let roles: Vec<_> = chart.iter().filter(|object| object["kind"] == "ClusterRole").collect();
+    let roles = chart.iter().filter(|object| object["kind"] == "ClusterRole");
+    let roles: Vec<_> = roles.filter(|role| role["metadata"]["name"] != "berth-exposer").collect();
     assert_eq!(roles.len(), 4);
     for role in roles {
         let rule =

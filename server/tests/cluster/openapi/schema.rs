@@ -16,6 +16,10 @@ impl<'a> Schemas<'a> {
     }
 
     pub fn check(&self, schema: &'a Value, value: &Value, at: &str) -> Result<(), String> {
+        // The empty schema says that anything goes.
+        if schema.as_object().is_some_and(|keywords| keywords.is_empty()) {
+            return Ok(());
+        }
         let named = self.named_fields(schema, value, at)?;
         let unnamed = value.as_object().and_then(|fields| fields.keys().find(|name| !named.contains(*name)));
         unnamed.map_or(Ok(()), |name| Err(format!("{at}.{name} is not in the schema")))

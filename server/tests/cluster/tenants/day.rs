@@ -110,6 +110,12 @@ async fn serving(day: &Day) {
         assert_eq!(day.tenancy.cluster.get("deployment api").await["spec"]["replicas"], replicas);
     }
 
+    day.berth("run old --as serve --image app --secret HUB_TOKEN").await;
+    day.berth("run old --as serve --image app --secret PATH --replace").await;
+    assert_eq!(day.names("secrets").await.matches("secret/old-").count(), 2);
+    day.berth("delete old --yes").await;
+    assert!(!day.names("secrets").await.contains("secret/old-"));
+
     let pod = "{apiVersion: v1, kind: Pod, metadata: {name: api}, spec: {nodeSelector: {pool: none}, containers: [{name: c, image: i, envFrom: [{configMapRef: {name: absent}}]}]}}";
     let piped = async |line: &str| run(&mut day.tenancy.command(&day.token, line), pod).await;
     let (explained, refused) = (piped("explain -f -").await, piped("submit -f -").await);
@@ -142,7 +148,7 @@ async fn a_notebook_out_of_time(day: &Day) {
 async fn in_a_queue(Day { tenancy, .. }: &Day) {
     let token = tenancy.member("team-research", "berth-user").await;
     for (line, is_suspended) in
-        [("run queued --image app --queue research --wait", false), ("stop queued", true), ("resume queued", false)]
+        [("run queued --image app --wait", false), ("stop queued", true), ("resume queued", false)]
     {
         let output = run(&mut tenancy.command(&token, line), "").await;
         assert_eq!(output.code, 0, "{line}: {}{}", output.stdout, output.stderr);
@@ -193,7 +199,12 @@ async fn the_roles_go_no_further(Day { tenancy: Tenancy { cluster, .. }, .. }: &
     }
     let queued = cluster.run("get workloads -n team-research -o name").await;
     let promote = format!(r#"patch {} --type merge -p {{"spec":{{"priority":9}}}}"#, queued.trim());
-    assert!(kubectl("team-research", &promote).await.contains("but whether it is active"));
+    // kubectl reads before it patches.
+    cluster.run("create role reader --verb get --resource workloads -n team-research").await;
+    cluster.run("create rolebinding reader --role reader --group system:serviceaccounts -n team-research").await;
+    let is_refused =
+        async || kubectl("team-research", &promote).await.contains("but whether it is active").then_some(());
+    eventually("the policy refuses a new priority", is_refused).await;
     cluster.run("create rolebinding out --clusterrole berth-exposer --serviceaccount default:berth-user").await;
     eventually("an admin has allowed it", async || kubectl(TEAM, outside).await.is_empty().then_some(())).await;
 }

@@ -7,6 +7,7 @@ mod placement;
 mod pods;
 
 use berth_model::{
+    launch::Intent,
     words,
     workload::{WorkloadDetail, WorkloadName},
 };
@@ -21,7 +22,7 @@ use crate::{
     visit::{Denials, Page, Reply, Visit},
 };
 
-/// The last two are left out for what a controller made.
+/// The last two are left out for what a controller made, and the last one for a notebook.
 const TABS: [(&str, &str); 6] = [
     ("", "Pods"),
     ("placement", "Placement"),
@@ -68,7 +69,8 @@ fn header(ns: &str, detail: &WorkloadDetail, tab: &str) -> AnyView {
         (text, false) => view! { <span>{text}</span> }.into_any(),
     });
     let left = deadline.map(|at| at.duration_since(Timestamp::now()).as_secs()).filter(|left| *left > 0);
-    let tabs: Vec<_> = TABS.into_iter().take(if owner.is_some() { TABS.len() - 2 } else { TABS.len() }).collect();
+    let left_out = if owner.is_some() { 2 } else { usize::from(summary.intent == Some(Intent::Notebook)) };
+    let tabs: Vec<_> = TABS.into_iter().take(TABS.len() - left_out).collect();
     view! {
         <PageHeader title=workload.name.clone() tabs=state actions=controls::actions(ns, detail) />
         <p class="row byline">
