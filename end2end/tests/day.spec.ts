@@ -12,7 +12,7 @@ import { nodeWithLogs } from "../support/kubelet";
 import { freeOrigin, serveAt } from "../support/serve";
 import { chooseTemplate, expect, field, launched, live, open, press, region, test } from "../support/test";
 
-const NAMESPACE = "one-day";
+const NAMESPACE = `day-${process.env.TEST_WORKER_INDEX ?? ""}`;
 const ROLES = "../deploy/rbac";
 
 let berth: string;
@@ -50,23 +50,23 @@ test("a user launches a notebook, runs a cell in a real JupyterLab, stops it and
   await signIn(page, "launch?kind=notebook");
   await expect(field(page, "Name")).toHaveValue(/^notebook-\w{4}$/);
   await field(page, "Name").fill("lab");
-  await chooseTemplate(region(page, "Notebook"), "gpu:L4 24 GB");
+  await chooseTemplate(region(page, "Notebook"), "gpu:A100 80 GB");
   await press(page, "Add secret");
   await field(page, "Secret variable").fill("HUB_TOKEN");
   await field(page, "Secret value").fill("hush-hush");
   await page.getByRole("heading", { name: /^Copy as/ }).click();
-  await expect(page.getByRole("group", { name: "CLI" })).toContainText(/berth run lab .*--as notebook --gpus 'L4 24 GB'.* --secret HUB_TOKEN/);
+  await expect(page.getByRole("group", { name: "CLI" })).toContainText(/berth run lab .*--as notebook --gpus 'A100 80 GB'.* --secret HUB_TOKEN/);
   expect(await page.evaluate(() => JSON.stringify(sessionStorage) + location.href + document.body.textContent)).not.toContain("hush");
   await press(page, "Launch");
   await launched(page, "Job lab");
-  await expect(page.getByRole("main")).toContainText(/Launched by system:serviceaccount:one-day:ada.*Stops in/s);
+  await expect(page.getByRole("main")).toContainText(/Launched by system:serviceaccount:day-\d+:ada.*Stops in/s);
 
   const stopJupyter = await runNotebook(NAMESPACE, "lab", notebook);
   try {
     expect((await fetch(`${notebook}/api/contents`)).status, "another pod has no password").toBe(403);
     const [lab] = await Promise.all([page.context().waitForEvent("page"), page.getByRole("link", { name: "Open JupyterLab" }).click()]);
     await lab.locator(".jp-LauncherCard[data-category=Notebook]").first().click({ timeout: 60_000 });
-    await expect(lab.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).toBeVisible({ timeout: 60_000 });
+    await expect(lab.getByText("Python 3 (ipykernel) | Idle")).toBeVisible({ timeout: 60_000 });
     await lab.locator(".jp-Notebook .cm-content").first().fill("6 * 7");
     await lab.keyboard.press("Shift+Enter");
     await expect(lab.locator(".jp-OutputArea-output")).toHaveText("42");

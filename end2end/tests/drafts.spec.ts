@@ -67,7 +67,7 @@ test("a command and a variable come back with the name, are launched, and then a
 
   await page.goBack();
   await expect(page).toHaveURL("/ns/default/launch?kind=job");
-  await expect(field(page, "Name")).toHaveValue("");
+  await expect(field(page, "Name")).toHaveValue(/^job-\w{4}$/);
   expect(await page.evaluate(() => JSON.stringify(sessionStorage))).not.toContain("hunter");
 });
 

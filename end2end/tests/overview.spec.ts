@@ -36,6 +36,7 @@ test("a GPU job is launched in at most five clicks and one typed name", async ({
   await open(page, "/");
   await link(page, "Launch here : l4-spot").click();
   await field(region(page, "Job"), "Name").click();
+  await page.keyboard.press("Control+A");
   await page.keyboard.type("by-clicks");
   await press(page, "Launch");
   await expectOnGpu("by-clicks");

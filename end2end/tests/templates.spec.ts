@@ -93,7 +93,7 @@ test("a namespace's own template wins over the catalog's, unless that is locked"
   await expect(page.getByRole("row", { name: /^notebook/ })).toContainText("overrides the catalog");
   await expect(page.getByRole("row", { name: /^arm-build/ })).toContainText("overridden");
   await open(page, `/ns/${namespace}/launch?kind=job`);
-  await expect(page.getByRole("radiogroup", { name: "Template" }).locator("label")).toHaveText([/arm-build.*8 CPU/, /notebook.*1 CPU/]);
+  await expect(page.getByRole("radiogroup", { name: "Template" }).locator("label:not([id*='=gpu:'])")).toHaveText([/arm-build.*8 CPU/, /notebook.*1 CPU/]);
 
   await open(page, "/ns/berth-catalog/templates/arm-build/edit");
   await expect(page.getByRole("switch", { name: "Locked" })).toBeChecked();

@@ -43,7 +43,7 @@ test("a workload's page follows its pods, tells what placed them, and runs it ag
   await expect(region(page, "Events")).toContainText("ScalingReplicaSet");
   await expect(region(page, "Events")).toContainText("Successfully assigned");
   await tab(page, "Logs");
-  await expect(page.getByRole("heading", { name: "Simulated nodes have no logs" })).toBeVisible();
+  await expect(region(page, "Log")).toContainText("its node is simulated");
 
   await tab(page, "Pods");
   await field(page, "Replicas").fill("27");

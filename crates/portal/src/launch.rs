@@ -1,5 +1,7 @@
 //! The launch page's forms.
 
+use std::cell::RefCell;
+
 use berth_k8s::{Kind, PersistentVolumeClaim};
 use berth_model::{
     accelerator::Accelerators,
@@ -33,7 +35,9 @@ impl Member {
         let (snapshot, launch) = (self.snapshot().await?, form.clone().with_stand_ins().parse()?);
         let (seen, namespace) = (snapshot.clone(), self.name.clone());
         let (text, options) = compute(move || {
-            let (fingerprint, password) = (&|_: &str| "secrets".to_owned(), &|_: &str| MASK.to_owned());
+            let numbers = RefCell::new(1..);
+            let fingerprint = &|_: &str| format!("secret-{}", numbers.borrow_mut().next().unwrap_or(0));
+            let password = &|_: &str| MASK.to_owned();
             forms::manifest(&launch, &Context { namespace: &namespace, snapshot: &seen, fingerprint, password })
         })
         .await?;

@@ -104,7 +104,7 @@ async fn every_operation_answers_as_its_schema_says() {
     // Job submissions need a real Ray, and the program and the document have no schema.
     let ids = operations(&walk.document).filter_map(|(.., operation)| operation["operationId"].as_str());
     let missed = ids.filter(|id| !id.contains("submission") && !walk.succeeded.borrow().contains(*id));
-    assert_eq!(missed.collect::<Vec<_>>(), ["download_cli", "get_openapi"]);
+    assert_eq!(missed.collect::<Vec<_>>(), ["get_openapi", "download_cli"]);
 }
 
 async fn templates(walk: &Walk) {
