@@ -44,8 +44,9 @@ pub fn fields(form: Field<RuntimeForm>) -> AnyView {
         add_button(List::Claims, "Add volume claim"),
         side_by_side(vec![
             text(field!(form.volume_size), "Make missing claims", "GiB each, like 100"),
-            text(field!(form.shared_memory), "Shared memory", "GiB at /dev/shm"),
+            text(field!(form.storage_class), "Storage class", "The default"),
         ]),
+        text(field!(form.shared_memory), "Shared memory", "GiB at /dev/shm"),
     ];
     let login = side_by_side(vec![
         text(field!(form.registry_user), "Registry user", ""),

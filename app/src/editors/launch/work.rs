@@ -30,7 +30,10 @@ pub fn fields(intent: Option<Intent>, title: &str, form: Field<WorkForm>, facts:
             vec![
                 side_by_side(vec![name, select(field!(form.ide), "Editor", Signal::stored(ides.into()))]),
                 image("The editor's own"),
-                side_by_side(vec![text(field!(form.home_size), "Home volume in GiB", ""), time_limit()]),
+                side_by_side(vec![
+                    text(field!(form.home_size), "Home volume in GiB", "None: keep no files"),
+                    time_limit(),
+                ]),
             ]
         }
         Some(Intent::Train) => {

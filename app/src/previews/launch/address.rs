@@ -26,6 +26,7 @@ const FORM_FIELDS: &[&str] = &[
     "ready_path",
     "secret_refs",
     "volume_size",
+    "storage_class",
     "storage",
     "head_template",
     "head_size",

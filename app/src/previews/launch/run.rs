@@ -44,6 +44,7 @@ fn words(request: &LaunchRequest, namespace: &str) -> Vec<String> {
         ("--ready-path", &request.ready_path),
         ("--registry-user", &request.registry_user),
         ("--volume-size", &request.volume_size),
+        ("--storage-class", &request.storage_class),
         ("--shared-memory", &request.shared_memory),
         ("--service-account", &request.service_account),
         ("--queue", &request.queue),

@@ -92,6 +92,9 @@ pub enum Cause {
     },
     NoVolume {
         claim: String,
+        /// The claim names no StorageClass, and none is the default.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        classless: bool,
         /// Set if the claim's class makes no volumes.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         class: Option<String>,
@@ -239,8 +242,11 @@ impl fmt::Display for Cause {
             Self::VolumeLimit { driver } => write!(f, "can attach no more volumes of {driver}"),
             Self::Claim { claim, state } => write!(f, "needs the claim {claim}, {state}"),
             Self::VolumeAffinity { claim } => write!(f, "cannot reach the volume of the claim {claim}"),
-            Self::NoVolume { claim, class: None } => write!(f, "can get no volume for the claim {claim}"),
-            Self::NoVolume { claim, class: Some(class) } => {
+            Self::NoVolume { claim, classless: true, .. } => {
+                write!(f, "can get no volume for the claim {claim}, as there is no default storage class")
+            }
+            Self::NoVolume { claim, class: None, .. } => write!(f, "can get no volume for the claim {claim}"),
+            Self::NoVolume { claim, class: Some(class), .. } => {
                 write!(f, "has no free volume for the claim {claim}, and the class {class} makes none")
             }
             Self::NoClass { claim, class } => write!(f, "needs the claim {claim}, whose class {class} does not exist"),

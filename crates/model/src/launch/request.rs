@@ -33,7 +33,7 @@ pub struct LaunchRequest {
     pub time_limit: String,
     /// For a notebook: `jupyterlab`, the default, or `vscode`.
     pub ide: String,
-    /// Of a notebook's home volume, if that has to be made. The default is `10Gi`.
+    /// Of a notebook's home volume, if that has to be made, or `none`. The default is `10Gi`.
     pub home_size: String,
     /// Of an endpoint. The default is 8000.
     pub port: Option<u16>,
@@ -55,6 +55,8 @@ pub struct LaunchRequest {
     pub volumes: StringMap,
     /// With it, a claim that does not exist is made.
     pub volume_size: String,
+    /// Of every claim that is made, if not the default.
+    pub storage_class: String,
     pub shared_memory: String,
     pub service_account: String,
     /// A LocalQueue of Kueue, or `none`. The default is the namespace's queue, if it has just one.
@@ -77,7 +79,7 @@ impl LaunchRequest {
         let gpus = [model, gpus.map(|gpus| gpus.to_string()).or(count)];
         let amount = |resource| requests.get(resource).map(|it| print_amount(resource, *it)).unwrap_or_default();
         let map = |rows| filled(rows).map(|(_, key, value)| (text(key), text(value))).collect::<StringMap>();
-        let is_endless = intent != Intent::Serve && form.time_limit.trim().is_empty();
+        let or_none = |applies, typed: &str| text(if applies && typed.trim().is_empty() { Self::NONE } else { typed });
         Self {
             intent,
             name: text(&form.name),
@@ -88,9 +90,9 @@ impl LaunchRequest {
             cpu: amount(CPU),
             memory: amount(MEMORY),
             nodes: parse_count(&form.pods).ok().filter(|pods| *pods > 1),
-            time_limit: text(if is_endless { Self::NONE } else { &form.time_limit }),
+            time_limit: or_none(intent != Intent::Serve, &form.time_limit),
             ide: text(&form.ide),
-            home_size: text(&form.home_size),
+            home_size: or_none(intent == Intent::Notebook, &form.home_size),
             port: form.port.trim().parse().ok(),
             ready_path: text(&form.ready_path),
             env: map(&runtime.env),
@@ -100,6 +102,7 @@ impl LaunchRequest {
             registry_password: text(if runtime.registry_user.trim().is_empty() { "" } else { Self::MASK }),
             volumes: filled(&runtime.claims).map(|(_, claim, path)| (text(path), text(claim))).collect(),
             volume_size: text(&runtime.volume_size),
+            storage_class: text(&runtime.storage_class),
             shared_memory: text(&runtime.shared_memory),
             service_account: text(&runtime.service_account),
             queue: text(&form.queue),
@@ -139,6 +142,7 @@ impl LaunchRequest {
                 registry_password: self.registry_password.clone(),
                 claims: self.volumes.iter().map(mount).collect(),
                 volume_size: self.volume_size.clone(),
+                storage_class: self.storage_class.clone(),
                 shared_memory: self.shared_memory.clone(),
                 service_account: self.service_account.clone(),
             },

@@ -24,6 +24,8 @@ pub struct RuntimeForm {
     pub claims: Vec<Pair>,
     /// Of the claims that do not exist. Blank means that none is made.
     pub volume_size: String,
+    /// Of every claim that is made. Blank for the default.
+    pub storage_class: String,
     pub shared_memory: String,
     pub service_account: String,
 }
@@ -36,6 +38,7 @@ pub struct Runtime {
     pub registry_login: Option<(String, String)>,
     pub mounts: Vec<Mount>,
     pub volume_size: Option<Quantity>,
+    pub storage_class: Option<String>,
     pub shared_memory: Option<Quantity>,
     pub service_account: Option<String>,
 }
@@ -76,6 +79,7 @@ impl RuntimeForm {
         let mut size = |field: &str, text: &str| errors.note(field, parse_memory(&optional(text)?));
         let mut runtime = Runtime {
             volume_size: size("volume_size", &self.volume_size),
+            storage_class: optional(&self.storage_class),
             shared_memory: size("shared_memory", &self.shared_memory),
             service_account: optional(&self.service_account),
             registry_login: optional(&self.registry_user).zip(optional(&self.registry_password)),

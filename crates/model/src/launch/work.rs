@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Hardware, Ide, Intent, Queued, Runtime, RuntimeForm, SizeForm};
+use super::{Hardware, Ide, Intent, LaunchRequest, Queued, Runtime, RuntimeForm, SizeForm};
 use crate::{
     form::{image, optional, parse_count, parse_duration, parse_memory},
     names::{self, require},
@@ -57,7 +57,7 @@ pub struct Work {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Job { completions: u32 },
-    Notebook { ide: Ide, home_size: Quantity },
+    Notebook { ide: Ide, home_size: Option<Quantity> },
     Train,
     Serve { port: u16, ready_path: Option<String> },
 }
@@ -115,8 +115,8 @@ impl WorkForm {
             command: self.command_words(),
             hardware: Hardware::read(["template", "size"], &self.template, &self.size, errors),
             pods,
-            time_limit_seconds: optional(&self.time_limit)
-                .filter(|limit| ends && limit != "none")
+            time_limit_seconds: unless_none(&self.time_limit)
+                .filter(|_| ends)
                 .and_then(|limit| errors.note("time_limit", parse_duration(&limit))),
             runtime: self.runtime.read(errors),
             queued: Queued::read(&self.queue, &self.topology, errors),
@@ -132,7 +132,7 @@ impl WorkForm {
             },
             Some(Intent::Notebook) => Purpose::Notebook {
                 ide: errors.note("ide", Ide::named(&self.ide).ok_or("Use jupyterlab or vscode.")).unwrap_or_default(),
-                home_size: errors.note("home_size", parse_memory(&self.home_size)).unwrap_or_default(),
+                home_size: unless_none(&self.home_size).and_then(|size| errors.note("home_size", parse_memory(&size))),
             },
             Some(Intent::Train) => Purpose::Train,
             Some(Intent::Serve) => {
@@ -145,6 +145,10 @@ impl WorkForm {
             }
         }
     }
+}
+
+fn unless_none(text: &str) -> Option<String> {
+    optional(text).filter(|text| text != LaunchRequest::NONE)
 }
 
 fn count(field: &str, text: &str, errors: &mut FieldErrors) -> u32 {

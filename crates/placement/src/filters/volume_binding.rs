@@ -49,7 +49,7 @@ pub(super) fn barriers(case: &Case) -> Vec<Barrier> {
 }
 
 pub(super) fn no_volume(claim: String, class: &StorageClass) -> Cause {
-    Cause::NoVolume { claim, class: (!class.provisions()).then(|| class.metadata.name.clone()) }
+    Cause::NoVolume { claim, classless: false, class: (!class.provisions()).then(|| class.metadata.name.clone()) }
 }
 
 fn fault(claimed: &Claimed) -> Option<ClaimState> {
@@ -78,7 +78,11 @@ fn bound_at_once(case: &Case, claimed: &Claimed, claim: &PersistentVolumeClaim) 
     let cause = match claimed.class {
         Some(class) => no_volume(name, class),
         None if served.is_empty() && !class.is_empty() => Cause::NoClass { claim: name, class: class.to_owned() },
-        None => Cause::NoVolume { claim: name, class: None },
+        None => {
+            let classless =
+                served.is_empty() && claim.class_name().is_none() && !gets_default && claim.spec.volume_name.is_empty();
+            Cause::NoVolume { claim: name, classless, class: None }
+        }
     };
     case.barrier(cause, &served)
 }

@@ -128,7 +128,11 @@ fn a_volume_that_a_node_already_has_does_not_count_against_its_limit() {
 #[test]
 fn a_claim_must_exist_and_its_volume_must_be_within_reach() {
     check([], &mounting(&["data"]), &["a1 a2 b1 x: needs the claim data, which does not exist"]);
-    check([claim("data", "")], &mounting(&["data"]), &["a1 a2 b1 x: can get no volume for the claim data"]);
+    check(
+        [claim("data", "")],
+        &mounting(&["data"]),
+        &["a1 a2 b1 x: can get no volume for the claim data, as there is no default storage class"],
+    );
     let provisioned =
         [claim("data", "storageClassName: s"), object(Kind::StorageClass, "{metadata: {name: s}, provisioner: csi}")];
     check(provisioned, &mounting(&["data"]), &["a1 a2 b1 x: needs the claim data, which is not bound yet"]);

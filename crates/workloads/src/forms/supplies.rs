@@ -11,7 +11,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{Context, hardware::Fitting};
-use crate::{companions, revision};
+use crate::{companions, json::omit_empty, revision};
 
 /// Docker Hub's name in a file of logins.
 const DEFAULT_REGISTRY: &str = "https://index.docker.io/v1/";
@@ -20,6 +20,7 @@ pub(super) struct Supplies<'a> {
     context: &'a Context<'a>,
     /// The workload's.
     name: &'a str,
+    storage_class: Option<String>,
     claims: Vec<Value>,
     companions: Vec<Value>,
     /// The Secret with the secret variables.
@@ -30,8 +31,9 @@ pub(super) struct Supplies<'a> {
 impl<'a> Supplies<'a> {
     /// New volumes can be mounted on several nodes if there are several `pods`.
     pub fn of(name: &'a str, image: &str, runtime: &Runtime, pods: u32, context: &'a Context<'a>) -> Self {
-        let (claims, companions) = Default::default();
-        let mut supplies = Self { context, name, claims, companions, variables: None, registry_login: None };
+        let ((claims, companions), storage_class) = (Default::default(), runtime.storage_class.clone());
+        let mut supplies =
+            Self { context, name, storage_class, claims, companions, variables: None, registry_login: None };
         for claim in runtime.mounts.iter().map(|mount| &mount.claim).unique() {
             runtime.volume_size.into_iter().for_each(|size| supplies.claim(claim, size, pods > 1));
         }
@@ -61,7 +63,11 @@ impl<'a> Supplies<'a> {
                 "apiVersion": "v1",
                 "kind": "PersistentVolumeClaim",
                 "metadata": { "name": name },
-                "spec": { "accessModes": [mode], "resources": { "requests": { "storage": size } } },
+                "spec": omit_empty(json!({
+                    "accessModes": [mode],
+                    "storageClassName": self.storage_class,
+                    "resources": { "requests": { "storage": size } },
+                })),
             }));
         }
     }

@@ -26,7 +26,7 @@ pub(super) fn objects(work: &Work, context: &Context) -> Result<Vec<Value>, Prob
     let mut supplies = Supplies::of(name, &work.image, &runtime, work.pods, context);
     let fitting = supplies.fit(&work.hardware)?;
     // A volume that was mounted there by hand is the home.
-    if let Purpose::Notebook { ide, home_size } = work.purpose
+    if let Purpose::Notebook { ide, home_size: Some(home_size) } = work.purpose
         && runtime.mounts.iter().all(|mount| mount.path != home_of(ide))
     {
         let claim = format!("{name}-home");

@@ -185,6 +185,19 @@ fn a_notebook_gets_a_password_a_time_limit_and_the_home_that_it_had() {
 }
 
 #[test]
+fn a_notebook_can_do_without_a_default_storage_class() {
+    let snapshot = fleet("", &["{kind: StorageClass, metadata: {name: disk}, provisioner: csi.example}"]);
+    let told = |fields: &str| {
+        launch(&format!("intent: notebook, gpus: L4, {fields}"), &snapshot).unwrap().forecasts(Detail::Counts)[0]
+            .verdict
+    };
+    assert_eq!(
+        ["", "storageClass: disk", "homeSize: none"].map(told),
+        [Verdict::Unschedulable, Verdict::Fits, Verdict::Fits]
+    );
+}
+
+#[test]
 fn what_a_pod_names_and_the_cluster_lacks_holds_it_back() {
     let mut batch = launch("gpus: L4, secrets: {A: a}, secretRefs: {B: hub/token}", &fleet("", &[])).unwrap();
     let references = batch.references();

@@ -97,6 +97,9 @@ struct Data {
     /// Make the claims that do not exist, each of this size
     #[arg(long, value_name = "SIZE")]
     volume_size: Option<String>,
+    /// The storage class of the claims that are made [default: the cluster's]
+    #[arg(long, value_name = "NAME")]
+    storage_class: Option<String>,
     /// The size of /dev/shm [default: up to the pod's memory]
     #[arg(long, value_name = "SIZE")]
     shared_memory: Option<String>,
@@ -110,7 +113,7 @@ struct Pages {
     /// A notebook's editor [default: jupyterlab]
     #[arg(long, value_parser = ["jupyterlab", "vscode"])]
     ide: Option<String>,
-    /// The size of a notebook's home volume, if that has to be made [default: 10Gi]
+    /// The size of a notebook's home volume, if that has to be made, or none [default: 10Gi]
     #[arg(long, value_name = "SIZE")]
     home_size: Option<String>,
     /// An endpoint's port [default: 8000]
@@ -174,6 +177,7 @@ impl Run {
                 .collect::<anyhow::Result<_>>()?,
             volumes: data.volume.iter().cloned().map(|(claim, path)| (path, claim)).collect(),
             volume_size: text(&data.volume_size),
+            storage_class: text(&data.storage_class),
             shared_memory: text(&data.shared_memory),
             service_account: text(&data.service_account),
             queue: text(&self.queue),
