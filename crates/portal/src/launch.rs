@@ -24,6 +24,7 @@ use berth_workloads::{
     secrets::MASK,
 };
 use itertools::Itertools;
+use jiff::Timestamp;
 
 use crate::{
     Member, NamespaceHandle, compute,
@@ -38,7 +39,10 @@ impl Member {
             let numbers = RefCell::new(1..);
             let fingerprint = &|_: &str| format!("secret-{}", numbers.borrow_mut().next().unwrap_or(0));
             let password = &|_: &str| MASK.to_owned();
-            forms::manifest(&launch, &Context { namespace: &namespace, snapshot: &seen, fingerprint, password })
+            forms::manifest(
+                &launch,
+                &Context { namespace: &namespace, snapshot: &seen, salt: "preview", fingerprint, password },
+            )
         })
         .await?;
         if text.trim().is_empty() {
@@ -141,9 +145,15 @@ impl NamespaceHandle {
         let (snapshot, namespace) = (self.member().await?.any_fresh_snapshot().await?, self.name.clone());
         let signer = if launch.has_secrets() { Some(self.signer().await?) } else { None };
         compute(move || {
-            let fingerprint = &|content: &str| signer.iter().map(|signer| signer.fingerprint(content)).collect();
-            let password = &|notebook: &str| signer.iter().map(|signer| signer.password(notebook)).collect();
-            forms::manifest(&launch, &Context { namespace: &namespace, snapshot: &snapshot, fingerprint, password })
+            let fingerprint =
+                &|content: &str| signer.iter().map(|signer| signer.fingerprint(content)).collect::<String>();
+            let password = &|seed: &str| signer.iter().map(|signer| signer.password(seed)).collect();
+            // It is another for each person and day. A random one would never give the plan that was confirmed.
+            let salt: &String = &fingerprint(&Timestamp::now().strftime("%F").to_string());
+            forms::manifest(
+                &launch,
+                &Context { namespace: &namespace, snapshot: &snapshot, salt, fingerprint, password },
+            )
         })
         .await
     }

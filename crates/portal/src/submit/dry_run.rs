@@ -76,6 +76,9 @@ impl ClusterHandle {
             (None, _) => address.get().await?,
         };
         let Some(stored) = stored else { return address.create(&change.sent, Mode::DryRun).await.map(drop) };
+        if is_companion && companions::made_for(&stored) != companions::made_for(&change.sent) {
+            return Err(Problem::Rejected(format!("{} belongs to something else. Choose another name.", change.step)));
+        }
         (change.step.effect, change.step.read) = (Effect::Update, Some(version_of(&stored)));
         change.stored = Some(stored.clone());
 

@@ -20,8 +20,8 @@ pub(crate) struct Signer {
 }
 
 impl Key {
-    pub fn password(&self, namespace: &str, notebook: &str) -> String {
-        self.sign(&["password", namespace, notebook])
+    pub fn password(&self, namespace: &str, seed: &str) -> String {
+        self.sign(&["password", namespace, seed])
     }
 
     fn sign(&self, parts: &[&str]) -> String {
@@ -31,8 +31,8 @@ impl Key {
 }
 
 impl Signer {
-    pub fn password(&self, notebook: &str) -> String {
-        self.key.password(&self.namespace, notebook)
+    pub fn password(&self, seed: &str) -> String {
+        self.key.password(&self.namespace, seed)
     }
 
     /// It is the caller's own, so nobody can test guesses at another's secret.

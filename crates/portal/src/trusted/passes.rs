@@ -29,7 +29,7 @@ pub(crate) struct Pass {
     pub service: String,
     pub port: u16,
     pub is_ray: bool,
-    /// For a notebook: its editor, and its name.
+    /// For a notebook: its editor, and its password's seed.
     pub notebook: Option<(String, String)>,
     /// The first label of the only host at which it counts. `None` for one that a terminal forwards.
     pub label: Option<String>,
@@ -124,8 +124,8 @@ impl Portal {
         let found = self.api.list_where(SERVICES, Scope::Namespace(&namespace), &[("metadata.name", &service)]).await?;
         entrance::check(found.first().ok_or_else(|| Problem::NotFound(format!("Service {service}")))?)?;
         let pattern = if is_ray { self.settings.ray_dashboard() } else { &self.settings.service_address };
-        let password = match notebook.and_then(|(ide, name)| Some((Ide::named(&ide)?, name))) {
-            Some((ide, name)) => Some((ide, self.key().await?.password(&namespace, &name))),
+        let password = match notebook.and_then(|(ide, seed)| Some((Ide::named(&ide)?, seed))) {
+            Some((ide, seed)) => Some((ide, self.key().await?.password(&namespace, &seed))),
             None => None,
         };
         let visitor = visitor.as_ref().and_then(|it| it["user"].as_str()).unwrap_or_default().to_owned();

@@ -7,6 +7,7 @@ use berth_model::{
 };
 use berth_workloads::{
     companions::SERVICES,
+    intent,
     kinds::KindSpec,
     running::entrance::{self, App, Entrance, Way},
 };
@@ -47,7 +48,7 @@ impl PodReader {
             port,
             is_ray,
             notebook: if let App::Notebook(ide) = app {
-                Some((ide.slug().into(), workload.name.clone()))
+                Some((ide.slug().into(), intent::password_seed(&workload.name, intent::salt_of(&object))))
             } else {
                 None
             },

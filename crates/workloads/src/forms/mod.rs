@@ -27,7 +27,9 @@ pub struct Context<'a> {
     pub snapshot: &'a Snapshot,
     /// A digest of a Secret's content that tells nothing about it. It ends the Secret's name.
     pub fingerprint: &'a dyn Fn(&str) -> String,
-    /// The password of the notebook of this name.
+    /// For [`password_seed`](crate::intent::password_seed).
+    pub salt: &'a str,
+    /// A notebook's password, from its seed.
     pub password: &'a dyn Fn(&str) -> String,
 }
 

@@ -57,7 +57,7 @@ impl<'a> Supplies<'a> {
     /// One that exists is left as it is.
     pub fn claim(&mut self, name: &str, size: Quantity, is_shared: bool) {
         let exists = self.context.snapshot.get::<PersistentVolumeClaim>(self.context.namespace, name).is_some();
-        if !exists && self.claims.iter().all(|claim| claim["metadata"]["name"] != name) {
+        if !exists && !self.makes(name) {
             let mode = if is_shared { "ReadWriteMany" } else { "ReadWriteOnce" };
             self.claims.push(json!({
                 "apiVersion": "v1",
@@ -70,6 +70,10 @@ impl<'a> Supplies<'a> {
                 })),
             }));
         }
+    }
+
+    pub fn makes(&self, claim: &str) -> bool {
+        self.claims.iter().any(|made| made["metadata"]["name"] == claim)
     }
 
     /// Gives its name, which changes with its content. So nobody needs the right to read or change a Secret.

@@ -29,7 +29,7 @@ pub(super) fn objects(work: &Work, context: &Context) -> Result<Vec<Value>, Prob
     if let Purpose::Notebook { ide, home_size: Some(home_size) } = work.purpose
         && runtime.mounts.iter().all(|mount| mount.path != home_of(ide))
     {
-        let claim = format!("{name}-home");
+        let claim = home_claim(name);
         supplies.claim(&claim, home_size, false);
         runtime.mounts.push(Mount { claim, path: home_of(ide).to_owned() });
     }
@@ -46,13 +46,18 @@ pub(super) fn objects(work: &Work, context: &Context) -> Result<Vec<Value>, Prob
     set_in_container(&mut pod, omit_empty(json!({ "command": work.command })));
     if work.purpose.intent().is_some() {
         give_shared_memory(&mut pod, &runtime);
+        // A Service `vllm` would give the pod `VLLM_PORT=tcp://…`, which that program takes for its own setting.
+        pod["spec"]["enableServiceLinks"] = false.into();
     }
     let mut workload = match &work.purpose {
         Purpose::Job { completions } => job(work, json!({ "completions": completions }), "Never", pod),
         Purpose::Notebook { ide, .. } => {
-            let secret = supplies.secret("Opaque", json!({ "password": (context.password)(name) }));
+            let password = (context.password)(&intent::password_seed(name, context.salt));
+            let secret = supplies.secret("Opaque", json!({ "password": password }));
+            make_writable(&mut pod, work, &supplies);
             let mut notebook = job(work, json!({ "completions": 1 }), "OnFailure", with_ide(pod, *ide, &secret));
             notebook["metadata"]["labels"][IDE_LABEL] = ide.slug().into();
+            notebook["metadata"]["annotations"][intent::SALT] = context.salt.into();
             notebook
         }
         Purpose::Train => {
@@ -127,8 +132,44 @@ fn with_ide(mut pod: Value, ide: Ide, secret: &str) -> Value {
     }
     let command = pod["spec"]["containers"][0].get("command").cloned().unwrap_or_else(|| command.split(' ').collect());
     set_in_container(&mut pod, json!({ "command": command, "workingDir": home_of(ide) }));
-    pod["spec"]["securityContext"] = json!({ "fsGroup": NOTEBOOK_GROUP, "fsGroupChangePolicy": "OnRootMismatch" });
     listening(pod, port, None)
+}
+
+/// A new volume is root's. `fsGroup` mends that, but it also regroups every file of every other volume of the pod. So beside
+/// someone's data, an init container opens just the new ones.
+fn make_writable(pod: &mut Value, work: &Work, supplies: &Supplies) {
+    let spec = &mut pod["spec"];
+    let claim_of = |mount: &Value| {
+        let volume = json::items(&spec["volumes"]).iter().find(|volume| volume["name"] == mount["name"])?;
+        volume["persistentVolumeClaim"]["claimName"].as_str()
+    };
+    let mounts = json::items(&spec["containers"][0]["volumeMounts"]).iter();
+    let mounts = mounts.filter_map(|mount| Some((claim_of(mount)?, mount)));
+    let (new, old): (Vec<_>, Vec<_>) = mounts.partition(|(claim, _)| supplies.makes(claim));
+    if old.iter().all(|(claim, _)| *claim == home_claim(&work.name)) {
+        spec["securityContext"] = json!({ "fsGroup": NOTEBOOK_GROUP, "fsGroupChangePolicy": "OnRootMismatch" });
+        return;
+    }
+    let new: Vec<_> = new.into_iter().map(|(_, mount)| mount.clone()).collect();
+    spec["securityContext"] = json!({ "supplementalGroups": [NOTEBOOK_GROUP] });
+    if !new.is_empty() {
+        let script = format!(r#"chgrp {NOTEBOOK_GROUP} "$@" && chmod g+rwxs "$@""#);
+        let words = ["/bin/sh", "-c", &script, "sh"].map(Value::from);
+        let command: Value = words.into_iter().chain(new.iter().map(|mount| mount["mountPath"].clone())).collect();
+        let size = json!({ "cpu": "100m", "memory": "64Mi" });
+        spec["initContainers"] = json!([{
+            "name": "open-volumes",
+            "image": work.image,
+            "command": command,
+            "volumeMounts": new,
+            "resources": { "requests": size, "limits": size },
+            "securityContext": { "runAsUser": 0 },
+        }]);
+    }
+}
+
+fn home_claim(notebook: &str) -> String {
+    format!("{notebook}-home")
 }
 
 /// A container has 64 MB there, which no data loader gets by on. Without a size, the pod's memory is the limit.

@@ -161,5 +161,5 @@ pub fn expect(manifests: &[String], objects: &[String], verdict: &str, words: &s
 /// In `team`. A Secret's name ends in the length of its content.
 pub fn manifest_of(launch: &Launch, snapshot: &Snapshot) -> Result<(String, render::Options), Problem> {
     let (fingerprint, password) = (&|content: &str| content.len().to_string(), &|name: &str| format!("open-{name}"));
-    forms::manifest(launch, &forms::Context { namespace: "team", snapshot, fingerprint, password })
+    forms::manifest(launch, &forms::Context { namespace: "team", snapshot, salt: "s", fingerprint, password })
 }

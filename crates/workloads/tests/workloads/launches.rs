@@ -74,7 +74,10 @@ fn a_training_run_is_an_indexed_job_whose_pods_can_find_the_first() {
         json!([spec["completionMode"], spec["completions"], spec["activeDeadlineSeconds"]]),
         json!(["Indexed", 2, 86_400])
     );
-    assert_eq!(variables(job), "PET_NNODES=2 PET_NPROC_PER_NODE=8 PET_MASTER_ADDR=ddp-0.ddp PET_MASTER_PORT=29500");
+    assert_eq!(
+        variables(job),
+        "PET_NNODES=2 PET_NPROC_PER_NODE=8 PET_MASTER_ADDR=ddp-0.ddp PET_MASTER_PORT=29500 PET_RDZV_CONF=timeout=604800"
+    );
     assert_eq!(pod["containers"][0]["command"], json!(["torchrun", "a b.py"]));
     assert_eq!(
         pod["containers"][0]["resources"]["limits"],
@@ -92,9 +95,39 @@ fn a_training_run_is_an_indexed_job_whose_pods_can_find_the_first() {
     );
     assert_eq!(
         variables(&copy),
-        "PET_NNODES=3 PET_NPROC_PER_NODE=8 PET_MASTER_ADDR=again-0.again PET_MASTER_PORT=29500"
+        "PET_NNODES=3 PET_NPROC_PER_NODE=8 PET_MASTER_ADDR=again-0.again PET_MASTER_PORT=29500 PET_RDZV_CONF=timeout=604800"
     );
     assert_eq!(companions::of(&copy), [(companions::SERVICES, "again".to_owned())]);
+}
+
+#[test]
+fn what_an_author_tells_torchrun_holds_for_a_copy_too() {
+    let job = objects("gpus: 'h100:8', env: {PET_NPROC_PER_NODE: '1'}", &fleet("", &[])).remove(0);
+    assert_eq!(job.pointer(POD).unwrap()["enableServiceLinks"], false);
+    let mut copy = running::copy(job, "again");
+    companions::for_copy(&mut copy).unwrap();
+    assert!(variables(&copy).starts_with("PET_NPROC_PER_NODE=1 PET_NNODES=1 PET_MASTER_ADDR=again-0."), "{copy}");
+}
+
+#[test]
+fn a_notebook_changes_the_owner_of_no_file_but_in_its_home() {
+    let pod = |fields: &str, claims: &[&str]| {
+        let claims = claims
+            .iter()
+            .map(|name| format!("{{kind: PersistentVolumeClaim, metadata: {{name: {name}, namespace: team}}}}"));
+        let snapshot = fleet("", &claims.collect_vec().iter().map(String::as_str).collect_vec());
+        objects(&format!("intent: notebook, {fields}"), &snapshot)
+            .iter()
+            .find_map(|it| it.pointer(POD).cloned())
+            .unwrap()
+    };
+    assert_eq!(pod("", &["ddp-home"])["securityContext"]["fsGroup"], 100);
+    let beside = pod("volumes: {/data: data}", &["data"]);
+    assert_eq!(beside["securityContext"], json!({ "supplementalGroups": [100] }));
+    let opener = &beside["initContainers"][0];
+    assert_eq!(opener["command"].as_array().unwrap()[4..], [json!("/home/jovyan")]);
+    assert_eq!(opener["volumeMounts"].as_array().unwrap().len(), 1);
+    assert_eq!(pod("volumes: {/data: data}", &["data", "ddp-home"])["initContainers"], Value::Null);
 }
 
 #[test]
@@ -179,7 +212,7 @@ fn a_notebook_gets_a_password_a_time_limit_and_the_home_that_it_had() {
     assert_eq!(env[1]["valueFrom"]["secretKeyRef"]["name"], all[1]["metadata"]["name"]);
     assert_eq!(
         json!([env[2], all[1]["stringData"], all[2]["spec"]["activeDeadlineSeconds"]]),
-        json!([null, { "password": "open-ddp" }, 28_800])
+        json!([null, { "password": "open-ddp/s" }, 28_800])
     );
     assert!(companions::of(&all[2]).iter().all(|(_, name)| name != "ddp-home"));
 }

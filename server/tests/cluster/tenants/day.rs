@@ -104,6 +104,7 @@ async fn serving(day: &Day) {
             .lines()
             .any(|line| line == "Deployment api unchanged")
     );
+    assert!(day.try_to("run api --image app --replace").await.stderr.contains("belongs to something else"));
     assert!(day.berth("stop api --dry-run").await.contains("would be stopped"));
     for (command, replicas) in [("stop", 0), ("stop", 0), ("resume", 3)] {
         day.berth(&format!("{command} deploy/api")).await;
