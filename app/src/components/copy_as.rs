@@ -26,28 +26,26 @@ impl CopyAs {
         let forms = [("YAML", self.yaml), ("curl", Some(self.curl)), ("CLI", self.cli)];
         let names = forms.iter().filter(|(_, text)| text.is_some()).map(|(name, _)| name);
         let title = format!("Copy as {}", words::list(names, forms.len()).replace(" and ", " or "));
-        let block = |(name, text): (&'static str, Option<String>)| {
-            let id = format!("as-{}", name.to_lowercase());
-            let block = view! {
-                <div class="stack copy" role="group" aria-label=name>
-                    <div class="row">
-                        <h3>{name}</h3>
-                        <button
-                            type="button"
-                            class="button quiet end when-live"
-                            data-copy=id.clone()
-                            aria-live="polite"
-                        >
-                            "Copy"
-                        </button>
-                    </div>
-                    <pre class="listing" id=id.clone() tabindex="0">{text?}</pre>
-                </div>
-            };
-            Some(block)
-        };
-        view! { <details class="card"><summary><h2>{title}</h2></summary>{forms.map(block)}</details> }.into_any()
+        let blocks = forms.map(|(name, text)| Some(block(name, text?)));
+        view! { <details class="card"><summary><h2>{title}</h2></summary>{blocks}</details> }.into_any()
     }
+}
+
+/// Text with a button that copies it.
+pub fn block(name: &'static str, text: String) -> AnyView {
+    let id = format!("as-{}", name.to_lowercase());
+    view! {
+        <div class="stack copy" role="group" aria-label=name>
+            <div class="row">
+                <h3>{name}</h3>
+                <button type="button" class="button quiet end when-live" data-copy=id.clone() aria-live="polite">
+                    "Copy"
+                </button>
+            </div>
+            <pre class="listing" id=id.clone() tabindex="0">{text}</pre>
+        </div>
+    }
+    .into_any()
 }
 
 /// In the place of a copy that would have blanks in it.

@@ -1,7 +1,7 @@
 //! Berth's benchmark. It prints Markdown; `docs/performance.md` has the method and the figures.
 //!
 //! - `fleet` makes up a cluster, and `probes` the workloads to forecast on it.
-//! - `events`, `forecasts` and `queues` time the index and the forecast in this process.
+//! - `events`, `forecasts`, `queues` and `room` time the index and the forecast in this process.
 //! - `control_plane` loads the fleet into a real API server, for the real scheduler and the real `berth serve`.
 //! - `generator` serves the fleet without an API server.
 //! - `webhook` times the admission webhook of a real `berth serve`, `load` its forecasts under steady load, and
@@ -17,6 +17,7 @@ mod limits;
 mod load;
 mod probes;
 mod queues;
+mod room;
 mod server;
 mod timing;
 mod webhook;
@@ -65,6 +66,8 @@ enum Other {
     Devices(devices::Options),
     /// Time a Job of 512 pods through a tree of 500 queues, beside the same Job without a queue.
     Queues,
+    /// Time a plan to make room among 2,000 waiting workloads, beside the answer to why they wait.
+    Room,
     /// Measure the memory of 50 open lists of 5,000 Jobs, beside another build of Berth.
     Tabs(tabs::Options),
     /// Ask for 500 forecasts a second for ten minutes while generated events change the fleet, beside /healthz.
@@ -81,6 +84,7 @@ async fn main() -> Result<()> {
         Some(Other::Pages(options)) => return pages::measure(options).await,
         Some(Other::Devices(options)) => return devices::measure(options).await,
         Some(Other::Queues) => return queues::measure(),
+        Some(Other::Room) => return room::measure(),
         Some(Other::Tabs(options)) => return tabs::measure(options).await,
         Some(Other::Load(options)) => return load::measure(options).await,
         Some(Other::Limits(options)) => return limits::measure(options).await,

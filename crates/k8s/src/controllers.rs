@@ -18,6 +18,16 @@ api_structs! {
 
     pub struct Job {
         pub metadata: Meta,
+        pub spec: JobSpec,
+        pub status: JobStatus,
+    }
+
+    pub struct JobSpec {
+        pub backoff_limit: Option<i64>,
+    }
+
+    pub struct JobStatus {
+        pub failed: i64,
     }
 
     pub struct StatefulSet {
@@ -51,5 +61,12 @@ api_structs! {
         pub disruptions_allowed: i64,
         /// By name, those that the budget has already paid for.
         pub disrupted_pods: BTreeMap<String, String>,
+    }
+}
+
+impl Job {
+    /// How many more pods it can lose before it fails. An evicted one counts.
+    pub fn retries_left(&self) -> i64 {
+        self.spec.backoff_limit.unwrap_or(6).saturating_sub(self.status.failed)
     }
 }

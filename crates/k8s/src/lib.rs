@@ -11,6 +11,7 @@ mod autoscaling;
 mod container_status;
 mod controllers;
 pub mod devices;
+mod disruption;
 mod expression;
 mod facts;
 pub mod kserve;

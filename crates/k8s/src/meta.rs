@@ -5,9 +5,11 @@ use serde::{Deserialize, Deserializer};
 use crate::{api_structs, qualified};
 
 /// Other annotations are dropped: some hold a whole manifest, with its environment values.
-const ANNOTATION_PREFIXES: [&str; 10] = [
+const ANNOTATION_PREFIXES: [&str; 12] = [
     "berth.dev/",
+    "cluster-autoscaler.kubernetes.io/safe-to-evict",
     "controller.devfile.io/",
+    "karpenter.sh/do-not-",
     "kueue.x-k8s.io/admission-gated-by",
     "kueue.x-k8s.io/podset-",
     "pv.kubernetes.io/bind-completed",

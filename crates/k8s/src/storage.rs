@@ -3,16 +3,28 @@ use berth_model::quantity::Quantity;
 use crate::{LabelSelector, Meta, NodeSelector, api_structs};
 
 api_structs! {
-    /// An entry of a pod's `volumes`. One of a type that no filter reads has only its name.
+    /// An entry of a pod's `volumes`. One of a type that Berth does not read has only its name.
     #[derive(Hash)]
     pub struct Volume {
         pub name: String,
         pub persistent_volume_claim: Option<ClaimName>,
         pub ephemeral: Option<Box<Ephemeral>>,
+        pub empty_dir: Option<Box<EmptyDir>>,
+        pub host_path: Option<Box<HostPath>>,
         pub gce_persistent_disk: Option<Box<InlineDisk>>,
         pub aws_elastic_block_store: Option<Box<InlineDisk>>,
         pub iscsi: Option<Box<InlineDisk>>,
         pub rbd: Option<Box<InlineDisk>>,
+    }
+
+    #[derive(Hash)]
+    pub struct EmptyDir {
+        pub medium: String,
+    }
+
+    #[derive(Hash)]
+    pub struct HostPath {
+        pub path: String,
     }
 
     #[derive(Hash)]

@@ -64,6 +64,9 @@ pub struct WaitingPods {
     pub pod: String,
     pub pods: usize,
     pub reason: Option<String>,
+    /// What moving other pods would do for them, if that would help. Only the first few are looked at.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub room: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]

@@ -12,6 +12,7 @@ pub mod json;
 pub mod kinds;
 pub mod kueue;
 pub mod listed;
+pub mod make_room;
 pub mod manager;
 pub mod policy;
 pub mod pool;

@@ -3,7 +3,7 @@
 use berth_k8s::{Condition, Owner, kueue::Workload};
 use berth_model::{
     problem::Problem,
-    workload::{Event, PodState, Why},
+    workload::{Event, MakeRoom, PodState, Why},
 };
 use berth_placement::{
     forecast::Detail,
@@ -32,6 +32,7 @@ pub fn why(
     let event = || events.iter().find(|event| event.reason == "FailedScheduling").map(|event| event.message.clone());
     let scheduler_message = condition.and_then(|said| said.or_else(event)).filter(|said| !said.is_empty());
     Ok(Why {
+        room: MakeRoom::default(),
         state: state(namespace, name, scheduler_message.as_deref(), snapshot)?,
         pod: None,
         scheduler_message,
@@ -45,7 +46,14 @@ pub fn queued(namespace: &str, kind: &str, name: &str, snapshot: &Snapshot) -> O
     let kind = kinds::typed(kind, snapshot).map_or_else(|| kind.to_owned(), |kind| kind.name().to_owned());
     let state =
         PodState::Waiting(Box::new(pending(namespace, &kind, name, snapshot)?.forecast(snapshot, Detail::Names)));
-    Some(Why { state, pod: None, scheduler_message: None, autoscaler_events: Vec::new(), events_problem: None })
+    Some(Why {
+        state,
+        room: MakeRoom::default(),
+        pod: None,
+        scheduler_message: None,
+        autoscaler_events: Vec::new(),
+        events_problem: None,
+    })
 }
 
 /// Why a Workload has no quota, in a few sentences.

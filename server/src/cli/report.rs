@@ -14,7 +14,7 @@ use berth_model::{
     },
     layers::Layer,
     resources, words,
-    workload::{Event, PodState, Why},
+    workload::{Event, MakeRoom, Move, PodState, Why},
 };
 use berth_workloads::yaml;
 use itertools::Itertools;
@@ -85,11 +85,12 @@ pub struct WhyReport<'a>(pub &'a Why);
 
 impl Display for WhyReport<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self(Why { state, scheduler_message, autoscaler_events, events_problem, .. }) = self;
+        let Self(Why { state, room, scheduler_message, autoscaler_events, events_problem, .. }) = self;
         match state {
             PodState::Waiting(forecast) => Report(forecast).fmt(f)?,
             PodState::NotWaiting { message } => writeln!(f, "{}", Plain(message))?,
         }
+        make_room(f, room)?;
         if let Some(message) = scheduler_message {
             writeln!(f, "\n{BOLD}The scheduler says{BOLD:#}\n  {}", Plain(message))?;
         }
@@ -107,6 +108,21 @@ impl Display for WhyReport<'_> {
             line(f, DOUBTFUL, "note", format_args!("The autoscaler's events could not be read: {}", Plain(problem)))
         })
     }
+}
+
+fn make_room(f: &mut Formatter<'_>, room: &MakeRoom) -> fmt::Result {
+    let Some(sentence) = room.sentence() else { return Ok(()) };
+    writeln!(f, "\n{BOLD}{sentence}{BOLD:#}")?;
+    for Move { namespace, name, from, to, workload, owner } in &room.moves {
+        let workload = workload.as_ref().map(|workload| format!(" of {workload}")).unwrap_or_default();
+        let owner = owner.as_ref().map(|owner| format!(", launched by {owner}")).unwrap_or_default();
+        writeln!(f, "  {}", Plain(format_args!("{namespace}/{name}{workload}{owner}")))?;
+        writeln!(f, "    {}", Plain(format_args!("from {from} to {to}")))?;
+    }
+    if !room.commands.is_empty() {
+        writeln!(f, "\n{} To move them:", MakeRoom::COST)?;
+    }
+    room.commands.iter().try_for_each(|command| writeln!(f, "  {}", Plain(command)))
 }
 
 fn line(f: &mut Formatter<'_>, style: Style, label: impl Display, text: impl Display) -> fmt::Result {

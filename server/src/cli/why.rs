@@ -5,7 +5,7 @@ use berth_model::{
     problem::Problem,
     workload::{self, PodState, WorkloadName},
 };
-use berth_workloads::{documents, why};
+use berth_workloads::{documents, make_room, why};
 use clap::Args;
 
 use super::{
@@ -47,12 +47,15 @@ impl Why {
             None => &self.target,
         };
         let mut answer = match origin {
-            Origin::Live(api, _) => berth_portal::why_with(&api, snapshot, &namespace, pod).await?,
+            Origin::Live(api, _) => berth_portal::why_with(&api, snapshot.clone(), &namespace, pod).await?,
             Origin::File { text } => {
                 let objects = documents::read_unbounded(&text)?.into_iter().map(|document| document.value);
                 why::why(&namespace, pod, &snapshot, Ok(objects.collect()))?
             }
         };
+        if answer.lacks_room() {
+            answer.room = make_room::for_pod(&namespace, pod, true, &snapshot);
+        }
         answer.pod = Some(pod.clone()).filter(|pod| self.target.rsplit('/').next() != Some(pod));
         self.print(answer)
     }

@@ -111,8 +111,9 @@ fn waiting(Waiting { cause, pods, groups }: Waiting) -> AnyView {
     };
     let tone = if cause.may_pass() { Tone::Wait } else { Tone::Bad };
     frame([&cause.to_string(), advice], tone, words::count(pods, "pod"), groups, |it| {
-        let WaitingPods { namespace, controller, pod, pods, reason } = it;
-        pods_row(namespace, controller, pod, pods, reason.into_any(), "See why")
+        let WaitingPods { namespace, controller, pod, pods, reason, room } = it;
+        let room = room.map(|sentence| view! { " " <b>{sentence}</b> });
+        pods_row(namespace, controller, pod, pods, (reason, room).into_any(), "See why")
     })
 }
 

@@ -2,6 +2,7 @@
 
 mod containers;
 pub mod logs;
+mod room;
 mod why;
 
 use berth_model::workload::{Health, PodDetail, PodSummary};

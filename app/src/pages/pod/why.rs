@@ -55,9 +55,11 @@ pub async fn panel(reader: &PodReader, pod: &PodDetail) -> AnyView {
             view! { <p class="muted message">"Its events cannot be read. " {problem.to_string()}</p> }.into_any()
         }
     };
+    let room = if forecast.verdict == Verdict::Waits { reader.make_room(name).await.ok() } else { None };
     let (reasons, suggestions) = (reasons(&forecast), suggestions(reader, pod, forecast.suggestions).await);
     view! {
         {reasons}
+        {room.and_then(super::room::panel)}
         {suggestions}
         {map}
         {refusal}

@@ -6,6 +6,7 @@ mod list;
 mod opening;
 mod pods;
 mod queues;
+mod room;
 mod summary;
 mod why;
 
@@ -16,6 +17,7 @@ pub use self::{
     opening::Opening,
     pods::{ContainerState, ContainerView, Event, Health, Log, LogQuery, LogsQuery, PodDetail},
     queues::{Addition, CheckState, CheckView, QueueState, QueueView, QueuedWorkload, QuotaRow},
+    room::{MakeRoom, Move},
     summary::{
         Ending, Occupant, Occupants, PastForecast, Placement, PodPhase, PodSetPlacement, PodSetSummary, PodSummary,
         Standing, WorkloadDetail, WorkloadName, WorkloadRow, WorkloadState, WorkloadSummary,

@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::Event;
-use crate::forecast::Forecast;
+use super::{Event, MakeRoom};
+use crate::forecast::{Forecast, Verdict};
 
 /// Why a pod that exists is waiting, by Berth's account, the scheduler's and the autoscaler's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -10,6 +10,8 @@ use crate::forecast::Forecast;
 pub struct Why {
     #[serde(flatten)]
     pub state: PodState,
+    #[serde(flatten)]
+    pub room: MakeRoom,
     /// The pod that the answer is about, where a workload was asked about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pod: Option<String>,
@@ -21,6 +23,13 @@ pub struct Why {
     /// Why the events could not be read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub events_problem: Option<String>,
+}
+
+impl Why {
+    /// Whether it waits for other pods to leave, so that moving them might help.
+    pub fn lacks_room(&self) -> bool {
+        matches!(&self.state, PodState::Waiting(forecast) if forecast.verdict == Verdict::Waits)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -12,6 +12,7 @@ mod course;
 mod coverage;
 mod devices;
 mod gaps;
+mod make_room;
 mod map;
 mod outlook;
 mod pending;
@@ -37,6 +38,7 @@ pub use self::{
     assessment::Terms,
     choices::node_choices,
     gaps::gaps,
+    make_room::{RoomPlan, make_room},
     map::{Chart, Paint, Window},
     outlook::{Outlook, SetOutlook},
     reliance::Reliance,

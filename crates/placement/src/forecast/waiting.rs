@@ -60,6 +60,7 @@ pub fn waiting(snapshot: &Snapshot, is_shown: impl Fn(&str) -> bool, most: usize
             pod: pod.metadata.name.clone(),
             pods,
             reason: reason.clone(),
+            room: None,
         }));
     }
     let causes = by_cause.into_iter().map(|(cause, groups)| Waiting {

@@ -18,6 +18,7 @@ pub(crate) struct Constraints {
     /// Empty for the default one.
     pub scheduler: String,
     pub gates: Vec<String>,
+    pub is_anchored: bool,
 }
 
 /// Equal for pods that ask for the same. It holds addresses, which stand for values because those are interned.
@@ -39,6 +40,7 @@ impl Constraints {
             volumes: spec.volumes.iter().filter(is_read).cloned().collect(),
             scheduler: if spec.uses_default_scheduler() { String::new() } else { spec.scheduler_name.clone() },
             gates: spec.scheduling_gates.iter().map(|gate| gate.name.clone()).collect(),
+            is_anchored: pod.is_anchored(),
         }
     }
 

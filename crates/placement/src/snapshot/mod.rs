@@ -41,7 +41,7 @@ use berth_k8s::{
 pub(crate) use self::{
     admissions::{Admissions, Amount, Holder, Seat, Size, Usage},
     amounts::{from_amount, to_amount},
-    constraints::Constraints,
+    constraints::{Constraints, Likeness},
     footprint::{Footprint, Pull},
     label_column::LabelColumn,
     load::Load,

@@ -11,6 +11,7 @@ mod gaps;
 mod hardware;
 mod index;
 mod layers;
+mod make_room;
 mod map;
 mod overview;
 mod packing;

@@ -6,7 +6,7 @@ mod templates;
 use berth_k8s::{ConfigMap, Namespace, PlacementRule};
 use berth_model::{
     access::Ability,
-    overview::{Concern, Overview, Setup},
+    overview::{Concern, Overview, Setup, WaitCause},
     paging::Sample,
     policy::BrokenNamespace,
     problem::Problem,
@@ -14,13 +14,16 @@ use berth_model::{
 };
 use berth_placement::{forecast, pools, snapshot::Snapshot};
 use berth_workloads::{
-    kinds,
+    kinds, make_room,
     policy::{Policy, StoredPolicy},
     running, why,
 };
 use itertools::Itertools;
 
 use crate::{Member, Scope, compute, trusted::NamespaceSet};
+
+/// Each takes a walk over all pods.
+const MOST_ROOM_PLANS: usize = 3;
 
 impl Member {
     /// The templates that it offers for each pool are those of this namespace.
@@ -78,6 +81,11 @@ fn survey(snapshot: &Snapshot, namespace: &str, settings: &NamespaceSet, pods: &
     let (mut waiting, unexplained) = forecast::waiting(snapshot, |namespace| pods.has(namespace), most);
     for group in waiting.iter_mut().flat_map(|cause| &mut cause.groups.first) {
         group.controller = running::maker_of(&group.namespace, &group.pod, snapshot);
+    }
+    let crowded = waiting.iter_mut().filter(|it| matches!(it.cause, WaitCause::NoRoom | WaitCause::Neighbours));
+    for group in crowded.flat_map(|cause| &mut cause.groups.first).take(MOST_ROOM_PLANS) {
+        let sees_all = matches!(pods, NamespaceSet::All);
+        group.room = make_room::for_pod(&group.namespace, &group.pod, sees_all, snapshot).sentence();
     }
     let troubles = templates::troubles(snapshot, namespace, settings, most);
     let (accelerators, pools) = templates::capacity(snapshot, namespace, most);

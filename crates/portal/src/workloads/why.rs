@@ -6,18 +6,35 @@ use berth_cluster::Api;
 use berth_k8s::Kind;
 use berth_kuberay::Events;
 use berth_model::{
+    access::Ability,
     problem::Problem,
-    workload::{PodState, Why, WorkloadName},
+    workload::{MakeRoom, PodState, Why, WorkloadName},
 };
 use berth_placement::snapshot::Snapshot;
-use berth_workloads::why;
+use berth_workloads::{make_room, why};
 
 use crate::{PodReader, Scope, compute};
 
 impl PodReader {
     pub async fn why(&self, pod: &str) -> Result<Why, Problem> {
-        let why = why_with(self.api(), self.member().await?.snapshot().await?, self.name(), pod).await?;
+        let mut why = why_with(self.api(), self.member().await?.snapshot().await?, self.name(), pod).await?;
+        if why.lacks_room() {
+            why.room = self.make_room(pod).await?;
+        }
         Ok(self.revealed(why).await)
+    }
+
+    /// For a pod whose verdict is `waits`.
+    pub async fn make_room(&self, pod: &str) -> Result<MakeRoom, Problem> {
+        let sees_all = self.cluster.can(Ability::ReadPods, Scope::Cluster).await?;
+        let (snapshot, namespace, pod) = (self.member().await?.snapshot().await?, self.name.clone(), pod.to_owned());
+        let mut room = compute(move || Ok(make_room::for_pod(&namespace, &pod, sees_all, &snapshot))).await?;
+        for one in &mut room.moves {
+            if let Some(workload) = &one.workload {
+                one.owner = self.cluster.namespace(&one.namespace).launcher(workload, None).await;
+            }
+        }
+        Ok(room)
     }
 
     /// Of a workload that waits for quota, or else of the pod that tells most. Its kind is as people type it.

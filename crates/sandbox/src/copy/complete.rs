@@ -65,7 +65,13 @@ fn pod(pod: &mut Value) {
             }
         }
     }
-    items(pod, "/spec/volumes").for_each(complete_source);
+    for volume in items(pod, "/spec/volumes") {
+        // It would become an `emptyDir`, and so count as local data.
+        if volume.as_object().is_some_and(|fields| fields.keys().all(|field| field == "name")) {
+            fill(volume, json!({"projected": {}}));
+        }
+        complete_source(volume);
+    }
     for claim in items(pod, "/spec/resourceClaims").filter(|claim| claim["resourceClaimName"].is_null()) {
         fill(claim, json!({"resourceClaimTemplateName": UNKNOWN}));
     }
@@ -98,7 +104,6 @@ fn persistent_volume(spec: &mut Value, name: &Value) {
     complete_source(spec);
 }
 
-/// A pod's volume with no source at all becomes an `emptyDir` by default.
 fn complete_source(volume: &mut Value) {
     let required = [
         ("iscsi", json!({"targetPortal": UNKNOWN})),

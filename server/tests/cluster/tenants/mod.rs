@@ -3,6 +3,7 @@
 mod day;
 mod fleet;
 mod history;
+mod making_room;
 mod opening;
 mod overview;
 mod placement;

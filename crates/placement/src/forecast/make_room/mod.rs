@@ -1,0 +1,160 @@
+//! The fewest running pods whose move to other nodes lets waiting ones start.
+//!
+//! Room is made for one waiting pod at a time, on the node where that takes the fewest moves. Each choice is then played
+//! through with all the moves before it, by the same forecast as any other.
+
+mod movers;
+
+use std::{cmp::Reverse, collections::HashMap, sync::Arc};
+
+use berth_k8s::{Kind, Pod};
+use berth_model::{forecast::Verdict, workload::Move};
+use itertools::Itertools;
+
+use self::movers::{Mover, Residents, Shortfall};
+use super::{Outlook, forecast_in_turn};
+use crate::{
+    effort,
+    pod_set::{Origin, PodSet},
+    snapshot::{Footprint, Likeness, NodeId, NodeSet, Snapshot},
+};
+
+/// More than anyone would carry out by hand.
+const MOST_MOVES: usize = 32;
+const MOST_TRIALS: usize = 200;
+
+#[derive(Default)]
+pub struct RoomPlan {
+    /// In the order in which to make them.
+    pub moves: Vec<Move>,
+    /// The nodes to cordon meanwhile, so that the moved pods stay off them.
+    pub cordons: Vec<Arc<str>>,
+}
+
+struct Search<'a> {
+    /// Without the waiting pods, and those that are leaving anyway.
+    base: &'a Snapshot,
+    sets: &'a [PodSet],
+    residents: &'a Residents<'a>,
+    trials: usize,
+    /// By namespace and likeness: the nodes that have room for such a pod today.
+    refuges: HashMap<(&'a str, Likeness), NodeSet>,
+}
+
+/// `pods` are the names of one workload's waiting pods. `None` unless a plan lets all of them start.
+pub fn make_room(today: &Snapshot, namespace: &str, pods: &[&str]) -> Option<RoomPlan> {
+    let sets = sets_of(today, namespace, pods);
+    let base = today.without_pods(pods.iter().map(|name| (namespace, *name)));
+    let outlook = forecast_in_turn(&base, &sets);
+    if outlook.verdict != Verdict::Waits || today.ignorance(Kind::PodDisruptionBudget).is_some() {
+        return None;
+    }
+    let mut suited = NodeSet::default();
+    outlook.sets.iter().for_each(|set| suited |= &set.possible());
+    let residents = Residents::on(&suited, today);
+    let base = base.without_pods(residents.leaving.iter().copied());
+    let mut search = Search { base: &base, sets: &sets, residents: &residents, trials: 0, refuges: HashMap::new() };
+    effort::budgeted(today, 1, || search.run())
+}
+
+/// The largest first, since the others may fit in what those leave.
+fn sets_of(today: &Snapshot, namespace: &str, pods: &[&str]) -> Vec<PodSet> {
+    let known = pods.iter().filter_map(|name| today.pods.get(namespace, name).zip(today.waiting.get(namespace, name)));
+    let known = known.collect_vec();
+    let counts = known.iter().counts_by(|(info, _)| info.likeness());
+    let size = |footprint: &Footprint| Reverse(footprint.requests.iter().map(|(_, amount)| *amount).max());
+    let firsts = known.iter().unique_by(|(info, _)| info.likeness()).sorted_by_key(|(info, _)| size(&info.footprint));
+    let set = |count: Option<&usize>, pod: &Pod| stored(count.map_or(1, |count| *count as u32), pod.clone());
+    firsts.map(|(info, pod)| set(counts.get(&info.likeness()), pod)).collect()
+}
+
+/// What the scheduler said of it was about the cluster before any move.
+fn stored(count: u32, mut pod: Pod) -> PodSet {
+    pod.status = Default::default();
+    PodSet { origin: Origin::Stored, ..PodSet::new(pod.metadata.name.clone(), count, pod) }
+}
+
+fn placed(outlook: &Outlook) -> u32 {
+    outlook.sets.iter().map(|set| set.placed).sum()
+}
+
+impl<'a> Search<'a> {
+    fn run(&mut self) -> Option<RoomPlan> {
+        let (mut moved, mut plan) = (Vec::new(), None);
+        loop {
+            let outlook = self.without(&moved);
+            if outlook.verdict == Verdict::Fits {
+                return plan;
+            }
+            let (more, better) = self.room_for_one_more(&moved, &outlook)?;
+            (moved, plan) = (more, Some(better));
+        }
+    }
+
+    fn without(&self, movers: &[Mover<'a>]) -> Outlook {
+        forecast_in_turn(&self.base.without_pods(movers.iter().map(Mover::key)), self.sets)
+    }
+
+    fn room_for_one_more(&mut self, moved: &[Mover<'a>], outlook: &Outlook) -> Option<(Vec<Mover<'a>>, RoomPlan)> {
+        let (set, waiting) = self.sets.iter().zip(&outlook.sets).find(|(_, set)| set.placed < set.count)?;
+        let (wanted, filled) = (Footprint::of(&set.pod), outlook.aftermath.settled("waiting"));
+        let shortfall = |node| Shortfall::of(&wanted, node, self.residents.movable(node, moved), &filled);
+        let nodes = self.base.nodes.in_order(&waiting.possible()).filter_map(shortfall).collect_vec();
+        for size in 1..=MOST_MOVES.saturating_sub(moved.len()) {
+            for node in nodes.iter().filter(|node| node.fewest <= size) {
+                for choice in node.choices(size) {
+                    if self.trials >= MOST_TRIALS || effort::is_spent() {
+                        return None;
+                    }
+                    let all = [moved, &choice].concat();
+                    if choice.iter().all(|mover| self.has_refuge(mover))
+                        && movers::budgets_allow(&all, self.base)
+                        && let Some(plan) = self.play(&all, placed(outlook) + 1)
+                    {
+                        return Some((all, plan));
+                    }
+                }
+            }
+        }
+        None
+    }
+
+    /// Spares a trial for each of many alike pods that could go nowhere.
+    fn has_refuge(&mut self, mover: &Mover<'a>) -> bool {
+        let Self { base, trials, refuges, .. } = self;
+        let nodes = refuges.entry((mover.namespace, mover.pod.likeness())).or_insert_with(|| {
+            *trials += 1;
+            mover.forecast(base).sets.pop().map(|set| set.feasible).unwrap_or_default()
+        });
+        nodes.iter().any(|node| node != mover.node)
+    }
+
+    /// `None` unless each mover gets another node, and then at least `wanted` of the waiting pods get one.
+    fn play(&mut self, movers: &[Mover<'a>], wanted: u32) -> Option<RoomPlan> {
+        self.trials += 1;
+        let vacated = Some(self.without(movers)).filter(|outlook| placed(outlook) >= wanted)?;
+        let landings = vacated.sets.iter().flat_map(|set| &set.landing).map(|(node, _)| *node);
+        let kept: NodeSet = landings.chain(movers.iter().map(|mover| mover.node)).collect();
+        let (nodes, mut view, mut moves) = (&self.base.nodes, self.base.clone(), Vec::new());
+        Arc::make_mut(&mut view.nodes).cordoned |= &kept;
+        for mover in movers {
+            let outlook = Some(mover.forecast(&view)).filter(|outlook| outlook.verdict == Verdict::Fits)?;
+            // A pod may tolerate a cordon.
+            let to: NodeId =
+                outlook.sets.first()?.landing.first().map(|(to, _)| *to).filter(|to| !kept.contains(*to))?;
+            view = outlook.aftermath.settled(mover.name);
+            moves.push(Move {
+                namespace: mover.namespace.to_owned(),
+                name: mover.name.to_owned(),
+                from: nodes.name(mover.node).to_string(),
+                to: nodes.name(to).to_string(),
+                workload: None,
+                owner: None,
+            });
+        }
+        Arc::make_mut(&mut view.nodes).cordoned = nodes.cordoned.clone();
+        let holds = placed(&forecast_in_turn(&view, self.sets)) >= placed(&vacated);
+        // A node that was cordoned before must stay so afterwards.
+        holds.then(|| RoomPlan { moves, cordons: nodes.names(&(&kept - &nodes.cordoned)) })
+    }
+}
