@@ -107,14 +107,14 @@ impl<'a, 'w> Shortfall<'a, 'w> {
             lacks.iter().map(share).sum()
         };
         // Devices, ports and anti-affinity are no amounts, and only a trial tells whether they are what stands in the way.
+        let claims = |footprint: &Footprint| {
+            !footprint.device_claims.is_empty()
+                || footprint.requests.iter().any(|(resource, _)| backing(resource, cluster).is_some())
+        };
+        let wants_devices = claims(wanted);
         let may_obstruct = |other: &Footprint| {
-            let shares_ports = other.ports.iter().any(|port| wanted.ports.iter().any(|own| own.collides_with(port)));
-            let claims = |footprint: &Footprint| {
-                !footprint.device_claims.is_empty()
-                    || footprint.requests.iter().any(|(resource, _)| backing(resource, cluster).is_some())
-            };
-            shares_ports
-                || (claims(wanted) && claims(other))
+            other.ports.iter().any(|port| wanted.ports.iter().any(|own| own.collides_with(port)))
+                || (wants_devices && claims(other))
                 || !(other.anti_affinity.is_empty() && wanted.anti_affinity.is_empty())
         };
         let useful = movable.map(|mover| (relief(&mover), mover));
