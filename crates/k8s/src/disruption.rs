@@ -2,9 +2,10 @@
 
 use crate::{Pod, Volume};
 
-const SAFE_TO_EVICT: &str = "cluster-autoscaler.kubernetes.io/safe-to-evict";
+pub const DO_NOT_DISRUPT: &str = "karpenter.sh/do-not-disrupt";
+pub const SAFE_TO_EVICT: &str = "cluster-autoscaler.kubernetes.io/safe-to-evict";
 const DISPENSABLE_VOLUMES: &str = "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes";
-const KARPENTERS: [&str; 2] = ["karpenter.sh/do-not-disrupt", "karpenter.sh/do-not-evict"];
+const KARPENTERS: [&str; 2] = [DO_NOT_DISRUPT, "karpenter.sh/do-not-evict"];
 /// The pods of a distributed run have one of these. The run ends or starts anew when one of them goes.
 const MEMBERSHIPS: [&str; 4] = [
     "batch.kubernetes.io/job-completion-index",

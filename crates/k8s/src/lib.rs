@@ -42,6 +42,7 @@ pub use self::{
     autoscaling::{AutoscalerStatus, DaemonSet, DeclaredPool, NodeGroup, NodePool, PoolRequirement},
     container_status::ContainerStatus,
     controllers::{Deployment, Job, JobSet, PodDisruptionBudget, ReplicaSet, Service, StatefulSet},
+    disruption::{DO_NOT_DISRUPT, SAFE_TO_EVICT},
     expression::{Expression, Scope},
     facts::ClusterFacts,
     meta::{Meta, Owner},

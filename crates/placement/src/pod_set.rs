@@ -137,6 +137,11 @@ impl PodSet {
             pinned: Vec::new(),
         }
     }
+
+    /// Pods that have been through admission, or stand in for such.
+    pub fn stored(name: impl Into<String>, count: u32, pod: Pod) -> Self {
+        Self { origin: Origin::Stored, ..Self::new(name, count, pod) }
+    }
 }
 
 /// Which nodes ought to have a pod.

@@ -15,7 +15,7 @@ use itertools::Itertools;
 
 use super::{SetOutlook, forecast};
 use crate::{
-    pod_set::{Origin, PodSet},
+    pod_set::PodSet,
     snapshot::{PodInfo, Snapshot},
 };
 
@@ -83,7 +83,7 @@ fn diagnose(pod: &Pod, PodInfo { constraints, .. }: &PodInfo, snapshot: &Snapsho
     if snapshot.profile(&pod.spec).is_none() {
         return (WaitCause::OtherScheduler, Some(format!("it names the scheduler {}.", constraints.scheduler)));
     }
-    let set = PodSet { origin: Origin::Stored, ..PodSet::new(&pod.metadata.name, 1, pod.clone()) };
+    let set = PodSet::stored(&pod.metadata.name, 1, pod.clone());
     let mut outlook = forecast(snapshot, &[set]);
     match outlook.sets.pop() {
         Some(set) if set.verdict == Verdict::Scales => {

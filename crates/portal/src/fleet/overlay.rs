@@ -10,7 +10,7 @@ use berth_model::{
 };
 use berth_placement::{
     forecast::{self, Outlook, Paint, SetOutlook},
-    pod_set::{Origin, PodSet},
+    pod_set::PodSet,
     snapshot::Snapshot,
 };
 use berth_workloads::{
@@ -70,7 +70,7 @@ impl Overlay {
             let detail = format!("It is {}{place}.", info.phase);
             return Ok(Self::new(None, format!("{name} is not waiting for a node"), detail, Marks::Missing));
         };
-        let set = PodSet { origin: Origin::Stored, ..PodSet::new(name, 1, Pod::clone(pod)) };
+        let set = PodSet::stored(name, 1, Pod::clone(pod));
         Ok(Self::of_forecast(set, snapshot, |verdict, _| match verdict {
             Verdict::Fits => format!("A node has room for {name}"),
             Verdict::Scales => format!("{name} waits for a new node"),

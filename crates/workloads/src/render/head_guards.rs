@@ -1,6 +1,6 @@
 //! What keeps a Ray head from losing its node.
 
-use berth_k8s::{Relation, Requirement};
+use berth_k8s::{DO_NOT_DISRUPT, Relation, Requirement, SAFE_TO_EVICT};
 use berth_model::{
     forecast::Change,
     launch::HeadGuards,
@@ -25,10 +25,8 @@ const SPOT_LABELS: [Pair; 6] = [
     ("capacity-type", "spot"),
 ];
 /// The pod annotation by which each autoscaler leaves a node alone.
-pub(crate) const PLEAS: [(PoolSource, Pair); 2] = [
-    (PoolSource::Karpenter, ("karpenter.sh/do-not-disrupt", "true")),
-    (PoolSource::Declared, ("cluster-autoscaler.kubernetes.io/safe-to-evict", "false")),
-];
+pub(crate) const PLEAS: [(PoolSource, Pair); 2] =
+    [(PoolSource::Karpenter, (DO_NOT_DISRUPT, "true")), (PoolSource::Declared, (SAFE_TO_EVICT, "false"))];
 
 pub(crate) fn may_label(pool: &PoolSummary, label @ (key, _): Pair) -> bool {
     let is_implied = pool.source == PoolSource::Karpenter && label == KARPENTER_SPOT;

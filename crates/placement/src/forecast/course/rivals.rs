@@ -32,7 +32,7 @@ pub(super) fn assess(today: &Snapshot, sets: &[PodSet], terms: Terms) -> Assessm
     }
     rivals.sort_by_key(|(_, pod)| (Reverse(pending::priority(pod)), pod.metadata.created()));
     let crowded = rivals.into_iter().fold(today.clone(), |cluster, (pods, pod)| {
-        let set = PodSet { origin: Origin::Stored, ..PodSet::new("", pods as u32, pod.clone()) };
+        let set = PodSet::stored("", pods as u32, pod.clone());
         stages::assess(&cluster, &[set], Terms::IN_TURN).aftermath.settled(&pod.metadata.name)
     });
     let mut behind = rollout::assess(&crowded, sets, terms);

@@ -15,7 +15,7 @@ use self::movers::{Mover, Residents, Shortfall};
 use super::{Outlook, forecast_in_turn};
 use crate::{
     effort,
-    pod_set::{Origin, PodSet},
+    pod_set::PodSet,
     snapshot::{Footprint, Likeness, NodeId, NodeSet, Snapshot},
 };
 
@@ -23,7 +23,6 @@ use crate::{
 const MOST_MOVES: usize = 32;
 const MOST_TRIALS: usize = 200;
 
-#[derive(Default)]
 pub struct RoomPlan {
     /// In the order in which to make them.
     pub moves: Vec<Move>,
@@ -71,7 +70,7 @@ fn sets_of(today: &Snapshot, namespace: &str, pods: &[&str]) -> Vec<PodSet> {
 /// What the scheduler said of it was about the cluster before any move.
 fn stored(count: u32, mut pod: Pod) -> PodSet {
     pod.status = Default::default();
-    PodSet { origin: Origin::Stored, ..PodSet::new(pod.metadata.name.clone(), count, pod) }
+    PodSet::stored(pod.metadata.name.clone(), count, pod)
 }
 
 fn placed(outlook: &Outlook) -> u32 {

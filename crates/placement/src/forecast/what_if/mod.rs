@@ -21,7 +21,7 @@ use itertools::Itertools;
 use self::changes::Changes;
 use super::forecast_in_turn;
 use crate::{
-    pod_set::{Origin, PodSet},
+    pod_set::PodSet,
     snapshot::{Index, NodeSet, PodInfo, Snapshot},
 };
 
@@ -121,7 +121,7 @@ impl Seekers<'_> {
         let mut index = Index::resume(cluster.clone());
         self.names.iter().for_each(|name| index.evict(self.namespace, name));
         let title = info.controller.as_ref().map_or(name, |owner| &owner.name);
-        let set = PodSet { origin: Origin::Stored, ..PodSet::new(title, all as u32, info.successor(self.namespace)) };
+        let set = PodSet::stored(title, all as u32, info.successor(self.namespace));
         let mut outlook = forecast_in_turn(&index.snapshot(), &[set]);
         *cluster = outlook.aftermath.settled(name);
         let Some(set) = outlook.sets.pop() else { return Vec::new() };
