@@ -111,7 +111,7 @@ rules:
   - {apiGroups: [kueue.x-k8s.io], resources: [workloads], verbs: [list]}
   - {apiGroups: [""], resources: [configmaps], verbs: [get, list, create, update, patch, delete]}
   - apiGroups: [berth.dev]
-    resources: [placementrules, declaredpools, workloadkinds]
+    resources: [placementrules, declaredpools, workloadkinds, pricelists]
     verbs: [get, list, create, update, patch, delete]
   - {apiGroups: [resource.k8s.io], resources: [resourceclaimtemplates], verbs: [get, list, create, delete]}
   # Generated from the kinds of workloads:

@@ -56,7 +56,7 @@ rules:
     verbs: [list, watch]
   # End of what is generated.
   - {apiGroups: [karpenter.sh], resources: [nodepools], verbs: [list, watch]}
-  - {apiGroups: [berth.dev], resources: [placementrules, declaredpools, workloadkinds], verbs: [list, watch]}
+  - {apiGroups: [berth.dev], resources: [placementrules, declaredpools, workloadkinds, pricelists], verbs: [list, watch]}
   - {apiGroups: [berth.dev], resources: [placementrules/status, workloadkinds/status], verbs: [update]}
   - apiGroups: [kueue.x-k8s.io]
     resources: [localqueues, clusterqueues, cohorts, resourceflavors, admissionchecks, workloads, workloadpriorityclasses, topologies]
@@ -65,7 +65,7 @@ rules:
   - {apiGroups: [admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations], resourceNames: [berth], verbs: [get]}
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
-    resourceNames: [placementrules.berth.dev, declaredpools.berth.dev, workloadkinds.berth.dev]
+    resourceNames: [placementrules.berth.dev, declaredpools.berth.dev, workloadkinds.berth.dev, pricelists.berth.dev]
     verbs: [get]
   - {apiGroups: [trainer.kubeflow.org], resources: [clustertrainingruntimes, trainingruntimes], verbs: [list, watch]}
   - {apiGroups: [serving.kserve.io], resources: [clusterservingruntimes, servingruntimes], verbs: [list, watch]}

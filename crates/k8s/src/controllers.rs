@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use berth_model::StringMap;
+use jiff::Timestamp;
 
 use crate::{LabelSelector, Meta, api_structs};
 
@@ -24,10 +25,13 @@ api_structs! {
 
     pub struct JobSpec {
         pub backoff_limit: Option<i64>,
+        pub active_deadline_seconds: Option<i64>,
+        pub suspend: bool,
     }
 
     pub struct JobStatus {
         pub failed: i64,
+        pub start_time: Option<Timestamp>,
     }
 
     pub struct StatefulSet {

@@ -21,6 +21,7 @@ mod node;
 mod object;
 mod pod;
 mod policy;
+mod price_list;
 mod ray;
 mod recipe;
 mod release;
@@ -30,6 +31,7 @@ mod rule;
 mod scheduler;
 mod selector;
 mod storage;
+mod time_limit;
 pub mod trainer;
 pub mod workload_kind;
 
@@ -46,10 +48,11 @@ pub use self::{
     expression::{Expression, Scope},
     facts::ClusterFacts,
     meta::{Meta, Owner},
-    node::{Image, Node},
+    node::{Image, KARPENTER_SPOT, Node, SPOT_LABELS, is_spot},
     object::{Catalog, ConfigMap, Kind, Malformed, Namespace, Need, Object, Stored},
     pod::{Condition, Container, ContainerPort, HostPort, Pod, PodSpec, Requirements},
     policy::{LimitItem, LimitRange, PriorityClass, QuotaScope, ResourceQuota, RuntimeClass, ScopeName, Scopes},
+    price_list::PriceList,
     ray::RayCluster,
     recipe::Recipe,
     release::{Feature, Release},
@@ -61,6 +64,7 @@ pub use self::{
         CSIDriver, CSINode, CSIStorageCapacity, ClaimName, ClaimSpec, Disk, Ephemeral, PersistentVolume,
         PersistentVolumeClaim, StorageClass, Volume, VolumeAttachment,
     },
+    time_limit::{RayJob, TimeLimit, TrainJob},
     workload_kind::WorkloadKind,
 };
 

@@ -1,9 +1,20 @@
-use berth_model::{resources::Resources, taints::Taint};
+use berth_model::{StringMap, resources::Resources, taints::Taint};
 
 use serde::{Deserialize, Deserializer};
 
 use crate::{Meta, api_structs};
 
+/// A Karpenter pool may give its nodes this label without naming it.
+pub const KARPENTER_SPOT: (&str, &str) = ("karpenter.sh/capacity-type", "spot");
+/// Each marks a node as one that its cloud may take back.
+pub const SPOT_LABELS: [(&str, &str); 6] = [
+    KARPENTER_SPOT,
+    ("eks.amazonaws.com/capacityType", "SPOT"),
+    ("cloud.google.com/gke-spot", "true"),
+    ("cloud.google.com/gke-preemptible", "true"),
+    ("kubernetes.azure.com/scalesetpriority", "spot"),
+    ("capacity-type", "spot"),
+];
 api_structs! {
     pub struct Node {
         pub metadata: Meta,
@@ -51,6 +62,10 @@ impl Node {
     pub fn allocatable(&self) -> &Resources {
         self.status.allocatable.as_ref().unwrap_or(&self.status.capacity)
     }
+}
+
+pub fn is_spot(labels: &StringMap) -> bool {
+    SPOT_LABELS.iter().any(|(key, value)| labels.get(*key).is_some_and(|own| own == value))
 }
 
 fn readiness<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<NodeCondition>, D::Error> {

@@ -7,8 +7,9 @@ use serde_json::Value;
 use crate::{
     AutoscalerStatus, BadField, CSIDriver, CSINode, CSIStorageCapacity, ClusterFacts, DaemonSet, DeclaredPool,
     Deployment, Job, JobSet, KubeSchedulerConfiguration, LimitRange, Meta, Node, NodePool, Only, PersistentVolume,
-    PersistentVolumeClaim, PlacementRule, Pod, PodDisruptionBudget, PriorityClass, RayCluster, ReplicaSet, Resource,
-    ResourceQuota, RuntimeClass, Service, StatefulSet, StorageClass, VolumeAttachment, WorkloadKind, api_structs,
+    PersistentVolumeClaim, PlacementRule, Pod, PodDisruptionBudget, PriceList, PriorityClass, RayCluster, RayJob,
+    ReplicaSet, Resource, ResourceQuota, RuntimeClass, Service, StatefulSet, StorageClass, TrainJob, VolumeAttachment,
+    WorkloadKind, api_structs,
     devices::{DeviceClass, DeviceTaintRule, ResourceClaim, ResourceClaimTemplate, ResourceSlice},
     kserve::{ClusterServingRuntime, KnativeFeatures, ServingConfig, ServingRuntime},
     kueue::{
@@ -62,7 +63,7 @@ pub enum Need {
     Pools,
     /// It bears only on the workloads of one kind.
     OneKind,
-    /// It tells which pods belong together, and so bears on where they land but not on whether.
+    /// It bears on where pods land, when or at what cost, but not on whether.
     Detail,
 }
 
@@ -190,6 +191,9 @@ kinds! {
     Job in "batch/v1" as "jobs": Namespaced, Detail;
     StatefulSet in "apps/v1" as "statefulsets": Namespaced, Detail;
     JobSet in "jobset.x-k8s.io/v1alpha2" as "jobsets": Namespaced, Detail;
+    RayJob in "ray.io/v1" as "rayjobs": Namespaced, Detail;
+    TrainJob in "trainer.kubeflow.org/v1alpha1" as "trainjobs": Namespaced, Detail;
+    PriceList in "berth.dev/v1alpha1" as "pricelists": Cluster, Detail;
     Service in "v1" as "services": Namespaced, Detail;
     PodDisruptionBudget in "policy/v1" as "poddisruptionbudgets": Namespaced, Detail;
     KubeSchedulerConfiguration in "kubescheduler.config.k8s.io/v1" as "configurations": Cluster, Sometimes;

@@ -134,6 +134,11 @@ impl Pod {
         self.status.conditions.iter().find(|condition| condition.r#type == Condition::SCHEDULED)
     }
 
+    /// Whether the scheduler is evicting it for a pod of a higher priority.
+    pub fn is_preempted(&self) -> bool {
+        self.status.conditions.iter().any(Condition::is_preemption)
+    }
+
     /// Whether it belongs to its node, as a DaemonSet's pod or a static pod does.
     pub fn is_daemon(&self) -> bool {
         self.metadata
@@ -145,6 +150,10 @@ impl Pod {
 impl Condition {
     const SCHEDULED: &str = "PodScheduled";
     const RESIZE_PENDING: &str = "PodResizePending";
+
+    fn is_preemption(&self) -> bool {
+        self.reason == "PreemptionByScheduler" && self.status == "True"
+    }
 
     pub fn unschedulable(message: String) -> Self {
         Self {
@@ -240,11 +249,13 @@ impl Requirements {
     }
 }
 
-/// Of a pod's conditions, only a pending resize and the scheduler's refusal bear on placement.
+/// Of a pod's conditions, Berth reads a pending resize, and the scheduler's refusal or preemption.
 fn known_conditions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Condition>, D::Error> {
     let mut conditions = Vec::<Condition>::deserialize(deserializer)?;
     conditions.retain(|one| {
-        one.r#type == Condition::RESIZE_PENDING || (one.r#type == Condition::SCHEDULED && one.status == "False")
+        one.r#type == Condition::RESIZE_PENDING
+            || one.is_preemption()
+            || (one.r#type == Condition::SCHEDULED && one.status == "False")
     });
     Ok(conditions)
 }

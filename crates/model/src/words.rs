@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use jiff::Timestamp;
+
 /// `1 pod`, `3 pods`.
 pub fn count(number: impl Display, noun: &str) -> String {
     match number.to_string().as_str() {
@@ -35,4 +37,19 @@ pub fn span(seconds: i64) -> String {
     let units = [(365 * 86_400, "y"), (86_400, "d"), (3_600, "h"), (60, "min")];
     let unit = units.into_iter().find(|(length, _)| seconds >= *length);
     unit.map_or_else(|| "under 1 min".to_owned(), |(length, name)| format!("{} {name}", seconds / length))
+}
+
+/// `14:30 UTC`, or on another day than `now`, `Jan 2, 14:30 UTC`. It is rounded up, so that it promises no more.
+pub fn moment(at: Timestamp, now: Timestamp) -> String {
+    let at = Timestamp::from_second((at.as_second() + 59).div_euclid(60) * 60).unwrap_or(at);
+    let is_today = at.as_second().div_euclid(86_400) == now.as_second().div_euclid(86_400);
+    at.strftime(if is_today { "%H:%M UTC" } else { "%b %-d, %H:%M UTC" }).to_string()
+}
+
+/// A number that is not negative, with its thousands set apart: `9,240.5`.
+pub fn figure(number: f64, decimals: usize) -> String {
+    let mut text = format!("{:.decimals$}", number.abs());
+    let whole = text.find('.').unwrap_or(text.len());
+    (1..whole).rev().filter(|place| (whole - place).is_multiple_of(3)).for_each(|place| text.insert(place, ','));
+    text
 }

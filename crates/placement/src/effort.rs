@@ -29,6 +29,17 @@ pub fn budgeted<T>(snapshot: &Snapshot, forecasts: u64, work: impl FnOnce() -> T
     work()
 }
 
+/// Runs `work` with half a forecast's budget of its own, so that what it spends changes no verdict.
+pub fn aside<T>(snapshot: &Snapshot, work: impl FnOnce() -> T) -> T {
+    let (spent, _outer) = (SPENT.get(), Restore(LIMIT.replace(u64::MAX)));
+    let result = budgeted(snapshot, 1, || {
+        spend(STEPS as usize / 2);
+        work()
+    });
+    SPENT.set(spent);
+    result
+}
+
 /// Every budget within `work` is spent from the moment that `flag` is set. Its result is then worthless.
 pub fn unless_abandoned<T>(flag: Arc<AtomicBool>, work: impl FnOnce() -> T) -> T {
     ABANDONED.set(Some(flag));

@@ -8,6 +8,7 @@
 //! - [`pools`] are the nodes that could exist.
 //! - [`queue`] gives a workload the quota, the flavors and the nodes that Kueue would.
 //! - [`forecast`] puts a workload through `admission`, the scheduler's `filters` and `scores`, and `packing`.
+//! - [`runs`] are the workloads that hold room or wait for it, and [`prices`] what that costs.
 //! - [`effort`] bounds the work that this takes.
 
 mod admission;
@@ -22,7 +23,9 @@ pub mod layers;
 mod packing;
 pub mod pod_set;
 pub mod pools;
+pub mod prices;
 pub mod queue;
+pub mod runs;
 mod scheduler;
 mod scores;
 pub mod snapshot;

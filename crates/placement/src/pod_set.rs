@@ -5,6 +5,8 @@ use std::sync::Arc;
 use berth_k8s::{LabelSelector, PersistentVolumeClaim, Pod, PodTerm, Volume};
 use berth_model::{StringMap, taints::Toleration};
 
+use crate::snapshot::Footprint;
+
 /// Pods that are alike.
 #[derive(Clone, Debug)]
 pub struct PodSet {
@@ -136,6 +138,11 @@ impl PodSet {
             imposed_selector: StringMap::new(),
             pinned: Vec::new(),
         }
+    }
+
+    /// The GPUs and their like that all its pods request.
+    pub fn gpus(&self) -> i64 {
+        Footprint::of(&self.pod).gpus.saturating_mul(self.count.into())
     }
 
     /// Pods that have been through admission, or stand in for such.

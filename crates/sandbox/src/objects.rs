@@ -22,6 +22,10 @@ pub fn declared_pool() -> ApiResource {
     ApiResource::from_gvk(&GroupVersionKind::gvk("berth.dev", "v1alpha1", "DeclaredPool"))
 }
 
+pub fn price_list() -> ApiResource {
+    ApiResource::from_gvk(&GroupVersionKind::gvk("berth.dev", "v1alpha1", "PriceList"))
+}
+
 /// A Node with no machine behind it. `pool` has the form of a DeclaredPool's `spec`.
 pub fn simulated_node(name: &str, pool: &Value, zone: Option<&str>, kubelet_version: &str) -> Value {
     let mut described = json!({

@@ -27,6 +27,7 @@ pub mod secrets;
 pub mod stored;
 mod suggest;
 pub mod template;
+pub mod tracking;
 pub mod webhook;
 pub mod why;
 pub mod yaml;

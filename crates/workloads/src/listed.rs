@@ -42,6 +42,8 @@ pub struct Listed {
     pub namespace: String,
     pub name: WorkloadName,
     pub created: Option<Timestamp>,
+    /// Set if it has failed, with why where that can be told to anyone.
+    pub failure: Option<&'static str>,
     /// The kind of its controller.
     controller: Option<String>,
     /// Text is far smaller than parsed JSON, and a list reads only the workloads of one page.
@@ -75,6 +77,7 @@ impl Listed {
             namespace: json::text(&stored["metadata"]["namespace"]),
             name: kind.workload_name(&stored),
             created: running::created(&stored),
+            failure: running::failure(kind, &stored),
             controller,
             abridged: stored.to_string().into(),
         })

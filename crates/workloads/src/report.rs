@@ -9,7 +9,7 @@ use berth_placement::{
 
 use crate::{
     kinds::Role,
-    render::Rendered,
+    render::{Earlier, Rendered},
     suggest::{self, Hazard, tolerations},
 };
 
@@ -19,6 +19,16 @@ impl Rendered {
     }
 
     pub fn report(&self, outlook: &Outlook, snapshot: &Snapshot, detail: Detail) -> Forecast {
+        self.report_after(Earlier::none(snapshot), outlook, snapshot, detail)
+    }
+
+    pub(crate) fn report_after(
+        &self,
+        earlier: Earlier,
+        outlook: &Outlook,
+        snapshot: &Snapshot,
+        detail: Detail,
+    ) -> Forecast {
         let sets = outlook.sets.iter().zip(&self.resolved);
         let pod_sets: Vec<_> =
             sets.map(|(set, resolved)| set.report(&snapshot.nodes, detail, resolved.clone())).collect();
@@ -52,6 +62,8 @@ impl Rendered {
         let by_quota =
             queue.as_ref().filter(is_news).map(|queue| &queue.quota).filter(|quota| quota.verdict == outlook.verdict);
         let Answer { summary, .. } = by_quota.cloned().unwrap_or_else(|| answer(outlook.verdict));
+        let start = self.start_time(outlook, snapshot, earlier);
+        let wait = start.as_ref().zip(snapshot.now).and_then(|(start, now)| start.phrase(now));
         Forecast {
             kind: self.workload.kind.clone(),
             name: self.workload.name.clone(),
@@ -60,13 +72,15 @@ impl Rendered {
             summary,
             scale_up: if outlook.verdict.blocks() { Vec::new() } else { outlook.scale_up.clone() },
             queue,
+            start,
+            cost: self.cost(outlook, snapshot),
             completed: self.completed.clone(),
             pod_sets,
             conflicts: self.conflicts.clone(),
             victims: Victims::hidden(outlook.victims.clone()),
             errors,
             warnings,
-            suggestions: effort::budgeted(snapshot, 1, || suggest::suggestions(self, outlook, fixes, snapshot)),
+            suggestions: effort::budgeted(snapshot, 1, || suggest::suggestions(self, outlook, wait, fixes, snapshot)),
         }
     }
 }

@@ -2,8 +2,10 @@
 
 use berth_k8s::{Condition, Owner, kueue::Workload};
 use berth_model::{
+    forecast::{Start, Verdict},
     problem::Problem,
-    workload::{Event, MakeRoom, PodState, Why},
+    usage::Estimate,
+    workload::{Event, MakeRoom, NamespacedName, PodState, Why, WorkloadName},
 };
 use berth_placement::{
     forecast::Detail,
@@ -15,8 +17,9 @@ use serde_json::{Value, json};
 
 use crate::{
     kinds::{self, pod::POD},
-    render::{self, Rendered, Treatment},
+    render::{self, Earlier, Rendered, Treatment},
     running::{self, events},
+    tracking::Wait,
 };
 
 /// The events are looked for among `objects`. If the pod is there too, those of an earlier namesake are left out.
@@ -54,6 +57,29 @@ pub fn queued(namespace: &str, kind: &str, name: &str, snapshot: &Snapshot) -> O
         autoscaler_events: Vec::new(),
         events_problem: None,
     })
+}
+
+/// When a workload that waits for quota or for a node will start.
+pub fn start(namespace: &str, WorkloadName { kind, name }: &WorkloadName, snapshot: &Snapshot) -> Option<Start> {
+    let of_pod = || waiting(namespace, &pod_of(namespace, kind, name, snapshot).ok()?, snapshot).ok()?;
+    let rendered = pending(namespace, kind, name, snapshot).or_else(of_pod)?;
+    rendered.start_time(&rendered.outlook(snapshot), snapshot, Earlier::none(snapshot))
+}
+
+/// The same for a run, to be judged later. `None` if it does not wait for room or quota.
+pub fn estimate(Wait { name, pod, .. }: &Wait, snapshot: &Snapshot) -> Option<Estimate> {
+    let NamespacedName { namespace, workload } = name;
+    let rendered = match pod {
+        Some(pod) => waiting(namespace, pod, snapshot).ok()??,
+        None => pending(namespace, &workload.kind, &workload.name, snapshot)?,
+    };
+    let outlook =
+        Some(rendered.outlook(snapshot)).filter(|it| matches!(it.verdict, Verdict::Waits | Verdict::Scales))?;
+    let start = rendered.start_time(&outlook, snapshot, Earlier::none(snapshot)).unwrap_or_default();
+    let pool = outlook.scale_up.first().filter(|_| outlook.verdict == Verdict::Scales).map(|one| one.pool.clone());
+    // A pool is asked for a node as soon as the pod exists.
+    let asked = rendered.pod_sets.first().and_then(|set| set.pod.metadata.created()).filter(|_| pool.is_some());
+    Some(Estimate { made: asked.or(snapshot.now)?, likely: start.likely, latest: start.latest, pool })
 }
 
 /// Why a Workload has no quota, in a few sentences.

@@ -10,6 +10,7 @@ use berth_k8s::{ClusterFacts, Kind, Need, Object};
 use berth_model::problem::Problem;
 use berth_placement::snapshot::Index;
 use futures::{Stream, StreamExt};
+use k8s_openapi::jiff::Timestamp;
 use kube::{ResourceExt, api::DynamicObject, runtime::watcher::Event};
 use serde_json::{Value, json};
 use tokio::{
@@ -74,6 +75,7 @@ impl Indexer {
                             self.learn(&facts);
                         }
                         Update::Recalled(nodes) => nodes.iter().for_each(|node| self.index.recall(node)),
+                        Update::Learnt(experience) => self.index.learn(experience),
                         Update::Pinged(reply) => {
                             reply.iter().for_each(|facts| self.learn(facts));
                             self.index.report_silence(reply.err().map(|why| why.to_string()));
@@ -159,7 +161,7 @@ impl Indexer {
     fn published(&self) -> Published {
         match self.awaited.values().min_by_key(|cause| **cause == Problem::Loading) {
             Some(cause) => Err(cause.clone()),
-            None => Ok(Arc::new(self.index.snapshot())),
+            None => Ok(Arc::new(self.index.snapshot().at(Timestamp::now()))),
         }
     }
 }

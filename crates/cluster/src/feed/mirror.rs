@@ -36,6 +36,10 @@ impl Mirror {
         matches!(*self.0.borrow(), Err(Problem::NotInstalled(_)))
     }
 
+    pub fn get(&self, namespace: &str, name: &str) -> Option<Arc<Listed>> {
+        self.0.borrow().as_ref().ok()?.get(&(namespace.to_owned(), name.to_owned())).cloned()
+    }
+
     /// Fails while the watch does, so it never gives what it knows to be out of date.
     pub async fn within(mut self, scope: Scope<&str>) -> Result<Vec<Arc<Listed>>, Problem> {
         _ = timeout(LOAD_PATIENCE, self.0.wait_for(|workloads| !matches!(workloads, Err(Problem::Loading)))).await;

@@ -9,7 +9,7 @@ use std::{sync::Arc, time::Duration};
 
 use berth_k8s::{ClusterFacts, Kind, Node};
 use berth_model::problem::Problem;
-use berth_placement::snapshot::Snapshot;
+use berth_placement::snapshot::{Experience, Snapshot};
 use berth_workloads::{
     kinds::{self, KindSpec},
     listed::Listed,
@@ -47,6 +47,7 @@ enum Update {
     Probed(ClusterFacts),
     Pinged(Result<ClusterFacts, Problem>),
     Recalled(Vec<Node>),
+    Learnt(Arc<Experience>),
 }
 
 /// The latest snapshot of one cluster. Its watches end when the last copy is dropped.
@@ -80,6 +81,11 @@ impl Feed {
         _ = self.told.unbounded_send(Update::Recalled(nodes));
     }
 
+    /// Later snapshots have it in place of what they had.
+    pub fn learn(&self, experience: Experience) {
+        _ = self.told.unbounded_send(Update::Learnt(experience.into()));
+    }
+
     /// Those that the cluster may have. Until there is a snapshot, they are Berth's own.
     pub fn kinds(&self) -> Vec<KindSpec> {
         let published = self.published.borrow().clone();
@@ -89,6 +95,11 @@ impl Feed {
     /// Those of one kind that no other workload made. It fails while their watch does.
     pub async fn workloads(&self, kind: &KindSpec, scope: Scope<&str>) -> Result<Vec<Arc<Listed>>, Problem> {
         self.workloads.of(kind).within(scope).await
+    }
+
+    /// One of them, without waiting for their watch.
+    pub fn workload(&self, kind: &KindSpec, namespace: &str, name: &str) -> Option<Arc<Listed>> {
+        self.workloads.of(kind).get(namespace, name)
     }
 
     /// Every snapshot is handed out here, so [`noting_staleness`] misses none.

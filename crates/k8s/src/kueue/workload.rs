@@ -9,6 +9,7 @@ use super::{Condition, TopologyAssignment, TopologyRequest};
 use crate::{Meta, Pod, api_structs};
 
 pub const QUEUE_LABEL: &str = "kueue.x-k8s.io/queue-name";
+pub const MAX_TIME_LABEL: &str = "kueue.x-k8s.io/max-exec-time-seconds";
 /// It names the controllers that have to let go of a workload before Kueue looks at it.
 pub const GATES_ANNOTATION: &str = "kueue.x-k8s.io/admission-gated-by";
 
@@ -24,6 +25,7 @@ api_structs! {
         pub queue_name: String,
         pub priority: i32,
         pub active: Option<bool>,
+        pub maximum_execution_time_seconds: Option<i64>,
     }
 
     pub struct WorkloadPodSet {
@@ -39,6 +41,9 @@ api_structs! {
         pub admission: Option<Admission>,
         pub admission_checks: Vec<CheckEntry>,
         pub reclaimable_pods: Vec<ReclaimablePods>,
+        /// `v1beta1` misspells it.
+        #[serde(alias = "accumulatedPastExexcutionTimeSeconds")]
+        pub accumulated_past_execution_time_seconds: i64,
     }
 
     /// Pods that have ended, and that none will follow.
@@ -93,6 +98,16 @@ impl Workload {
     /// Whether it waits for quota.
     pub fn is_pending(&self) -> bool {
         self.status.admission.is_none() && self.spec.active != Some(false) && !self.is("Finished")
+    }
+
+    pub fn holds_quota(&self) -> bool {
+        self.status.admission.is_some() && !self.is("Finished")
+    }
+
+    /// When Kueue last preempted it, unless it has got quota again since.
+    pub fn preempted_at(&self) -> Option<Timestamp> {
+        let eviction = self.condition("Evicted").filter(|one| one.status == "True" && one.reason == "Preempted");
+        eviction?.last_transition_time
     }
 
     /// The time by which it takes its turn. A check or a slow start sends it to the back.

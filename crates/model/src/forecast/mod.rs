@@ -6,6 +6,7 @@ mod nodes;
 mod pools;
 mod queue;
 mod room;
+mod start;
 mod suggestion;
 mod summary;
 mod victims;
@@ -22,11 +23,15 @@ pub use self::{
     pools::{PoolAnswer, PoolOutcome, ScaleUp},
     queue::{Answer, FlavorChoice, QueueForecast, SkippedFlavor},
     room::{FreeSlot, Growth, Room, Supply},
+    start::{Awaited, Start},
     suggestion::{Amendment, Change, Suggestion},
     summary::summarize,
     victims::{Victim, Victims},
 };
-use crate::layers::{Conflict, Resolved};
+use crate::{
+    layers::{Conflict, Resolved},
+    price::Cost,
+};
 
 /// From best to worst, so the verdict on a whole is the greatest of its parts'.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
@@ -73,6 +78,12 @@ pub struct Forecast {
     /// For a workload that Kueue would queue.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub queue: Option<QueueForecast>,
+    /// For `waits`. Also for `scales`, once Berth has seen its pools grow.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<Start>,
+    /// `None` where a price is missing.
+    #[serde(default)]
+    pub cost: Option<Cost>,
     /// For a kind that may be given in part: every field, and whether it is a default.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub completed: Vec<Completed>,
@@ -181,6 +192,16 @@ impl Forecast {
     /// Whether it is rejected by Berth's own reading of the rules, which the cluster has not confirmed.
     pub fn is_presumed_rejected(&self) -> bool {
         self.verdict == Verdict::Rejected && self.errors.iter().all(|error| error.code != Code::DryRunFailed)
+    }
+
+    /// The namespaces of the workloads and pods that it does not name yet.
+    pub fn hidden_namespaces(&self) -> impl Iterator<Item = &str> {
+        self.victims.namespaces().chain(self.start.iter().flat_map(|start| start.awaited.namespaces()))
+    }
+
+    pub fn reveal(&mut self, may_list: impl Fn(&str) -> bool) {
+        self.victims.reveal(&may_list);
+        self.start.iter_mut().for_each(|start| start.awaited.reveal(&may_list));
     }
 
     /// Every sentence that says why the verdict is not better.

@@ -53,6 +53,13 @@ impl PoolOutcome {
     }
 }
 
+impl PoolAnswer {
+    /// The pods that get a node which the pool does add.
+    pub fn added_pods(&self) -> u32 {
+        if matches!(self.outcome, PoolOutcome::Grows | PoolOutcome::AtLimit) { self.pods } else { 0 }
+    }
+}
+
 impl ScaleUp {
     /// "the pool gpu grows by about 2 nodes", for each pool.
     pub fn describe(all: &[Self]) -> String {

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::Verdict;
-use crate::{StringMap, quantity::Quantity, selector::Requirement};
+use crate::{StringMap, price::Cost, quantity::Quantity, selector::Requirement};
 
 /// Changes that were forecast together, with the verdict that they got.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -10,6 +10,12 @@ pub struct Suggestion {
     pub message: String,
     pub verdict: Verdict,
     pub changes: Vec<Change>,
+    /// When it would start with them and without, in a sentence, if it waits and a time is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub comparison: Option<String>,
+    /// With the changes. `None` where a price is missing.
+    #[serde(default)]
+    pub cost: Option<Cost>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -55,6 +61,13 @@ pub struct Amendment {
     /// Its place among the workloads of a file, from 0.
     pub workload: usize,
     pub changes: Vec<Change>,
+}
+
+impl Suggestion {
+    /// What sets it apart in time and money, a sentence each.
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        self.comparison.clone().into_iter().chain(self.cost.as_ref().map(|cost| format!("It then costs {cost}.")))
+    }
 }
 
 impl Change {

@@ -36,7 +36,7 @@ impl Victims {
     }
 
     /// The namespace of each that is still hidden.
-    pub fn namespaces(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn namespaces(&self) -> impl Iterator<Item = &str> {
         self.hidden.iter().map(|victim| victim.namespace.as_str())
     }
 

@@ -19,8 +19,8 @@ pub use self::{
     queues::{Addition, CheckState, CheckView, QueueState, QueueView, QueuedWorkload, QuotaRow},
     room::{MakeRoom, Move},
     summary::{
-        Ending, Occupant, Occupants, PastForecast, Placement, PodPhase, PodSetPlacement, PodSetSummary, PodSummary,
-        Standing, WorkloadDetail, WorkloadName, WorkloadRow, WorkloadState, WorkloadSummary,
+        Ending, NamespacedName, Occupant, Occupants, PastForecast, Placement, PodPhase, PodSetPlacement, PodSetSummary,
+        PodSummary, Standing, WorkloadDetail, WorkloadName, WorkloadRow, WorkloadState, WorkloadSummary,
     },
     why::{PodState, Why},
 };

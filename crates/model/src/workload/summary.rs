@@ -12,10 +12,18 @@ use crate::{
 };
 
 /// Names a workload within a namespace.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 pub struct WorkloadName {
     pub kind: String,
     pub name: String,
+}
+
+/// Names a workload within a cluster.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
+pub struct NamespacedName {
+    pub namespace: String,
+    #[serde(flatten)]
+    pub workload: WorkloadName,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
@@ -217,6 +225,21 @@ impl PodSummary {
 impl fmt::Display for WorkloadName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.kind, self.name)
+    }
+}
+
+impl NamespacedName {
+    pub fn new(namespace: &str, kind: &str, name: &str) -> Self {
+        Self {
+            namespace: namespace.to_owned(),
+            workload: WorkloadName { kind: kind.to_owned(), name: name.to_owned() },
+        }
+    }
+}
+
+impl fmt::Display for NamespacedName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}/{}", self.workload.kind, self.namespace, self.workload.name)
     }
 }
 

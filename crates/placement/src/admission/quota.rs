@@ -146,6 +146,11 @@ impl<'a> Quotas<'a> {
         (verdict, errors)
     }
 
+    /// Whether any line has too little left for this many pods of each set.
+    pub fn lacks(&self, counts: &[u32]) -> bool {
+        self.lines.iter().any(|line| line.lacks(line.total(counts)))
+    }
+
     /// Whether the API server would turn away some of this many pods of each set.
     pub fn refuses(&self, counts: &[u32]) -> bool {
         self.lines.iter().any(|line| !line.is_for_claims && line.lacks(line.total(counts)))

@@ -172,7 +172,7 @@ impl Inventory {
         slice.reach_of(device)
     }
 
-    pub(super) fn find(&self, allocated: &Allocated) -> Option<DeviceId> {
+    pub fn find(&self, allocated: &Allocated) -> Option<DeviceId> {
         let mut pool = self.pools.get(&allocated.driver)?.get(&allocated.pool)?.clone();
         pool.find(|id| self.get(*id).1.name == allocated.device)
     }

@@ -8,6 +8,7 @@ mod assessment;
 mod attachment;
 mod caveats;
 mod choices;
+mod cost;
 mod course;
 mod coverage;
 mod devices;
@@ -22,6 +23,7 @@ mod report;
 mod scale_up;
 mod shortage;
 mod stages;
+mod start;
 mod supply;
 mod waiting;
 mod what_if;
@@ -37,6 +39,7 @@ pub use self::{
     aftermath::Aftermath,
     assessment::Terms,
     choices::node_choices,
+    cost::cost,
     gaps::gaps,
     make_room::{RoomPlan, make_room},
     map::{Chart, Paint, Window},
@@ -45,6 +48,7 @@ pub use self::{
     report::Detail,
     scale_up::usable_pools,
     stages::Prior,
+    start::{Entrant, Question, start, unknown_start},
     supply::devices_like,
     waiting::{waiting, why_waiting},
     what_if::what_if,

@@ -109,7 +109,7 @@ impl Budget {
         self.refund(node, -self.costs[set].saturating_mul(pods));
     }
 
-    pub(super) fn refund(&mut self, node: NodeId, amount: i64) {
+    pub fn refund(&mut self, node: NodeId, amount: i64) {
         if let Some(left) = self.scope.domain_of(node).and_then(|domain| self.left.get_mut(domain)) {
             *left = left.saturating_add(amount);
         }

@@ -17,7 +17,7 @@ pub use self::{
 };
 pub(crate) use self::{
     labels::{describe, offerings},
-    slices::{DeviceCount, count_devices},
+    slices::{DeviceCount, accelerator_of, count_devices},
 };
 
 /// An accelerator, and the resource that a container gets it by.

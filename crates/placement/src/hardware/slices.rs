@@ -63,6 +63,11 @@ pub(crate) fn count_devices(snapshot: &Snapshot) -> Vec<DeviceCount> {
     counts.collect()
 }
 
+/// `None` for another sort of device, such as a network card.
+pub(crate) fn accelerator_of(slice: &ResourceSlice, device: &Device) -> Option<Accelerator> {
+    Look::of(slice, device).map(|look| look.kind(None).accelerator)
+}
+
 impl<'a> Look<'a> {
     fn of(slice: &'a ResourceSlice, device: &'a Device) -> Option<Self> {
         let driver = slice.spec.driver.as_str();

@@ -54,6 +54,10 @@ impl<'a> Books<'a> {
     pub fn vacated(mut self) -> Self {
         self.tree.vacate();
         self.sites.iter_mut().for_each(Site::vacate);
+        self.without_preemption()
+    }
+
+    pub fn without_preemption(self) -> Self {
         Self { rivals: Some(Rc::default()), ..self }
     }
 
@@ -73,7 +77,7 @@ impl<'a> Books<'a> {
         self.rivals.insert(rivals).clone()
     }
 
-    fn rival(&self, queue: Place, holder: &'a Holder) -> Rival<'a> {
+    pub fn rival<'h>(&self, queue: Place, holder: &'h Holder) -> Rival<'h> {
         let usage =
             holder.usage.iter().filter_map(|one| Some((self.tree.line(&one.flavor, &one.resource)?, one.amount)));
         Rival { holder, queue, usage: usage.collect() }

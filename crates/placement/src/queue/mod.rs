@@ -1,10 +1,12 @@
 //! What Kueue would decide for a workload.
 //!
 //! A [`Request`] is `charge`d, and put to `books` of the cohort's `tree` and of each flavor's `topology`. An `attempt`
-//! picks its `flavors` and seats, or the victims of a `preemption`. A `course` is one attempt after another.
+//! picks its `flavors` and seats, or the victims of a `preemption`. A `course` is one attempt after another, and a
+//! `backlog` the attempts of all that wait, as quota comes free.
 
 mod assignment;
 mod attempt;
+mod backlog;
 mod books;
 mod charge;
 mod course;
@@ -22,6 +24,7 @@ use berth_k8s::kueue::{ClusterQueue, LocalQueue, Workload};
 use berth_model::forecast::{Code, Finding, Verdict};
 use itertools::{Itertools, izip};
 
+pub(crate) use self::backlog::{Admission, Backlog, Turns};
 pub use self::{
     assignment::{Assignment, Grant},
     quota::{quota_rows, released},

@@ -158,7 +158,7 @@ fn waiting(snapshot: &Snapshot, is_asked: impl Fn(&str) -> bool) -> impl Iterato
 }
 
 /// One that Kueue sets aside holds up no one.
-fn is_in_line(local: &LocalQueue, workload: &Workload, snapshot: &Snapshot) -> bool {
+pub(super) fn is_in_line(local: &LocalQueue, workload: &Workload, snapshot: &Snapshot) -> bool {
     let is_gated = workload.metadata.annotations.get(GATES_ANNOTATION).is_some_and(|gates| !gates.is_empty());
     !is_gated && !local.is_stopped() && parent_of(local, snapshot).is_some()
 }

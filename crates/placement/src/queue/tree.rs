@@ -61,6 +61,12 @@ pub(super) struct Share {
     ratio: f64,
 }
 
+impl Line {
+    pub fn index(self) -> usize {
+        self.0
+    }
+}
+
 impl Account {
     /// What it will not lend. That is used up first.
     fn kept(self) -> Amount {
@@ -210,6 +216,15 @@ impl<'a> Tree<'a> {
 
     pub fn vacate(&mut self) {
         self.members.iter_mut().flat_map(|member| member.accounts.values_mut()).for_each(|account| account.used = 0);
+    }
+
+    /// By line, what all members together have left, with what they would not lend.
+    pub fn left(&self) -> Vec<Amount> {
+        let left = |line| {
+            let (root, below) = (self.account(0, line), (1..self.members.len()).map(|place| self.account(place, line)));
+            root.quota - root.used + below.map(Account::spare).sum::<Amount>()
+        };
+        (0..self.resources.len()).map(Line).map(left).collect()
     }
 
     pub fn available(&self, place: Place, line: Line) -> Amount {

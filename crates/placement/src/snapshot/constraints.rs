@@ -5,7 +5,7 @@ use std::sync::Arc;
 use berth_k8s::{Affinity, Container, Meta, Pod, PodSpec, SpreadConstraint, Volume};
 use berth_model::{StringMap, resources::PODS, taints::Toleration, workload::WorkloadName};
 
-use super::{Footprint, PodInfo, from_amount};
+use super::{Footprint, NodeSet, Nodes, PodInfo, from_amount};
 
 /// Where a pod may run. Its [`Footprint`] has the rest of what filters read.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -55,6 +55,18 @@ impl Constraints {
 impl PodInfo {
     pub(crate) fn likeness(&self) -> Likeness {
         (Arc::as_ptr(&self.constraints), Arc::as_ptr(&self.footprint))
+    }
+
+    /// Whether a pod of its likeness might fare otherwise in another namespace.
+    pub(crate) fn is_tied_to_namespace(&self) -> bool {
+        let Constraints { affinity, spread, volumes, .. } = &*self.constraints;
+        let has_terms = !(affinity.pod_affinity.required.is_empty() && self.footprint.anti_affinity.is_empty());
+        has_terms || !(spread.is_empty() && volumes.is_empty() && self.footprint.device_claims.is_empty())
+    }
+
+    /// The nodes that its selector and tolerations allow.
+    pub(crate) fn allowed_nodes(&self, nodes: &Nodes) -> NodeSet {
+        nodes.allowed(&self.constraints.node_selector, &self.constraints.tolerations)
     }
 
     pub(crate) fn controller_name(&self) -> Option<WorkloadName> {

@@ -23,6 +23,10 @@ pub(crate) struct Footprint {
     limits: Amounts,
     pub scopes: Scopes,
     pub priority: i32,
+    /// How many of its requests are GPUs or their like.
+    pub gpus: i64,
+    /// Its own, in seconds from its start.
+    pub time_limit: Option<i64>,
     pub ports: Box<[HostPort]>,
     /// The names of its claims, in its own namespace.
     pub claims: Box<[String]>,
@@ -56,11 +60,14 @@ impl Footprint {
         let pulls = preferred.chain(near.required.iter().map(|term| (term, None)));
         let requests = amounts(pod.requests());
         let devices = requests.iter().map(|(name, _)| name).filter(|name| resources::is_extended(name));
+        let gpus = requests.iter().filter(|(name, _)| resources::is_accelerator(name));
         let is_tolerated = |device: &str| {
             let mut tolerations = spec.tolerations.iter().filter(|one| one.key == device);
             tolerations.any(|one| one.operator == Operator::Exists && one.effect == Some(Effect::NoSchedule))
         };
         Self {
+            gpus: gpus.map(|(_, amount)| *amount).fold(0, i64::saturating_add),
+            time_limit: spec.active_deadline_seconds,
             tolerates_devices: devices.map(|device| is_tolerated(device)).min(),
             requests: std::iter::once((PODS.into(), 1)).chain(requests).collect(),
             non_zero_requests: [CPU, MEMORY]

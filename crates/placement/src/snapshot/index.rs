@@ -8,7 +8,8 @@ use berth_k8s::{ClusterFacts, Kind, Malformed, Node, Object, Owner, Pod, Recipe,
 use berth_model::workload::PodPhase;
 
 use super::{
-    Constraints, Footprint, Labels, NodeId, PodInfo, Snapshot, counter::Move, interner::Interner, node_set::Column,
+    Constraints, Experience, Footprint, Labels, NodeId, PodInfo, Snapshot, counter::Move, interner::Interner,
+    node_set::Column,
 };
 
 /// A sweep visits every shared value, so it waits until this many may have become unused.
@@ -45,6 +46,10 @@ impl Index {
     /// Remembers the size of a node that is gone.
     pub fn recall(&mut self, node: &Node) {
         self.snapshot.remember_size(node, false);
+    }
+
+    pub fn learn(&mut self, experience: Arc<Experience>) {
+        self.snapshot.experience = experience;
     }
 
     pub fn snapshot(&self) -> Snapshot {
@@ -151,11 +156,21 @@ impl Index {
     fn set_other(&mut self, kind: Kind, namespace: &str, name: &str, new: Option<Object>) {
         let old = self.snapshot.objects.entry(kind).or_default().set(namespace, name, new.clone());
         let new = if let Some(Object::Workload(new)) = &new { Some(new) } else { None };
+        if kind == Kind::Workload {
+            let pods = new.filter(|new| new.is_pending()).map(|new| &new.spec.pod_sets);
+            let pods = pods.map(|sets| sets.iter().map(|set| self.info(&set.template)).collect());
+            self.snapshot.queued.set(namespace, name, pods);
+        }
         self.snapshot.admissions.replace(old.as_ref().and_then(Workload::of), new);
     }
 
     fn set_pod(&mut self, namespace: &str, name: &str, pod: Option<Arc<Pod>>) {
         let new = pod.as_deref().map(|pod| self.info(pod));
+        if pod.as_deref().is_some_and(Pod::is_preempted)
+            && let Some(old) = self.snapshot.pods.get(namespace, name).filter(|old| old.is_settled())
+        {
+            self.snapshot.note_preemption(namespace, name, old.clone());
+        }
         let is_waiting = new.as_ref().is_some_and(|new| new.node.is_none() && new.phase == PodPhase::Pending);
         self.snapshot.waiting.set(namespace, name, pod.filter(|_| is_waiting));
         self.set_info(namespace, name, new);

@@ -11,6 +11,7 @@ mod census;
 mod constraints;
 mod counter;
 mod devices;
+mod experience;
 mod footprint;
 mod images;
 mod index;
@@ -37,10 +38,13 @@ use berth_k8s::{
     WorkloadKind,
     kueue::{Configuration, KueueConfig, Workload},
 };
+use itertools::Itertools;
+use jiff::Timestamp;
 
 pub(crate) use self::{
     admissions::{Admissions, Amount, Holder, Seat, Size, Usage},
     amounts::{from_amount, to_amount},
+    ancestry::JOBS,
     constraints::{Constraints, Likeness},
     footprint::{Footprint, Pull},
     label_column::LabelColumn,
@@ -51,8 +55,8 @@ pub(crate) use self::{
     sizes::SeenSize,
 };
 pub use self::{
-    ancestry::Ancestry, index::Index, labels::Labels, namespaced::Namespaced, node_set::NodeSet, nodes::Nodes,
-    pod_info::PodInfo,
+    ancestry::Ancestry, experience::Experience, index::Index, labels::Labels, namespaced::Namespaced,
+    node_set::NodeSet, nodes::Nodes, pod_info::PodInfo, precedents::Preemption,
 };
 
 #[derive(Clone, Default)]
@@ -72,6 +76,12 @@ pub struct Snapshot {
     pub(crate) admissions: Admissions,
     devices: devices::Devices,
     departures: imbl::Vector<precedents::Departure>,
+    preemptions: imbl::Vector<Preemption>,
+    /// A pod of each set of the Workloads that wait for quota.
+    pub(crate) queued: Namespaced<Arc<[PodInfo]>>,
+    /// The moment from which start times are counted. Without one, none is given.
+    pub now: Option<Timestamp>,
+    pub experience: Arc<Experience>,
     unreadable: BTreeMap<Kind, Namespaced<Arc<Malformed>>>,
     outages: BTreeMap<Kind, String>,
     /// The kinds whose outage began before they were ever listed.
@@ -119,6 +129,21 @@ impl Snapshot {
     pub fn declarations(&self) -> impl Iterator<Item = &Arc<WorkloadKind>> {
         let objects = self.objects.get(&Kind::WorkloadKind).into_iter().flat_map(Namespaced::values);
         objects.filter_map(|object| if let Object::WorkloadKind(declared) = object { Some(declared) } else { None })
+    }
+
+    /// Whether a namespace's pods and workloads are known to be just as in another copy. It takes no walk over them.
+    pub fn is_same_in(&self, namespace: &str, other: &Self) -> bool {
+        let is_same = |kind: &Kind| match (self.objects.get(kind), other.objects.get(kind)) {
+            (Some(own), Some(others)) => own.shares(namespace, others),
+            (own, others) => own.is_none() && others.is_none(),
+        };
+        self.pods.shares(namespace, &other.pods) && ancestry::JOBS.iter().chain(&[Kind::Workload]).all(is_same)
+    }
+
+    /// The namespaces that have pods, or Workloads that wait for quota or hold it. Each once.
+    pub fn busy_namespaces(&self) -> impl Iterator<Item = &str> {
+        let queued = self.objects.get(&Kind::Workload).into_iter().flat_map(Namespaced::namespaces);
+        itertools::merge(self.pods.namespaces(), queued).dedup()
     }
 
     pub fn kueues_configuration(&self) -> Option<&Configuration> {
@@ -171,6 +196,11 @@ impl Snapshot {
         // Many clusters use no devices, and only forecasts that do are held up by them.
         let is_unused = |kind: Kind| Kind::DEVICES.contains(&kind) && self.unlisted.contains(&kind);
         self.staleness_of(|kind| kind.need() < Need::Pools && !is_unused(kind))
+    }
+
+    /// Whether a kind is being watched, and the API server answers.
+    pub fn is_current(&self, kind: Kind) -> bool {
+        self.silence.is_none() && self.outage(kind).is_none()
     }
 
     pub(crate) fn staleness_of(&self, matters: impl Fn(Kind) -> bool) -> Option<String> {

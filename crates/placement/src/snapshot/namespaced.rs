@@ -35,6 +35,14 @@ impl<T: Clone> Namespaced<T> {
         self.0.values().flat_map(OrdMap::values)
     }
 
+    /// Whether both have the very same objects in a namespace, as one copy and another do until one changes them.
+    pub(super) fn shares(&self, namespace: &str, other: &Self) -> bool {
+        match (self.0.get(namespace), other.0.get(namespace)) {
+            (Some(own), Some(others)) => own.ptr_eq(others),
+            (own, others) => own.is_none() && others.is_none(),
+        }
+    }
+
     pub fn count(&self) -> usize {
         self.0.values().map(OrdMap::len).sum()
     }

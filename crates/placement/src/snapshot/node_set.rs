@@ -57,6 +57,20 @@ impl NodeSet {
         self.0.ones().map(NodeId::at)
     }
 
+    /// The first member from a position on, or else the first of all.
+    pub(crate) fn next_from(&self, position: usize) -> Option<NodeId> {
+        let mut blocks = self.0.as_slice().iter().enumerate().skip(position / BITS);
+        let later = blocks.find_map(|(block, &members)| {
+            let members = members & (Block::MAX << position.saturating_sub(block * BITS));
+            (members != 0).then(|| block * BITS + members.trailing_zeros() as usize)
+        });
+        later.or_else(|| self.0.minimum()).map(NodeId::at)
+    }
+
+    pub(crate) fn meets(&self, other: &Self) -> bool {
+        !self.0.is_disjoint(&other.0)
+    }
+
     /// The members that pass `test`. It is also asked about vacant positions, which keeps the loop free of branches.
     pub(crate) fn select(&self, mut test: impl FnMut(NodeId) -> bool) -> Self {
         let blocks = self.0.as_slice().iter().enumerate().map(|(block, &members)| match members {

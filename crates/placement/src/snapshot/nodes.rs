@@ -21,6 +21,7 @@ pub struct Nodes {
     pub(crate) cordoned: NodeSet,
     /// Not ready. That is left out of capacity, while the scheduler goes by the taints that follow from it.
     pub(crate) down: NodeSet,
+    pub(crate) spot: NodeSet,
     pub(crate) labels: BTreeMap<Arc<str>, Arc<LabelColumn>>,
     /// The name of each node's pool.
     pub(crate) pools: Arc<LabelColumn>,
@@ -174,6 +175,7 @@ impl Nodes {
         mark(&mut self.accelerators, node, &hardware::offerings(&object.metadata.labels, object.allocatable()));
         self.cordoned.set(node, object.spec.unschedulable);
         self.down.set(node, object.is_down());
+        self.spot.set(node, berth_k8s::is_spot(&object.metadata.labels));
         self.set_labels(node, object);
         mark(&mut self.taints, node, &object.spec.taints);
         mark(&mut self.features, node, &object.status.declared_features);

@@ -29,6 +29,15 @@ impl PodInfo {
         self.node.map(|node| &**nodes.name(node))
     }
 
+    pub fn started(&self) -> Option<Timestamp> {
+        Timestamp::from_second(self.started.into()).ok().filter(|_| self.started != u32::MAX)
+    }
+
+    /// Whether it requests a GPU or the like, or claims a device that may be one.
+    pub fn may_have_gpus(&self) -> bool {
+        self.footprint.gpus > 0 || !self.footprint.device_claims.is_empty()
+    }
+
     pub fn is_crashing(&self, now: Timestamp) -> bool {
         now.as_second() < self.crashing_until.into()
     }

@@ -1,4 +1,4 @@
-//! Where a controller's pods were allowed to run, also after they are gone.
+//! What is remembered of pods that are gone: where they were allowed to run, and which were preempted.
 
 use std::sync::Arc;
 
@@ -19,7 +19,30 @@ pub(super) struct Departure {
     node: Option<Arc<str>>,
 }
 
+/// A pod that the scheduler has evicted. It may be gone before the next snapshot is published.
+#[derive(Clone)]
+pub struct Preemption {
+    /// One more than that of the one before.
+    pub serial: u64,
+    pub namespace: Arc<str>,
+    pub name: Arc<str>,
+    pub pod: PodInfo,
+}
+
 impl Snapshot {
+    /// The newest first.
+    pub fn preemptions(&self) -> impl Iterator<Item = &Preemption> {
+        self.preemptions.iter().rev()
+    }
+
+    pub(super) fn note_preemption(&mut self, namespace: &str, name: &str, pod: PodInfo) {
+        let serial = self.preemptions.back().map_or(1, |last| last.serial + 1);
+        if self.preemptions.len() == MOST_DEPARTURES {
+            self.preemptions.pop_front();
+        }
+        self.preemptions.push_back(Preemption { serial, namespace: namespace.into(), name: name.into(), pod });
+    }
+
     /// The node selector of an earlier pod of the same owner, if `pod` with that selector reaches no node that the
     /// earlier one could not. Owners are told apart by uid.
     pub fn precedent_of(&self, namespace: &str, pod: &Pod) -> Option<&StringMap> {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use berth_k8s::{Kind, Node, Object, Pod};
+use jiff::Timestamp;
 
 use super::{Index, NodeId, PodInfo, Snapshot};
 
@@ -17,6 +18,12 @@ impl Snapshot {
     #[must_use]
     pub fn with(&self, objects: impl IntoIterator<Item = Object>) -> Self {
         self.changed(|index| objects.into_iter().for_each(|object| index.apply(object)))
+    }
+
+    /// The same, with start times counted from `now`.
+    #[must_use]
+    pub fn at(self, now: Timestamp) -> Self {
+        Self { now: Timestamp::from_second(now.as_second()).ok(), ..self }
     }
 
     /// A copy without some pods, each by its namespace and name.

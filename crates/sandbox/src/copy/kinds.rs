@@ -14,7 +14,7 @@ pub const NAMESPACE: Kind = Kind::cluster("", "Namespace");
 pub const CLAIM: Kind = Kind::namespaced("PersistentVolumeClaim");
 
 /// In the order of writing: an object comes after those whose UID it may name.
-pub const KINDS: [Kind; 20] = [
+pub const KINDS: [Kind; 21] = [
     NAMESPACE,
     Kind::cluster("scheduling.k8s.io", "PriorityClass"),
     Kind::cluster("node.k8s.io", "RuntimeClass"),
@@ -35,6 +35,7 @@ pub const KINDS: [Kind; 20] = [
     Kind::namespaced("ResourceQuota"),
     Kind { version: "v1alpha1", ..Kind::cluster("berth.dev", "DeclaredPool") },
     Kind { version: "v1alpha1", ..Kind::cluster("berth.dev", "WorkloadKind") },
+    Kind { version: "v1alpha1", ..Kind::cluster("berth.dev", "PriceList") },
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

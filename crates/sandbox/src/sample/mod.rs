@@ -29,7 +29,7 @@ use tenants::{App, Tenant};
 
 use crate::{
     Result,
-    objects::{PROVISIONER, SIMULATED, create_if_absent, declared_pool, from_yaml},
+    objects::{PROVISIONER, SIMULATED, create_if_absent, declared_pool, from_yaml, price_list},
     wait,
 };
 
@@ -43,6 +43,7 @@ struct Sample {
     catalog: BTreeMap<String, Template>,
     namespaces: Vec<Tenant>,
     apps: Vec<App>,
+    prices: Value,
 }
 
 impl Sample {
@@ -63,6 +64,10 @@ pub async fn load(client: &Client) -> Result<()> {
     let pools = Api::<DynamicObject>::all_with(client.clone(), &declared_pool());
     let declarations = sample.pools.iter().filter_map(Pool::declaration);
     try_join_all(declarations.map(|pool| create_if_absent(pools.clone(), pool))).await?;
+    let prices = json!({
+        "apiVersion": price_list().api_version, "kind": "PriceList", "metadata": {"name": "simulated"}, "spec": sample.prices,
+    });
+    create_if_absent(Api::<DynamicObject>::all_with(client.clone(), &price_list()), prices).await?;
     try_join_all(sample.namespaces.iter().map(|tenant| load_tenant(client, &sample, tenant))).await?;
     create_if_absent(Api::<Namespace>::all(client.clone()), json!({"metadata": {"name": CATALOG}})).await?;
     create_all::<ConfigMap>(client, CATALOG, config_maps(&sample.catalog, CATALOG)).await?;

@@ -192,3 +192,14 @@ apps:
     namespace: team-edge
     shape: {size: {cpu: 24, memory: 32}, nodeSelector: {pool: arm64}}
     waiting: 1
+
+# Made up. The slices of a card have none, to show a cost that is not known.
+prices:
+  currency: USD
+  prices:
+    - {model: H100, gpu: 6.5}
+    - {model: A100, gpu: 3.4}
+    - {model: L40S, gpu: 1.9}
+    - {model: L4, gpu: 0.35, spot: true}
+    - {cpu: 0.032, memory: 0.004}
+    - {cpu: 0.011, memory: 0.0015, spot: true}

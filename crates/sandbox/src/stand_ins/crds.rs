@@ -39,8 +39,10 @@ pub async fn install_crds(client: &Client) -> Result<()> {
     let rules = from_yaml(include_str!("../../../../deploy/crds/placementrules.yaml"))?;
     let pools = from_yaml(include_str!("../../../../deploy/crds/declaredpools.yaml"))?;
     let kinds = from_yaml(include_str!("../../../../deploy/crds/workloadkinds.yaml"))?;
+    let prices = from_yaml(include_str!("../../../../deploy/crds/pricelists.yaml"))?;
     let definitions = namespaced.map(|resource| simulated(resource, "Namespaced")).into_iter().chain(shared);
-    try_join_all(definitions.chain([rules, pools, kinds]).map(|definition| install(client, definition))).await?;
+    try_join_all(definitions.chain([rules, pools, kinds, prices]).map(|definition| install(client, definition)))
+        .await?;
     Ok(())
 }
 

@@ -34,7 +34,7 @@ use crate::{
     render::{self, LocalFile, Options, Rendered, applied},
 };
 
-/// The workloads of a file that get suggestions, which take many forecasts each.
+/// The workloads of a file that get suggestions and start times, which take many forecasts each.
 const MOST_ADVISED: usize = 20;
 
 pub enum Item {
@@ -85,6 +85,7 @@ impl Batch {
                         .map(|queued| queued.assignment.reserved(&reserved))
                         .unwrap_or(reserved);
                     rendered.is_advised = batch.workloads().nth(MOST_ADVISED - 1).is_none();
+                    rendered.is_timed = rendered.is_advised;
                     added = applied::check_added(added + rendered.added).map_err(|cause| document.error(cause))?;
                     Item::Workload(rendered.into())
                 }

@@ -39,6 +39,8 @@ pub(super) fn forecast(document: &Document, namespace: &str, snapshot: &Snapshot
         scale_up: Vec::new(),
         victims: Victims::default(),
         queue: None,
+        start: None,
+        cost: None,
         completed: Vec::new(),
     })
 }

@@ -1,6 +1,6 @@
 //! What keeps a Ray head from losing its node.
 
-use berth_k8s::{DO_NOT_DISRUPT, Relation, Requirement, SAFE_TO_EVICT};
+use berth_k8s::{DO_NOT_DISRUPT, KARPENTER_SPOT, Relation, Requirement, SAFE_TO_EVICT, SPOT_LABELS};
 use berth_model::{
     forecast::Change,
     launch::HeadGuards,
@@ -14,16 +14,6 @@ use crate::{json, kinds::Slot};
 
 pub(crate) type Pair = (&'static str, &'static str);
 
-/// A Karpenter pool may give its nodes this label without naming it.
-const KARPENTER_SPOT: Pair = ("karpenter.sh/capacity-type", "spot");
-const SPOT_LABELS: [Pair; 6] = [
-    KARPENTER_SPOT,
-    ("eks.amazonaws.com/capacityType", "SPOT"),
-    ("cloud.google.com/gke-spot", "true"),
-    ("cloud.google.com/gke-preemptible", "true"),
-    ("kubernetes.azure.com/scalesetpriority", "spot"),
-    ("capacity-type", "spot"),
-];
 /// The pod annotation by which each autoscaler leaves a node alone.
 pub(crate) const PLEAS: [(PoolSource, Pair); 2] =
     [(PoolSource::Karpenter, (DO_NOT_DISRUPT, "true")), (PoolSource::Declared, (SAFE_TO_EVICT, "false"))];

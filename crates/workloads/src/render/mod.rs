@@ -16,6 +16,7 @@ mod reliance;
 mod resolution;
 mod standing;
 mod template_choice;
+mod timing;
 mod trial;
 mod warnings;
 mod written;
@@ -36,6 +37,7 @@ use serde_json::Value;
 pub(crate) use self::{
     additions::Additions,
     template_choice::{choose_template, template_of},
+    timing::Earlier,
 };
 pub use self::{
     drift::{as_stored, drift, with_templates_named, without_layers},
@@ -72,6 +74,8 @@ pub struct Rendered {
     pub(crate) added: usize,
     /// Whether its forecast looks for suggestions.
     pub(crate) is_advised: bool,
+    /// Whether it looks for a start time.
+    pub(crate) is_timed: bool,
     /// Set if Kueue would queue it.
     pub(crate) queued: Option<queue::Queued>,
     /// One for each pod set.

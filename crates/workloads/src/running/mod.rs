@@ -8,8 +8,9 @@ mod lineage;
 mod log;
 mod state;
 
+use berth_k8s::{Kind, TimeLimit, kueue::Workload};
 use berth_placement::snapshot::Snapshot;
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use serde_json::Value;
 
 pub use self::{
@@ -22,7 +23,7 @@ pub use self::{
 pub(crate) use self::{
     copy::{merged_by_kueue, queued_pod_set},
     lineage::{belongs, pods_of},
-    state::{STOPPED, is_stopped_by_berth},
+    state::{STOPPED, failure, is_stopped_by_berth},
 };
 
 use crate::{json::items, kinds::KindSpec};
@@ -39,11 +40,11 @@ pub fn program(kind: &KindSpec, stored: &Value, snapshot: &Snapshot) -> (Option<
     (container["image"].as_str().map(str::to_owned), words.filter_map(Value::as_str).map(str::to_owned).collect())
 }
 
-/// When a Job's time limit ends it. Its clock starts anew after each stop.
-pub fn deadline(kind: &KindSpec, stored: &Value) -> Option<Timestamp> {
-    let runs = kind.ending(stored).is_none() && stored["spec"]["suspend"] != true;
-    let start: Timestamp = stored["status"]["startTime"].as_str().filter(|_| runs)?.parse().ok()?;
-    start.checked_add(SignedDuration::from_secs(stored["spec"]["activeDeadlineSeconds"].as_i64()?)).ok()
+/// When its own time limit or Kueue's ends it. `queued` is its Workload.
+pub fn deadline(kind: &KindSpec, stored: &Value, queued: Option<&Value>) -> Option<Timestamp> {
+    let own = Kind::of(stored).and_then(|kind| kind.read(stored.clone()).ok()?.time_limit());
+    let kueues = queued.and_then(|queued| berth_k8s::read::<Workload>(queued.clone()).ok()?.time_limit());
+    own.into_iter().chain(kueues).filter_map(TimeLimit::end).min().filter(|_| kind.ending(stored).is_none())
 }
 
 pub fn created(object: &Value) -> Option<Timestamp> {

@@ -24,13 +24,8 @@ pub(crate) fn is_stopped_by_berth(stored: &Value) -> bool {
 
 /// `slots` are those of `stored`.
 pub fn state(kind: &KindSpec, stored: &Value, slots: &[Slot], snapshot: &Snapshot, now: Timestamp) -> WorkloadState {
-    if let Some(ending) = kind.ending(stored) {
-        let is_out_of_time = items(&stored["status"]["conditions"]).iter().any(|it| it["reason"] == "DeadlineExceeded");
-        return match intent::of(stored) {
-            Some(Intent::Notebook) if is_out_of_time || !ending.failed => WorkloadState::Stopped,
-            _ if ending.failed => WorkloadState::Failed,
-            _ => WorkloadState::Finished,
-        };
+    if let Some(state) = final_state(kind, stored) {
+        return state;
     }
     let queueing = kind.queueing(stored).filter(|queueing| queueing.queue(stored).is_some());
     if queueing.and_then(|queueing| queueing.hold).is_some_and(|hold| hold.is_on(stored)) {
@@ -48,6 +43,26 @@ pub fn state(kind: &KindSpec, stored: &Value, slots: &[Slot], snapshot: &Snapsho
         None if kind.restart(stored) == Some(Restart::NextRun) => WorkloadState::Queued,
         None => WorkloadState::Pending,
     }
+}
+
+/// `None` unless it has failed. Its controller's own words may quote its logs, so they are left out.
+pub(crate) fn failure(kind: &KindSpec, stored: &Value) -> Option<&'static str> {
+    let why = if is_out_of_time(stored) { "Its time limit ran out." } else { "" };
+    (final_state(kind, stored)? == WorkloadState::Failed).then_some(why)
+}
+
+fn final_state(kind: &KindSpec, stored: &Value) -> Option<WorkloadState> {
+    let failed = kind.ending(stored)?.failed;
+    Some(match intent::of(stored) {
+        Some(Intent::Notebook) if is_out_of_time(stored) || !failed => WorkloadState::Stopped,
+        _ if failed => WorkloadState::Failed,
+        _ => WorkloadState::Finished,
+    })
+}
+
+fn is_out_of_time(stored: &Value) -> bool {
+    let status = &stored["status"];
+    items(&status["conditions"]).iter().chain([status]).any(|it| it["reason"] == "DeadlineExceeded")
 }
 
 /// For a workload of a kind that Berth does not know, whose pods are all that it can go by.

@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// `None` if the changes cannot be made.
-pub(super) fn outlook_after(rendered: &Rendered, changes: &[Change], snapshot: &Snapshot) -> Option<Outlook> {
+pub(super) fn after(rendered: &Rendered, changes: &[Change], snapshot: &Snapshot) -> Option<(Rendered, Outlook)> {
     let (mut object, mut snapshot, mut treatment) = (rendered.object.clone(), snapshot.clone(), rendered.treatment);
     for change in changes {
         match change {
@@ -43,7 +43,8 @@ pub(super) fn outlook_after(rendered: &Rendered, changes: &[Change], snapshot: &
         // The scheduler refused the pod as it was.
         set.pod.status.conditions.clear();
     }
-    Some(changed.outlook_on(Terms::TRIAL, &snapshot))
+    let outlook = changed.outlook_on(Terms::TRIAL, &snapshot);
+    Some((changed, outlook))
 }
 
 /// `None` if the change has no place in the manifest.

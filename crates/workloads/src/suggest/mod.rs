@@ -11,12 +11,18 @@ mod spelling;
 pub(crate) mod tolerations;
 mod trials;
 
-use berth_model::forecast::{Change, Code, Suggestion, Verdict};
+use berth_model::{
+    forecast::{Change, Code, Suggestion, Verdict},
+    words,
+};
 use berth_placement::{forecast::Outlook, pools, snapshot::Snapshot};
 use itertools::Itertools;
 
 pub(crate) use self::hazards::{Hazard, hazards};
-use self::{candidates::Search, trials::Trials};
+use self::{
+    candidates::Search,
+    trials::{Trials, Verdicts},
+};
 use crate::render::Rendered;
 
 /// In bytes of JSON. Every change that is tried renders the whole workload again.
@@ -37,6 +43,8 @@ const CUTS: [Remedy; 2] = [candidates::fewer_replicas, candidates::smaller_reque
 struct Advisor<'a> {
     rendered: &'a Rendered,
     outlook: &'a Outlook,
+    /// When it starts as it is, as in `by 14:30 UTC`.
+    wait: Option<String>,
     snapshot: &'a Snapshot,
     trials: Trials<'a>,
 }
@@ -45,6 +53,7 @@ struct Advisor<'a> {
 pub(crate) fn suggestions(
     rendered: &Rendered,
     outlook: &Outlook,
+    wait: Option<String>,
     safeguards: Vec<Change>,
     snapshot: &Snapshot,
 ) -> Vec<Suggestion> {
@@ -52,7 +61,7 @@ pub(crate) fn suggestions(
     if is_fine || !rendered.is_advised || rendered.object.to_string().len() > LARGEST_ADVISED {
         return Vec::new();
     }
-    let advisor = Advisor { rendered, outlook, snapshot, trials: Trials::new(rendered, snapshot) };
+    let advisor = Advisor { rendered, outlook, wait, snapshot, trials: Trials::new(rendered, snapshot) };
     let mut found = match outlook.verdict {
         _ if !rendered.rejections.is_empty() => return Vec::new(),
         Verdict::Fits | Verdict::Unknown => Vec::new(),
@@ -94,7 +103,7 @@ impl Advisor<'_> {
             let next =
                 remedy.or_else(|| candidates::corrections(&search).chain(candidates::clamps(&search)).find(is_new))?;
             changes.push(next);
-            now = changes::outlook_after(rendered, &changes, snapshot)?;
+            now = changes::after(rendered, &changes, snapshot)?.1;
             if now.verdict <= goal {
                 return self.checked(changes, goal);
             }
@@ -123,11 +132,22 @@ impl Advisor<'_> {
 
     /// `None` if the forecast with these changes is worse than the goal.
     fn checked(&self, changes: Vec<Change>, goal: Verdict) -> Option<Suggestion> {
-        let verdict = self.trials.verdicts_after(&changes)?.whole;
+        let Verdicts { whole: verdict, gpus, cost, .. } = self.trials.verdicts_after(&changes)?;
         (verdict <= goal).then(|| Suggestion {
             message: changes.iter().map(|change| changes::describe(change, self.rendered, self.snapshot)).join(" "),
+            comparison: self.comparison(verdict, gpus),
             verdict,
             changes,
+            cost,
+        })
+    }
+
+    fn comparison(&self, verdict: Verdict, gpus: i64) -> Option<String> {
+        let (wait, asked) = (self.wait.as_ref()?, self.rendered.gpus());
+        let then = if verdict == Verdict::Fits { "now" } else { "once a pool has grown" };
+        (verdict < self.outlook.verdict).then(|| match gpus == asked {
+            true => format!("With this it starts {then}; as it is, {wait}."),
+            false => format!("With {} it starts {then}; with {asked}, {wait}.", words::count(gpus, "GPU")),
         })
     }
 }

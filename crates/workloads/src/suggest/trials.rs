@@ -2,7 +2,10 @@
 
 use std::cell::RefCell;
 
-use berth_model::forecast::{Change, Verdict};
+use berth_model::{
+    forecast::{Change, Verdict},
+    price::Cost,
+};
 use berth_placement::{effort, snapshot::Snapshot};
 
 use super::changes;
@@ -26,6 +29,8 @@ struct Trial {
 pub(super) struct Verdicts {
     pub whole: Verdict,
     pub sets: Vec<Verdict>,
+    pub gpus: i64,
+    pub cost: Option<Cost>,
 }
 
 impl<'a> Trials<'a> {
@@ -43,7 +48,9 @@ impl<'a> Trials<'a> {
         if let Some(earlier) = made.iter().find(|trial| trial.changes == changes) {
             return earlier.verdicts.clone();
         }
-        let verdicts = changes::outlook_after(self.rendered, changes, self.snapshot).map(|outlook| Verdicts {
+        let verdicts = changes::after(self.rendered, changes, self.snapshot).map(|(changed, outlook)| Verdicts {
+            gpus: changed.gpus(),
+            cost: changed.cost(&outlook, self.snapshot),
             whole: outlook.verdict,
             sets: outlook.sets.iter().map(|set| set.verdict).collect(),
         });

@@ -5,6 +5,7 @@ use std::{fs, path::Path};
 use berth_k8s::{Kind, workload_kind};
 use berth_model::{
     pool::Declaration,
+    price::Prices,
     rule::{Rule, RuleStatus},
 };
 use berth_workloads::{
@@ -143,6 +144,16 @@ fn the_definition_of_pools_follows_their_type() {
             { "name": "GPUs", "type": "string", "jsonPath": r".spec.allocatable.nvidia\.com/gpu" },
             { "name": "Labels", "type": "string", "jsonPath": ".spec.labels", "priority": 1 },
         ]),
+    );
+}
+
+#[test]
+fn the_definition_of_prices_follows_their_type() {
+    keep_definition_fresh(
+        Kind::PriceList,
+        "Says what an hour of hardware costs. What it leaves out has an unknown cost.",
+        &json!({ "spec": schema::<Prices>() }),
+        &json!([{ "name": "Currency", "type": "string", "jsonPath": ".spec.currency" }]),
     );
 }
 

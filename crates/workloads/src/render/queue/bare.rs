@@ -75,11 +75,12 @@ impl Rendered {
             completed: Vec::new(),
             added: 0,
             is_advised: false,
+            is_timed: true,
             queued: None,
             treatment: Treatment::Stored,
         };
         // Only a manifest's annotations could fail to be read.
-        _ = request.map(|request| rendered.join(&request, snapshot));
+        _ = request.map(|request| rendered.join(request, snapshot));
         rendered
     }
 }

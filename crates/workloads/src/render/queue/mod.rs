@@ -31,6 +31,7 @@ use crate::{json, rule, running};
 
 #[derive(Clone)]
 pub(crate) struct Queued {
+    pub request: Request,
     pub assignment: Assignment,
     /// For each pod set, what its flavors and checks add.
     additions: Vec<Additions>,
@@ -53,7 +54,7 @@ pub(super) fn enqueue(mut rendered: Rendered, snapshot: &Snapshot) -> Result<Ren
         let (request, refusal) = rendered.request(&membership);
         let refusal = refusal.map(|cause| Code::NotQueueable.says(format!("Kueue refuses to queue it: {cause}.")));
         rendered.rejections.extend(refusal);
-        rendered.join(&request, snapshot)?;
+        rendered.join(request, snapshot)?;
     }
     Ok(rendered)
 }
@@ -63,8 +64,8 @@ fn is_installed(snapshot: &Snapshot) -> bool {
 }
 
 impl Rendered {
-    fn join(&mut self, request: &Request, snapshot: &Snapshot) -> Result<(), BadField> {
-        let assignment = queue::assign(request, snapshot);
+    fn join(&mut self, request: Request, snapshot: &Snapshot) -> Result<(), BadField> {
+        let assignment = queue::assign(&request, snapshot);
         // Kueue resumes it.
         self.warnings.retain(|warning| warning.code != Code::Suspended);
         let rules = self.rules_of(&assignment, snapshot);
@@ -92,7 +93,7 @@ impl Rendered {
             self.start(set, &added, snapshot)?;
             additions.push(added);
         }
-        self.queued = Some(Queued { assignment, additions });
+        self.queued = Some(Queued { request, assignment, additions });
         Ok(())
     }
 

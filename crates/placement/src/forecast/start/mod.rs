@@ -1,0 +1,131 @@
+//! When a workload that waits will start.
+//!
+//! The `line` is who holds room and who waits for it. A `play` lets time run: runs end, Kueue admits what then has quota,
+//! and pods take the room on the `floor` that the scheduler's filters allow. It is played once with every run going on
+//! to its limit, and once with each as long as like ones were.
+
+mod awaited;
+mod floor;
+mod lanes;
+mod line;
+mod play;
+
+use berth_k8s::TimeLimit;
+use berth_model::{
+    forecast::{Awaited, Start, Verdict},
+    words,
+};
+use jiff::{SignedDuration, Timestamp};
+
+use self::{
+    floor::Classes,
+    line::Line,
+    play::{Basis, End, Play},
+};
+use super::{Outlook, stages};
+use crate::{effort, pod_set::PodSet, queue::Request, snapshot::Snapshot};
+
+/// A workload that is asked about, or that a file submits before that one.
+#[derive(Clone, Copy)]
+pub struct Entrant<'a> {
+    pub kind: &'a str,
+    pub name: &'a str,
+    pub sets: &'a [PodSet],
+    /// Set if it has yet to get its quota.
+    pub request: Option<&'a Request>,
+    /// Its own and Kueue's.
+    pub limits: [Option<TimeLimit>; 2],
+}
+
+pub struct Question<'a> {
+    pub own: Entrant<'a>,
+    pub outlook: &'a Outlook,
+    /// The cluster that the outlook was made on.
+    pub met: &'a Snapshot,
+    pub earlier: &'a [Entrant<'a>],
+    /// The same without those.
+    pub today: &'a Snapshot,
+}
+
+/// `None` if it does not wait, or if the snapshot has no moment to count from.
+pub fn start(question: &Question) -> Option<Start> {
+    let now = question.today.now?;
+    match question.outlook.verdict {
+        Verdict::Waits => Some(effort::aside(question.today, || after_waiting(question, now))),
+        Verdict::Scales => {
+            let likely = grown_by(question, now)?;
+            let summary = format!("It likely starts {}, going by how long new nodes have taken.", ahead(likely, now));
+            Some(Start { position: 1, likely: Some(likely), summary, ..Start::default() })
+        }
+        _ => None,
+    }
+}
+
+/// For a workload that waits for something other than room or quota.
+pub fn unknown_start() -> Start {
+    let summary = "Berth cannot tell when it starts: it waits for more than other work to end.".to_owned();
+    Start { position: 1, summary, ..Start::default() }
+}
+
+fn after_waiting(question: &Question, now: Timestamp) -> Start {
+    let view = stages::view(question.today, question.own.sets);
+    let Some(line) = Line::of(question, &view, now) else { return unknown_start() };
+    let classes = Classes::of(&line, &view);
+    let position = line.position.unwrap_or_else(|| line.rivals(&classes).count() + 1);
+
+    let mut bound = Play::new(question, &line, &classes, Basis::Limits);
+    let end = bound.run();
+    let awaited = match end {
+        End::Starts(_) => bound.needed().into_iter().map(|run| awaited::name(&line.runs[run])).collect(),
+        End::Expires(_) | End::Never => bound.endless(),
+        End::Unexplained => return Start { position, ..unknown_start() },
+        End::TooFar => Vec::new(),
+    };
+    let about_latest = match end {
+        End::Starts(at) => promise(at, bound.passed(), now),
+        End::Expires(at) => format!(
+            "Its own time limit counts while it waits, and may end it at {} before it has started.",
+            words::moment(at, now)
+        ),
+        End::Never if awaited.is_empty() => {
+            "It has no latest start: today's nodes and quota would never run all its pods at once.".to_owned()
+        }
+        End::Never => "It has no latest start: what it waits for has no time limit.".to_owned(),
+        _ => "Its latest start is further off than Berth plays a queue forward.".to_owned(),
+    };
+
+    let latest = end.time();
+    let likely = likely_start(question, &line, &classes, now).map(|likely| likely.min(latest.unwrap_or(likely)));
+    let about_likely = likely.map(|at| format!("It likely starts {}. ", ahead(at, now))).unwrap_or_default();
+    Start { position, likely, latest, summary: about_likely + &about_latest, awaited: Awaited::hidden(awaited) }
+}
+
+/// `None` unless the past says something about what it waits for.
+fn likely_start(question: &Question, line: &Line, classes: &Classes, now: Timestamp) -> Option<Timestamp> {
+    let grown = grown_by(question, now);
+    (grown.is_some() || line.runs.iter().any(|run| line.likely_length(run).is_some())).then_some(())?;
+    let mut play = Play::new(question, line, classes, Basis::Experience { grown });
+    let start = play.run().time()?;
+    (grown.is_some() || play.needed().iter().any(|run| play.states[*run].is_informed)).then_some(start)
+}
+
+/// If one that it would pass gets room after all, that one goes first.
+fn promise(latest: Timestamp, passed: usize, now: Timestamp) -> String {
+    let promise = format!("It starts by {} at the latest, if nothing overtakes it.", words::moment(latest, now));
+    match passed {
+        0 => promise,
+        _ => format!("{promise} That counts on passing {} ahead of it.", words::count(passed, "larger workload")),
+    }
+}
+
+/// When the nodes that pools would add for it are likely there. Pods that exist have asked for them already.
+fn grown_by(Question { own, outlook, today, .. }: &Question, now: Timestamp) -> Option<Timestamp> {
+    let times = outlook.scale_up.iter().map(|one| today.experience.growth_time(&one.pool));
+    let longest = times.reduce(|a, b| Some(a?.max(b?)))??;
+    let asked = own.sets.first().and_then(|set| set.pod.metadata.created()).unwrap_or(now);
+    Some(asked.checked_add(SignedDuration::from_secs(longest)).ok()?.max(now))
+}
+
+fn ahead(at: Timestamp, now: Timestamp) -> String {
+    format!("in {}, at about {}", words::span(at.duration_since(now).as_secs()), words::moment(at, now))
+}
