@@ -43,3 +43,7 @@ pub(crate) fn from_word<T: DeserializeOwned>(row: &AnyRow, column: &str) -> sqlx
 pub(crate) fn time(row: &AnyRow, column: &str) -> sqlx::Result<Timestamp> {
     Timestamp::from_millisecond(row.try_get(column)?).map_err(|error| sqlx::Error::Decode(error.into()))
 }
+
+pub(crate) fn optional_time(row: &AnyRow, column: &str) -> sqlx::Result<Option<Timestamp>> {
+    row.try_get::<Option<i64>, _>(column)?.map(|_| time(row, column)).transpose()
+}

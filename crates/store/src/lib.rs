@@ -1,18 +1,21 @@
-//! The database. It holds only what Kubernetes does not keep: the history of writes, logins, a key, and the sizes of
-//! nodes that are gone.
+//! The database. It holds only what Kubernetes does not keep: the history of writes, the ledger, how long things
+//! took, notifications, logins, a key, and the sizes of nodes that are gone.
 //!
 //! Each query is written once, in the SQL that SQLite and PostgreSQL share. Only the migrations differ.
 
 mod columns;
 mod creations;
+mod experience;
 mod health;
 mod history;
 mod inspection;
 mod key;
+mod ledger;
 mod location;
 mod logins;
 mod migrations;
 mod node_sizes;
+mod notifications;
 mod scope;
 mod statements;
 
@@ -20,7 +23,12 @@ use std::{path::Path, sync::Arc, time::Duration};
 
 use sqlx::{AnyPool, ConnectOptions, Connection, any::AnyPoolOptions};
 
-pub use self::{creations::Creation, inspection::Condition, scope::HistoryId};
+pub use self::{
+    creations::Creation,
+    inspection::Condition,
+    ledger::Extract,
+    scope::{HistoryId, Namespaces},
+};
 use self::{health::Health, location::Engine, statements::LIMIT_STATEMENTS};
 
 /// How long a query waits for a connection, and so how soon a caller hears that the database is away.

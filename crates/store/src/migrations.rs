@@ -17,6 +17,7 @@ const SQLITE: &[(&str, &str)] = &[
     ("node sizes", include_str!("../migrations/sqlite/0006_node_sizes.sql")),
     ("actors", include_str!("../migrations/sqlite/0007_actors.sql")),
     ("key", include_str!("../migrations/sqlite/0008_key.sql")),
+    ("usage", include_str!("../migrations/sqlite/0009_usage.sql")),
 ];
 const POSTGRES: &[(&str, &str)] = &[
     ("history", include_str!("../migrations/postgres/0001_history.sql")),
@@ -25,6 +26,7 @@ const POSTGRES: &[(&str, &str)] = &[
     ("node sizes", include_str!("../migrations/postgres/0004_node_sizes.sql")),
     ("actors", include_str!("../migrations/postgres/0005_actors.sql")),
     ("key", include_str!("../migrations/postgres/0006_key.sql")),
+    ("usage", include_str!("../migrations/postgres/0007_usage.sql")),
 ];
 
 pub(crate) fn of(engine: Engine) -> Migrator {

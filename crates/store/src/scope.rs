@@ -3,9 +3,12 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
-use sqlx::Row;
+use sqlx::{AssertSqlSafe, Row};
 
-use crate::{Error, Store, columns, statements::Statement};
+use crate::{
+    Error, Store, columns,
+    statements::{Statement, placeholders},
+};
 
 /// In place of a uid.
 const CLUSTER: &str = "cluster";
@@ -24,6 +27,31 @@ pub enum HistoryId {
     /// A name that no namespace is known to have. It reads the entries of every namespace that ever had it, and an
     /// entry that is made here is in none of their histories.
     Name(String),
+}
+
+/// Whose rows to read.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Namespaces {
+    /// Also those that are gone.
+    All,
+    Uids(Vec<String>),
+}
+
+impl Namespaces {
+    /// A statement with its condition in place of `{namespaces}`. Its own parameters are the `given`, then the `numbers`.
+    pub(crate) fn select<'q>(&self, text: &'static str, given: &[String], numbers: &[i64]) -> Statement<'q> {
+        let (uids, first) =
+            (if let Self::Uids(uids) = self { &uids[..] } else { &[] }, given.len() + numbers.len() + 1);
+        let condition = match self {
+            Self::All => "1 = 1".to_owned(),
+            Self::Uids(_) if uids.is_empty() => "1 = 0".to_owned(),
+            Self::Uids(_) => format!("namespace_uid IN {}", placeholders(first, uids.len())),
+        };
+        let statement = sqlx::query(AssertSqlSafe(text.replace("{namespaces}", &condition)));
+        let statement =
+            numbers.iter().fold(given.iter().cloned().fold(statement, Statement::bind), |it, one| it.bind(*one));
+        uids.iter().cloned().fold(statement, Statement::bind)
+    }
 }
 
 /// The condition that [`HistoryId::bind`] fills in, with the first three parameters.

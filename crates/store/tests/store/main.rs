@@ -24,5 +24,6 @@ macro_rules! on_both_engines {
 
 mod connecting;
 mod history;
+mod ledger;
 mod logins;
 mod postgres;

@@ -1,0 +1,50 @@
+//! What people have been told.
+
+use berth_model::{
+    notification::Notification,
+    workload::{NamespacedName, WorkloadName},
+};
+use jiff::Timestamp;
+use sqlx::{Row, any::AnyRow};
+
+use crate::{Error, Namespaces, Store, columns, statements::Statement};
+
+const MOST_LISTED: i64 = 200;
+
+impl Store {
+    /// Whether it is the first with its key. Only then may it be sent.
+    pub async fn claim_notification(&self, key: &str, namespace_uid: &str, it: &Notification) -> Result<bool, Error> {
+        let insert = sqlx::query(
+            "INSERT INTO notifications (key, namespace_uid, namespace, kind, name, event, detail, owner, at_millis)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT DO NOTHING RETURNING at_millis",
+        );
+        let NamespacedName { namespace, workload: WorkloadName { kind, name } } = &it.name;
+        let texts = [key, namespace_uid, namespace, kind, name, it.event.word(), &it.detail].map(columns::name);
+        let insert = texts.into_iter().fold(insert, Statement::bind).bind(it.owner.as_deref().map(columns::name));
+        Ok(!self.write(insert.bind(it.at.as_millisecond())).await?.is_empty())
+    }
+
+    /// The latest of those from `since` on, the newest first.
+    pub async fn notifications(&self, namespaces: &Namespaces, since: Timestamp) -> Result<Vec<Notification>, Error> {
+        let text =
+            "SELECT * FROM notifications WHERE at_millis >= $1 AND {namespaces} ORDER BY at_millis DESC, key LIMIT $2";
+        let rows = self.read(namespaces.select(text, &[], &[since.as_millisecond(), MOST_LISTED])).await?;
+        Ok(rows.iter().map(notification).collect::<Result<_, _>>()?)
+    }
+
+    pub async fn prune_notifications(&self, before: Timestamp) -> Result<(), Error> {
+        let delete = sqlx::query("DELETE FROM notifications WHERE at_millis < $1");
+        self.write(delete.bind(before.as_millisecond())).await.map(drop)
+    }
+}
+
+fn notification(row: &AnyRow) -> sqlx::Result<Notification> {
+    let workload = WorkloadName { kind: row.try_get("kind")?, name: row.try_get("name")? };
+    Ok(Notification {
+        at: columns::time(row, "at_millis")?,
+        name: NamespacedName { namespace: row.try_get("namespace")?, workload },
+        owner: row.try_get("owner")?,
+        event: columns::from_word(row, "event")?,
+        detail: row.try_get("detail")?,
+    })
+}
