@@ -94,6 +94,15 @@ metrics:
     enabled: false
     labels: {}
 
+# One with NVIDIA's DCGM metrics, which tells which GPUs are idle. A URL with a password belongs in extraEnv.
+prometheus:
+  url: ""
+  idleAfter: ""
+
+notifications:
+  # A Secret with the address of a webhook that takes Slack's messages.
+  urlSecret: {name: "", key: url}
+
 catalogNamespace: ""
 historyRetention: ""
 serviceAddress: ""

@@ -14,9 +14,11 @@
   "OPEN_DOMAIN" $values.openDomain
   "SERVICE_ADDRESS" $values.serviceAddress
   "RAY_DASHBOARD" $values.rayDashboard
+  "PROMETHEUS_URL" $values.prometheus.url
+  "IDLE_AFTER" $values.prometheus.idleAfter
   "LOG_FORMAT" $values.logFormat
 }}
-{{- $secret := dict }}
+{{- $secret := dict "NOTIFY_URL" $values.notifications.urlSecret }}
 
 {{- range $key, $name := dict "rateLimit" "RATE_LIMIT" "extendedResourceToleration" "EXTENDED_RESOURCE_TOLERATION" }}
   {{- if not (kindIs "invalid" (get $values $key)) }}

@@ -10,7 +10,7 @@ use berth_model::{
 use leptos::prelude::*;
 use serde_json::json;
 
-use super::{NodeMapView, Tag, Tone, queue::queue_forecast};
+use super::{NodeMapView, Tag, Tone, queue::queue_forecast, start_lines};
 use crate::{forms::Press, routes::Route};
 
 /// What the Apply button of a suggestion does.
@@ -87,14 +87,18 @@ pub fn verdict(forecast: &Forecast, remedies: Remedies) -> AnyView {
                 <h2>{forecast.summary.clone()}</h2>
                 <span class="end"><Tag tone text=forecast.verdict.to_string() /></span>
             </div>
-            {causes.chain(warnings).collect_view()}
+            {causes.collect_view()}
+            {forecast.start.as_ref().map(start_lines)}
+            {forecast.cost.as_ref().map(|cost| line(None, cost.sentence()))}
+            {warnings.collect_view()}
             {suggestions.collect_view()}
         </section>
     }
     .into_any()
 }
 
-pub fn suggestion(ns: &str, Suggestion { message, verdict, changes }: &Suggestion, remedies: Remedies) -> AnyView {
+pub fn suggestion(ns: &str, suggestion: &Suggestion, remedies: Remedies) -> AnyView {
+    let Suggestion { message, verdict, changes, .. } = suggestion;
     let label = format!("Apply: {message}");
     let link = |href: String, text: &'static str, label: String| {
         Some(view! { <a class="button end" href=href aria-label=label>{text}</a> }.into_any())
@@ -112,7 +116,14 @@ pub fn suggestion(ns: &str, Suggestion { message, verdict, changes }: &Suggestio
         }),
     };
     let (tone, text) = (Tone::from(*verdict), format!("then it {verdict}"));
-    view! { <div class="row suggestion"><p>{message.clone()} " " <Tag tone text /></p>{button}</div> }.into_any()
+    let notes = Some(suggestion.notes().collect::<Vec<_>>().join(" ")).filter(|notes| !notes.is_empty());
+    view! {
+        <div class="row suggestion">
+            <p>{message.clone()} " " <Tag tone text /> {notes.map(|notes| view! { <small>{notes}</small> })}</p>
+            {button}
+        </div>
+    }
+    .into_any()
 }
 
 /// The fields of a resource that Berth completed, if it did.

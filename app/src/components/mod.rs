@@ -18,6 +18,7 @@ pub mod receipt;
 mod review;
 pub mod scale;
 pub mod setback;
+mod start;
 mod template;
 pub mod template_facts;
 mod webhook;
@@ -35,6 +36,7 @@ pub use self::{
     page::{Age, Empty, ExactTime, PageHeader, Time, Title, heading},
     pods::{event_table, events_panel, page_tabs, phase_tag, pods_row, unavailable, why_link},
     problem::{problem_page, problem_panel},
+    start::{start_card, start_lines},
     template::{AvailabilityTag, standing_tag},
     webhook::{SUBMARINER, Webhook},
     writers::{managed, overwritten},

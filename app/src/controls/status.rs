@@ -1,4 +1,4 @@
-use berth_model::{forecast::Verdict, template::Availability};
+use berth_model::{forecast::Verdict, notification::Milestone, template::Availability};
 use leptos::prelude::*;
 
 /// The colour of a status. It always goes with words.
@@ -31,6 +31,16 @@ impl From<Verdict> for Tone {
             Verdict::Fits | Verdict::Scales => Self::Ok,
             Verdict::Preempts | Verdict::Waits | Verdict::Unknown => Self::Wait,
             Verdict::Unschedulable | Verdict::Rejected | Verdict::Conflict => Self::Bad,
+        }
+    }
+}
+
+impl From<Milestone> for Tone {
+    fn from(milestone: Milestone) -> Self {
+        match milestone {
+            Milestone::Started => Self::Ok,
+            Milestone::Preempted | Milestone::Stopping => Self::Wait,
+            Milestone::Failed => Self::Bad,
         }
     }
 }

@@ -1,9 +1,9 @@
-use berth_model::live::Theme;
+use berth_model::{live::Theme, notification::Notification};
 use leptos::prelude::*;
 
 use super::{document, navigation};
 use crate::{
-    components::finder,
+    components::{Tone, finder},
     routes::{Route, Section},
     sign_in,
     visit::Visit,
@@ -15,6 +15,7 @@ pub async fn sidebar(visit: &Visit, rest: &str, badge: Option<AnyView>) -> AnyVi
     // A refresh leaves the list as it is.
     let namespaces =
         if visit.is_refresh() { None } else { Some(finder::namespace_links(visit, "", destination).await) };
+    let news = news(ns, visit.cluster.fresh_notifications().await);
     view! {
         <aside class="sidebar">
             <div class="brand"><b>"Berth"</b>{badge}</div>
@@ -32,6 +33,7 @@ pub async fn sidebar(visit: &Visit, rest: &str, badge: Option<AnyView>) -> AnyVi
             </button>
             <a class="button search when-plain" href=Route::Find.url(ns)>"Search"</a>
             {navigation::links(visit, current)}
+            <div id="news" role="log" aria-label="Notifications">{news}</div>
             <div class="sidebar-end">
                 <a href=Route::Terminal.url(ns)>"Command line"</a>
                 {themes(document::theme(visit))}
@@ -40,6 +42,18 @@ pub async fn sidebar(visit: &Visit, rest: &str, badge: Option<AnyView>) -> AnyVi
         </aside>
     }
     .into_any()
+}
+
+/// The latest of what has just happened to the visitor's own workloads.
+fn news(ns: &str, fresh: Vec<Notification>) -> Option<AnyView> {
+    let Notification { name, event, .. } = fresh.first()?;
+    let more = (fresh.len() > 1).then(|| view! { <small>{format!("and {} more", fresh.len() - 1)}</small> });
+    let link = view! {
+        <a class=Tone::from(*event).on("news") href=Route::Notifications.url(ns)>
+            {format!("{} {}", name.workload.name, event.predicate())} " " {more}
+        </a>
+    };
+    Some(link.into_any())
 }
 
 fn themes(current: Theme) -> AnyView {

@@ -31,6 +31,8 @@ macro_rules! table {
             Open { kind, name }     "workloads/{kind}/{name}/open" in Workloads => workloads::open;
             WorkloadsOn             "workloads-on"            in Workloads => workloads::on_nodes;
             Pod { name }            "pods/{name}"             in Workloads => pod::page;
+            Notifications           "notifications"                        => notifications::page;
+            Usage                   "usage"                                => usage::page;
             Queues                  "queues"                               => queues::page;
             Fleet                   "fleet"                                => fleet::page;
             Reach                   "reach"                                => reach::page;
@@ -73,10 +75,11 @@ pub const NAVIGATION: [&[Entry]; 2] = [
     entries! {
         "Overview": ["Overview" Overview];
         "Launch": ["Launch" Launch Forecast];
-        "Workloads": ["Workloads" Workloads ReadPods];
+        "Workloads": ["Workloads" Workloads ReadPods, "Notifications" Notifications ReadHistory];
         "Capacity": [
             "Fleet" Fleet Forecast, "Queues" Queues Forecast, "Pools" Pools ReadPools, "Who can run where" Reach Forecast
         ];
+        "Usage": ["Usage" Usage ReadHistory];
     },
     entries! {
         "Templates": ["Templates" Templates Forecast];

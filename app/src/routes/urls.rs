@@ -4,7 +4,7 @@
 
 use std::sync::OnceLock;
 
-use berth_model::{forecast::Change, template::Start, workload::WorkloadName};
+use berth_model::{forecast::Change, template::Start, usage::Period, workload::WorkloadName};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::json;
 
@@ -99,6 +99,10 @@ pub(crate) fn template_editor(namespace: &str, start: &Start) -> String {
 pub(crate) fn template_export(namespace: &str, name: Option<&str>) -> String {
     let query = name.map(|name| format!("?name={}", escape(name))).unwrap_or_default();
     rooted(&format!("api/v1/namespaces/{}/template-export{query}", escape(namespace)))
+}
+
+pub(crate) fn usage_export(period: Period) -> String {
+    rooted(&format!("api/v1/usage?period={}&format=csv", period.name()))
 }
 
 pub(crate) fn sign_in() -> String {

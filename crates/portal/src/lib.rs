@@ -4,7 +4,7 @@
 //!
 //! ```text
 //! Portal ─▶ Session ─▶ ClusterHandle ─┬─▶ NamespaceHandle ─▶ Member, PodReader
-//!                                     └─▶ RuleReader, PoolReader, HistoryReader
+//!                                     └─▶ RuleReader, PoolReader, HistoryReader, UsageReader
 //! ```
 //!
 //! A [`ClusterHandle`] and a [`NamespaceHandle`] prove nothing. They make requests as the caller, which the API server
@@ -22,12 +22,13 @@ mod policy;
 mod previews;
 mod queues;
 mod resources;
+mod revealing;
 mod rollback;
 mod specs;
 mod submit;
 mod templates;
 mod trusted;
-mod victims;
+mod usage;
 mod webhook;
 mod workloads;
 
@@ -41,7 +42,7 @@ pub use self::{
     specs::Spec,
     trusted::{
         ClusterHandle, ClusterId, Duties, HistoryReader, Member, NamespaceHandle, PodReader, PoolReader, Portal,
-        RequestId, RuleReader, Session, Settings, Upstream, duration_histogram, random_secret,
+        Prometheus, RequestId, RuleReader, Session, Settings, Upstream, UsageReader, duration_histogram, random_secret,
     },
     workloads::{Arrival, ENTER, Row, Whose, why_with},
 };

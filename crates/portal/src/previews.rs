@@ -29,8 +29,8 @@ use itertools::Itertools;
 
 pub(crate) fn of_batch(batch: &Batch) -> Result<LaunchPreview, Problem> {
     let documents = batch.items.iter().map(|item| yaml::print(&secrets::masked(item.object())));
-    let workloads = batch.judge(|rendered, outlook, cluster| WorkloadPreview {
-        forecast: rendered.report(outlook, cluster, Detail::Counts),
+    let workloads = batch.judge(Detail::Counts, |rendered, outlook, forecast| WorkloadPreview {
+        forecast,
         pod_sets: pod_sets(rendered, outlook, &batch.snapshot),
     });
     let unread =

@@ -20,7 +20,7 @@ use super::{
     options::local_user,
     output::ForecastOutput,
     remote::{Client, ServerOption},
-    source::{Origin, Source},
+    source::{NowOption, Origin, Source},
 };
 
 #[derive(Args)]
@@ -37,6 +37,8 @@ pub struct Explain {
     server: ServerOption,
     #[command(flatten)]
     source: Source,
+    #[command(flatten)]
+    now: NowOption,
     #[command(flatten)]
     output: ForecastOutput,
 }
@@ -69,7 +71,7 @@ impl Explain {
         if self.as_is {
             options.treatment = Treatment::AsIs;
         }
-        let mut batch = Batch::render(&text, &options, &snapshot)?;
+        let mut batch = Batch::render(&text, &options, &self.now.set(snapshot))?;
         batch.require_workloads()?;
         if let Origin::Live(api, feed) = origin {
             let portal = Portal::new(api, feed, Store::empty()?, &local_user(), Settings::default());
@@ -78,7 +80,7 @@ impl Explain {
         }
         let mut forecasts = batch.forecasts(Detail::Names);
         // Whoever can read the whole cluster can list its pods.
-        forecasts.iter_mut().for_each(|forecast| forecast.victims.reveal(|_| true));
+        forecasts.iter_mut().for_each(|forecast| forecast.reveal(|_| true));
         Ok(forecasts)
     }
 }

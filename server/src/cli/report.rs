@@ -10,9 +10,10 @@ use anstyle::{AnsiColor, Style};
 use berth_model::{
     forecast::{
         Change, Completed, Forecast, Nearness, PodSetForecast, PoolAnswer, PoolOutcome, QueueForecast, Refusal,
-        ScaleUp, Verdict,
+        ScaleUp, Start, Verdict,
     },
     layers::Layer,
+    price::Cost,
     resources, words,
     workload::{Event, MakeRoom, Move, PodState, Why},
 };
@@ -43,7 +44,9 @@ impl Display for Report<'_> {
         };
         line(f, tone, verdict, format_args!("{BOLD}{summary}{BOLD:#}"))?;
         writeln!(f, " {FAINT}-->{FAINT:#} {}", Plain(format_args!("{kind} {name} in {namespace}")))?;
-        for cause in forecast.causes().chain(forecast.victims.names()) {
+        let (start, cost) =
+            (forecast.start.iter().flat_map(Start::sentences), forecast.cost.iter().map(Cost::sentence));
+        for cause in forecast.causes().chain(forecast.victims.names()).chain(start).chain(cost) {
             writeln!(f, "  {FAINT}={FAINT:#} {}", Plain(cause))?;
         }
         forecast.queue.iter().filter(|_| !verdict.blocks()).try_for_each(|one| queue(f, one))?;
@@ -75,6 +78,7 @@ impl Display for Report<'_> {
                 "help",
                 format_args!("{} Then it {}{flag}.", Plain(&suggestion.message), suggestion.verdict),
             )?;
+            suggestion.notes().try_for_each(|note| writeln!(f, "      {FAINT}{}{FAINT:#}", Plain(note)))?;
             additions(f, &suggestion.changes)?;
         }
         Ok(())

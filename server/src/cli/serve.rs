@@ -1,9 +1,12 @@
 use std::{num::NonZeroU16, time::Duration};
 
+use anyhow::Context;
 use berth_cluster::AddressPattern;
-use berth_portal::{Domain, Duties, Settings};
+use berth_portal::{Domain, Duties, Prometheus, Settings};
 use berth_store::Store;
 use clap::Args;
+use jiff::SignedDuration;
+use reqwest::Url;
 
 use super::{
     options::{ClusterOptions, DatabaseOptions, ListenOptions, MetricsOptions},
@@ -41,6 +44,15 @@ pub struct Serve {
     /// Where it reaches a Ray cluster's head service, also for job submissions [default: as any other Service]
     #[arg(long, env = "BERTH_RAY_DASHBOARD", value_name = "URL")]
     ray_dashboard: Option<AddressPattern>,
+    /// A Prometheus with NVIDIA's DCGM metrics, which tells which GPUs are idle
+    #[arg(long, env = "BERTH_PROMETHEUS_URL", value_name = "URL", hide_env_values = true)]
+    prometheus_url: Option<String>,
+    /// How long a GPU has to do nothing to count as idle
+    #[arg(long, env = "BERTH_IDLE_AFTER", value_name = "TIME", default_value = "15m", value_parser = idle_time)]
+    idle_after: Duration,
+    /// A webhook that takes Slack's messages, and is told when workloads start, fail, are preempted or near their limit
+    #[arg(long, env = "BERTH_NOTIFY_URL", value_name = "URL", hide_env_values = true)]
+    notify_url: Option<String>,
     #[command(flatten)]
     pub webhook: WebhookOptions,
     #[command(flatten)]
@@ -56,6 +68,8 @@ impl Serve {
 
     pub async fn run(self) -> anyhow::Result<()> {
         let by_election = self.elects_leader();
+        let prometheus = web_address("--prometheus-url", self.prometheus_url)?;
+        let notify = web_address("--notify-url", self.notify_url)?;
         let sign_in = self.sign_in.set_up().await?;
         let listeners = web::Listeners {
             site: self.listen.bind(&sign_in).await?,
@@ -67,9 +81,10 @@ impl Serve {
             ray_dashboard: self.ray_dashboard,
             open_domain: self.open_domain,
             own_namespace: self.own.own_namespace,
+            prometheus: prometheus.map(|url| Prometheus { url, idle_after: self.idle_after }),
         };
         let portal = self.cluster.portal(self.database.open().await?, settings).await?;
-        portal.take_up(Duties { by_election, retention: self.history_retention });
+        portal.take_up(Duties { by_election, retention: self.history_retention, notify });
         let stop = web::withdrawn(portal.clone());
         println!("Berth is at http://{}{}", listeners.site.address()?, self.embedding.base_path);
         if let Some(webhook) = &listeners.webhook {
@@ -80,6 +95,20 @@ impl Serve {
         }
         web::serve(listeners, portal, sign_in, self.embedding, self.limits, stop).await
     }
+}
+
+/// It may hold a secret, which clap would repeat in its message. A Secret's value often ends in a line break.
+fn web_address(flag: &str, text: Option<String>) -> anyhow::Result<Option<Url>> {
+    let parse = |text: String| Url::parse(&text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let given = text.filter(|text| !text.trim().is_empty());
+    given
+        .map(|text| parse(text).with_context(|| format!("{flag} is not a URL that starts with http:// or https://")))
+        .transpose()
+}
+
+fn idle_time(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse::<SignedDuration>().ok().filter(|time| (1..=86_400).contains(&time.as_secs()));
+    time.map(SignedDuration::unsigned_abs).ok_or("use a time from 1s to 24h, as in 15m")
 }
 
 /// No other unit is taken: someone who means months by `6m` would lose all but the last minutes.

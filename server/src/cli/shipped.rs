@@ -9,6 +9,8 @@ pub const CRDS: &str = concat!(
     include_str!("../../../deploy/crds/declaredpools.yaml"),
     "---\n",
     include_str!("../../../deploy/crds/workloadkinds.yaml"),
+    "---\n",
+    include_str!("../../../deploy/crds/pricelists.yaml"),
 );
 
 pub const ROLES: &str = concat!(

@@ -13,6 +13,7 @@ use berth_model::problem::Problem;
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::snapshot_file;
 use clap::Args;
+use jiff::Timestamp;
 
 use super::{
     options::ClusterOptions,
@@ -33,6 +34,13 @@ pub struct NamespaceOption {
     /// The namespace of objects that name none [default: the login's or the kubeconfig's, or default]
     #[arg(short, long, value_name = "NS")]
     namespace: Option<String>,
+}
+
+#[derive(Args)]
+pub struct NowOption {
+    /// The moment from which the snapshot's start times are counted, as 2027-01-31T14:00:00Z [default: now]
+    #[arg(long, value_name = "TIME", requires = "cluster")]
+    now: Option<Timestamp>,
 }
 
 /// What a snapshot was made from, for whoever needs more than it holds.
@@ -61,6 +69,12 @@ impl Source {
         let text = read_text(path)?;
         let snapshot = snapshot_file::read(&text).with_context(|| path.display().to_string())?;
         Ok((Arc::new(snapshot.with(self.live.stated().objects())), Origin::File { text }))
+    }
+}
+
+impl NowOption {
+    pub fn set(&self, snapshot: Arc<Snapshot>) -> Arc<Snapshot> {
+        Arc::unwrap_or_clone(snapshot).at(self.now.unwrap_or_else(Timestamp::now)).into()
     }
 }
 

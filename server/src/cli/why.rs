@@ -11,7 +11,7 @@ use clap::Args;
 use super::{
     output::ForecastOutput,
     remote::{Client, ServerOption},
-    source::{NamespaceOption, Origin, Source},
+    source::{NamespaceOption, NowOption, Origin, Source},
     work::Place,
 };
 
@@ -27,6 +27,8 @@ pub struct Why {
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
+    now: NowOption,
+    #[command(flatten)]
     output: ForecastOutput,
 }
 
@@ -36,7 +38,7 @@ impl Why {
             return self.output.print_why(&self.ask(client).await?);
         }
         let (snapshot, origin) = self.source.open().await?;
-        let namespace = self.namespace.or(origin.default_namespace());
+        let (snapshot, namespace) = (self.now.set(snapshot), self.namespace.or(origin.default_namespace()));
         let queued =
             self.target.split_once('/').and_then(|(kind, name)| why::queued(&namespace, kind, name, &snapshot));
         if let Some(answer) = queued {
@@ -75,7 +77,7 @@ impl Why {
 
     fn print(&self, mut answer: workload::Why) -> anyhow::Result<ExitCode> {
         if let PodState::Waiting(forecast) = &mut answer.state {
-            forecast.victims.reveal(|_| true);
+            forecast.reveal(|_| true);
         }
         self.output.print_why(&answer)
     }

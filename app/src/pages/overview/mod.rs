@@ -3,6 +3,7 @@
 mod attention;
 mod capacity;
 mod checklist;
+mod holders;
 
 use berth_model::{access::Ability, problem::Problem};
 use leptos::prelude::*;
@@ -20,7 +21,7 @@ pub async fn page(visit: Visit) -> Reply {
         }
         member => member?,
     };
-    let (overview, setup) = futures::join!(member.overview(), member.setup());
+    let (overview, setup, holders) = futures::join!(member.overview(), member.setup(), holders::card(&visit));
     let mut overview = overview?;
     let about = if overview.sees_all { "Every namespace" } else { "Your namespaces" };
     let actions = view! {
@@ -34,6 +35,7 @@ pub async fn page(visit: Visit) -> Reply {
         {setup.ok().flatten().and_then(|setup| checklist::card(&visit.ns, setup))}
         {accelerators}
         {attention::card(&visit.ns, overview)}
+        {holders}
         {capacity::card(&visit, pools, may_give)}
     })
 }

@@ -9,7 +9,7 @@ use berth_portal::PodReader;
 use leptos::prelude::*;
 
 use crate::{
-    components::{NodeMapView, Remedies, Tag, Tone, event_table, suggestion, unavailable},
+    components::{NodeMapView, Remedies, Tag, Tone, event_table, start_lines, suggestion, unavailable},
     routes::Route,
     urls,
 };
@@ -94,6 +94,7 @@ fn reasons(forecast: &Forecast) -> AnyView {
                 <h2>{headline}</h2><span class="end"><Tag tone text=forecast.verdict.to_string() /></span>
             </div>
             {lines.collect_view()}
+            {forecast.start.as_ref().map(start_lines)}
         </section>
     }
     .into_any()

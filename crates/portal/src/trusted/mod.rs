@@ -14,6 +14,7 @@ mod running;
 mod snapshots;
 mod streams;
 mod unguarded;
+mod usage;
 
 use std::sync::Arc;
 
@@ -31,6 +32,7 @@ use self::{
     snapshots::RecentGaps,
     streams::Streams,
     unguarded::InstalledKinds,
+    usage::Recent,
 };
 pub(crate) use self::{
     access::NamespaceSet,
@@ -46,6 +48,7 @@ pub use self::{
     key::random_secret,
     passes::Upstream,
     running::{Duties, RequestId, duration_histogram},
+    usage::{Prometheus, UsageReader},
 };
 use crate::Domain;
 
@@ -60,6 +63,8 @@ pub struct Settings {
     pub open_domain: Option<Domain>,
     /// Where Berth itself runs, which the webhook leaves alone. Empty for nowhere in the cluster.
     pub own_namespace: String,
+    /// It tells which GPUs are idle.
+    pub prometheus: Option<Prometheus>,
 }
 
 /// One cluster and its history. Every layer of the router copies it for every request, so a copy allocates nothing.
@@ -75,6 +80,7 @@ pub struct Portal {
     answers: Arc<Answers>,
     controllers: Controllers,
     gaps: RecentGaps,
+    recent: Arc<Recent>,
     key: Arc<OnceCell<Key>>,
     admissions: Admissions,
     streams: Streams,
@@ -102,6 +108,7 @@ impl Portal {
             answers: Arc::default(),
             controllers: Controllers::default(),
             gaps: RecentGaps::default(),
+            recent: Arc::default(),
             key: Arc::default(),
             admissions: Admissions::default(),
             streams: Streams::default(),

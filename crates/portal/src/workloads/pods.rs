@@ -47,7 +47,7 @@ impl PodReader {
             move || Ok(why::waiting(&namespace, &name, &snapshot)?.map(|pod| previews::of_workload(&pod, &snapshot)));
         let mut preview = compute(preview).await?;
         if let Some(preview) = &mut preview {
-            self.cluster.reveal_victims(&mut preview.forecast).await;
+            self.cluster.reveal(&mut preview.forecast).await;
         }
         Ok(preview)
     }

@@ -7,6 +7,7 @@ use berth_k8s::Kind;
 use berth_kuberay::Events;
 use berth_model::{
     access::Ability,
+    forecast::Start,
     problem::Problem,
     workload::{MakeRoom, PodState, Why, WorkloadName},
 };
@@ -37,6 +38,18 @@ impl PodReader {
         Ok(room)
     }
 
+    /// `None` unless the workload waits for room or quota, or for a pool that Berth has seen grow.
+    pub async fn start(&self, workload: &WorkloadName) -> Result<Option<Start>, Problem> {
+        let (snapshot, namespace, workload) =
+            (self.member().await?.snapshot().await?, self.name.clone(), workload.clone());
+        let Some(mut start) = compute(move || Ok(why::start(&namespace, &workload, &snapshot))).await? else {
+            return Ok(None);
+        };
+        let listable = self.cluster.listable(start.awaited.namespaces().map(str::to_owned).collect()).await;
+        start.awaited.reveal(|namespace| listable.has(namespace));
+        Ok(Some(start))
+    }
+
     /// Of a workload that waits for quota, or else of the pod that tells most. Its kind is as people type it.
     pub async fn why_workload(&self, WorkloadName { kind, name }: &WorkloadName) -> Result<Why, Problem> {
         let (snapshot, [namespace, kind, own]) =
@@ -53,7 +66,7 @@ impl PodReader {
 
     async fn revealed(&self, mut why: Why) -> Why {
         if let PodState::Waiting(forecast) = &mut why.state {
-            self.cluster.reveal_victims(forecast).await;
+            self.cluster.reveal(forecast).await;
         }
         why
     }

@@ -17,7 +17,9 @@ mod queues;
 mod revisions;
 mod rules;
 mod running;
+mod spreadsheet;
 mod templates;
+mod usage;
 mod webhook;
 mod workloads;
 
@@ -63,6 +65,7 @@ pub fn sections() -> Vec<Section> {
         section("queues", "A namespace's queues in Kueue.", queues::routes()),
         section("fleet", "The nodes, and who can run where.", fleet::routes()),
         section("overview", "Questions about the whole cluster, asked from a namespace.", overview::routes()),
+        section("usage", "Hours, cost, idle GPUs and notifications.", usage::routes()),
         section("history", "Who changed what.", history::routes()),
         section("caller", "Who is calling, and a program to call with.", caller::routes()),
     ]

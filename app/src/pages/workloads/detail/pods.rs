@@ -9,7 +9,7 @@ use itertools::Itertools;
 use leptos::prelude::*;
 
 use crate::{
-    components::{Empty, Listing, Tag, Tone, filter, phase_tag, standing_tag, why_link},
+    components::{Empty, Listing, Tag, Tone, filter, phase_tag, standing_tag, start_card, why_link},
     pages::{queues, workloads::controls},
     routes::Route,
     urls,
@@ -68,6 +68,8 @@ pub async fn tab(
         );
         view! { <p class="banner">{text}</p> }
     });
+    let waits = matches!(summary.state, WorkloadState::Queued | WorkloadState::Pending);
+    let start = if waits { reader.start(workload).await.ok().flatten() } else { None };
     let queue = queue.clone().map(|queued| {
         let is_simulated = visit.info.as_ref().is_ok_and(|cluster| cluster.simulated);
         let title = if is_simulated { "In its queue (simulated Kueue)" } else { "In its queue (Kueue)" };
@@ -77,6 +79,7 @@ pub async fn tab(
         {summary.unreadable.clone().map(|why| view! { <p class="banner">{why}</p> })}
         {ending}
         {outdated}
+        {start.as_ref().map(start_card)}
         {queue}
         <section class="card" aria-label="Pod sets">
             <div><h2>"Pod sets"</h2><small>"Each is a group of pods that are alike."</small></div>

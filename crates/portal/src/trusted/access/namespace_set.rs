@@ -47,17 +47,25 @@ impl NamespaceHandle {
 impl ClusterHandle {
     /// The snapshot, with the namespaces of `scope` whose pods the caller may read. It fails if there is none.
     pub(crate) async fn readable_pods(&self, scope: Scope<&str>) -> Result<(Arc<Snapshot>, NamespaceSet), Problem> {
-        let readable = match scope {
-            Scope::Namespace(name) => {
-                self.require(Ability::ReadPods, scope).await?;
-                NamespaceSet::Only { names: [name.to_owned()].into(), is_cut: false }
-            }
-            Scope::Cluster => self.wherever(Ability::ReadPods, None).await?,
-        };
-        if matches!(&readable, NamespaceSet::Only { names, .. } if names.is_empty()) {
-            self.require(Ability::ReadPods, scope).await?;
-        }
+        let readable = self.within(Ability::ReadPods, scope).await?;
         Ok((self.portal().feed.snapshot().await?, readable))
+    }
+
+    /// The namespaces of `scope` in which the caller has an ability. It fails if there is none.
+    pub(in crate::trusted) async fn within(
+        &self,
+        ability: Ability,
+        scope: Scope<&str>,
+    ) -> Result<NamespaceSet, Problem> {
+        let Scope::Namespace(name) = scope else {
+            let own = self.wherever(ability, None).await?;
+            if matches!(&own, NamespaceSet::Only { names, .. } if names.is_empty()) {
+                self.require(ability, scope).await?;
+            }
+            return Ok(own);
+        };
+        self.require(ability, scope).await?;
+        Ok(NamespaceSet::Only { names: [name.to_owned()].into(), is_cut: false })
     }
 
     async fn wherever(&self, ability: Ability, also: Option<String>) -> Result<NamespaceSet, Problem> {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use berth_cluster::Candidate;
 use berth_model::problem::Problem;
+use reqwest::Url;
 use tokio::{
     sync::watch,
     task::JoinHandle,
@@ -16,13 +17,15 @@ use crate::{ClusterHandle, Portal, internal};
 /// From the start of a stop. The process ends a little later, so a write that is given up can still say so.
 const LAST_ANSWER: Duration = Duration::from_secs(24);
 
-/// What only one replica may do: run the controllers, and prune the history.
-#[derive(Clone, Copy, Debug, Default)]
+/// What only one replica may do: run the controllers, keep the ledger, and prune the history.
+#[derive(Clone, Default)]
 pub struct Duties {
     /// Whether there may be other replicas, so that a Lease must pick one.
     pub by_election: bool,
     /// How long the history keeps an entry. `None` is for ever.
     pub retention: Option<Duration>,
+    /// Where notifications are sent. It is a secret.
+    pub notify: Option<Url>,
 }
 
 #[derive(Default)]
@@ -37,18 +40,19 @@ pub(crate) struct Lifecycle {
 
 impl Portal {
     /// They run until [`begin_stop`](Self::begin_stop).
-    pub fn take_up(&self, Duties { by_election, retention }: Duties) {
+    pub fn take_up(&self, duties: Duties) {
         let portal = self.clone();
         self.spawn(async move {
-            let mut candidate = by_election.then(|| Candidate::new(&portal.api));
-            let duties = async {
+            let mut candidate = duties.by_election.then(|| Candidate::new(&portal.api));
+            let leading = async {
                 match &mut candidate {
-                    Some(candidate) => candidate.lead(|| portal.lead(retention)).await,
-                    None => portal.lead(retention).await,
+                    Some(candidate) => candidate.lead(|| portal.lead(&duties)).await,
+                    None => portal.lead(&duties).await,
                 }
             };
             tokio::select! {
-                () = duties => {}
+                () = leading => {}
+                () = portal.keep_informed() => {}
                 () = portal.keep_sizes() => {}
                 _ = portal.stopping() => {}
             }
@@ -123,14 +127,14 @@ impl Portal {
         tokio::spawn(task.in_current_span())
     }
 
-    async fn lead(&self, retention: Option<Duration>) {
+    async fn lead(&self, Duties { retention, notify, .. }: &Duties) {
         let _leading = self.lifecycle.leading.subscribe();
         let pruning = async {
             if let Some(retention) = retention {
-                self.prune_history(retention).await;
+                self.prune_history(*retention).await;
             }
         };
-        tokio::join!(self.run_controllers(), pruning);
+        tokio::join!(self.run_controllers(), Box::pin(self.keep_books(notify.as_ref())), pruning);
     }
 }
 

@@ -1,12 +1,13 @@
 //! What the portal counts, whichever entry point asks. Every label has a closed set of values.
 
-use std::{fmt, time::Instant};
+use std::{fmt, sync::atomic::AtomicU64, time::Instant};
 
 use berth_k8s::Kind;
 use berth_model::{
     forecast::{Forecast, Verdict},
     history::{Action, EntryPoint},
     problem::Problem,
+    usage::Tally,
 };
 use berth_workloads::webhook::{Answer, Request};
 use itertools::{Itertools, iproduct};
@@ -28,6 +29,8 @@ pub(crate) struct Metrics {
     forecast_durations: Histogram,
     writes: Family<Writes, Counter>,
     reviews: Family<Reviews, Counter>,
+    hours: Family<Hours, Counter<f64, AtomicU64>>,
+    cost: Counter<f64, AtomicU64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
@@ -48,6 +51,12 @@ struct Reviews {
     outcome: &'static str,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+struct Hours {
+    state: &'static str,
+    resource: &'static str,
+}
+
 /// A variant, spelt as the API spells it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Word<T>(T);
@@ -62,12 +71,14 @@ pub fn duration_histogram() -> Histogram {
 
 impl Portal {
     pub fn register_metrics(&self, registry: &mut Registry) {
-        let Metrics { forecasts, forecast_durations, writes, reviews } = &*self.metrics;
+        let Metrics { forecasts, forecast_durations, writes, reviews, hours, cost } = &*self.metrics;
         registry.register("forecasts", "Workloads that were forecast", forecasts.clone());
         let about = "How long the forecasts of one request took";
         registry.register_with_unit("forecast_duration", about, Unit::Seconds, forecast_durations.clone());
         registry.register("writes", "Writes that were attempted or refused", writes.clone());
         registry.register("webhook_reviews", "Requests of the API server to the webhook", reviews.clone());
+        registry.register("usage_hours", "Hours that this replica has written to the ledger", hours.clone());
+        registry.register("usage_cost", "The cost of those that had a price", cost.clone());
         registry.register_collector(Box::new(State(self.clone())));
     }
 }
@@ -87,7 +98,7 @@ impl ClusterHandle {
                 .forecasts
                 .get_or_create(&Forecasts { via: Word(self.via()), verdict: Word(forecast.verdict) })
                 .inc();
-            self.reveal_victims(forecast).await;
+            self.reveal(forecast).await;
         }
         Ok(result)
     }
@@ -102,6 +113,15 @@ impl Metrics {
             Err(_) => "failed",
         };
         self.writes.get_or_create(&Writes { via: Word(via), action: Word(action), outcome }).inc();
+    }
+
+    pub fn count_hours(&self, Tally { held, waited, cost }: Tally) {
+        for (state, amounts) in [("held", held), ("waited", waited)] {
+            for (resource, hours) in [("gpu", amounts.gpus), ("cpu", amounts.cpus), ("memory_gib", amounts.gibibytes)] {
+                self.hours.get_or_create(&Hours { state, resource }).inc_by(hours);
+            }
+        }
+        self.cost.inc_by(cost);
     }
 
     pub fn count_review(&self, request: &Request, answer: &Result<Answer, Problem>) {
@@ -121,12 +141,16 @@ impl Default for Metrics {
         let forecasts = iproduct!(SERVED.map(Word), Verdict::ALL.map(Word));
         let writes =
             iproduct!(SERVED.map(Word), Action::ALL.map(Word), ["succeeded", "refused", "failed", "unconfirmed"]);
-        Self {
+        let metrics = Self {
             forecasts: zeros(forecasts.map(|(via, verdict)| Forecasts { via, verdict })),
             forecast_durations: duration_histogram(),
             writes: zeros(writes.map(|(via, action, outcome)| Writes { via, action, outcome })),
             reviews: zeros(["allowed", "patched", "denied", "failed"].map(|outcome| Reviews { outcome })),
-        }
+            hours: Family::default(),
+            cost: Counter::default(),
+        };
+        metrics.count_hours(Tally::default());
+        metrics
     }
 }
 

@@ -12,21 +12,11 @@ use berth_model::{
 };
 use berth_portal::{ClusterHandle, Scope};
 use futures::{StreamExt, stream};
-use serde::Deserialize;
 use tracing::{Instrument, Span};
-use utoipa::ToSchema;
 
-/// Its byte order mark makes Excel read the file as UTF-8.
-const CSV_HEAD: &str =
-    "\u{FEFF}id,at,user,via,action,namespace,kind,name,detail,outcome,error,rollsBack,verdict,forecast,diff\r\n";
+use crate::web::api::spreadsheet::{self, Format};
 
-#[derive(Clone, Copy, Default, Deserialize, ToSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Format {
-    Csv,
-    #[default]
-    Json,
-}
+const CSV_HEAD: &str = "id,at,user,via,action,namespace,kind,name,detail,outcome,error,rollsBack,verdict,forecast,diff";
 
 /// If a later page cannot be read the download breaks off, so that no one takes a part for the whole.
 pub async fn download(
@@ -37,8 +27,8 @@ pub async fn download(
 ) -> Result<Response, Problem> {
     let first = cluster.history_reader(scope.as_deref()).await?.page(&filter).await?;
     let (media_type, disposition, head, tail) = match format {
-        Format::Csv => ("text/csv; charset=utf-8", "attachment; filename=history.csv", CSV_HEAD, ""),
-        Format::Json => ("application/json", "attachment; filename=history.json", "[", "\n]\n"),
+        Format::Csv => (spreadsheet::MEDIA_TYPE, "attachment; filename=history.csv", spreadsheet::head(CSV_HEAD), ""),
+        Format::Json => ("application/json", "attachment; filename=history.json", Vec::from("["), "\n]\n"),
     };
     let request = Span::current();
     let later = stream::try_unfold(first.next, move |before| {
@@ -53,7 +43,7 @@ pub async fn download(
         }
         .instrument(request.clone())
     });
-    let start = stream::iter([Ok(Vec::from(head)), format.print(&first.items, true)]);
+    let start = stream::iter([Ok(head), format.print(&first.items, true)]);
     let body = start.chain(later).chain(stream::iter([Ok(Vec::from(tail))]));
     let headers = [(header::CONTENT_TYPE, media_type), (header::CONTENT_DISPOSITION, disposition)];
     Ok((headers, Body::from_stream(body)).into_response())
@@ -69,14 +59,7 @@ impl Format {
                     serde_json::to_writer(&mut text, entry)?;
                 }
             }
-            Self::Csv => {
-                let mut table = csv::WriterBuilder::new()
-                    .quote_style(csv::QuoteStyle::Always)
-                    .terminator(csv::Terminator::CRLF)
-                    .from_writer(&mut text);
-                entries.iter().try_for_each(|entry| table.write_record(cells(entry.clone()).map(inert)))?;
-                table.flush()?;
-            }
+            Self::Csv => text = spreadsheet::rows(entries.iter().cloned().map(cells))?,
         }
         Ok(text)
     }
@@ -104,24 +87,4 @@ fn cells(Entry { id, at, write, outcome, error, .. }: Entry) -> [String; 15] {
         forecast,
         write.diff.unwrap_or_default(),
     ]
-}
-
-/// A spreadsheet runs a cell that starts like a formula, quoted or not, unless an apostrophe comes first.
-fn inert(cell: String) -> String {
-    let is_formula = cell.starts_with(['\t', '\r', '\n'])
-        || cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if is_formula { format!("'{cell}") } else { cell }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_cell_that_starts_like_a_formula_is_marked_as_text() {
-        for formula in ["=1+1", "+1", "-1", "@SUM(A1)", "\t1", "\r1", "  =1", "＝1"] {
-            assert_eq!(inert(formula.to_owned()), format!("'{formula}"));
-        }
-        assert_eq!(inert("a=b".to_owned()), "a=b");
-    }
 }

@@ -14,11 +14,11 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
-use self::export::Format;
 use super::{
     Failure, Reply,
     extract::{At, Caller, Named, Params},
     plans::{Confirming, plan_or_nothing},
+    spreadsheet::Exporting,
 };
 use crate::web::section::Route;
 
@@ -31,14 +31,6 @@ pub fn routes() -> Vec<Route> {
         routes!(export_cluster_history),
         routes!(roll_back_in_cluster),
     ]
-}
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-struct Exporting {
-    #[serde(default)]
-    #[param(inline)]
-    format: Format,
 }
 
 #[derive(Default, Deserialize, IntoParams)]
