@@ -18,4 +18,5 @@ dependencies:
   - python=3.11
   - jupyterlab=4.6.4
   - postgresql=18.6
+  - prometheus=2.34.0
 # scripts/test-oldest: kubernetes-server=1.31.4

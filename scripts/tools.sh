@@ -105,6 +105,13 @@ need_jupyter() {
   export BERTH_TEST_JUPYTER=$tools/jupyter/bin
 }
 
+# Exports BERTH_TEST_PROMETHEUS, the `prometheus` program.
+need_prometheus() {
+  [[ -n ${BERTH_TEST_PROMETHEUS:-} ]] && return
+  install_tool prometheus
+  export BERTH_TEST_PROMETHEUS=$tools/prometheus/bin/prometheus
+}
+
 # Whether every user may enter a folder and all those above it.
 is_open_to_all() {
   [[ $1 == / ]] || { [[ -n $(find "$1/." -maxdepth 0 -perm -o=x) ]] && is_open_to_all "$(dirname "$1")"; }

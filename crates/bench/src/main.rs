@@ -1,11 +1,11 @@
 //! Berth's benchmark. It prints Markdown; `docs/performance.md` has the method and the figures.
 //!
 //! - `fleet` makes up a cluster, and `probes` the workloads to forecast on it.
-//! - `events`, `forecasts`, `queues` and `room` time the index and the forecast in this process.
+//! - `events`, `forecasts`, `queues`, `room` and `starts` time the index and the forecast in this process.
 //! - `control_plane` loads the fleet into a real API server, for the real scheduler and the real `berth serve`.
 //! - `generator` serves the fleet without an API server.
-//! - `webhook` times the admission webhook of a real `berth serve`, `load` its forecasts under steady load, and
-//!   `limits` its refusals.
+//! - `webhook` times the admission webhook of a real `berth serve`, `load` its forecasts under steady load,
+//!   `ledger` its Usage page, and `limits` its refusals.
 
 mod control_plane;
 mod dice;
@@ -13,12 +13,14 @@ mod events;
 mod fleet;
 mod forecasts;
 mod generator;
+mod ledger;
 mod limits;
 mod load;
 mod probes;
 mod queues;
 mod room;
 mod server;
+mod starts;
 mod timing;
 mod webhook;
 
@@ -68,6 +70,12 @@ enum Other {
     Queues,
     /// Time a plan to make room among 2,000 waiting workloads, beside the answer to why they wait.
     Room,
+    /// Time a start time among 2,000 waiting workloads, beside their verdict alone.
+    Starts,
+    /// Judge start times on a trace of jobs in a simulated queue, beside a baseline that goes by past waits.
+    Trace(starts::trace::Options),
+    /// Time the Usage page with a year's ledger of 500 namespaces, beside /healthz.
+    Ledger(ledger::Options),
     /// Measure the memory of 50 open lists of 5,000 Jobs, beside another build of Berth.
     Tabs(tabs::Options),
     /// Ask for 500 forecasts a second for ten minutes while generated events change the fleet, beside /healthz.
@@ -85,6 +93,9 @@ async fn main() -> Result<()> {
         Some(Other::Devices(options)) => return devices::measure(options).await,
         Some(Other::Queues) => return queues::measure(),
         Some(Other::Room) => return room::measure(),
+        Some(Other::Starts) => return starts::measure(),
+        Some(Other::Trace(options)) => return starts::trace::measure(options),
+        Some(Other::Ledger(options)) => return ledger::measure(options).await,
         Some(Other::Tabs(options)) => return tabs::measure(options).await,
         Some(Other::Load(options)) => return load::measure(options).await,
         Some(Other::Limits(options)) => return limits::measure(options).await,

@@ -35,13 +35,19 @@ pub async fn start(berth: &Path, kubeconfig: &Path) -> Result<Server> {
     start_as(Command::new(berth), kubeconfig).await
 }
 
-pub async fn start_as(mut berth: Command, kubeconfig: &Path) -> Result<Server> {
+pub async fn start_as(berth: Command, kubeconfig: &Path) -> Result<Server> {
+    start_on(berth, kubeconfig, None).await
+}
+
+/// Without a `database` it gets an empty one.
+pub async fn start_on(mut berth: Command, kubeconfig: &Path, database: Option<&str>) -> Result<Server> {
     eprintln!("Waiting for the server to list the fleet");
     let data = tempfile::tempdir()?;
     let mut server = berth
         .args(["serve", "--listen=127.0.0.1:0", "--kubeconfig"])
         .arg(kubeconfig)
-        .arg(format!("--database=sqlite://{}/berth.db", data.path().display()))
+        .arg("--database")
+        .arg(database.map_or_else(|| format!("sqlite://{}/berth.db", data.path().display()), str::to_owned))
         .env("BERTH_RATE_LIMIT", "0")
         .stderr(File::create(data.path().join(LOG))?)
         .stdout(Stdio::piped())

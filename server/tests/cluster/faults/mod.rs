@@ -3,6 +3,7 @@
 mod api_server;
 mod database;
 mod kinds;
+mod ledger;
 mod lists;
 mod namespaces;
 mod provider;

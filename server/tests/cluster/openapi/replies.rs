@@ -96,7 +96,8 @@ async fn every_operation_answers_as_its_schema_says() {
     walk.each("get_health get_readiness get_metrics get_overview get_reach list_queues list_pools list_rules", "")
         .await;
     walk.each("list_history export_history list_cluster_history export_cluster_history", "").await;
-    walk.each("export_history", "?format=csv").await;
+    walk.each("get_usage list_holdings get_accuracy list_notifications", "").await;
+    walk.each("export_history get_usage", "?format=csv").await;
     walk.each("get_fleet", "?template=a100&node=a100-1&colour=gpu").await;
     walk.each("get_what_if", "?remove=pool=general&add=a100-1").await;
     walk.each("list_workloads_on_nodes", "?nodes=pool=general").await;

@@ -8,6 +8,7 @@ mod opening;
 mod overview;
 mod placement;
 mod routes;
+mod waiting;
 mod workloads;
 
 use berth_sandbox::Contents;
