@@ -36,6 +36,8 @@ export const PAGES = [
   "team-data/policy",
   "team-vision/rules",
   "team-vision/new-rule",
+  ...["", "?period=day&of=cpu"].map((query) => `team-vision/usage${query}`),
+  "team-vision/notifications",
   "team-vision/history",
   "team-vision/find?find=a",
   "team-vision/namespaces",

@@ -32,6 +32,13 @@ api_structs! {
     pub struct JobStatus {
         pub failed: i64,
         pub start_time: Option<Timestamp>,
+        conditions: Vec<JobCondition>,
+    }
+
+    struct JobCondition {
+        r#type: String,
+        status: String,
+        reason: String,
     }
 
     pub struct StatefulSet {
@@ -69,6 +76,11 @@ api_structs! {
 }
 
 impl Job {
+    /// The reason for which it has failed.
+    pub fn failure(&self) -> Option<&str> {
+        self.status.conditions.iter().find(|it| it.r#type == "Failed" && it.status == "True").map(|it| &*it.reason)
+    }
+
     /// How many more pods it can lose before it fails. An evicted one counts.
     pub fn retries_left(&self) -> i64 {
         self.spec.backoff_limit.unwrap_or(6).saturating_sub(self.status.failed)

@@ -18,10 +18,12 @@ api_structs! {
         active_deadline_seconds: Option<i64>,
         shutdown_after_job_finishes: bool,
         ttl_seconds_after_finished: i64,
+        backoff_limit: i64,
         suspend: bool,
     }
 
     struct RayJobStatus {
+        failed: i64,
         start_time: Option<Timestamp>,
     }
 
@@ -52,7 +54,7 @@ pub struct TimeLimit {
     pub seconds: i64,
     /// When its clock started. `None` while that does not run.
     pub since: Option<Timestamp>,
-    /// How long its pods stay after that. `None` is until someone deletes them.
+    /// How long its pods may stay after that. `None` is until someone deletes them.
     pub linger: Option<i64>,
 }
 
@@ -99,10 +101,13 @@ impl Job {
 impl RayJob {
     fn time_limit(&self) -> Option<TimeLimit> {
         let Self { spec, status, .. } = self;
+        let seconds = spec.active_deadline_seconds?;
+        // Each retry starts the clock anew.
+        let retries = spec.backoff_limit.saturating_sub(status.failed).max(0).saturating_mul(seconds);
         Some(TimeLimit {
-            seconds: spec.active_deadline_seconds?,
+            seconds,
             since: status.start_time.filter(|_| !spec.suspend),
-            linger: spec.shutdown_after_job_finishes.then_some(spec.ttl_seconds_after_finished),
+            linger: spec.shutdown_after_job_finishes.then_some(retries.saturating_add(spec.ttl_seconds_after_finished)),
         })
     }
 }

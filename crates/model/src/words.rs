@@ -39,11 +39,17 @@ pub fn span(seconds: i64) -> String {
     unit.map_or_else(|| "under 1 min".to_owned(), |(length, name)| format!("{} {name}", seconds / length))
 }
 
-/// `14:30 UTC`, or on another day than `now`, `Jan 2, 14:30 UTC`. It is rounded up, so that it promises no more.
+/// `14:30 UTC`, or on another day than `now`, `Jan 2, 14:30 UTC`. One that is far off has its year. It is rounded up,
+/// so that it promises no more.
 pub fn moment(at: Timestamp, now: Timestamp) -> String {
     let at = Timestamp::from_second((at.as_second() + 59).div_euclid(60) * 60).unwrap_or(at);
-    let is_today = at.as_second().div_euclid(86_400) == now.as_second().div_euclid(86_400);
-    at.strftime(if is_today { "%H:%M UTC" } else { "%b %-d, %H:%M UTC" }).to_string()
+    let days = at.as_second().div_euclid(86_400) - now.as_second().div_euclid(86_400);
+    let form = match days.abs() {
+        0 => "%H:%M UTC",
+        1..180 => "%b %-d, %H:%M UTC",
+        _ => "%b %-d, %Y, %H:%M UTC",
+    };
+    at.strftime(form).to_string()
 }
 
 /// A number that is not negative, with its thousands set apart: `9,240.5`.

@@ -24,6 +24,17 @@ impl Store {
         Ok(!self.write(insert.bind(it.at.as_millisecond())).await?.is_empty())
     }
 
+    /// Whether the same has been told of the same workload from `since` on.
+    pub async fn has_told(&self, namespace_uid: &str, it: &Notification, since: Timestamp) -> Result<bool, Error> {
+        let select = sqlx::query(
+            "SELECT at_millis FROM notifications
+             WHERE namespace_uid = $1 AND kind = $2 AND name = $3 AND event = $4 AND at_millis >= $5 LIMIT 1",
+        );
+        let WorkloadName { kind, name } = &it.name.workload;
+        let texts = [namespace_uid, kind, name, it.event.word()].map(columns::name);
+        Ok(!self.read(texts.into_iter().fold(select, Statement::bind).bind(since.as_millisecond())).await?.is_empty())
+    }
+
     /// The latest of those from `since` on, the newest first.
     pub async fn notifications(&self, namespaces: &Namespaces, since: Timestamp) -> Result<Vec<Notification>, Error> {
         let text =

@@ -22,7 +22,7 @@ pub fn now(holdings: Vec<Holding>, currency: Option<&str>) -> AnyView {
                 <td>{model}</td>
                 <td class="number" data-label="Held">{words::figure(held, 0)}</td>
                 <td class="number" data-label="Waiting for">{words::figure(waiting, 0)}</td>
-                <td class="number" data-label="An hour">{cost(cost_per_hour, None, currency)}</td>
+                <td class="number" data-label="An hour">{(held > 0.0).then(|| cost(cost_per_hour, None, currency))}</td>
             </tr>
         }
     };

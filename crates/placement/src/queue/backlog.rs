@@ -5,7 +5,8 @@ use std::{
     collections::{HashMap, VecDeque},
 };
 
-use berth_k8s::kueue::{ClusterQueue, LocalQueue, ResourceFlavor, Workload};
+use berth_k8s::kueue::{AdmissionCheck, ClusterQueue, LocalQueue, ResourceFlavor, Workload};
+use berth_model::rule::Rule;
 use itertools::Itertools;
 use jiff::Timestamp;
 
@@ -56,6 +57,8 @@ pub(crate) struct Turns<'a> {
     /// By number, what each holds or has held.
     holdings: foldhash::HashMap<usize, Holding>,
     released: Vec<usize>,
+    /// Whether the last lets the others go first.
+    keeps_order: bool,
 }
 
 struct Shape<'a> {
@@ -142,10 +145,16 @@ impl<'a> Backlog<'a> {
     pub fn queue(&self) -> &'a ClusterQueue {
         self.queue
     }
+
+    /// Berth's own checks answer at once. Nothing bounds how long another takes.
+    pub fn has_foreign_check(&self) -> bool {
+        let mut checks = self.queue.checks(|_| true).filter_map(|name| self.snapshot.named::<AdmissionCheck>(name));
+        checks.any(|check| check.spec.controller_name != Rule::CONTROLLER)
+    }
 }
 
 impl<'a> Turns<'a> {
-    pub fn new(backlog: &'a Backlog<'a>) -> Self {
+    pub fn new(backlog: &'a Backlog<'a>, keeps_order: bool) -> Self {
         let Backlog { snapshot, queue, places, .. } = backlog;
         let (tree, _) = Tree::around(queue, snapshot);
         let shapes = backlog.shapes.iter().map(|(queue, lot)| {
@@ -168,7 +177,7 @@ impl<'a> Turns<'a> {
         }
         let left = tree.left();
         let books = Books::new(tree, sites.collect(), queue, snapshot).without_preemption();
-        Self { backlog, books, shapes, lanes, left, holdings: Default::default(), released: Vec::new() }
+        Self { backlog, books, shapes, lanes, left, holdings: Default::default(), released: Vec::new(), keeps_order }
     }
 
     /// Admits all that has quota now. As in Kueue, those that need not borrow go first.
@@ -180,7 +189,9 @@ impl<'a> Turns<'a> {
                 let (turn, ticket) = waiting.front()?;
                 let shape =
                     self.shapes[ticket.shape].as_ref().filter(|it| it.is_covered(|line| self.left[line.index()]))?;
-                (!refused.contains(&lane)).then(|| (shape.borrows(&self.books.tree), *turn, lane, *ticket))
+                let is_held = || self.keeps_order && turn + 1 == self.backlog.tickets.len() && self.would_pass(shape);
+                (!refused.contains(&lane) && !is_held())
+                    .then(|| (shape.borrows(&self.books.tree), *turn, lane, *ticket))
             });
             let Some((.., lane, ticket)) = heads.min_by_key(|(borrows, turn, ..)| (*borrows, *turn)) else { break };
             match self.try_admit(ticket) {
@@ -264,9 +275,22 @@ impl<'a> Turns<'a> {
 
     /// How many of those ahead in its own queue still wait.
     pub fn passed(&self) -> usize {
+        let own = usize::from(self.backlog.tickets.last().is_some_and(|it| !self.has_admitted(it.number)));
+        self.own_queue().map(VecDeque::len).sum::<usize>().saturating_sub(own)
+    }
+
+    /// Whether the last would go before one of its own queue, or borrow what is kept for the head of a strict one.
+    fn would_pass(&self, own: &Shape) -> bool {
+        let mut queues = self.lanes.iter().filter_map(|lane| Some(self.backlog.shapes[lane.front()?.1.shape].0));
+        self.own_queue().nth(1).is_some()
+            || (queues.any(|it| it.is_strict() && !std::ptr::eq(it, own.queue)) && own.borrows(&self.books.tree))
+    }
+
+    /// Its lanes in which any waits.
+    fn own_queue(&self) -> impl Iterator<Item = &VecDeque<(usize, Ticket)>> {
         let is_own =
-            |(_, ticket): &&(usize, Ticket)| std::ptr::eq(self.backlog.shapes[ticket.shape].0, self.backlog.queue);
-        self.lanes.iter().flatten().filter(is_own).count()
+            |(_, ticket): &(usize, Ticket)| std::ptr::eq(self.backlog.shapes[ticket.shape].0, self.backlog.queue);
+        self.lanes.iter().filter(move |lane| lane.front().is_some_and(is_own))
     }
 
     fn holding_of(&self, holder: &Holder) -> Option<Holding> {

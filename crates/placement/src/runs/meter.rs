@@ -54,8 +54,9 @@ impl<'a> Meter<'a> {
         if self.claimed.0 != run.namespace {
             self.claimed = (run.namespace, claimed(run.namespace, self.snapshot));
         }
-        // Where Kueue queues pod by pod, the pod exists and is counted with its controller.
-        let is_without_pods = run.pods.is_empty() && run.kind != super::POD;
+        // Where Kueue queues pod by pod or group by group, the pods exist and are counted with their controller.
+        let is_whole = run.kind != super::POD && run.workload.is_some_and(|it| it.job().0 == run.kind);
+        let is_without_pods = run.pods.is_empty() && is_whole;
         let queued = run.queued_sets(self.snapshot).filter(|_| is_without_pods).map(|(pod, count)| (None, pod, count));
         let all = run.pods.iter().map(|pod| (Some(pod.name), pod.info, 1)).chain(queued);
         let shares = all.map(|(name, pod, count)| {

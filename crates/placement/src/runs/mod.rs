@@ -74,7 +74,11 @@ pub fn runs<'a>(namespace: &'a str, snapshot: &'a Snapshot, wanted: impl Fn(&Pod
     }
     for workload in snapshot.within::<Workload>(namespace).filter(|it| it.is_pending() || it.holds_quota()) {
         let (kind, name) = workload.job();
-        let place = enter(&mut all, kind, name, &|| snapshot.controller(namespace, kind, name));
+        let mut place = enter(&mut all, kind, name, &|| snapshot.controller(namespace, kind, name));
+        // Each group of a LeaderWorkerSet has its own.
+        if all[place].workload.is_some() {
+            place = enter(&mut all, "Workload", &workload.metadata.name, &|| None);
+        }
         let run = &mut all[place];
         (run.workload, run.limits[1]) = (Some(workload), workload.time_limit());
         if run.pods.is_empty() {

@@ -87,6 +87,8 @@ async fn a_notification_is_claimed_by_one_caller(url: &str) {
     let both =
         tokio::join!(store.claim_notification("key", "uid", &told), store.claim_notification("key", "uid", &told));
     assert!(both.0.unwrap() != both.1.unwrap());
+    let has_told = async |uid, since| store.has_told(uid, &told, at(since)).await.unwrap();
+    assert_eq!([has_told("uid", 1).await, has_told("uid", 2).await, has_told("other", 1).await], [true, false, false]);
     let of = async |uid: &str| store.notifications(&Namespaces::Uids(vec![uid.to_owned()]), at(0)).await.unwrap();
     assert_eq!((of("uid").await, of("other").await), (vec![told], Vec::new()));
     store.prune_notifications(at(2)).await.unwrap();

@@ -18,7 +18,7 @@ pub use self::{
     copy::{copy, next_name, recreatable, unqueued},
     lineage::{foreign_owners, maker_of, occupants, workload_of},
     log::{readable, readable_log},
-    state::{state, state_of_pods},
+    state::{failure_of_made_job, state, state_of_pods},
 };
 pub(crate) use self::{
     copy::{merged_by_kueue, queued_pod_set},

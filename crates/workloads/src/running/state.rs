@@ -18,6 +18,9 @@ use crate::{
 /// An annotation while Berth has stopped a workload. It holds the counts that Berth set to zero, by their JSON pointers.
 pub(crate) const STOPPED: &str = "berth.dev/stopped";
 
+const DEADLINE_EXCEEDED: &str = "DeadlineExceeded";
+const OUT_OF_TIME: &str = "Its time limit ran out.";
+
 pub(crate) fn is_stopped_by_berth(stored: &Value) -> bool {
     stored["metadata"]["annotations"].get(STOPPED).is_some()
 }
@@ -47,8 +50,14 @@ pub fn state(kind: &KindSpec, stored: &Value, slots: &[Slot], snapshot: &Snapsho
 
 /// `None` unless it has failed. Its controller's own words may quote its logs, so they are left out.
 pub(crate) fn failure(kind: &KindSpec, stored: &Value) -> Option<&'static str> {
-    let why = if is_out_of_time(stored) { "Its time limit ran out." } else { "" };
+    let why = if is_out_of_time(stored) { OUT_OF_TIME } else { "" };
     (final_state(kind, stored)? == WorkloadState::Failed).then_some(why)
+}
+
+/// The same for a Job that another workload has made, such as a CronJob.
+pub fn failure_of_made_job(namespace: &str, name: &str, snapshot: &Snapshot) -> Option<&'static str> {
+    let job = snapshot.get::<berth_k8s::Job>(namespace, name).filter(|job| job.metadata.controller().is_some())?;
+    Some(if job.failure()? == DEADLINE_EXCEEDED { OUT_OF_TIME } else { "" })
 }
 
 fn final_state(kind: &KindSpec, stored: &Value) -> Option<WorkloadState> {
@@ -62,7 +71,7 @@ fn final_state(kind: &KindSpec, stored: &Value) -> Option<WorkloadState> {
 
 fn is_out_of_time(stored: &Value) -> bool {
     let status = &stored["status"];
-    items(&status["conditions"]).iter().chain([status]).any(|it| it["reason"] == "DeadlineExceeded")
+    items(&status["conditions"]).iter().chain([status]).any(|it| it["reason"] == DEADLINE_EXCEEDED)
 }
 
 /// For a workload of a kind that Berth does not know, whose pods are all that it can go by.

@@ -20,20 +20,30 @@ const MEMORY: SignedDuration = SignedDuration::from_mins(10);
 pub struct Lives {
     /// What happened before this has been told, or is too old to tell.
     horizon: Timestamp,
+    first_look: Option<Timestamp>,
     /// By namespace.
     all: HashMap<String, HashMap<WorkloadName, Life>>,
 }
 
 /// Each `key` follows from the cluster alone, so two Berths that see the same give the same.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Occurrence {
-    Tell { key: String, namespace_uid: String, notification: Notification },
+    /// `unless_since` is set where another leader may have told the same under another key, from that time on.
+    Tell {
+        key: String,
+        namespace_uid: String,
+        notification: Notification,
+        unless_since: Option<Timestamp>,
+    },
     Waits(Wait),
-    Started { key: String, at: Timestamp },
+    Started {
+        key: String,
+        at: Timestamp,
+    },
     Ran(PastRun),
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Wait {
     pub key: String,
     pub name: NamespacedName,
@@ -54,13 +64,15 @@ struct Life {
     /// When it was first seen without pods or quota.
     gone: Option<Timestamp>,
     has_waited: bool,
+    /// Whether it is being seen at the first look, and so may have started under another leader.
+    is_inherited: bool,
     /// What it has last been told of each milestone, by the moment that this was about.
     told: Vec<(Milestone, Timestamp)>,
 }
 
 impl Lives {
     pub fn new(horizon: Timestamp) -> Self {
-        Self { horizon, all: HashMap::new() }
+        Self { horizon, first_look: None, all: HashMap::new() }
     }
 
     pub fn namespaces(&self) -> impl Iterator<Item = &str> {
@@ -75,10 +87,11 @@ impl Lives {
         now: Timestamp,
     ) -> Vec<Occurrence> {
         let (mut before, mut news) = (self.all.remove(&survey.namespace).unwrap_or_default(), Vec::new());
-        let mut lives = HashMap::new();
+        let (mut lives, is_first_look) = (HashMap::new(), *self.first_look.get_or_insert(now) == now);
         for sighting in survey.sightings.iter().filter(|it| !it.is_service || it.is_notable()) {
             let known = before.remove(&sighting.run).filter(|life| life.is(sighting, survey));
             let mut life = known.unwrap_or_else(|| Life::of(sighting, survey, now));
+            life.is_inherited = is_first_look;
             life.see(sighting, self.horizon, now, &mut news);
             lives.insert(sighting.run.clone(), life);
         }
@@ -124,6 +137,7 @@ impl Life {
             is_service: sighting.is_service,
             gone: None,
             has_waited: false,
+            is_inherited: false,
             told: Vec::new(),
         }
     }
@@ -198,7 +212,9 @@ impl Life {
             self.told.push((event, about));
             let notification =
                 Notification { at: now, name: self.name.clone(), owner: self.owner.clone(), event, detail };
+            let may_be_told = event == Milestone::Failed || (event == Milestone::Started && self.is_inherited);
             Occurrence::Tell {
+                unless_since: may_be_told.then_some(self.appeared),
                 key: self.key(event.word(), about),
                 namespace_uid: self.namespace_uid.clone(),
                 notification,

@@ -28,7 +28,7 @@ pub struct Sighting {
     pub run: WorkloadName,
     /// What was launched. It differs for a Job of a CronJob.
     pub workload: WorkloadName,
-    /// Known for the kinds that a snapshot holds.
+    /// Known for the kinds that a snapshot holds, and for others once they are [dated](Self::date).
     pub created: Option<Timestamp>,
     /// That, or else the earliest time that its pods tell.
     pub appeared: Option<Timestamp>,
@@ -115,6 +115,14 @@ impl Sighting {
             run: own,
             workload,
             created,
+        }
+    }
+
+    /// With when its workload was made.
+    pub fn date(&mut self, created: Timestamp) {
+        self.created = Some(created);
+        if self.run == self.workload {
+            self.appeared = self.created;
         }
     }
 

@@ -152,6 +152,9 @@ fn each_kind_of_limit_counts_by_its_own_clock() {
         ]
     };
     assert_eq!([true, false].map(|it| held_by("RayCluster", ray(it), json!({}))), [Some(45), None]);
+    let mut retrying = ray(true);
+    (retrying[1]["spec"]["backoffLimit"], retrying[1]["status"]["failed"]) = (json!(3), json!(1));
+    assert_eq!(held_by("RayCluster", retrying, json!({})), Some(165));
 
     let resumed = json!([{"type": "Suspended", "status": "False", "lastTransitionTime": at(-15)}]);
     let train = json!({
@@ -200,6 +203,12 @@ fn a_strict_queue_keeps_its_order_and_another_lets_a_small_workload_pass() {
     check(stored("large", &with("StrictFIFO")), 1, Some(120), "long short");
 
     let passing = start(queued("new", 4), &with("BestEffortFIFO"));
+    // If `long` ends early, `large` gets its quota first after all.
+    assert_eq!(passing.likely, Some(at(30)));
+    check(passing, 2, Some(180), "short");
+
+    let too_large = snapshot(&[queue("BestEffortFIFO", 8, &holders), vec![workload("large", 16, -5, Some(60))]]);
+    let passing = start(queued("new", 4), &too_large);
     assert!(passing.summary.ends_with("That counts on passing 1 larger workload ahead of it."), "{passing:?}");
     check(passing, 2, Some(30), "short");
 }
@@ -222,6 +231,49 @@ fn quota_is_not_enough_without_nodes() {
     let crowded =
         snapshot(&[queue("BestEffortFIFO", 8, &[("held", 4, Some(30))]), job("outside", &["a", "b"], 4, -5, Some(75))]);
     check(start(queued("new", 8), &crowded), 1, Some(75), "held outside");
+}
+
+#[test]
+fn small_pods_ahead_may_land_so_that_each_blocks_a_node() {
+    let with = |until| {
+        let holders = [("a", 30), ("a", 60), ("b", 90), ("b", 120)];
+        let holders = holders.map(|(node, until)| job(&format!("until-{until}"), &[node], 4, -5, Some(until))).concat();
+        let ahead = [job("one", &[""], 4, -2, until), job("two", &[""], 4, -1, until)].concat();
+        start(manifest("new", 1, 8), &snapshot(&[vec![node("a"), node("b")], holders, ahead]))
+    };
+    assert_eq!(
+        [None, Some(500)].map(with).map(|it| (it.likely, it.latest)),
+        [(Some(at(120)), None), (Some(at(120)), Some(at(500)))]
+    );
+}
+
+#[test]
+fn each_workload_of_one_owner_has_its_place() {
+    let group = |name: &str| merged(workload("groups", 8, -5, Some(60)), json!({"metadata": {"name": name}}));
+    let cluster = snapshot(&[queue("StrictFIFO", 8, &[("held", 8, Some(30))]), vec![group("a"), group("b")]]);
+    let (position, latest, _) = gist(start(queued("new", 8), &cluster));
+    assert_eq!((position, latest), (3, Some(150)));
+}
+
+#[test]
+fn another_controllers_admission_check_may_take_any_time() {
+    let with = |controller: &str| {
+        let mut objects = queue("StrictFIFO", 8, &[("held", 8, Some(30))]);
+        let queues = objects.iter_mut().filter(|it| it["kind"] == "ClusterQueue");
+        queues.for_each(|it| it["spec"]["admissionChecks"] = json!(["check"]));
+        let spec = json!({"controllerName": controller});
+        objects
+            .push(json!({"apiVersion": KUEUE, "kind": "AdmissionCheck", "metadata": {"name": "check"}, "spec": spec}));
+        let said = start(queued("new", 8), &snapshot(&[objects]));
+        (said.likely, said.latest)
+    };
+    assert_eq!(with("kueue.x-k8s.io/provisioning-request"), (Some(at(30)), None));
+}
+
+#[test]
+fn a_start_that_is_far_off_has_its_year() {
+    let cluster = snapshot(&[vec![node("a")], job("long", &["a"], 8, 0, Some(367 * 24 * 60))]);
+    assert!(start(manifest("new", 1, 8), &cluster).summary.contains("by Mar 2, 2028, 12:00 UTC"));
 }
 
 #[test]

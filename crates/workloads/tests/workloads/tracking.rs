@@ -5,7 +5,10 @@ use berth_model::{
     usage::{Grain, Span, Tally},
     workload::NamespacedName,
 };
-use berth_workloads::tracking::{GpuReading, Ledger, Lives, Occurrence, Survey, holdings, idle};
+use berth_workloads::{
+    running,
+    tracking::{GpuReading, Ledger, Lives, Occurrence, Survey, holdings, idle},
+};
 use itertools::Itertools;
 use jiff::Timestamp;
 use proptest::{collection::vec, prelude::*};
@@ -110,6 +113,26 @@ fn a_preemption_is_told_once_for_all_its_pods_and_is_no_run_to_learn_from() {
     let eviction = json!([{"type": "Evicted", "status": "True", "reason": "Preempted", "lastTransitionTime": at(9)}]);
     let evicted = || vec![merged(workload("x", 1, 0, None), json!({"status": {"conditions": eviction}}))];
     assert_eq!([9, 10].map(|minute| events(&mut lives, evicted(), minute)), [vec![Milestone::Preempted], Vec::new()]);
+}
+
+#[test]
+fn a_new_leader_does_not_take_the_next_pod_of_a_job_for_its_start() {
+    let next_pod = || [job("x", &[], 1, -60, None), vec![pod("x", 7, "a", 1, -1)]].concat();
+    let unless_since = |news: Vec<Occurrence>| {
+        news.into_iter()
+            .find_map(|it| if let Occurrence::Tell { unless_since, .. } = it { Some(unless_since) } else { None })
+    };
+    let mut lives = Lives::new(at(-10));
+    assert_eq!(unless_since(lives.note(&survey(next_pod()), |_| None, now())), Some(Some(at(-60))));
+    assert_eq!(unless_since(lives.note(&survey(job("resumed", &["a"], 1, 1, None)), |_| None, at(1))), Some(None));
+}
+
+#[test]
+fn the_job_of_a_cron_job_fails_by_itself() {
+    let failed = json!({"conditions": [{"type": "Failed", "status": "True", "reason": "DeadlineExceeded"}]});
+    let made = json!({"metadata": {"ownerReferences": owned_by("CronJob", "nightly")}, "status": failed});
+    let cluster = snapshot(&[vec![merged(job("nightly-1", &[], 1, 0, None).remove(0), made)]]);
+    assert_eq!(running::failure_of_made_job("team", "nightly-1", &cluster), Some("Its time limit ran out."));
 }
 
 #[test]

@@ -42,7 +42,7 @@ async fn matches_the_schedule(database: &str, has_standby: bool) {
     let long = run_pod(&cluster, "long", 4, Some(Timestamp::now())).await;
     let waits = run_pod(&cluster, "waits", 8, None).await;
     let short = run_pod(&cluster, "short", 2, Some(Timestamp::now())).await;
-    sleep(Duration::from_secs(6)).await;
+    sleep(Duration::from_secs(30)).await;
     let (short_end, waits_end) = (end_pod(&cluster, "short").await, end_pod(&cluster, "waits").await);
     written(&first).await;
     assert!(metric(&first, r#"berth_usage_hours_total{state="held",resource="gpu"}"#).await > 0.0);
@@ -66,11 +66,9 @@ async fn matches_the_schedule(database: &str, has_standby: bool) {
     let waited = hours(8.0, waits, waits_end);
     let sum =
         |field: &str| usage["items"].as_array().unwrap().iter().map(|row| row[field].as_f64().unwrap()).sum::<f64>();
-    println!("held is off by {:.2}%", 100.0 * (sum("gpuHours") / held - 1.0));
     assert!((sum("gpuHours") / held - 1.0).abs() < 0.01, "{held} {usage}");
     assert!((sum("cost") / (2.0 * sum("gpuHours")) - 1.0).abs() < 0.001, "{usage}");
-    // This wait is too short for one percent of it to be measured.
-    assert!((sum("waitedGpuHours") - waited).abs() * 3600.0 / 8.0 < 1.0, "{waited} {usage}");
+    assert!((sum("waitedGpuHours") / waited - 1.0).abs() < 0.01, "{waited} {usage}");
     let gap = usage["gaps"].as_array().unwrap().last().unwrap();
     assert!((short_end..unseen).contains(&time(&gap["from"])) && time(&gap["to"]) > unseen, "{gap}");
     assert_eq!(["long", "short", "unseen"].map(|pod| slack.count(&format!("default/{pod} has started"))), [1; 3]);

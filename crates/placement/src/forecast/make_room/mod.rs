@@ -5,7 +5,7 @@
 
 mod movers;
 
-use std::{cmp::Reverse, collections::HashMap, sync::Arc};
+use std::{cmp::Reverse, collections::HashMap, rc::Rc, sync::Arc};
 
 use berth_k8s::{Kind, Pod};
 use berth_model::{forecast::Verdict, workload::Move};
@@ -34,10 +34,14 @@ struct Search<'a> {
     /// Without the waiting pods, and those that are leaving anyway.
     base: &'a Snapshot,
     sets: &'a [PodSet],
+    /// Of a pod of each set.
+    footprints: &'a [Footprint],
     residents: &'a Residents<'a>,
     trials: usize,
     /// By namespace and likeness: the nodes that have room for such a pod today.
     refuges: HashMap<(&'a str, Likeness), NodeSet>,
+    /// By set, for the nodes that the plan has left as they are.
+    shortfalls: HashMap<(usize, NodeId), Option<Rc<Shortfall<'a>>>>,
 }
 
 /// `pods` are the names of one workload's waiting pods. `None` unless a plan lets all of them start.
@@ -52,7 +56,15 @@ pub fn make_room(today: &Snapshot, namespace: &str, pods: &[&str]) -> Option<Roo
     outlook.sets.iter().for_each(|set| suited |= &set.possible());
     let residents = Residents::on(&suited, today);
     let base = base.without_pods(residents.leaving.iter().copied());
-    let mut search = Search { base: &base, sets: &sets, residents: &residents, trials: 0, refuges: HashMap::new() };
+    let mut search = Search {
+        base: &base,
+        sets: &sets,
+        footprints: &sets.iter().map(|set| Footprint::of(&set.pod)).collect_vec(),
+        residents: &residents,
+        trials: 0,
+        refuges: HashMap::new(),
+        shortfalls: HashMap::new(),
+    };
     effort::budgeted(today, 1, || search.run())
 }
 
@@ -77,6 +89,12 @@ fn placed(outlook: &Outlook) -> u32 {
     outlook.sets.iter().map(|set| set.placed).sum()
 }
 
+/// The nodes that movers leave, and those that waiting pods take.
+fn touched(movers: &[Mover], outlook: &Outlook) -> NodeSet {
+    let landings = outlook.sets.iter().flat_map(|set| &set.landing).map(|(node, _)| *node);
+    landings.chain(movers.iter().map(|mover| mover.node)).collect()
+}
+
 impl<'a> Search<'a> {
     fn run(&mut self) -> Option<RoomPlan> {
         let (mut moved, mut plan) = (Vec::new(), None);
@@ -95,10 +113,7 @@ impl<'a> Search<'a> {
     }
 
     fn room_for_one_more(&mut self, moved: &[Mover<'a>], outlook: &Outlook) -> Option<(Vec<Mover<'a>>, RoomPlan)> {
-        let (set, waiting) = self.sets.iter().zip(&outlook.sets).find(|(_, set)| set.placed < set.count)?;
-        let (wanted, filled) = (Footprint::of(&set.pod), outlook.aftermath.settled("waiting"));
-        let shortfall = |node| Shortfall::of(&wanted, node, self.residents.movable(node, moved), &filled);
-        let nodes = self.base.nodes.in_order(&waiting.possible()).filter_map(shortfall).collect_vec();
+        let nodes = self.shortfalls(moved, outlook)?;
         for size in 1..=MOST_MOVES.saturating_sub(moved.len()) {
             for node in nodes.iter().filter(|node| node.fewest <= size) {
                 for choice in node.choices(size) {
@@ -118,6 +133,22 @@ impl<'a> Search<'a> {
         None
     }
 
+    /// Of each node that suits the first pod that still waits.
+    fn shortfalls(&mut self, moved: &[Mover<'a>], outlook: &Outlook) -> Option<Vec<Rc<Shortfall<'a>>>> {
+        let (set, waiting) = outlook.sets.iter().find_position(|set| set.placed < set.count)?;
+        let (wanted, filled) = (self.footprints.get(set)?, outlook.aftermath.settled("waiting"));
+        let (touched, possible) = (touched(moved, outlook), waiting.possible());
+        let each = self.base.nodes.in_order(&possible).filter_map(|node| {
+            let anew = || Shortfall::of(wanted, node, self.residents.movable(node, moved), &filled).map(Rc::new);
+            if touched.contains(node) {
+                anew()
+            } else {
+                self.shortfalls.entry((set, node)).or_insert_with(anew).clone()
+            }
+        });
+        Some(each.collect())
+    }
+
     /// Spares a trial for each of many alike pods that could go nowhere.
     fn has_refuge(&mut self, mover: &Mover<'a>) -> bool {
         let Self { base, trials, refuges, .. } = self;
@@ -132,8 +163,7 @@ impl<'a> Search<'a> {
     fn play(&mut self, movers: &[Mover<'a>], wanted: u32) -> Option<RoomPlan> {
         self.trials += 1;
         let vacated = Some(self.without(movers)).filter(|outlook| placed(outlook) >= wanted)?;
-        let landings = vacated.sets.iter().flat_map(|set| &set.landing).map(|(node, _)| *node);
-        let kept: NodeSet = landings.chain(movers.iter().map(|mover| mover.node)).collect();
+        let kept = touched(movers, &vacated);
         let (nodes, mut view, mut moves) = (&self.base.nodes, self.base.clone(), Vec::new());
         Arc::make_mut(&mut view.nodes).cordoned |= &kept;
         for mover in movers {

@@ -34,8 +34,8 @@ pub(super) struct Residents<'a> {
 }
 
 /// What one node lacks for one more waiting pod, and the pods that hold it.
-pub(super) struct Shortfall<'a, 'w> {
-    lacks: Vec<(&'w str, i64)>,
+pub(super) struct Shortfall<'a> {
+    lacks: Vec<(&'a str, i64)>,
     /// Those whose move matters least come first.
     holders: Vec<Mover<'a>>,
     /// No fewer moves can do.
@@ -86,10 +86,10 @@ impl<'a> Residents<'a> {
     }
 }
 
-impl<'a, 'w> Shortfall<'a, 'w> {
+impl<'a> Shortfall<'a> {
     /// `None` if the node would lack room even without them all.
     pub fn of(
-        wanted: &'w Footprint,
+        wanted: &'a Footprint,
         node: NodeId,
         movable: impl Iterator<Item = Mover<'a>>,
         cluster: &Snapshot,

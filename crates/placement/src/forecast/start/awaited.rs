@@ -84,7 +84,7 @@ impl Play<'_> {
         all.filter(|one| *one != name(&line.runs[own])).unique().take(Awaited::MOST).collect()
     }
 
-    /// After a start: how many of those ahead of it still wait.
+    /// How many of those ahead of it still wait.
     pub fn passed(&self) -> usize {
         let for_nodes =
             self.line.rivals(self.classes).filter(|(waiter, one)| one.since.is_some() && !self.has_started(*waiter));

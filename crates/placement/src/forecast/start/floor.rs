@@ -43,6 +43,8 @@ pub(super) struct Floor<'a> {
     gates: Vec<Gate>,
     /// How many of its pods each claim has lost.
     leavers: foldhash::HashMap<*const ResourceClaim, usize>,
+    /// By class, what a pod takes of a contested node, where that is more than it needs.
+    spoils: Vec<Option<Vec<(usize, i64)>>>,
 }
 
 impl<'a> Classes<'a> {
@@ -114,7 +116,33 @@ impl<'a> Floor<'a> {
     pub fn new(classes: &'a Classes<'a>) -> Self {
         let free = classes.resources.iter().map(|(_, budget)| budget.clone()).collect();
         let gates = classes.checks.iter().map(|(_, check)| check.gate.clone()).collect();
-        Self { classes, free, gates, leavers: Default::default() }
+        Self { classes, free, gates, leavers: Default::default(), spoils: Vec::new() }
+    }
+
+    /// Small pods may be spread so that each keeps a large one off a node. So of whatever could run out, a pod of another
+    /// workload takes at least as much as a pod of the one that is asked about.
+    pub fn fragmented(classes: &'a Classes<'a>, line: &Line) -> Self {
+        let (floor, own) = (Self::new(classes), &line.own().sets);
+        let pods: i64 = line.waiters.iter().flat_map(|one| &one.sets).map(|(_, pods)| i64::from(*pods)).sum();
+        let places = |resource, amount: i64| {
+            let each = classes.contested.iter().map(|node| floor.free(resource, node).max(0) / amount.max(1));
+            each.fold(0, i64::saturating_add)
+        };
+        let mut scarce = own.iter().flat_map(|(class, _)| classes.needs(*class)).into_grouping_map().max();
+        scarce.retain(|resource, amount| places(*resource, *amount) < pods);
+        let spoils = (0..classes.all.len()).map(|class| {
+            let at_least = |(resource, amount): (usize, i64)| {
+                (resource, scarce.get(&resource).map_or(amount, |own| amount.max(*own)))
+            };
+            own.iter().all(|(own, _)| *own != class).then(|| classes.needs(class).map(at_least).collect())
+        });
+        Self { spoils: spoils.collect(), ..floor }
+    }
+
+    /// By resource, what a pod of a class takes of a node.
+    fn takes(&self, class: usize, node: NodeId) -> &[(usize, i64)] {
+        let spoils = self.spoils.get(class).and_then(Option::as_ref).filter(|_| self.classes.contested.contains(node));
+        spoils.unwrap_or(&self.classes.all[class].needs)
     }
 
     pub fn free(&self, resource: usize, node: NodeId) -> i64 {
@@ -122,7 +150,7 @@ impl<'a> Floor<'a> {
     }
 
     pub fn has_resources(&self, class: usize, node: NodeId) -> bool {
-        self.classes.needs(class).all(|(resource, amount)| self.free(resource, node) >= amount)
+        self.takes(class, node).iter().all(|(resource, amount)| self.free(*resource, node) >= *amount)
     }
 
     pub fn lets_in(&self, class: usize, node: NodeId) -> bool {
@@ -132,7 +160,7 @@ impl<'a> Floor<'a> {
 
     /// Pods of a class come to a node, or leave it if negative.
     pub fn observe(&mut self, class: usize, node: NodeId, pods: i64) {
-        self.shift(self.classes.needs(class), node, -pods);
+        self.shift(self.takes(class, node).to_vec().into_iter(), node, -pods);
         effort::spend(10 * self.gates.len());
         self.gates.iter_mut().for_each(|gate| gate.observe(class, node, pods));
     }

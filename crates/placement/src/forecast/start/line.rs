@@ -76,7 +76,11 @@ impl<'a> Line<'a> {
         let pod = snapshot.pods.entry(namespace, &first.metadata.name).filter(|_| own.sets[0].origin == Origin::Stored);
         let pod = pod.filter(|_| own.request.is_none());
         let name = pod.map_or((own.kind, own.name), |(name, pod)| runs::run_of(namespace, name, pod, snapshot));
-        let known = line.runs.iter().position(|run| run.namespace == namespace && (run.kind, run.name) == name);
+        let find =
+            |is_it: &dyn Fn(&Run) -> bool| line.runs.iter().position(|run| run.namespace == namespace && is_it(run));
+        let queued =
+            own.request.and_then(|_| find(&|run| run.is_queued() && run.workload.is_some_and(|it| it.job() == name)));
+        let known = queued.or_else(|| find(&|run| (run.kind, run.name) == name));
 
         let last = match (pod, known) {
             (Some(_), known) => line.for_pods(known?, true)?,

@@ -1,8 +1,8 @@
 //! When a workload that waits will start.
 //!
 //! The `line` is who holds room and who waits for it. A `play` lets time run: runs end, Kueue admits what then has quota,
-//! and pods take the room on the `floor` that the scheduler's filters allow. It is played once with every run going on
-//! to its limit, and once with each as long as like ones were.
+//! and pods take the room on the `floor` that the scheduler's filters allow. It is played with every run going on to its
+//! limit, then with the worst of luck for the latest start, and with each run as long as like ones were for the likely one.
 
 mod awaited;
 mod floor;
@@ -14,7 +14,9 @@ use berth_k8s::TimeLimit;
 use berth_model::{
     forecast::{Awaited, Start, Verdict},
     words,
+    workload::NamespacedName,
 };
+use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
 
 use self::{
@@ -23,7 +25,12 @@ use self::{
     play::{Basis, End, Play},
 };
 use super::{Outlook, stages};
-use crate::{effort, pod_set::PodSet, queue::Request, snapshot::Snapshot};
+use crate::{
+    effort,
+    pod_set::PodSet,
+    queue::{Backlog, Request},
+    snapshot::Snapshot,
+};
 
 /// A workload that is asked about, or that a file submits before that one.
 #[derive(Clone, Copy)]
@@ -73,16 +80,26 @@ fn after_waiting(question: &Question, now: Timestamp) -> Start {
     let classes = Classes::of(&line, &view);
     let position = line.position.unwrap_or_else(|| line.rivals(&classes).count() + 1);
 
-    let mut bound = Play::new(question, &line, &classes, Basis::Limits);
-    let end = bound.run();
-    let awaited = match end {
-        End::Starts(_) => bound.needed().into_iter().map(|run| awaited::name(&line.runs[run])).collect(),
-        End::Expires(_) | End::Never => bound.endless(),
-        End::Unexplained => return Start { position, ..unknown_start() },
-        End::TooFar => Vec::new(),
+    let mut plain = Play::new(question, &line, &classes, Basis::Limits);
+    let at_limits = plain.run();
+    let (end, awaited, passed) = match at_limits {
+        End::Starts(at) => {
+            let needed = plain.needed().into_iter().map(|run| awaited::name(&line.runs[run])).collect_vec();
+            // It would start at once, so it waits for something that is not played.
+            if at <= now && needed.is_empty() && line.position.is_none_or(|position| position == 1) {
+                return Start { position, ..unknown_start() };
+            }
+            at_worst(&plain, at, needed)
+        }
+        End::Expires(_) | End::Never => (at_limits, plain.endless(), 0),
+        End::TooFar => (at_limits, Vec::new(), 0),
     };
+    let is_checked = line.backlog.as_ref().is_some_and(Backlog::has_foreign_check);
     let about_latest = match end {
-        End::Starts(at) => promise(at, bound.passed(), now),
+        End::Starts(_) if is_checked => {
+            "It has no latest start: its queue has an admission check, which may take any time.".to_owned()
+        }
+        End::Starts(at) => promise(at, passed, now),
         End::Expires(at) => format!(
             "Its own time limit counts while it waits, and may end it at {} before it has started.",
             words::moment(at, now)
@@ -91,13 +108,31 @@ fn after_waiting(question: &Question, now: Timestamp) -> Start {
             "It has no latest start: today's nodes and quota would never run all its pods at once.".to_owned()
         }
         End::Never => "It has no latest start: what it waits for has no time limit.".to_owned(),
-        _ => "Its latest start is further off than Berth plays a queue forward.".to_owned(),
+        End::TooFar => "Its latest start is further off than Berth plays a queue forward.".to_owned(),
     };
 
-    let latest = end.time();
-    let likely = likely_start(question, &line, &classes, now).map(|likely| likely.min(latest.unwrap_or(likely)));
+    let latest = end.time().filter(|_| !is_checked);
+    let likely = likely_start(question, &line, &classes, now).or(at_limits.time().filter(|at| Some(*at) != latest));
+    let likely = likely.map(|likely| likely.min(latest.unwrap_or(likely)));
     let about_likely = likely.map(|at| format!("It likely starts {}. ", ahead(at, now))).unwrap_or_default();
     Start { position, likely, latest, summary: about_likely + &about_latest, awaited: Awaited::hidden(awaited) }
+}
+
+/// For a workload that starts `at` some time if all run to their limits. Gives how it ends at worst, what it then waits
+/// for, and how many ahead of it that counts on passing. It counts on passing only those that never get their room.
+fn at_worst(plain: &Play, at: Timestamp, needed: Vec<NamespacedName>) -> (End, Vec<NamespacedName>, usize) {
+    if plain.line.waiters.len() == 1 {
+        return (End::Starts(at), needed, 0);
+    }
+    let mut worst = Play::new(plain.question, plain.line, plain.classes, Basis::Worst);
+    match worst.run() {
+        End::Starts(later) => (End::Starts(at.max(later)), needed, 0),
+        End::Never if plain.passed() > 0 && worst.passed() >= plain.passed() => {
+            (End::Starts(at), needed, plain.passed())
+        }
+        End::Never => (End::Never, worst.endless(), 0),
+        end => (end, needed, 0),
+    }
 }
 
 /// `None` unless the past says something about what it waits for.
@@ -109,7 +144,6 @@ fn likely_start(question: &Question, line: &Line, classes: &Classes, now: Timest
     (grown.is_some() || play.needed().iter().any(|run| play.states[*run].is_informed)).then_some(start)
 }
 
-/// If one that it would pass gets room after all, that one goes first.
 fn promise(latest: Timestamp, passed: usize, now: Timestamp) -> String {
     let promise = format!("It starts by {} at the latest, if nothing overtakes it.", words::moment(latest, now));
     match passed {

@@ -23,6 +23,9 @@ use crate::{
 #[derive(Clone, Copy)]
 pub(super) enum Basis {
     Limits,
+    /// The same, with the luck on the side of those ahead of it, as when runs end early. It passes none of them, and each
+    /// of their pods takes a place that it could have had.
+    Worst,
     /// As long as like ones did, within its limits. `grown` is when pools have added the nodes that it asks for.
     Experience {
         grown: Option<Timestamp>,
@@ -36,8 +39,6 @@ pub(super) enum End {
     Expires(Timestamp),
     /// All that ever ends has ended.
     Never,
-    /// It would start at once, so it waits for something that is not played.
-    Unexplained,
     /// The budget ran out.
     TooFar,
 }
@@ -97,9 +98,9 @@ impl<'a> Play<'a> {
             line,
             classes,
             basis,
-            floor: Floor::new(classes),
+            floor: if let Basis::Worst = basis { Floor::fragmented(classes, line) } else { Floor::new(classes) },
             lanes: Lanes::new(classes, line.snapshot),
-            turns: line.backlog.as_ref().map(Turns::new),
+            turns: line.backlog.as_ref().map(|backlog| Turns::new(backlog, matches!(basis, Basis::Worst))),
             quotas: (by_quota != Verdict::Fits).then_some((quotas, workload.counts)),
             states: vec![State::default(); line.runs.len()],
             unplaced: line.waiters.iter().map(|one| one.sets.iter().map(|(_, pods)| *pods).collect()).collect(),
@@ -134,8 +135,9 @@ impl<'a> Play<'a> {
             if self.line.replaced.contains(&number) { Some(now) } else { run.gone_by(now).filter(|_| !is_queued) };
         let runs = !run.pods.is_empty() && !run.is_waiting();
         let likely = runs.then(|| self.likely_end(number, run.since().map_or(now, Timestamp::as_second))).flatten();
-        // A pod that is a workload of its own takes its quota with it.
-        let own = run.pods.first().filter(|it| it.info.controller.is_none() && runs).and_then(|pod| pod.gone_by(now));
+        // A pod that is a workload of its own takes its quota with it. A group of pods owns its Workload together.
+        let is_alone = runs && run.workload.is_none_or(|it| it.metadata.owner_references.len() <= 1);
+        let own = run.pods.first().filter(|it| it.info.controller.is_none() && is_alone).and_then(|it| it.gone_by(now));
         let end = [by_limit, likely, own].into_iter().flatten().min();
 
         let seated = run.pods.iter().enumerate().filter(|(_, pod)| pod.info.seat().is_some());
@@ -155,7 +157,7 @@ impl<'a> Play<'a> {
 
     pub fn run(&mut self) -> End {
         let (line, own) = (self.line, self.line.waiters.len() - 1);
-        let mut held_back = None;
+        let (mut held_back, keeps_order) = (None, matches!(self.basis, Basis::Worst));
         for (waiter, one) in line.waiters.iter().enumerate() {
             match one.since {
                 Some(since) if waiter == own => held_back = Some((since, Vec::new())),
@@ -168,6 +170,8 @@ impl<'a> Play<'a> {
             }
         }
         let mut has_quota_news = true;
+        let ahead = line.rivals(self.classes).filter(|(_, one)| one.since.is_some()).map(|(waiter, _)| waiter);
+        let mut ahead = ahead.filter(|_| keeps_order).peekable();
         loop {
             while let Some(Reverse((_, leaver))) = self.ends.peek().copied().filter(|Reverse((at, _))| *at <= self.now)
             {
@@ -190,12 +194,14 @@ impl<'a> Play<'a> {
                 }
             }
             let has_pods = self.quotas.as_ref().is_none_or(|(quotas, counts)| !quotas.lacks(counts));
-            if let Some((since, sets)) = held_back.take_if(|_| has_pods) {
+            if keeps_order {
+                self.schedule();
+                while ahead.next_if(|waiter| self.has_started(*waiter)).is_some() {}
+            }
+            if let Some((since, sets)) = held_back.take_if(|_| has_pods && ahead.peek().is_none()) {
                 self.join(own, since, sets);
             }
-            while let Some((turn, node)) = self.lanes.next(&self.floor, |it| self.unplaced[it.waiter][it.set] > 0) {
-                self.place(turn.waiter, turn.set, node);
-            }
+            self.schedule();
             if effort::is_spent() {
                 return End::TooFar;
             }
@@ -207,11 +213,15 @@ impl<'a> Play<'a> {
         }
     }
 
+    fn schedule(&mut self) {
+        while let Some((turn, node)) = self.lanes.next(&self.floor, |it| self.unplaced[it.waiter][it.set] > 0) {
+            self.place(turn.waiter, turn.set, node);
+        }
+    }
+
     fn start(&self, at: Timestamp) -> End {
-        let is_behind = self.line.position.is_some_and(|position| position > 1);
         match self.basis {
             Basis::Experience { grown: Some(grown) } => End::Starts(at.max(grown)),
-            _ if self.left.is_empty() && !is_behind => End::Unexplained,
             _ => End::Starts(at),
         }
     }
@@ -249,7 +259,8 @@ impl<'a> Play<'a> {
         self.unplaced[waiter][set] -= 1;
         if self.has_started(waiter) {
             // A job whose pods have limits of their own makes new ones, and keeps its quota.
-            let is_replaced = one.since.is_none() && self.line.runs[one.run].kind != "Pod";
+            let run = &self.line.runs[one.run];
+            let is_replaced = run.kind != "Pod" && (one.since.is_none() || run.workload.is_some());
             let limits = one.sets.iter().map(|(class, _)| self.line.pods[*class].footprint.time_limit);
             let limit = limits.reduce(|a, b| Some(a?.max(b?))).flatten().filter(|_| !is_replaced);
             self.end_at(one.run, limit.and_then(|seconds| self.now.checked_add(seconds)));

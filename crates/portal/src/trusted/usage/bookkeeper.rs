@@ -11,7 +11,7 @@ use berth_model::{
 };
 use berth_placement::{runs, snapshot::Snapshot};
 use berth_workloads::{
-    kinds,
+    running,
     tracking::{Ledger, Lives, Occurrence, Survey, Wait},
     why,
 };
@@ -41,6 +41,7 @@ const NEWS_FOR: SignedDuration = SignedDuration::from_mins(10);
 /// Most pods have a node sooner, and need no estimate.
 const WAIT_FROM: Duration = Duration::from_secs(2);
 const MOST_WAITS: usize = 2_000;
+const MOST_UNRECORDED: usize = 50_000;
 const MOST_UNSENT: usize = 1_000;
 const PRUNE_EVERY: Duration = Duration::from_hours(1);
 
@@ -48,6 +49,8 @@ struct Bookkeeper<'a> {
     portal: &'a Portal,
     outbox: mpsc::Sender<Notification>,
     lives: Lives,
+    /// Each stays until the database has it.
+    unrecorded: VecDeque<Occurrence>,
     /// `None` while the ledger has to be taken up anew.
     stint: Option<Stint>,
     /// Those that have no estimate yet, each with when it is due.
@@ -79,8 +82,15 @@ impl Portal {
     pub(crate) async fn keep_books(&self, webhook: Option<&Url>) {
         let (outbox, unsent) = mpsc::channel(MOST_UNSENT);
         let lives = Lives::new(Timestamp::now() - NEWS_FOR);
-        let mut bookkeeper =
-            Bookkeeper { portal: self, outbox, lives, stint: None, waits: VecDeque::new(), preemptions: 0 };
+        let mut bookkeeper = Bookkeeper {
+            portal: self,
+            outbox,
+            lives,
+            unrecorded: VecDeque::new(),
+            stint: None,
+            waits: VecDeque::new(),
+            preemptions: 0,
+        };
         let follow = async {
             let mut last_failure = None;
             loop {
@@ -121,7 +131,7 @@ impl Bookkeeper<'_> {
             return Ok(());
         };
         let now = Timestamp::from_millisecond(Timestamp::now().as_millisecond()).unwrap_or_default();
-        let mut stint = match self.stint.take().filter(|stint| now.duration_since(stint.seen_at) < BLIND_AFTER) {
+        let mut stint = match self.stint.take().filter(|stint| now.duration_since(stint.seen_at).abs() < BLIND_AFTER) {
             Some(stint) => stint,
             None => Stint::resume(self.portal.store.ledger_clock().await?, now),
         };
@@ -137,16 +147,19 @@ impl Bookkeeper<'_> {
 
         let mut news = self.preemptions(&snapshot, now);
         for survey in &surveys {
-            let failure = |WorkloadName { kind, name }: &WorkloadName| {
-                self.portal.feed.workload(&kinds::named(kind, &snapshot)?, &survey.namespace, name)?.failure
+            let failure = |run: &WorkloadName| match self.portal.listed(&survey.namespace, run, &snapshot) {
+                None if run.kind == "Job" => running::failure_of_made_job(&survey.namespace, &run.name, &snapshot),
+                listed => listed?.failure,
             };
             news.extend(self.lives.note(survey, failure, now));
             stint.ledger.note(survey, now);
         }
         (stint.seen, stint.seen_at) = (Some(snapshot.clone()), now);
         self.stint = Some(stint);
-        for occurrence in news {
+        self.unrecorded.extend(news.into_iter().take(MOST_UNRECORDED.saturating_sub(self.unrecorded.len())));
+        while let Some(occurrence) = self.unrecorded.front().cloned() {
             self.record(occurrence).await?;
+            self.unrecorded.pop_front();
         }
         self.estimate(snapshot).await?;
         if is_due { self.write(now).await } else { Ok(()) }
@@ -157,10 +170,10 @@ impl Bookkeeper<'_> {
         if namespaces.is_empty() {
             return Ok(Vec::new());
         }
-        let snapshot = snapshot.clone();
+        let seen = snapshot.clone();
         let mut surveys =
-            compute(move || Ok(Survey::of(namespaces.iter().map(String::as_str), &snapshot, |_| true))).await?;
-        self.portal.name_owners(&mut surveys).await?;
+            compute(move || Ok(Survey::of(namespaces.iter().map(String::as_str), &seen, |_| true))).await?;
+        self.portal.name_owners(&mut surveys, snapshot).await?;
         Ok(surveys)
     }
 
@@ -177,7 +190,12 @@ impl Bookkeeper<'_> {
     async fn record(&mut self, occurrence: Occurrence) -> Result<(), berth_store::Error> {
         let store = &self.portal.store;
         match occurrence {
-            Occurrence::Tell { key, namespace_uid, notification } => {
+            Occurrence::Tell { key, namespace_uid, notification, unless_since } => {
+                if let Some(since) = unless_since
+                    && store.has_told(&namespace_uid, &notification, since).await?
+                {
+                    return Ok(());
+                }
                 let is_first = store.claim_notification(&key, &namespace_uid, &notification).await?;
                 if is_first && let Err(mpsc::error::TrySendError::Full(_)) = self.outbox.try_send(notification) {
                     tracing::warn!("a notification is not sent, since {MOST_UNSENT} are waiting already");
@@ -226,6 +244,11 @@ impl Bookkeeper<'_> {
 
 impl Stint {
     fn resume(written: Timestamp, now: Timestamp) -> Self {
+        if written.duration_since(now) > BLIND_AFTER {
+            tracing::error!(
+                "the ledger is written up to {written:.0}, and counts no hours until then: check the clocks"
+            );
+        }
         Self { ledger: Ledger::resume(written, now), written, seen: None, seen_at: now, next_write: Instant::now() }
     }
 }

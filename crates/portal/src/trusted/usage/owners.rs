@@ -1,10 +1,15 @@
 //! Who launched each workload that runs.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use berth_model::workload::WorkloadName;
+use berth_placement::snapshot::Snapshot;
 use berth_store::{Error, HistoryId};
-use berth_workloads::tracking::{Sighting, Survey};
+use berth_workloads::{
+    kinds,
+    listed::Listed,
+    tracking::{Sighting, Survey},
+};
 use jiff::{SignedDuration, Timestamp};
 use moka::future::Cache;
 
@@ -25,15 +30,23 @@ impl Default for Owners {
 
 impl Portal {
     /// It stops at the database's first failure.
-    pub(super) async fn name_owners(&self, surveys: &mut [Survey]) -> Result<(), Error> {
+    pub(super) async fn name_owners(&self, surveys: &mut [Survey], snapshot: &Snapshot) -> Result<(), Error> {
         for Survey { namespace, uid, created, sightings, .. } in surveys {
             let Some(created) = *created else { continue };
             let history = HistoryId::Namespace { name: namespace.clone(), uid: uid.clone(), created };
             for sighting in sightings {
+                let listed = sighting.created.is_none().then(|| self.listed(namespace, &sighting.workload, snapshot));
+                if let Some(created) = listed.flatten().and_then(|listed| listed.created) {
+                    sighting.date(created);
+                }
                 sighting.owner = self.owner(&history, uid, sighting).await?;
             }
         }
         Ok(())
+    }
+
+    pub(super) fn listed(&self, namespace: &str, name: &WorkloadName, snapshot: &Snapshot) -> Option<Arc<Listed>> {
+        self.feed.workload(&kinds::named(&name.kind, snapshot)?, namespace, &name.name)
     }
 
     async fn owner(&self, history: &HistoryId, uid: &str, sighting: &Sighting) -> Result<Option<String>, Error> {

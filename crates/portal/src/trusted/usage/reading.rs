@@ -124,9 +124,10 @@ impl UsageReader {
 impl Portal {
     async fn gpu_holders(&self, snapshot: Arc<Snapshot>) -> Result<Arc<Vec<Survey>>, Problem> {
         let survey = async {
-            let survey = move || Ok(Survey::of(snapshot.busy_namespaces(), &snapshot, PodInfo::may_have_gpus));
+            let seen = snapshot.clone();
+            let survey = move || Ok(Survey::of(seen.busy_namespaces(), &seen, PodInfo::may_have_gpus));
             let mut surveys = compute(survey).await?;
-            self.name_owners(&mut surveys).await.map_err(unreadable)?;
+            self.name_owners(&mut surveys, &snapshot).await.map_err(unreadable)?;
             Ok::<_, Problem>(Arc::new(surveys))
         };
         self.recent.gpu_holders.try_get_with((), Box::pin(survey)).await.map_err(Arc::unwrap_or_clone)
