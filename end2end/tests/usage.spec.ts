@@ -53,7 +53,7 @@ test("usage shows who holds the GPUs and what that costs, and exports it", async
   await expect(region(page, "Ledger").getByRole("row").filter({ hasText: NAME })).toContainText("H100 80 GB", WRITTEN);
 
   const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: "Export CSV" }).click()]);
-  expect(readFileSync(await download.path(), "utf8")).toContain(`,${NAME},,H100 80 GB,`);
+  expect(readFileSync(await download.path(), "utf8")).toContain(`"${NAME}","","H100 80 GB"`);
 });
 
 test("a start is told in the page", async ({ page }) => {

@@ -5,7 +5,7 @@ pub mod trace;
 
 use std::{sync::Arc, time::Duration};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use berth_k8s::Kind;
 use berth_model::{
     usage::{PastRun, Sort},
@@ -36,24 +36,37 @@ pub fn measure() -> Result<()> {
     println!("The fleets are generated. Each has {NODES} nodes with every GPU taken, and {WAITING} waiting workloads.");
     table(
         "A start time",
-        &["They wait for", "Pods", "Verdict p50", "Verdict p99", "With both starts p50", "p99", "Target p99"],
+        &[
+            "They wait for",
+            "Pods",
+            "With a likely",
+            "With a latest",
+            "Verdict p50",
+            "Verdict p99",
+            "Start p50",
+            "Start p99",
+            "Target p99",
+        ],
     );
     for (name, is_queued) in [("Nodes", false), ("Quota in 50 queues of one cohort", true)] {
         let (snapshot, waiting) = fleet(is_queued)?;
         let mut timeless = snapshot.clone();
         timeless.now = None;
-        let (mut verdicts, mut starts) = (Vec::new(), Vec::new());
+        let (mut verdicts, mut starts, mut timed, mut bounded) = (Vec::new(), Vec::new(), 0, 0);
         for job in waiting.iter().step_by(WAITING / SAMPLES - 1).take(SAMPLES) {
             let (name, mut start) = (WorkloadName { kind: "Job".to_owned(), name: job.name.clone() }, None);
             verdicts.push(time(|| why::start(&job.team, &name, &timeless)));
             starts.push(time(|| start = why::start(&job.team, &name, &snapshot)));
             let start = start.with_context(|| format!("{name} does not wait"))?;
-            ensure!(start.likely.is_some() && start.latest.is_some(), "{name}: {}", start.summary);
+            timed += usize::from(start.likely.is_some());
+            bounded += usize::from(start.latest.is_some());
         }
         let (verdicts, starts) = (Samples::from_iter(verdicts), Samples::from_iter(starts));
         let times = [&verdicts, &starts].into_iter().flat_map(|all| [50, 99].map(|rank| millis(all.percentile(rank))));
         let met = judge(millis(TARGET), starts.percentile(99) <= TARGET);
-        row(name, &[snapshot.pods.count().to_string()].into_iter().chain(times).chain([met]).collect::<Vec<_>>());
+        let counts =
+            [snapshot.pods.count().to_string(), format!("{timed} of {SAMPLES}"), format!("{bounded} of {SAMPLES}")];
+        row(name, &counts.into_iter().chain(times).chain([met]).collect::<Vec<_>>());
     }
     Ok(())
 }

@@ -10,7 +10,6 @@ pub use self::meter::{Meter, Share};
 use crate::snapshot::{JOBS, PodInfo, Snapshot};
 
 const POD: &str = "Pod";
-/// The controllers that replace a pod whenever it ends.
 const SERVICES: [&str; 6] = ["ReplicaSet", "Deployment", "StatefulSet", "DaemonSet", "ReplicationController", "Node"];
 
 /// Pods that start and end together: a job, or else all that one controller has made.
@@ -97,8 +96,12 @@ pub fn run_of<'a>(namespace: &str, name: &'a str, pod: &'a PodInfo, snapshot: &'
 
 /// Whether a pod runs, and will until someone stops it.
 pub(crate) fn is_endless(pod: &PodInfo) -> bool {
-    let is_service = pod.controller.as_ref().is_some_and(|owner| SERVICES.contains(&&*owner.kind));
-    is_service && pod.is_settled() && pod.footprint.time_limit.is_none()
+    pod.is_service && pod.is_settled()
+}
+
+/// Whether a controller of this kind replaces a pod whenever it ends.
+pub(crate) fn is_service(kind: &str) -> bool {
+    SERVICES.contains(&kind)
 }
 
 impl<'a> Descent<'a> {
@@ -125,7 +128,7 @@ impl<'a> Run<'a> {
     }
 
     pub fn is_service(&self) -> bool {
-        SERVICES.contains(&self.kind)
+        is_service(self.kind)
     }
 
     pub fn is_queued(&self) -> bool {

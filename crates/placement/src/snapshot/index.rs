@@ -11,6 +11,7 @@ use super::{
     Constraints, Experience, Footprint, Labels, NodeId, PodInfo, Snapshot, counter::Move, interner::Interner,
     node_set::Column,
 };
+use crate::runs;
 
 /// A sweep visits every shared value, so it waits until this many may have become unused.
 const DEPARTURES_PER_SWEEP: usize = 10_000;
@@ -202,17 +203,19 @@ impl Index {
             self.snapshot.nodes.find(name).unwrap_or_else(|| Arc::make_mut(&mut self.snapshot.nodes).enroll(name))
         });
         let is_leaving = pod.metadata.deletion_timestamp.is_some() && !pod.is_finished();
+        let (controller, footprint) = (pod.metadata.controller(), Footprint::of(pod));
         PodInfo {
             node,
             is_daemon: pod.is_daemon(),
+            is_service: footprint.time_limit.is_none() && controller.is_some_and(|it| runs::is_service(&it.kind)),
             is_ready: pod.is_ready(),
             crashing_until: pod.crashing_until().map_or(0, |until| until.max(0).try_into().unwrap_or(u32::MAX)),
             started: pod.status.start_time.and_then(|time| time.as_second().try_into().ok()).unwrap_or(u32::MAX),
             recipe: self.recipes.share(if pod.is_finished() { Recipe::default() } else { Recipe::of(pod) }),
             phase: if is_leaving { PodPhase::Terminating } else { pod.status.phase },
             labels: self.labels.share(Labels::shared(&pod.metadata.labels, |text| self.strings.share(text))),
-            controller: pod.metadata.controller().map(|owner| self.owners.share(owner.clone())),
-            footprint: self.footprints.share(Footprint::of(pod)),
+            controller: controller.map(|owner| self.owners.share(owner.clone())),
+            footprint: self.footprints.share(footprint),
             constraints: self.constraints.share(Constraints::of(pod)),
         }
     }

@@ -19,6 +19,8 @@ pub struct PodInfo {
     pub labels: Arc<Labels>,
     pub controller: Option<Arc<Owner>>,
     pub(crate) is_daemon: bool,
+    /// Whether it has no time limit, and a controller that replaces it. Kept here, so a scan of all pods reads no more.
+    pub(crate) is_service: bool,
     pub(crate) node: Option<NodeId>,
     pub(crate) footprint: Arc<Footprint>,
     pub(crate) constraints: Arc<Constraints>,
