@@ -48,6 +48,8 @@ fn first_gap(own: &Value, installed: &Value) -> Option<String> {
             let is_anywhere = installed.as_array().into_iter().flatten().any(|other| first_gap(item, other).is_none());
             first_gap(item, &installed[index]).filter(|_| !is_anywhere).map(|path| format!("[{index}]{path}"))
         }),
+        // The API server writes 1.0 as 1.
+        Value::Number(_) => (own.as_f64() != installed.as_f64()).then(String::new),
         _ => (own != installed).then(String::new),
     }
 }

@@ -168,7 +168,8 @@ impl RunningCopy {
         for (mut live, expected) in forecasts(self.berth().arg("explain")).await.into_iter().zip_eq(expected) {
             // A file has no API server to ask.
             live["errors"].as_array_mut().unwrap().retain(|error| error["code"] != "dry-run-failed");
-            assert_eq!(live.to_string(), expected.to_string());
+            // An owner that was not copied is in another API group.
+            assert_eq!(live.to_string().replace(".absent.berth.dev", ""), expected.to_string());
         }
         let phases = self.kubectl("get pods,pvc,pv -A -o jsonpath={.items[*].status.phase}", "").await;
         assert_eq!(phases, "Running Running Succeeded Bound Bound Available");
