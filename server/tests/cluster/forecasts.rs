@@ -33,6 +33,7 @@ async fn explain_reads_like_a_compiler_message_and_its_status_tells_the_verdict(
 waits: 2 of 3 pods would start now
  --> Job train in default
   = 1 pod of main would wait: the nodes that suit it have 2 GPUs free, of 2 GPUs. It runs in waves, 2 at a time.
+  = It has no latest start: today's nodes and quota would never run all its pods at once.
 
 main: 2 of 3 pods placed
    selects  kubernetes.io/os=linux, from Berth's default
