@@ -218,7 +218,10 @@ struct Cluster {
 
 impl Cluster {
     fn apply(&mut self, objects: Vec<(Kind, Value)>) -> Result<()> {
-        objects.into_iter().try_for_each(|(kind, object)| Ok(self.index.apply(kind.read(object)?)))
+        for (kind, object) in objects {
+            self.index.apply(kind.read(object)?);
+        }
+        Ok(())
     }
 
     /// The real machine ran some jobs side by side. Those that find no node here only hold quota.
