@@ -67,13 +67,13 @@ test("the table tells state, hardware, owner and age, for mine, my team's or all
 test("the navigation has only what a person may open", async ({ page }) => {
   const links = (name: string) => page.getByRole("navigation", { name }).getByRole("link");
   await as(page, "user", `/ns/${OURS}/fleet`);
-  await expect(links("Pages")).toHaveText(["Overview", "Launch", "Workloads", "Capacity", "Templates", "Placement", "History"]);
+  await expect(links("Pages")).toHaveText(["Overview", "Launch", "Workloads", "Capacity", "Usage", "Templates", "Placement", "History"]);
   await expect(links("Capacity")).toHaveText(["Fleet", "Queues", "Who can run where"]);
   await expect(page.getByText("Admin", { exact: true })).toHaveCount(0);
 
   await page.setExtraHTTPHeaders({});
   await open(page, "/ns/default/policy");
-  await expect(links("Pages")).toHaveCount(8);
+  await expect(links("Pages")).toHaveCount(9);
   await expect(links("Placement")).toHaveText(["Namespace policy", "Rules"]);
 });
 
