@@ -6,7 +6,6 @@ use std::{
 };
 
 use berth_k8s::kueue::{AdmissionCheck, ClusterQueue, LocalQueue, ResourceFlavor, Workload};
-use berth_model::rule::Rule;
 use itertools::Itertools;
 use jiff::Timestamp;
 
@@ -149,7 +148,7 @@ impl<'a> Backlog<'a> {
     /// Berth's own checks answer at once. Nothing bounds how long another takes.
     pub fn has_foreign_check(&self) -> bool {
         let mut checks = self.queue.checks(|_| true).filter_map(|name| self.snapshot.named::<AdmissionCheck>(name));
-        checks.any(|check| check.spec.controller_name != Rule::CONTROLLER)
+        checks.any(|check| !check.is_berths())
     }
 }
 
