@@ -103,6 +103,12 @@ notifications:
   # A Secret with the address of a webhook that takes Slack's messages.
   urlSecret: {name: "", key: url}
 
+# What the cluster that Berth runs in is called. By default it is `default`.
+clusterName: ""
+# Further clusters, each with a Secret that has the key `kubeconfig`. See docs/clusters.md.
+clusters: []
+#  - {name: east, secretName: berth-east, passToken: true}
+
 catalogNamespace: ""
 historyRetention: ""
 serviceAddress: ""

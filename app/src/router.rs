@@ -6,16 +6,21 @@ use axum::{
     routing::{MethodRouter, get},
 };
 use berth_browser::functions::{Done, Failure};
-use berth_model::{live, problem::Problem};
+use berth_model::{
+    cluster::{ALL, PARAMETER},
+    live,
+    problem::Problem,
+};
 use berth_portal::{Identity, Portal};
 use futures::{FutureExt, future::BoxFuture};
 use leptos::prelude::provide_context;
 
 use crate::{
+    appearance::Appearance,
     forms::EDITOR,
     frame, functions,
     pages::*,
-    routes::{Route, table},
+    routes::{self, Route, table},
     urls,
     visit::{Page, Reply, Visit},
 };
@@ -46,6 +51,12 @@ fn page<F: Future<Output = Reply> + Send + 'static>(show: fn(Visit) -> F) -> Met
 }
 
 async fn respond(reply: BoxFuture<'static, Reply>, visit: Visit) -> Response {
+    if let Some(problem) = visit.lapse.clone() {
+        return frame::respond(&visit, Err(problem)).await;
+    }
+    if visit.spans_clusters && !visit.ns.is_empty() && !routes::spans_clusters(&visit.rest()) {
+        return frame::respond(&visit, Page::go(visit.at_home(|| visit.url()))).await;
+    }
     let reply = match call(&visit).await {
         Ok(None) => reply.await,
         Ok(Some(next)) => Page::go(next),
@@ -77,6 +88,11 @@ async fn home(visit: Visit) -> Reply {
     let is_framed = visit.request.headers.get("sec-fetch-dest").is_some_and(|destination| destination == "iframe");
     if visit.request.extensions.get::<Identity>().is_none() && !is_framed {
         return Err(Problem::signed_out());
+    }
+    let is_open =
+        visit.query(PARAMETER).is_empty() && visit.cluster.label().is_some() && visit.cluster.require_sign_in().is_ok();
+    if is_open {
+        return Page::go(Appearance::on(Some(ALL), || urls::page("/")));
     }
     Page::go(Route::Overview.url(&visit.cluster.home_namespace().await))
 }

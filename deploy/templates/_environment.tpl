@@ -9,6 +9,7 @@
   "PUBLIC_URL" $values.publicUrl
   "BASE_PATH" $values.basePath
   "FRAME_ANCESTORS" (join "," $values.frameAncestors)
+  "CLUSTER_NAME" $values.clusterName
   "CATALOG_NAMESPACE" $values.catalogNamespace
   "HISTORY_RETENTION" $values.historyRetention
   "OPEN_DOMAIN" $values.openDomain
@@ -26,6 +27,9 @@
   {{- end }}
 {{- end }}
 
+{{- if $values.clusters }}
+{{- $_ := set $plain "CLUSTERS" "/run/berth/clusters/list.json" }}
+{{- end }}
 {{- if $values.schedulerConfig }}
   {{- $_ := set $plain "SCHEDULER_CONFIG" "/run/berth/scheduler/config.json" }}
 {{- end }}

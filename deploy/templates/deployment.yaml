@@ -7,6 +7,11 @@
 {{- with .Values.schedulerConfig }}
   {{- $_ := set $annotations "berth.dev/scheduler-config" (toJson .) }}
 {{- end }}
+{{- $clusters := list }}
+{{- range $place, $cluster := .Values.clusters }}
+{{- $clusters = append $clusters (set (omit $cluster "secretName") "kubeconfig" (printf "/run/berth/cluster-%d/kubeconfig" $place)) }}
+{{- $_ := set $annotations "berth.dev/clusters" (dict "clusters" $clusters | toJson) }}
+{{- end }}
 apiVersion: apps/v1
 kind: Deployment
 metadata: {{- include "berth.metadata" (list . "berth") | nindent 2 }}
@@ -78,6 +83,12 @@ spec:
             {{- if .Values.schedulerConfig }}
             - {name: scheduler, mountPath: /run/berth/scheduler, readOnly: true}
             {{- end }}
+            {{- if .Values.clusters }}
+            - {name: clusters, mountPath: /run/berth/clusters, readOnly: true}
+            {{- end }}
+            {{- range $place, $_ := .Values.clusters }}
+            - {name: cluster-{{ $place }}, mountPath: /run/berth/cluster-{{ $place }}, readOnly: true}
+            {{- end }}
             {{- range .Values.extraVolumeMounts }}
             - {{ toJson . }}
             {{- end }}
@@ -95,6 +106,14 @@ spec:
         - name: scheduler
           downwardAPI:
             items: [{path: config.json, fieldRef: {fieldPath: "metadata.annotations['berth.dev/scheduler-config']"}}]
+        {{- end }}
+        {{- if .Values.clusters }}
+        - name: clusters
+          downwardAPI:
+            items: [{path: list.json, fieldRef: {fieldPath: "metadata.annotations['berth.dev/clusters']"}}]
+        {{- end }}
+        {{- range $place, $cluster := .Values.clusters }}
+        - {name: cluster-{{ $place }}, secret: {secretName: {{ quote $cluster.secretName }}}}
         {{- end }}
         {{- range .Values.extraVolumes }}
         - {{ toJson . }}

@@ -67,13 +67,17 @@ pub fn curl(visit: &Visit, method: Method, path: &str, body: Input) -> String {
 
 /// Berth's address, as the visitor has reached it.
 pub fn server(visit: &Visit) -> String {
+    origin(visit) + urls::base()
+}
+
+fn origin(visit: &Visit) -> String {
     let header = |name: &str| visit.request.headers.get(name).and_then(|value| value.to_str().ok());
     let scheme = if header("x-forwarded-proto") == Some("https") { "https" } else { "http" };
-    format!("{scheme}://{}{}", header(HOST.as_str()).unwrap_or("localhost"), urls::base())
+    format!("{scheme}://{}", header(HOST.as_str()).unwrap_or("localhost"))
 }
 
 fn curl_without_body(visit: &Visit, method: Method, path: &str) -> String {
-    let url = format!("{}/api/v1/{path}", server(visit));
+    let url = origin(visit) + &urls::api(path);
     let is_signed_in = visit.info.as_ref().is_ok_and(|cluster| cluster.user.is_some());
     let token = if is_signed_in { r#" -H "Authorization: Bearer $TOKEN""# } else { "" };
     format!("curl --fail-with-body -X {method} {}{token}", quoted(&url))
@@ -88,8 +92,12 @@ pub fn command(words: &[&str], input: Input) -> String {
     fed(&format!("{} -f ", line(words)), input)
 }
 
+/// One of Berth's own commands is told the page's cluster.
 pub fn line(words: &[&str]) -> String {
-    words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
+    let is_placed = matches!(words, ["berth", command, ..] if *command != "login");
+    let on = urls::cluster_for_programs().filter(|_| is_placed).map(|name| format!("--on={name}"));
+    let (before, after) = words.split_at(words.iter().position(|word| *word == "--").unwrap_or(words.len()));
+    before.iter().copied().chain(on.as_deref()).chain(after.iter().copied()).map(quoted).collect::<Vec<_>>().join(" ")
 }
 
 /// In a here-document with a quoted end, the shell expands nothing.

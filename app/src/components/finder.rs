@@ -1,13 +1,21 @@
 //! The search boxes of the palette and of the namespace picker.
 
-use berth_model::cluster::NamespaceChoices;
+use itertools::Itertools;
 use leptos::prelude::*;
 
-use crate::{appearance::Appearance, routes::Route, urls, visit::Visit};
+use crate::{
+    appearance::Appearance,
+    routes::Route,
+    urls,
+    visit::{Visit, Within},
+};
 
 /// `destination` is the address below each namespace.
 pub async fn namespace_links(visit: &Visit, search: &str, destination: &str) -> AnyView {
-    let NamespaceChoices { names, has_more } = visit.cluster.namespaces(search).await.unwrap_or_default();
+    let found = visit.gather(Within::Namespace, |on| async move { on.cluster.namespaces(search).await }).await;
+    let found = found.into_iter().flat_map(|all| all.found).map(|(_, choices)| choices).collect_vec();
+    let has_more = found.iter().any(|choices| choices.has_more);
+    let names = found.into_iter().flat_map(|choices| choices.names).unique().collect_vec();
     let note = if has_more {
         Some("Type to find others.")
     } else {

@@ -4,6 +4,7 @@ mod accelerators;
 mod banners;
 mod call;
 mod changes;
+mod clusters;
 pub mod copy_as;
 pub mod finder;
 mod forecast;
@@ -29,6 +30,7 @@ pub use self::{
     banners::{banner, staleness},
     call::{Call, allowed},
     changes::{effect_tag, node_changes, sample_table, saving_changes, unified_diff},
+    clusters::{cluster_section, ranking},
     forecast::{Remedies, forecast_panel, source_tag, sources, suggestion, verdict},
     listing::{Listing, filter, filter_keeping, filter_select, matches, no_match, pager},
     lists::{and_more, bullets, chip_terms, chips, pairs, sample_chips},

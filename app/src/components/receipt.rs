@@ -62,6 +62,7 @@ fn ending_at(namespace: &str, route: Route, plan: &Plan) -> Done {
         namespace,
         name,
         effect,
+        cluster: plan.cluster.clone(),
     });
     Done { to: Some(route.url_with(namespace, &query.collect_vec())), submitted: submitted.collect() }
 }

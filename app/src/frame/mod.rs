@@ -1,5 +1,6 @@
 //! What surrounds every page, and the response that carries it.
 
+mod clusters;
 mod document;
 mod navigation;
 mod sidebar;
@@ -56,6 +57,7 @@ async fn surround(visit: &Visit, page: AnyView, is_refreshed: bool) -> AnyView {
             class=is_bare.then_some("bare")
             data-place=place.clone()
             data-namespace=Some(visit.ns.clone()).filter(|ns| !ns.is_empty())
+            data-cluster=Appearance::current().cluster
             data-elsewhere=Section::elsewhere(rest)
             data-user=user
             data-refresh=is_refreshed

@@ -1,12 +1,15 @@
+use std::cmp::Reverse;
+
 use berth_model::{live::Theme, notification::Notification};
+use itertools::Itertools;
 use leptos::prelude::*;
 
-use super::{document, navigation};
+use super::{clusters, document, navigation};
 use crate::{
     components::{Tone, finder},
     routes::{Route, Section},
     sign_in,
-    visit::Visit,
+    visit::{Visit, Within},
 };
 
 /// `rest` is the page's address below its namespace.
@@ -15,10 +18,14 @@ pub async fn sidebar(visit: &Visit, rest: &str, badge: Option<AnyView>) -> AnyVi
     // A refresh leaves the list as it is.
     let namespaces =
         if visit.is_refresh() { None } else { Some(finder::namespace_links(visit, "", destination).await) };
-    let news = news(ns, visit.cluster.fresh_notifications().await);
+    let fresh = visit.gather(Within::Namespace, |on| async move { Ok(on.cluster.fresh_notifications().await) }).await;
+    let fresh = fresh.into_iter().flat_map(|all| all.found).flat_map(|(_, fresh)| fresh);
+    let (news, clusters) =
+        (news(ns, fresh.sorted_by_key(|it| Reverse(it.at)).collect()), clusters::menu(visit, rest).await);
     view! {
         <aside class="sidebar">
             <div class="brand"><b>"Berth"</b>{badge}</div>
+            {clusters}
             <details class="menu">
                 <summary class="button">
                     <span class="visually-hidden">"Namespace: "</span><span>{ns.clone()}</span>

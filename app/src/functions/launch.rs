@@ -6,11 +6,13 @@ use server_fn::codec::Json;
 use {
     super::commands::webhook,
     crate::{
-        components::{receipt, setback},
-        previews::{self, launch as views},
+        appearance::Appearance,
+        components::{self, receipt, setback},
+        previews::launch as views,
         visit::Visit,
     },
-    berth_model::{problem::Problem, template::Freshness},
+    berth_model::{cluster::AUTO, problem::Problem, template::Freshness},
+    berth_portal::Work,
 };
 
 use crate::forms::{Agreement, LaunchFacts, Preview};
@@ -21,21 +23,26 @@ pub async fn preview_launch(
     form: LaunchForm,
     picked: String,
 ) -> Result<Preview<LaunchFacts>, Failure> {
-    let visit = previews::visit(&namespace).await?;
-    let member = visit.namespace.member().await.map_err(setback::outdated)?;
-    let choices =
-        async { member.hardware_choices(form.kind(), &member.template_cards(Freshness::Watched).await?).await };
-    let (preview, choices) = futures::join!(member.preview_launch(&form), choices);
-    let offer = match preview.as_ref().ok().and_then(views::submariners_namespace) {
+    let asked = Visit::anywhere(&namespace).await.map_err(setback::outdated)?;
+    asked.info.clone().map_err(setback::outdated)?;
+    let preview = async {
+        let (visit, ranking) = views::best(&asked, &form).await;
+        let preview = visit.namespace.member().await?.preview_launch(&form).await;
+        Ok((visit, ranking, preview))
+    };
+    let (preview, choices) = futures::join!(preview, views::choices(&asked, form.kind(), Freshness::Watched));
+    let (visit, ranking, preview) = preview.map_err(setback::outdated)?;
+    let offer = match preview.as_ref().ok().and_then(views::submariners_namespace).filter(|_| !asked.spans_clusters) {
         Some(namespace) => Some(webhook::read(&visit, namespace).await.submariner_offer()),
         None => None,
     };
-    Ok(views::of(&visit, &form, preview, choices.unwrap_or_default(), &picked, offer))
+    let above = (offer, (!ranking.is_empty()).then(|| components::ranking(&ranking))).into_any();
+    Ok(views::of(&visit, &form, preview, choices.unwrap_or_default(), &picked, above))
 }
 
 #[server(prefix = "/fn", endpoint = "apply_suggestion", input = Json, output = JsonText, client = Client)]
 pub async fn apply_suggestion(namespace: String, form: LaunchForm, amendment: String) -> Result<LaunchForm, Failure> {
-    let visit = Visit::within(&namespace).await.map_err(setback::of_editor)?;
+    let (visit, _) = views::best(&Visit::anywhere(&namespace).await.map_err(setback::of_editor)?, &form).await;
     let amended = async {
         let amendment = serde_json::from_str(&amendment).map_err(|error| Problem::at("amendment", error))?;
         visit.namespace.member().await?.amend_launch(form, amendment).await
@@ -45,8 +52,12 @@ pub async fn apply_suggestion(namespace: String, form: LaunchForm, amendment: St
 
 #[server(prefix = "/fn", endpoint = "launch", input = Json, output = JsonText, client = Client)]
 pub async fn launch(namespace: String, form: LaunchForm, agreement: Agreement) -> Result<Done, Failure> {
-    let visit = Visit::within(&namespace).await.map_err(setback::of_editor)?;
-    let launched = async { visit.namespace.launch(form.parse()?, &agreement.into()).await };
+    let visit = Visit::anywhere(&namespace).await.map_err(setback::of_editor)?;
+    let (session, cluster) = (visit.cluster.session(), if visit.spans_clusters { AUTO } else { visit.cluster.name() });
+    let launched =
+        async { session.submit(cluster, &namespace, Work::Form(form.parse()?.into()), &agreement.into()).await };
     let plan = launched.await.map_err(setback::of_editor)?;
-    views::ended::setback(&plan).map_or_else(|| Ok(receipt::of(&namespace, &plan)), Err)
+    Appearance::on(plan.cluster.as_deref(), || {
+        views::ended::setback(&plan).map_or_else(|| Ok(receipt::of(&namespace, &plan)), Err)
+    })
 }

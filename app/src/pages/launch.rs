@@ -4,7 +4,7 @@ use berth_model::{
     problem::Problem,
     template::{Availability, Freshness, TemplateChoice},
 };
-use berth_portal::{NamespaceHandle, random_secret};
+use berth_portal::random_secret;
 use leptos::prelude::*;
 
 use super::editing::{Context, EditorPage};
@@ -15,7 +15,7 @@ use crate::{
         launch::{CLAIMS, LEVELS, LaunchEditor, LaunchIsland, QUEUES},
         shell::{DraftPlace, Editor, Opening},
     },
-    previews::launch::DRAFT,
+    previews::launch::{DRAFT, choices},
     routes::Route,
     visit::{Denials, Page, Reply, Visit},
 };
@@ -23,7 +23,7 @@ use crate::{
 pub async fn page(visit: Visit) -> Reply {
     let Visit { namespace, ns, .. } = &visit;
     let asked = LaunchKind::from_slug(&visit.input("kind").unwrap_or_else(|| visit.query("kind").to_owned()));
-    let known = offers(namespace, asked).await;
+    let known = offers(&visit, asked).await;
     let kind = known.as_ref().map_or(asked.unwrap_or(LaunchKind::RayCluster), |(kind, _)| *kind);
     let Offers { choices, queues, claims } = known.as_ref().map(|(_, offers)| offers.clone()).unwrap_or_default();
     let (template, is_draft) =
@@ -65,13 +65,12 @@ struct Offers {
     claims: Vec<String>,
 }
 
-async fn offers(namespace: &NamespaceHandle, asked: Option<LaunchKind>) -> Result<(LaunchKind, Offers), Problem> {
-    let member = namespace.member().await?;
+async fn offers(visit: &Visit, asked: Option<LaunchKind>) -> Result<(LaunchKind, Offers), Problem> {
+    let member = visit.namespace.member().await?;
     let kind = if let Some(kind) = asked { kind } else { member.usual_tab().await };
-    let (cards, queues, claims) =
-        futures::join!(member.template_cards(Freshness::Latest), member.queue_choices(), member.claim_names());
-    let choices = member.hardware_choices(kind, &cards?).await?;
-    Ok((kind, Offers { choices, queues: queues.unwrap_or_default(), claims: claims.unwrap_or_default() }))
+    let (choices, queues, claims) =
+        futures::join!(choices(visit, kind, Freshness::Latest), member.queue_choices(), member.claim_names());
+    Ok((kind, Offers { choices: choices?, queues: queues.unwrap_or_default(), claims: claims.unwrap_or_default() }))
 }
 
 /// Training gets the first GPU that has room, and all else the roomiest template.

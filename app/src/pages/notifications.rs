@@ -1,18 +1,23 @@
 //! What has lately happened to the workloads of the visitor's namespaces.
 
 use berth_model::{notification::Notification, workload::NamespacedName};
+use itertools::Itertools;
 use leptos::prelude::*;
 
 use crate::{
+    appearance::Appearance,
     components::{Empty, Listing, PageHeader, Tag, Time, Tone, filter},
     routes::Route,
     urls,
-    visit::{Page, Reply, Visit},
+    visit::{Gathered, Page, Reply, Visit, Within},
 };
 
 pub async fn page(visit: Visit) -> Reply {
-    let all = visit.namespace.usage_reader().await?.notifications().await?;
-    let header = view! { <PageHeader title="Notifications" about="What has lately happened in your namespaces" /> };
+    let read = |on: Visit| async move { on.namespace.usage_reader().await?.notifications().await };
+    let Gathered { found, gaps } = visit.gather(Within::Any, read).await?;
+    let all: Vec<_> = found.into_iter().map(|(_, own)| own).kmerge_by(|a, b| a.at > b.at).collect();
+    let header =
+        view! { <PageHeader title="Notifications" about="What has lately happened in your namespaces" /> {gaps} };
     if all.is_empty() {
         let text = "When a workload starts, fails, is preempted or nears its time limit, it shows here.";
         let href = Route::Launch.url(&visit.ns);
@@ -38,14 +43,16 @@ pub async fn page(visit: Visit) -> Reply {
 }
 
 fn row(
-    Notification { at, name: NamespacedName { namespace, workload }, owner, event, detail }: Notification,
+    Notification { at, cluster, name: NamespacedName { namespace, workload }, owner, event, detail }: Notification,
 ) -> AnyView {
+    let href = Appearance::on(cluster.as_deref(), || urls::workload(&namespace, &workload, ""));
+    let on = cluster.map(|cluster| format!(" on {cluster}")).unwrap_or_default();
     view! {
         <tr>
             <td><Tag tone=Tone::from(event) text=event.word() /></td>
             <td>
-                <a class="target" href=urls::workload(&namespace, &workload, "")>{workload.name.clone()}</a> " "
-                <small>{format!("{} in {namespace}", workload.kind)}</small>
+                <a class="target" href=href>{workload.name.clone()}</a> " "
+                <small>{format!("{} in {namespace}{on}", workload.kind)}</small>
             </td>
             <td class="muted">{detail}</td>
             <td data-label=owner.as_ref().map(|_| "Owner")>{owner.clone()}</td>

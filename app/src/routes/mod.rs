@@ -10,7 +10,7 @@ use berth_model::access::Ability;
 use self::declare::declare;
 pub use self::{
     history::{HistoryQuery, HistoryTab},
-    section::{Entry, Section, is_widget},
+    section::{Entry, Section, is_widget, spans_clusters},
 };
 
 /// Hands the table of routes to a macro. A row has a variant of `Route`, its path, the section that it is `in` unless

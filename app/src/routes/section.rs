@@ -50,6 +50,15 @@ pub fn is_widget(rest: &str) -> bool {
     [Route::TemplatesWidget, Route::ForecastWidget].iter().any(|widget| rest.starts_with(&widget.path()))
 }
 
+/// Whether the page at an address below a namespace can be about all clusters.
+pub fn spans_clusters(rest: &str) -> bool {
+    use Route::{Find, Fleet, Launch, Namespaces, Notifications, Overview, Usage, Workloads};
+    let path = rest.split('?').next().unwrap_or_default();
+    [Overview, Launch, Workloads, Notifications, Fleet, Usage, Find, Namespaces]
+        .iter()
+        .any(|route| route.path() == path)
+}
+
 fn first_segment(rest: &str) -> &str {
     rest.split(['/', '?']).next().unwrap_or_default()
 }

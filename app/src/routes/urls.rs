@@ -4,7 +4,13 @@
 
 use std::sync::OnceLock;
 
-use berth_model::{forecast::Change, template::Start, usage::Period, workload::WorkloadName};
+use berth_model::{
+    cluster::{ALL, AUTO, PARAMETER},
+    forecast::Change,
+    template::Start,
+    usage::Period,
+    workload::WorkloadName,
+};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::json;
 
@@ -74,7 +80,7 @@ pub(crate) fn open(namespace: &str, WorkloadName { kind, name }: &WorkloadName) 
 pub(crate) fn logs(namespace: &str, WorkloadName { kind, name }: &WorkloadName, values: &[(&str, &str)]) -> String {
     let [namespace, kind, name] = [namespace, kind, name].map(escape);
     let query = query(values.iter().copied().filter(|(_, value)| !value.is_empty()));
-    rooted(&format!("api/v1/namespaces/{namespace}/workloads/{kind}/{name}/logs{query}"))
+    api(&format!("namespaces/{namespace}/workloads/{kind}/{name}/logs{query}"))
 }
 
 pub(crate) fn binary() -> String {
@@ -98,11 +104,11 @@ pub(crate) fn template_editor(namespace: &str, start: &Start) -> String {
 /// The YAML of one template, or of all that the namespace owns.
 pub(crate) fn template_export(namespace: &str, name: Option<&str>) -> String {
     let query = name.map(|name| format!("?name={}", escape(name))).unwrap_or_default();
-    rooted(&format!("api/v1/namespaces/{}/template-export{query}", escape(namespace)))
+    api(&format!("namespaces/{}/template-export{query}", escape(namespace)))
 }
 
 pub(crate) fn usage_export(period: Period) -> String {
-    rooted(&format!("api/v1/usage?period={}&format=csv", period.name()))
+    api(&format!("usage?period={}&format=csv", period.name()))
 }
 
 pub(crate) fn sign_in() -> String {
@@ -132,7 +138,7 @@ pub(crate) fn history_export(namespace: &str, HistoryQuery { scope, filter }: &H
         HistoryTab::Namespace => format!("namespaces/{}/history", escape(namespace)),
         HistoryTab::Rules => "cluster-history".to_owned(),
     };
-    rooted(&format!("api/v1/{history}/export{}", query(filter.starting(None).conditions().chain([("format", format)]))))
+    api(&format!("{history}/export{}", query(filter.starting(None).conditions().chain([("format", format)]))))
 }
 
 /// With its `?`, unless it is empty.
@@ -148,6 +154,23 @@ pub(crate) fn within(namespace: &str, rest: &str) -> String {
 
 pub(crate) fn escape(name: &str) -> String {
     utf8_percent_encode(name, RESERVED).to_string()
+}
+
+/// `path` is below `/api/v1`. It is about the page's cluster.
+pub(crate) fn api(path: &str) -> String {
+    let cluster = cluster_for_programs()
+        .map(|name| format!("{}{PARAMETER}={}", if path.contains('?') { '&' } else { '?' }, escape(&name)));
+    rooted(&format!("api/v1/{path}{}", cluster.unwrap_or_default()))
+}
+
+/// For an id, which a page about all clusters could else have once for each.
+pub(crate) fn cluster_suffix() -> String {
+    Appearance::current().cluster.map(|name| format!("@{}", escape(&name))).unwrap_or_default()
+}
+
+/// The page's cluster as the API and the command know it, where there are several.
+pub(crate) fn cluster_for_programs() -> Option<String> {
+    Appearance::current().cluster.map(|name| if name == ALL { AUTO.to_owned() } else { name })
 }
 
 fn rooted(path: &str) -> String {

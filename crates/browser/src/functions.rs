@@ -29,6 +29,8 @@ pub struct Submitted {
     pub namespace: String,
     pub name: String,
     pub effect: Effect,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cluster: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

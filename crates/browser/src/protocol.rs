@@ -98,16 +98,19 @@ impl Command {
 }
 
 impl Event {
-    pub fn to_json(&self) -> serde_json::Result<String> {
+    /// `cluster` is the page's, where there are several.
+    pub fn to_json(&self, cluster: Option<String>) -> serde_json::Result<String> {
         #[derive(Serialize)]
         struct Versioned<'a> {
             berth: u64,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            cluster: Option<String>,
             #[serde(flatten)]
             event: &'a Event,
         }
         match self {
             Self::IframeConnected => serde_json::to_string(self),
-            event => serde_json::to_string(&Versioned { berth: VERSION, event }),
+            event => serde_json::to_string(&Versioned { berth: VERSION, cluster, event }),
         }
     }
 }

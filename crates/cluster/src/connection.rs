@@ -27,6 +27,12 @@ pub enum ConnectError {
 }
 
 impl Kubeconfig {
+    /// That of its context. `None` for a pod's service account.
+    pub fn name(&self) -> Option<String> {
+        let file = || self.path.as_ref().map_or_else(config::Kubeconfig::read, config::Kubeconfig::read_from);
+        self.context.clone().or_else(|| file().ok()?.current_context).filter(|name| !name.is_empty())
+    }
+
     /// Makes no request, so it succeeds while the cluster is down.
     pub async fn connect(&self) -> Result<Api, ConnectError> {
         let options = KubeConfigOptions { context: self.context.clone(), ..KubeConfigOptions::default() };

@@ -1,11 +1,17 @@
 //! Finding out how the API server is configured, where no object says so.
 
+use std::time::Duration;
+
 use berth_k8s::{Catalog, ClusterFacts, Kind, Object};
 
 use serde_json::json;
+use tokio::time::timeout;
 
-use crate::{Api, Mode};
+use crate::{Api, Mode, Scope};
 
+/// Every cluster has it, and it cannot be deleted.
+pub(crate) const SYSTEM_NAMESPACE: &str = "kube-system";
+const UID_PATIENCE: Duration = Duration::from_secs(2);
 /// A device that no node has.
 const PROBE_RESOURCE: &str = "berth.dev/probe";
 
@@ -28,6 +34,12 @@ impl Stated {
 }
 
 impl Api {
+    /// What tells this cluster from any other, whatever it is called. `None` unless it says so at once.
+    pub async fn uid(&self) -> Option<String> {
+        let namespace = timeout(UID_PATIENCE, self.get(Kind::Namespace.resource(), Scope::Cluster, SYSTEM_NAMESPACE));
+        Some(namespace.await.ok()?.ok()?["metadata"]["uid"].as_str()?.to_owned())
+    }
+
     /// What the caller has said, and for the rest what the API server shows.
     pub async fn facts(&self, stated: &ClusterFacts) -> ClusterFacts {
         let mut facts = stated.or(&self.ping().await.unwrap_or_default());

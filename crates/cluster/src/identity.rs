@@ -24,6 +24,18 @@ pub struct Identity {
     groups: Vec<String>,
     proof: Proof,
     key: IdentityKey,
+    /// What they signed in with, as an `Authorization` header, whether or not this cluster takes it.
+    token: Option<HeaderValue>,
+}
+
+/// The names under which Berth acts for people on another cluster than the one that they signed in on.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Impersonation {
+    pub user_prefix: String,
+    pub group_prefix: String,
+    /// With their prefix. A person's other groups are left out.
+    pub groups: Vec<String>,
 }
 
 /// Equal only for callers whom the API server cannot tell apart. Every cache of answers is keyed by it.
@@ -52,7 +64,8 @@ impl IdentityKey {
 impl Identity {
     /// The person who started Berth, where no one signs in.
     pub fn local(user: &str) -> Self {
-        Self { user: user.to_owned(), groups: Vec::new(), proof: Proof::Own, key: IdentityKey::of(&json!(["own"])) }
+        let key = IdentityKey::of(&json!(["own"]));
+        Self { user: user.to_owned(), groups: Vec::new(), proof: Proof::Own, key, token: None }
     }
 
     /// Someone whom a proxy's header or a provider's claim names. Kubernetes' own groups are left out.
@@ -80,7 +93,24 @@ impl Identity {
             user,
             groups,
             proof: Proof::Impersonation(headers),
+            token: None,
         })
+    }
+
+    #[must_use]
+    pub fn holding(self, token: &str) -> Self {
+        Self { token: bearer(token), ..self }
+    }
+
+    /// A token that other clusters may be meant to take too. A service account's or a node's is for its own alone.
+    pub fn portable_token(&self) -> Option<&str> {
+        self.token.as_ref().filter(|_| !self.user.starts_with(RESERVED))?.to_str().ok()?.strip_prefix("Bearer ")
+    }
+
+    /// The same person on another cluster. `None` for a name that Berth does not act for.
+    pub fn renamed(&self, Impersonation { user_prefix, group_prefix, groups }: &Impersonation) -> Option<Self> {
+        let own = self.groups.iter().filter(|it| !it.starts_with(RESERVED)).map(|it| format!("{group_prefix}{it}"));
+        Self::asserted(&format!("{user_prefix}{}", self.user), own.filter(|group| groups.contains(group))).ok()
     }
 
     pub fn user(&self) -> &str {
@@ -110,16 +140,15 @@ impl Api {
     /// Asks the API server whose token this is.
     pub async fn review_token(&self, token: &str) -> Result<Identity, Problem> {
         let unknown = || Problem::SignedOut("Kubernetes does not accept this token. It may have expired.".to_owned());
-        let mut header =
-            HeaderValue::try_from(format!("Bearer {token}")).ok().filter(|_| !token.is_empty()).ok_or_else(unknown)?;
-        header.set_sensitive(true);
+        let header = bearer(token).ok_or_else(unknown)?;
         let review =
             json!({ "apiVersion": TOKEN_REVIEW.api_version, "kind": TOKEN_REVIEW.kind, "spec": { "token": token } });
         let status = self.ask(TOKEN_REVIEW, &review).await?["status"].take();
         let user =
             status["user"]["username"].as_str().filter(|_| status["authenticated"] == true).ok_or_else(unknown)?;
         let groups = Vec::deserialize(&status["user"]["groups"]).unwrap_or_default();
-        Ok(Identity { user: user.to_owned(), groups, proof: Proof::Token(header), key: IdentityKey::of_token(token) })
+        let (key, token) = (IdentityKey::of_token(token), Some(header.clone()));
+        Ok(Identity { user: user.to_owned(), groups, proof: Proof::Token(header), key, token })
     }
 
     /// The same cluster, with a caller's rights. Without a caller, every request fails before it is sent.
@@ -149,6 +178,12 @@ impl Api {
         };
         Self { client: Client::new(tower::service_fn(send), self.default_namespace()), bare: self.bare.clone() }
     }
+}
+
+fn bearer(token: &str) -> Option<HeaderValue> {
+    let mut header = HeaderValue::try_from(format!("Bearer {token}")).ok().filter(|_| !token.is_empty())?;
+    header.set_sensitive(true);
+    Some(header)
 }
 
 fn signed_out() -> Response<Body> {

@@ -37,7 +37,7 @@ pub use self::{
     discovery::Discovery,
     facts::Stated,
     feed::{Feed, noting_staleness},
-    identity::{Identity, IdentityKey},
+    identity::{Identity, IdentityKey, Impersonation},
     lease::Candidate,
     scope::Scope,
 };

@@ -1,7 +1,61 @@
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{access::Denial, taints::Taint};
+use crate::{
+    access::Denial,
+    forecast::{Forecast, Verdict},
+    taints::Taint,
+    words,
+};
+
+/// The query parameter that names a cluster.
+pub const PARAMETER: &str = "cluster";
+/// In place of a name: whichever is best for a submission.
+pub const AUTO: &str = "auto";
+/// In place of a name, in the address of a page.
+pub const ALL: &str = "all";
+
+/// One of the clusters that Berth serves.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ClusterStatus {
+    pub name: String,
+    /// Whether it is the one for requests that name none.
+    pub default: bool,
+    /// The release whose rules its forecasts follow.
+    pub kubernetes_version: Option<String>,
+    /// When it last answered Berth. `None` if it never has.
+    pub heard_at: Option<Timestamp>,
+    /// Why nothing is known of it now. `None` while it is followed.
+    pub problem: Option<String>,
+}
+
+/// Why nothing is known of a cluster now.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Absence {
+    pub cause: String,
+    pub heard_at: Option<Timestamp>,
+}
+
+/// What one cluster would do with a file or a launch.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct ClusterForecast {
+    pub cluster: String,
+    /// The worst of its forecasts. `unknown` if it does not answer, and `rejected` if the work cannot be sent there.
+    pub verdict: Verdict,
+    /// For the first, what it would do. For any other, why it is not the first.
+    pub reason: String,
+    pub forecasts: Vec<Forecast>,
+}
+
+impl Absence {
+    pub fn sentences(&self, now: Timestamp) -> String {
+        let age = self.heard_at.map(|at| words::span(now.duration_since(at).as_secs()));
+        let age = age.map(|age| format!(" Berth last heard from it {age} ago.")).unwrap_or_default();
+        format!("{}{age}", self.cause)
+    }
+}
 
 /// What the frame around every page shows.
 #[derive(Clone, Debug, PartialEq)]

@@ -9,6 +9,9 @@ use crate::workload::NamespacedName;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Notification {
     pub at: Timestamp,
+    /// Where Berth serves several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cluster: Option<String>,
     #[serde(flatten)]
     pub name: NamespacedName,
     /// Who launched it through Berth.

@@ -9,7 +9,7 @@ use berth_model::{
 fn answer(consent: &Consent, effect: Effect, codes: &[Code]) -> &'static str {
     let consequences = codes.iter().map(|code| code.says("")).collect();
     let step = Step { consequences, ..Step::new(effect, "Job", "team", "train") };
-    match consent.check(&Plan { digest: "seen".to_owned(), items: vec![step], forecasts: Vec::new() }) {
+    match consent.check(&Plan { digest: "seen".to_owned(), items: vec![step], ..Plan::default() }) {
         Ok(()) => "yes",
         Err(Problem::NeedsConsent(_)) => "ask",
         Err(Problem::PlanChanged(_)) => "stale",

@@ -1,6 +1,6 @@
 //! The launch page's forms.
 
-use std::cell::RefCell;
+use std::{cell::RefCell, sync::Arc};
 
 use berth_k8s::{Kind, PersistentVolumeClaim};
 use berth_model::{
@@ -34,17 +34,7 @@ use crate::{
 impl Member {
     pub async fn preview_launch(&self, form: &LaunchForm) -> Result<LaunchPreview, Problem> {
         let (snapshot, launch) = (self.snapshot().await?, form.clone().with_stand_ins().parse()?);
-        let (seen, namespace) = (snapshot.clone(), self.name.clone());
-        let (text, options) = compute(move || {
-            let numbers = RefCell::new(1..);
-            let fingerprint = &|_: &str| format!("secret-{}", numbers.borrow_mut().next().unwrap_or(0));
-            let password = &|_: &str| MASK.to_owned();
-            forms::manifest(
-                &launch,
-                &Context { namespace: &namespace, snapshot: &seen, salt: "preview", fingerprint, password },
-            )
-        })
-        .await?;
+        let (text, options) = self.draft_of(launch, snapshot.clone()).await?;
         if text.trim().is_empty() {
             return Ok(LaunchPreview::default());
         }
@@ -63,6 +53,25 @@ impl Member {
             self.cluster.check_installed(&resource).await?;
         }
         Ok(LaunchPreview { has_usual_queue: !self.queue_choices().await?.usual().is_empty(), ..preview })
+    }
+
+    /// Its manifest, with stand-ins for what derives from secrets.
+    pub(crate) async fn draft_of(&self, launch: Launch, snapshot: Arc<Snapshot>) -> Result<(String, Options), Problem> {
+        let namespace = self.name.clone();
+        compute(move || {
+            let numbers = RefCell::new(1..);
+            let fingerprint = &|_: &str| format!("secret-{}", numbers.borrow_mut().next().unwrap_or(0));
+            let password = &|_: &str| MASK.to_owned();
+            let context =
+                Context { namespace: &namespace, snapshot: &snapshot, salt: "preview", fingerprint, password };
+            forms::manifest(&launch, &context)
+        })
+        .await
+    }
+
+    /// A launch by intent. Without a queue of its own it joins the namespace's usual one.
+    pub(crate) async fn requested(&self, body: &str) -> Result<Launch, Problem> {
+        forms::from_request(body, self.queue_choices().await?.usual())
     }
 
     /// What a form offers: the templates of `cards`, and the hardware that none of them gives.
@@ -135,7 +144,7 @@ impl Member {
 }
 
 impl NamespaceHandle {
-    pub async fn launch(&self, launch: Launch, consent: &Consent) -> Result<Plan, Problem> {
+    pub(crate) async fn launch(&self, launch: Launch, consent: &Consent) -> Result<Plan, Problem> {
         let is_pasted = matches!(launch, Launch::Yaml(_));
         let (text, options) = self.manifest_of(launch).await?;
         self.cluster.submit_manifest(&text, &options, consent).await.map_err(|problem| as_told(is_pasted, problem))
@@ -184,7 +193,7 @@ fn choice<'a>(
 }
 
 /// Only the YAML tab has a field at which to show a mistake in the manifest.
-fn as_told(is_pasted: bool, problem: Problem) -> Problem {
+pub(crate) fn as_told(is_pasted: bool, problem: Problem) -> Problem {
     match problem {
         Problem::Invalid(errors) if !is_pasted => Problem::Rejected(errors.to_string()),
         other => other,

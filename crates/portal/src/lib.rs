@@ -10,6 +10,7 @@
 //! A [`ClusterHandle`] and a [`NamespaceHandle`] prove nothing. They make requests as the caller, which the API server
 //! judges itself. Each of the others is had only by a check, and only they lead to a snapshot or to the history.
 
+mod choice;
 mod computing;
 mod domain;
 mod fleet;
@@ -37,12 +38,14 @@ use berth_model::problem::Problem;
 
 use self::computing::compute;
 pub use self::{
+    choice::Work,
     domain::Domain,
     plan::Precondition,
     specs::Spec,
     trusted::{
-        ClusterHandle, ClusterId, Duties, HistoryReader, Member, NamespaceHandle, PodReader, PoolReader, Portal,
-        Prometheus, RequestId, RuleReader, Session, Settings, Upstream, UsageReader, duration_histogram, random_secret,
+        Acting, Cluster, ClusterHandle, Duties, HistoryReader, Listing, Member, NamespaceHandle, PodReader, PoolReader,
+        Portal, Prometheus, RequestId, RuleReader, Session, Settings, Upstream, UsageReader, duration_histogram,
+        random_secret,
     },
     workloads::{Arrival, ENTER, Row, Whose, why_with},
 };

@@ -1,11 +1,17 @@
 //! Manifests as text.
 
-use std::collections::BTreeSet;
+use std::{
+    collections::BTreeSet,
+    sync::{Arc, OnceLock},
+};
 
 use berth_k8s::Object;
 use berth_model::{consent::Consent, forecast::Forecast, history::EntryPoint, plan::Plan, problem::Problem};
 use berth_placement::{forecast::Detail, snapshot::Snapshot};
-use berth_workloads::{batch::Batch, render::Options};
+use berth_workloads::{
+    batch::Batch,
+    render::{Options, Rendered},
+};
 
 use crate::{ClusterHandle, compute, submit::Submission, trusted::require_namespace};
 
@@ -37,17 +43,33 @@ impl ClusterHandle {
     }
 
     pub async fn submit_manifest(&self, text: &str, options: &Options, consent: &Consent) -> Result<Plan, Problem> {
+        let sender = OnceLock::new();
         let plan = || async {
             let batch = self.render_for_writing(text, options).await?;
+            if !consent.is_dry_run {
+                sender.get_or_init(|| self.sending(&batch));
+            }
             self.plan_submission(Submission { batch, namespace: &options.namespace, basis: None }, consent).await
         };
-        self.write(consent, plan).await
+        let outcome = self.write(consent, plan).await;
+        sender.get().into_iter().for_each(|sender| sender.has_sent(&outcome));
+        outcome
     }
 
     pub(crate) async fn render_for_writing(&self, text: &str, options: &Options) -> Result<Batch, Problem> {
-        let namespace = &options.namespace;
-        let snapshot = self.namespace(namespace).member().await?.any_fresh_snapshot().await?;
-        let batch = self.render(text, options, snapshot).await?;
+        let snapshot = self.namespace(&options.namespace).member().await?.any_fresh_snapshot().await?;
+        self.render_to_send(Vec::new(), text, options, snapshot).await
+    }
+
+    /// The file may make its own namespace.
+    pub(crate) async fn render_to_send(
+        &self,
+        earlier: Vec<Arc<Rendered>>,
+        text: &str,
+        options: &Options,
+        snapshot: Snapshot,
+    ) -> Result<Batch, Problem> {
+        let (namespace, batch) = (&options.namespace, self.render_after(earlier, text, options, snapshot).await?);
         // Otherwise the first complaint would be about a missing template.
         let is_needed = batch.workloads().any(|rendered| rendered.namespace == *namespace);
         if is_needed {
@@ -57,8 +79,18 @@ impl ClusterHandle {
     }
 
     pub(crate) async fn render(&self, text: &str, options: &Options, snapshot: Snapshot) -> Result<Batch, Problem> {
+        self.render_after(Vec::new(), text, options, snapshot).await
+    }
+
+    async fn render_after(
+        &self,
+        earlier: Vec<Arc<Rendered>>,
+        text: &str,
+        options: &Options,
+        snapshot: Snapshot,
+    ) -> Result<Batch, Problem> {
         let (text, own) = (text.to_owned(), options.clone());
-        let mut batch = compute(move || Batch::render(&text, &own, &snapshot)).await?;
+        let mut batch = compute(move || Batch::render_after(earlier, &text, &own, &snapshot)).await?;
         // A workload may name a namespace of its own, and so may its kind.
         let elsewhere: BTreeSet<_> = batch.workloads().map(|rendered| rendered.namespace.clone()).collect();
         for namespace in elsewhere {

@@ -24,7 +24,7 @@ pub use copy::{LeftOut, Refused};
 use dir::Dir;
 pub use error::Error;
 use error::Result;
-pub use sample::CATALOG;
+pub use sample::{CATALOG, SIBLINGS};
 use stand_ins::StandIns;
 pub use tuning::Tuning;
 pub use webhook::ServingCertificate;
@@ -34,6 +34,8 @@ pub use webhook::ServingCertificate;
 pub enum Contents {
     /// All of [`Empty`](Self::Empty), and a sample of nodes, namespaces, templates, queues, rules and running pods.
     Sample,
+    /// The sample's namespaces on the other, idle hardware of one of the [`SIBLINGS`].
+    Sibling(&'static str),
     /// The sandbox's own CRDs, and the simulated kubelet, Ray operator, Kueue and autoscaler. No nodes.
     Empty,
     /// Nothing: no CRDs and no stand-ins.
@@ -97,8 +99,9 @@ impl Sandbox {
             control_plane.supervise(wait::for_service_account(&client, "default")).await?;
         }
 
-        if contents == Contents::Sample && dir.needs_sample() {
-            control_plane.supervise(sample::load(&client)).await?;
+        let sibling = if let Contents::Sibling(name) = contents { Some(name) } else { None };
+        if (contents == Contents::Sample || sibling.is_some()) && dir.needs_sample() {
+            control_plane.supervise(sample::load(&client, sibling)).await?;
             dir.remember_sample()?;
         }
         Ok(Self { stand_ins, control_plane, dir })

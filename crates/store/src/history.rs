@@ -17,8 +17,8 @@ const PRUNED_AT_ONCE: usize = 1_000;
 
 /// A query for a scope's rows as [`entry`] reads them, with the rest of its text. Its own parameters start at `$4`.
 macro_rules! select_entries {
-    ($scope:expr, $rest:literal) => {
-        $scope.bind(sqlx::query(concat!(
+    ($store:expr, $scope:expr, $rest:literal) => {
+        $scope.bind($store.query(concat!(
             "SELECT history.*,
                (SELECT min(later.id) FROM history AS later
                 WHERE later.rolls_back = history.id AND later.outcome = 'succeeded') AS rolled_back_by
@@ -33,10 +33,10 @@ macro_rules! select_entries {
 impl Store {
     /// Records that a write is about to be attempted, and returns the entry's id once that is stored.
     pub async fn begin(&self, scope: &HistoryId, write: &Write, at: Timestamp) -> Result<i64, Error> {
-        let insert = sqlx::query(
-            "INSERT INTO history (at_millis, actor, via, action, namespace, namespace_uid, kind, name, detail, outcome,
+        let insert = self.query(
+            "INSERT INTO history (cluster, at_millis, actor, via, action, namespace, namespace_uid, kind, name, detail, outcome,
                                   versions, diff, forecast, rolls_back)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14) RETURNING id",
+             VALUES ({cluster}, $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14) RETURNING id",
         )
         .bind(at.as_millisecond())
         .bind(columns::name(&write.user))
@@ -78,16 +78,17 @@ impl Store {
 
     /// `None` too if the entry is another history's.
     pub async fn entry(&self, scope: &HistoryId, id: i64) -> Result<Option<Entry>, Error> {
-        Ok(self.entries(select_entries!(scope, "AND id = $4").bind(id)).await?.pop())
+        Ok(self.entries(select_entries!(self, scope, "AND id = $4").bind(id)).await?.pop())
     }
 
     /// The latest writes to one object that succeeded, from the newest to the oldest.
     pub async fn writes_to(&self, scope: &HistoryId, kind: &str, name: &str) -> Result<Vec<Entry>, Error> {
-        let select = select_entries!(scope, "AND kind = $4 AND name = $5 AND outcome = $6 ORDER BY id DESC LIMIT $7")
-            .bind(columns::name(kind))
-            .bind(columns::name(name))
-            .bind(Outcome::Succeeded.to_string())
-            .bind(PAGE_SIZE as i64);
+        let select =
+            select_entries!(self, scope, "AND kind = $4 AND name = $5 AND outcome = $6 ORDER BY id DESC LIMIT $7")
+                .bind(columns::name(kind))
+                .bind(columns::name(name))
+                .bind(Outcome::Succeeded.to_string())
+                .bind(PAGE_SIZE as i64);
         self.entries(select).await
     }
 
@@ -111,6 +112,7 @@ impl Store {
     /// One more than a page. Some may only resemble what is searched for; see [`pattern`].
     async fn candidates(&self, scope: &HistoryId, filter: &Filter, before: i64) -> Result<Vec<Entry>, Error> {
         let select = select_entries!(
+            self,
             scope,
             "AND id < $4 AND at_millis BETWEEN $5 AND $6
              AND lower(actor) LIKE $7 AND lower(kind) LIKE $8 AND lower(name) LIKE $9
@@ -146,7 +148,7 @@ impl Store {
     }
 
     async fn entries(&self, select: Statement<'_>) -> Result<Vec<Entry>, Error> {
-        Ok(self.read(select).await?.into_iter().map(entry).collect::<Result<_, _>>()?)
+        Ok(self.read(select).await?.into_iter().map(|row| entry(row, self.label())).collect::<Result<_, _>>()?)
     }
 }
 
@@ -159,8 +161,9 @@ fn pattern(search: Option<&Search>) -> String {
     format!("%{}%", part.map(|c| if is_plain(&c) { c.to_ascii_lowercase() } else { '_' }).collect::<String>())
 }
 
-fn entry(row: AnyRow) -> sqlx::Result<Entry> {
+fn entry(row: AnyRow, cluster: Option<String>) -> sqlx::Result<Entry> {
     Ok(Entry {
+        cluster,
         id: row.try_get("id")?,
         at: columns::time(&row, "at_millis")?,
         write: Write {

@@ -9,7 +9,7 @@ use crate::{
     statements::{Statement, placeholders},
 };
 
-const COLUMNS: usize = 14;
+const COLUMNS: usize = 15;
 const ROWS_AT_ONCE: usize = 64;
 
 macro_rules! sums {
@@ -34,27 +34,30 @@ pub struct Extract {
 impl Store {
     /// The Unix epoch while nothing is written.
     pub async fn ledger_clock(&self) -> Result<Timestamp, Error> {
-        let rows = self.read(sqlx::query("SELECT until_millis FROM ledger_clock")).await?;
-        Ok(columns::time(rows.first().ok_or(sqlx::Error::RowNotFound)?, "until_millis")?)
+        let rows = self.read(self.query("SELECT until_millis FROM ledger_clock WHERE cluster = {cluster}")).await?;
+        Ok(rows.first().map_or(Ok(Timestamp::UNIX_EPOCH), |row| columns::time(row, "until_millis"))?)
     }
 
     /// Adds the hours of a span, unless the ledger has been written beyond its start. So none is counted twice, also
     /// when two replicas take themselves for the leader, or a write is sent again. Says whether it added them.
     pub async fn post(&self, span: Span, gap: Option<Span>, postings: &[Posting]) -> Result<bool, Error> {
-        let guard = sqlx::query("UPDATE ledger_clock SET until_millis = $1 WHERE until_millis = $2 RETURNING id");
+        let guard = self.query(
+            "INSERT INTO ledger_clock VALUES ({cluster}, $1)
+             ON CONFLICT (cluster) DO UPDATE SET until_millis = $1 WHERE ledger_clock.until_millis = $2 RETURNING cluster",
+        );
         let gap = gap.map(|Span { from, to }| {
-            let insert = "INSERT INTO ledger_gaps (to_millis, from_millis) VALUES ($1, $2) ON CONFLICT DO NOTHING";
-            sqlx::query(insert).bind(to.as_millisecond()).bind(from.as_millisecond())
+            let insert = "INSERT INTO ledger_gaps VALUES ({cluster}, $1, $2) ON CONFLICT DO NOTHING";
+            self.query(insert).bind(to.as_millisecond()).bind(from.as_millisecond())
         });
-        let rest = postings.chunks(ROWS_AT_ONCE).map(upsert).chain(gap).collect();
+        let rest = postings.chunks(ROWS_AT_ONCE).map(|rows| upsert(self.cluster, rows)).chain(gap).collect();
         self.write_if(guard.bind(span.to.as_millisecond()).bind(span.from.as_millisecond()), rest).await
     }
 
     pub async fn extract(&self, grain: Grain, span: Span, namespaces: &Namespaces) -> Result<Extract, Error> {
         let (from, to) = (span.from.as_millisecond(), span.to.as_millisecond());
-        let select = |text| self.read(namespaces.select(text, &[word(grain).to_owned()], &[from, to]));
+        let select = |text| self.read(namespaces.select(self, text, &[word(grain).to_owned()], &[from, to]));
         let gaps =
-            sqlx::query("SELECT * FROM ledger_gaps WHERE to_millis > $1 AND from_millis < $2 ORDER BY to_millis");
+            self.query("SELECT * FROM ledger_gaps WHERE cluster = {cluster} AND to_millis > $1 AND from_millis < $2 ORDER BY to_millis");
         let (written_until, accounts, series, gaps) = tokio::try_join!(
             self.ledger_clock(),
             select(concat!("SELECT namespace, owner, model, currency, ", sums!(), " GROUP BY 1, 2, 3, 4")),
@@ -74,7 +77,8 @@ impl Store {
     /// Deletes the old rows of the finer grains. Their hours stay in the coarser.
     pub async fn roll_up(&self, now: Timestamp) -> Result<(), Error> {
         for grain in Grain::ALL {
-            let delete = sqlx::query("DELETE FROM ledger WHERE grain = $1 AND start_millis < $2");
+            let delete =
+                self.query("DELETE FROM ledger WHERE cluster = {cluster} AND grain = $1 AND start_millis < $2");
             self.write(delete.bind(word(grain)).bind(grain.horizon(now).as_millisecond())).await?;
         }
         Ok(())
@@ -89,12 +93,12 @@ fn word(grain: Grain) -> &'static str {
     }
 }
 
-fn upsert(postings: &[Posting]) -> Statement<'static> {
+fn upsert(cluster: i64, postings: &[Posting]) -> Statement<'static> {
     let rows: Vec<_> = (0..postings.len()).map(|row| placeholders(row * COLUMNS + 1, COLUMNS)).collect();
     let sums = ["gpus", "cpus", "gibibytes", "waited_gpus", "waited_cpus", "waited_gibibytes", "cost"];
     let text = format!(
         "INSERT INTO ledger VALUES {}
-         ON CONFLICT (grain, start_millis, namespace_uid, namespace, owner, model, currency) DO UPDATE SET {}",
+         ON CONFLICT (cluster, grain, start_millis, namespace_uid, namespace, owner, model, currency) DO UPDATE SET {}",
         rows.join(", "),
         sums.map(|column| format!("{column} = ledger.{column} + excluded.{column}")).join(", "),
     );
@@ -102,7 +106,8 @@ fn upsert(postings: &[Posting]) -> Statement<'static> {
         let Account { namespace, namespace_uid, owner, model, currency } = account;
         let names = [namespace_uid, namespace, owner, model, currency].map(|name| columns::name(name));
         let amounts = [tally.held, tally.waited].into_iter().flat_map(|it| [it.gpus, it.cpus, it.gibibytes]);
-        let insert = names.into_iter().fold(insert.bind(word(*grain)).bind(start.as_millisecond()), Statement::bind);
+        let insert = insert.bind(cluster).bind(word(*grain)).bind(start.as_millisecond());
+        let insert = names.into_iter().fold(insert, Statement::bind);
         amounts.chain([tally.cost]).fold(insert, Statement::bind)
     })
 }

@@ -3,6 +3,7 @@
 //!
 //! Each query is written once, in the SQL that SQLite and PostgreSQL share. Only the migrations differ.
 
+mod clusters;
 mod columns;
 mod creations;
 mod experience;
@@ -24,7 +25,8 @@ use std::{path::Path, sync::Arc, time::Duration};
 use sqlx::{AnyPool, ConnectOptions, Connection, any::AnyPoolOptions};
 
 pub use self::{
-    creations::Creation,
+    clusters::ClusterKey,
+    creations::{Creation, LastWrite},
     inspection::Condition,
     ledger::Extract,
     scope::{HistoryId, Namespaces},
@@ -34,10 +36,13 @@ use self::{health::Health, location::Engine, statements::LIMIT_STATEMENTS};
 /// How long a query waits for a connection, and so how soon a caller hears that the database is away.
 const PATIENCE: Duration = Duration::from_secs(5);
 
+/// The rows of one cluster, and those that all share.
 #[derive(Clone)]
 pub struct Store {
     pool: AnyPool,
     health: Arc<Health>,
+    cluster: i64,
+    label: Option<Arc<str>>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -85,7 +90,7 @@ impl Store {
                 Ok(())
             })
         });
-        let store = Self { pool: pool.connect_with(options).await?, health: Arc::default() };
+        let store = Self::of(pool.connect_with(options).await?);
         store.await_end_of_upgrade().await?;
         Ok(store)
     }
@@ -93,7 +98,11 @@ impl Store {
     /// For a command that records nothing. It has no tables, so every statement fails.
     pub fn empty() -> Result<Self, Error> {
         sqlx::any::install_default_drivers();
-        Ok(Self { pool: AnyPoolOptions::new().connect_lazy("sqlite::memory:")?, health: Arc::default() })
+        Ok(Self::of(AnyPoolOptions::new().connect_lazy("sqlite::memory:")?))
+    }
+
+    fn of(pool: AnyPool) -> Self {
+        Self { pool, health: Arc::default(), cluster: 0, label: None }
     }
 
     /// Whether replicas on other machines can use the database too.

@@ -18,6 +18,7 @@ const SQLITE: &[(&str, &str)] = &[
     ("actors", include_str!("../migrations/sqlite/0007_actors.sql")),
     ("key", include_str!("../migrations/sqlite/0008_key.sql")),
     ("usage", include_str!("../migrations/sqlite/0009_usage.sql")),
+    ("clusters", include_str!("../migrations/sqlite/0010_clusters.sql")),
 ];
 const POSTGRES: &[(&str, &str)] = &[
     ("history", include_str!("../migrations/postgres/0001_history.sql")),
@@ -27,6 +28,7 @@ const POSTGRES: &[(&str, &str)] = &[
     ("actors", include_str!("../migrations/postgres/0005_actors.sql")),
     ("key", include_str!("../migrations/postgres/0006_key.sql")),
     ("usage", include_str!("../migrations/postgres/0007_usage.sql")),
+    ("clusters", include_str!("../migrations/postgres/0008_clusters.sql")),
 ];
 
 pub(crate) fn of(engine: Engine) -> Migrator {

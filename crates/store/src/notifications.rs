@@ -14,9 +14,9 @@ const MOST_LISTED: i64 = 200;
 impl Store {
     /// Whether it is the first with its key. Only then may it be sent.
     pub async fn claim_notification(&self, key: &str, namespace_uid: &str, it: &Notification) -> Result<bool, Error> {
-        let insert = sqlx::query(
-            "INSERT INTO notifications (key, namespace_uid, namespace, kind, name, event, detail, owner, at_millis)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT DO NOTHING RETURNING at_millis",
+        let insert = self.query(
+            "INSERT INTO notifications (cluster, key, namespace_uid, namespace, kind, name, event, detail, owner, at_millis)
+             VALUES ({cluster}, $1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT DO NOTHING RETURNING at_millis",
         );
         let NamespacedName { namespace, workload: WorkloadName { kind, name } } = &it.name;
         let texts = [key, namespace_uid, namespace, kind, name, it.event.word(), &it.detail].map(columns::name);
@@ -26,9 +26,9 @@ impl Store {
 
     /// Whether the same has been told of the same workload from `since` on.
     pub async fn has_told(&self, namespace_uid: &str, it: &Notification, since: Timestamp) -> Result<bool, Error> {
-        let select = sqlx::query(
+        let select = self.query(
             "SELECT at_millis FROM notifications
-             WHERE namespace_uid = $1 AND kind = $2 AND name = $3 AND event = $4 AND at_millis >= $5 LIMIT 1",
+             WHERE cluster = {cluster} AND namespace_uid = $1 AND kind = $2 AND name = $3 AND event = $4 AND at_millis >= $5 LIMIT 1",
         );
         let WorkloadName { kind, name } = &it.name.workload;
         let texts = [namespace_uid, kind, name, it.event.word()].map(columns::name);
@@ -39,19 +39,20 @@ impl Store {
     pub async fn notifications(&self, namespaces: &Namespaces, since: Timestamp) -> Result<Vec<Notification>, Error> {
         let text =
             "SELECT * FROM notifications WHERE at_millis >= $1 AND {namespaces} ORDER BY at_millis DESC, key LIMIT $2";
-        let rows = self.read(namespaces.select(text, &[], &[since.as_millisecond(), MOST_LISTED])).await?;
-        Ok(rows.iter().map(notification).collect::<Result<_, _>>()?)
+        let rows = self.read(namespaces.select(self, text, &[], &[since.as_millisecond(), MOST_LISTED])).await?;
+        Ok(rows.iter().map(|row| notification(row, self.label())).collect::<Result<_, _>>()?)
     }
 
     pub async fn prune_notifications(&self, before: Timestamp) -> Result<(), Error> {
-        let delete = sqlx::query("DELETE FROM notifications WHERE at_millis < $1");
+        let delete = self.query("DELETE FROM notifications WHERE cluster = {cluster} AND at_millis < $1");
         self.write(delete.bind(before.as_millisecond())).await.map(drop)
     }
 }
 
-fn notification(row: &AnyRow) -> sqlx::Result<Notification> {
+fn notification(row: &AnyRow, cluster: Option<String>) -> sqlx::Result<Notification> {
     let workload = WorkloadName { kind: row.try_get("kind")?, name: row.try_get("name")? };
     Ok(Notification {
+        cluster,
         at: columns::time(row, "at_millis")?,
         name: NamespacedName { namespace: row.try_get("namespace")?, workload },
         owner: row.try_get("owner")?,

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use jiff::Timestamp;
-use sqlx::{AssertSqlSafe, Row};
+use sqlx::Row;
 
 use crate::{
     Error, Store, columns,
@@ -39,7 +39,13 @@ pub enum Namespaces {
 
 impl Namespaces {
     /// A statement with its condition in place of `{namespaces}`. Its own parameters are the `given`, then the `numbers`.
-    pub(crate) fn select<'q>(&self, text: &'static str, given: &[String], numbers: &[i64]) -> Statement<'q> {
+    pub(crate) fn select<'q>(
+        &self,
+        store: &Store,
+        text: &'static str,
+        given: &[String],
+        numbers: &[i64],
+    ) -> Statement<'q> {
         let (uids, first) =
             (if let Self::Uids(uids) = self { &uids[..] } else { &[] }, given.len() + numbers.len() + 1);
         let condition = match self {
@@ -47,7 +53,7 @@ impl Namespaces {
             Self::Uids(_) if uids.is_empty() => "1 = 0".to_owned(),
             Self::Uids(_) => format!("namespace_uid IN {}", placeholders(first, uids.len())),
         };
-        let statement = sqlx::query(AssertSqlSafe(text.replace("{namespaces}", &condition)));
+        let statement = store.query(&text.replace("{namespaces}", &format!("cluster = {{cluster}} AND {condition}")));
         let statement =
             numbers.iter().fold(given.iter().cloned().fold(statement, Statement::bind), |it, one| it.bind(*one));
         uids.iter().cloned().fold(statement, Statement::bind)
@@ -60,7 +66,7 @@ impl Namespaces {
 /// it is older than the upgrade.
 macro_rules! in_scope {
     () => {
-        "namespace = $1
+        "cluster = {cluster} AND namespace = $1
          AND ($2 = '' OR namespace_uid = $2 OR (namespace_uid IS NULL AND $3 < (SELECT at_millis FROM upgrade)))"
     };
 }
@@ -98,8 +104,9 @@ impl Store {
 
     /// Gives a new namespace the entries that the user who made it had made under its name.
     pub async fn assign_earlier(&self, user: &str, scope: &HistoryId) -> Result<(), Error> {
-        let update = sqlx::query(
-            "UPDATE history SET namespace_uid = $1 WHERE namespace = $2 AND actor = $3 AND namespace_uid = $4",
+        let update = self.query(
+            "UPDATE history SET namespace_uid = $1
+             WHERE cluster = {cluster} AND namespace = $2 AND actor = $3 AND namespace_uid = $4",
         );
         self.write(update.bind(scope.uid()).bind(scope.name()).bind(columns::name(user)).bind(NOWHERE)).await.map(drop)
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use sqlx::{
-    Any, Connection,
+    Any, AssertSqlSafe, Connection,
     any::{AnyArguments, AnyRow},
 };
 
@@ -23,6 +23,11 @@ pub(crate) fn placeholders(first: usize, count: usize) -> String {
 }
 
 impl Store {
+    /// With this cluster's id in place of `{cluster}`.
+    pub(crate) fn query<'q>(&self, text: &str) -> Statement<'q> {
+        sqlx::query(AssertSqlSafe(text.replace("{cluster}", &self.cluster.to_string())))
+    }
+
     /// Runs all of `rest` if `guard` returns a row, and says whether it did. Otherwise nothing changes.
     pub(crate) async fn write_if(&self, guard: Statement<'_>, rest: Vec<Statement<'_>>) -> Result<bool, Error> {
         let mut connection = self.pool.acquire().await?;

@@ -3,6 +3,7 @@
 //! Everything here is a pure function: no I/O, no async and no clock.
 
 pub mod batch;
+pub mod choice;
 pub mod companions;
 pub mod conditions;
 pub mod diff;

@@ -5,7 +5,7 @@ use berth_model::{
     history::EntryPoint,
 };
 use berth_placement::forecast::Detail;
-use berth_portal::{Portal, Settings};
+use berth_portal::{Cluster, Portal, Settings};
 use berth_store::Store;
 use berth_workloads::{batch::Batch, render::Treatment};
 use clap::{
@@ -22,6 +22,8 @@ use super::{
     remote::{Client, ServerOption},
     source::{NowOption, Origin, Source},
 };
+
+use crate::web::Placements;
 
 #[derive(Args)]
 pub struct Explain {
@@ -46,11 +48,22 @@ pub struct Explain {
 impl Explain {
     pub async fn run(self) -> anyhow::Result<ExitCode> {
         let forecasts = match self.source.through(&self.server)? {
+            Some(client) if client.chooses() => return self.rank(client).await,
             Some(client) => self.ask(client).await?,
             None => self.forecast().await?,
         };
         self.output.print(&forecasts)?;
         let fails = forecasts.iter().any(|forecast| forecast.verdict >= self.fail_on);
+        Ok(if fails { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    }
+
+    /// The best cluster's verdict decides the exit code.
+    async fn rank(&self, client: Client) -> anyhow::Result<ExitCode> {
+        let (place, text) = self.manifest.read()?.at(client).await?;
+        let placements: Placements =
+            self.manifest.post(&place, "placements", &text).with("asIs", self.as_is).json().await?;
+        self.output.print_placements(&placements)?;
+        let fails = placements.items.first().is_none_or(|best| best.verdict >= self.fail_on);
         Ok(if fails { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }
 
@@ -74,9 +87,11 @@ impl Explain {
         let mut batch = Batch::render(&text, &options, &self.now.set(snapshot))?;
         batch.require_workloads()?;
         if let Origin::Live(api, feed) = origin {
-            let portal = Portal::new(api, feed, Store::empty()?, &local_user(), Settings::default());
+            let cluster =
+                Cluster { name: String::new(), api, feed, store: Store::empty()?, settings: Settings::default() };
+            let portal = Portal::new(cluster, Vec::new(), &local_user(), None);
             let session = portal.session(EntryPoint::Cli, Some(portal.local_identity()));
-            batch = session.cluster(portal.default_cluster())?.rehearsed(batch, &options.namespace).await?;
+            batch = session.first_cluster().rehearsed(batch, &options.namespace).await?;
         }
         let mut forecasts = batch.forecasts(Detail::Names);
         // Whoever can read the whole cluster can list its pods.

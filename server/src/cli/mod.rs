@@ -1,5 +1,6 @@
 //! The command line: one file for each command.
 
+mod clusters;
 mod completions;
 mod doctor;
 mod explain;
@@ -63,7 +64,7 @@ enum Command {
     Resume(work::switch::Switch),
     /// Delete a workload, with the Service and the Secrets that were made for it
     Delete(work::switch::Delete),
-    /// Serve the pages and APIs for a cluster
+    /// Serve the pages and APIs for one cluster or several
     Serve(Box<serve::Serve>),
     /// Check that `serve` could do its job with the same flags, and say how to fix what fails
     Doctor(Box<doctor::Doctor>),

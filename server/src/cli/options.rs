@@ -1,53 +1,17 @@
 //! Flags that several commands share.
 
-use std::{
-    net::SocketAddr,
-    path::{Path, PathBuf},
-};
+use std::{net::SocketAddr, path::PathBuf};
 
 use anyhow::{Context, ensure};
-use berth_cluster::{Api, Feed, Kubeconfig, Stated};
-use berth_k8s::{ClusterFacts, Object, Release};
 use berth_model::names;
-use berth_portal::{Portal, Settings};
 use berth_store::Store;
-use berth_workloads::snapshot_file;
 use clap::Args;
 use itertools::Itertools;
 use tokio::net::{TcpListener, lookup_host};
 
-use super::source::read_text;
 use crate::web::{Listener, auth::SignIn};
 
 const DATABASE_FILE: &str = "berth.db";
-
-#[derive(Args)]
-pub struct ClusterOptions {
-    /// The kubeconfig file [default: $KUBECONFIG, ~/.kube/config, or the pod's service account]
-    #[arg(long, env = "BERTH_KUBECONFIG", value_name = "FILE")]
-    kubeconfig: Option<PathBuf>,
-    /// The kubeconfig's context [default: its current one]
-    #[arg(long, env = "BERTH_CONTEXT")]
-    context: Option<String>,
-    /// Whether the API server runs the ExtendedResourceToleration plugin [default: found out by a dry run]
-    #[arg(
-        long,
-        env = "BERTH_EXTENDED_RESOURCE_TOLERATION",
-        value_name = "BOOL",
-        num_args = 0..=1,
-        default_missing_value = "true"
-    )]
-    extended_resource_toleration: Option<bool>,
-    /// The release of Kubernetes whose rules forecasts follow, like 1.36 [default: the cluster's own]
-    #[arg(long, env = "BERTH_KUBERNETES_VERSION", value_name = "VERSION")]
-    kubernetes_version: Option<Release>,
-    /// The namespace whose templates are offered to the others
-    #[arg(long, env = "BERTH_CATALOG_NAMESPACE", value_name = "NS", value_parser = namespace)]
-    catalog_namespace: Option<String>,
-    /// kube-scheduler's configuration file, if it scores nodes otherwise than by default or has more profiles
-    #[arg(long, env = "BERTH_SCHEDULER_CONFIG", value_name = "FILE", value_parser = scheduler_configuration)]
-    scheduler_config: Option<Object>,
-}
 
 #[derive(Args)]
 pub struct DatabaseOptions {
@@ -68,29 +32,6 @@ pub struct MetricsOptions {
     /// Also serve /metrics on this address, without sign-in
     #[arg(long, env = "BERTH_METRICS_LISTEN", value_name = "ADDR")]
     metrics_listen: Option<String>,
-}
-
-impl ClusterOptions {
-    pub fn is_named(&self) -> bool {
-        self.kubeconfig.is_some() || self.context.is_some()
-    }
-
-    pub fn stated(&self) -> Stated {
-        Stated {
-            facts: ClusterFacts::new(self.extended_resource_toleration, self.kubernetes_version),
-            catalog: self.catalog_namespace.clone(),
-            scheduler: self.scheduler_config.clone(),
-        }
-    }
-
-    pub async fn portal(&self, store: Store, settings: Settings) -> anyhow::Result<Portal> {
-        let api = self.connect().await?;
-        Ok(Portal::new(api.clone(), Feed::start(&api, &self.stated()), store, &local_user(), settings))
-    }
-
-    pub async fn connect(&self) -> anyhow::Result<Api> {
-        Ok(Kubeconfig { path: self.kubeconfig.clone(), context: self.context.clone() }.connect().await?)
-    }
 }
 
 impl DatabaseOptions {
@@ -143,11 +84,6 @@ pub async fn bind(flag: &str, addresses: &[SocketAddr]) -> anyhow::Result<TcpLis
 
 pub fn namespace(name: &str) -> Result<String, String> {
     names::dns_label(name, 63).map(|()| name.to_owned())
-}
-
-fn scheduler_configuration(path: &str) -> Result<Object, String> {
-    let text = read_text(Path::new(path)).map_err(|error| format!("{error:#}"))?;
-    snapshot_file::scheduler_configuration(&text).map_err(|error| error.to_string())
 }
 
 /// Berth's folder among the user's data, made if it is missing.

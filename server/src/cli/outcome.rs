@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use berth_model::{
+    cluster::ClusterForecast,
     forecast::{Forecast, Verdict},
     plan::{ConsequenceCode, Effect, Plan},
     problem::Problem,
@@ -11,7 +12,13 @@ use berth_model::{
 use super::{
     output::print,
     report::{Plain, Report},
+    table::Table,
 };
+
+pub fn ranking(clusters: &[ClusterForecast]) -> Table {
+    let rows = clusters.iter().map(|it| [it.cluster.clone(), it.verdict.to_string(), it.reason.clone()]);
+    Table::new(["CLUSTER", "VERDICT", "WHY"], rows)
+}
 
 pub fn print_changes(plan: &Plan) -> anyhow::Result<()> {
     let changes = plan.items.iter().filter_map(|step| Some(format!("{}\n{}\n", step.warning()?, step.diff)));
@@ -23,9 +30,13 @@ pub fn print_done(plan: &Plan, mood: &str, is_shown: bool) -> anyhow::Result<()>
     let runs = |forecast: &&Forecast| {
         !plan.leading_to(ConsequenceCode::NothingRuns).any(|it| it.kind == forecast.kind && it.name == forecast.name)
     };
+    if !plan.ranking.is_empty() {
+        print(format_args!("{}\n", ranking(&plan.ranking)))?;
+    }
+    let place = plan.cluster.as_ref().map(|cluster| format!(" on {cluster}")).unwrap_or_default();
     plan.forecasts.iter().filter(runs).try_for_each(|forecast| print(format_args!("{}\n", Report(forecast))))?;
     for step in &plan.items {
-        print(Plain(format_args!("{step} {mood}{}\n", step.effect.done())))?;
+        print(Plain(format_args!("{step} {mood}{}{place}\n", step.effect.done())))?;
         // The forecast above has said what becomes of a new workload.
         let is_told = step.effect == Effect::Create || (is_shown && step.warning().is_some());
         let mut untold = step.consequences.iter().filter(|_| !is_told);

@@ -14,7 +14,11 @@ use berth_workloads::yaml;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
-use super::report::{Report, WhyReport};
+use super::{
+    outcome::ranking,
+    report::{Report, WhyReport},
+};
+use crate::web::Placements;
 
 #[derive(Args)]
 pub struct ForecastOutput {
@@ -58,6 +62,13 @@ impl ForecastOutput {
             }
         }
         Ok(())
+    }
+
+    /// As text, only the best cluster has its forecasts.
+    pub fn print_placements(&self, placements: &Placements) -> anyhow::Result<()> {
+        let ReportFormat::Text = self.output else { return print_json(placements) };
+        print(format_args!("{}\n", ranking(&placements.items)))?;
+        placements.items.first().map_or(Ok(()), |best| self.print(&best.forecasts))
     }
 
     /// The status is success unless the pod would go on waiting.

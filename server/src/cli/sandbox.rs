@@ -1,25 +1,29 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use berth_cluster::{Feed, Kubeconfig, Stated};
-use berth_portal::{Duties, Portal, Settings};
-use berth_sandbox::{CATALOG, Contents, LeftOut, ServingCertificate};
+use berth_cluster::{AddressPattern, Kubeconfig, Stated};
+use berth_portal::{Duties, Settings};
+use berth_sandbox::{CATALOG, Contents, LeftOut, SIBLINGS, ServingCertificate};
 use berth_store::Store;
 use berth_workloads::{
     documents,
     webhook::configuration::{Address, Configuration, DEFAULT_OWN_NAMESPACE, DEFAULT_TIMEOUT_SECONDS},
 };
-use clap::Args;
+use clap::{Args, value_parser};
+use futures::future::{join_all, select_all};
 use itertools::Itertools;
 use serde_json::Value;
 use tokio::net::TcpListener;
 
 use super::{
-    options::{ListenOptions, data_folder, local_user},
+    clusters::{self, Target},
+    options::{ListenOptions, data_folder},
     source::read_text,
     webhook::new_secret,
 };
 use crate::web::{self, Certificate, Listener, Listeners, auth::SignIn};
+
+const FIRST: &str = "sandbox";
 
 #[derive(Args)]
 pub struct Sandbox {
@@ -30,6 +34,9 @@ pub struct Sandbox {
     /// Hold a copy of a cluster in place of the sample: what `berth snapshot` or `kubectl get -o yaml` printed
     #[arg(long, value_name = "SNAPSHOT")]
     from: Option<PathBuf>,
+    /// How many control planes to start, each with other hardware
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(1..=3), conflicts_with = "from")]
+    clusters: u8,
     #[command(flatten)]
     listen: ListenOptions,
 }
@@ -47,16 +54,25 @@ impl Sandbox {
             }
             None => data_folder()?.join("sandbox"),
         };
-        let mut sandbox = tokio::select! {
-            started = start(&dir, snapshot) => started?,
+        let siblings = &SIBLINGS[..usize::from(self.clusters) - 1];
+        let start_all = async {
+            let mut all = vec![(FIRST, start(&dir, snapshot).await?)];
+            for &name in siblings {
+                all.push((name, berth_sandbox::Sandbox::start(&dir.join(name), Contents::Sibling(name)).await?));
+            }
+            anyhow::Ok(all)
+        };
+        let mut all = tokio::select! {
+            started = start_all => started?,
             () = web::interrupted() => return Ok(()),
         };
-        let (kubeconfig, webhook) = (sandbox.kubeconfig(), install_webhook(&sandbox).await?);
+        let webhook = install_webhook(&all[0].1).await?;
+        let targets = all.iter().map(|(name, sandbox)| target(name, sandbox.kubeconfig())).collect();
         let ended = tokio::select! {
-            served = serve(listener, webhook, kubeconfig, dir.join("berth.db")) => served,
-            error = sandbox.failed() => Err(error.into()),
+            served = serve(listener, webhook, targets, dir.join("berth.db")) => served,
+            (error, ..) = select_all(all.iter_mut().map(|(_, sandbox)| Box::pin(sandbox.failed()))) => Err(error.into()),
         };
-        sandbox.stop().await;
+        join_all(all.into_iter().map(|(_, sandbox)| sandbox.stop())).await;
         ended
     }
 }
@@ -98,21 +114,31 @@ async fn install_webhook(sandbox: &berth_sandbox::Sandbox) -> anyhow::Result<Lis
     Ok(Listener::with_tls(tcp, Certificate::load(chain, key, None).await?))
 }
 
-async fn serve(site: Listener, webhook: Listener, kubeconfig: PathBuf, database: PathBuf) -> anyhow::Result<()> {
-    let api = Kubeconfig { path: Some(kubeconfig.clone()), context: None }.connect().await?;
-    let stated = Stated { catalog: Some(CATALOG.to_owned()), ..Stated::default() };
-    let portal = Portal::new(
-        api.clone(),
-        Feed::start(&api, &stated),
-        Store::open_file(&database).await?,
-        &local_user(),
-        Settings { own_namespace: DEFAULT_OWN_NAMESPACE.to_owned(), ..Settings::default() },
-    );
+fn target(name: &str, kubeconfig: PathBuf) -> Target {
+    Target {
+        name: name.to_owned(),
+        kubeconfig: Kubeconfig { path: Some(kubeconfig), context: None },
+        stated: Stated { catalog: Some(CATALOG.to_owned()), ..Stated::default() },
+        settings: Settings {
+            service_address: Some(AddressPattern::default()),
+            own_namespace: DEFAULT_OWN_NAMESPACE.to_owned(),
+            ..Settings::default()
+        },
+    }
+}
+
+async fn serve(site: Listener, webhook: Listener, targets: Vec<Target>, database: PathBuf) -> anyhow::Result<()> {
+    let hints = targets.iter().flat_map(|Target { name, kubeconfig, .. }| {
+        let on = if targets.len() > 1 { format!(" on {name}") } else { String::new() };
+        kubeconfig.path.as_ref().map(|path| format!("For kubectl{on}, use the kubeconfig {}", path.display()))
+    });
+    let hints = hints.collect_vec().join("\n");
+    let portal = clusters::portal(targets, Store::open_file(&database).await?, None).await?;
     portal.loaded().await?;
-    portal.take_up(Duties::default());
+    portal.take_up(&Duties::default());
+
     println!("Berth is at http://{}", site.address()?);
-    println!("The control plane is real and its nodes are simulated. Ctrl-C stops it.");
-    println!("For kubectl, use the kubeconfig {}", kubeconfig.display());
+    println!("The control plane is real and its nodes are simulated. Ctrl-C stops it.\n{hints}");
     let (embedding, limits) = Default::default();
     let listeners = Listeners { site, webhook: Some(webhook), metrics: None };
     web::serve(listeners, portal, SignIn::default(), embedding, limits, web::interrupted()).await

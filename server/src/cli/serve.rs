@@ -9,7 +9,8 @@ use jiff::SignedDuration;
 use reqwest::Url;
 
 use super::{
-    options::{ClusterOptions, DatabaseOptions, ListenOptions, MetricsOptions},
+    clusters::{self, ClusterOptions, ServedOptions, Target},
+    options::{DatabaseOptions, ListenOptions, MetricsOptions},
     sign_in::SignInOptions,
     webhook::{OwnNamespace, WebhookOptions},
 };
@@ -18,7 +19,9 @@ use crate::web;
 #[derive(Args)]
 pub struct Serve {
     #[command(flatten)]
-    pub cluster: ClusterOptions,
+    cluster: ClusterOptions,
+    #[command(flatten)]
+    served: ServedOptions,
     #[command(flatten)]
     pub listen: ListenOptions,
     #[command(flatten)]
@@ -66,9 +69,20 @@ impl Serve {
         self.leader_elect.unwrap_or_else(|| self.database.database.as_deref().is_some_and(Store::is_shared))
     }
 
+    pub fn targets(&self) -> anyhow::Result<Vec<Target>> {
+        let prometheus = web_address("--prometheus-url", self.prometheus_url.clone())?;
+        let settings = Settings {
+            service_address: Some(self.service_address.clone()),
+            ray_dashboard: self.ray_dashboard.clone(),
+            own_namespace: self.own.own_namespace.clone(),
+            prometheus: prometheus.map(|url| Prometheus { url, idle_after: self.idle_after }),
+            acting: None,
+        };
+        self.served.targets(&self.cluster, settings, self.idle_after)
+    }
+
     pub async fn run(self) -> anyhow::Result<()> {
-        let by_election = self.elects_leader();
-        let prometheus = web_address("--prometheus-url", self.prometheus_url)?;
+        let (by_election, targets) = (self.elects_leader(), self.targets()?);
         let notify = web_address("--notify-url", self.notify_url)?;
         let sign_in = self.sign_in.set_up().await?;
         let listeners = web::Listeners {
@@ -76,15 +90,8 @@ impl Serve {
             webhook: self.webhook.bind().await?,
             metrics: self.metrics.bind().await?,
         };
-        let settings = Settings {
-            service_address: self.service_address,
-            ray_dashboard: self.ray_dashboard,
-            open_domain: self.open_domain,
-            own_namespace: self.own.own_namespace,
-            prometheus: prometheus.map(|url| Prometheus { url, idle_after: self.idle_after }),
-        };
-        let portal = self.cluster.portal(self.database.open().await?, settings).await?;
-        portal.take_up(Duties { by_election, retention: self.history_retention, notify });
+        let portal = clusters::portal(targets, self.database.open().await?, self.open_domain).await?;
+        portal.take_up(&Duties { by_election, retention: self.history_retention, notify });
         let stop = web::withdrawn(portal.clone());
         println!("Berth is at http://{}{}", listeners.site.address()?, self.embedding.base_path);
         if let Some(webhook) = &listeners.webhook {
@@ -98,7 +105,7 @@ impl Serve {
 }
 
 /// It may hold a secret, which clap would repeat in its message. A Secret's value often ends in a line break.
-fn web_address(flag: &str, text: Option<String>) -> anyhow::Result<Option<Url>> {
+pub(super) fn web_address(flag: &str, text: Option<String>) -> anyhow::Result<Option<Url>> {
     let parse = |text: String| Url::parse(&text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     let given = text.filter(|text| !text.trim().is_empty());
     given

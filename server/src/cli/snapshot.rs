@@ -3,7 +3,7 @@ use berth_k8s::{Kind, Need};
 use berth_model::problem::Problem;
 use clap::Args;
 
-use super::{options::ClusterOptions, output::ObjectOutput};
+use super::{clusters::ClusterOptions, output::ObjectOutput};
 
 #[derive(Args)]
 pub struct Snapshot {

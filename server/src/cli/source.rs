@@ -16,7 +16,7 @@ use clap::Args;
 use jiff::Timestamp;
 
 use super::{
-    options::ClusterOptions,
+    clusters::ClusterOptions,
     remote::{Client, ServerOption},
 };
 
@@ -52,7 +52,12 @@ pub enum Origin {
 impl Source {
     /// `None` if the command is to read a snapshot, or the cluster itself.
     pub fn through(&self, server: &ServerOption) -> anyhow::Result<Option<Client>> {
-        if self.cluster.is_some() { Ok(None) } else { server.client(&self.live) }
+        let client = if self.cluster.is_some() { None } else { server.client(&self.live)? };
+        ensure!(
+            client.is_some() || server.on().is_none(),
+            "--on names a cluster of a server; give --context, or run berth login"
+        );
+        Ok(client)
     }
 
     /// The snapshot, and the namespace to use when none is given.

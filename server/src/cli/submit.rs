@@ -6,12 +6,13 @@ use berth_model::{
     plan::{Effect, Plan},
     problem::Problem,
 };
-use berth_portal::Settings;
+use berth_portal::Work;
 use clap::Args;
 
 use super::{
+    clusters::ClusterOptions,
     manifest::ManifestOptions,
-    options::{ClusterOptions, DatabaseOptions},
+    options::DatabaseOptions,
     outcome::{print_changes, print_done, print_refusal},
     output::print,
     remote::ServerOption,
@@ -48,16 +49,19 @@ impl Submit {
         if let Some(client) = self.server.client(&self.cluster)? {
             let (place, text) = manifest.at(client).await?;
             let submit = async |consent: &Consent| {
-                self.manifest.post(&place, "workloads", &text).consenting(consent).json().await
+                self.manifest.post(&place, "workloads", &text).submitting().consenting(consent).json().await
             };
             return self.negotiate(submit).await;
         }
-        let portal = self.cluster.portal(self.database.open().await?, Settings::default()).await?;
+        let portal = self.cluster.portal(self.database.open().await?).await?;
         portal.loaded().await.map_err(unloaded)?;
         let (text, options) = manifest.within(portal.default_namespace());
         let session = portal.session(EntryPoint::Cli, Some(portal.local_identity()));
-        let cluster = session.cluster(portal.default_cluster())?;
-        self.negotiate(async |consent: &Consent| cluster.submit_manifest(&text, &options, consent).await).await
+        let submit = async |consent: &Consent| {
+            let work = Work::Manifest { text: text.clone(), options: options.clone() };
+            session.submit(self.server.on().unwrap_or_default(), &options.namespace, work, consent).await
+        };
+        self.negotiate(submit).await
     }
 
     async fn negotiate(&self, submit: impl AsyncFn(&Consent) -> Result<Plan, Problem>) -> anyhow::Result<ExitCode> {

@@ -5,23 +5,28 @@ use itertools::Itertools;
 use super::report::Plain;
 
 /// Rows under headings, in columns as wide as they need to be.
-pub struct Table<const COLUMNS: usize>(Vec<[String; COLUMNS]>);
+pub struct Table(Vec<Vec<String>>);
 
-impl<const COLUMNS: usize> Table<COLUMNS> {
-    pub fn new(headings: [&str; COLUMNS], rows: impl Iterator<Item = [String; COLUMNS]>) -> Self {
-        Self([headings.map(str::to_owned)].into_iter().chain(rows).collect())
+impl Table {
+    pub fn new<const COLUMNS: usize>(headings: [&str; COLUMNS], rows: impl Iterator<Item = [String; COLUMNS]>) -> Self {
+        Self([headings.map(str::to_owned)].into_iter().chain(rows).map(Vec::from).collect())
+    }
+
+    /// Only if every row has a cell for it.
+    pub fn with_column(mut self, place: usize, heading: &str, cells: impl Iterator<Item = Option<String>>) -> Self {
+        let cells: Option<Vec<_>> = [Some(heading.to_owned())].into_iter().chain(cells).collect();
+        self.0.iter_mut().zip(cells.into_iter().flatten()).for_each(|(row, cell)| row.insert(place, cell));
+        self
     }
 }
 
-impl<const COLUMNS: usize> fmt::Display for Table<COLUMNS> {
+impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let cells = |column: usize| self.0.iter().map(move |row| &row[column]);
-        let widths: [_; COLUMNS] =
-            std::array::from_fn(|column| cells(column).map(|it| it.chars().count()).max().unwrap_or(0));
-        let are_numbers: [_; COLUMNS] =
-            std::array::from_fn(|column| cells(column).skip(1).all(|it| it.parse::<i64>().is_ok()));
+        let columns = (0..self.0.first().map_or(0, Vec::len)).map(|column| self.0.iter().map(move |row| &row[column]));
+        let widths = columns.clone().map(|cells| cells.map(|it| it.chars().count()).max().unwrap_or(0)).collect_vec();
+        let are_numbers = columns.map(|cells| cells.skip(1).all(|it| it.parse::<i64>().is_ok())).collect_vec();
         self.0.iter().try_for_each(|row| {
-            let cells = row.iter().zip(widths).zip(are_numbers);
+            let cells = row.iter().zip(widths.iter().copied()).zip(are_numbers.iter().copied());
             let line = cells
                 .map(
                     |((cell, width), is_number)| {

@@ -3,7 +3,7 @@ use std::process::ExitCode;
 use axum::http::Method;
 use berth_model::{
     problem::Problem,
-    workload::{self, PodState, WorkloadName},
+    workload::{self, PodState},
 };
 use berth_workloads::{documents, make_room, why};
 use clap::Args;
@@ -65,13 +65,13 @@ impl Why {
     /// A bare name that is no pod's may be a workload's.
     async fn ask(&self, client: Client) -> anyhow::Result<workload::Why> {
         let place = Place { namespace: client.namespace(self.namespace.asked()).await?, client };
-        let workload = match self.target.split_once('/') {
-            Some((kind, name)) => WorkloadName { kind: kind.to_owned(), name: name.to_owned() },
-            None => match place.call(Method::GET, &["pods", &self.target, "why"]).json().await {
-                Err(Problem::NotFound(_)) => place.find(&self.target).await?,
+        if !self.target.contains('/') {
+            match place.call(Method::GET, &["pods", &self.target, "why"]).json().await {
+                Err(Problem::NotFound(_)) => {}
                 answer => return Ok(answer?),
-            },
-        };
+            }
+        }
+        let (place, workload) = place.locate(&self.target).await?;
         Ok(place.call_on(Method::GET, &workload, &["why"]).json().await?)
     }
 

@@ -2,6 +2,7 @@
 
 mod api;
 pub mod auth;
+mod destination;
 mod embedding;
 mod guards;
 mod health;
@@ -30,7 +31,7 @@ use tower_http::compression::{
 };
 
 pub use self::{
-    api::{CLI_AGENT, Rendering},
+    api::{CLI_AGENT, Placements, Rendering},
     embedding::Embedding,
     limits::Limits,
     listener::{Certificate, Listener},

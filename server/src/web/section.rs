@@ -65,7 +65,7 @@ pub fn schemas_of<T: ToSchema>() -> Vec<(String, RefOr<Schema>)> {
     schemas
 }
 
-fn operations(paths: &mut Paths) -> impl Iterator<Item = (&str, &mut Operation)> {
+pub fn operations(paths: &mut Paths) -> impl Iterator<Item = (&str, &mut Operation)> {
     paths.paths.iter_mut().flat_map(|(path, item)| {
         let methods = [&mut item.get, &mut item.post, &mut item.put, &mut item.patch, &mut item.delete];
         methods.into_iter().flatten().map(|operation| (path.as_str(), operation))

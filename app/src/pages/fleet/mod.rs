@@ -22,6 +22,9 @@ use crate::{
 };
 
 pub async fn page(visit: Visit) -> Reply {
+    if visit.spans_clusters {
+        return super::overview::clusters::capacity(visit).await;
+    }
     let query: FleetQuery = visit.asked()?;
     let (mut fleet, trouble) = load(&visit.namespace.member().await?, &query).await?;
     let namespaces = visit.cluster.namespaces("").await?.names;

@@ -15,7 +15,7 @@ use crate::{
 pub fn rows(ns: &str, scope: HistoryTab, entry: Entry) -> AnyView {
     let undo = RollBack { namespace: ns.to_owned(), scope, id: entry.id, plan: None };
     let button = entry.restorable().map(|(kind, _)| rollback(&undo, kind));
-    let Entry { id, at, write, outcome, error, rolled_back_by } = entry;
+    let Entry { id, at, write, outcome, error, rolled_back_by, .. } = entry;
     let undone = rolled_back_by.map(|later| view! { <small>{format!("Rolled back by #{later}")}</small> });
     let action = match write.action {
         Action::Create => "Create",

@@ -81,7 +81,7 @@ fn row(ns: &str, pool: PoolCapacity, shows_gpus: bool, may_give: bool) -> AnyVie
         some => view! { <td data-label="GPUs">{some.iter().map(model).collect_view()}</td> }.into_any(),
     };
     view! {
-        <tr id=format!("pool-{}", urls::escape(&name))>
+        <tr id=format!("pool-{}{}", urls::escape(&name), urls::cluster_suffix())>
             <th scope="row"><a href=map>{name.clone()}</a> " " <small>{size}</small> " " {growth}</th>
             {gpus}
             {amount("CPU", CPU, meters.cpu)}

@@ -3,6 +3,7 @@
 mod attention;
 mod capacity;
 mod checklist;
+pub mod clusters;
 mod holders;
 
 use berth_model::{access::Ability, problem::Problem};
@@ -15,6 +16,9 @@ use crate::{
 };
 
 pub async fn page(visit: Visit) -> Reply {
+    if visit.spans_clusters {
+        return clusters::overview(visit).await;
+    }
     let member = match visit.namespace.member().await {
         Err(Problem::Forbidden(_)) if visit.cluster.namespaces("").await?.names.is_empty() => {
             return Err(homeless(&visit));

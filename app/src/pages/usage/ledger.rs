@@ -22,23 +22,25 @@ pub fn card(visit: &Visit, rows: Vec<UsageRow>, currency: Option<&str>) -> AnyVi
     let Listing { items, footer } = Listing::of(visit, rows, |UsageRow { namespace, owner, model, .. }| {
         format!("{namespace} {} {}", owner.as_deref().unwrap_or_default(), model.as_deref().unwrap_or(NO_GPU))
     });
-    let table = (!items.is_empty()).then(|| {
-        view! {
-            <table class="stacks usage">
-                <thead>
-                    <tr>
-                        <th>"Namespace"</th><th>"Owner"</th><th>"Model"</th>
-                        {["GPU hours", "Waited for", "CPU hours", "GiB hours", "Cost"].map(|title| view! { <th class="number">{title}</th> })}
-                    </tr>
-                </thead>
-                <tbody>{items.into_iter().map(|one| row(one, currency)).collect_view()}</tbody>
-            </table>
-        }
-    });
+    let table = table(items, currency);
     let unpriced =
         currency.is_none().then(|| view! { <small>"Costs show once an admin has declared a PriceList."</small> });
     view! { <section class="card" aria-label="Ledger"><h2>"Hours and cost"</h2>{search} {table} {footer} {unpriced}</section> }
         .into_any()
+}
+
+/// `None` without rows.
+pub fn table(rows: Vec<UsageRow>, currency: Option<&str>) -> Option<AnyView> {
+    rows.first()?;
+    let headings = ["GPU hours", "Waited for", "CPU hours", "GiB hours", "Cost"]
+        .map(|title| view! { <th class="number">{title}</th> });
+    let table = view! {
+        <table class="stacks usage">
+            <thead><tr><th>"Namespace"</th><th>"Owner"</th><th>"Model"</th>{headings}</tr></thead>
+            <tbody>{rows.into_iter().map(|one| row(one, currency)).collect_view()}</tbody>
+        </table>
+    };
+    Some(table.into_any())
 }
 
 fn row(row: UsageRow, currency: Option<&str>) -> AnyView {

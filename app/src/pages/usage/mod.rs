@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod chart;
+mod clusters;
 mod holders;
 mod ledger;
 
@@ -16,21 +17,19 @@ use crate::{
 
 pub async fn page(visit: Visit) -> Reply {
     let period = Period::ALL.into_iter().find(|one| one.name() == visit.query("period")).unwrap_or_default();
+    if visit.spans_clusters {
+        return clusters::page(visit, period).await;
+    }
     let reader = visit.namespace.usage_reader().await?;
     let (usage, holdings, gpu_use) = futures::join!(reader.usage(period), reader.holdings(), reader.gpu_use());
     let (usage, currency) = (usage?, reader.currency());
     let accuracy = if usage.sees_all { reader.accuracy().await.ok() } else { None };
 
-    let tabs = Period::ALL.map(|one| {
-        let href = visit.url_with(&[("period", one.name()), ("page", "")]);
-        view! { <a class="sentence" href=href aria-current=(one == period).then_some("page")>{one.name()}</a> }
-    });
-    let tabs = view! { <nav class="tabs" aria-label="Period">{tabs}</nav> }.into_any();
     let about = if usage.sees_all { "Every namespace" } else { "Your namespaces" };
     let actions = view! { <a class="button" download="usage.csv" href=urls::usage_export(period)>"Export CSV"</a> };
     let cut = "You have more namespaces than are covered here. Switch to one to include it.";
     Page::show(view! {
-        <PageHeader title="Usage" about tabs actions=actions.into_any() />
+        <PageHeader title="Usage" about tabs=tabs(&visit, period) actions=actions.into_any() />
         {usage.is_cut.then(|| view! { <p class="banner">{cut}</p> })}
         {chart::card(&visit, &usage)}
         {holdings.map_or_else(|problem| unavailable("who holds GPUs", &problem), |all| holders::now(all, currency))}
@@ -38,6 +37,14 @@ pub async fn page(visit: Visit) -> Reply {
         {ledger::card(&visit, usage.items, currency)}
         {accuracy.map(accuracy::card)}
     })
+}
+
+fn tabs(visit: &Visit, period: Period) -> AnyView {
+    let tabs = Period::ALL.map(|one| {
+        let href = visit.url_with(&[("period", one.name()), ("page", "")]);
+        view! { <a class="sentence" href=href aria-current=(one == period).then_some("page")>{one.name()}</a> }
+    });
+    view! { <nav class="tabs" aria-label="Period">{tabs}</nav> }.into_any()
 }
 
 /// Fewer decimals the more there are. What is anything is never shown as nothing.

@@ -1,29 +1,44 @@
 //! The table of workloads.
 
-use berth_portal::Whose;
+use std::cmp::Reverse;
+
+use berth_model::{problem::Problem, workload::WorkloadRow};
+use berth_portal::{Row, Whose};
+use futures::future::try_join_all;
+use itertools::Itertools;
 use leptos::prelude::*;
 
 use super::row::row;
 use crate::{
     components::{Empty, Listing, PageHeader, filter_keeping, receipt},
     routes::Route,
-    visit::{Page, Reply, Visit},
+    visit::{Gathered, Page, Reply, Visit, Within},
 };
 
 const WHOSE: [(Whose, &str); 3] = [(Whose::Mine, "mine"), (Whose::Team, ""), (Whose::All, "all")];
 
 pub async fn page(visit: Visit) -> Reply {
-    let Visit { namespace, ns, .. } = &visit;
+    let ns = &visit.ns;
     let whose = WHOSE.iter().find(|(_, slug)| *slug == visit.query("whose")).map_or(Whose::Team, |(whose, _)| *whose);
-    let reader = namespace.pod_reader().await?;
-    let workloads = reader.workloads(whose).await?;
+    let within = if whose == Whose::Team { Within::Namespace } else { Within::Any };
+    let read = |on: Visit| async move { on.namespace.pod_reader().await?.workloads(whose).await };
+    let Gathered { found, gaps } = visit.gather(within, read).await?;
+    let (sources, lists): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+    let lists = lists.into_iter().enumerate().map(|(source, rows)| rows.into_iter().map(move |row| (source, row)));
+    // Those without an age come first.
+    let age = |(_, row): &(usize, Row)| row.created().map(Reverse);
+    let workloads: Vec<_> = lists.kmerge_by(|a, b| age(a) < age(b)).collect();
     let top =
         if workloads.is_empty() { nothing(ns, whose) } else { filter_keeping(&visit, "Find a workload", "whose") };
-    let Listing { items, footer } = Listing::of(&visit, workloads, |row| match whose {
-        Whose::Team => row.name().to_string(),
-        _ => format!("{} {}", row.name(), row.namespace()),
+    let Listing { items, footer } = Listing::of(&visit, workloads, |(source, row)| {
+        let namespace = if whose == Whose::Team { "" } else { row.namespace() };
+        format!("{} {namespace}{}", row.name(), visit.mention(&sources[*source]))
     });
-    let rows: Vec<_> = reader.describe(items).await?.into_iter().map(|one| row(one, whose != Whose::Team)).collect();
+    let rows = describe(items, &sources).await?.into_iter().map(|(on, one)| {
+        let namespace = if whose == Whose::Team { String::new() } else { format!(" in {}", one.namespace) };
+        on.at_home(|| row(one, &(namespace + &visit.mention(on))))
+    });
+    let rows: Vec<_> = rows.collect();
     let headings = ["State", "Name", "Details", "Hardware", "Owner", "Age"].map(|text| view! { <th>{text}</th> });
     let table = (!rows.is_empty()).then(|| {
         view! {
@@ -42,10 +57,23 @@ pub async fn page(visit: Visit) -> Reply {
     Page::show(view! {
         <PageHeader title="Workloads" tabs=tabs(ns, whose) actions=actions.into_any() />
         {receipt::view(&visit)}
+        {gaps}
         {top}
         {table}
         {footer}
     })
+}
+
+/// Each row by the cluster that it came from, and all in their order.
+async fn describe(rows: Vec<(usize, Row)>, sources: &[Visit]) -> Result<Vec<(&Visit, WorkloadRow)>, Problem> {
+    let by_source = rows.into_iter().enumerate().map(|(place, (source, row))| (source, (place, row))).into_group_map();
+    let each = by_source.into_iter().map(|(source, rows)| async move {
+        let (on, (places, rows)): (_, (Vec<_>, _)) = (&sources[source], rows.into_iter().unzip());
+        let described = on.namespace.pod_reader().await?.describe(rows).await?;
+        Ok::<_, Problem>(places.into_iter().zip(described).map(|(place, row)| (place, (on, row))).collect_vec())
+    });
+    let described = try_join_all(each.collect_vec()).await?.into_iter().flatten();
+    Ok(described.sorted_by_key(|(place, _)| *place).map(|(_, row)| row).collect())
 }
 
 fn tabs(ns: &str, shown: Whose) -> AnyView {

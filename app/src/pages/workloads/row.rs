@@ -16,7 +16,8 @@ use crate::{
 /// It leads to another origin, and so to another tab.
 const OPEN: &str = "Open";
 
-pub fn row(row: WorkloadRow, names_namespace: bool) -> AnyView {
+/// `place` follows what it is, as ` in team-a`.
+pub fn row(row: WorkloadRow, place: &str) -> AnyView {
     let step = next_step(&row).map(|(text, href)| {
         let target = (text == OPEN).then_some("_blank");
         view! { <a class="button" href=href target=target aria-label=format!("{text}: {}", row.summary.workload)>{text}</a> }
@@ -28,8 +29,7 @@ pub fn row(row: WorkloadRow, names_namespace: bool) -> AnyView {
     } else {
         view! { <a class="target" href=urls::workload(&namespace, workload, "")>{name}</a> }.into_any()
     };
-    let sort = controls::sort(&summary);
-    let about = if names_namespace { format!("{sort} in {namespace}") } else { sort };
+    let about = controls::sort(&summary) + place;
     let standing = summary
         .pod_sets
         .iter()
@@ -42,7 +42,7 @@ pub fn row(row: WorkloadRow, names_namespace: bool) -> AnyView {
         view! { <td data-label=label>{text}</td> }
     };
     view! {
-        <tr id=format!("{namespace}/{}/{}", workload.kind, workload.name) aria-label=workload.to_string()>
+        <tr id=format!("{namespace}/{}/{}{}", workload.kind, workload.name, urls::cluster_suffix()) aria-label=workload.to_string()>
             <td>{controls::state(&summary)}</td>
             <td>{name} " " <small>{about}</small> " " {standing}</td>
             <td class="muted cause">{cause}</td>

@@ -1,4 +1,5 @@
 mod address;
+mod clusters;
 mod copy;
 pub mod ended;
 mod outlook;
@@ -13,26 +14,30 @@ use berth_model::{
 };
 use leptos::prelude::*;
 
-pub use self::address::DRAFT;
+pub use self::{
+    address::DRAFT,
+    clusters::{best, choices},
+};
 use crate::{
     components::SUBMARINER,
     forms::{Fit, LaunchFacts, Preview},
     visit::Visit,
 };
 
-/// `offer` is one to switch on the webhook.
+/// `visit` is on the cluster that the preview is of. `above` stands above its forecast.
 pub fn of(
     visit: &Visit,
     form: &LaunchForm,
     found: Result<LaunchPreview, Problem>,
     choices: Vec<TemplateChoice>,
     picked: &str,
-    offer: Option<AnyView>,
+    above: AnyView,
 ) -> Preview<LaunchFacts> {
     let mut preview = super::assemble(visit, form, found, |found, preview| {
         preview.facts = facts(&found);
         let copy = (!found.yaml.is_empty()).then(|| copy::of(visit, form, &found).view());
-        preview.panels.effects = (offer, outlook::view(&visit.ns, form, found, picked), copy).to_html();
+        preview.panels.effects =
+            (above, visit.at_home(|| outlook::view(&visit.ns, form, found, picked)), copy).to_html();
     });
     preview.facts.templates = choices;
     preview.outlook.address = (form.kind() != LaunchKind::Yaml).then(|| address::of(&visit.ns, form, picked));

@@ -2,9 +2,12 @@
 
 use std::cell::RefCell;
 
+use berth_model::cluster::PARAMETER;
 use gloo_utils::{history, window};
 use wasm_bindgen::JsValue;
 use web_sys::{FormData, HtmlFormElement, UrlSearchParams};
+
+use super::host;
 
 // That of the page on screen. After Back, the browser's is ahead of it.
 thread_local!(static SHOWN: RefCell<Option<String>> = const { RefCell::new(None) });
@@ -32,7 +35,7 @@ pub fn rewrite(address: &str) -> Option<()> {
     Some(())
 }
 
-/// With the look that this page's address asks for, and no other.
+/// With the look that this page's address asks for, and no other. It is about this page's cluster unless it names one.
 pub fn with_look(address: &str) -> Option<String> {
     let (path, query) = address.split_once('?').unwrap_or((address, ""));
     let [query, current] =
@@ -40,6 +43,9 @@ pub fn with_look(address: &str) -> Option<String> {
     let (query, current) = query.zip(current)?;
     for name in ["embed", "theme"] {
         current.get(name).map_or_else(|| query.delete(name), |value| query.set(name, &value));
+    }
+    if let Some(cluster) = host::of_page("data-cluster").filter(|_| !query.has(PARAMETER)) {
+        query.set(PARAMETER, &cluster);
     }
     Some(format!("{path}?{}", query.to_string()).trim_end_matches('?').to_owned())
 }

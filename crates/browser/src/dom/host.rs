@@ -62,7 +62,7 @@ pub(super) fn report_submission(objects: &[Submitted]) -> Option<()> {
     (!objects.is_empty()).then(|| tell(&Event::Submitted { objects: objects.to_vec() }))?
 }
 
-fn of_page(attribute: &str) -> Option<String> {
+pub(super) fn of_page(attribute: &str) -> Option<String> {
     find::<Element>("main")?.get_attribute(attribute)
 }
 
@@ -100,7 +100,8 @@ fn go(local: &str) -> Option<()> {
 
 /// Where the browser does not say which origin the host has, each listed one is tried, and it delivers only one.
 fn tell(event: &Event) -> Option<()> {
-    let (host, message, known) = (Host::find()?, JSON::parse(&event.to_json().ok()?).ok()?, parents_origin());
+    let (host, known) = (Host::find()?, parents_origin());
+    let message = JSON::parse(&event.to_json(of_page("data-cluster")).ok()?).ok()?;
     for origin in host.origins.iter().filter(|origin| known.as_ref().is_none_or(|known| known == *origin)) {
         _ = host.window.post_message(&message, origin);
     }

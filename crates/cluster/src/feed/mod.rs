@@ -2,13 +2,14 @@
 
 mod indexer;
 mod mirror;
+mod pulse;
 mod staleness;
 mod workloads;
 
 use std::{sync::Arc, time::Duration};
 
-use berth_k8s::{ClusterFacts, Kind, Node};
-use berth_model::problem::Problem;
+use berth_k8s::{ClusterFacts, Kind, Namespace, Node};
+use berth_model::{cluster::Absence, problem::Problem};
 use berth_placement::snapshot::{Experience, Snapshot};
 use berth_workloads::{
     kinds::{self, KindSpec},
@@ -19,15 +20,18 @@ use futures::{
     channel::mpsc::{self, UnboundedSender},
     stream,
 };
+use jiff::Timestamp;
 use tokio::{
     sync::watch,
     time::{sleep, timeout},
 };
+use tracing::Instrument;
 
 pub use self::staleness::noting_staleness;
-use self::{indexer::Indexer, workloads::Workloads};
+use self::{indexer::Indexer, pulse::Pulse, workloads::Workloads};
 use crate::{
     Api, Scope, Stated,
+    facts::SYSTEM_NAMESPACE,
     watch::{FIRST_PAUSE, Watched, watch_forever},
 };
 
@@ -35,7 +39,8 @@ use crate::{
 const LOAD_PATIENCE: Duration = Duration::from_secs(5);
 /// How long a write waits to be seen by the watches.
 const ECHO_PATIENCE: Duration = Duration::from_secs(2);
-const HEARTBEAT: Duration = Duration::from_secs(5);
+/// Work that takes longer than this may be waiting for a cluster that is gone.
+const SUSPICION: Duration = Duration::from_millis(500);
 const LONGEST_PROBE_PAUSE: Duration = Duration::from_secs(600);
 
 /// A snapshot, or why there is none yet.
@@ -56,6 +61,7 @@ pub struct Feed {
     published: watch::Receiver<Published>,
     workloads: Arc<Workloads>,
     told: UnboundedSender<Update>,
+    pulse: Pulse,
 }
 
 impl Feed {
@@ -69,11 +75,11 @@ impl Feed {
                 .boxed()
         });
         let (told, news) = mpsc::unbounded();
-        let probe = probe(api.clone(), stated.facts.clone());
-        let watches = watches.chain([probe.boxed(), heartbeat(api.clone()).boxed(), news.boxed()]);
+        let (probe, pulse) = (probe(api.clone(), stated.facts.clone()), Pulse::new(api));
+        let watches = watches.chain([probe.boxed(), pulse.clone().beats().map(Update::Pinged).boxed(), news.boxed()]);
         let (sender, published) = watch::channel(Err(Problem::Loading));
-        tokio::spawn(Indexer::new(stated).run(stream::select_all(watches), sender));
-        Self { published, workloads: workloads.into(), told }
+        tokio::spawn(Indexer::new(stated).run(stream::select_all(watches), sender).in_current_span());
+        Self { published, workloads: workloads.into(), told, pulse }
     }
 
     /// Adds the sizes of nodes that are gone to those that are seen.
@@ -102,7 +108,59 @@ impl Feed {
         self.workloads.of(kind).get(namespace, name)
     }
 
-    /// Every snapshot is handed out here, so [`noting_staleness`] misses none.
+    /// The latest snapshot, however old, for a reply that says so itself.
+    pub fn last_known(&self) -> Option<Arc<Snapshot>> {
+        self.published.borrow().clone().ok()
+    }
+
+    /// As [`Api::uid`], once the cluster has been read.
+    pub fn uid(&self) -> Option<String> {
+        let uid = self.last_known()?.named::<Namespace>(SYSTEM_NAMESPACE)?.metadata.uid.clone();
+        Some(uid).filter(|uid| !uid.is_empty())
+    }
+
+    pub fn heard_at(&self) -> Option<Timestamp> {
+        self.pulse.contact().heard_at.or_else(|| self.last_known()?.now)
+    }
+
+    /// `None` while its nodes and pods are followed. It makes no request.
+    pub fn absence(&self) -> Option<Absence> {
+        let is_followed = |snapshot: &Snapshot| [Kind::Node, Kind::Pod].iter().all(|kind| snapshot.is_current(*kind));
+        let published = self.published.borrow().clone();
+        let cause = match published {
+            _ if self.pulse.contact().is_silent => return Some(self.silence()),
+            Ok(snapshot) if is_followed(&snapshot) => return None,
+            Err(Problem::Loading) => "Berth is still reading this cluster.",
+            _ => "Berth cannot read this cluster.",
+        };
+        Some(Absence { cause: cause.to_owned(), heard_at: self.heard_at() })
+    }
+
+    /// Asks the API server whether it is there.
+    pub async fn check(&self) -> Result<(), Absence> {
+        if self.pulse.take().await { Ok(()) } else { Err(self.silence()) }
+    }
+
+    /// Gives `work` up as soon as the API server is found not to answer, which its own requests take far longer to find.
+    pub async fn unless_silent<T>(&self, work: impl Future<Output = T>) -> Result<T, Absence> {
+        let silence = async {
+            loop {
+                sleep(SUSPICION).await;
+                self.check().await?;
+            }
+        };
+        tokio::select! {
+            biased;
+            done = work => Ok(done),
+            silence = Box::pin(silence) => silence,
+        }
+    }
+
+    fn silence(&self) -> Absence {
+        Absence { cause: "This cluster does not answer.".to_owned(), heard_at: self.heard_at() }
+    }
+
+    /// Every other snapshot is handed out here, so [`noting_staleness`] misses none.
     pub fn latest(&self) -> Published {
         let published = self.published.borrow().clone();
         published.inspect(|snapshot| staleness::note(snapshot))
@@ -139,13 +197,5 @@ fn probe(api: Api, stated: ClusterFacts) -> impl Stream<Item = Update> {
             .filter(|_| facts.extended_resource_toleration.is_none())
             .map(|pause| (pause * 2).clamp(FIRST_PAUSE, LONGEST_PROBE_PAUSE));
         Some((Update::Probed(facts), (api, stated, next)))
-    })
-}
-
-/// A connection that has gone dead looks just like a watch on which nothing happens.
-fn heartbeat(api: Api) -> impl Stream<Item = Update> {
-    stream::unfold(api, |api| async move {
-        sleep(HEARTBEAT).await;
-        Some((Update::Pinged(api.ping().await), api))
     })
 }

@@ -220,7 +220,12 @@ impl ClusterQueue {
 impl AdmissionCheck {
     /// Whether the nodes are picked only once it has passed, since it makes them or sends the work elsewhere.
     pub fn defers_topology(&self) -> bool {
-        ["kueue.x-k8s.io/provisioning-request", "kueue.x-k8s.io/multikueue"].contains(&&*self.spec.controller_name)
+        self.dispatches() || self.spec.controller_name == "kueue.x-k8s.io/provisioning-request"
+    }
+
+    /// Whether it is MultiKueue's, which runs the work on another cluster.
+    pub fn dispatches(&self) -> bool {
+        self.spec.controller_name == "kueue.x-k8s.io/multikueue"
     }
 
     pub fn is_berths(&self) -> bool {

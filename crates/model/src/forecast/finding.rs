@@ -92,6 +92,8 @@ pub enum Code {
     RuntimeNotFound,
     /// It uses a feature of its kind that Berth does not forecast.
     NotModelled,
+    /// MultiKueue sends it to another cluster.
+    Dispatched,
     WorkLimit,
 
     // Something was not checked.

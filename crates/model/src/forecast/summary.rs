@@ -8,6 +8,7 @@ pub fn summarize(verdict: Verdict, pod_sets: &[PodSetForecast], scale_up: &[Scal
     match verdict {
         Verdict::Unschedulable if has(Code::RolloutStalls) => return "The rollout would never finish".to_owned(),
         Verdict::Waits if has(Code::RolloutStalls) => return "The rollout would wait for room".to_owned(),
+        Verdict::Unknown if has(Code::Dispatched) => return "MultiKueue would send it to another cluster".to_owned(),
         Verdict::Rejected if has(Code::InvalidSpec) => return "Its operator would make no pods for it".to_owned(),
         _ => {}
     }

@@ -43,6 +43,9 @@ pub struct Write {
 #[schema(as = HistoryEntry)]
 pub struct Entry {
     pub id: i64,
+    /// Where Berth serves several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cluster: Option<String>,
     pub at: Timestamp,
     #[serde(flatten)]
     pub write: Write,

@@ -8,16 +8,22 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 pub use self::consequence::{Consequence, ConsequenceCode};
-use crate::{forecast::Forecast, words};
+use crate::{cluster::ClusterForecast, forecast::Forecast, words};
 
 /// The steps of one write, before or after they are carried out.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Plan {
     /// Send it as `plan` to have this plan carried out, and no other.
     pub digest: String,
     pub items: Vec<Step>,
     /// One for each workload that is submitted or scaled.
     pub forecasts: Vec<Forecast>,
+    /// Where Berth serves several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cluster: Option<String>,
+    /// After `cluster=auto`: every cluster, the chosen one first, without their forecasts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ranking: Vec<ClusterForecast>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

@@ -31,6 +31,9 @@ pub struct WorkloadList {
 pub struct WorkloadItem {
     #[serde(flatten)]
     pub workload: WorkloadName,
+    /// Where Berth serves several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cluster: Option<String>,
     pub state: WorkloadState,
     /// Why it is in that state, in a few words.
     pub cause: String,
@@ -44,6 +47,6 @@ pub struct WorkloadItem {
 impl From<WorkloadRow> for WorkloadItem {
     fn from(WorkloadRow { summary, cause, hardware, launched_by, .. }: WorkloadRow) -> Self {
         let (workload, state, intent, created) = (summary.workload, summary.state, summary.intent, summary.created);
-        Self { workload, state, cause, owner: launched_by, intent, hardware, created }
+        Self { workload, cluster: None, state, cause, owner: launched_by, intent, hardware, created }
     }
 }

@@ -77,6 +77,10 @@ impl SetOutlook {
         self.land_nowhere();
     }
 
+    pub(super) fn forget_nodes(&mut self) {
+        (self.feasible, self.busy, self.room, self.pools, self.refused) = Default::default();
+    }
+
     pub(super) fn land_nowhere(&mut self) {
         self.landing.clear();
         self.alternatives = NodeSet::default();

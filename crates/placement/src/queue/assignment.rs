@@ -34,6 +34,8 @@ pub struct Assignment {
     /// How many Workloads like its first the quota would hold.
     pub headroom: u32,
     pub checks: Vec<String>,
+    /// Whether MultiKueue would run it on another cluster.
+    pub is_dispatched: bool,
     /// Why the quota's verdict is not better.
     pub errors: Vec<Finding>,
     pub warnings: Vec<Finding>,
@@ -72,6 +74,7 @@ impl Assignment {
             admits: BTreeMap::new(),
             headroom: 0,
             checks: Vec::new(),
+            is_dispatched: false,
             errors: Vec::new(),
             warnings: Vec::new(),
             tenure: None,

@@ -20,7 +20,7 @@ mod tree;
 
 use std::{cmp::Reverse, collections::HashSet};
 
-use berth_k8s::kueue::{ClusterQueue, LocalQueue, Workload};
+use berth_k8s::kueue::{AdmissionCheck, ClusterQueue, LocalQueue, Workload};
 use berth_model::forecast::{Code, Finding, Verdict};
 use itertools::{Itertools, izip};
 
@@ -64,8 +64,19 @@ pub fn assign(request: &Request, snapshot: &Snapshot) -> Assignment {
         }
         let uses = |flavor: &str| assignment.flavors.iter().any(|choice| choice.flavor.as_deref() == Some(flavor));
         assignment.checks = queue.checks(uses).cloned().collect();
+        assignment.is_dispatched = assignment.checks.iter().any(|check| dispatches(check, snapshot));
     }
     assignment
+}
+
+/// Whether MultiKueue sends the work of a namespace's queue to other clusters.
+pub fn is_dispatched(namespace: &str, queue: &str, snapshot: &Snapshot) -> bool {
+    let parent = snapshot.get::<LocalQueue>(namespace, queue).and_then(|local| parent_of(local, snapshot));
+    parent.is_some_and(|parent| parent.checks(|_| true).any(|check| dispatches(check, snapshot)))
+}
+
+fn dispatches(check: &str, snapshot: &Snapshot) -> bool {
+    snapshot.named(check).is_some_and(AdmissionCheck::dispatches)
 }
 
 /// A queue's ClusterQueue, if that serves its namespace. Any other's quota is not for that namespace to see.

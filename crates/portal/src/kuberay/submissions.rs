@@ -89,6 +89,6 @@ impl NamespaceHandle {
         if service.is_ok_and(|service| service["spec"]["type"] == "ExternalName") {
             return Err(Problem::Rejected(format!("The service {name} is an alias for another host, not a Ray head.")));
         }
-        Dashboard::at(self.cluster.settings().ray_dashboard(), namespace, name)
+        Dashboard::at(self.cluster.settings().address(true)?, namespace, name)
     }
 }

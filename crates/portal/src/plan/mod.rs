@@ -70,7 +70,7 @@ impl ClusterHandle {
     {
         let mut turn = 1;
         loop {
-            let (shown, writes) = Box::pin(plan()).await?.split();
+            let (shown, writes) = Box::pin(plan()).await?.split(self.label());
             if consent.is_dry_run {
                 return Ok((shown, Vec::new()));
             }
@@ -125,10 +125,11 @@ impl ClusterHandle {
 }
 
 impl Planned {
-    fn split(self) -> (Plan, Vec<Write>) {
+    fn split(self, cluster: Option<&str>) -> (Plan, Vec<Write>) {
         let Self { writes, forecasts } = self;
         let digest = revision::of(&writes.iter().map(Write::gist).collect::<Vec<_>>());
-        (Plan { digest, items: writes.iter().map(|write| write.step.clone()).collect(), forecasts }, writes)
+        let items = writes.iter().map(|write| write.step.clone()).collect();
+        (Plan { digest, items, forecasts, cluster: cluster.map(str::to_owned), ranking: Vec::new() }, writes)
     }
 }
 

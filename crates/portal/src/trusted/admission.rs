@@ -9,7 +9,7 @@ use berth_workloads::webhook::{self, Answer, Claims, Request, SenderRights, User
 use moka::future::Cache;
 use serde_json::json;
 
-use crate::Portal;
+use super::{Portal, Site};
 
 const REMEMBERED_FOR: Duration = Duration::from_secs(10);
 const MOST_REMEMBERED: u64 = 1_000;
@@ -28,11 +28,13 @@ impl Portal {
     /// Answers from the snapshot as it is now. The API server is waiting, so it is asked only who the sender is, and
     /// only where that decides.
     pub async fn admit(&self, request: &Request) -> Result<Answer, Problem> {
-        let answer = self.judge_review(request).await;
-        self.metrics.count_review(request, &answer);
+        let answer = self.first.judge_review(request).await;
+        self.first.shared.metrics.count_review(request, &answer);
         answer
     }
+}
 
+impl Site {
     async fn judge_review(&self, request: &Request) -> Result<Answer, Problem> {
         // The API server asks only about namespaces that have opted in, so a snapshot that says otherwise lags.
         let knows =

@@ -5,17 +5,15 @@ use std::sync::{Arc, OnceLock};
 use berth_cluster::{Api, Identity, Scope};
 use berth_model::{history::EntryPoint, problem::Problem};
 
-use super::{Portal, Settings};
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct ClusterId(Arc<str>);
+use super::{Portal, Sending, Settings, Site};
+use crate::Domain;
 
 /// One caller's use of a [`Portal`].
 pub struct Session {
-    portal: Portal,
+    pub(super) portal: Portal,
     via: EntryPoint,
-    /// Without one, every use case answers [`Problem::SignedOut`].
-    identity: Option<Identity>,
+    /// Who they are on the first cluster. Without one, every use case answers [`Problem::SignedOut`].
+    pub(super) identity: Option<Identity>,
     /// The first of its writes whose outcome is unknown.
     pub(super) doubt: OnceLock<Problem>,
 }
@@ -24,10 +22,14 @@ pub struct Session {
 #[derive(Clone)]
 pub struct ClusterHandle {
     pub(super) session: Arc<Session>,
-    id: ClusterId,
-    api: Arc<Api>,
+    pub(super) site: Arc<Site>,
+    /// Who they are on this cluster.
+    pub(super) identity: Option<Arc<Identity>>,
+    pub(super) api: Arc<Api>,
     /// The entry of the history that its writes undo.
     pub(super) rolls_back: Option<i64>,
+    /// Set once this cluster has been chosen for a submission, which has counted ever since.
+    pub(super) sending: Option<Arc<Sending>>,
 }
 
 /// A caller in one namespace, which may not exist.
@@ -37,12 +39,6 @@ pub struct NamespaceHandle {
     pub(crate) name: String,
 }
 
-impl ClusterId {
-    pub fn new(name: &str) -> Self {
-        Self(name.into())
-    }
-}
-
 impl Portal {
     pub fn session(&self, via: EntryPoint, identity: Option<Identity>) -> Arc<Session> {
         Arc::new(Session { portal: self.clone(), via, identity, doubt: OnceLock::new() })
@@ -50,18 +46,40 @@ impl Portal {
 }
 
 impl Session {
-    pub fn cluster(self: &Arc<Self>, id: &ClusterId) -> Result<ClusterHandle, Problem> {
-        if *id != self.portal.cluster {
-            return Err(Problem::NotFound(format!("Cluster {}", id.0)));
+    /// The one for requests that name none.
+    pub fn first_cluster(self: &Arc<Self>) -> ClusterHandle {
+        self.on(&self.portal.first, self.identity.clone())
+    }
+
+    pub fn has_several(&self) -> bool {
+        self.portal.has_several()
+    }
+
+    pub(super) fn on(self: &Arc<Self>, site: &Arc<Site>, identity: Option<Identity>) -> ClusterHandle {
+        ClusterHandle {
+            session: self.clone(),
+            site: site.clone(),
+            api: site.api.acting_as(identity.as_ref()).into(),
+            identity: identity.map(Arc::new),
+            rolls_back: None,
+            sending: None,
         }
-        let api = self.portal.api.acting_as(self.identity.as_ref()).into();
-        Ok(ClusterHandle { session: Arc::clone(self), id: id.clone(), api, rolls_back: None })
     }
 }
 
 impl ClusterHandle {
-    pub fn id(&self) -> &ClusterId {
-        &self.id
+    pub fn name(&self) -> &str {
+        &self.site.name
+    }
+
+    /// Its name, where there are several.
+    pub fn label(&self) -> Option<&str> {
+        self.site.label()
+    }
+
+    /// The same caller, for the other clusters.
+    pub fn session(&self) -> &Arc<Session> {
+        &self.session
     }
 
     pub fn namespace(&self, name: &str) -> NamespaceHandle {
@@ -78,7 +96,11 @@ impl ClusterHandle {
     }
 
     pub(crate) fn settings(&self) -> &Settings {
-        &self.portal().settings
+        &self.site().settings
+    }
+
+    pub(crate) fn open_domain(&self) -> Option<&Domain> {
+        self.session.portal.open_domain()
     }
 
     /// The same, but its writes are recorded as undoing this entry.
@@ -91,17 +113,22 @@ impl ClusterHandle {
     }
 
     pub(super) fn identity(&self) -> Result<&Identity, Problem> {
-        self.session.identity.as_ref().ok_or_else(Problem::signed_out)
+        self.identity.as_deref().ok_or_else(Problem::signed_out)
     }
 
-    pub(super) fn portal(&self) -> &Portal {
-        &self.session.portal
+    pub(super) fn site(&self) -> &Arc<Site> {
+        &self.site
     }
 }
 
 impl NamespaceHandle {
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Unlike its name, no other cluster's namespace has it.
+    pub(crate) fn qualified_name(&self) -> String {
+        self.cluster.site.qualified(&self.name)
     }
 
     pub fn scope(&self) -> Scope<&str> {

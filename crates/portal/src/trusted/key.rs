@@ -4,7 +4,7 @@ use berth_model::problem::Problem;
 use hmac::{Hmac, Mac};
 use sha2::Sha256;
 
-use super::{NamespaceHandle, Portal};
+use super::{NamespaceHandle, Site};
 use crate::internal;
 
 const FINGERPRINT_DIGITS: usize = 10;
@@ -43,7 +43,7 @@ impl Signer {
     }
 }
 
-impl Portal {
+impl Site {
     pub(super) async fn key(&self) -> Result<&Key, Problem> {
         const WHAT: &str = "Berth's key cannot be read";
         let load = async || {
@@ -57,8 +57,8 @@ impl Portal {
 impl NamespaceHandle {
     /// What it gives may go into a Secret that the caller creates, and into no reply.
     pub(crate) async fn signer(&self) -> Result<Signer, Problem> {
-        let (user, namespace) = (self.cluster.identity()?.user().to_owned(), self.name.clone());
-        Ok(Signer { key: self.cluster.portal().key().await?.clone(), namespace, user })
+        let (user, namespace) = (self.cluster.identity()?.user().to_owned(), self.qualified_name());
+        Ok(Signer { key: self.cluster.site().key().await?.clone(), namespace, user })
     }
 }
 

@@ -16,13 +16,13 @@ use super::{ClusterHandle, NamespaceSet};
 impl ClusterHandle {
     /// Those that the cluster may have. Which they are is no secret.
     pub(crate) fn kinds(&self) -> Vec<KindSpec> {
-        self.portal().feed.kinds()
+        self.site().feed.kinds()
     }
 
     pub(crate) async fn kind_named(&self, kind: &str) -> Option<KindSpec> {
         // One of Berth's own is found while there is no snapshot, too.
         match kinds::named(kind, &Snapshot::default()) {
-            None => kinds::named(kind, &*self.portal().feed.snapshot().await.ok()?),
+            None => kinds::named(kind, &*self.site().feed.snapshot().await.ok()?),
             own => own,
         }
     }
@@ -49,13 +49,13 @@ impl ClusterHandle {
     pub(crate) async fn workloads_to_count(&self) -> Vec<Arc<Listed>> {
         let kinds = self.kinds();
         let lists: Vec<_> =
-            kinds.iter().map(|kind| Box::pin(self.portal().feed.workloads(kind, Scope::Cluster))).collect();
+            kinds.iter().map(|kind| Box::pin(self.site().feed.workloads(kind, Scope::Cluster))).collect();
         futures::future::join_all(lists).await.into_iter().flatten().flatten().collect()
     }
 
     /// Those that no other workload made.
     pub(crate) async fn stored_workloads(&self, scope: Scope<&str>) -> Result<Vec<Arc<Listed>>, Problem> {
-        let (kinds, snapshot) = (self.kinds(), self.portal().feed.latest().unwrap_or_default());
+        let (kinds, snapshot) = (self.kinds(), self.site().feed.latest().unwrap_or_default());
         // Boxed, because these futures would take most of a debug build's stack.
         let lists: Vec<_> = kinds.iter().map(|kind| Box::pin(self.of_kind(kind, scope))).collect();
         let (mut found, mut faults) = (Vec::new(), Vec::new());
@@ -73,7 +73,7 @@ impl ClusterHandle {
 
     async fn of_kind(&self, kind: &KindSpec, scope: Scope<&str>) -> Result<Vec<Arc<Listed>>, Problem> {
         self.require_verb("list", kind.resource(), scope).await?;
-        if let settled @ (Ok(_) | Err(Problem::NotInstalled(_))) = self.portal().feed.workloads(kind, scope).await {
+        if let settled @ (Ok(_) | Err(Problem::NotInstalled(_))) = self.site().feed.workloads(kind, scope).await {
             return settled;
         }
         // The watch is broken, or Berth's own account may not read the kind, as with one that holds credentials.

@@ -5,12 +5,15 @@
 mod access;
 mod admission;
 mod authorized;
+mod clusters;
 mod handles;
 mod history;
 mod key;
 mod listings;
 mod passes;
 mod running;
+mod sent;
+mod site;
 mod snapshots;
 mod streams;
 mod unguarded;
@@ -18,121 +21,80 @@ mod usage;
 
 use std::sync::Arc;
 
-use berth_cluster::{AddressPattern, Api, Feed};
 use berth_model::problem::Problem;
-use berth_store::Store;
-use tokio::sync::OnceCell;
+use futures::future::join_all;
 
-use self::{
-    access::Answers,
-    admission::Controllers,
-    key::Key,
-    passes::Admissions,
-    running::{Lifecycle, Metrics},
-    snapshots::RecentGaps,
-    streams::Streams,
-    unguarded::InstalledKinds,
-    usage::Recent,
-};
 pub(crate) use self::{
     access::NamespaceSet,
     history::{Evidence, Target, is_creation_of},
     passes::Pass,
+    sent::Sending,
+    site::Site,
     snapshots::require_namespace,
     unguarded::SIMULATED,
 };
 pub use self::{
     authorized::{Member, PodReader, PoolReader, RuleReader},
-    handles::{ClusterHandle, ClusterId, NamespaceHandle, Session},
+    clusters::Listing,
+    handles::{ClusterHandle, NamespaceHandle, Session},
     history::HistoryReader,
     key::random_secret,
     passes::Upstream,
     running::{Duties, RequestId, duration_histogram},
+    site::{Acting, Cluster, Settings},
     usage::{Prometheus, UsageReader},
 };
+use self::{passes::Admissions, site::Shared};
 use crate::Domain;
 
-/// What the person who runs the server decides, and no request can change.
-#[derive(Clone, Debug, Default)]
-pub struct Settings {
-    /// Where Services are reached.
-    pub service_address: AddressPattern,
-    /// Where Ray's dashboards are reached, if not as other Services are.
-    pub ray_dashboard: Option<AddressPattern>,
-    /// Under which each workload that is opened gets an origin of its own.
-    pub open_domain: Option<Domain>,
-    /// Where Berth itself runs, which the webhook leaves alone. Empty for nowhere in the cluster.
-    pub own_namespace: String,
-    /// It tells which GPUs are idle.
-    pub prometheus: Option<Prometheus>,
-}
-
-/// One cluster and its history. Every layer of the router copies it for every request, so a copy allocates nothing.
+/// The clusters and their history. Every layer of the router copies it for every request, so a copy allocates nothing.
 #[derive(Clone)]
 pub struct Portal {
-    cluster: ClusterId,
-    api: Arc<Api>,
-    feed: Feed,
-    store: Store,
-    installed: Arc<InstalledKinds>,
-    settings: Arc<Settings>,
-    metrics: Arc<Metrics>,
-    answers: Arc<Answers>,
-    controllers: Controllers,
-    gaps: RecentGaps,
-    recent: Arc<Recent>,
-    key: Arc<OnceCell<Key>>,
+    /// Where people sign in, and whose API server calls the webhook. It is the cluster of a request that names none.
+    first: Arc<Site>,
+    /// In the admin's order, with the first.
+    sites: Arc<[Arc<Site>]>,
     admissions: Admissions,
-    streams: Streams,
-    lifecycle: Arc<Lifecycle>,
+    /// Held while a cluster is chosen for one submission, so that the next counts it.
+    choosing: Arc<tokio::sync::Mutex<()>>,
+    /// Under which each workload that is opened gets an origin of its own.
+    open_domain: Option<Arc<Domain>>,
     /// The person who started Berth.
     user: Arc<str>,
 }
 
-impl Settings {
-    pub(crate) fn ray_dashboard(&self) -> &AddressPattern {
-        self.ray_dashboard.as_ref().unwrap_or(&self.service_address)
-    }
-}
-
 impl Portal {
-    /// The cluster need not be reachable yet.
-    pub fn new(api: Api, feed: Feed, store: Store, user: &str, settings: Settings) -> Self {
+    pub fn new(first: Cluster, others: Vec<Cluster>, user: &str, open_domain: Option<Domain>) -> Self {
+        let shared = Arc::new(Shared { has_several: !others.is_empty(), ..Shared::default() });
+        let (first, others) = (Site::new(first, &shared), others.into_iter().map(|it| Site::new(it, &shared)));
         Self {
-            cluster: ClusterId::new("default"),
-            feed,
-            api: api.into(),
-            store,
-            installed: Arc::default(),
-            metrics: Arc::default(),
-            answers: Arc::default(),
-            controllers: Controllers::default(),
-            gaps: RecentGaps::default(),
-            recent: Arc::default(),
-            key: Arc::default(),
+            sites: [first.clone()].into_iter().chain(others).collect(),
+            first,
             admissions: Admissions::default(),
-            streams: Streams::default(),
-            lifecycle: Arc::default(),
-            settings: settings.into(),
+            choosing: Arc::default(),
+            open_domain: open_domain.map(Arc::new),
             user: user.into(),
         }
     }
 
-    /// For a request that names none.
-    pub fn default_cluster(&self) -> &ClusterId {
-        &self.cluster
+    pub fn has_several(&self) -> bool {
+        self.first.shared.has_several
     }
 
     pub fn open_domain(&self) -> Option<&Domain> {
-        self.settings.open_domain.as_ref()
+        self.open_domain.as_deref()
     }
 
     pub fn default_namespace(&self) -> &str {
-        self.api.default_namespace()
+        self.first.api.default_namespace()
     }
 
-    /// Waits for the first snapshot, or the first failure to load it.
+    /// Waits for each cluster's first snapshot, or its first failure. It fails if none has been read.
     pub async fn loaded(&self) -> Result<(), Problem> {
-        self.feed.loaded().await.map(drop)
+        if !self.has_several() {
+            return self.first.feed.loaded().await.map(drop);
+        }
+        join_all(self.sites.iter().map(|site| site.feed.unless_silent(site.feed.loaded()))).await;
+        self.readiness()
     }
 }

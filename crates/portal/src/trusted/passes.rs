@@ -40,6 +40,9 @@ pub(crate) struct Pass {
 #[derive(Serialize, Deserialize)]
 struct Issued {
     pass: Pass,
+    /// Its id, which no change to the list of clusters gives to another.
+    #[serde(default)]
+    cluster: i64,
     /// `None` for whoever started Berth.
     visitor: Option<Value>,
 }
@@ -83,8 +86,12 @@ impl NamespaceHandle {
             return Err(pass.denial(false));
         }
         let (sort, life) = if pass.label.is_some() { ("ticket", TICKET_LIFE) } else { ("pass", PASS_LIFE) };
-        let issued = json!(Issued { pass, visitor: self.cluster.identity()?.subject() });
-        self.cluster.portal().keep(sort, &issued.to_string(), life).await
+        let issued = json!(Issued {
+            pass,
+            cluster: self.cluster.site().store.cluster_id(),
+            visitor: self.cluster.identity()?.subject()
+        });
+        self.cluster.session.portal.keep(sort, &issued.to_string(), life).await
     }
 }
 
@@ -109,23 +116,24 @@ impl Portal {
 
     async fn review_pass(&self, id: &str, writes: bool) -> Result<Upstream, Problem> {
         let issued = self.login(id).await?.and_then(|issued| serde_json::from_str(&issued).ok());
-        let Issued { pass, visitor } = issued.ok_or_else(expired)?;
+        let Issued { pass, cluster, visitor } = issued.ok_or_else(expired)?;
+        let site = self.sites.iter().find(|site| site.store.cluster_id() == cluster).ok_or_else(expired)?;
         if let Some(login) = &pass.login {
             self.login(login).await?.ok_or_else(expired)?;
         }
         let is_allowed = match &visitor {
-            Some(visitor) => self.api.may_they(visitor, pass.right(writes)).await?,
-            None => self.api.may(pass.right(writes)).await?,
+            Some(visitor) => site.api.may_they(visitor, pass.right(writes)).await?,
+            None => site.api.may(pass.right(writes)).await?,
         };
         if !is_allowed {
             return Err(pass.denial(writes));
         }
         let Pass { namespace, service, port, is_ray, notebook, label, .. } = pass;
-        let found = self.api.list_where(SERVICES, Scope::Namespace(&namespace), &[("metadata.name", &service)]).await?;
+        let found = site.api.list_where(SERVICES, Scope::Namespace(&namespace), &[("metadata.name", &service)]).await?;
         entrance::check(found.first().ok_or_else(|| Problem::NotFound(format!("Service {service}")))?)?;
-        let pattern = if is_ray { self.settings.ray_dashboard() } else { &self.settings.service_address };
+        let pattern = site.settings.address(is_ray)?;
         let password = match notebook.and_then(|(ide, seed)| Some((Ide::named(&ide)?, seed))) {
-            Some((ide, seed)) => Some((ide, self.key().await?.password(&namespace, &seed))),
+            Some((ide, seed)) => Some((ide, site.key().await?.password(&site.qualified(&namespace), &seed))),
             None => None,
         };
         let visitor = visitor.as_ref().and_then(|it| it["user"].as_str()).unwrap_or_default().to_owned();

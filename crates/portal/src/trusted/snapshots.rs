@@ -26,19 +26,19 @@ impl Default for RecentGaps {
 
 impl PodReader {
     pub(crate) async fn snapshot(&self) -> Result<Arc<Snapshot>, Problem> {
-        self.cluster.portal().feed.snapshot().await
+        self.cluster.site().feed.snapshot().await
     }
 }
 
 impl RuleReader {
     pub(crate) async fn snapshot(&self) -> Result<Arc<Snapshot>, Problem> {
-        self.portal().feed.snapshot().await
+        self.site().feed.snapshot().await
     }
 }
 
 impl PoolReader {
     pub(crate) async fn snapshot(&self) -> Result<Arc<Snapshot>, Problem> {
-        self.portal().feed.snapshot().await
+        self.site().feed.snapshot().await
     }
 }
 
@@ -51,7 +51,7 @@ impl Member {
 
     /// The latest snapshot, whether or not it has this namespace.
     pub(crate) async fn any_snapshot(&self) -> Result<Arc<Snapshot>, Problem> {
-        self.cluster.portal().feed.snapshot().await
+        self.cluster.site().feed.snapshot().await
     }
 
     /// As [`any_fresh_snapshot`](Self::any_fresh_snapshot), if it has this namespace.
@@ -63,7 +63,7 @@ impl Member {
     /// The latest snapshot, with the namespace's policy, its templates and the rules read afresh: what is written
     /// must not rest on a watch that lags. The namespace may be missing, since a file may be about to make it.
     pub(crate) async fn any_fresh_snapshot(&self) -> Result<Snapshot, Problem> {
-        let (snapshot, api, namespace) = (self.any_snapshot().await?, &self.cluster.portal().api, self.name());
+        let (snapshot, api, namespace) = (self.any_snapshot().await?, &self.cluster.site().api, self.name());
         let mut index = Index::resume(Snapshot::clone(&snapshot));
         match api.get(NAMESPACES, Scope::Cluster, namespace).await {
             Err(Problem::NotFound(_)) => index.remove(Kind::Namespace, "", namespace),
@@ -96,7 +96,7 @@ impl Member {
         if !self.cluster.can(Ability::Forecast, Scope::Cluster).await? {
             return survey.await;
         }
-        self.cluster.portal().gaps.0.try_get_with((), Box::pin(survey)).await.map_err(Arc::unwrap_or_clone)
+        self.cluster.site().gaps.0.try_get_with((), Box::pin(survey)).await.map_err(Arc::unwrap_or_clone)
     }
 }
 

@@ -36,9 +36,9 @@ impl ClusterHandle {
         count: usize,
         stream: S,
     ) -> Result<impl Stream<Item = S::Item> + use<S>, Problem> {
-        let (portal, user) = (self.portal().clone(), self.identity()?.user().to_owned());
+        let (site, user) = (self.site().clone(), self.identity()?.user().to_owned());
         {
-            let mut open = portal.streams.open();
+            let mut open = site.shared.streams.open();
             if open.values().sum::<usize>() + count > MOST || open.get(&user).unwrap_or(&0) + count > MOST_FOR_ONE {
                 return Err(Problem::Throttled(format!(
                     "Too many logs are being read. One person may read {MOST_FOR_ONE} at once, and all together {MOST}."
@@ -46,10 +46,10 @@ impl ClusterHandle {
             }
             *open.entry(user.clone()).or_default() += count;
         }
-        let held = Held { streams: portal.streams.clone(), user, count };
+        let held = Held { streams: site.shared.streams.clone(), user, count };
         Ok(stream.take_until(async move {
             let _held = held;
-            portal.stopping().await;
+            site.shared.lifecycle.stopping().await;
         }))
     }
 }

@@ -27,7 +27,8 @@ pub(super) struct InstalledKinds(Mutex<HashMap<Resource, Instant>>);
 impl ClusterHandle {
     /// What every page shows, with what the caller may not do in `scope`.
     pub async fn info(&self, scope: Scope<&str>) -> Result<ClusterInfo, Problem> {
-        let (identity, snapshot) = (self.identity()?, self.portal().feed.snapshot().await?);
+        let (identity, snapshot) =
+            (self.session.identity.as_ref().ok_or_else(Problem::signed_out)?, self.site().feed.snapshot().await?);
         Ok(ClusterInfo {
             user: (!identity.is_local()).then(|| identity.user().to_owned()),
             denials: self.denials(scope).await?,
@@ -38,7 +39,7 @@ impl ClusterHandle {
 
     /// Waits briefly until a write shows in the snapshot, so that the caller's next request sees it.
     pub(crate) async fn catch_up(&self, shows: impl Fn(&Snapshot) -> bool) {
-        self.portal().feed.catch_up(shows).await;
+        self.site().feed.catch_up(shows).await;
     }
 
     /// What follows from deleting an object that the caller has read as themselves.
@@ -46,13 +47,13 @@ impl ClusterHandle {
         &self,
         of_deletion: impl FnOnce(&Snapshot) -> Vec<Consequence>,
     ) -> Result<Vec<Consequence>, Problem> {
-        let snapshot = self.portal().feed.snapshot().await?;
+        let snapshot = self.site().feed.snapshot().await?;
         Ok(of_deletion(&snapshot))
     }
 
     /// `None` if the webhook is not installed.
     pub(crate) async fn webhook_registration(&self) -> Result<Option<Registration>, Problem> {
-        match self.portal().api.get(configuration::RESOURCE, Scope::Cluster, configuration::NAME).await {
+        match self.site().api.get(configuration::RESOURCE, Scope::Cluster, configuration::NAME).await {
             Err(Problem::NotFound(_)) => Ok(None),
             stored => Ok(configuration::registration(&stored?)),
         }
@@ -60,7 +61,7 @@ impl ClusterHandle {
 
     /// Fails only if the cluster says that it lacks the kind. One that does not answer still gets a stale forecast.
     pub(crate) async fn check_installed(&self, resource: &Resource) -> Result<(), Problem> {
-        let seen = || self.portal().installed.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let seen = || self.site().installed.0.lock().unwrap_or_else(PoisonError::into_inner);
         if seen().get(resource).is_some_and(|at| at.elapsed() < INSTALLED_FOR) {
             return Ok(());
         }

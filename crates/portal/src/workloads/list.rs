@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::HashMap, sync::Arc};
 
 use berth_model::{
     problem::Problem,
-    workload::{WorkloadList, WorkloadName, WorkloadQuery, WorkloadRow, WorkloadState},
+    workload::{WorkloadItem, WorkloadList, WorkloadName, WorkloadQuery, WorkloadRow, WorkloadState},
 };
 use berth_placement::forecast;
 use berth_workloads::{kinds, listed::Listed, running};
@@ -45,6 +45,10 @@ impl Row {
             Self::Known(listed) => &listed.name,
             Self::Foreign(foreign) => &foreign.1,
         }
+    }
+
+    pub fn created(&self) -> Option<Timestamp> {
+        if let Self::Known(listed) = self { listed.created } else { None }
     }
 
     pub fn namespace(&self) -> &str {
@@ -96,7 +100,8 @@ impl PodReader {
         };
         let mut rows = self.workloads(Whose::Team).await?.into_iter().filter(|row| is_wanted(row.name())).skip(*offset);
         let (page, more) = (rows.by_ref().take(PAGE).collect(), rows.count());
-        Ok(WorkloadList { items: self.describe(page).await?.into_iter().map(Into::into).collect(), more })
+        let item = |row: WorkloadRow| WorkloadItem { cluster: self.cluster.label().map(str::to_owned), ..row.into() };
+        Ok(WorkloadList { items: self.describe(page).await?.into_iter().map(item).collect(), more })
     }
 
     /// What the list says of some of the [`workloads`](Self::workloads).

@@ -35,13 +35,14 @@ impl PodReader {
             Entrance { way: Way::Link(url), .. } => return Ok(Opening::Link { url }),
             Entrance { app, way: Way::Service { name, port } } => (app, name, port),
         };
-        let (settings, is_ray) = (self.cluster.settings(), app == App::RayDashboard);
-        let pattern = if is_ray { settings.ray_dashboard() } else { &settings.service_address };
+        let is_ray = app == App::RayDashboard;
+        let pattern = self.cluster.settings().address(is_ray)?;
         if *pattern == AddressPattern::default() && self.cluster.info(self.scope()).await?.simulated {
             return Err(Problem::Inapplicable("Its nodes are simulated, so nothing runs that could be opened.".into()));
         }
-        let domain = settings.open_domain.clone().or_else(|| Domain::beside(&arrival.host)).filter(|_| !forwards);
-        let label = Domain::label(self.name(), &service);
+        let domain =
+            self.cluster.open_domain().cloned().or_else(|| Domain::beside(&arrival.host)).filter(|_| !forwards);
+        let label = Domain::label(&self.qualified_name(), &service);
         let pass = Pass {
             namespace: self.name.clone(),
             service,

@@ -57,7 +57,7 @@ impl NamespaceHandle {
             let basis = Some(stored.object.clone());
             let batch = compute(move || match drift(&stored, &own, &snapshot)? {
                 (Drift { obstacle: Some(obstacle), .. }, _) => Err(Problem::Rejected(obstacle)),
-                (Drift { forecast, .. }, today) => Ok(batch(forecast.map(|_| today), snapshot)),
+                (Drift { forecast, .. }, today) => Ok(Batch::of(forecast.map(|_| today), snapshot)),
             });
             self.cluster
                 .plan_submission(Submission { batch: batch.await?, namespace: self.name(), basis }, consent)
@@ -95,7 +95,7 @@ impl NamespaceHandle {
             let copied = move || {
                 let (mut rendered, _) = copy(&stored, &own, &name, &changes, &snapshot)?;
                 let companions = companions::for_copy(&mut rendered.object)?;
-                let mut batch = batch(Some(rendered), snapshot);
+                let mut batch = Batch::of(Some(rendered), snapshot);
                 batch.items.extend(companions.into_iter().map(Item::Other));
                 Ok(batch)
             };
@@ -156,9 +156,4 @@ fn drift(stored: &StoredWorkload, namespace: &str, snapshot: &Snapshot) -> Resul
         manager: manager::of(object),
     };
     Ok((drift, today))
-}
-
-fn batch(workload: Option<Rendered>, snapshot: Snapshot) -> Batch {
-    let items = workload.into_iter().map(|rendered| Item::Workload(rendered.into())).collect();
-    Batch { items, unread: Vec::new(), snapshot, namespaces: Vec::new() }
 }

@@ -63,6 +63,13 @@ impl Pool {
             .collect()
     }
 
+    /// To its count among `counts`, for good. False if it has none.
+    pub fn resize(&mut self, counts: &BTreeMap<String, u32>) -> bool {
+        self.count = counts.get(&self.name).copied().unwrap_or_default();
+        (self.max, self.named) = (None, Vec::new());
+        self.count > 0
+    }
+
     pub fn slices(&self) -> impl Iterator<Item = Value> {
         self.devices.iter().flat_map(|devices| self.names().map(|node| devices.slice(&node)))
     }

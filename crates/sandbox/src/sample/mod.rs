@@ -33,6 +33,9 @@ use crate::{
     wait,
 };
 
+/// The names of the further clusters.
+pub const SIBLINGS: [&str; 2] = ["training", "inference"];
+
 type Labels = BTreeMap<String, String>;
 
 #[derive(Deserialize)]
@@ -44,18 +47,32 @@ struct Sample {
     namespaces: Vec<Tenant>,
     apps: Vec<App>,
     prices: Value,
+    /// For each, how many nodes it has of each pool.
+    siblings: BTreeMap<String, BTreeMap<String, u32>>,
 }
 
 impl Sample {
     fn read() -> Result<Self> {
         from_yaml(include_str!("sample.yaml"))
     }
+
+    fn turn_into(&mut self, sibling: &str) {
+        let counts = self.siblings.remove(sibling).unwrap_or_default();
+        self.pools.retain_mut(|pool| pool.resize(&counts));
+        let has_pool = |selector: &Labels| selector.get("pool").is_none_or(|pool| counts.contains_key(pool));
+        self.templates.retain(|_, template| has_pool(&template.shape.node_selector));
+        self.catalog
+            .retain(|_, template| template.shape.node_selector.get("pool").is_some_and(|it| counts.contains_key(it)));
+        self.namespaces.retain(|tenant| has_pool(&tenant.node_selector));
+        self.apps.clear();
+    }
 }
 
 /// Creates what is missing of the sample, and returns when those of its pods that have a node are Running.
-pub async fn load(client: &Client) -> Result<()> {
+pub async fn load(client: &Client, sibling: Option<&str>) -> Result<()> {
     tracing::info!("Loading the sample of simulated nodes and pods");
-    let sample = Sample::read()?;
+    let mut sample = Sample::read()?;
+    sibling.into_iter().for_each(|name| sample.turn_into(name));
     let version = client.apiserver_version().await?.git_version;
     let nodes = sample.pools.iter().flat_map(|pool| pool.nodes(&version));
     try_join_all(nodes.map(|node| create_if_absent(Api::<Node>::all(client.clone()), node))).await?;
@@ -71,7 +88,9 @@ pub async fn load(client: &Client) -> Result<()> {
     try_join_all(sample.namespaces.iter().map(|tenant| load_tenant(client, &sample, tenant))).await?;
     create_if_absent(Api::<Namespace>::all(client.clone()), json!({"metadata": {"name": CATALOG}})).await?;
     create_all::<ConfigMap>(client, CATALOG, config_maps(&sample.catalog, CATALOG)).await?;
-    queues::load(client).await?;
+    if sibling.is_none() {
+        queues::load(client).await?;
+    }
 
     let pods = Api::<Pod>::all(client.clone());
     let pending = ListParams::default().labels(SIMULATED).fields("status.phase=Pending,spec.nodeName!=");

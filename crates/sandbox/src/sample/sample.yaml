@@ -203,3 +203,8 @@ prices:
     - {model: L4, gpu: 0.35, spot: true}
     - {cpu: 0.032, memory: 0.004}
     - {cpu: 0.011, memory: 0.0015, spot: true}
+
+# The further clusters of `--clusters`, each with so many nodes of some of the pools above.
+siblings:
+  training: {general: 2, h100: 2, a100: 2}
+  inference: {general: 3, l4-spot: 6, l40s: 1}

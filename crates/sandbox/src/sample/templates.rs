@@ -13,7 +13,7 @@ pub const CATALOG: &str = "berth-catalog";
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Template {
-    shape: Shape,
+    pub shape: Shape,
     display_name: Option<String>,
     description: Option<String>,
     ranges: Option<Value>,

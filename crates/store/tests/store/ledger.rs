@@ -83,7 +83,8 @@ async fn an_estimate_keeps_its_first_words_and_its_first_start(url: &str) {
 async fn a_notification_is_claimed_by_one_caller(url: &str) {
     let store = Store::connect(url).await.unwrap();
     let name = NamespacedName::new("team", "Job", "x");
-    let told = Notification { at: at(1), name, owner: None, event: Milestone::Failed, detail: String::new() };
+    let told =
+        Notification { cluster: None, at: at(1), name, owner: None, event: Milestone::Failed, detail: String::new() };
     let both =
         tokio::join!(store.claim_notification("key", "uid", &told), store.claim_notification("key", "uid", &told));
     assert!(both.0.unwrap() != both.1.unwrap());

@@ -22,6 +22,7 @@ macro_rules! on_both_engines {
     };
 }
 
+mod clusters;
 mod connecting;
 mod history;
 mod ledger;

@@ -50,10 +50,28 @@ pub struct Batch {
     pub snapshot: Snapshot,
     /// The namespaces that the file's objects name themselves.
     pub namespaces: Vec<String>,
+    /// Workloads that have been sent before it, and which the snapshot does not show yet.
+    earlier: Vec<Arc<Rendered>>,
 }
 
 impl Batch {
+    /// For workloads that come from no file.
+    pub fn of(workloads: impl IntoIterator<Item = Rendered>, snapshot: Snapshot) -> Self {
+        let items = workloads.into_iter().map(|rendered| Item::Workload(rendered.into())).collect();
+        Self { items, unread: Vec::new(), snapshot, namespaces: Vec::new(), earlier: Vec::new() }
+    }
+
     pub fn render(text: &str, options: &Options, snapshot: &Snapshot) -> Result<Self, Problem> {
+        Self::render_after(Vec::new(), text, options, snapshot)
+    }
+
+    /// Its workloads get the room and the quota that `earlier` ones leave.
+    pub fn render_after(
+        earlier: Vec<Arc<Rendered>>,
+        text: &str,
+        options: &Options,
+        snapshot: &Snapshot,
+    ) -> Result<Self, Problem> {
         let mut documents = if options.files.is_empty() { documents::read(text)? } else { read_local(text, snapshot)? };
         if documents.is_empty() {
             return Err(Problem::at("manifest", "There is no object in it."));
@@ -70,20 +88,17 @@ impl Batch {
         let named = documents.iter().filter_map(|document| document.value["metadata"]["namespace"].as_str());
         let namespaces = named.filter(|name| !name.is_empty()).map(str::to_owned).collect();
         let snapshot = with_new_objects(snapshot, &documents, &options.namespace)?;
-        let mut batch = Self { items: Vec::new(), unread: Vec::new(), snapshot, namespaces };
+        let mut batch = Self { items: Vec::new(), unread: Vec::new(), snapshot, namespaces, earlier };
 
         let lines = LazyCell::new(|| Lines::of(text));
-        let (mut added, mut reserved) = (0, batch.snapshot.clone());
+        let mut reserved = batch.earlier.iter().fold(batch.snapshot.clone(), |cluster, one| one.reserved(cluster));
+        let mut added = 0;
         for document in documents {
             let line_of = |path: &str| lines.find(&document, path).map(|line| locate(line, &options.files));
             let item = match &kinds::of(&document.value, &batch.snapshot) {
                 Some(kind) => {
                     let mut rendered = workload(kind, &document, options, &reserved, line_of)?;
-                    reserved = rendered
-                        .queued
-                        .as_ref()
-                        .map(|queued| queued.assignment.reserved(&reserved))
-                        .unwrap_or(reserved);
+                    reserved = rendered.reserved(reserved);
                     rendered.is_advised = batch.workloads().nth(MOST_ADVISED - 1).is_none();
                     rendered.is_timed = rendered.is_advised;
                     added = applied::check_added(added + rendered.added).map_err(|cause| document.error(cause))?;
@@ -101,6 +116,15 @@ impl Batch {
 
     pub fn workloads(&self) -> impl Iterator<Item = &Rendered> {
         self.items.iter().filter_map(|item| if let Item::Workload(rendered) = item { Some(&**rendered) } else { None })
+    }
+
+    /// Suggestions take many forecasts each.
+    pub fn forgo_suggestions(&mut self) {
+        for item in &mut self.items {
+            if let Item::Workload(rendered) = item {
+                rendered.is_advised = false;
+            }
+        }
     }
 
     /// Whether the verdict may rest on `ExtendedResourceToleration`, of which the snapshot knows nothing.

@@ -21,7 +21,7 @@ mod trial;
 mod warnings;
 mod written;
 
-use berth_k8s::BadField;
+use berth_k8s::{BadField, kueue::Workload};
 use berth_model::{
     forecast::{Completed, Finding},
     layers::{Conflict, Resolved},
@@ -47,7 +47,10 @@ pub use self::{
     standing::{TemplateUse, template_uses},
     template_choice::{KUBERAY_TEMPLATE_ANNOTATION, TEMPLATE_ANNOTATION},
 };
-use crate::kinds::{KindSpec, Slot};
+use crate::{
+    kinds::{KindSpec, Slot},
+    running,
+};
 
 /// A workload as it would be submitted.
 #[derive(Clone)]
@@ -118,10 +121,30 @@ impl Rendered {
     /// Whether its pods take their room as soon as it is stored.
     pub(crate) fn starts_at_once(&self) -> bool {
         let is_held = match &self.queued {
-            Some(queued) => !queued.assignment.quota.verdict.starts(),
+            Some(queued) => queued.assignment.is_dispatched || !queued.assignment.quota.verdict.starts(),
             None => self.slots.iter().any(|slot| slot.is_suspended),
         };
         !is_held && self.kind.restart(&self.object) != Some(Restart::NextRun)
+    }
+
+    /// The cluster with the quota that it would get.
+    pub(crate) fn reserved(&self, snapshot: Snapshot) -> Snapshot {
+        self.queued.as_ref().map(|queued| queued.assignment.reserved(&snapshot)).unwrap_or(snapshot)
+    }
+
+    /// Whether it takes room or quota once it is stored, now or when its turn comes.
+    pub fn lines_up(&self) -> bool {
+        self.starts_at_once() || self.queued.is_some()
+    }
+
+    /// Whether a snapshot has what was made of it when it was stored by this name, so that forecasts count it.
+    pub fn shows_in(&self, snapshot: &Snapshot, name: &str) -> bool {
+        let own = (&*self.workload.kind, name);
+        if self.queued.is_some() {
+            return snapshot.within::<Workload>(&self.namespace).any(|workload| workload.job() == own);
+        }
+        let first = self.pod_sets.iter().filter(|set| set.steps.first == 0 && !set.is_cleanup);
+        running::pods_of(&self.namespace, &[own].into(), snapshot).len() >= first.map(|set| set.count as usize).sum()
     }
 
     pub(crate) fn outlook_on(&self, terms: Terms, snapshot: &Snapshot) -> Outlook {

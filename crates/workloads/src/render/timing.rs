@@ -32,7 +32,7 @@ impl Rendered {
     /// `met` is the cluster that the outlook was made on.
     pub(crate) fn start_time(&self, outlook: &Outlook, met: &Snapshot, earlier: Earlier) -> Option<Start> {
         met.now.filter(|_| self.is_timed && matches!(outlook.verdict, Verdict::Waits | Verdict::Scales))?;
-        if !self.delays.is_empty() {
+        if !self.delays.is_empty() || self.queued.as_ref().is_some_and(|queued| queued.assignment.is_dispatched) {
             return Some(forecast::unknown_start());
         }
         let has_quota = self.queued.as_ref().is_some_and(|queued| queued.assignment.quota.verdict.starts());

@@ -210,8 +210,14 @@ impl Life {
         (self.is_notable && self.last_told(event) != Some(about)).then(|| {
             self.told.retain(|(own, _)| *own != event);
             self.told.push((event, about));
-            let notification =
-                Notification { at: now, name: self.name.clone(), owner: self.owner.clone(), event, detail };
+            let notification = Notification {
+                at: now,
+                cluster: None,
+                name: self.name.clone(),
+                owner: self.owner.clone(),
+                event,
+                detail,
+            };
             let may_be_told = event == Milestone::Failed || (event == Milestone::Started && self.is_inherited);
             Occurrence::Tell {
                 unless_since: may_be_told.then_some(self.appeared),

@@ -14,6 +14,9 @@ pub struct Findings {
 
 #[derive(Serialize)]
 pub struct Finding {
+    /// Where there are several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cluster: Option<String>,
     check: Check,
     pub status: Status,
     message: String,
@@ -52,9 +55,15 @@ impl Findings {
     }
 }
 
+impl Finding {
+    pub fn on(self, cluster: &str) -> Self {
+        Self { cluster: Some(cluster.to_owned()), ..self }
+    }
+}
+
 impl Check {
     pub fn ok(self, message: impl Into<String>) -> Finding {
-        Finding { check: self, status: Status::Ok, message: message.into(), fix: None }
+        Finding { cluster: None, check: self, status: Status::Ok, message: message.into(), fix: None }
     }
 
     pub fn note(self, message: impl Into<String>, fix: impl Into<String>) -> Finding {
@@ -91,7 +100,8 @@ impl From<Check> for &str {
 
 impl Display for Findings {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        for Finding { check, status, message, fix } in &self.checks {
+        for Finding { cluster, check, status, message, fix } in &self.checks {
+            let message = cluster.iter().fold(message.clone(), |message, cluster| format!("{cluster}: {message}"));
             let (tone, word) = match status {
                 Status::Ok => (GOOD, "ok"),
                 Status::Note => (DOUBTFUL, "note"),

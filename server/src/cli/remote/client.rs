@@ -7,7 +7,11 @@ use axum::{
     body::{Body, to_bytes},
     http::{Method, Request, Response, header},
 };
-use berth_model::{cluster::Me, consent::Consent, problem::Problem};
+use berth_model::{
+    cluster::{AUTO, Me, PARAMETER},
+    consent::Consent,
+    problem::Problem,
+};
 use berth_portal::Portal;
 use reqwest::{Url, redirect};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -20,12 +24,16 @@ use crate::web::{self, CLI_AGENT};
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const LARGEST_REPLY: usize = 512 << 20;
 
+#[derive(Clone)]
 pub struct Client {
     base: Url,
     transport: Transport,
     namespace: Option<String>,
+    /// A cluster's name, or `auto`.
+    cluster: Option<String>,
 }
 
+#[derive(Clone)]
 enum Transport {
     Remote { http: reqwest::Client, token: Option<String> },
     Local(Router),
@@ -47,12 +55,31 @@ impl Client {
         let http = reqwest::Client::builder().redirect(redirect::Policy::none()).connect_timeout(CONNECT_TIMEOUT);
         let is_loopback = berth_portal::Domain::beside(base.authority()).is_some();
         let http = if is_loopback { http.no_proxy() } else { http }.build()?;
-        Ok(Self { base, transport: Transport::Remote { http, token }, namespace })
+        Ok(Self { base, transport: Transport::Remote { http, token }, namespace, cluster: None })
     }
 
     pub fn local(portal: Portal) -> anyhow::Result<Self> {
         let namespace = Some(portal.default_namespace().to_owned());
-        Ok(Self { base: "http://localhost/".parse()?, transport: Transport::Local(web::local_api(portal)), namespace })
+        Ok(Self {
+            base: "http://localhost/".parse()?,
+            transport: Transport::Local(web::local_api(portal)),
+            namespace,
+            cluster: None,
+        })
+    }
+
+    #[must_use]
+    pub fn on(self, cluster: Option<String>) -> Self {
+        Self { cluster, ..self }
+    }
+
+    /// `None` if that is left to Berth.
+    pub fn cluster(&self) -> Option<&str> {
+        self.cluster.as_deref().filter(|name| *name != AUTO)
+    }
+
+    pub fn chooses(&self) -> bool {
+        self.cluster.as_deref() == Some(AUTO)
     }
 
     /// What talks to the server, and with which token. `None` without a server.
@@ -80,6 +107,7 @@ impl Client {
     /// `path` is below `/api/v1`.
     pub fn call(&self, method: Method, path: &[&str]) -> Call<'_> {
         Call { client: self, method, url: self.url(&[&["api", "v1"], path].concat()), body: String::new() }
+            .with(PARAMETER, self.cluster())
     }
 }
 
@@ -100,6 +128,12 @@ impl Call<'_> {
     /// Each field of a struct.
     pub fn with_all(self, query: &impl Serialize) -> Self {
         json!(query).as_object().into_iter().flatten().fold(self, |call, (name, value)| call.with(name, value))
+    }
+
+    /// For a call that takes `auto`.
+    pub fn submitting(self) -> Self {
+        let chooses = self.client.chooses();
+        self.with(PARAMETER, chooses.then_some(AUTO))
     }
 
     pub fn consenting(self, Consent { plan, existing, force, is_dry_run, .. }: &Consent) -> Self {
@@ -160,6 +194,7 @@ fn problem(error: &Value) -> Option<Problem> {
         "planChanged" => Problem::PlanChanged(plan()?),
         "notFound" => Problem::NotFound(error["detail"].as_str()?.to_owned()),
         "alreadyExists" => Problem::AlreadyExists(error["detail"].as_str()?.to_owned()),
+        "forbidden" => Problem::Forbidden(message.to_owned()),
         "signedOut" => Problem::SignedOut(format!("{message} Run berth login.")),
         _ => Problem::Internal(message.to_owned()),
     })

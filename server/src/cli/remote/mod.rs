@@ -9,13 +9,16 @@ use reqwest::Url;
 
 pub use self::client::{Call, Client};
 use self::credentials::Credentials;
-use super::{options::ClusterOptions, plugin};
+use super::{clusters::ClusterOptions, options::DatabaseOptions, plugin, source::unloaded};
 
 #[derive(Args)]
 pub struct ServerOption {
     /// Go through the Berth at this address, with the token in $BERTH_TOKEN [default: that of `berth login`]
     #[arg(long, env = "BERTH_SERVER", value_name = "URL", value_parser = address)]
     server: Option<Url>,
+    /// Which of its clusters to use. With auto, a launch goes where it starts first [default: for a launch, the first]
+    #[arg(long, env = "BERTH_ON", value_name = "CLUSTER")]
+    on: Option<String>,
 }
 
 impl ServerOption {
@@ -36,7 +39,25 @@ impl ServerOption {
         if let Some(token) = token_in_environment() {
             credentials.token = Some(token);
         }
-        Client::remote(credentials).context("cannot talk to the server").map(Some)
+        Ok(Some(Client::remote(credentials).context("cannot talk to the server")?.on(self.on.clone())))
+    }
+
+    /// The same API within this process, if there is no server.
+    pub async fn client_or_local(
+        &self,
+        cluster: &ClusterOptions,
+        database: &DatabaseOptions,
+    ) -> anyhow::Result<Client> {
+        if let Some(client) = self.client(cluster)? {
+            return Ok(client);
+        }
+        let portal = cluster.portal(database.open().await?).await?;
+        portal.loaded().await.map_err(unloaded)?;
+        Ok(Client::local(portal)?.on(self.on.clone()))
+    }
+
+    pub fn on(&self) -> Option<&str> {
+        self.on.as_deref()
     }
 }
 

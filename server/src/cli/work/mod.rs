@@ -12,18 +12,21 @@ use std::{io::IsTerminal, time::Duration};
 use anyhow::bail;
 use axum::http::Method;
 use berth_model::{
+    cluster::ClusterStatus,
     problem::Problem,
     words,
     workload::{WorkloadList, WorkloadName, WorkloadQuery, WorkloadState},
 };
-use berth_portal::Settings;
 use clap::Args;
+use futures::future::join_all;
+use serde::Deserialize;
 
 use super::{
-    options::{ClusterOptions, DatabaseOptions},
+    clusters::ClusterOptions,
+    options::DatabaseOptions,
     remote::{Call, Client, ServerOption},
     report::Plain,
-    source::{NamespaceOption, unloaded},
+    source::NamespaceOption,
 };
 
 const PAUSE: Duration = Duration::from_secs(1);
@@ -52,6 +55,7 @@ pub struct Target {
 }
 
 /// A namespace of a Berth.
+#[derive(Clone)]
 pub struct Place {
     pub client: Client,
     pub namespace: String,
@@ -59,23 +63,14 @@ pub struct Place {
 
 impl PlaceOptions {
     async fn open(&self) -> anyhow::Result<Place> {
-        let client = match self.server.client(&self.cluster)? {
-            Some(client) => client,
-            None => {
-                let portal = self.cluster.portal(self.database.open().await?, Settings::default()).await?;
-                portal.loaded().await.map_err(unloaded)?;
-                Client::local(portal)?
-            }
-        };
+        let client = self.server.client_or_local(&self.cluster, &self.database).await?;
         Ok(Place { namespace: client.namespace(self.namespace.asked()).await?, client })
     }
 }
 
 impl Target {
     async fn find(&self) -> anyhow::Result<(Place, WorkloadName)> {
-        let place = self.place.open().await?;
-        let workload = place.find(&self.name).await?;
-        Ok((place, workload))
+        self.place.open().await?.locate(&self.name).await
     }
 }
 
@@ -90,7 +85,48 @@ impl Place {
         self.call(method, &[&["workloads", kind, name], path].concat())
     }
 
-    pub async fn find(&self, typed: &str) -> anyhow::Result<WorkloadName> {
+    pub fn on(&self, cluster: Option<String>) -> Self {
+        Self { client: self.client.clone().on(cluster), namespace: self.namespace.clone() }
+    }
+
+    /// The same on each cluster that answers, unless one was named.
+    async fn everywhere(&self) -> Result<Vec<Self>, Problem> {
+        #[derive(Deserialize)]
+        struct List {
+            items: Vec<ClusterStatus>,
+        }
+
+        if self.client.cluster().is_some() {
+            return Ok(vec![self.clone()]);
+        }
+        let List { items } = self.client.call(Method::GET, &["clusters"]).json().await?;
+        if items.len() <= 1 {
+            return Ok(vec![self.on(items.into_iter().find(|it| !it.default).map(|it| it.name))]);
+        }
+        let places = items.into_iter().filter_map(|ClusterStatus { name, problem, .. }| {
+            problem.iter().for_each(|why| eprintln!("warning: {}", Plain(format_args!("{name} is left out. {why}"))));
+            problem.is_none().then(|| self.on(Some(name)))
+        });
+        Ok(places.collect())
+    }
+
+    /// A workload, and the cluster that has it.
+    pub async fn locate(&self, typed: &str) -> anyhow::Result<(Self, WorkloadName)> {
+        let (places, (kind, name)) = (self.everywhere().await?, typed.split_once('/').unwrap_or(("", typed)));
+        let lists = join_all(places.iter().filter(|_| places.len() > 1).map(|place| place.list(kind, name, 0))).await;
+        let having = places.iter().zip(lists).filter(|(_, list)| list.as_ref().is_ok_and(|it| !it.items.is_empty()));
+        let place = match &having.map(|(place, _)| place).collect::<Vec<_>>()[..] {
+            [] => places.first().unwrap_or(self),
+            [only] => only,
+            several => {
+                let names = words::list(several.iter().filter_map(|place| place.client.cluster()), usize::MAX);
+                bail!("{typed} is on {names}; choose one with --on")
+            }
+        };
+        Ok((place.clone(), place.find(typed).await?))
+    }
+
+    async fn find(&self, typed: &str) -> anyhow::Result<WorkloadName> {
         let (kind, name) = typed.split_once('/').unwrap_or(("", typed));
         let found = if name.is_empty() { Vec::new() } else { self.list(kind, name, 0).await?.items };
         match &found[..] {

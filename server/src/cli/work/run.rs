@@ -129,7 +129,8 @@ impl Run {
         let (request, place) = (self.request()?, self.place.open().await?);
         let existing = if self.replace { Existing::Replace } else { Existing::Refuse };
         let consent = Consent { is_dry_run: self.dry_run, ..Consent::up_to(existing, self.force) };
-        let launch = place.call(Method::POST, &["launches"]).consenting(&consent).body(json!(request).to_string());
+        let launch =
+            place.call(Method::POST, &["launches"]).submitting().consenting(&consent).body(json!(request).to_string());
         let plan: Plan = match launch.json().await {
             Ok(plan) => plan,
             Err(taken @ Problem::AlreadyExists(_)) => bail!("{taken} Give another name, or --replace."),
@@ -143,6 +144,7 @@ impl Run {
             return Ok(ExitCode::SUCCESS);
         }
         eprintln!("Waiting for it to start. Ctrl-C ends only the waiting.");
+        let place = place.on(plan.cluster.clone());
         let state = place.await_start(&WorkloadName { kind: forecast.kind.clone(), name: self.name }).await?;
         let is_well = matches!(state, Some(WorkloadState::Running | WorkloadState::Finished));
         Ok(if is_well { ExitCode::SUCCESS } else { ExitCode::FAILURE })

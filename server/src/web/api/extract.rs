@@ -1,20 +1,27 @@
 //! Parts of a request, with their mistakes told as this API tells any other.
 
+use std::sync::Arc;
+
 use axum::{
     extract::{FromRequest, FromRequestParts, Path, Query, Request},
     http::{header::USER_AGENT, request::Parts},
 };
 use berth_model::{history::EntryPoint, problem::Problem};
-use berth_portal::{ClusterHandle, Portal};
+use berth_portal::{ClusterHandle, Portal, Session};
 use serde::{Deserialize, de::DeserializeOwned};
 use utoipa::IntoParams;
 
 use super::Failure;
+use crate::web::destination::Destination;
 
 /// By this the history tells the command line from other programs. It gives no right.
 pub const CLI_AGENT: &str = "berth-cli";
 
+/// On the cluster that the request names.
 pub struct Caller(pub ClusterHandle);
+
+/// For a request that may be about every cluster.
+pub struct Anywhere(pub Arc<Session>, pub Destination);
 
 /// The body.
 pub struct Text(pub String);
@@ -36,14 +43,23 @@ pub struct Saving {
     pub dry_run: bool,
 }
 
-impl FromRequestParts<Portal> for Caller {
+impl FromRequestParts<Portal> for Anywhere {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, portal: &Portal) -> Result<Self, Failure> {
         let identity = crate::web::auth::caller(parts)?;
         let is_cli = parts.headers.get(USER_AGENT).is_some_and(|agent| agent == CLI_AGENT);
         let via = if is_cli { EntryPoint::Cli } else { EntryPoint::Api };
-        Ok(Self(portal.session(via, Some(identity)).cluster(portal.default_cluster())?))
+        Ok(Self(portal.session(via, Some(identity)), Destination::of(parts).await?))
+    }
+}
+
+impl FromRequestParts<Portal> for Caller {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, portal: &Portal) -> Result<Self, Failure> {
+        let Anywhere(session, destination) = Anywhere::from_request_parts(parts, portal).await?;
+        Ok(Self(destination.cluster(&session).await?))
     }
 }
 

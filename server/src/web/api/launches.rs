@@ -2,14 +2,14 @@
 
 use axum::Json;
 use berth_model::{accelerator::Accelerators, consent::Existing, launch::LaunchRequest, plan::Plan};
-use berth_workloads::forms;
+use berth_portal::Work;
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
 use super::{
     Reply,
-    extract::{At, Caller, Params, Text},
+    extract::{Anywhere, At, Caller, Params, Text},
     plans::Confirming,
 };
 use crate::web::section::Route;
@@ -35,16 +35,13 @@ struct Launching {
 #[utoipa::path(post, path = "/namespaces/{namespace}/launches",
     params(Launching, Confirming), request_body = LaunchRequest, responses((status = 200, body = Plan)))]
 async fn launch(
-    Caller(cluster): Caller,
-    At(namespace): At,
+    Anywhere(session, to): Anywhere,
     Params(Launching { existing, force }): Params<Launching>,
     Params(how): Params<Confirming>,
     Text(body): Text,
 ) -> Reply<Plan> {
     let consent = how.or_up_to(existing.unwrap_or(Existing::Refuse), force);
-    let namespace = cluster.namespace(&namespace);
-    let queues = namespace.member().await?.queue_choices().await?;
-    Ok(Json(namespace.launch(forms::from_request(&body, queues.usual())?, &consent).await?))
+    Ok(Json(session.submit(&to.cluster, &to.namespace, Work::Request(body), &consent).await?))
 }
 
 /// List each model of GPU, with how many are free

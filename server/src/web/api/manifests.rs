@@ -5,12 +5,14 @@ use axum::{
     extract::{FromRequest, FromRequestParts, Query, Request},
 };
 use berth_model::{
+    cluster::ClusterForecast,
     consent::Existing,
     forecast::{Finding, Forecast},
     plan::Plan,
     problem::Problem,
 };
 use berth_placement::forecast::Detail;
+use berth_portal::Work;
 use berth_workloads::{
     batch::Batch,
     render::{Options, Treatment},
@@ -22,13 +24,13 @@ use utoipa_axum::routes;
 
 use super::{
     Failure, Reply,
-    extract::{At, Caller, Params},
+    extract::{Anywhere, At, Caller, Params},
     plans::Confirming,
 };
 use crate::web::section::Route;
 
 pub fn routes() -> Vec<Route> {
-    vec![routes!(forecast_manifest), routes!(render_manifest), routes!(submit_manifest)]
+    vec![routes!(forecast_manifest), routes!(render_manifest), routes!(submit_manifest), routes!(place_manifest)]
 }
 
 /// A manifest, with what the path and the query say about it.
@@ -59,6 +61,12 @@ struct Layering {
 enum Forecasts {
     One(Box<Forecast>),
     Several { items: Vec<Forecast> },
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Placements {
+    /// The best first.
+    pub items: Vec<ClusterForecast>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
@@ -109,6 +117,23 @@ async fn forecast_manifest(Caller(cluster): Caller, sent: Sent) -> Reply<Forecas
     }))
 }
 
+/// Forecast a manifest on every cluster, and rank them
+///
+/// Nothing is written. The first is the one that `cluster=auto` would submit to.
+#[utoipa::path(post, path = "/namespaces/{namespace}/placements",
+    params(Layering,
+        ("nodes" = Option<String>, Query, pattern = "^(names|count)$",
+            description = "With `count`, numbers take the place of lists of nodes."),
+        ("asIs" = Option<bool>, Query, description = "Judge it without Berth's layers and defaults.")),
+    request_body(content((String = "application/yaml"), (Object = "application/json"))),
+    responses((status = 200, body = Placements)))]
+async fn place_manifest(Anywhere(session, destination): Anywhere, sent: Sent) -> Reply<Placements> {
+    let work = Work::Manifest { text: sent.text, options: sent.options };
+    let mut items = session.placements(&destination.namespace, &work, sent.detail).await?;
+    items.retain(|one| destination.includes(&one.cluster));
+    Ok(Json(Placements { items }))
+}
+
 /// Give a manifest as it would be submitted
 #[utoipa::path(post, path = "/namespaces/{namespace}/renderings", params(Layering),
     request_body(content((String = "application/yaml"), (Object = "application/json"))),
@@ -126,8 +151,10 @@ async fn render_manifest(Caller(cluster): Caller, sent: Sent) -> Reply<Rendering
         ("existing" = inline(Option<Existing>), Query, description = "The default is `update`.")),
     request_body(content((String = "application/yaml"), (Object = "application/json"))),
     responses((status = 200, body = Plan)))]
-async fn submit_manifest(Caller(cluster): Caller, Params(how): Params<Confirming>, sent: Sent) -> Reply<Plan> {
-    Ok(Json(cluster.submit_manifest(&sent.text, &sent.options, &how.or_up_to(sent.existing, sent.force)).await?))
+async fn submit_manifest(Anywhere(session, to): Anywhere, Params(how): Params<Confirming>, sent: Sent) -> Reply<Plan> {
+    let (consent, work) =
+        (how.or_up_to(sent.existing, sent.force), Work::Manifest { text: sent.text, options: sent.options });
+    Ok(Json(session.submit(&to.cluster, &to.namespace, work, &consent).await?))
 }
 
 impl<S: Send + Sync> FromRequest<S> for Sent {
@@ -161,7 +188,7 @@ impl<S: Send + Sync> FromRequest<S> for Sent {
                         serde_json::from_value(word.into()).map_err(|error| Problem::at("existing", error))?;
                 }
                 ("nodes", "names")
-                | ("dryRun" | "plan", _)
+                | ("dryRun" | "plan" | "cluster", _)
                 | ("resize" | "force" | "asIs" | "tried", "false" | "0") => {}
                 ("nodes", _) => return Err(Problem::at(name, "Use names or count.").into()),
                 _ => return Err(Problem::at(name, "Use true or false.").into()),

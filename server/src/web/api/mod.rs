@@ -1,6 +1,7 @@
 //! Berth's own API, under `/api/v1`.
 
 mod caller;
+mod clusters;
 mod extract;
 mod failure;
 mod fleet;
@@ -32,7 +33,7 @@ pub use self::{
     caller::BINARY,
     extract::CLI_AGENT,
     failure::{Error, Failure},
-    manifests::Rendering,
+    manifests::{Placements, Rendering},
 };
 use super::{
     observe,
@@ -65,6 +66,7 @@ pub fn sections() -> Vec<Section> {
         section("queues", "A namespace's queues in Kueue.", queues::routes()),
         section("fleet", "The nodes, and who can run where.", fleet::routes()),
         section("overview", "Questions about the whole cluster, asked from a namespace.", overview::routes()),
+        section("clusters", "The clusters that this Berth serves.", clusters::routes()),
         section("usage", "Hours, cost, idle GPUs and notifications.", usage::routes()),
         section("history", "Who changed what.", history::routes()),
         section("caller", "Who is calling, and a program to call with.", caller::routes()),
@@ -72,5 +74,5 @@ pub fn sections() -> Vec<Section> {
 }
 
 fn section(name: &str, about: &str, routes: impl IntoIterator<Item = Route>) -> Section {
-    Section::new(name, about, routes.into_iter().map(parameters::only_listed))
+    Section::new(name, about, routes.into_iter().map(parameters::with_cluster).map(parameters::only_listed))
 }

@@ -9,11 +9,26 @@ use axum::{
     http::Method,
     middleware,
 };
-use berth_model::problem::Problem;
-use utoipa::openapi::{Paths, RefOr, path::ParameterIn};
+use berth_model::{cluster::PARAMETER, problem::Problem};
+use utoipa::{
+    PartialSchema,
+    openapi::{
+        Paths, RefOr,
+        path::{Parameter, ParameterIn},
+    },
+};
 
 use super::Failure;
-use crate::web::section::Route;
+use crate::web::section::{Route, operations};
+
+/// Every operation takes it.
+pub fn with_cluster((schemas, mut paths, handlers): Route) -> Route {
+    let about = "The cluster, if not the first. A submission also takes `auto`.";
+    let parameter = Parameter::builder().name(PARAMETER).parameter_in(ParameterIn::Query).description(Some(about));
+    let parameter = parameter.schema(Some(String::schema())).build();
+    operations(&mut paths).for_each(|(_, it)| it.parameters.get_or_insert_default().push(parameter.clone().into()));
+    (schemas, paths, handlers)
+}
 
 pub fn only_listed((schemas, paths, handlers): Route) -> Route {
     let guard = middleware::map_request_with_state(Arc::new(paths.clone()), refuse_unlisted);

@@ -166,7 +166,7 @@ async fn run_workload_again(
     if dry_run {
         let forecast =
             namespace.pod_reader().await?.preview_copy(&workload, &name, Vec::new()).await?.workload.forecast;
-        return Ok(Json(Plan { digest: String::new(), items: Vec::new(), forecasts: vec![forecast] }));
+        return Ok(Json(Plan { forecasts: vec![forecast], ..Plan::default() }));
     }
     Ok(Json(namespace.run_again(&workload, &name, &[], force).await?))
 }

@@ -10,6 +10,7 @@ use berth_portal::{ClusterHandle, Portal};
 use serde::de::DeserializeOwned;
 
 use super::Failure;
+use crate::web::destination::Destination;
 
 pub struct Caller(pub ClusterHandle);
 
@@ -35,7 +36,8 @@ impl FromRequestParts<Portal> for Caller {
         if !parts.method.is_safe() && query.any(|(name, value)| name == "dryRun" && value != "false") {
             return Err(Problem::at("dryRun", "KubeRay's API has no dry run. Nothing was written.").into());
         }
-        Ok(Self(portal.session(EntryPoint::KuberayApi, Some(identity)).cluster(portal.default_cluster())?))
+        let session = portal.session(EntryPoint::KuberayApi, Some(identity));
+        Ok(Self(Destination::of(parts).await?.cluster(&session).await?))
     }
 }
 

@@ -108,7 +108,7 @@ impl Proxy {
                     tokio::time::sleep(REVIEW_EVERY).await;
                 }
             };
-            tokio::select!(() = revoked => {}, _ = portal.stopping() => {});
+            tokio::select!(() = revoked => {}, () = portal.stopping() => {});
         };
         let url = below(&upstream.url, &path).ok_or_else(|| Problem::at("path", "It must stay below /."))?;
         let Ok(mut response) = relay::relay(&self.client, url, Request::from_parts(head, body), until).await else {

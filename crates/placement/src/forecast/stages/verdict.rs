@@ -44,6 +44,10 @@ pub(in crate::forecast) fn decide(assessment: Assessment, prior: &Prior, snapsho
     }
     qualify(&mut outlook, &reliance, snapshot);
     cleanups.into_iter().for_each(|(index, set)| outlook.sets.insert(index, set));
+    if let Some(assignment) = prior.assignment.filter(|it| it.is_dispatched && !verdict.blocks()) {
+        outlook.dispatch(assignment);
+        doubts.clear();
+    }
     doubts.extend_from_slice(prior.doubts);
     if !doubts.is_empty() {
         outlook.verdict = outlook.verdict.max(Verdict::Unknown);
@@ -106,6 +110,17 @@ impl Outlook {
         self.errors.extend_from_slice(causes);
         if !verdict.starts() {
             self.victims.clear();
+        }
+    }
+
+    /// This cluster's nodes say nothing about pods that run on another. Only its quota counts.
+    fn dispatch(&mut self, Assignment { queue, quota, .. }: &Assignment) {
+        let cause = format!("MultiKueue sends the work of the queue {queue} to other clusters, and picks one itself.");
+        self.give_up(Code::Dispatched.says(cause));
+        self.sets.iter_mut().for_each(SetOutlook::forget_nodes);
+        self.warnings.clear();
+        if !quota.verdict.starts() {
+            self.verdict = quota.verdict;
         }
     }
 

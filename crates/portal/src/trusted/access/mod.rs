@@ -33,6 +33,9 @@ pub(super) struct Answers {
     abilities: Cache<(IdentityKey, Ability, Scope<String>), bool>,
     on_kinds: Cache<(IdentityKey, &'static str, Resource, Scope<String>), bool>,
     tokens: Cache<IdentityKey, Identity>,
+    /// By a person's name on the first cluster: their name on this one, if they had any rights. It is for when this
+    /// cluster cannot be asked.
+    pub standings: Cache<String, Option<String>>,
     /// Watched from the moment that someone's namespaces are first looked for.
     bindings: OnceLock<Bindings>,
 }
@@ -43,6 +46,7 @@ impl Default for Answers {
             abilities: Cache::builder().max_capacity(MOST_REMEMBERED).time_to_live(REMEMBERED_FOR).build(),
             on_kinds: Cache::builder().max_capacity(MOST_REMEMBERED).time_to_live(REMEMBERED_FOR).build(),
             tokens: Cache::builder().max_capacity(MOST_REMEMBERED).time_to_live(REMEMBERED_FOR).build(),
+            standings: Cache::builder().max_capacity(MOST_REMEMBERED).time_to_idle(Duration::from_hours(24)).build(),
             bindings: OnceLock::new(),
         }
     }
@@ -64,7 +68,7 @@ impl ClusterHandle {
             return Ok(false);
         }
         let key = (identity.key(), ability, scope.into_owned());
-        self.portal()
+        self.site()
             .answers
             .abilities
             .try_get_with(key, Box::pin(self.review(ability, scope)))
@@ -84,7 +88,7 @@ impl ClusterHandle {
         }
         let (key, right) =
             ((identity.key(), verb, resource.clone(), scope.into_owned()), rights::on(verb, resource, scope));
-        let answer = self.portal().answers.on_kinds.try_get_with(key, Box::pin(self.api().may(right))).await;
+        let answer = self.site().answers.on_kinds.try_get_with(key, Box::pin(self.api().may(right))).await;
         answer
             .map_err(Arc::unwrap_or_clone)?
             .then_some(())

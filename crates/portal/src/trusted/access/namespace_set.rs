@@ -35,7 +35,7 @@ impl NamespaceHandle {
     /// The snapshot, with all the namespaces whose pods the caller may read.
     pub(crate) async fn readable_pods(&self) -> Result<(Arc<Snapshot>, NamespaceSet), Problem> {
         let readable = self.wherever(Ability::ReadPods).await?;
-        Ok((self.cluster.portal().feed.snapshot().await?, readable))
+        Ok((self.cluster.site().feed.snapshot().await?, readable))
     }
 
     /// Where the caller has an ability. This namespace is always asked about.
@@ -48,7 +48,7 @@ impl ClusterHandle {
     /// The snapshot, with the namespaces of `scope` whose pods the caller may read. It fails if there is none.
     pub(crate) async fn readable_pods(&self, scope: Scope<&str>) -> Result<(Arc<Snapshot>, NamespaceSet), Problem> {
         let readable = self.within(Ability::ReadPods, scope).await?;
-        Ok((self.portal().feed.snapshot().await?, readable))
+        Ok((self.site().feed.snapshot().await?, readable))
     }
 
     /// The namespaces of `scope` in which the caller has an ability. It fails if there is none.

@@ -21,7 +21,7 @@ impl ClusterHandle {
     /// Those whose names hold `search`. One that is named exactly is found even if no RoleBinding points to it.
     pub async fn namespaces(&self, search: &str) -> Result<NamespaceChoices, Problem> {
         let (search, sees_all) = (search.trim().to_lowercase(), self.can(Ability::Forecast, Scope::Cluster).await?);
-        let snapshot = self.portal().feed.snapshot().await?;
+        let snapshot = self.site().feed.snapshot().await?;
         let all = || snapshot.within::<Namespace>("").map(|namespace| namespace.metadata.name.clone()).collect();
         let mut candidates: Vec<String> =
             if sees_all { all() } else { self.bound_namespaces().await?.unwrap_or_else(all) };
@@ -53,6 +53,12 @@ impl ClusterHandle {
         found.and_then(|found| found.names.into_iter().next()).unwrap_or_else(|| USUAL.to_owned())
     }
 
+    /// This one if the caller can work in it here, and else their first.
+    pub async fn namespace_like(&self, name: &str) -> String {
+        let is_own = self.namespaces(name).await.is_ok_and(|found| found.names.first().is_some_and(|it| it == name));
+        if is_own { name.to_owned() } else { self.home_namespace().await }
+    }
+
     /// The items whose namespaces the caller may work in.
     async fn only_own<T: Send>(&self, items: Vec<T>, namespace: fn(&T) -> &str) -> Result<Vec<T>, Problem> {
         if self.can(Ability::Forecast, Scope::Cluster).await? {
@@ -70,7 +76,7 @@ impl ClusterHandle {
     }
 
     async fn bound_namespaces(&self) -> Result<Option<Vec<String>>, Problem> {
-        let bindings = self.portal().answers.bindings.get_or_init(|| Bindings::watch(&self.portal().api));
+        let bindings = self.site().answers.bindings.get_or_init(|| Bindings::watch(&self.site().api));
         Ok(bindings.namespaces_of(self.identity()?).await)
     }
 }

@@ -4,9 +4,9 @@ use berth_model::problem::Problem;
 use berth_store::HistoryId;
 use berth_workloads::running;
 
-use crate::{Portal, Scope, internal, resources::NAMESPACES};
+use crate::{Scope, internal, resources::NAMESPACES, trusted::Site};
 
-impl Portal {
+impl Site {
     /// It asks the API server, since the snapshot may still hold the namespace that had this name a moment ago.
     pub(super) async fn history_id(&self, scope: Scope<&str>) -> Result<HistoryId, Problem> {
         let Scope::Namespace(namespace) = scope else { return Ok(HistoryId::Cluster) };

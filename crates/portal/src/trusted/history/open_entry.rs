@@ -1,6 +1,6 @@
 //! An entry from before its write until its outcome is stored, and the history that it ends up in.
 
-use std::{error::Error, time::Duration};
+use std::{error::Error, sync::Arc, time::Duration};
 
 use berth_k8s::Kind;
 use berth_model::{
@@ -12,7 +12,7 @@ use berth_store::HistoryId;
 use berth_workloads::redaction::Withheld;
 use jiff::Timestamp;
 
-use crate::{ClusterHandle, Portal, Scope, internal};
+use crate::{ClusterHandle, Scope, internal, trusted::Site};
 
 const PAUSE: Duration = Duration::from_secs(1);
 
@@ -37,14 +37,14 @@ impl ClusterHandle {
     /// An outsider's write is attempted too, since a role may allow just that one. Only the API server can tell.
     pub(super) async fn open_entry(&self, write: Write) -> Result<OpenEntry, Problem> {
         let (scope, nowhere) = (Scope::of_field(&write.namespace), HistoryId::Name(write.namespace.clone()));
-        let history = match self.portal().history_id(scope).await {
+        let history = match self.site().history_id(scope).await {
             // Without sign-in, Berth's account is a person's, which may have no more rights than this write takes.
             Err(Problem::Forbidden(_)) if self.identity()?.is_local() => nowhere.clone(),
             history => history?,
         };
         let (first, on_trial_for) =
             if self.works_in(scope).await? { (history, None) } else { (nowhere, Some(history)) };
-        let begun = self.portal().store.begin(&first, &write, Timestamp::now()).await;
+        let begun = self.site().store.begin(&first, &write, Timestamp::now()).await;
         let id = begun
             .map_err(|error| internal("Nothing was written, because the database cannot keep the history", error))?;
         Ok(OpenEntry { id, write, on_trial_for })
@@ -78,19 +78,19 @@ impl OpenEntry {
     }
 
     /// What cannot be stored now is stored later. These do not pile up, since no write begins meanwhile.
-    pub async fn close(self, portal: &Portal, ending: Ending) {
-        let Err(cause) = self.try_to_close(portal, &ending).await else { return };
+    pub async fn close(self, site: &Arc<Site>, ending: Ending) {
+        let Err(cause) = self.try_to_close(site, &ending).await else { return };
         tracing::error!("cannot record yet how write {} ended: {cause}", self.id);
-        let own = portal.clone();
-        portal.spawn(async move {
+        let own = site.clone();
+        site.shared.lifecycle.spawn(async move {
             while self.try_to_close(&own, &ending).await.is_err() {
                 tokio::time::sleep(PAUSE).await;
             }
         });
     }
 
-    async fn try_to_close(&self, portal: &Portal, ending: &Ending) -> Result<(), Box<dyn Error + Send + Sync>> {
-        let (Self { id, write, on_trial_for }, store) = (self, &portal.store);
+    async fn try_to_close(&self, site: &Site, ending: &Ending) -> Result<(), Box<dyn Error + Send + Sync>> {
+        let (Self { id, write, on_trial_for }, store) = (self, &site.store);
         let had_no_effect = matches!(ending, Ending::Failed(_) | Ending::Superseded);
         match on_trial_for {
             Some(_) if had_no_effect => return Ok(store.discard(*id).await?),
@@ -105,7 +105,7 @@ impl OpenEntry {
         }
         // It had no uid when this entry was made, or when those of the file's earlier objects were.
         if self.makes_its_namespace() && !had_no_effect {
-            store.assign_earlier(&write.user, &portal.history_id(Scope::Namespace(&write.namespace)).await?).await?;
+            store.assign_earlier(&write.user, &site.history_id(Scope::Namespace(&write.namespace)).await?).await?;
         }
         Ok(())
     }

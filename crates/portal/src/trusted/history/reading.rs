@@ -12,7 +12,7 @@ use berth_workloads::kinds;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
-use crate::{ClusterHandle, NamespaceHandle, Portal, Scope, internal};
+use crate::{ClusterHandle, NamespaceHandle, Scope, internal, trusted::Site};
 
 /// An entry is made just before its write, and by another clock than the object's.
 const CLOCK_SLACK: SignedDuration = SignedDuration::from_mins(1);
@@ -31,7 +31,7 @@ pub(crate) fn is_creation_of(at: Timestamp, created: Option<Timestamp>) -> bool 
 impl ClusterHandle {
     /// What the caller has made themselves, the newest first.
     pub(crate) async fn own_creations(&self) -> Result<Vec<Creation>, Problem> {
-        self.portal().store.creations_by(self.identity()?.user()).await.map_err(unreadable)
+        self.site().store.creations_by(self.identity()?.user()).await.map_err(unreadable)
     }
 
     pub async fn history_reader(&self, scope: Scope<&str>) -> Result<HistoryReader, Problem> {
@@ -54,7 +54,7 @@ impl HistoryReader {
                 .chain(Restorable::ALL.map(|one| one.kind()));
             kind.is_whole = known.any(|known| known.eq_ignore_ascii_case(&kind.text));
         }
-        let history = match cluster.portal().history_id(scope).await {
+        let history = match cluster.site().history_id(scope).await {
             // What is left of namespaces that are gone is for those who may read every history.
             Ok(HistoryId::Name(_)) if !cluster.can(Ability::ReadHistory, Scope::Cluster).await? => {
                 return Ok(Page::default());
@@ -63,14 +63,14 @@ impl HistoryReader {
             Err(_) if cluster.identity()?.is_local() => HistoryId::Name(scope.as_field().to_owned()),
             history => history?,
         };
-        cluster.portal().store.history(&history, &filter).await.map_err(unreadable)
+        cluster.site().store.history(&history, &filter).await.map_err(unreadable)
     }
 
     pub(crate) async fn entry(&self, id: i64) -> Result<Entry, Problem> {
-        let portal = self.cluster.portal();
-        let entry = match portal.history_id(self.scope.as_deref()).await? {
+        let site = self.cluster.site();
+        let entry = match site.history_id(self.scope.as_deref()).await? {
             HistoryId::Name(_) => None,
-            history => portal.store.entry(&history, id).await.map_err(unreadable)?,
+            history => site.store.entry(&history, id).await.map_err(unreadable)?,
         };
         entry.ok_or_else(|| Problem::NotFound(format!("Entry {id} of this history")))
     }
@@ -81,17 +81,17 @@ impl HistoryReader {
         workload: &WorkloadName,
         created: Option<Timestamp>,
     ) -> Result<Option<String>, Problem> {
-        let portal = self.cluster.portal();
-        let creation = match portal.history_id(self.scope.as_deref()).await? {
+        let site = self.cluster.site();
+        let creation = match site.history_id(self.scope.as_deref()).await? {
             HistoryId::Name(_) => None,
-            history => portal.store.creation(&history, &workload.kind, &workload.name).await.map_err(unreadable)?,
+            history => site.store.creation(&history, &workload.kind, &workload.name).await.map_err(unreadable)?,
         };
         Ok(creation.filter(|creation| is_creation_of(creation.at, created)).map(|creation| creation.user))
     }
 
     /// The latest writes to an object that succeeded, the newest first.
     pub(crate) async fn writes_to(&self, kind: &str, name: &str) -> Result<Vec<Entry>, Problem> {
-        writes_to(self.cluster.portal(), self.scope.as_deref(), kind, name).await
+        writes_to(self.cluster.site(), self.scope.as_deref(), kind, name).await
     }
 }
 
@@ -106,14 +106,14 @@ impl NamespaceHandle {
             Err(Problem::NotFound(_)) => None,
             found => Some(found?),
         };
-        Ok((object, writes_to(self.cluster.portal(), self.scope(), &resource.kind, name).await?))
+        Ok((object, writes_to(self.cluster.site(), self.scope(), &resource.kind, name).await?))
     }
 }
 
-async fn writes_to(portal: &Portal, scope: Scope<&str>, kind: &str, name: &str) -> Result<Vec<Entry>, Problem> {
-    match portal.history_id(scope).await? {
+async fn writes_to(site: &Site, scope: Scope<&str>, kind: &str, name: &str) -> Result<Vec<Entry>, Problem> {
+    match site.history_id(scope).await? {
         HistoryId::Name(_) => Ok(Vec::new()),
-        history => portal.store.writes_to(&history, kind, name).await.map_err(unreadable),
+        history => site.store.writes_to(&history, kind, name).await.map_err(unreadable),
     }
 }
 

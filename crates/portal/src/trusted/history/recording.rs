@@ -105,19 +105,19 @@ impl ClusterHandle {
         };
         let cluster = self.clone();
         let recording = async move {
-            let portal = cluster.portal();
+            let site = cluster.site();
             let open = Box::pin(cluster.open_entry(write)).await?;
-            let result = portal.before_exit(open.subject(), attempt).await;
+            let result = site.shared.lifecycle.before_exit(open.subject(), attempt).await;
             if let Err(doubt @ Problem::Unconfirmed { .. }) = &result {
                 cluster.session.doubt.get_or_init(|| doubt.clone());
             }
-            Box::pin(open.close(portal, Ending::of(&result, is_tentative, &withheld))).await;
+            Box::pin(open.close(site, Ending::of(&result, is_tentative, &withheld))).await;
             result
         };
-        let (metrics, via) = (Arc::clone(&self.portal().metrics), self.via());
+        let (shared, via) = (Arc::clone(&self.site().shared), self.via());
         let count = move |result: &Result<T, Problem>| {
             if !(is_tentative && result.as_ref().is_err_and(Problem::is_lost_race)) {
-                metrics.count_write(via, action, result);
+                shared.metrics.count_write(via, action, result);
             }
         };
         self.see_through(recording.inspect(count)).await

@@ -2,11 +2,11 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use crate::Portal;
+use crate::trusted::Site;
 
 const PRUNE_EVERY: Duration = Duration::from_hours(1);
 
-impl Portal {
+impl Site {
     /// Deletes the entries that are older than `retention`, at once and then regularly. It never returns.
     pub(crate) async fn prune_history(&self, retention: Duration) {
         loop {

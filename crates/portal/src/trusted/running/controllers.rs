@@ -14,13 +14,13 @@ use berth_workloads::{
 use jiff::Timestamp;
 use serde_json::Value;
 
-use crate::Portal;
+use crate::trusted::Site;
 
 /// An answer also rests on the snapshot, whose changes are far too many to wake a controller for.
 const CHECK_INTERVAL: Duration = Duration::from_secs(2);
 const RULE_INTERVAL: Duration = Duration::from_secs(10);
 
-impl Portal {
+impl Site {
     /// Runs every controller until it is dropped. Only one Berth in a cluster should: each counts the room on its own.
     pub(crate) async fn run_controllers(&self) {
         let Self { api, feed, .. } = self;

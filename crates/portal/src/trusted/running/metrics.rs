@@ -19,7 +19,20 @@ use prometheus_client::{
 };
 use serde::Serialize;
 
-use crate::{ClusterHandle, Portal, compute};
+use crate::{ClusterHandle, Portal, compute, trusted::Site};
+
+/// Each a name, a description, and a cluster's value if it has one.
+type Gauge = (&'static str, &'static str, fn(&Site) -> Option<usize>);
+
+const GAUGES: [Gauge; 5] = [
+    ("leader", "Whether this replica runs the controllers.", |site| Some(site.is_leading().into())),
+    ("snapshot_ready", "Whether the cluster has been read.", |site| Some(site.feed.last_known().is_some().into())),
+    ("snapshot_stale", "Whether forecasts warn of old data.", |site| {
+        Some(site.feed.last_known()?.staleness().is_some().into())
+    }),
+    ("snapshot_nodes", "Nodes in the snapshot.", |site| Some(site.feed.last_known()?.nodes.all().len())),
+    ("snapshot_pods", "Pods in the snapshot.", |site| Some(site.feed.last_known()?.pods.count())),
+];
 
 /// The command line is not among them, since its process serves no metrics.
 const SERVED: [EntryPoint; 3] = [EntryPoint::Ui, EntryPoint::Api, EntryPoint::KuberayApi];
@@ -71,7 +84,7 @@ pub fn duration_histogram() -> Histogram {
 
 impl Portal {
     pub fn register_metrics(&self, registry: &mut Registry) {
-        let Metrics { forecasts, forecast_durations, writes, reviews, hours, cost } = &*self.metrics;
+        let Metrics { forecasts, forecast_durations, writes, reviews, hours, cost } = &self.first.shared.metrics;
         registry.register("forecasts", "Workloads that were forecast", forecasts.clone());
         let about = "How long the forecasts of one request took";
         registry.register_with_unit("forecast_duration", about, Unit::Seconds, forecast_durations.clone());
@@ -90,7 +103,7 @@ impl ClusterHandle {
         work: impl FnOnce() -> Result<T, Problem> + Send + 'static,
         made: fn(&mut T) -> Vec<&mut Forecast>,
     ) -> Result<T, Problem> {
-        let (metrics, started) = (&self.portal().metrics, Instant::now());
+        let (metrics, started) = (&self.site().shared.metrics, Instant::now());
         let mut result = compute(work).await?;
         metrics.forecast_durations.observe(started.elapsed().as_secs_f64());
         for forecast in made(&mut result) {
@@ -169,26 +182,40 @@ impl<T: Serialize> EncodeLabelValue for Word<T> {
 
 impl Collector for State {
     fn encode(&self, mut encoder: DescriptorEncoder) -> fmt::Result {
-        let mut gauge = |name, about, value: usize| {
-            let value = ConstGauge::new(i64::try_from(value).unwrap_or(i64::MAX));
-            value.encode(encoder.encode_descriptor(name, about, None, MetricType::Gauge)?)
+        let mut family = |name, about, series: Vec<(Vec<(&str, String)>, usize)>| {
+            if series.is_empty() {
+                return Ok(());
+            }
+            let mut family = encoder.encode_descriptor(name, about, None, MetricType::Gauge)?;
+            if let [(labels, value)] = &series[..]
+                && labels.is_empty()
+            {
+                return gauge(*value).encode(family);
+            }
+            series.iter().try_for_each(|(labels, value)| gauge(*value).encode(family.encode_family(labels)?))
         };
-        let snapshot = self.0.feed.latest();
-        gauge("leader", "Whether this replica runs the controllers.", self.0.is_leading().into())?;
-        gauge("snapshot_ready", "Whether the cluster has been read.", snapshot.is_ok().into())?;
-        let Ok(snapshot) = snapshot else { return Ok(()) };
-        gauge("snapshot_stale", "Whether forecasts warn of old data.", snapshot.staleness().is_some().into())?;
-        gauge("snapshot_nodes", "Nodes in the snapshot.", snapshot.nodes.all().len())?;
-        gauge("snapshot_pods", "Pods in the snapshot.", snapshot.pods.count())?;
-
-        let about = "Whether the watch of a kind is down.";
-        let mut watches = encoder.encode_descriptor("watch_failing", about, None, MetricType::Gauge)?;
-        // ConfigMaps have several watches.
-        let outages = Kind::served().map(|kind| (&*kind.resource().kind, snapshot.outage(kind).is_some()));
-        outages.into_grouping_map().max().into_iter().sorted().try_for_each(|(kind, is_failing)| {
-            ConstGauge::new(i64::from(is_failing)).encode(watches.encode_family(&[("kind", kind)])?)
-        })
+        for (name, about, value) in GAUGES {
+            family(name, about, self.0.sites.iter().filter_map(|site| Some((labels(site), value(site)?))).collect())?;
+        }
+        let watches = self.0.sites.iter().filter_map(|site| Some((site, site.feed.last_known()?)));
+        let watches = watches.flat_map(|(site, snapshot)| {
+            // ConfigMaps have several watches.
+            let outages = Kind::served().map(|kind| (&*kind.resource().kind, snapshot.outage(kind).is_some()));
+            let outages = outages.into_grouping_map().max().into_iter().sorted();
+            outages
+                .map(|(kind, is_failing)| ([labels(site), vec![("kind", kind.to_owned())]].concat(), is_failing.into()))
+        });
+        family("watch_failing", "Whether the watch of a kind is down.", watches.collect())
     }
+}
+
+fn gauge(value: usize) -> ConstGauge {
+    ConstGauge::new(i64::try_from(value).unwrap_or(i64::MAX))
+}
+
+/// None with one cluster.
+fn labels(site: &Site) -> Vec<(&'static str, String)> {
+    site.label().map(|name| ("cluster", name.escape_default().to_string())).into_iter().collect()
 }
 
 impl fmt::Debug for State {

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use tokio::time::sleep;
 
-use crate::Portal;
+use crate::trusted::Site;
 
 const INTERVAL: Duration = Duration::from_secs(2);
 
-impl Portal {
+impl Site {
     /// Every replica reads what is kept, and only then may the leader write over it. It never returns.
     pub(super) async fn keep_sizes(&self) {
         let mut kept = loop {

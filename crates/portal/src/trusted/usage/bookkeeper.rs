@@ -24,7 +24,7 @@ use tokio::{
 };
 
 use super::slack;
-use crate::{Portal, compute};
+use crate::{compute, trusted::Site};
 
 /// Between two looks it rests so many times as long as the last took, within these bounds.
 const REST: u32 = 50;
@@ -46,7 +46,7 @@ const MOST_UNSENT: usize = 1_000;
 const PRUNE_EVERY: Duration = Duration::from_hours(1);
 
 struct Bookkeeper<'a> {
-    portal: &'a Portal,
+    site: &'a Site,
     outbox: mpsc::Sender<Notification>,
     lives: Lives,
     /// Each stays until the database has it.
@@ -77,13 +77,13 @@ enum Error {
     Other(#[from] Problem),
 }
 
-impl Portal {
+impl Site {
     /// It never returns.
     pub(crate) async fn keep_books(&self, webhook: Option<&Url>) {
         let (outbox, unsent) = mpsc::channel(MOST_UNSENT);
         let lives = Lives::new(Timestamp::now() - NEWS_FOR);
         let mut bookkeeper = Bookkeeper {
-            portal: self,
+            site: self,
             outbox,
             lives,
             unrecorded: VecDeque::new(),
@@ -126,14 +126,14 @@ impl Portal {
 impl Bookkeeper<'_> {
     async fn look(&mut self) -> Result<(), Error> {
         // Whatever is not written by now becomes part of the gap.
-        let Some(snapshot) = self.portal.feed.latest().ok().filter(|snapshot| snapshot.is_current(Kind::Pod)) else {
+        let Some(snapshot) = self.site.feed.latest().ok().filter(|snapshot| snapshot.is_current(Kind::Pod)) else {
             self.stint = None;
             return Ok(());
         };
         let now = Timestamp::from_millisecond(Timestamp::now().as_millisecond()).unwrap_or_default();
         let mut stint = match self.stint.take().filter(|stint| now.duration_since(stint.seen_at).abs() < BLIND_AFTER) {
             Some(stint) => stint,
-            None => Stint::resume(self.portal.store.ledger_clock().await?, now),
+            None => Stint::resume(self.site.store.ledger_clock().await?, now),
         };
         // Nodes, prices and the time matter too, so before each write all is surveyed.
         let is_due = Instant::now() >= stint.next_write;
@@ -147,7 +147,7 @@ impl Bookkeeper<'_> {
 
         let mut news = self.preemptions(&snapshot, now);
         for survey in &surveys {
-            let failure = |run: &WorkloadName| match self.portal.listed(&survey.namespace, run, &snapshot) {
+            let failure = |run: &WorkloadName| match self.site.listed(&survey.namespace, run, &snapshot) {
                 None if run.kind == "Job" => running::failure_of_made_job(&survey.namespace, &run.name, &snapshot),
                 listed => listed?.failure,
             };
@@ -173,7 +173,7 @@ impl Bookkeeper<'_> {
         let seen = snapshot.clone();
         let mut surveys =
             compute(move || Ok(Survey::of(namespaces.iter().map(String::as_str), &seen, |_| true))).await?;
-        self.portal.name_owners(&mut surveys, snapshot).await?;
+        self.site.name_owners(&mut surveys, snapshot).await?;
         Ok(surveys)
     }
 
@@ -188,7 +188,7 @@ impl Bookkeeper<'_> {
     }
 
     async fn record(&mut self, occurrence: Occurrence) -> Result<(), berth_store::Error> {
-        let store = &self.portal.store;
+        let store = &self.site.store;
         match occurrence {
             Occurrence::Tell { key, namespace_uid, notification, unless_since } => {
                 if let Some(since) = unless_since
@@ -197,7 +197,11 @@ impl Bookkeeper<'_> {
                     return Ok(());
                 }
                 let is_first = store.claim_notification(&key, &namespace_uid, &notification).await?;
-                if is_first && let Err(mpsc::error::TrySendError::Full(_)) = self.outbox.try_send(notification) {
+                if is_first
+                    && let Err(mpsc::error::TrySendError::Full(_)) = self
+                        .outbox
+                        .try_send(Notification { cluster: self.site.label().map(str::to_owned), ..notification })
+                {
                     tracing::warn!("a notification is not sent, since {MOST_UNSENT} are waiting already");
                 }
             }
@@ -218,7 +222,7 @@ impl Bookkeeper<'_> {
     async fn estimate(&mut self, snapshot: Arc<Snapshot>) -> Result<(), Error> {
         let Some((_, wait)) = self.waits.pop_front_if(|(due, _)| *due <= Instant::now()) else { return Ok(()) };
         if let (Some(estimate), key) = compute(move || Ok((why::estimate(&wait, &snapshot), wait.key))).await? {
-            self.portal.store.keep_estimate(&key, &estimate).await?;
+            self.site.store.keep_estimate(&key, &estimate).await?;
         }
         Ok(())
     }
@@ -227,14 +231,14 @@ impl Bookkeeper<'_> {
     async fn write(&mut self, now: Timestamp) -> Result<(), Error> {
         let Some(stint) = &mut self.stint else { return Ok(()) };
         let (until, postings) = stint.ledger.close(now);
-        if !self.portal.store.post(Span { from: stint.written, to: until }, stint.ledger.gap(), &postings).await? {
+        if !self.site.store.post(Span { from: stint.written, to: until }, stint.ledger.gap(), &postings).await? {
             self.stint = None;
             return Ok(());
         }
         postings
             .iter()
             .filter(|one| one.grain == Grain::Month)
-            .for_each(|one| self.portal.metrics.count_hours(one.tally));
+            .for_each(|one| self.site.shared.metrics.count_hours(one.tally));
         stint.ledger.written();
         let pause = PAUSE_PER_ROW.saturating_mul(postings.len().try_into().unwrap_or(u32::MAX));
         (stint.written, stint.next_write) = (until, Instant::now() + pause.clamp(SHORTEST_PAUSE, LONGEST_PAUSE));

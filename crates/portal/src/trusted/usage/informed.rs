@@ -12,7 +12,7 @@ use berth_store::{Error, Namespaces};
 use jiff::{SignedDuration, Timestamp};
 use tokio::time::sleep;
 
-use crate::{ClusterHandle, Portal, Scope};
+use crate::{ClusterHandle, Scope, trusted::Site};
 
 const PAUSE: Duration = Duration::from_secs(2);
 /// Reading all the runs again is done less often the more there are.
@@ -20,7 +20,7 @@ const PAUSE_PER_RUN: Duration = Duration::from_millis(3);
 /// How long a notification is pointed out to its owner on every page.
 const FRESH_FOR: SignedDuration = SignedDuration::from_mins(15);
 
-impl Portal {
+impl Site {
     /// It never returns. Readiness tells of a database that fails.
     pub(crate) async fn keep_informed(&self) {
         let experience = async {
@@ -59,7 +59,7 @@ impl ClusterHandle {
     pub async fn fresh_notifications(&self) -> Vec<Notification> {
         let Ok(user) = self.identity().map(|identity| identity.user()) else { return Vec::new() };
         let is_own = |one: &&Notification| one.owner.as_deref() == Some(user);
-        let own: Vec<_> = self.portal().recent.notifications.borrow().iter().filter(is_own).cloned().collect();
+        let own: Vec<_> = self.site().recent.notifications.borrow().iter().filter(is_own).cloned().collect();
         let mut readable = Vec::new();
         for one in own {
             if self.can(Ability::ReadHistory, Scope::Namespace(&one.name.namespace)).await == Ok(true) {

@@ -13,7 +13,7 @@ use berth_workloads::{
 use jiff::{SignedDuration, Timestamp};
 use moka::future::Cache;
 
-use crate::{Portal, trusted::is_creation_of};
+use crate::{trusted::Site, trusted::is_creation_of};
 
 /// A workload's pods may be seen before the history has its creation down as done.
 const SETTLED_AFTER: SignedDuration = SignedDuration::from_secs(30);
@@ -28,7 +28,7 @@ impl Default for Owners {
     }
 }
 
-impl Portal {
+impl Site {
     /// It stops at the database's first failure.
     pub(super) async fn name_owners(&self, surveys: &mut [Survey], snapshot: &Snapshot) -> Result<(), Error> {
         for Survey { namespace, uid, created, sightings, .. } in surveys {
@@ -45,7 +45,12 @@ impl Portal {
         Ok(())
     }
 
-    pub(super) fn listed(&self, namespace: &str, name: &WorkloadName, snapshot: &Snapshot) -> Option<Arc<Listed>> {
+    pub(in crate::trusted) fn listed(
+        &self,
+        namespace: &str,
+        name: &WorkloadName,
+        snapshot: &Snapshot,
+    ) -> Option<Arc<Listed>> {
         self.feed.workload(&kinds::named(&name.kind, snapshot)?, namespace, &name.name)
     }
 

@@ -19,7 +19,7 @@ use jiff::Timestamp;
 use tokio::time::timeout;
 
 use super::unreadable;
-use crate::{ClusterHandle, NamespaceHandle, Portal, Scope, compute, trusted::NamespaceSet, usage};
+use crate::{ClusterHandle, NamespaceHandle, Scope, compute, trusted::NamespaceSet, trusted::Site, usage};
 
 const GLANCE: Duration = Duration::from_secs(1);
 
@@ -47,7 +47,7 @@ impl NamespaceHandle {
 
 impl UsageReader {
     async fn new(cluster: &ClusterHandle, namespaces: NamespaceSet) -> Result<Self, Problem> {
-        Ok(Self { snapshot: cluster.portal().feed.snapshot().await?, cluster: cluster.clone(), namespaces })
+        Ok(Self { snapshot: cluster.site().feed.snapshot().await?, cluster: cluster.clone(), namespaces })
     }
 
     /// `None` without prices.
@@ -56,16 +56,16 @@ impl UsageReader {
     }
 
     pub async fn usage(&self, period: Period) -> Result<Usage, Problem> {
-        let (portal, stored, now) = (self.cluster.portal(), self.as_stored(), Timestamp::now());
+        let (site, stored, now) = (self.cluster.site(), self.as_stored(), Timestamp::now());
         let (grain, span) = period.rows(now);
-        let read = async { portal.store.extract(grain, span, &stored).await.map(Arc::new).map_err(unreadable) };
-        let extract = portal.recent.extracts.try_get_with((period, stored.clone()), Box::pin(read)).await;
+        let read = async { site.store.extract(grain, span, &stored).await.map(Arc::new).map_err(unreadable) };
+        let extract = site.recent.extracts.try_get_with((period, stored.clone()), Box::pin(read)).await;
         let usage = usage::of(&*extract.map_err(Arc::unwrap_or_clone)?, grain, span, self.currency(), now);
         Ok(Usage { sees_all: stored == Namespaces::All, is_cut: self.namespaces.is_cut(), ..usage })
     }
 
     pub async fn holdings(&self) -> Result<Vec<Holding>, Problem> {
-        let holders = self.cluster.portal().gpu_holders(self.snapshot.clone()).await?;
+        let holders = self.cluster.site().gpu_holders(self.snapshot.clone()).await?;
         Ok(tracking::holdings(holders.iter().filter(|survey| self.namespaces.has(&survey.namespace))))
     }
 
@@ -76,9 +76,9 @@ impl UsageReader {
     }
 
     pub async fn gpu_use(&self) -> Result<GpuUse, Problem> {
-        let portal = self.cluster.portal();
+        let site = self.cluster.site();
         let unknown = |reason: &str| Ok(GpuUse::Unknown { reason: reason.to_owned() });
-        let Some(prometheus) = &portal.settings.prometheus else {
+        let Some(prometheus) = &site.settings.prometheus else {
             return unknown("Berth has not been given a Prometheus with NVIDIA's DCGM metrics.");
         };
         let read = async {
@@ -87,14 +87,14 @@ impl UsageReader {
                 "Prometheus gave no answer that Berth can read. Berth's log says why.".to_owned()
             })
         };
-        let readings = match portal.recent.readings.get_with((), Box::pin(read)).await {
+        let readings = match site.recent.readings.get_with((), Box::pin(read)).await {
             Ok(readings) if readings.is_empty() => {
                 return unknown("Prometheus has no DCGM metrics that name a pod yet.");
             }
             Ok(readings) => readings,
             Err(reason) => return unknown(&reason),
         };
-        let holders = portal.gpu_holders(self.snapshot.clone()).await?;
+        let holders = site.gpu_holders(self.snapshot.clone()).await?;
         let own = holders.iter().filter(|survey| self.namespaces.has(&survey.namespace));
         let since = Timestamp::now().checked_sub(prometheus.idle_after).unwrap_or(Timestamp::MIN);
         let (idle, unmeasured) = tracking::idle(own, &readings, since);
@@ -104,13 +104,13 @@ impl UsageReader {
     /// It is about every namespace's workloads.
     pub async fn accuracy(&self) -> Result<Accuracy, Problem> {
         self.cluster.require(Ability::ReadHistory, Scope::Cluster).await?;
-        let outcomes = self.cluster.portal().store.outcomes(Grain::Day.step(Timestamp::now(), -Accuracy::DAYS)).await;
+        let outcomes = self.cluster.site().store.outcomes(Grain::Day.step(Timestamp::now(), -Accuracy::DAYS)).await;
         Ok(Accuracy::of(&outcomes.map_err(unreadable)?))
     }
 
     /// The latest, the newest first.
     pub async fn notifications(&self) -> Result<Vec<Notification>, Problem> {
-        self.cluster.portal().store.notifications(&self.as_stored(), Timestamp::UNIX_EPOCH).await.map_err(unreadable)
+        self.cluster.site().store.notifications(&self.as_stored(), Timestamp::UNIX_EPOCH).await.map_err(unreadable)
     }
 
     /// By uid, so that a namespace has nothing of an earlier one of its name.
@@ -121,7 +121,7 @@ impl UsageReader {
     }
 }
 
-impl Portal {
+impl Site {
     async fn gpu_holders(&self, snapshot: Arc<Snapshot>) -> Result<Arc<Vec<Survey>>, Problem> {
         let survey = async {
             let seen = snapshot.clone();

@@ -43,9 +43,10 @@ async fn send(webhook: &Url, text: &str) -> reqwest::Result<()> {
     Ok(())
 }
 
-fn line(Notification { name, owner, event, detail, .. }: &Notification) -> String {
+fn line(Notification { cluster, name, owner, event, detail, .. }: &Notification) -> String {
     let owner = owner.as_ref().map(|owner| format!(", launched by {owner},")).unwrap_or_default();
-    format!("{name}{owner} {}. {detail}", event.predicate()).trim_end().to_owned()
+    let cluster = cluster.as_ref().map(|cluster| format!(" on {cluster}")).unwrap_or_default();
+    format!("{name}{cluster}{owner} {}. {detail}", event.predicate()).trim_end().to_owned()
 }
 
 /// Slack reads `<…>` as a link or a mention. Mattermost and its like read Markdown whatever they are told, and `@all`

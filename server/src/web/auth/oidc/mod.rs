@@ -104,6 +104,7 @@ impl Oidc {
 
     pub(super) async fn verify(&self, token: &str, portal: &Portal) -> Result<Identity, AuthError> {
         let Verified { identity: named, subject, until } = self.read(token, None).await?;
+        let named = named.holding(token);
         let review = if self.pass_token == PassToken::Never { None } else { Some(portal.review_token(token).await) };
         let (identity, remembered_for) = match (review, self.pass_token) {
             (Some(Ok(reviewed)), _) => (reviewed, REMEMBERED_FOR),

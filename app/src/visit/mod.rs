@@ -1,24 +1,27 @@
 //! One request for a page or of a server function, and what a page answers.
 
-use std::{collections::BTreeMap, sync::Arc};
+mod clusters;
+
+use std::{collections::BTreeMap, convert::Infallible, sync::Arc};
 
 use axum::{
     extract::{FromRequest, FromRequestParts, Path, Request},
-    http::{Method, StatusCode, request::Parts},
+    http::{Method, request::Parts},
     response::{IntoResponse, Response},
 };
 use berth_model::{
     access::{Ability, Denial},
-    cluster::ClusterInfo,
+    cluster::{ALL, AUTO, ClusterInfo, PARAMETER},
     history::EntryPoint,
     live,
     problem::Problem,
 };
-use berth_portal::{ClusterHandle, NamespaceHandle, Portal, Scope};
+use berth_portal::{ClusterHandle, NamespaceHandle, Portal, Scope, Session};
 use itertools::Itertools;
 use leptos::prelude::*;
 use serde::de::DeserializeOwned;
 
+pub use self::clusters::{Gathered, Within};
 use crate::{
     appearance::Appearance,
     forms,
@@ -29,7 +32,9 @@ use crate::{
 /// Who asks. Server functions find it as a context.
 #[derive(Clone)]
 pub struct Caller {
-    cluster: ClusterHandle,
+    session: Arc<Session>,
+    /// The cluster that the address names, or empty.
+    asked: String,
     pub request: Arc<Parts>,
 }
 
@@ -43,6 +48,10 @@ pub struct Invocation {
 pub struct Visit {
     /// As the person behind the request may use it.
     pub cluster: ClusterHandle,
+    /// Whether it is about all clusters. `cluster` is then the first on which they can work in the namespace.
+    pub spans_clusters: bool,
+    /// Why the cluster that was asked for cannot be had. Nothing may then be done on `cluster`.
+    pub lapse: Option<Problem>,
     pub namespace: NamespaceHandle,
     /// The namespace's name, for addresses. Empty on a page that is in none.
     pub ns: String,
@@ -64,13 +73,12 @@ pub enum Page {
 }
 
 impl FromRequestParts<Portal> for Caller {
-    type Rejection = Response;
+    type Rejection = Infallible;
 
-    async fn from_request_parts(request: &mut Parts, portal: &Portal) -> Result<Self, Response> {
+    async fn from_request_parts(request: &mut Parts, portal: &Portal) -> Result<Self, Infallible> {
         let session = portal.session(EntryPoint::Ui, request.extensions.get().cloned());
-        let cluster = session.cluster(portal.default_cluster());
-        let cluster = cluster.map_err(|unknown| (StatusCode::NOT_FOUND, unknown.to_string()).into_response())?;
-        let caller = Self { cluster, request: request.clone().into() };
+        let caller =
+            Self { session, asked: Appearance::current().cluster.unwrap_or_default(), request: request.clone().into() };
         provide_context(caller.clone());
         Ok(caller)
     }
@@ -78,8 +86,25 @@ impl FromRequestParts<Portal> for Caller {
 
 impl Caller {
     async fn visit(self, ns: &str) -> Visit {
-        let Self { cluster, request } = self;
-        let info = cluster.info(Scope::of_field(ns)).await;
+        let Self { session, asked, request } = self;
+        let (first, wants_all) = (session.first_cluster(), asked == ALL || asked == AUTO);
+        // A stranger's address keeps its cluster, for after the login.
+        let is_known = first.require_sign_in().is_ok();
+        let spans_clusters = wants_all && is_known && session.has_several();
+        let found = match &*asked {
+            _ if spans_clusters => Ok(Box::pin(clusters::base(&session, ns)).await),
+            name if is_known && !wants_all => Box::pin(session.cluster(name, ns)).await,
+            _ => Ok(first.clone()),
+        };
+        if let (Ok(cluster), true) = (&found, is_known) {
+            let cluster = cluster.label().map(|name| if spans_clusters { ALL } else { name }.to_owned());
+            provide_context(Appearance { cluster, ..Appearance::current() });
+        }
+        let (lapse, cluster) = (found.as_ref().err().cloned(), found.unwrap_or(first));
+        let info = match &lapse {
+            Some(problem) => Err(problem.clone()),
+            None => cluster.info(Scope::of_field(ns)).await,
+        };
         // A page may know them better than a function that it calls.
         if use_context::<Denials>().is_none() {
             provide_context(Denials(info.as_ref().map(|info| info.denials.clone()).unwrap_or_default()));
@@ -87,6 +112,8 @@ impl Caller {
         Visit {
             namespace: cluster.namespace(ns),
             cluster,
+            spans_clusters,
+            lapse,
             ns: ns.to_owned(),
             info,
             parameters: BTreeMap::new(),
@@ -112,8 +139,8 @@ impl FromRequest<Portal> for Visit {
         let (mut request, body) = request.into_parts();
         let parameters = Path::<BTreeMap<String, String>>::from_request_parts(&mut request, portal).await;
         let parameters = parameters.map(|Path(parameters)| parameters).unwrap_or_default();
-        let (caller, is_post) =
-            (Caller::from_request_parts(&mut request, portal).await?, request.method == Method::POST);
+        let (Ok(caller), is_post) =
+            (Caller::from_request_parts(&mut request, portal).await, request.method == Method::POST);
         let body = String::from_request(Request::from_parts(request, body), portal).await;
         let body = body.map_err(IntoResponse::into_response)?;
         let visit = caller.visit(parameters.get("namespace").map_or("", String::as_str)).await;
@@ -124,8 +151,15 @@ impl FromRequest<Portal> for Visit {
 impl Visit {
     /// That of whoever has called a server function.
     pub async fn within(namespace: &str) -> Result<Self, Problem> {
+        let visit = Self::anywhere(namespace).await?;
+        if visit.spans_clusters { Err(Problem::at(PARAMETER, "Choose one cluster for this.")) } else { Ok(visit) }
+    }
+
+    /// The same for a function that may be about all clusters.
+    pub async fn anywhere(namespace: &str) -> Result<Self, Problem> {
         let visit = use_context::<Caller>().ok_or_else(Problem::signed_out)?.visit(namespace).await;
-        visit.cluster.require_sign_in().map(|()| visit)
+        visit.cluster.require_sign_in()?;
+        visit.lapse.clone().map_or(Ok(visit), Err)
     }
 
     /// A part of the path, by the name that its route gives it.
@@ -176,9 +210,10 @@ impl Visit {
         self.request.headers.get(live::REQUEST).is_some_and(|cause| cause == live::REFRESH)
     }
 
-    /// Its address without the base path or the appearance.
+    /// Its address without the base path, the theme or the embedding.
     pub fn place(&self) -> String {
-        Appearance::default().put_on(self.request.uri.path_and_query().map_or("", |own| own.as_str()))
+        Appearance { cluster: Appearance::current().cluster, ..Appearance::default() }
+            .put_on(self.request.uri.path_and_query().map_or("", |own| own.as_str()))
     }
 
     /// The part of its place that is below the namespace.
