@@ -3,6 +3,7 @@
 
 mod chart;
 mod checklist;
+mod clusters;
 mod commands;
 mod connections;
 mod copy;

@@ -43,19 +43,27 @@ async fn released_objects_and_databases_open_whole_and_their_writes_can_be_undon
             run(psql.args(["-v", "ON_ERROR_STOP=1", &url, "-f"]).arg(release.join("postgres.sql")), "").await;
         assert_eq!(restored.code, 0, "{}", restored.stderr);
 
+        // What was stored before there were several clusters is the first's.
+        let (second, list) = (Cluster::start(Contents::Bare).await, cluster.dir.path().join("clusters.json"));
+        let entry = json!({ "name": "second", "kubeconfig": second.sandbox.kubeconfig() });
+        fs::write(&list, json!({ "clusters": [entry] }).to_string()).unwrap();
+
         let mut servers = Vec::new();
         for (engine, url) in [("sqlite", format!("sqlite://{}", file.display())), ("postgres", url)] {
             for kind in ["namespace", "template", "rule", "pool"] {
                 let object = fs::read_to_string(release.join(format!("{kind}.yaml"))).unwrap();
                 cluster.kubectl(&["apply", "--server-side", "--force-conflicts", "-f", "-"], &object).await;
             }
-            let server = Server::start_with(&cluster.sandbox.kubeconfig(), &[("BERTH_DATABASE", &url)]).await;
+            let variables = [("BERTH_DATABASE", &*url), ("BERTH_CLUSTERS", list.to_str().unwrap())];
+            let server = Server::start_with(&cluster.sandbox.kubeconfig(), &variables).await;
             eventually("Berth is ready", async || (server.get("/readyz").await.status == 200).then_some(())).await;
             for replies in ["objects.json".to_owned(), format!("{engine}.json")] {
                 for (route, reply) in read(&release, &replies).as_object().unwrap() {
                     assert_has(&server.get(route).await.ok(), reply, route);
                 }
             }
+
+            assert_eq!(server.get("/api/v1/cluster-history?cluster=second").await.ok()["items"], json!([]));
 
             let edits = server.get(&format!("{KEPT}/history?action=update&name=full")).await.ok();
             let undone = server.post(&format!("{KEPT}/history/{}/rollback", edits["items"][0]["id"]), &json!({})).await;

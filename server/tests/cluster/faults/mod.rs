@@ -7,7 +7,7 @@ mod ledger;
 mod lists;
 mod namespaces;
 mod provider;
-mod proxy;
+pub mod proxy;
 mod replicas;
 mod unconfirmed;
 mod watches;
@@ -48,7 +48,7 @@ async fn serve(kubeconfig: &Path, variables: &[(&str, &str)]) -> Server {
     server
 }
 
-fn signal(process: Option<u32>, signal: Signal) {
+pub fn signal(process: Option<u32>, signal: Signal) {
     kill_process(Pid::from_raw(process.unwrap().try_into().unwrap()).unwrap(), signal).unwrap();
 }
 

@@ -96,7 +96,7 @@ async fn every_operation_answers_as_its_schema_says() {
     walk.each("get_health get_readiness get_metrics get_overview get_reach list_queues list_pools list_rules", "")
         .await;
     walk.each("list_history export_history list_cluster_history export_cluster_history", "").await;
-    walk.each("get_usage list_holdings get_accuracy list_notifications", "").await;
+    walk.each("get_usage list_holdings get_accuracy list_notifications list_served_clusters", "").await;
     walk.each("export_history get_usage", "?format=csv").await;
     walk.each("get_fleet", "?template=a100&node=a100-1&colour=gpu").await;
     walk.each("get_what_if", "?remove=pool=general&add=a100-1").await;
@@ -139,6 +139,7 @@ async fn workloads(walk: &Walk, cluster: &Cluster) {
     let mut queued = job("queued", 1, json!({}));
     queued["metadata"]["labels"] = json!({ "kueue.x-k8s.io/queue-name": "research" });
     let several = json!({ "apiVersion": "v1", "kind": "List", "items": [queued, job("lost", 1, nowhere.clone())] });
+    walk.call("place_manifest", "?template=small", several.clone()).await;
     for query in ["?template=small", "?template=a100&nodes=count"] {
         walk.call("forecast_manifest", query, job("wide", 40, json!({}))).await;
         walk.call("forecast_manifest", query, several.clone()).await;

@@ -2,12 +2,16 @@
 
 use std::{collections::BTreeSet, process::Stdio};
 
+use berth_sandbox::Contents;
 use reqwest::{Method, RequestBuilder};
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, BufReader};
 
 use super::{Tenancy, job};
-use crate::support::{berth, cluster_request, send};
+use crate::{
+    clusters,
+    support::{Cluster, berth, cluster_request, eventually, send},
+};
 
 const VICTIM: &str = "team-vision";
 /// In the victim's template, policy, workload, pod, rule and history, and in no request.
@@ -86,6 +90,47 @@ async fn no_route_leaks_or_writes_for_nobody_another_tenant_or_a_viewer() {
     assert_eq!(Vec::from_iter(called), functions, "each server function must have understood a call");
     assert!(seen_by_viewer > 20, "the requests must be ones that could leak");
     assert!(understood.iter().any(|route| route.ends_with("/why")), "a viewer may ask why a pod waits");
+}
+
+#[tokio::test]
+#[ignore = "needs a control plane; run scripts/test"]
+async fn no_route_leaks_or_writes_for_the_admin_of_another_cluster() {
+    let (mut tenancy, own) = tokio::join!(Tenancy::start(), Cluster::start(Contents::Empty));
+    furnish(&tenancy).await;
+    let (routes, before) = (routes(&tenancy).await, state(&tenancy).await);
+    let (victim, theirs) = (tenancy.cluster.sandbox.kubeconfig(), own.sandbox.kubeconfig());
+    own.run("create clusterrolebinding admin --clusterrole cluster-admin --user west:admin --user admin").await;
+    let variables =
+        [("BERTH_AUTH", "proxy"), ("BERTH_PROXY_PEERS", "127.0.0.1"), ("BERTH_PROXY_USER_HEADER", "X-Forwarded-User")];
+
+    for (first, second, [of_victim, of_theirs]) in
+        [(&victim, &theirs, ["west", "east"]), (&theirs, &victim, ["east", "west"])]
+    {
+        let entry = json!({ "kubeconfig": second, "impersonate": { "userPrefix": "west:" } });
+        tenancy.server = clusters::serve(&own, first, entry, &variables).await;
+        let ask = async |request: RequestBuilder, cluster: &str| {
+            let (client, request) = request.header("x-forwarded-user", "admin").build_split();
+            let mut request = request.unwrap();
+            request.url_mut().query_pairs_mut().append_pair("cluster", cluster);
+            send(RequestBuilder::from_parts(client, request)).await
+        };
+        let list = async || {
+            let reply =
+                ask(tenancy.server.request(Method::GET, "/api/v1/namespaces/default/workloads"), of_theirs).await;
+            (reply.status == 200).then_some(())
+        };
+        eventually("they can use their own cluster", list).await;
+        for route in routes.iter().filter(|route| *route != "/api/v1/cli") {
+            let every = if route.starts_with("/api") { "auto" } else { "all" };
+            for cluster in [of_victim, every] {
+                for request in requests(&tenancy, route) {
+                    let body = ask(request, cluster).await.body.to_string();
+                    assert!(!body.contains(MARK) && !body.contains("general-1"), "{route} on {cluster} leaks: {body}");
+                }
+            }
+        }
+    }
+    assert_eq!(state(&tenancy).await, before);
 }
 
 /// From the router itself, which the server logs. It has every server function of Leptos's registry.
