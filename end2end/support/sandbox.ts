@@ -10,6 +10,7 @@ const LONGEST_START_MS = 120_000;
 interface Sandbox {
   url: string;
   kubeconfig: string;
+  pid: number | undefined;
   stop: () => Promise<void>;
 }
 
@@ -51,5 +52,5 @@ export async function startSandbox(...flags: string[]): Promise<Sandbox> {
     await stop();
     throw new Error(`The sandbox did not start.\n${log}`);
   }
-  return { url, kubeconfig: join(dir, "kubeconfig"), stop };
+  return { url, kubeconfig: join(dir, "kubeconfig"), pid: sandbox.pid, stop };
 }

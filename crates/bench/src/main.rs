@@ -5,8 +5,9 @@
 //! - `control_plane` loads the fleet into a real API server, for the real scheduler and the real `berth serve`.
 //! - `generator` serves the fleet without an API server.
 //! - `webhook` times the admission webhook of a real `berth serve`, `load` its forecasts under steady load,
-//!   `ledger` its Usage page, and `limits` its refusals.
+//!   `ledger` its Usage page, `clusters` its ranking of clusters, and `limits` its refusals.
 
+mod clusters;
 mod control_plane;
 mod dice;
 mod events;
@@ -76,6 +77,8 @@ enum Other {
     Trace(starts::trace::Options),
     /// Time the Usage page with a year's ledger of 500 namespaces, beside /healthz.
     Ledger(ledger::Options),
+    /// Time the ranking of 20 generated clusters of 500 nodes, beside a forecast on one.
+    Clusters(clusters::Options),
     /// Measure the memory of 50 open lists of 5,000 Jobs, beside another build of Berth.
     Tabs(tabs::Options),
     /// Ask for 500 forecasts a second for ten minutes while generated events change the fleet, beside /healthz.
@@ -96,6 +99,7 @@ async fn main() -> Result<()> {
         Some(Other::Starts) => return starts::measure(),
         Some(Other::Trace(options)) => return starts::trace::measure(options),
         Some(Other::Ledger(options)) => return ledger::measure(options).await,
+        Some(Other::Clusters(options)) => return clusters::measure(options).await,
         Some(Other::Tabs(options)) => return tabs::measure(options).await,
         Some(Other::Load(options)) => return load::measure(options).await,
         Some(Other::Limits(options)) => return limits::measure(options).await,

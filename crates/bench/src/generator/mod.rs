@@ -30,16 +30,24 @@ pub struct Generator {
     /// Each object's JSON, by the plural of its kind.
     listings: HashMap<&'static str, Vec<String>>,
     pub churn: Mutex<Churn>,
+    /// From one change to the next.
+    pause: Duration,
 }
 
 impl Generator {
     pub fn new(fleet: &Fleet) -> Arc<Self> {
+        Self::one_of(1, fleet)
+    }
+
+    /// So many make as many changes together as one does alone.
+    pub fn one_of(count: u32, fleet: &Fleet) -> Arc<Self> {
         let built_in = Kind::served().map(Kind::resource).filter(|resource| !resource.is_custom());
         let mut listings: HashMap<_, _> = built_in.map(|resource| (&*resource.plural, Vec::new())).collect();
         for (kind, object) in fleet.objects().chain(furniture::templates().map(|one| (Kind::ConfigMap, one))) {
             listings.entry(&kind.resource().plural).or_default().push(object.to_string());
         }
-        Self { listings, churn: Churn::of(fleet).into() }.into()
+        let pause = Duration::from_secs(count.into()) / CHANGES_PER_SECOND;
+        Self { listings, churn: Churn::of(fleet).into(), pause }.into()
     }
 
     /// Serves on loopback from now on, and gives a kubeconfig for it.
@@ -58,7 +66,7 @@ impl Generator {
     }
 
     fn changes(self: Arc<Self>) -> Body {
-        let ticks = interval(Duration::from_secs(1) / CHANGES_PER_SECOND);
+        let ticks = interval(self.pause);
         Body::from_stream(stream::unfold((ticks, self), async |(mut ticks, generator)| {
             ticks.tick().await;
             let event = generator.churn.lock().await.next_event()?;

@@ -88,7 +88,7 @@ pub async fn measure(Options { berth, seconds, rate }: &Options) -> Result<()> {
 }
 
 /// Namespaces and manifests. One pod in five has an anti-affinity and a spread.
-fn pods() -> Vec<(String, String)> {
+pub fn pods() -> Vec<(String, String)> {
     let [plain, choosy] = &SINGLE_PODS;
     let (mut plain, mut choosy) = (plain.probes(), choosy.probes());
     let probes = (0..).map_while(|turn| if turn % 5 == 0 { choosy.next() } else { plain.next() });

@@ -2,6 +2,7 @@
 
 mod amend;
 mod chart;
+mod choice;
 mod controllers;
 mod cost;
 mod declared;

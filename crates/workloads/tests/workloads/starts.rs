@@ -41,7 +41,7 @@ fn two_busy_nodes() -> Vec<Value> {
 }
 
 /// A quota of so many GPUs, which these Jobs hold on `a` and `b`. Each has its GPUs and its minutes left.
-fn queue(strategy: &str, quota: u32, holders: &[(&str, u32, Option<i64>)]) -> Vec<Value> {
+pub fn queue(strategy: &str, quota: u32, holders: &[(&str, u32, Option<i64>)]) -> Vec<Value> {
     let lines = |field: &str, gpus: u32, rest: u32| {
         let amounts = [("cpu", rest.to_string()), ("memory", format!("{}Gi", 2 * rest)), (GPU, gpus.to_string())];
         json!([{"name": "gpu", "resources": amounts.map(|(name, amount)| json!({"name": name, field: amount}))}])
@@ -67,7 +67,7 @@ fn queue(strategy: &str, quota: u32, holders: &[(&str, u32, Option<i64>)]) -> Ve
     admitted.chain(setup).chain([node("a"), node("b")]).collect()
 }
 
-fn queued(name: &str, gpus: u32) -> Value {
+pub fn queued(name: &str, gpus: u32) -> Value {
     let own = json!({"metadata": {"labels": {"kueue.x-k8s.io/queue-name": "main"}}, "spec": {"suspend": true}});
     merged(manifest(name, 1, gpus), own)
 }
