@@ -29,7 +29,7 @@ pub struct ServedOptions {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
-    clusters: Vec<serde_json::Value>,
+    clusters: Vec<Entry>,
 }
 
 #[derive(Deserialize)]
@@ -63,8 +63,7 @@ impl ServedOptions {
         let Some(path) = &self.clusters else { return Ok(targets) };
         let (place, of_contexts) = (|| path.display().to_string(), targets.len());
         for (number, entry) in (1..).zip(read(path).with_context(place)?) {
-            let target = serde_json::from_value::<Entry>(entry).map_err(anyhow::Error::from);
-            let target = target.and_then(|entry| entry.target(options, idle_after));
+            let target = entry.target(options, idle_after);
             let target = target.with_context(|| format!("{}: cluster {number}", place()))?;
             match targets[..of_contexts].iter().position(|known| known.name == target.name) {
                 Some(0) => bail!("{}: {} is the first cluster, which the flags set up", place(), target.name),
@@ -76,10 +75,9 @@ impl ServedOptions {
     }
 }
 
-fn read(path: &Path) -> anyhow::Result<Vec<serde_json::Value>> {
-    let document =
-        documents::read(&read_text(path)?)?.pop().context("it is empty; it should have a list under clusters")?;
-    Ok(serde_json::from_value::<File>(document.value)?.clusters)
+fn read(path: &Path) -> anyhow::Result<Vec<Entry>> {
+    let options = documents::yaml_options(Some(serde_saphyr::Budget::default()));
+    Ok(serde_saphyr::from_str_with_options::<File>(&read_text(path)?, options)?.clusters)
 }
 
 impl Entry {

@@ -12,7 +12,7 @@ async fn two_names_for_one_cluster_and_a_misspelt_field_are_refused() {
     for (command, entry, words) in [
         ("serve", json!({ "kubeconfig": kubeconfig }), "west and east are the same cluster"),
         ("doctor", json!({ "kubeconfig": kubeconfig }), "west and east are the same cluster"),
-        ("serve", json!({ "kubeconfig": kubeconfig, "passtoken": true }), "cluster 1: unknown field `passtoken`"),
+        ("serve", json!({ "kubeconfig": kubeconfig, "passtoken": true }), "unknown field `passtoken`"),
     ] {
         let mut berth = berth();
         berth.args([command, "--listen", "127.0.0.1:0", "--cluster-name", "west", "--clusters", &list(&west, entry)]);
