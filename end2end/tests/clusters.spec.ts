@@ -1,5 +1,4 @@
 import { execFileSync } from "node:child_process";
-import { readlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 import type { Page } from "@playwright/test";
@@ -33,7 +32,7 @@ async function launch(page: Page, name: string, spec: object, why: string): Prom
 
 test("a launch goes to the cluster with room", async ({ page }) => {
   const containers = [{ name: "main", image: "busybox", resources: { limits: { "nvidia.com/gpu": "4" } } }];
-  await launch(page, "roomy", { containers, nodeSelector: { pool: "a100" }, tolerations: [{ operator: "Exists" }] }, "would wait");
+  await launch(page, "roomy", { containers, nodeSelector: { pool: "a100" }, tolerations: [{ key: "nvidia.com/gpu", operator: "Exists" }] }, "would wait");
 
   await open(page, `${sandbox.url}/ns/default/workloads?cluster=all`);
   await expect(page.getByRole("row").filter({ hasText: "roomy" })).toContainText("training");
@@ -46,8 +45,8 @@ test("a launch goes to the cluster that has its volume", async ({ page }) => {
 });
 
 test("a launch goes around a cluster that is paused", async ({ page }) => {
-  const children = execFileSync("pgrep", ["--parent", String(sandbox.pid), "kube-apiserver"], { encoding: "utf8" }).trim().split("\n");
-  const apiServer = Number(children.find((pid) => readlinkSync(`/proc/${pid}/cwd`) === dirname(sandbox.kubeconfig)));
+  // The first cluster starts first.
+  const apiServer = Number(execFileSync("pgrep", ["--oldest", "--parent", String(sandbox.pid), "kube-apiserver"], { encoding: "utf8" }));
   expect(apiServer).toBeGreaterThan(1);
   process.kill(apiServer, "SIGSTOP");
   try {
