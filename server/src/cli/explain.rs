@@ -87,8 +87,13 @@ impl Explain {
         let mut batch = Batch::render(&text, &options, &self.now.set(snapshot))?;
         batch.require_workloads()?;
         if let Origin::Live(api, feed) = origin {
-            let cluster =
-                Cluster { name: String::new(), api, feed, store: Store::empty()?, settings: Settings::default() };
+            let cluster = Cluster {
+                name: String::new(),
+                api,
+                feed: *feed,
+                store: Store::empty()?,
+                settings: Settings::default(),
+            };
             let portal = Portal::new(cluster, Vec::new(), &local_user(), None);
             let session = portal.session(EntryPoint::Cli, Some(portal.local_identity()));
             batch = session.first_cluster().rehearsed(batch, &options.namespace).await?;

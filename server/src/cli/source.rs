@@ -45,7 +45,7 @@ pub struct NowOption {
 
 /// What a snapshot was made from, for whoever needs more than it holds.
 pub enum Origin {
-    Live(Api, Feed),
+    Live(Api, Box<Feed>),
     File { text: String },
 }
 
@@ -69,7 +69,7 @@ impl Source {
         let Some(path) = &self.cluster else {
             let api = self.live.connect().await?;
             let feed = Feed::start(&api, &self.live.stated());
-            return Ok((feed.loaded().await.map_err(unloaded)?, Origin::Live(api, feed)));
+            return Ok((feed.loaded().await.map_err(unloaded)?, Origin::Live(api, feed.into())));
         };
         let text = read_text(path)?;
         let snapshot = snapshot_file::read(&text).with_context(|| path.display().to_string())?;

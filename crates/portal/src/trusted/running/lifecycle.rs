@@ -39,8 +39,8 @@ pub(crate) struct Lifecycle {
 impl Portal {
     /// They run until [`begin_stop`](Self::begin_stop). Each cluster has a Lease of its own, so a lost one stops no other's.
     pub fn take_up(&self, duties: &Duties) {
-        for site in self.sites.iter().cloned() {
-            let duties = duties.clone();
+        for site in self.sites.iter() {
+            let (site, duties) = (site.clone(), duties.clone());
             let span = site.label().map_or_else(Span::none, |cluster| tracing::error_span!("duties", cluster));
             self.lifecycle().spawn(async move { site.serve(&duties).await }.instrument(span));
         }
