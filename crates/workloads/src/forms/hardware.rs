@@ -72,7 +72,8 @@ impl Context<'_> {
         let (mut resources, range) = (hardware.requests.clone(), self.gpu_range(&template));
         let asked = hardware.gpus.map(|gpus| Quantity::units(gpus.into()));
         if asked.is_some_and(|asked| !range.contains(asked)) {
-            return Err(format!("The template {name} allows {} GPUs.", span(range)));
+            let gpus = if span(range) == "1" { "GPU" } else { "GPUs" };
+            return Err(format!("The template {name} allows {} {gpus}.", span(range)));
         }
         resources.extend(template.accelerator().map(str::to_owned).zip(asked));
         let gpus = template.accelerator().map(|gpu| resources.get(gpu).copied().unwrap_or(template.default_of(gpu)));

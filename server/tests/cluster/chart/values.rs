@@ -194,21 +194,46 @@ async fn the_open_port_for_metrics_is_scraped_and_is_not_behind_the_ingress() {
     assert_eq!(services[0]["spec"]["ports"][0]["targetPort"], "metrics");
 }
 
+fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
+    list.as_array().unwrap().iter().find(|one| one["name"] == name).unwrap()
+}
+
+/// What the pod finds in the file that a variable names, which a volume makes of an annotation.
+fn file_of(objects: &[Value], variable: &str, volume: &str) -> Value {
+    let (template, spec) = (&of_kind(objects, "Deployment").unwrap()["spec"]["template"], pod_spec(objects));
+    let (container, file) = (&spec["containers"][0], &named(&spec["volumes"], volume)["downwardAPI"]["items"][0]);
+    let path = [&named(&container["volumeMounts"], volume)["mountPath"], &file["path"]].map(|it| it.as_str().unwrap());
+    assert_eq!(named(&container["env"], variable)["value"], path.join("/"));
+    let annotation = file["fieldRef"]["fieldPath"].as_str().unwrap().split('\'').nth(1).unwrap();
+    serde_json::from_str(template["metadata"]["annotations"][annotation].as_str().unwrap()).unwrap()
+}
+
 #[tokio::test]
 #[ignore = "needs Helm; run scripts/test"]
 async fn the_schedulers_configuration_is_the_file_that_berth_is_told_to_read() {
     let config = json!({ "kind": "KubeSchedulerConfiguration", "percentageOfNodesToScore": 100 });
     let objects = objects(&[], &json!({ "schedulerConfig": config })).await;
-    let (template, spec) = (&of_kind(&objects, "Deployment").unwrap()["spec"]["template"], pod_spec(&objects));
-    let named =
-        |list: &Value, name: &str| list.as_array().unwrap().iter().find(|one| one["name"] == name).cloned().unwrap();
-    let (container, file) = (&spec["containers"][0], &named(&spec["volumes"], "scheduler")["downwardAPI"]["items"][0]);
-    let path = [&named(&container["volumeMounts"], "scheduler")["mountPath"], &file["path"]]
-        .map(|part| part.as_str().unwrap().to_owned());
-    assert_eq!(named(&container["env"], "BERTH_SCHEDULER_CONFIG")["value"], path.join("/"));
-    let annotation = file["fieldRef"]["fieldPath"].as_str().unwrap().split('\'').nth(1).unwrap();
-    let text = template["metadata"]["annotations"][annotation].as_str().unwrap();
-    assert_eq!(serde_json::from_str::<Value>(text).unwrap(), config);
+    assert_eq!(file_of(&objects, "BERTH_SCHEDULER_CONFIG", "scheduler"), config);
+}
+
+#[tokio::test]
+#[ignore = "needs Helm; run scripts/test"]
+async fn each_further_cluster_is_listed_with_the_kubeconfig_of_its_own_secret() {
+    let clusters = json!([
+        { "name": "east", "secretName": "of-east", "passToken": true },
+        { "name": "lab", "secretName": "of-lab", "impersonate": { "userPrefix": "west:" } },
+    ]);
+    let objects = objects(&[], &json!({ "clusterName": "west", "clusters": clusters })).await;
+    let (spec, mut listed) = (pod_spec(&objects), file_of(&objects, "BERTH_CLUSTERS", "clusters")["clusters"].take());
+    assert_eq!(named(&spec["containers"][0]["env"], "BERTH_CLUSTER_NAME")["value"], "west");
+    for entry in listed.as_array_mut().unwrap().iter_mut().map(|entry| entry.as_object_mut().unwrap()) {
+        let path = entry.remove("kubeconfig").unwrap();
+        let mut mounts = spec["containers"][0]["volumeMounts"].as_array().unwrap().iter();
+        let mount = mounts.find(|it| path == format!("{}/kubeconfig", it["mountPath"].as_str().unwrap())).unwrap();
+        let secret = &named(&spec["volumes"], mount["name"].as_str().unwrap())["secret"]["secretName"];
+        entry.insert("secretName".to_owned(), secret.clone());
+    }
+    assert_eq!(listed, clusters);
 }
 
 #[tokio::test]

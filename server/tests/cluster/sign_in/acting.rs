@@ -1,5 +1,7 @@
 //! How Berth acts for someone whom a provider or a proxy has signed in, with only the role that it ships.
 
+use std::path::PathBuf;
+
 use berth_sandbox::{Contents, Sandbox, Tuning};
 use serde_json::json;
 
@@ -8,10 +10,8 @@ use crate::support::{Cluster, Server, eventually};
 
 const ROLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../deploy/rbac");
 
-#[tokio::test]
-#[ignore = "needs a control plane; run scripts/test"]
-async fn a_token_that_the_api_server_trusts_is_passed_on_and_otherwise_only_listed_names_are_impersonated() {
-    let provider = Provider::start().await;
+/// Its API server takes the provider's tokens for the client `trusted`. Also gives the kubeconfig of Berth's account.
+async fn trusting(provider: &Provider) -> (Cluster, PathBuf) {
     let flags = [
         format!("--oidc-issuer-url={}", provider.issuer),
         format!("--oidc-ca-file={}", provider.certificates.authority),
@@ -25,15 +25,39 @@ async fn a_token_that_the_api_server_trusts_is_passed_on_and_otherwise_only_list
     cluster.kubectl(&["apply", "-f", ROLES], "").await;
     cluster.run("create rolebinding makers --clusterrole berth-admin --group makers").await;
     let account = cluster.account("berth", cluster.get("clusterrole berth-server").await["rules"].take()).await;
-    let [trusted, other] = ["trusted", "other"].map(|client| format!("Bearer {}", provider.id_token(client)));
     eventually("the API server has the provider's keys", async || {
-        let spec = json!({ "token": trusted.trim_start_matches("Bearer ") });
+        let spec = json!({ "token": provider.id_token("trusted") });
         let review = json!({ "apiVersion": "authentication.k8s.io/v1", "kind": "TokenReview", "spec": spec });
         let user = cluster.kubectl(&["create", "-f", "-", "-o=jsonpath={.status.user}"], &review.to_string()).await;
         user.contains("grace").then_some(())
     })
     .await;
+    (cluster, account)
+}
 
+#[tokio::test]
+#[ignore = "needs a control plane; run scripts/test"]
+async fn a_token_reaches_a_second_cluster_only_if_the_admin_passes_it_on() {
+    let provider = Provider::start().await;
+    let ((west, first), (_east, second)) = tokio::join!(trusting(&provider), trusting(&provider));
+    let token = format!("Bearer {}", provider.id_token("trusted"));
+    for (is_passed, status) in [(true, 200), (false, 404)] {
+        let east = json!({ "kubeconfig": second, "passToken": is_passed });
+        let server = crate::clusters::serve(&west, &first, east, &[("BERTH_AUTH", "token")]).await;
+        let on = async |name| get(&server, &format!("{TEMPLATES}?cluster={name}"), &[("authorization", &token)]).await;
+        eventually("both have answered", async || {
+            (on("west").await.status == 200 && on("east").await.status == status).then_some(())
+        })
+        .await;
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs a control plane; run scripts/test"]
+async fn a_token_that_the_api_server_trusts_is_passed_on_and_otherwise_only_listed_names_are_impersonated() {
+    let provider = Provider::start().await;
+    let (cluster, account) = trusting(&provider).await;
+    let [trusted, other] = ["trusted", "other"].map(|client| format!("Bearer {}", provider.id_token(client)));
     let serve = async |variables: &[(&str, &str)]| {
         let server = Server::start_with(&account, variables).await;
         eventually("Berth is ready", async || (server.get("/readyz").await.status == 200).then_some(())).await;
