@@ -3,6 +3,7 @@
 use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Result, ensure};
+use berth_k8s::Kind;
 use berth_model::cluster::ClusterForecast;
 use clap::Args;
 use futures::future::try_join_all;
@@ -15,8 +16,8 @@ use tokio::{
 };
 
 use crate::{
-    fleet::Fleet,
-    generator::Generator,
+    fleet::{Fleet, furniture},
+    generator::{CHANGES_PER_SECOND, Generator},
     load, server,
     timing::{Samples, judge, millis, row, table},
 };
@@ -36,8 +37,9 @@ pub struct Options {
 pub async fn measure(Options { berth }: &Options) -> Result<()> {
     let fleet = Fleet::new(NODES);
     println!("{CLUSTERS} clusters and their watch events are generated; no API server runs. Each has {fleet}");
-    let kubeconfigs =
-        try_join_all((0..CLUSTERS).map(async |_| Generator::one_of(CLUSTERS, &fleet).serve().await)).await?;
+    let objects = || fleet.objects().chain(furniture::templates().map(|template| (Kind::ConfigMap, template)));
+    let generator = || Generator::new(&fleet, objects(), CHANGES_PER_SECOND / CLUSTERS);
+    let kubeconfigs = try_join_all((0..CLUSTERS).map(async |_| generator().serve().await)).await?;
     let further = kubeconfigs.iter().enumerate().skip(1);
     let further = further.map(|(number, file)| json!({ "name": format!("c{number}"), "kubeconfig": file.path() }));
     let (list, mut command) = (NamedTempFile::new()?, Command::new(berth));
@@ -47,7 +49,7 @@ pub async fn measure(Options { berth }: &Options) -> Result<()> {
 
     let (client, pods) = (Client::builder().no_proxy().build()?, load::pods());
     let post = async |route: &str, (namespace, pod): &(String, String)| {
-        let url = format!("{}/api/v1/namespaces/{namespace}/{route}?nodes=count", server.url);
+        let url = format!("{}/api/v1/namespaces/{namespace}/{route}?nodes=count&start=false", server.url);
         let started = Instant::now();
         let body = client.post(url).body(pod.clone()).send().await?.error_for_status()?.bytes().await?;
         anyhow::Ok((started.elapsed(), serde_json::from_slice::<Value>(&body)?))

@@ -38,8 +38,7 @@ fn apply(index: &mut Index, kind: Kind, object: Value) -> Result<()> {
     Ok(())
 }
 
-/// Returns the snapshot of the whole fleet.
-pub fn measure(fleet: &Fleet) -> Result<Snapshot> {
+pub fn measure(fleet: &Fleet) -> Result<()> {
     let (mut index, mut rebuild) = (Index::default(), Duration::ZERO);
     for (kind, object) in fleet.objects() {
         let start = Instant::now();
@@ -58,7 +57,6 @@ pub fn measure(fleet: &Fleet) -> Result<Snapshot> {
     });
     let deleted = deleted.collect::<Result<Samples>>()?;
     let created = publisher.apply(Kind::Pod, pods)?;
-    let snapshot = publisher.index.snapshot();
     let relabelled = fleet.nodes().take(SAMPLES).map(|mut node| {
         node["metadata"]["labels"]["kubernetes.io/arch"] = "riscv64".into();
         node
@@ -72,5 +70,5 @@ pub fn measure(fleet: &Fleet) -> Result<Snapshot> {
         row(name, &[millis(samples.percentile(50)), millis(samples.percentile(99))]);
     }
     println!("\nBuilding the whole index from such events takes {}.", millis(rebuild));
-    Ok(snapshot)
+    Ok(())
 }

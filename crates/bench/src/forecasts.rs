@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// The most that ten times the fleet may cost.
-const GROWTH_LIMIT: f64 = 12.0;
+pub const GROWTH_LIMIT: f64 = 12.0;
 /// How many workloads of each family are forecast at each size.
 const GROWTH_SAMPLES: usize = 100;
 

@@ -3,9 +3,9 @@
 //! - `fleet` makes up a cluster, and `probes` the workloads to forecast on it.
 //! - `events`, `forecasts`, `queues`, `room` and `starts` time the index and the forecast in this process.
 //! - `control_plane` loads the fleet into a real API server, for the real scheduler and the real `berth serve`.
-//! - `generator` serves the fleet without an API server.
-//! - `webhook` times the admission webhook of a real `berth serve`, `load` its forecasts under steady load,
-//!   `ledger` its Usage page, `clusters` its ranking of clusters, and `limits` its refusals.
+//! - `generator` serves the fleet without an API server, and `stage` puts a real `berth serve` on that.
+//! - `webhook` times the admission webhook of a real `berth serve`, `load` its forecasts under load, `scale` its whole
+//!   answers, `ledger` its Usage page, `clusters` its ranking of clusters, and `limits` its refusals.
 
 mod clusters;
 mod control_plane;
@@ -20,7 +20,9 @@ mod load;
 mod probes;
 mod queues;
 mod room;
+mod scale;
 mod server;
+mod stage;
 mod starts;
 mod timing;
 mod webhook;
@@ -33,7 +35,7 @@ use clap::{Parser, Subcommand, value_parser};
 
 use crate::{
     control_plane::{devices, pages, scheduler, tabs},
-    fleet::Fleet,
+    fleet::{Fleet, Furnished},
 };
 
 /// Times the forecast on a generated fleet, beside the real scheduler.
@@ -45,15 +47,12 @@ struct Options {
     /// The size of the fleet. It has 30 pods for each node.
     #[arg(long, default_value_t = 5000, value_parser = value_parser!(u16).range(100..))]
     nodes: u16,
-    /// Leave out the scheduler and the server's memory.
+    /// Leave out the scheduler.
     #[arg(long, conflicts_with = "dir")]
     no_control_plane: bool,
     /// Leave out the fleets of a tenth and of ten times the size.
     #[arg(long)]
     no_growth: bool,
-    /// The `berth` binary whose memory is measured. Without one, none is.
-    #[arg(long, env = "BERTH_BINARY", value_name = "FILE")]
-    berth: Option<PathBuf>,
     /// Keep the control plane's data here, so that the next run need not load the fleet again.
     #[arg(long)]
     dir: Option<PathBuf>,
@@ -81,8 +80,12 @@ enum Other {
     Clusters(clusters::Options),
     /// Measure the memory of 50 open lists of 5,000 Jobs, beside another build of Berth.
     Tabs(tabs::Options),
-    /// Ask for 500 forecasts a second for ten minutes while generated events change the fleet, beside /healthz.
+    /// Time the answers about a whole cluster with 2,000 tenants, beside /healthz, and measure memory and an idle leader.
+    Scale(scale::Options),
+    /// Ask for 1,000 forecasts a second for ten minutes, with 100 open tabs and a changing fleet, beside /healthz.
     Load(load::Options),
+    /// Time one person's forecasts while another sends the heaviest requests, beside the same alone.
+    Neighbour(load::neighbour::Options),
     /// Time the refusal of manifests that are past a limit, beside an ordinary one, with memory capped at 1 GiB.
     Limits(limits::Options),
 }
@@ -102,31 +105,31 @@ async fn main() -> Result<()> {
         Some(Other::Clusters(options)) => return clusters::measure(options).await,
         Some(Other::Tabs(options)) => return tabs::measure(options).await,
         Some(Other::Load(options)) => return load::measure(options).await,
+        Some(Other::Scale(options)) => return scale::measure(options).await,
+        Some(Other::Neighbour(options)) => return load::neighbour::measure(options).await,
         Some(Other::Limits(options)) => return limits::measure(options).await,
         None => {}
     }
-    let fleet = Fleet::new(options.nodes.into());
-    println!("The fleet is generated. It has {fleet}");
+    let (fleet, furnished) = (Fleet::new(options.nodes.into()), Furnished::new(options.nodes.into(), stage::TENANTS));
+    println!("The fleet is generated. It has {furnished}");
     if options.no_control_plane {
-        return in_process(&fleet, &options).map(drop);
+        return in_process(&furnished, &options).map(drop);
     }
 
     let scratch = tempfile::tempdir()?;
     let mut sandbox = control_plane::start(options.dir.as_deref().unwrap_or(scratch.path()), &fleet).await?;
-    if let Some(berth) = &options.berth {
-        server::measure_memory(&server::start(berth, &sandbox.kubeconfig()).await?)?;
-    }
     eprintln!("Waiting for the scheduler to list the fleet");
     scheduler::start(&mut sandbox).await?;
-    let snapshot = in_process(&fleet, &options)?;
+    let snapshot = in_process(&furnished, &options)?;
     scheduler::compare(&sandbox, &snapshot).await?;
     sandbox.stop().await;
     Ok(())
 }
 
-fn in_process(fleet: &Fleet, options: &Options) -> Result<Snapshot> {
+fn in_process(furnished @ Furnished { fleet, .. }: &Furnished, options: &Options) -> Result<Snapshot> {
     eprintln!("Timing; keep the machine quiet from here on");
-    let snapshot = events::measure(fleet)?;
+    events::measure(fleet)?;
+    let snapshot = furnished.snapshot()?;
     forecasts::latency(&snapshot)?;
     if !options.no_growth {
         forecasts::growth(fleet)?;

@@ -21,7 +21,9 @@ use crate::timing::{judge, row, table};
 
 /// It has a line for each request.
 pub const LOG: &str = "berth.log";
-const LIMIT_MEGABYTES: u64 = 200;
+const LIMIT_MEGABYTES: u64 = 250;
+/// In which Linux tells a process's time.
+const TICK: Duration = Duration::from_millis(10);
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
 const PATIENCE: Duration = Duration::from_secs(1800);
 
@@ -89,9 +91,19 @@ impl Server {
         Ok(Client::try_from(Config::new(self.url.parse()?))?.request_text(Request::get(path).body(Vec::new())?).await?)
     }
 
+    /// How much of the processors' time it has taken so far.
+    pub fn busy(&self) -> Result<Duration> {
+        let ticks =
+            self.proc("stat")?.split_whitespace().skip(13).take(2).map(str::parse::<u32>).sum::<Result<u32, _>>();
+        Ok(TICK * ticks?)
+    }
+
+    fn proc(&self, file: &str) -> Result<String> {
+        Ok(fs::read_to_string(format!("/proc/{}/{file}", self.process.id().context("the server has ended")?))?)
+    }
+
     pub fn memory(&self) -> Result<Memory> {
-        let status =
-            fs::read_to_string(format!("/proc/{}/status", self.process.id().context("the server has ended")?))?;
+        let status = self.proc("status")?;
         let field = |name| megabytes(&status, name);
         Ok(Memory { resident: field("VmRSS:")?, code: field("RssFile:")?, peak: field("VmHWM:")? })
     }

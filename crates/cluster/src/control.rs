@@ -25,7 +25,7 @@ use tokio::time::sleep;
 
 use crate::{Api, Feed, api::dynamic, watch::watch_config};
 
-/// Before a failed step is tried again, and between looks for a kind that is not installed.
+/// Before a failed step is tried again, between looks for a kind that is not installed, and between two rounds of reviews.
 const PAUSE: Duration = Duration::from_secs(3);
 
 /// What a controller makes of one object.
@@ -35,6 +35,15 @@ pub struct Review {
     pub status: Option<Value>,
     /// When to look again, even if the object has not changed.
     pub again: Option<Duration>,
+}
+
+/// What a review reads besides its object, and so when it is outdated.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reads {
+    /// Each object is reviewed again after a setting has changed.
+    Settings,
+    /// Its changes are far too many to wake a controller for, so a review says when to look again.
+    Snapshot,
 }
 
 /// Judges an object. It runs off the async threads, for one object at a time.
@@ -96,11 +105,11 @@ struct Context {
 impl Api {
     /// Reviews each object of a kind whenever it changes, for as long as it is polled. It waits for a kind that is
     /// not installed, and falls back on its older version.
-    pub async fn control(&self, resource: &Resource, feed: &Feed, review: Reviewer) {
+    pub async fn control(&self, resource: &Resource, feed: &Feed, reads: Reads, review: Reviewer) {
         let mut last_failure = String::new();
         loop {
             if let Ok(served) = self.served(resource).await {
-                let failure = self.control_until_failure(&served, feed.clone(), review).await;
+                let failure = self.control_until_failure(&served, feed.clone(), reads, review).await;
                 if failure != last_failure {
                     tracing::warn!("cannot watch {}: {failure}", resource.plural);
                 }
@@ -111,9 +120,12 @@ impl Api {
     }
 
     /// A watch that fails is not resumed, since the kind may be gone or have another version by now.
-    async fn control_until_failure(&self, resource: &Resource, feed: Feed, review: Reviewer) -> String {
-        let controller = Controller::new_with(self.everywhere(resource), watch_config(), dynamic(resource))
+    async fn control_until_failure(&self, resource: &Resource, feed: Feed, reads: Reads, review: Reviewer) -> String {
+        let mut controller = Controller::new_with(self.everywhere(resource), watch_config(), dynamic(resource))
             .with_config(controller::Config::default().concurrency(1));
+        if reads == Reads::Settings {
+            controller = controller.reconcile_all_on(feed.changes_of_settings(PAUSE));
+        }
         let peers = Peers { watched: controller.store(), written: Mutex::default() };
         let context = Context { api: self.clone(), feed, resource: resource.clone(), peers, review };
         let failures = controller.run(reconcile, retry, context.into()).filter_map(|outcome| {

@@ -32,7 +32,7 @@ pub use self::{
     api::{Api, Mode, Page, Pages, Paging},
     bindings::Bindings,
     connection::{ConnectError, Kubeconfig},
-    control::{Peers, Review, Reviewer},
+    control::{Peers, Reads, Review, Reviewer},
     dashboard::Dashboard,
     discovery::Discovery,
     facts::Stated,

@@ -12,6 +12,7 @@
 //! - [`effort`] bounds the work that this takes.
 
 mod admission;
+pub mod classes;
 mod devices;
 pub mod effort;
 mod filters;

@@ -36,9 +36,10 @@ mod workloads;
 pub use berth_cluster::{Identity, Scope, noting_staleness};
 use berth_model::problem::Problem;
 
-use self::computing::compute;
+use self::computing::{Pace, compute};
 pub use self::{
     choice::Work,
+    computing::on_behalf_of,
     domain::Domain,
     plan::Precondition,
     specs::Spec,

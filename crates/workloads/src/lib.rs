@@ -28,6 +28,7 @@ pub mod secrets;
 pub mod stored;
 mod suggest;
 pub mod template;
+pub mod tenancy;
 pub mod tracking;
 pub mod webhook;
 pub mod why;

@@ -20,7 +20,7 @@ pub fn cards(answer: WhatIf) -> AnyView {
     let changes = format!("With {}. The scheduler may place pods in another order.", words::list(changes, 3));
     let cut = (answer.unjudged > 0).then(|| {
         let text = format!(
-            "This is cut short: {} did not get a turn, or need a kind that Berth cannot list. Try fewer nodes.",
+            "Berth cannot tell what would become of {}, as when they need a kind that it may not list.",
             words::count(answer.unjudged, "more pod")
         );
         view! { <p class="banner">{text}</p> }
@@ -47,7 +47,7 @@ fn headline(answer: &WhatIf) -> (Tone, String) {
     let (tone, harm) = match (losses, pods(Fate::NeedsGrowth), pods(Fate::Moves)) {
         (Some(losses), ..) => (Tone::Bad, losses),
         (_, Some(pods), _) => (Tone::Wait, format!("{} would wait for a pool to grow", words::count(pods, "pod"))),
-        _ if answer.unjudged > 0 => (Tone::Wait, "No running pod that was tried would lose its place".to_owned()),
+        _ if answer.unjudged > 0 => (Tone::Wait, "No running pod is known to lose its place".to_owned()),
         (.., Some(pods)) => {
             (Tone::Ok, format!("{} would move, and none would be left without a place", words::count(pods, "pod")))
         }

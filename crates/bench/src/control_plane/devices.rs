@@ -70,10 +70,10 @@ pub async fn measure(options: &Options) -> Result<()> {
         let (mut theirs, mut agreements) = (Vec::new(), 0);
         for (sandbox, turn) in sandbox.iter().flat_map(|sandbox| (0..SCHEDULED).map(move |turn| (sandbox, turn))) {
             let (count, variant) = asked(turn);
-            let Attempt { filtering, feasible } =
+            let Attempt { time, feasible } =
                 schedule(sandbox, &format!("probe-{variants}-{turn}"), count, variant).await?;
             agreements += usize::from(feasible == ours[turn].1);
-            theirs.push(filtering);
+            theirs.push(time);
         }
         let (ours, scheduled) = (Samples::from_iter(ours.into_iter().map(|(time, _)| time)), theirs.len());
         let verdict = judge(millis(TARGET), ours.percentile(99) <= TARGET);

@@ -1,4 +1,4 @@
-//! The real scheduler's own time for PreFilter and Filter, beside Berth's for the same pods.
+//! The real scheduler's own time for PreFilter, Filter and Score, beside Berth's for the same pods.
 
 use std::time::Duration;
 
@@ -21,7 +21,7 @@ use crate::{
 const SAMPLES: usize = 100;
 /// The scheduler's default.
 const PARALLELISM: usize = 16;
-const LEAST_SPEEDUP: f64 = 20.0;
+const LEAST_SPEEDUP: f64 = 100.0;
 /// Long enough that asking takes little from the scheduler.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// The first pod also waits for the scheduler to list the fleet.
@@ -41,8 +41,9 @@ pub async fn start(sandbox: &mut Sandbox) -> Result<()> {
 }
 
 pub async fn compare(sandbox: &Sandbox, snapshot: &Snapshot) -> Result<()> {
-    let title =
-        format!("kube-scheduler (parallelism {PARALLELISM}) and Berth (one thread, nodes named), {SAMPLES} pods each");
+    let title = format!(
+        "kube-scheduler (parallelism {PARALLELISM}) and Berth (one thread, nodes counted), {SAMPLES} pods each"
+    );
     let columns = [
         "Pod",
         "Scheduler p50",
@@ -58,11 +59,11 @@ pub async fn compare(sandbox: &Sandbox, snapshot: &Snapshot) -> Result<()> {
     for family in &SINGLE_PODS {
         let probes: Vec<_> = family.probes().take(SAMPLES).collect();
         let workloads = probes.iter().map(Probe::pod_sets).collect::<Result<Vec<_>>>()?;
-        let ours = times(snapshot, &workloads, Detail::Names);
+        let ours = times(snapshot, &workloads, Detail::Counts);
 
         let (mut theirs, mut agreements) = (Vec::new(), 0);
         for (probe, sets) in probes.into_iter().zip(&workloads) {
-            let Attempt { filtering, feasible } = attempt(sandbox, probe).await?;
+            let Attempt { time, feasible } = attempt(sandbox, probe).await?;
             let foreseen: usize = explain(snapshot, sets, Detail::Counts).iter().map(|set| set.feasible.len()).sum();
             if foreseen == feasible {
                 agreements += 1;
@@ -70,7 +71,7 @@ pub async fn compare(sandbox: &Sandbox, snapshot: &Snapshot) -> Result<()> {
                 eprintln!("The scheduler found {feasible} feasible nodes and Berth {foreseen} for {sets:?}");
                 disagreements += 1;
             }
-            theirs.push(filtering);
+            theirs.push(time);
         }
         let theirs = Samples::from_iter(theirs);
         let speedup = theirs.mean().div_duration_f64(ours.mean());
@@ -91,7 +92,7 @@ pub async fn compare(sandbox: &Sandbox, snapshot: &Snapshot) -> Result<()> {
 
 /// What the scheduler's metrics tell of one pod.
 pub(super) struct Attempt {
-    pub filtering: Duration,
+    pub time: Duration,
     pub feasible: usize,
 }
 
@@ -122,7 +123,7 @@ pub(super) async fn attempt(sandbox: &Sandbox, Probe(mut sets): Probe) -> Result
     ensure!(cycles >= 1.0, "the scheduler's metrics do not show a pod that it took up");
     let scored = ((after.scored - before.scored) / cycles) as usize;
     Ok(Attempt {
-        filtering: Duration::try_from_secs_f64((after.seconds - before.seconds) / cycles)?,
+        time: Duration::try_from_secs_f64((after.seconds - before.seconds) / cycles)?,
         // Every feasible node is scored, unless it is the only one.
         feasible: scored.max(is_bound.into()),
     })
@@ -143,7 +144,7 @@ impl Totals {
             sum(&metrics, &name, &format!(r#"extension_point="{point}""#))
         };
         Ok(Self {
-            seconds: at("PreFilter", "sum") + at("Filter", "sum"),
+            seconds: ["PreFilter", "Filter", "Score"].into_iter().map(|point| at(point, "sum")).sum(),
             cycles: at("PreFilter", "count"),
             scored: sum(
                 &metrics,

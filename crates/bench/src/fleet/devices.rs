@@ -3,6 +3,8 @@
 use berth_k8s::Kind;
 use serde_json::{Value, json};
 
+use super::object;
+
 pub const GPUS_PER_NODE: usize = 8;
 const DRIVER: &str = "gpu.nvidia.com";
 const NAMESPACE: &str = "default";
@@ -26,12 +28,13 @@ pub fn nodes(count: usize) -> impl Iterator<Item = (Kind, Value)> {
 /// The class, and a slice for each node.
 pub fn slices(nodes: usize) -> impl Iterator<Item = (Kind, Value)> {
     let expression = format!("device.driver == '{DRIVER}' && device.attributes['{DRIVER}'].type == 'gpu'");
-    let class = object(Kind::DeviceClass, DRIVER, json!({"selectors": [{"cel": {"expression": expression}}]}));
+    let class =
+        object(Kind::DeviceClass, "", DRIVER, json!({"spec": {"selectors": [{"cel": {"expression": expression}}]}}));
     let slices = (0..nodes).map(|number| {
         let (name, devices) = (node(number), (0..GPUS_PER_NODE).map(|minor| device(number, minor)));
         let pool = json!({"name": name, "generation": 1, "resourceSliceCount": 1});
         let spec = json!({"driver": DRIVER, "nodeName": name, "pool": pool, "devices": devices.collect::<Value>()});
-        object(Kind::ResourceSlice, &name, spec)
+        object(Kind::ResourceSlice, "", &name, json!({"spec": spec}))
     });
     [class].into_iter().chain(slices)
 }
@@ -67,10 +70,8 @@ pub fn probe(name: &str, count: usize, variant: usize) -> [(Kind, Value); 2] {
 fn claim(name: &str, count: usize, expression: &str) -> (Kind, Value) {
     let exactly =
         json!({"deviceClassName": DRIVER, "count": count, "selectors": [{"cel": {"expression": expression}}]});
-    let (kind, mut claim) =
-        object(Kind::ResourceClaim, name, json!({"devices": {"requests": [{"name": "gpus", "exactly": exactly}]}}));
-    claim["metadata"]["namespace"] = NAMESPACE.into();
-    (kind, claim)
+    let spec = json!({"devices": {"requests": [{"name": "gpus", "exactly": exactly}]}});
+    object(Kind::ResourceClaim, NAMESPACE, name, json!({"spec": spec}))
 }
 
 fn device(node: usize, minor: usize) -> Value {
@@ -94,9 +95,4 @@ fn device(node: usize, minor: usize) -> Value {
 
 fn node(number: usize) -> String {
     format!("gpu-{number}")
-}
-
-fn object(kind: Kind, name: &str, spec: Value) -> (Kind, Value) {
-    let resource = kind.resource();
-    (kind, json!({"apiVersion": resource.api_version, "kind": resource.kind, "metadata": {"name": name}, "spec": spec}))
 }

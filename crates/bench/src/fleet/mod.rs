@@ -1,9 +1,11 @@
 //! A made-up cluster. The same size always gives the same objects.
 
 pub mod devices;
+mod furnished;
 pub mod furniture;
 pub mod pools;
 mod size;
+pub mod tenants;
 pub mod workload;
 
 use std::fmt;
@@ -13,7 +15,7 @@ use berth_k8s::{Kind, Object, Pod};
 use berth_placement::snapshot::{Index, Snapshot};
 use serde_json::{Value, json};
 
-pub use self::size::Size;
+pub use self::{furnished::Furnished, size::Size};
 use self::{
     pools::{HOSTNAME, Node, POOLS, Pool, ZONE},
     workload::{Controller, Replica, Workload},
@@ -41,6 +43,17 @@ pub fn namespace(rank: usize) -> String {
 /// The name of a namespace's workload, counted from its first.
 pub fn app(rank: usize) -> String {
     format!("service-{rank}")
+}
+
+/// `fields` are those beside its metadata. One that has no `namespace` gives an empty one.
+fn object(kind: Kind, namespace: &str, name: &str, mut fields: Value) -> (Kind, Value) {
+    let resource = kind.resource();
+    (fields["apiVersion"], fields["kind"]) = (json!(resource.api_version), json!(resource.kind));
+    fields["metadata"] = json!({"name": name});
+    if !namespace.is_empty() {
+        fields["metadata"]["namespace"] = namespace.into();
+    }
+    (kind, fields)
 }
 
 impl Fleet {
@@ -110,7 +123,7 @@ impl Fleet {
         }
         for workload in &self.workloads {
             let Object::Pod(template) = Kind::Pod.read(workload.template())? else { bail!("a pod is not a pod") };
-            for Replica { name, node, labels } in workload.replicas(&self.nodes) {
+            for Replica { name, node, labels, .. } in workload.replicas(&self.nodes) {
                 let mut pod = Pod::clone(&template);
                 (pod.metadata.name, pod.spec.node_name) = (name, node);
                 pod.metadata.labels.extend(labels.into_iter().map(|(key, value)| (key.to_owned(), value)));

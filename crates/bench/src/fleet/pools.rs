@@ -58,6 +58,10 @@ impl Node {
         Self { name, pool, number, is_cordoned: dice.percent(1), is_under_repair: dice.percent(1) }
     }
 
+    pub fn zone(&self) -> &'static str {
+        ZONES[self.number / NODES_PER_RACK % ZONES.len()]
+    }
+
     pub fn json(&self) -> Value {
         let Self { name, pool, number, .. } = self;
         let rack = number / NODES_PER_RACK;
@@ -88,7 +92,7 @@ impl Node {
                     HOSTNAME: name,
                     POOL: pool.name,
                     RACK: format!("rack-{rack}"),
-                    ZONE: ZONES[rack % ZONES.len()],
+                    ZONE: self.zone(),
                     "topology.kubernetes.io/region": "north-1",
                     "kubernetes.io/os": "linux",
                     "kubernetes.io/arch": if number % 10 == 0 { "arm64" } else { "amd64" },

@@ -1,8 +1,9 @@
 //! What runs on the fleet, and the pods that it consists of.
 
+use berth_k8s::Kind;
 use serde_json::{Value, json};
 
-use super::{EPOCH, HOSTNAME, Node, Pool, Size, ZONE};
+use super::{EPOCH, HOSTNAME, Node, Pool, Size, ZONE, object};
 use crate::dice::Dice;
 
 pub const APP: &str = "app.kubernetes.io/name";
@@ -26,7 +27,8 @@ pub struct Workload {
     pub host_port: Option<u16>,
     /// Whether it has a required anti-affinity to itself, by node.
     pub keeps_apart: bool,
-    spreads: bool,
+    pub spreads: bool,
+    has_volumes: bool,
     has_sidecar: bool,
     component: &'static str,
     revision: String,
@@ -39,6 +41,7 @@ pub struct Replica {
     pub name: String,
     pub node: String,
     pub labels: Vec<(&'static str, String)>,
+    claim: Option<String>,
 }
 
 const SIDECAR: Size = Size { millicpus: 50, mebibytes: 64, gpus: 0 };
@@ -66,6 +69,7 @@ impl Workload {
             host_port: dice.percent(2).then(|| 8000 + dice.below(100) as u16),
             keeps_apart: dice.percent(keep_apart),
             spreads: controller == Deployment && dice.percent(20),
+            has_volumes: false,
             has_sidecar: dice.percent(30),
             component,
             revision: dice.hex(),
@@ -83,11 +87,48 @@ impl Workload {
             host_port,
             keeps_apart: false,
             spreads: false,
+            has_volumes: false,
             has_sidecar: false,
             component: "agent",
             revision: dice.hex(),
             seats: Vec::new(),
         }
+    }
+
+    /// A database's pods get one each.
+    pub fn give_volumes(&mut self) {
+        self.has_volumes = self.component == "database";
+    }
+
+    pub fn claim(&self, ordinal: usize) -> Option<String> {
+        self.has_volumes.then(|| format!("data-{}-{ordinal}", self.app))
+    }
+
+    /// Its own object, and a Deployment's ReplicaSet.
+    pub fn objects(&self) -> impl Iterator<Item = (Kind, Value)> + use<> {
+        let mut pod = self.template();
+        let (owner, pods) = (pod["metadata"]["ownerReferences"][0].take(), self.seats.len());
+        let template = json!({"metadata": {"labels": pod["metadata"]["labels"]}, "spec": pod["spec"]});
+        let count = if self.controller == Controller::Job { "parallelism" } else { "replicas" };
+        let spec = json!({count: pods, "selector": {"matchLabels": {APP: self.app}}, "template": template});
+        let stored = |kind, name: &str, uid: &Value| {
+            let (kind, mut stored) = object(kind, &self.namespace, name, json!({"spec": spec}));
+            (stored["metadata"]["uid"], stored["metadata"]["creationTimestamp"]) = (uid.clone(), json!(EPOCH));
+            (kind, stored)
+        };
+        let objects = match self.controller {
+            Controller::StatefulSet => vec![stored(Kind::StatefulSet, &self.app, &owner["uid"])],
+            Controller::DaemonSet => vec![stored(Kind::DaemonSet, &self.app, &owner["uid"])],
+            Controller::Job => vec![stored(Kind::Job, &self.app, &owner["uid"])],
+            Controller::Deployment => {
+                let uid = json!(format!("00000000-0000-4000-8000-01{}", self.revision));
+                let (kind, mut set) =
+                    stored(Kind::ReplicaSet, owner["name"].as_str().unwrap_or_default(), &owner["uid"]);
+                set["metadata"]["ownerReferences"] = json!([{"apiVersion": "apps/v1", "kind": "Deployment", "name": self.app, "uid": uid, "controller": true}]);
+                vec![stored(Kind::Deployment, &self.app, &uid), (kind, set)]
+            }
+        };
+        objects.into_iter()
     }
 
     /// What all the containers of one pod request.
@@ -104,17 +145,20 @@ impl Workload {
             } else {
                 (format!("{}-{}-{ordinal:05x}", self.app, self.revision), Vec::new())
             };
-            Replica { name, node: nodes[*seat].name.clone(), labels }
+            Replica { name, node: nodes[*seat].name.clone(), labels, claim: self.claim(ordinal) }
         })
     }
 
     pub fn pods<'a>(&'a self, nodes: &'a [Node]) -> impl Iterator<Item = Value> + 'a {
         let template = self.template();
-        self.replicas(nodes).map(move |Replica { name, node, labels }| {
+        self.replicas(nodes).map(move |Replica { name, node, labels, claim }| {
             let mut pod = template.clone();
             pod["metadata"]["name"] = name.into();
             for (key, value) in labels {
                 pod["metadata"]["labels"][key] = value.into();
+            }
+            if let Some(claim) = claim {
+                pod["spec"]["volumes"][0] = json!({"name": "config", "persistentVolumeClaim": {"claimName": claim}});
             }
             if self.controller == Controller::DaemonSet {
                 let term = json!({"matchFields": [{"key": "metadata.name", "operator": "In", "values": [node]}]});

@@ -21,7 +21,9 @@ pub struct Churn {
 
 impl Churn {
     pub fn of(fleet: &Fleet) -> Self {
-        Self { running: fleet.pods().step_by(STRIDE).collect(), coming: VecDeque::new(), generation: 0, sent: 0 }
+        // The follower may not tolerate the taint that a rule reserves.
+        let pods = fleet.pods().step_by(STRIDE).filter(|pod| pod["spec"]["tolerations"] == json!([]));
+        Self { running: pods.collect(), coming: VecDeque::new(), generation: 0, sent: 0 }
     }
 
     pub fn next_event(&mut self) -> Option<Value> {
@@ -38,9 +40,11 @@ impl Churn {
     pub fn follower(&self) -> Value {
         let latest = json!({ "matchLabels": { GENERATION: self.generation.to_string() } });
         let term = json!({ "topologyKey": HOSTNAME, "namespaceSelector": {}, "labelSelector": latest });
+        let tolerations = ["node.kubernetes.io/unschedulable", "example.com/repair"]
+            .map(|key| json!({ "key": key, "operator": "Exists" }));
         let spec = json!({
             "containers": [{ "name": "main", "image": "example.com/probe:1" }],
-            "tolerations": [{ "operator": "Exists" }],
+            "tolerations": tolerations,
             "affinity": { "podAffinity": { "requiredDuringSchedulingIgnoredDuringExecution": [term] } },
         });
         json!({ "apiVersion": "v1", "kind": "Pod", "metadata": { "name": "follower" }, "spec": spec })

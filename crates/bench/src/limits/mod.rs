@@ -15,7 +15,7 @@ use tokio::process::Command;
 
 use crate::{
     fleet::{self, Fleet},
-    generator::Generator,
+    generator::{CHANGES_PER_SECOND, Generator},
     server,
     timing::{judge, millis, row, table},
 };
@@ -38,7 +38,8 @@ pub struct Options {
 pub async fn measure(Options { berth }: &Options) -> Result<()> {
     let fleet = Fleet::new(NODES);
     println!("The fleet and its watch events are generated; no API server runs. It has {fleet}");
-    let kubeconfig = Generator::new(&fleet).serve().await?;
+    let fleet = Fleet::new(NODES);
+    let kubeconfig = Generator::new(&fleet, fleet.objects(), CHANGES_PER_SECOND).serve().await?;
     let mut capped = Command::new("sh");
     capped.args(["-c", CAPPED]).arg(berth);
     let server = server::start_as(capped, kubeconfig.path()).await?;

@@ -59,12 +59,12 @@ impl Outcomes {
     }
 }
 
-/// `None` for a probe's reply. A forecast that calls itself stale counts as an error.
+/// `None` for any reply but a forecast. A forecast that calls itself stale counts as an error.
 pub async fn verdict(request: RequestBuilder) -> Result<Option<String>> {
     let reply = request.timeout(PATIENCE).send().await?;
-    let (status, is_probe, body) = (reply.status(), reply.url().path() == "/healthz", reply.text().await?);
+    let (status, is_forecast, body) = (reply.status(), reply.url().path().ends_with("/forecasts"), reply.text().await?);
     ensure!(status.is_success(), "{status}: {body}");
-    if is_probe {
+    if !is_forecast {
         return Ok(None);
     }
     let forecast: Value = serde_json::from_str(&body)?;

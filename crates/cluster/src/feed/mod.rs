@@ -183,6 +183,17 @@ impl Feed {
         self.wait(ECHO_PATIENCE, |published| published.as_deref().is_ok_and(&shows)).await;
     }
 
+    /// The changes within one `pause` come as one.
+    pub(crate) fn changes_of_settings(&self, pause: Duration) -> impl Stream<Item = ()> + use<> {
+        let settings = |published: &Published| published.as_ref().ok().map(|snapshot| snapshot.settings.clone());
+        let seen = settings(&self.published.borrow());
+        stream::unfold((self.published.clone(), seen), move |(mut published, seen)| async move {
+            sleep(pause).await;
+            let seen = settings(&*published.wait_for(|latest| settings(latest) != seen).await.ok()?);
+            Some(((), (published, seen)))
+        })
+    }
+
     async fn wait(&self, patience: Duration, until: impl FnMut(&Published) -> bool) {
         let _ = timeout(patience, self.published.clone().wait_for(until)).await;
     }

@@ -18,7 +18,7 @@ pub struct ReachQuery {
 }
 
 /// One page of namespaces against one page of their templates.
-#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ReachTable {
     /// Those that most of the rows have come first.

@@ -25,7 +25,7 @@ pub struct WhatIf {
     pub added: usize,
     /// One for each fate that some pod meets, in the order of [`Fate`].
     pub outcomes: Vec<Outcome>,
-    /// How many displaced or pending pods the limit on the work left out, or whose verdict is `unknown`.
+    /// How many displaced or pending pods have the verdict `unknown`.
     pub unjudged: usize,
 }
 
@@ -39,7 +39,7 @@ pub struct Outcome {
     pub workloads: Vec<Affected>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Fate {
     NoPlace,

@@ -7,7 +7,7 @@ use berth_k8s::Object;
 use crate::{
     devices::{Allotment, Demand},
     filters::{Case, Claimed, IncomingPod, When},
-    snapshot::{NodeId, Snapshot},
+    snapshot::{Index, NodeId, Snapshot},
 };
 
 #[derive(Clone)]
@@ -24,18 +24,27 @@ impl Aftermath {
     /// Pods without a place are left out, and still use their quota.
     pub fn settled(&self, workload: &str) -> Snapshot {
         self.view.changed(|index| {
-            self.quotas.iter().for_each(|quota| index.apply(quota.clone()));
-            self.allocated_claims(workload).into_iter().for_each(|claim| index.apply(claim));
-            for (set, (IncomingPod { pod, .. }, landing)) in self.pods.iter().zip(&self.landings).enumerate() {
-                let nodes = landing.iter().flat_map(|&(node, pods)| repeat_n(node, pods as usize));
-                index.land(&format!("{workload}/{set}"), pod, nodes);
-                let paid = Claimed::by(pod, &self.view).filter(|one| one.is_new && !one.is_template);
-                for mut claim in paid.filter_map(|one| one.claim.cloned()) {
-                    "Pending".clone_into(&mut claim.status.phase);
-                    index.apply(Object::PersistentVolumeClaim(claim.into()));
-                }
+            self.charge(workload, index);
+            for (set, IncomingPod { pod, .. }) in self.pods.iter().enumerate() {
+                index.land(&format!("{workload}/{set}"), pod, self.nodes(set));
             }
         })
+    }
+
+    /// One for each pod of a set that has a place.
+    pub(super) fn nodes(&self, set: usize) -> impl Iterator<Item = NodeId> {
+        self.landings.get(set).into_iter().flatten().flat_map(|&(node, pods)| repeat_n(node, pods as usize))
+    }
+
+    /// Takes the quota, the devices and the volumes that its pods get.
+    pub(super) fn charge(&self, workload: &str, index: &mut Index) {
+        self.quotas.iter().for_each(|quota| index.apply(quota.clone()));
+        self.allocated_claims(workload).into_iter().for_each(|claim| index.apply(claim));
+        let claims = self.pods.iter().flat_map(|IncomingPod { pod, .. }| Claimed::by(pod, &self.view));
+        for mut claim in claims.filter(|one| one.is_new && !one.is_template).filter_map(|one| one.claim.cloned()) {
+            "Pending".clone_into(&mut claim.status.phase);
+            index.apply(Object::PersistentVolumeClaim(claim.into()));
+        }
     }
 
     fn allocated_claims(&self, workload: &str) -> Vec<Object> {

@@ -33,6 +33,10 @@ pub fn gaps(snapshot: &Snapshot, pods: impl Iterator<Item = Pod>) -> Gaps {
     let mut unreached = nodes.all().without(ailing.map(|(_, nodes)| nodes).chain([&nodes.cordoned, &nodes.down]));
     let mut uptakes: BTreeMap<NodeId, Uptake> = BTreeMap::new();
     for pod in pods {
+        let has_gpus = pod.requests().keys().any(|name| resources::is_accelerator(name));
+        if !has_gpus && nodes.selected_among(&unreached, &pod.spec.node_selector).is_empty() {
+            continue;
+        }
         let set = PodSet::new("", 1, pod);
         let workload = Workload::of_one_pod(&set, snapshot);
         let case = workload.case(0);

@@ -64,17 +64,16 @@ pub fn forecast(today: &Snapshot, sets: &[PodSet]) -> Outlook {
 
 /// The same for a caller who decides whose turn it is, and evicts no one.
 pub fn forecast_in_turn(today: &Snapshot, sets: &[PodSet]) -> Outlook {
-    forecast_after(&Prior { terms: Terms::IN_TURN, ..Prior::default() }, today, sets)
+    forecast_on(Terms::IN_TURN, today, sets)
+}
+
+fn forecast_on(terms: Terms, today: &Snapshot, sets: &[PodSet]) -> Outlook {
+    forecast_after(&Prior { terms, ..Prior::default() }, today, sets)
 }
 
 /// The same for pod sets that have been through the merge and the queue.
 pub fn forecast_after(prior: &Prior, today: &Snapshot, sets: &[PodSet]) -> Outlook {
     effort::budgeted(today, 1, || stages::decide(course::assess(today, sets, prior.terms), prior, today))
-}
-
-/// How many forecasts one page may ask for. Each takes longer the more nodes there are.
-pub fn allowance(snapshot: &Snapshot) -> usize {
-    (200_000 / snapshot.nodes.all().len().max(1)).clamp(20, 400)
 }
 
 /// Whether a pod without volumes or pod affinity might fare otherwise in another namespace: its own has a quota, a

@@ -1,23 +1,24 @@
 //! The pods that wait for a node, by cause.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, HashMap},
-};
+use std::{cmp::Reverse, sync::Arc};
 
 use berth_k8s::Pod;
 use berth_model::{
     forecast::{Filter, PoolOutcome, ScaleUp, Verdict},
-    overview::{WaitCause, Waiting, WaitingPods},
+    overview::{WaitCause, WaitingPods},
     words,
 };
 use itertools::Itertools;
 
-use super::{SetOutlook, forecast};
+use super::{SetOutlook, Terms, forecast_on};
 use crate::{
+    classes::classes,
     pod_set::PodSet,
-    snapshot::{PodInfo, Snapshot},
+    snapshot::{Pending, PodInfo, Snapshot},
 };
+
+/// A pod that exists has had its place in the scheduler's queue, and only why it waits is asked.
+const TERMS: Terms = Terms { yields: false, lands: false, ..Terms::REAL };
 
 /// From the pod's own wishes, to what the nodes demand, to what runs on them.
 /// The first that leaves no node is the cause.
@@ -34,41 +35,29 @@ const HURDLES: [(WaitCause, &[Filter]); 6] = [
     (WaitCause::TooLarge, &[Filter::NodeResourcesFit]),
 ];
 
-/// Forecasts one pod for each distinct spec, the commonest first and at most `most`. Also counts the pods left out.
-pub fn waiting(snapshot: &Snapshot, is_shown: impl Fn(&str) -> bool, most: usize) -> (Vec<Waiting>, usize) {
-    let namespaces = snapshot.waiting.namespaces().filter(|namespace| is_shown(namespace));
-    let pods = namespaces.flat_map(|namespace| snapshot.waiting.within(namespace));
-    let mut alike: HashMap<_, Vec<(&Pod, &PodInfo)>> = HashMap::new();
-    for (name, pod) in pods {
-        if let Some(info) = snapshot.pods.get(&pod.metadata.namespace, name) {
-            alike.entry((&pod.metadata.namespace, info.likeness())).or_default().push((pod, info));
+/// Every pod that waits, the commonest first. Pods that must fare alike take one forecast, whoever they belong to.
+pub fn waiting(snapshot: &Snapshot) -> Vec<(WaitCause, WaitingPods)> {
+    let by_name = snapshot.pending().iter().sorted_by_key(|it| (&it.pod.metadata.namespace, &it.pod.metadata.name));
+    let alike = classes(by_name, |&Pending { pod, info, .. }| {
+        let namespace = &pod.metadata.namespace;
+        let home = (!info.is_interchangeable(namespace, snapshot)).then(|| (namespace, Arc::as_ptr(&info.labels)));
+        let own = (&pod.spec.preemption_policy, &pod.spec.scheduling_group.pod_group_name);
+        (info.likeness(), home, own, &pod.status.nominated_node_name, pod.scheduling_failure().is_some())
+    });
+    let alike = alike.into_iter().sorted_by_key(|class| Reverse(class.iter().map(|group| group.pods).sum::<usize>()));
+    let mut found = Vec::new();
+    for class in alike {
+        let mut shared = None;
+        for Pending { pod, info, pods } in class {
+            let (cause, reason) = shared.take().unwrap_or_else(|| diagnose(pod, info, snapshot));
+            // Only then does the reason speak of the pod itself.
+            shared = (cause != WaitCause::Unknown).then(|| (cause, reason.clone()));
+            let (namespace, pod) = (pod.metadata.namespace.clone(), pod.metadata.name.clone());
+            let controller = info.controller_name();
+            found.push((cause, WaitingPods { namespace, controller, pod, pods: *pods, reason, room: None }));
         }
     }
-    let mut specs = alike
-        .values()
-        .filter_map(|pods| Some((*pods.first()?, pods)))
-        .sorted_by_key(|((first, _), pods)| (Reverse(pods.len()), &first.metadata.namespace, &first.metadata.name));
-
-    let mut by_cause: BTreeMap<WaitCause, Vec<WaitingPods>> = BTreeMap::new();
-    for ((first, info), pods) in specs.by_ref().take(most) {
-        let (cause, reason) = diagnose(first, info, snapshot);
-        // A controller's pods share the start of their names, and so stand together.
-        let owned = pods.iter().dedup_by_with_count(|(_, a), (_, b)| a.controller == b.controller);
-        by_cause.entry(cause).or_default().extend(owned.map(|(pods, (pod, info))| WaitingPods {
-            namespace: pod.metadata.namespace.clone(),
-            controller: info.controller_name(),
-            pod: pod.metadata.name.clone(),
-            pods,
-            reason: reason.clone(),
-            room: None,
-        }));
-    }
-    let causes = by_cause.into_iter().map(|(cause, groups)| Waiting {
-        cause,
-        pods: groups.iter().map(|group| group.pods).sum(),
-        groups: groups.into_iter().collect(),
-    });
-    (causes.collect(), specs.map(|(_, pods)| pods.len()).sum())
+    found
 }
 
 /// What [`waiting`] would say of one pod. `None` if it does not wait, or has a node to go to.
@@ -84,7 +73,7 @@ fn diagnose(pod: &Pod, PodInfo { constraints, .. }: &PodInfo, snapshot: &Snapsho
         return (WaitCause::OtherScheduler, Some(format!("it names the scheduler {}.", constraints.scheduler)));
     }
     let set = PodSet::stored(&pod.metadata.name, 1, pod.clone());
-    let mut outlook = forecast(snapshot, &[set]);
+    let mut outlook = forecast_on(TERMS, snapshot, &[set]);
     match outlook.sets.pop() {
         Some(set) if set.verdict == Verdict::Scales => {
             (WaitCause::NewNodes, Some(format!("one pod starts once {}.", ScaleUp::describe(&outlook.scale_up))))

@@ -6,7 +6,11 @@ use super::{NodeSet, Nodes, PodInfo};
 
 impl Nodes {
     pub fn selected(&self, selector: &StringMap) -> NodeSet {
-        selector.iter().fold(self.all().clone(), |left, (key, value)| self.with_label(&left, key, value))
+        self.selected_among(self.all(), selector)
+    }
+
+    pub(crate) fn selected_among(&self, among: &NodeSet, selector: &StringMap) -> NodeSet {
+        selector.iter().fold(among.clone(), |left, (key, value)| self.with_label(&left, key, value))
     }
 
     pub fn allowed(&self, selector: &StringMap, tolerations: &[Toleration]) -> NodeSet {

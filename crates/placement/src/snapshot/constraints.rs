@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use berth_k8s::{Affinity, Container, Meta, Pod, PodSpec, SpreadConstraint, Volume};
+use berth_k8s::{Affinity, Container, Meta, NodeSelector, Pod, PodSpec, SpreadConstraint, Volume};
 use berth_model::{StringMap, resources::PODS, taints::Toleration, workload::WorkloadName};
 
-use super::{Footprint, NodeSet, Nodes, PodInfo, from_amount};
+use super::{Footprint, NodeSet, Nodes, PodInfo, Snapshot, from_amount};
 
 /// Where a pod may run. Its [`Footprint`] has the rest of what filters read.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -44,6 +44,11 @@ impl Constraints {
         }
     }
 
+    /// What they ask of a node's labels and taints.
+    pub fn wishes(&self) -> (&StringMap, Option<&NodeSelector>, &[Toleration]) {
+        (&self.node_selector, self.affinity.node_affinity.required.as_ref(), &self.tolerations)
+    }
+
     /// Whether a pod asks for no other nodes than these allow, once it has their whole selector.
     pub fn covers(&self, spec: &PodSpec) -> bool {
         spec.node_selector.iter().all(|(key, value)| self.node_selector.get(key) == Some(value))
@@ -62,6 +67,12 @@ impl PodInfo {
         let Constraints { affinity, spread, volumes, .. } = &*self.constraints;
         let has_terms = !(affinity.pod_affinity.required.is_empty() && self.footprint.anti_affinity.is_empty());
         has_terms || !(spread.is_empty() && volumes.is_empty() && self.footprint.device_claims.is_empty())
+    }
+
+    /// Whether any pod of its likeness fares as it does, whatever its namespace and its labels.
+    pub(crate) fn is_interchangeable(&self, namespace: &str, snapshot: &Snapshot) -> bool {
+        let mut repulsions = snapshot.load.repulsions(namespace).filter_map(|(term, _)| term.label_selector.as_ref());
+        !self.is_tied_to_namespace() && !repulsions.any(|selector| selector.matches(|key| self.labels.get(key)))
     }
 
     /// The nodes that its selector and tolerations allow.

@@ -156,6 +156,7 @@ impl Index {
 
     fn set_other(&mut self, kind: Kind, namespace: &str, name: &str, new: Option<Object>) {
         let old = self.snapshot.objects.entry(kind).or_default().set(namespace, name, new.clone());
+        self.snapshot.settings.note_change(kind, old.as_ref(), new.as_ref());
         let new = if let Some(Object::Workload(new)) = &new { Some(new) } else { None };
         if kind == Kind::Workload {
             let pods = new.filter(|new| new.is_pending()).map(|new| &new.spec.pod_sets);
@@ -173,7 +174,7 @@ impl Index {
             self.snapshot.note_preemption(namespace, name, old.clone());
         }
         let is_waiting = new.as_ref().is_some_and(|new| new.node.is_none() && new.phase == PodPhase::Pending);
-        self.snapshot.waiting.set(namespace, name, pod.filter(|_| is_waiting));
+        self.set_waiting(namespace, name, pod.filter(|_| is_waiting));
         self.set_info(namespace, name, new);
     }
 

@@ -1,4 +1,6 @@
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
+
+use imbl::{HashMap, Vector};
 
 use super::node_set::{Column, NodeId, NodeSet};
 
@@ -7,7 +9,8 @@ use super::node_set::{Column, NodeId, NodeSet};
 pub(crate) struct LabelColumn {
     /// A node's domain plus one; zero where it lacks the label.
     codes: Column<u32>,
-    domains: Vec<Domain>,
+    /// There may be one for each node, and a forecast that adds a node copies the column.
+    domains: Vector<Domain>,
     by_value: HashMap<Arc<str>, usize>,
     vacant: Vec<usize>,
 }
@@ -72,7 +75,7 @@ impl LabelColumn {
 
     fn open_domain(&mut self, value: &str) -> usize {
         let domain = self.vacant.pop().unwrap_or_else(|| {
-            self.domains.push(Domain::default());
+            self.domains.push_back(Domain::default());
             self.domains.len() - 1
         });
         self.domains[domain].value = value.into();

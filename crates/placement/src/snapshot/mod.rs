@@ -7,6 +7,7 @@ mod admissions;
 mod allowance;
 mod amounts;
 mod ancestry;
+mod backlog;
 mod census;
 mod constraints;
 mod counter;
@@ -25,6 +26,7 @@ mod nodes;
 mod pod_info;
 mod pools;
 mod precedents;
+mod settings;
 mod sizes;
 mod view;
 
@@ -45,6 +47,7 @@ pub(crate) use self::{
     admissions::{Admissions, Amount, Holder, Seat, Size, Usage},
     amounts::{from_amount, to_amount},
     ancestry::JOBS,
+    backlog::Pending,
     constraints::{Constraints, Likeness},
     footprint::{Footprint, Pull},
     label_column::LabelColumn,
@@ -55,8 +58,16 @@ pub(crate) use self::{
     sizes::SeenSize,
 };
 pub use self::{
-    ancestry::Ancestry, experience::Experience, index::Index, labels::Labels, namespaced::Namespaced,
-    node_set::NodeSet, nodes::Nodes, pod_info::PodInfo, precedents::Preemption,
+    ancestry::Ancestry,
+    experience::Experience,
+    index::Index,
+    labels::Labels,
+    namespaced::Namespaced,
+    node_set::NodeSet,
+    nodes::Nodes,
+    pod_info::PodInfo,
+    precedents::Preemption,
+    settings::{Derived, Settings},
 };
 
 #[derive(Clone, Default)]
@@ -65,8 +76,10 @@ pub struct Snapshot {
     pub pods: Namespaced<PodInfo>,
     /// The pods that wait for a node, whole.
     pub waiting: Namespaced<Arc<Pod>>,
+    backlog: backlog::Backlog,
     /// Every kind but nodes and pods.
     objects: BTreeMap<Kind, Namespaced<Object>>,
+    pub settings: Settings,
     /// What all bound pods hold.
     pub(crate) load: Load,
     /// What DaemonSets' pods hold. They stay however long one waits.

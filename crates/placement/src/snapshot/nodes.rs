@@ -2,6 +2,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use berth_k8s::{Node, Release};
 use berth_model::taints::Taint;
+use imbl::Vector;
 
 use super::{
     LabelColumn, NodeSet,
@@ -38,7 +39,7 @@ pub struct Nodes {
 /// Which name holds which position.
 #[derive(Clone, Default)]
 struct Roster {
-    names: Vec<Arc<str>>,
+    names: Vector<Arc<str>>,
     by_name: Vec<NodeId>,
     vacant: Vec<NodeId>,
 }
@@ -144,7 +145,7 @@ impl Nodes {
         };
         let roster = Arc::make_mut(&mut self.roster);
         let node = roster.vacant.pop().unwrap_or_else(|| {
-            roster.names.push(Arc::default());
+            roster.names.push_back(Arc::default());
             NodeId::at(roster.names.len() - 1)
         });
         roster.names[node.index()] = name.into();

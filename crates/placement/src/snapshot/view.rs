@@ -64,12 +64,16 @@ impl Index {
         }
     }
 
+    /// Puts a pod on a node, from wherever it was.
+    pub(crate) fn relocate(&mut self, namespace: &str, name: &str, pod: &PodInfo, node: NodeId) {
+        self.set_info(namespace, name, Some(PodInfo { node: Some(node), ..pod.clone() }));
+    }
+
     /// Puts a copy of a pod on each of `nodes`. No real pod has a slash in its name.
     pub(crate) fn land(&mut self, name: &str, pod: &Pod, nodes: impl Iterator<Item = NodeId>) {
         let info = self.info(pod);
         for (number, node) in nodes.enumerate() {
-            let landed = PodInfo { node: Some(node), ..info.clone() };
-            self.set_info(&pod.metadata.namespace, &format!("{name}/{number}"), Some(landed));
+            self.relocate(&pod.metadata.namespace, &format!("{name}/{number}"), &info, node);
         }
     }
 }

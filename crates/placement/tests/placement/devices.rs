@@ -244,7 +244,7 @@ fn a_copy_of_a_node_has_its_devices() {
     let snapshot = cluster([gpus("a", &["x"]), held("old", "a", "g0"), template(&exactly("")), waiting]);
     let fates = |model: &str| {
         let scenario = serde_json::from_value(yaml(&format!("{{add: {model}}}"))).unwrap();
-        what_if(&snapshot, &scenario, 9).unwrap().outcomes.iter().map(|one| one.fate).collect::<Vec<_>>()
+        what_if(&snapshot, &scenario).unwrap().outcomes.iter().map(|one| one.fate).collect::<Vec<_>>()
     };
     assert_eq!([fates("a"), fates("b")], [[Fate::Starts], [Fate::StillWaits]]);
 }

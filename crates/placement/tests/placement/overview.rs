@@ -1,6 +1,10 @@
 use berth_k8s::{Kind, Object};
-use berth_model::overview::{PoolGrowth, WaitCause};
+use berth_model::{
+    forecast::Verdict,
+    overview::{PoolGrowth, WaitCause},
+};
 use berth_placement::{forecast, pools, snapshot::Snapshot};
+use itertools::Itertools;
 
 use crate::fixtures::*;
 
@@ -58,19 +62,35 @@ fn a_pending_pod_is_filed_under_the_first_thing_that_stops_it() {
         ("spare", 1, tolerant, WaitCause::NewNodes, "spare grows by 1 node"),
         ("busy", 1, "", WaitCause::Placeable, ""),
     ] {
-        let (found, _) = forecast::waiting(&cluster([pending("pod", pool, cpu, spec)]), |_| true, 9);
-        let said = found[0].groups.first[0].reason.clone().unwrap_or_default();
-        assert!(found[0].cause == cause && said.contains(reason), "{cause:?}: {found:?}");
+        let found = forecast::waiting(&cluster([pending("pod", pool, cpu, spec)]));
+        let said = found[0].1.reason.clone().unwrap_or_default();
+        assert!(found[0].0 == cause && said.contains(reason), "{cause:?}: {found:?}");
     }
 }
 
 #[test]
-fn pods_that_are_alike_cost_one_forecast_and_the_rarest_are_left_out() {
-    let snapshot =
-        cluster([("a", 9), ("b-1", 2), ("b-2", 2), ("b-3", 2)].map(|(name, cpu)| pending(name, "busy", cpu, "")));
-    let (found, left_out) = forecast::waiting(&snapshot, |_| true, 1);
-    assert_eq!((found.len(), found[0].pods, &*found[0].groups.first[0].pod, left_out), (1, 3, "b-1", 1));
-    assert_eq!(forecast::waiting(&snapshot, |namespace| namespace != "team", 1), (Vec::new(), 0));
+fn every_waiting_pod_is_explained_and_the_commonest_come_first() {
+    let rare = (5..905).map(|cpu| pending(&format!("a-{cpu}"), "busy", cpu, ""));
+    let found = forecast::waiting(&cluster(rare.chain(["b-1", "b-2"].map(|name| pending(name, "busy", 2, "")))));
+    let causes = found.iter().map(|(cause, _)| *cause).dedup_with_count().collect_vec();
+    assert_eq!(causes, [(2, WaitCause::NoRoom), (900, WaitCause::TooLarge)]);
+}
+
+#[test]
+fn pods_that_differ_only_in_a_label_that_another_keeps_away_from_have_their_own_causes() {
+    let guard = bound("guard", "busy", "", &near("podAntiAffinity", "kubernetes.io/hostname", "web"));
+    let waiting =
+        ["api", "web"].map(|app| bound(app, "", &format!("labels: {{app: {app}}}"), "nodeSelector: {pool: busy}"));
+    let found = forecast::waiting(&cluster(waiting.into_iter().chain([guard])));
+    assert_eq!(found.iter().map(|(cause, _)| *cause).collect_vec(), [WaitCause::Placeable, WaitCause::Neighbours]);
+}
+
+#[test]
+fn a_pod_that_is_ahead_counts_however_many_others_wait_elsewhere() {
+    let elsewhere = (0..100).map(|number| pending(&format!("a-{number}"), "none", 1, ""));
+    let snapshot = cluster(elsewhere.chain([pending("rival", "busy", 1, "")]));
+    let own = set("own", 1, &format!("nodeSelector: {{pool: busy}}, {}", asking("cpu: 1")));
+    assert_eq!(forecast::forecast(&snapshot, &[own]).verdict, Verdict::Waits);
 }
 
 #[test]

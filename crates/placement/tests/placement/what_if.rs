@@ -94,7 +94,7 @@ fn displaced_pods_are_judged_by_all_that_they_ask_for_and_compete_for_room() {
             "1 bare NoPlace, 1 web Moves",
         ),
     ] {
-        assert_eq!(told(&forecast::what_if(&cluster(pods), &scenario(query), 9).unwrap()), expected, "{query}");
+        assert_eq!(told(&forecast::what_if(&cluster(pods), &scenario(query)).unwrap()), expected, "{query}");
     }
 }
 
@@ -109,7 +109,7 @@ fn added_nodes_come_with_their_models_taints_and_daemons() {
         ("add: pool=main", "1 new Starts, 2 new StillWaits"),
         ("add: c", "3 new StillWaits"),
     ] {
-        assert_eq!(told(&forecast::what_if(&snapshot, &scenario(query), 9).unwrap()), expected, "{query}");
+        assert_eq!(told(&forecast::what_if(&snapshot, &scenario(query)).unwrap()), expected, "{query}");
     }
 }
 
@@ -122,15 +122,27 @@ fn a_pool_grows_for_one_workload_after_another_up_to_its_limit() {
     let mut index = Index::resume(cluster(pods.into_iter().chain([object(Kind::DeclaredPool, pool)])));
     ["old-1", "old-2"].into_iter().for_each(|name| index.apply(node(name, "", "", "")));
     ["old-1", "old-2"].into_iter().for_each(|name| index.remove(Kind::Node, "", name));
-    let answer = forecast::what_if(&index.snapshot(), &scenario("remove: 'a,b,c'"), 9).unwrap();
+    let answer = forecast::what_if(&index.snapshot(), &scenario("remove: 'a,b,c'")).unwrap();
     assert_eq!(told(&answer), "1 c NoPlace, 1 a NeedsGrowth, 1 b NeedsGrowth, 1 d NeedsGrowth");
 }
 
 #[test]
-fn pods_beyond_the_limit_on_the_work_are_counted_and_not_judged() {
-    let snapshot = cluster([pod("big-1", "a", 2, ""), pod("web-1", "a", 1, ""), pod("web-2", "a", 1, "")]);
-    let answer = forecast::what_if(&snapshot, &scenario("remove: a"), 1).unwrap();
-    assert_eq!((answer.pods(Fate::Moves), answer.unjudged), (1, 2));
+fn every_pod_is_judged_however_many_workloads_lose_their_node() {
+    let roomy = |name: &str| node(name, "pool: main", "", "cpu: 3000, pods: 3000");
+    let pods = (0..4000).map(|number| pod(&format!("w{number}-1"), "gone", 1, ""));
+    let snapshot: Snapshot = [roomy("gone"), roomy("left")].into_iter().chain(pods).collect();
+    let answer = forecast::what_if(&snapshot, &scenario("remove: gone")).unwrap();
+    assert_eq!((answer.pods(Fate::Moves), answer.pods(Fate::NoPlace), answer.unjudged), (3000, 1000, 0));
+    let reasons = answer.outcomes.iter().flat_map(|outcome| &outcome.workloads).filter_map(|one| one.reason.as_ref());
+    assert!(reasons.into_iter().all(|reason| !reason.contains("w0")), "a reason names another's workload");
+}
+
+#[test]
+fn a_pod_that_another_keeps_away_does_not_share_the_fate_of_its_likes() {
+    let apart = near("podAntiAffinity", "kubernetes.io/hostname", "web");
+    let pods = [pod("api-1", "a", 1, ""), pod("web-1", "a", 1, ""), pod("guard-1", "b", 1, &apart)];
+    let answer = forecast::what_if(&cluster(pods), &scenario("remove: a")).unwrap();
+    assert_eq!(told(&answer), "1 web NoPlace, 1 api Moves");
 }
 
 #[test]
@@ -141,7 +153,7 @@ fn a_mistake_is_told_at_its_field() {
         ("add: a, count: '0'", "count", "Enter a whole number from 1 to 200."),
         ("add: 'a,b', count: '101'", "count", "Enter a whole number from 1 to 100."),
     ] {
-        let errors = forecast::what_if(&cluster([]), &scenario(query), 9).unwrap_err();
+        let errors = forecast::what_if(&cluster([]), &scenario(query)).unwrap_err();
         assert_eq!(errors.message_for(field), Some(message));
     }
 }

@@ -1,6 +1,6 @@
 //! Who can run where: templates against namespaces, and the hardware that they leave unused.
 
-use std::{cmp::Reverse, sync::Arc};
+use std::cmp::Reverse;
 
 use berth_k8s::{Namespace, Pod};
 use berth_model::{
@@ -15,36 +15,35 @@ use berth_placement::{forecast, pod_set::PodSet, snapshot::Snapshot};
 use berth_workloads::{
     render::{self, Rendered},
     template::catalog,
+    tenancy::Tenancy,
 };
 use itertools::Itertools;
 use serde_json::json;
 
-use crate::{Member, Scope, compute, previews::Reach};
-
-/// The gaps take a look at every template of every namespace.
-/// Above this many namespaces, one answer serves for a while.
-const MOST_SURVEYED_AFRESH: usize = 100;
+use crate::{Member, Pace, Scope, previews::Reach, trusted::NamespaceSet};
 
 impl Member {
     /// Of all namespaces that the caller may work in, of which this must be one.
     pub async fn reach(&self, query: ReachQuery) -> Result<ReachTable, Problem> {
         let (snapshot, sees_all) = (self.snapshot().await?, self.cluster.can(Ability::Forecast, Scope::Cluster).await?);
         let (own, found) = if sees_all {
-            let all = snapshot.within::<Namespace>("").map(|one| one.metadata.name.clone()).collect_vec();
-            let names = all.iter().filter(|name| holds(name, &query.find)).cloned().collect();
-            (all, NamespaceChoices { names, has_more: false })
+            let all = snapshot.within::<Namespace>("").map(|one| &one.metadata.name);
+            let names = all.filter(|name| holds(name, &query.find)).cloned().collect();
+            (NamespaceSet::All, NamespaceChoices { names, has_more: false })
         } else {
             let (own, found) = tokio::try_join!(self.cluster.namespaces(""), self.cluster.namespaces(&query.find))?;
-            (own.names, found)
+            (NamespaceSet::Only { names: own.names.into_iter().collect(), is_cut: own.has_more }, found)
         };
-        let is_kept = sees_all && own.len() > MOST_SURVEYED_AFRESH;
-        let survey = compute({
-            let snapshot = Arc::clone(&snapshot);
-            move || Ok(gaps(&own, &snapshot))
-        });
-        let gaps = async { if is_kept { self.recent_gaps(survey).await } else { survey.await } };
-        let (gaps, table) = tokio::try_join!(gaps, compute(move || Ok(table(&found, &query, &snapshot))))?;
-        Ok(ReachTable { sees_all, gaps, ..table })
+        let (total_namespaces, has_more) = (found.names.len(), found.has_more);
+        let page = found.names.into_iter().skip(paging::skipped(query.page, ReachTable::ROWS, total_namespaces));
+        let page = page.take(ReachTable::ROWS).collect_vec();
+        let about = [query.template.clone(), query.columns.to_string()].into_iter().chain(page.clone()).collect();
+        let (gaps, table) = tokio::try_join!(
+            self.shared(Pace::Slow, own.words(), move |snapshot| gaps(&own, snapshot)),
+            self.shared(Pace::Quick, about, move |snapshot| table(&page, &query, snapshot)),
+        )?;
+        let (gaps, table) = (Gaps::clone(&gaps), ReachTable::clone(&table));
+        Ok(ReachTable { sees_all, gaps, total_namespaces, has_more, ..table })
     }
 }
 
@@ -52,25 +51,18 @@ fn holds(name: &str, search: &str) -> bool {
     name.contains(&search.trim().to_lowercase())
 }
 
-fn gaps(namespaces: &[String], snapshot: &Snapshot) -> Gaps {
-    let pods = namespaces.iter().flat_map(|namespace| {
-        catalog::usable(namespace, snapshot).filter_map(|template| render::probe(&template, namespace, snapshot).ok())
-    });
-    let asked = |pod: &Pod| {
-        (json!(pod.spec).to_string(), forecast::depends_on_namespace(snapshot, pod).then(|| pod.metadata.clone()))
-    };
-    let started = pods.unique_by(asked).flat_map(|pod| Rendered::of_probe(PodSet::new("", 1, pod), snapshot).pod_sets);
+fn gaps(namespaces: &NamespaceSet, snapshot: &Snapshot) -> Gaps {
+    let tenancy = snapshot.derived::<Tenancy>();
+    let started = tenancy
+        .probes(|namespace| namespaces.has(namespace), snapshot)
+        .flat_map(|pod| Rendered::of_probe(PodSet::new("", 1, pod), snapshot).pod_sets);
     forecast::gaps(snapshot, started.map(|set| set.pod).unique_by(|pod| json!(pod.spec).to_string()))
 }
 
-fn table(
-    NamespaceChoices { names, has_more }: &NamespaceChoices,
-    query: &ReachQuery,
-    snapshot: &Snapshot,
-) -> ReachTable {
-    let page = names.iter().skip(paging::skipped(query.page, ReachTable::ROWS, names.len())).take(ReachTable::ROWS);
+/// Its rows and columns.
+fn table(namespaces: &[String], query: &ReachQuery, snapshot: &Snapshot) -> ReachTable {
     let offered = |namespace| catalog::usable(namespace, snapshot).filter(|it| holds(&it.name, &query.template));
-    let page = page.map(|namespace| (namespace, offered(namespace).collect_vec())).collect_vec();
+    let page = namespaces.iter().map(|namespace| (namespace, offered(namespace).collect_vec())).collect_vec();
 
     let uses = page.iter().flat_map(|(_, templates)| templates).counts_by(|template| &template.name);
     let total_templates = uses.len();
@@ -83,15 +75,7 @@ fn table(
         let cell = |name: &String| own.iter().find(|it| it.name == *name).map(|it| cells.of(it, namespace));
         ReachRow { namespace: (*namespace).clone(), cells: templates.iter().map(cell).collect() }
     });
-    ReachTable {
-        rows: rows.collect(),
-        templates,
-        total_templates,
-        total_namespaces: names.len(),
-        has_more: *has_more,
-        sees_all: false,
-        gaps: Gaps::default(),
-    }
+    ReachTable { rows: rows.collect(), templates, total_templates, ..ReachTable::default() }
 }
 
 /// Forecasts each pod once, however many namespaces would make it.

@@ -3,28 +3,32 @@
 use berth_model::{
     access::Ability,
     fleet::{Outcome, Scenario, WhatIf},
-    problem::Problem,
+    problem::{FieldErrors, Problem},
 };
-use berth_placement::forecast;
+use berth_placement::{forecast, snapshot::Snapshot};
 use berth_workloads::running;
 
-use crate::{Member, compute};
+use crate::{Member, Pace};
 
 impl Member {
     /// Every namespace's pods compete for room and are counted. Only those that the caller may read are named.
     pub async fn what_if(&self, scenario: Scenario) -> Result<WhatIf, Problem> {
-        let snapshot = self.snapshot().await?;
-        let readable = self.wherever(Ability::ReadPods).await?;
-        compute(move || {
-            let mut answer = forecast::what_if(&snapshot, &scenario, forecast::allowance(&snapshot))?;
-            for Outcome { workloads, .. } in &mut answer.outcomes {
-                workloads.retain(|one| readable.has(&one.namespace));
-                workloads
-                    .iter_mut()
-                    .for_each(|one| one.controller = running::maker_of(&one.namespace, &one.pod, &snapshot));
-            }
-            Ok(answer)
-        })
-        .await
+        let Scenario { cordon, remove, add, count } = scenario.clone();
+        let whole =
+            self.shared(Pace::Quick, vec![cordon, remove, add, count], move |snapshot| whole(&scenario, snapshot));
+        let (whole, readable) = tokio::try_join!(whole, self.wherever(Ability::ReadPods))?;
+        let mut answer = Result::clone(&whole)?;
+        for Outcome { workloads, .. } in &mut answer.outcomes {
+            workloads.retain(|one| readable.has(&one.namespace));
+        }
+        Ok(answer)
     }
+}
+
+fn whole(scenario: &Scenario, snapshot: &Snapshot) -> Result<WhatIf, FieldErrors> {
+    let mut answer = forecast::what_if(snapshot, scenario)?;
+    for one in answer.outcomes.iter_mut().flat_map(|outcome| &mut outcome.workloads) {
+        one.controller = running::maker_of(&one.namespace, &one.pod, snapshot);
+    }
+    Ok(answer)
 }

@@ -1,26 +1,23 @@
 //! What needs attention across the caller's namespaces, and what is free.
 
 mod checks;
-mod templates;
+mod leads;
+mod survey;
+mod unfit;
 
 use berth_k8s::{ConfigMap, Namespace, PlacementRule};
 use berth_model::{
     access::Ability,
-    overview::{Concern, Overview, Setup, WaitCause},
+    overview::{Concern, Overview, Setup, WaitCause, WaitingPods},
     paging::Sample,
-    policy::BrokenNamespace,
     problem::Problem,
-    words,
 };
-use berth_placement::{forecast, pools, snapshot::Snapshot};
-use berth_workloads::{
-    kinds, make_room,
-    policy::{Policy, StoredPolicy},
-    running, why,
-};
+use berth_placement::{pools, snapshot::Snapshot};
+use berth_workloads::{kinds, make_room, policy::Policy, why};
 use itertools::Itertools;
 
-use crate::{Member, Scope, compute, trusted::NamespaceSet};
+use self::{leads::Leads, survey::Survey};
+use crate::{Member, Pace, Scope, compute, trusted::NamespaceSet};
 
 /// Each takes a walk over all pods.
 const MOST_ROOM_PLANS: usize = 3;
@@ -28,25 +25,54 @@ const MOST_ROOM_PLANS: usize = 3;
 impl Member {
     /// The templates that it offers for each pool are those of this namespace.
     pub async fn overview(&self) -> Result<Overview, Problem> {
-        let snapshot = self.snapshot().await?;
+        let (snapshot, namespace) = (self.snapshot().await?, self.name.clone());
         let (settings, pods, sees_rules, sees_pools) = tokio::try_join!(
             self.wherever(Ability::Forecast),
             self.wherever(Ability::ReadPods),
             self.may_see_rules(),
             self.cluster.can(Ability::ReadPools, Scope::Cluster),
         )?;
-        let (seen, readable, namespace) = (snapshot.clone(), pods.clone(), self.name.clone());
-        let surveyed = compute(move || {
-            Ok(Overview {
-                malformed_rules: if sees_rules { malformed_rules(&seen) } else { Sample::default() },
-                unreadable_pools: pools::unreadable(&seen).into_iter().filter(|_| sees_pools).collect(),
-                ..survey(&seen, &namespace, &settings, &readable)
-            })
-        });
-        let (overview, (refused_jobs, omissions)) = tokio::join!(surveyed, self.cluster.refused_jobs(&snapshot, &pods));
-        let mut overview = Overview { refused_jobs, ..overview? };
-        overview.omissions.extend(omissions);
+        let (seen, readable) = (snapshot.clone(), pods.clone());
+        let (survey, leads, (queued_jobs, (accelerators, pools)), (refused_jobs, unsearched)) = tokio::try_join!(
+            self.shared(Pace::Quick, Vec::new(), Survey::of),
+            self.shared(Pace::Slow, vec![namespace.clone()], move |snapshot| Leads::of(&namespace, snapshot)),
+            compute(move || Ok((
+                queued_jobs(&seen, &readable),
+                (pools::accelerators(&seen), pools::capacities(&seen))
+            ))),
+            async { Ok(self.cluster.refused_jobs(&snapshot, &pods).await) },
+        )?;
+        let omissions = [
+            (!pods.has(self.name())).then(|| format!("You may not see the pods of {}.", self.name)),
+            settings
+                .is_cut()
+                .then(|| "You have more namespaces than are covered here. Switch to one to include it.".to_owned()),
+            unsearched,
+        ];
+        let mut overview = Overview {
+            queued_jobs,
+            refused_jobs,
+            malformed_rules: survey.malformed_rules.iter().filter(|_| sees_rules).cloned().collect(),
+            unreadable_pools: pools::unreadable(&snapshot).into_iter().filter(|_| sees_pools).collect(),
+            omissions: omissions.into_iter().flatten().collect(),
+            accelerators: accelerators.into_iter().map(|offer| leads.to_accelerator(offer)).collect(),
+            pools: pools.into_iter().map(|(pool, _)| leads.to_pool(pool)).collect(),
+            ..survey.as_seen(self.name(), &settings, &pods)
+        };
+        let crowded =
+            overview.waiting.iter_mut().filter(|it| matches!(it.cause, WaitCause::NoRoom | WaitCause::Neighbours));
+        let crowded = crowded.flat_map(|cause| &mut cause.groups.first).take(MOST_ROOM_PLANS).collect_vec();
+        for group in crowded {
+            group.room = self.room_for(group, overview.sees_all).await?;
+        }
         Ok(overview)
+    }
+
+    async fn room_for(&self, group: &WaitingPods, sees_all: bool) -> Result<Option<String>, Problem> {
+        let WaitingPods { namespace, pod, .. } = group.clone();
+        let about = vec![namespace.clone(), pod.clone(), sees_all.to_string()];
+        let plan = move |snapshot: &Snapshot| make_room::for_pod(&namespace, &pod, sees_all, snapshot).sentence();
+        Ok(Option::clone(&*self.shared(Pace::Quick, about, plan).await?))
     }
 
     /// `None` for someone who is not the one to set the cluster up.
@@ -75,50 +101,6 @@ impl Member {
     }
 }
 
-/// `settings` is where the caller may see policies and templates, and `pods` where they may see pods.
-fn survey(snapshot: &Snapshot, namespace: &str, settings: &NamespaceSet, pods: &NamespaceSet) -> Overview {
-    let most = forecast::allowance(snapshot);
-    let (mut waiting, unexplained) = forecast::waiting(snapshot, |namespace| pods.has(namespace), most);
-    for group in waiting.iter_mut().flat_map(|cause| &mut cause.groups.first) {
-        group.controller = running::maker_of(&group.namespace, &group.pod, snapshot);
-    }
-    let crowded = waiting.iter_mut().filter(|it| matches!(it.cause, WaitCause::NoRoom | WaitCause::Neighbours));
-    for group in crowded.flat_map(|cause| &mut cause.groups.first).take(MOST_ROOM_PLANS) {
-        let sees_all = matches!(pods, NamespaceSet::All);
-        group.room = make_room::for_pod(&group.namespace, &group.pod, sees_all, snapshot).sentence();
-    }
-    let troubles = templates::troubles(snapshot, namespace, settings, most);
-    let (accelerators, pools) = templates::capacity(snapshot, namespace, most);
-    let omissions = [
-        (!pods.has(namespace)).then(|| format!("You may not see the pods of {namespace}.")),
-        settings
-            .is_cut()
-            .then(|| "You have more namespaces than are covered here. Switch to one to include it.".to_owned()),
-        (unexplained > 0).then(|| {
-            format!(
-                "Only the commonest kinds of pending pod are explained, which leaves out {}.",
-                words::count(unexplained, "pod")
-            )
-        }),
-        (troubles.untried > 0).then(|| {
-            let untried = words::count(troubles.untried, "template");
-            format!("This namespace's templates are tried against the nodes first, which leaves out {untried}.")
-        }),
-    ];
-    Overview {
-        sees_all: matches!(pods, NamespaceSet::All),
-        waiting,
-        queued_jobs: queued_jobs(snapshot, pods),
-        broken_namespaces: broken_namespaces(snapshot, settings),
-        broken_templates: troubles.broken.into_iter().collect(),
-        unfit_templates: troubles.unfit.into_iter().collect(),
-        omissions: omissions.into_iter().flatten().collect(),
-        accelerators,
-        pools,
-        ..Overview::default()
-    }
-}
-
 /// Those that have waited longest come first.
 fn queued_jobs(snapshot: &Snapshot, visible: &NamespaceSet) -> Sample<Concern> {
     let own = snapshot.pending_workloads().values().filter(|workload| visible.has(&workload.metadata.namespace));
@@ -129,21 +111,4 @@ fn queued_jobs(snapshot: &Snapshot, visible: &NamespaceSet) -> Sample<Concern> {
         reason: why::unadmitted(workload, snapshot),
     });
     Sample { first: concerns.collect(), more }
-}
-
-fn broken_namespaces(snapshot: &Snapshot, visible: &NamespaceSet) -> Sample<BrokenNamespace> {
-    let own = snapshot.within::<Namespace>("").filter(|namespace| visible.has(&namespace.metadata.name));
-    let read = own.map(|Namespace { metadata }| BrokenNamespace {
-        name: metadata.name.clone(),
-        faults: StoredPolicy::read(&metadata.annotations).faults,
-    });
-    read.filter(|namespace| !namespace.faults.is_empty()).collect()
-}
-
-fn malformed_rules(snapshot: &Snapshot) -> Sample<Concern> {
-    let concern = |PlacementRule { metadata, spec }: &PlacementRule| {
-        let reason = spec.faults().iter().next().map(|fault| format!("At {}: {}", fault.field, fault.message))?;
-        Some(Concern { namespace: String::new(), name: metadata.name.clone(), reason })
-    };
-    snapshot.within("").filter_map(concern).collect()
 }

@@ -14,11 +14,11 @@ use super::{
     key::Key,
     running::{Lifecycle, Metrics},
     sent::Sent,
-    snapshots::RecentGaps,
     streams::Streams,
     unguarded::InstalledKinds,
     usage::Recent,
 };
+use crate::computing::SharedAnswers;
 
 /// A cluster to serve. It need not be reachable yet.
 pub struct Cluster {
@@ -60,7 +60,7 @@ pub(crate) struct Site {
     pub(super) installed: InstalledKinds,
     pub(super) answers: Answers,
     pub(super) controllers: Controllers,
-    pub(super) gaps: RecentGaps,
+    pub(super) surveys: SharedAnswers,
     pub(super) recent: Recent,
     pub(super) sent: Sent,
     pub(super) key: OnceCell<Key>,
@@ -97,7 +97,7 @@ impl Site {
             installed: InstalledKinds::default(),
             answers: Answers::default(),
             controllers: Controllers::default(),
-            gaps: RecentGaps::default(),
+            surveys: SharedAnswers::default(),
             recent: Recent::default(),
             sent: Sent::default(),
             key: OnceCell::new(),

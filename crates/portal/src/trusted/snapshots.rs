@@ -1,28 +1,19 @@
 //! The snapshot, for each handle that proves a right to read from it.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use berth_cluster::Scope;
 use berth_k8s::{ConfigMap, Kind, Namespace, PlacementRule};
-use berth_model::{access::Ability, fleet::Gaps, problem::Problem};
+use berth_model::problem::Problem;
 use berth_placement::snapshot::{Index, Snapshot};
 use berth_workloads::template::catalog;
-use moka::future::Cache;
 use serde_json::Value;
 
 use super::{Member, PodReader, PoolReader, RuleReader};
-use crate::resources::{NAMESPACES, RULES, TEMPLATES};
-
-const GAPS_KEPT_FOR: Duration = Duration::from_mins(1);
-
-#[derive(Clone)]
-pub(super) struct RecentGaps(Cache<(), Gaps>);
-
-impl Default for RecentGaps {
-    fn default() -> Self {
-        Self(Cache::builder().time_to_live(GAPS_KEPT_FOR).build())
-    }
-}
+use crate::{
+    Pace,
+    resources::{NAMESPACES, RULES, TEMPLATES},
+};
 
 impl PodReader {
     pub(crate) async fn snapshot(&self) -> Result<Arc<Snapshot>, Problem> {
@@ -88,15 +79,14 @@ impl Member {
         Ok(index.snapshot())
     }
 
-    /// Those who may see every namespace share one `survey` for a while. Anyone else gets their own.
-    pub(crate) async fn recent_gaps(
+    /// What `work` makes of the latest snapshot, or has just made for anyone else who asked `about` the same.
+    pub(crate) async fn shared<T: Send + Sync + 'static>(
         &self,
-        survey: impl Future<Output = Result<Gaps, Problem>>,
-    ) -> Result<Gaps, Problem> {
-        if !self.cluster.can(Ability::Forecast, Scope::Cluster).await? {
-            return survey.await;
-        }
-        self.cluster.site().gaps.0.try_get_with((), Box::pin(survey)).await.map_err(Arc::unwrap_or_clone)
+        pace: Pace,
+        about: Vec<String>,
+        work: impl FnOnce(&Snapshot) -> T + Send + 'static,
+    ) -> Result<Arc<T>, Problem> {
+        Box::pin(self.cluster.site().surveys.get(self.snapshot().await?, pace, about, work)).await
     }
 }
 

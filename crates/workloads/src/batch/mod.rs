@@ -100,7 +100,7 @@ impl Batch {
                     let mut rendered = workload(kind, &document, options, &reserved, line_of)?;
                     reserved = rendered.reserved(reserved);
                     rendered.is_advised = batch.workloads().nth(MOST_ADVISED - 1).is_none();
-                    rendered.is_timed = rendered.is_advised;
+                    rendered.is_timed = rendered.is_advised && options.is_timed;
                     added = applied::check_added(added + rendered.added).map_err(|cause| document.error(cause))?;
                     Item::Workload(rendered.into())
                 }

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use berth_k8s::{Container, Namespace, PlacementRule, Pod, PodSpec, Requirements, devices::PodClaim};
+use berth_k8s::{Container, Namespace, Pod, PodSpec, Requirements, devices::PodClaim};
 use berth_model::{
     StringMap,
     forecast::{Code, Finding},
@@ -29,8 +29,9 @@ use crate::{
 };
 
 /// The layers that come from the cluster, and what is wrong with those that were asked for.
+#[derive(Clone)]
 pub(super) struct ClusterLayers<'a> {
-    namespace: &'a str,
+    pub namespace: &'a str,
     snapshot: &'a Snapshot,
     pub treatment: Treatment,
     policy: Option<Contribution>,
@@ -106,7 +107,7 @@ impl<'a> ClusterLayers<'a> {
     /// The layers that follow a pod set's own and its template's: the policy, then the rules.
     pub fn imposed(&mut self, pod_set: &str) -> Vec<Contribution> {
         let mut layers = Vec::from_iter(self.policy.clone());
-        for rule in rule::at_submission(self.snapshot).filter(|_| self.treatment.has_layers()) {
+        for rule in rule::at_submission(self.namespace, self.snapshot).filter(|_| self.treatment.has_layers()) {
             let Some(layer) = rule::layer(rule, self.namespace, pod_set, self.snapshot) else { continue };
             match rule::faults(rule) {
                 Some(fault) => self.errors.push(Code::MalformedRule.says(fault)),
@@ -124,8 +125,7 @@ impl<'a> ClusterLayers<'a> {
 
     /// The same for the tolerations that admission would add to a pod that has its layers.
     pub fn earned_reservation_conflicts(&self, pod_set: &str, pod: &Pod, is_daemon: bool) -> Vec<Conflict> {
-        let mut rules = self.snapshot.within::<PlacementRule>("");
-        if !self.treatment.has_layers() || rules.all(|rule| rule.spec.reserved_taints.is_empty()) {
+        if !self.treatment.has_layers() || !rule::reserves_any(self.snapshot) {
             return Vec::new();
         }
         let (from, earned) = (Source::new(Layer::Operator, "kube-apiserver"), earned_tolerations(pod, self.snapshot));

@@ -3,9 +3,7 @@
 use berth_k8s::{BadField, Pod};
 use berth_model::{
     forecast::{Code, Finding},
-    layers::{Conflict, Layer, Source},
-    resources::Resources,
-    template::Template,
+    layers::{Layer, Source},
 };
 use berth_placement::{
     pod_set::{Origin, PodSet},
@@ -15,7 +13,7 @@ use itertools::Itertools;
 
 use super::{
     Rendered, Treatment, applied,
-    contributions::{self, ClusterLayers},
+    contributions::ClusterLayers,
     pod_sets::Manifest,
     resolution::{Declared, Resolution},
     warnings::warnings,
@@ -23,7 +21,6 @@ use super::{
 use crate::{
     json,
     kinds::{Form, Role, Slot},
-    template::template_layer,
 };
 
 pub(super) fn merge(manifest: Manifest, snapshot: &Snapshot) -> Result<Rendered, BadField> {
@@ -105,19 +102,4 @@ fn pod_set(slot: &Slot, pod: Pod, treatment: Treatment) -> PodSet {
         races: slot.races,
         ..PodSet::new(&slot.name, slot.count, pod)
     }
-}
-
-/// A pod that has nothing but a template and the namespace's layers, or why the two cannot be used together.
-pub fn probe(template: &Template, namespace: &str, snapshot: &Snapshot) -> Result<Pod, String> {
-    let (mut cluster, bare) = (ClusterLayers::of(namespace, Treatment::Layered, snapshot), Pod::default());
-    // Rules for named pod sets do not count, since the template could be used for any.
-    let template = &template.clone().following(&Resources::new());
-    let layers = std::iter::once(template_layer(template, &bare)).chain(cluster.imposed("")).collect();
-    let (resolved, mut conflicts) = cluster.merge(&template.name, &bare, layers);
-    conflicts.extend(cluster.reservation_conflicts(&template.name, &resolved, false));
-    let pod = contributions::pod_of(&resolved, namespace);
-    conflicts.extend(cluster.earned_reservation_conflicts(&template.name, &pod, false));
-    let error = cluster.errors.first().map(|error| error.message.clone());
-    let fault = error.or_else(|| conflicts.first().map(Conflict::to_string));
-    fault.map_or(Ok(pod), Err)
 }

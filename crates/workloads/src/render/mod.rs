@@ -11,6 +11,7 @@ mod merge;
 mod options;
 mod pod_sets;
 mod present;
+mod probe;
 mod queue;
 mod reliance;
 mod resolution;
@@ -36,14 +37,15 @@ use serde_json::Value;
 
 pub(crate) use self::{
     additions::Additions,
+    probe::Prober,
     template_choice::{choose_template, template_of},
     timing::Earlier,
 };
 pub use self::{
     drift::{as_stored, drift, with_templates_named, without_layers},
-    merge::probe,
     options::{LocalFile, Options, TemplateChoice, Treatment},
     present::{Revision, outdated_pods},
+    probe::probe,
     standing::{TemplateUse, template_uses},
     template_choice::{KUBERAY_TEMPLATE_ANNOTATION, TEMPLATE_ANNOTATION},
 };

@@ -13,6 +13,8 @@ pub struct Options {
     pub queue: Option<String>,
     pub treatment: Treatment,
     pub head_guards: HeadGuards,
+    /// Whether its forecasts have start times.
+    pub is_timed: bool,
     /// The files that the text was joined from, if it comes from the caller's own machine. It may then be larger.
     pub files: Vec<LocalFile>,
 }
@@ -33,6 +35,7 @@ impl Options {
             queue: None,
             treatment: Treatment::Layered,
             head_guards: HeadGuards::default(),
+            is_timed: true,
             files: Vec::new(),
         }
     }

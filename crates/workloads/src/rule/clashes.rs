@@ -1,75 +1,91 @@
 //! What a rule would conflict with, before any workload meets both.
 
-use berth_k8s::{
-    Namespace, Object, PlacementRule,
-    kueue::{ClusterQueue, LocalQueue},
-};
+use std::collections::BTreeMap;
+
+use berth_k8s::{Object, PlacementRule};
 use berth_model::{
     layers::{Conflict, Source},
     rule::Clash,
 };
 use berth_placement::{
+    classes::classes,
     layers::{self, Contribution},
     snapshot::Snapshot,
 };
 use itertools::Itertools;
 
-use super::{reservation_conflicts, selects, whole_layer};
-use crate::{
-    policy::Policy,
-    template::{catalog, template_layer},
-};
+use super::{layer_of, reservation_conflicts, selects};
+use crate::tenancy::{Held, Tenancy};
+
+struct Search<'a> {
+    tenancy: &'a Tenancy,
+    /// With the rule.
+    snapshot: Snapshot,
+    source: Source,
+    pod_sets: String,
+    /// For each namespace, the rules that select it and reserve a taint.
+    reservations: Vec<Vec<usize>>,
+    /// By what each conflict says, with its namespaces.
+    found: BTreeMap<String, (Conflict, Vec<usize>)>,
+}
 
 /// The same conflict in several namespaces is listed once.
 pub fn clashes(rule: &PlacementRule, snapshot: &Snapshot) -> Vec<Clash> {
-    let snapshot = &snapshot.with([Object::PlacementRule(rule.clone().into())]);
-    let (own, source) = (whole_layer(rule), Source::rule(&rule.metadata.name));
-    let pod_sets =
-        if rule.spec.pod_sets.is_empty() { "any pod set".to_owned() } else { rule.spec.pod_sets.join(" or ") };
-    let mut found = Vec::<(Conflict, &str)>::new();
-    for namespace in snapshot.within::<Namespace>("") {
-        let name = namespace.metadata.name.as_str();
-        let is_selected = selects(&rule.spec, name, snapshot);
-        if !is_selected && rule.spec.reserved_taints.is_empty() {
-            continue;
+    let (PlacementRule { metadata, spec }, tenancy) = (rule, &*snapshot.derived::<Tenancy>());
+    let rules = || tenancy.rules.iter().filter(|other| other.what.metadata.name != metadata.name);
+    let mut search = Search {
+        tenancy,
+        snapshot: snapshot.with([Object::PlacementRule(rule.clone().into())]),
+        source: Source::rule(&metadata.name),
+        pod_sets: if spec.pod_sets.is_empty() { "any pod set".to_owned() } else { spec.pod_sets.join(" or ") },
+        reservations: vec![Vec::new(); tenancy.names.len()],
+        found: BTreeMap::new(),
+    };
+    for (number, Held { by, .. }) in rules().filter(|it| !it.what.spec.reserved_taints.is_empty()).enumerate() {
+        by.iter().for_each(|place| search.reservations[*place].push(number));
+    }
+
+    let (own, is_selected) = (layer_of(rule), tenancy.names.iter().map(|it| selects(spec, it, snapshot)).collect_vec());
+    search.note_trespasses(&own, is_selected.iter().positions(|is_selected| *is_selected));
+    let shares_pod_set =
+        |other: &PlacementRule| spec.pod_sets.is_empty() || spec.pod_sets.iter().any(|set| other.spec.covers(set));
+    let rules =
+        rules().filter(|other| shares_pod_set(&other.what)).map(|it| (layer_of(&it.what), &it.by)).collect_vec();
+    let others = tenancy.layers.iter().map(|it| (&it.what, &it.by)).chain(rules.iter().map(|(layer, by)| (layer, *by)));
+    for (other, holders) in others {
+        let (inside, outside): (Vec<_>, Vec<_>) = holders.iter().partition(|place| is_selected[**place]);
+        if !inside.is_empty() {
+            search.note(layers::merge(&search.pod_sets, &[other.clone(), own.clone()]).1, &inside);
         }
-        let others = neighbours(rule, namespace, snapshot)
-            .into_iter()
-            .map(|other| if is_selected { vec![other, own.clone()] } else { vec![other] });
-        for pair in others.chain(is_selected.then(|| vec![own.clone()])) {
-            let (resolved, mut conflicts) = layers::merge(&pod_sets, &pair);
-            conflicts.extend(reservation_conflicts(&pod_sets, &resolved.tolerations, name, false, snapshot));
-            let involved =
-                conflicts.into_iter().filter(|conflict| conflict.values.iter().any(|one| one.from == source));
-            found.extend(involved.map(|conflict| (conflict, name)));
+        let mut pairs = spec.reserved_taints.iter().cartesian_product(&other.tolerations);
+        if pairs.any(|(reserved, toleration)| reserved.tolerated_by(toleration).is_some()) {
+            search.note_trespasses(other, outside.into_iter());
         }
     }
-    let alike = found
-        .into_iter()
-        .into_group_map_by(|(conflict, _)| conflict.to_string())
-        .into_iter()
-        .sorted_by(|a, b| a.0.cmp(&b.0));
-    let clashes = alike.filter_map(|(_, found)| {
-        let namespaces = found.iter().map(|(_, namespace)| (*namespace).to_owned()).dedup().collect();
-        Some(Clash { conflict: found.into_iter().next()?.0, namespaces })
-    });
-    clashes.collect()
+    search.clashes()
 }
 
-/// Every layer that a pod set of this namespace could have beside the rule.
-fn neighbours(rule: &PlacementRule, namespace: &Namespace, snapshot: &Snapshot) -> Vec<Contribution> {
-    let name = &namespace.metadata.name;
-    let templates = catalog::usable(name, snapshot).map(|template| template_layer(&template, &Default::default()));
-    let policy = Policy::of(namespace).ok().map(|policy| policy.layer(namespace));
-    let queues = snapshot
-        .within::<LocalQueue>(name)
-        .filter_map(|local| snapshot.named::<ClusterQueue>(&local.spec.cluster_queue));
-    let flavors = queues.flat_map(|queue| &queue.spec.resource_groups).flat_map(|group| &group.flavors);
-    let flavors = flavors.filter_map(|flavor| snapshot.named(&flavor.name)).map(Contribution::of_flavor);
-    let rules = snapshot.within::<PlacementRule>("").filter(|other| {
-        let shares_pod_set =
-            rule.spec.pod_sets.is_empty() || rule.spec.pod_sets.iter().any(|set| other.spec.covers(set));
-        other.metadata.name != rule.metadata.name && shares_pod_set && selects(&other.spec, name, snapshot)
-    });
-    templates.chain(policy).chain(flavors).chain(rules.map(whole_layer)).collect()
+impl Search<'_> {
+    /// Where a layer tolerates a taint that is reserved for others.
+    fn note_trespasses(&mut self, layer: &Contribution, namespaces: impl Iterator<Item = usize>) {
+        let tolerations = layer.tolerations.iter().map(|one| layer.from.gives(one.clone())).collect_vec();
+        for alike in classes(namespaces, |place| &self.reservations[*place]) {
+            let namespace = &self.tenancy.names[alike[0]];
+            self.note(reservation_conflicts(&self.pod_sets, &tolerations, namespace, false, &self.snapshot), &alike);
+        }
+    }
+
+    fn note(&mut self, conflicts: Vec<Conflict>, namespaces: &[usize]) {
+        for conflict in conflicts.into_iter().filter(|it| it.values.iter().any(|one| one.from == self.source)) {
+            self.found.entry(conflict.to_string()).or_insert((conflict, Vec::new())).1.extend(namespaces);
+        }
+    }
+
+    fn clashes(self) -> Vec<Clash> {
+        let clashes = self.found.into_values().map(|(conflict, namespaces)| {
+            let namespaces = namespaces.into_iter().sorted_unstable().dedup();
+            Clash { conflict, namespaces: namespaces.map(|place| self.tenancy.names[place].clone()).collect() }
+        });
+        clashes.collect()
+    }
 }

@@ -9,7 +9,10 @@ use berth_model::{
     rule::{Condition, Reservation, Rule, RuleStatus, When},
     taints::Toleration,
 };
-use berth_placement::{layers::Contribution, snapshot::Snapshot};
+use berth_placement::{
+    layers::Contribution,
+    snapshot::{Derived, Snapshot},
+};
 use serde_json::{Value, json};
 
 pub use self::clashes::clashes;
@@ -27,19 +30,37 @@ pub fn reach<'a>(rule: &'a Rule, snapshot: &'a Snapshot) -> impl Iterator<Item =
 
 /// What a rule gives a pod set, whenever it is applied. `None` if it is not for that namespace or pod set.
 pub fn layer(rule: &PlacementRule, namespace: &str, pod_set: &str, snapshot: &Snapshot) -> Option<Contribution> {
-    (rule.spec.covers(pod_set) && selects(&rule.spec, namespace, snapshot)).then(|| whole_layer(rule))
+    (rule.spec.covers(pod_set) && selects(&rule.spec, namespace, snapshot))
+        .then(|| Contribution { revision: Some(revision::of(&rule.spec)), ..layer_of(rule) })
 }
 
-fn whole_layer(PlacementRule { metadata, spec }: &PlacementRule) -> Contribution {
-    Contribution {
-        revision: Some(revision::of(spec)),
-        ..Contribution::of_updates(Source::rule(&metadata.name), &spec.updates)
+fn layer_of(PlacementRule { metadata, spec }: &PlacementRule) -> Contribution {
+    Contribution::of_updates(Source::rule(&metadata.name), &spec.updates)
+}
+
+/// The rules that apply when a workload is submitted to a namespace, by name.
+pub(crate) fn at_submission<'a>(namespace: &'a str, snapshot: &'a Snapshot) -> impl Iterator<Item = &'a PlacementRule> {
+    let (rules, labels) = (snapshot.within::<PlacementRule>(""), snapshot.namespace_labels(namespace));
+    rules.filter(move |rule| rule.spec.when == When::Submit && rule.spec.namespace_selector.matches(&labels))
+}
+
+/// The rules that reserve a taint. Every merge asks for them, and most rules reserve none.
+struct Reserving(Vec<PlacementRule>);
+
+impl Derived for Reserving {
+    fn derive(settings: &Snapshot) -> Self {
+        Self(
+            settings
+                .within::<PlacementRule>("")
+                .filter(|rule| !rule.spec.reserved_taints.is_empty())
+                .cloned()
+                .collect(),
+        )
     }
 }
 
-/// The rules that apply when a workload is submitted, by name.
-pub(crate) fn at_submission(snapshot: &Snapshot) -> impl Iterator<Item = &PlacementRule> {
-    snapshot.within::<PlacementRule>("").filter(|rule| rule.spec.when == When::Submit)
+pub(crate) fn reserves_any(snapshot: &Snapshot) -> bool {
+    !snapshot.derived::<Reserving>().0.is_empty()
 }
 
 /// Why it cannot be applied, as a sentence.
@@ -59,8 +80,9 @@ pub fn reservation_conflicts(
     is_daemon: bool,
     snapshot: &Snapshot,
 ) -> Vec<Conflict> {
-    let reserving = snapshot.within::<PlacementRule>("").filter(|rule| !rule.spec.reserved_taints.is_empty());
-    let (own, foreign): (Vec<_>, Vec<_>) = reserving.partition(|rule| selects(&rule.spec, namespace, snapshot));
+    let (reserving, labels) = (snapshot.derived::<Reserving>(), snapshot.namespace_labels(namespace));
+    let (own, foreign): (Vec<_>, Vec<_>) =
+        reserving.0.iter().partition(|rule| rule.spec.namespace_selector.matches(&labels));
     // Several rules may reserve one taint, each for its own namespaces.
     let is_allowed =
         |taints: &Reservation| own.iter().flat_map(|rule| &rule.spec.reserved_taints).any(|own| own.includes(taints));

@@ -1,14 +1,29 @@
 //! Which template a name stands for in a namespace: its own, or the shared catalog's.
 
+use std::collections::BTreeMap;
+
 use berth_k8s::{Catalog, ConfigMap, Namespace};
-use berth_model::template::{Provenance, Template};
-use berth_placement::snapshot::Snapshot;
+use berth_model::{
+    StringMap,
+    template::{BrokenTemplate, Provenance, Template},
+};
+use berth_placement::snapshot::{Derived, Snapshot};
 use itertools::Itertools;
 
 /// A template as one namespace sees it.
 pub struct Offer<'a> {
     pub config_map: &'a ConfigMap,
     pub provenance: Provenance,
+}
+
+/// The catalog's templates by name, read once for all the namespaces that they are offered to.
+struct Shelf(BTreeMap<String, (Template, Option<BrokenTemplate>)>);
+
+impl Derived for Shelf {
+    fn derive(settings: &Snapshot) -> Self {
+        let stored = namespace(settings).into_iter().flat_map(|home| settings.within::<ConfigMap>(home));
+        Self(stored.map(|one| (one.metadata.name.clone(), super::salvage(one))).collect())
+    }
 }
 
 pub fn namespace(snapshot: &Snapshot) -> Option<&str> {
@@ -22,38 +37,62 @@ pub fn find<'a>(namespace: &str, name: &str, snapshot: &'a Snapshot) -> Option<&
 
 /// By name, with those that a locked one overrides.
 pub fn offers<'a>(to: &str, snapshot: &'a Snapshot) -> Vec<Offer<'a>> {
-    let all = [Some(to), namespace(snapshot)].into_iter().flatten().flat_map(|home| snapshot.within::<ConfigMap>(home));
-    let names = all.map(|config_map| &config_map.metadata.name).sorted().dedup();
-    names.flat_map(|name| named(to, name, snapshot)).collect()
+    let (own, shelf) = (snapshot.within::<ConfigMap>(to), snapshot.derived::<Shelf>());
+    let (home, labels) = (namespace(snapshot), labels(to, snapshot));
+    let shared = home.into_iter().flat_map(|home| snapshot.within::<ConfigMap>(home));
+    let namesakes = own.merge_join_by(shared, |own, shared| own.metadata.name.cmp(&shared.metadata.name));
+    let namesakes = namesakes.map(|both| both.left_and_right());
+    namesakes.flat_map(|(own, shared)| shelf.offers(own, shared, labels, home == Some(to))).collect()
 }
 
 /// Those that a new workload there can choose, by name.
 pub fn usable<'a>(namespace: &str, snapshot: &'a Snapshot) -> impl Iterator<Item = Template> + use<'a> {
-    let in_use = offers(namespace, snapshot).into_iter().filter(|offer| offer.provenance.is_in_use());
-    in_use.filter_map(|offer| super::read(offer.config_map).ok()).filter(|template| !template.disabled)
+    let (offers, shelf) = (offers(namespace, snapshot), snapshot.derived::<Shelf>());
+    let in_use = offers.into_iter().filter(|offer| offer.provenance.is_in_use());
+    let read = in_use.filter_map(move |Offer { config_map, provenance }| match provenance {
+        Provenance::Catalog { .. } => {
+            shelf.0.get(&config_map.metadata.name).filter(|(_, broken)| broken.is_none()).map(|(it, _)| it.clone())
+        }
+        _ => super::read(config_map).ok(),
+    });
+    read.filter(|template| !template.disabled)
 }
 
 /// The one in use comes first.
 pub fn named<'a>(to: &str, name: &str, snapshot: &'a Snapshot) -> Vec<Offer<'a>> {
-    let (own, home) = (snapshot.get::<ConfigMap>(to, name), namespace(snapshot));
-    let shared = home.filter(|home| *home != to).and_then(|home| {
-        let config_map = snapshot.get::<ConfigMap>(home, name)?;
-        let (template, _) = super::salvage(config_map);
-        let labels = snapshot.named::<Namespace>(to).map(|to| to.metadata.labels.clone()).unwrap_or_default();
-        template.offered_to.matches(&labels).then_some((config_map, template.locked))
-    });
-    let catalog = || home.unwrap_or_default().to_owned();
-    let offers = match (own, shared) {
-        (None, None) => vec![],
-        (Some(own), None) => vec![(own, if home == Some(to) { Provenance::Shared } else { Provenance::Own })],
-        (None, Some((shared, _))) => vec![(shared, Provenance::Catalog { catalog: catalog() })],
-        (Some(own), Some((_, false))) => vec![(own, Provenance::Overrides { catalog: catalog() })],
-        (Some(own), Some((shared, true))) => {
-            vec![
-                (shared, Provenance::Catalog { catalog: catalog() }),
-                (own, Provenance::Overridden { catalog: catalog() }),
-            ]
-        }
-    };
-    offers.into_iter().map(|(config_map, provenance)| Offer { config_map, provenance }).collect()
+    let home = namespace(snapshot);
+    let (own, shared) = (snapshot.get(to, name), home.and_then(|home| snapshot.get(home, name)));
+    snapshot.derived::<Shelf>().offers(own, shared, labels(to, snapshot), home == Some(to)).collect()
+}
+
+fn labels<'a>(namespace: &str, snapshot: &'a Snapshot) -> &'a StringMap {
+    static NONE: StringMap = StringMap::new();
+    snapshot.named::<Namespace>(namespace).map_or(&NONE, |namespace| &namespace.metadata.labels)
+}
+
+impl Shelf {
+    /// What a namespace with these labels gets of its own template and the catalog's of the same name.
+    fn offers<'a>(
+        &self,
+        own: Option<&'a ConfigMap>,
+        shared: Option<&'a ConfigMap>,
+        labels: &StringMap,
+        is_catalog: bool,
+    ) -> impl Iterator<Item = Offer<'a>> + use<'a> {
+        let shared = shared.filter(|_| !is_catalog).and_then(|shared| {
+            let (template, _) = self.0.get(&shared.metadata.name)?;
+            template.offered_to.matches(labels).then(|| (shared, shared.metadata.namespace.clone(), template.locked))
+        });
+        let offers = match (own, shared) {
+            (None, None) => [None, None],
+            (Some(own), None) => [Some((own, if is_catalog { Provenance::Shared } else { Provenance::Own })), None],
+            (None, Some((shared, catalog, _))) => [Some((shared, Provenance::Catalog { catalog })), None],
+            (Some(own), Some((_, catalog, false))) => [Some((own, Provenance::Overrides { catalog })), None],
+            (Some(own), Some((shared, catalog, true))) => [
+                Some((shared, Provenance::Catalog { catalog: catalog.clone() })),
+                Some((own, Provenance::Overridden { catalog })),
+            ],
+        };
+        offers.into_iter().flatten().map(|(config_map, provenance)| Offer { config_map, provenance })
+    }
 }

@@ -101,6 +101,7 @@ impl Rendering {
 #[utoipa::path(post, path = "/namespaces/{namespace}/forecasts",
     params(Layering, ("nodes" = Option<String>, Query, pattern = "^(names|count)$",
         description = "With `count`, numbers take the place of lists of nodes."),
+        ("start" = Option<bool>, Query, description = "With `false` it has no start time, which takes longest to find."),
         ("asIs" = Option<bool>, Query, description = "Judge it without Berth's layers and defaults."),
         ("tried" = Option<bool>, Query, description = "Also ask the API server by dry runs, as a submission does.")),
     request_body(content((String = "application/yaml"), (Object = "application/json"))),
@@ -124,6 +125,7 @@ async fn forecast_manifest(Caller(cluster): Caller, sent: Sent) -> Reply<Forecas
     params(Layering,
         ("nodes" = Option<String>, Query, pattern = "^(names|count)$",
             description = "With `count`, numbers take the place of lists of nodes."),
+        ("start" = Option<bool>, Query, description = "With `false` it has no start time, which takes longest to find."),
         ("asIs" = Option<bool>, Query, description = "Judge it without Berth's layers and defaults.")),
     request_body(content((String = "application/yaml"), (Object = "application/json"))),
     responses((status = 200, body = Placements)))]
@@ -181,6 +183,7 @@ impl<S: Send + Sync> FromRequest<S> for Sent {
                 ("nodes", "count") => sent.detail = Detail::Counts,
                 ("resize", "" | "true" | "1") => sent.options.treatment = Treatment::Resized,
                 ("asIs", "" | "true" | "1") => sent.options.treatment = Treatment::AsIs,
+                ("start", "false" | "0") => sent.options.is_timed = false,
                 ("tried", "" | "true" | "1") => sent.is_tried = true,
                 ("force", "" | "true" | "1") => sent.force = true,
                 ("existing", word) => {
@@ -188,6 +191,7 @@ impl<S: Send + Sync> FromRequest<S> for Sent {
                         serde_json::from_value(word.into()).map_err(|error| Problem::at("existing", error))?;
                 }
                 ("nodes", "names")
+                | ("start", "" | "true" | "1")
                 | ("dryRun" | "plan" | "cluster", _)
                 | ("resize" | "force" | "asIs" | "tried", "false" | "0") => {}
                 ("nodes", _) => return Err(Problem::at(name, "Use names or count.").into()),

@@ -16,7 +16,7 @@ use axum::{
     response::Response,
 };
 use berth_model::limits::LARGEST_TEXT;
-use berth_portal::Identity;
+use berth_portal::{Identity, on_behalf_of};
 use clap::Args;
 use futures::StreamExt;
 use governor::Quota;
@@ -89,7 +89,13 @@ async fn admit(
         Ok::<_, LimitError>((places, bytes))
     };
     match admission.await {
-        Ok((places, bytes)) => hold(places, next.run(Request::from_parts(request, bytes.into())).await),
+        Ok((places, bytes)) => {
+            // Without sign-in there is no one to share the cores with.
+            let caller =
+                request.extensions.get::<Identity>().filter(|it| !it.is_local()).map(|it| it.user().to_owned());
+            let reply = next.run(Request::from_parts(request, bytes.into()));
+            hold(places, if let Some(caller) = caller { on_behalf_of(caller, reply).await } else { reply.await })
+        }
         Err(error) => {
             tokio::spawn(body::discard(body));
             error.tell(audience, &request.headers)

@@ -2,14 +2,23 @@
 
 use std::cmp::Reverse;
 
+use berth_k8s::Pod;
 use berth_model::forecast::{Code, Verdict};
+use itertools::Itertools;
 
 use super::rollout;
 use crate::{
-    forecast::{Assessment, Terms, pending, stages},
+    forecast::{
+        Assessment, Terms,
+        pending::{self, Rival},
+        stages,
+    },
     pod_set::{Origin, PodSet},
-    snapshot::Snapshot,
+    snapshot::{NodeSet, Pending, Snapshot},
 };
+
+/// Each takes a forecast. Of more, those count that select the same nodes and come first.
+const MOST_RIVALS: usize = 32;
 
 pub(super) fn assess(today: &Snapshot, sets: &[PodSet], terms: Terms) -> Assessment {
     let mut alone = rollout::assess(today, sets, terms);
@@ -24,15 +33,21 @@ pub(super) fn assess(today: &Snapshot, sets: &[PodSet], terms: Terms) -> Assessm
     let lowest = alone.aftermath.pods.iter().map(|one| &one.pod).min_by_key(|pod| pending::priority(pod));
     let view = stages::view(today, sets);
     let mut rivals = lowest.map(|own| pending::ahead(&view, own)).unwrap_or_default();
-    rivals.retain(|(_, pod)| {
+    rivals.retain(|(_, Pending { pod, .. })| {
         pod.status.nominated_node_name.is_empty() && (changes_room || pod.scheduling_failure().is_none())
     });
     if rivals.is_empty() {
         return alone;
     }
-    rivals.sort_by_key(|(_, pod)| (Reverse(pending::priority(pod)), pod.metadata.created()));
-    let crowded = rivals.into_iter().fold(today.clone(), |cluster, (pods, pod)| {
-        let set = PodSet::stored("", pods as u32, pod.clone());
+    if rivals.len() > MOST_RIVALS {
+        let mut wanted = NodeSet::default();
+        alone.sets.iter().for_each(|set| wanted |= &set.possible());
+        wanted |= &alone.aftermath.view.nodes.imagined;
+        let nearest = pending::selecting(&rivals, &wanted, &alone.aftermath.view).flat_map(|(run, _)| run);
+        rivals = nearest.copied().k_smallest_by_key(MOST_RIVALS, turn).collect();
+    }
+    let crowded = rivals.into_iter().sorted_by_key(turn).fold(today.clone(), |cluster, (pods, Pending { pod, .. })| {
+        let set = PodSet::stored("", pods as u32, Pod::clone(pod));
         stages::assess(&cluster, &[set], Terms::IN_TURN).aftermath.settled(&pod.metadata.name)
     });
     let mut behind = rollout::assess(&crowded, sets, terms);
@@ -44,4 +59,8 @@ pub(super) fn assess(today: &Snapshot, sets: &[PodSet], terms: Terms) -> Assessm
     }
     behind.warnings.extend(alone.warnings.into_iter().filter(|warning| warning.code == Code::PendingPodsAhead));
     behind
+}
+
+fn turn<'a>(&(_, Pending { pod, .. }): &Rival<'a>) -> impl Ord + use<'a> {
+    (Reverse(pending::priority(pod)), pod.metadata.created(), &pod.metadata.namespace, &pod.metadata.name)
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::{Admitted, Candidate, place::Placement, remedy::Reach, verdict};
 use crate::{
     forecast::{
-        Aftermath, Assessment, Reliance, SetOutlook, Workload, attachment, caveats, coverage, devices, pending,
+        Aftermath, Assessment, Reliance, SetOutlook, Terms, Workload, attachment, caveats, coverage, devices, pending,
         playout::left_to_chance,
         scale_up::{self, Prospect, Prospects},
         shortage::{Inquiry, Tally},
@@ -21,6 +21,7 @@ pub(super) fn explain(
     candidates: Vec<Candidate>,
     placement: Placement,
     prospects: Prospects,
+    terms: Terms,
 ) -> Assessment {
     let Admitted { workload, quotas, allowed, .. } = admitted;
     let Prospects { scale_up, mut doubts, hopes, plan, landings, .. } = prospects;
@@ -31,7 +32,7 @@ pub(super) fn explain(
         outlook.land_as_pinned(&set.pinned, case.nodes());
         doubts.extend(caveats::doubts(&case, outlook).filter(|_| workload.seeking(index) > 0));
         warnings.extend(caveats::warnings(&case, outlook, set));
-        warnings.extend(pending::warnings(&case, outlook, plan.as_ref()));
+        warnings.extend(terms.yields.then(|| pending::warnings(&case, outlook, plan.as_ref())).into_iter().flatten());
         warnings.extend(set.per_node.and_then(|coverage| coverage::gaps(&case, outlook, coverage)));
         if set.per_node.is_none() && outlook.is_short() {
             let by_chance = placement.packing.is_uncertain.then(left_to_chance);

@@ -48,5 +48,5 @@ pub(super) fn assess(today: &Snapshot, sets: &[PodSet], terms: Terms) -> Assessm
     }
     placement.vacate(&admitted.workload, seatings.vacated);
     let prospects = remedy::remedy(&admitted, &placement, &mut candidates);
-    explain::explain(&admitted, candidates, placement, prospects)
+    explain::explain(&admitted, candidates, placement, prospects, terms)
 }

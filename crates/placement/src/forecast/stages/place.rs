@@ -30,8 +30,10 @@ pub(super) struct Placement {
 }
 
 pub(super) fn place(workload: &Workload, candidates: &[Candidate], seatings: Vec<Seating>, terms: Terms) -> Placement {
+    // Which pods are ahead of it rests on its node.
+    let is_scored = terms.lands || terms.yields;
     let (packing, alternatives, is_stuck) = match candidates {
-        [only] if only.count == 1 && only.set.per_node.is_none() && workload.seeking(0) == 1 => {
+        [only] if is_scored && only.count == 1 && only.set.per_node.is_none() && workload.seeking(0) == 1 => {
             let case = workload.case(0);
             let feasible: Vec<_> = case.nodes().in_order(&only.judgement.feasible).collect();
             let choice = (!feasible.is_empty()).then(|| Choice::among(&case, &mut Scores::of(&case), feasible, None));

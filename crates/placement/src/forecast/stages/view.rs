@@ -13,7 +13,7 @@ use crate::{pod_set::PodSet, snapshot::Snapshot};
 pub(in crate::forecast) fn view<'a>(today: &'a Snapshot, sets: &[PodSet]) -> Cow<'a, Snapshot> {
     let Some(first) = sets.first() else { return Cow::Borrowed(today) };
     let own = &first.pod.metadata;
-    let nominees = today.waiting.values().filter(|pod| !pod.status.nominated_node_name.is_empty()).collect_vec();
+    let nominees = today.nominees().collect_vec();
     if nominees.is_empty() && sets.iter().all(|set| set.replaces.is_empty() && set.claims.is_empty()) {
         return Cow::Borrowed(today);
     }

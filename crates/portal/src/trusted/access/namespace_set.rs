@@ -26,6 +26,14 @@ impl NamespaceSet {
         }
     }
 
+    /// Equal only for sets of the same namespaces.
+    pub fn words(&self) -> Vec<String> {
+        match self {
+            Self::All => vec!["*".to_owned()],
+            Self::Only { names, .. } => names.iter().cloned().collect(),
+        }
+    }
+
     pub fn is_cut(&self) -> bool {
         matches!(self, Self::Only { is_cut: true, .. })
     }

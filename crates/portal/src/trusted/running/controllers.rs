@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use berth_cluster::{Peers, Review};
+use berth_cluster::{Peers, Reads, Review};
 use berth_k8s::Kind;
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::{
@@ -16,19 +16,17 @@ use serde_json::Value;
 
 use crate::trusted::Site;
 
-/// An answer also rests on the snapshot, whose changes are far too many to wake a controller for.
 const CHECK_INTERVAL: Duration = Duration::from_secs(2);
-const RULE_INTERVAL: Duration = Duration::from_secs(10);
 
 impl Site {
     /// Runs every controller until it is dropped. Only one Berth in a cluster should: each counts the room on its own.
     pub(crate) async fn run_controllers(&self) {
         let Self { api, feed, .. } = self;
         tokio::join!(
-            api.control(Kind::AdmissionCheck.resource(), feed, review_check),
-            api.control(Kind::Workload.resource(), feed, review_workload),
-            api.control(Kind::PlacementRule.resource(), feed, review_rule),
-            api.control(Kind::WorkloadKind.resource(), feed, review_kind),
+            api.control(Kind::AdmissionCheck.resource(), feed, Reads::Snapshot, review_check),
+            api.control(Kind::Workload.resource(), feed, Reads::Snapshot, review_workload),
+            api.control(Kind::PlacementRule.resource(), feed, Reads::Settings, review_rule),
+            api.control(Kind::WorkloadKind.resource(), feed, Reads::Settings, review_kind),
         );
     }
 }
@@ -49,12 +47,12 @@ fn review_workload(workload: &Value, peers: &Peers, snapshot: &Snapshot) -> Revi
 fn review_rule(object: &Value, _: &Peers, snapshot: &Snapshot) -> Review {
     let Ok(rule) = berth_k8s::read(object.clone()) else { return Review::default() };
     let status = rule::status(&rule, object["metadata"]["generation"].as_i64(), snapshot);
-    Review { status: Some(conditions::update(&object["status"], &status, now())), again: Some(RULE_INTERVAL) }
+    Review { status: Some(conditions::update(&object["status"], &status, now())), again: None }
 }
 
 fn review_kind(object: &Value, _: &Peers, snapshot: &Snapshot) -> Review {
     let status = declared::status(object, snapshot);
-    Review { status: Some(conditions::update(&object["status"], &status, now())), again: Some(RULE_INTERVAL) }
+    Review { status: Some(conditions::update(&object["status"], &status, now())), again: None }
 }
 
 /// Kubernetes keeps times in whole seconds.

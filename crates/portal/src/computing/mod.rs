@@ -1,5 +1,8 @@
 //! The threads on which forecasts are made.
 
+mod shared;
+mod shares;
+
 use std::{
     io,
     sync::{
@@ -15,6 +18,8 @@ use tokio::{
     sync::Semaphore,
 };
 
+pub(crate) use self::shared::{Pace, SharedAnswers};
+pub use self::shares::on_behalf_of;
 use crate::internal;
 
 /// Few, because the allocator keeps for each thread the most memory that it ever used.
@@ -48,7 +53,7 @@ pub(crate) async fn compute<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Problem> + Send + 'static,
 ) -> Result<T, Problem> {
     let pool = POOL.as_ref().map_err(|error| internal("The forecast could not start", error))?;
-    let (turn, request) = (TURNS.acquire().await, tracing::Span::current());
+    let (turn, request) = ((shares::turn().await, TURNS.acquire().await), tracing::Span::current());
     let caller = Caller::default();
     let has_left = Arc::clone(&caller.has_left);
     let work = move || {
