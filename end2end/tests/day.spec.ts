@@ -129,6 +129,24 @@ test("the logs of all pods are searched, downloaded and followed, and a stream e
         headers: { authorization: `Bearer ${token}` },
         signal: leave.signal,
       });
+
+    // Someone who reads nothing holds up the kubelet, so the log does not pile up in Berth.
+    const unread = await follow();
+    await expect.poll(() => followed.size).toBe(2);
+    const [kubelet, megabyte] = [[...followed][0], `${"x".repeat(1023)}\n`.repeat(1024)];
+    const isTaken = () =>
+      new Promise((resolve) => {
+        kubelet?.write(megabyte, () => {
+          resolve(true);
+        });
+        setTimeout(resolve, 3000, false);
+      });
+    let megabytes = 0;
+    while (megabytes < 200 && (await isTaken())) megabytes += 1;
+    expect(megabytes).toBeLessThan(200);
+    await unread.body?.cancel();
+    await expect.poll(() => followed.size).toBe(0);
+
     const replies = await Promise.all(Array.from({ length: 65 }, follow));
     expect(replies.map((reply) => reply.status).filter((status) => status !== 200)).toEqual([429]);
     leave.abort();

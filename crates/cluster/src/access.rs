@@ -55,6 +55,13 @@ impl Api {
     }
 }
 
+impl<'a> Right<'a> {
+    /// What the API server's own proxy asks of someone who calls a Service.
+    pub fn to_proxy(verb: &'a str, namespace: &'a str, service: &'a str) -> Self {
+        Self { verb, group: "", resource: "services", subresource: "proxy", namespace, name: service }
+    }
+}
+
 /// Like `get services/proxy on web in namespace shop`.
 impl fmt::Display for Right<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -10,6 +10,7 @@ pub mod fleet;
 pub mod forecast;
 pub mod form;
 pub mod history;
+pub mod hosts;
 pub mod launch;
 pub mod layers;
 pub mod limits;

@@ -85,6 +85,11 @@ impl Effect {
 }
 
 impl Taint {
+    /// Whether a pod with these tolerations may not be put on its node.
+    pub fn keeps_off(&self, tolerations: &[Toleration]) -> bool {
+        self.effect.refuses_pods() && !tolerations.iter().any(|one| one.tolerates(self))
+    }
+
     /// Whether Kubernetes or an autoscaler puts it on a node that is in trouble or on its way out. It marks no pool.
     pub fn is_passing(&self) -> bool {
         const PREFIXES: [&str; 4] = [

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use berth_k8s::{LabelSelector, PersistentVolumeClaim, Pod, PodTerm, Volume};
 use berth_model::{StringMap, taints::Toleration};
 
-use crate::snapshot::Footprint;
+use crate::snapshot::{Footprint, NodeId, Nodes};
 
 /// Pods that are alike.
 #[derive(Clone, Debug)]
@@ -143,6 +143,20 @@ impl PodSet {
     /// The GPUs and their like that all its pods request.
     pub fn gpus(&self) -> i64 {
         Footprint::of(&self.pod).gpus.saturating_mul(self.count.into())
+    }
+
+    /// Whether its pods are made as soon as its workload starts.
+    pub fn starts_first(&self) -> bool {
+        self.steps.first == 0 && !self.is_cleanup
+    }
+
+    /// Those of [`pinned`](Self::pinned) whose nodes exist.
+    pub(crate) fn pins<'a>(&'a self, nodes: &'a Nodes) -> impl Iterator<Item = (NodeId, u32)> + 'a {
+        self.pinned.iter().filter_map(|(node, pods)| Some((nodes.find(node)?, *pods)))
+    }
+
+    pub(crate) fn pinned_pods(&self) -> u32 {
+        self.pinned.iter().map(|(_, pods)| pods).sum()
     }
 
     /// Pods that have been through admission, or stand in for such.

@@ -1,8 +1,9 @@
 //! The origins that workloads' pages are served from. Each has its own, so a browser keeps them from each other and from
 //! Berth.
 
-use std::{net::IpAddr, str::FromStr};
+use std::str::FromStr;
 
+use berth_model::hosts::is_loopback_in_browsers;
 use reqwest::Url;
 use sha2::{Digest, Sha256};
 
@@ -15,12 +16,10 @@ const LONGEST_NAME: usize = 62 - DIGITS;
 pub struct Domain(Url);
 
 impl Domain {
-    /// Browsers take any name under `localhost` for loopback. So a Berth that is reached there needs no domain.
+    /// A Berth that is reached on loopback needs no domain, since `localhost` is one.
     pub fn beside(host: &str) -> Option<Self> {
         let mut url = Url::parse(&format!("http://{host}")).ok()?;
-        let name = url.host_str()?.trim_matches(['[', ']']);
-        let is_loopback =
-            name.rsplit('.').next() == Some("localhost") || name.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
+        let is_loopback = is_loopback_in_browsers(url.host_str()?);
         url.set_host(Some("localhost")).ok().filter(|()| is_loopback).map(|()| Self(url))
     }
 

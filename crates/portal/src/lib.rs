@@ -48,7 +48,7 @@ pub use self::{
         Portal, Prometheus, RequestId, RuleReader, Session, Settings, Upstream, UsageReader, duration_histogram,
         random_secret,
     },
-    workloads::{Arrival, ENTER, Row, Whose, why_with},
+    workloads::{Arrival, ENTER, Row, Whose, subject_with, why_with},
 };
 
 /// Logs the cause of a fault of Berth's own, and keeps it from the caller.

@@ -1,7 +1,8 @@
 //! Where the database is. No error from here quotes the URL, which may hold a password.
 
-use std::{net::IpAddr, path::Path};
+use std::path::Path;
 
+use berth_model::hosts::is_loopback;
 use sqlx::{any::AnyConnectOptions, postgres::PgConnectOptions};
 
 use crate::Error;
@@ -57,8 +58,7 @@ fn postgres(url: &str) -> Result<AnyConnectOptions, Error> {
 
 fn is_remote(options: &PgConnectOptions) -> bool {
     let host = options.get_host();
-    let is_loopback = host.trim_matches(['[', ']']).parse().is_ok_and(|address: IpAddr| address.is_loopback());
-    !(is_loopback || host == "localhost" || host.starts_with('/') || options.get_socket().is_some())
+    !(is_loopback(host) || host.starts_with('/') || options.get_socket().is_some())
 }
 
 #[cfg(test)]

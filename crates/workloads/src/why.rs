@@ -16,6 +16,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::{
+    json,
     kinds::{self, pod::POD},
     render::{self, Earlier, Rendered, Treatment},
     running::{self, events},
@@ -44,7 +45,45 @@ pub fn why(
     })
 }
 
-/// The answer for a job that waits for quota, and so has no pods. `kind` is as people type it.
+/// What a question about a workload comes down to.
+pub enum Subject {
+    /// It waits for quota, and so has no pods.
+    Queued(Box<Why>),
+    Pod(String),
+}
+
+/// Its kind is as people type it.
+pub fn subject(
+    namespace: &str,
+    WorkloadName { kind, name }: &WorkloadName,
+    snapshot: &Snapshot,
+) -> Result<Subject, Problem> {
+    match queued(namespace, kind, name, snapshot) {
+        Some(why) => Ok(Subject::Queued(why.into())),
+        None => pod_of(namespace, kind, name, snapshot).map(Subject::Pod),
+    }
+}
+
+/// What the controller of a workload that has no pods last said about making one.
+pub fn refusal(namespace: &str, workload: &WorkloadName, events: &[Value], snapshot: &Snapshot) -> Option<String> {
+    let kind = kinds::typed(&workload.kind, snapshot)?;
+    let is_own = |about: &Value| {
+        let [kind_of, name, uid] = ["kind", "name", "uid"].map(|field| json::text(&about[field]));
+        let maker = Owner { kind: kind_of, name, uid, controller: true };
+        let stored = snapshot.controller(namespace, &maker.kind, &maker.name).map(|object| object.metadata());
+        stored.is_some_and(|stored| maker.is(&maker.kind, &stored.name, &stored.uid))
+            && snapshot.ancestry(namespace, &maker).includes(kind.name(), &workload.name, "") == Some(true)
+    };
+    let event = events::about(events, is_own).find(|event| event.reason == "FailedCreate")?;
+    Some(format!(
+        "{} {} has no pod, since its controller cannot make one. {}",
+        kind.name(),
+        workload.name,
+        event.message
+    ))
+}
+
+/// The answer for a job that waits for quota.
 pub fn queued(namespace: &str, kind: &str, name: &str, snapshot: &Snapshot) -> Option<Why> {
     let kind = kinds::typed(kind, snapshot).map_or_else(|| kind.to_owned(), |kind| kind.name().to_owned());
     let state =

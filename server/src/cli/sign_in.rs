@@ -8,12 +8,10 @@ use std::{
 
 use anyhow::{Context, bail, ensure};
 use axum::http::HeaderName;
+use berth_model::hosts::is_loopback;
 use clap::{Args, ValueEnum};
 use ipnet::IpNet;
-use openidconnect::{
-    ClientId, ClientSecret, IssuerUrl,
-    url::{Host, Url},
-};
+use openidconnect::{ClientId, ClientSecret, IssuerUrl, url::Url};
 
 use crate::web::auth::{
     ClaimMapping, Cookies, ListedGroups, Mode, Naming, OfflineAccess, Oidc, PassToken, Proxy, Registration,
@@ -245,11 +243,6 @@ fn issuer(text: &str) -> Result<IssuerUrl, String> {
 /// An address to which credentials may travel.
 fn protected(text: &str) -> Result<Url, String> {
     let url = Url::parse(text).map_err(|error| error.to_string())?;
-    let is_loopback = url.host().is_some_and(|host| match host {
-        Host::Domain(name) => name == "localhost",
-        Host::Ipv4(address) => address.is_loopback(),
-        Host::Ipv6(address) => address.is_loopback(),
-    });
-    let is_protected = url.scheme() == "https" || (url.scheme() == "http" && is_loopback);
+    let is_protected = url.scheme() == "https" || (url.scheme() == "http" && url.host_str().is_some_and(is_loopback));
     if is_protected { Ok(url) } else { Err("this must be https, or http on loopback".to_owned()) }
 }

@@ -3,9 +3,12 @@ use std::process::ExitCode;
 use axum::http::Method;
 use berth_model::{
     problem::Problem,
-    workload::{self, PodState},
+    workload::{self, PodState, WorkloadName},
 };
-use berth_workloads::{documents, make_room, why};
+use berth_workloads::{
+    documents, make_room,
+    why::{self, Subject},
+};
 use clap::Args;
 
 use super::{
@@ -39,14 +42,18 @@ impl Why {
         }
         let (snapshot, origin) = self.source.open().await?;
         let (snapshot, namespace) = (self.now.set(snapshot), self.namespace.or(origin.default_namespace()));
-        let queued =
-            self.target.split_once('/').and_then(|(kind, name)| why::queued(&namespace, kind, name, &snapshot));
-        if let Some(answer) = queued {
-            return self.print(answer);
-        }
-        let pod = match self.target.split_once('/') {
-            Some((kind, name)) => &why::pod_of(&namespace, kind, name, &snapshot)?,
-            None => &self.target,
+        let workload =
+            self.target.split_once('/').map(|(kind, name)| WorkloadName { kind: kind.into(), name: name.into() });
+        let subject = match (&workload, &origin) {
+            (None, _) => Subject::Pod(self.target.clone()),
+            (Some(workload), Origin::Live(api, _)) => {
+                berth_portal::subject_with(api, snapshot.clone(), &namespace, workload).await?
+            }
+            (Some(workload), Origin::File { .. }) => why::subject(&namespace, workload, &snapshot)?,
+        };
+        let pod = &match subject {
+            Subject::Queued(answer) => return self.print(*answer),
+            Subject::Pod(pod) => pod,
         };
         let mut answer = match origin {
             Origin::Live(api, _) => berth_portal::why_with(&api, snapshot.clone(), &namespace, pod).await?,

@@ -1,7 +1,5 @@
 //! What keeps other sites, open in the same browser, from using Berth.
 
-use std::net::IpAddr;
-
 use axum::{
     Router,
     extract::Request,
@@ -9,6 +7,7 @@ use axum::{
     middleware::{self, Next},
     response::{IntoResponse, Response},
 };
+use berth_model::hosts::is_loopback;
 use tower_http::{csrf::CsrfLayer, set_header::SetResponseHeaderLayer};
 
 /// A Berth that `is_local` has no sign-in.
@@ -22,13 +21,8 @@ pub fn protect(router: Router, is_local: bool) -> Router {
 /// A site can point its own name at 127.0.0.1 and so become same-origin with Berth. The `Host` gives it away.
 async fn refuse_foreign_hosts(request: Request, next: Next) -> Response {
     let host = request.headers().get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
-    if host.as_ref().is_some_and(is_loopback) {
+    if host.is_some_and(|host| is_loopback(host.host())) {
         return next.run(request).await;
     }
     (StatusCode::FORBIDDEN, "Without sign-in, Berth answers only as localhost or a loopback address.\n").into_response()
-}
-
-pub fn is_loopback(authority: &Authority) -> bool {
-    let host = authority.host().trim_matches(['[', ']']);
-    host.eq_ignore_ascii_case("localhost") || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
 }

@@ -42,6 +42,16 @@ async fn a_rule_is_checked_by_its_schema_and_holds_from_the_moment_that_it_is_sa
     };
     eventually("the rule's status names its conflicts", has_status).await;
 
+    cluster.run("label namespace team-edge frozen=yes").await;
+    let labelled = json!({ "namespaceSelector": { "matchLabels": { "frozen": "yes" } } });
+    send(server.request(Method::PUT, "/api/v1/rules/frozen").json(&labelled)).await.ok();
+    for (change, count) in [("team-data frozen=yes", 2), ("team-edge frozen-", 1)] {
+        cluster.run(&format!("label namespace {change}")).await;
+        let counts =
+            async || (cluster.get("placementrule frozen").await["status"]["namespaces"] == count).then_some(());
+        eventually("a rule's status follows the namespaces, though it has not changed itself", counts).await;
+    }
+
     send(put("", "arm64").header("if-match", &first.headers["etag"])).await.ok();
     send(put("", "a100").header("if-match", &first.headers["etag"])).await.fails(412, &["changed by someone else"]);
     submit().await.ok();

@@ -67,3 +67,24 @@ The autoscaler's events, the newest first
         blind.stdout.contains("The autoscaler's events could not be read") && !blind.stdout.contains("said by");
     assert!(is_told, "{}{}", blind.stdout, blind.stderr);
 }
+
+#[tokio::test]
+#[ignore = "needs a control plane; run scripts/test"]
+async fn why_says_what_keeps_a_controller_from_making_a_pod() {
+    let cluster = Cluster::start(Contents::Sample).await;
+    let spec = json!({ "serviceAccountName": "absent", "containers": [{ "name": "main", "image": "app" }] });
+    let labels = json!({ "app": "podless" });
+    let spec = json!({ "selector": { "matchLabels": labels }, "template": { "metadata": { "labels": labels }, "spec": spec } });
+    let deployment =
+        json!({ "apiVersion": "apps/v1", "kind": "Deployment", "metadata": { "name": "podless" }, "spec": spec });
+    cluster.kubectl(&["create", "-f", "-"], &deployment.to_string()).await;
+    let why =
+        async |target| run(berth().env("KUBECONFIG", cluster.sandbox.kubeconfig()).args(["why", target]), "").await;
+
+    let told = eventually("the ReplicaSet has failed", async || {
+        Some(why("deploy/podless").await.stderr).filter(|said| said.contains("its controller cannot make one"))
+    });
+    assert!(told.await.contains(r#"serviceaccount "absent" not found"#));
+    let other = why("deploy/other").await;
+    assert!(other.code == 2 && !other.stderr.contains("absent"), "{}", other.stderr);
+}

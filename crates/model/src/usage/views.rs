@@ -167,6 +167,11 @@ impl Period {
 impl Accuracy {
     pub const DAYS: i32 = 30;
 
+    /// From when on outcomes count.
+    pub fn horizon(now: Timestamp) -> Timestamp {
+        crate::usage::Grain::Day.step(now, -Self::DAYS)
+    }
+
     pub fn of(outcomes: &[Outcome]) -> Self {
         let lateness = |said: fn(&Outcome) -> Option<Timestamp>| {
             outcomes.iter().filter_map(move |one| Some(one.started.as_second() - said(one)?.as_second()))

@@ -24,8 +24,9 @@ pub(super) fn checks<'a>(case: &Case<'a>) -> Vec<(Cause, Check<'a>)> {
             free.resize(case.nodes().positions(), 0);
             free.iter_mut().filter(|amount| **amount == 0).for_each(|amount| *amount = i64::MAX);
         }
+        // Neither is negative, so this cannot wrap.
         for (free, requested) in free.iter_mut().zip(case.load().requested.of(resource)) {
-            *free = free.saturating_sub(*requested);
+            *free = free.wrapping_sub(*requested);
         }
         let budget = Budget::resource(free, case.per_set(|other| other.footprint.request(resource)), case.set);
         (

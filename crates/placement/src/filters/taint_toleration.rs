@@ -7,7 +7,7 @@ use super::{Barrier, Case};
 pub(super) fn barriers(case: &Case) -> Vec<Barrier> {
     let tolerations = &case.pod().spec.tolerations;
     (case.nodes().taints.iter())
-        .filter(|(taint, _)| taint.effect.refuses_pods() && !tolerations.iter().any(|one| one.tolerates(taint)))
+        .filter(|(taint, _)| taint.keeps_off(tolerations))
         .map(|(taint, nodes)| Barrier { cause: Cause::Taint { taint: taint.clone() }, nodes: case.among & nodes })
         .collect()
 }

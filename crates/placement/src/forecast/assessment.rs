@@ -14,6 +14,8 @@ pub struct Terms {
     pub yields: bool,
     /// Whether `landing` has to be the scheduler's own choice even where the verdict does not rest on it.
     pub lands: bool,
+    /// Whether pools that cannot grow now are asked too. They tell `waits` from `unschedulable`.
+    pub hopes: bool,
 }
 
 pub(super) struct Assessment {
@@ -32,11 +34,11 @@ pub(super) struct Assessment {
 }
 
 impl Terms {
-    pub const REAL: Self = Self { preempts: true, yields: true, lands: true };
-    /// For a caller who wants only the verdict.
-    pub const TRIAL: Self = Self { lands: false, ..Self::REAL };
+    pub const REAL: Self = Self { preempts: true, yields: true, lands: true, hopes: true };
+    /// For a caller who wants only to know whether it starts, and how.
+    pub const TRIAL: Self = Self { lands: false, hopes: false, ..Self::REAL };
     /// For a caller who decides whose turn it is, and evicts no one.
-    pub const IN_TURN: Self = Self { preempts: false, yields: false, lands: true };
+    pub const IN_TURN: Self = Self { preempts: false, yields: false, ..Self::REAL };
 }
 
 impl Default for Terms {

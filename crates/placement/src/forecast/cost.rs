@@ -7,7 +7,7 @@ use berth_model::{
 };
 use itertools::Itertools;
 
-use super::{Outlook, SetOutlook, accelerators_for, stages::admit_pod};
+use super::{Outlook, SetOutlook, accelerators_for, greatest, stages::admit_pod};
 use crate::{
     hardware::{self, Stock},
     pod_set::PodSet,
@@ -64,20 +64,15 @@ fn hourly(set: &PodSet, own: &SetOutlook, outlook: &Outlook, tariff: &Tariff, sn
         tariff.hourly(Machine { model, pool: &one.pool, is_spot: berth_k8s::is_spot(&one.labels) }, amounts)
     });
     let on_new = on_new.collect_vec();
-    let anywhere = dearest([on(&own.possible()), on_new.clone()].concat());
+    let anywhere = greatest([on(&own.possible()), on_new.clone()].concat());
 
     let landed =
-        own.landing.iter().map(|&(node, pods)| Some(dearest(on(&[node].into_iter().collect()))? * f64::from(pods)));
+        own.landing.iter().map(|&(node, pods)| Some(greatest(on(&[node].into_iter().collect()))? * f64::from(pods)));
     let rest = match own.count.saturating_sub(own.landing.iter().map(|(_, pods)| pods).sum()) {
         0 => 0.0,
-        pods if own.verdict == Verdict::Scales => dearest(on_new)? * f64::from(pods),
+        pods if own.verdict == Verdict::Scales => greatest(on_new)? * f64::from(pods),
         pods => anywhere? * f64::from(pods),
     };
     let most = f64::from(set.most.unwrap_or_default().max(own.count));
     Some(Hourly { expected: landed.sum::<Option<f64>>()? + rest, dearest: anywhere.map(|each| each * most) })
-}
-
-/// `None` if there are none, or one is missing.
-fn dearest(prices: Vec<Option<f64>>) -> Option<f64> {
-    prices.into_iter().reduce(|a, b| Some(a?.max(b?)))?
 }

@@ -87,3 +87,8 @@ pub fn depends_on_namespace(snapshot: &Snapshot, Pod { metadata, .. }: &Pod) -> 
         || snapshot.within::<LimitRange>(&metadata.namespace).next().is_some()
         || selectors.any(|selector| selector.matches_map(&metadata.labels))
 }
+
+/// `None` if there are none, or one is not known.
+fn greatest<T: PartialOrd>(all: impl IntoIterator<Item = Option<T>>) -> Option<T> {
+    all.into_iter().reduce(|a, b| a.zip(b).map(|(a, b)| if b > a { b } else { a }))?
+}

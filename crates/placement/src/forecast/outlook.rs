@@ -1,7 +1,5 @@
 //! What a forecast answers.
 
-use std::sync::Arc;
-
 use berth_model::{
     forecast::{Cause, Finding, Nearness, PoolAnswer, Room, ScaleUp, Verdict, Victim},
     taints::Taint,
@@ -10,6 +8,7 @@ use berth_model::{
 use super::Aftermath;
 use crate::{
     filters::Barrier,
+    pod_set::PodSet,
     snapshot::{NodeId, NodeSet, Nodes},
 };
 
@@ -87,9 +86,9 @@ impl SetOutlook {
     }
 
     /// Where all its pods have room, each goes to the node that Kueue has picked.
-    pub(super) fn land_as_pinned(&mut self, pinned: &[(Arc<str>, u32)], nodes: &Nodes) {
-        if !pinned.is_empty() && pinned.iter().map(|(_, pods)| pods).sum::<u32>() == self.placed {
-            self.landing = NodeId::tally(pinned.iter().filter_map(|(node, pods)| Some((nodes.find(node)?, *pods))));
+    pub(super) fn land_as_pinned(&mut self, set: &PodSet, nodes: &Nodes) {
+        if !set.pinned.is_empty() && set.pinned_pods() == self.placed {
+            self.landing = NodeId::tally(set.pins(nodes));
             self.alternatives = NodeSet::default();
         }
     }

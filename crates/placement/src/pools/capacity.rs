@@ -33,7 +33,7 @@ pub fn capacities(snapshot: &Snapshot) -> Vec<(PoolCapacity, NodeSet)> {
 /// Those that the nodes have, and then those that only a pool could add.
 pub fn accelerators(snapshot: &Snapshot) -> Vec<AcceleratorOffer> {
     let stock = Stock::of(snapshot);
-    let open = all(snapshot).into_iter().filter(|pool| matches!(pool.growth(), PoolGrowth::Open { .. }));
+    let open = all(snapshot).into_iter().filter(Pool::can_grow);
     let growing = open.flat_map(|pool| pool.accelerators(&stock)).collect_vec();
     let mut supplies = stock.everywhere();
     let to_come = growing.iter().filter(|new| !supplies.iter().any(|own| is_like(own, new)));
@@ -89,6 +89,10 @@ impl Pool {
             supplies.extend(offerings.iter().map(hardware::Offering::none));
         }
         supplies
+    }
+
+    pub(crate) fn can_grow(&self) -> bool {
+        matches!(self.growth(), PoolGrowth::Open { .. })
     }
 
     fn growth(&self) -> PoolGrowth {

@@ -84,6 +84,11 @@ pub(crate) fn all(snapshot: &Snapshot) -> Vec<Pool> {
     pools
 }
 
+/// Whether any is known, even one that cannot grow now.
+pub fn exist(snapshot: &Snapshot) -> bool {
+    snapshot.every::<DeclaredPool>().next().is_some() || snapshot.every::<NodePool>().next().is_some()
+}
+
 pub fn summaries(snapshot: &Snapshot) -> Vec<PoolSummary> {
     let stock = Stock::of(snapshot);
     let summaries = all(snapshot).into_iter().map(|pool| PoolSummary {

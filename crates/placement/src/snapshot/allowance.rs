@@ -16,7 +16,7 @@ impl Nodes {
     pub fn allowed(&self, selector: &StringMap, tolerations: &[Toleration]) -> NodeSet {
         let mut allowed = self.selected(selector);
         for (taint, nodes) in &self.taints {
-            if taint.effect.refuses_pods() && !tolerations.iter().any(|one| one.tolerates(taint)) {
+            if taint.keeps_off(tolerations) {
                 allowed -= nodes;
             }
         }

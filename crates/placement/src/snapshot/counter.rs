@@ -2,13 +2,19 @@
 
 use std::{collections::BTreeMap, hash::Hash, sync::Arc};
 
-use imbl::HashMap;
+use imbl::{HashMap, OrdMap};
 
 /// Whether a pod comes or goes.
 #[derive(Clone, Copy)]
 pub(super) enum Move {
     In = 1,
     Out = -1,
+}
+
+impl Move {
+    pub fn after(self, count: Option<&u32>) -> u32 {
+        count.copied().unwrap_or_default().saturating_add_signed(self as i32)
+    }
 }
 
 /// How many pods there are for each key. No count is zero.
@@ -24,7 +30,7 @@ impl<K> Default for Counter<K> {
 impl<K: Ord + Copy> Counter<K> {
     pub fn count(&mut self, key: K, direction: Move) {
         let counts = Arc::make_mut(&mut self.0);
-        match counts.get(&key).copied().unwrap_or_default().saturating_add_signed(direction as i32) {
+        match direction.after(counts.get(&key)) {
             0 => counts.remove(&key),
             pods => counts.insert(key, pods),
         };
@@ -52,6 +58,12 @@ impl<K: Clone> Counts for Counter<K> {
 }
 
 impl<K: Clone, V: Clone> Counts for HashMap<K, V> {
+    fn is_empty(&self) -> bool {
+        Self::is_empty(self)
+    }
+}
+
+impl<K: Clone, V: Clone> Counts for OrdMap<K, V> {
     fn is_empty(&self) -> bool {
         Self::is_empty(self)
     }

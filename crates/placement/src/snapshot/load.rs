@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use berth_k8s::{HostPort, LabelSelector, PodTerm};
 use berth_model::workload::PodPhase;
-use imbl::HashMap;
+use imbl::{HashMap, OrdMap};
 
 use super::{
     NodeId, Nodes, PodInfo, Pull,
@@ -29,7 +29,8 @@ pub(crate) struct Load {
     repulsions: HashMap<Arc<str>, HashMap<Arc<PodTerm>, Counter<NodeId>>>,
     /// Filed as `repulsions` are.
     pulls: HashMap<Arc<str>, HashMap<Arc<Pull>, Counter<NodeId>>>,
-    ports: HashMap<HostPort, Counter<NodeId>>,
+    /// A DaemonSet holds its port on every node, which is too many for a `Counter` to copy.
+    ports: HashMap<HostPort, OrdMap<NodeId, u32>>,
     priorities: Counter<i32>,
     device_tolerations: Counter<bool>,
 }
@@ -63,7 +64,7 @@ impl Load {
 
     /// Each port that is held, with the nodes where it is.
     pub fn ports(&self) -> impl Iterator<Item = (&HostPort, impl Iterator<Item = (NodeId, u32)>)> {
-        self.ports.iter().map(|(port, nodes)| (port, nodes.iter()))
+        self.ports.iter().map(|(port, nodes)| (port, nodes.iter().map(|(node, pods)| (*node, *pods))))
     }
 
     pub fn free(&self, nodes: &Nodes, resource: &str, node: NodeId) -> i64 {
@@ -101,7 +102,10 @@ impl Load {
             });
         }
         for port in &footprint.ports {
-            revise(&mut self.ports, port.clone(), |nodes| nodes.count(node, direction));
+            revise(&mut self.ports, port.clone(), |nodes| match direction.after(nodes.get(&node)) {
+                0 => _ = nodes.remove(&node),
+                pods => _ = nodes.insert(node, pods),
+            });
         }
         self.priorities.count(footprint.priority, direction);
     }

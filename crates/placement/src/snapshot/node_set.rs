@@ -86,7 +86,7 @@ impl NodeSet {
     pub(crate) fn select_by<T: Copy + Default>(&self, column: &[T], test: impl Fn(T) -> bool) -> Self {
         let (whole, rest) = column.as_chunks::<BITS>();
         let blocks = self.0.as_slice().iter().enumerate().map(|(block, &members)| {
-            let bits = |values: &[T; BITS]| values.iter().rfold(0, |bits, value| bits << 1 | Block::from(test(*value)));
+            let bits = |values: &[T; BITS]| pack(std::array::from_fn(|bit| test(values[bit]).into()));
             let tail = if block == whole.len() { rest } else { &[] };
             match whole.get(block) {
                 _ if members == 0 => 0,
@@ -96,6 +96,12 @@ impl NodeSet {
         });
         Self(FixedBitSet::with_capacity_and_blocks(self.0.len(), blocks))
     }
+}
+
+/// One bit for each byte that is 1. Testing into bytes first lets the compiler test many values at once.
+fn pack(bytes: [u8; BITS]) -> Block {
+    let gather = |eight: &[u8; 8]| (u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as Block;
+    bytes.as_chunks().0.iter().rfold(0, |bits, eight| bits << 8 | gather(eight))
 }
 
 impl FromIterator<NodeId> for NodeSet {

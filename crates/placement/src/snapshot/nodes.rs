@@ -2,7 +2,6 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use berth_k8s::{Node, Release};
 use berth_model::taints::Taint;
-use imbl::Vector;
 
 use super::{
     LabelColumn, NodeSet,
@@ -39,7 +38,7 @@ pub struct Nodes {
 /// Which name holds which position.
 #[derive(Clone, Default)]
 struct Roster {
-    names: Vector<Arc<str>>,
+    names: Vec<Arc<str>>,
     by_name: Vec<NodeId>,
     vacant: Vec<NodeId>,
 }
@@ -145,7 +144,7 @@ impl Nodes {
         };
         let roster = Arc::make_mut(&mut self.roster);
         let node = roster.vacant.pop().unwrap_or_else(|| {
-            roster.names.push_back(Arc::default());
+            roster.names.push(Arc::default());
             NodeId::at(roster.names.len() - 1)
         });
         roster.names[node.index()] = name.into();
@@ -200,7 +199,7 @@ impl Nodes {
 
     fn set_allocatable(&mut self, node: NodeId, object: &Node) {
         let mut changes: BTreeMap<String, i64> =
-            object.allocatable().iter().map(|(name, amount)| (name.clone(), to_amount(name, *amount))).collect();
+            object.allocatable().iter().map(|(name, amount)| (name.clone(), to_amount(name, *amount).max(0))).collect();
         for (resource, old) in self.allocatable.on(node) {
             let change = changes.entry(resource.to_owned()).or_default();
             *change = change.wrapping_sub(old);

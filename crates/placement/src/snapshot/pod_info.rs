@@ -71,12 +71,32 @@ impl Namespaced<PodInfo> {
         namespace: &str,
         test: impl Fn(Option<&Owner>) -> bool,
     ) -> impl Iterator<Item = (&str, &PodInfo)> {
-        // One controller's pods are neighbours by name and share their owner, so most need no test of their own.
-        let mut last = None;
+        self.selected(namespace, |_| true, test)
+    }
+
+    /// The same among those whose labels pass a test, which is by far the cheaper.
+    pub fn selected(
+        &self,
+        namespace: &str,
+        by_labels: impl Fn(&Labels) -> bool,
+        by_controller: impl Fn(Option<&Owner>) -> bool,
+    ) -> impl Iterator<Item = (&str, &PodInfo)> {
+        let (mut labels, mut controller) = (LastTest::default(), LastTest::default());
         self.within(namespace).filter(move |(_, pod)| {
-            let owner = pod.controller.as_ref().map(|owner| Arc::as_ptr(owner).addr());
-            last.take_if(|(tested, _)| *tested != owner);
-            last.get_or_insert_with(|| (owner, test(pod.controller.as_deref()))).1
+            labels.of(Some(&pod.labels), || by_labels(&pod.labels))
+                && controller.of(pod.controller.as_ref(), || by_controller(pod.controller.as_deref()))
         })
+    }
+}
+
+/// One controller's pods are neighbours by name and share their parts, so most need no test of their own.
+#[derive(Default)]
+struct LastTest(Option<(Option<usize>, bool)>);
+
+impl LastTest {
+    fn of<T>(&mut self, part: Option<&Arc<T>>, test: impl FnOnce() -> bool) -> bool {
+        let address = part.map(|part| Arc::as_ptr(part).addr());
+        self.0.take_if(|(tested, _)| *tested != address);
+        self.0.get_or_insert_with(|| (address, test())).1
     }
 }

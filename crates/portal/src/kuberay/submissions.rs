@@ -78,7 +78,7 @@ impl NamespaceHandle {
     async fn head(&self, verb: &str, cluster: &str) -> Result<Dashboard, Problem> {
         let namespace = self.name();
         let name = &format!("{cluster}-head-svc");
-        let right = Right { verb, group: "", resource: &SERVICES.plural, subresource: "proxy", namespace, name };
+        let right = Right::to_proxy(verb, namespace, name);
         if !self.api().may(right).await? {
             return Err(Problem::Forbidden(format!("This needs the right to {right}.")));
         }

@@ -68,10 +68,9 @@ impl Default for Admissions {
 }
 
 impl Pass {
-    /// As the API server's own proxy asks. Anything but reading counts as `create`.
+    /// Anything but reading counts as `create`.
     fn right(&self, writes: bool) -> Right<'_> {
-        let (verb, namespace, name) = (if writes { "create" } else { "get" }, &self.namespace, &self.service);
-        Right { verb, group: "", resource: &SERVICES.plural, subresource: "proxy", namespace, name }
+        Right::to_proxy(if writes { "create" } else { "get" }, &self.namespace, &self.service)
     }
 
     fn denial(&self, writes: bool) -> Problem {

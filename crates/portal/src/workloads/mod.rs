@@ -17,5 +17,5 @@ mod write;
 pub use self::{
     list::{Row, Whose},
     open::{Arrival, ENTER},
-    why::why_with,
+    why::{subject_with, why_with},
 };

@@ -12,7 +12,10 @@ use berth_model::{
     workload::{MakeRoom, PodState, Why, WorkloadName},
 };
 use berth_placement::snapshot::Snapshot;
-use berth_workloads::{make_room, why};
+use berth_workloads::{
+    make_room,
+    why::{self, Subject},
+};
 
 use crate::{PodReader, Scope, compute};
 
@@ -51,16 +54,12 @@ impl PodReader {
     }
 
     /// Of a workload that waits for quota, or else of the pod that tells most. Its kind is as people type it.
-    pub async fn why_workload(&self, WorkloadName { kind, name }: &WorkloadName) -> Result<Why, Problem> {
-        let (snapshot, [namespace, kind, own]) =
-            (self.member().await?.snapshot().await?, [&self.name, kind, name].map(String::clone));
-        let find = move || {
-            let queued = why::queued(&namespace, &kind, &own, &snapshot);
-            queued.map_or_else(|| why::pod_of(&namespace, &kind, &own, &snapshot).map(Err), |why| Ok(Ok(why)))
-        };
-        match compute(find).await? {
-            Ok(queued) => Ok(self.revealed(queued).await),
-            Err(pod) => Ok(Why { pod: Some(pod.clone()).filter(|pod| pod != name), ..self.why(&pod).await? }),
+    pub async fn why_workload(&self, workload: &WorkloadName) -> Result<Why, Problem> {
+        match subject_with(self.api(), self.member().await?.snapshot().await?, self.name(), workload).await? {
+            Subject::Queued(why) => Ok(self.revealed(*why).await),
+            Subject::Pod(pod) => {
+                Ok(Why { pod: Some(pod.clone()).filter(|pod| *pod != workload.name), ..self.why(&pod).await? })
+            }
         }
     }
 
@@ -82,4 +81,23 @@ pub async fn why_with(api: &Api, snapshot: Arc<Snapshot>, namespace: &str, pod: 
     let objects = events.map(|events| events.into_iter().chain(stored.ok()).collect());
     let (namespace, pod) = (namespace.to_owned(), pod.to_owned());
     compute(move || why::why(&namespace, &pod, &snapshot, objects)).await
+}
+
+/// For a workload that has no pod, the error says why if an event does.
+pub async fn subject_with(
+    api: &Api,
+    snapshot: Arc<Snapshot>,
+    namespace: &str,
+    workload: &WorkloadName,
+) -> Result<Subject, Problem> {
+    let (seen, home, own) = (snapshot.clone(), namespace.to_owned(), workload.clone());
+    match compute(move || why::subject(&home, &own, &seen)).await {
+        Err(missing @ Problem::NotFound(_)) => {
+            let events =
+                api.list_where(Events::RESOURCE, Scope::Namespace(namespace), &[("reason", "FailedCreate")]).await;
+            let refusal = why::refusal(namespace, workload, &events.unwrap_or_default(), &snapshot);
+            Err(refusal.map_or(missing, Problem::Inapplicable))
+        }
+        found => found,
+    }
 }

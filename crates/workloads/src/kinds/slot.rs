@@ -9,7 +9,7 @@ use berth_k8s::{
 use berth_model::{StringMap, limits::MOST_POD_SETS, taints::Toleration};
 use berth_placement::{
     pod_set::{Coverage, Origin, Pace, Part, Steps},
-    snapshot::{PodInfo, Snapshot},
+    snapshot::{Labels, PodInfo, Snapshot},
 };
 use serde_json::Value;
 
@@ -266,12 +266,10 @@ impl Slot {
             // A controller adopts the orphans that its selector matches. Only its own name tells that selector.
             None => !self.selector.is_empty() && !matches!(self.maker, Maker::Under(_)),
         };
-        snapshot
-            .pods
-            .controlled_by(namespace, may_be_own)
-            .filter(|(_, pod)| pod.labels.includes(&self.selector))
-            .filter(|(_, pod)| !self.outranked_by.iter().any(|other| pod.labels.includes(other)))
-            .collect()
+        let is_selected = |labels: &Labels| {
+            labels.includes(&self.selector) && !self.outranked_by.iter().any(|other| labels.includes(other))
+        };
+        snapshot.pods.selected(namespace, is_selected, may_be_own).collect()
     }
 
     /// Whether a controller is `object` or one that it made for this set. Where the snapshot lacks a link between them,

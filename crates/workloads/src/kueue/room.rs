@@ -25,7 +25,7 @@ pub(super) fn shortage(pod_sets: &[PodSet], others: &[Workload], today: &Snapsho
     let snapshot = coming.iter().fold(today.clone(), |snapshot, (other, sets)| {
         forecast::forecast_in_turn(&snapshot, sets).aftermath.settled(&other.metadata.name)
     });
-    let prior = Prior { terms: Terms { yields: false, ..Terms::TRIAL }, ..Prior::default() };
+    let prior = Prior { terms: Terms { yields: false, lands: false, ..Terms::REAL }, ..Prior::default() };
     let outlook = forecast::forecast_after(&prior, &snapshot, pod_sets);
     // What Berth cannot see, such as another scheduler, is no lack of room.
     let has_room = outlook.verdict == Verdict::Unknown && outlook.sets.iter().all(|set| set.verdict.starts());

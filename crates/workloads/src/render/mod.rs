@@ -116,6 +116,11 @@ impl Rendered {
         !self.conflicts.is_empty() || !self.errors.is_empty()
     }
 
+    /// Whether a pod set has only some of its layers.
+    pub(crate) fn is_unmerged(&self, pod_set: &str) -> bool {
+        !self.errors.is_empty() || self.conflicts.iter().any(|one| one.pod_set == pod_set)
+    }
+
     pub fn outlook(&self, snapshot: &Snapshot) -> Outlook {
         self.outlook_on(Terms::REAL, snapshot)
     }
@@ -145,16 +150,14 @@ impl Rendered {
         if self.queued.is_some() {
             return snapshot.within::<Workload>(&self.namespace).any(|workload| workload.job() == own);
         }
-        let first = self.pod_sets.iter().filter(|set| set.steps.first == 0 && !set.is_cleanup);
+        let first = self.pod_sets.iter().filter(|set| set.starts_first());
         running::pods_of(&self.namespace, &[own].into(), snapshot).len() >= first.map(|set| set.count as usize).sum()
     }
 
     pub(crate) fn outlook_on(&self, terms: Terms, snapshot: &Snapshot) -> Outlook {
-        let is_unmerged =
-            |name: &&str| !self.errors.is_empty() || self.conflicts.iter().any(|one| one.pod_set == *name);
         let prior = Prior {
             has_conflict: self.has_conflict(),
-            unmerged: self.pod_sets.iter().map(|set| set.name.as_str()).filter(is_unmerged).collect(),
+            unmerged: self.pod_sets.iter().map(|set| set.name.as_str()).filter(|name| self.is_unmerged(name)).collect(),
             is_rejected: !self.rejections.is_empty(),
             assignment: self.queued.as_ref().map(|queued| &queued.assignment),
             reliance: self.reliance(snapshot),

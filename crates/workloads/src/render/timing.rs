@@ -1,6 +1,6 @@
 //! When a rendered workload starts, and what it costs.
 
-use berth_k8s::{Kind, TimeLimit, kueue::MAX_TIME_LABEL};
+use berth_k8s::{TimeLimit, kueue::MAX_TIME_LABEL};
 use berth_model::{
     forecast::{Start, Verdict},
     price::Cost,
@@ -13,7 +13,7 @@ use berth_placement::{
 use itertools::Itertools;
 
 use super::Rendered;
-use crate::kinds::pod::POD;
+use crate::{kinds::pod::POD, running};
 
 /// The workloads that a file submits before another, and the cluster without them.
 #[derive(Clone, Copy)]
@@ -68,9 +68,8 @@ impl Rendered {
 
     /// Its own and Kueue's.
     fn time_limits(&self) -> [Option<TimeLimit>; 2] {
-        let own = Kind::of(&self.object).and_then(|kind| kind.read(self.object.clone()).ok()?.time_limit());
         let label = self.object["metadata"]["labels"][MAX_TIME_LABEL].as_str().filter(|_| self.queued.is_some());
         let seconds = label.and_then(|seconds| seconds.parse().ok());
-        [own, seconds.map(|seconds| TimeLimit::new(seconds, None))]
+        [running::time_limit(&self.object), seconds.map(|seconds| TimeLimit::new(seconds, None))]
     }
 }

@@ -40,11 +40,20 @@ pub fn program(kind: &KindSpec, stored: &Value, snapshot: &Snapshot) -> (Option<
     (container["image"].as_str().map(str::to_owned), words.filter_map(Value::as_str).map(str::to_owned).collect())
 }
 
+/// A workload's own.
+pub(crate) fn time_limit(object: &Value) -> Option<TimeLimit> {
+    Kind::of(object)?.read(object.clone()).ok()?.time_limit()
+}
+
 /// When its own time limit or Kueue's ends it. `queued` is its Workload.
 pub fn deadline(kind: &KindSpec, stored: &Value, queued: Option<&Value>) -> Option<Timestamp> {
-    let own = Kind::of(stored).and_then(|kind| kind.read(stored.clone()).ok()?.time_limit());
     let kueues = queued.and_then(|queued| berth_k8s::read::<Workload>(queued.clone()).ok()?.time_limit());
-    own.into_iter().chain(kueues).filter_map(TimeLimit::end).min().filter(|_| kind.ending(stored).is_none())
+    time_limit(stored)
+        .into_iter()
+        .chain(kueues)
+        .filter_map(TimeLimit::end)
+        .min()
+        .filter(|_| kind.ending(stored).is_none())
 }
 
 pub fn created(object: &Value) -> Option<Timestamp> {

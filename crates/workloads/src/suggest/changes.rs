@@ -18,7 +18,7 @@ use crate::{
     template::{self, catalog},
 };
 
-/// `None` if the changes cannot be made.
+/// `None` if the changes cannot be made, or leave every pod set in conflict.
 pub(super) fn after(rendered: &Rendered, changes: &[Change], snapshot: &Snapshot) -> Option<(Rendered, Outlook)> {
     let (mut object, mut snapshot, mut treatment) = (rendered.object.clone(), snapshot.clone(), rendered.treatment);
     for change in changes {
@@ -37,6 +37,10 @@ pub(super) fn after(rendered: &Rendered, changes: &[Change], snapshot: &Snapshot
         }
     }
     let mut changed = render::render(&rendered.kind, object, &rendered.namespace, treatment, &snapshot).ok()?;
+    // Most templates that are tried conflict with the manifest, and then no set is worth a forecast.
+    if changed.pod_sets.iter().all(|set| changed.is_unmerged(&set.name)) {
+        return None;
+    }
     for (set, before) in changed.pod_sets.iter_mut().zip(&rendered.pod_sets) {
         // A dry run may have shown that pods which look current are not.
         set.stays.retain(|_| !before.stays.is_empty());
@@ -118,7 +122,7 @@ fn respell(value: &mut Value, from: &str, to: &str) {
 }
 
 pub(super) fn describe(change: &Change, rendered: &Rendered, snapshot: &Snapshot) -> String {
-    let holder = || if pools::summaries(snapshot).is_empty() { "node" } else { "node or pool" };
+    let holder = || if pools::exist(snapshot) { "node or pool" } else { "node" };
     match change {
         Change::Template { pod_set, name } => {
             let template =

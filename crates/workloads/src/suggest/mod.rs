@@ -76,7 +76,7 @@ pub(crate) fn suggestions(
 impl Advisor<'_> {
     /// Those that fit now come first.
     fn cures(&self) -> Vec<Suggestion> {
-        let can_grow = !pools::summaries(self.snapshot).is_empty();
+        let can_grow = pools::exist(self.snapshot);
         let goals = || std::iter::once(Verdict::Fits).chain(can_grow.then_some(Verdict::Scales));
         let resize = (!self.rendered.conflicts.is_empty()).then(|| self.checked(vec![Change::Resize], Verdict::Scales));
         let swaps = SWAPS.into_iter().filter_map(|remedy| goals().find_map(|goal| self.cure(remedy, goal)));

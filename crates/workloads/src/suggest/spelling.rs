@@ -26,15 +26,22 @@ pub(super) fn respellings(search: &Search) -> Vec<Change> {
     let affinity =
         required.flat_map(|requirement| requirement.values.iter().map(|value| (None, &requirement.key, value)));
 
+    let nodes = &search.snapshot.nodes;
+    let unknown =
+        selector.chain(affinity).filter(|(_, key, value)| nodes.with_label(nodes.all(), key, value).is_empty());
+    let unknown = unknown.collect_vec();
+    if unknown.is_empty() {
+        return Vec::new();
+    }
     let pools = pools::summaries(search.snapshot);
     let of_pools = pools.iter().flat_map(labels_of).into_group_map();
-    let of_nodes = || search.snapshot.nodes.label_values();
+    let of_nodes = || nodes.label_values();
     let keys = || of_nodes().map(|(key, _)| key).chain(of_pools.keys().copied());
     let values = |key: &str| {
         let on_nodes = of_nodes().filter(|(known, _)| *known == key).flat_map(|(_, values)| values);
         on_nodes.chain(of_pools.get(key).into_iter().flatten().flatten().copied()).collect_vec()
     };
-    let changes = selector.chain(affinity).flat_map(|(template, key, value)| {
+    let changes = unknown.into_iter().flat_map(|(template, key, value)| {
         let (from, near) = if keys().contains(&key.as_str()) {
             (value, near_misses(value, values(key)))
         } else {

@@ -50,7 +50,7 @@ impl<'a> Trials<'a> {
         }
         let verdicts = changes::after(self.rendered, changes, self.snapshot).map(|(changed, outlook)| Verdicts {
             gpus: changed.gpus(),
-            cost: changed.cost(&outlook, self.snapshot),
+            cost: outlook.verdict.starts().then(|| changed.cost(&outlook, self.snapshot)).flatten(),
             whole: outlook.verdict,
             sets: outlook.sets.iter().map(|set| set.verdict).collect(),
         });

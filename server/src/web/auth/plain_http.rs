@@ -5,8 +5,7 @@ use axum::http::{
     header::{HOST, ORIGIN, UPGRADE_INSECURE_REQUESTS},
     uri::Authority,
 };
-
-use crate::web::guards::is_loopback;
+use berth_model::hosts::is_loopback_in_browsers;
 
 pub const REASON: &str = "This page came over plain HTTP, where your token can be read on its way and your browser \
     keeps no login. Open Berth at an https address, or as localhost through kubectl port-forward.";
@@ -33,7 +32,6 @@ impl PlainHttp {
     }
 
     fn at(host: &Authority) -> Self {
-        // Browsers take any name under `localhost` for loopback.
-        if is_loopback(host) || host.host().ends_with(".localhost") { Self::Loopback } else { Self::Network }
+        if is_loopback_in_browsers(host.host()) { Self::Loopback } else { Self::Network }
     }
 }

@@ -2,6 +2,7 @@
 
 mod job;
 mod pod;
+mod upgrade;
 mod values;
 
 use berth_sandbox::Contents;

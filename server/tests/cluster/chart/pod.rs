@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeMap,
     fs::{self, File},
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::Stdio,
 };
 
@@ -33,9 +33,17 @@ pub struct Pod {
 
 impl Pod {
     pub async fn start(cluster: &Cluster) -> Self {
+        Self::start_with(cluster, &[]).await
+    }
+
+    /// Each of `files` is in a volume already, at a path of the container's.
+    pub async fn start_with(cluster: &Cluster, files: &[(&str, &Path)]) -> Self {
         let pod = admitted(cluster).await;
         let (root, container) = (tempfile::tempdir().unwrap(), &pod["spec"]["containers"][0]);
         let mut environment = environment(cluster, &pod["spec"], &root).await;
+        for (path, file) in files {
+            fs::copy(file, format!("{}{path}", root.path().display())).unwrap();
+        }
         let kubeconfig = cluster.kubeconfig_of(HOME, text(&pod["spec"]["serviceAccountName"])).await;
         environment.insert("KUBECONFIG".to_owned(), kubeconfig.display().to_string());
 

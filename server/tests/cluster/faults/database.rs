@@ -5,44 +5,67 @@ use sqlx::{Connection, PgConnection};
 use tokio::process::Command;
 
 use super::{cluster, jobs, outcomes, postgres, sees, serve, submit};
-use crate::support::{Server, eventually};
+use crate::support::{Cluster, Server, eventually};
 
 async fn readiness_becomes(server: &Server, status: u16) {
     let has_it = async || (server.get("/readyz").await.status == status).then_some(());
     eventually(&format!("/readyz answers {status}"), has_it).await;
 }
 
+/// A server whose disk can be filled.
+pub struct Disk {
+    pub server: Server,
+}
+
+impl Disk {
+    pub async fn serve(cluster: &Cluster, variables: &[(&str, &str)]) -> Self {
+        // With the signal ignored, a write beyond the limit fails as one to a full disk does.
+        let mut command = Command::new("sh");
+        command.args(["-c", r#"trap "" XFSZ; exec "$0" "$@""#, env!("CARGO_BIN_EXE_berth")]).kill_on_drop(true);
+        Self { server: Server::start_as(command, &cluster.sandbox.kubeconfig(), variables).await }
+    }
+
+    pub async fn fill(&self) {
+        self.limit_files(Some(1));
+        readiness_becomes(&self.server, 503).await;
+    }
+
+    pub async fn clear(&self) {
+        self.limit_files(None);
+        readiness_becomes(&self.server, 200).await;
+    }
+
+    fn limit_files(&self, bytes: Option<u64>) {
+        let process = Pid::from_raw(self.server.process.id().unwrap().try_into().unwrap());
+        prlimit(process, Resource::Fsize, Rlimit { current: bytes, maximum: None }).unwrap();
+    }
+}
+
 #[tokio::test]
 #[ignore = "needs a control plane; run scripts/test"]
 async fn on_a_full_disk_nothing_is_written_and_readiness_says_so_until_there_is_room() {
     let cluster = cluster().await;
-    // With the signal ignored, a write beyond the limit fails as one to a full disk does.
-    let mut command = Command::new("sh");
-    command.args(["-c", r#"trap "" XFSZ; exec "$0" "$@""#, env!("CARGO_BIN_EXE_berth")]).kill_on_drop(true);
-    let server = Server::start_as(command, &cluster.sandbox.kubeconfig(), &[]).await;
-    let limit_files = |bytes| {
-        let process = Pid::from_raw(server.process.id().unwrap().try_into().unwrap());
-        prlimit(process, Resource::Fsize, Rlimit { current: bytes, maximum: None }).unwrap();
-    };
-    sees(&server, "first").await;
-    submit(&server, "before").await.ok();
+    let disk = Disk::serve(&cluster, &[]).await;
+    let (server, limit_files) = (&disk.server, |bytes| disk.limit_files(bytes));
+    sees(server, "first").await;
+    submit(server, "before").await.ok();
 
     limit_files(Some(1));
     for name in ["full-1", "full-2"] {
-        submit(&server, name).await.fails(500, &["Nothing was written", "database"]);
+        submit(server, name).await.fails(500, &["Nothing was written", "database"]);
     }
     assert_eq!(jobs(&cluster, "").await, ["before"]);
     server.get("/readyz").await.fails(503, &["database"]);
     assert_eq!(server.get("/readyz?exclude=database").await.status, 200);
-    assert_eq!(outcomes(&server, "").await, ["succeeded"]);
+    assert_eq!(outcomes(server, "").await, ["succeeded"]);
 
     // Neither change waits for someone to write.
     for (bytes, status) in [(None, 200), (Some(1), 503), (None, 200)] {
         limit_files(bytes);
-        readiness_becomes(&server, status).await;
+        readiness_becomes(server, status).await;
     }
-    submit(&server, "after").await.ok();
-    assert_eq!(outcomes(&server, "").await, ["succeeded"; 2]);
+    submit(server, "after").await.ok();
+    assert_eq!(outcomes(server, "").await, ["succeeded"; 2]);
 }
 
 #[tokio::test]

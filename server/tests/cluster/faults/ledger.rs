@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// The day's usage, once it is written up to now.
-async fn written(server: &Server) -> Value {
+pub async fn written(server: &Server) -> Value {
     let now = Timestamp::now() + SignedDuration::from_secs(1);
     let ask = async || Some(server.get("/api/v1/usage?period=day").await.ok()).filter(|usage| time(&usage["to"]) > now);
     eventually("the ledger is written", ask).await

@@ -6,6 +6,7 @@ mod kinds;
 mod ledger;
 mod lists;
 mod namespaces;
+mod notifications;
 mod provider;
 pub mod proxy;
 mod replicas;

@@ -17,7 +17,7 @@ use crate::{
     filters::When,
     packing::{Board, Packing},
     pod_set::PodSet,
-    pools,
+    pools::{self, Pool},
     snapshot::{NodeId, NodeSet, Snapshot},
 };
 
@@ -52,19 +52,26 @@ pub(super) struct Prospect {
 impl Prospects {
     /// `bound` is the workload with those pods that keep the nodes that they have now, if any do.
     /// `vacated` is the packing on today's nodes without other workloads, if the one with them left pods over.
-    pub fn of(workload: &Workload, bound: Option<&Workload>, now: &Board, vacated: Option<&Packing>) -> Self {
-        let pools = pools::all(workload.snapshot);
+    pub fn of(
+        pools: &[Pool],
+        workload: &Workload,
+        bound: Option<&Workload>,
+        now: &Board,
+        vacated: Option<&Packing>,
+    ) -> Self {
         if pools.is_empty() {
             return Self::default();
         }
         // No autoscaler adds a node for a DaemonSet's pod.
-        let asked = |set: &PodSet| if set.per_node.is_some() { &[][..] } else { &pools[..] };
+        let asked = |set: &PodSet| if set.per_node.is_some() { &[] } else { pools };
         let sets = || workload.sets.iter().enumerate();
         let offers = sets().map(|(index, set)| Offers::of(&workload.case(index), asked(set))).collect_vec();
         let mut irreplaceable = NodeSet::default();
         offers.iter().for_each(|set| irreplaceable |= &set.irreplaceable);
-        let planner = Planner { workload: bound.unwrap_or(workload), pools: &pools, offers: &offers, when: When::Now };
-        let plan = planner.rehearse(planner.plan());
+        let planner = Planner { workload: bound.unwrap_or(workload), pools, offers: &offers, when: When::Now };
+        let is_offered =
+            offers.iter().any(|set| !set.offers.is_empty()) || !workload.snapshot.nodes.imagined.is_empty();
+        let plan = if is_offered { planner.rehearse(planner.plan()) } else { Plan::none(workload.snapshot, now) };
 
         // A better packing than the scheduler's is no growth.
         let grows = plan.packing.board.moves().any(|(_, node, _)| plan.snapshot.nodes.imagined.contains(node));
@@ -72,7 +79,8 @@ impl Prospects {
         let is_settled = placed == workload.counts
             || vacated.is_none_or(|packing| packing.board.is_complete() && irreplaceable.is_empty());
         let vacated = vacated.filter(|_| irreplaceable.is_empty());
-        let best = (!is_settled).then(|| Planner { workload, when: When::Vacated, ..planner }.plan());
+        let best = (!is_settled && (is_offered || vacated.is_none()))
+            .then(|| Planner { workload, when: When::Vacated, ..planner }.plan());
         let best = best.filter(|best| !best.added.is_empty() || vacated.is_none());
         let kinder = vacated.into_iter().chain(best.as_ref().map(|plan| &plan.packing));
         let kinder = kinder.map(|packing| workload.placed(&packing.board));

@@ -1,5 +1,6 @@
 //! The nodes that each pool could add for one pod set, judged by the filters.
 
+use berth_k8s::{Pod, PodSpec};
 use berth_model::{
     forecast::{Cause, Filter, PoolOutcome},
     pool::PoolSource,
@@ -46,10 +47,16 @@ pub(super) struct Offers {
 
 impl Offers {
     pub fn of(case: &Case, pools: &[Pool]) -> Self {
-        let drafts = pools.iter().enumerate().flat_map(|(index, pool)| {
-            effort::spend(20_000);
-            pool.blueprints(case.pod(), case.snapshot).into_iter().map(move |blueprint| (index, blueprint))
-        });
+        // Most pods select one pool, and to imagine nodes of the others would take most of a forecast's time.
+        let mismatches = pools.iter().map(|pool| mismatch(pool, case.pod())).collect_vec();
+        if mismatches.iter().all(Option::is_some) {
+            return Self { offers: Vec::new(), refusals: mismatches, irreplaceable: NodeSet::default() };
+        }
+        let drafts =
+            pools.iter().enumerate().filter(|(index, _)| mismatches[*index].is_none()).flat_map(|(index, pool)| {
+                effort::spend(20_000);
+                pool.blueprints(case.pod(), case.snapshot).into_iter().map(move |blueprint| (index, blueprint))
+            });
         // No real node has a slash in its name.
         let drafts = drafts.enumerate().map(|(number, draft)| (format!("probe/{number}"), draft)).collect_vec();
         let one_pod = measure(case, 1);
@@ -86,7 +93,7 @@ impl Offers {
                 },
             })
         });
-        let refusals: Vec<_> = refusals.collect();
+        let refusals: Vec<_> = mismatches.into_iter().zip(refusals).map(|(plain, judged)| plain.or(judged)).collect();
         let mut irreplaceable = NodeSet::default();
         for (_, (pool, _)) in refused.iter().filter(|(_, (_, blueprint))| blueprint.veto.is_some()) {
             if refusals[*pool].is_some() && pools[*pool].source == PoolSource::Karpenter {
@@ -101,6 +108,17 @@ impl Offers {
         });
         Self { offers: offers.collect(), refusals, irreplaceable }
     }
+}
+
+/// Set if all the pool's nodes have a label that the pod's selector wants another value for.
+fn mismatch(pool: &Pool, pod: &Pod) -> Option<Obstacle> {
+    let PodSpec { node_selector, tolerations, .. } = &pod.spec;
+    let unmet = node_selector.iter().filter(|(key, value)| pool.labels.get(*key).is_some_and(|own| own != *value));
+    let mut unmet = unmet.map(|(key, value)| Cause::Selector { key: key.clone(), value: value.clone() }).peekable();
+    unmet.peek()?;
+    let taints = pool.taints.iter().filter(|taint| taint.keeps_off(tolerations));
+    let reason = unmet.chain(taints.map(|taint| Cause::Taint { taint: taint.clone() })).take(2).join(", and ");
+    Some(Obstacle { outcome: PoolOutcome::Unsuited, reason, is_selected: false })
 }
 
 /// The room of a node that holds just so many of the set's pods.

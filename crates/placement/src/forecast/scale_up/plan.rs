@@ -10,7 +10,7 @@ use crate::{
     effort,
     filters::When,
     forecast::{Workload, playout},
-    packing::Packing,
+    packing::{Board, Packing},
     pools::Pool,
     snapshot::{NodeId, NodeSet, Snapshot},
 };
@@ -154,6 +154,15 @@ impl Planner<'_> {
 }
 
 impl Plan {
+    /// It adds nothing to the pods' places on today's nodes.
+    pub(super) fn none(today: &Snapshot, now: &Board) -> Self {
+        Self {
+            snapshot: today.clone(),
+            packing: Packing { board: now.clone(), is_uncertain: false },
+            added: Vec::new(),
+        }
+    }
+
     pub(super) fn nodes(&self) -> impl Iterator<Item = &NewNode> {
         self.added.iter().map(|(_, node)| node)
     }

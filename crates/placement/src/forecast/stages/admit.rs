@@ -56,8 +56,7 @@ pub(in crate::forecast) fn admit_pod(set: &PodSet, snapshot: &Snapshot) -> (Inco
     let faults =
         if set.origin == Origin::Stored { Vec::new() } else { admission::admit(&mut pod, &set.name, snapshot) };
     let mut incoming = IncomingPod::new(pod);
-    let pinned = set.pinned.iter().filter_map(|(node, _)| snapshot.nodes.find(node));
-    incoming.pinned = (!set.pinned.is_empty()).then(|| pinned.collect());
+    incoming.pinned = (!set.pinned.is_empty()).then(|| set.pins(&snapshot.nodes).map(|(node, _)| node).collect());
     scheduler::complete(&mut incoming, set.selector.as_ref(), snapshot);
     (incoming, faults)
 }

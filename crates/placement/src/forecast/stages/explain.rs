@@ -29,7 +29,7 @@ pub(super) fn explain(
     let (mut errors, mut warnings) = (admitted.errors.clone(), Vec::new());
     for (index, (outlook, set)) in sets.iter_mut().zip(workload.sets).enumerate() {
         let case = workload.case(index);
-        outlook.land_as_pinned(&set.pinned, case.nodes());
+        outlook.land_as_pinned(set, case.nodes());
         doubts.extend(caveats::doubts(&case, outlook).filter(|_| workload.seeking(index) > 0));
         warnings.extend(caveats::warnings(&case, outlook, set));
         warnings.extend(terms.yields.then(|| pending::warnings(&case, outlook, plan.as_ref())).into_iter().flatten());

@@ -47,6 +47,6 @@ pub(super) fn assess(today: &Snapshot, sets: &[PodSet], terms: Terms) -> Assessm
         preempt::preempt(&admitted.workload, &candidates, &mut placement);
     }
     placement.vacate(&admitted.workload, seatings.vacated);
-    let prospects = remedy::remedy(&admitted, &placement, &mut candidates);
+    let prospects = remedy::remedy(&admitted, &placement, &mut candidates, terms);
     explain::explain(&admitted, candidates, placement, prospects, terms)
 }

@@ -10,6 +10,7 @@ use crate::{
         playout::{self, Playouts},
     },
     packing::{Packing, Seating},
+    pod_set::PodSet,
     scheduler::Choice,
     scores::Scores,
     snapshot::NodeSet,
@@ -41,9 +42,8 @@ pub(super) fn place(workload: &Workload, candidates: &[Candidate], seatings: Vec
             (Packing::replay(seatings, node), vec![others.unwrap_or_default()], false)
         }
         _ if is_pinned(workload) => {
-            let pins =
-                workload.sets.iter().enumerate().flat_map(|(set, own)| own.pinned.iter().map(move |pin| (set, pin)));
-            let moves = pins.filter_map(|(set, (node, pods))| Some((set, workload.snapshot.nodes.find(node)?, *pods)));
+            let (sets, nodes) = (workload.sets.iter().enumerate(), &workload.snapshot.nodes);
+            let moves = sets.flat_map(|(set, own)| own.pins(nodes).map(move |(node, pods)| (set, node, pods)));
             (Packing::dictated(seatings, moves), vec![NodeSet::default(); candidates.len()], false)
         }
         _ => several(workload, candidates, seatings, terms),
@@ -54,7 +54,7 @@ pub(super) fn place(workload: &Workload, candidates: &[Candidate], seatings: Vec
 
 /// Whether Kueue has picked a node for every pod, and left the scheduler no choice.
 fn is_pinned(workload: &Workload) -> bool {
-    let pins = workload.sets.iter().map(|set| set.pinned.iter().map(|(_, pods)| pods).sum::<u32>());
+    let pins = workload.sets.iter().map(PodSet::pinned_pods);
     workload.all_seeking() > 0 && pins.enumerate().all(|(set, pods)| pods == workload.seeking(set))
 }
 

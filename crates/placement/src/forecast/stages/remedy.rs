@@ -1,7 +1,11 @@
 //! What would give a node to the pods that today's nodes do not hold.
 
 use super::{Admitted, Candidate, place::Placement};
-use crate::{forecast::scale_up::Prospects, snapshot::Snapshot};
+use crate::{
+    forecast::{Terms, scale_up::Prospects},
+    pools,
+    snapshot::Snapshot,
+};
 
 /// How far an autoscaler could grow a set.
 #[derive(Clone, Copy)]
@@ -13,7 +17,12 @@ pub(super) struct Reach {
 }
 
 /// Gives each candidate its reach and its prospect. What it returns is about them all.
-pub(super) fn remedy(admitted: &Admitted, placement: &Placement, candidates: &mut [Candidate]) -> Prospects {
+pub(super) fn remedy(
+    admitted: &Admitted,
+    placement: &Placement,
+    candidates: &mut [Candidate],
+    terms: Terms,
+) -> Prospects {
     let Admitted { workload, quotas, .. } = admitted;
     for one in &mut *candidates {
         one.reach = one.set.most.map(|most| {
@@ -29,7 +38,11 @@ pub(super) fn remedy(admitted: &Admitted, placement: &Placement, candidates: &mu
     let cleared = placement.cleared(workload.snapshot);
     let is_bound = workload.sets.len() > 1 || placement.is_stuck || !placement.victims.is_empty();
     let bound = is_bound.then(|| workload.after(&placement.packing.board, &cleared));
-    let mut prospects = Prospects::of(workload, bound.as_ref(), &placement.packing.board, placement.vacated.as_ref());
+    let mut pools = pools::all(workload.snapshot);
+    // One that is at its limit may have room on the nodes that it adds for earlier work.
+    pools.retain(|pool| terms.hopes || !workload.snapshot.nodes.imagined.is_empty() || pool.can_grow());
+    let mut prospects =
+        Prospects::of(&pools, workload, bound.as_ref(), &placement.packing.board, placement.vacated.as_ref());
     for (one, prospect) in candidates.iter_mut().zip(prospects.sets.drain(..)) {
         one.prospect = Some(prospect);
     }

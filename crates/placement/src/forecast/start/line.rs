@@ -192,9 +192,10 @@ impl<'a> Line<'a> {
     fn for_entrant(&mut self, entrant: &Entrant<'a>, queue: Option<&ClusterQueue>) -> Waiter {
         let Entrant { kind, name, limits, request, .. } = *entrant;
         let namespace = entrant.sets.first().map_or("", |set| &set.pod.metadata.namespace);
-        let is_first = |set: &&PodSet| set.steps.first == 0 && !set.is_cleanup;
         let wanted = match request.filter(|_| queue.is_some()) {
-            None => entrant.sets.iter().filter(is_first).map(|set| (set.clone(), set.count)).collect_vec(),
+            None => {
+                entrant.sets.iter().filter(|set| set.starts_first()).map(|set| (set.clone(), set.count)).collect_vec()
+            }
             Some(request) => {
                 let sets = request.asks().filter_map(|ask| {
                     let mut set = entrant.sets.iter().find(|set| set.name == ask.name)?.clone();
@@ -204,7 +205,7 @@ impl<'a> Line<'a> {
                         .flat_map(|it| it.spec.node_labels.keys())
                         .for_each(|key| _ = set.pod.spec.node_selector.remove(key));
                     set.pod.spec.node_selector.extend(ask.pod.spec.node_selector.clone());
-                    let count = if is_first(&&set) { set.count } else { 0 };
+                    let count = if set.starts_first() { set.count } else { 0 };
                     Some((set, count))
                 });
                 sets.collect()

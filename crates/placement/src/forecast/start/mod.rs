@@ -24,7 +24,7 @@ use self::{
     line::Line,
     play::{Basis, End, Play},
 };
-use super::{Outlook, stages};
+use super::{Outlook, greatest, stages};
 use crate::{
     effort,
     pod_set::PodSet,
@@ -155,7 +155,7 @@ fn promise(latest: Timestamp, passed: usize, now: Timestamp) -> String {
 /// When the nodes that pools would add for it are likely there. Pods that exist have asked for them already.
 fn grown_by(Question { own, outlook, today, .. }: &Question, now: Timestamp) -> Option<Timestamp> {
     let times = outlook.scale_up.iter().map(|one| today.experience.growth_time(&one.pool));
-    let longest = times.reduce(|a, b| Some(a?.max(b?)))??;
+    let longest = greatest(times)?;
     let asked = own.sets.first().and_then(|set| set.pod.metadata.created()).unwrap_or(now);
     Some(asked.checked_add(SignedDuration::from_secs(longest)).ok()?.max(now))
 }

@@ -14,7 +14,10 @@ use super::{
 use crate::{
     admission::quota::Quotas,
     effort,
-    forecast::stages::{self, Admitted},
+    forecast::{
+        greatest,
+        stages::{self, Admitted},
+    },
     queue::{Admission, Turns},
     snapshot::{Holder, NodeId},
 };
@@ -120,7 +123,7 @@ impl<'a> Play<'a> {
     /// Leaves out the pods that new nodes take.
     fn count_on_pools(&mut self) {
         let sets = self.question.own.sets.iter().zip(&self.question.outlook.sets);
-        let sets = sets.filter(|(set, _)| set.steps.first == 0 && !set.is_cleanup);
+        let sets = sets.filter(|(set, _)| set.starts_first());
         for (unplaced, (_, set)) in self.unplaced.last_mut().into_iter().flatten().zip(sets) {
             *unplaced = unplaced.saturating_sub(set.pools.iter().map(PoolAnswer::added_pods).sum());
         }
@@ -262,7 +265,7 @@ impl<'a> Play<'a> {
             let run = &self.line.runs[one.run];
             let is_replaced = run.kind != "Pod" && (one.since.is_none() || run.workload.is_some());
             let limits = one.sets.iter().map(|(class, _)| self.line.pods[*class].footprint.time_limit);
-            let limit = limits.reduce(|a, b| Some(a?.max(b?))).flatten().filter(|_| !is_replaced);
+            let limit = greatest(limits).filter(|_| !is_replaced);
             self.end_at(one.run, limit.and_then(|seconds| self.now.checked_add(seconds)));
             let likely = self.likely_end(one.run, self.now);
             self.end_at(one.run, likely);

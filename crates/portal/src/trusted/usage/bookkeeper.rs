@@ -111,7 +111,7 @@ impl Site {
     async fn prune_books(&self) {
         loop {
             let now = Timestamp::now();
-            let before = Grain::Day.step(now, -Accuracy::DAYS);
+            let before = Accuracy::horizon(now);
             let pruned = async {
                 self.store.roll_up(now).await?;
                 self.store.prune_experience(before).await?;

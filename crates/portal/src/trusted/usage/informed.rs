@@ -2,11 +2,7 @@
 
 use std::time::Duration;
 
-use berth_model::{
-    access::Ability,
-    notification::Notification,
-    usage::{Accuracy, Grain},
-};
+use berth_model::{access::Ability, notification::Notification, usage::Accuracy};
 use berth_placement::snapshot::Experience;
 use berth_store::{Error, Namespaces};
 use jiff::{SignedDuration, Timestamp};
@@ -47,7 +43,7 @@ impl Site {
             return Ok(0);
         }
         let runs = self.store.runs().await?;
-        let outcomes = self.store.outcomes(Grain::Day.step(Timestamp::now(), -Accuracy::DAYS)).await?;
+        let outcomes = self.store.outcomes(Accuracy::horizon(Timestamp::now())).await?;
         self.feed.learn(Experience::of(&runs, &outcomes));
         *known = version;
         Ok(runs.len() as u32)

@@ -7,7 +7,7 @@ use berth_model::{
     access::Ability,
     notification::Notification,
     problem::Problem,
-    usage::{Accuracy, GpuUse, Grain, Holding, Period, Usage},
+    usage::{Accuracy, GpuUse, Holding, Period, Usage},
 };
 use berth_placement::{
     prices::Tariff,
@@ -104,7 +104,7 @@ impl UsageReader {
     /// It is about every namespace's workloads.
     pub async fn accuracy(&self) -> Result<Accuracy, Problem> {
         self.cluster.require(Ability::ReadHistory, Scope::Cluster).await?;
-        let outcomes = self.cluster.site().store.outcomes(Grain::Day.step(Timestamp::now(), -Accuracy::DAYS)).await;
+        let outcomes = self.cluster.site().store.outcomes(Accuracy::horizon(Timestamp::now())).await;
         Ok(Accuracy::of(&outcomes.map_err(unreadable)?))
     }
 
