@@ -141,7 +141,7 @@ impl Api {
     /// Posts a question, such as a TokenReview, which stores nothing.
     pub(crate) async fn ask(&self, resource: &Resource, review: &Value) -> Result<Value, Problem> {
         let request =
-            strict(FIELD_MANAGER, Method::POST, self.everywhere(resource).resource_url(), review, Mode::Write)?;
+            strict(FIELD_MANAGER, Method::POST, self.everywhere::<DynamicObject>(resource).resource_url(), review, Mode::Write)?;
         send(resource, "", self.client.request(request)).await
     }
 
@@ -206,7 +206,7 @@ impl Api {
         }
     }
 
-    pub(crate) fn everywhere(&self, resource: &Resource) -> kube::Api<DynamicObject> {
+    pub(crate) fn everywhere<K: kube::Resource<DynamicType = ApiResource>>(&self, resource: &Resource) -> kube::Api<K> {
         kube::Api::all_with(self.client.clone(), &dynamic(resource))
     }
 

@@ -20,6 +20,7 @@ mod identity;
 mod lease;
 mod logs;
 mod ownership;
+mod packed;
 mod request;
 mod retry;
 mod scope;

@@ -2,22 +2,20 @@
 
 use std::time::Duration;
 
-use berth_k8s::{Kind, Only, Resource};
+use berth_k8s::{Only, Resource};
 use berth_model::problem::Problem;
 use futures::{
     Stream, StreamExt,
     stream::{self, BoxStream},
 };
-use kube::{
-    api::DynamicObject,
-    runtime::watcher::{self, Event},
-};
+use kube::runtime::watcher::{self, Event};
 use tokio::time::{sleep, timeout};
 
 use crate::{
     Api,
     api::selectors,
     errors::{explain, explain_status, silence},
+    packed::Packed,
 };
 
 pub(crate) const FIRST_PAUSE: Duration = Duration::from_millis(250);
@@ -27,10 +25,7 @@ const WATCH_SECONDS: u32 = 60;
 /// For a page of a listing, on which kube sets no limit. The API server gives up after a minute.
 const PAGE_PATIENCE: Duration = Duration::from_secs(70);
 
-/// A slice is a large tree of JSON, and the allocator keeps the memory that a page has taken.
-const SLICES_PER_PAGE: u32 = 20;
-
-pub(crate) type Watched = Result<Event<DynamicObject>, Problem>;
+pub(crate) type Watched = Result<Event<Packed>, Problem>;
 
 pub(crate) fn watch_config() -> watcher::Config {
     watcher::Config::default().timeout(WATCH_SECONDS)
@@ -40,10 +35,7 @@ pub(crate) fn watch_config() -> watcher::Config {
 /// and only a finished listing proves that the snapshot is current again.
 pub(crate) fn watch_forever(api: Api, resource: &Resource, only: Option<Only>) -> impl Stream<Item = Watched> + use<> {
     let (label_selector, field_selector) = selectors(only);
-    let mut config = watcher::Config { label_selector, field_selector, ..watch_config() };
-    if resource == Kind::ResourceSlice.resource() {
-        config = config.page_size(SLICES_PER_PAGE);
-    }
+    let config = watcher::Config { label_selector, field_selector, ..watch_config() };
     let open = move |api: &Api, resource: &Resource| watcher::watcher(api.everywhere(resource), config.clone()).boxed();
     let watch = Watch {
         events: open(&api, resource),
@@ -96,7 +88,7 @@ pub(crate) fn watch_forever(api: Api, resource: &Resource, only: Option<Only>) -
 }
 
 struct Watch {
-    events: BoxStream<'static, watcher::Result<Event<DynamicObject>>>,
+    events: BoxStream<'static, watcher::Result<Event<Packed>>>,
     wanted: Resource,
     /// In the version that the cluster serves.
     resource: Resource,

@@ -42,8 +42,10 @@ impl Churn {
         let term = json!({ "topologyKey": HOSTNAME, "namespaceSelector": {}, "labelSelector": latest });
         let tolerations = ["node.kubernetes.io/unschedulable", "example.com/repair"]
             .map(|key| json!({ "key": key, "operator": "Exists" }));
+        // A quota wants them stated, and the node may be full.
+        let resources = json!({ "requests": { "cpu": "0", "memory": "0" } });
         let spec = json!({
-            "containers": [{ "name": "main", "image": "example.com/probe:1" }],
+            "containers": [{ "name": "main", "image": "example.com/probe:1", "resources": resources }],
             "tolerations": tolerations,
             "affinity": { "podAffinity": { "requiredDuringSchedulingIgnoredDuringExecution": [term] } },
         });

@@ -11,15 +11,14 @@ use berth_model::problem::Problem;
 use berth_placement::snapshot::Index;
 use futures::{Stream, StreamExt};
 use k8s_openapi::jiff::Timestamp;
-use kube::{ResourceExt, api::DynamicObject, runtime::watcher::Event};
-use serde_json::{Value, json};
+use kube::{ResourceExt, runtime::watcher::Event};
 use tokio::{
     sync::watch,
     time::{Instant, sleep_until},
 };
 
 use super::{Published, Update};
-use crate::{Stated, errors::silence};
+use crate::{Stated, errors::silence, watch::Watched};
 
 const PUBLISH_INTERVAL: Duration = Duration::from_millis(100);
 /// How long the first snapshot waits for nothing but optional custom kinds. A conversion webhook can hang a listing.
@@ -89,10 +88,10 @@ impl Indexer {
         }
     }
 
-    fn apply(&mut self, kind: Kind, event: Result<Event<DynamicObject>, Problem>) {
+    fn apply(&mut self, kind: Kind, event: Watched) {
         match event {
             Ok(Event::Init) => self.index.start_listing(kind),
-            Ok(Event::InitApply(object) | Event::Apply(object)) => match kind.read(into_json(object)) {
+            Ok(Event::InitApply(object) | Event::Apply(object)) => match kind.read(object.unpack()) {
                 Ok(object) => self.index.apply(object),
                 Err(fault) => {
                     tracing::warn!("cannot read {fault}");
@@ -164,13 +163,4 @@ impl Indexer {
             None => Ok(Arc::new(self.index.snapshot().at(Timestamp::now()))),
         }
     }
-}
-
-/// Without copying the body, and without the bulkiest part of the metadata.
-fn into_json(DynamicObject { mut metadata, mut data, .. }: DynamicObject) -> Value {
-    metadata.managed_fields = None;
-    if let Some(fields) = data.as_object_mut() {
-        fields.insert("metadata".to_owned(), json!(metadata));
-    }
-    data
 }

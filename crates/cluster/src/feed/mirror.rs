@@ -4,11 +4,10 @@ use std::{collections::BTreeMap, mem, sync::Arc, time::Duration};
 
 use berth_model::problem::Problem;
 use berth_workloads::{kinds::KindSpec, listed::Listed};
-use kube::{ResourceExt, api::DynamicObject, runtime::watcher::Event};
-use serde_json::json;
+use kube::{ResourceExt, runtime::watcher::Event};
 use tokio::{sync::watch, time::timeout};
 
-use crate::{Scope, watch::Watched};
+use crate::{Scope, packed::Packed, watch::Watched};
 
 /// How long a reader waits for the first listing.
 const LOAD_PATIENCE: Duration = Duration::from_secs(5);
@@ -63,16 +62,16 @@ impl Reflector {
         }
     }
 
-    /// Nearly every pod has a controller, and is then not even copied.
-    fn reduce(&self, object: &DynamicObject) -> Option<Arc<Listed>> {
+    /// Nearly every pod has a controller, and is then not even unpacked.
+    fn reduce(&self, object: &Packed) -> Option<Arc<Listed>> {
         let controller = object.owner_references().iter().find(|owner| owner.controller == Some(true));
         let controller = controller.map(|owner| berth_k8s::qualified(&owner.kind, &owner.api_version));
         Listed::may_stand_alone(&self.kind, controller.as_deref())
-            .then(|| Listed::of(&self.kind, json!(object)))?
+            .then(|| Listed::of(&self.kind, object.unpack()))?
             .map(Arc::new)
     }
 
-    fn set(&self, object: &DynamicObject, listed: Option<Arc<Listed>>) {
+    fn set(&self, object: &Packed, listed: Option<Arc<Listed>>) {
         self.published.send_modify(|workloads| match (workloads, listed) {
             (Ok(workloads), Some(listed)) => _ = workloads.insert(key(object), listed),
             (Ok(workloads), None) => _ = workloads.remove(&key(object)),
@@ -81,6 +80,6 @@ impl Reflector {
     }
 }
 
-fn key(object: &DynamicObject) -> (String, String) {
+fn key(object: &Packed) -> (String, String) {
     (object.namespace().unwrap_or_default(), object.name_any())
 }

@@ -46,7 +46,6 @@ const LONGEST_PROBE_PAUSE: Duration = Duration::from_secs(600);
 /// A snapshot, or why there is none yet.
 type Published = Result<Arc<Snapshot>, Problem>;
 
-#[expect(clippy::large_enum_variant, reason = "nearly every update is an event")]
 enum Update {
     Watched(Kind, Watched),
     Probed(ClusterFacts),
