@@ -194,13 +194,13 @@ impl NamespaceHandle {
             Work::Form(launch) => member.draft_of(Launch::clone(launch), snapshot.clone()).await?,
             Work::Request(body) => member.draft_of(member.requested(body).await?, snapshot.clone()).await?,
         };
+        let options = Options { is_advised: false, ..options };
         let is_pasted =
             matches!(work, Work::Manifest { .. }) || matches!(work, Work::Form(it) if matches!(**it, Launch::Yaml(_)));
         let rendered =
             cluster.render_to_send(cluster.sent_before(&snapshot), &text, &options, Snapshot::clone(&snapshot));
         let mut batch = rendered.await.map_err(|problem| as_told(is_pasted, problem))?;
         batch.require_workloads()?;
-        batch.forgo_suggestions();
         cluster.note_missing_references(&mut batch).await;
         let kinds: Vec<_> =
             batch.workloads().map(|it| (it.kind.resource().clone(), it.namespace.clone())).unique().collect();

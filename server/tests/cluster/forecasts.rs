@@ -134,6 +134,10 @@ async fn the_cluster_its_snapshot_and_the_route_give_one_forecast() {
 
     let (server, route) = (cluster.serve().await, "/api/v1/namespaces/team-vision/forecasts?template=a100");
     assert_eq!(server.post(route, &train).await.ok(), live);
+    let brief = server.post(&format!("{route}&suggestions=false"), &train).await.ok();
+    assert!(
+        brief["podSets"] == live["podSets"] && brief["suggestions"] == json!([]) && live["suggestions"] != json!([])
+    );
     let both = json!({ "kind": "List", "items": [train, train] });
     let counted = server.post(&format!("{route}&nodes=count"), &both).await.ok();
     assert_eq!([0, 1].map(|index| &counted["items"][index]["podSets"][0]["feasible"]), [2, 0]);

@@ -2,8 +2,12 @@
 
 use std::{fs, path::Path};
 
+use berth_model::usage::{Grain, Span};
 use berth_sandbox::Contents;
+use berth_store::{Namespaces, Store};
+use jiff::Timestamp;
 use serde_json::{Value, json};
+use sqlx::{AnyConnection, Connection};
 use tokio::process::Command;
 
 use crate::{
@@ -12,6 +16,8 @@ use crate::{
 };
 
 const KEPT: &str = "/api/v1/namespaces/kept";
+/// The first release had only the first four.
+const OBJECTS: [&str; 6] = ["namespace", "template", "rule", "pool", "kind", "prices"];
 
 #[tokio::test]
 async fn a_released_snapshot_gives_the_same_placement_and_a_released_workload_needs_no_change() {
@@ -23,9 +29,11 @@ async fn a_released_snapshot_gives_the_same_placement_and_a_released_workload_ne
             assert_eq!((output.code, &*output.stderr), (0, ""));
             serde_json::from_str::<Value>(&output.stdout).unwrap()
         };
-        // It was one way of several, and is now the scheduler's.
         let mut forecast = read(&release, "forecast.json");
-        forecast["podSets"][0].as_object_mut().unwrap().remove("landing");
+        // There it was one way of several, and not the scheduler's.
+        if release.ends_with("0.1") {
+            forecast["podSets"][0].as_object_mut().unwrap().remove("landing");
+        }
         assert_has(&command("explain", "workload.json").await, &forecast, "forecast");
         assert_eq!(command("render", "workload.json").await, read(&release, "workload.json"));
     }
@@ -50,9 +58,13 @@ async fn released_objects_and_databases_open_whole_and_their_writes_can_be_undon
 
         let mut servers = Vec::new();
         for (engine, url) in [("sqlite", format!("sqlite://{}", file.display())), ("postgres", url)] {
-            for kind in ["namespace", "template", "rule", "pool"] {
-                let object = fs::read_to_string(release.join(format!("{kind}.yaml"))).unwrap();
+            let files = OBJECTS.map(|kind| release.join(format!("{kind}.yaml")));
+            for object in files.iter().filter(|file| file.exists()).map(|file| fs::read_to_string(file).unwrap()) {
                 cluster.kubectl(&["apply", "--server-side", "--force-conflicts", "-f", "-"], &object).await;
+            }
+            if !release.ends_with("0.1") {
+                assert_has(&books(&url).await, &read(&release, "books.json")[engine], engine);
+                adopt_history(&url, &cluster).await;
             }
             let variables = [("BERTH_DATABASE", &*url), ("BERTH_CLUSTERS", list.to_str().unwrap())];
             let server = Server::start_with(&cluster.sandbox.kubeconfig(), &variables).await;
@@ -81,6 +93,31 @@ async fn released_objects_and_databases_open_whole_and_their_writes_can_be_undon
             }
         }
     }
+}
+
+/// Not through a server, which shows only the last year and deletes old notifications.
+async fn books(url: &str) -> Value {
+    let (store, ever) =
+        (Store::connect(url).await.unwrap(), Span { from: Timestamp::UNIX_EPOCH, to: Timestamp::now() });
+    let accounts = store.extract(Grain::Month, ever, &Namespaces::All).await.unwrap().accounts;
+    let ledger = accounts.into_iter().filter(|(account, _)| account.namespace == "kept").map(|(account, tally)| {
+        let [gpu_seconds, cents] = [tally.held.gpus * 3600.0, tally.cost * 100.0].map(|amount| amount.round() as u64);
+        json!([account.namespace, account.owner, account.model, gpu_seconds, cents, account.currency])
+    });
+    let mut notifications = store.notifications(&Namespaces::All, ever.from).await.unwrap();
+    notifications.retain(|notification| notification.name.namespace == "kept");
+    json!({
+        "ledger": ledger.collect::<Value>(),
+        "notifications": notifications,
+        "keyStartsWith": store.key("another key").await.unwrap()[..8],
+    })
+}
+
+/// An entry names its namespace by uid, and this control plane has given it another.
+async fn adopt_history(url: &str, cluster: &Cluster) {
+    let uid = cluster.get("namespace kept").await["metadata"]["uid"].take();
+    let update = sqlx::query("UPDATE history SET namespace_uid = $1 WHERE namespace = 'kept'").bind(uid.as_str());
+    update.execute(&mut AnyConnection::connect(url).await.unwrap()).await.unwrap();
 }
 
 fn read(release: &Path, file: &str) -> Value {

@@ -48,14 +48,17 @@ pub struct Options {
     /// Open tabs, each of another person in another namespace.
     #[arg(long, default_value_t = 100, value_parser = value_parser!(u32).range(2..=300))]
     tabs: u32,
+    /// Ask with `suggestions=false`.
+    #[arg(long)]
+    no_suggestions: bool,
 }
 
-pub async fn measure(Options { berth, seconds, rate, tabs }: &Options) -> Result<()> {
+pub async fn measure(Options { berth, seconds, rate, tabs, no_suggestions }: &Options) -> Result<()> {
     let furnished = Furnished::new(NODES, TENANTS);
     println!("The fleet and its watch events are generated; no API server runs. It has {furnished}");
     let stage = Stage::start(berth, &furnished, CHANGES_PER_SECOND).await?;
     let (Stage { server, generator, .. }, pods) = (&stage, pods());
-    let mut forecasts = forecasts(&stage, &pods, PROGRAMS);
+    let mut forecasts = forecasts(&stage, &pods, PROGRAMS).map(|it| it.query(&[("suggestions", !no_suggestions)]));
     let mut pages = (0..*tabs as usize).cycle().map(|tab| {
         let path = format!("/ns/{}/{}", fleet::namespace(tab), PAGES[tab % PAGES.len()]);
         stage.request(&format!("person-{tab}"), Method::GET, &path)

@@ -99,8 +99,9 @@ impl Batch {
                 Some(kind) => {
                     let mut rendered = workload(kind, &document, options, &reserved, line_of)?;
                     reserved = rendered.reserved(reserved);
-                    rendered.is_advised = batch.workloads().nth(MOST_ADVISED - 1).is_none();
-                    rendered.is_timed = rendered.is_advised && options.is_timed;
+                    let is_early = batch.workloads().nth(MOST_ADVISED - 1).is_none();
+                    rendered.is_advised = is_early && options.is_advised;
+                    rendered.is_timed = is_early && options.is_timed;
                     added = applied::check_added(added + rendered.added).map_err(|cause| document.error(cause))?;
                     Item::Workload(rendered.into())
                 }
@@ -116,15 +117,6 @@ impl Batch {
 
     pub fn workloads(&self) -> impl Iterator<Item = &Rendered> {
         self.items.iter().filter_map(|item| if let Item::Workload(rendered) = item { Some(&**rendered) } else { None })
-    }
-
-    /// Suggestions take many forecasts each.
-    pub fn forgo_suggestions(&mut self) {
-        for item in &mut self.items {
-            if let Item::Workload(rendered) = item {
-                rendered.is_advised = false;
-            }
-        }
     }
 
     /// Whether the verdict may rest on `ExtendedResourceToleration`, of which the snapshot knows nothing.

@@ -15,6 +15,8 @@ pub struct Options {
     pub head_guards: HeadGuards,
     /// Whether its forecasts have start times.
     pub is_timed: bool,
+    /// Whether they have suggestions, which take many forecasts each.
+    pub is_advised: bool,
     /// The files that the text was joined from, if it comes from the caller's own machine. It may then be larger.
     pub files: Vec<LocalFile>,
 }
@@ -36,6 +38,7 @@ impl Options {
             treatment: Treatment::Layered,
             head_guards: HeadGuards::default(),
             is_timed: true,
+            is_advised: true,
             files: Vec::new(),
         }
     }

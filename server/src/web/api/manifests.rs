@@ -102,6 +102,7 @@ impl Rendering {
     params(Layering, ("nodes" = Option<String>, Query, pattern = "^(names|count)$",
         description = "With `count`, numbers take the place of lists of nodes."),
         ("start" = Option<bool>, Query, description = "With `false` it has no start time, which takes longest to find."),
+        ("suggestions" = Option<bool>, Query, description = "With `false` it has no suggestions, which take many forecasts each."),
         ("asIs" = Option<bool>, Query, description = "Judge it without Berth's layers and defaults."),
         ("tried" = Option<bool>, Query, description = "Also ask the API server by dry runs, as a submission does.")),
     request_body(content((String = "application/yaml"), (Object = "application/json"))),
@@ -184,6 +185,7 @@ impl<S: Send + Sync> FromRequest<S> for Sent {
                 ("resize", "" | "true" | "1") => sent.options.treatment = Treatment::Resized,
                 ("asIs", "" | "true" | "1") => sent.options.treatment = Treatment::AsIs,
                 ("start", "false" | "0") => sent.options.is_timed = false,
+                ("suggestions", "false" | "0") => sent.options.is_advised = false,
                 ("tried", "" | "true" | "1") => sent.is_tried = true,
                 ("force", "" | "true" | "1") => sent.force = true,
                 ("existing", word) => {
@@ -191,7 +193,7 @@ impl<S: Send + Sync> FromRequest<S> for Sent {
                         serde_json::from_value(word.into()).map_err(|error| Problem::at("existing", error))?;
                 }
                 ("nodes", "names")
-                | ("start", "" | "true" | "1")
+                | ("start" | "suggestions", "" | "true" | "1")
                 | ("dryRun" | "plan" | "cluster", _)
                 | ("resize" | "force" | "asIs" | "tried", "false" | "0") => {}
                 ("nodes", _) => return Err(Problem::at(name, "Use names or count.").into()),

@@ -23,7 +23,7 @@ const CLUSTER: &str = include_str!("cluster.yaml");
 async fn a_copy_and_a_copy_of_its_snapshot_give_the_forecasts_of_the_file() {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, CLUSTER).unwrap();
-    let expected = forecasts(berth().arg("explain").arg("--cluster").arg(file.path())).await;
+    let expected = forecasts(|explain| explain.arg("--cluster").arg(file.path())).await;
     let verdicts = expected.iter().map(|forecast| forecast["verdict"].as_str().unwrap()).collect_vec();
     assert_eq!(verdicts, ["fits", "waits", "fits", "preempts", "waits", "waits", "rejected", "rejected"]);
 
@@ -93,7 +93,7 @@ async fn a_snapshot_that_cannot_be_read_is_named_before_anything_starts() {
 }
 
 /// Each pod depends on another part of `cluster.yaml`.
-async fn forecasts(explain: &mut Command) -> Vec<Value> {
+async fn forecasts(aim: impl Fn(&mut Command) -> &mut Command) -> Vec<Value> {
     let pod = |namespace: &str, labels: Value, container: Value, mut spec: Value| {
         spec["containers"] = json!([container]);
         spec["containers"][0]["name"] = "main".into();
@@ -113,9 +113,13 @@ async fn forecasts(explain: &mut Command) -> Vec<Value> {
         pod("team", none(), limit("cpu", "1"), data),
         pod("team", none(), limit("cpu", "3"), none()),
     ];
-    let output = run(explain.args(["-f", "-", "--as-is", "-o", "json"]), &pods.iter().join("\n---\n")).await;
-    assert_eq!(output.code, 1, "{}", output.stderr);
-    serde_json::Deserializer::from_str(&output.stdout).into_iter().try_collect().unwrap()
+    // In one file, each would take room from the next.
+    let mut forecasts = Vec::new();
+    for pod in pods {
+        let output = run(aim(berth().args(["explain", "-f", "-", "--as-is", "-o", "json"])), &pod.to_string()).await;
+        forecasts.push(serde_json::from_str(&output.stdout).expect(&output.stderr));
+    }
+    forecasts
 }
 
 fn sandbox(dir: &Path) -> Command {
@@ -165,7 +169,8 @@ impl RunningCopy {
 
     async fn check(&self, expected: &[Value]) {
         self.await_garbage_collection().await;
-        for (mut live, expected) in forecasts(self.berth().arg("explain")).await.into_iter().zip_eq(expected) {
+        let live = forecasts(|explain| explain.env("KUBECONFIG", self.kubeconfig())).await;
+        for (mut live, expected) in live.into_iter().zip_eq(expected) {
             // A file has no API server to ask.
             live["errors"].as_array_mut().unwrap().retain(|error| error["code"] != "dry-run-failed");
             // An owner that was not copied is in another API group.

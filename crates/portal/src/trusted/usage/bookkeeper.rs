@@ -94,15 +94,15 @@ impl Site {
         let follow = async {
             let mut last_failure = None;
             loop {
-                let started = Instant::now();
-                let failure = bookkeeper.look().await.err().map(|error| error.to_string());
-                failure
-                    .iter()
-                    .filter(|_| failure != last_failure)
-                    .for_each(|it| tracing::warn!("cannot keep the ledger: {it}"));
-                let rest = (started.elapsed() * REST).clamp(SHORTEST_REST, LONGEST_REST);
-                sleep(if failure.is_some() { SHORTEST_PAUSE } else { rest }).await;
-                last_failure = failure;
+                let effort = bookkeeper.look().await.map_err(|error| error.to_string());
+                if let Err(failure) = &effort
+                    && last_failure.as_ref() != Some(failure)
+                {
+                    tracing::warn!("cannot keep the ledger: {failure}");
+                }
+                sleep(effort.as_ref().map_or(SHORTEST_PAUSE, |it| (*it * REST).clamp(SHORTEST_REST, LONGEST_REST)))
+                    .await;
+                last_failure = effort.err();
             }
         };
         tokio::join!(follow, slack::deliver(webhook, unsent), self.prune_books());
@@ -124,11 +124,13 @@ impl Site {
 }
 
 impl Bookkeeper<'_> {
-    async fn look(&mut self) -> Result<(), Error> {
+    /// Tells how long it took, without its writes. A slow disk must not make it notice changes late.
+    async fn look(&mut self) -> Result<Duration, Error> {
+        let started = Instant::now();
         // Whatever is not written by now becomes part of the gap.
         let Some(snapshot) = self.site.feed.latest().ok().filter(|snapshot| snapshot.is_current(Kind::Pod)) else {
             self.stint = None;
-            return Ok(());
+            return Ok(Duration::ZERO);
         };
         let now = Timestamp::from_millisecond(Timestamp::now().as_millisecond()).unwrap_or_default();
         let mut stint = match self.stint.take().filter(|stint| now.duration_since(stint.seen_at).abs() < BLIND_AFTER) {
@@ -157,12 +159,18 @@ impl Bookkeeper<'_> {
         (stint.seen, stint.seen_at) = (Some(snapshot.clone()), now);
         self.stint = Some(stint);
         self.unrecorded.extend(news.into_iter().take(MOST_UNRECORDED.saturating_sub(self.unrecorded.len())));
+        let surveying = started.elapsed();
         while let Some(occurrence) = self.unrecorded.front().cloned() {
             self.record(occurrence).await?;
             self.unrecorded.pop_front();
         }
+        let estimating = Instant::now();
         self.estimate(snapshot).await?;
-        if is_due { self.write(now).await } else { Ok(()) }
+        let effort = surveying + estimating.elapsed();
+        if is_due {
+            self.write(now).await?;
+        }
+        Ok(effort)
     }
 
     /// Without their owners, hours would go to the wrong account, so that failure ends the stint.
