@@ -3,7 +3,6 @@
 use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Result, ensure};
-use berth_k8s::Kind;
 use berth_model::cluster::ClusterForecast;
 use clap::Args;
 use futures::future::try_join_all;
@@ -16,7 +15,7 @@ use tokio::{
 };
 
 use crate::{
-    fleet::{Fleet, furniture},
+    fleet::Fleet,
     generator::{CHANGES_PER_SECOND, Generator},
     load, server,
     timing::{Samples, judge, millis, row, table},
@@ -37,8 +36,7 @@ pub struct Options {
 pub async fn measure(Options { berth }: &Options) -> Result<()> {
     let fleet = Fleet::new(NODES);
     println!("{CLUSTERS} clusters and their watch events are generated; no API server runs. Each has {fleet}");
-    let objects = || fleet.objects().chain(furniture::templates().map(|template| (Kind::ConfigMap, template)));
-    let generator = || Generator::new(&fleet, objects(), CHANGES_PER_SECOND / CLUSTERS);
+    let generator = || Generator::new(&fleet, fleet.objects(), CHANGES_PER_SECOND / CLUSTERS);
     let kubeconfigs = try_join_all((0..CLUSTERS).map(async |_| generator().serve().await)).await?;
     let further = kubeconfigs.iter().enumerate().skip(1);
     let further = further.map(|(number, file)| json!({ "name": format!("c{number}"), "kubeconfig": file.path() }));

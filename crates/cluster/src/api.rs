@@ -140,13 +140,8 @@ impl Api {
 
     /// Posts a question, such as a TokenReview, which stores nothing.
     pub(crate) async fn ask(&self, resource: &Resource, review: &Value) -> Result<Value, Problem> {
-        let request = strict(
-            FIELD_MANAGER,
-            Method::POST,
-            self.everywhere::<DynamicObject>(resource).resource_url(),
-            review,
-            Mode::Write,
-        )?;
+        let api = self.everywhere::<DynamicObject>(resource);
+        let request = strict(FIELD_MANAGER, Method::POST, api.resource_url(), review, Mode::Write)?;
         send(resource, "", self.client.request(request)).await
     }
 

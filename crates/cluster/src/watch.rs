@@ -8,7 +8,12 @@ use futures::{
     Stream, StreamExt,
     stream::{self, BoxStream},
 };
-use kube::runtime::watcher::{self, Event};
+use http::{HeaderValue, Request, header};
+use kube::{
+    Client,
+    client::Body,
+    runtime::watcher::{self, Event},
+};
 use tokio::time::{sleep, timeout};
 
 use crate::{
@@ -36,9 +41,10 @@ pub(crate) fn watch_config() -> watcher::Config {
 pub(crate) fn watch_forever(api: Api, resource: &Resource, only: Option<Only>) -> impl Stream<Item = Watched> + use<> {
     let (label_selector, field_selector) = selectors(only);
     let config = watcher::Config { label_selector, field_selector, ..watch_config() };
-    let open = move |api: &Api, resource: &Resource| watcher::watcher(api.everywhere(resource), config.clone()).boxed();
+    let lister = Api { client: hanging_up(api.client.clone()), ..api.clone() };
+    let open = move |resource: &Resource| watcher::watcher(lister.everywhere(resource), config.clone()).boxed();
     let watch = Watch {
-        events: open(&api, resource),
+        events: open(resource),
         wanted: resource.clone(),
         resource: resource.clone(),
         pause: FIRST_PAUSE,
@@ -53,7 +59,7 @@ pub(crate) fn watch_forever(api: Api, resource: &Resource, only: Option<Only>) -
             while watch.is_absent && watch.resource.is_optional() && api.served(&watch.wanted).await.is_err() {
                 watch.rest().await;
             }
-            watch.events = open(&api, &watch.resource);
+            watch.events = open(&watch.resource);
         }
         let patience = if watch.is_listing { PAGE_PATIENCE } else { Duration::MAX };
         let mut event = match timeout(patience, watch.events.next()).await {
@@ -66,7 +72,7 @@ pub(crate) fn watch_forever(api: Api, resource: &Resource, only: Option<Only>) -
             Err(Problem::Forbidden(_) | Problem::NotInstalled(_)) if watch.resource.is_optional() => {
                 match api.served(&watch.wanted).await {
                     Ok(served) if served != watch.resource => {
-                        (watch.events, watch.resource) = (open(&api, &served), served);
+                        (watch.events, watch.resource) = (open(&served), served);
                         event = Ok(Event::Init);
                     }
                     Err(missing @ Problem::NotInstalled(_)) => event = Err(missing),
@@ -85,6 +91,20 @@ pub(crate) fn watch_forever(api: Api, resource: &Resource, only: Option<Only>) -
         (watch.has_failed, watch.is_listing) = (event.is_err(), matches!(event, Ok(Event::Init | Event::InitApply(_))));
         Some((event, (api, open, watch)))
     })
+}
+
+/// It closes the connection after each page of a listing. One that went on to serve a watch would keep a buffer as
+/// large as the page for good.
+fn hanging_up(client: Client) -> Client {
+    let namespace = client.default_namespace().to_owned();
+    let send = move |mut request: Request<Body>| {
+        if !request.uri().query().is_some_and(|query| query.contains("watch=true")) {
+            request.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+        }
+        let client = client.clone();
+        async move { client.send(request).await }
+    };
+    Client::new(tower::service_fn(send), namespace)
 }
 
 struct Watch {

@@ -26,6 +26,7 @@ pub mod pod_set;
 pub mod pools;
 pub mod prices;
 pub mod queue;
+mod recent;
 pub mod runs;
 mod scheduler;
 mod scores;

@@ -20,7 +20,7 @@ pub fn all() -> impl Iterator<Item = (&'static Resource, Value)> {
         .chain((0..DEPLOYMENTS).map(move |number| (deployments, deployment(number))))
 }
 
-pub fn templates() -> impl Iterator<Item = Value> {
+fn templates() -> impl Iterator<Item = Value> {
     (0..fleet::NAMESPACES).flat_map(|team| POOLS.iter().map(move |pool| template(team, pool)))
 }
 

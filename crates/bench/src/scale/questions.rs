@@ -39,15 +39,16 @@ pub fn all() -> Vec<Question> {
         "updates": { "nodeSelector": { POOL: "compute" } },
         "reservedTaints": [{ "key": "spot" }],
     });
-    let template = json!({ "resources": { "cpu": "2" }, "nodeSelector": { "kubernetes.io/arch": "arm64" } });
+    let template =
+        json!({ "resources": { "cpu": "2", "memory": "4Gi" }, "nodeSelector": { "kubernetes.io/arch": "arm64" } });
     vec![
         get("`/healthz`", "/healthz", "", None),
         get("The overview", "/ns/team-0/overview", "pending-", Some(100)),
         get("New rule", "/ns/team-0/new-rule", "New rule", Some(200)),
-        put("A rule's preview", "rules/new", rule, "reserved for other namespaces"),
+        put("A rule's preview", "rules/new", rule, r#""clashes":{"first":[{"#),
         get("Reach", "/ns/team-0/reach", "general-1", Some(200)),
         put("A catalog preview", &format!("namespaces/{CATALOG}/templates/general-1"), template, "team-"),
-        get("Workloads", "/ns/team-0/workloads", "running", None),
+        get("Workloads", "/ns/team-0/workloads", "done-", None),
         get("History", "/ns/team-0/history", "job-", None),
     ]
 }

@@ -6,7 +6,8 @@ use berth_k8s::devices::{Allocated, Device, DeviceTaint, DeviceTaintRule, Reach,
 use berth_model::{quantity::Quantity, taints::Taint};
 use itertools::Itertools;
 
-use super::{Ledger, recent::Recent, selection::Selections};
+use super::{Ledger, selection::Selections};
+use crate::recent::Recent;
 use crate::snapshot::{NodeId, Nodes, Positions};
 
 pub(crate) type DeviceId = usize;

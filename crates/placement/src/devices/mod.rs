@@ -8,7 +8,6 @@ mod allotment;
 mod demand;
 mod inventory;
 mod ledger;
-mod recent;
 mod selection;
 mod wanted;
 

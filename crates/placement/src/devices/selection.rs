@@ -4,8 +4,9 @@ use std::{collections::HashMap, sync::Arc};
 
 use berth_k8s::devices::Selector;
 
-use super::{Inventory, inventory::DeviceId, recent::Recent};
+use super::{Inventory, inventory::DeviceId};
 use crate::effort;
+use crate::recent::Recent;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Match {

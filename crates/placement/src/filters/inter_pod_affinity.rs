@@ -93,7 +93,7 @@ pub(crate) fn nodes_of_matches(case: &Case, terms: &[PodTerm]) -> Vec<(NodeId, u
     };
     let namespaces = match terms.iter().find_map(PodTerm::only_namespace) {
         Some(only) => vec![only],
-        None => case.snapshot.pods.namespaces().collect(),
+        None => case.load().namespaces().collect(),
     };
     let namespaces = namespaces.into_iter().filter(|namespace| terms.iter().all(|term| reaches(case, term, namespace)));
     let matches = namespaces.flat_map(|namespace| case.load().matching(namespace, &selector));

@@ -12,14 +12,11 @@ use itertools::Itertools;
 use super::{SetOutlook, scale_up::Plan};
 use crate::{
     filters::{Case, IncomingPod, When},
-    snapshot::{NodeSet, Pending, Snapshot},
+    snapshot::{NodeSet, Pending, Rival, Snapshot},
 };
 
 /// It keeps the search quick, however many nodes there are.
 const MOST_CONTESTED_NODES: usize = 32;
-
-/// So many pods of a group.
-pub(super) type Rival<'a> = (usize, &'a Pending);
 
 /// The pods that come before `own` in the scheduler's queue.
 pub(super) fn ahead<'a>(snapshot: &'a Snapshot, own: &Pod) -> Vec<Rival<'a>> {

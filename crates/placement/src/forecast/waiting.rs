@@ -48,13 +48,15 @@ pub fn waiting(snapshot: &Snapshot) -> Vec<(WaitCause, WaitingPods)> {
     let mut found = Vec::new();
     for class in alike {
         let mut shared = None;
-        for Pending { pod, info, pods } in class {
+        // A namespace's pods without a controller are told of together.
+        for row in classes(class, |&Pending { pod, info, .. }| (&pod.metadata.namespace, &info.controller)) {
+            let Some(Pending { pod, info, .. }) = row.first() else { continue };
             let (cause, reason) = shared.take().unwrap_or_else(|| diagnose(pod, info, snapshot));
             // Only then does the reason speak of the pod itself.
             shared = (cause != WaitCause::Unknown).then(|| (cause, reason.clone()));
             let (namespace, pod) = (pod.metadata.namespace.clone(), pod.metadata.name.clone());
-            let controller = info.controller_name();
-            found.push((cause, WaitingPods { namespace, controller, pod, pods: *pods, reason, room: None }));
+            let (controller, pods) = (info.controller_name(), row.iter().map(|group| group.pods).sum());
+            found.push((cause, WaitingPods { namespace, controller, pod, pods, reason, room: None }));
         }
     }
     found

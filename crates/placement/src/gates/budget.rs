@@ -97,7 +97,8 @@ impl Budget {
 
     pub(super) fn refused(&self, nodes: &NodeSet) -> NodeSet {
         match &self.scope {
-            Scope::Node => nodes.select_by(&self.left, |left| left < self.needs),
+            // As `left < needs`, which is never negative. Every x86 processor tests signs several at a time.
+            Scope::Node => nodes.select_by(&self.left, |left| (left | left.wrapping_sub(self.needs)) < 0),
             Scope::Label(column) => {
                 column.select(nodes, |own| own.is_some_and(|domain| self.left[domain] < self.needs))
             }

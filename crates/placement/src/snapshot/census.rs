@@ -1,6 +1,9 @@
 //! Where the pods with given labels are, so that a selector need not visit every pod.
 
-use std::sync::Arc;
+use std::{
+    hash::{BuildHasher, RandomState},
+    sync::{Arc, LazyLock},
+};
 
 use berth_k8s::LabelSelector;
 use imbl::{OrdMap, OrdSet};
@@ -15,8 +18,8 @@ use super::{
 #[derive(Clone, Default)]
 pub(super) struct Census {
     cohorts: OrdMap<CohortId, (Arc<Labels>, Counter<Seat>)>,
-    /// Each cohort under the key and the value of each of its labels.
-    by_label: OrdSet<(Arc<str>, Arc<str>, CohortId)>,
+    /// Each cohort under the [`digest`] of each of its labels.
+    by_label: OrdSet<(u64, CohortId)>,
 }
 
 /// The address of a cohort's labels, which is far quicker to look up than their text. The cohort keeps them alive.
@@ -45,24 +48,30 @@ impl Census {
     }
 
     fn labelled(&self, key: &str, value: &str) -> impl Iterator<Item = &(Arc<Labels>, Counter<Seat>)> {
-        let entry = |cohort| (Arc::<str>::from(key), Arc::<str>::from(value), cohort);
-        let entries = self.by_label.range(entry(CohortId::MIN)..=entry(CohortId::MAX));
+        let label = digest(key, value);
+        let entries = self.by_label.range((label, CohortId::MIN)..=(label, CohortId::MAX));
         entries.filter_map(|(.., cohort)| self.cohorts.get(cohort))
     }
 
     pub fn count(&mut self, labels: &Arc<Labels>, seat: Seat, direction: Move) {
         let cohort = Arc::as_ptr(labels).addr();
-        let entries = labels.pairs().map(|(key, value)| (key.clone(), value.clone(), cohort));
+        let entries = labels.pairs().map(|(key, value)| (digest(key, value), cohort));
         let (_, seats) = self.cohorts.entry(cohort).or_insert_with(|| (labels.clone(), Counter::default()));
         let is_new = seats.is_empty();
         seats.count(seat, direction);
         if seats.is_empty() {
             self.cohorts.remove(&cohort);
-            entries.for_each(|entry| drop(self.by_label.remove(&entry)));
+            entries.for_each(|entry| _ = self.by_label.remove(&entry));
         } else if is_new {
             self.by_label.extend(entries);
         }
     }
+}
+
+/// Far smaller and quicker to compare than the text. Its key is secret, so no one can make two labels collide.
+fn digest(key: &str, value: &str) -> u64 {
+    static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::new);
+    HASHER.hash_one((key, value))
 }
 
 impl Counts for Census {

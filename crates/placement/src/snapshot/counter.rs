@@ -1,8 +1,8 @@
 //! Counting pods as they come and go.
 
-use std::{collections::BTreeMap, hash::Hash, sync::Arc};
+use std::{hash::Hash, sync::Arc};
 
-use imbl::{HashMap, OrdMap};
+use imbl::HashMap;
 
 /// Whether a pod comes or goes.
 #[derive(Clone, Copy)]
@@ -11,15 +11,9 @@ pub(super) enum Move {
     Out = -1,
 }
 
-impl Move {
-    pub fn after(self, count: Option<&u32>) -> u32 {
-        count.copied().unwrap_or_default().saturating_add_signed(self as i32)
-    }
-}
-
-/// How many pods there are for each key. No count is zero.
+/// How many pods there are for each key, in the order of the keys. No count is zero, and most counters have one key.
 #[derive(Clone)]
-pub(super) struct Counter<K>(Arc<BTreeMap<K, u32>>);
+pub(super) struct Counter<K>(Arc<Vec<(K, u32)>>);
 
 impl<K> Default for Counter<K> {
     fn default() -> Self {
@@ -30,19 +24,21 @@ impl<K> Default for Counter<K> {
 impl<K: Ord + Copy> Counter<K> {
     pub fn count(&mut self, key: K, direction: Move) {
         let counts = Arc::make_mut(&mut self.0);
-        match direction.after(counts.get(&key)) {
-            0 => counts.remove(&key),
-            pods => counts.insert(key, pods),
-        };
+        match (counts.binary_search_by_key(&key, |(own, _)| *own), direction) {
+            (Ok(place), Move::In) => counts[place].1 += 1,
+            (Ok(place), Move::Out) if counts[place].1 > 1 => counts[place].1 -= 1,
+            (Ok(place), Move::Out) => _ = counts.remove(place),
+            (Err(place), Move::In) => counts.insert(place, (key, 1)),
+            (Err(_), Move::Out) => {}
+        }
     }
 
-    /// In the order of the keys.
     pub fn iter(&self) -> impl Iterator<Item = (K, u32)> {
-        self.0.iter().map(|(key, pods)| (*key, *pods))
+        self.0.iter().copied()
     }
 
     pub fn keys(&self) -> impl Iterator<Item = K> {
-        self.0.keys().copied()
+        self.iter().map(|(key, _)| key)
     }
 }
 
@@ -58,12 +54,6 @@ impl<K: Clone> Counts for Counter<K> {
 }
 
 impl<K: Clone, V: Clone> Counts for HashMap<K, V> {
-    fn is_empty(&self) -> bool {
-        Self::is_empty(self)
-    }
-}
-
-impl<K: Clone, V: Clone> Counts for OrdMap<K, V> {
     fn is_empty(&self) -> bool {
         Self::is_empty(self)
     }

@@ -54,7 +54,7 @@ impl Index {
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        self.snapshot.clone()
+        self.snapshot.clone().renewed()
     }
 
     /// Adds an object, or replaces the one of its name.

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use berth_k8s::{HostPort, LabelSelector, PodTerm};
 use berth_model::workload::PodPhase;
-use imbl::{HashMap, OrdMap};
+use imbl::HashMap;
 
 use super::{
     NodeId, Nodes, PodInfo, Pull,
@@ -29,8 +29,7 @@ pub(crate) struct Load {
     repulsions: HashMap<Arc<str>, HashMap<Arc<PodTerm>, Counter<NodeId>>>,
     /// Filed as `repulsions` are.
     pulls: HashMap<Arc<str>, HashMap<Arc<Pull>, Counter<NodeId>>>,
-    /// A DaemonSet holds its port on every node, which is too many for a `Counter` to copy.
-    ports: HashMap<HostPort, OrdMap<NodeId, u32>>,
+    ports: HashMap<HostPort, Counter<NodeId>>,
     priorities: Counter<i32>,
     device_tolerations: Counter<bool>,
 }
@@ -43,6 +42,11 @@ impl Load {
         selector: &'a LabelSelector,
     ) -> impl Iterator<Item = (Seat, u32)> + use<'a> {
         self.censuses.get(namespace).into_iter().flat_map(|census| census.matching(selector))
+    }
+
+    /// Those that have a bound pod, in no order.
+    pub fn namespaces(&self) -> impl Iterator<Item = &str> {
+        self.censuses.keys().map(|namespace| &**namespace)
     }
 
     /// The anti-affinity terms that may reach a namespace, each with the nodes of the pods that have it.
@@ -64,7 +68,7 @@ impl Load {
 
     /// Each port that is held, with the nodes where it is.
     pub fn ports(&self) -> impl Iterator<Item = (&HostPort, impl Iterator<Item = (NodeId, u32)>)> {
-        self.ports.iter().map(|(port, nodes)| (port, nodes.iter().map(|(node, pods)| (*node, *pods))))
+        self.ports.iter().map(|(port, nodes)| (port, nodes.iter()))
     }
 
     pub fn free(&self, nodes: &Nodes, resource: &str, node: NodeId) -> i64 {
@@ -102,10 +106,7 @@ impl Load {
             });
         }
         for port in &footprint.ports {
-            revise(&mut self.ports, port.clone(), |nodes| match direction.after(nodes.get(&node)) {
-                0 => _ = nodes.remove(&node),
-                pods => _ = nodes.insert(node, pods),
-            });
+            revise(&mut self.ports, port.clone(), |nodes| nodes.count(node, direction));
         }
         self.priorities.count(footprint.priority, direction);
     }

@@ -26,11 +26,13 @@ mod nodes;
 mod pod_info;
 mod pools;
 mod precedents;
+mod roster;
 mod settings;
 mod sizes;
 mod view;
 
 use std::{
+    cell::LazyCell,
     collections::{BTreeMap, BTreeSet},
     sync::{Arc, LazyLock},
 };
@@ -47,7 +49,7 @@ pub(crate) use self::{
     admissions::{Admissions, Amount, Holder, Seat, Size, Usage},
     amounts::{from_amount, to_amount},
     ancestry::JOBS,
-    backlog::Pending,
+    backlog::{Pending, Rival},
     constraints::{Constraints, Likeness},
     footprint::{Footprint, Pull},
     label_column::LabelColumn,
@@ -69,6 +71,7 @@ pub use self::{
     precedents::Preemption,
     settings::{Derived, Settings},
 };
+use crate::recent::Recent;
 
 #[derive(Clone, Default)]
 pub struct Snapshot {
@@ -77,6 +80,8 @@ pub struct Snapshot {
     /// The pods that wait for a node, whole.
     pub waiting: Namespaced<Arc<Pod>>,
     backlog: backlog::Backlog,
+    /// What it becomes once some of those have had their turn. Only unchanged copies share these.
+    sequels: Arc<Recent<Vec<(usize, usize)>, Snapshot>>,
     /// Every kind but nodes and pods.
     objects: BTreeMap<Kind, Namespaced<Object>>,
     pub settings: Settings,
@@ -122,9 +127,11 @@ impl Snapshot {
 
     /// For a selector of namespaces.
     pub fn namespace_labels<'a>(&'a self, name: &'a str) -> impl Fn(&str) -> Option<&'a str> {
-        let labels = self.named::<berth_k8s::Namespace>(name).map(|namespace| &namespace.metadata.labels);
+        let labels = LazyCell::new(|| self.named::<berth_k8s::Namespace>(name).map(|it| &it.metadata.labels));
         // The API server gives every namespace this label, and a snapshot written by hand may lack it.
-        move |key| if key == "kubernetes.io/metadata.name" { Some(name) } else { labels?.get(key).map(String::as_str) }
+        move |key| {
+            if key == "kubernetes.io/metadata.name" { Some(name) } else { (*labels)?.get(key).map(String::as_str) }
+        }
     }
 
     /// In the order of their names. Objects that have no namespace are within `""`.

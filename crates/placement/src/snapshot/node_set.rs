@@ -1,4 +1,4 @@
-use std::ops::{BitAnd, BitAndAssign, BitOrAssign, Sub, SubAssign};
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
 
 use fixedbitset::{Block, FixedBitSet};
 use itertools::Itertools;
@@ -135,6 +135,16 @@ impl BitAnd for &NodeSet {
         let mut both = self.clone();
         both &= other;
         both
+    }
+}
+
+impl BitOr for &NodeSet {
+    type Output = NodeSet;
+
+    fn bitor(self, other: Self) -> NodeSet {
+        let mut either = self.clone();
+        either |= other;
+        either
     }
 }
 

@@ -9,6 +9,7 @@ use super::{
     images::Images,
     node_set::NodeId,
     pools::pool_of,
+    roster::Roster,
 };
 use crate::hardware::{self, Offering};
 
@@ -35,26 +36,12 @@ pub struct Nodes {
     pub(crate) imagined: NodeSet,
 }
 
-/// Which name holds which position.
-#[derive(Clone, Default)]
-struct Roster {
-    names: Vec<Arc<str>>,
-    by_name: Vec<NodeId>,
-    vacant: Vec<NodeId>,
-}
-
 /// Equal only if the same names hold the same positions.
 pub(crate) struct Positions(Arc<Roster>);
 
 impl PartialEq for Positions {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl Roster {
-    fn search(&self, name: &str) -> Result<usize, usize> {
-        self.by_name.binary_search_by(|node| (*self.names[node.index()]).cmp(name))
     }
 }
 
@@ -116,15 +103,15 @@ impl Nodes {
     }
 
     pub(crate) fn in_order(&self, nodes: &NodeSet) -> impl Iterator<Item = NodeId> {
-        self.roster.by_name.iter().copied().filter(|node| nodes.contains(*node))
+        self.roster.in_order().iter().copied().filter(|node| nodes.contains(*node))
     }
 
     pub(crate) fn name(&self, node: NodeId) -> &Arc<str> {
-        &self.roster.names[node.index()]
+        self.roster.name(node)
     }
 
     pub(crate) fn find(&self, name: &str) -> Option<NodeId> {
-        self.roster.search(name).ok().map(|rank| self.roster.by_name[rank])
+        self.roster.find(name)
     }
 
     pub(crate) fn assignment(&self) -> Positions {
@@ -133,33 +120,17 @@ impl Nodes {
 
     /// One more than the highest position.
     pub(crate) fn positions(&self) -> usize {
-        self.roster.names.len()
+        self.roster.positions()
     }
 
     /// The position for `name`, which is given one if it has none.
     pub(super) fn enroll(&mut self, name: &str) -> NodeId {
-        let rank = match self.roster.search(name) {
-            Ok(rank) => return self.roster.by_name[rank],
-            Err(rank) => rank,
-        };
-        let roster = Arc::make_mut(&mut self.roster);
-        let node = roster.vacant.pop().unwrap_or_else(|| {
-            roster.names.push(Arc::default());
-            NodeId::at(roster.names.len() - 1)
-        });
-        roster.names[node.index()] = name.into();
-        roster.by_name.insert(rank, node);
-        node
+        self.find(name).unwrap_or_else(|| Arc::make_mut(&mut self.roster).enroll(name))
     }
 
     /// Gives up the position of a node that is gone and has no pods left.
     pub(super) fn release(&mut self, node: NodeId) {
-        let roster = Arc::make_mut(&mut self.roster);
-        if let Ok(rank) = roster.search(&roster.names[node.index()]) {
-            roster.by_name.remove(rank);
-            roster.names[node.index()] = Arc::default();
-            roster.vacant.push(node);
-        }
+        Arc::make_mut(&mut self.roster).release(node);
     }
 
     /// Makes the node at a position look like `object`, or with `None` makes it absent.

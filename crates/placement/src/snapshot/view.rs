@@ -5,7 +5,7 @@ use std::sync::Arc;
 use berth_k8s::{Kind, Node, Object, Pod};
 use jiff::Timestamp;
 
-use super::{Index, NodeId, PodInfo, Snapshot};
+use super::{Index, NodeId, NodeSet, PodInfo, Snapshot};
 
 impl FromIterator<Object> for Snapshot {
     fn from_iter<I: IntoIterator<Item = Object>>(objects: I) -> Self {
@@ -23,7 +23,18 @@ impl Snapshot {
     /// The same, with start times counted from `now`.
     #[must_use]
     pub fn at(self, now: Timestamp) -> Self {
-        Self { now: Timestamp::from_second(now.as_second()).ok(), ..self }
+        Self { now: Timestamp::from_second(now.as_second()).ok(), ..self }.renewed()
+    }
+
+    /// The same with just these nodes cordoned.
+    pub(crate) fn with_cordons(mut self, cordoned: NodeSet) -> Self {
+        Arc::make_mut(&mut self.nodes).cordoned = cordoned;
+        self.renewed()
+    }
+
+    /// It forgets what was worked out before a change.
+    pub(super) fn renewed(self) -> Self {
+        Self { sequels: Arc::default(), ..self }
     }
 
     /// A copy without some pods, each by its namespace and name.
@@ -47,7 +58,7 @@ impl Snapshot {
     pub(crate) fn changed(&self, change: impl FnOnce(&mut Index)) -> Self {
         let mut index = Index::resume(self.clone());
         change(&mut index);
-        index.snapshot
+        index.snapshot.renewed()
     }
 }
 

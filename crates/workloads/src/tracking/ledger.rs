@@ -7,13 +7,16 @@ use jiff::Timestamp;
 
 use super::{Survey, survey::Part};
 
+/// Most namespaces have one or two accounts, for which a map would take a whole node.
+type Rates = Box<[(Account, Tally)]>;
+
 pub struct Ledger {
     /// What was missed before the first survey. `None` once that is written.
     gap: Option<Span>,
     /// No hour before this is counted from the surveys.
     start: Timestamp,
     /// By namespace: since when its accounts have gained so much an hour.
-    rates: HashMap<String, (Timestamp, BTreeMap<Account, Tally>)>,
+    rates: HashMap<String, (Timestamp, Rates)>,
     unwritten: BTreeMap<(Grain, Timestamp, Account), Tally>,
 }
 
@@ -52,7 +55,7 @@ impl Ledger {
             old.iter().for_each(|(account, rate)| self.accrue(account, *rate, Span { from, to: now }));
         }
         self.start = now;
-        self.rates.extend((!rates.is_empty()).then(|| (survey.namespace.clone(), (now, rates))));
+        self.rates.extend((!rates.is_empty()).then(|| (survey.namespace.clone(), (now, rates.into_iter().collect()))));
     }
 
     /// All that is unwritten, with the time up to which it goes. It stays until it is [`written`](Self::written).

@@ -8,13 +8,10 @@ use itertools::Itertools;
 
 use super::rollout;
 use crate::{
-    forecast::{
-        Assessment, Terms,
-        pending::{self, Rival},
-        stages,
-    },
+    effort,
+    forecast::{Assessment, Terms, pending, stages},
     pod_set::{Origin, PodSet},
-    snapshot::{NodeSet, Pending, Snapshot},
+    snapshot::{NodeSet, Pending, Rival, Snapshot},
 };
 
 /// Each takes a forecast. Of more, those count that select the same nodes and come first.
@@ -46,10 +43,8 @@ pub(super) fn assess(today: &Snapshot, sets: &[PodSet], terms: Terms) -> Assessm
         let nearest = pending::selecting(&rivals, &wanted, &alone.aftermath.view).flat_map(|(run, _)| run);
         rivals = nearest.copied().k_smallest_by_key(MOST_RIVALS, turn).collect();
     }
-    let crowded = rivals.into_iter().sorted_by_key(turn).fold(today.clone(), |cluster, (pods, Pending { pod, .. })| {
-        let set = PodSet::stored("", pods as u32, Pod::clone(pod));
-        stages::assess(&cluster, &[set], Terms::IN_TURN).aftermath.settled(&pod.metadata.name)
-    });
+    rivals.sort_by_key(turn);
+    let (Ok(crowded) | Err(crowded)) = today.after(&rivals, || serve(&rivals, today)).map_err(|hasty| *hasty);
     let mut behind = rollout::assess(&crowded, sets, terms);
     if behind.verdict() <= alone.verdict() {
         return alone;
@@ -59,6 +54,23 @@ pub(super) fn assess(today: &Snapshot, sets: &[PodSet], terms: Terms) -> Assessm
     }
     behind.warnings.extend(alone.warnings.into_iter().filter(|warning| warning.code == Code::PendingPodsAhead));
     behind
+}
+
+/// The cluster once each has got what it can. An error has the same, if the budget ran out on the way.
+fn serve(rivals: &[Rival], today: &Snapshot) -> Result<Snapshot, Box<Snapshot>> {
+    let (mut cluster, mut left_over) = (today.clone(), Vec::<&Pending>::new());
+    for &(pods, rival @ Pending { pod, info, .. }) in rivals {
+        if left_over.iter().any(|earlier| rival.has_wishes_of(earlier) && rival.needs_no_less_than(earlier)) {
+            continue;
+        }
+        let set = PodSet::stored("", pods as u32, Pod::clone(pod));
+        let aftermath = stages::assess(&cluster, &[set], Terms::IN_TURN).aftermath;
+        if aftermath.nodes(0).count() < pods && info.is_interchangeable(&pod.metadata.namespace, &cluster) {
+            left_over.push(rival);
+        }
+        cluster = aftermath.settled(&pod.metadata.name);
+    }
+    if effort::is_spent() { Err(cluster.into()) } else { Ok(cluster) }
 }
 
 fn turn<'a>(&(_, Pending { pod, .. }): &Rival<'a>) -> impl Ord + use<'a> {

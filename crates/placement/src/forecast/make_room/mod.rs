@@ -164,8 +164,8 @@ impl<'a> Search<'a> {
         self.trials += 1;
         let vacated = Some(self.without(movers)).filter(|outlook| placed(outlook) >= wanted)?;
         let kept = touched(movers, &vacated);
-        let (nodes, mut view, mut moves) = (&self.base.nodes, self.base.clone(), Vec::new());
-        Arc::make_mut(&mut view.nodes).cordoned |= &kept;
+        let (nodes, mut moves) = (&self.base.nodes, Vec::new());
+        let mut view = self.base.clone().with_cordons(&nodes.cordoned | &kept);
         for mover in movers {
             let outlook = Some(mover.forecast(&view)).filter(|outlook| outlook.verdict == Verdict::Fits)?;
             // A pod may tolerate a cordon.
@@ -181,7 +181,7 @@ impl<'a> Search<'a> {
                 owner: None,
             });
         }
-        Arc::make_mut(&mut view.nodes).cordoned = nodes.cordoned.clone();
+        let view = view.with_cordons(nodes.cordoned.clone());
         let holds = placed(&forecast_in_turn(&view, self.sets)) >= placed(&vacated);
         // A node that was cordoned before must stay so afterwards.
         holds.then(|| RoomPlan { moves, cordons: nodes.names(&(&kept - &nodes.cordoned)) })

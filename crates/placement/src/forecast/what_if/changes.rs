@@ -1,7 +1,5 @@
 //! A scenario's changes, read and made on a copy of the snapshot.
 
-use std::sync::Arc;
-
 use berth_k8s::{CSINode, Kind, Meta, Node, Object, devices::ResourceSlice};
 use berth_model::{fleet::Scenario, problem::FieldErrors};
 
@@ -70,9 +68,9 @@ impl Changes {
                 }
             }
         }
-        let mut changed = index.snapshot();
-        Arc::make_mut(&mut changed.nodes).cordoned |= &self.cordoned;
-        changed
+        let changed = index.snapshot();
+        let cordoned = &changed.nodes.cordoned | &self.cordoned;
+        changed.with_cordons(cordoned)
     }
 }
 

@@ -8,6 +8,7 @@ use berth_model::{
     problem::Problem,
 };
 use futures::{StreamExt, TryStreamExt, stream};
+use itertools::Either;
 
 use crate::{ClusterHandle, Scope};
 
@@ -22,11 +23,14 @@ impl ClusterHandle {
     pub async fn namespaces(&self, search: &str) -> Result<NamespaceChoices, Problem> {
         let (search, sees_all) = (search.trim().to_lowercase(), self.can(Ability::Forecast, Scope::Cluster).await?);
         let snapshot = self.site().feed.snapshot().await?;
-        let all = || snapshot.within::<Namespace>("").map(|namespace| namespace.metadata.name.clone()).collect();
-        let mut candidates: Vec<String> =
-            if sees_all { all() } else { self.bound_namespaces().await?.unwrap_or_else(all) };
-        candidates.retain(|name| name.contains(&search) && *name != search);
-        candidates.splice(..0, snapshot.named::<Namespace>(&search).map(|_| search));
+        let bound = if sees_all { None } else { self.bound_namespaces().await? };
+        let mut candidates: Vec<_> = {
+            let all = snapshot.within::<Namespace>("").map(|namespace| &namespace.metadata.name);
+            let known = bound.as_ref().map_or(Either::Left(all), |names| Either::Right(names.iter()));
+            let exact = snapshot.named::<Namespace>(&search).map(|_| &search);
+            let others = known.filter(|name| name.contains(&search) && **name != search);
+            exact.into_iter().chain(others).take(MOST_REVIEWED + 1).cloned().collect()
+        };
         let is_cut = candidates.len() > MOST_REVIEWED;
         candidates.truncate(MOST_REVIEWED);
         let mut names = self.only_own(candidates, String::as_str).await?;

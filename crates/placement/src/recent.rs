@@ -7,7 +7,7 @@ use std::{
 
 const MOST_REMEMBERED: usize = 16;
 
-pub(super) struct Recent<K, V>(Mutex<VecDeque<(K, V)>>);
+pub(crate) struct Recent<K, V>(Mutex<VecDeque<(K, V)>>);
 
 impl<K: PartialEq, V: Clone> Recent<K, V> {
     /// No one waits for `work`, so two callers may both do it.
