@@ -47,7 +47,12 @@ pub fn all() -> Vec<Question> {
         get("New rule", "/ns/team-0/new-rule", "New rule", Some(200)),
         put("A rule's preview", "rules/new", rule, r#""clashes":{"first":[{"#),
         get("Reach", "/ns/team-0/reach", "general-1", Some(200)),
-        put("A catalog preview", &format!("namespaces/{CATALOG}/templates/general-1"), template, "team-"),
+        put(
+            "A catalog preview",
+            &format!("namespaces/{CATALOG}/templates/general-1"),
+            template,
+            r#""lost":{"first":[""#,
+        ),
         get("Workloads", "/ns/team-0/workloads", "done-", None),
         get("History", "/ns/team-0/history", "job-", None),
     ]
