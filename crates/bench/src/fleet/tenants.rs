@@ -40,7 +40,7 @@ fn tenant(number: usize) -> (Kind, Value) {
     let (kind, mut tenant) = object(Kind::Namespace, "", &name, json!({}));
     tenant["metadata"]["labels"] =
         json!({"kubernetes.io/metadata.name": name, "department": department, "tier": TIERS[number % TIERS.len()]});
-    tenant["metadata"]["uid"] = json!(name);
+    (tenant["metadata"]["uid"], tenant["metadata"]["creationTimestamp"]) = (json!(name), json!(super::EPOCH));
     if number % 10 == 7 {
         let selector = json!({ZONE: ZONES[number / 10 % ZONES.len()]});
         tenant["metadata"]["annotations"] = json!({policy::NODE_SELECTOR: selector.to_string()});

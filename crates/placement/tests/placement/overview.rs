@@ -73,7 +73,8 @@ fn every_waiting_pod_is_explained_and_the_commonest_come_first() {
     let rare = (5..905).map(|cpu| pending(&format!("a-{cpu}"), "busy", cpu, ""));
     let found = forecast::waiting(&cluster(rare.chain(["b-1", "b-2"].map(|name| pending(name, "busy", 2, "")))));
     let causes = found.iter().map(|(cause, _)| *cause).dedup_with_count().collect_vec();
-    assert_eq!(causes, [(2, WaitCause::NoRoom), (900, WaitCause::TooLarge)]);
+    assert_eq!(causes, [(1, WaitCause::NoRoom), (900, WaitCause::TooLarge)]);
+    assert_eq!((&*found[0].1.pod, found[0].1.pods), ("b-1", 2));
 }
 
 #[test]
@@ -83,6 +84,17 @@ fn pods_that_differ_only_in_a_label_that_another_keeps_away_from_have_their_own_
         ["api", "web"].map(|app| bound(app, "", &format!("labels: {{app: {app}}}"), "nodeSelector: {pool: busy}"));
     let found = forecast::waiting(&cluster(waiting.into_iter().chain([guard])));
     assert_eq!(found.iter().map(|(cause, _)| *cause).collect_vec(), [WaitCause::Placeable, WaitCause::Neighbours]);
+}
+
+#[test]
+fn a_small_pod_is_ahead_though_a_large_one_before_it_gets_no_room_and_is_played_anew_after_a_change() {
+    let own = [set("own", 1, &format!("nodeSelector: {{pool: busy}}, {}", asking("cpu: 1")))];
+    let crowded = cluster([pending("a-large", "busy", 2, ""), pending("b-small", "busy", 1, "")]);
+    let verdicts = |snapshot| [(); 2].map(|()| forecast::forecast(snapshot, &own).verdict);
+    assert_eq!(verdicts(&crowded), [Verdict::Waits; 2]);
+    // The same two are ahead, and leave just enough.
+    let roomier = crowded.with([bound("filler", "busy", "", "")]);
+    assert_eq!(verdicts(&roomier), [Verdict::Fits; 2]);
 }
 
 #[test]
