@@ -3,7 +3,8 @@
 use std::{collections::HashMap, ptr};
 
 use berth_k8s::{
-    ConfigMap, Namespace, PlacementRule, Pod,
+    ConfigMap, LimitRange, Namespace, PlacementRule, Pod,
+    devices::ResourceClaimTemplate,
     kueue::{ClusterQueue, LocalQueue},
 };
 use berth_model::template::Template;
@@ -13,6 +14,7 @@ use berth_placement::{
     snapshot::{Derived, Snapshot},
 };
 use itertools::Itertools;
+use serde_json::json;
 
 use crate::{
     policy::{self, Policy},
@@ -23,7 +25,7 @@ use crate::{
 /// A namespace is given by its place among all, which are in the order of their names.
 pub struct Tenancy {
     pub(crate) names: Vec<String>,
-    /// For each namespace, the first that has the same policy, rules and queues.
+    /// For each namespace, the first that has the same policy, rules, queues, limit ranges and templates of claims.
     kin: Vec<usize>,
     /// Those that can be used. Namespaces' own copies count as one.
     templates: Vec<Held<Template>>,
@@ -54,7 +56,10 @@ impl Derived for Tenancy {
                 let is_open = queue.spec.namespace_selector.as_ref().is_some_and(|it| it.matches(&labels));
                 (&local.metadata.name, &local.spec.stop_policy, &queue.metadata.name, is_open)
             });
-            kin.push(*firsts.entry((policy, selecting, queues.collect_vec())).or_insert(place));
+            let limits = settings.within::<LimitRange>(&metadata.name).map(|it| json!(it.spec));
+            let claims = settings.within::<ResourceClaimTemplate>(&metadata.name);
+            let own = limits.chain(claims.map(|it| json!([it.metadata.name, it.spec]))).collect_vec();
+            kin.push(*firsts.entry((policy, selecting, queues.collect_vec(), own)).or_insert(place));
         }
 
         let templates = templates(&names, settings);
@@ -122,4 +127,31 @@ fn flavors(names: &[String], settings: &Snapshot) -> impl Iterator<Item = Held<C
         let what = Contribution::of_flavor(settings.named(uses[0].0)?);
         Some(Held { what, by: uses.iter().map(|(_, place)| *place).dedup().collect() })
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use berth_k8s::Kind;
+
+    use super::*;
+
+    #[test]
+    fn namespaces_are_kin_only_if_their_limit_ranges_and_templates_of_claims_are_alike() {
+        let names = ["a", "b", "c", "d", "e", "f"];
+        let namespaces = names.map(|name| Kind::Namespace.read(json!({ "metadata": { "name": name } })));
+        let own = |kind: Kind, namespace, spec| {
+            kind.read(json!({ "metadata": { "name": "own", "namespace": namespace }, "spec": spec }))
+        };
+        let limit = |cpu| json!({ "limits": [{ "type": "Container", "max": { "cpu": cpu } }] });
+        let objects = [
+            own(Kind::LimitRange, "b", limit("1")),
+            own(Kind::LimitRange, "c", limit("1")),
+            own(Kind::LimitRange, "d", limit("2")),
+            own(Kind::ResourceClaimTemplate, "e", json!({})),
+        ];
+        let before: Snapshot = namespaces.into_iter().map(Result::unwrap).collect();
+        assert_eq!(before.derived::<Tenancy>().kin_of("e"), "a");
+        let tenancy = before.with(objects.map(Result::unwrap)).derived::<Tenancy>();
+        assert_eq!(names.map(|name| tenancy.kin_of(name)), ["a", "b", "b", "d", "e", "a"]);
+    }
 }

@@ -43,7 +43,8 @@ async fn get_health() -> &'static str {
 
 /// Tell whether this replica should be sent requests
 #[utoipa::path(get, path = "/readyz", security(()), params(Excluding),
-    responses((status = 200, body = String), (status = 503, description = "Why not.", body = String)))]
+    responses((status = 200, body = String), (status = 503, description = "Why not.", body = String),
+        (status = 400, description = "There is no such check.", body = String)))]
 async fn get_readiness(
     State(portal): State<Portal>,
     Query(Excluding { exclude }): Query<Excluding>,

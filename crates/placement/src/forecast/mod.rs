@@ -76,12 +76,14 @@ pub fn forecast_after(prior: &Prior, today: &Snapshot, sets: &[PodSet]) -> Outlo
     effort::budgeted(today, 1, || stages::decide(course::assess(today, sets, prior.terms), prior, today))
 }
 
-/// Whether a pod without volumes or pod affinity might fare otherwise in another namespace: its own has a quota, a
-/// queue or a limit range, or some pod keeps away from pods with its labels there.
-pub fn depends_on_namespace(snapshot: &Snapshot, Pod { metadata, .. }: &Pod) -> bool {
+/// Whether a pod without volumes or pod affinity might fare otherwise in another namespace: it has a claim, its own has
+/// a quota, a queue, a limit range or a node selector, or some pod keeps away from pods with its labels there.
+pub fn depends_on_namespace(snapshot: &Snapshot, Pod { metadata, spec, .. }: &Pod) -> bool {
     let mut selectors =
         snapshot.load.repulsions(&metadata.namespace).filter_map(|(term, _)| term.label_selector.as_ref());
-    snapshot.within::<ResourceQuota>(&metadata.namespace).next().is_some()
+    !spec.resource_claims.is_empty()
+        || course::node_selector_of(&metadata.namespace, snapshot).is_some()
+        || snapshot.within::<ResourceQuota>(&metadata.namespace).next().is_some()
         || snapshot.within::<LocalQueue>(&metadata.namespace).next().is_some()
         || metadata.labels.contains_key(QUEUE_LABEL)
         || snapshot.within::<LimitRange>(&metadata.namespace).next().is_some()

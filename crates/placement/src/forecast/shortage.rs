@@ -137,13 +137,23 @@ impl Inquiry<'_> {
         match (unheard_of, stocks.iter().find(|stock| stock.most() < stock.needs)) {
             (Some(unheard_of), _) => unheard_of,
             _ if judgement.suited.is_empty() => self.commonest_reasons(&wanted),
-            (_, Some(stock)) => format!(
-                "it needs {}, and the most that a node that suits it offers is {}",
-                stock.describe(stock.needs),
-                stock.describe(stock.most())
-            ),
+            (_, Some(stock)) => format!("it needs {}, and {}", stock.describe(stock.needs), self.lack(stock, &wanted)),
             _ if judgement.possible.is_empty() => self.commonest_reasons(&judgement.suited),
             _ => "the workload's other pods take the room".to_owned(),
+        }
+    }
+
+    /// If no node that suits the pod has any of a resource, what keeps it off those that do is the cause.
+    fn lack(&self, stock: &Stock, wanted: &NodeSet) -> String {
+        let offering = self.workload.snapshot.nodes.offering(wanted, stock.resource);
+        let barriers = self.judgement.refused.iter().filter(|one| !one.nodes.meets(&self.judgement.suited));
+        let barriers = barriers.map(|one| (&one.cause, (&one.nodes & &offering).len()));
+        match barriers.min_by_key(|(_, nodes)| Reverse(*nodes)) {
+            Some((cause, nodes @ 1..)) if !offering.meets(&self.judgement.suited) => {
+                let which = if nodes == offering.len() { "each node" } else { "a node" };
+                format!("{which} that offers any {cause}")
+            }
+            _ => format!("the most that a node that suits it offers is {}", stock.describe(stock.most())),
         }
     }
 

@@ -10,7 +10,7 @@ use berth_k8s::{Kind, Object};
 
 use super::Snapshot;
 
-const KINDS: [Kind; 9] = [
+const KINDS: [Kind; 12] = [
     Kind::Namespace,
     Kind::ConfigMap,
     Kind::Catalog,
@@ -20,6 +20,9 @@ const KINDS: [Kind; 9] = [
     Kind::ResourceFlavor,
     Kind::WorkloadKind,
     Kind::DeclaredPool,
+    Kind::NodePool,
+    Kind::LimitRange,
+    Kind::ResourceClaimTemplate,
 ];
 
 type Slot = Arc<OnceLock<Arc<dyn Any + Send + Sync>>>;
@@ -43,8 +46,9 @@ impl PartialEq for Settings {
 impl Settings {
     pub(super) fn note_change(&mut self, kind: Kind, old: Option<&Object>, new: Option<&Object>) {
         let is_changed = || match (old, new) {
-            // Its status follows every admission.
+            // Their statuses follow every admission, and every new node.
             (Some(Object::ClusterQueue(old)), Some(Object::ClusterQueue(new))) => old.spec != new.spec,
+            (Some(Object::NodePool(old)), Some(Object::NodePool(new))) => old.spec != new.spec,
             _ => old != new,
         };
         if KINDS.contains(&kind) && is_changed() {

@@ -120,17 +120,26 @@ fn a_nodes_facts_have_what_is_free_and_the_pods_that_hold_the_rest() {
 }
 
 #[test]
-fn a_forecast_depends_on_its_namespace_through_quotas_limits_and_pods_that_keep_it_away() {
+fn a_forecast_depends_on_its_namespace_through_claims_quotas_limits_and_pods_that_keep_it_away() {
     let repelling = |app| bound("lone", "a1", "", &near("podAntiAffinity", "pool", app));
     for (object, expected) in [
         (object(Kind::ResourceQuota, "metadata: {name: q, namespace: team}"), true),
         (object(Kind::ResourceQuota, "metadata: {name: q, namespace: other}"), false),
         (object(Kind::LimitRange, "metadata: {name: l, namespace: team}"), true),
+        (
+            object(
+                Kind::Namespace,
+                "metadata: {name: team, annotations: {scheduler.alpha.kubernetes.io/node-selector: a=b}}",
+            ),
+            true,
+        ),
         (repelling("web"), true),
         (repelling("db"), false),
     ] {
         assert_eq!(forecast::depends_on_namespace(&cluster().with([object]), &set("web", 1, "").pod), expected);
     }
+    let claiming = set("web", 1, "resourceClaims: [{name: gpu, resourceClaimTemplateName: one}]");
+    assert!(forecast::depends_on_namespace(&cluster(), &claiming.pod));
 }
 
 #[test]

@@ -87,6 +87,16 @@ fn pods_that_differ_only_in_a_label_that_another_keeps_away_from_have_their_own_
 }
 
 #[test]
+fn a_pod_that_lacks_the_toleration_for_the_only_gpus_is_told_of_the_taint() {
+    let mut outlook = forecast::forecast(&cluster([]), &[set("own", 1, &asking("nvidia.com/gpu: 1"))]);
+    let reason = outlook.sets.remove(0).reason.unwrap();
+    assert!(
+        reason.starts_with("it needs 1 GPU, and each node that offers any has the taint gpu:NoSchedule."),
+        "{reason}"
+    );
+}
+
+#[test]
 fn a_small_pod_is_ahead_though_a_large_one_before_it_gets_no_room_and_is_played_anew_after_a_change() {
     let own = [set("own", 1, &format!("nodeSelector: {{pool: busy}}, {}", asking("cpu: 1")))];
     let crowded = cluster([pending("a-large", "busy", 2, ""), pending("b-small", "busy", 1, "")]);

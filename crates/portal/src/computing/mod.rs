@@ -19,6 +19,7 @@ use tokio::{
 };
 
 pub(crate) use self::shared::{Pace, SharedAnswers};
+use self::shares::Share;
 pub use self::shares::on_behalf_of;
 use crate::internal;
 
@@ -52,8 +53,16 @@ impl Drop for Caller {
 pub(crate) async fn compute<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Problem> + Send + 'static,
 ) -> Result<T, Problem> {
+    compute_in(shares::turn().await, work).await
+}
+
+/// The same for a caller whose turn has come.
+async fn compute_in<T: Send + 'static>(
+    share: Share,
+    work: impl FnOnce() -> Result<T, Problem> + Send + 'static,
+) -> Result<T, Problem> {
     let pool = POOL.as_ref().map_err(|error| internal("The forecast could not start", error))?;
-    let (turn, request) = ((shares::turn().await, TURNS.acquire().await), tracing::Span::current());
+    let (turn, request) = ((share, TURNS.acquire().await), tracing::Span::current());
     let caller = Caller::default();
     let has_left = Arc::clone(&caller.has_left);
     let work = move || {

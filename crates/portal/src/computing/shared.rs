@@ -17,7 +17,7 @@ use tokio::{
     time::Instant,
 };
 
-use super::{compute, on_behalf_of};
+use super::{Share, compute_in, on_behalf_of, shares};
 use crate::internal;
 
 /// Longer than an open page waits before it asks again.
@@ -29,13 +29,21 @@ const MOST_ANSWERS: u64 = 1_000;
 /// Renewals share the cores as one caller would. No user has a blank name.
 const RENEWER: &str = "";
 
-/// How soon what an answer says goes out of date. The number is how many times its cost it serves for.
-#[derive(Clone, Copy)]
+/// How soon what an answer says goes out of date.
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Pace {
     /// It follows the pods.
-    Quick = 8,
+    Quick,
     /// It follows the hardware.
-    Slow = 500,
+    Slow,
+    /// As `Quick`, for a costly question of the caller's own making. Only they can have it renewed, out of their share.
+    OnRequest,
+}
+
+impl Pace {
+    fn lifetime(self, cost: Duration) -> Duration {
+        cost.saturating_mul(if self == Self::Slow { 500 } else { 8 }).min(LONGEST_USE)
+    }
 }
 
 /// By the code that answers, and what it was asked about.
@@ -92,16 +100,17 @@ impl SharedAnswers {
                 if freshness == Freshness::Fading
                     && let Ok(turn) = slot.work.clone().try_lock_owned()
                 {
-                    let renewal = async move { (slot.renew(snapshot, work).await, turn) };
+                    let renewal = async move { (slot.renew(shares::turn().await, snapshot, work).await, turn) };
                     tokio::spawn(on_behalf_of(RENEWER.to_owned(), renewal));
                 }
                 answer
             }
             None => {
-                let _turn = slot.work.lock().await;
+                // In the other order, everyone would wait while this caller waits for their own work.
+                let (share, _turn) = (shares::turn().await, slot.work.lock().await);
                 let meanwhile = slot.usable(&snapshot, pace);
                 let answer =
-                    if let Some((answer, _)) = meanwhile { answer } else { slot.renew(snapshot, work).await? };
+                    if let Some((answer, _)) = meanwhile { answer } else { slot.renew(share, snapshot, work).await? };
                 // It may have taken longer than an idle slot is kept.
                 self.0.insert(question, slot.clone()).await;
                 answer
@@ -120,10 +129,11 @@ impl Slot {
 
     async fn renew<T: Send + Sync + 'static>(
         &self,
+        share: Share,
         snapshot: Arc<Snapshot>,
         work: impl FnOnce(&Snapshot) -> T + Send + 'static,
     ) -> Result<Answer, Problem> {
-        let answer = compute(move || {
+        let answer = compute_in(share, move || {
             let (started, value) = (Instant::now(), Arc::new(work(&snapshot)));
             let (basis, snapshot) = (basis(&snapshot), Arc::downgrade(&snapshot));
             Ok(Answer { value, snapshot, basis, cost: started.elapsed(), made: Instant::now() })
@@ -134,12 +144,12 @@ impl Slot {
 
 impl Answer {
     fn freshness(&self, snapshot: &Arc<Snapshot>, pace: Pace, age: Duration) -> Freshness {
-        let lasts = self.cost.saturating_mul(pace as u32).min(LONGEST_USE);
+        let lasts = pace.lifetime(self.cost);
         match age {
             _ if self.snapshot.ptr_eq(&Arc::downgrade(snapshot)) => Freshness::Current,
             _ if self.basis != basis(snapshot) => Freshness::Outdated,
             age if age < lasts => Freshness::Current,
-            age if age < lasts + GRACE && self.cost > NOTICEABLE => Freshness::Fading,
+            age if age < lasts + GRACE && self.cost > NOTICEABLE && pace != Pace::OnRequest => Freshness::Fading,
             _ => Freshness::Outdated,
         }
     }
@@ -154,7 +164,7 @@ mod tests {
     use std::sync::atomic::{AtomicUsize, Ordering};
 
     use berth_k8s::Kind;
-    use futures::future::try_join_all;
+    use futures::{FutureExt, future::try_join_all};
     use serde_json::json;
 
     use super::{Freshness::*, *};
@@ -173,6 +183,24 @@ mod tests {
         assert!(try_join_all((0..20).map(|_| ask(&snapshot, "a"))).await.unwrap().iter().all(|it| **it == 0));
         assert_eq!(*ask(&snapshot, "b").await.unwrap(), 1);
         assert_eq!(*ask(&with(&snapshot, Kind::Namespace), "a").await.unwrap(), 2);
+    }
+
+    #[tokio::test]
+    async fn a_caller_who_waits_for_their_own_work_keeps_no_one_else_from_a_shared_answer() {
+        let (answers, snapshot) = (SharedAnswers::default(), Arc::new(Snapshot::default()));
+        let ask = |caller: &str| {
+            on_behalf_of(caller.to_owned(), answers.get(snapshot.clone(), Pace::Quick, Vec::new(), |_| 7))
+        };
+        let _held =
+            Vec::from_iter(std::iter::from_fn(|| on_behalf_of("busy".to_owned(), shares::turn()).now_or_never()));
+        let both = async {
+            tokio::select! {
+                biased;
+                _ = ask("busy") => panic!("it had no turn left"),
+                answer = ask("other") => *answer.unwrap(),
+            }
+        };
+        assert_eq!(tokio::time::timeout(Duration::from_mins(1), both).await, Ok(7));
     }
 
     #[test]
@@ -197,6 +225,7 @@ mod tests {
             };
             let later = changed.map_or_else(|| first.clone(), |kind| with(&first, kind));
             assert_eq!(answer.freshness(&later, Pace::Quick, Duration::from_millis(age)), expected, "{cost} {age}");
+            assert_ne!(answer.freshness(&later, Pace::OnRequest, Duration::from_millis(age)), Fading);
         }
     }
 }

@@ -25,7 +25,10 @@ pub async fn on_behalf_of<T>(caller: String, work: impl Future<Output = T>) -> T
     CALLER.scope(caller, work).await
 }
 
-pub(super) async fn turn() -> Option<OwnedSemaphorePermit> {
+/// `None` for work that is no caller's.
+pub(super) type Share = Option<OwnedSemaphorePermit>;
+
+pub(super) async fn turn() -> Share {
     CALLER.try_with(|caller| turns_of(caller)).ok()?.acquire_owned().await.ok()
 }
 

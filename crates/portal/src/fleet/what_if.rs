@@ -15,7 +15,7 @@ impl Member {
     pub async fn what_if(&self, scenario: Scenario) -> Result<WhatIf, Problem> {
         let Scenario { cordon, remove, add, count } = scenario.clone();
         let whole =
-            self.shared(Pace::Quick, vec![cordon, remove, add, count], move |snapshot| whole(&scenario, snapshot));
+            self.shared(Pace::OnRequest, vec![cordon, remove, add, count], move |snapshot| whole(&scenario, snapshot));
         let (whole, readable) = tokio::try_join!(whole, self.wherever(Ability::ReadPods))?;
         let mut answer = Result::clone(&whole)?;
         for Outcome { workloads, .. } in &mut answer.outcomes {

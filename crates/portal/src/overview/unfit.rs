@@ -26,7 +26,7 @@ impl<'a> Fitness<'a> {
     /// One that the namespace's policy rules out is meant to be.
     pub fn fault(&mut self, template: &Template, namespace: &str) -> Option<String> {
         let pod = render::probe(template, namespace, self.snapshot).ok()?;
-        let is_tied = forecast::depends_on_namespace(self.snapshot, &pod) || !pod.spec.resource_claims.is_empty();
+        let is_tied = forecast::depends_on_namespace(self.snapshot, &pod);
         let answer = self.answers.entry(json!([pod.spec, is_tied.then_some(&pod.metadata)]).to_string());
         let answer = answer.or_insert_with(|| {
             let (_, mut outlook) = one_pod(pod, self.snapshot);

@@ -25,7 +25,7 @@ async fn a_copy_and_a_copy_of_its_snapshot_give_the_forecasts_of_the_file() {
     fs::write(&file, CLUSTER).unwrap();
     let expected = forecasts(|explain| explain.arg("--cluster").arg(file.path())).await;
     let verdicts = expected.iter().map(|forecast| forecast["verdict"].as_str().unwrap()).collect_vec();
-    assert_eq!(verdicts, ["fits", "waits", "fits", "preempts", "waits", "waits", "rejected", "rejected"]);
+    assert_eq!(verdicts, ["fits", "preempts", "fits", "preempts", "waits", "waits", "rejected", "rejected"]);
 
     let copy =
         RunningCopy::start(&format!("{CLUSTER}  - {{apiVersion: v1, kind: Node, metadata: {{name: Not_A_Name}}}}"))

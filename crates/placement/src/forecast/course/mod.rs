@@ -9,4 +9,4 @@ mod rivals;
 mod rollout;
 mod steps;
 
-pub(super) use self::node_selector::assess;
+pub(super) use self::node_selector::{assess, node_selector_of};

@@ -16,11 +16,14 @@ use crate::{
 
 const ANNOTATION: &str = "scheduler.alpha.kubernetes.io/node-selector";
 
+pub(in crate::forecast) fn node_selector_of<'a>(namespace: &str, snapshot: &'a Snapshot) -> Option<&'a String> {
+    snapshot.named::<Namespace>(namespace)?.metadata.annotations.get(ANNOTATION)
+}
+
 /// Judges the workload without the plugin, and doubts that where the plugin would change the verdict.
 pub(in crate::forecast) fn assess(today: &Snapshot, sets: &[PodSet], terms: Terms) -> Assessment {
     let mut without = steps::assess(today, sets, terms);
-    let namespace = sets.first().and_then(|set| today.named::<Namespace>(&set.pod.metadata.namespace));
-    let Some(text) = namespace.and_then(|namespace| namespace.metadata.annotations.get(ANNOTATION)) else {
+    let Some(text) = sets.first().and_then(|set| node_selector_of(&set.pod.metadata.namespace, today)) else {
         return without;
     };
     let pairs = text.split(',').filter_map(|pair| pair.split_once('='));
