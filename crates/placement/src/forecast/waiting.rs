@@ -40,7 +40,7 @@ pub fn waiting(snapshot: &Snapshot) -> Vec<(WaitCause, WaitingPods)> {
     let by_name = snapshot.pending().iter().sorted_by_key(|it| (&it.pod.metadata.namespace, &it.pod.metadata.name));
     let alike = classes(by_name, |&Pending { pod, info, .. }| {
         let namespace = &pod.metadata.namespace;
-        let home = (!info.is_interchangeable(namespace, snapshot)).then(|| (namespace, Arc::as_ptr(&info.labels)));
+        let home = (!info.is_interchangeable(namespace, snapshot)).then_some((namespace, Arc::as_ptr(&info.labels)));
         let own = (&pod.spec.preemption_policy, &pod.spec.scheduling_group.pod_group_name);
         (info.likeness(), home, own, &pod.status.nominated_node_name, pod.scheduling_failure().is_some())
     });

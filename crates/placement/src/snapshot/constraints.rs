@@ -24,6 +24,9 @@ pub(crate) struct Constraints {
 /// Equal for pods that ask for the same. It holds addresses, which stand for values because those are interned.
 pub(crate) type Likeness = (*const Constraints, *const Footprint);
 
+/// What pods ask of a node's labels and taints.
+pub(crate) type Wishes<'a> = (&'a StringMap, Option<&'a NodeSelector>, &'a [Toleration]);
+
 impl Constraints {
     pub fn of(pod: &Pod) -> Self {
         let spec = &pod.spec;
@@ -44,8 +47,7 @@ impl Constraints {
         }
     }
 
-    /// What they ask of a node's labels and taints.
-    pub fn wishes(&self) -> (&StringMap, Option<&NodeSelector>, &[Toleration]) {
+    pub fn wishes(&self) -> Wishes<'_> {
         (&self.node_selector, self.affinity.node_affinity.required.as_ref(), &self.tolerations)
     }
 

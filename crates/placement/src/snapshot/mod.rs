@@ -50,7 +50,7 @@ pub(crate) use self::{
     amounts::{from_amount, to_amount},
     ancestry::JOBS,
     backlog::{Pending, Rival},
-    constraints::{Constraints, Likeness},
+    constraints::{Constraints, Likeness, Wishes},
     footprint::{Footprint, Pull},
     label_column::LabelColumn,
     load::Load,

@@ -43,6 +43,10 @@ impl<T: Clone> Namespaced<T> {
         }
     }
 
+    pub fn count_in(&self, namespace: &str) -> usize {
+        self.0.get(namespace).map_or(0, OrdMap::len)
+    }
+
     pub fn count(&self) -> usize {
         self.0.values().map(OrdMap::len).sum()
     }

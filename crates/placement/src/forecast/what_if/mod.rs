@@ -5,13 +5,11 @@ mod seekers;
 
 use std::collections::{BTreeMap, HashMap};
 
-use berth_k8s::{NodeSelector, Pod};
+use berth_k8s::Pod;
 use berth_model::{
-    StringMap,
     fleet::{Affected, Fate, Outcome, Scenario, WhatIf},
     forecast::{ScaleUp, Verdict},
     problem::FieldErrors,
-    taints::Toleration,
 };
 
 use self::{
@@ -23,7 +21,7 @@ use crate::{
     classes::classes,
     effort,
     pod_set::PodSet,
-    snapshot::{NodeSet, PodInfo, Snapshot},
+    snapshot::{NodeSet, PodInfo, Snapshot, Wishes},
 };
 
 /// If more pods look for a node, they go to the emptiest ones, and the scheduler is not played for each.
@@ -35,7 +33,7 @@ struct Resettlement<'a> {
     standing: NodeSet,
     terms: Terms,
     /// For each of the pods' wishes: why no node or pool meets them, if none does.
-    unmet: HashMap<(&'a StringMap, Option<&'a NodeSelector>, &'a [Toleration]), Option<String>>,
+    unmet: HashMap<Wishes<'a>, Option<String>>,
     fates: Vec<(Fate, Affected)>,
 }
 

@@ -26,8 +26,8 @@ use tokio::{
 use super::slack;
 use crate::{compute, trusted::Site};
 
-/// Between two looks it rests so many times as long as the last took, within these bounds.
-const REST: u32 = 50;
+/// About fifty times what it takes to read one. It is not timed, so a busy machine does not make it notice changes late.
+const REST_PER_POD: Duration = Duration::from_micros(50);
 const SHORTEST_REST: Duration = Duration::from_millis(100);
 const LONGEST_REST: Duration = Duration::from_secs(1);
 /// After so long without a look, as when the machine slept, what happened meanwhile is not known.
@@ -94,15 +94,14 @@ impl Site {
         let follow = async {
             let mut last_failure = None;
             loop {
-                let effort = bookkeeper.look().await.map_err(|error| error.to_string());
-                if let Err(failure) = &effort
+                let rest = bookkeeper.look().await.map_err(|error| error.to_string());
+                if let Err(failure) = &rest
                     && last_failure.as_ref() != Some(failure)
                 {
                     tracing::warn!("cannot keep the ledger: {failure}");
                 }
-                sleep(effort.as_ref().map_or(SHORTEST_PAUSE, |it| (*it * REST).clamp(SHORTEST_REST, LONGEST_REST)))
-                    .await;
-                last_failure = effort.err();
+                sleep(*rest.as_ref().unwrap_or(&SHORTEST_PAUSE)).await;
+                last_failure = rest.err();
             }
         };
         tokio::join!(follow, slack::deliver(webhook, unsent), self.prune_books());
@@ -124,13 +123,12 @@ impl Site {
 }
 
 impl Bookkeeper<'_> {
-    /// Tells how long it took, without its writes. A slow disk must not make it notice changes late.
+    /// Tells how long to rest before the next.
     async fn look(&mut self) -> Result<Duration, Error> {
-        let started = Instant::now();
         // Whatever is not written by now becomes part of the gap.
         let Some(snapshot) = self.site.feed.latest().ok().filter(|snapshot| snapshot.is_current(Kind::Pod)) else {
             self.stint = None;
-            return Ok(Duration::ZERO);
+            return Ok(SHORTEST_REST);
         };
         let now = Timestamp::from_millisecond(Timestamp::now().as_millisecond()).unwrap_or_default();
         let mut stint = match self.stint.take().filter(|stint| now.duration_since(stint.seen_at).abs() < BLIND_AFTER) {
@@ -159,18 +157,20 @@ impl Bookkeeper<'_> {
         (stint.seen, stint.seen_at) = (Some(snapshot.clone()), now);
         self.stint = Some(stint);
         self.unrecorded.extend(news.into_iter().take(MOST_UNRECORDED.saturating_sub(self.unrecorded.len())));
-        let surveying = started.elapsed();
         while let Some(occurrence) = self.unrecorded.front().cloned() {
             self.record(occurrence).await?;
             self.unrecorded.pop_front();
         }
-        let estimating = Instant::now();
-        self.estimate(snapshot).await?;
-        let effort = surveying + estimating.elapsed();
+        let mut pods: usize = surveys.iter().map(|survey| snapshot.pods.count_in(&survey.namespace)).sum();
+        // One at each look, since each takes a forecast.
+        if let Some((_, wait)) = self.waits.pop_front_if(|(due, _)| *due <= Instant::now()) {
+            pods += snapshot.pods.count();
+            self.estimate(wait, snapshot).await?;
+        }
         if is_due {
             self.write(now).await?;
         }
-        Ok(effort)
+        Ok(REST_PER_POD.saturating_mul(pods.try_into().unwrap_or(u32::MAX)).clamp(SHORTEST_REST, LONGEST_REST))
     }
 
     /// Without their owners, hours would go to the wrong account, so that failure ends the stint.
@@ -226,9 +226,7 @@ impl Bookkeeper<'_> {
         Ok(())
     }
 
-    /// One at each look, since each takes a forecast.
-    async fn estimate(&mut self, snapshot: Arc<Snapshot>) -> Result<(), Error> {
-        let Some((_, wait)) = self.waits.pop_front_if(|(due, _)| *due <= Instant::now()) else { return Ok(()) };
+    async fn estimate(&self, wait: Wait, snapshot: Arc<Snapshot>) -> Result<(), Error> {
         if let (Some(estimate), key) = compute(move || Ok((why::estimate(&wait, &snapshot), wait.key))).await? {
             self.site.store.keep_estimate(&key, &estimate).await?;
         }
