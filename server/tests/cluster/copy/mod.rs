@@ -117,7 +117,10 @@ async fn forecasts(aim: impl Fn(&mut Command) -> &mut Command) -> Vec<Value> {
     let mut forecasts = Vec::new();
     for pod in pods {
         let output = run(aim(berth().args(["explain", "-f", "-", "--as-is", "-o", "json"])), &pod.to_string()).await;
-        forecasts.push(serde_json::from_str(&output.stdout).expect(&output.stderr));
+        let forecast: Value = serde_json::from_str(&output.stdout).expect(&output.stderr);
+        let starts = forecast["verdict"] == "fits" || forecast["verdict"] == "preempts";
+        assert_eq!(output.code, if starts { 0 } else { 1 }, "{}", output.stderr);
+        forecasts.push(forecast);
     }
     forecasts
 }
