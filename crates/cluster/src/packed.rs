@@ -12,7 +12,7 @@ use kube::{
     core::DynamicResourceScope,
 };
 use serde::{Deserialize, Deserializer, de::Error};
-use serde_json::Value;
+use serde_json::{Value, value::RawValue};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Packed {
@@ -22,18 +22,21 @@ pub(crate) struct Packed {
 }
 
 #[derive(Deserialize)]
-struct Labelled {
-    metadata: Label,
+struct Labelled<'a> {
+    #[serde(borrow)]
+    metadata: Label<'a>,
 }
 
 /// What is read without unpacking.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Label {
+struct Label<'a> {
     name: Option<String>,
     namespace: Option<String>,
     resource_version: Option<String>,
     owner_references: Option<Vec<OwnerReference>>,
+    #[serde(borrow)]
+    managed_fields: Option<&'a RawValue>,
 }
 
 impl Packed {
@@ -46,8 +49,14 @@ impl<'de> Deserialize<'de> for Packed {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut json = Vec::new();
         serde_transcode::transcode(deserializer, &mut serde_json::Serializer::new(&mut json)).map_err(Error::custom)?;
-        let Labelled { metadata: Label { name, namespace, resource_version, owner_references } } =
+        let Labelled { metadata: Label { name, namespace, resource_version, owner_references, managed_fields } } =
             serde_json::from_slice(&json).map_err(Error::custom)?;
+        // They are up to half of an object, and no watch reads them.
+        if let Some(unread) = managed_fields.map(RawValue::get) {
+            let start = unread.as_ptr().addr() - json.as_ptr().addr();
+            let span = start..start + unread.len();
+            json.splice(span, *b"null");
+        }
         let metadata = ObjectMeta { name, namespace, resource_version, owner_references, ..ObjectMeta::default() };
         Ok(Self { metadata: metadata.into(), json: json.into() })
     }
@@ -99,5 +108,13 @@ mod tests {
             };
             assert_eq!((packed.unpack(), packed.resource_version()), (object.clone(), Some("7".to_owned())));
         }
+    }
+
+    #[test]
+    fn only_its_own_managed_fields_are_dropped() {
+        let object =
+            |own| json!({ "metadata": { "managedFields": own, "name": "a" }, "spec": { "managedFields": [2] } });
+        let packed: Packed = serde_json::from_value(object(json!([{ "manager": "é" }]))).unwrap();
+        assert_eq!(packed.unpack(), object(Value::Null));
     }
 }

@@ -83,7 +83,7 @@ impl Meta {
 }
 
 fn known_annotations<'de, D: Deserializer<'de>>(deserializer: D) -> Result<StringMap, D::Error> {
-    let mut annotations = StringMap::deserialize(deserializer)?;
-    annotations.retain(|key, _| ANNOTATION_PREFIXES.iter().any(|prefix| key.starts_with(prefix)));
-    Ok(annotations)
+    // A map that `retain` has emptied would keep half a kilobyte.
+    let annotations = StringMap::deserialize(deserializer)?.into_iter();
+    Ok(annotations.filter(|(key, _)| ANNOTATION_PREFIXES.iter().any(|prefix| key.starts_with(prefix))).collect())
 }

@@ -10,7 +10,8 @@ use crate::{
 };
 
 const COLUMNS: usize = 15;
-const ROWS_AT_ONCE: usize = 64;
+/// SQLite takes time that grows with the square of a statement's parameters.
+const ROWS_AT_ONCE: usize = 16;
 
 macro_rules! sums {
     () => {

@@ -31,6 +31,10 @@ impl PodInfo {
         self.node.map(|node| &**nodes.name(node))
     }
 
+    pub fn has_node(&self) -> bool {
+        self.node.is_some()
+    }
+
     pub fn started(&self) -> Option<Timestamp> {
         Timestamp::from_second(self.started.into()).ok().filter(|_| self.started != u32::MAX)
     }

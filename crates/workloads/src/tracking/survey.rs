@@ -94,7 +94,8 @@ impl Sighting {
         let workload = maker.unwrap_or_else(|| own.clone());
         let created = snapshot.controller(run.namespace, &workload.kind, &workload.name);
         let created = created.and_then(|object| object.metadata().created());
-        let waiting = run.pods.iter().find_map(|pod| snapshot.waiting.get(run.namespace, pod.name));
+        let mut unbound = run.pods.iter().filter(|pod| !pod.info.has_node());
+        let waiting = unbound.find_map(|pod| snapshot.waiting.get(run.namespace, pod.name));
         let queued = run.workload.and_then(|workload| workload.metadata.created());
         let first_start = || run.pods.iter().filter_map(|pod| pod.info.started()).min();
         let runs = || run.pods.iter().all(|pod| pod.info.phase == PodPhase::Running);
