@@ -83,6 +83,11 @@ impl Listed {
         })
     }
 
+    /// False only if it cannot use a template of this name. It is far quicker than reading the object.
+    pub fn mentions(&self, template: &str) -> bool {
+        self.abridged.contains(&Value::from(template).to_string())
+    }
+
     /// It has the pod sets, the state and the templates of the stored object. It must never be written back.
     pub fn object(&self) -> Value {
         serde_json::from_str(&self.abridged).unwrap_or_default()

@@ -102,6 +102,8 @@ async fn an_exported_template_is_imported_into_the_catalog_and_offered_to_its_au
     proposal["name"] = "cards".into();
     proposal["offeredTo"] =
         json!([{ "key": "kubernetes.io/metadata.name", "operator": "In", "values": ["team-data"] }]);
+    let preview = server.post("/api/v1/namespaces/common/templates?dryRun=true", &proposal).await.ok();
+    assert_eq!(preview["audience"]["gain"], json!({ "first": ["team-data"], "more": 0 }));
     server.post(&format!("{DEFAULT}/templates"), &proposal).await.ok();
 
     let exported = server.get(&format!("{DEFAULT}/template-export?name=cards")).await.ok();

@@ -152,7 +152,8 @@ pub struct TemplatePreview {
 }
 
 /// What saving a template of the catalog would do to other namespaces.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct AudienceChange {
     pub gain: Sample<String>,
     pub lose: Sample<String>,

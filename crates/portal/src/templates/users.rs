@@ -24,18 +24,21 @@ impl Users {
 impl Member {
     /// In the catalog's namespace, those of every namespace.
     pub(super) async fn template_users(&self, name: &str, snapshot: &Snapshot) -> Result<Users, Problem> {
-        let (listed, all) = if catalog::namespace(snapshot) == Some(self.name()) {
+        let (listed, mut all) = if catalog::namespace(snapshot) == Some(self.name()) {
             let (_, readable) = self.readable_pods().await?;
             (self.cluster.workloads_among(&readable).await, self.cluster.workloads_to_count().await)
         } else {
             (self.cluster.stored_workloads(self.scope()).await, Vec::new())
         };
-        let listed = match listed {
+        let mut listed = match listed {
             Err(Problem::Forbidden(_)) => Vec::new(),
             listed => listed?,
         };
         let (home, name, snapshot) = (self.name.clone(), name.to_owned(), snapshot.clone());
         compute(move || {
+            for workloads in [&mut listed, &mut all] {
+                workloads.retain(|workload| workload.mentions(&name));
+            }
             let shown = catalog::named(&home, &name, &snapshot).pop().map(|offer| offer.config_map);
             let user = |listed: &Arc<Listed>| {
                 // A namespace that is no longer offered it has none of this name.

@@ -5,7 +5,9 @@ use berth_model::{
     paging::Sample,
     plan::Effect,
     problem::Problem,
-    template::{Availability, BrokenTemplate, EditPreview, Provenance, Template, TemplateCard, TemplateUser},
+    template::{
+        AudienceChange, Availability, BrokenTemplate, EditPreview, Provenance, Template, TemplateCard, TemplateUser,
+    },
 };
 use berth_portal::NamespaceHandle;
 use serde::Serialize;
@@ -52,6 +54,9 @@ pub struct TemplatePreview {
     edit: Option<EditPreview>,
     #[serde(skip_serializing_if = "Option::is_none")]
     users: Option<Sample<TemplateUser>>,
+    /// It is there in the catalog's namespace.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    audience: Option<AudienceChange>,
 }
 
 /// The template, or for a dry run its preview.
@@ -104,6 +109,7 @@ pub async fn preview(
         matching: preview.matching,
         unseen_by_kuberay: preview.unseen_by_kuberay,
         edit: preview.edit,
+        audience: preview.audience,
         users,
     };
     Ok(Tagged::untagged(SavedTemplate::Preview(preview.into())))
