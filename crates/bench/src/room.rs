@@ -30,8 +30,15 @@ pub fn measure() -> Result<()> {
         let (mut whys, mut plans, mut moves) = (Vec::new(), Vec::new(), 0);
         for number in (first..WAITING).step_by(SIZES.len()).take(SAMPLES) {
             let (team, pod, mut explained) = (team(number), format!("big-{number}-0"), false);
+            // Only the first in line gets a plan.
+            let first_in_line = waiting(number).map(|(kind, mut pod)| {
+                (pod["spec"]["priority"], pod["spec"]["preemptionPolicy"]) = (json!(1), json!("Never"));
+                kind.read(pod)
+            });
+            let snapshot = snapshot.with(first_in_line.collect::<Result<Vec<_>, _>>()?);
             whys.push(time(|| {
-                explained = why::why(&team, &pod, &snapshot, Ok(Vec::new())).is_ok_and(|it| it.lacks_room())
+                explained =
+                    why::why(&team, &why::Asked::alone(&pod), &snapshot, Ok(Vec::new())).is_ok_and(|it| it.lacks_room())
             }));
             plans.push(time(|| moves = make_room::for_pod(&team, &pod, true, &snapshot).moves.len()));
             ensure!(explained && moves == 2 * size, "{pod} got {moves} moves");

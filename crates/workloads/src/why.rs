@@ -8,7 +8,7 @@ use berth_model::{
     workload::{Event, MakeRoom, NamespacedName, PodState, Why, WorkloadName},
 };
 use berth_placement::{
-    forecast::Detail,
+    forecast::{self, Detail},
     queue::{self, Request},
     snapshot::Snapshot,
 };
@@ -26,7 +26,7 @@ use crate::{
 /// The events are looked for among `objects`. If the pod is there too, those of an earlier namesake are left out.
 pub fn why(
     namespace: &str,
-    name: &str,
+    asked @ Asked { pod: name, .. }: &Asked,
     snapshot: &Snapshot,
     objects: Result<Vec<Value>, Problem>,
 ) -> Result<Why, Problem> {
@@ -37,8 +37,8 @@ pub fn why(
     let scheduler_message = condition.and_then(|said| said.or_else(event)).filter(|said| !said.is_empty());
     Ok(Why {
         room: MakeRoom::default(),
-        state: state(namespace, name, scheduler_message.as_deref(), snapshot)?,
-        pod: None,
+        state: state(namespace, asked, scheduler_message.as_deref(), snapshot)?,
+        pod: asked.with_peers.then(|| name.clone()),
         scheduler_message,
         autoscaler_events: events.into_iter().filter(Event::is_from_autoscaler).collect(),
         events_problem: objects.err().map(|problem| problem.to_string()),
@@ -49,7 +49,20 @@ pub fn why(
 pub enum Subject {
     /// It waits for quota, and so has no pods.
     Queued(Box<Why>),
-    Pod(String),
+    Pod(Asked),
+}
+
+#[derive(Clone)]
+pub struct Asked {
+    pub pod: String,
+    /// Whether the forecast is for all the pods of its workload that wait.
+    with_peers: bool,
+}
+
+impl Asked {
+    pub fn alone(pod: &str) -> Self {
+        Self { pod: pod.to_owned(), with_peers: false }
+    }
 }
 
 /// Its kind is as people type it.
@@ -60,7 +73,9 @@ pub fn subject(
 ) -> Result<Subject, Problem> {
     match queued(namespace, kind, name, snapshot) {
         Some(why) => Ok(Subject::Queued(why.into())),
-        None => pod_of(namespace, kind, name, snapshot).map(Subject::Pod),
+        None => {
+            pod_of(namespace, kind, name, snapshot).map(|pod| Subject::Pod(Asked { with_peers: pod != *name, pod }))
+        }
     }
 }
 
@@ -152,8 +167,16 @@ pub fn pod_of(namespace: &str, kind: &str, name: &str, snapshot: &Snapshot) -> R
         .within(namespace)
         .filter(|(name, pod)| running::belongs((namespace, name), pod, &workload, snapshot));
     let pod = own.min_by_key(|(name, pod)| (snapshot.waiting.get(namespace, name).is_none(), pod.phase));
-    let missing = || Problem::NotFound(format!("A pod of {} {name} in namespace {namespace}", workload.kind));
-    pod.map(|(name, _)| name.to_owned()).ok_or_else(missing)
+    let pod = pod.map(|(name, _)| name.to_owned());
+    pod.ok_or_else(|| missing(format!("A pod of {} {name}", workload.kind), namespace, snapshot))
+}
+
+/// The mistake may be in the namespace's name.
+fn missing(what: String, namespace: &str, snapshot: &Snapshot) -> Problem {
+    Problem::NotFound(match snapshot.lacks_namespace(namespace) {
+        true => format!("Namespace {namespace}"),
+        false => format!("{what} in namespace {namespace}"),
+    })
 }
 
 /// The pod as a workload to forecast, if it is waiting for a node.
@@ -164,14 +187,27 @@ pub fn waiting(namespace: &str, name: &str, snapshot: &Snapshot) -> Result<Optio
 }
 
 /// `refusal` is what the scheduler said.
-fn state(namespace: &str, name: &str, refusal: Option<&str>, snapshot: &Snapshot) -> Result<PodState, Problem> {
+fn state(
+    namespace: &str,
+    Asked { pod: name, with_peers }: &Asked,
+    refusal: Option<&str>,
+    snapshot: &Snapshot,
+) -> Result<PodState, Problem> {
     let info = snapshot.pods.get(namespace, name);
-    let info = info.ok_or_else(|| Problem::NotFound(format!("Pod {name} in namespace {namespace}")))?;
+    let info = info.ok_or_else(|| missing(format!("Pod {name}"), namespace, snapshot))?;
     let Some(mut rendered) = waiting(namespace, name, snapshot)? else {
         let place = info.node_name(&snapshot.nodes).map(|node| format!(" on {node}")).unwrap_or_default();
         let message = format!("Pod {name} is not waiting for a node: it is {}{place}.", info.phase);
         return Ok(PodState::NotWaiting { message });
     };
+    // A pod that Kueue holds is forecast by its Workload, which has its peers already.
+    if let Some(maker) =
+        running::maker_of(namespace, name, snapshot).filter(|_| *with_peers && rendered.queued.is_none())
+    {
+        let is_peer = |other: &str| running::maker_of(namespace, other, snapshot).as_ref() == Some(&maker);
+        let sets = forecast::waiting_sets(namespace, is_peer, snapshot);
+        rendered = rendered.with_peers(maker, sets, snapshot);
+    }
     for pod in rendered.pod_sets.iter_mut().map(|set| &mut set.pod).filter(|pod| pod.scheduling_failure().is_none()) {
         pod.status.conditions.extend(refusal.map(|said| Condition::unschedulable(said.to_owned())));
     }

@@ -7,7 +7,7 @@ use berth_model::{
 };
 use berth_workloads::{
     documents, make_room,
-    why::{self, Subject},
+    why::{self, Asked, Subject},
 };
 use clap::Args;
 
@@ -45,27 +45,26 @@ impl Why {
         let workload =
             self.target.split_once('/').map(|(kind, name)| WorkloadName { kind: kind.into(), name: name.into() });
         let subject = match (&workload, &origin) {
-            (None, _) => Subject::Pod(self.target.clone()),
+            (None, _) => Subject::Pod(Asked::alone(&self.target)),
             (Some(workload), Origin::Live(api, _)) => {
                 berth_portal::subject_with(api, snapshot.clone(), &namespace, workload).await?
             }
             (Some(workload), Origin::File { .. }) => why::subject(&namespace, workload, &snapshot)?,
         };
-        let pod = &match subject {
+        let asked = &match subject {
             Subject::Queued(answer) => return self.print(*answer),
-            Subject::Pod(pod) => pod,
+            Subject::Pod(asked) => asked,
         };
         let mut answer = match origin {
-            Origin::Live(api, _) => berth_portal::why_with(&api, snapshot.clone(), &namespace, pod).await?,
+            Origin::Live(api, _) => berth_portal::why_with(&api, snapshot.clone(), &namespace, asked).await?,
             Origin::File { text } => {
                 let objects = documents::read_unbounded(&text)?.into_iter().map(|document| document.value);
-                why::why(&namespace, pod, &snapshot, Ok(objects.collect()))?
+                why::why(&namespace, asked, &snapshot, Ok(objects.collect()))?
             }
         };
         if answer.lacks_room() {
-            answer.room = make_room::for_pod(&namespace, pod, true, &snapshot);
+            answer.room = make_room::for_pod(&namespace, &asked.pod, true, &snapshot);
         }
-        answer.pod = Some(pod.clone()).filter(|pod| self.target.rsplit('/').next() != Some(pod));
         self.print(answer)
     }
 

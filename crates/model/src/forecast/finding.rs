@@ -116,6 +116,8 @@ pub enum Code {
     Preemptible,
     SchedulerBypassed,
     LandsOnWindows,
+    /// It asks for a GPU of any model, and may get a turn on one that is time-sliced.
+    SharedGpu,
     VolumeNotShareable,
     CannotGrow,
     Suspended,

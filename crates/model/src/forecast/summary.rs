@@ -6,6 +6,8 @@ use super::{Code, Finding, PodSetForecast, ScaleUp, Verdict};
 pub fn summarize(verdict: Verdict, pod_sets: &[PodSetForecast], scale_up: &[ScaleUp], findings: &[&Finding]) -> String {
     let has = |code| findings.iter().any(|finding| finding.code == code);
     match verdict {
+        Verdict::Conflict if has(Code::TemplateNotFound) => return "Its template was not found".to_owned(),
+        Verdict::Conflict if has(Code::TemplateDisabled) => return "Its template is disabled".to_owned(),
         Verdict::Unschedulable if has(Code::RolloutStalls) => return "The rollout would never finish".to_owned(),
         Verdict::Waits if has(Code::RolloutStalls) => return "The rollout would wait for room".to_owned(),
         Verdict::Unknown if has(Code::Dispatched) => return "MultiKueue would send it to another cluster".to_owned(),

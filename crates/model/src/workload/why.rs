@@ -12,7 +12,7 @@ pub struct Why {
     pub state: PodState,
     #[serde(flatten)]
     pub room: MakeRoom,
-    /// The pod that the answer is about, where a workload was asked about.
+    /// Where a workload was asked about, the pod that the scheduler's message and the events are about.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pod: Option<String>,
     /// What the scheduler itself said when it last tried the pod.

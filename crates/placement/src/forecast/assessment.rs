@@ -14,8 +14,16 @@ pub struct Terms {
     pub yields: bool,
     /// Whether `landing` has to be the scheduler's own choice even where the verdict does not rest on it.
     pub lands: bool,
-    /// Whether pools that cannot grow now are asked too. They tell `waits` from `unschedulable`.
-    pub hopes: bool,
+    pub pools: Pools,
+}
+
+/// Which pools are asked for nodes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pools {
+    /// Those that cannot grow now tell `waits` from `unschedulable`.
+    All,
+    Growing,
+    None,
 }
 
 pub(super) struct Assessment {
@@ -34,9 +42,9 @@ pub(super) struct Assessment {
 }
 
 impl Terms {
-    pub const REAL: Self = Self { preempts: true, yields: true, lands: true, hopes: true };
+    pub const REAL: Self = Self { preempts: true, yields: true, lands: true, pools: Pools::All };
     /// For a caller who wants only to know whether it starts, and how.
-    pub const TRIAL: Self = Self { lands: false, hopes: false, ..Self::REAL };
+    pub const TRIAL: Self = Self { lands: false, pools: Pools::Growing, ..Self::REAL };
     /// For a caller who decides whose turn it is, and evicts no one.
     pub const IN_TURN: Self = Self { preempts: false, yields: false, ..Self::REAL };
 }

@@ -2,7 +2,7 @@
 
 use berth_k8s::{Feature, OS_LABEL};
 use berth_model::{
-    forecast::{Cause, Code, Finding, Nodes, Verdict},
+    forecast::{Cause, Code, Filter, Finding, Nodes, Verdict},
     resources,
     taints::Effect,
     words,
@@ -71,7 +71,7 @@ pub(super) fn warnings(case: &Case, outlook: &SetOutlook, set: &PodSet) -> impl 
         ))
     });
     let windows = lands_on_windows(case, outlook).filter(|_| set.per_node.is_none());
-    [bypassed, windows, cannot_grow(outlook)].into_iter().flatten()
+    [bypassed, windows, lands_on_shared_gpu(case, outlook), cannot_grow(outlook)].into_iter().flatten()
 }
 
 /// Whether the pods could use nodes whose taint only `ExtendedResourceToleration` would have them tolerate.
@@ -124,6 +124,28 @@ fn lands_on_windows(case: &Case, set: &SetOutlook) -> Option<Finding> {
             pod_set: Some(set.name.clone()),
             ..Code::LandsOnWindows.says(message)
         }
+    })
+}
+
+/// A turn on a time-sliced card often has the resource name of a whole one. Whoever selects only such nodes knows.
+fn lands_on_shared_gpu(case: &Case, set: &SetOutlook) -> Option<Finding> {
+    let offering = |is_shared: bool| {
+        let all = case.nodes().accelerators.iter();
+        let own = all.filter(|(it, _)| {
+            it.accelerator.shared == is_shared && case.incoming().footprint.request(&it.resource) > 0
+        });
+        own.fold(NodeSet::default(), |all, (_, nodes)| &all | nodes)
+    };
+    let shared = &Some(offering(true)).filter(|nodes| !nodes.is_empty())? & &set.destinations();
+    let selected = case.past(&set.refused, &[Filter::NodeAffinity, Filter::NodeName]);
+    (!shared.is_empty() && offering(false).meets(&selected)).then(|| {
+        let names = case.nodes().names(&shared);
+        let message = format!(
+            "{} may land on {}, where pods take turns on each GPU. Select a model to get a whole one.",
+            set.name,
+            words::list(&names, 3)
+        );
+        Finding { nodes: Some(Nodes::Named(names)), pod_set: Some(set.name.clone()), ..Code::SharedGpu.says(message) }
     })
 }
 

@@ -37,7 +37,7 @@ use berth_k8s::{
 pub use self::{
     accelerators::accelerators_for,
     aftermath::Aftermath,
-    assessment::Terms,
+    assessment::{Pools, Terms},
     choices::node_choices,
     cost::cost,
     gaps::gaps,
@@ -50,7 +50,7 @@ pub use self::{
     stages::Prior,
     start::{Entrant, Question, start, unknown_start},
     supply::devices_like,
-    waiting::{waiting, why_waiting},
+    waiting::{waiting, waiting_sets, why_waiting},
     what_if::what_if,
 };
 use self::{assessment::Assessment, stages::Judgement, workload::Workload};

@@ -12,22 +12,28 @@ use itertools::Itertools;
 use super::{SetOutlook, scale_up::Plan};
 use crate::{
     filters::{Case, IncomingPod, When},
+    pod_set::PodSet,
     snapshot::{NodeSet, Pending, Rival, Snapshot},
 };
 
 /// It keeps the search quick, however many nodes there are.
 const MOST_CONTESTED_NODES: usize = 32;
 
-/// The pods that come before `own` in the scheduler's queue.
-pub(super) fn ahead<'a>(snapshot: &'a Snapshot, own: &Pod) -> Vec<Rival<'a>> {
-    let (namespace, name) = (&own.metadata.namespace, &own.metadata.name);
-    let itself = snapshot.waiting.get(namespace, name).and_then(|pod| Some((pod, snapshot.pods.get(namespace, name)?)));
+/// The pods that come before `own` in the scheduler's queue. None of its workload's `sets` does.
+pub(super) fn ahead<'a>(snapshot: &'a Snapshot, own: &Pod, sets: &[PodSet]) -> Vec<Rival<'a>> {
+    let stored = sets.iter().filter_map(|PodSet { pod: Pod { metadata, .. }, count, .. }| {
+        let (namespace, name) = (&metadata.namespace, &metadata.name);
+        Some((snapshot.waiting.get(namespace, name)?, snapshot.pods.get(namespace, name)?, *count as usize))
+    });
+    let stored = stored.collect_vec();
     let ahead = snapshot
         .pending()
         .iter()
         .filter(|Pending { info, .. }| info.footprint.priority >= priority(own) && info.constraints.gates.is_empty());
-    let others =
-        |group: &Pending| group.pods - usize::from(itself.is_some_and(|(pod, info)| group.includes(pod, info)));
+    let others = |group: &Pending| {
+        let own = stored.iter().filter(|(pod, info, _)| group.includes(pod, info));
+        group.pods.saturating_sub(own.map(|(.., pods)| pods).sum())
+    };
     ahead.map(|group| (others(group), group)).filter(|(pods, _)| *pods > 0).collect()
 }
 
@@ -46,8 +52,13 @@ pub(super) fn selecting<'a, 'b>(
     runs.filter(|(_, selected)| !selected.is_empty())
 }
 
-pub(super) fn warnings(case: &Case, set: &SetOutlook, plan: Option<&Plan>) -> impl Iterator<Item = Finding> + use<> {
-    let rivals = ahead(case.snapshot, case.pod());
+pub(super) fn warnings(
+    case: &Case,
+    sets: &[PodSet],
+    set: &SetOutlook,
+    plan: Option<&Plan>,
+) -> impl Iterator<Item = Finding> + use<> {
+    let rivals = ahead(case.snapshot, case.pod(), sets);
     [pods_ahead(case, set, plan, &rivals), preemptible(case, set, &rivals)].into_iter().flatten()
 }
 

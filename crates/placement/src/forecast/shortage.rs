@@ -12,7 +12,7 @@ use itertools::Itertools;
 
 use super::{Judgement, Workload, devices_like, supply::Stock};
 use crate::{
-    filters::{Case, When},
+    filters::{Barrier, Case, When},
     packing::Board,
     snapshot::NodeSet,
 };
@@ -83,13 +83,19 @@ impl Inquiry<'_> {
         let (Tally { count, cleared, grown, on_empty, at_best, .. }, name) =
             (tally, &self.workload.sets[self.set].name);
         let waiting = |placed: u32| format!("{} of {name} would wait", words::count(count - placed, "pod"));
+        let left_over = || match grown.saturating_sub(cleared) {
+            0 => waiting(grown),
+            pods => {
+                format!("{} of {name} would get new nodes, and {} would wait", words::count(pods, "pod"), count - grown)
+            }
+        };
         let pool = hindrance.map(|hindrance| format!(" The {hindrance}.")).unwrap_or_default();
         let (lead, reason) = match tally.verdict() {
             Verdict::Fits | Verdict::Preempts if cleared == count => return None,
             Verdict::Scales | Verdict::Preempts => (format!("{} for new nodes.", waiting(cleared)), None),
             Verdict::Waits => match hindrance.filter(|_| on_empty < tally.fewest) {
-                Some(hindrance) => (waiting(grown), Some(format!("the {hindrance}."))),
-                None => (waiting(grown), Some(format!("{}.{pool}", self.for_now(count)))),
+                Some(hindrance) => (left_over(), Some(format!("the {hindrance}."))),
+                None => (left_over(), Some(format!("{}.{pool}", self.for_now(count)))),
             },
             _ if at_best == 0 => {
                 let also = self.room.fragmentation.as_ref().map(|pieces| format!(" {pieces}.")).unwrap_or_default();
@@ -134,7 +140,9 @@ impl Inquiry<'_> {
             let similar = words::list(devices_like(stock.resource, case.snapshot), 4);
             (!similar.is_empty()).then(|| format!("none offers {}. Some offer {similar}", stock.resource))
         });
-        match (unheard_of, stocks.iter().find(|stock| stock.most() < stock.needs)) {
+        // CPU and memory often follow from the number of GPUs.
+        let too_large = stocks.iter().filter(|stock| stock.most() < stock.needs);
+        match (unheard_of, too_large.min_by_key(|stock| !resources::is_accelerator(stock.resource))) {
             (Some(unheard_of), _) => unheard_of,
             _ if judgement.suited.is_empty() => self.commonest_reasons(&wanted),
             (_, Some(stock)) => format!("it needs {}, and {}", stock.describe(stock.needs), self.lack(stock, &wanted)),
@@ -146,11 +154,10 @@ impl Inquiry<'_> {
     /// If no node that suits the pod has any of a resource, what keeps it off those that do is the cause.
     fn lack(&self, stock: &Stock, wanted: &NodeSet) -> String {
         let offering = self.workload.snapshot.nodes.offering(wanted, stock.resource);
-        let barriers = self.judgement.refused.iter().filter(|one| !one.nodes.meets(&self.judgement.suited));
-        let barriers = barriers.map(|one| (&one.cause, (&one.nodes & &offering).len()));
-        match barriers.min_by_key(|(_, nodes)| Reverse(*nodes)) {
-            Some((cause, nodes @ 1..)) if !offering.meets(&self.judgement.suited) => {
-                let which = if nodes == offering.len() { "each node" } else { "a node" };
+        let (suited, mut barriers) = (&self.judgement.suited, self.commonest_barriers(&offering));
+        match barriers.find(|(barrier, _)| !barrier.nodes.meets(suited)) {
+            Some((Barrier { cause, .. }, refused)) if !offering.meets(suited) => {
+                let which = if refused.len() == offering.len() { "each node" } else { "a node" };
                 format!("{which} that offers any {cause}")
             }
             _ => format!("the most that a node that suits it offers is {}", stock.describe(stock.most())),
@@ -193,10 +200,14 @@ impl Inquiry<'_> {
         }
     }
 
+    /// Those that keep it off any of `nodes`, each with which.
+    fn commonest_barriers(&self, nodes: &NodeSet) -> impl Iterator<Item = (&Barrier, NodeSet)> + use<'_> {
+        let tally = self.judgement.refused.iter().map(|barrier| (barrier, &barrier.nodes & nodes));
+        tally.filter(|(_, refused)| !refused.is_empty()).sorted_by_key(|(_, refused)| Reverse(refused.len()))
+    }
+
     fn commonest_reasons(&self, nodes: &NodeSet) -> String {
-        let tally = self.judgement.refused.iter().map(|barrier| (&barrier.cause, &barrier.nodes & nodes));
-        let mut commonest =
-            tally.filter(|(_, refused)| !refused.is_empty()).sorted_by_key(|(_, refused)| Reverse(refused.len()));
+        let mut commonest = self.commonest_barriers(nodes).map(|(barrier, refused)| (&barrier.cause, refused));
         let Some((cause, refused)) = commonest.next() else {
             return "the workload's other pods stand in its way".to_owned();
         };

@@ -81,7 +81,7 @@ impl<'a> Stock<'a> {
         let free = self.describe(self.total_free);
         Some(match whole_pods {
             0 if resources::is_extended(self.resource) => format!("{free} are free, but no node has {}", self.needs),
-            0 => format!("{free} are free, but no node has {}", self.describe(self.needs)),
+            0 => format!("{free} are free, but no node has {} free", self.describe(self.needs)),
             _ => format!("{free} are free, but in pieces that hold only {}", words::count(whole_pods, "pod")),
         })
     }

@@ -67,6 +67,17 @@ pub fn why_waiting(namespace: &str, pod: &str, snapshot: &Snapshot) -> Option<St
     diagnose(snapshot.waiting.get(namespace, pod)?, snapshot.pods.get(namespace, pod)?, snapshot).1
 }
 
+/// Some of a namespace's pods that wait, by name, in sets that are alike. One that has preempted has its room.
+pub fn waiting_sets(namespace: &str, is_wanted: impl Fn(&str) -> bool, snapshot: &Snapshot) -> Vec<PodSet> {
+    let own = snapshot.pending().iter().filter(|Pending { pod, .. }| {
+        pod.metadata.namespace == namespace
+            && pod.status.nominated_node_name.is_empty()
+            && is_wanted(&pod.metadata.name)
+    });
+    let sets = own.map(|Pending { pod, pods, .. }| PodSet::stored(&pod.metadata.name, *pods as u32, Pod::clone(pod)));
+    sets.sorted_by(|a, b| a.name.cmp(&b.name)).collect()
+}
+
 fn diagnose(pod: &Pod, PodInfo { constraints, .. }: &PodInfo, snapshot: &Snapshot) -> (WaitCause, Option<String>) {
     if !constraints.gates.is_empty() {
         return (WaitCause::Gated, Some(format!("its scheduling gates are {}.", words::list(&constraints.gates, 3))));

@@ -68,7 +68,8 @@ impl Pool {
 }
 
 fn with_daemons(mut blueprints: Vec<Blueprint>, snapshot: &Snapshot) -> Vec<Blueprint> {
-    let bare = blueprints.iter().enumerate().map(|(index, one)| one.build(&index.to_string(), &Resources::new()));
+    let bare =
+        blueprints.iter().enumerate().map(|(index, one)| (one.node(&index.to_string(), &Resources::new()), None));
     let bare = Snapshot::default().imagine(bare);
     for set in snapshot.every::<DaemonSet>() {
         let mut pod = set.spec.template.clone();
@@ -118,14 +119,20 @@ impl Blueprint {
         cost
     }
 
-    /// The node, and a pod that stands for its DaemonSets'. Their requests are already taken off the node.
-    pub fn build(&self, name: &str, measure: &Resources) -> (Node, Pod) {
+    /// What its DaemonSets request is already taken off it.
+    pub fn node(&self, name: &str, measure: &Resources) -> Node {
         let mut node = Node::default();
         name.clone_into(&mut node.metadata.name);
         node.metadata.labels.clone_from(&self.labels);
         node.metadata.labels.insert(well_known::HOSTNAME.to_owned(), name.to_owned());
         node.spec.taints.clone_from(&self.taints);
         node.status.capacity = self.room().unwrap_or_else(|| measure.clone());
+        node
+    }
+
+    /// The same with a pod that stands for its DaemonSets', and holds their host ports.
+    pub fn build(&self, name: &str, measure: &Resources) -> (Node, Option<Pod>) {
+        let mut node = self.node(name, measure);
         *node.status.capacity.entry(PODS.to_owned()).or_default() += Quantity::units(1);
 
         let owner = Owner { kind: "DaemonSet".to_owned(), controller: true, ..Owner::default() };
@@ -136,6 +143,6 @@ impl Blueprint {
         name.clone_into(&mut pod.spec.node_name);
         pod.spec.priority = Some(i32::MAX);
         pod.spec.containers.push(Container { ports: self.daemons.ports.clone(), ..Container::default() });
-        (node, pod)
+        (node, Some(pod))
     }
 }

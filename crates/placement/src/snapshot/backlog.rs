@@ -10,7 +10,7 @@ use imbl::OrdMap;
 use itertools::Itertools;
 
 use super::{Index, Namespaced, PodInfo, Snapshot};
-use crate::classes::classes;
+use crate::{classes::classes, effort};
 
 #[derive(Clone, Default)]
 pub(super) struct Backlog {
@@ -72,11 +72,16 @@ impl Snapshot {
         })
     }
 
-    /// What `serve` has lately made of the same rivals in this snapshot, or else makes now. An error is not kept.
-    pub(crate) fn after<E>(&self, rivals: &[Rival], serve: impl FnOnce() -> Result<Self, E>) -> Result<Self, E> {
+    /// What `serve` has lately made of the same rivals in this snapshot, or else makes now.
+    pub(crate) fn after(&self, rivals: &[Rival], serve: impl FnOnce() -> Self) -> Self {
         let key = rivals.iter().map(|(pods, group)| (*pods, Arc::as_ptr(&group.pod).addr())).collect();
         // One that shared this snapshot's sequels would keep itself alive.
-        self.sequels.get_or(key, || serve().map(Self::renewed))
+        let sequel = self.sequels.get_or(key, || {
+            let sequel = serve().renewed();
+            // Once the budget has run out it is only half done, and must serve no other forecast.
+            if effort::is_spent() { Err(Box::new(sequel)) } else { Ok(sequel) }
+        });
+        sequel.unwrap_or_else(|hasty| *hasty)
     }
 
     fn pending_in(&self, namespace: &str) -> Vec<Pending> {

@@ -38,8 +38,8 @@ use std::{
 };
 
 use berth_k8s::{
-    ClusterFacts, Kind, KubeSchedulerConfiguration, Malformed, Need, Object, Pod, PodSpec, Profile, Release, Stored,
-    WorkloadKind,
+    ClusterFacts, Kind, KubeSchedulerConfiguration, Malformed, Namespace, Need, Object, Pod, PodSpec, Profile, Release,
+    Stored, WorkloadKind,
     kueue::{Configuration, KueueConfig, Workload},
 };
 use itertools::Itertools;
@@ -125,9 +125,14 @@ impl Snapshot {
         self.get("", name)
     }
 
+    /// A snapshot of nodes alone says nothing about namespaces.
+    pub fn lacks_namespace(&self, name: &str) -> bool {
+        self.named::<Namespace>(name).is_none() && self.within::<Namespace>("").next().is_some()
+    }
+
     /// For a selector of namespaces.
     pub fn namespace_labels<'a>(&'a self, name: &'a str) -> impl Fn(&str) -> Option<&'a str> {
-        let labels = LazyCell::new(|| self.named::<berth_k8s::Namespace>(name).map(|it| &it.metadata.labels));
+        let labels = LazyCell::new(|| self.named::<Namespace>(name).map(|it| &it.metadata.labels));
         // The API server gives every namespace this label, and a snapshot written by hand may lack it.
         move |key| {
             if key == "kubernetes.io/metadata.name" { Some(name) } else { (*labels)?.get(key).map(String::as_str) }

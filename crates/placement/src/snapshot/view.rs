@@ -43,14 +43,14 @@ impl Snapshot {
         self.changed(|index| pods.into_iter().for_each(|(namespace, name)| index.evict(namespace, name)))
     }
 
-    /// A copy with nodes that do not exist, each with one pod. Their sizes are not remembered as seen.
-    pub(crate) fn imagine(&self, nodes: impl IntoIterator<Item = (Node, Pod)>) -> Self {
+    /// A copy with nodes that do not exist, each with the pod that it comes with. Their sizes are not remembered as seen.
+    pub(crate) fn imagine(&self, nodes: impl IntoIterator<Item = (Node, Option<Pod>)>) -> Self {
         self.changed(|index| {
             for (node, pod) in nodes {
                 index.set_node(&node.metadata.name, Some(&node));
                 let nodes = Arc::make_mut(&mut index.snapshot.nodes);
                 nodes.find(&node.metadata.name).into_iter().for_each(|node| nodes.imagined.set(node, true));
-                index.apply(Object::Pod(pod.into()));
+                pod.into_iter().for_each(|pod| index.apply(Object::Pod(pod.into())));
             }
         })
     }

@@ -61,6 +61,25 @@ fn a_pod_for_no_system_in_particular_is_told_of_the_windows_node_that_it_would_g
 }
 
 #[test]
+fn a_pod_for_any_gpu_is_told_of_the_shared_one_that_it_would_get() {
+    let card = |name, product: &str, spec| {
+        node(name, &format!("nvidia.com/gpu.product: {product}"), spec, "nvidia.com/gpu: 8")
+    };
+    let cards = || {
+        [card("turns", "Tesla-T4-SHARED", ""), card("whole", "NVIDIA-H100", "taints: [{key: h, effect: NoSchedule}]")]
+    };
+    let train = |spec: &str| set("train", 1, &format!("{}, {spec}", asking("nvidia.com/gpu: 1")));
+    check(cards(), train(""), &[Code::SharedGpu]);
+    check(cards(), train("nodeSelector: {nvidia.com/gpu.product: Tesla-T4-SHARED}"), &[]);
+    check(
+        cards(),
+        train("nodeSelector: {nvidia.com/gpu.product: NVIDIA-H100}, tolerations: [{key: h, operator: Exists}]"),
+        &[],
+    );
+    check(cards(), web(""), &[]);
+}
+
+#[test]
 fn a_pending_pod_is_ahead_only_if_it_could_take_the_same_room() {
     check([pending("nodeSelector: {pool: cpu}")], web("os: null"), &[Code::PendingPodsAhead]);
     check([pending("nodeSelector: {pool: gpu}")], web("os: null"), &[]);

@@ -36,6 +36,14 @@ fn the_emptiest_nodes_are_cleared_and_no_pod_moves_to_one_of_them() {
 }
 
 #[test]
+fn there_is_no_plan_if_a_pod_that_is_ahead_would_take_the_room() {
+    let with = |rival: Object| plan(&["a", "b"], 1, [plain("w", "a", 1), plain("x", "b", 1), rival]);
+    assert_eq!(with(pod("rival", "", 4, "", "priority: 1, preemptionPolicy: Never")), "");
+    assert_eq!(with(pod("rival", "", 4, "", "priority: -1")), "w a>b");
+    assert_eq!(with(pod("rival", "", 5, "", "priority: 1")), "w a>b");
+}
+
+#[test]
 fn a_pod_stays_if_its_owner_says_so_or_a_move_would_lose_something() {
     let autoscaler = "cluster-autoscaler.kubernetes.io/safe-to-evict";
     let scratch = "volumes: [{name: v, emptyDir: {}}]";

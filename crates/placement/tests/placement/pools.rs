@@ -67,7 +67,7 @@ fn an_empty_pool_grows_by_what_the_pods_need_up_to_its_maximum() {
         (1, 8, "scales gpu+1; gpu would add 1 node for 1 pod"),
         (5, 3, "scales gpu+3; gpu would add 3 nodes for 5 pods"),
         (7, 3, "unschedulable gpu+3; gpu can add only 3 nodes within its limit of 3 nodes"),
-        (1, 9, "unschedulable; gpu is too small: a pod needs 9 CPU, and a node offers 8 CPU"),
+        (1, 9, "unschedulable; gpu is too small: a pod needs 9 CPU, and a new node offers 8 CPU"),
     ] {
         assert_eq!(told(&outlook([declared("gpu", 3, "")], &[pods(count, cpu, "")])), expected);
     }
@@ -119,7 +119,7 @@ fn a_pod_that_fits_a_bare_node_may_not_fit_beside_its_daemon_sets() {
     let logs = |more: &str| daemon_set(&format!("{}, {more}", asking("cpu: 500m")));
     assert_eq!(
         told(&outlook([declared("a", 1, ""), logs("")], &[pods(1, 8, "")])),
-        "unschedulable; a is too small: a pod needs 8 CPU, and a node offers 7.5 CPU beside its DaemonSets"
+        "unschedulable; a is too small: a pod needs 8 CPU, and a new node offers 7.5 CPU beside its DaemonSets"
     );
     assert_eq!(
         outlook([declared("a", 1, ""), logs("nodeSelector: {pool: b}")], &[pods(1, 8, "")]).verdict,

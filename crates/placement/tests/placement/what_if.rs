@@ -146,6 +146,12 @@ fn a_pod_that_another_keeps_away_does_not_share_the_fate_of_its_likes() {
 }
 
 #[test]
+fn a_name_is_a_nodes_or_else_a_pools() {
+    let removed = |query| forecast::what_if(&cluster([]), &scenario(query)).unwrap().removed;
+    assert_eq!(["remove: a", "remove: main", "remove: 'main, c'"].map(removed), [1, 2, 3]);
+}
+
+#[test]
 fn a_mistake_is_told_at_its_field() {
     for (query, field, message) in [
         ("remove: 'a, z'", "remove", "No node is named z."),

@@ -14,16 +14,20 @@ use berth_model::{
 use berth_placement::snapshot::Snapshot;
 use berth_workloads::{
     make_room,
-    why::{self, Subject},
+    why::{self, Asked, Subject},
 };
 
 use crate::{PodReader, Scope, compute};
 
 impl PodReader {
     pub async fn why(&self, pod: &str) -> Result<Why, Problem> {
-        let mut why = why_with(self.api(), self.member().await?.snapshot().await?, self.name(), pod).await?;
+        self.answer(&Asked::alone(pod)).await
+    }
+
+    async fn answer(&self, asked: &Asked) -> Result<Why, Problem> {
+        let mut why = why_with(self.api(), self.member().await?.snapshot().await?, self.name(), asked).await?;
         if why.lacks_room() {
-            why.room = self.make_room(pod).await?;
+            why.room = self.make_room(&asked.pod).await?;
         }
         Ok(self.revealed(why).await)
     }
@@ -53,13 +57,11 @@ impl PodReader {
         Ok(Some(start))
     }
 
-    /// Of a workload that waits for quota, or else of the pod that tells most. Its kind is as people type it.
+    /// Of a workload that waits for quota, or else of its pods that wait. Its kind is as people type it.
     pub async fn why_workload(&self, workload: &WorkloadName) -> Result<Why, Problem> {
         match subject_with(self.api(), self.member().await?.snapshot().await?, self.name(), workload).await? {
             Subject::Queued(why) => Ok(self.revealed(*why).await),
-            Subject::Pod(pod) => {
-                Ok(Why { pod: Some(pod.clone()).filter(|pod| *pod != workload.name), ..self.why(&pod).await? })
-            }
+            Subject::Pod(asked) => self.answer(&asked).await,
         }
     }
 
@@ -72,15 +74,16 @@ impl PodReader {
 }
 
 /// [`PodReader::why`] for a caller who has a snapshot of their own. The events are read with the rights of `api`.
-pub async fn why_with(api: &Api, snapshot: Arc<Snapshot>, namespace: &str, pod: &str) -> Result<Why, Problem> {
+pub async fn why_with(api: &Api, snapshot: Arc<Snapshot>, namespace: &str, asked: &Asked) -> Result<Why, Problem> {
+    let pod = asked.pod.as_str();
     let about = [("regarding.kind", "Pod"), ("regarding.name", pod)];
     let (events, stored) = futures::join!(
         api.list_where(Events::RESOURCE, Scope::Namespace(namespace), &about),
         api.get(Kind::Pod.resource(), Scope::Namespace(namespace), pod)
     );
     let objects = events.map(|events| events.into_iter().chain(stored.ok()).collect());
-    let (namespace, pod) = (namespace.to_owned(), pod.to_owned());
-    compute(move || why::why(&namespace, &pod, &snapshot, objects)).await
+    let (namespace, asked) = (namespace.to_owned(), asked.clone());
+    compute(move || why::why(&namespace, &asked, &snapshot, objects)).await
 }
 
 /// For a workload that has no pod, the error says why if an event does.

@@ -1,6 +1,5 @@
 //! What can be said of a workload without looking at any node.
 
-use berth_k8s::Namespace;
 use berth_model::forecast::{Code, Finding};
 use berth_placement::snapshot::Snapshot;
 
@@ -10,10 +9,7 @@ pub(super) fn warnings(slots: &[Slot], namespace: &str, snapshot: &Snapshot) -> 
     let suspended = slots.iter().any(|slot| slot.is_suspended).then(|| {
         Code::Suspended.says("It is suspended, and starts no pods until it is resumed. This forecast is for then.")
     });
-    // A snapshot of nodes alone says nothing about namespaces.
-    let is_unknown =
-        snapshot.named::<Namespace>(namespace).is_none() && snapshot.within::<Namespace>("").next().is_some();
-    let unknown = is_unknown.then(|| {
+    let unknown = snapshot.lacks_namespace(namespace).then(|| {
         Code::NamespaceNotFound.says(format!("The namespace {namespace} does not exist, so no policy was applied."))
     });
     suspended.into_iter().chain(unknown).collect()

@@ -46,6 +46,10 @@ pub(super) fn after(rendered: &Rendered, changes: &[Change], snapshot: &Snapshot
         set.stays.retain(|_| !before.stays.is_empty());
         // The scheduler refused the pod as it was.
         set.pod.status.conditions.clear();
+        // A stored pod may stand for its peers.
+        if treatment == Treatment::Stored {
+            set.count = before.count;
+        }
     }
     let outlook = changed.outlook_on(Terms::TRIAL, &snapshot);
     Some((changed, outlook))

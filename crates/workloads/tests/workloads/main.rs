@@ -39,3 +39,4 @@ mod tracking;
 mod validity;
 mod volumes;
 mod webhook;
+mod why;

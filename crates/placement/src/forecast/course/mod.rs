@@ -9,4 +9,7 @@ mod rivals;
 mod rollout;
 mod steps;
 
-pub(super) use self::node_selector::{assess, node_selector_of};
+pub(super) use self::{
+    node_selector::{assess, node_selector_of},
+    rivals::after_earlier,
+};

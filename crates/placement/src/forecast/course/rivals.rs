@@ -8,7 +8,6 @@ use itertools::Itertools;
 
 use super::rollout;
 use crate::{
-    effort,
     forecast::{Assessment, Terms, pending, stages},
     pod_set::{Origin, PodSet},
     snapshot::{NodeSet, Pending, Rival, Snapshot},
@@ -29,7 +28,7 @@ pub(super) fn assess(today: &Snapshot, sets: &[PodSet], terms: Terms) -> Assessm
         alone.verdict() == Verdict::Scales || sets.iter().any(|set| set.replaces.len() > set.stays.len());
     let lowest = alone.aftermath.pods.iter().map(|one| &one.pod).min_by_key(|pod| pending::priority(pod));
     let view = stages::view(today, sets);
-    let mut rivals = lowest.map(|own| pending::ahead(&view, own)).unwrap_or_default();
+    let mut rivals = lowest.map(|own| pending::ahead(&view, own, sets)).unwrap_or_default();
     rivals.retain(|(_, Pending { pod, .. })| {
         pod.status.nominated_node_name.is_empty() && (changes_room || pod.scheduling_failure().is_none())
     });
@@ -40,11 +39,10 @@ pub(super) fn assess(today: &Snapshot, sets: &[PodSet], terms: Terms) -> Assessm
         let mut wanted = NodeSet::default();
         alone.sets.iter().for_each(|set| wanted |= &set.possible());
         wanted |= &alone.aftermath.view.nodes.imagined;
-        let nearest = pending::selecting(&rivals, &wanted, &alone.aftermath.view).flat_map(|(run, _)| run);
-        rivals = nearest.copied().k_smallest_by_key(MOST_RIVALS, turn).collect();
+        rivals = first_for(&wanted, &rivals, &alone.aftermath.view);
     }
-    rivals.sort_by_key(turn);
-    let (Ok(crowded) | Err(crowded)) = today.after(&rivals, || serve(&rivals, today)).map_err(|hasty| *hasty);
+    rivals.sort_by_key(|&(_, rival)| turn(&rival.pod));
+    let crowded = today.after(&rivals, || serve(&rivals, today));
     let mut behind = rollout::assess(&crowded, sets, terms);
     if behind.verdict() <= alone.verdict() {
         return alone;
@@ -56,8 +54,21 @@ pub(super) fn assess(today: &Snapshot, sets: &[PodSet], terms: Terms) -> Assessm
     behind
 }
 
-/// The cluster once each has got what it can. An error has the same, if the budget ran out on the way.
-fn serve(rivals: &[Rival], today: &Snapshot) -> Result<Snapshot, Box<Snapshot>> {
+/// The cluster once the pods that have waited longer than `own`, or outrank it, have taken what they can of `freed` nodes.
+pub(in crate::forecast) fn after_earlier(cluster: &Snapshot, own: &Pod, freed: &NodeSet) -> Snapshot {
+    let mut rivals = pending::ahead(cluster, own, &[]);
+    rivals.retain(|(_, Pending { pod, .. })| pod.status.nominated_node_name.is_empty() && turn(pod) < turn(own));
+    serve(&first_for(freed, &rivals, cluster), cluster)
+}
+
+/// In their turns.
+fn first_for<'a>(nodes: &NodeSet, rivals: &[Rival<'a>], cluster: &Snapshot) -> Vec<Rival<'a>> {
+    let selecting = pending::selecting(rivals, nodes, cluster).flat_map(|(run, _)| run);
+    selecting.copied().k_smallest_by_key(MOST_RIVALS, |&(_, rival)| turn(&rival.pod)).collect()
+}
+
+/// The cluster once each has got what it can.
+fn serve(rivals: &[Rival], today: &Snapshot) -> Snapshot {
     let (mut cluster, mut left_over) = (today.clone(), Vec::<&Pending>::new());
     for &(pods, rival @ Pending { pod, info, .. }) in rivals {
         if left_over.iter().any(|earlier| rival.has_wishes_of(earlier) && rival.needs_no_less_than(earlier)) {
@@ -70,9 +81,9 @@ fn serve(rivals: &[Rival], today: &Snapshot) -> Result<Snapshot, Box<Snapshot>> 
         }
         cluster = aftermath.settled(&pod.metadata.name);
     }
-    if effort::is_spent() { Err(cluster.into()) } else { Ok(cluster) }
+    cluster
 }
 
-fn turn<'a>(&(_, Pending { pod, .. }): &Rival<'a>) -> impl Ord + use<'a> {
+fn turn(pod: &Pod) -> impl Ord + use<'_> {
     (Reverse(pending::priority(pod)), pod.metadata.created(), &pod.metadata.namespace, &pod.metadata.name)
 }

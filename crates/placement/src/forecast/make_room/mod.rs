@@ -12,7 +12,7 @@ use berth_model::{forecast::Verdict, workload::Move};
 use itertools::Itertools;
 
 use self::movers::{Mover, Residents, Shortfall};
-use super::{Outlook, forecast_in_turn};
+use super::{Outlook, Pools, Terms, course, forecast_in_turn, forecast_on};
 use crate::{
     effort,
     pod_set::PodSet,
@@ -28,6 +28,14 @@ pub struct RoomPlan {
     pub moves: Vec<Move>,
     /// The nodes to cordon meanwhile, so that the moved pods stay off them.
     pub cordons: Vec<Arc<str>>,
+}
+
+/// A plan that has been played through.
+struct Played {
+    plan: RoomPlan,
+    /// After the moves.
+    cluster: Snapshot,
+    freed: NodeSet,
 }
 
 struct Search<'a> {
@@ -85,6 +93,11 @@ fn stored(count: u32, mut pod: Pod) -> PodSet {
     PodSet::stored(pod.metadata.name.clone(), count, pod)
 }
 
+/// No plan counts on a pool, and to ask them would take most of the search.
+fn on_todays_nodes(cluster: &Snapshot, sets: &[PodSet]) -> Outlook {
+    forecast_on(Terms { pools: Pools::None, ..Terms::IN_TURN }, cluster, sets)
+}
+
 fn placed(outlook: &Outlook) -> u32 {
     outlook.sets.iter().map(|set| set.placed).sum()
 }
@@ -97,22 +110,28 @@ fn touched(movers: &[Mover], outlook: &Outlook) -> NodeSet {
 
 impl<'a> Search<'a> {
     fn run(&mut self) -> Option<RoomPlan> {
-        let (mut moved, mut plan) = (Vec::new(), None);
+        let (mut moved, mut played) = (Vec::new(), None);
         loop {
             let outlook = self.without(&moved);
             if outlook.verdict == Verdict::Fits {
-                return plan;
+                return played.filter(|played| self.gets_the_room(played)).map(|played| played.plan);
             }
             let (more, better) = self.room_for_one_more(&moved, &outlook)?;
-            (moved, plan) = (more, Some(better));
+            (moved, played) = (more, Some(better));
         }
     }
 
-    fn without(&self, movers: &[Mover<'a>]) -> Outlook {
-        forecast_in_turn(&self.base.without_pods(movers.iter().map(Mover::key)), self.sets)
+    /// No one should restart pods for a workload, only to see another start.
+    fn gets_the_room(&self, Played { cluster, freed, .. }: &Played) -> bool {
+        let crowded = self.sets.first().map(|own| course::after_earlier(cluster, &own.pod, freed));
+        crowded.is_some_and(|crowded| on_todays_nodes(&crowded, self.sets).verdict == Verdict::Fits)
     }
 
-    fn room_for_one_more(&mut self, moved: &[Mover<'a>], outlook: &Outlook) -> Option<(Vec<Mover<'a>>, RoomPlan)> {
+    fn without(&self, movers: &[Mover<'a>]) -> Outlook {
+        on_todays_nodes(&self.base.without_pods(movers.iter().map(Mover::key)), self.sets)
+    }
+
+    fn room_for_one_more(&mut self, moved: &[Mover<'a>], outlook: &Outlook) -> Option<(Vec<Mover<'a>>, Played)> {
         let nodes = self.shortfalls(moved, outlook)?;
         for size in 1..=MOST_MOVES.saturating_sub(moved.len()) {
             for node in nodes.iter().filter(|node| node.fewest <= size) {
@@ -123,9 +142,9 @@ impl<'a> Search<'a> {
                     let all = [moved, &choice].concat();
                     if choice.iter().all(|mover| self.has_refuge(mover))
                         && movers::budgets_allow(&all, self.base)
-                        && let Some(plan) = self.play(&all, placed(outlook) + 1)
+                        && let Some(played) = self.play(&all, placed(outlook) + 1)
                     {
-                        return Some((all, plan));
+                        return Some((all, played));
                     }
                 }
             }
@@ -160,7 +179,7 @@ impl<'a> Search<'a> {
     }
 
     /// `None` unless each mover gets another node, and then at least `wanted` of the waiting pods get one.
-    fn play(&mut self, movers: &[Mover<'a>], wanted: u32) -> Option<RoomPlan> {
+    fn play(&mut self, movers: &[Mover<'a>], wanted: u32) -> Option<Played> {
         self.trials += 1;
         let vacated = Some(self.without(movers)).filter(|outlook| placed(outlook) >= wanted)?;
         let kept = touched(movers, &vacated);
@@ -182,8 +201,9 @@ impl<'a> Search<'a> {
             });
         }
         let view = view.with_cordons(nodes.cordoned.clone());
-        let holds = placed(&forecast_in_turn(&view, self.sets)) >= placed(&vacated);
+        let holds = placed(&on_todays_nodes(&view, self.sets)) >= placed(&vacated);
         // A node that was cordoned before must stay so afterwards.
-        holds.then(|| RoomPlan { moves, cordons: nodes.names(&(&kept - &nodes.cordoned)) })
+        let plan = RoomPlan { moves, cordons: nodes.names(&(&kept - &nodes.cordoned)) };
+        holds.then_some(Played { plan, cluster: view, freed: kept })
     }
 }

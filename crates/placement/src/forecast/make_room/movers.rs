@@ -6,11 +6,11 @@ use berth_k8s::{Job, Kind, PodDisruptionBudget};
 use berth_model::workload::PodPhase;
 use itertools::Itertools;
 
-use super::stored;
+use super::{on_todays_nodes, stored};
 use crate::{
     devices::backing,
     effort,
-    forecast::{Outlook, forecast_in_turn},
+    forecast::Outlook,
     snapshot::{Footprint, NodeId, NodeSet, PodInfo, Snapshot},
 };
 
@@ -49,7 +49,7 @@ impl<'a> Mover<'a> {
 
     /// For the pod that its controller would make in its place.
     pub fn forecast(&self, cluster: &Snapshot) -> Outlook {
-        forecast_in_turn(&cluster.without_pods([self.key()]), &[stored(1, self.pod.successor(self.namespace))])
+        on_todays_nodes(&cluster.without_pods([self.key()]), &[stored(1, self.pod.successor(self.namespace))])
     }
 
     fn may_move(&self) -> bool {

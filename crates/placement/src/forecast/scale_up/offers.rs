@@ -60,8 +60,11 @@ impl Offers {
         // No real node has a slash in its name.
         let drafts = drafts.enumerate().map(|(number, draft)| (format!("probe/{number}"), draft)).collect_vec();
         let one_pod = measure(case, 1);
-        let snapshot =
-            case.snapshot.imagine(drafts.iter().map(|(name, (_, blueprint))| blueprint.build(name, &one_pod)));
+        // To add a pod copies every sum over the cluster's pods, and only a port could tell that one is there.
+        let has_ports = !case.incoming().footprint.ports.is_empty();
+        let snapshot = case.snapshot.imagine(drafts.iter().map(|(name, (_, blueprint))| {
+            if has_ports { blueprint.build(name, &one_pod) } else { (blueprint.node(name, &one_pod), None) }
+        }));
         let drafts =
             drafts.into_iter().filter_map(|(name, draft)| Some((snapshot.nodes.find(&name)?, draft))).collect_vec();
         let among: NodeSet = drafts.iter().map(|(node, _)| *node).collect();
@@ -148,5 +151,5 @@ fn too_small(blueprint: &Blueprint, resource: &str, needs: Quantity) -> String {
     let tell = |amount| resources::describe_alone(resource, amount);
     let offered = blueprint.room().and_then(|room| room.get(resource).copied()).unwrap_or_default();
     let beside = if blueprint.held(resource).is_zero() { "" } else { " beside its DaemonSets" };
-    format!("is too small: a pod needs {}, and a node offers {}{beside}", tell(needs), tell(offered))
+    format!("is too small: a pod needs {}, and a new node offers {}{beside}", tell(needs), tell(offered))
 }

@@ -32,7 +32,9 @@ pub(super) fn explain(
         outlook.land_as_pinned(set, case.nodes());
         doubts.extend(caveats::doubts(&case, outlook).filter(|_| workload.seeking(index) > 0));
         warnings.extend(caveats::warnings(&case, outlook, set));
-        warnings.extend(terms.yields.then(|| pending::warnings(&case, outlook, plan.as_ref())).into_iter().flatten());
+        warnings.extend(
+            terms.yields.then(|| pending::warnings(&case, workload.sets, outlook, plan.as_ref())).into_iter().flatten(),
+        );
         warnings.extend(set.per_node.and_then(|coverage| coverage::gaps(&case, outlook, coverage)));
         if set.per_node.is_none() && outlook.is_short() {
             let by_chance = placement.packing.is_uncertain.then(left_to_chance);

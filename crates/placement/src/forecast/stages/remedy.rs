@@ -2,7 +2,7 @@
 
 use super::{Admitted, Candidate, place::Placement};
 use crate::{
-    forecast::{Terms, scale_up::Prospects},
+    forecast::{Pools, Terms, scale_up::Prospects},
     pools,
     snapshot::Snapshot,
 };
@@ -31,7 +31,7 @@ pub(super) fn remedy(
             Reach { allowed, fits: staying + placement.packing.grown(one.index, allowed.saturating_sub(staying)) }
         });
     }
-    if !candidates.iter().any(|one| one.is_cramped(placement)) {
+    if terms.pools == Pools::None || !candidates.iter().any(|one| one.is_cramped(placement)) {
         return Prospects::default();
     }
     // Pods that find a node are bound by the time that a pool grows. Among pods that are alike it rarely matters which.
@@ -40,7 +40,7 @@ pub(super) fn remedy(
     let bound = is_bound.then(|| workload.after(&placement.packing.board, &cleared));
     let mut pools = pools::all(workload.snapshot);
     // One that is at its limit may have room on the nodes that it adds for earlier work.
-    pools.retain(|pool| terms.hopes || !workload.snapshot.nodes.imagined.is_empty() || pool.can_grow());
+    pools.retain(|pool| terms.pools == Pools::All || !workload.snapshot.nodes.imagined.is_empty() || pool.can_grow());
     let mut prospects =
         Prospects::of(&pools, workload, bound.as_ref(), &placement.packing.board, placement.vacated.as_ref());
     for (one, prospect) in candidates.iter_mut().zip(prospects.sets.drain(..)) {

@@ -74,16 +74,18 @@ impl Changes {
     }
 }
 
-/// The nodes that each entry of a list stands for.
+/// The nodes that each entry of a list stands for: it is a label, or names a node or else a pool.
 fn find_each(list: &str, nodes: &Nodes) -> Result<Vec<NodeSet>, String> {
     let entries = list.split([',', ' ']).filter(|entry| !entry.is_empty());
     if entries.clone().count() > MOST_LISTED {
         return Err(format!("List at most {MOST_LISTED}. A label, as key=value, stands for any number of nodes."));
     }
+    let named = |name: &str| nodes.all() & &nodes.find(name).into_iter().collect();
+    let in_pool = |name: &str| nodes.all().select(|node| nodes.pools.value_of(node) == Some(name));
     let find = |entry: &str| {
         let (found, lacking) = match entry.split_once('=') {
             Some((key, value)) => (nodes.with_label(nodes.all(), key, value), "has the label"),
-            None => (nodes.all() & &nodes.find(entry).into_iter().collect(), "is named"),
+            None => (Some(named(entry)).filter(|it| !it.is_empty()).unwrap_or_else(|| in_pool(entry)), "is named"),
         };
         if found.is_empty() { Err(format!("No node {lacking} {entry}.")) } else { Ok(found) }
     };

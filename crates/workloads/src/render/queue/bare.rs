@@ -45,6 +45,19 @@ impl Rendered {
         Self::bare(name, request.namespace.clone(), sets, Some(request), snapshot)
     }
 
+    /// A stored pod, widened to all the `sets` of its workload that wait.
+    pub(crate) fn with_peers(mut self, workload: WorkloadName, sets: Vec<PodSet>, snapshot: &Snapshot) -> Self {
+        match (sets.as_slice(), self.pod_sets.as_mut_slice()) {
+            ([] | [PodSet { count: 1, .. }], _) => self,
+            // Pods that are alike keep its manifest, and with it the suggestions.
+            ([all], [own]) if all.pod.metadata.name == own.pod.metadata.name => {
+                own.count = all.count;
+                Self { workload, ..self }
+            }
+            _ => Self::bare(workload, self.namespace, sets, None, snapshot),
+        }
+    }
+
     /// How many more like it its queue has quota for, itself included. `None` if it joins none.
     pub fn headroom(&self) -> Option<u32> {
         self.queued.as_ref().map(|queued| queued.assignment.headroom)
