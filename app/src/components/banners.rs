@@ -6,7 +6,10 @@ use leptos::prelude::*;
 use crate::urls;
 
 pub fn staleness(info: &Result<ClusterInfo, Problem>) -> Option<AnyView> {
-    info.as_ref().map_or_else(|problem| Some(banner(problem)), |cluster| cluster.stale.clone().map(outdated))
+    match info {
+        Ok(cluster) => cluster.stale.clone().map(|notice| view! { <p class="banner">{notice}</p> }.into_any()),
+        Err(problem) => Some(banner(problem)),
+    }
 }
 
 /// For a page that stays on screen although it cannot be renewed.

@@ -26,6 +26,8 @@ pub struct Overview {
     /// The jobs that wait for quota in a queue of Kueue.
     pub queued_jobs: Sample<Concern>,
     pub broken_namespaces: Sample<BrokenNamespace>,
+    /// Their policy or a rule selects labels that no node or pool has.
+    pub nodeless_namespaces: Sample<Concern>,
     pub refused_jobs: Sample<Concern>,
     pub broken_templates: Sample<Concern>,
     pub unfit_templates: Sample<Concern>,

@@ -1,9 +1,9 @@
 #![cfg(test)]
 
 use berth_model::{
-    form::Pair,
-    form::PlacementForm,
-    launch::RayClusterForm,
+    forecast::Change,
+    form::{Pair, PlacementForm},
+    launch::{LaunchForm, RayClusterForm, SizeForm, WorkForm},
     problem::FieldErrors,
     resources,
     selector::AllOf,
@@ -125,4 +125,20 @@ fn requirements_are_read_as_kubectl_spells_them() {
     for wrong in ["zone in (a", "zone in ()", "zone is (a)", "cores>many", "=a", "a=b c"] {
         assert!(wrong.parse::<AllOf>().unwrap_err().starts_with(wrong), "{wrong}");
     }
+}
+
+#[test]
+fn a_form_for_a_model_takes_fewer_gpus_and_leaves_the_rest_to_follow() {
+    let form = |gpus: &str| {
+        let asked = [("nvidia.com/gpu".to_owned(), gpus.to_owned())].into();
+        let size = SizeForm { template: "gpu:H100".to_owned(), asked, ..SizeForm::default() };
+        LaunchForm::Train(WorkForm { template: size.template.clone(), size, ..WorkForm::default() })
+    };
+    let [gpus, cpu] = [("nvidia.com/gpu", "7"), ("cpu", "175")].map(|(resource, amount)| Change::Request {
+        pod_set: "main".to_owned(),
+        resource: resource.to_owned(),
+        amount: amount.parse().unwrap(),
+    });
+    assert_eq!(form("8").with_changes(&[gpus, cpu.clone()]), Some(form("7")));
+    assert_eq!(form("8").with_changes(&[cpu]), None);
 }

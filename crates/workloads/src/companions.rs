@@ -77,3 +77,9 @@ pub fn of(workload: &Value) -> Vec<(&'static Resource, String)> {
 pub fn made_for(object: &Value) -> Option<&str> {
     object["metadata"]["labels"][LABEL].as_str()
 }
+
+/// A notebook and a training run are both Jobs, but only the run's Service is headless, which no update can change.
+pub fn may_become(stored: &Value, new: &Value) -> bool {
+    let is_headless = |service: &Value| service["spec"]["clusterIP"] == "None";
+    made_for(stored) == made_for(new) && is_headless(stored) == is_headless(new)
+}

@@ -62,7 +62,7 @@ async fn released_objects_and_databases_open_whole_and_their_writes_can_be_undon
             for object in files.iter().filter(|file| file.exists()).map(|file| fs::read_to_string(file).unwrap()) {
                 cluster.kubectl(&["apply", "--server-side", "--force-conflicts", "-f", "-"], &object).await;
             }
-            if !release.ends_with("0.1") {
+            if release.join("books.json").exists() {
                 assert_has(&books(&url).await, &read(&release, "books.json")[engine], engine);
                 adopt_history(&url, &cluster).await;
             }

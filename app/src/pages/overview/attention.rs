@@ -31,6 +31,12 @@ pub fn card(ns: &str, overview: Overview) -> AnyView {
             namespace,
         ),
         group(
+            ["Namespaces without a node", "Their policy or a rule selects none, so their pods would wait for ever."],
+            "namespace",
+            overview.nodeless_namespaces,
+            |it| line(Route::Policy.url(&it.name), "See the policy", it),
+        ),
+        group(
             ["Malformed rules", "They block the launches that they apply to."],
             "rule",
             overview.malformed_rules,

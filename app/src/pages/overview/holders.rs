@@ -35,7 +35,8 @@ pub async fn card(visit: &Visit) -> Option<AnyView> {
                 <thead>
                     <tr>
                         <th>"Namespace"</th><th><span class="visually-hidden">"Share"</span></th><th>"Now"</th>
-                        <th class="number">"GPU hours, last 7 days"</th><th class="number">"Their cost"</th>
+                        <th class="number">"GPU hours, last 7 days"</th>
+                        {usage.currency.is_some().then(|| view! { <th class="number">"Their cost"</th> })}
                     </tr>
                 </thead>
                 <tbody>{rows.collect_view()}</tbody>
@@ -52,6 +53,7 @@ fn row(namespace: &str, [held, waiting]: [f64; 2], own: &[&Holding], usage: &Usa
     let waits = Some(own.iter().map(|one| one.waiting).sum::<f64>()).filter(|gpus| *gpus > 0.0);
     let past = usage.items.iter().filter(|row| row.namespace == namespace && row.model.is_some()).collect_vec();
     let (whole, known) = (past.iter().map(|row| row.cost).sum(), past.iter().filter_map(|row| row.known_cost).sum());
+    let cost = usage.currency.as_deref().map(|currency| cost(whole, Some(known), Some(currency)));
     view! {
         <tr>
             <td><b>{namespace.to_owned()}</b></td>
@@ -63,7 +65,7 @@ fn row(namespace: &str, [held, waiting]: [f64; 2], own: &[&Holding], usage: &Usa
             </td>
             <td>{now} " " <small class="unbroken">{waits.map(|gpus| format!("waits for {gpus}"))}</small></td>
             <td class="number" data-label="GPU hours, last 7 days">{hours(past.iter().map(|row| row.gpu_hours).sum())}</td>
-            <td class="number" data-label="Their cost">{cost(whole, Some(known), usage.currency.as_deref())}</td>
+            {cost.map(|cost| view! { <td class="number" data-label="Their cost">{cost}</td> })}
         </tr>
     }
     .into_any()

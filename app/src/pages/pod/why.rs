@@ -47,12 +47,11 @@ pub async fn panel(reader: &PodReader, pod: &PodDetail) -> AnyView {
         }
     });
     let said = match events.map(|events| events.into_iter().filter(Event::is_from_autoscaler).collect::<Vec<_>>()) {
-        Ok(events) if events.is_empty() => {
-            view! { <p class="muted">"No autoscaler has reported on this pod."</p> }.into_any()
-        }
-        Ok(events) => event_table(ns, events, false),
+        Ok(events) if events.is_empty() => (forecast.verdict == Verdict::Scales)
+            .then(|| view! { <p class="muted">"No autoscaler has reported on this pod."</p> }.into_any()),
+        Ok(events) => Some(event_table(ns, events, false)),
         Err(problem) => {
-            view! { <p class="muted message">"Its events cannot be read. " {problem.to_string()}</p> }.into_any()
+            Some(view! { <p class="muted message">"Its events cannot be read. " {problem.to_string()}</p> }.into_any())
         }
     };
     let room = if forecast.verdict == Verdict::Waits { reader.make_room(name).await.ok() } else { None };
@@ -63,7 +62,7 @@ pub async fn panel(reader: &PodReader, pod: &PodDetail) -> AnyView {
         {suggestions}
         {map}
         {refusal}
-        <section class="card" aria-label="Autoscaler"><h2>"Is a new node coming?"</h2>{said}</section>
+        {said.map(|said| view! { <section class="card" aria-label="Autoscaler"><h2>"Is a new node coming?"</h2>{said}</section> })}
     }
     .into_any()
 }

@@ -53,7 +53,7 @@ pub(super) fn show(ns: &str, pool: Option<&str>, proposals: Vec<TemplateProposal
                 </table>
             </div>
             <div class="row">
-                {publish} <small>{format!("It creates the ticked ones in {ns}, where you can edit them.")}</small>
+                {publish} <small>{format!("It creates the ticked ones in {ns}, where you can edit them. To reach every team, publish in the catalog's namespace.")}</small>
             </div>
         </form>
     })

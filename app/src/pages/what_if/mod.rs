@@ -47,7 +47,7 @@ pub async fn page(visit: Visit) -> Reply {
                 <div>
                     <h2>"Changes"</h2>
                     <small>
-                        "Name nodes, or all that have a label, as "
+                        "Name nodes, pools, or all nodes that have a label, as "
                         <code>"key=value"</code>
                         ". Put commas between several."
                     </small>

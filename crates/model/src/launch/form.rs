@@ -1,10 +1,10 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{
-    HeadGuards, Intent, ManifestForm, Purpose, RayCluster, RayClusterForm, RayJob, RayJobForm, RuntimeForm, Work,
-    WorkForm, Workspace, WorkspaceForm,
+    Hardware, HeadGuards, Intent, ManifestForm, Purpose, RayCluster, RayClusterForm, RayJob, RayJobForm, RuntimeForm,
+    Work, WorkForm, Workspace, WorkspaceForm,
 };
-use crate::{forecast::Change, form::Form, problem::FieldErrors, template::TemplateChoice};
+use crate::{forecast::Change, form::Form, problem::FieldErrors, resources, template::TemplateChoice};
 
 /// A tab of the launch page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -242,9 +242,17 @@ impl LaunchForm {
 
     /// The form with a suggestion's changes made, if it has a field for each.
     pub fn with_changes(mut self, changes: &[Change]) -> Option<Self> {
+        let cuts_gpus = changes
+            .iter()
+            .any(|it| matches!(it, Change::Request { resource, .. } if resources::is_accelerator(resource)));
         for change in changes {
             match (&mut self, change) {
                 (ray!(cluster), _) => cluster.apply(change)?,
+                // What comes with each GPU of a model shrinks with their number.
+                (work!(WorkForm { template, .. }), Change::Request { resource, .. })
+                    if cuts_gpus
+                        && template.starts_with(Hardware::BY_MODEL)
+                        && !resources::is_accelerator(resource) => {}
                 (
                     work!(WorkForm { template, size, .. }) | Self::Workspace(WorkspaceForm { template, size, .. }),
                     Change::Template { name, .. },

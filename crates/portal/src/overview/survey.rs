@@ -9,7 +9,7 @@ use berth_placement::{forecast, snapshot::Snapshot};
 use berth_workloads::{policy::StoredPolicy, running, template};
 use itertools::Itertools;
 
-use super::unfit::Fitness;
+use super::unfit::{self, Fitness};
 use crate::trusted::NamespaceSet;
 
 #[derive(Default)]
@@ -17,6 +17,7 @@ pub(super) struct Survey {
     /// By cause, and then the commonest first.
     waiting: Vec<(WaitCause, WaitingPods)>,
     broken_namespaces: Vec<BrokenNamespace>,
+    nodeless_namespaces: Vec<Concern>,
     broken_templates: Vec<Concern>,
     unfit_templates: Vec<Concern>,
     pub malformed_rules: Vec<Concern>,
@@ -27,6 +28,7 @@ impl Survey {
         let mut survey = Self {
             waiting: forecast::waiting(snapshot).into_iter().sorted_by_key(|(cause, _)| *cause).collect(),
             broken_namespaces: snapshot.within("").filter_map(broken).collect(),
+            nodeless_namespaces: unfit::nodeless(snapshot),
             malformed_rules: snapshot.within("").filter_map(malformed).collect(),
             ..Self::default()
         };
@@ -69,6 +71,7 @@ impl Survey {
             sees_all: matches!(pods, NamespaceSet::All),
             waiting: waiting.collect(),
             broken_namespaces: self.broken_namespaces.iter().filter(|it| settings.has(&it.name)).cloned().collect(),
+            nodeless_namespaces: self.nodeless_namespaces.iter().filter(|it| settings.has(&it.name)).cloned().collect(),
             broken_templates: templates(&self.broken_templates),
             unfit_templates: templates(&self.unfit_templates),
             ..Overview::default()

@@ -76,7 +76,7 @@ impl ClusterHandle {
             (None, _) => address.get().await?,
         };
         let Some(stored) = stored else { return address.create(&change.sent, Mode::DryRun).await.map(drop) };
-        if is_companion && companions::made_for(&stored) != companions::made_for(&change.sent) {
+        if is_companion && !companions::may_become(&stored, &change.sent) {
             return Err(Problem::Rejected(format!("{} belongs to something else. Choose another name.", change.step)));
         }
         (change.step.effect, change.step.read) = (Effect::Update, Some(version_of(&stored)));

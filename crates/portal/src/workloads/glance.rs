@@ -10,7 +10,7 @@ use berth_workloads::kinds::KindSpec;
 use jiff::Timestamp;
 use serde_json::Value;
 
-/// The devices that all its pods ask for, or else their CPU.
+/// The GPUs that all its pods ask for, or else their CPU.
 pub(super) fn hardware(kind: &KindSpec, object: &Value, snapshot: &Snapshot) -> Option<String> {
     let mut total = Resources::new();
     for slot in kind.slots(object, snapshot).ok()?.iter().filter(|slot| slot.role.runs()) {
@@ -19,8 +19,8 @@ pub(super) fn hardware(kind: &KindSpec, object: &Value, snapshot: &Snapshot) -> 
         }
     }
     total.retain(|_, amount| !amount.is_zero());
-    let has_devices = total.keys().any(|resource| resources::is_extended(resource));
-    total.retain(|resource, _| if has_devices { resources::is_extended(resource) } else { resource == CPU });
+    let has_gpus = total.keys().any(|resource| resources::is_accelerator(resource));
+    total.retain(|resource, _| if has_gpus { resources::is_accelerator(resource) } else { resource == CPU });
     (!total.is_empty()).then(|| resources::describe_all(&total))
 }
 

@@ -12,13 +12,14 @@ pub fn read(text: &str) -> Result<Snapshot, DocumentError> {
     let (mut index, mut is_empty) = (Index::default(), true);
     for document in documents::read_unbounded(text)? {
         let number = document.number;
+        // A file of workloads alone is a manifest that was given in its place.
+        is_empty &= Kind::of(&document.value).is_none_or(|kind| kind.need() == Need::Detail);
         match parse(document, "default")? {
             Some(Ok(object)) => index.apply(object),
             Some(Err(fault)) if fault.kind.need() >= Need::Pools => index.flag(fault),
             Some(Err(fault)) => return Err(error(number, fault)),
-            None => continue,
+            None => {}
         }
-        is_empty = false;
     }
     if is_empty {
         return Err(DocumentError::of_file("it has no nodes, nor anything else that a forecast reads"));

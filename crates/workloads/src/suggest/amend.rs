@@ -27,6 +27,9 @@ pub fn form(
     snapshot: &Snapshot,
 ) -> Result<LaunchForm, Problem> {
     check_count(changes)?;
+    if let Some(changed) = form.clone().with_changes(changes) {
+        return Ok(changed);
+    }
     for change in changes {
         form = match (form.clone().with_changes(std::slice::from_ref(change)), form) {
             (Some(changed), _) => changed,

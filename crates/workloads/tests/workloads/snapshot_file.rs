@@ -46,3 +46,10 @@ fn a_kind_in_the_wrong_letter_case_is_not_passed_over() {
     let error = berth_workloads::snapshot_file::read(text).err().unwrap();
     assert_eq!(error.to_string(), "document 2: namespace is not a kind. Did you mean Namespace?");
 }
+
+#[test]
+fn a_manifest_is_no_snapshot() {
+    let job = "{apiVersion: batch/v1, kind: Job, metadata: {name: train}}";
+    assert!(nodes(job).unwrap_err().contains("it has no nodes"));
+    assert_eq!(nodes(&format!("{job}\n---\n{NODE}")).as_deref(), Ok("a"));
+}

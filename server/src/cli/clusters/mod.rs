@@ -43,7 +43,7 @@ pub struct ClusterOptions {
     )]
     extended_resource_toleration: Option<bool>,
     /// The release of Kubernetes whose rules forecasts follow, like 1.36 [default: the cluster's own]
-    #[arg(long, env = "BERTH_KUBERNETES_VERSION", value_name = "VERSION")]
+    #[arg(long, env = "BERTH_KUBERNETES_VERSION", value_name = "VERSION", value_parser = known_release)]
     kubernetes_version: Option<Release>,
     /// The namespace whose templates are offered to the others
     #[arg(long, env = "BERTH_CATALOG_NAMESPACE", value_name = "NS", value_parser = namespace)]
@@ -142,6 +142,13 @@ pub fn check_names(targets: &[Target]) -> anyhow::Result<()> {
         Some(name) => bail!("a cluster cannot be called {name:?}; give it another name"),
         None => Ok(()),
     }
+}
+
+fn known_release(text: &str) -> Result<Release, String> {
+    let release: Release = text.parse()?;
+    (release >= Release::OLDEST)
+        .then_some(release)
+        .ok_or(format!("Berth knows the rules of {} and later", Release::OLDEST))
 }
 
 fn scheduler_configuration(path: &str) -> Result<Object, String> {

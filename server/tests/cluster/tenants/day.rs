@@ -138,6 +138,7 @@ async fn serving(day: &Day) {
 async fn a_notebook_out_of_time(day: &Day) {
     let cluster = &day.tenancy.cluster;
     day.berth("run lab --as notebook --time-limit 3s").await;
+    assert!(day.try_to("run lab --image app --replace").await.stderr.contains("belongs to something else"));
     day.until("lab", "stopped").await;
     let before = cluster.get("job lab").await["metadata"]["uid"].take();
     day.berth("resume lab").await;
