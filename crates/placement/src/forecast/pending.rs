@@ -25,14 +25,18 @@ pub(super) fn ahead<'a>(snapshot: &'a Snapshot, own: &Pod, sets: &[PodSet]) -> V
         let (namespace, name) = (&metadata.namespace, &metadata.name);
         Some((snapshot.waiting.get(namespace, name)?, snapshot.pods.get(namespace, name)?, *count as usize))
     });
-    let stored = stored.collect_vec();
+    let mut stored = stored.collect_vec();
     let ahead = snapshot
         .pending()
         .iter()
         .filter(|Pending { info, .. }| info.footprint.priority >= priority(own) && info.constraints.gates.is_empty());
-    let others = |group: &Pending| {
-        let own = stored.iter().filter(|(pod, info, _)| group.includes(pod, info));
-        group.pods.saturating_sub(own.map(|(.., pods)| pods).sum())
+    let mut others = |group: &Pending| {
+        let own = stored.iter_mut().filter(|(pod, info, _)| group.is_like(pod, info));
+        own.fold(group.pods, |others, (.., uncounted)| {
+            let here = others.min(*uncounted);
+            *uncounted -= here;
+            others - here
+        })
     };
     ahead.map(|group| (others(group), group)).filter(|(pods, _)| *pods > 0).collect()
 }

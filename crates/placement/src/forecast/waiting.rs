@@ -74,8 +74,12 @@ pub fn waiting_sets(namespace: &str, is_wanted: impl Fn(&str) -> bool, snapshot:
             && pod.status.nominated_node_name.is_empty()
             && is_wanted(&pod.metadata.name)
     });
-    let sets = own.map(|Pending { pod, pods, .. }| PodSet::stored(&pod.metadata.name, *pods as u32, Pod::clone(pod)));
-    sets.sorted_by(|a, b| a.name.cmp(&b.name)).collect()
+    let alike = classes(own.sorted_by_key(|&group| &group.pod.metadata.name), |group| group.info.likeness());
+    let sets = alike.into_iter().filter_map(|groups| {
+        let (first, pods) = (&groups.first()?.pod, groups.iter().map(|group| group.pods).sum::<usize>());
+        Some(PodSet::stored(&first.metadata.name, pods as u32, Pod::clone(first)))
+    });
+    sets.collect()
 }
 
 fn diagnose(pod: &Pod, PodInfo { constraints, .. }: &PodInfo, snapshot: &Snapshot) -> (WaitCause, Option<String>) {

@@ -47,9 +47,11 @@ impl Pending {
         others.ports.is_empty() && others.requests.iter().all(|(resource, amount)| own.request(resource) >= *amount)
     }
 
-    /// Whether a waiting pod is one of these.
-    pub fn includes(&self, pod: &Pod, info: &PodInfo) -> bool {
-        group_of(&self.pod, &self.info) == group_of(pod, info)
+    /// Whether a waiting pod could stand in for one of these, whoever made it.
+    pub fn is_like(&self, pod: &Pod, info: &PodInfo) -> bool {
+        self.info.likeness() == info.likeness()
+            && self.pod.metadata.namespace == pod.metadata.namespace
+            && self.pod.status.nominated_node_name == pod.status.nominated_node_name
     }
 }
 

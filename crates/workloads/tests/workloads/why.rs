@@ -41,7 +41,8 @@ fn a_workload_needs_nodes_for_all_its_waiting_pods_and_a_pod_for_itself() {
 fn no_pod_of_a_workload_is_ahead_of_it() {
     let holder = running("old", ("Job", "other"), "a", 7, "");
     for (cpu, expected) in [(2, vec![2]), (3, vec![1, 1])] {
-        let objects = [holder.clone(), pending("x-0", 2, "a"), pending("x-1", cpu, "a")];
+        let refusal = "Pending, conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable}]";
+        let objects = [holder.clone(), pending("x-0", 2, "a"), pending("x-1", cpu, "a").replace("Pending", refusal)];
         let is_behind = |forecast: &Forecast| forecast.warnings.iter().any(|one| one.code == Code::PendingPodsAhead);
         let whole = ask("team", "job", "x", &objects).unwrap();
         assert_eq!((whole.verdict, counts(&whole), is_behind(&whole)), (Verdict::Waits, expected, false));
