@@ -103,6 +103,18 @@ fn what_has_no_end_gives_no_time_and_is_named() {
 }
 
 #[test]
+fn it_does_not_wait_for_what_runs_where_only_its_head_could() {
+    let part = |name, gpus| json!({"name": name, "template": {"spec": manifest("", 1, gpus)["spec"]}});
+    let spec = json!({"replicatedJobs": [part("head", 0), part("workers", 8)]});
+    let both =
+        json!({"apiVersion": "jobset.x-k8s.io/v1alpha2", "kind": "JobSet", "metadata": {"name": "new"}, "spec": spec});
+    let small = merged(node("small"), json!({"status": {"allocatable": {"cpu": 1, GPU: 0}}}));
+    let cluster =
+        snapshot(&[vec![node("a"), small], job("open", &["a"], 8, -5, None), job("web", &["small"], 0, -5, None)]);
+    check(start(both, &cluster), 1, None, "open");
+}
+
+#[test]
 fn no_name_is_given_until_it_is_revealed() {
     let mut forecast = forecast(&[manifest("new", 2, 8)], &snapshot(&[two_busy_nodes()]));
     assert!(!json!(forecast).to_string().contains("early"));

@@ -51,9 +51,7 @@ impl Play<'_> {
             return holders.map(|run| name(&line.runs[run])).take(Awaited::MOST).collect();
         }
 
-        let mut possible = NodeSet::default();
-        self.question.outlook.sets.iter().for_each(|set| possible |= &set.possible());
-        let lacking = self.lacking().collect_vec();
+        let (lacking, possible) = (self.lacking().collect_vec(), self.wanted_nodes());
         let is_lacked = |(resource, amount): (usize, i64), node: NodeId| {
             let mut needs = lacking.iter().flat_map(|class| self.classes.needs(*class));
             amount > 0
@@ -82,6 +80,14 @@ impl Play<'_> {
         let services = services.filter(|run| run.pods.iter().any(|member| is_in_the_way(run.namespace, member)));
         let all = jobs.map(|run| name(&line.runs[run])).chain(services.map(|run| name(&run)));
         all.filter(|one| *one != name(&line.runs[own])).unique().take(Awaited::MOST).collect()
+    }
+
+    /// Those that would take its pods that are left over. A head that has room does not wait for its own nodes.
+    fn wanted_nodes(&self) -> NodeSet {
+        let sets = &self.question.outlook.sets;
+        let is_any_short = sets.iter().any(|set| set.placed < set.count);
+        let short = sets.iter().filter(|set| set.placed < set.count || !is_any_short);
+        short.fold(NodeSet::default(), |nodes, set| &nodes | &set.possible())
     }
 
     /// How many of those ahead of it still wait.
