@@ -56,7 +56,8 @@ pub fn manifest(launch: &Launch, context: &Context) -> Result<(String, Options),
             return Ok((form.manifest.clone(), options));
         }
     };
-    Ok((objects.iter().join("\n---\n"), options))
+    // With `---` between them they would be YAML, which refuses some characters that JSON takes.
+    Ok((objects.iter().join("\n"), options))
 }
 
 pub fn from_request(body: &str, usual_queue: &str) -> Result<Launch, Problem> {

@@ -3,7 +3,7 @@
 use berth_k8s::Catalog;
 use berth_model::{forecast::Verdict, problem::Problem};
 use berth_placement::{forecast::Detail, snapshot::Snapshot};
-use berth_workloads::{batch::Batch, companions, forms, running};
+use berth_workloads::{batch::Batch, companions, documents, forms, running};
 use itertools::Itertools;
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -181,6 +181,16 @@ fn a_mistake_is_told_at_its_field_with_what_there_is() {
         let said = outcome(fields, &fleet("", &[]));
         assert!(said.starts_with(words), "{said}");
     }
+}
+
+#[test]
+fn a_character_that_yaml_refuses_stays_as_it_was_typed() {
+    let (snapshot, command) = (fleet("", &[]), "echo a\u{7f}b\u{85}c\u{2028}d");
+    let request = json!({ "name": "ddp", "image": "app", "command": [command] }).to_string();
+    let (text, _) = manifest_of(&forms::from_request(&request, "").unwrap(), &snapshot).unwrap();
+    let job = documents::read(&text).unwrap().remove(0).value;
+    assert!(job.to_string().contains(command), "{job}");
+    assert_eq!(documents::read(&berth_workloads::yaml::print(&job).unwrap()).unwrap()[0].value, job);
 }
 
 #[test]
