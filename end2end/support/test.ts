@@ -16,7 +16,7 @@ export const test = base.extend<{ expectedStatus: number | RegExp | undefined }>
       const isExpected = expectedStatus instanceof RegExp ? expectedStatus.test(status) : status === String(expectedStatus);
       // Without scripts nothing uses the preloaded wasm, which Chromium remarks on after a few seconds.
       if (!javaScriptEnabled && message.text().includes("preloaded using link preload")) return;
-      if (["error", "warning"].includes(message.type()) && !isExpected) complaints.push(message.text());
+      if (["error", "warning"].includes(message.type()) && !isExpected) complaints.push(`${message.location().url}: ${message.text()}`);
     });
     await use(page);
     expect(complaints).toEqual([]);
@@ -34,7 +34,8 @@ export async function open(page: Page, path: string): Promise<void> {
 
 export async function createNamespace(page: Page, name: string, annotations: Record<string, string> = {}): Promise<void> {
   create({ apiVersion: "v1", kind: "Namespace", metadata: { name, annotations } });
-  await expect.poll(async () => (await page.request.get(`/ns/${name}/templates`)).status()).toBe(200);
+  // Some pages ask the API server itself. This one has it only once the watch has, and so do all others.
+  await expect.poll(async () => (await page.request.get(`/ns/${name}/fleet`)).status()).toBe(200);
 }
 
 export function region(within: Page | Locator, name: string): Locator {
