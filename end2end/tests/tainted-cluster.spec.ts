@@ -39,7 +39,7 @@ const WORKSPACE = `
 `;
 
 test("a policy set in the browser takes every kind of workload to the team's node", async ({ page }) => {
-  await expect.poll(async () => (await page.request.get(`/ns/${NAMESPACE}/templates`)).status()).toBe(200);
+  await expect.poll(async () => (await page.request.get(`/ns/${NAMESPACE}/fleet`)).status()).toBe(200);
   await open(page, `/ns/${NAMESPACE}/policy`);
   await field(page, "Label").fill("test-node-selector");
   await field(page, "Value").fill("test");
