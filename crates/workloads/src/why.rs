@@ -201,8 +201,9 @@ fn state(
         return Ok(PodState::NotWaiting { message });
     };
     // A pod that Kueue holds is forecast by its Workload, which has its peers already.
-    if let Some(maker) =
-        running::maker_of(namespace, name, snapshot).filter(|_| *with_peers && rendered.queued.is_none())
+    if *with_peers
+        && rendered.queued.is_none()
+        && let Some(maker) = running::maker_of(namespace, name, snapshot)
     {
         let is_peer = |other: &str| running::maker_of(namespace, other, snapshot).as_ref() == Some(&maker);
         let sets = forecast::waiting_sets(namespace, is_peer, snapshot);

@@ -113,17 +113,8 @@ fn blind_provisioning(case: &Case, set: &SetOutlook) -> Option<Finding> {
 fn lands_on_windows(case: &Case, set: &SetOutlook) -> Option<Finding> {
     let windows = case.nodes().with_label(&set.destinations(), OS_LABEL, "windows");
     (case.pod().spec.is_for_any_os() && !windows.is_empty()).then(|| {
-        let names = case.nodes().names(&windows);
-        let message = format!(
-            "{} may land on {}, where Windows runs and a Linux image cannot start. Select {OS_LABEL}=linux.",
-            set.name,
-            words::list(&names, 3)
-        );
-        Finding {
-            nodes: Some(Nodes::Named(names)),
-            pod_set: Some(set.name.clone()),
-            ..Code::LandsOnWindows.says(message)
-        }
+        let hazard = format!("Windows runs and a Linux image cannot start. Select {OS_LABEL}=linux.");
+        may_land_on(&windows, Code::LandsOnWindows, &hazard, case, set)
     })
 }
 
@@ -139,14 +130,16 @@ fn lands_on_shared_gpu(case: &Case, set: &SetOutlook) -> Option<Finding> {
     let shared = &Some(offering(true)).filter(|nodes| !nodes.is_empty())? & &set.destinations();
     let selected = case.past(&set.refused, &[Filter::NodeAffinity, Filter::NodeName]);
     (!shared.is_empty() && offering(false).meets(&selected)).then(|| {
-        let names = case.nodes().names(&shared);
-        let message = format!(
-            "{} may land on {}, where pods take turns on each GPU. Select a model to get a whole one.",
-            set.name,
-            words::list(&names, 3)
-        );
-        Finding { nodes: Some(Nodes::Named(names)), pod_set: Some(set.name.clone()), ..Code::SharedGpu.says(message) }
+        let hazard = "pods take turns on each GPU. Select a model to get a whole one.";
+        may_land_on(&shared, Code::SharedGpu, hazard, case, set)
     })
+}
+
+/// `hazard` follows "where".
+fn may_land_on(nodes: &NodeSet, code: Code, hazard: &str, case: &Case, set: &SetOutlook) -> Finding {
+    let names = case.nodes().names(nodes);
+    let message = format!("{} may land on {}, where {hazard}", set.name, words::list(&names, 3));
+    Finding { nodes: Some(Nodes::Named(names)), pod_set: Some(set.name.clone()), ..code.says(message) }
 }
 
 fn cannot_grow(set: &SetOutlook) -> Option<Finding> {

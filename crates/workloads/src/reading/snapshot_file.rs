@@ -12,13 +12,13 @@ pub fn read(text: &str) -> Result<Snapshot, DocumentError> {
     let (mut index, mut is_empty) = (Index::default(), true);
     for document in documents::read_unbounded(text)? {
         let number = document.number;
+        let Some(parsed) = parse(document, "default")? else { continue };
         // A file of workloads alone is a manifest that was given in its place.
-        is_empty &= Kind::of(&document.value).is_none_or(|kind| kind.need() == Need::Detail);
-        match parse(document, "default")? {
-            Some(Ok(object)) => index.apply(object),
-            Some(Err(fault)) if fault.kind.need() >= Need::Pools => index.flag(fault),
-            Some(Err(fault)) => return Err(error(number, fault)),
-            None => {}
+        is_empty &= parsed.as_ref().map_or_else(|fault| fault.kind, Object::kind).need() == Need::Detail;
+        match parsed {
+            Ok(object) => index.apply(object),
+            Err(fault) if fault.kind.need() >= Need::Pools => index.flag(fault),
+            Err(fault) => return Err(error(number, fault)),
         }
     }
     if is_empty {

@@ -202,8 +202,10 @@ impl<'a> Search<'a> {
         }
         let view = view.with_cordons(nodes.cordoned.clone());
         let holds = placed(&on_todays_nodes(&view, self.sets)) >= placed(&vacated);
-        // A node that was cordoned before must stay so afterwards.
-        let plan = RoomPlan { moves, cordons: nodes.names(&(&kept - &nodes.cordoned)) };
-        holds.then_some(Played { plan, cluster: view, freed: kept })
+        holds.then(|| {
+            // A node that was cordoned before must stay so afterwards.
+            let cordons = nodes.names(&(&kept - &nodes.cordoned));
+            Played { plan: RoomPlan { moves, cordons }, cluster: view, freed: kept }
+        })
     }
 }
